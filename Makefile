@@ -1,0 +1,56 @@
+PYTHON ?= python3
+BIN := .venv/bin
+export PYTHON
+
+.PHONY: serve test lint chaos bench bench-growth pins pictures
+
+serve: .venv/runtime
+	@PATH="$(CURDIR)/$(BIN):$$PATH" exec noughts serve $(ARGS)
+
+test: lint
+	@scripts/need redis-server chromium haproxy
+	$(BIN)/pytest -n 4 --dist worksteal $(ARGS)
+
+lint: .venv/dev node_modules/.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+	node_modules/.bin/biome lint --error-on-warnings
+
+chaos: .venv/dev
+	@scripts/need redis-server
+	$(BIN)/python -m tests.chaos $(ARGS)
+
+bench: .venv/runtime
+	@scripts/need redis-server
+	NOUGHTS="$(CURDIR)/$(BIN)/noughts" bench/run $(ARGS)
+
+bench-growth:
+	$(MAKE) bench ARGS="--growth $(ARGS)"
+
+pictures: .venv/dev
+	@scripts/need chromium
+	$(BIN)/python -m scripts.pictures
+
+pins: .venv/dev
+	$(BIN)/uv pip compile -q pyproject.toml --extra dev $(PIN) -o requirements-dev.txt $(ARGS)
+	$(BIN)/uv pip compile -q pyproject.toml -c requirements-dev.txt $(PIN) -o requirements.txt $(ARGS)
+PIN := --universal --python-version 3.11 --no-header --no-annotate
+
+.venv/runtime: pyproject.toml requirements.txt
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("noughts needs Python 3.11 or later: make PYTHON=python3.11")'
+	@scripts/need venv
+	@echo "Setting up .venv ..."
+	@$(PYTHON) -m venv .venv
+	@$(BIN)/pip install -q --disable-pip-version-check -r requirements.txt -e .
+	@touch $@
+
+.venv/dev: .venv/runtime requirements-dev.txt
+	$(BIN)/pip install -q --disable-pip-version-check -r requirements-dev.txt
+	@touch $@
+
+node_modules/.installed: package.json
+	@scripts/need npm
+	npm install --no-package-lock --no-audit --no-fund --loglevel=error
+	@touch $@

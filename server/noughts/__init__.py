@@ -1,0 +1,1 @@
+"""The noughts server. Nothing in this package is public API: see `noughts_cli` for that."""

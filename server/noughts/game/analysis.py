@@ -1,0 +1,54 @@
+"""A position with every empty cell labelled and explained. The fields are those of the `analysis` frame."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal, TypedDict
+
+from noughts.game.board import Board, Cell, Line, Mark
+from noughts.game.reasons import explain
+from noughts.game.solver import Outcome, solve
+from noughts.game.wording import why
+
+Reason = Literal["line", "full_board", "agreement", "resignation", "timeout", "abandoned"]
+
+# "in" is a keyword, so this one cannot be a class.
+Label = TypedDict("Label", {"outcome": Outcome, "in": int | None, "label": str, "best": bool, "why": str})
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """Who won, and how the game ended."""
+
+    winner: Mark | None
+    reason: Reason
+    lines: tuple[Line, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    board: str
+    turn: Mark | None
+    result: Result | None
+    cells: dict[Cell, Label]
+    """Best first."""
+
+
+def result_of(board: Board) -> Result | None:
+    if board.turn:
+        return None
+    return Result(board.winner, "line" if board.winner else "full_board", board.lines)
+
+
+@cache
+def analyze(board: Board) -> Analysis:
+    cells: dict[Cell, Label] = {
+        cell: {
+            "outcome": value.outcome,
+            "in": value.moves,
+            "label": value.label,
+            "best": value.best,
+            "why": why(explain(board, cell)),
+        }
+        for cell, value in solve(board).items()
+    }
+    return Analysis(board.text, board.turn, result_of(board), cells)

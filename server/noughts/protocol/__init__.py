@@ -1,0 +1,1 @@
+"""What goes over the wire: requests in, replies out, and the ways to be refused."""

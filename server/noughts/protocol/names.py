@@ -1,0 +1,30 @@
+"""Players' names, which are shown to other people and so must stay plain text."""
+
+import re
+import unicodedata
+
+MAX_NAME = 24
+ANONYMOUS = "Anonymous"
+
+# Joiners and tags are invisible too, but Persian, Indic scripts and emoji are spelled with them.
+_SPELLING = re.compile("[\u200c\u200d\U000e0020-\U000e007f]")
+
+
+def printable(text: str) -> str:
+    """One line with no control, direction-changing or other invisible formatting characters."""
+    if not text.isprintable():
+        text = "".join(
+            char
+            for char in text
+            if char in "\t\n\r" or unicodedata.category(char) not in ("Cc", "Cf", "Cs") or _SPELLING.match(char)
+        )
+    return " ".join(text.split())
+
+
+def read_name(text: str) -> str:
+    if re.search("[\ud800-\udfff]", text):
+        raise ValueError("The name is not valid Unicode.")
+    name = unicodedata.normalize("NFC", printable(text))
+    if len(name) > MAX_NAME:
+        raise ValueError(f"A name can have up to {MAX_NAME} characters, and this one has {len(name)}.")
+    return name if _SPELLING.sub("", name).strip() else ANONYMOUS

@@ -1,0 +1,105 @@
+"""What the server sends. These are made for every move, so they are msgspec structs, which encode fast."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from noughts.game.analysis import Result
+from noughts.game.board import Cell, Mark, empty_cells
+from noughts.game.bots import Level
+
+Status = Literal["waiting", "playing", "finished"]
+Departure = Literal["left", "closed", "expired"]
+
+
+class Player(Struct, frozen=True):
+    seat: int
+    name: str
+    bot: Level | None
+    online: bool
+    score: int
+    left: bool = False
+    can_offer_draw: bool = True
+    """False from a declined offer until this player's next move."""
+
+
+class Clock(Struct, frozen=True):
+    """The milliseconds that each side had left when the state was sent."""
+
+    X: int
+    O: int  # noqa: E741
+    running: Mark | None
+
+
+class TimeControl(Struct, frozen=True):
+    """In seconds."""
+
+    initial: float
+    increment: float
+
+
+class Deadline(Struct, frozen=True):
+    """What happens to `mark` at service time `at` (ms), unless they come back or make their first move."""
+
+    mark: Mark
+    kind: Literal["abandoned", "seat_freed", "first_move"]
+    at: int
+
+
+class State(Struct, frozen=True):
+    """A whole snapshot of a room, the same for everyone in it."""
+
+    room: str
+    version: int
+    status: Status
+    game: int
+    board: str
+    moves: tuple[Cell, ...]
+    turn: Mark | None
+    players: dict[Mark, Player | None]
+    draw_offer: Mark | None
+    rematch_offer: Mark | None
+    clock: Clock | None
+    result: Result | None
+    draws: int = 0
+    spectators: int = 0
+    public: bool = False
+    quick: bool = False
+    time_control: TimeControl | None = None
+    deadlines: tuple[Deadline, ...] = ()
+
+    @property
+    def empty_cells(self) -> list[Cell]:
+        return empty_cells(self.board)
+
+
+class StateFrame(Struct, tag="state"):
+    state: State
+    now: int
+    """Service time in ms, against which to read the state's deadlines."""
+
+
+class Joined(Struct, tag="joined"):
+    room: str
+    token: str | None
+    seat: int | None
+    mark: Mark | None
+    state: State
+    now: int
+
+
+class Rooms(Struct, tag="rooms"):
+    rooms: list[State]
+
+
+class Left(Struct, tag="left"):
+    reason: Departure
+
+
+class Error(Struct, tag="error"):
+    code: str
+    message: str
+
+
+class Pong(Struct, tag="pong"):
+    pass

@@ -1,0 +1,224 @@
+"""Every request, and the parser that turns any frame into one of them or into a clear refusal."""
+
+import json
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    TypeAdapter,
+    ValidationError,
+    model_validator,
+)
+
+from noughts.game.board import Mark
+from noughts.game.bots import Level
+from noughts.game.notation import read_board, read_cell, read_cells
+from noughts.protocol.errors import Code, Refused
+from noughts.protocol.names import ANONYMOUS, read_name
+
+MAX_FRAME = 4096
+RequestId = str | int | None
+
+
+def _lower(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _upper(value: object) -> object:
+    return "random" if _lower(value) == "random" else value.strip().upper() if isinstance(value, str) else value
+
+
+def _move_list(value: object) -> object:
+    return read_cells(value) if isinstance(value, str) else value
+
+
+Name = Annotated[str, AfterValidator(read_name)]
+RoomCode = Annotated[str, AfterValidator(lambda text: text.strip().upper())]
+TypedCell = Annotated[str, AfterValidator(read_cell)]
+TypedMark = Annotated[Mark, BeforeValidator(_upper)]
+TypedLevel = Annotated[Level, BeforeValidator(_lower)]
+Moves = Annotated[list[TypedCell], BeforeValidator(_move_list)]
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(strict=True, frozen=True, defer_build=True)
+
+
+class Request(Model):
+    id: RequestId = None
+
+
+class TimeControl(Model):
+    initial: float = Field(ge=5, le=3600)
+    increment: float = Field(default=0, ge=0, le=60)
+
+
+class Create(Request):
+    type: Literal["create"] = "create"
+    name: Name = ANONYMOUS
+    mark: Annotated[Literal["X", "O", "random"], BeforeValidator(_upper)] = "X"
+    bot: TypedLevel | None = None
+    clock: TimeControl | None = None
+    public: bool = False
+
+
+class Join(Request):
+    type: Literal["join"] = "join"
+    room: RoomCode
+    name: Name = ANONYMOUS
+    token: Annotated[str, Field(min_length=22, max_length=64)] | None = None
+
+
+class Resume(Request):
+    type: Literal["resume"] = "resume"
+    room: RoomCode
+    token: str
+
+
+class Watch(Request):
+    type: Literal["watch"] = "watch"
+    room: RoomCode
+
+
+class QuickMatch(Request):
+    type: Literal["quick_match"] = "quick_match"
+    name: Name = ANONYMOUS
+
+
+class ListRooms(Request):
+    type: Literal["list_rooms"] = "list_rooms"
+
+
+class Leave(Request):
+    type: Literal["leave"] = "leave"
+
+
+class Ping(Request):
+    type: Literal["ping"] = "ping"
+
+
+class AddBot(Request):
+    type: Literal["add_bot"] = "add_bot"
+    level: TypedLevel = "perfect"
+
+
+class InGame(Request):
+    """A request about one game of a room."""
+
+    game: int | None = None
+
+
+class InPosition(InGame):
+    """A request about one position of a game."""
+
+    ply: int | None = None
+
+
+class Move(InPosition):
+    type: Literal["move"] = "move"
+    cell: TypedCell
+
+
+class OfferDraw(InPosition):
+    type: Literal["offer_draw"] = "offer_draw"
+
+
+class AcceptDraw(InPosition):
+    type: Literal["accept_draw"] = "accept_draw"
+
+
+class DeclineDraw(InPosition):
+    type: Literal["decline_draw"] = "decline_draw"
+
+
+class Resign(InPosition):
+    type: Literal["resign"] = "resign"
+
+
+class Rematch(InGame):
+    type: Literal["rematch"] = "rematch"
+
+
+class DeclineRematch(InGame):
+    type: Literal["decline_rematch"] = "decline_rematch"
+
+
+class Analyze(Request):
+    type: Literal["analyze"] = "analyze"
+    board: Annotated[str, AfterValidator(read_board)] | None = None
+    moves: Moves | None = None
+    first: TypedMark = "X"
+
+    @model_validator(mode="after")
+    def _one_position(self) -> "Analyze":
+        if (self.board is None) == (self.moves is None):
+            raise ValueError("Give either a board or moves.")
+        return self
+
+
+class ReviewGame(Request):
+    type: Literal["review"] = "review"
+    moves: Moves
+    first: TypedMark = "X"
+
+
+class Practice(Request):
+    type: Literal["practice"] = "practice"
+    topic: Annotated[str, BeforeValidator(_lower)] = "lines"
+
+
+class Answer(Request):
+    type: Literal["answer"] = "answer"
+    task: str
+    answer: str
+
+
+Entry = Create | Join | Resume | Watch | QuickMatch
+Action = AddBot | Move | OfferDraw | AcceptDraw | DeclineDraw | Resign | Rematch | DeclineRematch
+Question = Analyze | ReviewGame | Practice | Answer
+AnyRequest = Entry | Action | Question | ListRooms | Leave | Ping
+
+REQUESTS: dict[str, type[Request]] = {model.model_fields["type"].default: model for model in get_args(AnyRequest)}
+_ADAPTER: TypeAdapter[AnyRequest] = TypeAdapter(Annotated[AnyRequest, Field(discriminator="type")])
+
+
+class BadRequest(Refused):
+    def __init__(self, message: str, request_id: RequestId = None) -> None:
+        super().__init__(Code.BAD_REQUEST, message)
+        self.id = request_id
+
+
+def parse(frame: bytes) -> AnyRequest:
+    try:
+        return _ADAPTER.validate_json(frame)
+    except ValidationError:
+        return _parse_slowly(frame)
+
+
+def _parse_slowly(frame: bytes) -> AnyRequest:
+    """Takes null for a field left out, and finds the `id` that a refusal must repeat."""
+    try:
+        fields: Any = json.loads(frame.decode())
+    except (ValueError, RecursionError):
+        raise BadRequest("A frame must be JSON, in UTF-8.") from None
+    if not isinstance(fields, dict):
+        raise BadRequest('A frame must be one JSON object, such as {"type": "create"}.')
+    request_id = fields.get("id")
+    if request_id is not None and type(request_id) not in (str, int):
+        raise BadRequest("The id must be a string or an integer.")
+    if not isinstance(fields.get("type"), str) or fields["type"] not in REQUESTS:
+        raise BadRequest(f"The type must be one of: {', '.join(REQUESTS)}.", request_id)
+    try:
+        return _ADAPTER.validate_python({key: value for key, value in fields.items() if value is not None})
+    except ValidationError as error:
+        # Pydantic's own text repeats the input, which may be a token.
+        fault = error.errors(include_input=False)[0]
+        if fault["type"] == "value_error":
+            raise BadRequest(str(fault["ctx"]["error"]), request_id) from None
+        field = ".".join(map(str, fault["loc"][1:])) or "request"
+        problem = "Input should be an object" if fault["type"] == "model_type" else fault["msg"]
+        raise BadRequest(f"Check the {field}: {problem[0].lower()}{problem[1:]}.", request_id) from None

@@ -1,0 +1,81 @@
+"""One step in a room's life: `catch_up`, then a rule such as `act`, then `seal`."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec.structs import replace
+
+from noughts.game.board import Mark
+from noughts.protocol import requests as ask
+from noughts.protocol.errors import Code, Refused
+from noughts.protocol.replies import Status
+from noughts.rooms import deadlines, draws, endings, moves, presence, rematches, seats
+from noughts.rooms.room import Moment, Room
+
+Rule = Callable[[Room, Mark, Any, Moment], Room]
+
+ALLOWED: dict[Status, dict[type[ask.Request], Rule]] = {
+    "waiting": {
+        ask.AddBot: lambda room, mark, request, at: seats.add_bot(room, mark, request.level, at),
+    },
+    "playing": {
+        ask.Move: lambda room, mark, request, at: moves.play(room, mark, request.cell, at),
+        ask.OfferDraw: lambda room, mark, _, at: draws.offer(room, mark, at),
+        ask.AcceptDraw: lambda room, mark, _, at: draws.accept(room, mark, at),
+        ask.DeclineDraw: lambda room, mark, _, at: draws.decline(room, mark, at),
+        ask.Resign: lambda room, mark, _, at: endings.forfeit(room, mark, "resignation", at.now),
+    },
+    "finished": {
+        ask.Rematch: lambda room, mark, _, at: rematches.ask(room, mark, at),
+        ask.DeclineRematch: lambda room, mark, _, at: rematches.decline(room, mark, at),
+    },
+}
+_OTHERWISE: dict[Status, tuple[Code, str]] = {
+    "waiting": (Code.NOT_STARTED, "The game has not started. Wait for an opponent, or add a bot."),
+    "playing": (Code.GAME_IN_PROGRESS, "This game is still going on. Finish it first."),
+    "finished": (Code.GAME_OVER, "The game is over. Ask for a rematch to play again."),
+}
+
+
+def catch_up(room: Room, at: Moment) -> Room | None:
+    """What happened with nobody asking. Dead nodes go first: a player who only seemed online wins nothing."""
+    buried = presence.bury(room, at.live_nodes)
+    return deadlines.settle(room if buried is room else deadlines.restate(buried, at), at.now)
+
+
+def act(room: Room, key: str, request: ask.Action, at: Moment) -> Room:
+    mark = _mark_of(room, key)
+    # Only some requests have these fields. Asking the model's class is slow, and its `__dict__` is not.
+    game, ply = request.__dict__.get("game"), request.__dict__.get("ply")
+    if game not in (None, room.game) or ply not in (None, len(room.moves)):
+        raise Refused(Code.STALE, "The game has moved on since you sent that. Look at the board again.")
+    rule = ALLOWED[room.status].get(type(request))
+    if rule:
+        return rule(room, mark, request, at)
+    if request.type == "add_bot":
+        raise Refused(Code.ROOM_FULL, "Both seats are taken, so there is none for a bot.")
+    raise Refused(*_OTHERWISE[room.status])
+
+
+def leave(room: Room, key: str, at: Moment) -> Room | None:
+    return seats.leave(room, _mark_of(room, key), at)
+
+
+def seal(before: Room | None, after: Room, at: Moment) -> Room:
+    """Makes a changed room ready to store."""
+    after = deadlines.restate(after, at)
+    shows = before is None or before.moves is not after.moves or _on_show(before) != _on_show(after)
+    return replace(after, writes=after.writes + 1, version=after.version + shows)
+
+
+def _mark_of(room: Room, key: str) -> Mark:
+    mark = room.mark_of(key)
+    if mark is None:
+        raise Refused(Code.NOT_IN_ROOM, "Your seat in this room was given up or freed.")
+    return mark
+
+
+def _on_show(room: Room) -> Room:
+    """The room without what a version does not cover: which nodes hold the sockets, and the spectators."""
+    seats_shown = tuple(seat and replace(seat, nodes=bool(seat.nodes)) for seat in room.seats)
+    return replace(room, seats=seats_shown, spectators=())

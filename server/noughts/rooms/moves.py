@@ -1,0 +1,33 @@
+"""Moves, by people and by bots."""
+
+from msgspec.structs import replace
+
+from noughts.game.analysis import result_of
+from noughts.game.board import Cell, Mark
+from noughts.game.bots import choose
+from noughts.protocol.errors import Code, Refused
+from noughts.rooms import clocks, draws, endings
+from noughts.rooms.room import Moment, Room
+
+
+def play(room: Room, mark: Mark, cell: Cell, at: Moment) -> Room:
+    board = room.board
+    if board.turn != mark:
+        raise Refused(Code.NOT_YOUR_TURN, f"It is {board.turn}'s turn. Wait for their move.")
+    if board[cell] != ".":
+        raise Refused(Code.CELL_TAKEN, f"{cell} already holds {board[cell]}.")
+    board = board.play(cell)
+    if room.draw_offer not in (None, mark):
+        room = draws.decline(room, mark, at)
+    if room.player(mark).draw_declined:
+        room = room.with_player(mark, draw_declined=False)
+    room = replace(room, moves=(*room.moves, cell), marks=board.text, timing=clocks.pressed(room, mark, at.now))
+    result = result_of(board)
+    return endings.finish(room, result, at.now) if result else let_bot_move(room, at)
+
+
+def let_bot_move(room: Room, at: Moment) -> Room:
+    """A bot moves in the step that gives it the turn, so no crash can leave one thinking."""
+    turn = room.board.turn
+    level = room.player(turn).bot if turn and room.status == "playing" else None
+    return play(room, turn, choose(room.board, level, at.rng), at) if turn and level else room

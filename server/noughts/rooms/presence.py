@@ -1,0 +1,34 @@
+"""Who is connected. Each node declares its own part whole, so declaring it again is harmless."""
+
+from collections.abc import Container
+
+from msgspec.structs import replace
+
+from noughts.rooms.room import Room, Seat
+
+
+def attend(room: Room, node: str, keys: Container[str | None], spectators: int) -> Room:
+    """The room in which `node` has sockets for just these seats, and this many spectators."""
+    first, second = room.seats
+    seats = (first and _seat_on(first, node, keys), second and _seat_on(second, node, keys))
+    if seats[0] is not first or seats[1] is not second:
+        room = replace(room, seats=seats)
+    if (spectators or room.spectators) and dict(room.spectators).get(node, 0) != spectators:
+        counts = {**dict(room.spectators), node: spectators}
+        room = replace(room, spectators=tuple(entry for entry in counts.items() if entry[1]))
+    return room
+
+
+def bury(room: Room, live_nodes: Container[str]) -> Room:
+    """The sockets of a node whose heartbeat has stopped count as closed."""
+    for node in room.nodes:
+        if node not in live_nodes:
+            room = attend(room, node, (), 0)
+    return room
+
+
+def _seat_on(seat: Seat, node: str, keys: Container[str | None]) -> Seat:
+    here = seat.key is not None and seat.key in keys
+    if here == (node in seat.nodes):
+        return seat
+    return replace(seat, nodes=(*seat.nodes, node) if here else tuple(each for each in seat.nodes if each != node))

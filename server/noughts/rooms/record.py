@@ -1,0 +1,41 @@
+"""A room as bytes: JSON that names its format.
+
+Every released format must stay readable. To change one, raise FORMAT and migrate older records in `decode`.
+"""
+
+import msgspec
+
+from noughts.game.board import Impossible, replay
+from noughts.protocol.errors import Code, Refused
+from noughts.rooms.room import Room
+
+FORMAT = 1
+
+
+class _Header(msgspec.Struct):
+    format: int
+
+
+class _Record(_Header):
+    room: Room
+
+
+_encoder = msgspec.json.Encoder()
+_header = msgspec.json.Decoder(_Header)
+_record = msgspec.json.Decoder(_Record)
+
+
+def encode(room: Room) -> bytes:
+    return _encoder.encode(_Record(FORMAT, room))
+
+
+def decode(data: bytes) -> Room:
+    try:
+        if _header.decode(data).format > FORMAT:
+            raise Refused(Code.UNREADABLE_ROOM, "A newer noughts stored this room, and this server cannot read it.")
+        room = _record.decode(data).room
+        if room.x_seat in (0, 1) and replay(room.moves)[-1].text == room.marks:
+            return room
+    except (msgspec.DecodeError, UnicodeError, Impossible, KeyError):
+        pass
+    raise Refused(Code.UNREADABLE_ROOM, "This room's record is damaged. Start a new room.")

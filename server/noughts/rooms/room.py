@@ -1,0 +1,122 @@
+"""The room as it is stored. Changing a field here changes the stored format: see `record`."""
+
+from collections.abc import Container
+from random import Random
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from noughts.game.analysis import Result
+from noughts.game.board import EMPTY, Board, Cell, Mark, board_of
+from noughts.game.bots import Level
+from noughts.protocol.replies import Deadline, Status
+
+
+class Moment(Struct, frozen=True):
+    """All that a rule may know of the world outside its room."""
+
+    now: int
+    """Service time in ms."""
+    grace: int
+    live_nodes: Container[str]
+    rng: Random
+
+
+class Seat(Struct, frozen=True, omit_defaults=True, gc=False):
+    name: str
+    key: str | None = None
+    """The hash of the seat's token. A bot has none, and nor has a player who left."""
+    bot: Level | None = None
+    host: bool = False
+    nodes: tuple[str, ...] = ()
+    """The nodes on which the seat has a socket."""
+    score: int = 0
+    draw_declined: bool = False
+
+    @property
+    def left(self) -> bool:
+        return self.key is None and self.bot is None
+
+
+class Timing(Struct, frozen=True, gc=False):
+    """In ms. While a clock runs, the side to move has `now - since` less than `left` says."""
+
+    initial: int
+    increment: int
+    left: dict[Mark, int]
+    since: int | None = None
+
+
+class Room(Struct, frozen=True, omit_defaults=True, gc=False):
+    code: str
+    seats: tuple[Seat | None, Seat | None]
+    x_seat: int
+    writes: int = 0
+    """Goes up with every write, so it orders the copies that nodes send each other."""
+    version: int = 0
+    """Goes up with every write that changes the state on show, spectators apart."""
+    game: int = 1
+    draws: int = 0
+    moves: tuple[Cell, ...] = ()
+    marks: str = EMPTY
+    result: Result | None = None
+    draw_offer: Mark | None = None
+    rematch_offer: Mark | None = None
+    timing: Timing | None = None
+    deadlines: tuple[Deadline, ...] = ()
+    public: bool = False
+    quick: bool = False
+    spectators: tuple[tuple[str, int], ...] = ()
+    """How many are watching on each node."""
+    spent_keys: tuple[str, ...] = ()
+    """Of the last players who gave a seat up, so that a late `join` cannot bring their token back."""
+
+    @property
+    def board(self) -> Board:
+        return board_of(self.marks, "X")
+
+    @property
+    def status(self) -> Status:
+        if self.result:
+            return "finished"
+        return "playing" if self.seats[0] and self.seats[1] else "waiting"
+
+    @property
+    def untouched(self) -> bool:
+        """Nothing has been played here yet, so a seat can be given up at no cost."""
+        return self.game == 1 and not self.moves and self.result is None
+
+    @property
+    def nodes(self) -> set[str]:
+        """Every node with a socket in the room."""
+        nodes = {node for node, _ in self.spectators} if self.spectators else set()
+        for seat in self.seats:
+            if seat:
+                nodes.update(seat.nodes)
+        return nodes
+
+    @property
+    def audience(self) -> int:
+        return sum(count for _, count in self.spectators) if self.spectators else 0
+
+    def index_of(self, mark: Mark) -> int:
+        return self.x_seat if mark == "X" else 1 - self.x_seat
+
+    def player(self, mark: Mark) -> Seat:
+        """The seat of a side that is known to be taken."""
+        seat = self.seats[self.index_of(mark)]
+        assert seat
+        return seat
+
+    def mark_of(self, key: str) -> Mark | None:
+        for index, seat in enumerate(self.seats):
+            if seat and seat.key == key:
+                return "X" if index == self.x_seat else "O"
+        return None
+
+    def with_seat(self, mark: Mark, seat: Seat | None) -> "Room":
+        seats = (self.seats[0], seat) if self.index_of(mark) else (seat, self.seats[1])
+        return replace(self, seats=seats)
+
+    def with_player(self, mark: Mark, **changes: object) -> "Room":
+        return self.with_seat(mark, replace(self.player(mark), **changes))

@@ -1,0 +1,79 @@
+"""Opening a room, and taking and giving up its seats. A rule that returns None has closed the room."""
+
+from msgspec.structs import replace
+
+from noughts.game.board import MARKS, OTHER, Mark
+from noughts.game.bots import Level
+from noughts.protocol.errors import Code, Refused
+from noughts.protocol.requests import Create
+from noughts.rooms import clocks, endings
+from noughts.rooms.moves import let_bot_move
+from noughts.rooms.room import Moment, Room, Seat
+
+_SPENT_KEYS_KEPT = 16
+
+
+def create(code: str, request: Create, key: str, at: Moment) -> Room:
+    mark = at.rng.choice(MARKS) if request.mark == "random" else request.mark
+    clock = request.clock
+    room = Room(
+        code,
+        seats=(Seat(request.name, key, host=True), None),
+        x_seat=MARKS.index(mark),
+        timing=clocks.fresh(round(clock.initial * 1000), round(clock.increment * 1000)) if clock else None,
+        public=request.public,
+    )
+    return add_bot(room, mark, request.bot, at) if request.bot else room
+
+
+def seek(code: str, name: str, key: str, at: Moment) -> Room:
+    """A room in which to wait for a stranger."""
+    seats = (Seat(name, key), None)
+    return Room(code, seats, x_seat=at.rng.randrange(2), timing=clocks.fresh(60_000, 2_000), quick=True)
+
+
+def is_seeking(room: Room) -> bool:
+    return room.quick and room.status == "waiting" and any(seat and seat.nodes for seat in room.seats)
+
+
+def join(room: Room, name: str, key: str) -> Room:
+    if room.mark_of(key):
+        return room
+    if key in room.spent_keys:
+        raise Refused(Code.BAD_TOKEN, "That token's seat was given up. Join with a new token.")
+    for mark in MARKS:
+        if room.seats[room.index_of(mark)] is None:
+            return room.with_seat(mark, Seat(name, key))
+    raise Refused(Code.ROOM_FULL, f"Room {room.code} already has two players. You can watch it instead.")
+
+
+def resume(room: Room, key: str) -> Room:
+    if room.mark_of(key) is None:
+        raise Refused(Code.BAD_TOKEN, f"That seat in room {room.code} was given up or freed, or never existed.")
+    return room
+
+
+def add_bot(room: Room, mark: Mark, level: Level, at: Moment) -> Room:
+    if room.quick:
+        room = replace(room, quick=False, timing=None)
+    return let_bot_move(room.with_seat(OTHER[mark], Seat(f"{level.title()} bot", bot=level)), at)
+
+
+def leave(room: Room, mark: Mark, at: Moment) -> Room | None:
+    room = replace(room, spent_keys=(*room.spent_keys, room.player(mark).key)[-_SPENT_KEYS_KEPT:])
+    if room.untouched:
+        return free(room, mark)
+    if room.result is None:
+        room = endings.forfeit(room, mark, "resignation", at.now)
+    return _unless_deserted(replace(room.with_player(mark, key=None, nodes=()), rematch_offer=None))
+
+
+def free(room: Room, mark: Mark) -> Room | None:
+    """Empties a seat before the room's first move."""
+    if room.status == "playing":
+        room = room.with_player(OTHER[mark], draw_declined=False)
+    return _unless_deserted(replace(room.with_seat(mark, None), draw_offer=None))
+
+
+def _unless_deserted(room: Room) -> Room | None:
+    return room if any(seat and seat.key for seat in room.seats) else None

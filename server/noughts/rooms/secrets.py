@@ -1,0 +1,24 @@
+"""Room codes and seat tokens."""
+
+import hashlib
+import re
+from random import Random
+
+# Without 0, O, 1, I and L, nor the letters that pass for 8, 6, 5, 2 and V.
+ALPHABET = "23456789ACDEFHJKMNPQRTVWXY"
+CODE_LENGTH = 6
+_CODE = re.compile(f"[{ALPHABET}]{{{CODE_LENGTH}}}")
+
+
+def new_code(rng: Random) -> str:
+    number = rng.randrange(len(ALPHABET) ** CODE_LENGTH)
+    return "".join(ALPHABET[number // len(ALPHABET) ** place % len(ALPHABET)] for place in range(CODE_LENGTH))
+
+
+def is_code(text: str) -> bool:
+    return _CODE.fullmatch(text) is not None
+
+
+def key_of(token: str) -> str:
+    """What is stored in a token's place. Tokens are long and random, so a fast hash is enough."""
+    return hashlib.sha256(token.encode(errors="surrogatepass")).hexdigest()[:32]

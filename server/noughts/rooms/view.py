@@ -1,0 +1,43 @@
+"""What everyone in a room is shown. No key gets through here."""
+
+from noughts.protocol.replies import Clock, Player, State, TimeControl
+from noughts.rooms import clocks
+from noughts.rooms.room import Room
+
+
+def view(room: Room, now: int) -> State:
+    status = room.status
+    turn = room.board.turn if status == "playing" else None
+    clock = time_control = None
+    if timing := room.timing:
+        left = clocks.time_left(timing, turn, now)
+        clock = Clock(left["X"], left["O"], None if timing.since is None else turn)
+        time_control = TimeControl(timing.initial / 1000, timing.increment / 1000)
+    return State(
+        room=room.code,
+        version=room.version,
+        status=status,
+        game=room.game,
+        board=room.marks,
+        moves=room.moves,
+        turn=turn,
+        players={"X": _player(room, room.x_seat), "O": _player(room, 1 - room.x_seat)},
+        draw_offer=room.draw_offer,
+        rematch_offer=room.rematch_offer,
+        clock=clock,
+        result=room.result,
+        draws=room.draws,
+        spectators=room.audience,
+        public=room.public,
+        quick=room.quick,
+        time_control=time_control,
+        deadlines=room.deadlines,
+    )
+
+
+def _player(room: Room, index: int) -> Player | None:
+    seat = room.seats[index]
+    if seat is None:
+        return None
+    online = bool(seat.nodes or seat.bot)
+    return Player(index, seat.name, seat.bot, online, seat.score, seat.left, not seat.draw_declined)

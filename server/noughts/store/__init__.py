@@ -1,0 +1,1 @@
+"""Where rooms are kept, as bytes that the store does not look into."""

@@ -1,0 +1,216 @@
+"""The embedded store: one SQLite file in WAL mode, for one node.
+
+Commits run on the event loop, as they only append to the log. Checkpoints wait for the disk, so they
+run in a thread.
+"""
+
+import asyncio
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from noughts.store.base import MAX_TICK_MS, Beat, Conflict, Hear, Shelf, Stored, StoreDown, Write
+from noughts.store.batcher import Batcher
+
+SCHEMA_VERSION = 1
+# `review_at` is a lower bound of `expires_at`. Indexing it instead spares every move an index update.
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE rooms (
+    code TEXT NOT NULL UNIQUE, stamp TEXT NOT NULL, data BLOB NOT NULL,
+    expires_at INTEGER NOT NULL, review_at INTEGER NOT NULL
+);
+CREATE INDEX rooms_by_review ON rooms (review_at);
+CREATE TABLE shelves (code TEXT PRIMARY KEY, shelf TEXT NOT NULL, rank INTEGER NOT NULL) WITHOUT ROWID;
+CREATE INDEX shelves_in_order ON shelves (shelf, rank);
+CREATE TABLE service_time (now INTEGER NOT NULL, wall INTEGER NOT NULL);
+PRAGMA user_version = {SCHEMA_VERSION};
+COMMIT;
+"""
+_CHECKPOINT_AFTER_WRITES = 4000
+_CHECKPOINT_AFTER_BEATS = 120
+_SWEEP_PER_BEAT = 1000
+
+
+def _wall() -> int:
+    return time.time_ns() // 1_000_000
+
+
+class SqliteStore:
+    """With no folder, the rooms are kept in memory and go with the process."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self._folder = folder
+        self._connections: list[sqlite3.Connection] = []
+        self._node = ""
+        self._fault: str | None = "not connected"
+        self._batcher = Batcher(self._write_batch)
+        self._writes = self._beats = 0
+        self._checkpoint: asyncio.Task[None] | None = None
+        self._writable = asyncio.Event()
+        self._writable.set()
+
+    @property
+    def up(self) -> bool:
+        return self._fault is None
+
+    async def connect(self, node: str, hear: Hear) -> None:
+        self._node = node
+        if self._connections:
+            # A full disk may have stopped the log from growing. Once checkpointed, it can be reused.
+            self._start_checkpoint()
+        else:
+            try:
+                self._open()
+            except (OSError, sqlite3.Error) as error:
+                await self.close()
+                if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+                    raise StoreDown("another noughts server is using it") from None
+                raise StoreDown(getattr(error, "strerror", None) or str(error)) from None
+        self._fault = None
+
+    def _open(self) -> None:
+        path = ":memory:"
+        if self._folder:
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # The system drops this lock when the process ends, however it ends.
+            self._connect(str(self._folder / "lock")).executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+            path = str(self._folder / "rooms.db")
+        self._db = self._connect(path)
+        version = self._db.execute("PRAGMA user_version").fetchone()[0]
+        if version > SCHEMA_VERSION:
+            raise sqlite3.DatabaseError("a newer noughts wrote it")
+        self._db.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0;"
+            "PRAGMA busy_timeout = 500"
+        )
+        if version == 0:
+            self._db.executescript(_SCHEMA)
+        self._checkpointer = self._connect(path)
+
+    def _connect(self, path: str) -> sqlite3.Connection:
+        self._connections.append(sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False))
+        return self._connections[-1]
+
+    async def warnings(self) -> list[str]:
+        return []
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        if self._fault:
+            raise StoreDown(self._fault)
+        try:
+            with self._db:
+                self._db.execute("BEGIN")
+                yield self._db
+        except sqlite3.Error as error:
+            self._fault = str(error)
+            raise StoreDown(self._fault) from None
+
+    async def read(self, code: str) -> Stored | None:
+        with self._transaction():
+            return self._read(code, _wall())
+
+    def _read(self, code: str, wall: int) -> Stored | None:
+        query = "SELECT stamp, CAST(data AS BLOB), expires_at - ?1 FROM rooms WHERE code = ?2 AND expires_at > ?1"
+        row = self._db.execute(query, (wall, code)).fetchone()
+        return row and Stored(*row)
+
+    async def write(self, write: Write) -> Conflict | None:
+        return await self._batcher.submit(write)
+
+    async def _write_batch(self, writes: list[Write]) -> list[Conflict | None]:
+        await self._writable.wait()
+        wall = _wall()
+        with self._transaction():
+            answers = [None if self._write(each, wall) else Conflict(self._read(each.code, wall)) for each in writes]
+        self._writes += len(writes)
+        if self._writes >= _CHECKPOINT_AFTER_WRITES:
+            self._start_checkpoint()
+        return answers
+
+    def _write(self, write: Write, wall: int) -> bool:
+        execute, record = self._db.execute, write.record
+        if record is None:
+            done = execute("DELETE FROM rooms WHERE code = ? AND stamp = ?", (write.code, write.over))
+        elif write.over:
+            done = execute(
+                "UPDATE rooms SET stamp = ?, data = ?, expires_at = ? WHERE code = ? AND stamp = ? AND expires_at > ?",
+                (record.stamp, record.data, wall + record.ttl, write.code, write.over, wall),
+            )
+        elif write.shelf == "seek" and execute("SELECT 1 FROM shelves WHERE shelf = 'seek'").fetchone():
+            return False
+        else:
+            done = execute(
+                "INSERT OR IGNORE INTO rooms VALUES (?1, ?2, ?3, ?4, ?4)",
+                (write.code, record.stamp, record.data, wall + record.ttl),
+            )
+        if not done.rowcount:
+            return False
+        if write.shelf is None:
+            if write.old_shelf:
+                execute("DELETE FROM shelves WHERE code = ?", (write.code,))
+        elif write.shelf != "seek" or write.old_shelf != "seek":
+            rank = time.time_ns() * (1 if write.shelf == "seek" else -1)
+            execute("INSERT OR REPLACE INTO shelves VALUES (?, ?, ?)", (write.code, write.shelf, rank))
+        return True
+
+    async def shelved(self, shelf: Shelf, limit: int) -> list[str]:
+        with self._transaction() as db:
+            rows = db.execute("SELECT code FROM shelves WHERE shelf = ? ORDER BY rank LIMIT ?", (shelf, limit))
+            return [code for (code,) in rows]
+
+    async def unshelve(self, shelf: Shelf, code: str) -> None:
+        with self._transaction() as db:
+            db.execute("DELETE FROM shelves WHERE code = ? AND shelf = ?", (code, shelf))
+
+    async def beat(self) -> Beat:
+        await self._writable.wait()
+        wall = _wall()
+        with self._transaction() as db:
+            now, last = db.execute("SELECT now, wall FROM service_time").fetchone() or (wall, wall)
+            now += max(0, min(wall - last, MAX_TICK_MS))
+            db.execute("INSERT OR REPLACE INTO service_time (rowid, now, wall) VALUES (1, ?, ?)", (now, wall))
+            self._sweep(wall)
+        self._beats += 1
+        if self._beats >= _CHECKPOINT_AFTER_BEATS:
+            self._start_checkpoint()
+        return Beat(now, frozenset([self._node]), returned=False)
+
+    def _sweep(self, wall: int) -> None:
+        query = "SELECT code, expires_at FROM rooms WHERE review_at <= ? LIMIT ?"
+        rows = self._db.execute(query, (wall, _SWEEP_PER_BEAT)).fetchall()
+        expired = [(code,) for code, expires_at in rows if expires_at <= wall]
+        self._db.executemany("DELETE FROM rooms WHERE code = ?", expired)
+        self._db.executemany("DELETE FROM shelves WHERE code = ?", expired)
+        self._db.executemany("UPDATE rooms SET review_at = ?2 WHERE code = ?1", [row for row in rows if row[1] > wall])
+        self._writes += len(rows)
+
+    def _start_checkpoint(self) -> None:
+        self._writes = self._beats = 0
+        if self._folder and (self._checkpoint is None or self._checkpoint.done()):
+            self._checkpoint = asyncio.create_task(self._run_checkpoint())
+
+    async def _run_checkpoint(self) -> None:
+        # The log starts again only after a checkpoint that no commit has overtaken. So the first pass
+        # copies the bulk while play goes on, and writes wait only for the short second one.
+        await asyncio.to_thread(self._copy_log)
+        self._writable.clear()
+        try:
+            await asyncio.to_thread(self._copy_log)
+        finally:
+            self._writable.set()
+
+    def _copy_log(self) -> None:
+        # A failure loses nothing: the log stays, and if the disk is full the next commit reports it.
+        with suppress(sqlite3.Error):
+            self._checkpointer.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+
+    async def close(self) -> None:
+        self._fault = "closed"
+        if self._checkpoint:
+            await self._checkpoint
+        while self._connections:
+            self._connections.pop().close()

@@ -194,9 +194,10 @@ class BadRequest(Refused):
 
 def parse(frame: bytes) -> AnyRequest:
     try:
-        return _ADAPTER.validate_json(frame)
+        request: AnyRequest = _ADAPTER.validator.validate_json(frame)
     except ValidationError:
         return _parse_slowly(frame)
+    return request
 
 
 def _parse_slowly(frame: bytes) -> AnyRequest:

@@ -10,6 +10,10 @@ from noughts.rooms.room import Moment, Room
 
 def restate(room: Room, at: Moment) -> Room:
     """Starts the grace periods that now apply, keeps those that still do, and drops the rest."""
+    first, second = room.seats
+    # The usual case: both are here, and nobody is timed to their first move.
+    if first and second and first.nodes and second.nodes and not (room.deadlines or room.timing):
+        return room
     wanted = _wanted(room, at.now + at.grace) if room.status == "playing" else []
     if not wanted and not room.deadlines:
         return room

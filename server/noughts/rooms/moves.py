@@ -28,6 +28,7 @@ def play(room: Room, mark: Mark, cell: Cell, at: Moment) -> Room:
 
 def let_bot_move(room: Room, at: Moment) -> Room:
     """A bot moves in the step that gives it the turn, so no crash can leave one thinking."""
-    turn = room.board.turn
-    level = room.player(turn).bot if turn and room.status == "playing" else None
-    return play(room, turn, choose(room.board, level, at.rng), at) if turn and level else room
+    first, second = room.seats
+    if first and second and (first.bot or second.bot) and (turn := room.board.turn) and (bot := room.player(turn).bot):
+        return play(room, turn, choose(room.board, bot, at.rng), at)
+    return room

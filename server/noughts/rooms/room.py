@@ -104,7 +104,7 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
 
     def player(self, mark: Mark) -> Seat:
         """The seat of a side that is known to be taken."""
-        seat = self.seats[self.index_of(mark)]
+        seat = self.seats[self.x_seat if mark == "X" else 1 - self.x_seat]
         assert seat
         return seat
 

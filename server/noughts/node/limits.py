@@ -1,0 +1,102 @@
+"""Who a client is, and how much each address may still do."""
+
+import time
+from collections import OrderedDict
+from collections.abc import Sequence
+from functools import lru_cache
+from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
+
+from noughts.node.settings import UNLIMITED
+
+Networks = Sequence[IPv4Network | IPv6Network]
+
+
+class Allowance:
+    """A token bucket that starts full."""
+
+    __slots__ = ("_at", "_burst", "_left", "_rate")
+
+    def __init__(self, per_second: float, burst: float) -> None:
+        self._rate, self._burst, self._left, self._at = per_second, max(1, burst), max(1, burst), 0.0
+
+    def left(self, now: float) -> float:
+        if self._left < self._burst:
+            self._left = min(self._burst, self._left + (now - self._at) * self._rate)
+        self._at = now
+        return self._left
+
+    def spend(self, now: float) -> bool:
+        if self.left(now) < 1:
+            return False
+        self._left -= 1
+        return True
+
+
+class PerAddress:
+    """So many a minute for each address. One that has been quiet for a minute is forgotten."""
+
+    def __init__(self, per_minute: float) -> None:
+        self._per_minute = per_minute
+        self._recent: OrderedDict[str, tuple[float, Allowance]] = OrderedDict()
+
+    def exhausted(self, address: str) -> bool:
+        return address in self._recent and self._recent[address][1].left(time.monotonic()) < 1
+
+    def spend(self, address: str) -> bool:
+        if self._per_minute == UNLIMITED:
+            return True
+        now = time.monotonic()
+        while self._recent and next(iter(self._recent.values()))[0] < now - 60:
+            self._recent.popitem(last=False)
+        known = self._recent.pop(address, None)
+        allowance = known[1] if known else Allowance(self._per_minute / 60, self._per_minute)
+        self._recent[address] = (now, allowance)
+        return allowance.spend(now)
+
+
+class Headcount:
+    """How many connections each address has open."""
+
+    def __init__(self, limit: float) -> None:
+        self._limit = limit
+        self._counts: dict[str, int] = {}
+
+    def enter(self, address: str) -> bool:
+        count = self._counts.get(address, 0)
+        if count >= self._limit:
+            return False
+        self._counts[address] = count + 1
+        return True
+
+    def leave(self, address: str) -> None:
+        if count := self._counts.pop(address) - 1:
+            self._counts[address] = count
+
+
+@lru_cache(maxsize=1024)
+def _read(text: str) -> IPv4Address | IPv6Address | None:
+    try:
+        address = ip_address(text.strip())
+    except ValueError:
+        return None
+    return (address.ipv4_mapped or address) if isinstance(address, IPv6Address) else address
+
+
+def is_trusted(host: str, trusted: Networks) -> bool:
+    address = _read(host) if trusted else None
+    return address is not None and any(address in network for network in trusted)
+
+
+def client_address(peer: str, forwarded_for: Sequence[str], trusted: Networks) -> str:
+    """The nearest hop that is not a trusted proxy: anything before it, the client could have made up."""
+    hops = ",".join(forwarded_for).split(",")
+    while hops and is_trusted(peer, trusted) and _read(hops[-1]):
+        peer = hops.pop()
+    return _group(peer)
+
+
+@lru_cache(maxsize=1024)
+def _group(host: str) -> str:
+    address = _read(host)
+    # One household gets a whole IPv6 /64.
+    return str(IPv6Network((int(address), 64), strict=False) if isinstance(address, IPv6Address) else address)

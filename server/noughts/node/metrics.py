@@ -1,0 +1,30 @@
+"""What a node counts, for Prometheus."""
+
+import asyncio
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, generate_latest
+
+_SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5)
+
+
+class Metrics:
+    def __init__(self) -> None:
+        self._registry = registry = CollectorRegistry()
+        ProcessCollector(registry=registry)
+        self.sockets = Gauge("noughts_sockets", "Open WebSockets", registry=registry)
+        self.rooms = Gauge("noughts_rooms", "Rooms with a socket on this node", registry=registry)
+        self.timers = Gauge("noughts_timers", "Room timers that are set", registry=registry)
+        self.store_up = Gauge("noughts_store_up", "1 while the store answers", registry=registry)
+        self.moves = Counter("noughts_moves", "Moves stored, the bots' included", registry=registry)
+        self.results = Counter("noughts_results", "Games ended", ["reason"], registry=registry)
+        self.refusals = Counter("noughts_refusals", "Requests refused", ["code"], registry=registry)
+        self.dropped = Counter("noughts_dropped", "Connections refused or cut", ["reason"], registry=registry)
+        self.conflicts = Counter("noughts_conflicts", "Writes that another node got ahead of", registry=registry)
+        self.commit = Histogram("noughts_commit_seconds", "Time to store a change", buckets=_SECONDS, registry=registry)
+        self.loop_lag = Histogram(
+            "noughts_loop_lag_seconds", "Lateness of a timer", buckets=_SECONDS, registry=registry
+        )
+        Gauge("noughts_tasks", "Asyncio tasks", registry=registry).set_function(lambda: len(asyncio.all_tasks()))
+
+    def render(self) -> bytes:
+        return generate_latest(self._registry)

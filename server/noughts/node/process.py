@@ -1,0 +1,72 @@
+"""Runs a node as the whole of a process: its event loop, signals and file limit."""
+
+import asyncio
+import gc
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from noughts.node import logs
+from noughts.node.node import Node
+from noughts.node.settings import Settings
+
+# Kept back from WebSockets, for the store, pages and health checks.
+_SPARE_FILES = 64
+
+
+def run(settings: Settings, on_ready: Callable[[Node], None]) -> signal.Signals:
+    """Serves until a signal comes, and returns that signal. Raises CannotStart."""
+    new_loop = None
+    if sys.platform != "win32":
+        import uvloop
+
+        new_loop = uvloop.new_event_loop
+        spare = _raise_file_limit() - _SPARE_FILES
+        settings = replace(
+            settings,
+            limits=replace(settings.limits, max_sockets=min(settings.limits.max_sockets, max(1, spare))),
+        )
+    with asyncio.Runner(loop_factory=new_loop) as runner:
+        try:
+            return runner.run(_serve(settings, on_ready))
+        finally:
+            logs.flush()
+
+
+def _raise_file_limit() -> int:
+    import resource
+
+    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    # macOS reports no hard limit, and yet refuses a high one.
+    for wanted in (10_240, 2**20):
+        with suppress(ValueError, OSError):
+            soft = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
+    return resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+
+
+async def _serve(settings: Settings, on_ready: Callable[[Node], None]) -> signal.Signals:
+    loop, log = asyncio.get_running_loop(), logs.open_log()
+
+    def report(loop: object, context: dict[str, Any]) -> None:
+        log.error("internal_error", message=context["message"], exc_info=context.get("exception"))
+
+    loop.set_exception_handler(report)
+    signals: asyncio.Queue[signal.Signals] = asyncio.Queue()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        with suppress(NotImplementedError):
+            loop.add_signal_handler(number, signals.put_nowait, number)
+    node = Node(settings, log)
+    await node.start()
+    # Play leaves no cycles behind, so collecting seldom costs no memory, and each collection is a pause.
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 100)
+    on_ready(node)
+    log.info("started", node=node.hall.pulse.node, host=settings.host, port=node.port)
+    received = await signals.get()
+    await node.drain()
+    log.info("stopped", signal=received.name)
+    return received

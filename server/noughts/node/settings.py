@@ -1,0 +1,40 @@
+"""What an operator can set. Light to import, as the command line reads its defaults from here."""
+
+from dataclasses import dataclass, field
+from ipaddress import IPv4Network, IPv6Network
+from pathlib import Path
+
+DEFAULT_HOST = "127.0.0.1"
+DEFAULT_PORT = 8765
+UNLIMITED = float("inf")
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    """Each holds per node. The defaults leave room for a classroom of 60 behind one address."""
+
+    requests_per_second: float = 50
+    sockets_per_address: float = 400
+    rooms_per_minute: float = 300
+    misses_per_minute: float = 120
+    max_spectators: float = 1000
+    max_sockets: float = 20_000
+    idle_timeout: float = 120
+
+
+NO_LIMITS = Limits(*[UNLIMITED] * 7)
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    host: str = DEFAULT_HOST
+    port: int = DEFAULT_PORT
+    redis: str | None = field(default=None, repr=False)
+    data: Path | None = None
+    """With neither this nor `redis`, rooms are kept in memory."""
+    grace: float = 60
+    room_ttl: float = 86_400
+    limits: Limits = field(default_factory=Limits)
+    origins: tuple[str, ...] = ()
+    trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = ()
+    metrics: bool = True

@@ -1,0 +1,116 @@
+// Command line: runs each chosen scenario on a fresh server of each chosen target, one at a time.
+import { readFileSync } from "node:fs";
+import { availableParallelism, cpus, loadavg } from "node:os";
+import { parseArgs } from "node:util";
+import { plan } from "./growth/plan.js";
+import { inParallel } from "./lib/loops.js";
+import { medians, ratios } from "./lib/medians.js";
+import { withServer } from "./lib/server.js";
+import { table } from "./lib/table.js";
+import { missingProgram, targets } from "./lib/targets.js";
+
+const TARGETS = Object.keys(targets);
+const SCENARIOS = ["moves", "games", "latency", "memory", "crash"];
+const FULL = { warmUpSeconds: 12, seconds: 10, idleRooms: 2000 };
+const QUICK = { warmUpSeconds: 4, seconds: 4, idleRooms: 500 };
+const USAGE = `Usage: run [--targets A,B] [--scenarios A,B] [--runs N] [--growth] [--quick] [--json]
+  --targets    ${TARGETS.join(",")} (default: all)
+  --scenarios  ${SCENARIOS.join(",")} (default: all)
+  --runs       how many runs to take the median of (default: 3)
+  --growth     noughts alone, once; the scenarios are then ${Object.keys(plan).join(",")}
+  --quick      shorter and noisier; ${QUICK.idleRooms} idle rooms instead of ${FULL.idleRooms}
+  --json       JSON on stdout; the table then goes to stderr
+NOUGHTS is the name or path of the noughts executable (default: noughts).`;
+
+function choose(list, known) {
+  const chosen = list === undefined ? known : [...new Set(list.split(","))];
+  const unknown = chosen.find((name) => !known.includes(name));
+  if (unknown !== undefined) throw new Error(`Unknown name '${unknown}'`);
+  return chosen;
+}
+
+function readOptions() {
+  const [text, flag] = [{ type: "string" }, { type: "boolean", default: false }];
+  try {
+    const { values } = parseArgs({
+      options: { targets: text, scenarios: text, runs: text, growth: flag, quick: flag, json: flag, help: flag },
+    });
+    const runs = Number(values.runs ?? 3);
+    if (!(Number.isInteger(runs) && runs > 0)) throw new Error("--runs takes a whole number above 0");
+    const scenarios = choose(values.scenarios, values.growth ? Object.keys(plan) : SCENARIOS);
+    return { ...values, runs, targets: choose(values.targets, TARGETS), scenarios };
+  } catch (error) {
+    console.error(`${error.message}\n${USAGE}`);
+    process.exit(2);
+  }
+}
+
+async function runScenario(name, scenario, size) {
+  console.error(`${name}: ${scenario}`);
+  const { run } = await import(`./${scenario}.js`);
+  try {
+    return await withServer(targets[name], (server) => run(server, size));
+  } catch (error) {
+    console.error(`${name}: ${scenario} failed: ${error.message}`);
+    process.exitCode = 1;
+    return { error: error.message };
+  }
+}
+
+const options = readOptions();
+if (options.help) {
+  console.log(USAGE);
+  process.exit(0);
+}
+// Exiting, rather than dying of the signal, lets the exit handlers stop the servers.
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(130));
+
+const report = {
+  quick: options.quick,
+  machine: { cpu: cpus()[0]?.model, cores: availableParallelism(), node: process.version, loadAtStart: loadavg()[0] },
+  versions: JSON.parse(readFileSync(new URL("package.json", import.meta.url))).dependencies,
+  skipped: {},
+  results: {},
+};
+
+const available = options.targets.filter((name) => {
+  const missing = missingProgram(targets[name]);
+  if (missing) {
+    report.skipped[name] = `'${missing}' was not found`;
+    console.error(`${name}: skipped, ${report.skipped[name]}`);
+  }
+  return !missing;
+});
+
+async function compare() {
+  const runs = await inParallel(options.runs, 1, async () => {
+    const results = Object.fromEntries(available.map((name) => [name, {}]));
+    // Scenario by scenario, so that the figures which are compared were taken close together.
+    for (const scenario of options.scenarios) {
+      for (const name of available) {
+        results[name][scenario] = await runScenario(name, `scenarios/${scenario}`, options.quick ? QUICK : FULL);
+      }
+    }
+    return results;
+  });
+  Object.assign(report, { results: medians(runs), runs });
+  return [table(report.results, options.scenarios), "", ...ratios(runs)].join("\n");
+}
+
+async function grow() {
+  for (const scenario of options.scenarios) {
+    for (const name of plan[scenario].targets.filter((each) => available.includes(each))) {
+      for (const size of plan[scenario].sizes) {
+        const label = [scenario, name, ...Object.values(size)].join(" ");
+        report.results[label] = await runScenario(name, `growth/${scenario}`, size);
+      }
+    }
+  }
+  return Object.entries(report.results).map(([label, result]) => `${label}: ${JSON.stringify(result, rounded)}`).join("\n");
+}
+
+const rounded = (_, value) => (typeof value === "number" ? Number(value.toFixed(3)) : value);
+const text = available.length === 0 ? "Nothing was run." : await (options.growth ? grow() : compare());
+if (options.json) console.error(text);
+// A failed scenario can leave clients behind, so do not wait for the event loop to empty.
+process.stdout.write(`${options.json ? JSON.stringify(report, rounded, 2) : text}\n`, () => process.exit());

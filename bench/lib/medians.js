@@ -1,0 +1,34 @@
+// The median of each figure over several runs, and our ratios to the peers within each run.
+const median = (numbers) => numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length / 2)];
+
+/** Takes objects of one shape. If any of them failed, the result is that failure. */
+export function medians(runs) {
+  const [first] = runs;
+  if (typeof first === "number") return median(runs);
+  if (typeof first !== "object" || first === null) return first;
+  const each = (key) => [key, medians(runs.map((run) => run[key]))];
+  return runs.find((run) => run.error) ?? Object.fromEntries(Object.keys(first).map(each));
+}
+
+const MEASURES = [
+  ["CPU per game, to the best Colyseus", "colyseus", (r) => r.games?.cpuUsPerGame],
+  ["CPU per move, to the best Colyseus", "colyseus", (r) => r.moves?.cpuUsPerMove],
+  ["CPU per move, to boardgame.io", "boardgame", (r) => r.moves?.cpuUsPerMove],
+  ["Memory per idle room, to the best Colyseus", "colyseus", (r) => r.memory?.rssKiBPerRoom],
+  ["Paced p99, to the best Colyseus", "colyseus", (r) => r.latency?.paced?.p99Ms],
+];
+
+/** One line for each measure that has both sides: the median ratio, then each run's. */
+export function ratios(runs) {
+  const ours = Object.keys(runs[0]).filter((name) => name.startsWith("noughts"));
+  return MEASURES.flatMap(([label, peer, figure]) =>
+    ours.flatMap((name) => {
+      const each = runs.map((run) => {
+        const theirs = Object.keys(run).filter((other) => other.startsWith(peer)).map((other) => figure(run[other]));
+        return figure(run[name]) / Math.min(...theirs.filter(Number.isFinite));
+      });
+      const all = each.map((ratio) => ratio.toFixed(2)).join(", ");
+      return each.every((ratio) => ratio > 0) ? [`${label}: ${name} ${median(each).toFixed(2)} (${all})`] : [];
+    }),
+  );
+}

@@ -1,0 +1,87 @@
+// One running target: its server, its Redis if it has one, and a temporary folder for their data.
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { Child } from "./child.js";
+import { freePort, HOST, isFreePort } from "./ports.js";
+import { usageOf } from "./usage.js";
+
+async function answers(url) {
+  try {
+    const response = await fetch(url, { redirect: "manual", signal: AbortSignal.timeout(1000) });
+    await response.arrayBuffer();
+    return response.status === 200;
+  } catch {
+    return false;
+  }
+}
+
+/** Starts `target` afresh, gives it to `task`, and cleans up whatever happens. */
+export async function withServer(target, task) {
+  const adapter = await import(target.adapter);
+  const dir = mkdtempSync(join(tmpdir(), "noughts-bench-"));
+  const removeDir = () => rmSync(dir, { recursive: true, force: true });
+  const port = await freePort();
+  const address = `${HOST}:${port}`;
+  const children = [];
+  let redisUrl;
+  let redis;
+  let main;
+
+  async function startRedis() {
+    const redisPort = await freePort();
+    redis = new Child([
+      "redis-server", "--bind", HOST, "--port", String(redisPort), "--dir", dir,
+      "--appendonly", "yes", "--appendfsync", "everysec",
+    ]);
+    children.push(redis);
+    await redis.waitUntil(() => /ready to accept connections/i.test(redis.output));
+    redisUrl = `redis://${HOST}:${redisPort}`;
+  }
+
+  async function start(at) {
+    const child = new Child(target.command({ host: HOST, port: String(at), dir, redisUrl }));
+    children.push(child);
+    await child.waitUntil(() => answers(`http://${HOST}:${at}${target.health}`));
+    return child;
+  }
+
+  async function addNode() {
+    const at = await freePort();
+    await start(at);
+    return `${HOST}:${at}`;
+  }
+
+  /** Gives the ms from the new start until the server was ready. */
+  async function crashAndRestart(meanwhile) {
+    await main.crash();
+    if (!(await isFreePort(port))) {
+      throw new Error("the port outlived kill -9: the command must be the server itself, not a wrapper");
+    }
+    await meanwhile?.();
+    const startedAt = performance.now();
+    main = await start(port);
+    return performance.now() - startedAt;
+  }
+
+  function subscriptions() {
+    if (!redisUrl) return 0;
+    return String(execFileSync("redis-cli", ["-u", redisUrl, "pubsub", "channels"])).split("\n").filter(Boolean).length;
+  }
+
+  const redisUsage = () => usageOf([redis?.pid]);
+  const usage = () => usageOf(children.filter(({ ended }) => !ended).map(({ pid }) => pid));
+
+  process.on("exit", removeDir);
+  try {
+    if (target.redis) await startRedis();
+    main = await start(port);
+    const store = redisUrl ?? dir;
+    return await task({ adapter, address, store, usage, redisUsage, subscriptions, crashAndRestart, addNode });
+  } finally {
+    for (const child of children.reverse()) await child.stop();
+    process.off("exit", removeDir);
+    removeDir();
+  }
+}

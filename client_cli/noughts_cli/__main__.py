@@ -1,0 +1,3 @@
+from noughts_cli.main import main
+
+main()

@@ -1,0 +1,74 @@
+"""Where a server is, read from whatever people paste."""
+
+import re
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from noughts.game.notation import Unreadable, quoted
+from noughts.node.settings import DEFAULT_HOST, DEFAULT_PORT
+
+_SECURE = {"http": False, "ws": False, "https": True, "wss": True}
+_LINK = re.compile(r"(.+)/r/([^/?#]+)/?(?:[?#].*)?")
+
+
+@dataclass(frozen=True, slots=True)
+class Address:
+    host: str = DEFAULT_HOST
+    port: int = DEFAULT_PORT
+    secure: bool = False
+    path: str = ""
+
+    @classmethod
+    def read(cls, text: str | None) -> "Address":
+        """Takes `host:port`, or an http, https, ws or wss URL. None is the default server."""
+        if text is None:
+            return cls()
+        text = text.strip()
+        try:
+            url = urlsplit(text if "://" in text else f"//{text}")
+            secure = _SECURE[url.scheme or "ws"]
+            port = url.port or (DEFAULT_PORT if not url.scheme else 443 if secure else 80)
+            if url.hostname and re.fullmatch(r"[\w.:\-]+", url.hostname) and re.fullmatch(r"[\w./\-]*", url.path):
+                path = re.sub(r"(/ws|/r/[^/]+)?/*$", "", url.path, count=1)
+                return cls(url.hostname.encode("idna").decode(), port, secure, path)
+        except (ValueError, KeyError):
+            pass
+        raise Unreadable(f"{quoted(text)} is not a server address. Use host:port, or an http, https, ws or wss URL.")
+
+    @property
+    def is_local(self) -> bool:
+        return self.host in ("localhost", "::1") or self.host.startswith("127.")
+
+    @property
+    def _host_and_port(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+    @property
+    def site(self) -> str:
+        place = self._host_and_port.removesuffix(":443" if self.secure else ":80")
+        return f"{'https' if self.secure else 'http'}://{place}{self.path}"
+
+    @property
+    def socket(self) -> str:
+        return f"ws{self.site.removeprefix('http')}/ws"
+
+    @property
+    def option(self) -> str:
+        """What a command needs in order to find this server."""
+        return "" if self == Address() else f" --server {self}"
+
+    def link(self, code: str) -> str:
+        return f"{self.site}/r/{code}"
+
+    def __str__(self) -> str:
+        return self.site if self.secure or self.path else self._host_and_port
+
+
+def read_invitation(text: str, server: str | None) -> tuple[str, Address]:
+    """A room's code and server, from a code or a link. A link knows its own server."""
+    text = text.strip().strip("<>\"'").rstrip(".,!")
+    if link := _LINK.fullmatch(text):
+        return link[2].upper(), Address.read(link[1])
+    if "/" in text:
+        raise Unreadable(f"{quoted(text)} is not a room's link. One looks like http://host:8765/r/K7QF2M.")
+    return re.sub(r"[\s\-]", "", text).upper(), Address.read(server)

@@ -1,0 +1,163 @@
+"""The commands that talk to a server. Each gets into a room, then hands over to one of the two modes."""
+
+import asyncio
+import math
+import re
+import sys
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import asynccontextmanager
+
+from noughts.game.notation import quoted
+from noughts.protocol.errors import Code, Refused
+from noughts_cli import saved_seats, words
+from noughts_cli.address import Address, read_invitation
+from noughts_cli.client import Client
+from noughts_cli.errors import Problem, Unreachable
+from noughts_cli.visit import Visit
+
+Enter = Callable[[Client], Awaitable[object]]
+
+
+def play(
+    server: str | None,
+    name: str | None,
+    mark: str | None,
+    bot: str | None,
+    clock: str | None,
+    public: bool,
+    full_screen: bool,
+) -> None:
+    control = None if clock is None else _read_clock(clock)
+
+    def enter(client: Client) -> Awaitable[object]:
+        return client.create(name=name, mark=mark, bot=bot, clock=control, public=public)
+
+    async def run() -> None:
+        address = Address.read(server)
+        if bot and server is None and not await _answers(address):
+            async with _throwaway_server() as throwaway:
+                await _visit(throwaway, enter, full_screen, lasting=False)
+        else:
+            await _visit(address, enter, full_screen)
+
+    asyncio.run(run())
+
+
+def quick(server: str | None, name: str | None, full_screen: bool) -> None:
+    asyncio.run(_visit(Address.read(server), lambda client: client.quick_match(name=name), full_screen))
+
+
+def join(room: str, server: str | None, name: str | None, full_screen: bool) -> None:
+    code, address = read_invitation(room, server)
+    try:
+        asyncio.run(_visit(address, lambda client: client.join(code, name=name), full_screen))
+    except Refused as refusal:
+        if refusal.code != Code.ROOM_FULL:
+            raise
+        if not (sys.stdin.isatty() and sys.stdout.isatty() and _agrees(f"Room {code} is full. Watch it? [Y/n] ")):
+            raise Problem(f"Room {code} is full. To watch it: noughts watch {code}{address.option}") from None
+        watch(room, server, full_screen)
+
+
+def watch(room: str, server: str | None, full_screen: bool) -> None:
+    code, address = read_invitation(room, server)
+    asyncio.run(_visit(address, lambda client: client.watch(code), full_screen))
+
+
+def resume(room: str | None, server: str | None, full_screen: bool) -> None:
+    code = None if room is None else read_invitation(room, server)[0]
+    gone = None
+    for saved in saved_seats.saved_seats():
+        if code in (None, saved.room):
+            try:
+                asyncio.run(_resume(saved, Address.read(server or saved.server), full_screen))
+            except Refused as refusal:
+                if refusal.code not in (Code.UNKNOWN_ROOM, Code.BAD_TOKEN):
+                    raise
+                gone = gone or f"Your seat in room {saved.room} is gone: it was freed, or the room has ended."
+                # Another server knowing nothing of a seat is no reason to throw its token away.
+                if server is None:
+                    saved_seats.forget(saved.room, saved.seat)
+            else:
+                return
+    raise Problem(f"{gone or 'There is no saved game to resume.'} Start one with: noughts play")
+
+
+def _resume(saved: saved_seats.SavedSeat, address: Address, full_screen: bool) -> Coroutine[None, None, None]:
+    return _visit(address, lambda client: client.resume(saved.room, saved.token), full_screen)
+
+
+def rooms(server: str | None) -> None:
+    address = Address.read(server)
+
+    async def run() -> None:
+        async with Client(str(address)) as client:
+            listed = await client.list_rooms()
+        for state in listed:
+            names = " v ".join(words.name(state, mark) for mark, player in state.players.items() if player)
+            verb = "join" if state.status == "waiting" else "watch"
+            print(f"{state.room}  {state.status:<8}  {words.time_control(state):<7}  {names}")
+            print(f"        noughts {verb} {state.room}{address.option}")
+        if not listed:
+            print(f"No public rooms just now. Open one with: noughts play --public{address.option}")
+
+    asyncio.run(run())
+
+
+def _read_clock(text: str) -> tuple[float, float]:
+    match = re.fullmatch(r"\s*(\d{1,6}(?:\.\d+)?)s?\s*(?:[+|]\s*(\d{1,6}(?:\.\d+)?)s?\s*)?", text)
+    if match is None or not (5 <= float(match[1]) <= 3600 and float(match[2] or 0) <= 60):
+        advice = "Give 5 to 3600 seconds for each side, plus up to 60 a move, as in 60+2."
+        raise Problem(f"{quoted(text)} is not a clock. {advice}", 2)
+    return float(match[1]), float(match[2] or 0)
+
+
+def _agrees(question: str) -> bool:
+    try:
+        return input(question).strip().lower() in ("", "y", "yes")
+    except EOFError:
+        return False
+
+
+async def _answers(address: Address) -> bool:
+    try:
+        async with Client(str(address)):
+            return True
+    except Unreachable:
+        return False
+
+
+@asynccontextmanager
+async def _throwaway_server() -> AsyncIterator[Address]:
+    from noughts.node.logs import open_log
+    from noughts.node.node import Node
+    from noughts.node.settings import NO_LIMITS, Settings
+
+    node = Node(Settings(port=0, limits=NO_LIMITS, metrics=False), open_log(quiet=True))
+    await node.start()
+    try:
+        yield Address(port=node.port)
+    finally:
+        await node.drain()
+
+
+async def _visit(address: Address, enter: Enter, full_screen: bool, lasting: bool = True) -> None:
+    # A person can see "reconnecting" and quit. A script must not hang for ever.
+    async with Client(str(address), patience=math.inf if sys.stdin.isatty() else 120) as client:
+        await enter(client)
+        visit = Visit(client, address, lasting)
+        try:
+            if full_screen:
+                from noughts_cli.screens.game import show
+
+                await show(visit)
+            else:
+                from noughts_cli.lines.game import LineGame
+
+                await LineGame(visit).run()
+        except asyncio.CancelledError:
+            raise Problem(f"Stopped. {visit.parting() or 'Run the command again to start over.'}", 130) from None
+        if client.ended and not visit.leaving:
+            raise Problem(client.ended)
+        if parting := visit.parting():
+            print(parting)

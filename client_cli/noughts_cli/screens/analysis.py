@@ -1,0 +1,64 @@
+"""The analysis board."""
+
+from rich.text import Text
+
+from noughts.game.analysis import analyze
+from noughts.game.board import EMPTY, INDEX, OTHER, Impossible, Mark, board_of, next_mark, put
+from noughts_cli import drawing
+from noughts_cli.screens.board import OUTCOME_COLOURS, BoardView, Picture
+from noughts_cli.screens.page import Keys, Page
+
+
+class AnalysisScreen(Page):
+    def __init__(self, first: Mark) -> None:
+        super().__init__()
+        self._history: list[tuple[str, Mark]] = [(EMPTY, first)]
+        self._over = False
+
+    def on_board_view_chosen(self, event: BoardView.Chosen) -> None:
+        text, first = self._history[-1]
+        if text[INDEX[event.cell]] != ".":
+            self._history.append((put(text, event.cell, "."), first))
+        elif not self._over:
+            self._history.append((put(text, event.cell, next_mark(text, first)), first))
+        self.redraw()
+
+    def on_board_view_pointed(self) -> None:
+        self.redraw()
+
+    def keys(self) -> Keys:
+        history = self._history
+        text, first = history[-1]
+        return {
+            "u": ("undo", lambda: len(history) > 1 and history.pop()),
+            "r": ("reset", lambda: history.append((EMPTY, first))),
+            "s": (f"let {OTHER[first]} start", lambda: history.append((text, OTHER[first]))),
+            "q": ("quit", self.app.exit),
+        }
+
+    def redraw(self) -> None:
+        text, first = self._history[-1]
+        panel: list[Text | str]
+        try:
+            analysis = analyze(board_of(text, first))
+        except Impossible as error:
+            self._over = False
+            self.board.show(Picture(text))
+            panel = [Text("This board cannot happen.", "bold #ff8e8e"), "", str(error)]
+            notice = f"Carry on: take a mark off, undo, or place {next_mark(text, first)}."
+        else:
+            self._over = analysis.result is not None
+            winning = [cell for line in analysis.result.lines for cell in line] if analysis.result else []
+            self.board.show(Picture(text, winning=winning, labels=analysis.cells))
+            panel = [Text(drawing.standing(analysis), "bold")]
+            for cell, label in analysis.cells.items():
+                pointer = "▶" if cell == self.board.cursor else " "
+                panel.append(Text(f"{pointer} {cell}  {drawing.starred(label)}", OUTCOME_COLOURS[label["outcome"]]))
+            if (
+                explained := self.board.cursor
+                if self.board.cursor in analysis.cells
+                else next(iter(analysis.cells), None)
+            ):
+                panel += ["", f"{explained}: {analysis.cells[explained]['why']}"]
+            notice = "Point at a cell to see why. Choose a mark to take it off."
+        self.fill(f"analysis · {first} starts", panel, notice)

@@ -1,0 +1,123 @@
+"""The large board, played by mouse, arrow keys or typed cell. Everything that colour shows is also written."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+from rich.text import Text
+from textual import events
+from textual.message import Message
+from textual.widget import Widget
+
+from noughts.game.analysis import Label
+from noughts.game.board import CELLS, EMPTY, INDEX, Cell
+
+COLOURS = {"X": "#6cb6ff", "O": "#ffab70"}
+OUTCOME_COLOURS = {"win": "#7ee787", "draw": "#e6e4df", "loss": "#ff8e8e"}
+FAINT = "#8b929c"
+
+_WIDTH, _HEIGHT, _MARGIN = 11, 5, 3
+_GLYPHS = {"X": ("▀▄ ▄▀", "  █  ", "▄▀ ▀▄"), "O": ("▄▀▀▀▄", "█   █", "▀▄▄▄▀")}
+_STEPS = {"left": (0, -1), "right": (0, 1), "up": (-1, 0), "down": (1, 0)}
+
+
+@dataclass(frozen=True)
+class Picture:
+    text: str = EMPTY
+    tags: Mapping[Cell, str] = field(default_factory=dict)
+    """A word under a cell, such as "last"."""
+    winning: Collection[Cell] = ()
+    labels: Mapping[Cell, Label] = field(default_factory=dict)
+
+
+class BoardView(Widget, can_focus=True):
+    ALLOW_SELECT = False
+
+    @dataclass
+    class Chosen(Message):
+        cell: Cell
+
+    class Pointed(Message):
+        """The cursor has moved."""
+
+    def __init__(self, *, playable: bool = True) -> None:
+        super().__init__()
+        self.picture = Picture()
+        self.cursor: Cell = "b2"
+        self.can_focus = playable
+        self._column: str | None = None
+
+    def show(self, picture: Picture) -> None:
+        if picture != self.picture:
+            self.picture = picture
+            self.refresh()
+
+    def on_key(self, event: events.Key) -> None:
+        key, column, self._column = event.key.lower(), self._column, None
+        if key in _STEPS:
+            (row, across), (down, right) = divmod(INDEX[self.cursor], 3), _STEPS[key]
+            self._point(CELLS[min(2, max(0, row + down)) * 3 + min(2, max(0, across + right))])
+        elif key in ("a", "b", "c"):
+            self._column = key
+            self._point(key + self.cursor[1])
+        elif key in ("1", "2", "3") and column:
+            self._choose(column + key)
+        elif key in ("enter", "space"):
+            self._choose(self.cursor)
+        else:
+            return
+        event.stop()
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if cell := self._cell_at(event):
+            self._point(cell)
+
+    def on_click(self, event: events.Click) -> None:
+        if cell := self._cell_at(event):
+            self._choose(cell)
+
+    def _cell_at(self, event: events.MouseEvent) -> Cell | None:
+        (column, x), (row, y) = divmod(event.x - _MARGIN, _WIDTH + 1), divmod(event.y, _HEIGHT + 1)
+        inside = self.can_focus and 0 <= column < 3 and 0 <= row < 3 and x < _WIDTH and y < _HEIGHT
+        return CELLS[row * 3 + column] if inside else None
+
+    def _point(self, cell: Cell) -> None:
+        if cell != self.cursor:
+            self.cursor = cell
+            self.refresh()
+            self.post_message(self.Pointed())
+
+    def _choose(self, cell: Cell) -> None:
+        self._point(cell)
+        self.post_message(self.Chosen(cell))
+
+    def render(self) -> Text:
+        lines = []
+        for row in range(3):
+            cells = [self._draw(cell) for cell in CELLS[row * 3 : row * 3 + 3]]
+            for y in range(_HEIGHT):
+                edge = f" {3 - row} " if y == _HEIGHT // 2 else " " * _MARGIN
+                bar = Text("│", FAINT)
+                lines.append(Text.assemble((edge, "bold"), cells[0][y], bar, cells[1][y], bar, cells[2][y]))
+            if row < 2:
+                lines.append(Text(" " * _MARGIN + "┼".join(["─" * _WIDTH] * 3), FAINT))
+        lines.append(Text(" " * _MARGIN + " ".join(column.center(_WIDTH) for column in "abc"), "bold"))
+        return Text("\n", no_wrap=True).join(lines)
+
+    def _draw(self, cell: Cell) -> list[Text]:
+        picture = self.picture
+        held, label, won = picture.text[INDEX[cell]], picture.labels.get(cell), cell in picture.winning
+        tag = "* line *" if won else picture.tags.get(cell, "")
+        if held != ".":
+            middle = [(part, COLOURS[held]) for part in _GLYPHS[held]]
+        elif label:
+            colour = OUTCOME_COLOURS[label["outcome"]]
+            middle = [(cell, FAINT), (label["label"], colour), ("* best *" if label["best"] else "", f"bold {colour}")]
+        else:
+            middle = [("", ""), (cell, FAINT), ("", "")]
+        pointed = self.can_focus and cell == self.cursor
+        ground = "on #24452e" if won else "on #353b45" if pointed else ""
+        edges = ["┌┐", "  ", "  ", "  ", "└┘"] if pointed else ["  "] * _HEIGHT
+        return [
+            Text.assemble(edge[0], (words.center(_WIDTH - 2), style), edge[1], style=ground)
+            for edge, (words, style) in zip(edges, [("", ""), *middle, (tag, "bold")], strict=True)
+        ]

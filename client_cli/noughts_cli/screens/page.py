@@ -1,0 +1,66 @@
+"""What every screen shares: a title, the board, a panel beside it, a notice, and the keys that work just now."""
+
+from collections.abc import Callable, Iterable
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.screen import Screen
+from textual.widgets import Static
+
+from noughts_cli.screens.board import BoardView
+
+PLAY_KEYS = "Click a cell, use the arrows and Enter, or type it: b2"
+# A key, what it does in words, and the doing of it.
+Keys = dict[str, tuple[str, Callable[[], object]]]
+_KEY_NAMES = {"left": "←", "right": "→"}
+
+
+class Page(Screen[None]):
+    playable = True
+
+    def compose(self) -> ComposeResult:
+        self.board = BoardView(playable=self.playable)
+        self._shown: dict[str, object] = {}
+        yield Static(id="title")
+        with Horizontal(id="middle"):
+            yield self.board
+            yield Static(id="panel")
+        yield Static(id="notice")
+        yield Static(id="keys")
+
+    def on_mount(self) -> None:
+        self.redraw()
+
+    def redraw(self) -> None:
+        raise NotImplementedError
+
+    def keys(self) -> Keys:
+        raise NotImplementedError
+
+    def fill(self, title: str, panel: Iterable[Text | str], notice: str, how: str = PLAY_KEYS) -> None:
+        keys = "  ".join(
+            f"[@click=screen.press('{key}')][b #f0c674]{_KEY_NAMES.get(key, key)}[/] {words}[/]"
+            for key, (words, _) in self.keys().items()
+        )
+        parts: dict[str, Text | Content] = {
+            "title": Text(f"noughts · {title}"),
+            "panel": Text("\n").join(Text(line) if isinstance(line, str) else line for line in panel),
+            "notice": Text(notice),
+            "keys": Content.from_markup(f"{keys}\n[#a8aeb7]{how}[/]"),
+        }
+        for name, content in parts.items():
+            # Drawing again what has not changed would drop a selection that someone is making.
+            if self._shown.get(name) != content:
+                self._shown[name] = content
+                self.query_one(f"#{name}", Static).update(content)
+
+    def on_key(self, event: events.Key) -> None:
+        self.action_press(event.key.lower())
+
+    def action_press(self, key: str) -> None:
+        if found := self.keys().get(key):
+            found[1]()
+            self.redraw()

@@ -1,0 +1,64 @@
+"""A person's time in a room, as both terminal modes see it: the news, the invitation and the saved seat."""
+
+import sys
+from collections.abc import Callable
+
+from noughts.protocol.replies import State
+from noughts_cli import words
+from noughts_cli.address import Address
+from noughts_cli.client import Client
+from noughts_cli.saved_seats import SeatKeeper
+
+
+class Visit:
+    def __init__(self, client: Client, address: Address, lasting: bool) -> None:
+        """A room on a throwaway server is not `lasting`, and its seat is not worth saving."""
+        self.client, self.address = client, address
+        self.leaving = False
+        self.on_change: Callable[[State, list[str]], None] = lambda before, news: None
+        self._keeper = SeatKeeper(address) if lasting else None
+        self._state, self._connected = client.state, True
+        client.on_change = self._changed
+        self._save()
+
+    @property
+    def join_command(self) -> str:
+        return f"noughts join {self.client.state.room}{self.address.option}"
+
+    @property
+    def link(self) -> str:
+        return self.address.link(self.client.state.room)
+
+    async def leave(self) -> None:
+        self.leaving = True
+        try:
+            await self.client.leave()
+        except Exception:
+            self.leaving = False
+            raise
+
+    def parting(self) -> str | None:
+        client = self.client
+        if client.ended:
+            return client.ended
+        if self._keeper and client.ticket and client.state.status != "finished":
+            return f"You have not resigned. To go back to room {client.state.room}: noughts resume"
+        return None
+
+    def _save(self) -> None:
+        client = self.client
+        if self._keeper:
+            try:
+                self._keeper.keep(client.ticket)
+            except OSError as error:
+                print(f"Your seat could not be saved, so `noughts resume` will not find it: {error}", file=sys.stderr)
+
+    def _changed(self) -> None:
+        client = self.client
+        before, self._state = self._state, client.state
+        news = words.news(before, client.state, client.mark)
+        if client.connected != self._connected and not client.ended:
+            self._connected = client.connected
+            news.insert(0, "Reconnected." if client.connected else words.RECONNECTING)
+        self._save()
+        self.on_change(before, news)

@@ -1,0 +1,19 @@
+import asyncio
+import random
+import sys
+
+from noughts_cli import Client
+
+
+async def main(server: str | None = None) -> None:
+    async with Client(server) as client:
+        await client.create(name="Dice", bot="easy")
+        async for state in client.states():
+            if state.result:
+                print(" ".join(state.moves), "won by", state.result.winner or "nobody")
+                break
+            if state.turn == client.mark:
+                await client.move(random.choice(state.empty_cells))
+
+
+asyncio.run(main(*sys.argv[1:]))

@@ -5,7 +5,7 @@ export PYTHON
 .PHONY: serve test lint chaos bench bench-growth pins pictures
 
 serve: .venv/runtime
-	@PATH="$(CURDIR)/$(BIN):$$PATH" exec noughts serve $(ARGS)
+	@exec $(BIN)/noughts serve $(ARGS)
 
 test: lint
 	@scripts/need redis-server chromium haproxy

@@ -110,7 +110,7 @@ class Connection(asyncio.Protocol):
                 self._on_frame(event)
             elif isinstance(event, Request):
                 self._on_request(event)
-                self._between_frames = data.find(b"\r\n\r\n") == len(data) - 4
+                self._between_frames = 0 <= data.find(b"\r\n\r\n") == len(data) - 4
         if ws.writes:
             self._flush()
 

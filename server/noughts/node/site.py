@@ -117,7 +117,7 @@ class Site:
             with suppress(StoreDown):
                 if not (is_code(code) and await self._hall.store.read(code)):
                     self._misses.spend(address)
-                    return self._file(request, "no-room.html", 404)
+                    return self._file(request, "not-found.html", 404)
         return self._file(request, "index.html")
 
     def _file(self, request: Request, name: str, status: int = 200) -> Response:

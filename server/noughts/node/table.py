@@ -20,7 +20,7 @@ from noughts.protocol.replies import Departure, StateFrame
 from noughts.rooms import deadlines, decide, presence, record
 from noughts.rooms.room import Moment, Room
 from noughts.rooms.view import view
-from noughts.store.base import StoreDown, Stored, Write
+from noughts.store.base import Stored, StoreDown, Write
 
 if TYPE_CHECKING:
     from noughts.node.hall import Hall

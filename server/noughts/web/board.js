@@ -1,0 +1,61 @@
+// The board: nine real buttons that are never replaced, so focus stays where it was. It knows no rules.
+import { element, fromTemplate, setText } from "./dom.js";
+
+export const CELLS = ["a3", "b3", "c3", "a2", "b2", "c2", "a1", "b1", "c1"];
+export const EMPTY = ".........";
+
+const STEPS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
+const SPOKEN = { last: "last move", line: "winning line" };
+const within = (index) => Math.min(2, Math.max(0, index));
+
+export class Board {
+  #buttons;
+
+  constructor(container, onChoose) {
+    container.className = "board";
+    container.setAttribute("role", "group");
+    container.setAttribute("aria-label", "Board");
+    this.#buttons = CELLS.map((cell, index) => {
+      const button = fromTemplate("cell").firstElementChild;
+      button.querySelector(".where").textContent = cell;
+      button.addEventListener("click", () => onChoose(cell));
+      button.addEventListener("keydown", (event) => this.#step(index, event));
+      return container.appendChild(button);
+    });
+    this.show({ text: EMPTY });
+  }
+
+  #step(index, event) {
+    const step = STEPS[event.key];
+    if (!step || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    this.#buttons[within(Math.floor(index / 3) + step[0]) * 3 + within((index % 3) + step[1])].focus();
+  }
+
+  /** `tags` puts a word under a cell, `labels` are an analysis's cells, and `inert` tells that nothing can be played. */
+  show({ text, tags = {}, lines = [], labels = {}, inert = false }) {
+    CELLS.forEach((cell, index) => {
+      const button = this.#buttons[index];
+      const [held, label] = [text[index], labels[cell]];
+      const won = lines.flat().includes(cell);
+      const tag = won ? "line" : (tags[cell] ?? (label?.best ? "best" : ""));
+      const name = [cell, held === "." ? "empty" : held, label?.label, SPOKEN[tag] ?? tag].filter(Boolean).join(", ");
+      if (button.getAttribute("aria-label") !== name) button.setAttribute("aria-label", name);
+      button.setAttribute("aria-disabled", inert);
+      button.dataset.held = held;
+      button.classList.toggle("won", won);
+      button.classList.toggle("marked", cell in tags);
+      button.classList.toggle("best", Boolean(label?.best));
+      setText(button.querySelector(".tag"), tag);
+      setText(button.querySelector(".label"), label?.label ?? "");
+      button.querySelector(".label").className = `label ${label?.outcome ?? ""}`;
+    });
+  }
+}
+
+/** Fills a list with an analysis's cells, best first, each with its explanation. */
+export function listLabels(list, labels) {
+  const item = ([cell, { label, outcome, best, why }]) =>
+    element("li", "", element("strong", outcome, `${cell}: ${label}${best ? " (best)" : ""}`), why);
+  list.replaceChildren(...Object.entries(labels).map(item));
+}

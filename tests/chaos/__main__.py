@@ -1,0 +1,35 @@
+"""The long fault-injection run: `make chaos`."""
+
+import argparse
+import asyncio
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from tests.chaos.run import run
+from tests.harness.lab import Lab
+
+
+async def main(options):
+    started = time.monotonic()
+    with tempfile.TemporaryDirectory() as folder:
+        lab = Lab(Path(folder))
+        try:
+            tally, found = await run(lab, **vars(options))
+        finally:
+            await lab.close()
+    for name, count in sorted(tally.items()):
+        print(f"{count:>9,}  {name}")
+    for fault, rooms in found.most_common():
+        print(f"FAULT in {rooms} rooms: {fault}")
+    print(f"{found.total()} faults in {time.monotonic() - started:.0f} s")
+    return bool(found)
+
+
+parser = argparse.ArgumentParser(prog="make chaos ARGS=...", description=__doc__)
+for flag, default in {"games": 10_000, "kills": 100, "clients": 300, "seed": 1}.items():
+    parser.add_argument(f"--{flag}", type=int, default=default)
+parser.add_argument("--fsync", choices=["always", "everysec"], default="always")
+parser.add_argument("--plant", action="store_true", help="tell before storing, to see the checker fail")
+sys.exit(asyncio.run(main(parser.parse_args())))

@@ -1,0 +1,35 @@
+import pytest
+
+from noughts.game.notation import Unreadable
+from noughts_cli.address import Address, read_invitation
+
+
+@pytest.mark.parametrize(
+    ("text", "socket", "option"),
+    [
+        ("127.0.0.1:8765", "ws://127.0.0.1:8765/ws", ""),
+        (" Pi.local ", "ws://pi.local:8765/ws", " --server pi.local:8765"),
+        ("http://example.org/", "ws://example.org/ws", " --server example.org:80"),
+        ("HTTPS://example.org", "wss://example.org/ws", " --server https://example.org"),
+        ("wss://example.org:8443/ws", "wss://example.org:8443/ws", " --server https://example.org:8443"),
+        ("ws://[::1]:9/ws", "ws://[::1]:9/ws", " --server [::1]:9"),
+    ],
+)
+def test_server_addresses(text, socket, option):
+    address = Address.read(text)
+    assert (address.socket, address.option, Address.read(str(address))) == (socket, option, address)
+
+
+@pytest.mark.parametrize("text", ["", "ftp://host", "host:port", "host:99999", "a b", "[::1", "a..b", "h/$(x)"])
+def test_what_is_not_an_address_is_refused(text):
+    with pytest.raises(Unreadable):
+        Address.read(text)
+
+
+@pytest.mark.parametrize("text", ["https://example.org/r/k7qf2m", "<https://example.org/r/K7QF2M/?from=chat>"])
+def test_a_link_names_its_room_and_its_server(text):
+    assert read_invitation(text, "elsewhere") == ("K7QF2M", Address("example.org", 443, True))
+
+
+def test_a_code_may_be_typed_in_groups():
+    assert read_invitation("k7q-f2m ", None) == ("K7QF2M", Address())

@@ -1,0 +1,64 @@
+import asyncio
+
+import pytest
+
+import noughts_cli
+from noughts_cli import Client, Refused, Unreachable
+from tests.harness.processes import eventually
+
+
+def test_the_public_api_is_all_there():
+    assert [getattr(noughts_cli, name).__name__ for name in noughts_cli.__all__] == [
+        *("Client", "Refused", "State", "Ticket", "Unreachable")
+    ]
+
+
+@pytest.mark.parametrize("lost", ["lose_requests", "lose_replies"])
+async def test_a_move_cut_off_on_its_way_there_or_back_counts_once(lab, server, lost):
+    relay = await lab.relay(server.port)
+    async with Client(f"127.0.0.1:{relay.port}") as client:
+        o = await lab.peer(server, "join", room=(await client.create()).room)
+        await eventually(lambda: client.state.turn)
+        setattr(relay.pipes[0], lost, True)
+        moving = asyncio.create_task(client.move("b2"))
+        if lost == "lose_replies":
+            await o.until(lambda state: state["moves"])
+            await o.do("move", cell="a1")
+        else:
+            await o.do("ping")
+        relay.cut()
+        assert (await moving).moves == (("b2", "a1") if lost == "lose_replies" else ("b2",))
+        assert client.ticket.token not in repr(client.ticket)
+
+
+async def test_a_refusal_has_its_code_and_the_client_carries_on(server):
+    async with Client(server.site) as client:
+        for attempt in (client.resign, lambda: client.join("222222"), lambda: client.create(name="x" * 9000)):
+            with pytest.raises(Refused):
+                await attempt()
+        await client.create(bot="easy", clock=(60, 2))
+        with pytest.raises(Refused) as refusal:
+            await client.accept_draw()
+        assert (refusal.value.code, client.time_left("X")) == ("no_draw_offer", 60)
+        await client.leave()
+        assert ([state async for state in client.states()], client.ticket) == ([], None)
+
+
+async def test_the_client_gives_up_in_the_end_and_keeps_its_ticket(lab, server):
+    relay = await lab.relay(server.port)
+    async with Client(f"127.0.0.1:{relay.port}", patience=0.3) as client:
+        await client.create()
+        relay.kill()
+        with pytest.raises(Unreachable, match="not come back"):
+            [state async for state in client.states()]
+        assert (await lab.resumed(server, client.ticket)).mark == "X"
+
+
+async def test_a_seeker_whose_opponent_walks_away_meets_one_who_was_already_waiting(lab):
+    server = await lab.server()
+    async with Client(server.address) as client:
+        await client.quick_match(name="Ann")
+        fickle, patient = await lab.peer(server, "quick_match"), await lab.peer(server, "quick_match")
+        await fickle.do("leave")
+        await patient.until(lambda state: state["status"] == "playing")
+        await eventually(lambda: client.state.room == patient.room and client.connected)

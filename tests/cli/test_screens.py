@@ -1,0 +1,105 @@
+"""The full-screen client at 80x24, judged by the characters on its screen."""
+
+from contextlib import asynccontextmanager
+from random import Random
+
+from noughts.game.practice import begin
+from noughts_cli import Client
+from noughts_cli.address import Address
+from noughts_cli.screens.analysis import AnalysisScreen
+from noughts_cli.screens.app import NoughtsApp
+from noughts_cli.screens.board import BoardView
+from noughts_cli.screens.game import GameScreen
+from noughts_cli.screens.practice import PracticeScreen
+from noughts_cli.visit import Visit
+from tests.harness.processes import eventually
+
+
+def text_of(pilot):
+    """The whole screen, and then the panel alone with its wrapped lines joined up."""
+    rows = [strip.text for strip in pilot.app.screen._compositor.render_strips()]
+    return "\n".join(rows) + " ".join(" ".join(row[38:] for row in rows[1:20]).split())
+
+
+async def shows(pilot, *texts):
+    try:
+        await eventually(lambda: all(text in text_of(pilot) for text in texts))
+    except TimeoutError:
+        raise AssertionError(f"{texts} not on:\n{text_of(pilot)}") from None
+
+
+@asynccontextmanager
+async def in_room(server, **options):
+    async with Client(server.address) as client:
+        await client.create(name="Ann", **options)
+        screen = GameScreen(Visit(client, Address.read(server.address), lasting=False))
+        async with NoughtsApp(screen).run_test(size=(80, 24)) as pilot:
+            yield pilot, client
+
+
+async def test_a_game_by_typed_cell_arrows_and_mouse_then_its_review_and_a_rematch(lab, server):
+    async with in_room(server) as (pilot, client):
+        code = client.state.room
+        await shows(pilot, f"noughts join {code} --server {server.address}", f"/r/{code}", "p Perfect bot")
+        o = await lab.peer(server, "join", room=code, name="[/bold] [@click=app.quit")
+        await shows(pilot, "Your move (X).", "[/bold] [@click=app.quit")
+        await pilot.press("c", "3")
+        await o.until(lambda state: state["moves"])
+        await o.do("move", cell="a3")
+        await o.do("offer_draw")
+        await shows(pilot, "offers a draw", "y accept the draw", "last")
+        await pilot.press("n")
+        await o.until(lambda state: not state["draw_offer"])
+        await pilot.press("left", "down", "enter")
+        await o.until(lambda state: len(state["moves"]) == 3)
+        await o.do("move", cell="b3")
+        await shows(pilot, "played b3")
+        await pilot.click(BoardView, offset=(8, 14))
+        await shows(pilot, "You win on a1-b2-c3.", "* line *", "noughts review c3 a3 b2 b3 a1")
+        await pilot.press("v", "v")
+        await shows(pilot, "The first mistake", "better", "threatening both b1 and c2.")
+        await pilot.press("v", "v", "v", "v", "m")
+        await o.until(lambda state: state["rematch_offer"])
+        await o.do("rematch")
+        await shows(pilot, "Game 2 begins. You are O.", "Ann 1")
+        o.drop()
+        await shows(pilot, "is offline. The game is awarded in")
+
+
+async def test_one_key_seats_a_bot_hints_are_off_until_asked_for_and_resigning_asks_first(server):
+    async with in_room(server, clock=(60, 2)) as (pilot, client):
+        await pilot.press("p")
+        await shows(pilot, "Perfect bot", "h hints", "1:00", "first move within")
+        assert "Draw" not in text_of(pilot)
+        await pilot.press("h")
+        await shows(pilot, "Draw", "* best *", "Starts four lines")
+        await pilot.press("r", "n", "b", "2")
+        await shows(pilot, "Moves: b2")
+        assert client.state.result is None
+        await pilot.press("r", "y")
+        await shows(pilot, "you resigned")
+
+
+async def test_the_analysis_board_passes_through_an_impossible_position():
+    async with NoughtsApp(AnalysisScreen("X")).run_test(size=(80, 24)) as pilot:
+        await pilot.press(*"a3c1")
+        await shows(pilot, "X to move.", "Win in 3*")
+        await pilot.press(*"a3")
+        await shows(pilot, "cannot happen", "X has 0 and O has 1")
+        await pilot.press("s")
+        await shows(pilot, "O starts", "X to move.")
+        await pilot.press("u", "u")
+        await shows(pilot, "X starts", "Win in 3*")
+        await pilot.press("r")
+        await shows(pilot, "Starts three lines")
+
+
+async def test_practice_explains_a_wrong_answer_and_goes_on_after_a_right_one():
+    rng = Random(0)
+    async with NoughtsApp(PracticeScreen(begin("lines", rng), rng)).run_test(size=(80, 24)) as pilot:
+        await pilot.press(*"a1b2c3")
+        await shows(pilot, "Found 1 of 8")
+        await pilot.press(*"tc1sc2sc2")
+        await shows(pilot, "Not c2. Passes up a win: c1 completes a1-b1-c1.")
+        await pilot.press(*"c1n")
+        await shows(pilot, "Exercise 3 of 4")

@@ -1,0 +1,48 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+pytest.register_assert_rewrite("tests.harness")
+
+from tests.harness.lab import Lab  # noqa: E402
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+async def lab(tmp_path):
+    lab = Lab(tmp_path)
+    yield lab
+    await lab.close()
+
+
+@pytest.fixture(scope="session")
+async def shared_lab(tmp_path_factory):
+    lab = Lab(tmp_path_factory.mktemp("shared"))
+    yield lab
+    await lab.close()
+
+
+@pytest.fixture(scope="session")
+async def server(shared_lab):
+    """An embedded server, for tests that do it no harm."""
+    return await shared_lab.server("--no-limits")
+
+
+@pytest.fixture(scope="session")
+async def two_nodes(shared_lab):
+    redis = await shared_lab.redis()
+    return [await shared_lab.server("--redis", redis.url, "--no-limits") for _ in range(2)]
+
+
+@pytest.fixture(params=["sqlite", "redis"])
+def store(request):
+    return request.param
+
+
+@pytest.fixture
+def nodes(store, server, two_nodes):
+    """Where the two players connect: one embedded server, or two nodes on one Redis."""
+    return two_nodes if store == "redis" else [server, server]

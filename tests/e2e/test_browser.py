@@ -1,0 +1,313 @@
+"""The browser client in real Chromium. Any error on a page's console fails its test."""
+
+import json
+import re
+
+import pytest
+from playwright.async_api import async_playwright, expect
+
+from tests.harness.browser import HOME_NETWORK, accessible, button, cell, launch, mark, status
+from tests.harness.peer import play
+from tests.harness.processes import ROOT
+
+
+@pytest.fixture(scope="session")
+async def chromium():
+    async with async_playwright() as playwright:
+        browser = await launch(playwright)
+        yield browser
+        await browser.close()
+
+
+@pytest.fixture
+async def visit(chromium, lab):
+    """Opens a page in a browser of its own, or as another tab beside one. Pages close before the lab's servers."""
+    contexts, errors = [], []
+
+    async def open_page(url, beside=None):
+        contexts.append(beside.context if beside else await chromium.new_context(reduced_motion="reduce"))
+        page = await contexts[-1].new_page()
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+        await page.goto(url)
+        return page
+
+    open_page.expected = "$^"
+    yield open_page
+    for context in set(contexts):
+        await context.close()
+    assert [error for error in errors if not re.search(open_page.expected, error)] == []
+
+
+async def host(visit, site, name="Ann"):
+    page = await visit(site)
+    await page.get_by_label("Your name").fill(name)
+    await button(page, re.compile("^Play a friend")).click()
+    await status(page, "Waiting for an opponent")
+    return page
+
+
+async def guest(visit, url, name="Bo"):
+    page = await visit(url)
+    await page.get_by_label("Your name").fill(name)
+    await button(page, "Join").click()
+    await status(page, "(X) to move")
+    return page
+
+
+async def test_two_browsers_play_through_every_phase(visit, server):
+    x = await host(visit, server.site, "<img src=x onerror=f()>")
+    await accessible(x)
+    o = await visit(await x.get_by_label("Send this link").input_value())
+    await status(o, "<img src=x onerror=f()> is waiting")
+    await accessible(o)
+    await status(x, "Waiting")
+    await button(o, "Join").click()
+    await mark(x, "c3")
+    await expect(o).to_have_title(re.compile("Your turn"))
+    await button(o, "Offer draw").click()
+    await expect(x.locator("#offer")).to_have_text("Anonymous (O) offers a draw.")
+    await accessible(x)
+    await button(x, "Decline").click()
+    await expect(o.locator("#note")).to_have_text("Your draw offer was declined.")
+    watcher = await visit(x.url)
+    await expect(x.locator("#facts")).to_contain_text("1 watching")
+    for page, name in ((o, "a3"), (x, "b2"), (o, "b3"), (x, "a1")):
+        await mark(page, name)
+    await status(x, "You win on a1-b2-c3")
+    await expect(cell(watcher, "b2")).to_have_accessible_name("b2, X, winning line")
+    await accessible(watcher)
+    await button(o, "Review").click()
+    await button(o, "Move 4: b3, a mistake").click()
+    await expect(o.locator("#review")).to_contain_text("Leaves a1-b2-c3 open")
+    await accessible(o)
+    await button(o, "Rematch").click()
+    await button(x, "Accept rematch").click()
+    await status(o, "Your turn")
+    await button(x, "Offer draw").click()
+    await button(o, "Accept draw").click()
+    await status(x, "Draw by agreement")
+    await expect(x.locator("#score")).to_contain_text("> 1, draws 1")
+
+
+async def test_a_browser_plays_a_terminal_and_resigns(visit, lab, server):
+    x = await host(visit, server.site)
+    o = await lab.command("join", x.url, "--name", "Bo")
+    o.type("a1")
+    await mark(x, "b2")
+    await expect(cell(x, "a1")).to_have_accessible_name("a1, O, last move")
+    await button(x, "Resign").click()
+    await accessible(x)
+    await button(x, "Keep playing").click()
+    await mark(x, "c3")
+    await button(x, "Resign").click()
+    await button(x, "Yes, resign").click()
+    await o.expect("You win: Ann (X) resigned.")
+
+
+async def test_a_whole_game_by_keyboard_announces_each_thing_once_and_keeps_the_focus(visit, lab, server):
+    x = await lab.peer(server, "create", name="Ann")
+    page = await visit(f"{server.site}/r/{x.room}")
+    await status(page, "Ann is waiting")
+
+    async def reach(target):
+        for _ in range(30):
+            await page.keyboard.press("Tab")
+            if await target.evaluate("(element) => element === document.activeElement"):
+                return
+        raise AssertionError("Tab does not reach it")
+
+    async def hears(count):
+        await expect(page.locator("#announcer p")).to_have_count(count)
+
+    await reach(button(page, "Join"))
+    await page.keyboard.press("Enter")
+    await hears(2)
+    await expect(page.get_by_role("heading", level=1)).to_be_focused()
+    await x.do("move", cell="a1")
+    await reach(cell(page, "a2"))
+    await page.keyboard.press("Space")
+    await hears(4)
+    await page.keyboard.press("Enter")
+    await hears(5)
+    await x.do("move", cell="b1")
+    await x.do("offer_draw")
+    await hears(7)
+    await expect(cell(page, "a2")).to_be_focused()
+    await page.keyboard.press("ArrowRight")
+    await page.keyboard.press("Enter")
+    await hears(8)
+    await x.do("move", cell="c1")
+    await expect(page.locator("#announcer p")).to_have_text(
+        [
+            "Ann is waiting for an opponent.",
+            "You joined. Ann (X) to move.",
+            "Ann (X) played a1. Your turn.",
+            "You played a2. Ann (X) to move.",
+            "It is X's turn. Wait for their move.",
+            "Ann (X) played b1. Your turn.",
+            "Ann (X) offers a draw.",
+            "Ann's draw offer was declined. You played b2. Ann (X) to move.",
+            "Ann (X) played c1. Ann (X) wins on a1-b1-c1.",
+        ]
+    )
+    await expect(cell(page, "b2")).to_be_focused()
+
+
+async def test_a_timed_bot_game_with_hints(visit, server):
+    page = await visit(server.site)
+    await page.get_by_label("Your mark").select_option("O")
+    await page.get_by_label("Clock").select_option("60+2")
+    await button(page, re.compile("^Play the Perfect")).click()
+    await status(page, "Your turn")
+    await expect(button(page, re.compile("best$"))).to_have_count(0)
+    await button(page, "Hints").click()
+    await expect(page.locator("#hint-list li")).to_have_count(8)
+    await accessible(page)
+    for left in (8, 6, 4, 2):
+        await expect(page.locator("#hint-list li")).to_have_count(left)
+        await button(page, re.compile("best$")).first.click()
+    await status(page, "Draw: the board is full")
+    await button(page, "Review").click()
+    await expect(page.locator("#review")).to_contain_text("faultless")
+
+
+async def test_a_reload_and_a_restarted_server_put_the_player_back(visit, lab):
+    visit.expected = "WebSocket connection"
+    server = await lab.server()
+    x = await host(visit, server.site)
+    o = await guest(visit, x.url)
+    await mark(x, "b2")
+    await o.reload()
+    await mark(o, "a1")
+    server.kill()
+    await expect(x.locator("#offline")).to_be_visible()
+    await cell(x, "c3").click()
+    await server.start()
+    await mark(o, "a3")
+    await expect(x.locator("#offline")).to_be_hidden()
+    await x.goto(server.site)
+    await x.get_by_role("link", name=re.compile("Ann v Bo.*Return")).click()
+    await status(x, "Your turn")
+
+
+async def test_a_connection_that_dies_silently_is_replaced(visit, lab, server):
+    relay = await lab.relay(server.port)
+    page = await host(visit, f"http://127.0.0.1:{relay.port}")
+    await expect(page.locator("#qr")).to_have_js_property("complete", True)
+    for pipe in relay.pipes:
+        pipe.lose_requests = pipe.lose_replies = True
+    await lab.peer(server, "join", room=page.url[-6:])
+    await status(page, "Your turn")
+
+
+async def test_a_seat_that_was_freed_is_offered_again(visit, lab):
+    server = await lab.server("--grace", "0.3")
+    x = await lab.peer(server, "create", name="Ann")
+    page = await guest(visit, f"{server.site}/r/{x.room}")
+    await page.goto(f"{server.site}/solve")
+    await x.until(lambda state: state["status"] == "waiting" and state["version"] > 1)
+    await page.goto(f"{server.site}/r/{x.room}")
+    await expect(page.locator("#note")).to_contain_text("seat was freed")
+    await button(page, "Join").click()
+    await status(page, "Ann (X) to move")
+
+
+async def test_two_tabs_share_a_seat_unless_asked_to_play_each_other(visit, server):
+    first = await host(visit, server.site)
+    second = await visit(first.url, beside=first)
+    await status(second, "Waiting for an opponent")
+    await button(second, "Take the other seat in this tab").click()
+    await mark(first, "b2")
+    await second.reload()
+    await first.reload()
+    await mark(second, "a1")
+    await status(first, "Your turn")
+
+
+async def test_copy_and_share_work_over_plain_http(visit, server):
+    page = await host(visit, f"http://{HOME_NETWORK}:{server.port}")
+    assert await page.evaluate("[isSecureContext, 'clipboard' in navigator]") == [False, False]
+    link = page.url
+    await button(page, "Copy link").click()
+    await button(page, "Share").click()
+    await expect(page.get_by_role("link", name="Text message")).to_have_attribute("href", re.compile(link[-6:]))
+    assert await page.locator("#qr").evaluate("(image) => image.decode().then(() => image.naturalWidth)") > 0
+    await page.get_by_role("link", name="Play").click()
+    await page.get_by_label("Have a room code?").press("Control+V")
+    await expect(page.get_by_label("Have a room code?")).to_have_value(link)
+    await button(page, "Open room").click()
+    await status(page, "Waiting for an opponent")
+
+
+async def test_the_front_page_is_light_lists_public_rooms_and_finds_a_stranger(visit, lab):
+    visit.expected = "404"
+    server = await lab.server()
+    await play(*await lab.pair(server, public=True), "b2")
+    page = await visit(server.site)
+    await expect(page.get_by_role("link", name=re.compile("Ann v Bo.*Watch"))).to_be_visible()
+    await accessible(page)
+    sizes = await page.evaluate("performance.getEntries().map((entry) => entry.transferSize ?? 0)")
+    assert 10_000 < sum(sizes) < 100_000
+    await button(page, re.compile("^Quick match")).click()
+    await status(page, "Looking for an opponent")
+    await lab.peer(server, "quick_match", name="Cy")
+    await expect(page.locator("#player-top")).to_contain_text("Cyonline1:00")
+    await accessible(await visit(f"{server.site}/r/222222"))
+
+
+async def test_the_solver_page(visit, lab):
+    server = await lab.server("--idle-timeout", "0.5")
+    page = await visit(f"{server.site}/solve")
+    await expect(button(page, re.compile("Draw, best$"))).to_have_count(9)
+    await server.until_metrics(sockets=0)
+    await cell(page, "a3").click()
+    await expect(cell(page, "b2")).to_have_accessible_name("b2, empty, Draw, best")
+    await expect(button(page, re.compile("Loses$"))).to_have_count(7)
+    await cell(page, "c1").click()
+    shared = await visit(page.url)
+    await expect(cell(shared, "c3")).to_have_accessible_name("c3, empty, Win in 3, best")
+    await accessible(shared)
+    await cell(page, "a3").click()
+    await expect(page.locator("#problem")).to_contain_text("X has 0 and O has 1")
+    await accessible(page)
+    await button(page, "Undo").click()
+    await status(page, "X to move")
+    await button(page, "Reset").click()
+    await button(page, "O first").click()
+    await status(page, "O to move")
+    await button(page, "Play against it").click()
+    await expect(page.locator("#player-top")).to_contain_text("Perfect bot")
+
+
+async def test_the_practice_page(visit, server):
+    page = await visit(f"{server.site}/practice")
+    await expect(page.locator("#rules")).to_contain_text("X moves first")
+    for name in ("a1", "b2", "c3"):
+        await cell(page, name).click()
+    await expect(page.locator("#prompt")).to_contain_text("Found 1 of 8")
+    await page.get_by_label("Go to").select_option("must-block")
+    await button(page, "There are none").click()
+    await expect(page.locator("#prompt")).to_contain_text("could O")
+    await cell(page, "c2").click()
+    await button(page, "Check these cells").click()
+    await expect(page.locator("#prompt")).to_contain_text("Choose the best")
+    await cell(page, "b3").click()
+    await expect(page.locator("#feedback")).to_contain_text("leaves a2-b2-c2 open")
+    await accessible(page)
+    await cell(page, "c2").click()
+    await button(page, "Next").click()
+    await status(page, "Hold a draw")
+
+
+@pytest.mark.parametrize("sample", sorted(ROOT.glob("tests/formats/*/browser-seat.json")), ids=lambda p: p.parent.name)
+async def test_a_seat_saved_by_any_release_is_resumed(visit, lab, server, sample):
+    seat = {**json.loads(sample.read_text()), "room": (await lab.peer(server, "create", mark="O")).room}
+    await lab.peer(server, "join", room=seat["room"], token=seat["token"])
+    page = await visit(server.site)
+    save = (
+        "(seat) => localStorage.setItem(`noughts.seat.${seat.room}.1`, JSON.stringify({...seat, usedAt: Date.now()}))"
+    )
+    await page.evaluate(save, seat)
+    await page.goto(f"{server.site}/r/{seat['room']}")
+    await status(page, "Your turn")

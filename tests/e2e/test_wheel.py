@@ -1,0 +1,26 @@
+import asyncio
+import subprocess
+import sys
+
+from tests.harness.processes import ROOT, Server, http
+
+
+async def test_the_wheel_installs_plays_and_serves_from_outside_the_checkout(lab):
+    def run(*command):
+        subprocess.run([sys.executable, "-m", *map(str, command)], check=True, cwd=lab.folder)
+
+    def install():
+        run("build", "--no-isolation", "--outdir", lab.folder, ROOT)
+        run("uv", "venv", "--python", sys.executable, "env")
+        run("uv", "pip", "install", "-p", "env", "-c", ROOT / "requirements.txt", *lab.folder.glob("*.whl"))
+
+    await asyncio.to_thread(install)
+    noughts = str(lab.folder / "env/bin/noughts")
+    server = await lab.run(Server(lab.place(), "--redis", (await lab.redis()).url, launcher=[noughts]))
+    game = await lab.command("play", "--bot", "easy", "--server", server.address, executable=noughts)
+    game.type("b2", "resign")
+    assert (await game.finish(), "you resigned" in game.output) == (0, True)
+    for file in (ROOT / "server/noughts/web").iterdir():
+        assert (await http(server.port, f"/static/{file.name}"))[::2] == (200, file.read_bytes())
+    shipped = {path.name for path in lab.folder.glob("env/lib/*/site-packages/noughts*/**/*")}
+    assert {"style.tcss", "py.typed"} <= shipped

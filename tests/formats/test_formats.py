@@ -1,0 +1,37 @@
+"""What each release stored must open whole. The samples beside this file are never edited."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+SAMPLES = sorted(Path(__file__).parent.glob("[0-9]*"))
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.name)
+async def test_a_stored_room_and_a_saved_seat_open_and_play_on(lab, store, sample):
+    seat = json.loads((sample / "seat.json").read_text())
+    with closing(sqlite3.connect(lab.folder / "rooms.db")) as db:
+        db.executescript((sample / "rooms.sql").read_text())
+        [(stamp, data)] = db.execute("SELECT stamp, data FROM rooms")
+        [(now, wall)] = db.execute("SELECT now, wall FROM service_time")
+    if store == "redis":
+        redis = await lab.redis()
+        await redis.call("SET", f"noughts:room:{{{seat['room']}}}", stamp.encode() + data, "EX", 600)
+        await redis.call("HSET", "noughts:time", "now", now, "wall", wall)
+    server = await lab.server(*(("--redis", redis.url) if store == "redis" else ("--data", lab.folder)))
+
+    state = (await lab.peer(server, "watch", room=seat["room"])).state
+    x, o = state["players"].values()
+    assert (state["game"], state["moves"], state["draw_offer"], state["public"]) == (2, ["b2", "a1"], "O", True)
+    assert (x["name"], x["seat"], x["can_offer_draw"], o["name"], o["score"]) == ("Bo 李", 1, False, "Ann", 1)
+    assert (state["clock"]["running"], state["clock"]["O"], state["clock"]["X"] > 3_400_000) == ("X", 3_600_000, True)
+
+    (seats := lab.folder / "state/noughts/seats").mkdir(parents=True)
+    shutil.copy(sample / "seat.json", seats / f"{seat['room']}-1.json")
+    command = await lab.command("resume", "--server", server.address)
+    command.type("accept")
+    assert (await command.finish(), "Draw by agreement" in command.output) == (0, True)

@@ -1,0 +1,56 @@
+from contextlib import suppress
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from noughts.game.board import LINES, Impossible, board_of
+from noughts.game.notation import Unreadable
+from noughts.game.practice import TOPICS, begin, check
+from noughts.game.puzzles import THEMES
+from noughts.game.solver import best_cells
+from tests.harness import plain_game as plain
+
+
+def test_the_four_exercises_lead_to_the_puzzles():
+    rng = Random(0)
+    task = begin("lines", rng)
+    lines = [(" ".join(reversed(line)), True) for line in LINES]
+    drills = [("c2", False), ("c1", True), ("none", False), ("c2", True), ("c2", False), ("c1", True)]
+    drills += [("b2", False), ("none", True), ("C2", True), ("b1", False), ("c2", True)]
+    for answer, right in [lines[0], (lines[0][0], False), ("a1 b2 c1", False), *lines[1:], *drills]:
+        verdict = check(task.id, answer, rng)
+        assert verdict.correct is right, (task, answer)
+        task = verdict.task
+    while task.id.startswith("hold"):
+        verdict = check(task.id, best_cells(board_of(task.board, "X"))[0], rng)
+        task = verdict.task
+    assert verdict.correct
+    assert "faultless" in verdict.review.summary
+    assert task.title.startswith("Puzzle")
+
+
+def test_losing_to_perfect_gives_the_review_and_another_try():
+    rng = Random(0)
+    verdict = check("hold:a1,a2,b1", "c3", rng)
+    assert (verdict.correct, verdict.review.decisive, verdict.task.id[:5]) == (False, 2, "hold:")
+
+
+@pytest.mark.parametrize("theme", THEMES)
+def test_a_puzzle_has_right_and_wrong_answers_and_explains_the_wrong_ones(theme):
+    rng = Random(2)
+    right_value = {"win": ("win", 1), "fork": ("win", 2)}.get(theme, ("draw", None))
+    for _ in range(20):
+        task = begin(theme, rng)
+        verdicts = {cell: check(task.id, cell, rng) for cell in plain.legal(task.board)}
+        assert {verdict.correct for verdict in verdicts.values()} == {True, False}
+        for cell, verdict in verdicts.items():
+            assert verdict.correct == (plain.value(task.board, cell) == right_value)
+            assert verdict.correct or (verdict.task == task and ("-" in verdict.message or "both" in verdict.message))
+
+
+@given(st.sampled_from([*TOPICS, "x"]), st.text("XO.abc123,-move", max_size=12), st.text("abc123 no", max_size=9))
+def test_any_task_and_answer_is_judged_or_refused(topic, progress, answer):
+    with suppress(Unreadable, Impossible):
+        assert check(f"{topic}:{progress}", answer, Random(0)).message

@@ -1,0 +1,51 @@
+"""The system's Chromium, and pages that notice their own errors."""
+
+import os
+import re
+
+from playwright.async_api import expect
+
+from tests.harness.processes import PATIENCE, ROOT, program
+
+# A name that is not localhost, so that pages get only what plain http on a home network allows.
+HOME_NETWORK = "noughts.test"
+expect.set_options(timeout=PATIENCE * 1000)
+
+
+async def launch(playwright):
+    path = os.environ.get("CHROMIUM") or program("chromium", "chromium-browser", "google-chrome")
+    rules = f"--host-resolver-rules=MAP {HOME_NETWORK} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    return await playwright.chromium.launch(executable_path=path, args=[rules, "--no-proxy-server", "--disable-quic"])
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=isinstance(name, str))
+
+
+def cell(page, name):
+    return button(page, re.compile(f"^{name},"))
+
+
+async def status(page, text):
+    await expect(page.get_by_role("heading", level=1)).to_contain_text(text)
+
+
+async def mark(page, name):
+    """Plays a cell when it is this page's turn, and waits for the mark."""
+    await status(page, "Your turn")
+    await cell(page, name).click()
+    await expect(cell(page, name)).to_have_accessible_name(re.compile(f"^{name}, [XO]"))
+
+
+async def accessible(page):
+    """No axe-core violation and no sideways scrolling, in light at 320 px and in dark on a desktop."""
+    source = ROOT / "node_modules/axe-core/axe.min.js"
+    assert source.exists(), "axe-core is missing. Get it with: npm install"
+    if not await page.evaluate("'axe' in window"):
+        await page.evaluate(source.read_text())
+    for scheme, width in (("light", 320), ("dark", 1100)):
+        await page.emulate_media(color_scheme=scheme)
+        await page.set_viewport_size({"width": width, "height": 800})
+        found = await page.evaluate("axe.run({resultTypes: ['violations']}).then((result) => result.violations)")
+        assert [(each["id"], [node["html"] for node in each["nodes"]]) for each in found] == []
+        assert await page.evaluate("document.documentElement.scrollWidth") <= width

@@ -1,0 +1,63 @@
+"""Starts things for a test, and ends them all afterwards."""
+
+from itertools import count
+
+from tests.harness.peer import Peer
+from tests.harness.processes import Command, Redis, Server
+from tests.harness.relay import Relay
+
+
+class Lab:
+    def __init__(self, folder):
+        self.folder, self._numbers, self._started, self._peers, self._commands = folder, count(), [], [], []
+
+    def place(self):
+        return self.folder / str(next(self._numbers))
+
+    async def run(self, daemon):
+        self._started.append(daemon)
+        return await daemon.start()
+
+    async def redis(self, *options):
+        return await self.run(Redis(self.place(), *options))
+
+    async def server(self, *options, **more):
+        return await self.run(Server(self.place(), *options, **more))
+
+    async def server_on(self, store, *options):
+        return await self.server(*(("--redis", (await self.redis()).url) if store == "redis" else ()), *options)
+
+    async def relay(self, port):
+        return await self.run(Relay(port))
+
+    async def peer(self, server, kind=None, **fields):
+        self._peers.append(peer := await Peer.connect(server.port))
+        if kind:
+            await peer.do(kind, **fields)
+        return peer
+
+    async def resumed(self, server, peer):
+        return await self.peer(server, "resume", room=peer.room, token=peer.token)
+
+    async def pair(self, first, second=None, **options):
+        x = await self.peer(first, "create", name="Ann", **options)
+        o = await self.peer(second or first, "join", room=x.room, name="Bo")
+        await x.until(lambda state: state["status"] == "playing")
+        return x, o
+
+    async def command(self, *args, **options):
+        self._commands.append(command := await Command.start(self.folder, *args, **options))
+        return command
+
+    async def close(self):
+        for peer in self._peers:
+            peer.drop()
+        for command in self._commands:
+            if command.process.returncode is None:
+                command.process.kill()
+                await command.process.wait()
+        for daemon in reversed(self._started):
+            daemon.kill()
+        for server in self._started:
+            if isinstance(server, Server):
+                assert "Traceback" not in server.output, server.output[-3000:]

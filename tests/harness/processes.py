@@ -1,0 +1,181 @@
+"""Real servers, real Redis and the real command, as child processes."""
+
+import asyncio
+import json
+import os
+import random
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import redis.asyncio
+
+NOUGHTS = str(Path(sys.executable).with_name("noughts"))
+ROOT = Path(__file__).parents[2]
+PATIENCE = 30
+
+
+def program(*names):
+    for name in names:
+        if found := shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin"):
+            return found
+    raise RuntimeError(f"{names[0]} is missing. Get it with: sudo apt-get install {names[0]}")
+
+
+def free_port():
+    """Below the range of outgoing connections, so that the port is still free after a restart."""
+    while True:
+        port = random.SystemRandom().randrange(10_000, 32_000)
+        with socket.socket() as probe:
+            try:
+                probe.bind(("127.0.0.1", port))
+            except OSError:
+                continue
+        return port
+
+
+def clean_env(**extra):
+    return {**{key: value for key, value in os.environ.items() if not key.startswith("NOUGHTS_")}, **extra}
+
+
+async def eventually(check, within=PATIENCE):
+    """For a change that nothing announces: asks until `check` gives something true."""
+    async with asyncio.timeout(within):
+        while True:
+            found = check()
+            if found := (await found if asyncio.iscoroutine(found) else found):
+                return found
+            await asyncio.sleep(0.03)
+
+
+async def http(port, path, method="GET", headers=()):
+    """The status, the headers and the body."""
+    reader, writer = await asyncio.open_connection("127.0.0.1", port)
+    lines = [f"{method} {path} HTTP/1.1", f"Host: 127.0.0.1:{port}", "Connection: close", *headers, "", ""]
+    writer.write("\r\n".join(lines).encode())
+    head, _, body = (await reader.read()).partition(b"\r\n\r\n")
+    writer.close()
+    status, *fields = head.decode().split("\r\n")
+    return int(status.split()[1]), {k.lower(): v for k, v in (field.split(": ", 1) for field in fields)}, body
+
+
+class Daemon:
+    """A process that is ready once its output holds some words."""
+
+    def __init__(self, command, ready, output, env=None):
+        self.command, self._ready, self._output, self._env = [*map(str, command)], ready, output, env or {}
+        self.process = None
+
+    @property
+    def output(self):
+        return self._output.read_text()
+
+    async def start(self):
+        with self._output.open("a") as file:
+            seen = self.output.count(self._ready)
+            self.process = subprocess.Popen(
+                self.command, stdin=subprocess.DEVNULL, stdout=file, stderr=file, env=clean_env(**self._env), cwd=ROOT
+            )
+        await eventually(lambda: self.output.count(self._ready) > seen or self.process.poll() is not None)
+        assert self.process.poll() is None, self.output
+        return self
+
+    def kill(self):
+        if self.process:
+            self.process.kill()
+            self.process.wait()
+
+    async def stop(self, number=signal.SIGTERM, within=PATIENCE):
+        self.process.send_signal(number)
+        return await asyncio.to_thread(self.process.wait, within)
+
+    def freeze(self):
+        self.process.send_signal(signal.SIGSTOP)
+
+    def thaw(self):
+        self.process.send_signal(signal.SIGCONT)
+
+
+class Redis(Daemon):
+    def __init__(self, folder, *options):
+        folder.mkdir()
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}"
+        command = [program("redis-server"), "--bind", "127.0.0.1", "--port", self.port, "--dir", folder, "--save", ""]
+        super().__init__([*command, "--appendonly", "yes", *options], "Ready to accept", folder / "log")
+
+    async def call(self, *command):
+        async with redis.asyncio.from_url(self.url) as client:
+            return await client.execute_command(*command)
+
+
+class Server(Daemon):
+    def __init__(self, folder, *options, launcher=(NOUGHTS,), env=None):
+        folder.mkdir()
+        self.port, self.data = free_port(), folder / "data"
+        self.address = f"127.0.0.1:{self.port}"
+        self.site = f"http://{self.address}"
+        store = () if {"--redis", "--data"} & set(options) else ("--data", self.data)
+        command = [*launcher, "serve", "--port", self.port, *store, *options]
+        super().__init__(command, "In a terminal", folder / "log", env)
+
+    def events(self):
+        return [json.loads(line) for line in self.output.splitlines() if line.startswith("{") and line.endswith("}")]
+
+    async def health(self):
+        return (await http(self.port, "/healthz"))[0]
+
+    async def until_health(self, status):
+        async def check():
+            return await self.health() == status
+
+        await eventually(check)
+
+    async def metrics(self):
+        lines = (await http(self.port, "/metrics"))[2].decode().splitlines()
+        return {line.rpartition(" ")[0]: float(line.rpartition(" ")[2]) for line in lines if line[0] != "#"}
+
+    async def until_metrics(self, **wanted):
+        async def check():
+            found = await self.metrics()
+            return all(found[f"noughts_{name}"] == value for name, value in wanted.items())
+
+        await eventually(check)
+
+
+class Command:
+    """The `noughts` command with pipes for its input and output."""
+
+    def __init__(self, process):
+        self.process, self.output, self._read_to = process, "", 0
+
+    @classmethod
+    async def start(cls, home, *args, executable=NOUGHTS):
+        pipe = asyncio.subprocess.PIPE
+        env = clean_env(HOME=str(home), XDG_STATE_HOME=str(home / "state"), XDG_DATA_HOME=str(home / "data"))
+        options = {"stdin": pipe, "stdout": pipe, "stderr": pipe, "env": env, "cwd": home}
+        return cls(await asyncio.create_subprocess_exec(executable, *map(str, args), **options))
+
+    def type(self, *lines):
+        self.process.stdin.write("".join(f"{line}\n" for line in lines).encode())
+
+    async def expect(self, text):
+        """Reads on to the next line that holds `text`, and gives the rest of that line."""
+        async with asyncio.timeout(PATIENCE):
+            while (at := self.output.find(text, self._read_to)) < 0:
+                line = await self.process.stdout.readline()
+                assert line, f"no {text!r} in:\n{self.output}{(await self.process.stderr.read()).decode()}"
+                self.output += line.decode()
+        self._read_to = at + len(text)
+        return self.output[self._read_to :].partition("\n")[0]
+
+    async def finish(self):
+        """Ends the input, and gives the exit status."""
+        self.process.stdin.close()
+        async with asyncio.timeout(PATIENCE):
+            output, errors = await self.process.communicate()
+        self.output, self.errors = self.output + output.decode(), errors.decode()
+        return self.process.returncode

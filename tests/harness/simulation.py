@@ -1,0 +1,56 @@
+"""A room with no node around it, in which time passes when the test says so."""
+
+import json
+from random import Random
+
+from noughts.protocol.requests import Create, parse
+from noughts.rooms import decide, presence, record, seats
+from noughts.rooms.room import Moment
+from noughts.rooms.view import view
+
+GRACE = 60_000
+
+
+class Simulation:
+    """People are known by their keys. Each is on a node of the same name."""
+
+    def __init__(self, guest="bo", **options):
+        self.now, self.rng, self.live, self.room = 0, Random(0), {"ann", "bo", "cy", "crowd"}, None
+        self._store(presence.attend(seats.create("K7QF2M", Create(**options), "ann", self.at), "ann", ["ann"], 0))
+        if guest and "bot" not in options:
+            self.join(guest)
+
+    @property
+    def at(self):
+        return Moment(self.now, GRACE, self.live, self.rng)
+
+    @property
+    def state(self):
+        return view(self.room, self.now)
+
+    def _store(self, after):
+        if after is not self.room:
+            self.room = after and record.decode(record.encode(decide.seal(self.room, after, self.at)))
+
+    def wait(self, ms):
+        self.now += ms
+        self._store(decide.catch_up(self.room, self.at))
+
+    def join(self, who):
+        self._store(presence.attend(seats.join(self.room, who, who), who, [who], 0))
+
+    def connect(self, who, online=True):
+        self._store(presence.attend(self.room, who, [who] * online, 0))
+
+    def watch(self, count):
+        self._store(presence.attend(self.room, "crowd", [], count))
+
+    def do(self, who, kind, **fields):
+        if kind == "leave":
+            self._store(decide.leave(self.room, who, self.at))
+        else:
+            self._store(decide.act(self.room, who, parse(json.dumps({"type": kind, **fields}).encode()), self.at))
+
+    def play(self, moves):
+        for cell in moves.split():
+            self.do(self.room.player(self.state.turn).key, "move", cell=cell)

@@ -1,0 +1,60 @@
+import asyncio
+import gzip
+
+import pytest
+from websockets.exceptions import InvalidStatus
+
+from tests.harness.peer import Peer, play
+from tests.harness.processes import eventually, http
+
+
+async def test_pages_are_guarded_compressed_and_cached(server):
+    status, headers, body = await http(server.port, "/solve?board=x", headers=["Accept-Encoding: gzip"])
+    assert (status, gzip.decompress(body)[:15]) == (200, b"<!doctype html>")
+    assert "default-src 'none'" in headers["content-security-policy"]
+    assert "unsafe" not in headers["content-security-policy"]
+    assert (await http(server.port, "/", headers=[f"If-None-Match: {headers['etag']}"]))[::2] == (304, b"")
+    assert (await http(server.port, "/", "HEAD"))[::2] == (200, b"")
+    assert (await http(server.port, "/", "POST"))[0] == 405
+    assert (await http(server.port, "/ws"))[0] == 426
+
+
+@pytest.mark.parametrize("path", ["/nope", "/r/222222", "/r/<b>", "/static/../node/site.py", "/static//etc/passwd"])
+async def test_unknown_paths_and_rooms_get_a_helpful_page(server, path):
+    status, _, body = await http(server.port, path)
+    assert (status, b"Start a game" in body) == (404, True)
+
+
+async def test_rubbish_in_place_of_a_request_only_ends_its_own_connection(server):
+    for rubbish in (b"\x16\x03\x01\r\n", b"GET / HTTP/1.1\r\n\r\nGET / HTTP/1.1\r\n\r\n", b"GET /" + b"a" * 20_000):
+        reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
+        writer.write(rubbish)
+        await reader.read()
+        writer.close()
+    assert await server.health() == 200
+
+
+async def test_a_foreign_origin_is_refused_unless_it_is_configured(lab):
+    server = await lab.server(env={"NOUGHTS_ORIGIN": "https://friend.example/", "NOUGHTS_NO_METRICS": "1"})
+    for origin in (None, server.site, "https://friend.example"):
+        (await Peer.connect(server.port, origin=origin)).drop()
+    for origin in ("https://foe.example", "null", f"{server.site}.foe.example"):
+        with pytest.raises(InvalidStatus, match="403"):
+            await Peer.connect(server.port, origin=origin)
+    assert (await http(server.port, "/metrics"))[0] == 404
+
+
+async def test_each_room_event_is_counted_and_logged_once_and_no_health_check_is(lab):
+    server = await lab.server()
+    x, o = await lab.pair(server)
+    await server.health()
+    await x.refusal("accept_draw")
+    await play(x, o, "a1 a2 b1 b2 c1")
+    await server.until_metrics(sockets=2, rooms=1, moves_total=5, commit_seconds_count=7, conflicts_total=0)
+    metrics = await server.metrics()
+    assert (
+        metrics['noughts_results_total{reason="line"}'] == metrics['noughts_refusals_total{code="no_draw_offer"}'] == 1
+    )
+    await eventually(lambda: server.events()[-1].get("winner") == "X")
+    assert [event["event"] for event in server.events()] == ["started", "create", "join", *["move"] * 5]
+    assert x.token.encode() not in b"".join(path.read_bytes() for path in server.data.iterdir())

@@ -1,0 +1,87 @@
+"""Random requests, disconnects, dying nodes and passing time: no sequence may break a room."""
+
+from collections import Counter
+from contextlib import suppress
+from random import Random
+
+from msgspec.structs import replace
+
+from noughts.protocol.errors import Refused
+from noughts.rooms.decide import ALLOWED
+from tests.harness import plain_game as plain
+from tests.harness.simulation import GRACE, Simulation
+
+PEOPLE = ["ann", "bo", "cy"]
+ACTIONS = sorted(model.model_fields["type"].default for rules in ALLOWED.values() for model in rules)
+
+
+def step(room, rng):
+    who, roll = rng.choice(PEOPLE), rng.random()
+    if roll < 0.5:
+        room.do(who, "move", cell=rng.choice(plain.NAMES), ply=rng.choice([None] * 5 + [rng.randrange(9)]))
+    elif roll < 0.7:
+        room.do(who, rng.choice(ACTIONS), cell="b2", level="easy", game=rng.choice([None, None, 1, 2]))
+    elif roll < 0.71:
+        room.do(who, "leave")
+    elif roll < 0.8:
+        room.live.add(who)
+        room.join(who)
+    elif roll < 0.88:
+        room.connect(who, who in room.live and rng.random() < 0.5)
+    elif roll < 0.9:
+        room.watch(rng.randrange(3))
+    else:
+        if roll < 0.91:
+            room.live.discard(who)
+        room.wait(rng.choice([1, 900, 6000, GRACE // 2, GRACE]))
+
+
+def check_state(state, now):
+    board, players, result = plain.after(state.moves), state.players, state.result
+    assert state.board == board
+    assert state.status == ("finished" if result else "playing" if all(players.values()) else "waiting")
+    assert state.turn == (plain.turn(board) if state.status == "playing" else None)
+    assert (not plain.legal(board)) == (result is not None and result.reason in ("line", "full_board"))
+    assert not plain.winner(board) or result.winner == plain.winner(board)
+    assert not (state.turn and players[state.turn].bot)
+    assert state.draw_offer is None or state.status == "playing"
+    assert state.rematch_offer is None or state.status == "finished"
+    seated = [player for player in players.values() if player]
+    assert len({player.seat for player in seated}) == len(seated)
+    assert any(not (player.bot or player.left) for player in seated)
+    assert not any(player.left and (player.online or not result) for player in seated)
+    assert sum(player.score for player in seated) + state.draws == state.game - (result is None)
+    assert all(state.turn and now < deadline.at <= now + GRACE for deadline in state.deadlines)
+    if state.clock:
+        assert min(state.clock.X, state.clock.O) >= 0
+        assert state.clock.running == (state.turn if len(state.moves) >= 2 else None)
+
+
+def check_step(before, after):
+    same = replace(before, clock=None, spectators=0, version=0) == replace(after, clock=None, spectators=0, version=0)
+    assert after.version == before.version + (not same)
+    if after.game == before.game:
+        assert after.moves[: len(before.moves)] == before.moves
+        assert not before.result or (after.result, after.moves) == (before.result, before.moves)
+    else:
+        assert (after.game, before.status) == (before.game + 1, "finished")
+        assert after.players["X"].seat == before.players["O"].seat
+
+
+def test_no_sequence_breaks_a_room():
+    seen = Counter()
+    for seed in range(300):
+        rng = Random(seed)
+        clock = rng.choice([None, {"initial": 10, "increment": 1}])
+        room = Simulation(guest=None, mark=rng.choice("XO"), clock=clock, public=rng.random() < 0.5)
+        for _ in range(200):
+            before = room.state
+            with suppress(Refused):
+                step(room, rng)
+            if room.room is None:
+                seen["closed"] += 1
+                break
+            check_state(room.state, room.now)
+            check_step(before, room.state)
+            seen[room.state.result and room.state.result.reason] += 1
+    assert set(seen) == {None, "closed", "line", "full_board", "agreement", "resignation", "timeout", "abandoned"}

@@ -1,0 +1,59 @@
+"""Keeps the manual in step with the code."""
+
+import re
+import subprocess
+
+from noughts.node.metrics import Metrics
+from noughts.protocol.errors import Code
+from noughts.protocol.replies import Player, State
+from noughts.protocol.requests import REQUESTS
+from noughts_cli import Client
+from tests.harness.processes import NOUGHTS, ROOT
+
+
+def page(name):
+    return (ROOT / "docs" / name).read_text()
+
+
+def rows(text, heading):
+    section = text.partition(f"# {heading}\n")[2].partition("\n#")[0]
+    return dict(re.findall(r"^\| `(\w+)` \|([^|]*)", section, re.MULTILINE))
+
+
+def test_the_protocol_page_has_every_request_field_and_error():
+    text = page("protocol.md")
+    documented = {kind: set(re.findall(r"`(\w+\??)`", fields)) for kind, fields in rows(text, "Requests").items()}
+    assert documented == {
+        kind: {name + "?" * (not field.is_required()) for name, field in model.model_fields.items()} - {"id?", "type?"}
+        for kind, model in REQUESTS.items()
+    }
+    assert set(rows(text, "Errors")) == set(Code)
+    assert [name for name in (*State.__struct_fields__, *Player.__struct_fields__) if f"`{name}`" not in text] == []
+
+
+def test_the_python_page_has_the_example_and_the_whole_client():
+    text = page("python.md")
+    assert (ROOT / "examples/bot.py").read_text() in text
+    assert [name for name in dir(Client()) if name[0] != "_" and not re.search(rf"[` ]{name}[`(]", text)] == []
+
+
+def test_the_running_page_has_every_option_and_metric():
+    text = page("running.md")
+    usage = subprocess.run([NOUGHTS, "serve", "--help"], capture_output=True, text=True, check=True).stdout
+    assert set(re.findall(r"^\| `(--[\w-]+)`", text, re.MULTILINE)) == set(
+        re.findall(r"^  (--[\w-]+)", usage, re.MULTILINE)
+    )
+    metrics = re.findall(r"# TYPE (noughts\w+)", Metrics().render().decode())
+    assert set(re.findall(r"`(noughts_\w+)`", text)) == {name for name in metrics if not name.endswith("_created")}
+
+
+def test_every_link_between_pages_leads_somewhere():
+    for file in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for path, anchor in re.findall(r"\]\(([\w./-]+)#?([\w-]*)\)", file.read_text()):
+            target = file.parent / path
+            assert target.exists(), (file, path)
+            assert not anchor or f"# {anchor.replace('-', ' ')}\n" in target.read_text().lower(), (file, anchor)
+
+
+def test_no_pinned_version_names_a_host():
+    assert all("://" not in (ROOT / name).read_text() for name in ("requirements.txt", "requirements-dev.txt"))

@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
+from itertools import pairwise
 
 from noughts.game.board import INDEX, Cell
 
-# "1." and "1..." and "1)" are move numbers, as is a number that stands alone before a cell.
-_MOVE_NUMBER = re.compile(r"(?<![a-z\d])\d+(?:\s*[.):]+|\s+(?=[a-z]\d))")
+# Such as "1.", "1..." and "1)".
+_MOVE_NUMBER = re.compile(r"(?<![a-z\d])\d+\s*[.):]+")
 _MOVE_GAP = re.compile(r"[\s,;./|\->→\[\]()\"'`‘’“”–—]+")  # noqa: RUF001
 _ROW_GAP = re.compile(r"[/\n;]")
 _CELL_SIGNS = {"x": "X", "×": "X", "o": "O", "0": "O", ".": ".", "-": ".", "_": ".", "·": ".", "*": "."}  # noqa: RUF001
@@ -43,8 +44,13 @@ def read_cell(text: str) -> Cell:
 def read_cells(text: str) -> list[Cell]:
     """Cells in the order written, with any separators and move numbers left out."""
     words = _MOVE_GAP.split(_MOVE_NUMBER.sub(" ", _plain(text)))
-    cells = []
-    for word in filter(None, words):
+    cells: list[Cell] = []
+    number = 1
+    for word, following in pairwise([*filter(None, words), ""]):
+        # A bare number is a move number only where it counts up from the start, with a cell after each.
+        if word == str(number) and following[:1].isalpha() and (number > 1 or not cells):
+            number += 1
+            continue
         run_together = re.fullmatch(r"(?:[a-z]\d)+", word)
         cells += [read_cell(each) for each in (re.findall("..", word) if run_together else [word])]
     return cells

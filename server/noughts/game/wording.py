@@ -63,9 +63,10 @@ def _winning(attack: Attack, reasons: Reasons) -> list[str]:
             return [f"completes {_lines(lines)}, and wins the game"]
         case Fork():
             return [f"{blocks}makes a fork: {mark} threatens {_both(attack)}, and {opponent} can block only one"]
-        case Trap(_, line, answer, fork) if line:
+        case Trap(cell, line, answer, fork) if line:
+            threatens = "threatens" if cell in line else "keeps the threat on"
             return [
-                f"{blocks}threatens {dashed(line)}, so {opponent} must block on {answer}",
+                f"{blocks}{threatens} {dashed(line)}, so {opponent} must block on {answer}",
                 f"then {_forks(fork, mark)}",
             ]
         case Trap(_, _, answer, fork):

@@ -17,7 +17,7 @@ export class Board {
     container.setAttribute("aria-label", "Board");
     this.#buttons = CELLS.map((cell, index) => {
       const button = fromTemplate("cell").firstElementChild;
-      button.querySelector(".where").textContent = cell;
+      button.dataset.cell = cell;
       button.addEventListener("click", () => onChoose(cell));
       button.addEventListener("keydown", (event) => this.#step(index, event));
       return container.appendChild(button);
@@ -46,7 +46,7 @@ export class Board {
       button.classList.toggle("won", won);
       button.classList.toggle("marked", cell in tags);
       button.classList.toggle("best", Boolean(label?.best));
-      setText(button.querySelector(".tag"), tag);
+      button.dataset.tag = tag;
       setText(button.querySelector(".label"), label?.label ?? "");
       button.querySelector(".label").className = `label ${label?.outcome ?? ""}`;
     });

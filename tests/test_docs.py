@@ -37,7 +37,7 @@ def test_the_python_page_has_the_example_and_the_whole_client():
     assert [name for name in dir(Client()) if name[0] != "_" and not re.search(rf"[` ]{name}[`(]", text)] == []
 
 
-def test_the_running_page_has_every_option_and_metric():
+async def test_the_running_page_has_every_option_and_metric():
     text = page("running.md")
     usage = subprocess.run([NOUGHTS, "serve", "--help"], capture_output=True, text=True, check=True).stdout
     assert set(re.findall(r"^\| `(--[\w-]+)`", text, re.MULTILINE)) == set(

@@ -115,13 +115,16 @@ def _one_store(context: typer.Context, redis: str, data: Path) -> tuple[str | No
 
 
 def _network_address() -> str:
-    try:
-        with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-            # Connecting a datagram socket only looks up the route: nothing is sent to this example address.
-            probe.connect(("192.0.2.1", 9))
-            return str(probe.getsockname()[0])
-    except OSError:
-        return DEFAULT_HOST
+    """The address that other devices are likeliest to reach: not loopback, and not a container's bridge or a VPN."""
+    import ifaddr
+
+    found = [
+        (adapter.nice_name.startswith(("docker", "br-", "veth", "virbr", "vmnet", "tun", "utun", "wg")), each.ip)
+        for adapter in ifaddr.get_adapters()
+        for each in adapter.ips
+        if isinstance(each.ip, str) and not each.ip.startswith(("127.", "169.254."))
+    ]
+    return min(found, key=lambda each: each[0])[1] if found else DEFAULT_HOST
 
 
 def _program() -> str:

@@ -44,6 +44,7 @@ PIN := --universal --python-version 3.11 --no-header --no-annotate
 	@echo "Setting up .venv ..."
 	@$(PYTHON) -m venv .venv
 	@$(BIN)/pip install -q --disable-pip-version-check -r requirements.txt -e .
+	@$(BIN)/python -m compileall -q server client_cli
 	@touch $@
 
 .venv/dev: .venv/runtime requirements-dev.txt

@@ -1,16 +1,16 @@
 """`noughts serve`: its options, and what it prints when it is ready."""
 
-import math
 import shutil
 import signal
 import socket
 import sys
 from ipaddress import ip_network
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
-from typer import Option
+import click
+from click import option
+from click.core import ParameterSource
 
 from noughts.node.settings import DEFAULT_HOST, DEFAULT_PORT, NO_LIMITS, Limits, Settings
 from noughts_cli.errors import Problem
@@ -21,69 +21,70 @@ if TYPE_CHECKING:
 _SETTINGS, _LIMITS = Settings(), Limits()
 
 
-def _seconds(value: float) -> float:
-    if not (math.isfinite(value) and 0 < value <= 1e9):
-        raise typer.BadParameter("give a number of seconds above 0.")
-    return value
+def _amount(value: str) -> float:
+    try:
+        if 0 < float(value) <= 1e9:
+            return float(value)
+    except ValueError:
+        pass
+    raise click.BadParameter("give a number above 0.")
 
 
-def _limit(text: str) -> typer.models.OptionInfo:
-    option: typer.models.OptionInfo = Option(min=1, metavar="N", help=text)
-    return option
+def _amount_option(flag: str, defaults: object, unit: str, text: str) -> click.Option:
+    default = getattr(defaults, flag[2:].replace("-", "_"))
+    return click.Option([flag], type=_amount, default=default, metavar=unit, help=text)
 
 
+_AMOUNTS: list[click.Parameter] = [
+    _amount_option("--grace", _SETTINGS, "S", "How long a player may be away."),
+    _amount_option("--room-ttl", _SETTINGS, "S", "How long a room lasts after its last change."),
+    _amount_option("--requests-per-second", _LIMITS, "N", "Limit for each socket."),
+    _amount_option("--sockets-per-address", _LIMITS, "N", "Limit of sockets open at once."),
+    _amount_option("--rooms-per-minute", _LIMITS, "N", "Limit of new rooms for each address."),
+    _amount_option("--misses-per-minute", _LIMITS, "N", "Limit of wrong codes and tokens for each address."),
+    _amount_option("--max-spectators", _LIMITS, "N", "Limit for each room."),
+    _amount_option("--max-sockets", _LIMITS, "N", "Limit for this node."),
+    _amount_option("--idle-timeout", _LIMITS, "S", "Limit on a socket idling outside any room."),
+]
+
+
+@click.command(context_settings={"auto_envvar_prefix": "NOUGHTS", "show_default": True})
+@option("--host", default=DEFAULT_HOST, metavar="H", help="The address to listen on; 0.0.0.0 for all.")
+@option("--port", default=DEFAULT_PORT, type=click.IntRange(0, 65535), metavar="P", help="0 takes a free port.")
+@option("--redis", metavar="URL", help="Keep rooms in this Redis.")
+@option("--data", type=Path, metavar="DIR", help="Keep rooms here, not in your data folder.")
+@option("--origin", default="", metavar="URLS", help="Other sites whose pages may connect, with commas.")
+@option("--trusted-proxy", default="", metavar="NETS", help="Networks whose X-Forwarded-For is believed, with commas.")
+@option("--no-metrics", is_flag=True, help="Do not serve /metrics.")
+@option("--no-limits", is_flag=True, help="Lift the limits below, for load tests.")
 def serve(
-    context: typer.Context,
-    host: Annotated[str, Option(metavar="H", help="The address to listen on; 0.0.0.0 for all.")] = DEFAULT_HOST,
-    port: Annotated[int, Option(min=0, max=65535, metavar="P", help="0 takes a free port.")] = DEFAULT_PORT,
-    redis: Annotated[str | None, Option(metavar="URL", help="Keep rooms in this Redis.")] = None,
-    data: Annotated[Path | None, Option(metavar="DIR", help="Keep rooms here, not in your data folder.")] = None,
-    grace: Annotated[
-        float, Option(metavar="S", callback=_seconds, help="How long a player may be away.")
-    ] = _SETTINGS.grace,
-    room_ttl: Annotated[
-        float, Option(metavar="S", callback=_seconds, help="How long a room lasts after its last change.")
-    ] = _SETTINGS.room_ttl,
-    origin: Annotated[str, Option(metavar="URLS", help="Other sites whose pages may connect, with commas.")] = "",
-    trusted_proxy: Annotated[
-        str,
-        Option(metavar="NETS", help="Addresses or networks whose X-Forwarded-For is believed, with commas."),
-    ] = "",
-    no_metrics: Annotated[bool, Option("--no-metrics", help="Do not serve /metrics.")] = False,
-    no_limits: Annotated[bool, Option("--no-limits", help="Lift the limits below, for load tests.")] = False,
-    requests_per_second: Annotated[int, _limit("For each socket.")] = int(_LIMITS.requests_per_second),
-    sockets_per_address: Annotated[int, _limit("Open at once.")] = int(_LIMITS.sockets_per_address),
-    rooms_per_minute: Annotated[int, _limit("New rooms, for each address.")] = int(_LIMITS.rooms_per_minute),
-    misses_per_minute: Annotated[int, _limit("Wrong codes and tokens, for each address.")] = int(
-        _LIMITS.misses_per_minute
-    ),
-    max_spectators: Annotated[int, _limit("In each room.")] = int(_LIMITS.max_spectators),
-    max_sockets: Annotated[int, _limit("On this node.")] = int(_LIMITS.max_sockets),
-    idle_timeout: Annotated[
-        float, Option(metavar="S", callback=_seconds, help="How long a socket may idle outside any room.")
-    ] = _LIMITS.idle_timeout,
+    host: str,
+    port: int,
+    redis: str | None,
+    data: Path | None,
+    origin: str,
+    trusted_proxy: str,
+    no_metrics: bool,
+    no_limits: bool,
+    grace: float,
+    room_ttl: float,
+    **limits: float,
 ) -> None:
-    """Run a server. Each option can also be set as NOUGHTS_<NAME> in the environment."""
+    """Run a server.
+
+    Each option can also be set as NOUGHTS_<NAME> in the environment.
+    """
     from platformdirs import user_data_path
 
     from noughts.node.node import CannotStart
     from noughts.node.process import run
 
     if redis and data:
-        redis, data = _one_store(context, redis, data)
+        redis, data = _one_store(redis, data)
     try:
         proxies = tuple(ip_network(each, strict=False) for each in trusted_proxy.replace(",", " ").split())
     except ValueError:
         raise Problem("--trusted-proxy takes addresses or networks, such as 10.0.0.0/8,127.0.0.1.") from None
-    limits = Limits(
-        requests_per_second,
-        sockets_per_address,
-        rooms_per_minute,
-        misses_per_minute,
-        max_spectators,
-        max_sockets,
-        idle_timeout,
-    )
     settings = Settings(
         host=host.strip().strip("[]") or DEFAULT_HOST,
         port=port,
@@ -91,7 +92,7 @@ def serve(
         data=None if redis else (data or user_data_path("noughts")).expanduser(),
         grace=grace,
         room_ttl=room_ttl,
-        limits=NO_LIMITS if no_limits else limits,
+        limits=NO_LIMITS if no_limits else Limits(**limits),
         origins=tuple(each.lower().rstrip("/") for each in origin.replace(",", " ").split()),
         trusted_proxies=proxies,
         metrics=not no_metrics,
@@ -104,11 +105,13 @@ def serve(
         raise Problem("Stopped. Every game is saved: start the server again to carry on.", status=130)
 
 
-def _one_store(context: typer.Context, redis: str, data: Path) -> tuple[str | None, Path | None]:
+serve.params += _AMOUNTS
+
+
+def _one_store(redis: str, data: Path) -> tuple[str | None, Path | None]:
     """A flag wins over the environment."""
-    typed = [
-        name for name in ("redis", "data") if getattr(context.get_parameter_source(name), "name", "") == "COMMANDLINE"
-    ]
+    source = click.get_current_context().get_parameter_source
+    typed = [name for name in ("redis", "data") if source(name) is ParameterSource.COMMANDLINE]
     if len(typed) != 1:
         raise Problem("Give either --redis or --data, not both.", status=2)
     return (redis, None) if typed == ["redis"] else (None, data)

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PYTHON
 
-.PHONY: serve test lint chaos bench bench-growth pins pictures
+.PHONY: serve test lint chaos bench bench-growth bench-timings pins pictures
 
 serve: .venv/runtime
 	@exec $(BIN)/noughts serve $(ARGS)
@@ -28,6 +28,10 @@ bench: .venv/runtime
 
 bench-growth:
 	$(MAKE) bench ARGS="--growth $(ARGS)"
+
+bench-timings: .venv/dev
+	@scripts/need redis-server
+	$(BIN)/python -m bench.timings
 
 pictures: .venv/dev
 	@scripts/need chromium

@@ -34,6 +34,14 @@ async def test_rubbish_in_place_of_a_request_only_ends_its_own_connection(server
     assert await server.health() == 200
 
 
+async def test_a_client_that_has_shut_its_sending_side_still_gets_its_page(two_nodes):
+    reader, writer = await asyncio.open_connection("127.0.0.1", two_nodes[0].port)
+    writer.write(b"GET /r/222222 HTTP/1.0\r\n\r\n")
+    writer.write_eof()
+    assert (await reader.read()).startswith(b"HTTP/1.1 404")
+    writer.close()
+
+
 async def test_a_foreign_origin_is_refused_unless_it_is_configured(lab):
     server = await lab.server(env={"NOUGHTS_ORIGIN": "https://friend.example/", "NOUGHTS_NO_METRICS": "1"})
     for origin in (None, server.site, "https://friend.example"):

@@ -40,6 +40,7 @@ class Connection(asyncio.Protocol):
         "_holds",
         "_node",
         "_opening",
+        "_owes_page",
         "_parts",
         "_peer",
         "_session",
@@ -55,7 +56,7 @@ class Connection(asyncio.Protocol):
         self._opening: str | None = None
         self._parts: list[Frame] | None = None
         self._holds = self._strikes = 0
-        self._between_frames = False
+        self._between_frames = self._owes_page = False
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         node = self._node
@@ -80,6 +81,10 @@ class Connection(asyncio.Protocol):
         self._end_session()
         # The parser is a generator that refers to its protocol. Ending it frees both with no collection.
         self._ws.parser.close()
+
+    def eof_received(self) -> bool:
+        """A client may shut its sending side after a request, and still wait for the page."""
+        return self._owes_page
 
     def _opened(self) -> None:
         if self._opening is not None:
@@ -142,6 +147,7 @@ class Connection(asyncio.Protocol):
         node = self._node
         address = client_address(self._peer, request.headers.get_all("X-Forwarded-For"), node.settings.trusted_proxies)
         if request.path.partition("?")[0] != "/ws":
+            self._owes_page = True
             node.hall.spawn(self._serve_page(request, address))
             return
         response = self._ws.accept(request)

@@ -1,9 +1,25 @@
 """Boards, analyses and reviews as plain text."""
 
+import re
+import shutil
+import sys
+import textwrap
+
 from noughts.game.analysis import Analysis, Label
 from noughts.game.board import CELLS, dashed
 from noughts.game.review import Review, Step
 from noughts.game.wording import listed
+
+
+def show(text: str) -> None:
+    """Prints. On a terminal, a long line breaks between words and goes on under its last column."""
+    width = shutil.get_terminal_size().columns - 1 if sys.stdout.isatty() else sys.maxsize
+    for line in text.split("\n"):
+        # A command is left whole, to be copied.
+        if len(line) > width and "noughts " not in line:
+            indent = " " * max((gap.end() for gap in re.finditer("  +", line[:16])), default=0)
+            line = textwrap.fill(line, width, subsequent_indent=indent, break_on_hyphens=False, break_long_words=False)
+        print(line, flush=True)
 
 
 def _grid(cells: list[str], width: int) -> str:

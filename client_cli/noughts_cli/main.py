@@ -36,6 +36,7 @@ _json = option("--json", "as_json", is_flag=True, help="Print the protocol's fra
 
 
 @click.group(commands=[serve], context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
+@click.version_option(package_name="noughts")
 def noughts() -> None:
     """Tic-tac-toe rooms, a perfect bot and a coach."""
 
@@ -151,9 +152,9 @@ def main() -> None:
     try:
         noughts(sys.argv[1:] or ["--help"], prog_name="noughts", standalone_mode=False)
     except click.Abort:
-        _fail("Stopped. Run the command again to start over.", 130)
+        _fail("Stopped. Run the command again when you like.", 130)
     except click.ClickException as error:
-        _fail(f"{error.format_message()} Try --help.", 2)
+        _fail(f"{error.format_message().rstrip('.')}. Try --help.", 2)
     except Problem as error:
         _fail(str(error), error.status)
     except (Refused, Unreachable, Unreadable, Impossible) as error:

@@ -27,7 +27,7 @@ def _typed(text: str) -> str:
 def solve(moves: list[str], board: str | None, first: str, as_json: bool, full_screen: bool) -> None:
     starter = _mark(first)
     if moves and board is not None:
-        raise Problem("Give either moves or --board, not both.", 2)
+        raise Problem("Give either moves or --board, not both. Put quotes around a board that has blanks in it.", 2)
     if full_screen and not (moves or board is not None or as_json):
         from noughts_cli.screens.analysis import AnalysisScreen
         from noughts_cli.screens.app import NoughtsApp
@@ -45,7 +45,10 @@ def solve(moves: list[str], board: str | None, first: str, as_json: bool, full_s
             hint = f" If {OTHER[starter]} started, add --first {OTHER[starter]}." if other_led else ""
             raise Problem(f"That board cannot happen. {error}{hint}") from None
     analysis = analyze(position)
-    print(json.dumps(coach.analysis_frame(analysis)) if as_json else drawing.analysis(analysis))
+    if as_json:
+        print(json.dumps(coach.analysis_frame(analysis)))
+    else:
+        drawing.show(drawing.analysis(analysis))
 
 
 def _moves(words: list[str]) -> list[str]:
@@ -63,7 +66,10 @@ def review(moves: list[str], first: str, as_json: bool) -> None:
     if not cells:
         raise Problem("Give the moves of a game, as in: noughts review c3 a3 b2 b3 a1", 2)
     game = review_of(cells, _mark(first))
-    print(json.dumps(coach.review_frame(game)) if as_json else drawing.review(game))
+    if as_json:
+        print(json.dumps(coach.review_frame(game)))
+    else:
+        drawing.show(drawing.review(game))
 
 
 def practice(topic: str, full_screen: bool) -> None:

@@ -80,7 +80,8 @@ def resume(room: str | None, server: str | None, full_screen: bool) -> None:
                     saved_seats.forget(saved.room, saved.seat)
             else:
                 return
-    raise Problem(f"{gone or 'There is no saved game to resume.'} Start one with: noughts play")
+    none = f"You have no saved seat in room {quoted(code)}." if code else "There is no saved game to resume."
+    raise Problem(f"{gone or none} Start a game with: noughts play")
 
 
 def _resume(saved: saved_seats.SavedSeat, address: Address, full_screen: bool) -> Coroutine[None, None, None]:
@@ -156,7 +157,7 @@ async def _visit(address: Address, enter: Enter, full_screen: bool, lasting: boo
 
                 await LineGame(visit).run()
         except asyncio.CancelledError:
-            raise Problem(f"Stopped. {visit.parting() or 'Run the command again to start over.'}", 130) from None
+            raise Problem(f"Stopped. {visit.parting() or 'Run the command again when you like.'}", 130) from None
         if client.ended and not visit.leaving:
             raise Problem(client.ended)
         if parting := visit.parting():

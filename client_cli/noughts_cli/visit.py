@@ -41,8 +41,9 @@ class Visit:
         client = self.client
         if client.ended:
             return client.ended
-        if self._keeper and client.ticket and client.state.status != "finished":
-            return f"You have not resigned. To go back to room {client.state.room}: noughts resume"
+        if self._keeper and client.ticket:
+            still = "" if client.state.result else "You have not resigned. "
+            return f"{still}To go back to room {client.state.room}: noughts resume"
         return None
 
     def _save(self) -> None:

@@ -3,6 +3,8 @@
 from contextlib import asynccontextmanager
 from random import Random
 
+from textual.events import Key
+
 from noughts.game.practice import begin
 from noughts_cli import Client
 from noughts_cli.address import Address
@@ -12,6 +14,7 @@ from noughts_cli.screens.board import BoardView
 from noughts_cli.screens.game import GameScreen
 from noughts_cli.screens.practice import PracticeScreen
 from noughts_cli.visit import Visit
+from tests.harness.plain_game import empties
 from tests.harness.processes import eventually
 
 
@@ -73,7 +76,9 @@ async def test_one_key_seats_a_bot_hints_are_off_until_asked_for_and_resigning_a
         assert "Draw" not in text_of(pilot)
         await pilot.press("h")
         await shows(pilot, "Draw", "* best *", "Starts four lines")
-        await pilot.press("r", "n", "b", "2")
+        await pilot.press("d", "4")
+        await shows(pilot, "Offer a draw?")
+        await pilot.press("n", "r", "n", "b", "2")
         await shows(pilot, "Moves: b2")
         assert client.state.result is None
         await pilot.press("r", "y")
@@ -99,7 +104,14 @@ async def test_practice_explains_a_wrong_answer_and_goes_on_after_a_right_one():
     async with NoughtsApp(PracticeScreen(begin("lines", rng), rng)).run_test(size=(80, 24)) as pilot:
         await pilot.press(*"a1b2c3")
         await shows(pilot, "Found 1 of 8")
-        await pilot.press(*"tc1sc2sc2")
+        for key in "tc1sc2sc2":  # All at once, as from a paste.
+            pilot.app.post_message(Key(key, key))
         await shows(pilot, "Not c2. Passes up a win: c1 completes a1-b1-c1.")
         await pilot.press(*"c1n")
         await shows(pilot, "Exercise 3 of 4")
+        await pilot.press("t")
+        board = pilot.app.screen.board
+        before = board.picture.text
+        await pilot.press(*empties(before)[0])
+        [reply] = [cell for cell in empties(before)[1:] if cell not in empties(board.picture.text)]
+        await shows(pilot, f"X played {reply}.")

@@ -104,7 +104,7 @@ CLAIMS = {
     f"[Bb]locks {LINE}": Reader.blocks,
     f"[Tt]hreatens {LINE}": Reader.threatens,
     f"keeps the threat on {LINE}": Reader.keeps,
-    f"([XO]) (?:must )?block on {CELL}": Reader.forced,
+    f"([XO])(?:'s| must)? block on {CELL}": Reader.forced,
     f"([XO]) (?:play|tries|forks with) {CELL}": lambda reader, mark, cell: reader.put(cell, mark),
     f"if {CELL}": Reader.put,
     f"threaten(?:s|ing) {BOTH}": Reader.forks,

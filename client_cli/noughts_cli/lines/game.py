@@ -11,6 +11,7 @@ from noughts.game.review import review
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.replies import State
 from noughts_cli import drawing, words
+from noughts_cli.drawing import show as say
 from noughts_cli.errors import Unreachable
 from noughts_cli.lines.keyboard import read_lines
 from noughts_cli.visit import Visit
@@ -29,10 +30,6 @@ rematch       offer another game
 leave         give up your seat for good
 help          show this list
 quit          close the client; this does not resign"""
-
-
-def say(text: str) -> None:
-    print(text, flush=True)
 
 
 class LineGame:

@@ -4,14 +4,16 @@ import sys
 from random import Random
 
 from noughts.game.notation import Unreadable
-from noughts.game.practice import RULES, TOPICS, Task, begin, check
+from noughts.game.practice import RULES, TOPICS, Task, begin, check, skip
 from noughts_cli import drawing
 
-HELP = f"Type cells such as b2, or none. Type quit to stop, or a topic to go there: {', '.join(TOPICS)}."
+HELP = (
+    f"Type cells such as b2, or none. Type skip to move on, quit to stop, or a topic to go there: {', '.join(TOPICS)}."
+)
 
 
 def practise(task: Task, rng: Random) -> None:
-    print(f"{RULES}\n{HELP}")
+    drawing.show(f"{RULES}\n{HELP}")
     _pose(task, None)
     for line in sys.stdin:
         answer, before = line.strip().lower(), task
@@ -19,17 +21,19 @@ def practise(task: Task, rng: Random) -> None:
             return
         if answer in TOPICS:
             task = begin(answer, rng)
+        elif answer in ("skip", "next"):
+            task = skip(task, rng)
         elif answer in ("help", ""):
-            print(HELP)
+            drawing.show(HELP)
         else:
             try:
                 verdict = check(task.id, answer, rng)
             except Unreadable as error:
-                print(error, flush=True)
+                print(error, "Type help for more.", flush=True)
                 continue
-            print(verdict.message)
+            drawing.show(verdict.message)
             if verdict.review:
-                print(drawing.review(verdict.review))
+                drawing.show(drawing.review(verdict.review))
             task = verdict.task
         _pose(task, before)
 
@@ -37,4 +41,4 @@ def practise(task: Task, rng: Random) -> None:
 def _pose(task: Task, before: Task | None) -> None:
     if before is None or (before.title, before.board) != (task.title, task.board):
         print(f"\n{task.title}\n{drawing.board(task.board)}")
-    print(task.prompt, flush=True)
+    drawing.show(task.prompt)

@@ -3,9 +3,9 @@
 from rich.text import Text
 
 from noughts.game.analysis import analyze
-from noughts.game.board import EMPTY, INDEX, OTHER, Impossible, Mark, board_of, next_mark, put
+from noughts.game.board import EMPTY, INDEX, OTHER, Cell, Impossible, Mark, board_of, next_mark, put
 from noughts_cli import drawing
-from noughts_cli.screens.board import OUTCOME_COLOURS, BoardView, Picture
+from noughts_cli.screens.board import OUTCOME_COLOURS, Picture
 from noughts_cli.screens.page import Keys, Page
 
 
@@ -15,15 +15,12 @@ class AnalysisScreen(Page):
         self._history: list[tuple[str, Mark]] = [(EMPTY, first)]
         self._over = False
 
-    def on_board_view_chosen(self, event: BoardView.Chosen) -> None:
+    def choose(self, cell: Cell) -> None:
         text, first = self._history[-1]
-        if text[INDEX[event.cell]] != ".":
-            self._history.append((put(text, event.cell, "."), first))
+        if text[INDEX[cell]] != ".":
+            self._history.append((put(text, cell, "."), first))
         elif not self._over:
-            self._history.append((put(text, event.cell, next_mark(text, first)), first))
-        self.redraw()
-
-    def on_board_view_pointed(self) -> None:
+            self._history.append((put(text, cell, next_mark(text, first)), first))
         self.redraw()
 
     def keys(self) -> Keys:

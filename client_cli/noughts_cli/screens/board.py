@@ -1,11 +1,10 @@
 """The large board, played by mouse, arrow keys or typed cell. Everything that colour shows is also written."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 
 from rich.text import Text
 from textual import events
-from textual.message import Message
 from textual.widget import Widget
 
 from noughts.game.analysis import Label
@@ -27,23 +26,19 @@ class Picture:
     """A word under a cell, such as "last"."""
     winning: Collection[Cell] = ()
     labels: Mapping[Cell, Label] = field(default_factory=dict)
+    playable: bool = True
 
 
-class BoardView(Widget, can_focus=True):
+class BoardView(Widget):
+    """It never has the focus. The screen passes keys on, so that cells and commands keep the order of typing."""
+
     ALLOW_SELECT = False
 
-    @dataclass
-    class Chosen(Message):
-        cell: Cell
-
-    class Pointed(Message):
-        """The cursor has moved."""
-
-    def __init__(self, *, playable: bool = True) -> None:
+    def __init__(self, on_choose: Callable[[Cell], None], on_point: Callable[[], None]) -> None:
         super().__init__()
         self.picture = Picture()
         self.cursor: Cell = "b2"
-        self.can_focus = playable
+        self._choose_cell, self._pointed = on_choose, on_point
         self._column: str | None = None
 
     def show(self, picture: Picture) -> None:
@@ -51,8 +46,11 @@ class BoardView(Widget, can_focus=True):
             self.picture = picture
             self.refresh()
 
-    def on_key(self, event: events.Key) -> None:
-        key, column, self._column = event.key.lower(), self._column, None
+    def press(self, key: str) -> bool:
+        """Whether the key was one of the board's."""
+        column, self._column = self._column, None
+        if not self.picture.playable:
+            return False
         if key in _STEPS:
             (row, across), (down, right) = divmod(INDEX[self.cursor], 3), _STEPS[key]
             self._point(CELLS[min(2, max(0, row + down)) * 3 + min(2, max(0, across + right))])
@@ -64,8 +62,8 @@ class BoardView(Widget, can_focus=True):
         elif key in ("enter", "space"):
             self._choose(self.cursor)
         else:
-            return
-        event.stop()
+            return False
+        return True
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         if cell := self._cell_at(event):
@@ -77,18 +75,18 @@ class BoardView(Widget, can_focus=True):
 
     def _cell_at(self, event: events.MouseEvent) -> Cell | None:
         (column, x), (row, y) = divmod(event.x - _MARGIN, _WIDTH + 1), divmod(event.y, _HEIGHT + 1)
-        inside = self.can_focus and 0 <= column < 3 and 0 <= row < 3 and x < _WIDTH and y < _HEIGHT
+        inside = self.picture.playable and 0 <= column < 3 and 0 <= row < 3 and x < _WIDTH and y < _HEIGHT
         return CELLS[row * 3 + column] if inside else None
 
     def _point(self, cell: Cell) -> None:
         if cell != self.cursor:
             self.cursor = cell
             self.refresh()
-            self.post_message(self.Pointed())
+            self._pointed()
 
     def _choose(self, cell: Cell) -> None:
         self._point(cell)
-        self.post_message(self.Chosen(cell))
+        self._choose_cell(cell)
 
     def render(self) -> Text:
         lines = []
@@ -114,7 +112,7 @@ class BoardView(Widget, can_focus=True):
             middle = [(cell, FAINT), (label["label"], colour), ("* best *" if label["best"] else "", f"bold {colour}")]
         else:
             middle = [("", ""), (cell, FAINT), ("", "")]
-        pointed = self.can_focus and cell == self.cursor
+        pointed = picture.playable and cell == self.cursor
         ground = "on #24452e" if won else "on #353b45" if pointed else ""
         edges = ["┌┐", "  ", "  ", "  ", "└┘"] if pointed else ["  "] * _HEIGHT
         return [

@@ -7,16 +7,16 @@ from rich.text import Text
 from textual.message import Message
 
 from noughts.game.analysis import analyze
-from noughts.game.board import OTHER, Mark, board_of
+from noughts.game.board import OTHER, Cell, Mark, board_of
 from noughts.game.review import review
 from noughts.protocol.errors import Refused
 from noughts.protocol.replies import State
 from noughts_cli import words
 from noughts_cli.errors import Problem, Unreachable
 from noughts_cli.screens.app import NoughtsApp
-from noughts_cli.screens.board import COLOURS, FAINT, BoardView, Picture
+from noughts_cli.screens.board import COLOURS, FAINT, Picture
 from noughts_cli.screens.confirm import Confirm
-from noughts_cli.screens.page import PLAY_KEYS, Keys, Page
+from noughts_cli.screens.page import Keys, Page
 from noughts_cli.screens.review import ReviewScreen
 from noughts_cli.visit import Visit
 
@@ -32,7 +32,7 @@ async def show(visit: Visit) -> None:
         raise Problem("The screen failed. Carry on with: noughts resume --plain")
     state = visit.client.state
     if state.result and state.moves:
-        print(f"{words.status(state, visit.client.mark)} To go through the game: {words.review_command(state)}")
+        print(f"{words.status(state, visit.client.mark)} To go through the game:\n{words.review_command(state)}")
 
 
 class GameScreen(Page):
@@ -44,7 +44,6 @@ class GameScreen(Page):
         self._visit, self._client = visit, visit.client
         self._hints = False
         self._notice = ""
-        self.playable = visit.client.mark is not None
 
     def on_mount(self) -> None:
         self._visit.on_change = self._on_change
@@ -66,8 +65,8 @@ class GameScreen(Page):
         if self._client.connected and (state.deadlines or (state.clock and state.clock.running)):
             self.redraw()
 
-    def on_board_view_chosen(self, event: BoardView.Chosen) -> None:
-        self._send(lambda: self._client.move(event.cell))
+    def choose(self, cell: Cell) -> None:
+        self._send(lambda: self._client.move(cell))
 
     def _send(self, request: Request) -> None:
         async def send() -> None:
@@ -102,8 +101,9 @@ class GameScreen(Page):
             if state.draw_offer == OTHER[me]:
                 keys["y"] = ("accept the draw", lambda: send(client.accept_draw))
                 keys["n"] = ("decline", lambda: send(client.decline_draw))
-            elif state.draw_offer is None:
-                keys["d"] = ("offer a draw", lambda: send(client.offer_draw))
+            elif state.draw_offer is None and (mine := state.players[me]) and mine.can_offer_draw:
+                # It asks first, as d is easily typed for a column, and a bot accepts at once.
+                keys["d"] = ("offer a draw", lambda: self._confirm("Offer a draw?", client.offer_draw))
             keys["r"] = ("resign", lambda: self._confirm("Resign this game?", client.resign))
             if words.against_bot(state, me):
                 keys["h"] = ("hide hints" if self._hints else "hints", self._toggle_hints)
@@ -126,7 +126,8 @@ class GameScreen(Page):
         hinted = self._hints and state.turn and words.against_bot(state, me)
         labels = analyze(board_of(state.board, "X")).cells if hinted else {}
         winning = [cell for line in state.result.lines for cell in line] if state.result else []
-        self.board.show(Picture(state.board, dict.fromkeys(state.moves[-1:], "last"), winning, labels))
+        tags = dict.fromkeys(state.moves[-1:], "last")
+        self.board.show(Picture(state.board, tags, winning, labels, playable=bool(me and state.turn)))
 
         panel: list[Text | str] = [*self._player("X"), *self._player("O"), ""]
         panel.append(Text(words.status(state, me), "bold reverse" if me and state.turn == me else "bold"))
@@ -144,10 +145,7 @@ class GameScreen(Page):
 
         title = [f"room {state.room}", f"game {state.game}", words.time_control(state)]
         title += [f"{state.spectators} watching"] if state.spectators else []
-        self.fill(" · ".join(title), panel, self._notices(), PLAY_KEYS if me else "You are watching.")
-
-    def on_board_view_pointed(self) -> None:
-        self.redraw()
+        self.fill(" · ".join(title), panel, self._notices(), "" if me else "You are watching.")
 
     def _notices(self) -> str:
         state = self._client.state
@@ -163,8 +161,9 @@ class GameScreen(Page):
         facts = [] if left is None else [words.clock(left)]
         if mark == client.mark:
             facts.append("you")
-        elif player and not player.bot:
+        elif player and not player.bot and client.connected:
             facts.append("left" if player.left else "online" if player.online else "offline")
         pointer = "▶" if client.state.turn == mark else " "
         name = Text.assemble(f"{pointer} ", (mark, f"bold {COLOURS[mark]}"), f" {words.name(client.state, mark)}")
+        name.truncate(38, overflow="ellipsis")
         return [name, Text(f"    {' · '.join(facts)}", FAINT if left is None else "")]

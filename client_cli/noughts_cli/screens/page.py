@@ -10,19 +10,17 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Static
 
+from noughts.game.board import Cell
 from noughts_cli.screens.board import BoardView
 
-PLAY_KEYS = "Click a cell, use the arrows and Enter, or type it: b2"
 # A key, what it does in words, and the doing of it.
 Keys = dict[str, tuple[str, Callable[[], object]]]
 _KEY_NAMES = {"left": "←", "right": "→"}
 
 
 class Page(Screen[None]):
-    playable = True
-
     def compose(self) -> ComposeResult:
-        self.board = BoardView(playable=self.playable)
+        self.board = BoardView(self.choose, self.redraw)
         self._shown: dict[str, object] = {}
         yield Static(id="title")
         with Horizontal(id="middle"):
@@ -37,10 +35,17 @@ class Page(Screen[None]):
     def redraw(self) -> None:
         raise NotImplementedError
 
+    def choose(self, cell: Cell) -> None:
+        """Called for a cell that is clicked, entered or typed, while the board is playable."""
+
     def keys(self) -> Keys:
         raise NotImplementedError
 
-    def fill(self, title: str, panel: Iterable[Text | str], notice: str, how: str = PLAY_KEYS) -> None:
+    def fill(self, title: str, panel: Iterable[Text | str], notice: str, how: str = "") -> None:
+        if self.board.picture.playable:
+            how = "Click a cell, use the arrows and Enter, or type it: b2"
+        if self.app.size.width < 80 or self.app.size.height < 24:
+            title = "make this window 80x24, or use --plain"
         keys = "  ".join(
             f"[@click=screen.press('{key}')][b #f0c674]{_KEY_NAMES.get(key, key)}[/] {words}[/]"
             for key, (words, _) in self.keys().items()
@@ -58,7 +63,14 @@ class Page(Screen[None]):
                 self.query_one(f"#{name}", Static).update(content)
 
     def on_key(self, event: events.Key) -> None:
-        self.action_press(event.key.lower())
+        key = event.key.lower()
+        if self.board.press(key):
+            event.stop()
+        else:
+            self.action_press(key)
+
+    def on_resize(self) -> None:
+        self.redraw()
 
     def action_press(self, key: str) -> None:
         if found := self.keys().get(key):

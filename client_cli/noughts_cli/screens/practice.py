@@ -6,8 +6,8 @@ from rich.text import Text
 
 from noughts.game.board import Cell
 from noughts.game.notation import Unreadable
-from noughts.game.practice import RULES, TOPICS, Task, Verdict, begin, check
-from noughts_cli.screens.board import FAINT, BoardView, Picture
+from noughts.game.practice import RULES, TOPICS, Task, Verdict, check, skip
+from noughts_cli.screens.board import FAINT, Picture
 from noughts_cli.screens.page import Keys, Page
 from noughts_cli.screens.review import ReviewScreen
 
@@ -23,13 +23,11 @@ class PracticeScreen(Page):
         # A verdict that stays on show until the person goes on.
         self._paused: Verdict | None = None
 
-    def on_board_view_chosen(self, event: BoardView.Chosen) -> None:
-        if self._paused:
-            return
-        if event.cell in self._picked:
-            self._picked.remove(event.cell)
+    def choose(self, cell: Cell) -> None:
+        if cell in self._picked:
+            self._picked.remove(cell)
         else:
-            self._picked.append(event.cell)
+            self._picked.append(cell)
         if len(self._picked) == self._exercise.pick:
             self._submit()
         self.redraw()
@@ -51,9 +49,7 @@ class PracticeScreen(Page):
         self._exercise, self._paused, self._picked, self._feedback = task, None, [], Text()
 
     def _next_topic(self) -> None:
-        topics = list(TOPICS)
-        following = topics[(topics.index(self._exercise.id.partition(":")[0]) + 1) % len(topics)]
-        self._go_to(begin(following, self._rng))
+        self._go_to(skip(self._exercise, self._rng))
 
     def keys(self) -> Keys:
         keys: Keys = {}
@@ -67,7 +63,8 @@ class PracticeScreen(Page):
 
     def redraw(self) -> None:
         task, paused = self._exercise, self._paused
-        self.board.show(Picture((paused and paused.board) or task.board, dict.fromkeys(self._picked, "picked")))
+        text = (paused and paused.board) or task.board
+        self.board.show(Picture(text, dict.fromkeys(self._picked, "picked"), playable=not paused))
         panel: list[Text | str] = [Text(task.title, "bold"), "", *([] if paused else [task.prompt, ""]), self._feedback]
         if task.id == "lines:" and not self._feedback:
             panel[-1] = Text(RULES, FAINT)

@@ -9,8 +9,6 @@ from noughts_cli.screens.page import Keys, Page
 
 
 class ReviewScreen(Page):
-    playable = False
-
     def __init__(self, review: Review) -> None:
         super().__init__()
         self._review = review
@@ -38,7 +36,7 @@ class ReviewScreen(Page):
         better = dict.fromkeys(step.best if step.mistake else (), "better")
         ended = review.result.lines if review.result and step is review.moves[-1] else ()
         tags = {**better, step.cell: "mistake" if step.mistake else "played"}
-        self.board.show(Picture(step.board, tags, [cell for line in ended for cell in line]))
+        self.board.show(Picture(step.board, tags, [cell for line in ended for cell in line], playable=False))
         moves = Text(" ").join(
             Text(f"[{each.cell}]" if each is step else each.cell) + Text("?" * each.mistake) for each in review.moves
         )

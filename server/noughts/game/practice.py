@@ -74,6 +74,12 @@ def begin(topic: str, rng: Random) -> Task:
             return _puzzle_task(topic, theme, board)
 
 
+def skip(task: Task, rng: Random) -> Task:
+    """The start of the next topic."""
+    topics = list(TOPICS)
+    return begin(topics[(topics.index(task.id.partition(":")[0]) + 1) % len(topics)], rng)
+
+
 def check(task_id: str, answer: str, rng: Random) -> Verdict:
     topic, _, progress = task_id.partition(":")
     if topic not in TOPICS:
@@ -143,8 +149,8 @@ def _check_drill(topic: str, stage: str, cells: list[Cell], rng: Random) -> Verd
     if set(cells) == set(right):
         return Verdict(True, f"Right: {truth}.", _drill_task(topic, "O" if mark == "X" else "move"))
     extra = sorted(set(cells) - set(right))
-    fault = f"{mark} completes no line on {listed(extra, 'or')}" if extra else "You missed one"
-    return Verdict(False, f"{fault}: {truth}.", _drill_task(topic, stage))
+    fault = f"{mark} cannot win on {listed(extra, 'or')}" if extra else "You missed one"
+    return Verdict(False, f"{fault}. Look again: {truth}.", _drill_task(topic, stage))
 
 
 def _judge_move(board: Board, cells: list[Cell], again: Task, following: Task) -> Verdict:

@@ -86,4 +86,4 @@ def _summary(end: Board, steps: Sequence[Step], decisive: int | None) -> str:
     if end.turn is None:
         return f"A draw, with {mistakes} on the way." if count else "A faultless draw: well played, both sides!"
     prospect = {"win": "can force a win", "draw": "can hold a draw", "loss": "loses against best play"}
-    return f"Play stopped early, after {mistakes}. From here {end.turn}, to move, {prospect[outlook(end)]}."
+    return f"The moves stop before the game is played out, with {mistakes}. Next, {end.turn} {prospect[outlook(end)]}."

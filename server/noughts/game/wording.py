@@ -84,20 +84,22 @@ def _tries(reasons: Reasons) -> str:
 def _losing(attack: Attack, reasons: Reasons) -> list[str]:
     mark, opponent = reasons.mark, OTHER[reasons.mark]
     but = f"{_tries(reasons)}, but " if reasons.blocks or reasons.threatens else ""
-    reply = "block on" if reasons.threatens and reasons.threatens.cell == attack.cell else "play"
-    lets = f"{but}lets {opponent} {reply} {attack.cell}"
+    if reasons.threatens and reasons.threatens.cell == attack.cell:
+        lets = f"{but}{opponent}'s block on {attack.cell}"
+    else:
+        lets = f"{but}lets {opponent} play {attack.cell}, which"
     match attack:
         case Finish(cell, lines):
             return [f"{but}leaves {_lines(lines[:1])} open, so {opponent} wins on {cell}"]
         case Fork():
-            return [f"{lets}, a fork: {opponent} then threatens {_both(attack)}, and {mark} can block only one"]
+            return [f"{lets} is a fork: {opponent} then threatens {_both(attack)}, and {mark} can block only one"]
         case Trap(_, line, answer, fork) if line:
             return [
-                f"{lets}, which threatens {dashed(line)}",
+                f"{lets} threatens {dashed(line)}",
                 f"{mark} must block on {answer}, and then {_forks(fork, opponent)}",
             ]
         case Trap(_, _, answer, fork):
-            return [f"{lets}, which leaves no defence", f"if {mark} tries {answer}, {_forks(fork, opponent)}"]
+            return [f"{lets} leaves no defence", f"if {mark} tries {answer}, {_forks(fork, opponent)}"]
 
 
 def _drawing(reasons: Reasons) -> list[str]:

@@ -222,4 +222,7 @@ def _parse_slowly(frame: bytes) -> AnyRequest:
             raise BadRequest(str(fault["ctx"]["error"]), request_id) from None
         field = ".".join(map(str, fault["loc"][1:])) or "request"
         problem = "Input should be an object" if fault["type"] == "model_type" else fault["msg"]
-        raise BadRequest(f"Check the {field}: {problem[0].lower()}{problem[1:]}.", request_id) from None
+        # Pydantic's messages begin with "Input should", "String should" or "Field required".
+        _, should, rest = problem.partition(" should ")
+        words = f"The {field} should {rest}." if should else f"The {field} is missing or wrong."
+        raise BadRequest(words, request_id) from None

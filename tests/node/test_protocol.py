@@ -103,8 +103,10 @@ async def test_a_seat_is_online_until_its_last_socket_closes_and_leaving_ends_th
     assert await tab.refusal("resume", room=o.room, token=o.token) == "bad_token"
     assert await tab.refusal("join", room=o.room) == "room_full"
     await tab.do("watch", room=o.room)
+    other_device = await lab.resumed(nodes[1], x)
     await x.do("leave")
     await tab.frame(type="left", reason="closed")
+    await other_device.frame(type="left", reason="left")
     assert await tab.refusal("watch", room=o.room) == "unknown_room"
 
 

@@ -114,6 +114,9 @@ async def test_when_redis_goes_back_in_time_everyone_is_told_what_it_now_holds(l
         await peer.until(lambda state: state["moves"] == ["b2"])
     await redis.call("SCRIPT", "FLUSH")
     assert (await play(x, o, "a3"))["moves"] == ["b2", "a3"]
+    await redis.call("FLUSHALL")
+    assert await x.refusal("resign") == "not_in_room"
+    await o.frame(type="left", reason="closed")
 
 
 async def test_tls_and_a_password_which_is_never_shown(lab):

@@ -8,8 +8,8 @@ from structlog.typing import FilteringBoundLogger
 
 from noughts.store.base import MAX_TICK_MS, Hear, Store, StoreDown
 
-_BEAT_EVERY = 0.5
-_RETRY_AFTER = 0.2
+# Half of the longest tick, so that a late beat does not slow the clocks.
+_BEAT_EVERY = MAX_TICK_MS / 2000
 
 
 class Pulse:
@@ -63,7 +63,7 @@ class Pulse:
     async def run(self) -> None:
         down = False
         while True:
-            alarm = self._loop.call_later(_RETRY_AFTER if down else _BEAT_EVERY, self._wake.set)
+            alarm = self._loop.call_later(_BEAT_EVERY, self._wake.set)
             await self._wake.wait()
             alarm.cancel()
             self._wake.clear()

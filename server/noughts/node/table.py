@@ -55,7 +55,7 @@ class Table:
         self._held = False
         self._waiting: list[asyncio.Future[None]] = []
         self._heard: Stored | None = None
-        self._sync_due = self._resync_due = False
+        self._sync_due = self._resync_due = self._closed_elsewhere = False
         # The store failed us, so it may hold a write that we never saw, or lack one that we owe it.
         self._doubt = False
 
@@ -164,8 +164,11 @@ class Table:
     def _load(self, stored: Stored | None) -> None:
         """Takes the store's word, even for a lower version: it may have failed over."""
         if stored is None:
-            expired = self._hall.loop.time() >= self._expires_at - 1
-            self._lose("expired" if expired else "left", "expired" if expired else "closed", None)
+            if self._closed_elsewhere:
+                self._lose("left", "closed", None)
+            else:
+                reason: Departure = "expired" if self._hall.loop.time() >= self._expires_at - 1 else "closed"
+                self._lose(reason, reason, None)
         elif stored.stamp == self._stamp:
             self._set_alarm(stored)
         else:
@@ -221,6 +224,8 @@ class Table:
     def hear(self, stored: Stored | None) -> None:
         """News of another node's write."""
         if stored is None:
+            # A room is deleted when its last player leaves, so any player here is a socket of that seat.
+            self._closed_elsewhere = True
             self.sync()
             return
         self._heard = stored

@@ -10,7 +10,7 @@ Shelf = Literal["open", "busy", "seek"]
 STAMP_LENGTH = 16
 
 # Service time is wall time less the outages: one heartbeat moves it on by this much at most.
-MAX_TICK_MS = 1000
+MAX_TICK_MS = 400
 # A node that has not beaten for this long, in service time, is dead.
 NODE_LIFE_MS = 6000
 

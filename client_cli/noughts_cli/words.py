@@ -54,7 +54,7 @@ def status(state: State, me: Mark | None) -> str:
 
 
 def score(state: State) -> str:
-    wins = [f"{name(state, mark)} {player.score}" for mark in MARKS if (player := state.players[mark])]
+    wins = [f"{who(state, mark, None)} {player.score}" for mark in MARKS if (player := state.players[mark])]
     return f"Score: {', '.join(wins)}, draws {state.draws}."
 
 
@@ -71,7 +71,7 @@ def countdown(client: Client, deadline: Deadline) -> str:
     subject, left = who(client.state, deadline.mark, client.mark), f"{math.ceil(client.time_until(deadline))} s"
     if deadline.kind == "first_move":
         return f"{subject} must make a first move within {left}."
-    outcome = "The seat is freed" if deadline.kind == "seat_freed" else "The game is awarded"
+    outcome = "The seat is freed" if deadline.kind == "seat_freed" else "They forfeit the game"
     return f"{subject} is offline. {outcome} in {left}."
 
 

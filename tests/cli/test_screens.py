@@ -64,9 +64,9 @@ async def test_a_game_by_typed_cell_arrows_and_mouse_then_its_review_and_a_remat
         await pilot.press("v", "v", "v", "v", "m")
         await o.until(lambda state: state["rematch_offer"])
         await o.do("rematch")
-        await shows(pilot, "Game 2 begins. You are O.", "Ann 1")
+        await shows(pilot, "Game 2 begins. You are O.", "Ann (O) 1")
         o.drop()
-        await shows(pilot, "is offline. The game is awarded in")
+        await shows(pilot, "is offline. They forfeit the game in")
 
 
 async def test_one_key_seats_a_bot_hints_are_off_until_asked_for_and_resigning_asks_first(server):

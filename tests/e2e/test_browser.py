@@ -87,7 +87,7 @@ async def test_two_browsers_play_through_every_phase(visit, server):
     await button(x, "Offer draw").click()
     await button(o, "Accept draw").click()
     await status(x, "Draw by agreement")
-    await expect(x.locator("#score")).to_contain_text("> 1, draws 1")
+    await expect(x.locator("#score")).to_contain_text("> (O) 1, draws 1")
 
 
 async def test_a_browser_plays_a_terminal_and_resigns(visit, lab, server):
@@ -128,7 +128,8 @@ async def test_a_whole_game_by_keyboard_announces_each_thing_once_and_keeps_the_
     await reach(cell(page, "a2"))
     await page.keyboard.press("Space")
     await hears(4)
-    await page.keyboard.press("Enter")
+    for key in ("ArrowUp", "Enter", "ArrowDown"):
+        await page.keyboard.press(key)
     await hears(5)
     await x.do("move", cell="b1")
     await x.do("offer_draw")
@@ -152,6 +153,33 @@ async def test_a_whole_game_by_keyboard_announces_each_thing_once_and_keeps_the_
         ]
     )
     await expect(cell(page, "b2")).to_be_focused()
+
+
+async def test_a_double_click_acts_once_and_a_small_phone_shows_what_matters(visit, lab, server):
+    x = await lab.peer(server, "create", name="Ann")
+    page = await visit(f"{server.site}/r/{x.room}")
+    await page.set_viewport_size({"width": 320, "height": 568})
+    await status(page, "Ann is waiting")
+    await button(page, "Join").evaluate("(join) => { join.click(); join.click(); }")
+    await status(page, "Ann (X) to move")
+    await x.do("move", cell="b2")
+    await x.do("offer_draw")
+    await expect(button(page, "Accept draw")).to_be_in_viewport(ratio=0.9)
+    await button(page, "Decline").dblclick(delay=80)
+    await page.reload()
+    await mark(page, "a1")
+    assert (await x.do("resign"))["players"]["X"]["can_offer_draw"] is False
+    await button(page, "Review").click()
+    await button(page, "Next move").click()
+    await expect(page.locator("#board")).to_be_in_viewport(ratio=1)
+
+    await page.goto(server.site)
+    await page.get_by_label("Have a room code?").fill("zzz")
+    await button(page, "Open room").click()
+    await expect(page.locator("#problem")).to_contain_text("No room has that code")
+    await button(page, re.compile("^Play the Easy")).dblclick(delay=150)
+    await status(page, "Your turn")
+    assert (await lab.peer(server, "watch", room=page.url[-6:])).state["moves"] == []
 
 
 async def test_a_timed_bot_game_with_hints(visit, server):
@@ -183,6 +211,7 @@ async def test_a_reload_and_a_restarted_server_put_the_player_back(visit, lab):
     server.kill()
     await expect(x.locator("#offline")).to_be_visible()
     await cell(x, "c3").click()
+    await expect(cell(x, "c3")).to_have_accessible_name("c3, empty, sending")
     await server.start()
     await mark(o, "a3")
     await expect(x.locator("#offline")).to_be_hidden()

@@ -40,7 +40,7 @@ async def test_offers_show_with_no_key_pressed_and_resigning_and_rematches_work(
         (o, "rematch", x, "offers a rematch."),
         (x, "accept", o, "Game 2 begins. You are X."),
         (x, "draw", o, "offers a draw."),
-        (o, "accept", x, "Score: Bo 0, Ann 1, draws 1."),
+        (o, "accept", x, "Score: Bo (X) 0, Ann (O) 1, draws 1."),
         (o, "leave", x, "left the room."),
     ]:
         actor.type(line)
@@ -70,7 +70,7 @@ async def test_quitting_does_not_resign_and_resume_returns_to_the_seat_that_is_n
     x.type("b2")
     await o.expect("Your move")
     x.process.kill()
-    await o.expect("is offline. The game is awarded in")
+    await o.expect("is offline. They forfeit the game in")
     files = list((lab.folder / "state/noughts/seats").iterdir())
     assert [stat.S_IMODE(file.stat().st_mode) for file in files] == [0o600] * 2
     x = await lab.command("resume")

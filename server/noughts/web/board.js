@@ -1,9 +1,10 @@
 // The board: nine real buttons that are never replaced, so focus stays where it was. It knows no rules.
-import { element, fromTemplate, setText } from "./dom.js";
+import { byId, element, fromTemplate, setText } from "./dom.js";
 
 export const CELLS = ["a3", "b3", "c3", "a2", "b2", "c2", "a1", "b1", "c1"];
 export const EMPTY = ".........";
 
+const CENTRE = 4;
 const STEPS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 const SPOKEN = { last: "last move", line: "winning line" };
 const within = (index) => Math.min(2, Math.max(0, index));
@@ -22,11 +23,12 @@ export class Board {
       button.addEventListener("keydown", (event) => this.#step(index, event));
       return container.appendChild(button);
     });
+    // The heading holds the focus when a game starts, and an arrow key should lead from it to the board.
+    byId("status").addEventListener("keydown", (event) => STEPS[event.key] && this.#step(CENTRE, event, [0, 0]));
     this.show({ text: EMPTY });
   }
 
-  #step(index, event) {
-    const step = STEPS[event.key];
+  #step(index, event, step = STEPS[event.key]) {
     if (!step || event.altKey || event.metaKey) return;
     event.preventDefault();
     this.#buttons[within(Math.floor(index / 3) + step[0]) * 3 + within((index % 3) + step[1])].focus();
@@ -46,7 +48,7 @@ export class Board {
       button.classList.toggle("won", won);
       button.classList.toggle("marked", cell in tags);
       button.classList.toggle("best", Boolean(label?.best));
-      button.dataset.tag = tag;
+      button.dataset.tag = won ? "" : tag;
       setText(button.querySelector(".label"), label?.label ?? "");
       button.querySelector(".label").className = `label ${label?.outcome ?? ""}`;
     });

@@ -37,19 +37,49 @@ export function announce(text) {
 
 export function complain(error) {
   setLine("problem", error.message);
+  reveal("problem");
   announce(error.message);
 }
 
-/** An event handler that clears the last complaint, and makes a new one if `action` fails. */
-export const attempt = (action) => async (event) => {
-  event?.preventDefault?.();
-  setLine("problem", null);
-  try {
-    await action(event);
-  } catch (error) {
-    complain(error);
-  }
-};
+/** An event handler that runs `action` once at a time. It clears the last complaint, and makes one on failure. */
+export function attempt(action) {
+  let busy = false;
+  return async (event) => {
+    event?.preventDefault?.();
+    if (busy) return;
+    busy = true;
+    setLine("problem", null);
+    try {
+      await action(event);
+    } catch (error) {
+      complain(error);
+    } finally {
+      busy = false;
+    }
+  };
+}
+
+const DOUBLE_TAP = { ms: 350, px: 24 };
+
+/** The second half of a double tap must not land on whatever the first half has put under the finger. */
+export function ignoreStrayTaps() {
+  let last = null;
+  const check = (event) => {
+    if (event.detail === 0) return;
+    const control = event.target.closest("button, a");
+    const near = last && Math.hypot(event.x - last.x, event.y - last.y) < DOUBLE_TAP.px;
+    const again = event.detail > 1 || (event.pointerType === "touch" && event.timeStamp - last?.at < DOUBLE_TAP.ms);
+    if (near && again && control && control !== last.control) {
+      event.preventDefault();
+      event.stopPropagation();
+    } else {
+      last = { x: event.x, y: event.y, at: event.timeStamp, control };
+    }
+  };
+  addEventListener("click", check, { capture: true });
+}
+
+export const reveal = (id) => byId(id).scrollIntoView({ block: "nearest" });
 
 export function onClick(actions) {
   for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", attempt(action));

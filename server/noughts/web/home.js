@@ -50,10 +50,11 @@ export function homePage(link) {
     perfect: () => startRoom(link, { ...options(), bot: "perfect" }),
     quick: () => startRoom(link, { type: "quick_match" }),
   });
-  byId("by-code").addEventListener("submit", attempt(() => {
+  byId("by-code").addEventListener("submit", attempt(async () => {
     // A whole link may have been pasted.
     const code = byId("code").value.replace(/^.*\/r\//, "").replace(/[?#].*|[^a-z0-9]/gi, "").toUpperCase();
-    if (!code) throw new Error("A room code is six letters and digits, such as K7QF2M.");
+    // A wrong code is refused here, where it can be put right.
+    await link.query({ type: "watch", room: code });
     location.assign(`/r/${code}`);
   }));
   listYourGames();

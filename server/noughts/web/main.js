@@ -1,10 +1,12 @@
 // Chooses the page for the address.
+import { ignoreStrayTaps } from "./dom.js";
 import { homePage } from "./home.js";
 import { Link } from "./link.js";
 import { practicePage } from "./practice.js";
 import { roomPage } from "./room.js";
 import { solvePage } from "./solve.js";
 
+ignoreStrayTaps();
 const link = new Link();
 const [, section, code] = location.pathname.split("/");
 

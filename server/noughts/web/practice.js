@@ -1,6 +1,6 @@
 // Exercises and puzzles. The server sets each task and checks each answer.
 import { Board } from "./board.js";
-import { announce, attempt, byId, keepingFocus, onClick, setLine, setText, showPage } from "./dom.js";
+import { announce, attempt, byId, keepingFocus, onClick, reveal, setLine, setText, showPage } from "./dom.js";
 import { showReview } from "./review.js";
 
 export function practicePage(link) {
@@ -13,12 +13,13 @@ export function practicePage(link) {
   function draw() {
     keepingFocus(() => {
       setText(byId("status"), task.title);
-      setText(byId("prompt"), task.prompt);
+      setText(byId("prompt"), paused?.review ? paused.message : task.prompt);
+      setText(byId("next"), paused?.correct === false ? "Try again" : "Next");
+      byId("submit").classList.toggle("primary", picked.length > 0);
       setText(byId("submit"), picked.length ? "Check these cells" : "There are none");
       byId("submit").hidden = Boolean(paused) || task.pick !== null;
       byId("next").hidden = !paused;
       byId("review").hidden = true;
-      byId("topic").value = task.id.split(":")[0];
       const tags = Object.fromEntries(picked.map((cell) => [cell, "picked"]));
       board.show({ text: paused?.board ?? task.board, tags, inert: Boolean(paused) });
     });
@@ -27,6 +28,8 @@ export function practicePage(link) {
   function pose(next) {
     if (next.id !== task?.id) announce(`${next.title === task?.title ? "" : `${next.title}. `}${next.prompt}`);
     [task, picked, paused] = [next, [], null];
+    byId("topic").value = task.id.split(":")[0];
+    history.replaceState(null, "", `#${byId("topic").value}`);
     draw();
   }
 
@@ -34,13 +37,14 @@ export function practicePage(link) {
     const answer = picked.join(" ");
     picked = [];
     const verdict = await link.query({ type: "answer", task: task.id, answer }).finally(draw);
-    setLine("feedback", verdict.message);
+    setLine("feedback", verdict.review ? null : verdict.message);
     byId("feedback").className = `card ${{ true: "right", false: "wrong" }[verdict.correct] ?? ""}`;
     announce(verdict.message);
+    if (!verdict.review) reveal("feedback");
     if (!verdict.board) return pose(verdict.task);
     paused = verdict;
     draw();
-    if (verdict.review) showReview(byId("review"), board, verdict.review);
+    if (verdict.review) showReview(byId("review"), board, verdict.review, verdict.review.moves.length - 1);
     else byId("next").focus();
   }
 
@@ -69,5 +73,5 @@ export function practicePage(link) {
     },
   });
   byId("topic").addEventListener("change", attempt(() => begin(byId("topic").value)));
-  attempt(() => begin("lines"))();
+  attempt(() => begin(location.hash.slice(1) || "lines").catch(() => begin("lines")))();
 }

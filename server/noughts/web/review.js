@@ -1,7 +1,7 @@
 // Steps through a `review` frame, in a card of its own and on the page's board.
 import { announce, element, fromTemplate, setText } from "./dom.js";
 
-export function showReview(card, board, review) {
+export function showReview(card, board, review, start = 0) {
   card.replaceChildren(fromTemplate("reviewer"));
   card.hidden = false;
   const part = (name) => card.querySelector(`.${name}`);
@@ -33,6 +33,6 @@ export function showReview(card, board, review) {
   part("plies").append(...plies);
   part("back").addEventListener("click", () => goTo(index - 1));
   part("forward").addEventListener("click", () => goTo(index + 1));
-  goTo(0);
-  part("forward").focus();
+  goTo(start);
+  part("forward").focus({ preventScroll: true });
 }

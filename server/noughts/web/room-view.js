@@ -41,7 +41,7 @@ function visibleParts({ state, mark: me, ended }, reviewing) {
   };
 }
 
-export function drawRoom(stay, board, { labels, reviewing }) {
+export function drawRoom(stay, board, { labels, sending, reviewing }) {
   const { state, ended } = stay;
   byId("offline").hidden = stay.connected || Boolean(ended);
   if (!state) {
@@ -76,10 +76,11 @@ export function drawRoom(stay, board, { labels, reviewing }) {
     row.classList.toggle("on-turn", state.turn === mark);
     setText(row.querySelector(".mark"), mark);
     setText(row.querySelector(".name"), player?.name ?? "Empty seat");
-    setText(row.querySelector(".presence"), presence(player, mark === me));
+    setText(row.querySelector(".presence"), ended || !stay.connected ? "" : presence(player, mark === me));
   }
   if (!reviewing) {
     const tags = Object.fromEntries(state.moves.slice(-1).map((cell) => [cell, "last"]));
+    if (sending && !stay.connected) tags[sending] = "sending";
     board.show({ text: state.board, tags, lines: state.result?.lines, labels: labels ?? {}, inert: !myTurn });
   }
   drawTime(stay);

@@ -1,6 +1,6 @@
 // The room page: turns what the person does into requests, and each new state into a redraw.
 import { Board } from "./board.js";
-import { announce, attempt, byId, complain, keepingFocus, onClick, setLine, showPage } from "./dom.js";
+import { announce, attempt, byId, complain, keepingFocus, onClick, reveal, setLine, showPage } from "./dom.js";
 import { copyWith, prepareInvitation } from "./invite.js";
 import { showReview } from "./review.js";
 import { drawRoom, drawTime } from "./room-view.js";
@@ -13,21 +13,37 @@ export async function startRoom(link, request) {
   const joined = await link.ask({ ...request, name: savedName() });
   history.pushState(null, "", `/r/${joined.room}`);
   roomPage(link, joined.room).receive(joined);
-  byId("status").focus();
+  byId("status").focus({ preventScroll: true });
+  scrollTo(0, 0);
 }
 
 export function roomPage(link, code) {
   showPage("room", "noughts");
   const stay = new Stay(link, code);
-  const board = new Board(byId("board"), attempt((cell) => stay.act("move", { cell })));
+  const board = new Board(byId("board"), attempt(play));
   let shown = { state: null, connected: true, ended: null };
   let [hinting, analysis, reviewedGame] = [false, null, null];
+
+  // A move that is on its way, which shows while the connection is down.
+  let sending = null;
+
+  async function play(cell) {
+    if (!stay.state || (stay.state.turn !== stay.mark && stay.state.moves.at(-1) === cell)) return;
+    sending = cell;
+    redraw();
+    try {
+      await stay.act("move", { cell });
+    } finally {
+      sending = null;
+      redraw();
+    }
+  }
 
   function redraw() {
     const { state } = stay;
     const wantsHints = hinting && state.turn && state.players[words.OTHER[stay.mark]]?.bot;
     const labels = wantsHints && analysis?.board === state.board ? analysis.cells : null;
-    keepingFocus(() => drawRoom(stay, board, { labels, reviewing: Boolean(state?.result) && reviewedGame === state.game }));
+    keepingFocus(() => drawRoom(stay, board, { labels, sending, reviewing: Boolean(state?.result) && reviewedGame === state.game }));
     if (wantsHints && !labels && stay.connected) fetchHints(state.board).catch(complain);
   }
 
@@ -56,8 +72,10 @@ export function roomPage(link, code) {
     announce(news);
     seatNews = news ?? (stay.ticket ? null : seatNews);
     if (seatNews) setLine("note", seatNews);
+    const answerable = !byId("accept").hidden;
     shown = { state, connected, ended };
     redraw();
+    if (!answerable && !byId("accept").hidden) reveal("accept");
   };
 
   const answering = (draw, rematch) => () => stay.act(stay.state.draw_offer ? draw : rematch);
@@ -84,6 +102,7 @@ export function roomPage(link, code) {
       showReview(byId("review"), board, await link.query({ type: "review", moves }));
       reviewedGame = game;
       redraw();
+      scrollTo(0, 0);
     },
     "copy-moves": () => copyWith("copy-moves", "moves"),
     "other-seat": () => stay.join(savedName()),

@@ -55,10 +55,10 @@ export function solvePage(link) {
   onClick({
     undo() {
       if (positions.length > 1) positions.pop();
-      return show("Undone.");
+      show("Undone.");
     },
-    reset: () => change({ text: EMPTY }, "The board is empty."),
-    first: () => change({ first: OTHER[positions.at(-1).first] }),
+    reset: () => void change({ text: EMPTY }, "The board is empty."),
+    first: () => void change({ first: OTHER[positions.at(-1).first] }),
     play: () => startRoom(link, { type: "create", bot: "perfect" }),
   });
 

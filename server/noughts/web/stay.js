@@ -63,7 +63,7 @@ export class Stay {
       this.ticket = frame.token ? { room: frame.room, seat: frame.seat, token: frame.token } : null;
       this.connected = true;
     }
-    if (this.ticket) saveSeat(this.ticket, names(this.state));
+    if (this.ticket) saveSeat(this.ticket, `${names(this.state)} (${this.state.status})`);
     this.onChange();
     if (wasPlaying && frame.type === "state" && this.#seeking) this.#seekAgain().catch(() => {});
   }

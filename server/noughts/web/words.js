@@ -10,7 +10,11 @@ const who = (state, mark, me) => (mark === me ? "You" : `${isolated(state.player
 
 export const names = (state) => MARKS.flatMap((mark) => state.players[mark]?.name ?? []).map(isolated).join(" v ");
 
-export const timeControl = ({ time_control: control }) => (control ? `${control.initial} s + ${control.increment}` : "No clock");
+export function timeControl({ time_control: control }) {
+  if (!control) return "No clock";
+  const initial = control.initial > 60 && control.initial % 60 === 0 ? `${control.initial / 60} min` : `${control.initial} s`;
+  return `${initial} + ${control.increment} s`.replaceAll(" ", "\u00a0");
+}
 
 export const onLines = (lines) => `on ${lines.map((line) => line.join("-")).join(" and ")}`;
 
@@ -41,11 +45,12 @@ export function offer(state, me) {
 export function countdown(state, { mark, kind, at }, me, now) {
   const [subject, left] = [who(state, mark, me), `${Math.max(0, Math.ceil((at - now) / 1000))} s`];
   if (kind === "first_move") return `${subject} must make a first move within ${left}.`;
-  return `${subject} is offline. ${kind === "seat_freed" ? "The seat is freed" : "The game is awarded"} in ${left}.`;
+  return `${subject} is offline. ${kind === "seat_freed" ? "The seat is freed" : "They forfeit the game"} in ${left}.`;
 }
 
 export function score(state) {
-  const wins = MARKS.flatMap((mark) => state.players[mark] ?? []).map((player) => `${isolated(player.name)} ${player.score}`);
+  const seated = MARKS.filter((mark) => state.players[mark]);
+  const wins = seated.map((mark) => `${who(state, mark, null)} ${state.players[mark].score}`);
   return `Score: ${wins.join(", ")}, draws ${state.draws}`;
 }
 

@@ -71,12 +71,14 @@ class Stay:
             return self._link
 
     async def close(self) -> None:
-        self.inside = False
+        # With no link, nothing that is still on its way can start another errand.
+        link, self._link = self._link, None
         if self._errand:
             self._errand.cancel()
             await asyncio.wait([self._errand])
-        if self._link:
-            await self._link.close()
+        if link:
+            await link.close()
+        self.inside = False
 
     async def _dial(self) -> Link:
         return Link(await dial(self.address), self._on_frame, self._on_close)

@@ -54,6 +54,19 @@ async def test_the_client_gives_up_in_the_end_and_keeps_its_ticket(lab, server):
         assert (await lab.resumed(server, client.ticket)).mark == "X"
 
 
+async def test_closing_in_the_middle_of_a_reconnect_is_final(lab, server):
+    relay = await lab.relay(server.port)
+    client = Client(f"127.0.0.1:{relay.port}")
+    watcher = await lab.peer(server, "watch", room=(await client.create()).room)
+    relay.delay = 0.2
+    relay.cut()
+    await watcher.frame(type="state")
+    await watcher.until_online("X", True)
+    await client.close()
+    assert not [task for task in asyncio.all_tasks() if "_come_back" in repr(task)]
+    assert [state async for state in client.states()] == []
+
+
 async def test_a_seeker_whose_opponent_walks_away_meets_one_who_was_already_waiting(lab):
     server = await lab.server()
     async with Client(server.address) as client:

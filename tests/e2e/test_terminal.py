@@ -1,0 +1,66 @@
+"""The real command on a real pseudo-terminal."""
+
+import asyncio
+import os
+import pty
+import subprocess
+import termios
+from contextlib import asynccontextmanager, suppress
+
+from tests.harness.processes import NOUGHTS, clean_env, eventually
+
+
+class Terminal:
+    def __init__(self, master):
+        self._master, self.output = master, b""
+
+    def read(self):
+        with suppress(OSError):
+            self.output += os.read(self._master, 65536)
+
+    def type(self, keys):
+        os.write(self._master, keys)
+
+    async def shows(self, text):
+        await eventually(lambda: text.encode() in self.output)
+
+
+@asynccontextmanager
+async def terminal(home, *args):
+    master, slave = pty.openpty()
+    termios.tcsetwinsize(slave, (24, 80))
+    env = clean_env(TERM="xterm-256color", XDG_STATE_HOME=str(home))
+    process = subprocess.Popen([NOUGHTS, *args], stdin=slave, stdout=slave, stderr=slave, env=env)
+    screen = Terminal(master)
+    asyncio.get_running_loop().add_reader(master, screen.read)
+    try:
+        yield screen, process
+    finally:
+        asyncio.get_running_loop().remove_reader(master)
+        process.kill()
+        process.wait()
+        os.close(master)
+        os.close(slave)
+
+
+async def test_a_terminal_gets_the_full_screen_takes_a_click_and_ctrl_c_does_not_resign(lab, server):
+    o = await lab.peer(server, "create", mark="O")
+    async with terminal(lab.folder, "join", f"{server.site}/r/{o.room}") as (screen, process):
+        await screen.shows("Your move (X).")
+        screen.type(b"\x1b[<0;9;5M\x1b[<0;9;5m")
+        assert (await o.until(lambda state: state["moves"]))["moves"] == ["a3"]
+        screen.type(b"\x03")
+        await screen.shows("Stopped. You have not resigned.")
+        assert await asyncio.to_thread(process.wait) == 130
+    assert (await o.until_online("X", False))["result"] is None
+
+
+async def test_a_full_room_offers_to_watch_and_plain_mode_has_no_escape_codes(lab, server):
+    x, _ = await lab.pair(server)
+    async with terminal(lab.folder, "join", x.room, "--server", server.address, "--plain") as (screen, process):
+        await screen.shows("Watch it?")
+        screen.type(b"y\n")
+        await screen.shows("You are watching")
+        screen.type(b"quit\n")
+        assert await asyncio.to_thread(process.wait) == 0
+        assert b"\x1b" not in screen.output

@@ -1,0 +1,28 @@
+// Draws the README's chart. Usage: run --json | node chart.js > docs/cpu.svg
+import { readFileSync } from "node:fs";
+
+const { results } = JSON.parse(readFileSync(0, "utf8"));
+const cost = (name) => results[name].games.cpuUsPerGame / 1000;
+const bestColyseus = Math.min(...Object.keys(results).filter((name) => name.startsWith("colyseus")).map(cost));
+const BARS = [
+  ["noughts, embedded", cost("noughts-embedded"), "#23703a"],
+  ["noughts, with its Redis", cost("noughts-redis"), "#23703a"],
+  ["Colyseus, at its best", bestColyseus, "#8a8f98"],
+  ["boardgame.io", cost("boardgame"), "#8a8f98"],
+  ["a bare relay in Node", cost("floor"), "#8a8f98"],
+];
+const [LEFT, LONGEST, ROW] = [190, 380, 30];
+const scale = LONGEST / Math.max(...BARS.map(([, ms]) => ms));
+
+const rows = BARS.map(([label, ms, colour], index) => {
+  const [y, width] = [64 + index * ROW, Math.round(ms * scale)];
+  return `<text x="${LEFT - 10}" y="${y + 15}" text-anchor="end">${label}</text>
+<rect x="${LEFT}" y="${y}" width="${width}" height="21" rx="3" fill="${colour}"/>
+<text x="${LEFT + width + 8}" y="${y + 15}">${ms.toFixed(1)} ms</text>`;
+});
+console.log(`<svg xmlns="http://www.w3.org/2000/svg" width="660" height="224" font-family="sans-serif" font-size="14" fill="#22252b">
+<rect width="660" height="224" rx="8" fill="#fff"/>
+<text x="16" y="26" font-weight="bold">Server CPU for one whole game</text>
+<text x="16" y="46" fill="#5d636d">Less is better. Green stores every move; grey keeps games only in memory.</text>
+${rows.join("\n")}
+</svg>`);

@@ -6,9 +6,9 @@ import sys
 import textwrap
 
 from noughts.game.analysis import Analysis, Label
-from noughts.game.board import CELLS, dashed
+from noughts.game.board import CELLS
 from noughts.game.review import Review, Step
-from noughts.game.wording import listed
+from noughts.game.wording import listed_lines
 
 
 def show(text: str) -> None:
@@ -40,9 +40,7 @@ def standing(analysis: Analysis) -> str:
     if result is None:
         return f"{analysis.turn} to move."
     return (
-        f"{result.winner} has won on {listed([*map(dashed, result.lines)])}."
-        if result.winner
-        else "A draw: the board is full."
+        f"{result.winner} has won on {listed_lines(result.lines)}." if result.winner else "A draw: the board is full."
     )
 
 

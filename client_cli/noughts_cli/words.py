@@ -2,8 +2,8 @@
 
 import math
 
-from noughts.game.board import MARKS, OTHER, Mark, dashed
-from noughts.game.wording import listed
+from noughts.game.board import MARKS, OTHER, Mark
+from noughts.game.wording import listed_lines
 from noughts.protocol.names import printable
 from noughts.protocol.replies import Deadline, State
 from noughts_cli.client import Client
@@ -47,7 +47,7 @@ def status(state: State, me: Mark | None) -> str:
         return "Draw by agreement." if result.reason == "agreement" else "Draw: the board is full."
     wins = f"{who(state, result.winner, me)} {'win' if result.winner == me else 'wins'}"
     if result.lines:
-        return f"{wins} on {listed([*map(dashed, result.lines)])}."
+        return f"{wins} on {listed_lines(result.lines)}."
     how = {"resignation": "resigned", "timeout": "ran out of time", "abandoned": "abandoned the game"}
     loser = OTHER[result.winner]
     return f"{wins}: {'you' if loser == me else who(state, loser, me)} {how[result.reason]}."

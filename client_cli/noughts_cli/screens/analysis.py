@@ -45,8 +45,7 @@ class AnalysisScreen(Page):
             notice = f"Carry on: take a mark off, undo, or place {next_mark(text, first)}."
         else:
             self._over = analysis.result is not None
-            winning = [cell for line in analysis.result.lines for cell in line] if analysis.result else []
-            self.board.show(Picture(text, winning=winning, labels=analysis.cells))
+            self.board.show(Picture(text, result=analysis.result, labels=analysis.cells))
             panel = [Text(drawing.standing(analysis), "bold")]
             for cell, label in analysis.cells.items():
                 pointer = "▶" if cell == self.board.cursor else " "

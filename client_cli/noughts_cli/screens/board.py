@@ -1,13 +1,13 @@
 """The large board, played by mouse, arrow keys or typed cell. Everything that colour shows is also written."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from rich.text import Text
 from textual import events
 from textual.widget import Widget
 
-from noughts.game.analysis import Label
+from noughts.game.analysis import Label, Result
 from noughts.game.board import CELLS, EMPTY, INDEX, Cell
 
 COLOURS = {"X": "#6cb6ff", "O": "#ffab70"}
@@ -24,7 +24,7 @@ class Picture:
     text: str = EMPTY
     tags: Mapping[Cell, str] = field(default_factory=dict)
     """A word under a cell, such as "last"."""
-    winning: Collection[Cell] = ()
+    result: Result | None = None
     labels: Mapping[Cell, Label] = field(default_factory=dict)
     playable: bool = True
 
@@ -103,7 +103,8 @@ class BoardView(Widget):
 
     def _draw(self, cell: Cell) -> list[Text]:
         picture = self.picture
-        held, label, won = picture.text[INDEX[cell]], picture.labels.get(cell), cell in picture.winning
+        held, label = picture.text[INDEX[cell]], picture.labels.get(cell)
+        won = picture.result is not None and any(cell in line for line in picture.result.lines)
         tag = "* line *" if won else picture.tags.get(cell, "")
         if held != ".":
             middle = [(part, COLOURS[held]) for part in _GLYPHS[held]]

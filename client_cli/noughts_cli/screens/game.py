@@ -125,9 +125,8 @@ class GameScreen(Page):
         state, me = client.state, client.mark
         hinted = self._hints and state.turn and words.against_bot(state, me)
         labels = analyze(board_of(state.board, "X")).cells if hinted else {}
-        winning = [cell for line in state.result.lines for cell in line] if state.result else []
         tags = dict.fromkeys(state.moves[-1:], "last")
-        self.board.show(Picture(state.board, tags, winning, labels, playable=bool(me and state.turn)))
+        self.board.show(Picture(state.board, tags, state.result, labels, playable=bool(me and state.turn)))
 
         panel: list[Text | str] = [*self._player("X"), *self._player("O"), ""]
         panel.append(Text(words.status(state, me), "bold reverse" if me and state.turn == me else "bold"))

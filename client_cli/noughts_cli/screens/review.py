@@ -34,9 +34,9 @@ class ReviewScreen(Page):
         review = self._review
         step = review.moves[self._index]
         better = dict.fromkeys(step.best if step.mistake else (), "better")
-        ended = review.result.lines if review.result and step is review.moves[-1] else ()
+        result = review.result if step is review.moves[-1] else None
         tags = {**better, step.cell: "mistake" if step.mistake else "played"}
-        self.board.show(Picture(step.board, tags, [cell for line in ended for cell in line], playable=False))
+        self.board.show(Picture(step.board, tags, result, playable=False))
         moves = Text(" ").join(
             Text(f"[{each.cell}]" if each is step else each.cell) + Text("?" * each.mistake) for each in review.moves
         )

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from noughts.game.analysis import Result, analyze, result_of
-from noughts.game.board import Board, Cell, Mark, dashed, replay
+from noughts.game.board import Board, Cell, Mark, replay
 from noughts.game.solver import Outcome, best_cells, outlook
-from noughts.game.wording import listed
+from noughts.game.wording import listed, listed_lines
 
 _WORTH = {"loss": 0, "draw": 1, "win": 2}
 
@@ -80,7 +80,7 @@ def _summary(end: Board, steps: Sequence[Step], decisive: int | None) -> str:
     if decisive:
         step = steps[decisive - 1]
         return (
-            f"{end.winner} won on {listed([*map(dashed, end.lines)])}. The game had {mistakes}; "
+            f"{end.winner} won on {listed_lines(end.lines)}. The game had {mistakes}; "
             f"{step.mark}'s {step.cell} (move {step.ply}) decided it."
         )
     if end.turn is None:

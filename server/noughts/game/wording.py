@@ -31,8 +31,8 @@ def _sentence(text: str) -> str:
     return f"{text[0].upper()}{text[1:]}."
 
 
-def _lines(lines: Sequence[Line]) -> str:
-    return listed([dashed(line) for line in lines])
+def listed_lines(lines: Sequence[Line], joiner: str = "and") -> str:
+    return listed([dashed(line) for line in lines], joiner)
 
 
 def _both(fork: Fork) -> str:
@@ -42,7 +42,7 @@ def _both(fork: Fork) -> str:
 def _plan(attack: Attack, mark: Mark) -> str:
     match attack:
         case Finish(cell, lines):
-            return f"{cell} completes {_lines(lines)}"
+            return f"{cell} completes {listed_lines(lines)}"
         case Fork(cell):
             return f"{cell} is a fork, threatening {_both(attack)}"
         case Trap(cell, None, answer, fork):
@@ -60,7 +60,7 @@ def _winning(attack: Attack, reasons: Reasons) -> list[str]:
     blocks = f"blocks {dashed(reasons.blocks)} and " if reasons.blocks else ""
     match attack:
         case Finish(_, lines):
-            return [f"completes {_lines(lines)}, and wins the game"]
+            return [f"completes {listed_lines(lines)}, and wins the game"]
         case Fork():
             return [f"{blocks}makes a fork: {mark} threatens {_both(attack)}, and {opponent} can block only one"]
         case Trap(cell, line, answer, fork) if line:
@@ -90,7 +90,7 @@ def _losing(attack: Attack, reasons: Reasons) -> list[str]:
         lets = f"{but}lets {opponent} play {attack.cell}, which"
     match attack:
         case Finish(cell, lines):
-            return [f"{but}leaves {_lines(lines[:1])} open, so {opponent} wins on {cell}"]
+            return [f"{but}leaves {listed_lines(lines[:1])} open, so {opponent} wins on {cell}"]
         case Fork():
             return [f"{lets} is a fork: {opponent} then threatens {_both(attack)}, and {mark} can block only one"]
         case Trap(_, line, answer, fork) if line:
@@ -117,12 +117,12 @@ def _drawing(reasons: Reasons) -> list[str]:
         return [f"stops {opponent}'s fork on {reasons.stops.cell}, aimed at {_both(reasons.stops)}", level]
     if reasons.spoils:
         return [
-            f"keeps {opponent} from ever completing {listed([*map(dashed, reasons.spoils)], 'or')}",
+            f"keeps {opponent} from ever completing {listed_lines(reasons.spoils, 'or')}",
             level,
         ]
     if len(reasons.open_lines) > 1:
         count = _COUNT[len(reasons.open_lines)]
-        return [f"starts {count} lines for {mark}: {_lines(reasons.open_lines)}", level]
+        return [f"starts {count} lines for {mark}: {listed_lines(reasons.open_lines)}", level]
     if reasons.open_lines:
-        return [f"starts one line for {mark}: {_lines(reasons.open_lines)}", level]
+        return [f"starts one line for {mark}: {listed_lines(reasons.open_lines)}", level]
     return ["changes nothing, as every line through this cell already holds both marks", level]

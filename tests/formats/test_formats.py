@@ -6,7 +6,12 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import msgspec
 import pytest
+from msgspec.inspect import DataclassType, Field, StructType, Type, type_info
+
+from noughts.protocol.replies import State
+from noughts.rooms.room import Room
 
 SAMPLES = sorted(Path(__file__).parent.glob("[0-9]*"))
 
@@ -35,3 +40,17 @@ async def test_a_stored_room_and_a_saved_seat_open_and_play_on(lab, store, sampl
     command = await lab.command("resume", "--server", server.address)
     command.type("accept")
     assert (await command.finish(), "Draw by agreement" in command.output) == (0, True)
+
+
+def structs_in(kind):
+    if isinstance(kind, StructType | DataclassType):
+        yield kind.cls
+    for part in msgspec.structs.astuple(kind):
+        for each in part if isinstance(part, tuple) else [part]:
+            if isinstance(each, Type | Field):
+                yield from structs_in(each)
+
+
+def test_no_stored_struct_is_also_a_reply():
+    stored, sent = (set(structs_in(type_info(each))) for each in (Room, State))
+    assert (len(stored) > 3, stored & sent) == (True, set())

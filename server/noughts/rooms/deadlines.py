@@ -3,9 +3,8 @@
 from msgspec.structs import replace
 
 from noughts.game.board import MARKS, OTHER
-from noughts.protocol.replies import Deadline
 from noughts.rooms import clocks, endings, seats
-from noughts.rooms.room import Moment, Room
+from noughts.rooms.room import Deadline, Moment, Room
 
 
 def restate(room: Room, at: Moment) -> Room:

@@ -2,12 +2,11 @@
 
 from msgspec.structs import replace
 
-from noughts.game.analysis import Result
 from noughts.game.board import OTHER, Mark
 from noughts.game.solver import outlook
 from noughts.protocol.errors import Code, Refused
 from noughts.rooms import endings
-from noughts.rooms.room import Moment, Room
+from noughts.rooms.room import Ending, Moment, Room
 
 
 def offer(room: Room, mark: Mark, at: Moment) -> Room:
@@ -27,7 +26,7 @@ def offer(room: Room, mark: Mark, at: Moment) -> Room:
 
 def accept(room: Room, mark: Mark, at: Moment) -> Room:
     _require_offer_to(room, mark)
-    return endings.finish(room, Result(None, "agreement"), at.now)
+    return endings.finish(room, Ending(None, "agreement"), at.now)
 
 
 def decline(room: Room, mark: Mark, at: Moment) -> Room:

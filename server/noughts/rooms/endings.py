@@ -2,13 +2,13 @@
 
 from msgspec.structs import replace
 
-from noughts.game.analysis import Reason, Result
+from noughts.game.analysis import Reason
 from noughts.game.board import OTHER, Mark
 from noughts.rooms import clocks
-from noughts.rooms.room import Room
+from noughts.rooms.room import Ending, Room
 
 
-def finish(room: Room, result: Result, now: int) -> Room:
+def finish(room: Room, result: Ending, now: int) -> Room:
     room = replace(room, result=result, draw_offer=None, timing=clocks.stopped(room, now))
     if result.winner is None:
         return replace(room, draws=room.draws + 1)
@@ -16,4 +16,4 @@ def finish(room: Room, result: Result, now: int) -> Room:
 
 
 def forfeit(room: Room, loser: Mark, reason: Reason, now: int) -> Room:
-    return finish(room, Result(OTHER[loser], reason), now)
+    return finish(room, Ending(OTHER[loser], reason), now)

@@ -7,7 +7,7 @@ from noughts.game.board import Cell, Mark
 from noughts.game.bots import choose
 from noughts.protocol.errors import Code, Refused
 from noughts.rooms import clocks, draws, endings
-from noughts.rooms.room import Moment, Room
+from noughts.rooms.room import Ending, Moment, Room
 
 
 def play(room: Room, mark: Mark, cell: Cell, at: Moment) -> Room:
@@ -22,8 +22,9 @@ def play(room: Room, mark: Mark, cell: Cell, at: Moment) -> Room:
     if room.player(mark).draw_declined:
         room = room.with_player(mark, draw_declined=False)
     room = replace(room, moves=(*room.moves, cell), marks=board.text, timing=clocks.pressed(room, mark, at.now))
-    result = result_of(board)
-    return endings.finish(room, result, at.now) if result else let_bot_move(room, at)
+    if result := result_of(board):
+        return endings.finish(room, Ending(result.winner, result.reason, result.lines), at.now)
+    return let_bot_move(room, at)
 
 
 def let_bot_move(room: Room, at: Moment) -> Room:

@@ -1,15 +1,16 @@
-"""The room as it is stored. Changing a field here changes the stored format: see `record`."""
+"""The room as it is stored. It shares no struct with a reply, so only this file sets the format: see `record`."""
 
 from collections.abc import Container
 from random import Random
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from noughts.game.analysis import Result
-from noughts.game.board import EMPTY, Board, Cell, Mark, board_of
+from noughts.game.analysis import Reason
+from noughts.game.board import EMPTY, Board, Cell, Line, Mark, board_of
 from noughts.game.bots import Level
-from noughts.protocol.replies import Deadline, Status
+from noughts.protocol.replies import Status
 
 
 class Moment(Struct, frozen=True):
@@ -47,6 +48,20 @@ class Timing(Struct, frozen=True, gc=False):
     since: int | None = None
 
 
+class Deadline(Struct, frozen=True, gc=False):
+    """What happens to `mark` at service time `at`, unless they come back or make their first move."""
+
+    mark: Mark
+    kind: Literal["abandoned", "seat_freed", "first_move"]
+    at: int
+
+
+class Ending(Struct, frozen=True, gc=False):
+    winner: Mark | None
+    reason: Reason
+    lines: tuple[Line, ...] = ()
+
+
 class Room(Struct, frozen=True, omit_defaults=True, gc=False):
     code: str
     seats: tuple[Seat | None, Seat | None]
@@ -59,7 +74,7 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
     draws: int = 0
     moves: tuple[Cell, ...] = ()
     marks: str = EMPTY
-    result: Result | None = None
+    result: Ending | None = None
     draw_offer: Mark | None = None
     rematch_offer: Mark | None = None
     timing: Timing | None = None

@@ -1,12 +1,13 @@
 """What everyone in a room is shown. No key gets through here."""
 
-from noughts.protocol.replies import Clock, Player, State, TimeControl
+from noughts.game.analysis import Result
+from noughts.protocol.replies import Clock, Deadline, Player, State, TimeControl
 from noughts.rooms import clocks
 from noughts.rooms.room import Room
 
 
 def view(room: Room, now: int) -> State:
-    status = room.status
+    status, ending = room.status, room.result
     turn = room.board.turn if status == "playing" else None
     clock = time_control = None
     if timing := room.timing:
@@ -25,13 +26,13 @@ def view(room: Room, now: int) -> State:
         draw_offer=room.draw_offer,
         rematch_offer=room.rematch_offer,
         clock=clock,
-        result=room.result,
+        result=Result(ending.winner, ending.reason, ending.lines) if ending else None,
         draws=room.draws,
         spectators=room.audience,
         public=room.public,
         quick=room.quick,
         time_control=time_control,
-        deadlines=room.deadlines,
+        deadlines=tuple([Deadline(each.mark, each.kind, each.at) for each in room.deadlines]),
     )
 
 

@@ -80,7 +80,8 @@ class Client:
         if clock is None:
             return None
         left: int = getattr(clock, mark)
-        return max(0, left - (self._stay.elapsed if clock.running == mark else 0)) / 1000
+        used = max(0, self._stay.elapsed - clock.held) if clock.running == mark else 0
+        return max(0, left - used) / 1000
 
     def time_until(self, deadline: Deadline) -> float:
         """The seconds until one of `state.deadlines` falls."""

@@ -4,7 +4,7 @@ import json
 from random import Random
 
 from noughts.protocol.requests import Create, parse
-from noughts.rooms import decide, presence, record, seats
+from noughts.rooms import deadlines, decide, presence, record, seats
 from noughts.rooms.room import Moment
 from noughts.rooms.view import view
 
@@ -16,13 +16,17 @@ class Simulation:
 
     def __init__(self, guest="bo", **options):
         self.now, self.rng, self.live, self.room = 0, Random(0), {"ann", "bo", "cy", "crowd"}, None
+        self.lapsed = {}
         self._store(presence.attend(seats.create("K7QF2M", Create(**options), "ann", self.at), "ann", ["ann"], 0))
         if guest and "bot" not in options:
             self.join(guest)
 
     @property
     def at(self):
-        return Moment(self.now, GRACE, self.live, self.rng)
+        return self.on("crowd")
+
+    def on(self, node, waited=0):
+        return Moment(self.now, self.now - waited, GRACE, node, self.live, self.lapsed, self.rng)
 
     @property
     def state(self):
@@ -34,7 +38,16 @@ class Simulation:
 
     def wait(self, ms):
         self.now += ms
-        self._store(decide.catch_up(self.room, self.at))
+        working = sorted(self.live - set(self.lapsed))
+        first_to_act = min(working, key=lambda node: deadlines.next_due(self.room, node) or 0)
+        self._store(decide.catch_up(self.room, self.on(first_to_act)))
+
+    def stop_node(self, node):
+        self.lapsed[node] = self.now
+
+    def move_to(self, node, who):
+        self.live.add(node)
+        self._store(presence.attend(self.room, node, [who], 0))
 
     def join(self, who):
         self._store(presence.attend(seats.join(self.room, who, who), who, [who], 0))

@@ -128,7 +128,7 @@ async def test_the_flag_falls_with_nobody_sending_anything(lab, nodes):
     await play(x, o, "b2 a1")
     for peer in (x, o):
         end = await peer.until(lambda state: state["result"])
-        assert (end["result"]["reason"], end["clock"]) == ("timeout", {"X": 0, "O": 5000, "running": None})
+        assert (end["result"]["reason"], end["clock"]) == ("timeout", {"X": 0, "O": 5000, "running": None, "held": 0})
 
 
 async def test_an_absence_loses_a_game_or_frees_a_seat(lab, store):

@@ -42,7 +42,8 @@ class Hall:
         return table
 
     def moment(self) -> Moment:
-        return Moment(self.pulse.now(), self._grace, self.pulse.live, self.rng)
+        now = self.pulse.now()
+        return Moment(now, now, self._grace, self.pulse.node, self.pulse.live, {}, self.rng)
 
     def spawn(self, work: Coroutine[None, None, None]) -> None:
         task = self.loop.create_task(work)

@@ -182,7 +182,12 @@ class Table:
 
     def _adopt(self, room: Room, stored: Stored, sender: Member | None) -> None:
         old, audience = self.room, self.audience
-        self.room, self._stamp, self._body, self._due = room, stored.stamp, None, deadlines.next_due(room)
+        self.room, self._stamp, self._body, self._due = (
+            room,
+            stored.stamp,
+            None,
+            deadlines.next_due(room, self._hall.pulse.node),
+        )
         self._set_alarm(stored)
         if old is None or old.seats is not room.seats or old.spectators is not room.spectators:
             self.others = tuple(room.nodes - {self._hall.pulse.node})

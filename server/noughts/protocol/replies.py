@@ -29,6 +29,8 @@ class Clock(Struct, frozen=True):
     X: int
     O: int  # noqa: E741
     running: Mark | None
+    held: int = 0
+    """The running clock stands still for this many ms more, as its player's node has stopped."""
 
 
 class TimeControl(Struct, frozen=True):

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from noughts.game.board import Mark
-from noughts.rooms.room import Room, Timing
+from noughts.game.board import OTHER, Mark
+from noughts.rooms.room import Moment, Room, Timing
 
 
 def fresh(initial: int, increment: int) -> Timing:
@@ -13,7 +13,6 @@ def fresh(initial: int, increment: int) -> Timing:
 def time_left(timing: Timing, turn: Mark | None, now: int) -> dict[Mark, int]:
     if timing.since is None or turn is None:
         return timing.left
-    # Two nodes can differ by a few ms about the time.
     used = max(0, now - timing.since)
     return {**timing.left, turn: max(0, timing.left[turn] - used)}
 
@@ -29,12 +28,12 @@ def stopped(room: Room, now: int) -> Timing | None:
     return timing and replace(timing, left=time_left(timing, room.board.turn, now), since=None)
 
 
-def pressed(room: Room, mark: Mark, now: int) -> Timing | None:
+def pressed(room: Room, mark: Mark, at: Moment) -> Timing | None:
     """The clocks after `mark` moves in this room."""
     timing = room.timing
     if timing is None or not room.moves:
         return timing
-    left = time_left(timing, mark, now)
+    left = time_left(timing, mark, at.arrived)
     if timing.since is not None:
         left = {**left, mark: left[mark] + timing.increment}
-    return replace(timing, left=left, since=now)
+    return replace(timing, left=left, since=room.player(OTHER[mark]).charged_from(at.now))

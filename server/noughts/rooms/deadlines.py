@@ -2,9 +2,13 @@
 
 from msgspec.structs import replace
 
-from noughts.game.board import MARKS, OTHER
+from noughts.game.board import MARKS, OTHER, Mark
 from noughts.rooms import clocks, endings, seats
 from noughts.rooms.room import Deadline, Moment, Room
+
+# A player's own node makes their deadline fall. Any other waits this much longer, in which it would hear of a move
+# that was made in time, or see that the node has stopped.
+_OTHER_NODES_WAIT_MS = 1500
 
 
 def restate(room: Room, at: Moment) -> Room:
@@ -13,7 +17,7 @@ def restate(room: Room, at: Moment) -> Room:
     # The usual case: both are here, and nobody is timed to their first move.
     if first and second and first.nodes and second.nodes and not (room.deadlines or room.timing):
         return room
-    wanted = _wanted(room, at.now + at.grace) if room.status == "playing" else []
+    wanted = _wanted(room, at) if room.status == "playing" else []
     if not wanted and not room.deadlines:
         return room
     # An absence is unbroken when the first move turns a freed seat into a lost game.
@@ -22,10 +26,11 @@ def restate(room: Room, at: Moment) -> Room:
     return room if deadlines == room.deadlines else replace(room, deadlines=deadlines)
 
 
-def _wanted(room: Room, due: int) -> list[Deadline]:
+def _wanted(room: Room, at: Moment) -> list[Deadline]:
     wanted = []
     for mark in MARKS:
         seat = room.player(mark)
+        due = seat.charged_from(at.now) + at.grace
         if seat.nodes:
             if room.timing and len(room.moves) < 2 and room.board.turn == mark:
                 wanted.append(Deadline(mark, "first_move", due))
@@ -37,25 +42,34 @@ def _wanted(room: Room, due: int) -> list[Deadline]:
     return wanted
 
 
-def next_due(room: Room) -> int | None:
-    flag = clocks.flag_falls_at(room)
-    if not room.deadlines:
-        return flag
-    grace = min(each.at for each in room.deadlines)
-    return grace if flag is None else min(flag, grace)
+def next_due(room: Room, node: str) -> int | None:
+    """When `node` is to make the earliest deadline fall."""
+    first = _earliest(room)
+    if first is None:
+        return None
+    due, mark, _ = first
+    nodes = room.player(mark).nodes
+    return due + _OTHER_NODES_WAIT_MS if nodes and node not in nodes else due
 
 
-def settle(room: Room, now: int) -> Room | None:
+def settle(room: Room, at: Moment) -> Room | None:
     """Applies the earliest deadline, if it has passed. That makes all the others void."""
-    due = next_due(room)
-    if due is None or now < due:
+    first, falls = _earliest(room), next_due(room, at.node)
+    if first is None or falls is None or at.arrived < falls:
         return room
-    # In a tie, being away counts before being slow to start against someone who is away.
-    passed = sorted((each for each in room.deadlines if each.at == due), key=lambda each: each.kind == "first_move")
+    due, mark, kind = first
     room = replace(room, deadlines=())
-    if not passed:
-        assert room.board.turn
-        return endings.forfeit(room, room.board.turn, "timeout", due)
-    if passed[0].kind == "seat_freed":
-        return seats.free(room, passed[0].mark)
-    return endings.forfeit(room, passed[0].mark, "abandoned" if passed[0].kind == "abandoned" else "timeout", due)
+    if kind == "seat_freed":
+        return seats.free(room, mark)
+    return endings.forfeit(room, mark, "abandoned" if kind == "abandoned" else "timeout", due)
+
+
+def _earliest(room: Room) -> tuple[int, Mark, str] | None:
+    """Its time, whom it threatens, and its kind."""
+    if not (room.timing or room.deadlines):
+        return None
+    timers: list[tuple[int, Mark, str]] = [(each.at, each.mark, each.kind) for each in room.deadlines]
+    if (flag := clocks.flag_falls_at(room)) is not None and room.board.turn:
+        timers.append((flag, room.board.turn, "flag"))
+    # In a tie, being away counts before being slow against someone who is away.
+    return min(timers, key=lambda timer: (timer[0], timer[2] in ("first_move", "flag")), default=None)

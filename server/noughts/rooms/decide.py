@@ -9,7 +9,7 @@ from noughts.game.board import Mark
 from noughts.protocol import requests as ask
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.replies import Status
-from noughts.rooms import deadlines, draws, endings, moves, presence, rematches, seats
+from noughts.rooms import deadlines, draws, endings, excuses, moves, presence, rematches, seats
 from noughts.rooms.room import Moment, Room
 
 Rule = Callable[[Room, Mark, Any, Moment], Room]
@@ -37,10 +37,13 @@ _OTHERWISE: dict[Status, tuple[Code, str]] = {
 }
 
 
-def catch_up(room: Room, at: Moment) -> Room | None:
-    """What happened with nobody asking. Dead nodes go first: a player who only seemed online wins nothing."""
-    buried = presence.bury(room, at.live_nodes)
-    return deadlines.settle(room if buried is room else deadlines.restate(buried, at), at.now)
+def catch_up(room: Room, at: Moment, attend: Callable[[Room], Room] = lambda room: room) -> Room | None:
+    """What happened with nobody asking. `attend` declares the deciding node's sockets, as it may have a new name.
+
+    Stopped nodes go first: their players are excused, and one who only seemed online wins nothing.
+    """
+    present = excuses.end(presence.bury(attend(excuses.begin(room, at)), at), at)
+    return deadlines.settle(room if present is room else deadlines.restate(present, at), at)
 
 
 def act(room: Room, key: str, request: ask.Action, at: Moment) -> Room:
@@ -63,6 +66,8 @@ def leave(room: Room, key: str, at: Moment) -> Room | None:
 
 def seal(before: Room | None, after: Room, at: Moment) -> Room:
     """Makes a changed room ready to store."""
+    if before is None or before.seats is not after.seats:
+        after = excuses.end(after, at)
     after = deadlines.restate(after, at)
     shows = before is None or before.moves is not after.moves or _on_show(before) != _on_show(after)
     return replace(after, writes=after.writes + 1, version=after.version + shows)
@@ -77,5 +82,5 @@ def _mark_of(room: Room, key: str) -> Mark:
 
 def _on_show(room: Room) -> Room:
     """The room without what a version does not cover: which nodes hold the sockets, and the spectators."""
-    seats_shown = tuple(seat and replace(seat, nodes=bool(seat.nodes)) for seat in room.seats)
+    seats_shown = tuple(seat and replace(seat, nodes=bool(seat.nodes), excused_until=None) for seat in room.seats)
     return replace(room, seats=seats_shown, spectators=())

@@ -21,7 +21,7 @@ def play(room: Room, mark: Mark, cell: Cell, at: Moment) -> Room:
         room = draws.decline(room, mark, at)
     if room.player(mark).draw_declined:
         room = room.with_player(mark, draw_declined=False)
-    room = replace(room, moves=(*room.moves, cell), marks=board.text, timing=clocks.pressed(room, mark, at.now))
+    room = replace(room, moves=(*room.moves, cell), marks=board.text, timing=clocks.pressed(room, mark, at))
     if result := result_of(board):
         return endings.finish(room, Ending(result.winner, result.reason, result.lines), at.now)
     return let_bot_move(room, at)

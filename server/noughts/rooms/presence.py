@@ -4,7 +4,7 @@ from collections.abc import Container
 
 from msgspec.structs import replace
 
-from noughts.rooms.room import Room, Seat
+from noughts.rooms.room import Moment, Room, Seat
 
 
 def attend(room: Room, node: str, keys: Container[str | None], spectators: int) -> Room:
@@ -19,11 +19,12 @@ def attend(room: Room, node: str, keys: Container[str | None], spectators: int) 
     return room
 
 
-def bury(room: Room, live_nodes: Container[str]) -> Room:
-    """The sockets of a node whose heartbeat has stopped count as closed."""
+def bury(room: Room, at: Moment) -> Room:
+    """The sockets of a dead node count as closed. Until a stopped one is dead, its players have time to move."""
     for node in room.nodes:
-        if node not in live_nodes:
-            room = attend(room, node, (), 0)
+        if not at.is_working(node):
+            keys = [seat.key for seat in room.seats if seat and node in seat.nodes and node in at.living]
+            room = attend(room, node, keys, 0)
     return room
 
 

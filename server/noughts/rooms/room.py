@@ -1,6 +1,6 @@
 """The room as it is stored. It shares no struct with a reply, so only this file sets the format: see `record`."""
 
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from random import Random
 from typing import Literal
 
@@ -14,13 +14,21 @@ from noughts.protocol.replies import Status
 
 
 class Moment(Struct, frozen=True):
-    """All that a rule may know of the world outside its room."""
+    """All that a rule may know of the world outside its room. Times are service time, in ms."""
 
     now: int
-    """Service time in ms."""
+    arrived: int
+    """When the request reached the node. Waiting for its turn costs its sender nothing."""
     grace: int
-    live_nodes: Container[str]
+    node: str
+    """The node that is deciding."""
+    living: Container[str]
+    lapsed: Mapping[str, int]
+    """The last heartbeat of each node that has lately stopped. It counts as living for a while yet."""
     rng: Random
+
+    def is_working(self, node: str) -> bool:
+        return node in self.living and node not in self.lapsed
 
 
 class Seat(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -33,6 +41,12 @@ class Seat(Struct, frozen=True, omit_defaults=True, gc=False):
     """The nodes on which the seat has a socket."""
     score: int = 0
     draw_declined: bool = False
+    excused_until: int | None = None
+    """Set from when the seat's nodes stop until the player is back: see `excuses`."""
+
+    def charged_from(self, now: int) -> int:
+        """When a clock or a deadline that starts now begins to count."""
+        return now if self.excused_until is None else max(now, self.excused_until)
 
     @property
     def left(self) -> bool:
@@ -40,7 +54,7 @@ class Seat(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 class Timing(Struct, frozen=True, gc=False):
-    """In ms. While a clock runs, the side to move has `now - since` less than `left` says."""
+    """In ms. While a clock runs, the side to move has `now - since` less than `left` says, once `since` is past."""
 
     initial: int
     increment: int

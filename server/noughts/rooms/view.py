@@ -12,7 +12,8 @@ def view(room: Room, now: int) -> State:
     clock = time_control = None
     if timing := room.timing:
         left = clocks.time_left(timing, turn, now)
-        clock = Clock(left["X"], left["O"], None if timing.since is None else turn)
+        running, held = (None, 0) if timing.since is None else (turn, max(0, timing.since - now))
+        clock = Clock(left["X"], left["O"], running, held)
         time_control = TimeControl(timing.initial / 1000, timing.increment / 1000)
     return State(
         room=room.code,

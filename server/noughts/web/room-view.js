@@ -95,7 +95,7 @@ export function drawTime(stay) {
   for (const [id, mark] of rows(stay.mark)) {
     const face = byId(id).querySelector(".clock");
     const running = state.clock?.running === mark;
-    const left = state.clock && Math.max(0, state.clock[mark] - (running ? stay.elapsed : 0));
+    const left = state.clock && Math.max(0, state.clock[mark] - (running ? Math.max(0, stay.elapsed - (state.clock.held ?? 0)) : 0));
     face.hidden = !state.clock;
     setText(face, state.clock ? words.clock(left) : "");
     face.classList.toggle("running", running);

@@ -3,7 +3,7 @@
 import re
 import subprocess
 
-from noughts.node.metrics import Metrics
+from noughts.node.telemetry.metrics import Metrics
 from noughts.protocol.errors import Code
 from noughts.protocol.replies import Player, State
 from noughts.protocol.requests import REQUESTS

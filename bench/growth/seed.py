@@ -20,13 +20,18 @@ ROOM = Room("", (Seat("Ann", key_of("a")), Seat("Bo", key_of("b"))), 0, moves=("
 
 
 async def seed(count: int, where: str) -> None:
-    store: Store = RedisStore(RedisAddress(where)) if "://" in where else SqliteStore(Path(where))
-    await store.connect("seed", lambda code, stored: None)
+    spawn = asyncio.create_task
+    store: Store = RedisStore(RedisAddress(where), spawn) if "://" in where else SqliteStore(Path(where), spawn)
+    await store.connect(lambda code, stored: None)
     rng = Random(0)
     while count:
+        await store.beat("seed", new=True)
         rooms = [replace(ROOM, code=new_code(rng)) for _ in range(min(count, 2048))]
-        writes = [store.write(Write(room.code, None, Stored("0" * 16, record.encode(room), DAY))) for room in rooms]
+        writes = [
+            store.write(Write("seed", room.code, None, Stored("0" * 16, record.encode(room), DAY))) for room in rooms
+        ]
         count -= (await asyncio.gather(*writes)).count(None)
+    await store.retire("seed")
     await store.close()
 
 

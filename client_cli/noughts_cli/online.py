@@ -130,16 +130,16 @@ async def _answers(address: Address) -> bool:
 
 @asynccontextmanager
 async def _throwaway_server() -> AsyncIterator[Address]:
-    from noughts.node.logs import open_log
-    from noughts.node.node import Node
+    from noughts.node.app import Node
     from noughts.node.settings import NO_LIMITS, Settings
+    from noughts.node.telemetry.logs import open_log
 
     node = Node(Settings(port=0, limits=NO_LIMITS, metrics=False), open_log(quiet=True))
     await node.start()
     try:
         yield Address(port=node.port)
     finally:
-        await node.drain()
+        await node.stop()
 
 
 async def _visit(address: Address, enter: Enter, full_screen: bool, lasting: bool = True) -> None:

@@ -16,7 +16,7 @@ from noughts.node.settings import DEFAULT_HOST, DEFAULT_PORT, NO_LIMITS, Limits,
 from noughts_cli.errors import Problem
 
 if TYPE_CHECKING:
-    from noughts.node.node import Node
+    from noughts.node.app import Node
 
 _SETTINGS, _LIMITS = Settings(), Limits()
 
@@ -52,6 +52,13 @@ _AMOUNTS: list[click.Parameter] = [
 @option("--host", default=DEFAULT_HOST, metavar="H", help="The address to listen on; 0.0.0.0 for all.")
 @option("--port", default=DEFAULT_PORT, type=click.IntRange(0, 65535), metavar="P", help="0 takes a free port.")
 @option("--redis", metavar="URL", help="Keep rooms in this Redis.")
+@option(
+    "--replicas",
+    default=0,
+    type=click.IntRange(0, 100),
+    metavar="N",
+    help="Tell of a change only once N replicas of the Redis have it.",
+)
 @option("--data", type=Path, metavar="DIR", help="Keep rooms here, not in your data folder.")
 @option("--origin", default="", metavar="URLS", help="Other sites whose pages may connect, with commas.")
 @option("--trusted-proxy", default="", metavar="NETS", help="Networks whose X-Forwarded-For is believed, with commas.")
@@ -61,6 +68,7 @@ def serve(
     host: str,
     port: int,
     redis: str | None,
+    replicas: int,
     data: Path | None,
     origin: str,
     trusted_proxy: str,
@@ -76,11 +84,13 @@ def serve(
     """
     from platformdirs import user_data_path
 
-    from noughts.node.node import CannotStart
+    from noughts.node.app import CannotStart
     from noughts.node.process import run
 
     if redis and data:
         redis, data = _one_store(redis, data)
+    if replicas and not redis:
+        raise Problem("--replicas counts the replicas of a Redis. Give --redis URL too, or leave it out.", status=2)
     try:
         proxies = tuple(ip_network(each, strict=False) for each in trusted_proxy.replace(",", " ").split())
     except ValueError:
@@ -89,6 +99,7 @@ def serve(
         host=host.strip().strip("[]") or DEFAULT_HOST,
         port=port,
         redis=redis or None,
+        replicas=replicas,
         data=None if redis else (data or user_data_path("noughts")).expanduser(),
         grace=grace,
         room_ttl=room_ttl,
@@ -101,6 +112,8 @@ def serve(
         received = run(settings, _announce)
     except CannotStart as error:
         raise Problem(str(error)) from None
+    if received is None:
+        raise Problem("The server has stopped on a fault of its own: see node_failed in its log. Every game is saved.")
     if received is signal.SIGINT:
         raise Problem("Stopped. Every game is saved: start the server again to carry on.", status=130)
 

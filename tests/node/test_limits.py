@@ -6,7 +6,7 @@ from ipaddress import ip_network
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from noughts.node.limits import client_address
+from noughts.node.transport.addresses import client_address
 from tests.harness.peer import Peer, play
 from tests.harness.processes import NOUGHTS, eventually, http
 

@@ -56,7 +56,6 @@ async def test_bad_input_gets_a_clear_error_and_the_socket_stays_open(lab, serve
     x, o = await lab.pair(server)
     for frame in ("", "not json", "[]", '{"type":"move","cell":-1}', b"{}", "x" * 4096):
         assert (await x.raw(frame))["code"] == "bad_request"
-    assert (await x.raw(b'{"type":"create","name":"\xff"}', text=True))["code"] == "bad_request"
     assert (await x.raw(['{"type":"mo', "", 've","cell":"b2"}']))["state"]["moves"] == ["b2"]
     stranger = await lab.peer(server)
     for code in ("", "ZZZZZZ", "222222", "{a}*", "\x00", "é" * 99, "\ud800"):
@@ -74,7 +73,7 @@ async def test_a_frame_split_between_reads_is_not_taken_for_two(lab, server):
     peer.socket.transport.write(bytes([0x81, 0x80 | len(inner)]) + b"\0\0\0\0")
     await lab.peer(server, "ping")
     peer.socket.transport.write(inner)
-    assert (await peer.frame())["code"] == "bad_request"
+    assert (await peer.closed(), peer.frames) == (1007, [])
 
 
 async def test_a_player_who_comes_back_sees_what_happened_and_an_old_request_is_stale(lab, nodes):

@@ -1,31 +1,59 @@
-"""What a node relies on, held to both stores."""
+"""What a node relies on, held to every store."""
 
 import asyncio
 
 import pytest
 
-from noughts.store.base import MAX_TICK_MS, Stored, StoreDown, Write
+from noughts.store.base import LAPSE_MS, MAX_TICK_MS, Lapsed, Stored, StoreDown, Write
 from noughts.store.redis import RedisStore
 from noughts.store.redis_address import RedisAddress
 from noughts.store.sqlite import SqliteStore
 from tests.harness.processes import eventually
 
+SHARED = ["redis"]
+shared_only = pytest.mark.parametrize("opened", SHARED, indirect=True)
+
+
+@pytest.fixture(params=["sqlite", *SHARED])
+async def opened(request, lab):
+    """Connects a node, by name, to this test's store. Gives its connection and the news that it hears."""
+    made, folder, spawn = [], lab.place(), asyncio.create_task
+    redis = await lab.redis() if request.param == "redis" else None
+
+    async def open_as(name):
+        made.append(RedisStore(RedisAddress(redis.url), spawn) if redis else SqliteStore(folder, spawn))
+        news = asyncio.Queue()
+        await made[-1].connect(lambda *heard: news.put_nowait(heard))
+        await made[-1].beat(name, new=True)
+        return made[-1], news
+
+    yield open_as
+    for each in made:
+        await each.close()
+
 
 @pytest.fixture
-async def rooms(store, lab):
-    made = RedisStore(RedisAddress((await lab.redis()).url)) if store == "redis" else SqliteStore(lab.place())
-    await made.connect("one", lambda code, stored: None)
-    yield made
-    await made.close()
+async def rooms(opened):
+    return (await opened("one"))[0]
 
 
 def stamp(number):
     return f"{number:016}"
 
 
-def write(code, over, number, ttl=60_000, **more):
+def write(code, over, number, ttl=60_000, by="one", **more):
     record = None if number is None else Stored(stamp(number), b"\x00\xff %d" % number, ttl)
-    return Write(code, None if over is None else stamp(over), record, **more)
+    return Write(by, code, None if over is None else stamp(over), record, **more)
+
+
+async def let_pass(store, ms, by="one"):
+    """Waits, with no beat, until the store's own wall clock has moved on."""
+    await store.write(write(code := f"TIMER{ms}", None, 1, ttl=ms, by=by))
+
+    async def has_passed():
+        return not await store.read(code)
+
+    await eventually(has_passed)
 
 
 async def test_a_write_goes_in_only_over_the_record_that_it_names(rooms):
@@ -34,10 +62,10 @@ async def test_a_write_goes_in_only_over_the_record_that_it_names(rooms):
     assert await rooms.write(write("A", None, 1)) is None
     for wrong in (write("A", None, 2), write("A", 7, 2), write("A", 7, None)):
         assert (await rooms.write(wrong)).current.stamp == stamp(1)
-    assert await rooms.write(write("A", 1, 2)) is None
+    assert await rooms.write(write("A", 1, 2, ttl=100_000_000)) is None
     stored = await rooms.read("A")
     assert (stored.stamp, stored.data) == (stamp(2), b"\x00\xff 2")
-    assert 0 < stored.ttl <= 60_000
+    assert 60_000 < stored.ttl <= 100_000_000
     assert await rooms.write(write("A", 2, None)) is None
     assert await rooms.read("A") is None
 
@@ -49,54 +77,96 @@ async def test_one_of_many_racing_writes_wins(rooms):
     assert (await rooms.read("A")).stamp == stamp(conflicts.index(None) + 1)
 
 
-async def test_shelves_follow_the_writes_and_keep_their_order(rooms):
+async def test_indexes_follow_the_writes_and_keep_their_order(rooms):
     for code in "ABC":
-        await rooms.write(write(code, None, 1, shelf="open"))
-    assert await rooms.shelved("open", 2) == ["C", "B"]
+        await rooms.write(write(code, None, 1, index="open"))
+    assert await rooms.listed("open", 2) == ["C", "B"]
     for code in "BA":
-        await rooms.write(write(code, 1, 2, shelf="seek", old_shelf="open"))
-    await rooms.write(write("B", 2, 3, shelf="seek", old_shelf="seek"))
-    await rooms.write(write("C", 1, None, old_shelf="open"))
-    assert (await rooms.shelved("open", 9), await rooms.shelved("seek", 9)) == ([], ["B", "A"])
-    await rooms.unshelve("seek", "B")
-    assert await rooms.shelved("seek", 9) == ["A"]
+        await rooms.write(write(code, 1, 2, index="seek", old_index="open"))
+    await rooms.write(write("B", 2, 3, index="seek", old_index="seek"))
+    await rooms.write(write("C", 1, None, old_index="open"))
+    assert (await rooms.listed("open", 9), await rooms.listed("seek", 9)) == ([], ["B", "A"])
+    await rooms.unlist("seek", "B")
+    assert await rooms.listed("seek", 9) == ["A"]
 
 
 async def test_only_one_of_those_who_arrive_together_becomes_the_seeker(rooms):
-    conflicts = await asyncio.gather(*(rooms.write(write(code, None, 1, shelf="seek")) for code in "ABC"))
-    assert conflicts.count(None) == len(await rooms.shelved("seek", 9)) == 1
+    conflicts = await asyncio.gather(*(rooms.write(write(code, None, 1, index="seek")) for code in "ABC"))
+    assert conflicts.count(None) == len(await rooms.listed("seek", 9)) == 1
 
 
-async def test_an_expired_room_is_gone_with_its_shelf_entry_and_a_write_renews_one(rooms):
-    await rooms.write(write("KEPT", None, 1, ttl=1500, shelf="open"))
-    await rooms.write(write("KEPT", 1, 2, shelf="open", old_shelf="open"))
-    await rooms.write(write("GONE", None, 1, ttl=1500, shelf="open"))
+async def test_an_expired_room_is_gone_with_its_index_entry_and_a_write_renews_one(rooms):
+    await rooms.write(write("KEPT", None, 1, ttl=1500, index="open"))
+    await rooms.write(write("KEPT", 1, 2, index="open", old_index="open"))
+    await rooms.write(write("GONE", None, 1, ttl=1500, index="open"))
 
     async def swept():
-        await rooms.beat()
-        return await rooms.shelved("open", 9) == ["KEPT"] and not await rooms.read("GONE")
+        await rooms.beat("one")
+        return await rooms.listed("open", 9) == ["KEPT"] and not await rooms.read("GONE")
 
     await eventually(swept)
-    assert await rooms.write(write("GONE", 1, 2))
+    assert (await rooms.write(write("GONE", 1, 2))).current is None
     assert await rooms.read("KEPT")
 
 
 async def test_service_time_skips_a_gap_between_beats(rooms):
-    first = await rooms.beat()
-    await rooms.write(write("TIMER", None, 1, ttl=MAX_TICK_MS + 200))
+    first = await rooms.beat("one")
+    await let_pass(rooms, MAX_TICK_MS + 200)
+    second = await rooms.beat("one")
+    assert (second.now - first.now, second.living, second.last_beats) == (MAX_TICK_MS, {"one"}, {"one": second.now})
 
-    async def gap_has_passed():
-        return not await rooms.read("TIMER")
 
-    await eventually(gap_has_passed)
-    second = await rooms.beat()
-    assert (second.now - first.now, second.nodes) == (MAX_TICK_MS, {"one"})
+async def test_a_node_can_vouch_for_a_gap_but_not_for_more_than_has_passed(rooms):
+    first = await rooms.beat("one")
+    await let_pass(rooms, 700)
+    second = await rooms.beat("one", at_least=first.now + 650)
+    third = await rooms.beat(None, at_least=second.now + 3_600_000)
+    assert (second.now - first.now, third.now - second.now < 150_000) == (650, True)
+
+
+async def test_the_last_beat_of_a_stopped_node_is_known_to_the_next_unless_it_retired(opened):
+    first, _ = await opened("one")
+    last = await first.beat("one")
+    await first.close()
+    second, _ = await opened("two")
+    await second.retire("two")
+    beat = await second.beat("three", new=True)
+    assert beat.last_beats == {"one": last.now, "three": beat.now}
+
+
+@shared_only
+async def test_a_node_that_has_lapsed_can_neither_beat_nor_write_under_that_name(opened):
+    slow, _ = await opened("one")
+    last = (await slow.beat("one")).now
+    other, _ = await opened("two")
+
+    async def has_lapsed():
+        return (await other.beat("two")).now - last >= LAPSE_MS
+
+    await eventually(has_lapsed)
+    assert (await slow.beat("one")).last_beats["one"] == last
+    assert (await slow.write(write("A", None, 1)), await slow.read("A")) == (Lapsed(), None)
+    await slow.beat("one again", new=True)
+    assert await slow.write(write("A", None, 1, by="one again")) is None
+
+
+@shared_only
+async def test_news_reaches_the_nodes_that_a_write_names_under_their_latest_names(opened):
+    (writer, _), (hearer, news) = await opened("one"), await opened("two")
+    await hearer.beat("three", new=True)
+    await writer.beat("one", new=True)
+    await writer.write(write("OLD", None, 1, tell=["two"]))
+    await writer.write(made := write("A", None, 1, tell=["three"]))
+    await writer.write(write("A", 1, None, tell=["three"]))
+    assert [await news.get(), await news.get()] == [("A", made.record), ("A", None)]
 
 
 async def test_a_closed_store_fails_at_once_and_has_its_rooms_when_it_is_back(rooms):
     await rooms.write(write("A", None, 1))
     await rooms.close()
-    with pytest.raises(StoreDown):
-        await rooms.write(write("A", 1, 2))
-    await rooms.connect("one", lambda code, stored: None)
-    assert (await rooms.read("A")).stamp == stamp(1)
+    for call in (lambda: rooms.write(write("A", 1, 2)), rooms.ping, lambda: rooms.beat("one")):
+        with pytest.raises(StoreDown):
+            await call()
+    assert rooms.fault
+    await rooms.connect(lambda code, stored: None)
+    assert ((await rooms.read("A")).stamp, rooms.fault) == (stamp(1), None)

@@ -1,14 +1,9 @@
-"""Who a client is, and how much each address may still do."""
+"""How much each socket and each address may still do."""
 
-import time
+import asyncio
 from collections import OrderedDict
-from collections.abc import Sequence
-from functools import lru_cache
-from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
 
 from noughts.node.settings import UNLIMITED
-
-Networks = Sequence[IPv4Network | IPv6Network]
 
 
 class Allowance:
@@ -37,15 +32,16 @@ class PerAddress:
 
     def __init__(self, per_minute: float) -> None:
         self._per_minute = per_minute
+        self._loop = asyncio.get_running_loop()
         self._recent: OrderedDict[str, tuple[float, Allowance]] = OrderedDict()
 
     def exhausted(self, address: str) -> bool:
-        return address in self._recent and self._recent[address][1].left(time.monotonic()) < 1
+        return address in self._recent and self._recent[address][1].left(self._loop.time()) < 1
 
     def spend(self, address: str) -> bool:
         if self._per_minute == UNLIMITED:
             return True
-        now = time.monotonic()
+        now = self._loop.time()
         while self._recent and next(iter(self._recent.values()))[0] < now - 60:
             self._recent.popitem(last=False)
         known = self._recent.pop(address, None)
@@ -71,32 +67,3 @@ class Headcount:
     def leave(self, address: str) -> None:
         if count := self._counts.pop(address) - 1:
             self._counts[address] = count
-
-
-@lru_cache(maxsize=1024)
-def _read(text: str) -> IPv4Address | IPv6Address | None:
-    try:
-        address = ip_address(text.strip())
-    except ValueError:
-        return None
-    return (address.ipv4_mapped or address) if isinstance(address, IPv6Address) else address
-
-
-def is_trusted(host: str, trusted: Networks) -> bool:
-    address = _read(host) if trusted else None
-    return address is not None and any(address in network for network in trusted)
-
-
-def client_address(peer: str, forwarded_for: Sequence[str], trusted: Networks) -> str:
-    """The nearest hop that is not a trusted proxy: anything before it, the client could have made up."""
-    hops = ",".join(forwarded_for).split(",")
-    while hops and is_trusted(peer, trusted) and _read(hops[-1]):
-        peer = hops.pop()
-    return _group(peer)
-
-
-@lru_cache(maxsize=1024)
-def _group(host: str) -> str:
-    address = _read(host)
-    # One household gets a whole IPv6 /64.
-    return str(IPv6Network((int(address), 64), strict=False) if isinstance(address, IPv6Address) else address)

@@ -9,16 +9,17 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from noughts.node import logs
-from noughts.node.node import Node
+from noughts.node.app import Node
 from noughts.node.settings import Settings
+from noughts.node.telemetry import logs
 
 # Kept back from WebSockets, for the store, pages and health checks.
 _SPARE_FILES = 64
+_FAILED_STOP_WITHIN = 2.0
 
 
-def run(settings: Settings, on_ready: Callable[[Node], None]) -> signal.Signals:
-    """Serves until a signal comes, and returns that signal. Raises CannotStart."""
+def run(settings: Settings, on_ready: Callable[[Node], None]) -> signal.Signals | None:
+    """Serves until a signal comes, and returns that signal, or None if the node failed. Raises CannotStart."""
     new_loop = None
     if sys.platform != "win32":
         import uvloop
@@ -48,7 +49,7 @@ def _raise_file_limit() -> int:
     return resource.getrlimit(resource.RLIMIT_NOFILE)[0]
 
 
-async def _serve(settings: Settings, on_ready: Callable[[Node], None]) -> signal.Signals:
+async def _serve(settings: Settings, on_ready: Callable[[Node], None]) -> signal.Signals | None:
     loop, log = asyncio.get_running_loop(), logs.open_log()
 
     def report(loop: object, context: dict[str, Any]) -> None:
@@ -65,8 +66,15 @@ async def _serve(settings: Settings, on_ready: Callable[[Node], None]) -> signal
     gc.freeze()
     gc.set_threshold(20_000, 10, 100)
     on_ready(node)
-    log.info("started", node=node.hall.pulse.node, host=settings.host, port=node.port)
-    received = await signals.get()
-    await node.drain()
-    log.info("stopped", signal=received.name)
-    return received
+    log.info("started", node=node.name, host=settings.host, port=node.port)
+    signalled, failed = asyncio.create_task(signals.get()), asyncio.create_task(node.failure())
+    await asyncio.wait([signalled, failed], return_when=asyncio.FIRST_COMPLETED)
+    if failed.done():
+        log.error("node_failed", exc_info=failed.result())
+        # A store whose own task has died may never finish closing.
+        await asyncio.wait([asyncio.create_task(node.stop())], timeout=_FAILED_STOP_WITHIN)
+        return None
+    failed.cancel()
+    await node.stop()
+    log.info("stopped", signal=signalled.result().name)
+    return signalled.result()

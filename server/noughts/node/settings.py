@@ -32,6 +32,7 @@ class Settings:
     redis: str | None = field(default=None, repr=False)
     data: Path | None = None
     """With neither this nor `redis`, rooms are kept in memory."""
+    replicas: int = 0
     grace: float = 60
     room_ttl: float = 86_400
     limits: Limits = field(default_factory=Limits)

@@ -104,4 +104,5 @@ class Error(Struct, tag="error"):
 
 
 class Pong(Struct, tag="pong"):
-    pass
+    healthy: bool
+    """False while this node cannot reach its store. Another node may."""

@@ -179,6 +179,7 @@ class Answer(Request):
 
 Entry = Create | Join | Resume | Watch | QuickMatch
 Action = AddBot | Move | OfferDraw | AcceptDraw | DeclineDraw | Resign | Rematch | DeclineRematch
+Change = Action | Leave
 Question = Analyze | ReviewGame | Practice | Answer
 AnyRequest = Entry | Action | Question | ListRooms | Leave | Ping
 
@@ -186,10 +187,17 @@ REQUESTS: dict[str, type[Request]] = {model.model_fields["type"].default: model 
 _ADAPTER: TypeAdapter[AnyRequest] = TypeAdapter(Annotated[AnyRequest, Field(discriminator="type")])
 
 
-class BadRequest(Refused):
-    def __init__(self, message: str, request_id: RequestId = None) -> None:
-        super().__init__(Code.BAD_REQUEST, message)
+class Rejected(Refused):
+    """A request that is refused unread, or read no further than its `id`."""
+
+    def __init__(self, code: Code, message: str, request_id: RequestId) -> None:
+        super().__init__(code, message)
         self.id = request_id
+
+
+class BadRequest(Rejected):
+    def __init__(self, message: str, request_id: RequestId = None) -> None:
+        super().__init__(Code.BAD_REQUEST, message, request_id)
 
 
 def parse(frame: bytes) -> AnyRequest:

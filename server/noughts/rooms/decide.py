@@ -48,8 +48,8 @@ def catch_up(room: Room, at: Moment, attend: Callable[[Room], Room] = lambda roo
 
 def act(room: Room, key: str, request: ask.Action, at: Moment) -> Room:
     mark = _mark_of(room, key)
-    # Only some requests have these fields. Asking the model's class is slow, and its `__dict__` is not.
-    game, ply = request.__dict__.get("game"), request.__dict__.get("ply")
+    game = request.game if isinstance(request, ask.InGame) else None
+    ply = request.ply if isinstance(request, ask.InPosition) else None
     if game not in (None, room.game) or ply not in (None, len(room.moves)):
         raise Refused(Code.STALE, "The game has moved on since you sent that. Look at the board again.")
     rule = ALLOWED[room.status].get(type(request))

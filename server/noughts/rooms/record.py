@@ -34,8 +34,18 @@ def decode(data: bytes) -> Room:
         if _header.decode(data).format > FORMAT:
             raise Refused(Code.UNREADABLE_ROOM, "A newer noughts stored this room, and this server cannot read it.")
         room = _record.decode(data).room
-        if room.x_seat in (0, 1) and replay(room.moves)[-1].text == room.marks:
+        if _makes_sense(room):
             return room
     except (msgspec.DecodeError, UnicodeError, Impossible, KeyError):
         pass
     raise Refused(Code.UNREADABLE_ROOM, "This room's record is damaged. Start a new room.")
+
+
+def _makes_sense(room: Room) -> bool:
+    """What the rules take for granted, beyond the types."""
+    return (
+        room.x_seat in (0, 1)
+        and replay(room.moves)[-1].text == room.marks
+        and (None not in room.seats or not (room.moves or room.deadlines or room.result))
+        and (room.timing is None or (len(room.timing.left) == 2 and (room.timing.since is None or bool(room.moves))))
+    )

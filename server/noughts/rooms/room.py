@@ -116,13 +116,13 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
         return self.game == 1 and not self.moves and self.result is None
 
     @property
-    def nodes(self) -> set[str]:
+    def nodes(self) -> tuple[str, ...]:
         """Every node with a socket in the room."""
-        nodes = {node for node, _ in self.spectators} if self.spectators else set()
-        for seat in self.seats:
-            if seat:
-                nodes.update(seat.nodes)
-        return nodes
+        first, second = self.seats
+        nodes = (first.nodes if first else ()) + (second.nodes if second else ())
+        if self.spectators:
+            nodes += tuple(node for node, _ in self.spectators)
+        return tuple(dict.fromkeys(nodes))
 
     @property
     def audience(self) -> int:

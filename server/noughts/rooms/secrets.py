@@ -1,5 +1,6 @@
-"""Room codes and seat tokens."""
+"""Room codes and seat tokens. Outside the simulator, `rng` is the system's own source of chance."""
 
+import base64
 import hashlib
 import re
 from random import Random
@@ -13,6 +14,10 @@ _CODE = re.compile(f"[{ALPHABET}]{{{CODE_LENGTH}}}")
 def new_code(rng: Random) -> str:
     number = rng.randrange(len(ALPHABET) ** CODE_LENGTH)
     return "".join(ALPHABET[number // len(ALPHABET) ** place % len(ALPHABET)] for place in range(CODE_LENGTH))
+
+
+def new_token(rng: Random) -> str:
+    return base64.urlsafe_b64encode(rng.randbytes(18)).decode()
 
 
 def is_code(text: str) -> bool:

@@ -1,22 +1,31 @@
-"""What a node needs from a store. One contract suite holds both stores to it."""
+"""What a node needs from a store. One contract suite holds every store to it."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from typing import Literal, Protocol
 
 from msgspec import Struct
 
-# The indexes: public rooms with a free seat, other public rooms, and those who wait for a quick match.
-Shelf = Literal["open", "busy", "seek"]
+# Lists of codes: public rooms with a free seat, other public rooms, and those who wait for a quick match.
+Index = Literal["open", "busy", "seek"]
 STAMP_LENGTH = 16
 
 # Service time is wall time less the outages: one heartbeat moves it on by this much at most.
 MAX_TICK_MS = 400
-# A node that has not beaten for this long, in service time, is dead.
+# A node that has not beaten for this long, in service time, has lapsed: its name can never beat or write again.
+# A stall of the store itself puts at most a beat and a tick between two beats, and so stays under it.
+LAPSE_MS = 700
+# After this long it is dead.
 NODE_LIFE_MS = 6000
+# And after this long, its last beat is forgotten.
+NODE_MEMORY_MS = 12_000
 
 
 class StoreDown(Exception):
     """The store did not answer. A write that ends this way may or may not have been made."""
+
+
+class StoreSlow(StoreDown):
+    """The store is neither absent nor refusing us, so it may only need more time."""
 
 
 class Stored(Struct, frozen=True, gc=False):
@@ -30,11 +39,13 @@ class Stored(Struct, frozen=True, gc=False):
 class Write(Struct, frozen=True, gc=False):
     """Replaces the record stamped `over`, or makes a new one if that is None. No `record` deletes."""
 
+    by: str
+    """The node's name when it decided on this."""
     code: str
     over: str | None
     record: Stored | None
-    shelf: Shelf | None = None
-    old_shelf: Shelf | None = None
+    index: Index | None = None
+    old_index: Index | None = None
     tell: Collection[str] = ()
     """The other nodes that must hear of it."""
 
@@ -45,43 +56,61 @@ class Conflict(Struct, frozen=True, gc=False):
     current: Stored | None
 
 
+class Lapsed(Struct, frozen=True, gc=False):
+    """A write was not made, as its node has lapsed. The times in it are out of date."""
+
+
 class Beat(Struct, frozen=True):
     now: int
     """Service time in ms."""
-    nodes: frozenset[str]
-    returned: bool
-    """This node was not among the living until this beat."""
+    living: frozenset[str]
+    last_beats: Mapping[str, int]
+    """Of the living, and of those who died lately."""
 
 
-# Called with a room's code and its new record, or None if it was deleted.
+# Called with a code and its new record, or None if it was deleted.
 Hear = Callable[[str, Stored | None], None]
 
 
 class Store(Protocol):
-    """After any call raises StoreDown, every call does so at once until `connect` succeeds."""
+    """After any call raises StoreDown, every call does so at once until `connect` succeeds.
+
+    No answer, and no news, shows a record that a failover could still lose, if the store was asked for replicas.
+    """
 
     @property
-    def up(self) -> bool: ...
+    def fault(self) -> str | None:
+        """Why the store is down, or None while it is up."""
 
-    async def connect(self, node: str, hear: Hear) -> None: ...
+    async def connect(self, hear: Hear) -> None: ...
 
     async def warnings(self) -> list[str]:
         """The ways in which this store is set up to lose rooms."""
 
     async def read(self, code: str) -> Stored | None: ...
 
-    async def write(self, write: Write) -> Conflict | None:
-        """Stores, shelves and tells in one atomic step.
+    async def write(self, write: Write) -> Conflict | Lapsed | None:
+        """Stores, indexes and tells in one atomic step.
 
-        A new record goes on the seek shelf only if that is empty, so two who arrive together still meet.
+        A new record enters the seek index only if that is empty, so two who arrive together still meet.
         """
 
-    async def shelved(self, shelf: Shelf, limit: int) -> list[str]:
-        """Codes, the latest changed first; on the seek shelf, the longest waiting first."""
+    async def listed(self, index: Index, limit: int) -> list[str]:
+        """Codes, the latest changed first; in the seek index, the longest waiting first."""
 
-    async def unshelve(self, shelf: Shelf, code: str) -> None: ...
+    async def unlist(self, index: Index, code: str) -> None: ...
 
-    async def beat(self) -> Beat:
-        """Shows that this node lives, moves service time on and clears away what has expired."""
+    async def beat(self, node: str | None, *, new: bool = False, at_least: int = 0) -> Beat:
+        """Moves service time on, clears away what has expired, and shows that `node` lives, unless it has lapsed.
+
+        A name's first beat is `new`. From then on, news for that name is heard. A node that saw the store stay up
+        since its last beat says how far time has `at_least` come; it still never outruns the wall clock.
+        """
+
+    async def ping(self) -> None:
+        """Shows that the store answers, and writes nothing."""
+
+    async def retire(self, node: str) -> None:
+        """Forgets a name that no record holds."""
 
     async def close(self) -> None: ...

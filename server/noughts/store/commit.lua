@@ -1,36 +1,47 @@
 -- Makes a batch of conditional writes. A record is a string: its stamp, then its data.
--- KEYS: the three shelves, then one room for each job.
--- ARGV: the prefix of the nodes' channels, the jobs as JSON, then one new record ('' for none) for each job.
--- A job is [code, over, ttl, shelf, old shelf, nodes to tell]; one with only a code is a read.
--- Each answer is 1 if the write was made, else {} for no record, or {record, ttl}.
+-- KEYS: the three indexes, the time, then one record's key for each job.
+-- ARGV: the prefix of the nodes' channels, LAPSE, the jobs as JSON, then one new record ('' for none) for each job.
+-- A job is [code, node, over, ttl, index, old index, nodes to tell]; one with only a code is a read.
+-- The ttl is text, as some versions of Redis would pass a round number on as 1e+8.
+-- Each answer is 1 if the write was made, 0 if its node has lapsed, else {} for no record, or {record, ttl}.
 local STAMP = 16
-local shelves = { open = KEYS[1], busy = KEYS[2], seek = KEYS[3] }
-local answers = {}
+local indexes = { open = KEYS[1], busy = KEYS[2], seek = KEYS[3] }
+local answers, lapsed = {}, {}
 
-for i, job in ipairs(cjson.decode(ARGV[2])) do
-  local key, record = KEYS[i + 3], ARGV[i + 2]
-  local code, over, ttl, shelf, old_shelf, tell = unpack(job)
+local function has_lapsed(node)
+  if lapsed[node] == nil then
+    local now, last_beat = unpack(redis.call('HMGET', KEYS[4], 'now', 'beat:' .. node))
+    lapsed[node] = not last_beat or now - last_beat >= tonumber(ARGV[2])
+  end
+  return lapsed[node]
+end
+
+for i, job in ipairs(cjson.decode(ARGV[3])) do
+  local key, record = KEYS[i + 4], ARGV[i + 3]
+  local code, node, over, ttl, index, old_index, tell = unpack(job)
   local held = redis.pcall('GET', key)
   -- A key of another type fails its own room, and not the batch.
   if type(held) == 'table' then held = 'unreadable' end
 
   local fits
   if over == '' then
-    fits = not held and (shelf ~= 'seek' or redis.call('EXISTS', shelves.seek) == 0)
+    fits = not held and (index ~= 'seek' or redis.call('EXISTS', indexes.seek) == 0)
   else
     fits = over and held and string.sub(held, 1, STAMP) == over
   end
 
-  if fits then
+  if node and has_lapsed(node) then
+    answers[i] = 0
+  elseif fits then
     if record == '' then redis.call('DEL', key) else redis.call('SET', key, record, 'PX', ttl) end
-    if old_shelf ~= '' and old_shelf ~= shelf then redis.call('ZREM', shelves[old_shelf], code) end
-    if shelf ~= '' and (shelf ~= 'seek' or old_shelf ~= 'seek') then
-      -- The score is the expiry in microseconds: it orders the shelf, and lets the heartbeat clear it.
+    if old_index ~= '' and old_index ~= index then redis.call('ZREM', indexes[old_index], code) end
+    if index ~= '' and (index ~= 'seek' or old_index ~= 'seek') then
+      -- The score is the expiry in microseconds: it orders the index, and lets the heartbeat clear it.
       local time = redis.call('TIME')
-      redis.call('ZADD', shelves[shelf], string.format('%.0f', time[1] * 1e6 + time[2] + ttl * 1e3), code)
+      redis.call('ZADD', indexes[index], string.format('%.0f', time[1] * 1e6 + time[2] + ttl * 1e3), code)
     end
-    for _, node in ipairs(tell) do
-      redis.call('PUBLISH', ARGV[1] .. node, code .. ' ' .. ttl .. ' ' .. record)
+    for _, other in ipairs(tell) do
+      redis.call('PUBLISH', ARGV[1] .. other, code .. ' ' .. ttl .. ' ' .. record)
     end
     answers[i] = 1
   else

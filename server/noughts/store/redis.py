@@ -6,34 +6,44 @@ and a node never pays to hear its own writes. A fault on either connection close
 
 import asyncio
 import hashlib
+from contextlib import suppress
 from importlib.resources import files
 from typing import Any
 
 import msgspec
-from redis.asyncio.connection import Connection
-from redis.exceptions import NoScriptError, RedisError, ResponseError
+from redis import exceptions
 
+from noughts.batcher import Batcher, Spawn
 from noughts.store.base import (
+    LAPSE_MS,
     MAX_TICK_MS,
     NODE_LIFE_MS,
+    NODE_MEMORY_MS,
     STAMP_LENGTH,
     Beat,
     Conflict,
     Hear,
-    Shelf,
+    Index,
+    Lapsed,
     Stored,
     StoreDown,
+    StoreSlow,
     Write,
 )
-from noughts.store.batcher import Batcher
 from noughts.store.redis_address import RedisAddress
+from noughts.store.redis_pipeline import FAULTS, Command, Pipeline
+from noughts.store.redis_sentinel import Sentinels
 
-ANSWER_WITHIN = 2.0
-CONNECT_WITHIN = 1.2
+_CONNECT_WITHIN = 3.0
+_REPLICATE_WITHIN_MS = 1500
+# So that a move does not wait for the round trip of the batch before it.
+_BATCHES_AT_ONCE = 4
 
-_SHELVES = {shelf: f"noughts:shelf:{shelf}" for shelf in ("open", "busy", "seek")}
-_CHANNEL = "noughts:node:"
-_FAULTS = (RedisError, OSError)
+_INDEXES = {index: f"noughts:shelf:{index}" for index in ("open", "busy", "seek")}
+_TIME, _LIVING, _CHANNEL = "noughts:time", "noughts:nodes", "noughts:node:"
+# A write that leaves nothing behind.
+_PROBE = ("SET", "noughts:probe", "", "PX", 1)
+_CLUSTER = (exceptions.ClusterCrossSlotError, exceptions.ClusterDownError, exceptions.AskError)
 
 
 def room_key(code: str) -> str:
@@ -50,83 +60,112 @@ _COMMIT, _BEAT = _Script("commit.lua"), _Script("beat.lua")
 
 
 class RedisStore:
-    def __init__(self, address: RedisAddress) -> None:
-        self._address = address
-        self._node = ""
-        self._links: list[Connection] = []
-        self._listener: asyncio.Task[None] | None = None
-        self._fault: str | None = "not connected"
-        self._turn = asyncio.Lock()
-        self._batcher = Batcher(self._commit)
-        self._unheard_since: float | None = None
+    def __init__(self, address: RedisAddress, spawn: Spawn, replicas: int = 0) -> None:
+        self._address, self._spawn, self._replicas = address, spawn, replicas
+        self.fault: str | None = "not connected"
+        self._commands: Pipeline
+        self._news: Pipeline
+        self._pipelines: list[Pipeline] = []
+        self._sentinels: Sentinels | None = None
+        self._connecting: asyncio.Timeout | None = None
+        self._subscribed: str | None = None
+        self._has_been_up = False
+        self._batcher = Batcher(self._commit, spawn, StoreDown, _BATCHES_AT_ONCE)
 
-    @property
-    def up(self) -> bool:
-        return self._fault is None
-
-    async def connect(self, node: str, hear: Hear) -> None:
-        await self.close()
-        self._node = node
+    async def connect(self, hear: Hear) -> None:
+        await self._disconnect()
+        self._hear, self._subscribed = hear, None
+        if self._address.service and self._sentinels is None:
+            self._sentinels = Sentinels(self._address, self._spawn, self._follow)
         try:
-            async with asyncio.timeout(CONNECT_WITHIN):
-                commands, news = self._links = await self._address.connections(2)
-                await commands.connect()  # type: ignore[no-untyped-call]
-                await news.send_command("SUBSCRIBE", _CHANNEL + node)
-                await news.read_response()
-        except _FAULTS as error:
+            async with asyncio.timeout(_CONNECT_WITHIN) as self._connecting:
+                master = await self._sentinels.master() if self._sentinels else None
+                opening = self._open(master), self._open(master, news=True)
+                self._commands, self._news = map(self._checked, await asyncio.gather(*opening, return_exceptions=True))
+        except FAULTS as error:
             raise self._failed(error) from None
-        self._fault = self._unheard_since = None
-        self._listener = asyncio.create_task(self._listen(news, hear))
+        finally:
+            self._connecting = None
+        # A Redis that takes connections may still take no writes. Service time must not move on until it does.
+        if self._replicas or self._has_been_up:
+            await self._confirm()
+        self.fault, self._has_been_up = None, True
+
+    async def _open(self, master: tuple[str, int] | None, news: bool = False) -> Pipeline:
+        connection = self._address.connection(master)
+        await connection.connect()  # type: ignore[no-untyped-call]
+        self._pipelines.append(Pipeline(connection, self._spawn, self._failed, self._on_news if news else None))
+        return self._pipelines[-1]
+
+    def _follow(self, master: tuple[str, int]) -> None:
+        if self._connecting and not self._connecting.expired():
+            self._connecting.reschedule(0)
+        self._failed(StoreSlow(f"Sentinel has named a new master, {master[0]}:{master[1]}"))
 
     def _failed(self, error: Exception) -> StoreDown:
-        self._fault = self._address.scrub(str(error)).rstrip(".") or "no answer in time"
-        return StoreDown(self._fault)
+        if isinstance(error, StoreDown):
+            down = error
+        elif isinstance(error, _CLUSTER):
+            down = StoreDown("it is a Redis Cluster, which noughts does not support")
+        elif isinstance(error, TimeoutError | exceptions.TimeoutError | exceptions.BusyLoadingError):
+            down = StoreSlow(str(error).rstrip(".") or "no answer in time")
+        else:
+            down = StoreDown(self._address.scrub(str(error)).rstrip("."))
+        self.fault = self.fault or str(down)
+        for pipeline in self._pipelines:
+            pipeline.end(down)
+        # Every caller raises its own, as one exception would gather all their tracebacks.
+        return type(down)(str(down))
 
-    async def _listen(self, news: Connection, hear: Hear) -> None:
-        try:
-            while True:
-                _, _, message = await news.read_response()
-                self._unheard_since = None
-                if message:
-                    code, ttl, record = message.split(b" ", 2)
-                    hear(code.decode(), _stored(record, int(ttl)) if record else None)
-        except (*_FAULTS, ValueError) as error:
-            self._failed(error)
+    def _checked(self, answer: Any) -> Any:
+        if isinstance(answer, Exception):
+            raise self._failed(answer)
+        return answer
 
-    async def _call(self, *command: str | bytes | int) -> Any:
-        async with self._turn:
-            if self._fault:
-                raise StoreDown(self._fault)
-            try:
-                async with asyncio.timeout(ANSWER_WITHIN):
-                    await self._links[0].send_command(*command, check_health=False)
-                    return await self._links[0].read_response()
-            except NoScriptError:
-                raise
-            except _FAULTS as error:
-                raise self._failed(error) from None
-            except asyncio.CancelledError:
-                # The reply is still on its way, and must not be taken for the next caller's.
-                self._fault = "a command was interrupted"
-                raise
+    def _send(self, command: Command) -> asyncio.Future[Any]:
+        if self.fault:
+            raise StoreDown(self.fault)
+        return self._commands.send(command)
+
+    async def _confirm(self) -> None:
+        """Waits until the replicas have all that Redis has done so far. WAIT needs a write of our own for that."""
+        probe = self._commands.send(_PROBE)
+        waiting = self._commands.send(("WAIT", self._replicas, _REPLICATE_WITHIN_MS)) if self._replicas else None
+        self._checked(await probe)
+        if waiting and (count := self._checked(await waiting)) < self._replicas:
+            raise self._failed(StoreSlow(f"only {count} of the {self._replicas} replicas asked for are in step"))
 
     async def _run(self, script: _Script, keys: list[str], *args: str | bytes | int) -> Any:
+        for call in (("EVALSHA", script.sha), ("EVAL", script.source)):
+            answering = self._send((*call, len(keys), *keys, *args))
+            if self._replicas:
+                await self._confirm()
+            if not isinstance(answer := await answering, exceptions.NoScriptError):
+                break
+        return self._checked(answer)
+
+    def _on_news(self, message: bytes) -> None:
         try:
-            return await self._call("EVALSHA", script.sha, len(keys), *keys, *args)
-        except NoScriptError:
-            return await self._call("EVAL", script.source, len(keys), *keys, *args)
+            name, ttl, record = message.split(b" ", 2)
+            code, stored = name.decode(), _stored(record, int(ttl)) if record else None
+        except ValueError:
+            # Not from a node: anyone can publish on a channel.
+            return
+        if self._replicas:
+            self._spawn(self._hear_once_replicated(code))
+        else:
+            self._hear(code, stored)
+
+    async def _hear_once_replicated(self, code: str) -> None:
+        """News is published before any replica has the write. A read waits for them."""
+        with suppress(StoreDown):
+            self._hear(code, await self.read(code))
 
     async def warnings(self) -> list[str]:
-        async with self._turn:
-            try:
-                async with asyncio.timeout(ANSWER_WITHIN):
-                    await self._links[0].send_command("INFO")
-                    info = (await self._links[0].read_response()).decode().split()
-            except ResponseError:
-                return ["Redis does not allow INFO, so its persistence and eviction settings were not checked."]
-            except _FAULTS as error:
-                raise self._failed(error) from None
-        found = []
+        answer = await self._send(("INFO",))
+        if isinstance(answer, exceptions.ResponseError):
+            return ["Redis does not allow INFO, so its persistence and eviction settings were not checked."]
+        info, found = self._checked(answer).decode().split(), []
         if "aof_enabled:1" not in info:
             found.append("Redis has no append-only persistence, so its crash loses moves. Set appendonly yes.")
         if "maxmemory_policy:noeviction" not in info:
@@ -134,14 +173,15 @@ class RedisStore:
         return found
 
     async def read(self, code: str) -> Stored | None:
-        conflict = await self._batcher.submit(code)
-        return conflict.current if conflict else None
+        answer = await self._batcher.submit(code)
+        assert isinstance(answer, Conflict)
+        return answer.current
 
-    async def write(self, write: Write) -> Conflict | None:
+    async def write(self, write: Write) -> Conflict | Lapsed | None:
         return await self._batcher.submit(write)
 
-    async def _commit(self, batch: list[Write | str]) -> list[Conflict | None]:
-        keys, jobs, records = list(_SHELVES.values()), list[tuple[object, ...]](), []
+    async def _commit(self, batch: list[Write | str]) -> list[Conflict | Lapsed | None]:
+        keys, jobs, records = [*_INDEXES.values(), _TIME], list[tuple[object, ...]](), []
         for job in batch:
             if isinstance(job, str):
                 keys.append(room_key(job))
@@ -150,40 +190,63 @@ class RedisStore:
             else:
                 record = job.record
                 keys.append(room_key(job.code))
-                ttl = record.ttl if record else 0
-                jobs.append((job.code, job.over or "", ttl, job.shelf or "", job.old_shelf or "", job.tell))
+                ttl = str(record.ttl if record else 0)
+                jobs.append((job.code, job.by, job.over or "", ttl, job.index or "", job.old_index or "", job.tell))
                 records.append(record.stamp.encode() + record.data if record else b"")
-        answers = await self._run(_COMMIT, keys, _CHANNEL, msgspec.json.encode(jobs), *records)
-        return [None if answer == 1 else Conflict(_stored(*answer) if answer else None) for answer in answers]
+        answers = await self._run(_COMMIT, keys, _CHANNEL, LAPSE_MS, msgspec.json.encode(jobs), *records)
+        return [None if answer == 1 else _unmade(answer) for answer in answers]
 
-    async def shelved(self, shelf: Shelf, limit: int) -> list[str]:
-        codes = await self._call("ZRANGE" if shelf == "seek" else "ZREVRANGE", _SHELVES[shelf], 0, limit - 1)
+    async def listed(self, index: Index, limit: int) -> list[str]:
+        order = "ZRANGE" if index == "seek" else "ZREVRANGE"
+        codes = self._checked(await self._send((order, _INDEXES[index], 0, limit - 1)))
         return [code.decode(errors="replace") for code in codes]
 
-    async def unshelve(self, shelf: Shelf, code: str) -> None:
-        await self._call("ZREM", _SHELVES[shelf], code)
+    async def unlist(self, index: Index, code: str) -> None:
+        self._checked(await self._send(("ZREM", _INDEXES[index], code)))
 
-    async def beat(self) -> Beat:
-        clock = asyncio.get_running_loop().time()
-        if self._unheard_since is None:
-            self._unheard_since = clock
-        elif clock - self._unheard_since > ANSWER_WITHIN:
-            raise self._failed(TimeoutError("the subscription has gone silent"))
-        keys = [*_SHELVES.values(), "noughts:time", "noughts:nodes"]
-        now, returned, nodes = await self._run(
-            _BEAT, keys, self._node, _CHANNEL + self._node, MAX_TICK_MS, NODE_LIFE_MS
-        )
-        return Beat(now, frozenset(node.decode() for node in nodes), bool(returned))
+    async def beat(self, node: str | None, *, new: bool = False, at_least: int = 0) -> Beat:
+        if self.fault:
+            raise StoreDown(self.fault)
+        # A beat is not over until the other connection has answered too, so a node that hears no news lapses.
+        hearing = self._subscribe(node)
+        limits = (MAX_TICK_MS, LAPSE_MS, NODE_LIFE_MS, NODE_MEMORY_MS)
+        keys = [*_INDEXES.values(), _TIME, _LIVING]
+        now, living, remembered = await self._run(_BEAT, keys, node or "", int(new), at_least, *limits)
+        self._checked(await hearing)
+        return Beat(now, frozenset(_times(living)), _times(remembered + living))
+
+    def _subscribe(self, node: str | None) -> asyncio.Future[Any]:
+        old, self._subscribed = self._subscribed, node
+        if old and old != node:
+            self._news.send(("UNSUBSCRIBE", _CHANNEL + old))
+        return self._news.send(("SUBSCRIBE", _CHANNEL + node) if node and old != node else ("PING",))
+
+    async def ping(self) -> None:
+        self._checked(await self._send(("PING",)))
+
+    async def retire(self, node: str) -> None:
+        for answering in (self._send(("ZREM", _LIVING, node)), self._send(("HDEL", _TIME, f"beat:{node}"))):
+            self._checked(await answering)
 
     async def close(self) -> None:
-        self._fault = self._fault or "closed"
-        if self._listener:
-            self._listener.cancel()
-            await asyncio.wait([self._listener])
-        async with self._turn:
-            while self._links:
-                await self._links.pop().disconnect(nowait=True)
+        if self._sentinels:
+            self._sentinels.close()
+            self._sentinels = None
+        await self._disconnect()
+
+    async def _disconnect(self) -> None:
+        self._failed(StoreDown("closed"))
+        while self._pipelines:
+            await self._pipelines.pop().closed.wait()
 
 
 def _stored(record: bytes, ttl: int) -> Stored:
     return Stored(record[:STAMP_LENGTH].decode(errors="replace"), record[STAMP_LENGTH:], ttl)
+
+
+def _unmade(answer: Any) -> Conflict | Lapsed:
+    return Lapsed() if answer == 0 else Conflict(_stored(*answer) if answer else None)
+
+
+def _times(pairs: list[bytes]) -> dict[str, int]:
+    return {name.decode(): int(float(time)) for name, time in zip(pairs[::2], pairs[1::2], strict=True)}

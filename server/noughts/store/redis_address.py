@@ -1,4 +1,4 @@
-"""Reads `--redis` URLs, finds the server that they lead to, and keeps their passwords out of messages."""
+"""Reads `--redis` URLs, makes connections to what they name, and keeps their passwords out of messages."""
 
 import re
 from typing import Any
@@ -6,8 +6,8 @@ from urllib.parse import parse_qs, unquote
 
 from redis.asyncio.connection import Connection, ConnectionPool, parse_url
 from redis.asyncio.retry import Retry
-from redis.asyncio.sentinel import Sentinel
 from redis.backoff import NoBackoff
+from redis.exceptions import RedisError
 
 _SENTINEL = re.compile(r"(rediss?)\+sentinel://([^/?]*@)?([^/?@]+)/([^/?]+)(/\d+)?/?(?:\?(.*))?")
 _FORMS = (
@@ -20,12 +20,14 @@ class RedisAddress:
     def __init__(self, url: str) -> None:
         """Raises ValueError with words that are safe to show."""
         self._sentinels: list[tuple[str, int]] = []
+        self.service = ""
+        """The name by which the Sentinels know the master, if there are any."""
         try:
             if match := _SENTINEL.fullmatch(url.strip()):
-                scheme, login, hosts, self._service, db, query = match.groups("")
+                scheme, login, hosts, self.service, db, query = match.groups("")
                 self._sentinels = [_host_and_port(host) for host in hosts.split(",")]
                 self._options: dict[str, Any] = dict(parse_url(f"{scheme}://{login}master{db}?{query}"))
-                self.shown = f"Redis {self._service} (through Sentinel at {hosts})"
+                self.shown = f"Redis {self.service} (through Sentinel at {hosts})"
             else:
                 self._options = dict(parse_url(url.strip()))
                 where = self._options.get("path") or f"{self._options['host']}:{self._options.get('port', 6379)}"
@@ -37,6 +39,8 @@ class RedisAddress:
             self._connection(self._options)
         except (ValueError, KeyError, TypeError):
             raise ValueError(_FORMS) from None
+        except RedisError:
+            raise ValueError("In the Redis URL, ssl_cert_reqs must be none, optional or required.") from None
         query_values = parse_qs(url.partition("?")[2])
         self._secrets = [
             self._options.get("password"),
@@ -49,13 +53,14 @@ class RedisAddress:
             text = text.replace(secret, "***").replace(unquote(secret), "***")
         return text
 
-    async def connections(self, count: int) -> list[Connection]:
-        """New connections to the current master, not yet opened."""
-        options = self._options
-        if self._sentinels:
-            host, port = await self._find_master()
-            options = {**options, "host": host, "port": port}
-        return [self._connection(options) for _ in range(count)]
+    def connection(self, master: tuple[str, int] | None) -> Connection:
+        """Not yet opened. It leads to the master that the Sentinels named, or else to the URL's own host."""
+        return self._connection({**self._options, "host": master[0], "port": master[1]} if master else self._options)
+
+    def sentinel_connections(self) -> list[Connection]:
+        tls = {key: value for key, value in self._options.items() if key.startswith(("ssl_", "connection_class"))}
+        options = {"password": self._sentinel_password, **tls}
+        return [self._connection({**options, "host": host, "port": port}) for host, port in self._sentinels]
 
     @staticmethod
     def _connection(options: dict[str, Any]) -> Connection:
@@ -69,21 +74,6 @@ class RedisAddress:
         pool = ConnectionPool(**{**options, **own})
         connection: Connection = pool.make_connection()  # type: ignore[no-untyped-call]
         return connection
-
-    async def _find_master(self) -> tuple[str, int]:
-        tls = {key: value for key, value in self._options.items() if key.startswith("ssl_")}
-        options = {
-            "password": self._sentinel_password,
-            "socket_timeout": 0.4,
-            "socket_connect_timeout": 0.4,
-            "ssl": "connection_class" in self._options,
-            **tls,
-        }
-        # Starting with another each time keeps a dead Sentinel from using up every attempt.
-        self._sentinels.append(self._sentinels.pop(0))
-        async with Sentinel(self._sentinels, sentinel_kwargs=options) as sentinel:
-            host, port = await sentinel.discover_master(self._service)
-        return host, int(port)
 
 
 def _host_and_port(text: str) -> tuple[str, int]:

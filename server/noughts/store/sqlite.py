@@ -1,18 +1,18 @@
 """The embedded store: one SQLite file in WAL mode, for one node.
 
 Commits run on the event loop, as they only append to the log. Checkpoints wait for the disk, so they
-run in a thread.
+run in a thread. Service time stops whenever the one node does, so that node never lapses.
 """
 
 import asyncio
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
-from noughts.store.base import MAX_TICK_MS, Beat, Conflict, Hear, Shelf, Stored, StoreDown, Write
-from noughts.store.batcher import Batcher
+from noughts.batcher import Batcher, Spawn
+from noughts.store.base import MAX_TICK_MS, NODE_MEMORY_MS, Beat, Conflict, Hear, Index, Stored, StoreDown, Write
 
 SCHEMA_VERSION = 1
 # `review_at` is a lower bound of `expires_at`. Indexing it instead spares every move an index update.
@@ -29,6 +29,8 @@ CREATE TABLE service_time (now INTEGER NOT NULL, wall INTEGER NOT NULL);
 PRAGMA user_version = {SCHEMA_VERSION};
 COMMIT;
 """
+# When each node stopped; null for the one that runs. A reader of schema 1 needs none of it, so the version stays.
+_NODES = "CREATE TABLE IF NOT EXISTS nodes (name TEXT PRIMARY KEY, last_beat INTEGER) WITHOUT ROWID"
 _CHECKPOINT_AFTER_WRITES = 12_000
 _CHECKPOINT_AFTER_BEATS = 300
 _SWEEP_PER_BEAT = 400
@@ -41,23 +43,18 @@ def _wall() -> int:
 class SqliteStore:
     """With no folder, the rooms are kept in memory and go with the process."""
 
-    def __init__(self, folder: Path | None) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path | None, spawn: Spawn) -> None:
+        self._folder, self._spawn = folder, spawn
+        self.fault: str | None = "not connected"
         self._connections: list[sqlite3.Connection] = []
-        self._node = ""
-        self._fault: str | None = "not connected"
-        self._batcher = Batcher(self._write_batch)
+        self._stopped_nodes: dict[str, int] = {}
+        self._batcher = Batcher(self._write_batch, spawn, StoreDown)
         self._writes = self._beats = 0
-        self._checkpoint: asyncio.Task[None] | None = None
-        self._writable = asyncio.Event()
+        self._checkpointed, self._writable = asyncio.Event(), asyncio.Event()
+        self._checkpointed.set()
         self._writable.set()
 
-    @property
-    def up(self) -> bool:
-        return self._fault is None
-
-    async def connect(self, node: str, hear: Hear) -> None:
-        self._node = node
+    async def connect(self, hear: Hear) -> None:
         if self._connections:
             # A full disk may have stopped the log from growing. Once checkpointed, it can be reused.
             self._start_checkpoint()
@@ -69,7 +66,7 @@ class SqliteStore:
                 if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
                     raise StoreDown("another noughts server is using it") from None
                 raise StoreDown(getattr(error, "strerror", None) or str(error)) from None
-        self._fault = None
+        self.fault = None
 
     def _open(self) -> None:
         path = ":memory:"
@@ -88,6 +85,7 @@ class SqliteStore:
         )
         if version == 0:
             self._db.executescript(_SCHEMA)
+        self._db.execute(_NODES)
         self._checkpointer = self._connect(path)
 
     def _connect(self, path: str) -> sqlite3.Connection:
@@ -99,15 +97,20 @@ class SqliteStore:
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
-        if self._fault:
-            raise StoreDown(self._fault)
+        if self.fault:
+            raise StoreDown(self.fault)
         try:
             with self._db:
                 self._db.execute("BEGIN")
                 yield self._db
         except sqlite3.Error as error:
-            self._fault = str(error)
-            raise StoreDown(self._fault) from None
+            self.fault = str(error)
+            raise StoreDown(self.fault) from None
+
+    async def _writing(self) -> AbstractContextManager[sqlite3.Connection]:
+        """Before 3.51.3, SQLite may not survive a write that restarts the log just as a checkpoint starts."""
+        await self._writable.wait()
+        return self._transaction()
 
     async def read(self, code: str) -> Stored | None:
         with self._transaction():
@@ -122,9 +125,8 @@ class SqliteStore:
         return await self._batcher.submit(write)
 
     async def _write_batch(self, writes: list[Write]) -> list[Conflict | None]:
-        await self._writable.wait()
-        wall = _wall()
-        with self._transaction():
+        with await self._writing():
+            wall = _wall()
             answers = [None if self._write(each, wall) else Conflict(self._read(each.code, wall)) for each in writes]
         self._writes += len(writes)
         if self._writes >= _CHECKPOINT_AFTER_WRITES:
@@ -140,7 +142,7 @@ class SqliteStore:
                 "UPDATE rooms SET stamp = ?, data = ?, expires_at = ? WHERE code = ? AND stamp = ? AND expires_at > ?",
                 (record.stamp, record.data, wall + record.ttl, write.code, write.over, wall),
             )
-        elif write.shelf == "seek" and execute("SELECT 1 FROM shelves WHERE shelf = 'seek'").fetchone():
+        elif write.index == "seek" and execute("SELECT 1 FROM shelves WHERE shelf = 'seek'").fetchone():
             return False
         else:
             done = execute(
@@ -149,35 +151,48 @@ class SqliteStore:
             )
         if not done.rowcount:
             return False
-        if write.shelf is None:
-            if write.old_shelf:
+        if write.index is None:
+            if write.old_index:
                 execute("DELETE FROM shelves WHERE code = ?", (write.code,))
-        elif write.shelf != "seek" or write.old_shelf != "seek":
-            rank = time.time_ns() * (1 if write.shelf == "seek" else -1)
-            execute("INSERT OR REPLACE INTO shelves VALUES (?, ?, ?)", (write.code, write.shelf, rank))
+        elif write.index != "seek" or write.old_index != "seek":
+            rank = time.time_ns() * (1 if write.index == "seek" else -1)
+            execute("INSERT OR REPLACE INTO shelves VALUES (?, ?, ?)", (write.code, write.index, rank))
         return True
 
-    async def shelved(self, shelf: Shelf, limit: int) -> list[str]:
+    async def listed(self, index: Index, limit: int) -> list[str]:
         with self._transaction() as db:
-            rows = db.execute("SELECT code FROM shelves WHERE shelf = ? ORDER BY rank LIMIT ?", (shelf, limit))
+            rows = db.execute("SELECT code FROM shelves WHERE shelf = ? ORDER BY rank LIMIT ?", (index, limit))
             return [code for (code,) in rows]
 
-    async def unshelve(self, shelf: Shelf, code: str) -> None:
-        with self._transaction() as db:
-            db.execute("DELETE FROM shelves WHERE code = ? AND shelf = ?", (code, shelf))
+    async def unlist(self, index: Index, code: str) -> None:
+        with await self._writing() as db:
+            db.execute("DELETE FROM shelves WHERE code = ? AND shelf = ?", (code, index))
 
-    async def beat(self) -> Beat:
-        await self._writable.wait()
-        wall = _wall()
-        with self._transaction() as db:
-            now, last = db.execute("SELECT now, wall FROM service_time").fetchone() or (wall, wall)
-            now += max(0, min(wall - last, MAX_TICK_MS))
+    async def beat(self, node: str | None, *, new: bool = False, at_least: int = 0) -> Beat:
+        with await self._writing() as db:
+            wall = _wall()
+            last, last_wall = db.execute("SELECT now, wall FROM service_time").fetchone() or (wall, wall)
+            now = last + max(0, min(wall - last_wall, max(MAX_TICK_MS, at_least - last)))
             db.execute("INSERT OR REPLACE INTO service_time (rowid, now, wall) VALUES (1, ?, ?)", (now, wall))
+            if new:
+                db.execute("UPDATE nodes SET last_beat = ? WHERE last_beat IS NULL", (last,))
+                db.execute("DELETE FROM nodes WHERE last_beat <= ? OR name = ?", (now - NODE_MEMORY_MS, node))
+                self._stopped_nodes = dict(db.execute("SELECT name, last_beat FROM nodes"))
+                db.execute("INSERT INTO nodes VALUES (?, NULL)", (node,))
             self._sweep(wall)
         self._beats += 1
         if self._beats >= _CHECKPOINT_AFTER_BEATS:
             self._start_checkpoint()
-        return Beat(now, frozenset([self._node]), returned=False)
+        living = {node: now} if node else {}
+        return Beat(now, frozenset(living), self._stopped_nodes | living)
+
+    async def ping(self) -> None:
+        if self.fault:
+            raise StoreDown(self.fault)
+
+    async def retire(self, node: str) -> None:
+        with await self._writing() as db:
+            db.execute("DELETE FROM nodes WHERE name = ?", (node,))
 
     def _sweep(self, wall: int) -> None:
         query = "SELECT code, expires_at FROM rooms WHERE review_at <= ? LIMIT ?"
@@ -190,18 +205,20 @@ class SqliteStore:
 
     def _start_checkpoint(self) -> None:
         self._writes = self._beats = 0
-        if self._folder and (self._checkpoint is None or self._checkpoint.done()):
-            self._checkpoint = asyncio.create_task(self._run_checkpoint())
+        if self._folder and self._checkpointed.is_set():
+            self._checkpointed.clear()
+            self._spawn(self._run_checkpoint())
 
     async def _run_checkpoint(self) -> None:
         # The log starts again only after a checkpoint that no commit has overtaken. So the first pass
         # copies the bulk while play goes on, and writes wait only for the short second one.
-        await asyncio.to_thread(self._copy_log)
-        self._writable.clear()
         try:
+            await asyncio.to_thread(self._copy_log)
+            self._writable.clear()
             await asyncio.to_thread(self._copy_log)
         finally:
             self._writable.set()
+            self._checkpointed.set()
 
     def _copy_log(self) -> None:
         # A failure loses nothing: the log stays, and if the disk is full the next commit reports it.
@@ -209,8 +226,7 @@ class SqliteStore:
             self._checkpointer.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
 
     async def close(self) -> None:
-        self._fault = "closed"
-        if self._checkpoint:
-            await self._checkpoint
+        self.fault = "closed"
+        await self._checkpointed.wait()
         while self._connections:
             self._connections.pop().close()

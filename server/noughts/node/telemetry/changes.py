@@ -8,13 +8,13 @@ import asyncio
 
 from structlog.typing import FilteringBoundLogger
 
-from noughts.node.metrics import Metrics
+from noughts.node.telemetry.metrics import Metrics
 from noughts.rooms.room import Room
 
 _GATHER_FOR = 0.02
 
 
-class Journal:
+class ChangeLog:
     def __init__(self, log: FilteringBoundLogger, metrics: Metrics) -> None:
         self._log, self._metrics = log, metrics
         self._entries: list[tuple[str, str, Room | None, Room | None, float]] = []

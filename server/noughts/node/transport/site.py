@@ -7,33 +7,26 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
-from http import HTTPStatus
+from functools import cache, lru_cache
 from importlib.resources import files
 
 import segno
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
-from websockets.datastructures import Headers
+from structlog.typing import FilteringBoundLogger
 from websockets.http11 import Request, Response
 
-from noughts.node.hall import Hall
 from noughts.node.limits import PerAddress
+from noughts.node.transport.http import header, not_modified, plain, response
+from noughts.node.work_queue import WorkQueue
+from noughts.protocol.errors import Refused
 from noughts.rooms.secrets import is_code
-from noughts.store.base import StoreDown
+from noughts.store.base import Store, StoreDown
 
 _TYPES = {
     "html": "text/html; charset=utf-8",
     "css": "text/css; charset=utf-8",
     "js": "text/javascript; charset=utf-8",
     "svg": "image/svg+xml",
-}
-_GUARDS = {
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "no-referrer",
-    "Cache-Control": "no-cache",
-    "Connection": "close",
 }
 _APP_PATHS = ("", "/solve", "/practice")
 _ROOM_PATH = re.compile(r"/r/([^/]+)(/qr\.svg)?")
@@ -48,19 +41,7 @@ class _File:
     etag: str
 
 
-def _response(status: int, kind: str, body: bytes, extra: dict[str, str] | None = None) -> Response:
-    headers = Headers({**_GUARDS, "Content-Type": kind, "Content-Length": str(len(body)), **(extra or {})})
-    return Response(status, HTTPStatus(status).phrase, headers, body)
-
-
-def plain(status: int, text: str, extra: dict[str, str] | None = None) -> Response:
-    return _response(status, "text/plain; charset=utf-8", f"{text}\n".encode(), extra)
-
-
-def header(request: Request, name: str) -> str:
-    return ",".join(request.headers.get_all(name))
-
-
+@cache
 def _load_files() -> dict[str, _File]:
     table = {}
     for entry in files("noughts").joinpath("web").iterdir():
@@ -79,25 +60,42 @@ def _qr_code(link: str) -> bytes:
 
 
 class Site:
-    def __init__(self, hall: Hall, misses: PerAddress, ready: Callable[[], bool], metrics: bool) -> None:
-        self._hall, self._misses, self._ready, self._metrics = hall, misses, ready, metrics
+    def __init__(
+        self,
+        store: Store,
+        queue: WorkQueue,
+        misses: PerAddress,
+        is_ready: Callable[[], bool],
+        render_metrics: Callable[[], bytes] | None,
+        log: FilteringBoundLogger,
+    ) -> None:
+        self._store, self._queue, self._misses = store, queue, misses
+        self._is_ready, self._render_metrics, self._log = is_ready, render_metrics, log
         self._files = _load_files()
 
     async def respond(self, request: Request, address: str) -> Response:
         path, _, query = request.path.partition("?")
         if request.method not in ("GET", "HEAD"):
             return plain(405, "Only GET and HEAD are served here.", {"Allow": "GET, HEAD"})
-        response = await self._route(request, path.rstrip("/"), query, address)
+        try:
+            page = await self._route(request, path.rstrip("/"), query, address)
+        except Refused as refusal:
+            page = plain(503, refusal.message, {"Retry-After": "2"})
+        except Exception:
+            self._log.exception("page_failed")
+            page = plain(500, "The server failed on that request.")
         if request.method == "HEAD":
-            response.body = b""
-        return response
+            page.body = b""
+        return page
 
     async def _route(self, request: Request, path: str, query: str, address: str) -> Response:
         if path == "/healthz":
-            return plain(200, "ok") if self._ready() else plain(503, "unavailable")
-        if path == "/metrics" and self._metrics:
-            self._hall.journal.flush()
-            return _response(200, CONTENT_TYPE_PLAIN_0_0_4, self._hall.metrics.render())
+            return plain(200, "ok") if self._is_ready() else plain(503, "unavailable")
+        if path == "/metrics" and self._render_metrics:
+            return response(200, CONTENT_TYPE_PLAIN_0_0_4, self._render_metrics())
+        # A proxy asks for this to see whether the node runs at all, however busy it is.
+        if not (path == "" and request.method == "HEAD"):
+            await self._queue.turn()
         if path in _APP_PATHS:
             return self._file(request, "index.html")
         if path.startswith("/static/") and path[8:] in self._files:
@@ -108,14 +106,14 @@ class Site:
                 return await self._room_page(request, code, address)
             if is_code(code) and _HOST.fullmatch(host := header(request, "Host")):
                 scheme = "https" if query == "https" else "http"
-                return _response(200, _TYPES["svg"], _qr_code(f"{scheme}://{host}/r/{code}"))
+                return response(200, _TYPES["svg"], _qr_code(f"{scheme}://{host}/r/{code}"))
         return self._file(request, "not-found.html", 404)
 
     async def _room_page(self, request: Request, code: str, address: str) -> Response:
         # Once an address has guessed too often, every code gets the same page. It can still resume a seat.
         if not self._misses.exhausted(address):
             with suppress(StoreDown):
-                if not (is_code(code) and await self._hall.store.read(code)):
+                if not (is_code(code) and await self._store.read(code)):
                     self._misses.spend(address)
                     return self._file(request, "not-found.html", 404)
         return self._file(request, "index.html")
@@ -124,7 +122,7 @@ class Site:
         file = self._files[name]
         extra = {"ETag": file.etag, "Vary": "Accept-Encoding"}
         if status == 200 and file.etag in header(request, "If-None-Match"):
-            return Response(304, "Not Modified", Headers({**_GUARDS, **extra}))
+            return not_modified(extra)
         if "gzip" in header(request, "Accept-Encoding"):
-            return _response(status, file.kind, file.zipped, {**extra, "Content-Encoding": "gzip"})
-        return _response(status, file.kind, file.body, extra)
+            return response(status, file.kind, file.zipped, {**extra, "Content-Encoding": "gzip"})
+        return response(status, file.kind, file.body, extra)

@@ -5,6 +5,7 @@ import asyncio
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, generate_latest
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5)
+_LAG_PROBE = 0.25
 
 
 class Metrics:
@@ -15,6 +16,7 @@ class Metrics:
         self.rooms = Gauge("noughts_rooms", "Rooms with a socket on this node", registry=registry)
         self.timers = Gauge("noughts_timers", "Room timers that are set", registry=registry)
         self.store_up = Gauge("noughts_store_up", "1 while the store answers", registry=registry)
+        self.queued = Gauge("noughts_queued", "Requests that wait behind the moves", registry=registry)
         self.moves = Counter("noughts_moves", "Moves stored, the bots' included", registry=registry)
         self.results = Counter("noughts_results", "Games ended", ["reason"], registry=registry)
         self.refusals = Counter("noughts_refusals", "Requests refused", ["code"], registry=registry)
@@ -28,3 +30,10 @@ class Metrics:
 
     def render(self) -> bytes:
         return generate_latest(self._registry)
+
+    async def measure_lag(self) -> None:
+        loop = asyncio.get_running_loop()
+        while True:
+            due = loop.time() + _LAG_PROBE
+            await asyncio.sleep(_LAG_PROBE)
+            self.loop_lag.observe(max(0, loop.time() - due))

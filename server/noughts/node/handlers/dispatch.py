@@ -1,0 +1,94 @@
+"""Which handler answers which request. A request that has a model and no case here is a type error."""
+
+from collections.abc import Callable
+from random import Random
+from typing import assert_never
+
+from structlog.typing import FilteringBoundLogger
+
+from noughts.node.handlers import coach
+from noughts.node.handlers.caller import Caller
+from noughts.node.handlers.entering import Entering
+from noughts.node.handlers.lobby import Lobby
+from noughts.node.live.room import LiveRoom, not_in_room
+from noughts.node.work_queue import WorkQueue
+from noughts.protocol import requests as ask
+from noughts.protocol.encoding import with_id
+from noughts.protocol.errors import Code, Refused
+from noughts.protocol.replies import Pong
+from noughts.store.base import StoreDown
+
+
+class Dispatcher:
+    def __init__(
+        self,
+        entering: Entering,
+        lobby: Lobby,
+        queue: WorkQueue,
+        is_healthy: Callable[[], bool],
+        rng: Random,
+        log: FilteringBoundLogger,
+    ) -> None:
+        self._entering, self._lobby, self._queue = entering, lobby, queue
+        self._is_healthy, self._rng, self._log = is_healthy, rng, log
+
+    async def answer(self, caller: Caller, request: ask.AnyRequest | ask.Rejected, arrived: float) -> None:
+        """Sends exactly one reply, unless the caller has gone."""
+        try:
+            self._queue.check_deadline(arrived)
+            await self._dispatch(caller, request, arrived)
+        except Refused as refusal:
+            caller.refuse(refusal, request.id)
+        except StoreDown:
+            caller.refuse(Refused(Code.UNAVAILABLE, "The server cannot save just now. Try again shortly."), request.id)
+        except Exception:
+            self._log.exception("request_failed")
+            caller.refuse(Refused(Code.UNAVAILABLE, "The server failed on that request."), request.id)
+
+    async def _dispatch(self, caller: Caller, request: ask.AnyRequest | ask.Rejected, arrived: float) -> None:
+        match request:
+            # A game may be waiting for these, so they go straight ahead.
+            case (
+                ask.Move()
+                | ask.OfferDraw()
+                | ask.AcceptDraw()
+                | ask.DeclineDraw()
+                | ask.Resign()
+                | ask.Rematch()
+                | ask.DeclineRematch()
+                | ask.AddBot()
+            ):
+                await _room_of(caller).act(caller, request, arrived)
+            case ask.Ping():
+                caller.reply(Pong(self._is_healthy()), request.id)
+            case ask.Leave():
+                await _room_of(caller).leave(caller, request, arrived)
+            case ask.Resume():
+                if not caller.has_gone:
+                    await self._entering.enter(caller, request, arrived)
+            case ask.Rejected():
+                caller.refuse(request, request.id)
+            # These wait their turn.
+            case ask.Create() | ask.Join() | ask.Watch() | ask.QuickMatch():
+                if await self._turn(caller, arrived):
+                    await self._entering.enter(caller, request, arrived)
+            case ask.ListRooms():
+                if await self._turn(caller, arrived):
+                    caller.send(with_id(await self._lobby.listing(), request.id))
+            case ask.Analyze() | ask.ReviewGame() | ask.Practice() | ask.Answer():
+                if await self._turn(caller, arrived):
+                    caller.reply(coach.answer(request, self._rng), request.id)
+            case _:
+                assert_never(request)
+
+    async def _turn(self, caller: Caller, arrived: float) -> bool:
+        """False if the caller has gone meanwhile."""
+        await self._queue.turn()
+        self._queue.check_deadline(arrived)
+        return not caller.has_gone
+
+
+def _room_of(caller: Caller) -> LiveRoom:
+    if caller.room is None:
+        raise not_in_room()
+    return caller.room

@@ -1,0 +1,118 @@
+"""One socket's conversation: each request gets exactly one reply, in order.
+
+A task runs only while there are requests to answer. A disconnect never cancels it, so a change that was
+stored is always told to the rest of the room.
+"""
+
+import asyncio
+from collections.abc import Callable
+from typing import Protocol
+
+from noughts.batcher import Spawn
+from noughts.node.handlers.caller import Caller, Idlers
+from noughts.node.handlers.dispatch import Dispatcher
+from noughts.node.telemetry.metrics import Metrics
+from noughts.node.timers import Timeouts
+from noughts.protocol import requests as ask
+from noughts.protocol.errors import Code
+
+_MAX_BACKLOG = 256
+
+
+class Socket(Protocol):
+    """What a session needs of the transport."""
+
+    def send(self, body: bytes) -> None: ...
+
+    def hold(self, held: bool) -> None:
+        """Stops reading, or starts again."""
+
+    def close_idle(self) -> None: ...
+
+    def close_for_restart(self) -> None: ...
+
+
+class Session:
+    __slots__ = ("_backlog", "_caller", "_dispatcher", "_loop", "_on_done", "_socket", "_spawn", "_stopping")
+
+    def __init__(self, socket: Socket, caller: Caller, dispatcher: Dispatcher, spawn: Spawn) -> None:
+        self._socket, self._caller, self._dispatcher, self._spawn = socket, caller, dispatcher, spawn
+        self._loop = asyncio.get_running_loop()
+        # Each request or its refusal, with the time of its arrival. The first is being answered.
+        self._backlog: list[tuple[ask.AnyRequest | ask.Rejected, float]] = []
+        self._on_done: Callable[[], None] | None = None
+        self._stopping = False
+
+    def receive(self, message: bytes | None, within_rate: bool) -> None:
+        """Takes a text frame, or None for a binary one."""
+        if self._stopping:
+            return
+        arrived = self._loop.time()
+        self._backlog.append((_read(message, within_rate), arrived))
+        if len(self._backlog) == 1:
+            self._caller.asked(arrived)
+            self._spawn(self._work())
+        elif len(self._backlog) == _MAX_BACKLOG:
+            self._socket.hold(True)
+
+    def closed(self) -> None:
+        """What the client sent to be stored is still stored, with whatever leads up to it. The rest is dropped."""
+        backlog = self._backlog
+        while len(backlog) > 1 and not isinstance(backlog[-1][0], ask.Change):
+            backlog.pop()
+        if not (backlog and isinstance(backlog[-1][0], ask.Change)):
+            self._caller.go()
+        # A node that is stopping leaves its players marked online: they are on their way to another.
+        if not self._stopping:
+            self._when_done(self._caller.disconnect)
+
+    def stop(self) -> None:
+        """Answers what has been asked, and then sends the client off to connect again."""
+        self._stopping = True
+        self._when_done(self._socket.close_for_restart)
+
+    def _when_done(self, action: Callable[[], None]) -> None:
+        if self._backlog:
+            self._on_done = action
+        else:
+            action()
+
+    async def _work(self) -> None:
+        backlog, caller = self._backlog, self._caller
+        while True:
+            await self._dispatcher.answer(caller, *backlog[0])
+            if len(backlog) == _MAX_BACKLOG:
+                self._socket.hold(False)
+            del backlog[0]
+            if not backlog:
+                break
+            caller.asked(backlog[0][1])
+            # Other sockets go first.
+            await asyncio.sleep(0)
+        caller.answered()
+        if self._on_done:
+            self._on_done()
+
+
+class Sessions:
+    """Starts a session for each new socket."""
+
+    def __init__(self, dispatcher: Dispatcher, spawn: Spawn, idle_timeout: float, metrics: Metrics) -> None:
+        self._dispatcher, self._spawn, self._metrics = dispatcher, spawn, metrics
+        self._idlers: Idlers = Timeouts(idle_timeout, lambda close: close())
+
+    def start(self, socket: Socket, address: str) -> Session:
+        caller = Caller(address, socket.send, socket.close_idle, self._idlers, self._metrics)
+        return Session(socket, caller, self._dispatcher, self._spawn)
+
+
+def _read(message: bytes | None, within_rate: bool) -> ask.AnyRequest | ask.Rejected:
+    if message is None:
+        return ask.BadRequest("Send JSON in a text frame, not a binary one.")
+    try:
+        request = ask.parse(message)
+    except ask.BadRequest as refusal:
+        return refusal.with_traceback(None)
+    if within_rate:
+        return request
+    return ask.Rejected(Code.RATE_LIMITED, "Too many requests. Slow down, then try again.", request.id)

@@ -1,0 +1,120 @@
+"""Decide, store, tell: the one way in which a stored value changes, whatever its kind.
+
+The caller holds the value's lock (see `live_value`), so the copy changes only here, and versions go out in order.
+"""
+
+import asyncio
+from collections.abc import Callable
+from time import perf_counter
+from typing import Generic, Protocol, TypeVar
+
+from noughts.node.live.clock import ServiceClock
+from noughts.node.live.stored_copy import Kind, StoredCopy, Value
+from noughts.node.work_queue import DEADLINE, too_busy
+from noughts.protocol.errors import Code, Refused
+from noughts.rooms.room import Moment
+
+# Gives the value after a request, the same one if nothing changes, or None to delete it. May raise Refused.
+Rule = Callable[[Value, Moment], Value | None]
+Noted = TypeVar("Noted", contravariant=True)
+
+_ATTEMPTS = 100
+
+
+class Audience(Protocol[Value]):
+    """This node's sockets for one value."""
+
+    def attend(self, value: Value, node: str) -> Value:
+        """The value in which this node has just these sockets."""
+
+    def tell(self, value: Value | None, but: object = None) -> None:
+        """Sends whatever they have not been shown, except to `but`, who is owed a reply."""
+
+
+class Notes(Protocol[Noted]):
+    def stored(self, event: str, code: str, before: Noted | None, after: Noted | None, seconds: float) -> None: ...
+
+    def conflict(self) -> None: ...
+
+
+def unknown_room() -> Refused:
+    return Refused(Code.UNKNOWN_ROOM, "No room has that code. Check the code, or start a new room.")
+
+
+class CommitLoop(Generic[Value]):
+    def __init__(
+        self,
+        copy: StoredCopy[Value],
+        kind: Kind[Value],
+        clock: ServiceClock,
+        audience: Audience[Value],
+        notes: Notes[Value],
+    ) -> None:
+        self._copy, self._kind, self._clock, self._audience, self._notes = copy, kind, clock, audience, notes
+        self._loop = asyncio.get_running_loop()
+
+    async def change(self, event: str, decide: Rule[Value], arrived: float, sender: object = None) -> None:
+        """Raises Refused or StoreDown. There are no locks between nodes: the one that loses a race decides again."""
+        copy = self._copy
+        if self._loop.time() - arrived > DEADLINE:
+            raise too_busy()
+        # All who were waiting when a read was sent share it.
+        proved = copy.proved_at > arrived
+        for _ in range(_ATTEMPTS):
+            if not self._clock.knows(copy.nodes):
+                await self._clock.refresh()
+            before, at = copy.value, self._clock.moment(arrived)
+            if before is not None and (after := self._caught_up(before, at)) is not before:
+                # What time alone has changed is stored by itself, whatever then becomes of the request.
+                await self._store_then_tell("catch_up", after, at, None)
+            elif (after := _tried(decide, before, at, proved)) is before and not (copy.in_doubt and proved):
+                if proved:
+                    return
+                # Nothing is written, so only a read can show that the answer did not come from an old copy.
+                await copy.read()
+                self._audience.tell(copy.value)
+            # When in doubt, write anyway: the new stamp stops a lost write from landing late.
+            elif await self._store_then_tell(event, after, at, sender):
+                return
+            proved = True
+        raise too_busy()
+
+    async def _store_then_tell(self, event: str, after: Value | None, at: Moment, sender: object) -> bool:
+        copy, before, started = self._copy, self._copy.value, perf_counter()
+        if after is not None:
+            after = self._kind.seal(before, after, at)
+        stored = await copy.commit(after, at.node)
+        # After a conflict, the copy is what another node has stored.
+        self._audience.tell(copy.value, but=sender if stored else None)
+        if stored:
+            self._notes.stored(event, copy.code, before, after, perf_counter() - started)
+        else:
+            self._notes.conflict()
+        return stored
+
+    async def create(self, make: Callable[[Moment], Value]) -> bool:
+        """False if the store would not take it, as when its code is in use."""
+        if not self._clock.knows():
+            await self._clock.refresh()
+        if self._copy.value is not None or self._copy.in_doubt:
+            return False
+        at = self._clock.moment(self._loop.time())
+        return await self._store_then_tell("create", make(at), at, None)
+
+    def _caught_up(self, value: Value, at: Moment) -> Value | None:
+        due = self._kind.next_due(value, at.node)
+        if (due is None or at.arrived < due) and self._clock.working.issuperset(self._copy.nodes):
+            return value
+        return self._kind.catch_up(value, at, lambda each: self._audience.attend(each, at.node))
+
+
+def _tried(decide: Rule[Value], before: Value | None, at: Moment, proved: bool) -> Value | None:
+    """A refusal counts only if it comes from a proved copy. Until then it changes nothing."""
+    try:
+        if before is None:
+            raise unknown_room()
+        return decide(before, at)
+    except Refused:
+        if proved:
+            raise
+        return before

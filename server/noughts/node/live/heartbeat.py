@@ -1,0 +1,149 @@
+"""The heartbeat: it keeps service time, shows that this node works, and brings the store back after a fault.
+
+A name lasts for one unbroken run of beats. A node that has lapsed carries on under a new one, so to the rules a
+pause, a lost store, a restart and a death are all the same event.
+"""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import count
+from random import Random
+from typing import Protocol
+
+from structlog.typing import FilteringBoundLogger
+
+from noughts.node.live.clock import ServiceClock
+from noughts.store.base import MAX_TICK_MS, Store, Stored, StoreDown, StoreSlow
+
+# Half of the longest tick, so that a late beat does not slow the clocks.
+_BEAT_EVERY = MAX_TICK_MS / 2000
+_HEALTHY_FOR = 1.5
+_START_WITHIN = 15.0
+# A node with nobody on it gives up its name, and only pings the store between its few beats.
+_REST_AFTER = 10.0
+_RESTING_BEAT_EVERY = 6.0
+
+
+class Copies(Protocol):
+    """All that the node holds of the store."""
+
+    def hear(self, code: str, stored: Stored | None) -> None: ...
+
+    def resync(self) -> None: ...
+
+    def nodes_stopped(self, nodes: frozenset[str]) -> None: ...
+
+
+class Heartbeat:
+    def __init__(
+        self,
+        store: Store,
+        clock: ServiceClock,
+        copies: Copies,
+        is_alone: Callable[[], bool],
+        log: FilteringBoundLogger,
+        rng: Random,
+    ) -> None:
+        self._store, self._clock, self._copies, self._is_alone, self._log = store, clock, copies, is_alone, log
+        self._loop = asyncio.get_running_loop()
+        self._names = _names(rng)
+        self._name: str | None = next(self._names)
+        self._sent_at = self._beat_at = self._answered_at = self._busy_at = self._loop.time()
+        # While resting: how far service time has surely come, as the store has kept answering.
+        self._proved_time = 0
+        self._is_down = self._missed_news = self._stopped = False
+
+    @property
+    def healthy(self) -> bool:
+        recent = self._loop.time() - self._answered_at < _HEALTHY_FOR
+        return recent and not (self._is_down or self._stopped or self._store.fault)
+
+    async def start(self) -> None:
+        """The first beat. Raises StoreDown: at once if the store is absent, and after a while if it is slow."""
+        give_up_at = self._loop.time() + _START_WITHIN
+        while True:
+            try:
+                await self._store.connect(self._copies.hear)
+                return await self._beat()
+            except StoreSlow:
+                if self._loop.time() > give_up_at:
+                    raise
+            await asyncio.sleep(_BEAT_EVERY)
+
+    async def run(self) -> None:
+        while True:
+            wanted = await self._clock.next_beat(self._sent_at + _BEAT_EVERY)
+            if self._stopped:
+                return self._clock.fail("the node is stopping")
+            self._sent_at = self._loop.time()
+            if wanted or not self._is_alone():
+                self._busy_at = self._sent_at
+            try:
+                await self._reconnect()
+                await (self._beat() if self._sent_at - self._busy_at < _REST_AFTER else self._rest())
+            except StoreDown as fault:
+                self._went_down(str(fault))
+
+    async def stop(self) -> None:
+        """This node's players are excused from its last beat on."""
+        self._stopped = True
+        if self._proved_time:
+            with suppress(StoreDown):
+                await self._store.beat(None, at_least=self._proved_time)
+
+    def _went_down(self, cause: str) -> None:
+        if not self._is_down:
+            self._log.error("store_down", cause=cause)
+        self._is_down = self._missed_news = True
+        self._proved_time = 0
+        self._clock.fail(cause)
+
+    async def _reconnect(self) -> None:
+        if cause := self._store.fault:
+            self._went_down(cause)
+            await self._store.connect(self._copies.hear)
+
+    async def _beat(self) -> None:
+        while True:
+            name = self._name = self._name or next(self._names)
+            sent_at = self._loop.time()
+            beat = await self._store.beat(name, new=name != self._clock.node, at_least=self._proved_time)
+            self._proved_time = 0
+            if beat.last_beats.get(name) == beat.now:
+                break
+            self._name, self._missed_news = next(self._names), True
+            self._log.warning("node_lapsed", was=name, node=self._name)
+        stopped, dead = self._clock.take(beat, name, sent_at)
+        self._answered()
+        if dead:
+            self._log.warning("nodes_gone", nodes=sorted(dead))
+        if self._missed_news:
+            self._missed_news = False
+            self._copies.resync()
+        elif stopped or dead:
+            self._copies.nodes_stopped(stopped | dead)
+
+    async def _rest(self) -> None:
+        self._clock.expire()
+        name, self._name = self._name, None
+        if name:
+            await self._store.retire(name)
+        if self._proved_time:
+            await self._store.ping()
+            self._proved_time += min(round((self._loop.time() - self._answered_at) * 1000), MAX_TICK_MS)
+        if not self._proved_time or self._sent_at - self._beat_at >= _RESTING_BEAT_EVERY:
+            self._proved_time = (await self._store.beat(None, at_least=self._proved_time)).now
+            self._beat_at = self._sent_at
+        self._answered()
+
+    def _answered(self) -> None:
+        self._answered_at = self._loop.time()
+        if self._is_down:
+            self._is_down = False
+            self._log.warning("store_back")
+
+
+def _names(rng: Random) -> Iterator[str]:
+    first = f"{rng.getrandbits(40):010x}"
+    return (f"{first}-{number}" if number else first for number in count())

@@ -1,0 +1,1 @@
+"""TCP, HTTP and WebSocket: the only code that knows a frame."""

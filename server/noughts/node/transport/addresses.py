@@ -1,0 +1,36 @@
+"""Who a client is, behind any proxies."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
+
+Networks = Sequence[IPv4Network | IPv6Network]
+
+
+@lru_cache(maxsize=1024)
+def _read(text: str) -> IPv4Address | IPv6Address | None:
+    try:
+        address = ip_address(text.strip())
+    except ValueError:
+        return None
+    return (address.ipv4_mapped or address) if isinstance(address, IPv6Address) else address
+
+
+def is_trusted(host: str, trusted: Networks) -> bool:
+    address = _read(host) if trusted else None
+    return address is not None and any(address in network for network in trusted)
+
+
+def client_address(peer: str, forwarded_for: Sequence[str], trusted: Networks) -> str:
+    """The nearest hop that is not a trusted proxy: anything before it, the client could have made up."""
+    hops = ",".join(forwarded_for).split(",")
+    while hops and is_trusted(peer, trusted) and _read(hops[-1]):
+        peer = hops.pop()
+    return _group(peer)
+
+
+@lru_cache(maxsize=1024)
+def _group(host: str) -> str:
+    address = _read(host)
+    # One household gets a whole IPv6 /64.
+    return str(IPv6Network((int(address), 64), strict=False) if isinstance(address, IPv6Address) else address)

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PYTHON
 
-.PHONY: serve test lint chaos bench bench-growth bench-timings pins pictures
+.PHONY: serve test lint chaos bench bench-growth bench-instructions bench-timings pins pictures
 
 serve: .venv/runtime
 	@exec $(BIN)/noughts serve $(ARGS)
@@ -22,12 +22,16 @@ chaos: .venv/dev
 	@scripts/need redis-server
 	$(BIN)/python -m tests.chaos $(ARGS)
 
-bench: .venv/runtime
+bench: $(if $(NOUGHTS),,.venv/runtime)
 	@scripts/need redis-server
-	NOUGHTS="$(CURDIR)/$(BIN)/noughts" bench/run $(ARGS)
+	NOUGHTS="$(or $(NOUGHTS),$(CURDIR)/$(BIN)/noughts)" bench/run $(ARGS)
 
 bench-growth:
 	$(MAKE) bench ARGS="--growth $(ARGS)"
+
+bench-instructions:
+	@scripts/need valgrind
+	$(MAKE) bench ARGS="--instructions $(ARGS)"
 
 bench-timings: .venv/dev
 	@scripts/need redis-server

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { availableParallelism, cpus, loadavg } from "node:os";
 import { parseArgs } from "node:util";
-import { plan } from "./growth/plan.js";
+import { counts, plan } from "./growth/plan.js";
 import { inParallel } from "./lib/loops.js";
 import { medians, ratios } from "./lib/medians.js";
 import { withServer } from "./lib/server.js";
@@ -13,13 +13,14 @@ const TARGETS = Object.keys(targets);
 const SCENARIOS = ["moves", "games", "latency", "memory", "crash"];
 const FULL = { warmUpSeconds: 12, seconds: 10, idleRooms: 2000 };
 const QUICK = { warmUpSeconds: 4, seconds: 4, idleRooms: 500 };
-const USAGE = `Usage: run [--targets A,B] [--scenarios A,B] [--runs N] [--growth] [--quick] [--json]
-  --targets    ${TARGETS.join(",")} (default: all)
-  --scenarios  ${SCENARIOS.join(",")} (default: all)
-  --runs       how many runs to take the median of (default: 3)
-  --growth     noughts alone, once; the scenarios are then ${Object.keys(plan).join(",")}
-  --quick      shorter and noisier; ${QUICK.idleRooms} idle rooms instead of ${FULL.idleRooms}
-  --json       JSON on stdout; the table then goes to stderr
+const USAGE = `Usage: run [--targets A,B] [--scenarios A,B] [--runs N] [--growth | --instructions] [--quick] [--json]
+  --targets       ${TARGETS.join(",")} (default: all)
+  --scenarios     ${SCENARIOS.join(",")} (default: all)
+  --runs          how many runs to take the median of (default: 3)
+  --growth        noughts alone, once; the scenarios are then ${Object.keys(plan).join(",")}
+  --instructions  noughts alone, under valgrind: the instructions that a move takes
+  --quick         shorter and noisier; ${QUICK.idleRooms} idle rooms instead of ${FULL.idleRooms}
+  --json          JSON on stdout; the table then goes to stderr
 NOUGHTS is the name or path of the noughts executable (default: noughts).`;
 
 function choose(list, known) {
@@ -33,12 +34,16 @@ function readOptions() {
   const [text, flag] = [{ type: "string" }, { type: "boolean", default: false }];
   try {
     const { values } = parseArgs({
-      options: { targets: text, scenarios: text, runs: text, growth: flag, quick: flag, json: flag, help: flag },
+      options: {
+        targets: text, scenarios: text, runs: text,
+        growth: flag, instructions: flag, quick: flag, json: flag, help: flag,
+      },
     });
     const runs = Number(values.runs ?? 3);
     if (!(Number.isInteger(runs) && runs > 0)) throw new Error("--runs takes a whole number above 0");
-    const scenarios = choose(values.scenarios, values.growth ? Object.keys(plan) : SCENARIOS);
-    return { ...values, runs, targets: choose(values.targets, TARGETS), scenarios };
+    const alone = (values.instructions && counts) || (values.growth && plan);
+    const scenarios = choose(values.scenarios, alone ? Object.keys(alone) : SCENARIOS);
+    return { ...values, alone, runs, targets: choose(values.targets, TARGETS), scenarios };
   } catch (error) {
     console.error(`${error.message}\n${USAGE}`);
     process.exit(2);
@@ -47,9 +52,9 @@ function readOptions() {
 
 async function runScenario(name, scenario, size) {
   console.error(`${name}: ${scenario}`);
-  const { run } = await import(`./${scenario}.js`);
+  const { run, setup } = await import(`./${scenario}.js`);
   try {
-    return await withServer(targets[name], (server) => run(server, size));
+    return await withServer(targets[name], (server) => run(server, size), setup);
   } catch (error) {
     console.error(`${name}: ${scenario} failed: ${error.message}`);
     process.exitCode = 1;
@@ -97,10 +102,10 @@ async function compare() {
   return [table(report.results, options.scenarios), "", ...ratios(runs)].join("\n");
 }
 
-async function grow() {
+async function runAlone(entries) {
   for (const scenario of options.scenarios) {
-    for (const name of plan[scenario].targets.filter((each) => available.includes(each))) {
-      for (const size of plan[scenario].sizes) {
+    for (const name of entries[scenario].targets.filter((each) => available.includes(each))) {
+      for (const size of entries[scenario].sizes) {
         const label = [scenario, name, ...Object.values(size)].join(" ");
         report.results[label] = await runScenario(name, `growth/${scenario}`, size);
       }
@@ -110,7 +115,7 @@ async function grow() {
 }
 
 const rounded = (_, value) => (typeof value === "number" ? Number(value.toFixed(3)) : value);
-const text = available.length === 0 ? "Nothing was run." : await (options.growth ? grow() : compare());
+const text = available.length === 0 ? "Nothing was run." : await (options.alone ? runAlone(options.alone) : compare());
 if (options.json) console.error(text);
 // A failed scenario can leave clients behind, so do not wait for the event loop to empty.
 process.stdout.write(`${options.json ? JSON.stringify(report, rounded, 2) : text}\n`, () => process.exit());

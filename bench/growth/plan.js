@@ -9,3 +9,8 @@ export const plan = {
   nodes: { targets: ["noughts-redis"], sizes: [1, 2, 4].map((nodes) => ({ nodes })) },
   commands: { targets: ["noughts-embedded"], sizes: [{}] },
 };
+
+// Apart from the rest, as it needs valgrind.
+export const counts = {
+  instructions: { targets: BOTH, sizes: [{}] },
+};

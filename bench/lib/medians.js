@@ -1,5 +1,5 @@
 // The median of each figure over several runs, and our ratios to the peers within each run.
-const median = (numbers) => numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length / 2)];
+export const median = (numbers) => numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length / 2)];
 
 /** Takes objects of one shape. If any of them failed, the result is that failure. */
 export function medians(runs) {

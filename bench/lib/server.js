@@ -17,8 +17,11 @@ async function answers(url) {
   }
 }
 
-/** Starts `target` afresh, gives it to `task`, and cleans up whatever happens. */
-export async function withServer(target, task) {
+/**
+ * Starts `target` afresh, gives it to `task`, and cleans up whatever happens.
+ * `launcher(dir)` gives words to put before the server's command.
+ */
+export async function withServer(target, task, { launcher = () => [] } = {}) {
   const adapter = await import(target.adapter);
   const dir = mkdtempSync(join(tmpdir(), "noughts-bench-"));
   const removeDir = () => rmSync(dir, { recursive: true, force: true });
@@ -41,7 +44,7 @@ export async function withServer(target, task) {
   }
 
   async function start(at) {
-    const child = new Child(target.command({ host: HOST, port: String(at), dir, redisUrl }));
+    const child = new Child([...launcher(dir), ...target.command({ host: HOST, port: String(at), dir, redisUrl })]);
     children.push(child);
     await child.waitUntil(() => answers(`http://${HOST}:${at}${target.health}`));
     return child;
@@ -78,7 +81,10 @@ export async function withServer(target, task) {
     if (target.redis) await startRedis();
     main = await start(port);
     const store = redisUrl ?? dir;
-    return await task({ adapter, address, store, usage, redisUsage, subscriptions, crashAndRestart, addNode });
+    return await task({
+      adapter, address, dir, store, usage, redisUsage, subscriptions, crashAndRestart, addNode,
+      pid: () => main.pid,
+    });
   } finally {
     for (const child of children.reverse()) await child.stop();
     process.off("exit", removeDir);

@@ -3,7 +3,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { count, underCallgrind } from "../lib/callgrind.js";
 import { closeGames, DRAW, openGames, playMove, playMoves } from "../lib/game.js";
 import { inParallel } from "../lib/loops.js";
-import { median } from "../lib/medians.js";
 
 const ROOMS = 100;
 const ROUNDS = 3;
@@ -39,7 +38,8 @@ export async function run(server) {
       const { instructions, seconds } = await withGames(server, (games) => count(server, () => play(games)));
       return Math.round((instructions - idlePerSecond * seconds) / (ROOMS * DRAW.length));
     });
-    return { perMove: median(rounds), rounds };
+    // Rounds fall into two groups a few percent apart, between which a median would jump.
+    return { perMove: Math.round(rounds.reduce((sum, each) => sum + each) / ROUNDS), rounds };
   }
 
   return {

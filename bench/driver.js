@@ -54,7 +54,7 @@ async function runScenario(name, scenario, size) {
   console.error(`${name}: ${scenario}`);
   const { run, setup } = await import(`./${scenario}.js`);
   try {
-    return await withServer(targets[name], (server) => run(server, size), setup);
+    return await withServer(targets[name], (server) => run(server, size), { ...setup, redisMs: size.redisMs });
   } catch (error) {
     console.error(`${name}: ${scenario} failed: ${error.message}`);
     process.exitCode = 1;

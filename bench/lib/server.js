@@ -4,24 +4,26 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Child } from "./child.js";
+import { startRelay } from "./distance.js";
 import { freePort, HOST, isFreePort } from "./ports.js";
 import { usageOf } from "./usage.js";
 
-async function answers(url) {
+/** The HTTP status of `url`, or null if none came within a second. */
+async function statusOf(url) {
   try {
     const response = await fetch(url, { redirect: "manual", signal: AbortSignal.timeout(1000) });
     await response.arrayBuffer();
-    return response.status === 200;
+    return response.status;
   } catch {
-    return false;
+    return null;
   }
 }
 
 /**
  * Starts `target` afresh, gives it to `task`, and cleans up whatever happens.
- * `launcher(dir)` gives words to put before the server's command.
+ * `launcher(dir)` gives words to put before the server's command; `redisMs` is the round trip to Redis.
  */
-export async function withServer(target, task, { launcher = () => [] } = {}) {
+export async function withServer(target, task, { launcher = () => [], redisMs = 0, logToFile = false } = {}) {
   const adapter = await import(target.adapter);
   const dir = mkdtempSync(join(tmpdir(), "noughts-bench-"));
   const removeDir = () => rmSync(dir, { recursive: true, force: true });
@@ -30,7 +32,9 @@ export async function withServer(target, task, { launcher = () => [] } = {}) {
   const children = [];
   let redisUrl;
   let redis;
+  let relay;
   let main;
+  const health = (at = port) => statusOf(`http://${HOST}:${at}${target.health}`);
 
   async function startRedis() {
     const redisPort = await freePort();
@@ -40,13 +44,15 @@ export async function withServer(target, task, { launcher = () => [] } = {}) {
     ]);
     children.push(redis);
     await redis.waitUntil(() => /ready to accept connections/i.test(redis.output));
-    redisUrl = `redis://${HOST}:${redisPort}`;
+    if (redisMs) relay = await startRelay(redisPort, redisMs);
+    redisUrl = `redis://${HOST}:${relay?.port ?? redisPort}`;
   }
 
   async function start(at) {
-    const child = new Child([...launcher(dir), ...target.command({ host: HOST, port: String(at), dir, redisUrl })]);
+    const command = [...launcher(dir), ...target.command({ host: HOST, port: String(at), dir, redisUrl })];
+    const child = new Child(command, logToFile && join(dir, `${at}.log`));
     children.push(child);
-    await child.waitUntil(() => answers(`http://${HOST}:${at}${target.health}`));
+    await child.waitUntil(async () => (await health(at)) === 200);
     return child;
   }
 
@@ -57,10 +63,10 @@ export async function withServer(target, task, { launcher = () => [] } = {}) {
   }
 
   /** Gives the ms from the new start until the server was ready. */
-  async function crashAndRestart(meanwhile) {
-    await main.crash();
+  async function restart(signal, meanwhile) {
+    await main.end(signal);
     if (!(await isFreePort(port))) {
-      throw new Error("the port outlived kill -9: the command must be the server itself, not a wrapper");
+      throw new Error(`the port outlived ${signal}: the command must be the server itself, not a wrapper`);
     }
     await meanwhile?.();
     const startedAt = performance.now();
@@ -73,6 +79,7 @@ export async function withServer(target, task, { launcher = () => [] } = {}) {
     return String(execFileSync("redis-cli", ["-u", redisUrl, "pubsub", "channels"])).split("\n").filter(Boolean).length;
   }
 
+  const crashAndRestart = (meanwhile) => restart("SIGKILL", meanwhile);
   const redisUsage = () => usageOf([redis?.pid]);
   const usage = () => usageOf(children.filter(({ ended }) => !ended).map(({ pid }) => pid));
 
@@ -82,11 +89,14 @@ export async function withServer(target, task, { launcher = () => [] } = {}) {
     main = await start(port);
     const store = redisUrl ?? dir;
     return await task({
-      adapter, address, dir, store, usage, redisUsage, subscriptions, crashAndRestart, addNode,
+      adapter, address, dir, store, usage, redisUsage, subscriptions, restart, crashAndRestart, addNode, health,
       pid: () => main.pid,
+      log: () => main.output,
+      redisRoundTripMs: relay?.roundTripMs,
     });
   } finally {
     for (const child of children.reverse()) await child.stop();
+    await relay?.stop();
     process.off("exit", removeDir);
     removeDir();
   }

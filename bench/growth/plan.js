@@ -1,5 +1,6 @@
 // Each growth scenario, with the targets and the sizes at which it runs.
 const BOTH = ["noughts-embedded", "noughts-redis"];
+const FAR = { targets: ["noughts-redis"], sizes: [2, 20].map((redisMs) => ({ redisMs })) };
 
 export const plan = {
   rooms: { targets: BOTH, sizes: [{ rooms: 900 }, { rooms: 9000 }] },
@@ -7,6 +8,13 @@ export const plan = {
   stored: { targets: BOTH, sizes: [{ stored: 0 }, { stored: 1_000_000 }] },
   soak: { targets: BOTH, sizes: [{ games: 100_000 }] },
   nodes: { targets: ["noughts-redis"], sizes: [1, 2, 4].map((nodes) => ({ nodes })) },
+  home: FAR,
+  crowd: FAR,
+  seekers: FAR,
+  reviews: { targets: ["noughts-embedded"], sizes: [{}] },
+  overload: { targets: ["noughts-embedded"], sizes: [{}] },
+  restart: { targets: BOTH, sizes: [{ signal: "SIGTERM" }, { signal: "SIGKILL" }] },
+  idle: { targets: BOTH, sizes: [{}] },
   commands: { targets: ["noughts-embedded"], sizes: [{}] },
 };
 

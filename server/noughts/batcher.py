@@ -28,16 +28,18 @@ class Batcher(Generic[Job, Answer]):
         at_once: int = 1,
     ) -> None:
         self._run, self._spawn, self._expected = run, spawn, expected
+        self._loop = asyncio.get_running_loop()
         self._jobs: list[Job] = []
         self._futures: list[asyncio.Future[Answer]] = []
         self._spare = at_once
         self._starting = False
 
     def submit(self, job: Job) -> asyncio.Future[Answer]:
-        future: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
+        future: asyncio.Future[Answer] = self._loop.create_future()
         self._jobs.append(job)
         self._futures.append(future)
-        self._start()
+        if not self._starting:
+            self._start()
         return future
 
     def _start(self) -> None:

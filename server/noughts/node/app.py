@@ -90,7 +90,7 @@ class Node:
         entering = Entering(rooms, Matchmaker(rooms, store, queue, spawn, rng), misses, limits, rng)
         lobby = Lobby(rooms, store, clock, spawn, lambda: notes.listing_changes)
         dispatcher = Dispatcher(entering, lobby, queue, lambda: heartbeat.healthy, rng, log)
-        sessions = Sessions(dispatcher, spawn, limits.idle_timeout, metrics)
+        sessions = Sessions(dispatcher, limits.idle_timeout, metrics)
 
         site = Site(store, queue, misses, self.is_ready, self._render_metrics if settings.metrics else None, log)
         shared = Shared(admission, Keepalive(), sessions, site, metrics, spawn, limits.requests_per_second)

@@ -101,21 +101,34 @@ class Ping(Request):
     type: Literal["ping"] = "ping"
 
 
-class AddBot(Request):
+class InRoom(Request):
+    """A player's request, which may say what they were looking at."""
+
+    def is_stale(self, game: int, ply: int) -> bool:
+        return False
+
+
+class AddBot(InRoom):
     type: Literal["add_bot"] = "add_bot"
     level: TypedLevel = "perfect"
 
 
-class InGame(Request):
+class InGame(InRoom):
     """A request about one game of a room."""
 
     game: int | None = None
+
+    def is_stale(self, game: int, ply: int) -> bool:
+        return self.game not in (None, game)
 
 
 class InPosition(InGame):
     """A request about one position of a game."""
 
     ply: int | None = None
+
+    def is_stale(self, game: int, ply: int) -> bool:
+        return self.game not in (None, game) or self.ply not in (None, ply)
 
 
 class Move(InPosition):

@@ -48,9 +48,7 @@ def catch_up(room: Room, at: Moment, attend: Callable[[Room], Room] = lambda roo
 
 def act(room: Room, key: str, request: ask.Action, at: Moment) -> Room:
     mark = _mark_of(room, key)
-    game = request.game if isinstance(request, ask.InGame) else None
-    ply = request.ply if isinstance(request, ask.InPosition) else None
-    if game not in (None, room.game) or ply not in (None, len(room.moves)):
+    if request.is_stale(room.game, len(room.moves)):
         raise Refused(Code.STALE, "The game has moved on since you sent that. Look at the board again.")
     rule = ALLOWED[room.status].get(type(request))
     if rule:

@@ -119,6 +119,8 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
     def nodes(self) -> tuple[str, ...]:
         """Every node with a socket in the room."""
         first, second = self.seats
+        if first and second and first.nodes == second.nodes and not self.spectators:
+            return first.nodes
         nodes = (first.nodes if first else ()) + (second.nodes if second else ())
         if self.spectators:
             nodes += tuple(node for node, _ in self.spectators)

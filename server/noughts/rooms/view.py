@@ -3,6 +3,7 @@
 from noughts.game.analysis import Result
 from noughts.protocol.replies import Clock, Deadline, Player, State, TimeControl
 from noughts.rooms import clocks
+from noughts.rooms import room as stored
 from noughts.rooms.room import Room
 
 
@@ -33,8 +34,12 @@ def view(room: Room, now: int) -> State:
         public=room.public,
         quick=room.quick,
         time_control=time_control,
-        deadlines=tuple([Deadline(each.mark, each.kind, each.at) for each in room.deadlines]),
+        deadlines=tuple(map(_deadline, room.deadlines)) if room.deadlines else (),
     )
+
+
+def _deadline(deadline: stored.Deadline) -> Deadline:
+    return Deadline(deadline.mark, deadline.kind, deadline.at)
 
 
 def _player(room: Room, index: int) -> Player | None:

@@ -1,6 +1,6 @@
 """What a node needs from a store. One contract suite holds every store to it."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Awaitable, Callable, Collection, Mapping
 from typing import Literal, Protocol
 
 from msgspec import Struct
@@ -89,7 +89,7 @@ class Store(Protocol):
 
     async def read(self, code: str) -> Stored | None: ...
 
-    async def write(self, write: Write) -> Conflict | Lapsed | None:
+    def write(self, write: Write) -> Awaitable[Conflict | Lapsed | None]:
         """Stores, indexes and tells in one atomic step.
 
         A new record enters the seek index only if that is empty, so two who arrive together still meet.

@@ -177,8 +177,8 @@ class RedisStore:
         assert isinstance(answer, Conflict)
         return answer.current
 
-    async def write(self, write: Write) -> Conflict | Lapsed | None:
-        return await self._batcher.submit(write)
+    def write(self, write: Write) -> asyncio.Future[Conflict | Lapsed | None]:
+        return self._batcher.submit(write)
 
     async def _commit(self, batch: list[Write | str]) -> list[Conflict | Lapsed | None]:
         keys, jobs, records = [*_INDEXES.values(), _TIME], list[tuple[object, ...]](), []

@@ -7,12 +7,16 @@ run in a thread. Service time stops whenever the one node does, so that node nev
 import asyncio
 import sqlite3
 import time
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from noughts.batcher import Batcher, Spawn
 from noughts.store.base import MAX_TICK_MS, NODE_MEMORY_MS, Beat, Conflict, Hear, Index, Stored, StoreDown, Write
+
+Answer = TypeVar("Answer")
 
 SCHEMA_VERSION = 1
 # `review_at` is a lower bound of `expires_at`. Indexing it instead spares every move an index update.
@@ -48,7 +52,7 @@ class SqliteStore:
         self.fault: str | None = "not connected"
         self._connections: list[sqlite3.Connection] = []
         self._stopped_nodes: dict[str, int] = {}
-        self._batcher = Batcher(self._write_batch, spawn, StoreDown)
+        self._batcher = Batcher[Write, Conflict | None](partial(self._change, self._write_batch), spawn, StoreDown)
         self._writes = self._beats = 0
         self._checkpointed, self._writable = asyncio.Event(), asyncio.Event()
         self._checkpointed.set()
@@ -95,39 +99,37 @@ class SqliteStore:
     async def warnings(self) -> list[str]:
         return []
 
-    @contextmanager
-    def _transaction(self) -> Iterator[sqlite3.Connection]:
+    def _transaction(self, work: Callable[..., Answer], *args: object) -> Answer:
         if self.fault:
             raise StoreDown(self.fault)
         try:
             with self._db:
                 self._db.execute("BEGIN")
-                yield self._db
+                return work(*args)
         except sqlite3.Error as error:
             self.fault = str(error)
             raise StoreDown(self.fault) from None
 
-    async def _writing(self) -> AbstractContextManager[sqlite3.Connection]:
+    async def _change(self, work: Callable[..., Answer], *args: object) -> Answer:
         """Before 3.51.3, SQLite may not survive a write that restarts the log just as a checkpoint starts."""
-        await self._writable.wait()
-        return self._transaction()
+        if not self._writable.is_set():
+            await self._writable.wait()
+        return self._transaction(work, *args)
 
     async def read(self, code: str) -> Stored | None:
-        with self._transaction():
-            return self._read(code, _wall())
+        return self._transaction(self._read, code, _wall())
 
     def _read(self, code: str, wall: int) -> Stored | None:
         query = "SELECT stamp, CAST(data AS BLOB), expires_at - ?1 FROM rooms WHERE code = ?2 AND expires_at > ?1"
         row = self._db.execute(query, (wall, code)).fetchone()
         return row and Stored(*row)
 
-    async def write(self, write: Write) -> Conflict | None:
-        return await self._batcher.submit(write)
+    def write(self, write: Write) -> asyncio.Future[Conflict | None]:
+        return self._batcher.submit(write)
 
-    async def _write_batch(self, writes: list[Write]) -> list[Conflict | None]:
-        with await self._writing():
-            wall = _wall()
-            answers = [None if self._write(each, wall) else Conflict(self._read(each.code, wall)) for each in writes]
+    def _write_batch(self, writes: list[Write]) -> list[Conflict | None]:
+        wall = _wall()
+        answers = [None if self._write(each, wall) else Conflict(self._read(each.code, wall)) for each in writes]
         self._writes += len(writes)
         if self._writes >= _CHECKPOINT_AFTER_WRITES:
             self._start_checkpoint()
@@ -160,26 +162,26 @@ class SqliteStore:
         return True
 
     async def listed(self, index: Index, limit: int) -> list[str]:
-        with self._transaction() as db:
-            rows = db.execute("SELECT code FROM shelves WHERE shelf = ? ORDER BY rank LIMIT ?", (index, limit))
-            return [code for (code,) in rows]
+        query = "SELECT code FROM shelves WHERE shelf = ? ORDER BY rank LIMIT ?"
+        return self._transaction(lambda: [code for (code,) in self._db.execute(query, (index, limit))])
 
     async def unlist(self, index: Index, code: str) -> None:
-        with await self._writing() as db:
-            db.execute("DELETE FROM shelves WHERE code = ? AND shelf = ?", (code, index))
+        await self._change(self._db.execute, "DELETE FROM shelves WHERE code = ? AND shelf = ?", (code, index))
 
     async def beat(self, node: str | None, *, new: bool = False, at_least: int = 0) -> Beat:
-        with await self._writing() as db:
-            wall = _wall()
-            last, last_wall = db.execute("SELECT now, wall FROM service_time").fetchone() or (wall, wall)
-            now = last + max(0, min(wall - last_wall, max(MAX_TICK_MS, at_least - last)))
-            db.execute("INSERT OR REPLACE INTO service_time (rowid, now, wall) VALUES (1, ?, ?)", (now, wall))
-            if new:
-                db.execute("UPDATE nodes SET last_beat = ? WHERE last_beat IS NULL", (last,))
-                db.execute("DELETE FROM nodes WHERE last_beat <= ? OR name = ?", (now - NODE_MEMORY_MS, node))
-                self._stopped_nodes = dict(db.execute("SELECT name, last_beat FROM nodes"))
-                db.execute("INSERT INTO nodes VALUES (?, NULL)", (node,))
-            self._sweep(wall)
+        return await self._change(self._beat, node, new, at_least)
+
+    def _beat(self, node: str | None, new: bool, at_least: int) -> Beat:
+        db, wall = self._db, _wall()
+        last, last_wall = db.execute("SELECT now, wall FROM service_time").fetchone() or (wall, wall)
+        now = last + max(0, min(wall - last_wall, max(MAX_TICK_MS, at_least - last)))
+        db.execute("INSERT OR REPLACE INTO service_time (rowid, now, wall) VALUES (1, ?, ?)", (now, wall))
+        if new:
+            db.execute("UPDATE nodes SET last_beat = ? WHERE last_beat IS NULL", (last,))
+            db.execute("DELETE FROM nodes WHERE last_beat <= ? OR name = ?", (now - NODE_MEMORY_MS, node))
+            self._stopped_nodes = dict(db.execute("SELECT name, last_beat FROM nodes"))
+            db.execute("INSERT INTO nodes VALUES (?, NULL)", (node,))
+        self._sweep(wall)
         self._beats += 1
         if self._beats >= _CHECKPOINT_AFTER_BEATS:
             self._start_checkpoint()
@@ -191,8 +193,7 @@ class SqliteStore:
             raise StoreDown(self.fault)
 
     async def retire(self, node: str) -> None:
-        with await self._writing() as db:
-            db.execute("DELETE FROM nodes WHERE name = ?", (node,))
+        await self._change(self._db.execute, "DELETE FROM nodes WHERE name = ?", (node,))
 
     def _sweep(self, wall: int) -> None:
         query = "SELECT code, expires_at FROM rooms WHERE review_at <= ? LIMIT ?"

@@ -35,51 +35,50 @@ class Dispatcher:
     async def answer(self, caller: Caller, request: ask.AnyRequest | ask.Rejected, arrived: float) -> None:
         """Sends exactly one reply, unless the caller has gone."""
         try:
-            self._queue.check_deadline(arrived)
-            await self._dispatch(caller, request, arrived)
-        except Refused as refusal:
-            caller.refuse(refusal, request.id)
-        except StoreDown:
-            caller.refuse(Refused(Code.UNAVAILABLE, "The server cannot save just now. Try again shortly."), request.id)
-        except Exception:
-            self._log.exception("request_failed")
-            caller.refuse(Refused(Code.UNAVAILABLE, "The server failed on that request."), request.id)
+            match request:
+                # A game may be waiting for these, so they go straight ahead.
+                case (
+                    ask.Move()
+                    | ask.OfferDraw()
+                    | ask.AcceptDraw()
+                    | ask.DeclineDraw()
+                    | ask.Resign()
+                    | ask.Rematch()
+                    | ask.DeclineRematch()
+                    | ask.AddBot()
+                ):
+                    await _room_of(caller).act(caller, request, arrived)
+                case ask.Ping():
+                    caller.reply(Pong(self._is_healthy()), request.id)
+                case ask.Leave():
+                    await _room_of(caller).leave(caller, request, arrived)
+                case ask.Resume():
+                    if not caller.has_gone:
+                        await self._entering.enter(caller, request, arrived)
+                case ask.Rejected():
+                    caller.refuse(request, request.id)
+                # These wait their turn.
+                case ask.Create() | ask.Join() | ask.Watch() | ask.QuickMatch():
+                    if await self._turn(caller, arrived):
+                        await self._entering.enter(caller, request, arrived)
+                case ask.ListRooms():
+                    if await self._turn(caller, arrived):
+                        caller.send(with_id(await self._lobby.listing(), request.id))
+                case ask.Analyze() | ask.ReviewGame() | ask.Practice() | ask.Answer():
+                    if await self._turn(caller, arrived):
+                        caller.reply(coach.answer(request, self._rng), request.id)
+                case _:
+                    assert_never(request)
+        except Exception as error:
+            caller.refuse(self._refusal(error), request.id)
 
-    async def _dispatch(self, caller: Caller, request: ask.AnyRequest | ask.Rejected, arrived: float) -> None:
-        match request:
-            # A game may be waiting for these, so they go straight ahead.
-            case (
-                ask.Move()
-                | ask.OfferDraw()
-                | ask.AcceptDraw()
-                | ask.DeclineDraw()
-                | ask.Resign()
-                | ask.Rematch()
-                | ask.DeclineRematch()
-                | ask.AddBot()
-            ):
-                await _room_of(caller).act(caller, request, arrived)
-            case ask.Ping():
-                caller.reply(Pong(self._is_healthy()), request.id)
-            case ask.Leave():
-                await _room_of(caller).leave(caller, request, arrived)
-            case ask.Resume():
-                if not caller.has_gone:
-                    await self._entering.enter(caller, request, arrived)
-            case ask.Rejected():
-                caller.refuse(request, request.id)
-            # These wait their turn.
-            case ask.Create() | ask.Join() | ask.Watch() | ask.QuickMatch():
-                if await self._turn(caller, arrived):
-                    await self._entering.enter(caller, request, arrived)
-            case ask.ListRooms():
-                if await self._turn(caller, arrived):
-                    caller.send(with_id(await self._lobby.listing(), request.id))
-            case ask.Analyze() | ask.ReviewGame() | ask.Practice() | ask.Answer():
-                if await self._turn(caller, arrived):
-                    caller.reply(coach.answer(request, self._rng), request.id)
-            case _:
-                assert_never(request)
+    def _refusal(self, error: Exception) -> Refused:
+        if isinstance(error, Refused):
+            return error
+        if isinstance(error, StoreDown):
+            return Refused(Code.UNAVAILABLE, "The server cannot save just now. Try again shortly.")
+        self._log.error("request_failed", exc_info=error)
+        return Refused(Code.UNAVAILABLE, "The server failed on that request.")
 
     async def _turn(self, caller: Caller, arrived: float) -> bool:
         """False if the caller has gone meanwhile."""

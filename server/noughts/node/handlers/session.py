@@ -1,14 +1,13 @@
 """One socket's conversation: each request gets exactly one reply, in order.
 
 A task runs only while there are requests to answer. A disconnect never cancels it, so a change that was
-stored is always told to the rest of the room.
+stored is always told to the rest of the room. It needs no supervisor: the dispatcher logs and answers any failure.
 """
 
 import asyncio
 from collections.abc import Callable
 from typing import Protocol
 
-from noughts.batcher import Spawn
 from noughts.node.handlers.caller import Caller, Idlers
 from noughts.node.handlers.dispatch import Dispatcher
 from noughts.node.telemetry.metrics import Metrics
@@ -33,14 +32,15 @@ class Socket(Protocol):
 
 
 class Session:
-    __slots__ = ("_backlog", "_caller", "_dispatcher", "_loop", "_on_done", "_socket", "_spawn", "_stopping")
+    __slots__ = ("_backlog", "_caller", "_dispatcher", "_loop", "_on_done", "_socket", "_stopping", "_task")
 
-    def __init__(self, socket: Socket, caller: Caller, dispatcher: Dispatcher, spawn: Spawn) -> None:
-        self._socket, self._caller, self._dispatcher, self._spawn = socket, caller, dispatcher, spawn
+    def __init__(self, socket: Socket, caller: Caller, dispatcher: Dispatcher) -> None:
+        self._socket, self._caller, self._dispatcher = socket, caller, dispatcher
         self._loop = asyncio.get_running_loop()
         # Each request or its refusal, with the time of its arrival. The first is being answered.
         self._backlog: list[tuple[ask.AnyRequest | ask.Rejected, float]] = []
         self._on_done: Callable[[], None] | None = None
+        self._task: asyncio.Task[None] | None = None
         self._stopping = False
 
     def receive(self, message: bytes | None, within_rate: bool) -> None:
@@ -51,7 +51,7 @@ class Session:
         self._backlog.append((_read(message, within_rate), arrived))
         if len(self._backlog) == 1:
             self._caller.asked(arrived)
-            self._spawn(self._work())
+            self._task = self._loop.create_task(self._work())
         elif len(self._backlog) == _MAX_BACKLOG:
             self._socket.hold(True)
 
@@ -89,6 +89,7 @@ class Session:
             caller.asked(backlog[0][1])
             # Other sockets go first.
             await asyncio.sleep(0)
+        self._task = None
         caller.answered()
         if self._on_done:
             self._on_done()
@@ -97,13 +98,13 @@ class Session:
 class Sessions:
     """Starts a session for each new socket."""
 
-    def __init__(self, dispatcher: Dispatcher, spawn: Spawn, idle_timeout: float, metrics: Metrics) -> None:
-        self._dispatcher, self._spawn, self._metrics = dispatcher, spawn, metrics
+    def __init__(self, dispatcher: Dispatcher, idle_timeout: float, metrics: Metrics) -> None:
+        self._dispatcher, self._metrics = dispatcher, metrics
         self._idlers: Idlers = Timeouts(idle_timeout, lambda close: close())
 
     def start(self, socket: Socket, address: str) -> Session:
         caller = Caller(address, socket.send, socket.close_idle, self._idlers, self._metrics)
-        return Session(socket, caller, self._dispatcher, self._spawn)
+        return Session(socket, caller, self._dispatcher)
 
 
 def _read(message: bytes | None, within_rate: bool) -> ask.AnyRequest | ask.Rejected:

@@ -64,7 +64,7 @@ class CommitLoop(Generic[Value]):
             if not self._clock.knows(copy.nodes):
                 await self._clock.refresh()
             before, at = copy.value, self._clock.moment(arrived)
-            if before is not None and (after := self._caught_up(before, at)) is not before:
+            if before is not None and self._is_behind(at) and (after := self._caught_up(before, at)) is not before:
                 # What time alone has changed is stored by itself, whatever then becomes of the request.
                 await self._store_then_tell("catch_up", after, at, None)
             elif (after := _tried(decide, before, at, proved)) is before and not (copy.in_doubt and proved):
@@ -101,10 +101,12 @@ class CommitLoop(Generic[Value]):
         at = self._clock.moment(self._loop.time())
         return await self._store_then_tell("create", make(at), at, None)
 
+    def _is_behind(self, at: Moment) -> bool:
+        """Whether a deadline has passed, or a node has stopped."""
+        copy = self._copy
+        return (copy.due is not None and at.arrived >= copy.due) or not self._clock.working.issuperset(copy.nodes)
+
     def _caught_up(self, value: Value, at: Moment) -> Value | None:
-        due = self._kind.next_due(value, at.node)
-        if (due is None or at.arrived < due) and self._clock.working.issuperset(self._copy.nodes):
-            return value
         return self._kind.catch_up(value, at, lambda each: self._audience.attend(each, at.node))
 
 

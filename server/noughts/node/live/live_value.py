@@ -55,7 +55,7 @@ class LiveValue(Generic[Value]):
         on_unused: Callable[[str], None],
     ) -> None:
         self._copy, self._audience, self._on_unused = copy, audience, on_unused
-        self._kind, self._clock, self._spawn, self._log = services.kind, services.clock, services.spawn, services.log
+        self._clock, self._spawn, self._log = services.clock, services.spawn, services.log
         self._commits = CommitLoop(copy, services.kind, services.clock, audience, services.notes)
         self._loop = asyncio.get_running_loop()
         self._lock, self._users = asyncio.Lock(), 0
@@ -90,12 +90,12 @@ class LiveValue(Generic[Value]):
         return self._alarm.is_set
 
     def _set_alarm(self) -> None:
-        value = self._copy.value
+        copy = self._copy
         # While the store is down, its return does this instead.
-        if value is not None and not self._copy.in_doubt:
-            at, due = self._copy.expires_at, self._kind.next_due(value, self._clock.node)
-            if due is not None:
-                at = min(at, self._loop.time() + (due - self._clock.now()) / 1000)
+        if copy.value is not None and not copy.in_doubt:
+            at = copy.expires_at
+            if copy.due is not None:
+                at = min(at, self._loop.time() + (copy.due - self._clock.now()) / 1000)
             self._alarm.ring_by(at, self.sync)
 
     def hear(self, stored: Stored | None) -> None:

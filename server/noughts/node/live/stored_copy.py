@@ -46,6 +46,8 @@ class StoredCopy(Generic[Value]):
         self.code = code
         self.value: Value | None = None
         self.nodes: tuple[str, ...] = ()
+        self.due: int | None = None
+        """The service time at which this node must catch up."""
         self.in_doubt = False
         """The store failed us, so it may yet take a write that we never saw, or lack one that we owe it."""
         self.proved_at = _NEVER
@@ -66,11 +68,11 @@ class StoredCopy(Generic[Value]):
             raise StoreDown(self._store.fault)
         kind, before, sent_at = self._kind, self.value, self._loop.time()
         record = None if after is None else Stored(next(self._stamps), kind.encode(after), kind.ttl)
-        indexes = [None if value is None else kind.index(value) for value in (after, before)]
+        index, old_index = None if after is None else kind.index(after), None if before is None else kind.index(before)
         # A node adds only itself to a value, so the copy names every other node that must hear of this.
-        others = [other for other in self.nodes if other != node]
+        others = () if self.nodes == (node,) else [other for other in self.nodes if other != node]
         doubt, self.in_doubt = self.in_doubt, True
-        refusal = await self._store.write(Write(node, self.code, self._stamp, record, indexes[0], indexes[1], others))
+        refusal = await self._store.write(Write(node, self.code, self._stamp, record, index, old_index, others))
         self.in_doubt = doubt and refusal is not None
         if isinstance(refusal, Lapsed):
             await self._clock.refresh()
@@ -110,7 +112,10 @@ class StoredCopy(Generic[Value]):
 
     def _hold(self, value: Value | None, stored: Stored | None) -> None:
         self.value, self._stamp = value, stored.stamp if stored else None
-        self.nodes = () if value is None else self._kind.nodes(value)
+        if value is None:
+            self.nodes, self.due = (), None
+        else:
+            self.nodes, self.due = self._kind.nodes(value), self._kind.next_due(value, self._clock.node)
         if stored:
             # Someone may have taken the expiry off the record.
             self.expires_at = self._loop.time() + (stored.ttl if stored.ttl >= 0 else self._kind.ttl) / 1000

@@ -17,7 +17,7 @@ from noughts.node.handlers.session import Session, Sessions
 from noughts.node.limits import Allowance
 from noughts.node.telemetry.metrics import Metrics
 from noughts.node.transport.admission import Admission
-from noughts.node.transport.framing import PING, Framer, Other, text_frame
+from noughts.node.transport.framing import PING, Framer, text_frame
 from noughts.node.transport.keepalive import Keepalive
 from noughts.node.transport.site import Site
 
@@ -86,12 +86,14 @@ class Connection(asyncio.Protocol):
         if self._session:
             self._keepalive.heard(self)
         for event in self._framer.receive(data):
-            if isinstance(event, Request):
+            if isinstance(event, bytes):
+                self._on_message(event)
+            elif isinstance(event, Request):
                 self._on_request(event)
-                continue
-            within_rate = self._spend()
-            if self._session and event is not Other.NO_MESSAGE:
-                self._session.receive(None if event is Other.BINARY else event, within_rate)
+            elif event == "binary":
+                self._on_message(None)
+            else:
+                self._spend()
         self._flush()
 
     def pause_writing(self) -> None:
@@ -101,6 +103,11 @@ class Connection(asyncio.Protocol):
         if not self._transport.is_closing():
             self.data_received(data)
             self.hold(False)
+
+    def _on_message(self, text: bytes | None) -> None:
+        within_rate = self._spend()
+        if self._session:
+            self._session.receive(text, within_rate)
 
     def _on_request(self, request: Request) -> None:
         self._address = self._admission.address_of(self._peer, request)

@@ -6,7 +6,7 @@ library for every frame costs 22% more instructions for a move.
 
 import logging
 import struct
-from enum import Enum, auto
+from typing import Literal
 
 from websockets.frames import CloseCode, Frame, Opcode, apply_mask  # type: ignore[attr-defined]
 from websockets.http11 import Request, Response
@@ -22,15 +22,8 @@ _LOGGER = logging.getLogger("noughts.websockets")
 _LOGGER.disabled = True
 
 
-class Other(Enum):
-    """A frame that does not end a text message."""
-
-    BINARY = auto()
-    NO_MESSAGE = auto()
-
-
 # Each frame is one event. Bytes are a whole text message, in UTF-8.
-Event = bytes | Other | Request
+Event = bytes | Literal["binary", "no message"] | Request
 
 
 def text_frame(body: bytes) -> bytes:
@@ -47,7 +40,7 @@ def short_frame(data: bytes) -> Event | None:
     size = len(data) - 6
     if 0 <= size < 126 and data[1] == _MASKED | size:
         if data[0] == _WHOLE_PONG:
-            return Other.NO_MESSAGE
+            return "no message"
         if data[0] == _WHOLE_TEXT and (text := apply_mask(data[6:], data[2:6])).isascii():
             return text
     return None
@@ -95,15 +88,15 @@ class Framer:
 
     def _assemble(self, frame: Frame) -> Event:
         if frame.opcode in (Opcode.PING, Opcode.PONG, Opcode.CLOSE):
-            return Other.NO_MESSAGE
+            return "no message"
         # Empty fragments are not kept, so the size limit bounds this list.
         if frame.data or not self._fragments:
             self._fragments.append(frame)
         if not frame.fin:
-            return Other.NO_MESSAGE
+            return "no message"
         fragments, self._fragments = self._fragments, []
         if fragments[0].opcode is not Opcode.TEXT:
-            return Other.BINARY
+            return "binary"
         text = b"".join(each.data for each in fragments)
         text.decode()
         return text

@@ -87,13 +87,13 @@ class Node:
         self._admission = admission = Admission(settings, self._overload, metrics)
         self._heartbeat = heartbeat = Heartbeat(store, clock, rooms, lambda: not (rooms or admission.sockets), log, rng)
 
-        entering = Entering(rooms, Matchmaker(rooms, store, queue, spawn, rng), misses, limits, rng)
+        entering = Entering(rooms, Matchmaker(rooms, store, spawn, rng), misses, limits, rng)
         lobby = Lobby(rooms, store, clock, spawn, lambda: notes.listing_changes)
         dispatcher = Dispatcher(entering, lobby, queue, lambda: heartbeat.healthy, rng, log)
         sessions = Sessions(dispatcher, limits.idle_timeout, metrics)
 
         site = Site(store, queue, misses, self.is_ready, self._render_metrics if settings.metrics else None, log)
-        shared = Shared(admission, Keepalive(), sessions, site, metrics, spawn, limits.requests_per_second)
+        shared = Shared(admission, Keepalive(), sessions, site, queue, metrics, spawn, limits.requests_per_second)
         self._listener = Listener(shared)
 
         metrics.sockets.set_function(lambda: admission.sockets)

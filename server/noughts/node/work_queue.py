@@ -1,4 +1,4 @@
-"""Where all work waits that no game is waiting for: lists, newcomers, the coach, pages.
+"""Where all work waits that no game is waiting for: handshakes, pages, lists, newcomers, the coach.
 
 Only a few items go through in each turn of the event loop, and between turns the loop reads its sockets. So however
 long this queue is, a move waits for one turn's worth of it.
@@ -6,6 +6,7 @@ long this queue is, a move waits for one turn's worth of it.
 
 import asyncio
 from collections import deque
+from collections.abc import Callable
 
 from structlog.typing import FilteringBoundLogger
 
@@ -14,15 +15,26 @@ from noughts.protocol.errors import Code, Refused
 # From the arrival of any request, in this queue or in another.
 DEADLINE = 5.0
 
+# What one turn lets through. An item of cost 1 takes about a tenth of a millisecond.
 _PER_TURN = 8
+HEAVY = _PER_TURN
 _MAX_LENGTH = 10_000
-# Once the front of the queue has waited this long, newcomers are refused at once.
-_MAX_WAIT = 3.0
+# A queue whose front has waited longer than this is a standing one.
+_STANDING = 0.25
+# Behind a standing queue, a request that would wait longer than this in all is refused at once. A burst may take
+# the first limit to clear. Once that has failed, the second keeps the queue short until the load has gone.
+_BURST_WAIT, _OVERLOADED_WAIT = 3.0, 0.5
 _CALM_AFTER = 1.0
 
 
 def too_busy() -> Refused:
     return Refused(Code.UNAVAILABLE, "The server is too busy just now. Try again shortly.")
+
+
+def check_deadline(arrived: float, now: float) -> None:
+    """Raises Refused for a request that has waited so long that its sender has stopped hoping."""
+    if now - arrived > DEADLINE:
+        raise too_busy()
 
 
 class Overload:
@@ -54,33 +66,37 @@ class WorkQueue:
     def __init__(self, overload: Overload) -> None:
         self._overload = overload
         self._loop = asyncio.get_running_loop()
-        self._waiting: deque[tuple[float, asyncio.Future[None]]] = deque()
+        self._waiting: deque[tuple[float, int, Callable[[], object]]] = deque()
 
     def __len__(self) -> int:
         return len(self._waiting)
 
-    async def turn(self) -> None:
-        """Waits for the caller's turn, or raises Refused at once."""
-        now, waiting = self._loop.time(), self._waiting
-        if not waiting:
+    def put(self, work: Callable[[], object], cost: int) -> None:
+        """For work that is never refused, and that has some other bound."""
+        if not self._waiting:
             self._loop.call_soon(self._release)
-        elif len(waiting) >= _MAX_LENGTH or now - waiting[0][0] > _MAX_WAIT:
+        self._waiting.append((self._loop.time(), cost, work))
+
+    async def turn(self, arrived: float, cost: int = 1) -> None:
+        """Waits for the turn of a request that reached the node at `arrived`. Raises Refused, at once if it can."""
+        now = self._loop.time()
+        if self._waiting and self._is_too_long(now - self._waiting[0][0], now - arrived):
             self._overload.note("more requests come than the node can answer")
             raise too_busy()
-        future = self._loop.create_future()
-        waiting.append((now, future))
-        await future
+        its_turn = asyncio.Event()
+        self.put(its_turn.set, cost)
+        await its_turn.wait()
+        check_deadline(arrived, self._loop.time())
 
-    def check_deadline(self, arrived: float) -> None:
-        """Raises Refused for a request that has waited so long that its sender has stopped hoping."""
-        if self._loop.time() - arrived > DEADLINE:
-            self._overload.note("requests wait for longer than their deadline")
-            raise too_busy()
+    def _is_too_long(self, front_waited: float, own_wait: float) -> bool:
+        limit = _OVERLOADED_WAIT if self._overload.is_on else _BURST_WAIT
+        return len(self._waiting) >= _MAX_LENGTH or (front_waited > _STANDING and front_waited + own_wait > limit)
 
     def _release(self) -> None:
-        for _ in range(min(_PER_TURN, len(self._waiting))):
-            _, future = self._waiting.popleft()
-            if not future.done():
-                future.set_result(None)
+        left = _PER_TURN
+        while self._waiting and left > 0:
+            _, cost, work = self._waiting.popleft()
+            left -= cost
+            self._loop.call_soon(work)
         if self._waiting:
             self._loop.call_soon(self._release)

@@ -11,7 +11,7 @@ from noughts.node.handlers.caller import Caller
 from noughts.node.handlers.entering import Entering
 from noughts.node.handlers.lobby import Lobby
 from noughts.node.live.room import LiveRoom, not_in_room
-from noughts.node.work_queue import WorkQueue
+from noughts.node.work_queue import HEAVY, WorkQueue
 from noughts.protocol import requests as ask
 from noughts.protocol.encoding import with_id
 from noughts.protocol.errors import Code, Refused
@@ -65,7 +65,7 @@ class Dispatcher:
                     if await self._turn(caller, arrived):
                         caller.send(with_id(await self._lobby.listing(), request.id))
                 case ask.Analyze() | ask.ReviewGame() | ask.Practice() | ask.Answer():
-                    if await self._turn(caller, arrived):
+                    if await self._turn(caller, arrived, HEAVY):
                         caller.reply(coach.answer(request, self._rng), request.id)
                 case _:
                     assert_never(request)
@@ -80,10 +80,9 @@ class Dispatcher:
         self._log.error("request_failed", exc_info=error)
         return Refused(Code.UNAVAILABLE, "The server failed on that request.")
 
-    async def _turn(self, caller: Caller, arrived: float) -> bool:
+    async def _turn(self, caller: Caller, arrived: float, cost: int = 1) -> bool:
         """False if the caller has gone meanwhile."""
-        await self._queue.turn()
-        self._queue.check_deadline(arrived)
+        await self._queue.turn(arrived, cost)
         return not caller.has_gone
 
 

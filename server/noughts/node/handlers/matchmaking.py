@@ -10,7 +10,7 @@ from noughts.batcher import Batcher, Spawn
 from noughts.node.handlers.caller import Caller
 from noughts.node.live.registry import Registry
 from noughts.node.live.room import Newcomer
-from noughts.node.work_queue import WorkQueue
+from noughts.node.work_queue import check_deadline
 from noughts.protocol.errors import Code, Refused
 from noughts.rooms import seats
 from noughts.rooms.room import Moment, Room
@@ -28,14 +28,14 @@ class _Seeker:
 
 
 class Matchmaker:
-    def __init__(self, rooms: Registry, store: Store, queue: WorkQueue, spawn: Spawn, rng: Random) -> None:
-        self._rooms, self._store, self._queue, self._rng = rooms, store, queue, rng
+    def __init__(self, rooms: Registry, store: Store, spawn: Spawn, rng: Random) -> None:
+        self._rooms, self._store, self._rng = rooms, store, rng
         self._batcher = Batcher(self._match_batch, spawn)
 
     async def match(self, caller: Caller, player: Newcomer, name: str) -> None:
         """A try fails only when some other seeker has got somewhere, or a dead seek has been cleared away."""
         while not caller.has_gone:
-            self._queue.check_deadline(player.arrived)
+            check_deadline(player.arrived, asyncio.get_running_loop().time())
             result = await self._batcher.submit(_Seeker(caller, player, name))
             if isinstance(result, BaseException):
                 raise result

@@ -10,7 +10,7 @@ from typing import Generic, Protocol, TypeVar
 
 from noughts.node.live.clock import ServiceClock
 from noughts.node.live.stored_copy import Kind, StoredCopy, Value
-from noughts.node.work_queue import DEADLINE, too_busy
+from noughts.node.work_queue import check_deadline, too_busy
 from noughts.protocol.errors import Code, Refused
 from noughts.rooms.room import Moment
 
@@ -56,8 +56,7 @@ class CommitLoop(Generic[Value]):
     async def change(self, event: str, decide: Rule[Value], arrived: float, sender: object = None) -> None:
         """Raises Refused or StoreDown. There are no locks between nodes: the one that loses a race decides again."""
         copy = self._copy
-        if self._loop.time() - arrived > DEADLINE:
-            raise too_busy()
+        check_deadline(arrived, self._loop.time())
         # All who were waiting when a read was sent share it.
         proved = copy.proved_at > arrived
         for _ in range(_ATTEMPTS):

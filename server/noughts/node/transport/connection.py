@@ -7,6 +7,7 @@ In return, keepalive, timeouts and back-pressure are ours to do.
 import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import cast
 
 from websockets.frames import CloseCode
@@ -19,7 +20,8 @@ from noughts.node.telemetry.metrics import Metrics
 from noughts.node.transport.admission import Admission
 from noughts.node.transport.framing import PING, Framer, text_frame
 from noughts.node.transport.keepalive import Keepalive
-from noughts.node.transport.site import Site
+from noughts.node.transport.site import Site, is_probe
+from noughts.node.work_queue import WorkQueue
 
 MAX_UNSENT = 256 * 1024
 # A socket may send this many seconds' worth of requests at once.
@@ -27,6 +29,7 @@ _BURST_SECONDS = 4
 _MAX_STRIKES = 1000
 # More than this is parsed a slice at a time, so one sender cannot hold up the event loop.
 _SLICE = 2048
+_REQUEST_COST = 2
 
 _Notice = Callable[["Connection"], None]
 
@@ -39,6 +42,7 @@ class Shared:
     keepalive: Keepalive
     sessions: Sessions
     site: Site
+    queue: WorkQueue
     metrics: Metrics
     spawn: Spawn
     requests_per_second: float
@@ -48,13 +52,13 @@ class Connection(asyncio.Protocol):
     def __init__(self, shared: Shared, on_made: _Notice, on_lost: _Notice) -> None:
         self._on_made, self._on_lost = on_made, on_lost
         self._admission, self._keepalive, self._sessions = shared.admission, shared.keepalive, shared.sessions
-        self._site, self._metrics, self._spawn = shared.site, shared.metrics, shared.spawn
+        self._site, self._queue, self._metrics, self._spawn = shared.site, shared.queue, shared.metrics, shared.spawn
         self._allowance = Allowance(shared.requests_per_second, shared.requests_per_second * _BURST_SECONDS)
         self._loop = asyncio.get_running_loop()
         self._framer = Framer()
         self._session: Session | None = None
         self._holds = self._strikes = 0
-        self._is_opening = self._owes_page = False
+        self._is_opening = self._has_spoken = self._owes_page = False
         self._peer = self._address = ""
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
@@ -79,6 +83,13 @@ class Connection(asyncio.Protocol):
         return self._owes_page
 
     def data_received(self, data: bytes) -> None:
+        if not self._has_spoken:
+            self._has_spoken = True
+            # Thousands of requests can come in one turn, and even parsing them would hold up the moves.
+            if not is_probe(data):
+                self.hold(True)
+                self._queue.put(partial(self._receive_rest, data), _REQUEST_COST)
+                return
         if len(data) > _SLICE:
             self.hold(True)
             self._loop.call_later(0.002, self._receive_rest, data[_SLICE:])

@@ -1,5 +1,6 @@
 """Everything that is served over plain HTTP. Files come from a table made at start-up, never from a path."""
 
+import asyncio
 import gzip
 import hashlib
 import io
@@ -17,7 +18,7 @@ from websockets.http11 import Request, Response
 
 from noughts.node.limits import PerAddress
 from noughts.node.transport.http import header, not_modified, plain, response
-from noughts.node.work_queue import WorkQueue
+from noughts.node.work_queue import HEAVY, WorkQueue
 from noughts.protocol.errors import Refused
 from noughts.rooms.secrets import is_code
 from noughts.store.base import Store, StoreDown
@@ -59,6 +60,11 @@ def _qr_code(link: str) -> bytes:
     return picture.getvalue()
 
 
+def is_probe(start: bytes) -> bool:
+    """Whether these are the first bytes of a health check or a scrape, which must be answered however busy we are."""
+    return start.startswith((b"GET /healthz", b"HEAD /healthz", b"GET /metrics", b"HEAD / "))
+
+
 class Site:
     def __init__(
         self,
@@ -93,9 +99,8 @@ class Site:
             return plain(200, "ok") if self._is_ready() else plain(503, "unavailable")
         if path == "/metrics" and self._render_metrics:
             return response(200, CONTENT_TYPE_PLAIN_0_0_4, self._render_metrics())
-        # A proxy asks for this to see whether the node runs at all, however busy it is.
         if not (path == "" and request.method == "HEAD"):
-            await self._queue.turn()
+            await self._queue.turn(asyncio.get_running_loop().time(), HEAVY if path.endswith("/qr.svg") else 1)
         if path in _APP_PATHS:
             return self._file(request, "index.html")
         if path.startswith("/static/") and path[8:] in self._files:

@@ -30,6 +30,11 @@ class Lab:
     async def relay(self, port):
         return await self.run(Relay(port))
 
+    async def relayed_server(self, redis, *options):
+        """A server, and the relay through which it reaches Redis."""
+        relay = await self.relay(redis.port)
+        return await self.server("--redis", f"redis://{relay.address}", *options), relay
+
     async def peer(self, server, kind=None, **fields):
         self._peers.append(peer := await Peer.connect(server.port))
         if kind:
@@ -48,6 +53,13 @@ class Lab:
     async def command(self, *args, **options):
         self._commands.append(command := await Command.start(self.folder, *args, **options))
         return command
+
+    async def failure(self, *args):
+        """The exit status of a command that must fail, and the one line that it printed."""
+        command = await self.command(*args)
+        status = await command.finish()
+        assert (status != 0, command.errors.count("\n")) == (True, 1), command.errors
+        return status, command.errors
 
     async def close(self):
         for peer in self._peers:

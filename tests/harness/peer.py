@@ -8,7 +8,7 @@ from itertools import count
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
-from tests.harness.processes import PATIENCE
+from tests.harness.processes import PATIENCE, eventually
 
 
 class Peer:
@@ -66,6 +66,21 @@ class Peer:
         assert reply["type"] == "error", reply
         assert reply["message"]
         return reply["code"]
+
+    async def insist(self, kind, **fields):
+        """Asks until the store is there to answer."""
+
+        async def answered():
+            reply = await self.ask(kind, **fields)
+            return reply.get("code") != "unavailable" and reply
+
+        reply = await eventually(answered)
+        assert reply["type"] != "error", reply
+        return reply.get("state", reply)
+
+    async def send(self, kind, **fields):
+        """Waits for no reply."""
+        await self.socket.send(json.dumps({"type": kind, **fields}))
 
     async def raw(self, data, **options):
         since = len(self.frames)

@@ -111,6 +111,9 @@ class Redis(Daemon):
         async with redis.asyncio.from_url(self.url) as client:
             return await client.execute_command(*command)
 
+    async def record(self, room):
+        return await self.call("GET", f"noughts:room:{{{room}}}") or b""
+
 
 class Server(Daemon):
     def __init__(self, folder, *options, launcher=(NOUGHTS,), env=None):
@@ -124,6 +127,17 @@ class Server(Daemon):
 
     def events(self):
         return [json.loads(line) for line in self.output.splitlines() if line.startswith("{") and line.endswith("}")]
+
+    def logged(self, *names):
+        return [event for event in self.events() if event["event"] in names]
+
+    async def outages(self):
+        """The cause of each, once all have ended. Each must have been logged once, and so must its end."""
+        spells = ("store_down", "store_back")
+        await eventually(lambda: [event["event"] for event in self.logged(*spells)][-1:] == ["store_back"])
+        events = self.logged(*spells)
+        assert tuple(event["event"] for event in events) == spells * (len(events) // 2), events
+        return [event["cause"] for event in events[::2]]
 
     async def health(self):
         return (await http(self.port, "/healthz"))[0]
@@ -153,9 +167,10 @@ class Command:
         self.process, self.output, self._read_to = process, "", 0
 
     @classmethod
-    async def start(cls, home, *args, executable=NOUGHTS):
+    async def start(cls, home, *args, executable=NOUGHTS, env=None):
         pipe = asyncio.subprocess.PIPE
-        env = clean_env(HOME=str(home), XDG_STATE_HOME=str(home / "state"), XDG_DATA_HOME=str(home / "data"))
+        folders = {"HOME": str(home), "XDG_STATE_HOME": str(home / "state"), "XDG_DATA_HOME": str(home / "data")}
+        env = clean_env(**folders, **env or {})
         options = {"stdin": pipe, "stdout": pipe, "stderr": pipe, "env": env, "cwd": home}
         return cls(await asyncio.create_subprocess_exec(executable, *map(str, args), **options))
 

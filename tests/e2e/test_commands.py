@@ -1,5 +1,6 @@
 """The real command, through pipes."""
 
+import asyncio
 import json
 import signal
 import stat
@@ -8,7 +9,7 @@ import sys
 import pytest
 
 from noughts_cli.address import Address
-from tests.harness.processes import ROOT
+from tests.harness.processes import PATIENCE, ROOT
 
 
 async def host(lab, server, *options):
@@ -149,7 +150,7 @@ async def test_ctrl_c_gets_one_line(lab, server, args):
     command = await lab.command(*args, *([server.address] if args[-1] == "--server" else []))
     await command.expect({"play": "Waiting", "practice": "eight lines that", "serve": "In a terminal"}[args[0]])
     command.process.send_signal(signal.SIGINT)
-    await command.process.wait()
+    await asyncio.wait_for(command.process.wait(), PATIENCE)
     assert await command.finish() == 130
     [line] = [line for line in command.errors.splitlines() if line and line[0] != "{"]
     assert line.startswith("Stopped.")

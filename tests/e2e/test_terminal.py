@@ -7,7 +7,7 @@ import subprocess
 import termios
 from contextlib import asynccontextmanager, suppress
 
-from tests.harness.processes import NOUGHTS, clean_env, eventually
+from tests.harness.processes import NOUGHTS, clean_env, eventually, heed_ctrl_c
 
 
 class Terminal:
@@ -30,7 +30,9 @@ async def terminal(home, *args):
     master, slave = pty.openpty()
     termios.tcsetwinsize(slave, (24, 80))
     env = clean_env(TERM="xterm-256color", XDG_STATE_HOME=str(home))
-    process = subprocess.Popen([NOUGHTS, *args], stdin=slave, stdout=slave, stderr=slave, env=env)
+    process = subprocess.Popen(
+        [NOUGHTS, *args], stdin=slave, stdout=slave, stderr=slave, env=env, preexec_fn=heed_ctrl_c
+    )
     screen = Terminal(master)
     asyncio.get_running_loop().add_reader(master, screen.read)
     try:

@@ -41,6 +41,11 @@ def clean_env(**extra):
     return {**{key: value for key, value in os.environ.items() if not key.startswith("NOUGHTS_")}, **extra}
 
 
+def heed_ctrl_c():
+    """Runs in a child. A script's background job ignores SIGINT, and so would all that it starts."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 async def eventually(check, within=PATIENCE):
     """For a change that nothing announces: asks until `check` gives something true."""
     async with asyncio.timeout(within):
@@ -171,7 +176,7 @@ class Command:
         pipe = asyncio.subprocess.PIPE
         folders = {"HOME": str(home), "XDG_STATE_HOME": str(home / "state"), "XDG_DATA_HOME": str(home / "data")}
         env = clean_env(**folders, **env or {})
-        options = {"stdin": pipe, "stdout": pipe, "stderr": pipe, "env": env, "cwd": home}
+        options = {"stdin": pipe, "stdout": pipe, "stderr": pipe, "env": env, "cwd": home, "preexec_fn": heed_ctrl_c}
         return cls(await asyncio.create_subprocess_exec(executable, *map(str, args), **options))
 
     def type(self, *lines):

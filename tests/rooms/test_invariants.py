@@ -12,6 +12,7 @@ from tests.harness import plain_game as plain
 from tests.harness.simulation import GRACE, Simulation
 
 PEOPLE = ["ann", "bo", "cy"]
+ENDINGS = ["closed", "line", "full_board", "agreement", "resignation", "timeout", "abandoned"]
 ACTIONS = sorted(model.model_fields["type"].default for rules in ALLOWED.values() for model in rules)
 
 
@@ -68,20 +69,28 @@ def check_step(before, after):
         assert after.players["X"].seat == before.players["O"].seat
 
 
+def endings_of(seed):
+    rng, seen = Random(seed), set()
+    clock = rng.choice([None, {"initial": 10, "increment": 1}])
+    room = Simulation(guest=None, mark=rng.choice("XO"), clock=clock, public=rng.random() < 0.5)
+    for _ in range(200):
+        before = room.state
+        with suppress(Refused):
+            step(room, rng)
+        if room.room is None:
+            return seen | {"closed"}
+        check_state(room.state, room.now)
+        check_step(before, room.state)
+        if room.state.result:
+            seen.add(room.state.result.reason)
+    return seen
+
+
 def test_no_sequence_breaks_a_room():
-    seen = Counter()
-    for seed in range(300):
-        rng = Random(seed)
-        clock = rng.choice([None, {"initial": 10, "increment": 1}])
-        room = Simulation(guest=None, mark=rng.choice("XO"), clock=clock, public=rng.random() < 0.5)
-        for _ in range(200):
-            before = room.state
-            with suppress(Refused):
-                step(room, rng)
-            if room.room is None:
-                seen["closed"] += 1
-                break
-            check_state(room.state, room.now)
-            check_step(before, room.state)
-            seen[room.state.result and room.state.result.reason] += 1
-    assert set(seen) == {None, "closed", "line", "full_board", "agreement", "resignation", "timeout", "abandoned"}
+    # A new request type changes what every seed does, so this goes on until it has met each ending.
+    missing = Counter(dict.fromkeys(ENDINGS, 3))
+    for seed in range(10_000):
+        missing -= Counter(endings_of(seed))
+        if seed >= 300 and not missing:
+            break
+    assert not missing

@@ -73,13 +73,13 @@ async def test_time_with_no_server_costs_nobody_their_clock(lab, store):
     server = await lab.server_on(store)
     x, o = await lab.pair(server, clock={"initial": 20})
     await play(x, o, "b2 a1")
-    before = (await x.ask("offer_draw"))["now"]
+    before = await x.ask("offer_draw")
     server.kill()
-    outage = 6
-    await asyncio.sleep(outage)  # The fault itself, not a wait for anything.
+    await asyncio.sleep(6)  # The fault itself, not a wait for anything.
     back = await lab.resumed(await server.start(), x)
-    assert back.frames[0]["now"] - before < outage * 1000
-    assert (back.state["moves"], back.state["clock"]["X"] > 20_000 - outage * 1000) == (["b2", "a1"], True)
+    assert back.frames[0]["now"] - before["now"] < 2500
+    assert back.state["moves"] == ["b2", "a1"]
+    assert before["state"]["clock"]["X"] - back.state["clock"]["X"] < 2500
 
 
 async def test_a_rolling_restart_shows_nobody_offline_and_waits_for_no_stalled_reader(lab):

@@ -44,12 +44,14 @@ async def test_an_outage_longer_than_the_clock_and_the_grace_costs_nobody_the_ga
     x, o = await lab.pair(server, clock={"initial": 6})
     await play(x, o, "b2 a1")
     o.drop()
-    await x.until_online("O", False)
+    before = await x.until_online("O", False)
     redis.freeze()
     await asyncio.sleep(7)  # The fault itself, not a wait for anything.
     since = len(x.frames)
     redis.thaw()
-    assert (await x.frame(since, type="state"))["state"]["result"] is None
+    after = (await x.frame(since, type="state"))["state"]
+    assert after["result"] is None
+    assert before["clock"]["X"] - after["clock"]["X"] < 2500
 
 
 async def test_a_write_whose_reply_is_lost_counts_once_and_everyone_learns_of_it(lab):
@@ -67,6 +69,23 @@ async def test_a_write_whose_reply_is_lost_counts_once_and_everyone_learns_of_it
     assert await creator.refusal("create", name="Ghost", public=True) == "unavailable"
     await server.until_metrics(rooms=1, store_up=1)
     assert (await creator.do("list_rooms"))["rooms"] == []
+
+
+async def test_a_write_that_was_held_up_cannot_land_once_players_were_told_that_it_had_not(lab):
+    redis = await lab.redis()
+    server, relay = await lab.relayed_server(redis)
+    x, o = await lab.pair(server)
+    since = len(o.frames)
+    relay.hold(b'"b2"')
+    assert await x.refusal("move", cell="b2") == "unavailable"
+    assert (await o.frame(since, type="state"))["state"]["moves"] == []
+    # A refusal writes nothing, and waits its turn behind the node's own repair of the room.
+    assert await o.refusal("accept_draw") == "no_draw_offer"
+    relay.release()
+    [late] = [pipe for pipe in relay.pipes if pipe.held]
+    await eventually(lambda: late.ended)
+    assert b'"b2"' not in await redis.record(x.room)
+    assert (await play(x, o, "c3"))["moves"] == ["c3"]
 
 
 async def test_a_node_whose_subscription_goes_silent_catches_up(lab):

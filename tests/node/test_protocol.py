@@ -3,8 +3,10 @@
 import asyncio
 import json
 from collections import Counter
+from contextlib import suppress
 
 import pytest
+from websockets.exceptions import ConnectionClosed
 
 from tests.harness.peer import play
 
@@ -64,6 +66,17 @@ async def test_bad_input_gets_a_clear_error_and_the_socket_stays_open(lab, serve
     await stranger.socket.send("x" * 4097)
     assert await stranger.closed() == 1009
     assert (await o.do("move", cell="a1"))["moves"] == ["b2", "a1"]
+
+
+@pytest.mark.parametrize(
+    "message", [b'{"type":"create","name":"\xff"}', b" " * 200 + b'"\xed\xa0\x80"', [b'{"type":"ping"}', b"\xc3"]]
+)
+async def test_text_that_is_not_utf_8_closes_the_socket_with_1007(lab, server, message):
+    peer = await lab.peer(server)
+    assert (await peer.raw([b'{"type":"ping","id":"\xc3', b'\xa9"}'], text=True))["id"] == "é"
+    with suppress(ConnectionClosed):
+        await peer.socket.send(message, text=True)
+    assert (await peer.closed(), peer.frames[1:]) == (1007, [])
 
 
 async def test_a_frame_split_between_reads_is_not_taken_for_two(lab, server):

@@ -2,8 +2,10 @@
 
 from itertools import count
 
+import trustme
+
 from tests.harness.peer import Peer
-from tests.harness.processes import Command, Redis, Server
+from tests.harness.processes import Command, Redis, Server, free_port
 from tests.harness.relay import Relay
 
 
@@ -20,6 +22,14 @@ class Lab:
 
     async def redis(self, *options):
         return await self.run(Redis(self.place(), *options))
+
+    async def tls_redis(self, *options):
+        """A Redis that speaks only TLS, its port, and the file of its certificate's authority."""
+        authority, port, files = trustme.CA(), free_port(), [self.place(), self.place()]
+        authority.cert_pem.write_to_path(files[0])
+        authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(files[1])
+        tls = ["--tls-port", port, "--tls-cert-file", files[1], "--tls-key-file", files[1], "--tls-auth-clients", "no"]
+        return await self.redis("--port", "0", *tls, *options), port, files[0]
 
     async def server(self, *options, **more):
         return await self.run(Server(self.place(), *options, **more))

@@ -3,7 +3,6 @@
 import asyncio
 
 import pytest
-import trustme
 
 from noughts.store.redis_address import RedisAddress
 from tests.harness.peer import play
@@ -139,12 +138,8 @@ async def test_when_redis_goes_back_in_time_everyone_is_told_what_it_now_holds(l
 
 
 async def test_tls_and_a_password_which_is_never_shown(lab):
-    authority, port, files = trustme.CA(), free_port(), [lab.folder / name for name in ("ca.pem", "redis.pem")]
-    authority.cert_pem.write_to_path(files[0])
-    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(files[1])
-    tls = ["--tls-port", port, "--tls-cert-file", files[1], "--tls-key-file", files[1], "--tls-auth-clients", "no"]
-    redis = await lab.redis("--port", "0", "--requirepass", "hunter/2", *tls)
-    url = f"rediss://:hunter%2F2@127.0.0.1:{port}/3?ssl_ca_certs={files[0]}"
+    redis, port, authority = await lab.tls_redis("--requirepass", "hunter/2")
+    url = f"rediss://:hunter%2F2@127.0.0.1:{port}/3?ssl_ca_certs={authority}"
     server = await lab.server("--redis", url)
     await play(*await lab.pair(server), "b2 a1")
     for wrong in (url.replace("%2F2", "3"), url.partition("?")[0], url.replace("%2F", "/")):

@@ -1,0 +1,38 @@
+"""A node starts on a Redis that is slow, and says in one line why it cannot start on one that will not do."""
+
+import asyncio
+
+from tests.harness.peer import play
+from tests.harness.processes import eventually, free_port
+
+
+async def test_a_node_starts_on_a_tls_redis_200_ms_away(lab):
+    _, port, authority = await lab.tls_redis("--requirepass", "hunter2")
+    relay = await lab.relay(port)
+    relay.delay = 0.1
+    server = await lab.server("--redis", f"rediss://:hunter2@{relay.address}/3?ssl_ca_certs={authority}")
+    await play(*await lab.pair(server), "b2")
+    assert not server.logged("store_down")
+
+
+async def test_a_node_starts_on_a_redis_that_is_frozen_for_its_first_3_s(lab):
+    redis = await lab.redis()
+    relay = await lab.relay(redis.port)
+    redis.freeze()
+    starting = asyncio.create_task(lab.server("--redis", f"redis://{relay.address}"))
+    await eventually(lambda: relay.pipes)
+    await asyncio.sleep(3)  # The fault itself, not a wait for anything.
+    redis.thaw()
+    await play(*await lab.pair(await starting), "b2")
+
+
+async def test_redis_cluster_is_refused_by_name(lab):
+    redis = await lab.redis("--cluster-enabled", "yes", "--cluster-port", free_port())
+    await redis.call("CLUSTER", "ADDSLOTSRANGE", 0, 16383)
+    status, line = await lab.failure("serve", "--port", "0", "--redis", redis.url)
+    assert (status, "Cluster" in line) == (1, True), line
+
+
+async def test_a_tls_option_that_redis_py_does_not_know_gets_one_line(lab):
+    _, port, _ = await lab.tls_redis()
+    await lab.failure("serve", "--port", "0", "--redis", f"rediss://127.0.0.1:{port}?ssl_cert_reqs=CERT_NONE")

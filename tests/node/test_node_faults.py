@@ -42,7 +42,7 @@ async def test_every_game_goes_on_when_the_node_is_killed_under_load(lab, store)
     await asyncio.gather(*(client.close() for client in clients))
 
 
-async def test_a_dead_nodes_players_go_offline_and_its_deadlines_still_fall(lab):
+async def test_a_dead_nodes_players_go_offline_and_their_time_is_charged_after_10_s(lab):
     redis = await lab.redis()
     doomed, survivor = [await lab.server("--redis", redis.url, "--grace", "1") for _ in range(2)]
     x, o = await lab.pair(doomed, survivor)
@@ -54,6 +54,8 @@ async def test_a_dead_nodes_players_go_offline_and_its_deadlines_still_fall(lab)
     await o.until_online("X", False)
     assert (await o.until(lambda state: state["result"]))["result"]["reason"] == "abandoned"
     assert (await watcher.until(lambda state: state["result"]))["result"]["reason"] == "timeout"
+    first, flag = watcher.frames[0], next(frame for frame in watcher.frames if frame["state"]["result"])
+    assert 9000 < flag["now"] - first["now"] - first["state"]["clock"]["X"] < 12_500
 
 
 async def test_a_node_that_was_taken_for_dead_puts_its_players_back_online(lab):

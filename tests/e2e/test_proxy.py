@@ -43,6 +43,58 @@ async def test_a_game_through_the_proxy_outlives_each_of_its_nodes(lab):
         assert x.state.result.winner == "X"
 
 
+async def sockets(node):
+    return (await node.metrics())["noughts_sockets"]
+
+
+async def test_the_proxy_prefers_healthy_nodes_and_with_none_uses_any(lab):
+    redis = await lab.redis()
+    (sick, relay), sound = await lab.relayed_server(redis), await lab.server("--redis", redis.url)
+    port = await start_proxy(lab, [sick, sound, sound])
+    front = await lab.relay(port)
+    relay.cut_off = True
+    await sick.until_health(503)
+
+    async def shunned():
+        return [(await http(port, "/healthz"))[0] for _ in range(6)] == [200] * 6
+
+    await eventually(shunned)
+    peers = [await lab.peer(front, "create") for _ in range(4)]
+    assert (await sockets(sick), await sockets(sound)) == (0, 4)
+    redis.kill()
+
+    async def used_again():
+        assert (await http(port, "/"))[0] == 200
+        peer = await lab.peer(front, "ping")
+        found = await sockets(sick)
+        await peer.socket.close()
+        return found
+
+    await eventually(used_again)
+    for peer in peers:
+        await peer.do("ping")
+
+
+@pytest.mark.parametrize("fault", ["paused", "cut off"])
+async def test_a_client_is_led_from_a_failing_node_to_a_sound_one_and_keeps_its_time(lab, fault):
+    redis = await lab.redis()
+    relays = dict(await asyncio.gather(*(lab.relayed_server(redis) for _ in range(3))))
+    async with Client(f"127.0.0.1:{await start_proxy(lab, list(relays))}") as x:
+        await x.create(clock=(6, 0))
+        [faulty] = [node for node in relays if await sockets(node)]
+        o = await lab.peer(next(node for node in relays if node is not faulty), "join", room=x.state.room)
+        await x.move("b2")
+        await o.do("move", cell="a1")
+        if fault == "paused":
+            faulty.freeze()
+        else:
+            relays[faulty].cut_off = True
+        await o.do("offer_draw")
+        await eventually(lambda: x.state.draw_offer or x.state.result or o.state["result"])
+        assert o.state["result"] is None
+        assert (await x.move("c3")).moves == ("b2", "a1", "c3")
+
+
 async def test_the_proxy_ends_tls_and_a_client_cannot_choose_its_address(lab):
     node = await lab.server("--trusted-proxy", "127.0.0.1", "--sockets-per-address", "1")
     authority, certificate, context = trustme.CA(), lab.folder / "site.pem", ssl.create_default_context()

@@ -7,6 +7,7 @@ import trustme
 from tests.harness.peer import Peer
 from tests.harness.processes import Command, Redis, Server, free_port
 from tests.harness.relay import Relay
+from tests.harness.replication import Replicated, Sentinel
 
 
 class Lab:
@@ -30,6 +31,9 @@ class Lab:
         authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(files[1])
         tls = ["--tls-port", port, "--tls-cert-file", files[1], "--tls-key-file", files[1], "--tls-auth-clients", "no"]
         return await self.redis("--port", "0", *tls, *options), port, files[0]
+
+    async def sentinel(self, *options):
+        return await self.run(Sentinel(self.place(), await Replicated.start(self, *options)))
 
     async def server(self, *options, **more):
         return await self.run(Server(self.place(), *options, **more))

@@ -1,4 +1,4 @@
-"""Redis killed, frozen, full, cut off and failed over; and the ways to reach it."""
+"""Redis killed, frozen, full and cut off; and the ways to reach it."""
 
 import asyncio
 
@@ -6,7 +6,7 @@ import pytest
 
 from noughts.store.redis_address import RedisAddress
 from tests.harness.peer import play
-from tests.harness.processes import Daemon, eventually, free_port, program
+from tests.harness.processes import eventually
 
 
 @pytest.mark.parametrize("fault", ["killed", "frozen", "full"])
@@ -157,32 +157,3 @@ async def test_tls_and_a_password_which_is_never_shown(lab):
 def test_a_url_that_is_not_understood_gets_the_forms(url):
     with pytest.raises(ValueError, match="must look like"):
         RedisAddress(url)
-
-
-async def test_a_game_goes_on_through_a_sentinel_failover(lab):
-    secured = ["--requirepass", "hunter2", "--masterauth", "hunter2", "--repl-diskless-sync-delay", "0"]
-    master = await lab.redis(*secured)
-    replica = await lab.redis(*secured, "--replicaof", "127.0.0.1", master.port)
-    master.url, replica.url = (each.url.replace("//", "//:hunter2@") for each in (master, replica))
-    await eventually(lambda: "Finished with success" in replica.output)
-    port, config = free_port(), lab.folder / "sentinel.conf"
-    config.write_text(
-        f"bind 127.0.0.1\nport {port}\nrequirepass hunter3\nsentinel monitor main 127.0.0.1 {master.port} 1\n"
-        "sentinel auth-pass main hunter2\nsentinel down-after-milliseconds main 1500\n"
-    )
-    await lab.run(Daemon([program("redis-server"), config, "--sentinel"], "+slave", lab.folder / "sentinel.log"))
-    url = f"redis+sentinel://:hunter2@127.0.0.1:{port},127.0.0.1:{port}/main?sentinel_password=hunter3"
-    nodes = [await lab.server("--redis", url) for _ in range(2)]
-    x, o = await lab.pair(*nodes)
-    await play(x, o, "a1 a2 b1")
-
-    async def replicated():
-        return b'"b1"' in (await replica.call("GET", f"noughts:room:{{{x.room}}}") or b"")
-
-    await eventually(replicated)
-    seen = [len(x.frames), len(o.frames)]
-    master.kill()
-    for peer, since in zip((x, o), seen, strict=True):
-        await peer.frame(since, type="state")
-    assert (await play(x, o, "b2 c1"))["result"]["winner"] == "X"
-    assert "hunter" not in nodes[0].output + nodes[1].output

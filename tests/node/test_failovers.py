@@ -26,3 +26,19 @@ async def test_a_game_goes_on_when_sentinel_replaces_a_killed_master(lab):
         await peer.frame(since, type="state")
     assert (await play(x, o, "b2 c1"))["result"]["winner"] == "X"
     assert "hunter" not in nodes[0].output + nodes[1].output
+
+
+async def test_nodes_follow_a_planned_failover_on_the_word_of_any_sentinel_that_answers(lab):
+    sentinel = await lab.sentinel()
+    mute = await lab.relay(sentinel.port)
+    urls = [sentinel.store_url(mute, sentinel), sentinel.store_url(sentinel, mute)]
+    nodes = [await lab.server("--redis", url) for url in urls]
+    x, o = await begun(lab, sentinel, nodes)
+    mute.cut_off = True
+    await sentinel.fail_over()
+    for node in nodes:
+        [cause] = await node.outages()
+        assert "Sentinel" in cause
+        assert "hunter" not in node.output
+    assert (await play(x, o, "b2 c1"))["result"]["winner"] == "X"
+    assert b'"c1"' in await sentinel.pair.replica.record(x.room)

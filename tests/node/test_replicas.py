@@ -1,0 +1,93 @@
+"""`--replicas`: nobody is told of a change until the replicas have it."""
+
+import asyncio
+
+import pytest
+
+from tests.harness.peer import play
+from tests.harness.processes import eventually
+from tests.harness.replication import Replicated
+
+
+async def two_nodes_on(lab, url):
+    return await asyncio.gather(*(lab.server("--redis", url, "--replicas", "1") for _ in range(2)))
+
+
+def moves_told(*peers):
+    frames = [frame for peer in peers for frame in peer.frames]
+    states = [state for frame in frames for state in frame.get("rooms", [frame.get("state")]) if state]
+    return {cell for state in states for cell in state["moves"]}
+
+
+async def test_no_reply_push_read_or_listing_tells_of_a_move_that_only_the_master_has(lab):
+    pair = await Replicated.start(lab)
+    nodes = await two_nodes_on(lab, pair.master.url)
+    x, o = await lab.pair(*nodes, public=True)
+    watchers, visitors = [[await lab.peer(node) for node in nodes] for _ in range(2)]
+    pair.replica.freeze()
+    move = asyncio.create_task(x.refusal("move", cell="b2"))
+
+    async def on_the_master():
+        return b'"b2"' in await pair.master.record(x.room) or move.done()
+
+    await eventually(on_the_master)
+    *_, reply = await asyncio.gather(
+        *(peer.ask("watch", room=x.room) for peer in watchers),
+        *(peer.ask("list_rooms") for peer in visitors),
+        o.refusal("move", cell="b2"),
+    )
+    assert (await move, reply in ("unavailable", "not_your_turn")) == ("unavailable", True)
+    for node in nodes:
+        await node.until_health(503)
+    assert moves_told(x, o, *watchers, *visitors) == set()
+    pair.replica.thaw()
+    state = await o.insist("offer_draw")
+    assert (state["moves"] == ["b2"]) == (b'"b2"' in await pair.replica.record(x.room))
+    await x.until(lambda seen: seen["draw_offer"] and seen["moves"] == state["moves"])
+
+
+@pytest.mark.parametrize("fault", ["killed", "frozen"])
+async def test_too_few_replicas_is_an_outage_that_stops_the_clocks(lab, fault):
+    pair = await Replicated.start(lab)
+    nodes = await two_nodes_on(lab, pair.master.url)
+    x, o = await lab.pair(*nodes, clock={"initial": 60})
+    before = await play(x, o, "b2 a1")
+    pair.replica.kill() if fault == "killed" else pair.replica.freeze()
+    for node in nodes:
+        await node.until_health(503)
+    assert await x.refusal("move", cell="c3") == "unavailable"
+    await asyncio.sleep(4)  # The fault itself, not a wait for anything.
+    if fault == "killed":
+        await pair.replica.start()
+        await pair.attach()
+    else:
+        pair.replica.thaw()
+    assert before["clock"]["X"] - (await o.insist("offer_draw"))["clock"]["X"] < 2500
+    for node in nodes:
+        await node.until_health(200)
+        [cause] = await node.outages()
+        assert "replica" in cause
+
+
+async def test_a_node_that_has_not_heard_of_a_failover_acknowledges_nothing_on_the_old_master(lab):
+    sentinel = await lab.sentinel()
+    relay = await lab.relay(sentinel.port)
+    x, o = await lab.pair(*await two_nodes_on(lab, sentinel.store_url(relay)))
+    await play(x, o, "a1 a2")
+    relay.cut_off = True
+    await sentinel.fail_over()
+    assert await x.refusal("move", cell="c3") == "unavailable"
+    await sentinel.settle()
+    relay.mend()
+    await o.insist("offer_draw")
+    await x.insist("decline_draw")
+    assert (await play(x, o, "b1 b2 c1"))["result"]["winner"] == "X"
+    assert "c3" not in moves_told(x, o)
+
+
+async def test_replicas_that_are_not_there_get_one_line_at_start_up(lab):
+    serve = ["serve", "--port", "0", "--replicas", "1"]
+    status, line = await lab.failure(*serve, "--redis", (await lab.redis()).url)
+    assert (status, "replica" in line) == (1, True), line
+    status, line = await lab.failure(*serve)
+    assert (status, "--redis" in line) == (2, True), line

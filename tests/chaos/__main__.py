@@ -28,8 +28,9 @@ async def main(options):
 
 
 parser = argparse.ArgumentParser(prog="make chaos ARGS=...", description=__doc__)
-for flag, default in {"games": 10_000, "kills": 100, "clients": 300, "seed": 1}.items():
+for flag, default in {"games": 10_000, "kills": 100, "failovers": 10, "clients": 300, "seed": 1}.items():
     parser.add_argument(f"--{flag}", type=int, default=default)
+parser.add_argument("--replicas", type=int, choices=[0, 1], default=1, help="0 shows what a failover then loses")
 parser.add_argument("--fsync", choices=["always", "everysec"], default="always")
 parser.add_argument("--plant", action="store_true", help="tell before storing, to see the checker fail")
 sys.exit(asyncio.run(main(parser.parse_args())))

@@ -1,4 +1,4 @@
-"""Three nodes and a Redis, killed at random while hundreds of clients play."""
+"""Three nodes and a replicated Redis, killed and failed over while hundreds of clients play."""
 
 import asyncio
 import sys
@@ -10,25 +10,51 @@ from tests.chaos.players import play_room
 from tests.harness.processes import NOUGHTS
 
 
-async def run(lab, *, games, kills, clients, seed, fsync="always", plant=False, stuck_after=120):
+def schedule(kills, failovers):
+    """The faults in order, with the failovers spread evenly among the kills."""
+    kinds = ["planned failovers", "unplanned failovers"]
+    due = [(done / kills, "Redis kills" if done % 4 == 1 else "node kills") for done in range(kills)]
+    due += [((done + 0.5) / failovers, kinds[done % 2]) for done in range(failovers)]
+    return [fault for _, fault in sorted(due)]
+
+
+async def inflict(fault, sentinel, nodes, rng):
+    if fault == "planned failovers":
+        await sentinel.fail_over()
+    elif fault == "unplanned failovers":
+        await sentinel.kill_master()
+    else:
+        victim = sentinel.pair.master if fault == "Redis kills" else rng.choice(nodes)
+        victim.kill()
+        await asyncio.sleep(rng.random() * 0.3)
+        await victim.start()
+    # A killed master is meant to be back before Sentinel notices, but on a busy machine it may not be.
+    await sentinel.settle()
+
+
+async def run(
+    lab, *, games, kills, clients, seed, failovers=0, replicas=1, fsync="always", plant=False, stuck_after=120
+):
     """Gives the figures and the faults. The seed fixes the choices, though not the timing."""
-    redis = await lab.redis("--appendfsync", fsync)
+    sentinel = await lab.sentinel("--appendfsync", fsync)
     launcher = (sys.executable, "-m", "tests.chaos.planted") if plant else (NOUGHTS,)
-    nodes = [await lab.server("--redis", redis.url, "--no-limits", launcher=launcher) for _ in range(3)]
+    options = ["--redis", sentinel.store_url(), "--no-limits", *(["--replicas", replicas] if replicas else [])]
+    nodes = [await lab.server(*options, launcher=launcher) for _ in range(3)]
     tally, found, progress = Counter(), Counter(), asyncio.Event()
 
     async def kill():
-        rng = Random(seed)
-        for done in range(kills):
-            while tally["games"] < games * done / kills and not found:
+        rng, plan = Random(seed), schedule(kills, failovers)
+        for done, fault in enumerate(plan):
+            while tally["games"] < games * done / len(plan) and not found:
                 progress.clear()
                 await progress.wait()
+            if found:
+                return
             await asyncio.sleep(0.3 + rng.random() * 0.7)
-            victim = redis if done % 4 == 1 else rng.choice(nodes)
-            victim.kill()
-            tally["Redis kills" if victim is redis else "node kills"] += 1
-            await asyncio.sleep(rng.random() * 0.3)
-            await victim.start()
+            await inflict(fault, sentinel, nodes, rng)
+            tally[fault] += 1
+        if unasked := sentinel.failovers - failovers:
+            tally["failovers of Sentinel's own accord"] = unasked
 
     async def keep_playing(rng):
         while (tally["games"] < games or not killer.done()) and not found:

@@ -14,7 +14,7 @@ import msgspec
 from platformdirs import user_state_path
 
 from noughts_cli.address import Address
-from noughts_cli.stay import Ticket
+from noughts_cli.client import Ticket
 
 FORMAT = 1
 _KEPT_FOR = 30 * 86_400

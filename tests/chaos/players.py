@@ -15,13 +15,13 @@ RACES = ("stale", "unavailable", "game_over", "no_draw_offer", "draw_offer_too_s
 def roaming(nodes, rng):
     """A client behind a load balancer that sends each connection anywhere."""
     client = Client()
-    stay, dial = client._stay, client._stay._dial
+    connection, dial = client._connection, client._connection._dial
 
     def dial_anywhere():
-        stay.address = Address(port=rng.choice(nodes).port)
+        connection._address = Address(port=rng.choice(nodes).port)
         return dial()
 
-    stay._dial = dial_anywhere
+    connection._dial = dial_anywhere
     return client
 
 
@@ -39,7 +39,7 @@ async def play_room(nodes, rng, tally, stuck_after):
     history = History()
     clients = x, o, auditor = [roaming(nodes, rng) for _ in range(3)]
     for client, states in zip((x, o), history.seen, strict=True):
-        client.on_change = lambda client=client, states=states: _record(client, states)
+        client.on_change = lambda client=client, states=states: record(client, states)
     try:
         async with asyncio.timeout(stuck_after), asyncio.TaskGroup() as players:
             code = (await insist(x.create)).room
@@ -59,7 +59,7 @@ async def play_room(nodes, rng, tally, stuck_after):
     return history
 
 
-def _record(client, states):
+def record(client, states):
     if client.ticket and not (states and states[-1] is client.state):
         states.append(client.state)
 
@@ -71,10 +71,10 @@ async def _play(client, rng, history, tally):
         await asyncio.sleep(rng.random() * 0.05)
         if rng.random() < 0.01:
             tally["dropped sockets"] += 1
-            asyncio.get_running_loop().call_later(rng.random() * 0.005, client._stay._link._socket.transport.abort)
+            asyncio.get_running_loop().call_later(rng.random() * 0.005, client._connection._socket.abort)
         if client.state is state:
             try:
-                await _act(client, state, rng, history)
+                await act(client, state, rng, history)
             except Refused as refusal:
                 tally[f"refused as {refusal.code}"] += 1
                 if refusal.code not in RACES:
@@ -82,7 +82,7 @@ async def _play(client, rng, history, tally):
     history.trouble.append(f"a player lost the room: {client.ended}")
 
 
-async def _act(client, state, rng, history):
+async def act(client, state, rng, history):
     roll, me = rng.random(), client.mark
     if state.result:
         if state.rematch_offer != me:

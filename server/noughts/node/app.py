@@ -10,6 +10,7 @@ from random import Random, SystemRandom
 from structlog.typing import FilteringBoundLogger
 
 from noughts.batcher import Spawn
+from noughts.node.handlers.claims import Claims
 from noughts.node.handlers.dispatch import Dispatcher
 from noughts.node.handlers.entering import Entering
 from noughts.node.handlers.lobby import Lobby
@@ -83,11 +84,13 @@ class Node:
 
         self._clock = clock = ServiceClock(round(settings.grace * 1000), rng)
         notes, kind = RoomNotes(self._changes, metrics), room_kind(max(1, round(settings.room_ttl * 1000)))
-        rooms = Registry(Services(kind, store, clock, stamps(rng), notes, spawn, log))
+        new_stamps = stamps(rng)
+        rooms = Registry(Services(kind, store, clock, new_stamps, notes, spawn, log))
         self._admission = admission = Admission(settings, self._overload, metrics)
-        self._heartbeat = heartbeat = Heartbeat(store, clock, rooms, lambda: not (rooms or admission.sockets), log, rng)
+        self._heartbeat = heartbeat = Heartbeat(store, clock, rooms, log, rng)
 
-        entering = Entering(rooms, Matchmaker(rooms, store, spawn, rng), misses, limits, rng)
+        matchmaker = Matchmaker(rooms, store, Claims(store, clock, new_stamps, kind.ttl), spawn, rng)
+        entering = Entering(rooms, matchmaker, misses, limits, rng)
         lobby = Lobby(rooms, store, clock, spawn, lambda: notes.listing_changes)
         dispatcher = Dispatcher(entering, lobby, queue, lambda: heartbeat.healthy, rng, log)
         sessions = Sessions(dispatcher, limits.idle_timeout, metrics)

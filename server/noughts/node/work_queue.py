@@ -17,7 +17,8 @@ DEADLINE = 5.0
 
 # What one turn lets through. An item of cost 1 takes about a tenth of a millisecond.
 _PER_TURN = 8
-HEAVY = _PER_TURN
+# For work of a millisecond or more. The next few turns stay empty, which is enough for a whole move.
+HEAVY = 6 * _PER_TURN
 _MAX_LENGTH = 10_000
 # A queue whose front has waited longer than this is a standing one.
 _STANDING = 0.25
@@ -66,6 +67,7 @@ class WorkQueue:
     def __init__(self, overload: Overload) -> None:
         self._overload = overload
         self._loop = asyncio.get_running_loop()
+        self._credit = 0
         self._waiting: deque[tuple[float, int, Callable[[], object]]] = deque()
 
     def __len__(self) -> int:
@@ -93,10 +95,10 @@ class WorkQueue:
         return len(self._waiting) >= _MAX_LENGTH or (front_waited > _STANDING and front_waited + own_wait > limit)
 
     def _release(self) -> None:
-        left = _PER_TURN
-        while self._waiting and left > 0:
+        self._credit = min(self._credit + _PER_TURN, _PER_TURN)
+        while self._waiting and self._credit > 0:
             _, cost, work = self._waiting.popleft()
-            left -= cost
+            self._credit -= cost
             self._loop.call_soon(work)
         if self._waiting:
             self._loop.call_soon(self._release)

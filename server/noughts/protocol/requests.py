@@ -41,6 +41,7 @@ RoomCode = Annotated[str, AfterValidator(lambda text: text.strip().upper())]
 TypedCell = Annotated[str, AfterValidator(read_cell)]
 TypedMark = Annotated[Mark, BeforeValidator(_upper)]
 TypedLevel = Annotated[Level, BeforeValidator(_lower)]
+OwnToken = Annotated[str, Field(min_length=22, max_length=64)]
 Moves = Annotated[list[TypedCell], BeforeValidator(_move_list)]
 
 
@@ -64,13 +65,14 @@ class Create(Request):
     bot: TypedLevel | None = None
     clock: TimeControl | None = None
     public: bool = False
+    token: OwnToken | None = None
 
 
 class Join(Request):
     type: Literal["join"] = "join"
     room: RoomCode
     name: Name = ANONYMOUS
-    token: Annotated[str, Field(min_length=22, max_length=64)] | None = None
+    token: OwnToken | None = None
 
 
 class Resume(Request):
@@ -87,6 +89,7 @@ class Watch(Request):
 class QuickMatch(Request):
     type: Literal["quick_match"] = "quick_match"
     name: Name = ANONYMOUS
+    token: OwnToken | None = None
 
 
 class ListRooms(Request):

@@ -36,6 +36,11 @@ def is_seeking(room: Room) -> bool:
     return room.quick and room.status == "waiting" and any(seat and seat.nodes for seat in room.seats)
 
 
+def withdraw(room: Room) -> Room | None:
+    """Closes a seek, unless someone has just come."""
+    return None if room.quick and room.status == "waiting" else room
+
+
 def join(room: Room, name: str, key: str) -> Room:
     if room.mark_of(key):
         return room

@@ -12,7 +12,15 @@ _CODE = re.compile(f"[{ALPHABET}]{{{CODE_LENGTH}}}")
 
 
 def new_code(rng: Random) -> str:
-    number = rng.randrange(len(ALPHABET) ** CODE_LENGTH)
+    return _spelt(rng.randrange(len(ALPHABET) ** CODE_LENGTH))
+
+
+def code_for(key: str, attempt: int) -> str:
+    """The codes that a creator's own token leads to, so that the same request again finds the same room."""
+    return _spelt(int.from_bytes(hashlib.sha256(f"{key} {attempt}".encode()).digest()))
+
+
+def _spelt(number: int) -> str:
     return "".join(ALPHABET[number // len(ALPHABET) ** place % len(ALPHABET)] for place in range(CODE_LENGTH))
 
 

@@ -12,7 +12,7 @@ from noughts.node.settings import Limits
 from noughts.protocol import requests as ask
 from noughts.protocol.errors import Code, Refused
 from noughts.rooms import seats
-from noughts.rooms.secrets import is_code, key_of, new_code, new_token
+from noughts.rooms.secrets import code_for, is_code, key_of, new_code, new_token
 
 _MISSES = (Code.UNKNOWN_ROOM, Code.BAD_TOKEN)
 
@@ -27,35 +27,52 @@ class Entering:
 
     async def enter(self, caller: Caller, request: ask.Entry, arrived: float) -> None:
         """Puts the caller in a room and replies, or raises."""
-        if caller.room:
-            await self._enter_again(caller, caller.room, request, arrived)
-        elif isinstance(request, ask.Create | ask.QuickMatch):
-            if not self._new_rooms.spend(caller.address):
-                raise Refused(Code.RATE_LIMITED, "Too many new rooms from your address. Wait a minute.")
-            player = self._player(caller, request, arrived, None)
-            if isinstance(request, ask.Create):
-                await self._create(player, request)
-            else:
-                await self._matchmaker.match(caller, player, request.name)
+        if isinstance(request, ask.Watch):
+            newcomer = Newcomer(caller, request, arrived)
         else:
-            await self._enter_by_code(caller, request, arrived)
+            token = new_token(self._rng) if request.token is None else request.token
+            newcomer = Newcomer(caller, request, arrived, token, key_of(token))
+        if caller.room:
+            await self._enter_again(caller, caller.room, newcomer)
+        elif isinstance(request, ask.Join | ask.Resume | ask.Watch):
+            await self._enter_by_code(caller, newcomer, request)
+        elif not self._new_rooms.spend(caller.address):
+            raise Refused(Code.RATE_LIMITED, "Too many new rooms from your address. Wait a minute.")
+        elif isinstance(request, ask.Create):
+            await self._create(newcomer, request)
+        else:
+            await self._matchmaker.match(caller, newcomer, request)
 
-    def _player(self, caller: Caller, request: ask.Entry, arrived: float, token: str | None) -> Newcomer:
-        token = new_token(self._rng) if token is None else token
-        return Newcomer(caller, request, arrived, token, key_of(token))
-
-    async def _enter_again(self, caller: Caller, room: LiveRoom, request: ask.Entry, arrived: float) -> None:
-        repeats = isinstance(request, ask.Join) and request.room == room.code and request.token
-        if not (repeats and await room.welcome_again(self._player(caller, request, arrived, repeats))):
+    async def _enter_again(self, caller: Caller, room: LiveRoom, player: Newcomer) -> None:
+        """The request that gave a socket its seat may be sent again."""
+        request = player.request
+        elsewhere = isinstance(request, ask.Resume) or (isinstance(request, ask.Join) and request.room != room.code)
+        if elsewhere or not room.is_seated(player):
             raise Refused(Code.ALREADY_IN_ROOM, f"You are already in room {room.code}. Leave it first.")
+        if isinstance(request, ask.QuickMatch):
+            await self._matchmaker.match_again(caller, room, player, request)
+        else:
+            await room.resume(player)
 
     async def _create(self, player: Newcomer, request: ask.Create) -> None:
-        while not await self._rooms.room(new_code(self._rng)).open(
-            lambda code, at: seats.create(code, request, player.key, at), [player]
-        ):
-            pass
+        attempt = 0
+        while True:
+            code = code_for(player.key, attempt) if request.token else new_code(self._rng)
+            if await self._rooms.room(code).open(
+                lambda code, at: seats.create(code, request, player.key, at), [player]
+            ):
+                return None
+            if request.token:
+                try:
+                    return await self._rooms.room(code).resume(player)
+                except Refused as refusal:
+                    if refusal.code not in (*_MISSES, Code.UNREADABLE_ROOM):
+                        raise
+                    attempt += refusal.code != Code.UNKNOWN_ROOM
 
-    async def _enter_by_code(self, caller: Caller, request: ask.Join | ask.Resume | ask.Watch, arrived: float) -> None:
+    async def _enter_by_code(
+        self, caller: Caller, newcomer: Newcomer, request: ask.Join | ask.Resume | ask.Watch
+    ) -> None:
         # A token cannot be guessed, so a neighbour's guessing never keeps a player from their own seat.
         if self._misses.exhausted(caller.address) and not isinstance(request, ask.Resume):
             raise _too_many_misses()
@@ -64,13 +81,11 @@ class Entering:
                 raise unknown_room()
             room = self._rooms.room(request.room)
             if isinstance(request, ask.Watch):
-                await room.watch(Newcomer(caller, request, arrived), self._max_spectators)
-                return
-            player = self._player(caller, request, arrived, request.token)
-            if isinstance(request, ask.Join):
-                await room.enter(player, lambda before: seats.join(before, request.name, player.key))
+                await room.watch(newcomer, self._max_spectators)
+            elif isinstance(request, ask.Join):
+                await room.enter(newcomer, lambda before: seats.join(before, request.name, newcomer.key))
             else:
-                await room.enter(player, lambda before: seats.resume(before, player.key))
+                await room.resume(newcomer)
         except Refused as refusal:
             if refusal.code in _MISSES and not self._misses.spend(caller.address):
                 raise _too_many_misses() from None

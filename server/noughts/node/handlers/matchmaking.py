@@ -8,16 +8,18 @@ from random import Random
 
 from noughts.batcher import Batcher, Spawn
 from noughts.node.handlers.caller import Caller
+from noughts.node.handlers.claims import Claim, Claims
 from noughts.node.live.registry import Registry
-from noughts.node.live.room import Newcomer
+from noughts.node.live.room import LiveRoom, Newcomer
 from noughts.node.work_queue import check_deadline
 from noughts.protocol.errors import Code, Refused
+from noughts.protocol.requests import QuickMatch
 from noughts.rooms import seats
 from noughts.rooms.room import Moment, Room
 from noughts.rooms.secrets import new_code
 from noughts.store.base import Store
 
-_NO_SEEK = (Code.ROOM_FULL, Code.UNKNOWN_ROOM, Code.UNREADABLE_ROOM)
+_NO_SEAT = (Code.ROOM_FULL, Code.BAD_TOKEN, Code.UNKNOWN_ROOM, Code.UNREADABLE_ROOM)
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,22 +27,35 @@ class _Seeker:
     caller: Caller
     player: Newcomer
     name: str
+    claim: Claim | None
 
 
 class Matchmaker:
-    def __init__(self, rooms: Registry, store: Store, spawn: Spawn, rng: Random) -> None:
-        self._rooms, self._store, self._rng = rooms, store, rng
+    def __init__(self, rooms: Registry, store: Store, claims: Claims, spawn: Spawn, rng: Random) -> None:
+        self._rooms, self._store, self._claims, self._rng = rooms, store, claims, rng
         self._batcher = Batcher(self._match_batch, spawn)
 
-    async def match(self, caller: Caller, player: Newcomer, name: str) -> None:
+    async def match(self, caller: Caller, player: Newcomer, request: QuickMatch) -> None:
         """A try fails only when some other seeker has got somewhere, or a dead seek has been cleared away."""
         while not caller.has_gone:
             check_deadline(player.arrived, asyncio.get_running_loop().time())
-            result = await self._batcher.submit(_Seeker(caller, player, name))
+            claim = await self._claims.read(player.key) if request.token else None
+            if claim and claim.room and await _got_seat(self._rooms.room(claim.room).resume(player)):
+                return
+            result = await self._batcher.submit(_Seeker(caller, player, request.name, claim))
             if isinstance(result, BaseException):
                 raise result
             if result:
                 return
+
+    async def match_again(self, caller: Caller, room: LiveRoom, player: Newcomer, request: QuickMatch) -> None:
+        """Someone may have begun to wait while this seek was offline or taken. Two seeks never meet by themselves."""
+        others = set(await self._store.listed("seek", 2)) - {room.code}
+        # The socket may have lost its room during that wait.
+        if caller.room is room and not (others and await room.withdraw(player)):
+            await self._rooms.room(room.code).resume(player)
+        else:
+            await self.match(caller, player, request)
 
     async def _match_batch(self, batch: list[_Seeker]) -> list[bool | BaseException]:
         """For each seeker, whether they have a room now, or what went wrong."""
@@ -57,21 +72,33 @@ class Matchmaker:
         return [by_caller.get(seeker.caller, False) for seeker in batch]
 
     async def _join(self, code: str, seeker: _Seeker) -> bool:
-        try:
-            await self._rooms.room(code).enter(seeker.player, partial(_seated, seeker))
-        except Refused as refusal:
-            if refusal.code not in _NO_SEEK:
-                raise
-            await self._store.unlist("seek", code)
+        if not await self._claim(code, seeker):
             return False
-        return True
+        if not (seated := await _got_seat(self._rooms.room(code).enter(seeker.player, partial(_seated, seeker)))):
+            await self._store.unlist("seek", code)
+        return seated
 
     async def _open(self, seekers: list[_Seeker]) -> bool:
         def make(code: str, at: Moment) -> Room:
             room = seats.seek(code, seekers[0].name, seekers[0].player.key, at)
             return seats.join(room, seekers[1].name, seekers[1].player.key) if seekers[1:] else room
 
-        return await self._rooms.room(new_code(self._rng)).open(make, [seeker.player for seeker in seekers])
+        code = new_code(self._rng)
+        claimed = all(await asyncio.gather(*(self._claim(code, seeker) for seeker in seekers)))
+        return claimed and await self._rooms.room(code).open(make, [seeker.player for seeker in seekers])
+
+    async def _claim(self, code: str, seeker: _Seeker) -> bool:
+        return seeker.claim is None or await self._claims.move(seeker.claim, code)
+
+
+async def _got_seat(entering: Awaitable[None]) -> bool:
+    try:
+        await entering
+    except Refused as refusal:
+        if refusal.code not in _NO_SEAT:
+            raise
+        return False
+    return True
 
 
 def _seated(seeker: _Seeker, room: Room) -> Room:

@@ -5,7 +5,7 @@ pause, a lost store, a restart and a death are all the same event.
 """
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count
 from random import Random
@@ -20,13 +20,15 @@ from noughts.store.base import MAX_TICK_MS, Store, Stored, StoreDown, StoreSlow
 _BEAT_EVERY = MAX_TICK_MS / 2000
 _HEALTHY_FOR = 1.5
 _START_WITHIN = 15.0
-# A node with nobody on it gives up its name, and only pings the store between its few beats.
+# A node with nobody in a room gives up its name, and only pings the store between its few beats.
 _REST_AFTER = 10.0
 _RESTING_BEAT_EVERY = 6.0
 
 
 class Copies(Protocol):
     """All that the node holds of the store."""
+
+    def __len__(self) -> int: ...
 
     def hear(self, code: str, stored: Stored | None) -> None: ...
 
@@ -37,15 +39,9 @@ class Copies(Protocol):
 
 class Heartbeat:
     def __init__(
-        self,
-        store: Store,
-        clock: ServiceClock,
-        copies: Copies,
-        is_alone: Callable[[], bool],
-        log: FilteringBoundLogger,
-        rng: Random,
+        self, store: Store, clock: ServiceClock, copies: Copies, log: FilteringBoundLogger, rng: Random
     ) -> None:
-        self._store, self._clock, self._copies, self._is_alone, self._log = store, clock, copies, is_alone, log
+        self._store, self._clock, self._copies, self._log = store, clock, copies, log
         self._loop = asyncio.get_running_loop()
         self._names = _names(rng)
         self._name: str | None = next(self._names)
@@ -77,7 +73,7 @@ class Heartbeat:
             if self._stopped:
                 return self._clock.fail("the node is stopping")
             self._sent_at = self._loop.time()
-            if wanted or not self._is_alone():
+            if wanted or self._copies:
                 self._busy_at = self._sent_at
             try:
                 await self._reconnect()

@@ -120,12 +120,21 @@ class LiveRoom:
             )
             self._welcome([newcomer])
 
-    async def welcome_again(self, newcomer: Newcomer) -> bool:
-        """For a socket that asks for the seat which it has already."""
-        async with self.live:
-            if seated := self._audience.shown is not None and self._audience.key_of(newcomer.guest) == newcomer.key:
-                self._welcome([newcomer])
-            return seated
+    async def resume(self, player: Newcomer) -> None:
+        await self.enter(player, lambda room: seats.resume(room, player.key))
+
+    def is_seated(self, newcomer: Newcomer) -> bool:
+        """Whether a socket asks for the seat which it has already."""
+        return self._audience.key_of(newcomer.guest) == newcomer.key
+
+    async def withdraw(self, seeker: Newcomer) -> bool:
+        """Takes a socket out of its seek, with no reply. False if an opponent has come."""
+        async with self.live as commits:
+            await commits.change("leave", lambda room, _: seats.withdraw(room), seeker.arrived, seeker.guest)
+            if withdrawn := self._audience.shown is None:
+                self._audience.remove(seeker.guest)
+                seeker.guest.left()
+            return withdrawn
 
     async def watch(self, newcomer: Newcomer, limit: float) -> None:
         """The first of a crowd waits for the lock, and then lets in all who have come meanwhile with one write."""

@@ -20,20 +20,19 @@ from noughts_cli.errors import Unreachable
 Frame = dict[str, Any]
 
 _MAX_FRAME = 4096
-# The library would print a traceback over the board for a missed ping.
+# The library would print a traceback over the board for a broken connection.
 _LOGGER = logging.getLogger("noughts_cli.websockets")
 _LOGGER.disabled = True
 
 
-async def dial(address: Address) -> ClientConnection:
+async def _dial(address: Address) -> ClientConnection:
     try:
         return await connect(
             address.socket,
             compression=None,
             proxy=None if address.is_local else True,
-            open_timeout=5,
-            ping_interval=5,
-            ping_timeout=8,
+            open_timeout=10,
+            ping_interval=None,
             close_timeout=1,
             logger=_LOGGER,
         )
@@ -48,15 +47,26 @@ async def dial(address: Address) -> ClientConnection:
         raise Unreachable(f"No noughts server answers at {address}. {advice}.") from None
 
 
-class Link:
+class Socket:
     def __init__(
-        self, socket: ClientConnection, on_frame: Callable[[Frame], None], on_close: Callable[["Link"], None]
+        self,
+        connection: ClientConnection,
+        on_frame: Callable[["Socket", Frame], None],
+        on_close: Callable[["Socket"], None],
     ) -> None:
-        self.open = True
-        self._socket, self._on_frame, self._on_close = socket, on_frame, on_close
+        self.is_open = True
+        self._connection, self._on_frame, self._on_close = connection, on_frame, on_close
+        self._loop = asyncio.get_running_loop()
+        self.heard_at = self._loop.time()
         self._ids = count(1)
         self._pending: dict[int, asyncio.Future[Frame | None]] = {}
         self._reader = asyncio.create_task(self._read())
+
+    @classmethod
+    async def open(
+        cls, address: Address, on_frame: Callable[["Socket", Frame], None], on_close: Callable[["Socket"], None]
+    ) -> "Socket":
+        return cls(await _dial(address), on_frame, on_close)
 
     async def ask(self, request: Frame) -> Frame:
         """The reply, after `on_frame` has seen it. Raises Refused or Unreachable."""
@@ -64,11 +74,11 @@ class Link:
         text = json.dumps({**{key: value for key, value in request.items() if value is not None}, "id": number})
         if len(text) > _MAX_FRAME:
             raise Refused(Code.BAD_REQUEST, "That is far too long for a name, a code or a cell.")
-        if self.open:
-            self._pending[number] = asyncio.get_running_loop().create_future()
+        if self.is_open:
+            self._pending[number] = self._loop.create_future()
             try:
                 with suppress(ConnectionClosed):
-                    await self._socket.send(text)
+                    await self._connection.send(text)
                     reply = await self._pending[number]
             finally:
                 del self._pending[number]
@@ -79,21 +89,26 @@ class Link:
         return reply
 
     async def close(self) -> None:
-        await self._socket.close()
+        await self._connection.close()
         await asyncio.wait([self._reader])
+
+    def abort(self) -> None:
+        self.is_open = False
+        self._connection.transport.abort()
 
     async def _read(self) -> None:
         try:
             # A frame that makes no sense means that this is no noughts server: hang up.
             with suppress(ConnectionClosed, ValueError, KeyError, AttributeError):
-                async for text in self._socket:
-                    frame = json.loads(text)
-                    self._on_frame(frame)
+                async for text in self._connection:
+                    if not self.is_open:
+                        break
+                    frame, self.heard_at = json.loads(text), self._loop.time()
+                    self._on_frame(self, frame)
                     if (waiter := self._pending.get(frame.get("id"))) and not waiter.done():
                         waiter.set_result(frame)
         finally:
-            self.open = False
-            self._socket.transport.abort()
+            self.abort()
             for waiter in self._pending.values():
                 if not waiter.done():
                     waiter.set_result(None)

@@ -1,0 +1,9 @@
+"""The Python client. Both terminal modes are built on it."""
+
+from noughts.protocol.errors import Refused
+from noughts.protocol.replies import State
+from noughts_cli.client.api import Client
+from noughts_cli.client.place import Ticket
+from noughts_cli.errors import Unreachable
+
+__all__ = ["Client", "Refused", "State", "Ticket", "Unreachable"]

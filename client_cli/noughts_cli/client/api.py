@@ -1,0 +1,247 @@
+"""The public face of the Python client."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterator, Callable
+from typing import Any, Self
+
+import msgspec
+
+from noughts.game.board import Cell, Mark
+from noughts.protocol.errors import Code, Refused
+from noughts.protocol.replies import Deadline, State
+from noughts_cli.address import Address
+from noughts_cli.client.connection import Connection
+from noughts_cli.client.phases import Phase
+from noughts_cli.client.place import Place, Ticket
+from noughts_cli.client.socket import Frame
+from noughts_cli.errors import Unreachable
+
+_ANSWER_WITHIN = 8.0
+_MAX_UNAVAILABLE = 4
+_NOT_IN_ROOM = "You are not in a room. Create one, or join one."
+
+
+class Client:
+    """A place in one room at a time. Use it with `async with`.
+
+    Requests raise `Refused` when the server says no, and `Unreachable` when it cannot be asked. In a room,
+    the client reconnects by itself for up to `patience` seconds.
+    """
+
+    def __init__(self, server: str | None = None, *, patience: float = 120) -> None:
+        self.on_change: Callable[[], None] | None = None
+        """Called for every state, and whenever `connected` or `ended` changes."""
+        self._place = Place()
+        self._connection = Connection(Address.read(server), patience, self._place, self._changed)
+        # The last request to enter, with its token, for as long as it may have been stored unanswered.
+        self._unanswered: tuple[Frame, str] | None = None
+        self._shown: tuple[State | None, bool, str | None] = (None, False, None)
+
+    async def __aenter__(self) -> Self:
+        await self._connection.socket()
+        return self
+
+    async def __aexit__(self, *error: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        """Disconnects. This is not resigning: the seat can be resumed."""
+        self.on_change = None
+        await self._connection.close()
+
+    @property
+    def state(self) -> State:
+        """The latest state of the room that the client is in, or was last in."""
+        if self._place.state is None:
+            raise Refused(Code.NOT_IN_ROOM, _NOT_IN_ROOM)
+        return self._place.state
+
+    @property
+    def ticket(self) -> Ticket | None:
+        """None for a spectator, and once the seat is gone."""
+        return self._place.ticket
+
+    @property
+    def mark(self) -> Mark | None:
+        """None for a spectator. It swaps at each rematch."""
+        return self._place.mark
+
+    @property
+    def connected(self) -> bool:
+        return self._connection.is_connected
+
+    @property
+    def ended(self) -> str | None:
+        """Once the client has lost its room, a sentence that says why."""
+        return self._place.ended
+
+    def time_left(self, mark: Mark) -> float | None:
+        """The seconds on a side's clock just now; None in an untimed game."""
+        clock = self.state.clock
+        if clock is None:
+            return None
+        left: int = getattr(clock, mark)
+        used = max(0, self._place.elapsed - clock.held) if clock.running == mark else 0
+        return max(0, left - used) / 1000
+
+    def time_until(self, deadline: Deadline) -> float:
+        """The seconds until one of `state.deadlines` falls."""
+        return max(0, deadline.at - self._place.service_time) / 1000
+
+    async def states(self) -> AsyncIterator[State]:
+        """The current state, and then the latest each time it changes, until the client is out of the room."""
+        seen = None
+        while self._connection.is_inside:
+            if self.state is not seen and self.connected:
+                seen = self.state
+                yield seen
+            else:
+                await self._connection.next_change()
+        self._check_not_given_up()
+
+    async def create(
+        self,
+        *,
+        name: str | None = None,
+        mark: str | None = None,
+        bot: str | None = None,
+        clock: tuple[float, float] | None = None,
+        public: bool = False,
+    ) -> State:
+        """Opens a room. `clock` is the initial time and the increment, in seconds."""
+        control = {"initial": clock[0], "increment": clock[1]} if clock else None
+        return await self._take_seat(type="create", name=name, mark=mark, bot=bot, clock=control, public=public)
+
+    async def join(self, room: str, *, name: str | None = None, token: str | None = None) -> State:
+        """Takes the free seat. Bring your own `token` if you want to save it before the seat is taken."""
+        return await self._take_seat(token, type="join", room=room, name=name)
+
+    async def resume(self, room: str, token: str) -> State:
+        await self._connection.enter({"type": "resume", "room": room, "token": token})
+        return self.state
+
+    async def watch(self, room: str) -> State:
+        await self._connection.enter({"type": "watch", "room": room})
+        return self.state
+
+    async def quick_match(self, *, name: str | None = None) -> State:
+        return await self._take_seat(type="quick_match", name=name)
+
+    async def list_rooms(self) -> list[State]:
+        return msgspec.convert((await self._query({"type": "list_rooms"}))["rooms"], list[State])
+
+    async def add_bot(self, level: str = "perfect") -> State:
+        return await self._guarded("add_bot", _has_bot, level=level)
+
+    async def move(self, cell: Cell) -> State:
+        ply, played = len(self.state.moves), (cell.strip().lower(),)
+        return await self._guarded("move", lambda state: state.moves[ply : ply + 1] == played, cell=cell)
+
+    async def offer_draw(self) -> State:
+        def was_made(state: State) -> bool:
+            return _ended_by(state, "agreement") or state.draw_offer == mark or could_offer != _can_offer(state, mark)
+
+        mark, could_offer = self.mark, _can_offer(self.state, self.mark)
+        return await self._guarded("offer_draw", was_made)
+
+    async def accept_draw(self) -> State:
+        return await self._guarded("accept_draw", lambda state: _ended_by(state, "agreement"))
+
+    async def decline_draw(self) -> State:
+        return await self._guarded("decline_draw", lambda state: state.draw_offer is None)
+
+    async def resign(self) -> State:
+        return await self._guarded("resign", lambda state: _ended_by(state, "resignation"))
+
+    async def rematch(self) -> State:
+        game = self.state.game
+        return await self._guarded("rematch", lambda state: state.game > game)
+
+    async def decline_rematch(self) -> State:
+        return await self._guarded("decline_rematch", lambda state: state.rematch_offer is None)
+
+    async def leave(self) -> None:
+        """Gives the seat up for good, which resigns a game in progress."""
+        await self._insist({"type": "leave"}, lambda: not self._connection.is_inside)
+
+    async def _take_seat(self, token: str | None = None, **request: Any) -> State:
+        """After a failure it is safe to call again: the same request brings the same token, so it cannot take two."""
+        if token is None:
+            same = self._unanswered and self._unanswered[0] == request
+            token = self._unanswered[1] if self._unanswered and same else secrets.token_urlsafe(18)
+        self._unanswered = request, token
+        await self._connection.enter({**request, "token": token})
+        self._unanswered = None
+        return self.state
+
+    async def _query(self, request: Frame) -> Frame:
+        """For a request that is harmless to repeat. It gets a second try, as an idle socket may have died unnoticed."""
+        for _ in range(2):
+            socket = await self._connection.socket()
+            try:
+                async with asyncio.timeout(_ANSWER_WITHIN):
+                    return await socket.ask(request)
+            except (TimeoutError, Unreachable):
+                socket.abort()
+        raise Unreachable("The connection broke before the server answered. Try again.")
+
+    async def _guarded(self, kind: str, took_effect: Callable[[State], bool], **fields: str) -> State:
+        """Sends a request with the position that it was meant for, which makes it safe to send again."""
+        request = {"type": kind, "game": self.state.game, "ply": len(self.state.moves), **fields}
+        await self._insist(request, lambda: took_effect(self.state))
+        return self.state
+
+    async def _insist(self, request: Frame, took_effect: Callable[[], bool]) -> None:
+        """Sends a request again whenever its socket or its node fails it, for as long as there is another."""
+        connection, repeated, refusals = self._connection, False, 0
+        while True:
+            while connection.is_inside and not connection.is_connected:
+                await connection.next_change()
+            self._check_not_given_up()
+            if repeated and took_effect():
+                return
+            if not connection.is_inside:
+                raise Refused(Code.NOT_IN_ROOM, self.ended or _NOT_IN_ROOM)
+            socket = await connection.socket()
+            try:
+                async with asyncio.timeout(_ANSWER_WITHIN):
+                    await socket.ask(request)
+                return
+            except (TimeoutError, Unreachable):
+                socket.abort()
+            except Refused as refusal:
+                if repeated and took_effect():
+                    return
+                refusals += 1
+                passing = refusal.code == Code.UNAVAILABLE and refusals < _MAX_UNAVAILABLE
+                if not (passing and await connection.finds_a_working_node()):
+                    raise
+            repeated = True
+
+    def _check_not_given_up(self) -> None:
+        if self._connection.phase is Phase.GAVE_UP:
+            raise Unreachable(self.ended)
+
+    def _changed(self) -> None:
+        before, self._shown = self._shown, (self._place.state, self.connected, self.ended)
+        if self._shown[0] is before[0] and (before[0] is None or self._shown == before):
+            return
+        if self.on_change:
+            # A fault in the caller's code is reported by the event loop, and does not break the connection.
+            try:
+                self.on_change()
+            except Exception as error:
+                asyncio.get_running_loop().call_exception_handler({"message": "on_change failed", "exception": error})
+
+
+def _has_bot(state: State) -> bool:
+    return any(player and player.bot for player in state.players.values())
+
+
+def _can_offer(state: State, mark: Mark | None) -> bool:
+    return bool(mark and (player := state.players[mark]) and player.can_offer_draw)
+
+
+def _ended_by(state: State, reason: str) -> bool:
+    return state.result is not None and state.result.reason == reason

@@ -1,0 +1,263 @@
+"""Keeps a client in its room, by the table in `phases`.
+
+Each phase has at most one errand, which runs for as long as the phase lasts. A new socket replaces the old one
+only once it has been let into the room.
+"""
+
+import asyncio
+import random
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+
+from noughts.protocol.errors import Code, Refused
+from noughts_cli.address import Address
+from noughts_cli.client.phases import TRANSITIONS, Event, Phase
+from noughts_cli.client.place import Place
+from noughts_cli.client.socket import Frame, Socket
+from noughts_cli.errors import Unreachable
+
+_FIRST_PAUSE = 0.2
+_LONGEST_PAUSE = {Phase.MOVING: 8.0}
+_USUAL_LONGEST_PAUSE = 2.0
+# For one try at getting in. It doubles each time that it runs out.
+_FIRST_TRY, _LONGEST_TRY = 2.0, 16.0
+# A quiet socket is pinged. Its answer is late after the second figure, and counts as lost after as long again.
+_PATIENT, _ON_THE_CLOCK = (2.5, 1.5), (1.0, 1.0)
+_SILENT_FOR_GOOD = 12.0
+# How long a request that found its node down waits for a move to another.
+_MOVE_WITHIN = 4.0
+_PASSING = (Code.UNAVAILABLE, Code.RATE_LIMITED)
+_DEPARTURES = {
+    "left": "You have left the room.",
+    "closed": "The room has closed, as its players have left.",
+    "expired": "The room has expired, as nothing has happened in it for too long.",
+}
+
+Errand = Callable[[], Coroutine[None, None, None]]
+
+
+class Connection:
+    def __init__(self, address: Address, patience: float, place: Place, on_change: Callable[[], None]) -> None:
+        self.phase = Phase.OUTSIDE
+        self._address, self._patience, self._place, self._on_change = address, patience, place, on_change
+        self._socket: Socket | None = None
+        self._round_trip = 0.0
+        self._dialling = asyncio.Lock()
+        self._changed = asyncio.Event()
+        self._errand: tuple[Errand, asyncio.Task[None]] | None = None
+        self._pinger: asyncio.Task[None] | None = None
+        self._phase_since = 0.0
+
+    @property
+    def is_inside(self) -> bool:
+        return self.phase not in (Phase.OUTSIDE, Phase.ENTERING, Phase.GAVE_UP)
+
+    @property
+    def is_connected(self) -> bool:
+        return self._socket is not None and self._socket.is_open and self.phase not in (Phase.RETURNING, Phase.SEEKING)
+
+    async def next_change(self) -> None:
+        await self._changed.wait()
+
+    async def socket(self) -> Socket:
+        """One on which to ask. In a room, it waits until there is one."""
+        while self.phase in (Phase.RETURNING, Phase.SEEKING):
+            await self.next_change()
+        async with self._dialling:
+            if self._socket is None or not (self._socket.is_open or self.is_inside):
+                self._socket = await self._dial()
+            return self._socket
+
+    async def enter(self, request: Frame) -> None:
+        """The request must be safe to repeat. Raises Refused, or Unreachable if it cannot be sent or never answered."""
+        while self.phase is Phase.ENTERING:
+            await self.next_change()
+        if self.is_inside:
+            await (await self.socket()).ask(request)
+            return
+        self._fire(Event.ENTER)
+        try:
+            await self.socket()
+            await self._get_in(request, reuse=True)
+        except BaseException as error:
+            # After anything but a plain no, this socket may be in the room after all, or be on a failing node.
+            if not isinstance(error, Refused) or error.code == Code.UNAVAILABLE:
+                self._drop_socket()
+            self._fire(Event.OUT)
+            raise
+
+    async def finds_a_working_node(self) -> bool:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_MOVE_WITHIN):
+                while self.phase is Phase.MOVING:
+                    await self.next_change()
+        return self.is_inside and self.phase is not Phase.MOVING
+
+    async def close(self) -> None:
+        tasks = [task for task in (self._errand and self._errand[1], self._pinger) if task]
+        socket, self._socket = self._socket, None
+        self._fire(Event.OUT)
+        if tasks:
+            await asyncio.wait(tasks)
+        if socket:
+            await socket.close()
+
+    def _fire(self, event: Event) -> None:
+        """The only place where the phase changes."""
+        phase = TRANSITIONS[self.phase].get(event)
+        if phase is None:
+            return
+        self.phase, self._phase_since = phase, asyncio.get_running_loop().time()
+        errands = {Phase.MOVING: self._come_back, Phase.RETURNING: self._come_back, Phase.SEEKING: self._seek_again}
+        errand = errands.get(phase)
+        if self._errand and self._errand[0] != errand:
+            self._errand[1].cancel()
+            self._errand = None
+        if errand and not self._errand:
+            self._errand = errand, asyncio.create_task(errand())
+        if self._pinger and (event is Event.JOINED or phase is Phase.SEEKING or not self.is_inside):
+            self._pinger.cancel()
+            self._pinger = None
+        if event is Event.JOINED and self._socket:
+            self._pinger = asyncio.create_task(self._keep_pinging(self._socket))
+        self._announce()
+
+    def _announce(self) -> None:
+        self._changed.set()
+        self._changed = asyncio.Event()
+        self._on_change()
+
+    def _end(self, why: str) -> None:
+        self._place.end(why)
+        self._fire(Event.OUT)
+
+    async def _dial(self) -> Socket:
+        return await Socket.open(self._address, self._on_frame, self._on_close)
+
+    def _drop_socket(self) -> None:
+        socket, self._socket = self._socket, None
+        if socket:
+            socket.abort()
+
+    def _on_close(self, socket: Socket) -> None:
+        if socket is self._socket:
+            self._fire(Event.DROPPED)
+
+    def _on_frame(self, socket: Socket, frame: Frame) -> None:
+        kind = frame.get("type")
+        if kind == "joined" and Event.JOINED in TRANSITIONS[self.phase]:
+            self._on_joined(socket, frame)
+        elif socket is not self._socket or not self.is_inside:
+            return
+        elif kind in ("state", "joined"):
+            was_seeking, phase = self._place.is_seeking, self.phase
+            self._place.take(frame)
+            self._fire(Event.SEEK_AGAIN if self._place.is_seeking and not was_seeking else Event.WORKS)
+            if self.phase is phase:
+                self._announce()
+        elif kind == "left":
+            self._end(_DEPARTURES.get(frame["reason"], "You are no longer in the room."))
+        elif kind == "pong":
+            self._fire(Event.WORKS if frame.get("healthy", True) else Event.STRUGGLES)
+        elif kind == "error" and frame.get("code") == Code.UNAVAILABLE:
+            self._fire(Event.STRUGGLES)
+
+    def _on_joined(self, socket: Socket, frame: Frame) -> None:
+        self._place.take(frame)
+        was_interrupted = socket is not self._socket
+        if was_interrupted:
+            self._drop_socket()
+            self._socket = socket
+        self._fire(Event.JOINED)
+        if was_interrupted and self._place.is_seeking:
+            self._fire(Event.SEEK_AGAIN)
+
+    async def _keep_pinging(self, socket: Socket) -> None:
+        """Only asking shows that a node is paused or cut off, or that the network has changed."""
+        clock = asyncio.get_running_loop().time
+        while socket.is_open:
+            quiet, late = _ON_THE_CLOCK if self._place.is_on_the_clock else _PATIENT
+            if (wait := socket.heard_at + quiet - clock()) > 0.001:
+                await asyncio.sleep(min(wait, _ON_THE_CLOCK[0]))
+                continue
+            sent_at, ping = clock(), asyncio.create_task(_answered(socket.ask({"type": "ping"})))
+            late += 2 * self._round_trip
+            for wait, event in ((late, Event.STRUGGLES), (late, Event.DROPPED), (_SILENT_FOR_GOOD, None)):
+                await asyncio.wait([ping], timeout=wait)
+                if ping.done() or socket.heard_at > sent_at:
+                    break
+                if event:
+                    self._fire(event)
+                else:
+                    socket.abort()
+            if ping.done():
+                # One slow answer must not make us deaf to the next fault.
+                self._round_trip = min(clock() - sent_at, self._round_trip + 0.5)
+
+    async def _come_back(self) -> None:
+        try:
+            await self._get_in(self._place.request_to_return(), reuse=False)
+        except Refused as refusal:
+            self._drop_socket()
+            if self._place.is_seeking:
+                self._fire(Event.SEEK_AGAIN)
+            else:
+                self._end(refusal.message)
+        except Unreachable as error:
+            self._give_up(error)
+
+    async def _seek_again(self) -> None:
+        try:
+            await self._get_in(self._place.request_to_seek(), reuse=True)
+        except Refused as refusal:
+            if refusal.code == Code.ALREADY_IN_ROOM:
+                # An older server knows no better than to keep the seek as it is.
+                self._fire(Event.JOINED)
+            else:
+                self._end(f"The search for an opponent has stopped. {refusal}")
+        except Unreachable as error:
+            self._give_up(error)
+
+    def _give_up(self, error: Unreachable) -> None:
+        self._drop_socket()
+        self._place.end(str(error), keeps_seat=True)
+        self._fire(Event.TIMED_OUT)
+
+    async def _get_in(self, request: Frame, reuse: bool) -> None:
+        """Sends the request on one socket after another, until it gets `joined` or a refusal that will last."""
+        clock, pause, limit = asyncio.get_running_loop().time, _FIRST_PAUSE, _FIRST_TRY + 4 * self._round_trip
+        socket = self._socket if reuse else None
+        while self.phase is not Phase.OUTSIDE:
+            if socket is None:
+                pause = min(pause, _LONGEST_PAUSE.get(self.phase, _USUAL_LONGEST_PAUSE))
+                # Everyone who was on a node that died comes back at once, so spread them out.
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(random.uniform(0, pause)):
+                        await self.next_change()
+                pause *= 2
+            try:
+                async with asyncio.timeout(limit):
+                    socket = socket or await self._dial()
+                    await socket.ask(request)
+                return
+            except Refused as refusal:
+                if refusal.code not in _PASSING or self.phase is Phase.ENTERING:
+                    raise
+            except TimeoutError:
+                limit = min(limit * 2, _LONGEST_TRY)
+            except Unreachable:
+                pass
+            finally:
+                if socket and socket is not self._socket:
+                    socket.abort()
+            if reuse:
+                self._drop_socket()
+            socket = None
+            if self.phase is not Phase.MOVING and clock() > self._phase_since + self._patience:
+                raise Unreachable(f"The server at {self._address} has not come back. Resume the game when it does.")
+        raise Unreachable("The client was closed before the server answered.")
+
+
+async def _answered(asking: Coroutine[None, None, Frame]) -> None:
+    with suppress(Refused, Unreachable):
+        await asking

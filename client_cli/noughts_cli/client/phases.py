@@ -1,0 +1,58 @@
+"""A connection's life, as one table. The browser's `phases.js` has the same one, and a test holds them equal."""
+
+from enum import StrEnum, auto
+
+
+class Phase(StrEnum):
+    OUTSIDE = auto()
+    """In no room: not yet, or no longer."""
+    ENTERING = auto()
+    """The request to enter is sent, and sent again until it is answered."""
+    INSIDE = auto()
+    MOVING = auto()
+    """The node is slow or has lost its store. Its socket is still used, while another is sought."""
+    RETURNING = auto()
+    """The socket is closed or silent. Requests wait for another, or for this one to speak."""
+    SEEKING = auto()
+    """A seek that was interrupted is being made again."""
+    GAVE_UP = auto()
+    """The server has not come back. The seat is still ours."""
+
+
+class Event(StrEnum):
+    ENTER = auto()
+    JOINED = auto()
+    WORKS = auto()
+    """The node has sent a state, or says that it is healthy."""
+    STRUGGLES = auto()
+    """The node is late with an answer, or says that it cannot save."""
+    DROPPED = auto()
+    SEEK_AGAIN = auto()
+    OUT = auto()
+    """The server has refused to let us in, or has put us out."""
+    TIMED_OUT = auto()
+
+
+_IN_A_ROOM = {Event.SEEK_AGAIN: Phase.SEEKING, Event.OUT: Phase.OUTSIDE}
+
+# An event with no entry changes nothing.
+TRANSITIONS: dict[Phase, dict[Event, Phase]] = {
+    Phase.OUTSIDE: {Event.ENTER: Phase.ENTERING},
+    Phase.ENTERING: {Event.JOINED: Phase.INSIDE, Event.OUT: Phase.OUTSIDE},
+    Phase.INSIDE: {Event.STRUGGLES: Phase.MOVING, Event.DROPPED: Phase.RETURNING, **_IN_A_ROOM},
+    Phase.MOVING: {
+        Event.JOINED: Phase.INSIDE,
+        Event.WORKS: Phase.INSIDE,
+        Event.DROPPED: Phase.RETURNING,
+        **_IN_A_ROOM,
+    },
+    Phase.RETURNING: {
+        Event.JOINED: Phase.INSIDE,
+        Event.WORKS: Phase.INSIDE,
+        Event.STRUGGLES: Phase.MOVING,
+        Event.TIMED_OUT: Phase.GAVE_UP,
+        **_IN_A_ROOM,
+    },
+    Phase.SEEKING: {Event.JOINED: Phase.INSIDE, Event.OUT: Phase.OUTSIDE, Event.TIMED_OUT: Phase.GAVE_UP},
+    Phase.GAVE_UP: {Event.ENTER: Phase.ENTERING, Event.OUT: Phase.OUTSIDE},
+}

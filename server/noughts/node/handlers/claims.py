@@ -1,0 +1,45 @@
+"""Where each quick match that brought its own token was sent, so that the same request again finds the same seat."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import msgspec
+
+from noughts.node.live.clock import ServiceClock
+from noughts.store.base import Store, Stored, Write
+
+FORMAT = 1
+_KEPT_FOR_MS = 600_000
+
+
+class _Record(msgspec.Struct):
+    format: int
+    room: str
+
+
+class Claim(msgspec.Struct, frozen=True):
+    key: str
+    stamp: str | None = None
+    room: str | None = None
+
+
+class Claims:
+    """A claim is stored before the seat is taken, under a name that no room can have."""
+
+    def __init__(self, store: Store, clock: ServiceClock, stamps: Iterator[str], room_ttl: int) -> None:
+        self._store, self._clock, self._stamps, self._ttl = store, clock, stamps, min(room_ttl, _KEPT_FOR_MS)
+
+    async def read(self, key: str) -> Claim:
+        stored = await self._store.read(f"claim:{key}")
+        if stored is None:
+            return Claim(key)
+        with suppress(msgspec.DecodeError):
+            return Claim(key, stored.stamp, msgspec.json.decode(stored.data, type=_Record).room)
+        return Claim(key, stored.stamp)
+
+    async def move(self, claim: Claim, room: str) -> bool:
+        """False if the claim has changed since it was read, as when a second tab is asking too."""
+        if not self._clock.knows():
+            await self._clock.refresh()
+        record = Stored(next(self._stamps), msgspec.json.encode(_Record(FORMAT, room)), self._ttl)
+        return await self._store.write(Write(self._clock.node, f"claim:{claim.key}", claim.stamp, record)) is None

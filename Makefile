@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PYTHON
 
-.PHONY: serve test lint chaos bench bench-growth bench-instructions bench-timings pins pictures
+.PHONY: serve test lint simulate chaos bench bench-growth bench-instructions bench-timings pins pictures
 
 serve: .venv/runtime
 	@exec $(BIN)/noughts serve $(ARGS)
@@ -17,6 +17,9 @@ lint: .venv/dev node_modules/.installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	node_modules/.bin/biome lint --error-on-warnings
+
+simulate: .venv/dev
+	$(BIN)/python -m tests.simulator $(ARGS)
 
 chaos: .venv/dev
 	@scripts/need redis-server

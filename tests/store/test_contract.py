@@ -9,8 +9,9 @@ from noughts.store.redis import RedisStore
 from noughts.store.redis_address import RedisAddress
 from noughts.store.sqlite import SqliteStore
 from tests.harness.processes import eventually
+from tests.simulator.store import Cluster, Route, SimulatedStore
 
-SHARED = ["redis"]
+SHARED = ["redis", "simulated"]
 shared_only = pytest.mark.parametrize("opened", SHARED, indirect=True)
 
 
@@ -19,9 +20,15 @@ async def opened(request, lab):
     """Connects a node, by name, to this test's store. Gives its connection and the news that it hears."""
     made, folder, spawn = [], lab.place(), asyncio.create_task
     redis = await lab.redis() if request.param == "redis" else None
+    cluster = Cluster(asyncio.get_running_loop(), replicas=1)
+    kinds = {
+        "sqlite": lambda: SqliteStore(folder, spawn),
+        "redis": lambda: RedisStore(RedisAddress(redis.url), spawn),
+        "simulated": lambda: SimulatedStore(cluster, Route(0.001), spawn),
+    }
 
     async def open_as(name):
-        made.append(RedisStore(RedisAddress(redis.url), spawn) if redis else SqliteStore(folder, spawn))
+        made.append(kinds[request.param]())
         news = asyncio.Queue()
         await made[-1].connect(lambda *heard: news.put_nowait(heard))
         await made[-1].beat(name, new=True)

@@ -1,0 +1,76 @@
+"""What the simulator checks on top of the chaos run's checker."""
+
+from itertools import pairwise
+
+from noughts.game.board import OTHER
+from noughts.rooms.view import view
+from tests.chaos.history import essence
+from tests.simulator.machines import GRACE
+
+# The most that the manual says one fault can take off a clock.
+COST_OF_A_FAULT = 1.0
+
+
+def unfair_charges(stage, table):
+    """In each turn a player pays for their own thinking, lag and dropped sockets, and under a second for a fault."""
+    turns = {}
+    for _, (at, room) in sorted(stage.writes[table.code].items()):
+        if room.status != "waiting":
+            turns.setdefault((room.game, len(room.moves), bool(room.result)), (at, room))
+    for (began, before), (ended, after) in pairwise(turns.values()):
+        if before.result:
+            continue
+        lost = after.result and after.result.reason in ("timeout", "abandoned")
+        mark = OTHER[after.result.winner] if lost else before.board.turn
+        charged = _charged(before, after, mark) or (GRACE if lost else 0)
+        player = next(each for each in table.players if each.client.ticket.seat == before.index_of(mark))
+        fair = sum(max(0, min(end, ended) - max(start, began)) for start, end in player.own_time)
+        fair += COST_OF_A_FAULT * sum(start < ended and began < end for start, end in stage.fault_spans)
+        fair += stage.cost_of_a_request()
+        stage.tally["games lost on the player's own time"] += bool(lost)
+        stage.tally["timed turns checked"] += bool(charged)
+        if charged > fair:
+            stage.note("check", "unfair", (table.code, before.game, before.moves, mark, charged, fair))
+            yield "a game was lost to our fault" if lost else "a clock was charged for our fault"
+
+
+def _charged(before, after, mark):
+    if before.timing is None or before.timing.since is None or before.board.turn != mark:
+        return 0
+    increment = before.timing.increment if after.moves != before.moves else 0
+    return (before.timing.left[mark] + increment - after.timing.left[mark]) / 1000
+
+
+def buries_the_living(writer, before, after, data):
+    """Whether a write takes a seat from another node that works."""
+    return any(
+        node not in kept.nodes and node != writer and data.is_working(node)
+        for held, kept in zip(before.seats, after.seats, strict=True)
+        if held and kept and held.key == kept.key
+        for node in held.nodes
+    )
+
+
+def backdates_a_clock(before, after, data):
+    """Whether a move lands so late that the opponent's clock has been running before they could know."""
+    since = after.timing and after.moves != before.moves and after.timing.since
+    return bool(since) and data.now - since > COST_OF_A_FAULT * 1000
+
+
+def unsettled(stage):
+    """What is still out of step. Nothing may be, soon after the faults have stopped."""
+    if not all(machine.node and machine.node.is_ready() for machine in stage.machines):
+        return "a node never became healthy"
+    for table in stage.tables:
+        room = stage.stored_room(table.code)
+        if not (room and all(client.connected and client._connection.is_inside for client in table.clients)):
+            return "a client never got into its room"
+        truth = view(room, 0)
+        if any(essence(client.state) != essence(truth) for client in table.clients):
+            return "a client was left with a state that is not the store's"
+        if truth.spectators != 1 or not all(player and player.online for player in truth.players.values()):
+            return "the room is wrong about who is there"
+        waiting = any(each.is_waiting_to_settle for each in table.players) and (truth.result or not truth.clock)
+        if not (waiting or stage.settled.is_set()):
+            return "a game stood still"
+    return None

@@ -1,0 +1,161 @@
+"""One seed: a few real nodes and clients, the faults that the seed picks, and the verdict."""
+
+import asyncio
+import gc
+import hashlib
+import random
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from random import Random
+from unittest.mock import patch
+
+from noughts.rooms import record
+from tests.chaos import history
+from tests.simulator import checks, faults
+from tests.simulator.machines import Machine
+from tests.simulator.network import Network
+from tests.simulator.players import ROOMS, Table
+from tests.simulator.store import Cluster
+from tests.simulator.world import Process, World
+
+FAULTS_BEGIN_WITHIN = 6
+SETTLE_WITHIN = 40
+
+
+@dataclass
+class Outcome:
+    seed: int
+    found: Counter
+    tally: Counter
+    digest: str
+    """Of everything that the nodes logged and the players saw, with its time."""
+
+
+class Stage:
+    def __init__(self, seed, show):
+        self.rng = rng = Random(seed)
+        self.world, self.found, self.tally = World(), Counter(), Counter()
+        self.network = Network(rng, rng.choice([0.001, 0.01, 0.04]), self._is_ready)
+        self.people = Process(self.world, "people", self.network)
+        self.cluster = Cluster(Process(self.world, "store"), rng.randrange(2), rng.choice([0.001, 0.02]))
+        self.cluster.on_write = self._on_write
+        self.cluster.on_own_conflict = lambda: self.found.update(["a node raced itself"])
+        latency = rng.choice([0.0002, 0.001, 0.01])
+        self.machines = [
+            Machine(self, f"node {n}", latency * (1 + rng.random())) for n in range(rng.choice([1, 2, 3, 3]))
+        ]
+        self.tables, self.fault_spans, self.is_calm, self.settled = [], [], False, asyncio.Event()
+        self._slowest_route = 2 * latency
+        self.writes = defaultdict(dict)
+        self._digest, self._show = hashlib.sha256(), show
+
+    def note(self, who, event, facts):
+        line = f"{self.world.now - 1000:9.4f}  {who:7}  {event}  {facts}"
+        self._digest.update(line.encode())
+        self._show(line)
+
+    def cost_of_a_request(self):
+        """From a stored change, by way of its player, to the answer reaching a node. A request may be sent twice."""
+        return 4 * self.network.latency + 4 * (self._slowest_route + self.cluster.replica_lag) + 0.05
+
+    def stored_room(self, code):
+        stored = self.cluster.master.data.read(code, self.cluster.wall())
+        return stored and record.decode(stored.data)
+
+    def _is_ready(self, process):
+        node = next(machine.node for machine in self.machines if machine.process is process)
+        return process.paused_at is not None or bool(node and node.is_ready())
+
+    def _on_write(self, write, before, data):
+        if write.record is None or write.code.startswith("claim:"):
+            return
+        room = record.decode(write.record.data)
+        # After a failover, a number that was lost is used again.
+        self.writes[write.code][room.writes] = self.world.now, room
+        before = before and record.decode(before.data)
+        if before and checks.buries_the_living(write.by, before, room, data):
+            self.found["a working node was taken for dead"] += 1
+        if before and checks.backdates_a_clock(before, room, data):
+            self.found["a move started the opponent's clock in the past"] += 1
+
+    async def _inflict(self, after):
+        await asyncio.sleep(after)
+        rng, kinds = self.rng, dict(faults.OF_A_NODE)
+        kinds |= faults.OF_THE_STORE | (faults.OF_REPLICATION if self.may_fail_over else {})
+        name = rng.choice([*kinds, "late writes", "stalls"])
+        victim = rng.choice(self.machines) if name in faults.OF_A_NODE else self.cluster
+        if victim in self._afflicted:
+            return
+        seconds = rng.choice([0.3, 1.5, 5, 14]) * rng.random()
+        self.tally[name] += 1
+        self.note("fault", name, (getattr(victim, "name", "store"), seconds))
+        self.fault_spans.append(span := [self.world.now, float("inf")])
+        self._afflicted.append(victim)
+        self._slowest_route += faults.LONGEST_DELAY * (name == "delays")
+        await kinds[name](self, victim, seconds)
+        self._afflicted.remove(victim)
+        # A connection that has lost something takes a while to be given up.
+        span[1] = self.world.now + 3
+        self.note("fault", "mended", name)
+
+    async def _until_none(self, problem):
+        """Gives the problem, if it lasts."""
+        give_up_at = self.world.now + SETTLE_WITHIN
+        while (found := problem()) and self.world.now < give_up_at:
+            await asyncio.sleep(0.25)
+        return found
+
+    async def play(self, may_fail_over):
+        rng, self._afflicted = self.rng, []
+        self.may_fail_over = may_fail_over or self.cluster.replicas
+        for machine in self.machines:
+            machine.start()
+        await self._until_none(lambda: not all(machine.node for machine in self.machines))
+        self.tables = [Table(self, kind) for kind in rng.sample(list(ROOMS), 2)]
+        playing = asyncio.gather(*(table.play() for table in self.tables), return_exceptions=True)
+        await asyncio.gather(
+            *(self._inflict(rng.random() ** 2 * FAULTS_BEGIN_WITHIN) for _ in range(rng.randint(1, 4)))
+        )
+        self.is_calm = True
+        problem = await self._until_none(lambda: checks.unsettled(self))
+        self.settled.set()
+        problem = problem or await self._until_none(lambda: not playing.done() and "a game never ended")
+        problem = problem or await self._until_none(lambda: checks.unsettled(self))
+        self.found.update([problem] if problem else [])
+        if playing.done():
+            self.found.update(f"a room could not finish: {error!r}" for error in playing.result() if error)
+        for table in self.tables:
+            self._judge(table, finished=not self.found)
+        await asyncio.gather(*(client.close() for table in self.tables for client in table.clients))
+        if not self.found and await self._until_none(
+            lambda: any(m.gauge("rooms") + m.gauge("sockets") for m in self.machines)
+        ):
+            self.found["a node held on to a room or a socket"] += 1
+
+    def _judge(self, table, finished):
+        if finished:
+            table.history.final = [client.state for client in table.clients]
+            self.tally["games"] += table.spectator.state.game
+        self.found.update(set(history.faults(table.history)))
+        if all(player.client.ticket for player in table.players):
+            self.found.update(set(checks.unfair_charges(self, table)))
+        self.tally["acknowledged moves"] += len(table.history.acknowledged)
+
+
+def run(seed, *, show=lambda line: None, may_fail_over=False):
+    """The same seed always gives the same outcome. `may_fail_over` allows failovers even without --replicas."""
+    stage, tokens, kept_state = Stage(seed, show), Random(f"tokens {seed}"), random.getstate()
+    random.seed(seed)
+    gc.disable()
+    try:
+        with patch("secrets.token_urlsafe", lambda size: tokens.randbytes(size).hex()):
+            stage.world.run(main := stage.people.create_task(stage.play(may_fail_over)))
+            main.result()
+            stage.tally["virtual seconds"] = round(stage.world.now - 1000)
+            outcome = Outcome(seed, stage.found + Counter(stage.world.errors), +stage.tally, stage._digest.hexdigest())
+            stage._show = lambda line: None
+            stage.world.end()
+    finally:
+        gc.enable()
+        random.setstate(kept_state)
+    return outcome

@@ -1,0 +1,270 @@
+"""A replicated store at the end of a network that can fail. It passes the stores' contract suite."""
+
+import asyncio
+from collections import deque
+from copy import copy
+from dataclasses import dataclass, field
+from functools import partial
+from random import Random
+
+from noughts.batcher import Batcher
+from noughts.store import base
+from noughts.store.base import Beat, Conflict, Lapsed, Stored, StoreDown, StoreSlow
+from tests.simulator.world import Channel
+
+TICK, SILENT_TICKS = 0.25, 8
+REPLICATE_WITHIN = 1.5
+
+
+class Data:
+    """All that a master holds. Its dicts are replaced and never changed, so a copy is a snapshot."""
+
+    def __init__(self):
+        self.records, self.indexed, self.beats, self.now, self.wall = {}, {}, {}, None, None
+
+    def read(self, code, wall):
+        stored, expires_at = self.records.get(code, (None, 0))
+        return Stored(stored.stamp, stored.data, expires_at - wall) if expires_at > wall else None
+
+    def is_working(self, node):
+        return node in self.beats and self.now - self.beats[node] < base.LAPSE_MS
+
+    def write(self, write, wall):
+        held = self.read(write.code, wall)
+        if not self.is_working(write.by):
+            return Lapsed()
+        if write.over != (held and held.stamp) or (not held and write.index == "seek" and self.listed("seek", 1)):
+            return Conflict(held)
+        entry = (write.record, wall + write.record.ttl) if write.record else (None, 0)
+        self.records = {**self.records, write.code: entry}
+        if write.index != "seek" or write.old_index != "seek":
+            self.unlist(None, write.code)
+            self.indexed = {**self.indexed, write.code: write.index} if write.index else self.indexed
+        return None
+
+    def listed(self, index, limit):
+        codes = [code for code, held_in in self.indexed.items() if held_in == index]
+        return (codes if index == "seek" else codes[::-1])[:limit]
+
+    def unlist(self, index, code):
+        self.indexed = {key: value for key, value in self.indexed.items() if key != code or index not in (None, value)}
+
+    def beat(self, node, new, at_least, wall):
+        last, last_wall = self.now or wall, self.wall or wall
+        self.now, self.wall = last + min(wall - last_wall, max(base.MAX_TICK_MS, at_least - last)), wall
+        beats = {**self.beats, node: self.now} if node and (new or self.is_working(node)) else self.beats
+        self.beats = {name: at for name, at in beats.items() if self.now - at < base.NODE_MEMORY_MS}
+        self.indexed = {code: index for code, index in self.indexed.items() if self.read(code, wall)}
+        living = frozenset(name for name, at in self.beats.items() if self.now - at < base.NODE_LIFE_MS)
+        return Beat(self.now, living, self.beats)
+
+    def retire(self, node):
+        self.beats = {name: at for name, at in self.beats.items() if name != node}
+
+
+class Master:
+    def __init__(self, data):
+        self.data, self.replica, self.has_replica, self.is_up, self.links = data, copy(data), True, True, []
+
+    def reset_links(self, cause):
+        links, self.links = self.links, []
+        for link in links:
+            link.replies.send(link.route.latency, link.end, StoreDown(cause))
+
+
+class Cluster:
+    def __init__(self, loop, replicas, replica_lag=0.001):
+        self.replica_lag, self._to_replica = replica_lag, Channel(loop)
+        self.loop, self.replicas, self.master = loop, replicas, Master(Data())
+        self.on_write = lambda write, before, data: None
+        self.on_own_conflict = lambda: None
+
+    def wall(self):
+        return int(self.loop.time() * 1000)
+
+    def promote(self):
+        """The replica stops following, and is a master with no replica. Gives the old master."""
+        old = self.master
+        self.master = Master(copy(old.replica))
+        old.has_replica = self.master.has_replica = False
+        return old
+
+    def replicate(self, master, then, otherwise):
+        """Sends all that the master holds to its replica. With --replicas, `then` waits for that."""
+        snapshot = copy(master.data)
+
+        def arrive():
+            if master.has_replica:
+                master.replica = snapshot
+            if self.replicas:
+                (then if master.has_replica else otherwise)()
+
+        self._to_replica.send(self.replica_lag, arrive)
+        if not self.replicas:
+            then()
+
+
+@dataclass
+class Route:
+    """The network between one machine and the store."""
+
+    latency: float
+    rng: Random = field(default_factory=Random)
+    extra: float = 0
+    stalled_until: float = 0
+    """Nothing arrives before this, and then everything does."""
+    loses: tuple = ()
+    """Any of requests, replies and news."""
+    hold_next_write: float = 0
+    """The connection breaks as its next write is sent, and that write arrives so many seconds late."""
+
+    @property
+    def delay(self):
+        return self.latency + self.extra
+
+
+class Link:
+    """One connection. Like the real ones, it is given up after two seconds of silence, counted in ticks."""
+
+    def __init__(self, cluster, route, hear, on_end):
+        self.cluster, self.master, self.route, self.hear, self._on_end = cluster, cluster.master, route, hear, on_end
+        self.loop, self.name, self.ended = asyncio.get_running_loop(), None, None
+        self.requests, self.replies, self.news = Channel(cluster.loop), Channel(self.loop), Channel(self.loop)
+        self._waiting, self._oldest, self._silent_ticks = deque(), None, 0
+        self.stamps, self._is_blocked = set(), False
+        self.master.links.append(self)
+        self.loop.call_later(TICK, self._tick)
+
+    def carry(self, kind, callback, *args, late=0):
+        channel = getattr(self, kind)
+        channel.broken |= kind in self.route.loses
+        route = self.route
+        delay = max(route.delay * route.rng.uniform(0.2, 1), route.stalled_until - self.loop.time())
+        channel.send(delay + late, callback, *args)
+
+    def call(self, work, replies="replies", late=0):
+        future = self.loop.create_future()
+        self._waiting.append(future)
+        self.carry("requests", self._serve, work, future, replies, late=late)
+        return future
+
+    def _serve(self, work, future, replies):
+        if not self.master.is_up:
+            self.carry("replies", self.end, StoreDown("connection refused"))
+            return
+        if not self._is_blocked:
+            answer = work(self.master.data)
+            self.cluster.replicate(self.master, lambda: self.carry(replies, self._answer, future, answer), self.block)
+
+    def block(self):
+        """As WAIT does, holds up all that follows on the connection until its time is up."""
+        self._is_blocked = True
+        self.cluster.loop.call_later(REPLICATE_WITHIN, self.carry, "replies", self.end, StoreSlow("too few replicas"))
+
+    def _answer(self, future, answer):
+        if not self.ended:
+            self._waiting.remove(future)
+            if not future.done():
+                future.set_result(answer)
+
+    def _tick(self):
+        oldest = self._waiting[0] if self._waiting else None
+        self._silent_ticks = self._silent_ticks + 1 if oldest and oldest is self._oldest else 0
+        self._oldest = oldest
+        if self._silent_ticks >= SILENT_TICKS:
+            self.end(StoreSlow("no answer in time"))
+        if not self.ended:
+            self.loop.call_later(TICK, self._tick)
+
+    def end(self, error):
+        if not self.ended:
+            self.ended = error
+            self._on_end(self, error)
+            for future in self._waiting:
+                if not future.done():
+                    future.set_exception(type(error)(str(error)))
+
+    def deliver(self, code, stored):
+        if not self.ended:
+            self.hear(code, stored)
+
+
+class SimulatedStore:
+    def __init__(self, cluster, route, spawn):
+        self.fault, self._cluster, self._route, self._link = "not connected", cluster, route, None
+        self._batcher = Batcher(self._commit, spawn, StoreDown, at_once=4)
+
+    async def connect(self, hear):
+        await self.close()
+        self._link = Link(self._cluster, self._route, hear, self._on_end)
+        await self._link.call(lambda data: None, "news")
+        if self._link.ended:
+            raise self._link.ended
+        self.fault = None
+
+    def _on_end(self, link, error):
+        if link is self._link:
+            self.fault = self.fault or str(error)
+
+    async def _call(self, work, replies="replies", late=0):
+        if self.fault:
+            raise StoreDown(self.fault)
+        answering = self._link.call(work, replies, late)
+        if late:
+            self._link.end(StoreDown("connection reset"))
+        return await answering
+
+    async def warnings(self):
+        return []
+
+    async def read(self, code):
+        return await self._batcher.submit(code)
+
+    def write(self, write):
+        return self._batcher.submit(write)
+
+    async def _commit(self, jobs):
+        link, late = self._link, 0
+        if self._route.hold_next_write and not all(isinstance(job, str) for job in jobs):
+            late, self._route.hold_next_write = self._route.hold_next_write, 0
+        return await self._call(lambda data: [self._do(job, data, link) for job in jobs], late=late)
+
+    def _do(self, job, data, sender):
+        cluster, master = self._cluster, sender.master
+        if isinstance(job, str):
+            return data.read(job, cluster.wall())
+        before = data.read(job.code, cluster.wall())
+        if (refusal := data.write(job, cluster.wall())) is None:
+            cluster.on_write(job, before, data)
+            sender.stamps.add(job.record and job.record.stamp)
+            for link in [each for each in master.links if each.name in job.tell]:
+                cluster.replicate(master, partial(link.carry, "news", link.deliver, job.code, job.record), link.block)
+        elif job.over and before and before.stamp in sender.stamps and isinstance(refusal, Conflict):
+            cluster.on_own_conflict()
+        return refusal
+
+    async def listed(self, index, limit):
+        return await self._call(lambda data: data.listed(index, limit))
+
+    async def unlist(self, index, code):
+        await self._call(lambda data: data.unlist(index, code))
+
+    async def beat(self, node, *, new=False, at_least=0):
+        link = self._link
+
+        def beat(data):
+            link.name = node
+            return data.beat(node, new, at_least, self._cluster.wall())
+
+        # As on Redis, a beat is not over until the way that news takes has answered too.
+        return await self._call(beat, "news" if link.news.broken or "news" in self._route.loses else "replies")
+
+    async def ping(self):
+        await self._call(lambda data: None)
+
+    async def retire(self, node):
+        await self._call(lambda data: data.retire(node))
+
+    async def close(self):
+        if self._link:
+            self._link.end(StoreDown("closed"))

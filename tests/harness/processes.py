@@ -121,6 +121,8 @@ class Redis(Daemon):
 
 
 class Server(Daemon):
+    may_fail = False
+
     def __init__(self, folder, *options, launcher=(NOUGHTS,), env=None):
         folder.mkdir()
         self.port, self.data = free_port(), folder / "data"

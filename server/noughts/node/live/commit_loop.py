@@ -27,6 +27,9 @@ class Audience(Protocol[Value]):
     def attend(self, value: Value, node: str) -> Value:
         """The value in which this node has just these sockets."""
 
+    def lag(self, sender: object) -> float:
+        """The seconds that are allowed for the network, before any deadline falls or any clock is charged."""
+
     def tell(self, value: Value | None, but: object = None) -> None:
         """Sends whatever they have not been shown, except to `but`, who is owed a reply."""
 
@@ -62,7 +65,8 @@ class CommitLoop(Generic[Value]):
         for _ in range(_ATTEMPTS):
             if not self._clock.knows(copy.nodes):
                 await self._clock.refresh()
-            before, at = copy.value, self._clock.moment(arrived)
+            before = copy.value
+            at = self._clock.moment(arrived if copy.due is None else arrived - self._audience.lag(sender))
             if before is not None and self._is_behind(at) and (after := self._caught_up(before, at)) is not before:
                 # What time alone has changed is stored by itself, whatever then becomes of the request.
                 await self._store_then_tell("catch_up", after, at, None)

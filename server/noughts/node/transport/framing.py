@@ -6,7 +6,7 @@ library for every frame costs 22% more instructions for a move.
 
 import logging
 import struct
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from websockets.frames import CloseCode, Frame, Opcode, apply_mask  # type: ignore[attr-defined]
 from websockets.http11 import Request, Response
@@ -15,15 +15,18 @@ from websockets.server import ServerProtocol
 
 from noughts.protocol.requests import MAX_FRAME
 
-PING = b"\x89\x00"
-_WHOLE_TEXT, _WHOLE_PONG, _MASKED = 0x81, 0x8A, 0x80
+_WHOLE_TEXT, _WHOLE_PING, _WHOLE_PONG, _MASKED = 0x81, 0x89, 0x8A, 0x80
 
 _LOGGER = logging.getLogger("noughts.websockets")
 _LOGGER.disabled = True
 
 
+class Pong(NamedTuple):
+    payload: bytes
+
+
 # Each frame is one event. Bytes are a whole text message, in UTF-8.
-Event = bytes | Literal["binary", "no message"] | Request
+Event = bytes | Pong | Literal["binary", "no message"] | Request
 
 
 def text_frame(body: bytes) -> bytes:
@@ -35,12 +38,16 @@ def text_frame(body: bytes) -> bytes:
     return struct.pack("!BBQ", _WHOLE_TEXT, 127, size) + body
 
 
+def ping_frame(payload: bytes) -> bytes:
+    return struct.pack("!BB", _WHOLE_PING, len(payload)) + payload
+
+
 def short_frame(data: bytes) -> Event | None:
     """The event, if `data` is exactly one short frame of ASCII text, or a pong. Nearly every read is."""
     size = len(data) - 6
     if 0 <= size < 126 and data[1] == _MASKED | size:
         if data[0] == _WHOLE_PONG:
-            return "no message"
+            return Pong(apply_mask(data[6:], data[2:6]))
         if data[0] == _WHOLE_TEXT and (text := apply_mask(data[6:], data[2:6])).isascii():
             return text
     return None
@@ -87,7 +94,9 @@ class Framer:
         return events
 
     def _assemble(self, frame: Frame) -> Event:
-        if frame.opcode in (Opcode.PING, Opcode.PONG, Opcode.CLOSE):
+        if frame.opcode is Opcode.PONG:
+            return Pong(bytes(frame.data))
+        if frame.opcode in (Opcode.PING, Opcode.CLOSE):
             return "no message"
         # Empty fragments are not kept, so the size limit bounds this list.
         if frame.data or not self._fragments:

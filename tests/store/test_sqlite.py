@@ -1,0 +1,25 @@
+import asyncio
+import threading
+
+from noughts.store.base import Stored, Write
+from noughts.store.sqlite import SqliteStore
+
+
+async def test_every_write_waits_for_the_last_pass_of_a_checkpoint(tmp_path):
+    store, passes, may_finish = SqliteStore(tmp_path, asyncio.create_task), asyncio.Queue(), threading.Semaphore(1)
+    loop, statements = asyncio.get_running_loop(), []
+    await store.connect(None)
+    store._copy_log = lambda: (loop.call_soon_threadsafe(passes.put_nowait, None), may_finish.acquire())
+    store._db.set_trace_callback(statements.append)
+    store._start_checkpoint()
+    await passes.get()
+    await passes.get()
+    write = Write("one", "A", None, Stored("0" * 16, b"", 1000))
+    writes = asyncio.gather(store.write(write), store.unlist("seek", "A"), store.beat("one"), store.retire("one"))
+    for _ in range(5):
+        await asyncio.sleep(0)
+    during = list(statements)
+    may_finish.release()
+    await writes
+    assert (during, statements.count("BEGIN")) == ([], 4)
+    await store.close()

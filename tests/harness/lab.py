@@ -85,5 +85,5 @@ class Lab:
         for daemon in reversed(self._started):
             daemon.kill()
         for server in self._started:
-            if isinstance(server, Server):
+            if isinstance(server, Server) and not server.may_fail:
                 assert "Traceback" not in server.output, server.output[-3000:]

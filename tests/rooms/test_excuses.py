@@ -70,7 +70,7 @@ def test_a_flag_that_fell_before_the_node_stopped_stays_down():
     room = timed()
     room.now += 5000
     room.stop_node("ann")
-    room.wait(1500)
+    room.wait(2000)
     assert room.state.result.reason == "timeout"
 
 
@@ -98,5 +98,5 @@ def test_only_the_players_own_node_makes_their_flag_fall_on_time():
     room.now += 5000
     assert decide.catch_up(room.room, room.on("bo")) is room.room
     assert decide.catch_up(room.room, room.on("ann")).result.reason == "timeout"
-    room.now += 1500
+    room.now += 2000
     assert decide.catch_up(room.room, room.on("bo")).result.reason == "timeout"

@@ -7,6 +7,7 @@ from random import Random
 from msgspec.structs import replace
 
 from noughts.protocol.errors import Refused
+from noughts.rooms import excuses
 from noughts.rooms.decide import ALLOWED
 from tests.harness import plain_game as plain
 from tests.harness.simulation import GRACE, Simulation
@@ -52,7 +53,11 @@ def check_state(state, now):
     assert any(not (player.bot or player.left) for player in seated)
     assert not any(player.left and (player.online or not result) for player in seated)
     assert sum(player.score for player in seated) + state.draws == state.game - (result is None)
-    assert all(state.turn and now < deadline.at <= now + GRACE for deadline in state.deadlines)
+    assert all(state.turn and deadline.at <= now + GRACE + excuses.LONGEST_MS for deadline in state.deadlines)
+    assert all(deadline.mark == state.turn for deadline in state.deadlines if deadline.kind != "seat_freed")
+    assert state.rematch_offer is None or players[state.rematch_offer].online
+    waited_for = state.turn and state.public and not state.clock and not players[plain.other(state.turn)].bot
+    assert bool(state.move_due) == bool(waited_for)
     if state.clock:
         assert min(state.clock.X, state.clock.O) >= 0
         assert state.clock.running == (state.turn if len(state.moves) >= 2 else None)
@@ -69,18 +74,40 @@ def check_step(before, after):
         assert after.players["X"].seat == before.players["O"].seat
 
 
+def check_fairness(before, after, now):
+    """For a step in which no node stopped, and nobody was excused."""
+    if (before.game, before.moves, before.turn) == (after.game, after.moves, after.turn):
+        assert after.move_due == before.move_due
+        kept = {(each.mark, each.kind): each.at for each in after.deadlines}
+        for each in (each for each in before.deadlines if each.at > now):
+            came_back = each.kind != "first_move" and after.players[each.mark].online
+            assert came_back or kept[each.mark, each.kind] == each.at
+    if after.result and not before.result and after.result.reason in ("abandoned", "timeout"):
+        assert before.turn != after.result.winner
+        winner = after.players[after.result.winner]
+        assert winner.online or (after.result.reason == "timeout" and after.clock and (after.moves or after.game > 1))
+    if after.rematch_offer and not before.rematch_offer:
+        assert now >= (before.players[after.rematch_offer].rematch_after or 0)
+
+
+def has_excuses(room):
+    return any(seat and (seat.excused_until or set(seat.nodes) - room.live) for seat in room.room.seats)
+
+
 def endings_of(seed):
     rng, seen = Random(seed), set()
     clock = rng.choice([None, {"initial": 10, "increment": 1}])
     room = Simulation(guest=None, mark=rng.choice("XO"), clock=clock, public=rng.random() < 0.5)
     for _ in range(200):
-        before = room.state
+        before, untroubled = room.state, not has_excuses(room)
         with suppress(Refused):
             step(room, rng)
         if room.room is None:
             return seen | {"closed"}
         check_state(room.state, room.now)
         check_step(before, room.state)
+        if untroubled and not has_excuses(room):
+            check_fairness(before, room.state, room.now)
         if room.state.result:
             seen.add(room.state.result.reason)
     return seen

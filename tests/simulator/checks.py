@@ -18,7 +18,7 @@ def unfair_charges(stage, table):
         if room.status != "waiting":
             turns.setdefault((room.game, len(room.moves), bool(room.result)), (at, room))
     for (began, before), (ended, after) in pairwise(turns.values()):
-        if before.result:
+        if before.result or (after.result and after.result.reason in ("resignation", "agreement")):
             continue
         lost = after.result and after.result.reason in ("timeout", "abandoned")
         mark = OTHER[after.result.winner] if lost else before.board.turn
@@ -26,7 +26,7 @@ def unfair_charges(stage, table):
         player = next(each for each in table.players if each.client.ticket.seat == before.index_of(mark))
         fair = sum(max(0, min(end, ended) - max(start, began)) for start, end in player.own_time)
         fair += COST_OF_A_FAULT * sum(start < ended and began < end for start, end in stage.fault_spans)
-        fair += stage.cost_of_a_request()
+        fair += stage.cost_of_a_turn()
         stage.tally["games lost on the player's own time"] += bool(lost)
         stage.tally["timed turns checked"] += bool(charged)
         if charged > fair:

@@ -37,6 +37,7 @@ GUARDS = {
     "know-the-nodes": Guard(CommitLoop, "change", "self._clock.knows(copy.nodes)", "self._clock.knows()"),
     "catch-up": Guard(CommitLoop, "change", "self._is_behind(at)", "False"),
     "excuse": Guard(excuses, "begin", "_excused(room, mark, stopped, at.grace)", "room"),
+    "refund-lag": Guard(CommitLoop, "change", "arrived - self._audience.lag(sender)", "arrived"),
     "fence-the-lapsed": Guard(Data, "write", "not self.is_working(write.by)", "False"),
     "newer-news-only": Guard(StoredCopy, "hear", " and kind.writes(news) > kind.writes(self.value)", ""),
     "news-waits-for-the-lock": Guard(LiveValue, "hear", "if not self._users:", "if True:"),

@@ -80,6 +80,7 @@ class Player:
 
     async def _insist(self, state):
         while self.client.state.version == state.version and not (state.result and self._stage.settled.is_set()):
+            sent_at = self._stage.world.now
             try:
                 await act(self.client, state, self._stage.rng, self._history)
                 return self._after_acting(self.client.state)
@@ -89,6 +90,13 @@ class Player:
                     raise
                 if refusal.code != "unavailable":
                     return None
+            finally:
+                # Only a move has its lag refunded.
+                moved = state.turn == self.client.mark and self.client.state.moves != state.moves
+                if self._stage.world.now > sent_at and not moved:
+                    self.own_time.append(
+                        (sent_at, sent_at + 2 * self._stage.network.latency + self._stage.cost_of_a_turn())
+                    )
             await asyncio.sleep(0.1)
         return None
 

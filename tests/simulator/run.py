@@ -35,7 +35,7 @@ class Stage:
     def __init__(self, seed, show):
         self.rng = rng = Random(seed)
         self.world, self.found, self.tally = World(), Counter(), Counter()
-        self.network = Network(rng, rng.choice([0.001, 0.01, 0.04]), self._is_ready)
+        self.network = Network(rng, rng.choice([0.001, 0.01, 0.04, 0.15]), self._is_ready)
         self.people = Process(self.world, "people", self.network)
         self.cluster = Cluster(Process(self.world, "store"), rng.randrange(2), rng.choice([0.001, 0.02]))
         self.cluster.on_write = self._on_write
@@ -54,9 +54,9 @@ class Stage:
         self._digest.update(line.encode())
         self._show(line)
 
-    def cost_of_a_request(self):
-        """From a stored change, by way of its player, to the answer reaching a node. A request may be sent twice."""
-        return 4 * self.network.latency + 4 * (self._slowest_route + self.cluster.replica_lag) + 0.05
+    def cost_of_a_turn(self):
+        """The store's part in getting a change to its player. Their own lag is refunded, so it has no part."""
+        return 4 * (self._slowest_route + self.cluster.replica_lag) + 0.05
 
     def stored_room(self, code):
         stored = self.cluster.master.data.read(code, self.cluster.wall())

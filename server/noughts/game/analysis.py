@@ -20,7 +20,8 @@ class Result:
     """Who won, and how the game ended."""
 
     winner: Mark | None
-    reason: Reason
+    reason: str
+    """A `Reason`, unless it comes from a later server."""
     lines: tuple[Line, ...] = ()
 
 

@@ -1,4 +1,7 @@
-"""What the server sends. These are made for every move, so they are msgspec structs, which encode fast."""
+"""What the server sends. These are made for every move, so they are msgspec structs, which encode fast.
+
+The Python client reads states into the same structs. A word to which a later server may add values is a plain `str`.
+"""
 
 from typing import Literal
 
@@ -6,7 +9,6 @@ from msgspec import Struct
 
 from noughts.game.analysis import Result
 from noughts.game.board import Cell, Mark, empty_cells
-from noughts.game.bots import Level
 
 Status = Literal["waiting", "playing", "finished"]
 Departure = Literal["left", "closed", "expired"]
@@ -15,12 +17,14 @@ Departure = Literal["left", "closed", "expired"]
 class Player(Struct, frozen=True):
     seat: int
     name: str
-    bot: Level | None
+    bot: str | None
     online: bool
     score: int
     left: bool = False
     can_offer_draw: bool = True
     """False from a declined offer until this player's next move."""
+    rematch_after: int | None = None
+    """After a declined offer of a rematch, the service time from which this player can make another."""
 
 
 class Clock(Struct, frozen=True):
@@ -44,7 +48,7 @@ class Deadline(Struct, frozen=True):
     """What happens to `mark` at service time `at` (ms), unless they come back or make their first move."""
 
     mark: Mark
-    kind: Literal["abandoned", "seat_freed", "first_move"]
+    kind: str
     at: int
 
 
@@ -53,7 +57,7 @@ class State(Struct, frozen=True):
 
     room: str
     version: int
-    status: Status
+    status: str
     game: int
     board: str
     moves: tuple[Cell, ...]
@@ -69,6 +73,8 @@ class State(Struct, frozen=True):
     quick: bool = False
     time_control: TimeControl | None = None
     deadlines: tuple[Deadline, ...] = ()
+    move_due: int | None = None
+    """In a public room with no clock, the service time by which the side to move must move, if the other is there."""
 
     @property
     def empty_cells(self) -> list[Cell]:
@@ -92,6 +98,17 @@ class Joined(Struct, tag="joined"):
 
 class Rooms(Struct, tag="rooms"):
     rooms: list[State]
+
+
+class HeldSeat(Struct):
+    seat: int
+    state: State
+
+
+class Seats(Struct, tag="seats"):
+    seats: list[HeldSeat | None]
+    """One for each that was asked about. None if it is gone."""
+    now: int
 
 
 class Left(Struct, tag="left"):

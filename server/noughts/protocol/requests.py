@@ -96,6 +96,16 @@ class ListRooms(Request):
     type: Literal["list_rooms"] = "list_rooms"
 
 
+class SeatToken(Model):
+    room: str
+    token: str
+
+
+class ListSeats(Request):
+    type: Literal["list_seats"] = "list_seats"
+    seats: list[SeatToken] = Field(max_length=30)
+
+
 class Leave(Request):
     type: Literal["leave"] = "leave"
 
@@ -114,6 +124,11 @@ class InRoom(Request):
 class AddBot(InRoom):
     type: Literal["add_bot"] = "add_bot"
     level: TypedLevel = "perfect"
+
+
+class Rename(InRoom):
+    type: Literal["rename"] = "rename"
+    name: Name = ANONYMOUS
 
 
 class InGame(InRoom):
@@ -194,10 +209,10 @@ class Answer(Request):
 
 
 Entry = Create | Join | Resume | Watch | QuickMatch
-Action = AddBot | Move | OfferDraw | AcceptDraw | DeclineDraw | Resign | Rematch | DeclineRematch
+Action = AddBot | Rename | Move | OfferDraw | AcceptDraw | DeclineDraw | Resign | Rematch | DeclineRematch
 Change = Action | Leave
 Question = Analyze | ReviewGame | Practice | Answer
-AnyRequest = Entry | Action | Question | ListRooms | Leave | Ping
+AnyRequest = Entry | Action | Question | ListRooms | ListSeats | Leave | Ping
 
 REQUESTS: dict[str, type[Request]] = {model.model_fields["type"].default: model for model in get_args(AnyRequest)}
 _ADAPTER: TypeAdapter[AnyRequest] = TypeAdapter(Annotated[AnyRequest, Field(discriminator="type")])

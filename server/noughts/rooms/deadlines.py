@@ -1,4 +1,9 @@
-"""What happens when nobody acts. Deadlines live in the room, so any node can make them fall."""
+"""What happens when nobody acts. Deadlines live in the room, so any node can make them fall.
+
+Once one has started, only the act that it waits for ends it: no reload of a page buys anybody time.
+"""
+
+from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
@@ -6,70 +11,100 @@ from noughts.game.board import MARKS, OTHER, Mark
 from noughts.rooms import clocks, endings, seats
 from noughts.rooms.room import Deadline, Moment, Room
 
+# In a public room with no clock, a move may take this many grace periods.
+GRACES_FOR_A_MOVE = 3
 # A player's own node makes their deadline fall. Any other waits this much longer, in which it would hear of a move
-# that was made in time, or see that the node has stopped.
-_OTHER_NODES_WAIT_MS = 1500
+# that was made in time over a slow link, or see that the node has stopped.
+_OTHER_NODES_WAIT_MS = 2000
+# An absence counts only if the other player is there to claim it, or is back this soon, as from a reload.
+_CLAIM_WITHIN_MS = 10_000
+
+
+class _Timer(NamedTuple):
+    at: int
+    mark: Mark
+    kind: Literal["abandoned", "seat_freed", "slow", "void"]
+    deadline: Deadline | None = None
 
 
 def restate(room: Room, at: Moment) -> Room:
-    """Starts the grace periods that now apply, keeps those that still do, and drops the rest."""
+    """Starts the deadlines that now apply, keeps those that still do, and drops the rest."""
     first, second = room.seats
-    # The usual case: both are here, and nobody is timed to their first move.
-    if first and second and first.nodes and second.nodes and not (room.deadlines or room.timing):
+    # The usual case: both are here, and nobody is timed.
+    if first and second and first.nodes and second.nodes and not (room.deadlines or room.timing or room.public):
         return room
-    wanted = _wanted(room, at) if room.status == "playing" else []
-    if not wanted and not room.deadlines:
+    turn = room.board.turn if room.status == "playing" else None
+    deadlines = tuple(each for mark in MARKS for each in _deadlines_of(room, mark, at)) if turn else ()
+    move_due = None
+    if turn and room.public and not room.timing and not room.player(OTHER[turn]).bot:
+        move_due = room.move_due or room.player(turn).charged_from(at.now) + GRACES_FOR_A_MOVE * at.grace
+    if deadlines == room.deadlines and move_due == room.move_due:
         return room
+    return replace(room, deadlines=deadlines, move_due=move_due)
+
+
+def _deadlines_of(room: Room, mark: Mark, at: Moment) -> list[Deadline]:
+    seat, to_move, wanted = room.player(mark), room.board.turn == mark, []
     # An absence is unbroken when the first move turns a freed seat into a lost game.
-    running = {(each.mark, each.kind == "first_move"): each.at for each in room.deadlines}
-    deadlines = tuple(replace(each, at=running.get((each.mark, each.kind == "first_move"), each.at)) for each in wanted)
-    return room if deadlines == room.deadlines else replace(room, deadlines=deadlines)
-
-
-def _wanted(room: Room, at: Moment) -> list[Deadline]:
-    wanted = []
-    for mark in MARKS:
-        seat = room.player(mark)
-        due = seat.charged_from(at.now) + at.grace
-        if seat.nodes:
-            if room.timing and len(room.moves) < 2 and room.board.turn == mark:
-                wanted.append(Deadline(mark, "first_move", due))
-        elif not seat.bot and room.player(OTHER[mark]).nodes:
-            if not room.untouched:
-                wanted.append(Deadline(mark, "abandoned", due))
-            elif room.public or not seat.host:
-                wanted.append(Deadline(mark, "seat_freed", due))
+    running = {each.kind == "first_move": each.at for each in room.deadlines if each.mark == mark}
+    from_now = seat.charged_from(at.now) + at.grace
+    can_start = seat.nodes and not _waits_for_host(room, mark)
+    if room.timing and to_move and len(room.moves) < 2 and (can_start or True in running):
+        wanted.append(Deadline(mark, "first_move", running.get(True, from_now)))
+    if not (seat.nodes or seat.bot) and (room.player(OTHER[mark]).nodes or False in running):
+        if to_move and not room.untouched:
+            wanted.append(Deadline(mark, "abandoned", running.get(False, from_now)))
+        elif room.untouched and (room.public or not seat.host):
+            wanted.append(Deadline(mark, "seat_freed", running.get(False, from_now)))
     return wanted
+
+
+def _waits_for_host(room: Room, mark: Mark) -> bool:
+    """A private room's creator keeps the seat while away. Their guest, who waits for them, is not being slow."""
+    opponent = room.player(OTHER[mark])
+    return room.untouched and opponent.host and not (room.public or opponent.nodes)
 
 
 def next_due(room: Room, node: str) -> int | None:
     """When `node` is to make the earliest deadline fall."""
+    if not (room.timing or room.deadlines or room.move_due):
+        return None
     first = _earliest(room)
     if first is None:
         return None
-    due, mark, _ = first
-    nodes = room.player(mark).nodes
-    return due + _OTHER_NODES_WAIT_MS if nodes and node not in nodes else due
+    nodes = room.player(first.mark).nodes
+    return first.at + _OTHER_NODES_WAIT_MS if nodes and node not in nodes else first.at
 
 
 def settle(room: Room, at: Moment) -> Room | None:
     """Applies the earliest deadline, if it has passed. That makes all the others void."""
-    first, falls = _earliest(room), next_due(room, at.node)
-    if first is None or falls is None or at.arrived < falls:
+    falls = next_due(room, at.node)
+    if falls is None or at.arrived < falls or (first := _earliest(room)) is None:
         return room
-    due, mark, kind = first
-    room = replace(room, deadlines=())
-    if kind == "seat_freed":
-        return seats.free(room, mark)
-    return endings.forfeit(room, mark, "abandoned" if kind == "abandoned" else "timeout", due)
+    if first.kind == "void":
+        return settle(replace(room, deadlines=tuple(each for each in room.deadlines if each != first.deadline)), at)
+    absent = [each.mark for each in room.deadlines if each.kind == "seat_freed"]
+    room = replace(room, deadlines=(), move_due=None)
+    # Before the room's first move nobody wins by being away, and nobody who may lose their seat loses a game.
+    if first.kind == "seat_freed" or first.mark in absent:
+        return seats.free(room, first.mark)
+    if absent:
+        return seats.free(room, absent[0])
+    return endings.forfeit(room, first.mark, "abandoned" if first.kind == "abandoned" else "timeout", first.at)
 
 
-def _earliest(room: Room) -> tuple[int, Mark, str] | None:
-    """Its time, whom it threatens, and its kind."""
-    if not (room.timing or room.deadlines):
-        return None
-    timers: list[tuple[int, Mark, str]] = [(each.at, each.mark, each.kind) for each in room.deadlines]
-    if (flag := clocks.flag_falls_at(room)) is not None and room.board.turn:
-        timers.append((flag, room.board.turn, "flag"))
-    # In a tie, being away counts before being slow against someone who is away.
-    return min(timers, key=lambda timer: (timer[0], timer[2] in ("first_move", "flag")), default=None)
+def _earliest(room: Room) -> _Timer | None:
+    timers, turn = [], room.board.turn
+    for each in room.deadlines:
+        if each.kind == "first_move":
+            timers.append(_Timer(each.at, each.mark, "void" if _waits_for_host(room, each.mark) else "slow", each))
+        elif room.player(OTHER[each.mark]).nodes:
+            timers.append(_Timer(each.at, each.mark, each.kind))
+        else:
+            timers.append(_Timer(each.at + _CLAIM_WITHIN_MS, each.mark, "void", each))
+    if turn and (flag := clocks.flag_falls_at(room)) is not None:
+        timers.append(_Timer(flag, turn, "slow"))
+    if turn and room.move_due and room.player(OTHER[turn]).nodes:
+        timers.append(_Timer(room.move_due, turn, "slow"))
+    # In a tie, being away counts before being slow.
+    return min(timers, key=lambda timer: (timer.at, timer.kind == "slow"), default=None)

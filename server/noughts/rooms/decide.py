@@ -14,11 +14,16 @@ from noughts.rooms.room import Moment, Room
 
 Rule = Callable[[Room, Mark, Any, Moment], Room]
 
+_ALWAYS: dict[type[ask.Request], Rule] = {
+    ask.Rename: lambda room, mark, request, at: seats.rename(room, mark, request.name),
+}
 ALLOWED: dict[Status, dict[type[ask.Request], Rule]] = {
     "waiting": {
+        **_ALWAYS,
         ask.AddBot: lambda room, mark, request, at: seats.add_bot(room, mark, request.level, at),
     },
     "playing": {
+        **_ALWAYS,
         ask.Move: lambda room, mark, request, at: moves.play(room, mark, request.cell, at),
         ask.OfferDraw: lambda room, mark, _, at: draws.offer(room, mark, at),
         ask.AcceptDraw: lambda room, mark, _, at: draws.accept(room, mark, at),
@@ -26,6 +31,7 @@ ALLOWED: dict[Status, dict[type[ask.Request], Rule]] = {
         ask.Resign: lambda room, mark, _, at: endings.forfeit(room, mark, "resignation", at.now),
     },
     "finished": {
+        **_ALWAYS,
         ask.Rematch: lambda room, mark, _, at: rematches.ask(room, mark, at),
         ask.DeclineRematch: lambda room, mark, _, at: rematches.decline(room, mark, at),
     },
@@ -66,6 +72,8 @@ def seal(before: Room | None, after: Room, at: Moment) -> Room:
     """Makes a changed room ready to store."""
     if before is None or before.seats is not after.seats:
         after = excuses.end(after, at)
+    if after.result:
+        after = rematches.restate(after, at)
     after = deadlines.restate(after, at)
     shows = before is None or before.moves is not after.moves or _on_show(before) != _on_show(after)
     return replace(after, writes=after.writes + 1, version=after.version + shows)
@@ -80,5 +88,7 @@ def _mark_of(room: Room, key: str) -> Mark:
 
 def _on_show(room: Room) -> Room:
     """The room without what a version does not cover: which nodes hold the sockets, and the spectators."""
-    seats_shown = tuple(seat and replace(seat, nodes=bool(seat.nodes), excused_until=None) for seat in room.seats)
+    seats_shown = tuple(
+        seat and replace(seat, nodes=bool(seat.nodes), excused_until=None, keeps_rematch=False) for seat in room.seats
+    )
     return replace(room, seats=seats_shown, spectators=())

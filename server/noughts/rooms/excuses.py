@@ -7,6 +7,7 @@ player comes back is taken off again. So any node can begin one, and any other c
 from msgspec.structs import replace
 
 from noughts.game.board import MARKS, Mark
+from noughts.rooms.deadlines import GRACES_FOR_A_MOVE
 from noughts.rooms.room import Moment, Room
 
 LONGEST_MS = 10_000
@@ -40,12 +41,13 @@ def _excused(room: Room, mark: Mark, stopped: int, grace: int) -> Room:
         left = timing.left[mark] - max(0, stopped - timing.since)
         if left > 0:
             timing = replace(timing, left={**timing.left, mark: left}, since=until)
-    deadlines = tuple(
-        replace(each, at=each.at + max(0, until - max(stopped, each.at - grace)))
-        if each.mark == mark and each.at > stopped
-        else each
-        for each in room.deadlines
-    )
+
+    def later(due: int, allowed: int) -> int:
+        return due + max(0, until - max(stopped, due - allowed)) if due > stopped else due
+
+    deadlines = tuple(replace(each, at=later(each.at, grace)) if each.mark == mark else each for each in room.deadlines)
+    if room.move_due and room.board.turn == mark:
+        room = replace(room, move_due=later(room.move_due, GRACES_FOR_A_MOVE * grace))
     return replace(room, timing=timing, deadlines=deadlines).with_player(mark, excused_until=until)
 
 
@@ -53,5 +55,7 @@ def _back(room: Room, mark: Mark, now: int) -> Room:
     unused, timing = room.player(mark).charged_from(now) - now, room.timing
     if timing and timing.since is not None and timing.since > now and room.board.turn == mark:
         timing = replace(timing, since=now)
+    if room.move_due and room.board.turn == mark:
+        room = replace(room, move_due=room.move_due - unused)
     deadlines = tuple(replace(each, at=each.at - unused) if each.mark == mark else each for each in room.deadlines)
     return replace(room, timing=timing, deadlines=deadlines)

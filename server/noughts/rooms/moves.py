@@ -2,7 +2,6 @@
 
 from msgspec.structs import replace
 
-from noughts.game.analysis import result_of
 from noughts.game.board import Cell, Mark
 from noughts.game.bots import choose
 from noughts.protocol.errors import Code, Refused
@@ -21,9 +20,11 @@ def play(room: Room, mark: Mark, cell: Cell, at: Moment) -> Room:
         room = draws.decline(room, mark, at)
     if room.player(mark).draw_declined:
         room = room.with_player(mark, draw_declined=False)
-    room = replace(room, moves=(*room.moves, cell), marks=board.text, timing=clocks.pressed(room, mark, at))
-    if result := result_of(board):
-        return endings.finish(room, Ending(result.winner, result.reason, result.lines), at.now)
+    room = replace(
+        room, moves=(*room.moves, cell), marks=board.text, move_due=None, timing=clocks.pressed(room, mark, at)
+    )
+    if board.turn is None:
+        return endings.finish(room, Ending(board.winner, "line" if board.winner else "full_board", board.lines), at.now)
     return let_bot_move(room, at)
 
 

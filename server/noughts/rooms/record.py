@@ -46,6 +46,6 @@ def _makes_sense(room: Room) -> bool:
     return (
         room.x_seat in (0, 1)
         and replay(room.moves)[-1].text == room.marks
-        and (None not in room.seats or not (room.moves or room.deadlines or room.result))
+        and (None not in room.seats or not (room.moves or room.deadlines or room.move_due or room.result))
         and (room.timing is None or (len(room.timing.left) == 2 and (room.timing.since is None or bool(room.moves))))
     )

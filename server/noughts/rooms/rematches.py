@@ -1,4 +1,4 @@
-"""Rematches."""
+"""Rematches. An offer stands only while its maker is there, and a declined one cannot be pressed at once."""
 
 from msgspec.structs import replace
 
@@ -8,17 +8,40 @@ from noughts.rooms import clocks
 from noughts.rooms.moves import let_bot_move
 from noughts.rooms.room import Moment, Room
 
+_ASK_AGAIN_AFTER_MS = 60_000
+
 
 def ask(room: Room, mark: Mark, at: Moment) -> Room:
     opponent = room.player(OTHER[mark])
     if opponent.left:
         raise Refused(Code.OPPONENT_LEFT, "Your opponent has left the room. Start a new one to play again.")
-    if room.rematch_offer == mark:
+    if room.rematch_offer == OTHER[mark] or opponent.bot:
+        return _next_game(room, at)
+    if room.rematch_offer == mark or at.now < (room.player(mark).rematch_after or 0):
         return room
-    if room.rematch_offer is None and not opponent.bot:
-        return replace(room, rematch_offer=mark)
+    return replace(room, rematch_offer=mark)
+
+
+def decline(room: Room, mark: Mark, at: Moment) -> Room:
+    if room.rematch_offer != OTHER[mark]:
+        raise Refused(Code.NO_REMATCH_OFFER, "Your opponent has not offered a rematch.")
+    return replace(room.with_player(OTHER[mark], rematch_after=at.now + _ASK_AGAIN_AFTER_MS), rematch_offer=None)
+
+
+def restate(room: Room, at: Moment) -> Room:
+    """Puts away the offer of one who has gone offline, and makes it again for one who is back."""
+    if room.rematch_offer and not room.player(room.rematch_offer).nodes:
+        room = replace(room.with_player(room.rematch_offer, keeps_rematch=True), rematch_offer=None)
+    for mark in MARKS:
+        if room.result and room.player(mark).keeps_rematch and room.player(mark).nodes:
+            room = room.with_player(mark, keeps_rematch=False)
+            room = room if room.player(OTHER[mark]).left else ask(room, mark, at)
+    return room
+
+
+def _next_game(room: Room, at: Moment) -> Room:
     for each in MARKS:
-        room = room.with_player(each, draw_declined=False)
+        room = room.with_player(each, draw_declined=False, rematch_after=None, keeps_rematch=False)
     room = replace(
         room,
         game=room.game + 1,
@@ -30,9 +53,3 @@ def ask(room: Room, mark: Mark, at: Moment) -> Room:
         timing=room.timing and clocks.fresh(room.timing.initial, room.timing.increment),
     )
     return let_bot_move(room, at)
-
-
-def decline(room: Room, mark: Mark, at: Moment) -> Room:
-    if room.rematch_offer != OTHER[mark]:
-        raise Refused(Code.NO_REMATCH_OFFER, "Your opponent has not offered a rematch.")
-    return replace(room, rematch_offer=None)

@@ -41,6 +41,10 @@ class Seat(Struct, frozen=True, omit_defaults=True, gc=False):
     """The nodes on which the seat has a socket."""
     score: int = 0
     draw_declined: bool = False
+    rematch_after: int | None = None
+    """Their last offer of a rematch was declined, and they cannot make another until then."""
+    keeps_rematch: bool = False
+    """They offered a rematch, and then went offline."""
     excused_until: int | None = None
     """Set from when the seat's nodes stop until the player is back: see `excuses`."""
 
@@ -93,6 +97,8 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
     rematch_offer: Mark | None = None
     timing: Timing | None = None
     deadlines: tuple[Deadline, ...] = ()
+    move_due: int | None = None
+    """In a public room with no clock, when the side to move loses on time."""
     public: bool = False
     quick: bool = False
     spectators: tuple[tuple[str, int], ...] = ()

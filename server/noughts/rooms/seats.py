@@ -58,6 +58,10 @@ def resume(room: Room, key: str) -> Room:
     return room
 
 
+def rename(room: Room, mark: Mark, name: str) -> Room:
+    return room if room.player(mark).name == name else room.with_player(mark, name=name)
+
+
 def add_bot(room: Room, mark: Mark, level: Level, at: Moment) -> Room:
     if room.quick:
         room = replace(room, quick=False, timing=None)

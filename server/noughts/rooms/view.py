@@ -35,6 +35,7 @@ def view(room: Room, now: int) -> State:
         quick=room.quick,
         time_control=time_control,
         deadlines=tuple(map(_deadline, room.deadlines)) if room.deadlines else (),
+        move_due=room.move_due,
     )
 
 
@@ -47,4 +48,4 @@ def _player(room: Room, index: int) -> Player | None:
     if seat is None:
         return None
     online = bool(seat.nodes or seat.bot)
-    return Player(index, seat.name, seat.bot, online, seat.score, seat.left, not seat.draw_declined)
+    return Player(index, seat.name, seat.bot, online, seat.score, seat.left, not seat.draw_declined, seat.rematch_after)

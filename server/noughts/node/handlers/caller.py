@@ -1,7 +1,9 @@
 """Who is at the other end of a socket: their address, their room, and the way to answer them."""
 
 from collections.abc import Callable
+from typing import Protocol
 
+from noughts.node.live.audience import RoundTrip
 from noughts.node.live.room import LiveRoom
 from noughts.node.telemetry.metrics import Metrics
 from noughts.node.timers import Timeouts
@@ -14,19 +16,34 @@ from noughts.protocol.requests import RequestId
 Idlers = Timeouts[Callable[[], None]]
 
 
-class Caller:
-    __slots__ = ("_close", "_idlers", "_metrics", "address", "has_gone", "room", "send", "waiting_since")
+class Socket(Protocol):
+    """What the handlers need of the transport."""
 
-    def __init__(
-        self, address: str, send: Callable[[bytes], None], close: Callable[[], None], idlers: Idlers, metrics: Metrics
-    ) -> None:
-        self.address, self.send = address, send
+    @property
+    def round_trip(self) -> RoundTrip: ...
+
+    def send(self, body: bytes) -> None: ...
+
+    def hold(self, held: bool) -> None:
+        """Stops reading, or starts again."""
+
+    def close_idle(self) -> None: ...
+
+    def close_for_restart(self) -> None: ...
+
+
+class Caller:
+    __slots__ = ("_close", "_idlers", "_metrics", "address", "has_gone", "room", "round_trip", "send", "waiting_since")
+
+    def __init__(self, address: str, socket: Socket, idlers: Idlers, metrics: Metrics) -> None:
+        self.address, self.round_trip = address, socket.round_trip
+        self.send: Callable[[bytes], None] = socket.send
         self.room: LiveRoom | None = None
         self.waiting_since: float | None = None
         self.has_gone = False
         """The socket has closed, and left no change to make. Work for it can be dropped."""
-        self._close, self._idlers, self._metrics = close, idlers, metrics
-        idlers.start(close)
+        self._close, self._idlers, self._metrics = socket.close_idle, idlers, metrics
+        idlers.start(self._close)
 
     def asked(self, arrived: float) -> None:
         self.waiting_since = arrived

@@ -46,6 +46,7 @@ class Dispatcher:
                     | ask.Rematch()
                     | ask.DeclineRematch()
                     | ask.AddBot()
+                    | ask.Rename()
                 ):
                     await _room_of(caller).act(caller, request, arrived)
                 case ask.Ping():
@@ -64,6 +65,9 @@ class Dispatcher:
                 case ask.ListRooms():
                     if await self._turn(caller, arrived):
                         caller.send(with_id(await self._lobby.listing(), request.id))
+                case ask.ListSeats():
+                    if await self._turn(caller, arrived, len(request.seats)):
+                        caller.reply(await self._lobby.seats(request.seats), request.id)
                 case ask.Analyze() | ask.ReviewGame() | ask.Practice() | ask.Answer():
                     if await self._turn(caller, arrived, HEAVY):
                         caller.reply(coach.answer(request, self._rng), request.id)

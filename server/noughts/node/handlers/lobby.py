@@ -1,4 +1,7 @@
-"""The list of public rooms. The store's indexes are hints; the rooms are the truth."""
+"""Looking at rooms without entering them: the public ones, and one's own.
+
+The store's indexes are hints; the rooms are the truth.
+"""
 
 import asyncio
 from collections.abc import Callable
@@ -9,10 +12,12 @@ from noughts.node.live.clock import ServiceClock
 from noughts.node.live.registry import Registry
 from noughts.node.live.room import index_of
 from noughts.protocol.encoding import encode
-from noughts.protocol.errors import Refused
-from noughts.protocol.replies import Rooms
+from noughts.protocol.errors import Code, Refused
+from noughts.protocol.replies import HeldSeat, Rooms, Seats
+from noughts.protocol.requests import SeatToken
 from noughts.rooms import decide, record
 from noughts.rooms.room import Room
+from noughts.rooms.secrets import is_code, key_of
 from noughts.rooms.view import view
 from noughts.store.base import Index, Store
 
@@ -34,9 +39,20 @@ class Lobby:
         self._body, self._good_until, self._changes_seen = b"", 0.0, -1
 
     async def listing(self) -> bytes:
-        """The `rooms` frame. Rooms with a free seat come first."""
+        """The `rooms` frame. Rooms with a free seat come first, and finished games last."""
         changes = self._own_changes()
         return self._body if self._covers(changes) else await self._batcher.submit(changes)
+
+    async def seats(self, wanted: list[SeatToken]) -> Seats:
+        return Seats(await asyncio.gather(*map(self._seat, wanted)), self._clock.now())
+
+    async def _seat(self, wanted: SeatToken) -> HeldSeat | None:
+        """A wrong token is told no more than a wrong code, so this is no way to find rooms."""
+        key = key_of(wanted.token)
+        room = await self._read(wanted.room) if is_code(wanted.room) else None
+        room = await self._caught_up(room) if room and room.mark_of(key) else None
+        mark = room.mark_of(key) if room else None
+        return HeldSeat(room.index_of(mark), view(room, self._clock.now())) if room and mark else None
 
     def _covers(self, changes: int) -> bool:
         return changes <= self._changes_seen and self._loop.time() < self._good_until and not self._store.fault
@@ -47,6 +63,7 @@ class Lobby:
             rooms = await self._browse("open", MAX_LISTED)
             if len(rooms) < MAX_LISTED:
                 rooms += await self._browse("busy", MAX_LISTED - len(rooms))
+            rooms.sort(key=lambda room: room.result is not None)
             # A room that filled between the two looks is on both lists.
             states = {room.code: view(room, self._clock.now()) for room in rooms}
             self._body = encode(Rooms(list(states.values())))
@@ -63,18 +80,29 @@ class Lobby:
 
     async def _checked(self, index: Index, code: str) -> Room | None:
         """The room, if it belongs in the index. If it does not, it is out of the index afterwards."""
-        stored, room = await self._store.read(code), None
-        with suppress(Refused):
-            room = record.decode(stored.data) if stored else None
+        room = await self._read(code)
         if room is None:
             await self._store.unlist(index, code)
             return None
+        room = await self._caught_up(room)
+        return room if room and index_of(room) == index else None
+
+    async def _read(self, code: str) -> Room | None:
+        stored = await self._store.read(code)
+        with suppress(Refused):
+            return record.decode(stored.data) if stored else None
+        return None
+
+    async def _caught_up(self, room: Room) -> Room | None:
+        """Nobody may have been there to store a deadline that has passed, or a node that has died."""
         if not self._clock.knows(room.nodes):
             await self._clock.refresh()
         now = self._loop.time()
-        if decide.catch_up(room, self._clock.moment(now)) is not room:
-            try:
-                room = await self._rooms.room(code).catch_up(now)
-            except Refused:
-                return None
-        return room if room and index_of(room) == index else None
+        if decide.catch_up(room, self._clock.moment(now)) is room:
+            return room
+        try:
+            return await self._rooms.room(room.code).catch_up(now)
+        except Refused as refusal:
+            if refusal.code != Code.UNKNOWN_ROOM:
+                raise
+            return None

@@ -61,7 +61,8 @@ class Matchmaker:
         """For each seeker, whether they have a room now, or what went wrong."""
         # Those who are waiting already come first.
         codes = await self._store.listed("seek", len(batch))
-        seekers = [seeker for seeker in batch if not seeker.caller.has_gone]
+        # Of several tabs that bring one token, one goes ahead, and the rest then find its seat.
+        seekers = list({seeker.player.key: seeker for seeker in batch if not seeker.caller.has_gone}.values())
         groups = [[seeker] for seeker in seekers[: len(codes)]]
         tries: list[Awaitable[bool]] = [self._join(code, seeker) for code, seeker in zip(codes, seekers, strict=False)]
         for first in range(len(codes), len(seekers), 2):

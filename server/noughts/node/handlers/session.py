@@ -6,9 +6,8 @@ stored is always told to the rest of the room. It needs no supervisor: the dispa
 
 import asyncio
 from collections.abc import Callable
-from typing import Protocol
 
-from noughts.node.handlers.caller import Caller, Idlers
+from noughts.node.handlers.caller import Caller, Idlers, Socket
 from noughts.node.handlers.dispatch import Dispatcher
 from noughts.node.telemetry.metrics import Metrics
 from noughts.node.timers import Timeouts
@@ -16,19 +15,6 @@ from noughts.protocol import requests as ask
 from noughts.protocol.errors import Code
 
 _MAX_BACKLOG = 256
-
-
-class Socket(Protocol):
-    """What a session needs of the transport."""
-
-    def send(self, body: bytes) -> None: ...
-
-    def hold(self, held: bool) -> None:
-        """Stops reading, or starts again."""
-
-    def close_idle(self) -> None: ...
-
-    def close_for_restart(self) -> None: ...
 
 
 class Session:
@@ -103,7 +89,7 @@ class Sessions:
         self._idlers: Idlers = Timeouts(idle_timeout, lambda close: close())
 
     def start(self, socket: Socket, address: str) -> Session:
-        caller = Caller(address, socket.send, socket.close_idle, self._idlers, self._metrics)
+        caller = Caller(address, socket, self._idlers, self._metrics)
         return Session(socket, caller, self._dispatcher)
 
 

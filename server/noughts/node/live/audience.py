@@ -14,6 +14,16 @@ from noughts.rooms.view import view
 # In a bigger room, telling everyone of each new spectator would cost the square of the audience.
 _SMALL_ROOM = 32
 _RECOUNT_AFTER = 1.0
+_MOST_LAG = 1.0
+
+
+class RoundTrip(Protocol):
+    @property
+    def seconds(self) -> float:
+        """As the server last measured it."""
+
+    def measure(self) -> None:
+        """Measures it again, unless that was done lately."""
 
 
 class Member(Protocol):
@@ -23,6 +33,9 @@ class Member(Protocol):
     @property
     def waiting_since(self) -> float | None:
         """When its oldest unanswered request came."""
+
+    @property
+    def round_trip(self) -> RoundTrip: ...
 
     def evict(self, reason: Departure) -> None: ...
 
@@ -64,6 +77,20 @@ class RoomAudience:
 
     def waiting_since(self, now: float) -> float:
         return min((since for member in self._players if (since := member.waiting_since) is not None), default=now)
+
+    def lag(self, sender: object) -> float:
+        """That of the side to move: of the socket that is asking, or else of its slowest."""
+        room = self.shown
+        key = room.player(room.board.turn).key if room and room.status == "playing" and room.board.turn else None
+        sockets = [member for member, held in self._players.items() if held == key]
+        asking = [member for member in sockets if member is sender]
+        return min(_MOST_LAG, max((member.round_trip.seconds for member in asking or sockets), default=0))
+
+    def measure_lag(self) -> None:
+        """Only a clock makes it worth the frames."""
+        if self.shown and self.shown.timing:
+            for member in self._players:
+                member.round_trip.measure()
 
     def expect_deletion(self) -> None:
         self._was_deleted = True
@@ -108,6 +135,7 @@ class RoomAudience:
             for member in self._spectators:
                 member.send(body)
             self._body = body if but else None
+            self.measure_lag()
 
     def _tell_count(self) -> None:
         self._recount = None

@@ -95,7 +95,7 @@ class LiveValue(Generic[Value]):
         if copy.value is not None and not copy.in_doubt:
             at = copy.expires_at
             if copy.due is not None:
-                at = min(at, self._loop.time() + (copy.due - self._clock.now()) / 1000)
+                at = min(at, self._loop.time() + (copy.due - self._clock.now()) / 1000 + self._audience.lag(None))
             self._alarm.ring_by(at, self.sync)
 
     def hear(self, stored: Stored | None) -> None:

@@ -192,3 +192,4 @@ class LiveRoom:
             each.guest.entered(self)
             joined = Joined(room.code, each.token, room.index_of(mark) if mark else None, mark, state, now)
             each.guest.send(with_id(encode(joined), each.request.id))
+        self._audience.measure_lag()

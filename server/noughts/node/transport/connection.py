@@ -18,8 +18,9 @@ from noughts.node.handlers.session import Session, Sessions
 from noughts.node.limits import Allowance
 from noughts.node.telemetry.metrics import Metrics
 from noughts.node.transport.admission import Admission
-from noughts.node.transport.framing import PING, Framer, text_frame
+from noughts.node.transport.framing import Framer, Pong, ping_frame, text_frame
 from noughts.node.transport.keepalive import Keepalive
+from noughts.node.transport.round_trip import RoundTrip
 from noughts.node.transport.site import Site, is_probe
 from noughts.node.work_queue import WorkQueue
 
@@ -55,7 +56,7 @@ class Connection(asyncio.Protocol):
         self._site, self._queue, self._metrics, self._spawn = shared.site, shared.queue, shared.metrics, shared.spawn
         self._allowance = Allowance(shared.requests_per_second, shared.requests_per_second * _BURST_SECONDS)
         self._loop = asyncio.get_running_loop()
-        self._framer = Framer()
+        self._framer, self.round_trip = Framer(), RoundTrip(self.ping)
         self._session: Session | None = None
         self._holds = self._strikes = 0
         self._is_opening = self._has_spoken = self._owes_page = False
@@ -76,6 +77,7 @@ class Connection(asyncio.Protocol):
         self._opened()
         self._end_session()
         self._framer.free()
+        self.round_trip.stop()
         self._on_lost(self)
 
     def eof_received(self) -> bool:
@@ -103,8 +105,8 @@ class Connection(asyncio.Protocol):
                 self._on_request(event)
             elif event == "binary":
                 self._on_message(None)
-            else:
-                self._spend()
+            elif self._spend() and isinstance(event, Pong):
+                self.round_trip.answered(event.payload)
         self._flush()
 
     def pause_writing(self) -> None:
@@ -194,9 +196,9 @@ class Connection(asyncio.Protocol):
         if self._session and not self._transport.is_closing():
             self._transport.write(text_frame(body))
 
-    def ping(self) -> None:
-        if not self._transport.is_closing():
-            self._transport.write(PING)
+    def ping(self, payload: bytes = b"") -> None:
+        if self._session and not self._transport.is_closing():
+            self._transport.write(ping_frame(payload))
 
     def hold(self, held: bool) -> None:
         self._holds += 1 if held else -1

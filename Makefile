@@ -17,6 +17,7 @@ lint: .venv/dev node_modules/.installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	node_modules/.bin/biome lint --error-on-warnings
+	node_modules/.bin/tsc
 
 simulate: .venv/dev
 	$(BIN)/python -m tests.simulator $(ARGS)

@@ -4,55 +4,11 @@ import json
 import re
 
 import pytest
-from playwright.async_api import async_playwright, expect
+from playwright.async_api import expect
 
-from tests.harness.browser import HOME_NETWORK, accessible, button, cell, launch, mark, status
+from tests.harness.browser import HOME_NETWORK, OUTAGE, accessible, button, cell, guest, host, mark, status
 from tests.harness.peer import play
 from tests.harness.processes import ROOT
-
-
-@pytest.fixture(scope="session")
-async def chromium():
-    async with async_playwright() as playwright:
-        browser = await launch(playwright)
-        yield browser
-        await browser.close()
-
-
-@pytest.fixture
-async def visit(chromium, lab):
-    """Opens a page in a browser of its own, or as another tab beside one. Pages close before the lab's servers."""
-    contexts, errors = [], []
-
-    async def open_page(url, beside=None):
-        contexts.append(beside.context if beside else await chromium.new_context(reduced_motion="reduce"))
-        page = await contexts[-1].new_page()
-        page.on("pageerror", lambda error: errors.append(str(error)))
-        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-        await page.goto(url)
-        return page
-
-    open_page.expected = "$^"
-    yield open_page
-    for context in set(contexts):
-        await context.close()
-    assert [error for error in errors if not re.search(open_page.expected, error)] == []
-
-
-async def host(visit, site, name="Ann"):
-    page = await visit(site)
-    await page.get_by_label("Your name").fill(name)
-    await button(page, re.compile("^Play a friend")).click()
-    await status(page, "Waiting for an opponent")
-    return page
-
-
-async def guest(visit, url, name="Bo"):
-    page = await visit(url)
-    await page.get_by_label("Your name").fill(name)
-    await button(page, "Join").click()
-    await status(page, "(X) to move")
-    return page
 
 
 async def test_two_browsers_play_through_every_phase(visit, server):
@@ -201,7 +157,7 @@ async def test_a_timed_bot_game_with_hints(visit, server):
 
 
 async def test_a_reload_and_a_restarted_server_put_the_player_back(visit, lab):
-    visit.expected = "WebSocket connection"
+    visit.expected = OUTAGE
     server = await lab.server()
     x = await host(visit, server.site)
     o = await guest(visit, x.url)
@@ -211,7 +167,7 @@ async def test_a_reload_and_a_restarted_server_put_the_player_back(visit, lab):
     server.kill()
     await expect(x.locator("#offline")).to_be_visible()
     await cell(x, "c3").click()
-    await expect(cell(x, "c3")).to_have_accessible_name("c3, empty, sending")
+    await expect(cell(x, "c3")).to_have_accessible_name("c3, X, sending")
     await server.start()
     await mark(o, "a3")
     await expect(x.locator("#offline")).to_be_hidden()
@@ -237,16 +193,17 @@ async def test_a_seat_that_was_freed_is_offered_again(visit, lab):
     await page.goto(f"{server.site}/solve")
     await x.until(lambda state: state["status"] == "waiting" and state["version"] > 1)
     await page.goto(f"{server.site}/r/{x.room}")
-    await expect(page.locator("#note")).to_contain_text("seat was freed")
+    await expect(page.locator("#seat-news")).to_contain_text("seat was freed")
     await button(page, "Join").click()
     await status(page, "Ann (X) to move")
 
 
-async def test_two_tabs_share_a_seat_unless_asked_to_play_each_other(visit, server):
+async def test_the_other_seat_opens_in_a_tab_of_its_own_and_each_tab_keeps_its_seat(visit, server):
     first = await host(visit, server.site)
-    second = await visit(first.url, beside=first)
-    await status(second, "Waiting for an opponent")
-    await button(second, "Take the other seat in this tab").click()
+    async with first.context.expect_page() as opened:
+        await first.get_by_role("link", name="Open the other seat in a new tab").click()
+    second = await opened.value
+    await button(second, "Join").click()
     await mark(first, "b2")
     await second.reload()
     await first.reload()

@@ -9,6 +9,9 @@ from tests.harness.processes import PATIENCE, ROOT, program
 
 # A name that is not localhost, so that pages get only what plain http on a home network allows.
 HOME_NETWORK = "noughts.test"
+PHONE = {"viewport": {"width": 320, "height": 568}, "has_touch": True}
+# What the console says of a server that is not there.
+OUTAGE = "WebSocket connection|Failed to load resource"
 expect.set_options(timeout=PATIENCE * 1000)
 
 
@@ -35,6 +38,22 @@ async def mark(page, name):
     await status(page, "Your turn")
     await cell(page, name).click()
     await expect(cell(page, name)).to_have_accessible_name(re.compile(f"^{name}, [XO]"))
+
+
+async def host(visit, site, name="Ann", **device):
+    page = await visit(site, **device)
+    await page.get_by_label("Your name").fill(name)
+    await button(page, re.compile("^Play a friend")).click()
+    await status(page, "Waiting for an opponent")
+    return page
+
+
+async def guest(visit, url, name="Bo", **device):
+    page = await visit(url, **device)
+    await page.get_by_label("Your name").fill(name)
+    await button(page, "Join").click()
+    await status(page, "(X) to move")
+    return page
 
 
 async def accessible(page):

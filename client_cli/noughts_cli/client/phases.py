@@ -1,4 +1,4 @@
-"""A connection's life, as one table. The browser's `phases.js` has the same one, and a test holds them equal."""
+"""A connection's life, as one table. The browser's `phases.js` has the same one, less giving up."""
 
 from enum import StrEnum, auto
 

@@ -1,25 +1,35 @@
 // The board: nine real buttons that are never replaced, so focus stays where it was. It knows no rules.
-import { byId, element, fromTemplate, setText } from "./dom.js";
+import { byId, element, fromTemplate, part, setText } from "./dom.js";
 
-export const CELLS = ["a3", "b3", "c3", "a2", "b2", "c2", "a1", "b1", "c1"];
+const CELLS = ["a3", "b3", "c3", "a2", "b2", "c2", "a1", "b1", "c1"];
 export const EMPTY = ".........";
 
 const CENTRE = 4;
+/** @type {Record<string, number[]>} */
 const STEPS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
+/** @type {Record<string, string>} */
 const SPOKEN = { last: "last move", line: "winning line" };
+/** @param {number} index */
 const within = (index) => Math.min(2, Math.max(0, index));
+
+/** @param {string} text @param {string} cell */
+export const heldAt = (text, cell) => text[CELLS.indexOf(cell)];
+
+/** @param {string} text @param {string} cell @param {string} mark */
+export const withMark = (text, cell, mark) => CELLS.map((each, index) => (each === cell ? mark : text[index])).join("");
 
 export class Board {
   #buttons;
 
+  /** @param {HTMLElement} container @param {(cell: string, button: HTMLElement) => void} onChoose */
   constructor(container, onChoose) {
     container.className = "board";
     container.setAttribute("role", "group");
     container.setAttribute("aria-label", "Board");
     this.#buttons = CELLS.map((cell, index) => {
-      const button = fromTemplate("cell").firstElementChild;
+      const button = /** @type {HTMLElement} */ (fromTemplate("cell").firstElementChild);
       button.dataset.cell = cell;
-      button.addEventListener("click", () => onChoose(cell));
+      button.addEventListener("click", () => onChoose(cell, button));
       button.addEventListener("keydown", (event) => this.#step(index, event));
       return container.appendChild(button);
     });
@@ -28,13 +38,17 @@ export class Board {
     this.show({ text: EMPTY });
   }
 
+  /** @param {number} index @param {KeyboardEvent} event */
   #step(index, event, step = STEPS[event.key]) {
     if (!step || event.altKey || event.metaKey) return;
     event.preventDefault();
     this.#buttons[within(Math.floor(index / 3) + step[0]) * 3 + within((index % 3) + step[1])].focus();
   }
 
-  /** `tags` puts a word under a cell, `labels` are an analysis's cells, and `inert` tells that nothing can be played. */
+  /**
+   * `tags` puts a word under a cell, `labels` are an analysis's cells, and `inert` tells that nothing can be played.
+   * @param {{text: string, tags?: Record<string, string>, lines?: string[][], labels?: Record<string, Label>, inert?: boolean}} picture
+   */
   show({ text, tags = {}, lines = [], labels = {}, inert = false }) {
     CELLS.forEach((cell, index) => {
       const button = this.#buttons[index];
@@ -43,21 +57,22 @@ export class Board {
       const tag = won ? "line" : (tags[cell] ?? (label?.best ? "best" : ""));
       const name = [cell, held === "." ? "empty" : held, label?.label, SPOKEN[tag] ?? tag].filter(Boolean).join(", ");
       if (button.getAttribute("aria-label") !== name) button.setAttribute("aria-label", name);
-      button.setAttribute("aria-disabled", inert);
+      button.setAttribute("aria-disabled", String(inert));
       button.dataset.held = held;
       button.classList.toggle("won", won);
       button.classList.toggle("marked", cell in tags);
       button.classList.toggle("best", Boolean(label?.best));
       button.dataset.tag = won ? "" : tag;
-      setText(button.querySelector(".label"), label?.label ?? "");
-      button.querySelector(".label").className = `label ${label?.outcome ?? ""}`;
+      setText(part(button, "label"), label?.label ?? "");
+      part(button, "label").className = `label ${label?.outcome ?? ""}`;
     });
   }
 }
 
-/** Fills a list with an analysis's cells, best first, each with its explanation. */
+/** Fills a list with an analysis's cells, best first, each with its explanation. @param {HTMLElement} list @param {Record<string, Label>} labels */
 export function listLabels(list, labels) {
-  const item = ([cell, { label, outcome, best, why }]) =>
-    element("li", "", element("strong", outcome, `${cell}: ${label}${best ? " (best)" : ""}`), why);
-  list.replaceChildren(...Object.entries(labels).map(item));
+  const items = Object.entries(labels).map(([cell, { label, outcome, best, why }]) =>
+    element("li", "", element("strong", outcome, `${cell}: ${label}${best ? " (best)" : ""}`), why),
+  );
+  list.replaceChildren(...items);
 }

@@ -1,69 +1,51 @@
 // The front page: ways to start a game, and rooms to go to.
-import { attempt, byId, element, onClick, showPage } from "./dom.js";
-import { startRoom } from "./room.js";
-import { claim, recentSeats, savedName, saveName } from "./seats.js";
-import { names, timeControl } from "./words.js";
+import { keepFresh, onClick, onSubmit, showOutages, withdrawComplaint } from "./actions.js";
+import { byId, field, setLine, showPage } from "./dom.js";
+import { fillList, roomRow } from "./lists.js";
+import { goToRoom } from "./room.js";
+import { timeControl } from "./words.js";
 
-const REFRESH_MS = 5000;
-
-function roomItem(room, text, verb) {
-  const link = element("a", "", element("span", "", text), element("strong", "", verb));
-  link.href = `/r/${room}`;
-  return element("li", "", link);
+/** @param {State} state */
+function publicRow(state) {
+  if (state.result) return roomRow(state, "Finished", "See");
+  return roomRow(state, timeControl(state), state.status === "waiting" ? "Play" : "Watch");
 }
 
-function listYourGames() {
-  const items = recentSeats().slice(0, 6).map((seat) => {
-    const item = roomItem(seat.room, `${seat.title} · ${seat.room}`, "Return");
-    item.addEventListener("click", () => claim(seat));
-    return item;
-  });
-  byId("yours").hidden = items.length === 0;
-  byId("your-games").replaceChildren(...items);
-}
-
-async function listPublicRooms(link, list) {
-  const { rooms } = await link.query({ type: "list_rooms" });
-  if (!list.isConnected) return;
-  const items = rooms.map((state) =>
-    roomItem(state.room, `${names(state)} · ${timeControl(state)}`, state.status === "waiting" ? "Play" : "Watch"),
-  );
-  const focused = list.contains(document.activeElement) && document.activeElement.href;
-  byId("no-rooms").hidden = items.length > 0;
-  if (items.length === list.children.length && items.every((item, index) => item.isEqualNode(list.children[index]))) return;
-  list.replaceChildren(...items);
-  if (focused) ([...list.querySelectorAll("a")].find(({ href }) => href === focused) ?? byId("code")).focus();
-}
-
+/** @returns {Ask<"create">} */
 function options() {
-  const [initial, increment] = byId("clock").value.split("+").map(Number);
-  return { type: "create", mark: byId("mark").value, clock: initial ? { initial, increment } : null, public: byId("public").checked };
+  const [initial, increment] = field("clock").value.split("+").map(Number);
+  return { type: "create", mark: field("mark").value, clock: initial ? { initial, increment } : null, public: field("public").checked };
 }
 
-export function homePage(link) {
+/** @param {import("./client.js").Client} client */
+export function homePage(client) {
   showPage("home", "noughts");
-  byId("name").value = savedName();
-  byId("name").addEventListener("input", () => saveName(byId("name").value));
-  onClick({
-    friend: () => startRoom(link, options()),
-    easy: () => startRoom(link, { ...options(), bot: "easy" }),
-    perfect: () => startRoom(link, { ...options(), bot: "perfect" }),
-    quick: () => startRoom(link, { type: "quick_match" }),
+  field("name").value = client.seats.name;
+  byId("name").addEventListener("input", () => {
+    client.seats.name = field("name").value;
+    withdrawComplaint();
   });
-  byId("by-code").addEventListener("submit", attempt(async () => {
-    // A whole link may have been pasted.
-    const code = byId("code").value.replace(/^.*\/r\//, "").replace(/[?#].*|[^a-z0-9]/gi, "").toUpperCase();
-    // A wrong code is refused here, where it can be put right.
-    await link.query({ type: "watch", room: code });
-    location.assign(`/r/${code}`);
-  }));
-  listYourGames();
+  /** @param {Ask<"create" | "quick_match">} request */
+  const start = (request) => client.start(request).then(() => goToRoom(client));
+  onClick({
+    friend: () => start(options()),
+    easy: () => start({ ...options(), bot: "easy" }),
+    perfect: () => start({ ...options(), bot: "perfect" }),
+    quick: () => start({ type: "quick_match" }),
+  });
+  onSubmit("by-code", () => client.find(field("code").value).then(() => goToRoom(client)));
 
   const list = byId("public-rooms");
-  const refresh = () => {
-    if (!list.isConnected) return;
-    if (!document.hidden) listPublicRooms(link, list).catch(() => {});
-    setTimeout(refresh, REFRESH_MS);
-  };
-  refresh();
+  /** @param {State[] | null} rooms Null if the server has not said. */
+  function showRooms(rooms) {
+    fillList(list, (rooms ?? []).map(publicRow));
+    setLine("no-rooms", rooms ? !rooms.length && "None just now." : "They cannot be listed just now.");
+    if (rooms) withdrawComplaint("unavailable");
+  }
+  showOutages(client, () => client.isConnected || showRooms(null));
+  keepFresh(async () => {
+    const reply = await client.query({ type: "list_rooms" }, () => list.isConnected).catch(() => null);
+    if (list.isConnected) showRooms(reply?.rooms ?? null);
+    return list.isConnected;
+  });
 }

@@ -1,38 +1,49 @@
 // The room page: turns what the person does into requests, and each new state into a redraw.
-import { Board } from "./board.js";
-import { announce, attempt, byId, complain, keepingFocus, onClick, reveal, setLine, showPage } from "./dom.js";
+import { attempt, complain, onClick, onSubmit, withdrawComplaint } from "./actions.js";
+import { Board, heldAt } from "./board.js";
+import { announce, byId, dialog, field, keepingFocus, reveal, setLine, showPage } from "./dom.js";
 import { copyWith, prepareInvitation } from "./invite.js";
+import { OTHER } from "./place.js";
 import { showReview } from "./review.js";
 import { drawRoom, drawTime } from "./room-view.js";
-import { savedName, saveName } from "./seats.js";
-import { Stay } from "./stay.js";
+import { Refused } from "./socket.js";
 import * as words from "./words.js";
 
-/** Sends a request that ends in `joined`, and turns this page into that room with no new connection. */
-export async function startRoom(link, request) {
-  const joined = await link.ask({ ...request, name: savedName() });
-  history.pushState(null, "", `/r/${joined.room}`);
-  roomPage(link, joined.room).receive(joined);
+/** @import { Client } from "./client.js" */
+
+/** Turns this page into the room that the client has just entered, with no new connection. @param {Client} client */
+export function goToRoom(client) {
+  history.pushState(null, "", `/r/${client.place.state?.room}`);
+  roomPage(client);
   byId("status").focus({ preventScroll: true });
   scrollTo(0, 0);
 }
 
-export function roomPage(link, code) {
+/** @param {Client} client */
+export function roomPage(client) {
   showPage("room", "noughts");
-  const stay = new Stay(link, code);
-  const board = new Board(byId("board"), attempt(play));
-  let shown = { state: null, connected: true, ended: null };
-  let [hinting, analysis, reviewedGame] = [false, null, null];
-
-  // A move that is on its way, which shows while the connection is down.
+  const { place } = client;
+  const board = new Board(byId("board"), (cell, button) => attempt(button, () => play(cell)));
+  /** @type {{state: State | null, isConnected: boolean, ended: string | null, seatNews: string | null}} */
+  let shown = { state: null, isConnected: true, ended: null, seatNews: null };
+  /** The move that is on its way, and the number of moves before it. @type {{cell: string, ply: number} | null} */
   let sending = null;
+  /** The position that hints were last asked for, and the answer once it has come. @type {{board: string, cells?: Record<string, Label>} | null} */
+  let hints = null;
+  let [hinting, reviewedGame] = [false, 0];
 
+  /** @param {string} cell */
   async function play(cell) {
-    if (!stay.state || (stay.state.turn !== stay.mark && stay.state.moves.at(-1) === cell)) return;
-    sending = cell;
+    const { state, mark } = place;
+    if (!state || (state.turn !== mark && state.moves.at(-1) === cell)) return;
+    const whyNot = words.whyNoMove(state, mark, heldAt(state.board, cell) !== ".");
+    if (whyNot) throw new Error(whyNot);
+    sending = { cell, ply: state.moves.length };
     redraw();
     try {
-      await stay.act("move", { cell });
+      await client.move(cell);
+    } catch (error) {
+      throw error instanceof Refused ? new Refused(error.code, `Your move ${cell} was not played. ${error.message}`) : error;
     } finally {
       sending = null;
       redraw();
@@ -40,83 +51,110 @@ export function roomPage(link, code) {
   }
 
   function redraw() {
-    const { state } = stay;
-    const wantsHints = hinting && state.turn && state.players[words.OTHER[stay.mark]]?.bot;
-    const labels = wantsHints && analysis?.board === state.board ? analysis.cells : null;
-    keepingFocus(() => drawRoom(stay, board, { labels, sending, reviewing: Boolean(state?.result) && reviewedGame === state.game }));
-    if (wantsHints && !labels && stay.connected) fetchHints(state.board).catch(complain);
+    const { state, mark } = place;
+    const wantsHints = hinting && mark && state?.turn && state.players[OTHER[mark]]?.bot;
+    if (wantsHints && hints?.board !== state.board) fetchHints(state.board);
+    keepingFocus(() =>
+      drawRoom(client, board, {
+        labels: (wantsHints && hints?.cells) || null,
+        sending: sending && sending.ply === state?.moves.length ? sending.cell : null,
+        reviewing: Boolean(state?.result) && reviewedGame === state?.game,
+      }),
+    );
   }
 
+  /** @param {string} position */
   async function fetchHints(position) {
-    analysis = await link.ask({ type: "analyze", board: position });
-    if (position === stay.state.board) redraw();
-  }
-
-  function tellOf(before, state) {
-    if (before?.room !== state.room) {
-      history.replaceState(null, "", `/r/${state.room}`);
-      announce(`${words.status(state, stay.mark)}.${stay.mark ? ` You are ${stay.mark}.` : ""}`);
-    } else if (before.version !== state.version) {
-      announce(words.spoken(before, state, stay.mark, stay.serviceTime));
-      setLine("note", words.notes(before, state, stay.mark).join(" "));
-      setLine("problem", null);
+    /** @type {typeof hints} */
+    const asked = { board: position };
+    hints = asked;
+    try {
+      asked.cells = (await client.query({ type: "analyze", board: position }, () => hints === asked)).cells;
+      redraw();
+    } catch (error) {
+      if (hints === asked) complain(error, byId("hints"));
     }
   }
 
-  let seatNews = null;
-  stay.onChange = (news) => {
-    const { state, connected, ended } = stay;
-    if (ended !== shown.ended) announce(`${ended}.`);
-    else if (connected !== shown.connected) announce(connected ? "Reconnected." : "Connection lost. Reconnecting…");
+  /** @param {State | null} before @param {State} state */
+  function tellOf(before, state) {
+    if (before?.room !== state.room) {
+      history.replaceState(null, "", `/r/${state.room}`);
+      announce(`${words.status(state, place.mark)}.${place.mark ? ` You are ${place.mark}.` : ""}`);
+      setLine("note", null);
+    } else if (before.version !== state.version) {
+      announce(words.spoken(before, state, place.mark, place.serviceTime));
+      setLine("note", words.notes(before, state, place.mark).join(" "));
+    }
+    // Even a state that brings nothing new shows that the server can save again.
+    if (before?.version === state.version) withdrawComplaint("unavailable");
+    else withdrawComplaint();
+  }
+
+  client.onChange = () => {
+    const [{ state }, { isConnected, ended, seatNews }] = [place, client];
+    if (ended && ended !== shown.ended) announce(`${ended}.`);
+    else if (isConnected !== shown.isConnected) announce(isConnected ? "Reconnected." : "Connection lost. Reconnecting…");
     if (state && state !== shown.state) tellOf(shown.state, state);
-    announce(news);
-    seatNews = news ?? (stay.ticket ? null : seatNews);
-    if (seatNews) setLine("note", seatNews);
+    if (seatNews !== shown.seatNews) announce(seatNews);
+    setLine("seat-news", !ended && seatNews);
     const answerable = !byId("accept").hidden;
-    shown = { state, connected, ended };
+    shown = { state, isConnected, ended, seatNews };
     redraw();
     if (!answerable && !byId("accept").hidden) reveal("accept");
   };
 
-  const answering = (draw, rematch) => () => stay.act(stay.state.draw_offer ? draw : rematch);
+  /** @param {string} draw @param {string} rematch */
+  const answering = (draw, rematch) => () => client.act(place.state?.draw_offer ? draw : rematch);
+  /** The question closes at once, and its answer shows as the work of the control that asked it. @param {string} id @param {() => unknown} action */
+  const confirming = (id, action) => () => {
+    dialog(`confirm-${id}`).close();
+    attempt(byId(id), action);
+  };
   onClick({
     accept: answering("accept_draw", "rematch"),
     decline: answering("decline_draw", "decline_rematch"),
-    "add-easy": () => stay.act("add_bot", { level: "easy" }),
-    "add-perfect": () => stay.act("add_bot", { level: "perfect" }),
-    draw: () => stay.act("offer_draw"),
-    resign: () => byId("confirm").showModal(),
-    "play-on": () => byId("confirm").close(),
-    "really-resign"() {
-      byId("confirm").close();
-      return stay.act("resign");
-    },
-    rematch: () => stay.act("rematch"),
+    "add-easy": () => client.act("add_bot", { level: "easy" }),
+    "add-perfect": () => client.act("add_bot", { level: "perfect" }),
+    draw: () => client.act("offer_draw"),
+    rematch: () => client.act("rematch"),
+    resign: () => dialog("confirm-resign").showModal(),
+    "really-resign": confirming("resign", () => client.act("resign")),
+    leave: () => dialog("confirm-leave").showModal(),
+    "really-leave": confirming("leave", () => client.leave().then(() => location.assign("/"))),
     hints() {
       hinting = !hinting;
-      byId("hints").setAttribute("aria-pressed", hinting);
+      byId("hints").setAttribute("aria-pressed", String(hinting));
       redraw();
     },
     async "open-review"() {
-      const { game, moves } = stay.state;
-      showReview(byId("review"), board, await link.query({ type: "review", moves }));
+      const { game = 0, moves } = place.state ?? {};
+      const review = await client.query({ type: "review", moves });
+      if (game !== place.state?.game) return;
+      showReview(byId("review"), board, review);
       reviewedGame = game;
       redraw();
       scrollTo(0, 0);
     },
     "copy-moves": () => copyWith("copy-moves", "moves"),
-    "other-seat": () => stay.join(savedName()),
-    async leave() {
-      await stay.leave();
-      location.assign("/");
+    rename() {
+      field("new-name").value = client.seats.name;
+      dialog("renaming").showModal();
     },
   });
-  byId("name").value = savedName();
-  byId("join-form").addEventListener("submit", attempt(async () => {
-    await stay.join(byId("name").value);
-    saveName(byId("name").value);
-  }));
+  for (const button of document.querySelectorAll(".dismiss")) button.addEventListener("click", () => button.closest("dialog")?.close());
+  dialog("renaming").addEventListener("close", () => dialog("renaming").contains(byId("problem")) && withdrawComplaint());
+  onSubmit("rename-form", async () => {
+    await client.act("rename", { name: field("new-name").value });
+    client.seats.name = field("new-name").value;
+    dialog("renaming").close();
+  });
+  field("name").value = client.seats.name;
+  onSubmit("join-form", async () => {
+    await client.join(field("name").value);
+    client.seats.name = field("name").value;
+  });
   prepareInvitation();
-  setInterval(() => drawTime(stay), 100);
-  return stay;
+  setInterval(() => drawTime(client), 100);
+  client.onChange();
 }

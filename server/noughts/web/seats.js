@@ -1,49 +1,134 @@
-// What this browser remembers: its seats, which of them this tab holds, and the person's name.
+// What this browser remembers, for all its tabs: its seats, the tokens of entries that are not yet answered, and the
+// person's name. Each tab also remembers which seat of a room is its own.
 
 const FORMAT = 1;
-const PREFIX = "noughts.seat.";
-const DAY_MS = 86_400_000;
+const [SEAT, ENTRY, NAME] = ["noughts.seat.", "noughts.entry.", "noughts.name"];
+const [MINUTE_MS, DAY_MS] = [60_000, 86_400_000];
 
-/** Storage can be switched off or full. Play then goes on, with nothing remembered. */
-function safely(action, otherwise = null) {
+/**
+ * `stage` is "seeking" for a quick match with no move yet, which can go back to waiting, and "over" after a game.
+ * @typedef {Ticket & {usedAt: number, stage?: string}} SavedSeat
+ * @typedef {{request: Ask, usedAt: number}} SavedEntry
+ */
+
+/**
+ * Storage can be switched off or full. Play then goes on, with nothing remembered.
+ * @template T @param {() => T} action
+ */
+function safely(action) {
   try {
     return action();
   } catch {
-    return otherwise;
+    return null;
   }
 }
 
-const keyOf = ({ room, seat }) => `${PREFIX}${room}.${seat}`;
+const newToken = () => Array.from(crypto.getRandomValues(new Uint8Array(16)), (n) => n.toString(16).padStart(2, "0")).join("");
+/** @param {State} state */
+const stageOf = ({ result, quick, game, moves }) => (result ? "over" : quick && game === 1 && !moves.length ? "seeking" : "live");
+/** @param {Ticket} ticket */
+const seatKey = ({ room, seat }) => `${SEAT}${room}.${seat}`;
+/** @param {Ask} request */
+const entryKey = ({ type, room = "" }) => `${ENTRY}${type}.${room}`;
+/** @param {Ask} request */
+const purpose = (request) => JSON.stringify({ ...request, name: undefined, token: undefined });
 
-export const savedName = () => safely(() => localStorage.getItem("noughts.name")) ?? "";
+export class Seats {
+  #stores;
 
-export const saveName = (name) => safely(() => localStorage.setItem("noughts.name", name));
+  /** @param {{localStorage: Storage, sessionStorage: Storage}} stores */
+  constructor(stores) {
+    this.#stores = stores;
+  }
 
-export const claim = ({ room, seat }) => safely(() => sessionStorage.setItem(PREFIX + room, seat));
+  get name() {
+    return safely(() => this.#stores.localStorage.getItem(NAME)) ?? "";
+  }
 
-export function saveSeat(ticket, title) {
-  const { room, seat, token } = ticket;
-  const record = { format: FORMAT, room, seat, token, title, usedAt: Date.now() };
-  safely(() => localStorage.setItem(keyOf(ticket), JSON.stringify(record)));
-  claim(ticket);
-}
+  set name(name) {
+    safely(() => this.#stores.localStorage.setItem(NAME, name));
+  }
 
-export const forgetSeat = (ticket) => safely(() => localStorage.removeItem(keyOf(ticket)));
+  /** The last used first. @returns {SavedSeat[]} */
+  all() {
+    return this.#records(SEAT, 30 * DAY_MS).sort((a, b) => b.usedAt - a.usedAt);
+  }
 
-/** The last used first. */
-function allSeats() {
-  const seats = safely(() => Object.keys(localStorage), [])
-    .filter((key) => key.startsWith(PREFIX))
-    .map((key) => safely(() => JSON.parse(localStorage.getItem(key))))
-    .filter((seat) => seat?.format === FORMAT);
-  for (const seat of seats) if (Date.now() - seat.usedAt > 30 * DAY_MS) forgetSeat(seat);
-  return seats.sort((a, b) => b.usedAt - a.usedAt);
-}
+  /** The seat that this tab has claimed in the room; for a new tab, any that the browser holds. @param {string} room */
+  seatIn(room) {
+    const claimed = safely(() => this.#stores.sessionStorage.getItem(SEAT + room));
+    return this.all().find((each) => each.room === room && (claimed === null || String(each.seat) === claimed));
+  }
 
-export const recentSeats = () => allSeats().filter(({ usedAt }) => Date.now() - usedAt < DAY_MS);
+  /** @param {{room: string, seat: number}} ticket */
+  claim({ room, seat }) {
+    safely(() => this.#stores.sessionStorage.setItem(SEAT + room, String(seat)));
+  }
 
-/** The seat that this tab held in the room; for a new tab, any that the browser holds. */
-export function seatIn(room) {
-  const claimed = safely(() => sessionStorage.getItem(PREFIX + room));
-  return allSeats().find((each) => each.room === room && (claimed === null || String(each.seat) === claimed)) ?? null;
+  /** Every write wakes the other tabs, so one that says nothing new is left out. @param {Ticket} ticket @param {State} state */
+  save(ticket, state) {
+    const { room, seat, token } = ticket;
+    const [stage, old] = [stageOf(state), this.#read(seatKey(ticket))];
+    if (old?.token === token && old.stage === stage && Date.now() - old.usedAt < MINUTE_MS) return;
+    this.#write(seatKey(ticket), { room, seat, token, stage });
+  }
+
+  /** Notes how a room stands, without counting that as a use of the seat. @param {Ticket} ticket @param {State} state */
+  restage(ticket, state) {
+    const [stage, old] = [stageOf(state), this.#read(seatKey(ticket))];
+    if (old?.token === ticket.token && old.stage !== stage) this.#write(seatKey(ticket), { ...old, stage });
+  }
+
+  /** Only if the token is the same: another tab may have taken that seat afresh. @param {Ticket} ticket */
+  forget(ticket) {
+    if (this.#read(seatKey(ticket))?.token === ticket.token) this.#remove(seatKey(ticket));
+  }
+
+  /**
+   * Gives a request for a seat its token, and saves it. The same request from any tab gets the same token until it
+   * is answered, and so does a quick match while one is on, so nobody takes two seats or meets themselves.
+   * @param {Ask} request @returns {Ask}
+   */
+  begin(request) {
+    const earlier = this.unanswered(request);
+    const seek = request.type === "quick_match" ? this.all().find(({ stage }) => stage === "seeking") : null;
+    const token = seek?.token ?? (earlier && purpose(earlier) === purpose(request) ? earlier.token : newToken());
+    this.#write(entryKey(request), { request: { ...request, token } });
+    return { ...request, token };
+  }
+
+  /** The request of this type, for this room, that was sent and never answered. @param {Ask} like */
+  unanswered(like) {
+    /** @type {SavedEntry[]} */
+    const entries = this.#records(ENTRY, DAY_MS);
+    return entries.find(({ request }) => entryKey(request) === entryKey(like))?.request;
+  }
+
+  /** @param {Ask} request */
+  answered(request) {
+    if (this.unanswered(request)?.token === request.token) this.#remove(entryKey(request));
+  }
+
+  /** @param {string} prefix @param {number} keptFor */
+  #records(prefix, keptFor) {
+    const keys = (safely(() => Object.keys(this.#stores.localStorage)) ?? []).filter((key) => key.startsWith(prefix));
+    for (const key of keys) if (Date.now() - this.#read(key)?.usedAt > keptFor) this.#remove(key);
+    return keys.map((key) => this.#read(key)).filter(Boolean);
+  }
+
+  /** A record that is damaged, or from a newer version, is left as it is. @param {string} key */
+  #read(key) {
+    const record = safely(() => JSON.parse(this.#stores.localStorage.getItem(key) ?? ""));
+    return record?.format === FORMAT ? record : null;
+  }
+
+  /** @param {string} key @param {object} fields */
+  #write(key, fields) {
+    safely(() => this.#stores.localStorage.setItem(key, JSON.stringify({ format: FORMAT, usedAt: Date.now(), ...fields })));
+  }
+
+  /** @param {string} key */
+  #remove(key) {
+    safely(() => this.#stores.localStorage.removeItem(key));
+  }
 }

@@ -1,70 +1,89 @@
 // The analysis board. The position lives in the URL, and the server judges it.
-import { Board, CELLS, EMPTY, listLabels } from "./board.js";
-import { announce, byId, complain, onClick, setLine, setText, showPage } from "./dom.js";
-import { startRoom } from "./room.js";
-import { OTHER, onLines } from "./words.js";
+import { complain, onClick, showOutages, withdrawComplaint } from "./actions.js";
+import { Board, EMPTY, heldAt, listLabels, withMark } from "./board.js";
+import { announce, byId, setText, showPage } from "./dom.js";
+import { OTHER } from "./place.js";
+import { goToRoom } from "./room.js";
+import { codeOf } from "./socket.js";
+import { onLines } from "./words.js";
 
+/** @typedef {{text: string, first: Mark}} Position */
+
+/** @param {string} text @param {Mark} mark */
 const count = (text, mark) => text.split(mark).length - 1;
 
+/** @param {Analysis} analysis */
 function standing({ turn, result }) {
-  if (turn) return `${turn} to move`;
+  if (!result) return `${turn} to move`;
   return result.winner ? `${result.winner} has won ${onLines(result.lines)}` : "Draw: the board is full";
 }
 
-export function solvePage(link) {
+/** @param {import("./client.js").Client} client */
+export function solvePage(client) {
   showPage("solve", "Solver · noughts");
-  const query = new URLSearchParams(location.search);
-  const positions = [];
+  showOutages(client);
+  const [query, list] = [new URLSearchParams(location.search), byId("labels")];
+  /** @type {Position[]} */
+  const earlier = [];
+  /** @type {Position} */
+  let position = { text: EMPTY, first: query.get("first")?.toUpperCase() === "O" ? "O" : "X" };
   let over = false;
 
-  async function show(said = "") {
-    const position = positions.at(-1);
-    const { text, first } = position;
-    // A link that ends in a dot loses it in most chat apps.
-    history.replaceState(null, "", `/solve?board=${text.replaceAll(".", "-")}&first=${first}`);
-    byId("first").setAttribute("aria-pressed", first === "O");
-    board.show({ text });
+  /** @param {Position} next @param {string} said @param {string} written The board as a link has it, for the server to read. */
+  async function show(next, said = "", written = next.text) {
+    position = next;
     over = false;
-    const reply = await link.query({ type: "analyze", board: text, first }).catch((error) => error);
-    if (position !== positions.at(-1) || !byId("labels")) return;
-    const failed = reply instanceof Error;
-    const status = failed ? (reply.code === "impossible_board" ? "This board cannot happen" : "Solver") : standing(reply);
-    over = Boolean(reply.result);
+    const isWanted = () => position === next && list.isConnected;
+    // What was said of the last position is false of this one.
+    draw("Solver", null);
+    withdrawComplaint();
+    try {
+      const analysis = await client.query({ type: "analyze", board: written, first: next.first }, isWanted);
+      if (!isWanted()) return;
+      [next.text, over] = [analysis.board, Boolean(analysis.result)];
+      draw(standing(analysis), analysis);
+      announce(`${said} ${standing(analysis)}.`.trim());
+    } catch (error) {
+      if (!isWanted()) return;
+      draw(codeOf(error) === "impossible_board" ? "This board cannot happen" : "Solver", null);
+      announce(said);
+      complain(error, byId("board"));
+    }
+  }
+
+  /** @param {string} status @param {Analysis | null} analysis */
+  function draw(status, analysis) {
+    const { text, first } = position;
+    byId("first").setAttribute("aria-pressed", String(first === "O"));
     setText(byId("status"), status);
-    setLine("problem", failed ? reply.message : null);
-    announce(`${said} ${status}. ${failed ? reply.message : ""}`.trim());
-    board.show({ text, labels: reply.cells, lines: reply.result?.lines });
-    listLabels(byId("labels"), reply.cells ?? {});
+    board.show({ text, labels: analysis?.cells, lines: analysis?.result?.lines });
+    listLabels(list, analysis?.cells ?? {});
+    // A link that ends in a dot loses it in most chat apps.
+    if (analysis || earlier.length) history.replaceState(null, "", `/solve?board=${text.replaceAll(".", "-")}&first=${first}`);
   }
 
+  /** @param {Partial<Position>} changes @param {string} [said] */
   function change(changes, said) {
-    positions.push({ ...positions.at(-1), ...changes });
-    return show(said);
+    earlier.push(position);
+    show({ ...position, ...changes }, said);
   }
 
-  const board = new Board(byId("board"), (cell) => {
-    const { text, first } = positions.at(-1);
-    const index = CELLS.indexOf(cell);
-    const put = (mark) => ({ text: text.slice(0, index) + mark + text.slice(index + 1) });
-    const due = count(text, first) <= count(text, OTHER[first]) ? first : OTHER[first];
-    if (text[index] !== ".") change(put("."), `Took ${text[index]} off ${cell}.`);
-    else if (over) complain(new Error("The game is over. Take a mark off, undo or reset."));
-    else change(put(due), `${due} on ${cell}.`);
+  const board = new Board(byId("board"), (cell, button) => {
+    const { text, first } = position;
+    const [held, due] = [heldAt(text, cell), count(text, first) <= count(text, OTHER[first]) ? first : OTHER[first]];
+    if (held !== ".") change({ text: withMark(text, cell, ".") }, `Took ${held} off ${cell}.`);
+    else if (over) complain(new Error("The game is over. Take a mark off, undo or reset."), button);
+    else change({ text: withMark(text, cell, due) }, `${due} on ${cell}.`);
   });
 
   onClick({
-    undo() {
-      if (positions.length > 1) positions.pop();
-      show("Undone.");
-    },
-    reset: () => void change({ text: EMPTY }, "The board is empty."),
-    first: () => void change({ first: OTHER[positions.at(-1).first] }),
-    play: () => startRoom(link, { type: "create", bot: "perfect" }),
+    undo: () => void show({ ...(earlier.pop() ?? position) }, "Undone."),
+    reset: () => change({ text: EMPTY }, "The board is empty."),
+    first: () => change({ first: OTHER[position.first] }),
+    play: () => client.start({ type: "create", bot: "perfect" }).then(() => goToRoom(client)),
   });
 
-  const text = (query.get("board") ?? EMPTY).toUpperCase().replace(/[-_]/g, ".").replaceAll("0", "O").replace(/[/|]/g, "");
-  const readable = /^[XO.]{9}$/.test(text);
-  change({ text: readable ? text : EMPTY, first: query.get("first")?.toUpperCase() === "O" ? "O" : "X" }).then(() => {
-    if (!readable) complain(new Error("The link's board is not nine cells of X, O and -, so this one starts empty."));
-  });
+  const written = query.get("board") ?? EMPTY;
+  // This page's own links are drawn at once, even if their board cannot happen.
+  show(/^[XO.-]{9}$/.test(written) ? { ...position, text: written.replaceAll("-", ".") } : position, "", written);
 }

@@ -1,0 +1,91 @@
+// What a control does when it is used: it shows at once that it is at work, and any failure appears beside it.
+import { announce, byId, reveal, setLine } from "./dom.js";
+import { codeOf } from "./socket.js";
+
+/**
+ * Puts the page's one complaint after the control's group, or after the element that the group names.
+ * @param {unknown} error @param {Element} control
+ */
+export function complain(error, control) {
+  const message = error instanceof Error ? error.message : String(error);
+  const group = control.closest("[data-problem]");
+  const named = group?.getAttribute("data-problem");
+  (named ? byId(named) : group)?.after(byId("problem"));
+  byId("problem").dataset.code = codeOf(error);
+  setLine("problem", message);
+  reveal("problem");
+  announce(message);
+}
+
+/** Takes the complaint down; given codes, only one that has one of them. @param {string[]} codes */
+export function withdrawComplaint(...codes) {
+  if (!codes.length || codes.includes(byId("problem").dataset.code ?? "")) setLine("problem", null);
+}
+
+/** Runs `action`, unless a control of the same group is still at work. @param {Element} control @param {() => unknown} action */
+export async function attempt(control, action) {
+  if ((control.closest("[data-problem]") ?? control.parentElement)?.querySelector("[aria-busy]")) return;
+  withdrawComplaint();
+  control.setAttribute("aria-busy", "true");
+  try {
+    await action();
+  } catch (error) {
+    if (control.isConnected) complain(error, control);
+  } finally {
+    control.removeAttribute("aria-busy");
+  }
+}
+
+/** @param {Record<string, () => unknown>} actions */
+export function onClick(actions) {
+  for (const [id, action] of Object.entries(actions)) {
+    const control = byId(id);
+    control.addEventListener("click", () => attempt(control, action));
+  }
+}
+
+/** @param {string} id @param {() => unknown} action */
+export function onSubmit(id, action) {
+  const form = byId(id);
+  form.addEventListener("input", () => withdrawComplaint());
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    attempt(form.querySelector("[type=submit]") ?? form, action);
+  });
+}
+
+/** Says in `#offline` when the server does not answer, on a page that has no room. @param {import("./client.js").Client} client */
+export function showOutages(client, redraw = () => {}) {
+  client.onChange = () => {
+    if (byId("offline").hidden === client.isConnected) return;
+    byId("offline").hidden = client.isConnected;
+    announce(client.isConnected ? "Reconnected." : byId("offline").textContent);
+    if (client.isConnected) withdrawComplaint("unreachable");
+    redraw();
+  };
+}
+
+const REFRESH_MS = 5000;
+
+/**
+ * Runs `refresh` now, and again every few seconds while the page is in view, until it returns false.
+ * @param {() => Promise<boolean>} refresh @returns {() => void} Brings the next run forward.
+ */
+export function keepFresh(refresh) {
+  let [wake, isDue] = [() => {}, false];
+  const soon = () => {
+    isDue = true;
+    wake();
+  };
+  document.addEventListener("visibilitychange", soon);
+  (async () => {
+    while (document.hidden || (await refresh())) {
+      await new Promise((resolve) => {
+        wake = () => resolve(null);
+        setTimeout(wake, isDue ? 0 : REFRESH_MS);
+      });
+      isDue = false;
+    }
+  })();
+  return soon;
+}

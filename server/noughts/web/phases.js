@@ -1,0 +1,20 @@
+// A connection's life, as one table. It is the Python client's, whose `phases.py` explains each name, except that a
+// page never gives up: the person can see it trying.
+
+/** @typedef {"outside" | "entering" | "inside" | "moving" | "returning" | "seeking"} Phase */
+/** @typedef {"enter" | "joined" | "works" | "struggles" | "dropped" | "seek_again" | "out"} PhaseEvent */
+
+const IN_A_ROOM = /** @type {const} */ ({ seek_again: "seeking", out: "outside" });
+
+/**
+ * An event with no entry changes nothing.
+ * @type {Record<Phase, Partial<Record<PhaseEvent, Phase>>>}
+ */
+export const TRANSITIONS = {
+  outside: { enter: "entering" },
+  entering: { joined: "inside", out: "outside" },
+  inside: { struggles: "moving", dropped: "returning", ...IN_A_ROOM },
+  moving: { joined: "inside", works: "inside", dropped: "returning", ...IN_A_ROOM },
+  returning: { joined: "inside", works: "inside", struggles: "moving", ...IN_A_ROOM },
+  seeking: { joined: "inside", out: "outside" },
+};

@@ -1,0 +1,67 @@
+// What a tab knows of its room: the latest state, when it came, and the seat.
+
+/** @type {Mark[]} */
+export const MARKS = ["X", "O"];
+/** @type {Record<Mark, Mark>} */
+export const OTHER = { X: "O", O: "X" };
+
+/** @param {State} state @param {number} seat */
+export const markOf = (state, seat) => MARKS.find((mark) => state.players[mark]?.seat === seat) ?? null;
+
+export class Place {
+  /** @type {State | null} */
+  state = null;
+  /** @type {Ticket | null} */
+  ticket = null;
+  #sentAt = 0;
+  #gotAt = 0;
+
+  /**
+   * The last frame is the truth, even with a lower version: Redis may have failed over.
+   * @param {Entered | Changed} frame
+   */
+  take(frame) {
+    [this.state, this.#sentAt, this.#gotAt] = [frame.state, frame.now, performance.now()];
+    if (frame.type === "joined") this.ticket = frame.token ? { room: frame.room, seat: frame.seat, token: frame.token } : null;
+  }
+
+  get mark() {
+    return this.state && this.ticket && markOf(this.state, this.ticket.seat);
+  }
+
+  get isSeeking() {
+    return Boolean(this.ticket && this.state?.quick && this.state.status === "waiting");
+  }
+
+  get isOnTheClock() {
+    return Boolean(this.mark && this.state?.clock && this.state.turn === this.mark);
+  }
+
+  /** The ms since the state came, by a clock that the time of day cannot move. */
+  get elapsed() {
+    return performance.now() - this.#gotAt;
+  }
+
+  get serviceTime() {
+    return this.#sentAt + this.elapsed;
+  }
+
+  /** The ms on a side's clock just now. @param {Mark} mark */
+  timeLeft(mark) {
+    const clock = this.state?.clock;
+    if (!clock) return 0;
+    return Math.max(0, clock[mark] - (clock.running === mark ? Math.max(0, this.elapsed - (clock.held ?? 0)) : 0));
+  }
+
+  /** @returns {Ask} */
+  requestToReturn() {
+    const room = this.state?.room;
+    return this.ticket ? { type: "resume", room, token: this.ticket.token } : { type: "watch", room };
+  }
+
+  /** @returns {Ask} */
+  requestToSeek() {
+    const { X, O } = this.state?.players ?? {};
+    return { type: "quick_match", name: (X ?? O)?.name, token: this.ticket?.token };
+  }
+}

@@ -1,0 +1,79 @@
+// The games in which this browser has a seat, as the server sees them: a list on the front page, and on every page a
+// banner for one that is waiting for the person.
+import { keepFresh } from "./actions.js";
+import { announce, byId, part, setText } from "./dom.js";
+import { fillList, roomRow } from "./lists.js";
+import { markOf, OTHER } from "./place.js";
+import * as words from "./words.js";
+
+/** @typedef {{seat: import("./seats.js").SavedSeat, state: State, me: Mark}} Game */
+
+const [MOST_ASKED, FINISHED_SHOWN] = [30, 3];
+// Nothing is at stake in a game against a bot with no clock, so it is not brought up for long.
+const BOT_WAITS_MS = 600_000;
+
+/** @param {Game} game */
+const rank = ({ state, me }) => (state.turn === me ? 0 : state.turn ? 1 : state.result ? 3 : 2);
+
+/** @param {Game} game */
+function isWaiting({ state, me, seat }) {
+  if (!state.turn || (state.players[me]?.online && state.turn !== me)) return false;
+  return !state.players[OTHER[me]]?.bot || Boolean(state.clock) || Date.now() - seat.usedAt < BOT_WAITS_MS;
+}
+
+/** @param {import("./client.js").Client} client */
+export function watchYourGames(client) {
+  /** @type {Game[]} */
+  let games = [];
+  let [serviceTime, gotAt] = [0, 0];
+  const banner = /** @type {HTMLAnchorElement} */ (byId("your-move"));
+
+  function drawBanner() {
+    const game = games.find((each) => each.state.room !== client.place.state?.room && isWaiting(each));
+    const appears = banner.hidden;
+    banner.hidden = !game;
+    if (!game) return;
+    const { state, me, seat } = game;
+    const since = performance.now() - gotAt;
+    setText(part(banner, "what"), words.waitingGame(state, me, serviceTime, since));
+    banner.href = `/r/${state.room}`;
+    banner.onclick = () => client.seats.claim(seat);
+    if (appears) announce(part(banner, "what").textContent);
+  }
+
+  function drawList() {
+    if (!byId("yours")) return;
+    const shown = [...games.filter(({ state }) => !state.result), ...games.filter(({ state }) => state.result).slice(0, FINISHED_SHOWN)];
+    const rows = shown.map(({ state, me, seat }) => {
+      const row = roomRow(state, `${words.status(state, me)} · ${state.room}`, "Return");
+      row.addEventListener("click", () => client.seats.claim(seat));
+      return row;
+    });
+    byId("yours").hidden = rows.length === 0;
+    fillList(byId("your-games"), rows);
+  }
+
+  const refreshSoon = keepFresh(async () => {
+    const elsewhere = client.seats.all().filter(({ room }) => !location.pathname.endsWith(room));
+    const [live, over] = [elsewhere.filter(({ stage }) => stage !== "over"), elsewhere.filter(({ stage }) => stage === "over")];
+    const asked = [...live, ...(byId("yours") ? over : over.slice(0, 1))].slice(0, MOST_ASKED);
+    const request = /** @type {const} */ ({ type: "list_seats", seats: asked.map(({ room, token }) => ({ room, token })) });
+    const reply = asked.length ? await client.query(request).catch(() => null) : { seats: [], now: 0 };
+    [games, serviceTime, gotAt] = [[], reply?.now ?? 0, performance.now()];
+    for (const [index, held] of (reply?.seats ?? []).entries()) {
+      const [seat, me] = [asked[index], held && markOf(held.state, held.seat)];
+      if (held && me) {
+        client.seats.restage(seat, held.state);
+        games.push({ seat, state: held.state, me });
+      } else {
+        client.seats.forget(seat);
+      }
+    }
+    games.sort((a, b) => rank(a) - rank(b));
+    drawBanner();
+    drawList();
+    return true;
+  });
+  addEventListener("storage", ({ key }) => key?.startsWith("noughts.seat.") && refreshSoon());
+  setInterval(drawBanner, 500);
+}

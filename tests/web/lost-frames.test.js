@@ -1,0 +1,162 @@
+// Each exchange, with each of its frames lost, delayed or cut in turn, and then with its retry cut as well.
+// The person must end up in their seat, exactly once, with a true picture of the room.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { World } from "./world.js";
+
+// Shorter than the client's patience, longer than one try, and longer than any.
+const FAULTS = ["lose", "cut", 1200, 6000, 20_000];
+
+async function seated(world, device, ...moves) {
+  const [tab, other] = [device.tab(), await world.peer("create", { mark: "O" })];
+  await world.run(tab.open(other.state.room));
+  await world.run(tab.join("Ann"));
+  for (const [index, cell] of moves.entries()) await (index % 2 ? other.ask("move", { cell }) : world.run(tab.move(cell)));
+  await world.pass(0);
+  return [tab, other];
+}
+
+const names = ({ players }) => [players.X?.name, players.O?.name];
+
+/** Each sets the scene, and gives the tab, the exchange, and what must be true of the room afterwards. */
+const EXCHANGES = {
+  async create(world, device) {
+    const [tab, name] = [device.tab(), String(process.hrtime.bigint())];
+    tab.seats.name = name;
+    const once = async () => {
+      const { rooms } = (await world.peer("list_rooms")).reply;
+      assert.deepEqual(rooms.filter((room) => names(room).includes(name)).map(({ room }) => room), [tab.place.state.room]);
+    };
+    return [tab, () => tab.start({ type: "create", public: true }), once];
+  },
+  async join(world, device) {
+    const [tab, host] = [device.tab(), await world.peer("create", { name: "Bo" })];
+    await world.run(tab.open(host.state.room));
+    return [tab, () => tab.join("Ann"), (state) => assert.deepEqual([...names(state), tab.place.mark], ["Bo", "Ann", "O"])];
+  },
+  async "quick match"(world, device) {
+    const [tab, other] = [device.tab(), await world.peer("quick_match", { name: "Bo" })];
+    const met = async (state) => {
+      assert.deepEqual([state.room, names(state).sort()], [other.state.room, ["Anonymous", "Bo"]]);
+      const third = await world.peer("quick_match");
+      assert.equal(third.state.status, "waiting");
+      await third.ask("leave");
+    };
+    return [tab, () => tab.start({ type: "quick_match" }), met];
+  },
+  async reload(world, device) {
+    const [old, other] = await seated(world, device, "b2", "a1");
+    device.shut(old);
+    const tab = device.tab(old.sessionStorage);
+    return [tab, () => tab.open(other.state.room), () => assert.equal(tab.place.mark, "X")];
+  },
+  async move(world, device) {
+    const [tab] = await seated(world, device, "b2", "a1");
+    return [tab, () => tab.move("c3"), (state) => assert.deepEqual(state.moves, ["b2", "a1", "c3"])];
+  },
+  async "move against a bot"(world, device) {
+    const tab = device.tab();
+    await world.run(tab.start({ type: "create", bot: "easy" }));
+    return [tab, () => tab.move("c3"), (state) => assert.deepEqual([state.moves[0], state.moves.length], ["c3", 2])];
+  },
+  async "opponent's move"(world, device) {
+    const [tab, other] = await seated(world, device, "b2");
+    return [tab, () => other.ask("move", { cell: "a1" }), (state) => assert.deepEqual(state.moves, ["b2", "a1"])];
+  },
+  async "add a bot"(world, device) {
+    const tab = device.tab();
+    await world.run(tab.start({ type: "create" }));
+    return [tab, () => tab.act("add_bot", { level: "easy" }), (state) => assert.equal(state.players.O.bot, "easy")];
+  },
+  async "offer a draw"(world, device) {
+    const [tab] = await seated(world, device, "b2");
+    return [tab, () => tab.act("offer_draw"), (state) => assert.deepEqual([state.draw_offer, state.result], ["X", null])];
+  },
+  async "accept a draw"(world, device) {
+    const [tab, other] = await seated(world, device, "b2");
+    await world.run(other.ask("offer_draw"));
+    return [tab, () => tab.act("accept_draw"), (state) => assert.deepEqual([state.result.reason, state.draws], ["agreement", 1])];
+  },
+  async resign(world, device) {
+    const [tab] = await seated(world, device, "b2");
+    return [tab, () => tab.act("resign"), (state) => assert.deepEqual([state.result.winner, state.players.O.score], ["O", 1])];
+  },
+  async "accept a rematch"(world, device) {
+    const [tab, other] = await seated(world, device, "b2");
+    await other.ask("resign");
+    await world.run(other.ask("rematch"));
+    return [tab, () => tab.act("rematch"), (state) => assert.deepEqual([state.game, state.rematch_offer, tab.place.mark], [2, null, "O"])];
+  },
+  async rename(world, device) {
+    const [tab] = await seated(world, device);
+    return [tab, () => tab.act("rename", { name: "Cy" }), (state) => assert.equal(state.players.X.name, "Cy")];
+  },
+};
+
+/** Runs an exchange with the faults that `plan` gives for its frames, by number. Gives how many frames it had. */
+async function trial(scene, plan, judge) {
+  const world = new World();
+  try {
+    const device = world.device();
+    const [tab, exchange, check] = await scene(world, device);
+    let frames = 0;
+    device.faultFor = () => plan[frames++];
+    await world.run(exchange());
+    const taken = frames;
+    await world.pass(Object.keys(plan).length ? 30_000 : 0);
+    await judge(world, device, tab, check);
+    return taken;
+  } catch (error) {
+    throw new Error(`With the faults ${JSON.stringify(plan)}: ${error.message}`, { cause: error });
+  } finally {
+    await world.end();
+  }
+}
+
+async function tryEachFault(context, scene, judge) {
+  const frames = await trial(scene, {}, judge);
+  assert.ok(frames > 0);
+  let cases = 0;
+  for (let frame = 0; frame < frames; frame++) {
+    const plans = [...FAULTS.map((fault) => ({ [frame]: fault })), ...[1, 2, 3, 4, 5, 6].map((later) => ({ [frame]: "cut", [frame + later]: "cut" }))];
+    for (const plan of plans) await trial(scene, plan, judge);
+    cases += plans.length;
+  }
+  context.diagnostic(`${cases} cases`);
+}
+
+async function isSeatedOnceAndTrue(world, device, tab, check) {
+  const { ticket, state } = tab.place;
+  assert.ok(tab.isConnected && !tab.ended && ticket, "The person is not in their seat.");
+  assert.deepEqual(tab.seats.all().map(({ room, seat, token }) => ({ room, seat, token })), [ticket]);
+  assert.equal(Object.keys(device.storage).filter((key) => key.includes("entry")).length, 0);
+  const [held] = (await world.peer("list_seats", { seats: [{ room: ticket.room, token: ticket.token }] })).reply.seats;
+  assert.deepEqual({ ...state, clock: null }, { ...held.state, clock: null });
+  assert.ok(state.players[tab.place.mark].online);
+  for (const { request, saved } of device.sent) assert.ok(saved.includes(request.token ?? ""), "A token was sent before it was saved.");
+  await check(state);
+}
+
+for (const [name, scene] of Object.entries(EXCHANGES)) {
+  test(`${name} survives a fault in any frame`, (context) => tryEachFault(context, scene, isSeatedOnceAndTrue));
+}
+
+test("leave survives a fault in any frame", (context) =>
+  tryEachFault(
+    context,
+    async (world, device) => {
+      const [tab, other] = await seated(world, device, "b2");
+      return [tab, () => tab.leave(), other];
+    },
+    (_world, _device, tab, other) => assert.deepEqual([other.state.players.X.left, tab.place.ticket, tab.seats.all()], [true, null, []]),
+  ));
+
+test("a question survives a fault in any frame", (context) =>
+  tryEachFault(
+    context,
+    (_world, device) => {
+      const [tab, answers] = [device.tab(), []];
+      return [tab, () => tab.query({ type: "analyze", moves: ["b2"] }).then(({ turn }) => answers.push(turn)), answers];
+    },
+    (_world, _device, tab, answers) => assert.deepEqual([answers, tab.isConnected], [["O"], true]),
+  ));

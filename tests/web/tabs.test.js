@@ -1,0 +1,154 @@
+// Tabs of one browser, and outages that last.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { World } from "./world.js";
+
+const scene = (name, story) =>
+  test(name, async () => {
+    const world = new World();
+    await story(world, world.device()).finally(() => world.end());
+  });
+
+async function invited(world, device, tabs, fields) {
+  const host = await world.peer("create", fields);
+  const opened = Array.from({ length: tabs }, () => device.tab());
+  await world.run(Promise.all(opened.map((tab) => tab.open(host.state.room))));
+  return [host, ...opened];
+}
+
+scene("a tab that was looking on holds the seat that another tab took", async (world, device) => {
+  const [host, first, second] = await invited(world, device, 2);
+  await world.run(first.join("Ann"));
+  await world.pass(1000);
+  device.shut(first);
+  await world.pass(1000);
+  assert.deepEqual([second.place.mark, host.state.players.O.online, host.state.spectators], ["O", true, 0]);
+});
+
+scene("two tabs that join at once take one seat", async (world, device) => {
+  const [, first, second] = await invited(world, device, 2);
+  await world.run(Promise.all([first.join("Ann"), second.join("Ann")]));
+  assert.ok(first.place.ticket);
+  assert.deepEqual(first.place.ticket, second.place.ticket);
+});
+
+scene("a join whose answer never came is finished by the next tab", async (world, device) => {
+  const [host, first] = await invited(world, device, 1);
+  device.faultFor = (frame) => (frame.includes('"joined"') ? "lose" : undefined);
+  first.join("Ann");
+  await world.until(() => host.state.status === "playing");
+  device.shut(first);
+  device.faultFor = () => undefined;
+  const second = device.tab();
+  await world.run(second.open(host.state.room));
+  assert.equal(second.place.mark, "O");
+});
+
+scene("a tab that wakes to find its seat gone keeps the newer token, and takes that seat", async (world, device) => {
+  const [host, old] = await invited(world, device, 1);
+  await world.run(old.join("Ann"));
+  const { token } = old.place.ticket;
+  [old.isAsleep, device.sockets[0].isLost] = [true, true];
+  await (await world.peer("resume", { room: host.state.room, token })).ask("leave");
+  const fresh = device.tab();
+  await world.run(fresh.open(host.state.room));
+  await world.until(() => fresh.seatNews);
+  await world.run(fresh.join("Ann"));
+  assert.notEqual(fresh.place.ticket.token, token);
+  await world.pass(10_000);
+  assert.deepEqual(old.seats.all().map((seat) => seat.token), [fresh.place.ticket.token]);
+  assert.deepEqual(old.place.ticket, fresh.place.ticket);
+});
+
+scene("one who loses the race for a seat is told, and watches", async (world, device) => {
+  const [host, tab] = await invited(world, device, 1);
+  await world.peer("join", { room: host.state.room });
+  await world.run(tab.join("Ann"));
+  await world.pass(1000);
+  assert.deepEqual([tab.seatNews, host.state.spectators], ["Someone else took the seat first, so you are watching.", 1]);
+  assert.deepEqual(Object.keys(device.storage), []);
+});
+
+scene("tabs share one seek, however they come to it", async (world, device) => {
+  const tabs = [device.tab(), device.tab(), device.tab(), device.tab()];
+  await world.run(Promise.all(tabs.slice(0, 2).map((tab) => tab.start({ type: "quick_match" }))));
+  await world.run(tabs[2].start({ type: "quick_match" }));
+  await world.run(tabs[3].open(tabs[0].place.state.room));
+  await world.pass(1000);
+  assert.deepEqual(tabs.map((tab) => tab.place.isSeeking), [true, true, true, true]);
+  const stranger = await world.peer("quick_match");
+  await world.pass(1000);
+  for (const tab of tabs) assert.deepEqual([tab.place.state.room, tab.place.state.status], [stranger.state.room, "playing"]);
+});
+
+scene("a seek that was offline meets whoever came meanwhile, in every tab", async (world, device) => {
+  const tabs = [device.tab(), device.tab()];
+  for (const tab of tabs) await world.run(tab.start({ type: "quick_match" }));
+  device.isOffline = true;
+  for (const socket of device.sockets) socket.cut();
+  await world.pass(3000);
+  const stranger = await world.peer("quick_match");
+  assert.equal(stranger.state.status, "waiting");
+  device.isOffline = false;
+  await world.pass(10_000);
+  for (const tab of tabs) assert.deepEqual([tab.place.state.room, Boolean(tab.place.mark), tab.ended], [stranger.state.room, true, null]);
+  assert.equal(tabs[0].seats.all().length, 1);
+});
+
+scene("stopping a seek stops it in every tab", async (world, device) => {
+  const [first, second] = [device.tab(), device.tab()];
+  for (const tab of [first, second]) await world.run(tab.start({ type: "quick_match" }));
+  await world.run(first.leave());
+  await world.pass(5000);
+  assert.deepEqual([second.ended, second.seats.all()], ["The search was stopped in another tab", []]);
+});
+
+scene("a quick match after one that ended unseen is a new one", async (world, device) => {
+  const [first, stranger] = [device.tab(), await world.peer("quick_match")];
+  await world.run(first.start({ type: "quick_match" }));
+  device.shut(first);
+  await stranger.ask("resign");
+  const second = device.tab();
+  await world.run(second.start({ type: "quick_match" }));
+  assert.ok(second.place.isSeeking);
+  await world.run(second.leave());
+});
+
+scene("after a long outage a tab is back within 3 s, having failed to dial only once", async (world, device) => {
+  const [, tab] = await invited(world, device, 1);
+  await world.run(tab.join("Ann"));
+  device.isOffline = true;
+  device.sockets[0].cut();
+  await world.pass(150_000);
+  assert.deepEqual([tab.isConnected, device.sockets.length], [false, 2]);
+  device.isOffline = false;
+  assert.ok(await world.until(() => tab.isConnected, 3000));
+});
+
+scene("on the clock, a network that changes silently is noticed and replaced within 3 s", async (world, device) => {
+  const [, tab] = await invited(world, device, 1, { mark: "O", clock: { initial: 60 } });
+  await world.run(tab.join("Ann"));
+  device.sockets[0].isLost = true;
+  assert.ok(await world.until(() => device.sockets.length === 2 && tab.isConnected, 3000));
+  await world.run(tab.move("b2"));
+});
+
+scene("a link with 2 s each way is slow, not broken", async (world, device) => {
+  device.faultFor = () => 2000;
+  const [, tab] = await invited(world, device, 1, { mark: "O" });
+  await world.run(tab.join("Ann"));
+  await world.pass(60_000);
+  const dialled = device.sockets.length;
+  await world.run(tab.move("b2"));
+  await world.pass(60_000);
+  assert.deepEqual([tab.place.state.moves, device.sockets.length], [["b2"], dialled]);
+});
+
+scene("a button gives up on a server that is not there, and a second press takes no second room", async (world, device) => {
+  const tab = device.tab();
+  device.faultFor = (frame) => (frame.includes('"joined"') ? "cut" : undefined);
+  await assert.rejects(world.run(tab.start({ type: "create" })), { code: "unreachable" });
+  device.faultFor = () => undefined;
+  await world.run(tab.start({ type: "create" }));
+  assert.deepEqual(new Set(device.sent.map(({ request }) => request.token)), new Set([tab.place.ticket.token]));
+});

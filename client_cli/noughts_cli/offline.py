@@ -6,7 +6,8 @@ from random import Random
 
 from noughts.game.analysis import analyze
 from noughts.game.board import OTHER, Impossible, Mark, board_of, replay
-from noughts.game.notation import Unreadable, quoted, read_board, read_cells
+from noughts.game.diagrams import read_board
+from noughts.game.notation import Unreadable, quoted, read_cells
 from noughts.game.practice import begin
 from noughts.game.review import review as review_of
 from noughts.protocol import coach
@@ -56,9 +57,17 @@ def _moves(words: list[str]) -> list[str]:
     try:
         return read_cells(text)
     except Unreadable:
-        if set(text.lower()) <= set("xo0.-_/| \r\n") and len(text) >= 9:
+        if _looks_like_a_board(text):
             raise Problem("That looks like a board, not moves. Give it to `noughts solve --board`.") from None
         raise
+
+
+def _looks_like_a_board(text: str) -> bool:
+    try:
+        # With no mark in it, 1 2 3 4 5 6 7 8 9 is a list of moves.
+        return read_board(text) != "." * 9 or "5" not in text
+    except Unreadable:
+        return set(text.lower()) <= set("xo0.-_/| \r\n") and len(text) >= 9
 
 
 def review(moves: list[str], first: str, as_json: bool) -> None:

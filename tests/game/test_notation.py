@@ -1,10 +1,12 @@
+import json
 from contextlib import suppress
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from noughts.game.notation import Unreadable, read_board, read_cells
+from noughts.game.diagrams import read_board
+from noughts.game.notation import Unreadable, read_cells, unfolded
 from noughts_cli import drawing
 
 
@@ -38,10 +40,59 @@ def test_moves_as_people_type_them(text):
         "|X|O| |\n| |X| |\n| | |O|",
         "X,O,\n,X,\n,,O",
         drawing.board("XO..X...O"),
+        '["XO "," X ","  O"]',
+        "(“XO ”, “ X ”, “  O”)",
+        '[["X","O",""],["","X",""],["","","O"]]',
+        "[['X', 'O', ' '], [' ', 'X', ' '], [None, None, 'O']]",
+        json.dumps([["X", "O", ""], ["", "X", None], ["", "", "O"]], indent=2),
+        json.dumps(["X", "O", "", "", "X", "", "", "", "O"], indent=2),
+        "XO \r\n X \r\n  O\r\n",
+        "```\nXO \n X \n  O\n```",
+        r"XO.\n.X.\n..O",
+        "XO  X   O",
+        '```json\n[["X","O",""],["","X",""],["","","O"]]\n```\n',
+        "3|X|O| |\n2| |X| |\n1| | |O|",
+        "X,O,,,X,,,,O",
+        "X;O;\n;X;\n;;O",
+        "x,o,b,b,x,b,b,b,o",
+        "x,o,b,b,x,b,b,b,o,negative\n",
+        "XO34X678O",
+        "XO23X567O",
+        "X O 9\n4 X 6\n1 2 O",
+        "X|O|9\n4|X|6\n1|2|O",
+        " X │ O │   \n───┼───┼───\n   │ X │   \n───┼───┼───\n   │   │ O ",
+        "   a b c\n  ╔═╦═╦═╗\n3 ║X║O║ ║\n  ╠═╬═╬═╣\n2 ║ ║X║ ║\n  ╠═╬═╬═╣\n1 ║ ║ ║O║\n  ╚═╩═╩═╝",
+        "| X | O |   |\n| --- | :-: | --- |\n|   | X |   |\n|   |   | O |",
+        "❌⭕⬜\n⬜❌⬜\n⬜⬜⭕",
+        "✖\ufe0f⭕\ufe0f3\ufe0f\u20e3/4❌6/78⭕",
+        "хо./.х./..о",
     ],
 )
 def test_boards_as_people_type_them(text):
     assert read_board(text) == "XO..X...O"
+
+
+@pytest.mark.parametrize(
+    ("text", "board"),
+    [
+        ('["XOX","O O","XOX"]', "XOXO.OXOX"),
+        ("XOX/O O/XOX", "XOXO.OXOX"),
+        ('[["X","O",""],["","X",""],["","",""]]', "XO..X...."),
+        ("   \n X \n   ", "....X...."),
+        ("\t\t\n\tX\t\n\t\t\n", "....X...."),
+        ("-|-|-\n-+-+-\n-|X|-\n-+-+-\n-|-|-", "....X...."),
+        ("x,x,x,x,o,o,o,b,b", "XXXXOOO.."),
+        ("12XX5OOOX", "..XX.OOOX"),
+        ("01XX4OOOX", "..XX.OOOX"),
+        ("12XX5000X", "..XX.OOOX"),
+    ],
+)
+def test_a_board_with_only_one_reading_is_read(text, board):
+    assert read_board(text) == board
+
+
+def test_ligatures_do_not_unfold_into_a_long_text():
+    assert (unfolded("…"), len(unfolded("\ufdfa" * 1000))) == ("...", 3000)
 
 
 def test_a_row_of_dashes_is_three_empty_cells_and_not_a_rule():
@@ -57,6 +108,15 @@ def test_a_row_of_dashes_is_three_empty_cells_and_not_a_rule():
         (read_cells, "2b", "letter comes first"),
         (read_cells, "d4", "'d4' is not a cell"),
         (read_board, "XO /  X/..O", "Row 1 from the top has 2 cells"),
+        (read_board, "XO\nX\nO", "Row 1 from the top has 2 cells"),
+        (read_board, "XO / X / OX", "Blanks are ambiguous"),
+        (read_board, "XOX OXO X", "this has 7"),
+        (read_board, '["XO","X","O"]', "this has 4"),
+        (read_board, '[["X","O"],["","X","",""],["","",""]]', "this has 3"),
+        (read_board, "3 O O X\n2 X X O\n1 O   X", "Row 3 from the top has 2 cells"),
+        (read_board, "120010002", "ambiguous"),
+        (read_board, "120000000", "ambiguous"),
+        (read_board, "3 X O\n2 . X\n1 . .", "ambiguous"),
         (read_board, "XO..X..O", "this has 8"),
         (read_board, "XO..Y...O", "cannot hold 'y'"),
     ],

@@ -10,7 +10,8 @@ from random import Random
 from noughts.game.analysis import analyze
 from noughts.game.board import EMPTY, LINES, Board, Cell, Line, Mark, board_of, dashed, replay
 from noughts.game.bots import choose
-from noughts.game.notation import Unreadable, quoted, read_board, read_cells
+from noughts.game.diagrams import read_board
+from noughts.game.notation import Unreadable, quoted, read_cells
 from noughts.game.puzzles import THEMES, Theme, positions, theme_of
 from noughts.game.reasons import threats, winning_cells
 from noughts.game.review import Review, review

@@ -16,7 +16,8 @@ from pydantic import (
 
 from noughts.game.board import Mark
 from noughts.game.bots import Level
-from noughts.game.notation import read_board, read_cell, read_cells
+from noughts.game.diagrams import read_board
+from noughts.game.notation import read_cell, read_cells
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.names import ANONYMOUS, read_name
 

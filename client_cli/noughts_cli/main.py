@@ -10,7 +10,6 @@ from click import argument, option
 from noughts.game.board import Impossible
 from noughts.game.notation import Unreadable
 from noughts.protocol.errors import Refused
-from noughts.protocol.names import printable
 from noughts_cli.errors import Problem, Unreachable
 from noughts_cli.serve import serve
 
@@ -162,5 +161,7 @@ def main() -> None:
 
 
 def _fail(message: str, status: int) -> NoReturn:
+    from noughts.protocol.names import printable
+
     print(printable(message), file=sys.stderr)
     sys.exit(status)

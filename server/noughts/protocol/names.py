@@ -3,11 +3,17 @@
 import re
 import unicodedata
 
+import regex
+
 MAX_NAME = 24
 ANONYMOUS = "Anonymous"
 
 # Joiners and tags are invisible too, but Persian, Indic scripts and emoji are spelled with them.
 _SPELLING = re.compile("[\u200c\u200d\U000e0020-\U000e007f]")
+# Unicode files these as symbols or letters, though each is drawn as a blank: no property finds them.
+_DRAWN_BLANK = r"\u2800\ufffc\U00013441\U00013442\U0001d159"
+# A combining mark needs something to sit on.
+_INK = regex.compile(rf"[^\p{{Default_Ignorable_Code_Point}}\p{{White_Space}}\p{{Mark}}{_DRAWN_BLANK}]")
 
 
 def printable(text: str) -> str:
@@ -25,6 +31,8 @@ def read_name(text: str) -> str:
     if re.search("[\ud800-\udfff]", text):
         raise ValueError("The name is not valid Unicode.")
     name = unicodedata.normalize("NFC", printable(text))
+    if not _INK.search(name):
+        return ANONYMOUS
     if len(name) > MAX_NAME:
         raise ValueError(f"A name can have up to {MAX_NAME} characters, and this one has {len(name)}.")
-    return name if _SPELLING.sub("", name).strip() else ANONYMOUS
+    return name

@@ -6,9 +6,9 @@ from urllib.parse import urlsplit
 
 from noughts.game.notation import Unreadable, quoted
 from noughts.node.settings import DEFAULT_HOST, DEFAULT_PORT
+from noughts.protocol.invitations import find_invitation
 
 _SECURE = {"http": False, "ws": False, "https": True, "wss": True}
-_LINK = re.compile(r"(.+)/r/([^/?#]+)/?(?:[?#].*)?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,10 +65,11 @@ class Address:
 
 
 def read_invitation(text: str, server: str | None) -> tuple[str, Address]:
-    """A room's code and server, from a code or a link. A link knows its own server."""
-    text = text.strip().strip("<>\"'").rstrip(".,!")
-    if link := _LINK.fullmatch(text):
-        return link[2].upper(), Address.read(link[1])
-    if "/" in text:
-        raise Unreadable(f"{quoted(text)} is not a room's link. One looks like http://host:8765/r/K7QF2M.")
-    return re.sub(r"[\s\-]", "", text).upper(), Address.read(server)
+    """A room's code and server. An invitation that names a server knows better than `server` does."""
+    invitation = find_invitation(text)
+    if invitation is None:
+        raise Unreadable(
+            f"{quoted(text.strip())} names no room. "
+            "Check the code: one looks like K7QF2M, and a link like http://host:8765/r/K7QF2M."
+        )
+    return invitation.code, Address.read(invitation.server or server)

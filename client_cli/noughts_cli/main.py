@@ -19,6 +19,11 @@ def _on_full_screen(context: click.Context, parameter: click.Parameter, plain: b
     return terminals and not plain and os.environ.get("TERM") != "dumb"
 
 
+def _as_one_text(context: click.Context, parameter: click.Parameter, words: tuple[str, ...]) -> str | None:
+    """An invitation pasted without quotes arrives as several arguments."""
+    return " ".join(words) if words else None
+
+
 _server = option("--server", metavar="URL", help="host:port, or an http, https, ws or wss URL.")
 _name = option("--name", metavar="N", help="What the others see; up to 24 characters.")
 _plain = option(
@@ -28,7 +33,7 @@ _plain = option(
     callback=_on_full_screen,
     help="Lines of text, for screen readers and scripts.",
 )
-_room = argument("room", metavar="CODE_OR_LINK")
+_room = argument("room", metavar="CODE_OR_LINK", nargs=-1, required=True, callback=_as_one_text)
 _moves = argument("moves", nargs=-1, metavar="[MOVE]...")
 _first = option("--first", metavar="X|O", default="X", help="Who moved first; X by default.")
 _json = option("--json", "as_json", is_flag=True, help="Print the protocol's frame.")
@@ -85,7 +90,7 @@ def watch(room: str, server: str | None, full_screen: bool) -> None:
 
 
 @noughts.command()
-@argument("room", metavar="[CODE_OR_LINK]", required=False)
+@argument("room", metavar="[CODE_OR_LINK]", nargs=-1, callback=_as_one_text)
 @_server
 @_plain
 def resume(room: str | None, server: str | None, full_screen: bool) -> None:

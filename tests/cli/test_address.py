@@ -33,3 +33,17 @@ def test_a_link_names_its_room_and_its_server(text):
 
 def test_a_code_may_be_typed_in_groups():
     assert read_invitation("k7q-f2m ", None) == ("K7QF2M", Address())
+
+
+def test_a_pasted_command_keeps_its_server():
+    assert read_invitation("Run: noughts join K7QF2M --server pi:9.", None) == ("K7QF2M", Address("pi", 9))
+    assert read_invitation("Room K7QF2M", "pi:9") == ("K7QF2M", Address("pi", 9))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("see you there", "names no room"), ("http://h/r/K7QF2", "names no room"), ("ftp://h/r/K7QF2M.", "not a server")],
+)
+def test_an_invitation_that_leads_nowhere_names_the_cause(text, cause):
+    with pytest.raises(Unreadable, match=cause):
+        read_invitation(text, None)

@@ -19,6 +19,7 @@ from noughts.game.bots import Level
 from noughts.game.diagrams import read_board
 from noughts.game.notation import read_cell, read_cells
 from noughts.protocol.errors import Code, Refused
+from noughts.protocol.invitations import read_code
 from noughts.protocol.names import ANONYMOUS, read_name
 
 MAX_FRAME = 4096
@@ -38,7 +39,7 @@ def _move_list(value: object) -> object:
 
 
 Name = Annotated[str, AfterValidator(read_name)]
-RoomCode = Annotated[str, AfterValidator(lambda text: text.strip().upper())]
+RoomCode = Annotated[str, AfterValidator(read_code)]
 TypedCell = Annotated[str, AfterValidator(read_cell)]
 TypedMark = Annotated[Mark, BeforeValidator(_upper)]
 TypedLevel = Annotated[Level, BeforeValidator(_lower)]

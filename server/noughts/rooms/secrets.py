@@ -2,13 +2,9 @@
 
 import base64
 import hashlib
-import re
 from random import Random
 
-# Without 0, O, 1, I and L, nor the letters that pass for 8, 6, 5, 2 and V.
-ALPHABET = "23456789ACDEFHJKMNPQRTVWXY"
-CODE_LENGTH = 6
-_CODE = re.compile(f"[{ALPHABET}]{{{CODE_LENGTH}}}")
+from noughts.protocol.invitations import ALPHABET, CODE_LENGTH
 
 
 def new_code(rng: Random) -> str:
@@ -26,10 +22,6 @@ def _spelt(number: int) -> str:
 
 def new_token(rng: Random) -> str:
     return base64.urlsafe_b64encode(rng.randbytes(18)).decode()
-
-
-def is_code(text: str) -> bool:
-    return _CODE.fullmatch(text) is not None
 
 
 def key_of(token: str) -> str:

@@ -11,8 +11,9 @@ from noughts.node.live.room import LiveRoom, Newcomer
 from noughts.node.settings import Limits
 from noughts.protocol import requests as ask
 from noughts.protocol.errors import Code, Refused
+from noughts.protocol.invitations import is_code
 from noughts.rooms import seats
-from noughts.rooms.secrets import code_for, is_code, key_of, new_code, new_token
+from noughts.rooms.secrets import code_for, key_of, new_code, new_token
 
 _MISSES = (Code.UNKNOWN_ROOM, Code.BAD_TOKEN)
 

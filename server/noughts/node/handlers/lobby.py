@@ -13,11 +13,12 @@ from noughts.node.live.registry import Registry
 from noughts.node.live.room import index_of
 from noughts.protocol.encoding import encode
 from noughts.protocol.errors import Code, Refused
+from noughts.protocol.invitations import is_code
 from noughts.protocol.replies import HeldSeat, Rooms, Seats
 from noughts.protocol.requests import SeatToken
 from noughts.rooms import decide, record
 from noughts.rooms.room import Room
-from noughts.rooms.secrets import is_code, key_of
+from noughts.rooms.secrets import key_of
 from noughts.rooms.view import view
 from noughts.store.base import Index, Store
 

@@ -16,11 +16,12 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from structlog.typing import FilteringBoundLogger
 from websockets.http11 import Request, Response
 
+from noughts.game.notation import Unreadable
 from noughts.node.limits import PerAddress
 from noughts.node.transport.http import header, not_modified, plain, response
 from noughts.node.work_queue import HEAVY, WorkQueue
 from noughts.protocol.errors import Refused
-from noughts.rooms.secrets import is_code
+from noughts.protocol.invitations import is_code, read_code
 from noughts.store.base import Store, StoreDown
 
 _TYPES = {
@@ -105,7 +106,15 @@ class Site:
             return self._file(request, "index.html")
         if path.startswith("/static/") and path[8:] in self._files:
             return self._file(request, path[8:])
-        if match := _ROOM_PATH.fullmatch(path):
+        match = _ROOM_PATH.fullmatch(path)
+        if path[:3].lower() == "/r/" and not (match and is_code(match[1].upper())):
+            try:
+                # Only a code reaches the header, and the store is not asked, so this tells a guesser nothing.
+                if code := read_code(path):
+                    return plain(302, f"The room is at /r/{code}", {"Location": f"/r/{code}"})
+            except Unreadable as error:
+                return plain(404, str(error))
+        if match:
             code = match[1].upper()
             if not match[2]:
                 return await self._room_page(request, code, address)

@@ -1,0 +1,90 @@
+"""Finds the room, and the server if one is named, in whatever people paste or type."""
+
+import re
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+from noughts.game.notation import Unreadable, unfolded
+
+# Without 0, O, 1, I and L, nor the letters that pass for 8, 6, 5, 2 and V.
+ALPHABET = "23456789ACDEFHJKMNPQRTVWXY"
+CODE_LENGTH = 6
+_SIGN = f"[{ALPHABET}]"
+_CODE = re.compile(f"{_SIGN}{{{CODE_LENGTH}}}")
+
+_FLAGS = re.ASCII | re.IGNORECASE
+_START, _END = r"(?<![a-z\d])", r"(?![a-z\d])"
+_IN_LINK = re.compile(rf"/r/((?:[^a-z\d]*{_SIGN}){{{CODE_LENGTH}}}){_END}", _FLAGS)
+_WORD = re.compile(rf"{_START}{_CODE.pattern}{_END}", _FLAGS)
+_LABELLED = re.compile(
+    rf"{_START}(?:room|code|join|watch|resume)(?: is)?\W+({_SIGN}{{3}}\W?{_SIGN}{{3}}){_END}", _FLAGS
+)
+# Phones turn two hyphens into a dash.
+_SERVER_OPTION = re.compile(r"(?:--|\u2013|\u2014)server[ =][\"'<]?([\w.:/\[\]\-]+)")
+_SCHEMES = ("https", "http", "wss", "ws")
+
+
+@dataclass(frozen=True, slots=True)
+class Invitation:
+    code: str
+    server: str | None = None
+
+
+def is_code(text: str) -> bool:
+    return _CODE.fullmatch(text) is not None
+
+
+def read_code(text: str) -> str:
+    """Text with no code in it gives "", which is a room that does not exist and not a malformed request."""
+    if is_code(text):
+        return text
+    invitation = find_invitation(text)
+    return invitation.code if invitation else ""
+
+
+def find_invitation(text: str) -> Invitation | None:
+    """None if there is no code. Raises Unreadable if there are two. The server is as written, and not checked."""
+    text = " ".join(unfolded(unquote(text)).split())
+    option = _SERVER_OPTION.search(text)
+    server = _unbracketed(option[1].rstrip(".:")) if option else None
+    if links := list(_IN_LINK.finditer(text)):
+        # The last is the newest in a chat, and follows its caption in Markdown.
+        link = links[-1]
+        return Invitation(_squeezed(link[1]), _server_ending(text[: link.start()]) or server)
+    # A code alone may be spaced in any way, and may have kept its link's query.
+    if is_code(code := _squeezed(re.sub(r"\b/?[?#]\S*", "", text))):
+        return Invitation(code)
+    # A host's name may be spelt like a code.
+    words = [word for word in _SERVER_OPTION.sub("", text).split() if "://" not in word and "/r/" not in word]
+    codes = list(dict.fromkeys(map(_squeezed, _likeliest_codes(" ".join(words)))))
+    if len(codes) > 1:
+        raise Unreadable(f"That is ambiguous: it names both room {codes[0]} and room {codes[1]}. Give only one.")
+    return Invitation(codes[0], server) if codes else None
+
+
+def _likeliest_codes(sentence: str) -> list[str]:
+    """Words such as "rather" are spelt like a code, so one counts only for its capitals, its label or its digits."""
+    words = _WORD.findall(sentence)
+    return (
+        [word for word in words if word.isupper()]
+        or _LABELLED.findall(sentence)
+        or [word for word in words if not word.isalpha() and not word.isdigit()]
+    )
+
+
+def _squeezed(text: str) -> str:
+    return re.sub("[^A-Za-z0-9]+", "", text).upper()
+
+
+def _server_ending(text: str) -> str:
+    """The last word, less anything that a sentence has stuck to its front."""
+    front, mark, rest = text.rpartition(" ")[2].rpartition("://")
+    if mark:
+        return next((scheme for scheme in _SCHEMES if front.lower().endswith(scheme)), front) + mark + rest
+    return _unbracketed(re.sub(r"^[^\w\[]+", "", rest))
+
+
+def _unbracketed(server: str) -> str:
+    """The brackets of an IPv6 address come as a pair, and one alone is the sentence's."""
+    extra = server.count("[") - server.count("]")
+    return server.removeprefix("[") if extra > 0 else server.removesuffix("]") if extra < 0 else server

@@ -1,5 +1,6 @@
 """The `noughts` command. Each command imports what it needs when it runs, so that all start quickly."""
 
+import codecs
 import os
 import sys
 from typing import Any, NoReturn
@@ -15,8 +16,14 @@ from noughts_cli.serve import serve
 
 
 def _on_full_screen(context: click.Context, parameter: click.Parameter, plain: bool) -> bool:
-    terminals = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
-    return terminals and not plain and os.environ.get("TERM") != "dumb"
+    # Textual draws with box characters, and reads every key as UTF-8.
+    terminals = all(
+        stream and stream.isatty() and codecs.lookup(stream.encoding).name == "utf-8"
+        for stream in (sys.stdin, sys.stdout)
+    )
+    # In the C locale, Python takes UTF-8 for granted.
+    modest = os.environ.get("TERM") == "dumb" or os.environ.get("LC_ALL") in ("C", "POSIX")
+    return terminals and not plain and not modest
 
 
 def _as_one_text(context: click.Context, parameter: click.Parameter, words: tuple[str, ...]) -> str | None:
@@ -150,7 +157,7 @@ def practice(topic: str, full_screen: bool) -> None:
 
 
 def main() -> None:
-    streams: list[Any] = [sys.stdin, sys.stdout]
+    streams: list[Any] = [sys.stdin, sys.stdout, sys.stderr]
     for stream in filter(None, streams):
         stream.reconfigure(errors="replace")
     try:

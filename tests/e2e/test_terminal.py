@@ -7,6 +7,8 @@ import subprocess
 import termios
 from contextlib import asynccontextmanager, suppress
 
+import pytest
+
 from tests.harness.processes import NOUGHTS, clean_env, eventually, heed_ctrl_c
 
 
@@ -26,10 +28,10 @@ class Terminal:
 
 
 @asynccontextmanager
-async def terminal(home, *args):
+async def terminal(home, *args, **env):
     master, slave = pty.openpty()
     termios.tcsetwinsize(slave, (24, 80))
-    env = clean_env(TERM="xterm-256color", XDG_STATE_HOME=str(home))
+    env = clean_env(TERM="xterm-256color", XDG_STATE_HOME=str(home), **env)
     process = subprocess.Popen(
         [NOUGHTS, *args], stdin=slave, stdout=slave, stderr=slave, env=env, preexec_fn=heed_ctrl_c
     )
@@ -66,3 +68,26 @@ async def test_a_full_room_offers_to_watch_and_plain_mode_has_no_escape_codes(la
         screen.type(b"quit\n")
         assert await asyncio.to_thread(process.wait) == 0
         assert b"\x1b" not in screen.output
+
+
+@pytest.mark.parametrize("env", [{"PYTHONIOENCODING": "latin-1"}, {"LC_ALL": "C"}])
+async def test_a_terminal_that_is_not_utf_8_gets_line_mode_and_survives_an_accented_key(lab, server, env):
+    o = await lab.peer(server, "create", mark="O", name="민준")
+    async with terminal(lab.folder, "join", f"{server.site}/r/{o.room}", **env) as (screen, process):
+        await screen.shows("Your move (X).")
+        assert b"\x1b" not in screen.output
+        screen.type(b"\xe9\nb2\n")
+        assert (await o.until(lambda state: state["moves"]))["moves"] == ["b2"]
+        screen.type(b"quit\n")
+        assert await asyncio.to_thread(process.wait) == 0
+        await screen.shows("You have not resigned.")
+        assert b"\\u" not in screen.output
+
+
+async def test_an_error_has_no_escapes_on_a_terminal_that_is_not_utf_8(lab):
+    async with terminal(lab.folder, "join", "see you all there at about eight", PYTHONIOENCODING="ascii") as (
+        screen,
+        _,
+    ):
+        await screen.shows("names no room")
+        assert b"\\u" not in screen.output

@@ -1,5 +1,6 @@
 """Boards, analyses and reviews as plain text."""
 
+import os
 import re
 import shutil
 import sys
@@ -19,7 +20,11 @@ def show(text: str) -> None:
         if len(line) > width and "noughts " not in line:
             indent = " " * max((gap.end() for gap in re.finditer("  +", line[:16])), default=0)
             line = textwrap.fill(line, width, subsequent_indent=indent, break_on_hyphens=False, break_long_words=False)
-        print(line, flush=True)
+        try:
+            print(line, flush=True)
+        except BrokenPipeError:
+            # End at once, as SIGPIPE would: the seat is saved, and a client's callback would only log an exception.
+            os._exit(1)
 
 
 def _grid(cells: list[str], width: int) -> str:

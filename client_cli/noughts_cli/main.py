@@ -52,6 +52,12 @@ def noughts() -> None:
     """Tic-tac-toe rooms, a perfect bot and a coach."""
 
 
+@noughts.result_callback()
+def _flush(result: None) -> None:
+    """Here click ends quietly if the reader has gone. At exit, Python would complain."""
+    print(end="", flush=True)
+
+
 @noughts.command()
 @_server
 @_name

@@ -5,8 +5,8 @@ import subprocess
 
 from noughts.node.telemetry.metrics import Metrics
 from noughts.protocol.errors import Code
+from noughts.protocol.parsing import REQUESTS
 from noughts.protocol.replies import Player, State
-from noughts.protocol.requests import REQUESTS
 from noughts_cli import Client
 from tests.harness.processes import NOUGHTS, ROOT
 

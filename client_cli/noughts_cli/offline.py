@@ -11,6 +11,7 @@ from noughts.game.notation import Unreadable, quoted, read_cells
 from noughts.game.practice import begin
 from noughts.game.review import review as review_of
 from noughts.protocol import coach
+from noughts.protocol.games import Game
 from noughts_cli import drawing
 from noughts_cli.errors import Problem
 
@@ -35,8 +36,9 @@ def solve(moves: list[str], board: str | None, first: str, as_json: bool, full_s
 
         NoughtsApp(AnalysisScreen(starter)).run_alone()
         return
+    cells = _moves(moves) if board is None else []
     if board is None:
-        position = replay(_moves(moves), starter)[-1]
+        position = replay(cells, starter)[-1]
     else:
         text = read_board(_typed(board))
         try:
@@ -47,7 +49,7 @@ def solve(moves: list[str], board: str | None, first: str, as_json: bool, full_s
             raise Problem(f"That board cannot happen. {error}{hint}") from None
     analysis = analyze(position)
     if as_json:
-        print(json.dumps(coach.analysis_frame(analysis)))
+        print(json.dumps(coach.analysis_frame(analysis, cells)))
     else:
         drawing.show(drawing.analysis(analysis))
 
@@ -76,7 +78,7 @@ def review(moves: list[str], first: str, as_json: bool) -> None:
         raise Problem("Give the moves of a game, as in: noughts review c3 a3 b2 b3 a1", 2)
     game = review_of(cells, _mark(first))
     if as_json:
-        print(json.dumps(coach.review_frame(game)))
+        print(json.dumps(coach.review_frame(Game(tuple(cells), first=_mark(first)))))
     else:
         drawing.show(drawing.review(game))
 

@@ -3,7 +3,8 @@
 import json
 from random import Random
 
-from noughts.protocol.requests import Create, parse
+from noughts.protocol.parsing import parse
+from noughts.protocol.requests import Create
 from noughts.rooms import deadlines, decide, presence, record, seats
 from noughts.rooms.room import Moment
 from noughts.rooms.view import view

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from noughts.game.notation import Unreadable
 from noughts.protocol.invitations import ALPHABET, Invitation, find_invitation, is_code, read_code
-from noughts.protocol.requests import BadRequest, parse
+from noughts.protocol.parsing import BadRequest, parse
 
 SITE = "https://example.org:8443"
 LINK = f"{SITE}/r/HF6VMF"

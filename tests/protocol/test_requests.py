@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from noughts.protocol.requests import REQUESTS, BadRequest, parse
+from noughts.protocol.parsing import REQUESTS, BadRequest, parse
 
 
 def read(**fields):

@@ -60,7 +60,7 @@ def check_state(state, now):
     assert bool(state.move_due) == bool(waited_for)
     if state.clock:
         assert min(state.clock.X, state.clock.O) >= 0
-        assert state.clock.running == (state.turn if len(state.moves) >= 2 else None)
+        assert state.clock.running == (state.turn if len(state.moves) >= state.given + 2 else None)
 
 
 def check_step(before, after):
@@ -85,7 +85,9 @@ def check_fairness(before, after, now):
     if after.result and not before.result and after.result.reason in ("abandoned", "timeout"):
         assert before.turn != after.result.winner
         winner = after.players[after.result.winner]
-        assert winner.online or (after.result.reason == "timeout" and after.clock and (after.moves or after.game > 1))
+        assert winner.online or (
+            after.result.reason == "timeout" and after.clock and (after.moves[after.given :] or after.game > 1)
+        )
     if after.rematch_offer and not before.rematch_offer:
         assert now >= (before.players[after.rematch_offer].rematch_after or 0)
 
@@ -97,7 +99,8 @@ def has_excuses(room):
 def endings_of(seed):
     rng, seen = Random(seed), set()
     clock = rng.choice([None, {"initial": 10, "increment": 1}])
-    room = Simulation(guest=None, mark=rng.choice("XO"), clock=clock, public=rng.random() < 0.5)
+    start = rng.choice([None, None, {"moves": ["b2"]}, {"board": "XO.XO...."}])
+    room = Simulation(guest=None, mark=rng.choice("XO"), clock=clock, public=rng.random() < 0.5, start=start)
     for _ in range(200):
         before, untroubled = room.state, not has_excuses(room)
         with suppress(Refused):

@@ -4,7 +4,8 @@ import sys
 from random import Random
 
 from noughts.game.notation import Unreadable
-from noughts.game.practice import RULES, TOPICS, Task, begin, check, skip
+from noughts.game.practice import RULES, TOPICS, begin, check, skip
+from noughts.game.tasks import Task
 from noughts_cli import drawing
 
 HELP = (

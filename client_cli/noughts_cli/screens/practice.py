@@ -6,7 +6,8 @@ from rich.text import Text
 
 from noughts.game.board import Cell
 from noughts.game.notation import Unreadable
-from noughts.game.practice import RULES, TOPICS, Task, Verdict, check, skip
+from noughts.game.practice import RULES, TOPICS, check, skip
+from noughts.game.tasks import Task, Verdict
 from noughts_cli.screens.board import FAINT, Picture
 from noughts_cli.screens.page import Keys, Page
 from noughts_cli.screens.review import ReviewScreen

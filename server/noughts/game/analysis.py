@@ -5,14 +5,17 @@ from functools import cache
 from typing import Literal, TypedDict
 
 from noughts.game.board import Board, Cell, Line, Mark
-from noughts.game.reasons import explain
+from noughts.game.reasons import Reasons, explain
+from noughts.game.sketches import Sketch, sketch
 from noughts.game.solver import Outcome, solve
 from noughts.game.wording import why
 
 Reason = Literal["line", "full_board", "agreement", "resignation", "timeout", "abandoned"]
 
 # "in" is a keyword, so this one cannot be a class.
-Label = TypedDict("Label", {"outcome": Outcome, "in": int | None, "label": str, "best": bool, "why": str})
+Label = TypedDict(
+    "Label", {"outcome": Outcome, "in": int | None, "label": str, "best": bool, "why": str, "sketch": Sketch}
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +35,7 @@ class Analysis:
     result: Result | None
     cells: dict[Cell, Label]
     """Best first."""
+    first: Mark
 
 
 def result_of(board: Board) -> Result | None:
@@ -42,14 +46,17 @@ def result_of(board: Board) -> Result | None:
 
 @cache
 def analyze(board: Board) -> Analysis:
-    cells: dict[Cell, Label] = {
-        cell: {
-            "outcome": value.outcome,
-            "in": value.moves,
-            "label": value.label,
-            "best": value.best,
-            "why": why(explain(board, cell)),
-        }
-        for cell, value in solve(board).items()
+    cells = {cell: _label(board, explain(board, cell)) for cell in solve(board)}
+    return Analysis(board.text, board.turn, result_of(board), cells, board.first)
+
+
+def _label(board: Board, reasons: Reasons) -> Label:
+    value = reasons.value
+    return {
+        "outcome": value.outcome,
+        "in": value.moves,
+        "label": value.label,
+        "best": value.best,
+        "why": why(reasons),
+        "sketch": sketch(board, reasons),
     }
-    return Analysis(board.text, board.turn, result_of(board), cells)

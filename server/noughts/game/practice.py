@@ -4,18 +4,18 @@ A task's id holds all of its state, so whoever checks the answers needs to remem
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from random import Random
 
-from noughts.game.analysis import analyze
 from noughts.game.board import EMPTY, LINES, Board, Cell, Line, Mark, board_of, dashed, replay
 from noughts.game.bots import choose
 from noughts.game.diagrams import read_board
 from noughts.game.notation import Unreadable, quoted, read_cells
-from noughts.game.puzzles import THEMES, Theme, positions, theme_of
+from noughts.game.puzzles import THEMES, positions, theme_of
 from noughts.game.reasons import threats, winning_cells
-from noughts.game.review import Review, review
-from noughts.game.solver import best_cells
+from noughts.game.review import review
+from noughts.game.sketches import Sketch, Stroke, threat_sketch
+from noughts.game.solver import best_cells, outlook, solve
+from noughts.game.tasks import Explanation, Task, Verdict, judge, one_move
 from noughts.game.wording import listed
 
 RULES = (
@@ -36,29 +36,11 @@ TOPICS: dict[str, str] = {
 _DRILLS = {"win-first": ("...OO.XX.", "must-block"), "must-block": ("..XOO.X..", "hold")}
 
 
-@dataclass(frozen=True, slots=True)
-class Task:
-    id: str
-    title: str
-    prompt: str
-    board: str
-    pick: int | None
-    """How many cells make an answer; None for any number, or none at all."""
+# A position in which the person went wrong in a game of their own. Only a task's id leads to it.
+MISTAKE = "mistake"
 
 
-@dataclass(frozen=True, slots=True)
-class Verdict:
-    correct: bool | None
-    """None while a game goes on, as saying so would be a hint."""
-    message: str
-    task: Task
-    """What to do next. After a wrong answer it is the same task."""
-    board: str | None = None
-    """A board to leave on show until the person is ready to go on."""
-    review: Review | None = None
-
-
-def begin(topic: str, rng: Random) -> Task:
+def begin(topic: str, rng: Random, unlike: Board | None = None) -> Task:
     if topic == "lines":
         return _lines_task([])
     if topic in _DRILLS:
@@ -71,34 +53,38 @@ def begin(topic: str, rng: Random) -> Task:
     theme = rng.choice(themes)
     while True:
         board = rng.choice(positions(1 if theme == "opening" else rng.randint(3, 6)))
-        if theme_of(board) == theme:
-            return _puzzle_task(topic, theme, board)
+        if theme_of(board) == theme and board != unlike:
+            return _puzzle_task(topic, board)
 
 
 def skip(task: Task, rng: Random) -> Task:
     """The start of the next topic."""
-    topics = list(TOPICS)
-    return begin(topics[(topics.index(task.id.partition(":")[0]) + 1) % len(topics)], rng)
+    topics, topic = list(TOPICS), task.id.partition(":")[0]
+    return begin("mixed" if topic == MISTAKE else topics[(topics.index(topic) + 1) % len(topics)], rng)
+
+
+def resume(task_id: str) -> Task:
+    """The task that has this id. Raises Unreadable or Impossible."""
+    topic, _, progress = task_id.partition(":")
+    if topic == "lines":
+        return _lines_task([line for line in LINES if dashed(line) in progress][: len(LINES) - 1])
+    if topic in _DRILLS and progress in ("X", "O", "move"):
+        return _drill_task(topic, progress)
+    if topic == "hold" and replay(moves := read_cells(progress))[-1].turn == "O":
+        return _hold_task(moves)
+    if topic in (MISTAKE, "mixed", *THEMES):
+        return _puzzle_task(topic, board_of(read_board(progress), "X"))
+    raise _unknown(task_id)
 
 
 def check(task_id: str, answer: str, rng: Random) -> Verdict:
-    topic, _, progress = task_id.partition(":")
-    if topic not in TOPICS:
-        raise _unknown(task_id)
+    task, topic = resume(task_id), task_id.partition(":")[0]
     cells = [] if answer.strip().lower() in ("none", "no") else read_cells(answer)
-    return _CHECKS.get(topic, _check_puzzle)(topic, progress, cells, rng)
+    return _CHECKS.get(topic, _check_puzzle)(task, topic, task.id.partition(":")[2], cells, rng)
 
 
 def _unknown(task_id: str) -> Unreadable:
     return Unreadable(f"{quoted(task_id)} is not a practice task.")
-
-
-def _one_move(board: Board, cells: list[Cell]) -> Cell:
-    if len(cells) != 1:
-        raise Unreadable("Answer with one cell, such as b2.")
-    if cells[0] not in board.legal_moves():
-        raise Unreadable(f"{cells[0]} is not free. Choose an empty cell.")
-    return cells[0]
 
 
 def _lines_task(found: list[Line]) -> Task:
@@ -109,10 +95,12 @@ def _lines_task(found: list[Line]) -> Task:
         f"There are eight lines that win. Name one by its three cells.{so_far}",
         EMPTY,
         3,
+        "lines",
+        Sketch(tuple(Stroke(line, "X", "open") for line in found)),
     )
 
 
-def _check_lines(topic: str, progress: str, cells: list[Cell], rng: Random) -> Verdict:
+def _check_lines(task: Task, topic: str, progress: str, cells: list[Cell], rng: Random) -> Verdict:
     found = [line for line in LINES if dashed(line) in progress]
     if not cells or len(cells) % 3:
         raise Unreadable("A line has three cells. Name them like this: a1 b1 c1.")
@@ -132,34 +120,28 @@ def _check_lines(topic: str, progress: str, cells: list[Cell], rng: Random) -> V
 def _drill_task(topic: str, stage: str) -> Task:
     title = f"Exercise {list(TOPICS).index(topic) + 1} of 4: {TOPICS[topic]}"
     if stage == "move":
-        return Task(f"{topic}:move", title, "X is to move. Choose the best cell.", _DRILLS[topic][0], 1)
+        return Task(f"{topic}:move", title, "X is to move. Choose the best cell.", _DRILLS[topic][0], 1, topic)
     prompt = f"On which cells could {stage} complete a line? Name them all, or none."
-    return Task(f"{topic}:{stage}", title, prompt, _DRILLS[topic][0], None)
+    return Task(f"{topic}:{stage}", title, prompt, _DRILLS[topic][0], None, topic)
 
 
-def _check_drill(topic: str, stage: str, cells: list[Cell], rng: Random) -> Verdict:
+def _check_drill(task: Task, topic: str, stage: str, cells: list[Cell], rng: Random) -> Verdict:
     text, following = _DRILLS[topic]
     if stage == "move":
-        return _judge_move(board_of(text, "X"), cells, _drill_task(topic, stage), begin(following, rng))
-    if stage not in ("X", "O"):
-        raise _unknown(f"{topic}:{stage}")
+        board = board_of(text, "X")
+        return judge(task, board, one_move(board, cells), best_cells(board), begin(following, rng))
     mark: Mark = "X" if stage == "X" else "O"
     facts = [f"{threat.cell} completes {dashed(threat.line)}" for threat in threats(text, mark)]
     truth = listed(facts) if facts else f"every line with two {mark}s on it is blocked"
     right = winning_cells(text, mark)
+    drawn = threat_sketch(text, mark)
     if set(cells) == set(right):
-        return Verdict(True, f"Right: {truth}.", _drill_task(topic, "O" if mark == "X" else "move"))
+        next_stage = _drill_task(topic, "O" if mark == "X" else "move")
+        return Verdict(True, f"Right: {truth}.", next_stage, sketch=drawn)
     extra = sorted(set(cells) - set(right))
     fault = f"{mark} cannot win on {listed(extra, 'or')}" if extra else "You missed one"
-    return Verdict(False, f"{fault}. Look again: {truth}.", _drill_task(topic, stage))
-
-
-def _judge_move(board: Board, cells: list[Cell], again: Task, following: Task) -> Verdict:
-    cell = _one_move(board, cells)
-    why = analyze(board).cells[cell]["why"]
-    if cell in best_cells(board):
-        return Verdict(True, f"Right, {cell}. {why}", following, board.play(cell).text)
-    return Verdict(False, f"Not {cell}. {why}", again)
+    advice = f"Look for a line with two {mark}s and an empty cell."
+    return Verdict(False, f"{fault}. {advice}", task, explanation=Explanation(f"Here {truth}.", text, drawn))
 
 
 def _hold_task(moves: list[Cell]) -> Task:
@@ -169,15 +151,14 @@ def _hold_task(moves: list[Cell]) -> Task:
         f"You are O against the Perfect bot, with no hints. X played {moves[-1]}. Your move.",
         replay(moves)[-1].text,
         1,
+        "hold",
     )
 
 
-def _check_hold(topic: str, progress: str, cells: list[Cell], rng: Random) -> Verdict:
+def _check_hold(task: Task, topic: str, progress: str, cells: list[Cell], rng: Random) -> Verdict:
     moves = read_cells(progress)
     board = replay(moves)[-1]
-    if board.turn != "O":
-        raise _unknown(f"{topic}:{progress}")
-    moves.append(_one_move(board, cells))
+    moves.append(one_move(board, cells))
     board = board.play(moves[-1])
     if board.turn:
         moves.append(choose(board, "perfect", rng))
@@ -191,20 +172,28 @@ def _check_hold(topic: str, progress: str, cells: list[Cell], rng: Random) -> Ve
     return Verdict(True, message, begin("mixed", rng), board.text, review(moves))
 
 
-def _puzzle_task(topic: str, theme: Theme, board: Board) -> Task:
-    title, question = THEMES[theme]
-    return Task(f"{topic}:{board.text}", f"Puzzle: {title}", f"{board.turn} is to move. {question}", board.text, 1)
-
-
-def _check_puzzle(topic: str, progress: str, cells: list[Cell], rng: Random) -> Verdict:
-    board = board_of(read_board(progress), "X")
+def _puzzle_task(topic: str, board: Board) -> Task:
+    task_id, turn = f"{topic}:{board.text}", f"{board.turn} is to move."
+    if topic == MISTAKE and board.turn and outlook(board) != "loss":
+        aim = "keeps the win" if outlook(board) == "win" else "holds the draw"
+        prompt = f"{turn} You went wrong here. Find a move that {aim}."
+        return Task(task_id, "Puzzle: From your game", prompt, board.text, 1, MISTAKE)
     theme = theme_of(board)
     if theme is None:
-        raise _unknown(f"{topic}:{progress}")
-    return _judge_move(board, cells, _puzzle_task(topic, theme, board), begin(topic, rng))
+        raise _unknown(task_id)
+    title, question = THEMES[theme]
+    return Task(task_id, f"Puzzle: {title}", f"{turn} {question}", board.text, 1, theme)
 
 
-_CHECKS: dict[str, Callable[[str, str, list[Cell], Random], Verdict]] = {
+def _check_puzzle(task: Task, topic: str, progress: str, cells: list[Cell], rng: Random) -> Verdict:
+    board = board_of(task.board, "X")
+    if topic != MISTAKE:
+        return judge(task, board, one_move(board, cells), best_cells(board), begin(topic, rng, unlike=board))
+    no_mistakes = [cell for cell, value in solve(board).items() if value.outcome == outlook(board)]
+    return judge(task, board, one_move(board, cells), no_mistakes, begin("mixed", rng, unlike=board))
+
+
+_CHECKS: dict[str, Callable[[Task, str, str, list[Cell], Random], Verdict]] = {
     "lines": _check_lines,
     "win-first": _check_drill,
     "must-block": _check_drill,

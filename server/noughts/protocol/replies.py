@@ -75,6 +75,8 @@ class State(Struct, frozen=True):
     deadlines: tuple[Deadline, ...] = ()
     move_due: int | None = None
     """In a public room with no clock, the service time by which the side to move must move, if the other is there."""
+    given: int = 0
+    """This many of the moves are the position from which the game started."""
 
     @property
     def empty_cells(self) -> list[Cell]:
@@ -109,6 +111,20 @@ class Seats(Struct, tag="seats"):
     seats: list[HeldSeat | None]
     """One for each that was asked about. None if it is gone."""
     now: int
+
+
+class FinishedGame(Struct, frozen=True):
+    game: int
+    moves: tuple[Cell, ...]
+    given: int
+    result: Result
+    players: dict[Mark, str]
+    link: str
+    """The path of its review, which works for ever."""
+
+
+class Games(Struct, tag="games"):
+    games: list[FinishedGame]
 
 
 class Left(Struct, tag="left"):

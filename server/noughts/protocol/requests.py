@@ -1,7 +1,6 @@
-"""Every request, and the parser that turns any frame into one of them or into a clear refusal."""
+"""Every request. `parsing` turns a frame into one."""
 
-import json
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -9,16 +8,16 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
-    TypeAdapter,
-    ValidationError,
+    PlainValidator,
     model_validator,
 )
 
-from noughts.game.board import Mark
+from noughts.game.analysis import Result
+from noughts.game.board import Board, Mark, board_of, replay
 from noughts.game.bots import Level
 from noughts.game.diagrams import read_board
-from noughts.game.notation import read_cell, read_cells
-from noughts.protocol.errors import Code, Refused
+from noughts.game.notation import read_cell
+from noughts.protocol.games import Game, read_game, read_position
 from noughts.protocol.invitations import read_code
 from noughts.protocol.names import ANONYMOUS, read_name
 
@@ -35,7 +34,15 @@ def _upper(value: object) -> object:
 
 
 def _move_list(value: object) -> object:
-    return read_cells(value) if isinstance(value, str) else value
+    return list(read_game(value).moves) if isinstance(value, str) else value
+
+
+def _game(value: object) -> Game:
+    if isinstance(value, str):
+        return read_game(value)
+    if isinstance(value, list) and all(isinstance(each, str) for each in value):
+        return Game(tuple(map(read_cell, value)))
+    raise ValueError("The moves should be a list of cells, or text.")
 
 
 Name = Annotated[str, AfterValidator(read_name)]
@@ -60,13 +67,36 @@ class TimeControl(Model):
     increment: float = Field(default=0, ge=0, le=60)
 
 
+class Start(Model):
+    """A position. `position` is either of the other two, as a person typed or pasted it."""
+
+    board: Annotated[str, AfterValidator(read_board)] | None = None
+    moves: Moves | None = None
+    position: str | None = None
+    first: TypedMark = "X"
+
+    @model_validator(mode="after")
+    def _one_position(self) -> Self:
+        if [self.board, self.moves, self.position].count(None) != 2:
+            raise ValueError("Give either a board or moves.")
+        if self.position is None:
+            return self
+        read = read_position(self.position)
+        return self.model_copy(update={"board": read.board, "moves": read.moves, "first": read.first or self.first})
+
+    def reached(self) -> Board:
+        """Raises Impossible."""
+        return board_of(self.board, self.first) if self.board else replay(self.moves or [], self.first)[-1]
+
+
 class Create(Request):
     type: Literal["create"] = "create"
     name: Name = ANONYMOUS
-    mark: Annotated[Literal["X", "O", "random"], BeforeValidator(_upper)] = "X"
+    mark: Annotated[Literal["X", "O", "random"], BeforeValidator(_upper)] | None = None
     bot: TypedLevel | None = None
     clock: TimeControl | None = None
     public: bool = False
+    start: Start | None = None
     token: OwnToken | None = None
 
 
@@ -106,6 +136,10 @@ class SeatToken(Model):
 class ListSeats(Request):
     type: Literal["list_seats"] = "list_seats"
     seats: list[SeatToken] = Field(max_length=30)
+
+
+class ListGames(Request):
+    type: Literal["list_games"] = "list_games"
 
 
 class Leave(Request):
@@ -180,28 +214,37 @@ class DeclineRematch(InGame):
     type: Literal["decline_rematch"] = "decline_rematch"
 
 
-class Analyze(Request):
+class Analyze(Request, Start):
     type: Literal["analyze"] = "analyze"
-    board: Annotated[str, AfterValidator(read_board)] | None = None
-    moves: Moves | None = None
-    first: TypedMark = "X"
 
-    @model_validator(mode="after")
-    def _one_position(self) -> "Analyze":
-        if (self.board is None) == (self.moves is None):
-            raise ValueError("Give either a board or moves.")
-        return self
+
+class Ending(Model):
+    winner: TypedMark | None = None
+    reason: str
 
 
 class ReviewGame(Request):
+    """It takes the fields of one of a room's `games`, or else a game's link in place of the moves."""
+
     type: Literal["review"] = "review"
-    moves: Moves
-    first: TypedMark = "X"
+    moves: Annotated[Game, PlainValidator(_game)]
+    first: TypedMark | None = None
+    given: int | None = None
+    result: Ending | None = None
+    players: dict[Mark, Name] | None = None
+
+    @property
+    def game(self) -> Game:
+        game = self.moves
+        result = Result(self.result.winner, self.result.reason) if self.result else game.result
+        given = game.given if self.given is None else self.given
+        return Game(game.moves, given, result, self.players or game.players, self.first or game.first)
 
 
 class Practice(Request):
     type: Literal["practice"] = "practice"
     topic: Annotated[str, BeforeValidator(_lower)] = "lines"
+    task: str | None = None
 
 
 class Answer(Request):
@@ -214,56 +257,4 @@ Entry = Create | Join | Resume | Watch | QuickMatch
 Action = AddBot | Rename | Move | OfferDraw | AcceptDraw | DeclineDraw | Resign | Rematch | DeclineRematch
 Change = Action | Leave
 Question = Analyze | ReviewGame | Practice | Answer
-AnyRequest = Entry | Action | Question | ListRooms | ListSeats | Leave | Ping
-
-REQUESTS: dict[str, type[Request]] = {model.model_fields["type"].default: model for model in get_args(AnyRequest)}
-_ADAPTER: TypeAdapter[AnyRequest] = TypeAdapter(Annotated[AnyRequest, Field(discriminator="type")])
-
-
-class Rejected(Refused):
-    """A request that is refused unread, or read no further than its `id`."""
-
-    def __init__(self, code: Code, message: str, request_id: RequestId) -> None:
-        super().__init__(code, message)
-        self.id = request_id
-
-
-class BadRequest(Rejected):
-    def __init__(self, message: str, request_id: RequestId = None) -> None:
-        super().__init__(Code.BAD_REQUEST, message, request_id)
-
-
-def parse(frame: bytes) -> AnyRequest:
-    try:
-        request: AnyRequest = _ADAPTER.validator.validate_json(frame)
-    except ValidationError:
-        return _parse_slowly(frame)
-    return request
-
-
-def _parse_slowly(frame: bytes) -> AnyRequest:
-    """Takes null for a field left out, and finds the `id` that a refusal must repeat."""
-    try:
-        fields: Any = json.loads(frame.decode())
-    except (ValueError, RecursionError):
-        raise BadRequest("A frame must be JSON, in UTF-8.") from None
-    if not isinstance(fields, dict):
-        raise BadRequest('A frame must be one JSON object, such as {"type": "create"}.')
-    request_id = fields.get("id")
-    if request_id is not None and type(request_id) not in (str, int):
-        raise BadRequest("The id must be a string or an integer.")
-    if not isinstance(fields.get("type"), str) or fields["type"] not in REQUESTS:
-        raise BadRequest(f"The type must be one of: {', '.join(REQUESTS)}.", request_id)
-    try:
-        return _ADAPTER.validate_python({key: value for key, value in fields.items() if value is not None})
-    except ValidationError as error:
-        # Pydantic's own text repeats the input, which may be a token.
-        fault = error.errors(include_input=False)[0]
-        if fault["type"] == "value_error":
-            raise BadRequest(str(fault["ctx"]["error"]), request_id) from None
-        field = ".".join(map(str, fault["loc"][1:])) or "request"
-        problem = "Input should be an object" if fault["type"] == "model_type" else fault["msg"]
-        # Pydantic's messages begin with "Input should", "String should" or "Field required".
-        _, should, rest = problem.partition(" should ")
-        words = f"The {field} should {rest}." if should else f"The {field} is missing or wrong."
-        raise BadRequest(words, request_id) from None
+AnyRequest = Entry | Action | Question | ListRooms | ListSeats | ListGames | Leave | Ping

@@ -31,7 +31,7 @@ def stopped(room: Room, now: int) -> Timing | None:
 def pressed(room: Room, mark: Mark, at: Moment) -> Timing | None:
     """The clocks after `mark` moves in this room."""
     timing = room.timing
-    if timing is None or not room.moves:
+    if timing is None or not room.played:
         return timing
     left = time_left(timing, mark, at.arrived)
     if timing.since is not None:

@@ -49,7 +49,7 @@ def _deadlines_of(room: Room, mark: Mark, at: Moment) -> list[Deadline]:
     running = {each.kind == "first_move": each.at for each in room.deadlines if each.mark == mark}
     from_now = seat.charged_from(at.now) + at.grace
     can_start = seat.nodes and not _waits_for_host(room, mark)
-    if room.timing and to_move and len(room.moves) < 2 and (can_start or True in running):
+    if room.timing and to_move and room.played < 2 and (can_start or True in running):
         wanted.append(Deadline(mark, "first_move", running.get(True, from_now)))
     if not (seat.nodes or seat.bot) and (room.player(OTHER[mark]).nodes or False in running):
         if to_move and not room.untouched:

@@ -1,6 +1,9 @@
 """A room as bytes: JSON that names its format.
 
 Every released format must stay readable. To change one, raise FORMAT and migrate older records in `decode`.
+
+Format 2 is format 1 with a starting position. A node that knows only format 1 would play such a room wrongly, and can
+share every other, so those still say 1.
 """
 
 import msgspec
@@ -9,7 +12,7 @@ from noughts.game.board import Impossible, replay
 from noughts.protocol.errors import Code, Refused
 from noughts.rooms.room import Room
 
-FORMAT = 1
+FORMAT = 2
 
 
 class _Header(msgspec.Struct):
@@ -26,7 +29,7 @@ _record = msgspec.json.Decoder(_Record)
 
 
 def encode(room: Room) -> bytes:
-    return _encoder.encode(_Record(FORMAT, room))
+    return _encoder.encode(_Record(2 if room.given else 1, room))
 
 
 def decode(data: bytes) -> Room:
@@ -45,7 +48,8 @@ def _makes_sense(room: Room) -> bool:
     """What the rules take for granted, beyond the types."""
     return (
         room.x_seat in (0, 1)
+        and 0 <= room.given <= len(room.moves)
         and replay(room.moves)[-1].text == room.marks
-        and (None not in room.seats or not (room.moves or room.deadlines or room.move_due or room.result))
-        and (room.timing is None or (len(room.timing.left) == 2 and (room.timing.since is None or bool(room.moves))))
+        and (None not in room.seats or not (room.played or room.deadlines or room.move_due or room.result))
+        and (room.timing is None or (len(room.timing.left) == 2 and (room.timing.since is None or bool(room.played))))
     )

@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
-from noughts.game.board import EMPTY, MARKS, OTHER, Mark
+from noughts.game.board import MARKS, OTHER, Mark, replay
 from noughts.protocol.errors import Code, Refused
-from noughts.rooms import clocks
+from noughts.rooms import clocks, history
 from noughts.rooms.moves import let_bot_move
 from noughts.rooms.room import Moment, Room
 
@@ -42,12 +42,14 @@ def restate(room: Room, at: Moment) -> Room:
 def _next_game(room: Room, at: Moment) -> Room:
     for each in MARKS:
         room = room.with_player(each, draw_declined=False, rematch_after=None, keeps_rematch=False)
+    start = room.moves[: room.given]
     room = replace(
         room,
         game=room.game + 1,
         x_seat=1 - room.x_seat,
-        moves=(),
-        marks=EMPTY,
+        moves=start,
+        marks=replay(start)[-1].text,
+        earlier=history.with_this_game(room),
         result=None,
         rematch_offer=None,
         timing=room.timing and clocks.fresh(room.timing.initial, room.timing.increment),

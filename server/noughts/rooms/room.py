@@ -80,6 +80,15 @@ class Ending(Struct, frozen=True, gc=False):
     lines: tuple[Line, ...] = ()
 
 
+class PastGame(Struct, frozen=True, array_like=True, gc=False):
+    """It is written again with every move, so it is short. Who had X follows from its number."""
+
+    game: int
+    moves: str
+    winner: Mark | None
+    reason: Reason
+
+
 class Room(Struct, frozen=True, omit_defaults=True, gc=False):
     code: str
     seats: tuple[Seat | None, Seat | None]
@@ -91,6 +100,8 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
     game: int = 1
     draws: int = 0
     moves: tuple[Cell, ...] = ()
+    given: int = 0
+    """This many of the moves are the position from which each game here starts."""
     marks: str = EMPTY
     result: Ending | None = None
     draw_offer: Mark | None = None
@@ -105,6 +116,7 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
     """How many are watching on each node."""
     spent_keys: tuple[str, ...] = ()
     """Of the last players who gave a seat up, so that a late `join` cannot bring their token back."""
+    earlier: tuple[PastGame, ...] = ()
 
     @property
     def board(self) -> Board:
@@ -117,9 +129,14 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
         return "playing" if self.seats[0] and self.seats[1] else "waiting"
 
     @property
+    def played(self) -> int:
+        """The moves that the players have made in this game."""
+        return len(self.moves) - self.given
+
+    @property
     def untouched(self) -> bool:
         """Nothing has been played here yet, so a seat can be given up at no cost."""
-        return self.game == 1 and not self.moves and self.result is None
+        return self.game == 1 and not self.played and self.result is None
 
     @property
     def nodes(self) -> tuple[str, ...]:

@@ -2,10 +2,11 @@
 
 from msgspec.structs import replace
 
-from noughts.game.board import MARKS, OTHER, Mark
+from noughts.game.board import MARKS, OTHER, Cell, Impossible, Mark, replay
 from noughts.game.bots import Level
+from noughts.game.starts import moves_to
 from noughts.protocol.errors import Code, Refused
-from noughts.protocol.requests import Create
+from noughts.protocol.requests import Create, Start
 from noughts.rooms import clocks, endings
 from noughts.rooms.moves import let_bot_move
 from noughts.rooms.room import Moment, Room, Seat
@@ -14,16 +15,30 @@ _SPENT_KEYS_KEPT = 16
 
 
 def create(code: str, request: Create, key: str, at: Moment) -> Room:
-    mark = at.rng.choice(MARKS) if request.mark == "random" else request.mark
+    moves = _moves_to(request.start) if request.start else ()
+    mark = at.rng.choice(MARKS) if request.mark == "random" else request.mark or MARKS[len(moves) % 2]
     clock = request.clock
     room = Room(
         code,
         seats=(Seat(request.name, key, host=True), None),
         x_seat=MARKS.index(mark),
+        moves=moves,
+        given=len(moves),
+        marks=replay(moves)[-1].text,
         timing=clocks.fresh(round(clock.initial * 1000), round(clock.increment * 1000)) if clock else None,
         public=request.public,
     )
     return add_bot(room, mark, request.bot, at) if request.bot else room
+
+
+def _moves_to(start: Start) -> tuple[Cell, ...]:
+    try:
+        board = start.reached()
+    except Impossible as error:
+        raise Refused(Code.IMPOSSIBLE_BOARD, str(error)) from None
+    if board.turn is None:
+        raise Refused(Code.GAME_OVER, "The game is over in that position. Start from an earlier one.")
+    return moves_to(board) if start.board else tuple(start.moves or ())
 
 
 def seek(code: str, name: str, key: str, at: Moment) -> Room:

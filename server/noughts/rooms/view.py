@@ -36,6 +36,7 @@ def view(room: Room, now: int) -> State:
         time_control=time_control,
         deadlines=tuple(map(_deadline, room.deadlines)) if room.deadlines else (),
         move_due=room.move_due,
+        given=room.given,
     )
 
 

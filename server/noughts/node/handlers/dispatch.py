@@ -15,6 +15,7 @@ from noughts.node.work_queue import HEAVY, WorkQueue
 from noughts.protocol import requests as ask
 from noughts.protocol.encoding import with_id
 from noughts.protocol.errors import Code, Refused
+from noughts.protocol.parsing import Rejected
 from noughts.protocol.replies import Pong
 from noughts.store.base import StoreDown
 
@@ -32,7 +33,7 @@ class Dispatcher:
         self._entering, self._lobby, self._queue = entering, lobby, queue
         self._is_healthy, self._rng, self._log = is_healthy, rng, log
 
-    async def answer(self, caller: Caller, request: ask.AnyRequest | ask.Rejected, arrived: float) -> None:
+    async def answer(self, caller: Caller, request: ask.AnyRequest | Rejected, arrived: float) -> None:
         """Sends exactly one reply, unless the caller has gone."""
         try:
             match request:
@@ -56,7 +57,7 @@ class Dispatcher:
                 case ask.Resume():
                     if not caller.has_gone:
                         await self._entering.enter(caller, request, arrived)
-                case ask.Rejected():
+                case Rejected():
                     caller.refuse(request, request.id)
                 # These wait their turn.
                 case ask.Create() | ask.Join() | ask.Watch() | ask.QuickMatch():
@@ -68,6 +69,9 @@ class Dispatcher:
                 case ask.ListSeats():
                     if await self._turn(caller, arrived, len(request.seats)):
                         caller.reply(await self._lobby.seats(request.seats), request.id)
+                case ask.ListGames():
+                    if await self._turn(caller, arrived, HEAVY):
+                        caller.reply(_room_of(caller).games(), request.id)
                 case ask.Analyze() | ask.ReviewGame() | ask.Practice() | ask.Answer():
                     if await self._turn(caller, arrived, HEAVY):
                         caller.reply(coach.answer(request, self._rng), request.id)

@@ -13,6 +13,7 @@ from noughts.node.telemetry.metrics import Metrics
 from noughts.node.timers import Timeouts
 from noughts.protocol import requests as ask
 from noughts.protocol.errors import Code
+from noughts.protocol.parsing import BadRequest, Rejected, parse
 
 _MAX_BACKLOG = 256
 
@@ -24,7 +25,7 @@ class Session:
         self._socket, self._caller, self._dispatcher = socket, caller, dispatcher
         self._loop = asyncio.get_running_loop()
         # Each request or its refusal, with the time of its arrival. The first is being answered.
-        self._backlog: list[tuple[ask.AnyRequest | ask.Rejected, float]] = []
+        self._backlog: list[tuple[ask.AnyRequest | Rejected, float]] = []
         self._on_done: Callable[[], None] | None = None
         self._task: asyncio.Task[None] | None = None
         self._stopping = False
@@ -93,13 +94,13 @@ class Sessions:
         return Session(socket, caller, self._dispatcher)
 
 
-def _read(message: bytes | None, within_rate: bool) -> ask.AnyRequest | ask.Rejected:
+def _read(message: bytes | None, within_rate: bool) -> ask.AnyRequest | Rejected:
     if message is None:
-        return ask.BadRequest("Send JSON in a text frame, not a binary one.")
+        return BadRequest("Send JSON in a text frame, not a binary one.")
     try:
-        request = ask.parse(message)
-    except ask.BadRequest as refusal:
+        request = parse(message)
+    except BadRequest as refusal:
         return refusal.with_traceback(None)
     if within_rate:
         return request
-    return ask.Rejected(Code.RATE_LIMITED, "Too many requests. Slow down, then try again.", request.id)
+    return Rejected(Code.RATE_LIMITED, "Too many requests. Slow down, then try again.", request.id)

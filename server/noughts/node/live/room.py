@@ -12,8 +12,8 @@ from noughts.node.live.stored_copy import Kind, StoredCopy
 from noughts.protocol import requests as ask
 from noughts.protocol.encoding import encode, with_id
 from noughts.protocol.errors import Code, Refused
-from noughts.protocol.replies import Joined, Left
-from noughts.rooms import deadlines, decide, record, seats
+from noughts.protocol.replies import Games, Joined, Left
+from noughts.rooms import deadlines, decide, history, record, seats
 from noughts.rooms.room import Moment, Room
 from noughts.rooms.view import view
 from noughts.store.base import Index
@@ -99,6 +99,11 @@ class LiveRoom:
             self.disconnect(guest)
         guest.left()
         guest.send(with_id(encode(Left("left")), request.id))
+
+    def games(self) -> Games:
+        """As of the last state that this node's sockets were sent."""
+        assert self._audience.shown
+        return Games(history.finished_games(self._audience.shown))
 
     def disconnect(self, guest: Guest) -> None:
         self._audience.remove(guest)

@@ -33,7 +33,7 @@ class ChangeLog:
                 self._log.info(event, room=code, status="closed")
                 continue
             facts = {"room": code, "version": after.version, "status": after.status}
-            played = after.moves[len(before.moves) :] if before and before.game == after.game else after.moves
+            played = after.moves[len(before.moves) if before and before.game == after.game else after.given :]
             if played:
                 moves += len(played)
                 facts["cells"] = " ".join(played)

@@ -1,0 +1,90 @@
+"""A game as a link that needs nothing stored, and the reader of whatever names a game or a position."""
+
+import re
+from dataclasses import dataclass, field
+from urllib.parse import parse_qsl, urlencode
+
+from noughts.game.analysis import Result
+from noughts.game.board import MARKS, Cell, Mark
+from noughts.game.diagrams import read_board
+from noughts.game.notation import Unreadable, read_cells
+from noughts.protocol.names import read_name
+
+_QUERY = re.compile(r"\?(\S*\b(?:moves|board)=\S*)")
+# What a sentence around a link sticks to its end.
+_TRAILING = ".,;:!?)]>\"'"
+_BY_THE_BOARD = ("line", "full_board")
+
+
+@dataclass(frozen=True, slots=True)
+class Game:
+    moves: tuple[Cell, ...]
+    given: int = 0
+    result: Result | None = None
+    players: dict[Mark, str] = field(default_factory=dict)
+    first: Mark = "X"
+
+    @property
+    def link(self) -> str:
+        """From the site's root. It says how the game ended only where the moves do not."""
+        result = self.result if self.result and self.result.reason not in _BY_THE_BOARD else None
+        extras = {
+            **{mark.lower(): name for mark, name in self.players.items()},
+            "first": self.first == "O" and "O",
+            "given": self.given,
+            "end": result and result.reason,
+            "winner": result and result.winner,
+        }
+        return "/review?" + urlencode({"moves": "".join(self.moves)} | {key: it for key, it in extras.items() if it})
+
+
+def _fields_of_link(text: str) -> dict[str, str] | None:
+    link = _QUERY.search(text.replace("&amp;", "&"))
+    return dict(parse_qsl(link[1].partition("#")[0].rstrip(_TRAILING), keep_blank_values=True)) if link else None
+
+
+def _mark(text: str) -> Mark | None:
+    return next((mark for mark in MARKS if mark == text.upper()), None)
+
+
+def read_game(text: str) -> Game:
+    """A list of moves, or a game's link, alone or in a sentence. Raises ValueError."""
+    fields = _fields_of_link(text)
+    if fields is None:
+        return Game(tuple(read_cells(text)))
+    if "moves" not in fields:
+        raise Unreadable("That link holds a position, and not the moves of a game.")
+    if not re.fullmatch("[0-9]", given := fields.get("given", "0")):
+        raise Unreadable("The link's `given` must be a number of moves, from 0 to 9.")
+    return Game(
+        tuple(read_cells(fields["moves"])),
+        int(given),
+        Result(_mark(fields.get("winner", "")), fields["end"]) if fields.get("end") else None,
+        {mark: read_name(fields[mark.lower()]) for mark in MARKS if mark.lower() in fields},
+        _mark(fields.get("first", "")) or "X",
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """Either `board` or `moves`. `first` is None unless the text said."""
+
+    board: str | None = None
+    moves: tuple[Cell, ...] = ()
+    first: Mark | None = None
+
+
+def read_position(text: str) -> Position:
+    """A board, a list of moves, or a link to either. Raises ValueError."""
+    if fields := _fields_of_link(text):
+        first = _mark(fields.get("first", ""))
+        if "board" in fields:
+            return Position(read_board(fields["board"]), first=first)
+        return Position(moves=read_game(text).moves, first=first)
+    try:
+        return Position(moves=tuple(read_cells(text)))
+    except Unreadable:
+        # No board has a letter and a number side by side, and no list of moves has an X or an O.
+        if re.search(r"[a-w]\d|^[\d\s,]*$", text, re.IGNORECASE) and not re.search("[xo]", text, re.IGNORECASE):
+            raise
+    return Position(read_board(text))

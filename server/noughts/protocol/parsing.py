@@ -1,0 +1,61 @@
+"""Turns any frame into a request, or into a clear refusal."""
+
+import json
+from typing import Annotated, Any, get_args
+
+from pydantic import Field, TypeAdapter, ValidationError
+
+from noughts.protocol.errors import Code, Refused
+from noughts.protocol.requests import AnyRequest, Request, RequestId
+
+REQUESTS: dict[str, type[Request]] = {model.model_fields["type"].default: model for model in get_args(AnyRequest)}
+_ADAPTER: TypeAdapter[AnyRequest] = TypeAdapter(Annotated[AnyRequest, Field(discriminator="type")])
+
+
+class Rejected(Refused):
+    """A request that is refused unread, or read no further than its `id`."""
+
+    def __init__(self, code: Code, message: str, request_id: RequestId) -> None:
+        super().__init__(code, message)
+        self.id = request_id
+
+
+class BadRequest(Rejected):
+    def __init__(self, message: str, request_id: RequestId = None) -> None:
+        super().__init__(Code.BAD_REQUEST, message, request_id)
+
+
+def parse(frame: bytes) -> AnyRequest:
+    try:
+        request: AnyRequest = _ADAPTER.validator.validate_json(frame)
+    except ValidationError:
+        return _parse_slowly(frame)
+    return request
+
+
+def _parse_slowly(frame: bytes) -> AnyRequest:
+    """Takes null for a field left out, and finds the `id` that a refusal must repeat."""
+    try:
+        fields: Any = json.loads(frame.decode())
+    except (ValueError, RecursionError):
+        raise BadRequest("A frame must be JSON, in UTF-8.") from None
+    if not isinstance(fields, dict):
+        raise BadRequest('A frame must be one JSON object, such as {"type": "create"}.')
+    request_id = fields.get("id")
+    if request_id is not None and type(request_id) not in (str, int):
+        raise BadRequest("The id must be a string or an integer.")
+    if not isinstance(fields.get("type"), str) or fields["type"] not in REQUESTS:
+        raise BadRequest(f"The type must be one of: {', '.join(REQUESTS)}.", request_id)
+    try:
+        return _ADAPTER.validate_python({key: value for key, value in fields.items() if value is not None})
+    except ValidationError as error:
+        # Pydantic's own text repeats the input, which may be a token.
+        fault = error.errors(include_input=False)[0]
+        if fault["type"] == "value_error":
+            raise BadRequest(str(fault["ctx"]["error"]), request_id) from None
+        field = ".".join(map(str, fault["loc"][1:])) or "request"
+        problem = "Input should be an object" if fault["type"] == "model_type" else fault["msg"]
+        # Pydantic's messages begin with "Input should", "String should" or "Field required".
+        _, should, rest = problem.partition(" should ")
+        words = f"The {field} should {rest}." if should else f"The {field} is missing or wrong."
+        raise BadRequest(words, request_id) from None

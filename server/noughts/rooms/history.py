@@ -1,0 +1,32 @@
+"""The games that a room has finished."""
+
+from noughts.game.analysis import Result
+from noughts.game.board import MARKS, OTHER, Impossible, replay
+from noughts.game.notation import Unreadable, read_cells
+from noughts.protocol.errors import Code, Refused
+from noughts.protocol.games import Game
+from noughts.protocol.replies import FinishedGame
+from noughts.rooms.room import PastGame, Room
+
+KEPT = 20
+
+
+def with_this_game(room: Room) -> tuple[PastGame, ...]:
+    if room.result is None:
+        return room.earlier
+    return (*room.earlier, PastGame(room.game, "".join(room.moves), room.result.winner, room.result.reason))[-KEPT:]
+
+
+def finished_games(room: Room) -> list[FinishedGame]:
+    """Oldest first."""
+    try:
+        return [_finished(room, past) for past in with_this_game(room)]
+    except (Unreadable, Impossible):
+        raise Refused(Code.UNREADABLE_ROOM, "The record of this room's earlier games is damaged.") from None
+
+
+def _finished(room: Room, past: PastGame) -> FinishedGame:
+    moves, swapped = tuple(read_cells(past.moves)), (room.game - past.game) % 2
+    result = Result(past.winner, past.reason, replay(moves)[-1].lines)
+    players = {mark: room.player(OTHER[mark] if swapped else mark).name for mark in MARKS}
+    return FinishedGame(past.game, moves, room.given, result, players, Game(moves, room.given, result, players).link)

@@ -1,0 +1,36 @@
+import pytest
+
+from noughts.game.analysis import Result
+from noughts.protocol.games import Game, Position, read_game, read_position
+
+GAME = Game(("c3", "a3", "b2"), 1, Result("X", "resignation"), {"X": "Zoë & <b>?", "O": "李 #1"})
+
+
+@pytest.mark.parametrize("text", ["{}", "https://h{}.", "Look (http://h:8765{}), ha", "<http://h{}>", "http://h{}#x"])
+def test_a_games_link_is_read_back_whole_from_any_sentence(text):
+    assert read_game(text.format(GAME.link)) == read_game(text.format(GAME.link.replace("&", "&amp;"))) == GAME
+
+
+def test_a_game_that_its_moves_finish_needs_only_them():
+    assert Game(("c3", "a3", "b2", "b3", "a1"), result=Result("X", "line")).link == "/review?moves=c3a3b2b3a1"
+
+
+@pytest.mark.parametrize(
+    ("text", "position"),
+    [
+        ("1. a3 2. C1", Position(moves=("a3", "c1"))),
+        ("XO./.X./...", Position("XO..X....")),
+        ("x,x,b,b,o,o,b,b,b", Position("XX..OO...")),
+        ("12XX5OOOX", Position("..XX.OOOX")),
+        ("http://h/solve?board=O--------&first=O.", Position("O........", first="O")),
+        ("http://h/review?moves=c3a3&given=1", Position(moves=("c3", "a3"))),
+    ],
+)
+def test_a_position_is_a_board_or_moves_or_a_link_to_either(text, position):
+    assert read_position(text) == position
+
+
+@pytest.mark.parametrize(("text", "cause"), [("a1 d4", "not a cell"), ("5 1 9", "ambiguous"), ("XO/X", "row")])
+def test_what_is_neither_is_told_what_is_wrong_with_it(text, cause):
+    with pytest.raises(ValueError, match=cause):
+        read_position(text)

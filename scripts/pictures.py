@@ -1,4 +1,7 @@
-"""Takes the README's pictures from the real clients. Usage: python -m scripts.pictures [FOLDER]"""
+"""Takes the README's pictures from the real clients, and makes the home screen's icons.
+
+Usage: python -m scripts.pictures [FOLDER]
+"""
 
 import asyncio
 import re
@@ -6,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from playwright.async_api import async_playwright
+from playwright.async_api import Page, async_playwright
 
 from noughts_cli import Client
 from noughts_cli.address import Address
@@ -16,6 +19,17 @@ from noughts_cli.visit import Visit
 from tests.harness.browser import button, launch, mark, status
 from tests.harness.lab import Lab
 from tests.harness.processes import ROOT, eventually
+
+
+async def make_icons(page: Page) -> None:
+    """The margin lets a phone cut any shape out of them."""
+    web = ROOT / "server/noughts/web"
+    await page.set_content(
+        f'<body style="margin: 0; padding: 17vw; background: #22252b">{(web / "icon.svg").read_text()}'
+    )
+    for size in (192, 512):
+        await page.set_viewport_size({"width": size, "height": size})
+        await page.screenshot(path=web / f"icon-{size}.png")
 
 
 async def take(lab: Lab, folder: Path) -> None:
@@ -40,12 +54,13 @@ async def take(lab: Lab, folder: Path) -> None:
             await pilot.press("enter")
             await status(page, "wins")
         await button(page, "Review").click()
-        await button(page, re.compile("^Move 4")).click()
+        await page.get_by_text("Missed a block").first.wait_for()
         await page.screenshot(path=folder / "browser.png")
 
         page = await browser.new_page(viewport={"width": 1000, "height": 700})
         await page.set_content(picture.replace("Fira Code", "DejaVu Sans Mono"))
         await page.locator("svg").screenshot(path=folder / "terminal.png", omit_background=True)
+        await make_icons(page)
         await browser.close()
 
 

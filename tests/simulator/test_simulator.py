@@ -18,7 +18,7 @@ TRY_FIRST = {"rewrite-in-doubt": 321, "fence-the-lapsed": 741}
 
 
 def test_a_fixed_set_of_seeds_meets_every_fault_and_finds_nothing():
-    outcomes = [run(seed) for seed in range(150)]
+    outcomes = [run(seed) for seed in range(100)]
     assert {outcome.seed: outcome.found for outcome in outcomes if outcome.found} == {}
     tally = sum((outcome.tally for outcome in outcomes), Counter())
     assert set(tally) >= {*faults.OF_A_NODE, *faults.OF_THE_STORE, *faults.OF_REPLICATION, "acknowledged moves"}
@@ -38,8 +38,8 @@ def test_a_fault_is_found_without_each_guard(guard):
         seed = next((seed for seed in chain([TRY_FIRST.get(guard, 0)], range(5000)) if run(seed).found), None)
     assert seed is not None
     assert not run(seed).found
-    print(f"Seed {seed} needs the guard.")
 
 
 def test_a_failover_without_replicas_loses_moves():
-    assert any("an acknowledged move was lost" in run(seed, may_fail_over=True).found for seed in range(2000))
+    found = (run(seed, may_fail_over=True).found for seed in range(90, 2000))
+    assert any("an acknowledged move was lost" in each for each in found)

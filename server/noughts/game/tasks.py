@@ -63,7 +63,7 @@ def judge(task: Task, board: Board, cell: Cell, right: Container[Cell], followin
     label, after, opponent = analyze(board).cells[cell], board.play(cell).text, OTHER[board.turn]
     why = label["why"]
     if cell not in right:
-        explanation = Explanation(f"With {cell}: {why[0].lower()}{why[1:]}", after, label["sketch"])
+        explanation = Explanation(f"Playing {cell} {why[0].lower()}{why[1:]}", after, label["sketch"])
         return Verdict(False, f"Not {cell}. {_nudge(board, cell)}", task, explanation=explanation)
     if task.theme == "stop-fork" and "fork" not in why:
         why += f" {opponent} was ready to fork on {forks(board, opponent)[0].cell}, and now has no time for it."

@@ -24,7 +24,7 @@ export function withdrawComplaint(...codes) {
 
 /** Runs `action`, unless a control of the same group is still at work. @param {Element} control @param {() => unknown} action */
 export async function attempt(control, action) {
-  if ((control.closest("[data-problem]") ?? control.parentElement)?.querySelector("[aria-busy]")) return;
+  if ((control.closest("[data-problem]") ?? control.parentElement)?.querySelector("[aria-busy]") || control.closest("[aria-busy]")) return;
   withdrawComplaint();
   control.setAttribute("aria-busy", "true");
   try {

@@ -1,8 +1,18 @@
 // The board: nine real buttons that are never replaced, so focus stays where it was. It knows no rules.
-import { byId, element, fromTemplate, part, setText } from "./dom.js";
+import { CELLS, EMPTY } from "./cells.js";
+import { byId, fromTemplate, part, setText } from "./dom.js";
+import { svg } from "./icons.js";
+import { shapes, winningStrokes } from "./sketch.js";
 
-const CELLS = ["a3", "b3", "c3", "a2", "b2", "c2", "a1", "b1", "c1"];
-export const EMPTY = ".........";
+/**
+ * @typedef {object} Picture
+ * @property {string} text
+ * @property {Record<string, string>} [tags] A word for a cell, such as "last" or "sending".
+ * @property {Result | null} [result]
+ * @property {Record<string, Label>} [labels]
+ * @property {Partial<Sketch>} [sketch]
+ * @property {boolean} [inert] Nothing can be played.
+ */
 
 const CENTRE = 4;
 /** @type {Record<string, number[]>} */
@@ -12,14 +22,10 @@ const SPOKEN = { last: "last move", line: "winning line" };
 /** @param {number} index */
 const within = (index) => Math.min(2, Math.max(0, index));
 
-/** @param {string} text @param {string} cell */
-export const heldAt = (text, cell) => text[CELLS.indexOf(cell)];
-
-/** @param {string} text @param {string} cell @param {string} mark */
-export const withMark = (text, cell, mark) => CELLS.map((each, index) => (each === cell ? mark : text[index])).join("");
-
 export class Board {
   #buttons;
+  #overlay = svg("svg", { class: "sketch", viewBox: "0 0 300 300", "aria-hidden": "true" });
+  #sketched = "";
 
   /** @param {HTMLElement} container @param {(cell: string, button: HTMLElement) => void} onChoose */
   constructor(container, onChoose) {
@@ -33,6 +39,7 @@ export class Board {
       button.addEventListener("keydown", (event) => this.#step(index, event));
       return container.appendChild(button);
     });
+    container.append(this.#overlay);
     // The heading holds the focus when a game starts, and an arrow key should lead from it to the board.
     byId("status").addEventListener("keydown", (event) => STEPS[event.key] && this.#step(CENTRE, event, [0, 0]));
     this.show({ text: EMPTY });
@@ -45,34 +52,26 @@ export class Board {
     this.#buttons[within(Math.floor(index / 3) + step[0]) * 3 + within((index % 3) + step[1])].focus();
   }
 
-  /**
-   * `tags` puts a word under a cell, `labels` are an analysis's cells, and `inert` tells that nothing can be played.
-   * @param {{text: string, tags?: Record<string, string>, lines?: string[][], labels?: Record<string, Label>, inert?: boolean}} picture
-   */
-  show({ text, tags = {}, lines = [], labels = {}, inert = false }) {
+  /** @param {Picture} picture */
+  show({ text, tags = {}, result, labels = {}, sketch = winningStrokes(result), inert = false }) {
     CELLS.forEach((cell, index) => {
-      const button = this.#buttons[index];
-      const [held, label] = [text[index], labels[cell]];
-      const won = lines.flat().includes(cell);
-      const tag = won ? "line" : (tags[cell] ?? (label?.best ? "best" : ""));
+      const [button, held, label] = [this.#buttons[index], text[index], labels[cell]];
+      const tag = result?.lines.flat().includes(cell) ? "line" : (tags[cell] ?? (label?.best ? "best" : ""));
       const name = [cell, held === "." ? "empty" : held, label?.label, SPOKEN[tag] ?? tag].filter(Boolean).join(", ");
       if (button.getAttribute("aria-label") !== name) button.setAttribute("aria-label", name);
       button.setAttribute("aria-disabled", String(inert));
       button.dataset.held = held;
-      button.classList.toggle("won", won);
-      button.classList.toggle("marked", cell in tags);
-      button.classList.toggle("best", Boolean(label?.best));
-      button.dataset.tag = won ? "" : tag;
-      setText(part(button, "label"), label?.label ?? "");
+      button.dataset.tag = tag;
+      setText(part(button, "label"), label?.label ?? (tag in SPOKEN ? "" : tag));
       part(button, "label").className = `label ${label?.outcome ?? ""}`;
     });
+    this.draw(sketch, text);
   }
-}
 
-/** Fills a list with an analysis's cells, best first, each with its explanation. @param {HTMLElement} list @param {Record<string, Label>} labels */
-export function listLabels(list, labels) {
-  const items = Object.entries(labels).map(([cell, { label, outcome, best, why }]) =>
-    element("li", "", element("strong", outcome, `${cell}: ${label}${best ? " (best)" : ""}`), why),
-  );
-  list.replaceChildren(...items);
+  /** Only a change is drawn, so that no stroke is animated twice. @param {Partial<Sketch>} sketch @param {string} text */
+  draw(sketch, text) {
+    const sketched = JSON.stringify([sketch, text]);
+    if (sketched !== this.#sketched) this.#overlay.replaceChildren(...shapes(sketch, text));
+    this.#sketched = sketched;
+  }
 }

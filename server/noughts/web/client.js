@@ -39,6 +39,10 @@ export class Client {
     return this.#connection.isConnected;
   }
 
+  get isInside() {
+    return this.#connection.isInside;
+  }
+
   get isHealthy() {
     return this.#connection.isHealthy;
   }
@@ -78,7 +82,7 @@ export class Client {
     const take = () => this.#takeSeat(this.seats.begin({ ...request, name: this.seats.name }), GIVE_UP_AFTER_MS);
     await take();
     // An old token has led to a game that ended while the person was away. They asked for a new one.
-    if (this.place.state?.result) await take();
+    if (request.type === "quick_match" && this.place.state?.result) await take();
   }
 
   /** @param {string} name */
@@ -189,7 +193,7 @@ export class Client {
       this.seats.claim(ticket);
       // A seek that is made again can lead to another room.
       if (this.#held?.token === ticket.token && this.#held.room !== ticket.room) this.seats.forget(this.#held);
-      [this.#held, this.seatNews] = [ticket, null];
+      [this.#held, this.seatNews, this.ended] = [ticket, null, null];
     }
     this.onChange();
   }

@@ -1,4 +1,5 @@
 // The few ways in which pages touch the document. Text is only ever set as text.
+import { addIcons } from "./icons.js";
 
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -13,7 +14,11 @@ export const dialog = (id) => /** @type {HTMLDialogElement} */ (byId(id));
 export const part = (parent, className) => /** @type {HTMLElement} */ (parent.querySelector(`.${className}`));
 
 /** @param {string} id */
-export const fromTemplate = (id) => document.importNode(/** @type {HTMLTemplateElement} */ (byId(`${id}-template`)).content, true);
+export function fromTemplate(id) {
+  const made = document.importNode(/** @type {HTMLTemplateElement} */ (byId(`${id}-template`)).content, true);
+  addIcons(made);
+  return made;
+}
 
 /** @param {string} id @param {string} title */
 export function showPage(id, title) {
@@ -35,6 +40,11 @@ export function element(tag, className, ...children) {
 /** @param {Element} target @param {string} text */
 export function setText(target, text) {
   if (target.textContent !== text) target.textContent = text;
+}
+
+/** Changes the words of a control, and keeps its icon. @param {Element} control @param {string} text */
+export function setWords(control, text) {
+  if (control.lastChild && control.lastChild.textContent !== text) control.lastChild.textContent = text;
 }
 
 /** Shows a paragraph with this text, or hides it if there is none. @param {string} id @param {string | null | false} text */

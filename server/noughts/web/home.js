@@ -1,7 +1,10 @@
-// The front page: ways to start a game, and rooms to go to.
-import { keepFresh, onClick, onSubmit, showOutages, withdrawComplaint } from "./actions.js";
+// The front page: a board to play on at once, other ways to start a game, and rooms to go to.
+import { attempt, keepFresh, onClick, onSubmit, showOutages, withdrawComplaint } from "./actions.js";
+import { Board } from "./board.js";
+import { EMPTY, withMark } from "./cells.js";
 import { byId, field, setLine, showPage } from "./dom.js";
 import { fillList, roomRow } from "./lists.js";
+import { prefer, preferences } from "./preferences.js";
 import { goToRoom } from "./room.js";
 import { timeControl } from "./words.js";
 
@@ -27,10 +30,20 @@ export function homePage(client) {
   });
   /** @param {Ask<"create" | "quick_match">} request */
   const start = (request) => client.start(request).then(() => goToRoom(client));
+  for (const level of ["easy", "perfect"]) {
+    field(level).checked = preferences().bot === level;
+    byId(level).addEventListener("change", () => prefer({ bot: level }));
+  }
+  const board = new Board(byId("board"), (cell, button) =>
+    attempt(button, async () => {
+      board.show({ text: withMark(EMPTY, cell, "X"), tags: { [cell]: "sending" } });
+      await client.start({ type: "create", bot: preferences().bot }).finally(() => board.show({ text: EMPTY }));
+      goToRoom(client, cell);
+    }),
+  );
   onClick({
     friend: () => start(options()),
-    easy: () => start({ ...options(), bot: "easy" }),
-    perfect: () => start({ ...options(), bot: "perfect" }),
+    bot: () => start({ ...options(), bot: preferences().bot }),
     quick: () => start({ type: "quick_match" }),
   });
   onSubmit("by-code", () => client.find(field("code").value).then(() => goToRoom(client)));

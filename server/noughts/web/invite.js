@@ -1,6 +1,6 @@
 // The invitation: a link to copy, share or scan.
 import { onClick } from "./actions.js";
-import { announce, byId, copyFrom, field, setText } from "./dom.js";
+import { announce, byId, copyFrom, field, setText, setWords } from "./dom.js";
 
 const COPIED_FOR_MS = 2000;
 
@@ -9,9 +9,9 @@ export async function copyWith(buttonId, inputId) {
   const button = byId(buttonId);
   await copyFrom(field(inputId));
   button.dataset.words ??= button.textContent ?? "";
-  setText(button, "Copied");
+  setWords(button, "Copied");
   announce("Copied.");
-  setTimeout(() => setText(button, button.dataset.words ?? ""), COPIED_FOR_MS);
+  setTimeout(() => setWords(button, button.dataset.words ?? ""), COPIED_FOR_MS);
 }
 
 async function share() {

@@ -2,9 +2,11 @@
 import { Client } from "./client.js";
 import { homePage } from "./home.js";
 import { practicePage } from "./practice.js";
+import { reviewPage } from "./review-page.js";
 import { roomPage } from "./room.js";
 import { Seats } from "./seats.js";
 import { solvePage } from "./solve.js";
+import { prepareSounds } from "./sounds.js";
 import { ignoreStrayTaps } from "./taps.js";
 import { watchYourGames } from "./your-games.js";
 
@@ -27,8 +29,9 @@ function openRoom(room) {
 
 ignoreStrayTaps();
 if (!document.querySelector("main.missing")) {
+  prepareSounds();
   if (section === "r") openRoom(code.toUpperCase());
-  else ({ solve: solvePage, practice: practicePage }[section] ?? homePage)(client);
+  else ({ solve: solvePage, practice: practicePage, review: reviewPage }[section] ?? homePage)(client);
 }
 document.querySelector(`nav a[href="/${section}"]`)?.setAttribute("aria-current", "page");
 watchYourGames(client);

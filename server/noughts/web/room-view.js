@@ -1,8 +1,10 @@
 // Draws a room. It changes what is on the page in place, and decides nothing.
-import { listLabels, withMark } from "./board.js";
-import { byId, dialog, field, part, setLine, setText } from "./dom.js";
+import { withMark } from "./cells.js";
+import { byId, dialog, field, part, setLine, setText, setWords } from "./dom.js";
 import { showInvitation } from "./invite.js";
+import { bestSketch, listLabels } from "./labels.js";
 import { OTHER } from "./place.js";
+import { preferences } from "./preferences.js";
 import * as words from "./words.js";
 
 /** @import { Client } from "./client.js" */
@@ -10,7 +12,7 @@ import * as words from "./words.js";
 const LOW_TIME_MS = 10_000;
 
 /** @param {Mark | null} me @returns {[HTMLElement, Mark][]} */
-const rows = (me) => [[byId("player-top"), OTHER[me ?? "X"]], [byId("player-bottom"), me ?? "X"]];
+const rows = (me) => [[byId("player-near"), me ?? "X"], [byId("player-far"), OTHER[me ?? "X"]]];
 
 /** @param {Player | null} player @param {boolean} isMe */
 function presence(player, isMe) {
@@ -20,7 +22,7 @@ function presence(player, isMe) {
 }
 
 /** Until the room's first move, a seat can be given up at no cost. @param {State} state */
-const isUntouched = (state) => state.game === 1 && !state.result && state.moves.length === 0;
+const isUntouched = (state) => state.game === 1 && !state.result && state.moves.length === state.given;
 
 /** Which parts of the page apply just now. @param {State} state @param {Mark | null} me @param {boolean} ended @param {boolean} reviewing */
 function visibleParts(state, me, ended, reviewing) {
@@ -31,6 +33,7 @@ function visibleParts(state, me, ended, reviewing) {
   return {
     "join-form": !me && !ended && state.status === "waiting",
     invite: waiting && !state.quick,
+    scan: waiting && !state.quick,
     "other-seat": waiting && !state.quick,
     "add-easy": waiting,
     "add-perfect": waiting,
@@ -40,10 +43,10 @@ function visibleParts(state, me, ended, reviewing) {
     resign: playing,
     hints: playing && Boolean(opponent?.bot),
     rematch: finished && !offerer && !opponent?.left,
-    "open-review": Boolean(state.result) && state.moves.length > 0 && !reviewing,
+    "open-review": Boolean(state.result) && !ended && !reviewing,
     review: reviewing,
     rename: Boolean(me),
-    leave: waiting || finished || (playing && isUntouched(state)),
+    leave: waiting || (finished && !toAnswer) || (playing && isUntouched(state) && !opponent?.bot),
     "new-game": ended || (finished && Boolean(opponent?.left)),
     record: Boolean(state.result) || state.game > 1,
   };
@@ -56,13 +59,29 @@ function outage({ isConnected, isHealthy, ended, place }) {
   return !isHealthy && "The server cannot save just now. The game waits, and the time is not charged.";
 }
 
+/** @param {State} state @param {Mark | null} me @param {boolean} isLive */
+function drawPlayers(state, me, isLive) {
+  for (const [row, mark] of rows(me)) {
+    const player = state.players[mark];
+    row.dataset.mark = mark;
+    row.classList.toggle("on-turn", state.turn === mark);
+    setText(part(row, "mark"), mark);
+    setText(part(row, "name"), player?.name ?? "Empty");
+    setLine(`${row.id}-badge`, Boolean(player?.bot) && "bot");
+    setText(part(row, "presence"), isLive ? presence(player, mark === me) : "");
+  }
+  const { shown, draws } = words.score(state, rows(me).map(([, mark]) => mark));
+  setText(byId("score"), shown);
+  setText(byId("draws"), draws);
+}
+
 /**
- * `sending` is a move that the server has not yet confirmed.
+ * `state` is the one to show, and `sending` is a move that the server has not yet confirmed.
  * @param {Client} client @param {import("./board.js").Board} board
- * @param {{labels: Record<string, Label> | null, sending: string | null, reviewing: boolean}} extras
+ * @param {{state: State | null, analysis: Analysis | null, sending: string | null, review: Review | null}} view
  */
-export function drawRoom(client, board, { labels, sending, reviewing }) {
-  const { ended, place: { state, mark: me } } = client;
+export function drawRoom(client, board, { state, analysis, sending, review }) {
+  const [{ ended }, me, table] = [client, client.place.mark, part(document.body, "table")];
   setLine("offline", outage(client));
   if (!state) {
     setText(byId("status"), ended ?? "Connecting…");
@@ -72,47 +91,38 @@ export function drawRoom(client, board, { labels, sending, reviewing }) {
   const myTurn = Boolean(me) && state.turn === me;
   const status = ended ?? words.status(state, me);
   document.title = `${myTurn ? "● " : ""}${status} · noughts`;
-  part(document.body, "table").classList.toggle("waiting", state.status === "waiting");
-  setText(byId("status"), status);
+  table.dataset.phase = review ? "review" : state.result ? words.outcome(state.result, me) : state.status;
+  setText(byId("status"), review ? words.ending(review) : status);
   const role = !me && !ended && state.status !== "waiting" && "You are watching";
   const audience = state.spectators > 0 && state.status !== "waiting" && `${state.spectators} watching`;
-  setText(byId("facts"), [`Room ${state.room}`, words.timeControl(state), role, audience].filter(Boolean).join(" · "));
+  const start = state.given > 0 && "From a position";
+  setText(byId("facts"), [`Room ${state.room}`, words.timeControl(state), start, role, audience].filter(Boolean).join(" · "));
   setLine("offer", words.offer(state, me));
 
-  const parts = visibleParts(state, me, Boolean(ended), reviewing);
+  const parts = visibleParts(state, me, Boolean(ended), Boolean(review));
   for (const [id, visible] of Object.entries(parts)) byId(id).hidden = !visible;
   if (parts.invite) showInvitation(state.room, 1 - (client.place.ticket?.seat ?? 0));
   if (!parts.resign) dialog("confirm-resign").close();
   if (!parts.leave) dialog("confirm-leave").close();
   if (!parts.rename) dialog("renaming").close();
-  setText(byId("accept"), `Accept ${state.draw_offer ? "draw" : "rematch"}`);
-  setText(byId("score"), words.score(state));
-  field("moves").value = state.moves.join(" ");
-  byId("hint-card").hidden = !labels;
-  listLabels(byId("hint-list"), labels ?? {});
-
-  for (const [row, mark] of rows(me)) {
-    const player = state.players[mark];
-    row.dataset.mark = mark;
-    row.classList.toggle("on-turn", state.turn === mark);
-    setText(part(row, "mark"), mark);
-    setText(part(row, "name"), player?.name ?? "Empty seat");
-    setLine(`${row.id}-badge`, Boolean(player?.bot) && "bot");
-    setText(part(row, "presence"), ended || !client.isConnected ? "" : presence(player, mark === me));
-  }
-  if (!reviewing) {
-    const tags = Object.fromEntries(state.moves.slice(-1).map((cell) => [cell, "last"]));
+  setWords(byId("accept"), `Accept ${state.draw_offer ? "draw" : "rematch"}`);
+  byId("hints").setAttribute("aria-pressed", String(preferences().hints));
+  byId("hint-card").hidden = !analysis;
+  listLabels(byId("hint-list"), board, analysis);
+  drawPlayers(state, me, !ended && client.isConnected);
+  if (!review) {
+    const tags = Object.fromEntries(state.moves.slice(state.given).slice(-1).map((cell) => [cell, "last"]));
     const pending = me && myTurn && sending;
     if (pending) tags[pending] = "sending";
     const text = pending ? withMark(state.board, pending, me) : state.board;
-    board.show({ text, tags, lines: state.result?.lines, labels: (!pending && labels) || {}, inert: !myTurn });
+    board.show({ text, tags, result: state.result, labels: analysis?.cells, sketch: analysis ? bestSketch(analysis) : undefined, inert: !myTurn });
   }
-  drawTime(client);
+  drawTime(client, state);
 }
 
-/** The parts that change between states. They count on while the server cannot be reached, as its own clocks do. @param {Client} client */
-export function drawTime({ place, ended, isHealthy }) {
-  const { state, mark: me, serviceTime } = place;
+/** The parts that change between states. They count on while the server cannot be reached, as its own clocks do. @param {Client} client @param {State | null} state */
+export function drawTime({ place, ended, isHealthy }, state) {
+  const { mark: me, serviceTime } = place;
   if (!state || !isHealthy) return;
   setLine("countdown", !ended && words.countdowns(state, me, serviceTime));
   const whyNoOffer = words.whyNoOffer(state, me, serviceTime);

@@ -1,42 +1,76 @@
 // The room page: turns what the person does into requests, and each new state into a redraw.
 import { attempt, complain, onClick, onSubmit, withdrawComplaint } from "./actions.js";
-import { Board, heldAt } from "./board.js";
+import { Beat } from "./beat.js";
+import { Board } from "./board.js";
+import { heldAt } from "./cells.js";
 import { announce, byId, dialog, field, keepingFocus, reveal, setLine, showPage } from "./dom.js";
-import { copyWith, prepareInvitation } from "./invite.js";
+import { prepareInvitation } from "./invite.js";
+import { PastGames } from "./past-games.js";
 import { OTHER } from "./place.js";
+import { prefer, preferences } from "./preferences.js";
 import { showReview } from "./review.js";
+import { RoomNews } from "./room-news.js";
 import { drawRoom, drawTime } from "./room-view.js";
 import { Refused } from "./socket.js";
-import * as words from "./words.js";
+import { whyNoMove } from "./words.js";
 
 /** @import { Client } from "./client.js" */
 
-/** Turns this page into the room that the client has just entered, with no new connection. @param {Client} client */
-export function goToRoom(client) {
+const EXCHANGED = "X moves first in every room, so the position's X and O are exchanged.";
+
+/**
+ * Turns this page into the room that the client has just entered, with no new connection.
+ * @param {Client} client @param {string} [firstMove]
+ */
+export function goToRoom(client, firstMove) {
   history.pushState(null, "", `/r/${client.place.state?.room}`);
-  roomPage(client);
+  roomPage(client, firstMove);
   byId("status").focus({ preventScroll: true });
   scrollTo(0, 0);
 }
 
-/** @param {Client} client */
-export function roomPage(client) {
+/**
+ * Starts a game from a position, with the person to move. With no `bot`, it waits for a friend.
+ * @param {Client} client @param {{board?: string, moves?: string[], first: Mark}} start @param {string} [bot]
+ */
+export async function playFrom(client, start, bot) {
+  const [room, redraw] = [client.place.state?.room, client.onChange];
+  // The page that is being left must not take the new room for its own.
+  if (room) client.onChange = () => {};
+  try {
+    await client.start({ type: "create", start, bot });
+  } catch (error) {
+    client.onChange = redraw;
+    if (room) client.open(room);
+    throw error;
+  }
+  goToRoom(client);
+  if (start.first === "O") {
+    setLine("note", EXCHANGED);
+    announce(EXCHANGED);
+  }
+}
+
+let ticker = 0;
+
+/** @param {Client} client @param {string} [firstMove] */
+export function roomPage(client, firstMove) {
   showPage("room", "noughts");
-  const { place } = client;
-  const board = new Board(byId("board"), (cell, button) => attempt(button, () => play(cell)));
-  /** @type {{state: State | null, isConnected: boolean, ended: string | null, seatNews: string | null}} */
-  let shown = { state: null, isConnected: true, ended: null, seatNews: null };
+  const [{ place }, page] = [client, byId("board")];
+  const board = new Board(page, (cell, button) => attempt(button, () => play(cell)));
+  const [news, beat, pastGames] = [new RoomNews(), new Beat(() => client.onChange()), new PastGames(client, openReview)];
   /** The move that is on its way, and the number of moves before it. @type {{cell: string, ply: number} | null} */
   let sending = null;
-  /** The position that hints were last asked for, and the answer once it has come. @type {{board: string, cells?: Record<string, Label>} | null} */
+  /** The position that hints were last asked for, and the answer once it has come. @type {{board: string, analysis?: Analysis} | null} */
   let hints = null;
-  let [hinting, reviewedGame] = [false, 0];
+  /** The review on show, and the room's game when it was opened. @type {{review: Review, during?: number} | null} */
+  let reviewing = null;
 
   /** @param {string} cell */
   async function play(cell) {
-    const { state, mark } = place;
-    if (!state || (state.turn !== mark && state.moves.at(-1) === cell)) return;
-    const whyNot = words.whyNoMove(state, mark, heldAt(state.board, cell) !== ".");
+    const [state, { mark }] = [beat.shown(place.state), place];
+    if (!state || reviewing || (state.turn !== mark && state.moves.at(-1) === cell)) return;
+    const whyNot = whyNoMove(state, mark, heldAt(state.board, cell) !== ".");
     if (whyNot) throw new Error(whyNot);
     sending = { cell, ply: state.moves.length };
     redraw();
@@ -51,16 +85,14 @@ export function roomPage(client) {
   }
 
   function redraw() {
-    const { state, mark } = place;
-    const wantsHints = hinting && mark && state?.turn && state.players[OTHER[mark]]?.bot;
+    if (!page.isConnected) return;
+    const [state, { mark }] = [beat.shown(place.state), place];
+    const wantsHints = preferences().hints && mark && state?.turn === mark && state.players[OTHER[mark]]?.bot;
     if (wantsHints && hints?.board !== state.board) fetchHints(state.board);
-    keepingFocus(() =>
-      drawRoom(client, board, {
-        labels: (wantsHints && hints?.cells) || null,
-        sending: sending && sending.ply === state?.moves.length ? sending.cell : null,
-        reviewing: Boolean(state?.result) && reviewedGame === state?.game,
-      }),
-    );
+    if (reviewing?.during !== state?.game) reviewing = null;
+    const pending = sending && sending.ply === state?.moves.length ? sending.cell : null;
+    const analysis = (wantsHints && !pending && hints?.analysis) || null;
+    keepingFocus(() => drawRoom(client, board, { state, analysis, sending: pending, review: reviewing?.review ?? null }));
   }
 
   /** @param {string} position */
@@ -69,43 +101,52 @@ export function roomPage(client) {
     const asked = { board: position };
     hints = asked;
     try {
-      asked.cells = (await client.query({ type: "analyze", board: position }, () => hints === asked)).cells;
+      asked.analysis = await client.query({ type: "analyze", board: position }, () => hints === asked);
       redraw();
     } catch (error) {
-      if (hints === asked) complain(error, byId("hints"));
+      if (hints === asked && page.isConnected) complain(error, byId("hints"));
     }
   }
 
-  /** @param {State | null} before @param {State} state */
-  function tellOf(before, state) {
-    if (before?.room !== state.room) {
-      history.replaceState(null, "", `/r/${state.room}`);
-      announce(`${words.status(state, place.mark)}.${place.mark ? ` You are ${place.mark}.` : ""}`);
-      setLine("note", null);
-    } else if (before.version !== state.version) {
-      announce(words.spoken(before, state, place.mark, place.serviceTime));
-      setLine("note", words.notes(before, state, place.mark).join(" "));
-    }
-    // Even a state that brings nothing new shows that the server can save again.
-    if (before?.version === state.version) withdrawComplaint("unavailable");
-    else withdrawComplaint();
+  /** @param {Review} review */
+  function openReview(review) {
+    reviewing = { review, during: place.state?.game };
+    redraw();
+    const close = () => {
+      reviewing = null;
+      redraw();
+      scrollTo(0, 0);
+    };
+    showReview(board, review, { retry: (start) => playFrom(client, start, "perfect"), close });
   }
 
   client.onChange = () => {
-    const [{ state }, { isConnected, ended, seatNews }] = [place, client];
-    if (ended && ended !== shown.ended) announce(`${ended}.`);
-    else if (isConnected !== shown.isConnected) announce(isConnected ? "Reconnected." : "Connection lost. Reconnecting…");
-    if (state && state !== shown.state) tellOf(shown.state, state);
-    if (seatNews !== shown.seatNews) announce(seatNews);
-    setLine("seat-news", !ended && seatNews);
-    const answerable = !byId("accept").hidden;
-    shown = { state, isConnected, ended, seatNews };
+    const [state, answerable] = [beat.shown(place.state), !byId("accept").hidden];
+    news.tell(client, state);
     redraw();
+    if (state && client.isInside) pastGames.follow(state);
     if (!answerable && !byId("accept").hidden) reveal("accept");
   };
 
+  wireControls(client);
+  onClick({
+    hints() {
+      prefer({ hints: !preferences().hints });
+      redraw();
+    },
+    "open-review": () => pastGames.openLast(),
+  });
+  prepareInvitation();
+  clearInterval(ticker);
+  ticker = setInterval(() => drawTime(client, beat.shown(place.state)), 100);
+  client.onChange();
+  if (firstMove) attempt(page, () => play(firstMove));
+}
+
+/** The controls that only send a request. @param {Client} client */
+function wireControls(client) {
   /** @param {string} draw @param {string} rematch */
-  const answering = (draw, rematch) => () => client.act(place.state?.draw_offer ? draw : rematch);
+  const answering = (draw, rematch) => () => client.act(client.place.state?.draw_offer ? draw : rematch);
   /** The question closes at once, and its answer shows as the work of the control that asked it. @param {string} id @param {() => unknown} action */
   const confirming = (id, action) => () => {
     dialog(`confirm-${id}`).close();
@@ -122,21 +163,6 @@ export function roomPage(client) {
     "really-resign": confirming("resign", () => client.act("resign")),
     leave: () => dialog("confirm-leave").showModal(),
     "really-leave": confirming("leave", () => client.leave().then(() => location.assign("/"))),
-    hints() {
-      hinting = !hinting;
-      byId("hints").setAttribute("aria-pressed", String(hinting));
-      redraw();
-    },
-    async "open-review"() {
-      const { game = 0, moves } = place.state ?? {};
-      const review = await client.query({ type: "review", moves });
-      if (game !== place.state?.game) return;
-      showReview(byId("review"), board, review);
-      reviewedGame = game;
-      redraw();
-      scrollTo(0, 0);
-    },
-    "copy-moves": () => copyWith("copy-moves", "moves"),
     rename() {
       field("new-name").value = client.seats.name;
       dialog("renaming").showModal();
@@ -154,7 +180,4 @@ export function roomPage(client) {
     await client.join(field("name").value);
     client.seats.name = field("name").value;
   });
-  prepareInvitation();
-  setInterval(() => drawTime(client), 100);
-  client.onChange();
 }

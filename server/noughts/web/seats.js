@@ -1,7 +1,7 @@
 // What this browser remembers, for all its tabs: its seats, the tokens of entries that are not yet answered, and the
 // person's name. Each tab also remembers which seat of a room is its own.
+import { Records, safely } from "./records.js";
 
-const FORMAT = 1;
 const [SEAT, ENTRY, NAME] = ["noughts.seat.", "noughts.entry.", "noughts.name"];
 const [MINUTE_MS, DAY_MS] = [60_000, 86_400_000];
 
@@ -10,18 +10,6 @@ const [MINUTE_MS, DAY_MS] = [60_000, 86_400_000];
  * @typedef {Ticket & {usedAt: number, stage?: string}} SavedSeat
  * @typedef {{request: Ask, usedAt: number}} SavedEntry
  */
-
-/**
- * Storage can be switched off or full. Play then goes on, with nothing remembered.
- * @template T @param {() => T} action
- */
-function safely(action) {
-  try {
-    return action();
-  } catch {
-    return null;
-  }
-}
 
 const newToken = () => Array.from(crypto.getRandomValues(new Uint8Array(16)), (n) => n.toString(16).padStart(2, "0")).join("");
 /** @param {State} state */
@@ -35,10 +23,12 @@ const purpose = (request) => JSON.stringify({ ...request, name: undefined, token
 
 export class Seats {
   #stores;
+  #records;
 
   /** @param {{localStorage: Storage, sessionStorage: Storage}} stores */
   constructor(stores) {
     this.#stores = stores;
+    this.#records = new Records(stores);
   }
 
   get name() {
@@ -51,7 +41,7 @@ export class Seats {
 
   /** The last used first. @returns {SavedSeat[]} */
   all() {
-    return this.#records(SEAT, 30 * DAY_MS).sort((a, b) => b.usedAt - a.usedAt);
+    return this.#kept(SEAT, 30 * DAY_MS).sort((a, b) => b.usedAt - a.usedAt);
   }
 
   /** The seat that this tab has claimed in the room; for a new tab, any that the browser holds. @param {string} room */
@@ -68,20 +58,20 @@ export class Seats {
   /** Every write wakes the other tabs, so one that says nothing new is left out. @param {Ticket} ticket @param {State} state */
   save(ticket, state) {
     const { room, seat, token } = ticket;
-    const [stage, old] = [stageOf(state), this.#read(seatKey(ticket))];
+    const [stage, old] = [stageOf(state), this.#records.read(seatKey(ticket))];
     if (old?.token === token && old.stage === stage && Date.now() - old.usedAt < MINUTE_MS) return;
-    this.#write(seatKey(ticket), { room, seat, token, stage });
+    this.#records.write(seatKey(ticket), { room, seat, token, stage, usedAt: Date.now() });
   }
 
   /** Notes how a room stands, without counting that as a use of the seat. @param {Ticket} ticket @param {State} state */
   restage(ticket, state) {
-    const [stage, old] = [stageOf(state), this.#read(seatKey(ticket))];
-    if (old?.token === ticket.token && old.stage !== stage) this.#write(seatKey(ticket), { ...old, stage });
+    const [stage, old] = [stageOf(state), this.#records.read(seatKey(ticket))];
+    if (old?.token === ticket.token && old.stage !== stage) this.#records.write(seatKey(ticket), { ...old, stage });
   }
 
   /** Only if the token is the same: another tab may have taken that seat afresh. @param {Ticket} ticket */
   forget(ticket) {
-    if (this.#read(seatKey(ticket))?.token === ticket.token) this.#remove(seatKey(ticket));
+    if (this.#records.read(seatKey(ticket))?.token === ticket.token) this.#records.remove(seatKey(ticket));
   }
 
   /**
@@ -93,42 +83,26 @@ export class Seats {
     const earlier = this.unanswered(request);
     const seek = request.type === "quick_match" ? this.all().find(({ stage }) => stage === "seeking") : null;
     const token = seek?.token ?? (earlier && purpose(earlier) === purpose(request) ? earlier.token : newToken());
-    this.#write(entryKey(request), { request: { ...request, token } });
+    this.#records.write(entryKey(request), { request: { ...request, token }, usedAt: Date.now() });
     return { ...request, token };
   }
 
   /** The request of this type, for this room, that was sent and never answered. @param {Ask} like */
   unanswered(like) {
     /** @type {SavedEntry[]} */
-    const entries = this.#records(ENTRY, DAY_MS);
+    const entries = this.#kept(ENTRY, DAY_MS);
     return entries.find(({ request }) => entryKey(request) === entryKey(like))?.request;
   }
 
   /** @param {Ask} request */
   answered(request) {
-    if (this.unanswered(request)?.token === request.token) this.#remove(entryKey(request));
+    if (this.unanswered(request)?.token === request.token) this.#records.remove(entryKey(request));
   }
 
   /** @param {string} prefix @param {number} keptFor */
-  #records(prefix, keptFor) {
-    const keys = (safely(() => Object.keys(this.#stores.localStorage)) ?? []).filter((key) => key.startsWith(prefix));
-    for (const key of keys) if (Date.now() - this.#read(key)?.usedAt > keptFor) this.#remove(key);
-    return keys.map((key) => this.#read(key)).filter(Boolean);
-  }
-
-  /** A record that is damaged, or from a newer version, is left as it is. @param {string} key */
-  #read(key) {
-    const record = safely(() => JSON.parse(this.#stores.localStorage.getItem(key) ?? ""));
-    return record?.format === FORMAT ? record : null;
-  }
-
-  /** @param {string} key @param {object} fields */
-  #write(key, fields) {
-    safely(() => this.#stores.localStorage.setItem(key, JSON.stringify({ format: FORMAT, usedAt: Date.now(), ...fields })));
-  }
-
-  /** @param {string} key */
-  #remove(key) {
-    safely(() => this.#stores.localStorage.removeItem(key));
+  #kept(prefix, keptFor) {
+    const keys = this.#records.keys(prefix);
+    for (const key of keys) if (Date.now() - this.#records.read(key)?.usedAt > keptFor) this.#records.remove(key);
+    return keys.map((key) => this.#records.read(key)).filter(Boolean);
   }
 }

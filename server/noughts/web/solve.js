@@ -1,13 +1,15 @@
-// The analysis board. The position lives in the URL, and the server judges it.
-import { complain, onClick, showOutages, withdrawComplaint } from "./actions.js";
-import { Board, EMPTY, heldAt, listLabels, withMark } from "./board.js";
-import { announce, byId, setText, showPage } from "./dom.js";
+// The analysis board. The position lives in the address, and the server judges it.
+import { complain, onClick, onSubmit, showOutages, withdrawComplaint } from "./actions.js";
+import { Board } from "./board.js";
+import { afterMoves, EMPTY, heldAt, withMark } from "./cells.js";
+import { announce, byId, field, keepingFocus, setText, showPage } from "./dom.js";
+import { bestSketch, listLabels } from "./labels.js";
 import { OTHER } from "./place.js";
-import { goToRoom } from "./room.js";
+import { playFrom } from "./room.js";
 import { codeOf } from "./socket.js";
 import { onLines } from "./words.js";
 
-/** @typedef {{text: string, first: Mark}} Position */
+/** @typedef {{board: string, first: Mark}} Position */
 
 /** @param {string} text @param {Mark} mark */
 const count = (text, mark) => text.split(mark).length - 1;
@@ -18,72 +20,92 @@ function standing({ turn, result }) {
   return result.winner ? `${result.winner} has won ${onLines(result.lines)}` : "Draw: the board is full";
 }
 
+/** The positions of a list of moves, or the one of a board. @param {Analysis} analysis @returns {Position[]} */
+const pathTo = ({ board, first, moves }) => [...moves.map((_, ply) => ({ board: afterMoves(moves.slice(0, ply), first), first })), { board, first }];
+
 /** @param {import("./client.js").Client} client */
 export function solvePage(client) {
   showPage("solve", "Solver · noughts");
   showOutages(client);
-  const [query, list] = [new URLSearchParams(location.search), byId("labels")];
-  /** @type {Position[]} */
-  const earlier = [];
-  /** @type {Position} */
-  let position = { text: EMPTY, first: query.get("first")?.toUpperCase() === "O" ? "O" : "X" };
+  const list = byId("labels");
+  /** What Undo goes back through, and last the position on show. The browser's history keeps it over a reload. @type {Position[]} */
+  let path = [{ board: EMPTY, first: "X" }];
   let over = false;
+  const position = () => path[path.length - 1];
 
-  /** @param {Position} next @param {string} said @param {string} written The board as a link has it, for the server to read. */
-  async function show(next, said = "", written = next.text) {
-    position = next;
-    over = false;
-    const isWanted = () => position === next && list.isConnected;
+  /** @param {Position[]} next @param {string} said */
+  async function show(next, said = "") {
+    path = next;
+    const [isWanted, { board: text, first }] = [() => path === next && list.isConnected, position()];
+    // A link that ends in a dot loses it in most chat apps.
+    history.replaceState(path, "", `/solve?board=${text.replaceAll(".", "-")}&first=${first}`);
     // What was said of the last position is false of this one.
-    draw("Solver", null);
+    draw("Solver", null, true);
     withdrawComplaint();
     try {
-      const analysis = await client.query({ type: "analyze", board: written, first: next.first }, isWanted);
+      const analysis = await client.query({ type: "analyze", board: text, first }, isWanted);
       if (!isWanted()) return;
-      [next.text, over] = [analysis.board, Boolean(analysis.result)];
-      draw(standing(analysis), analysis);
+      draw(standing(analysis), analysis, Boolean(analysis.turn));
       announce(`${said} ${standing(analysis)}.`.trim());
     } catch (error) {
       if (!isWanted()) return;
-      draw(codeOf(error) === "impossible_board" ? "This board cannot happen" : "Solver", null);
+      const impossible = codeOf(error) === "impossible_board";
+      draw(impossible ? "This board cannot happen" : "Solver", null, !impossible);
       announce(said);
       complain(error, byId("board"));
     }
   }
 
-  /** @param {string} status @param {Analysis | null} analysis */
-  function draw(status, analysis) {
-    const { text, first } = position;
-    byId("first").setAttribute("aria-pressed", String(first === "O"));
-    setText(byId("status"), status);
-    board.show({ text, labels: analysis?.cells, lines: analysis?.result?.lines });
-    listLabels(list, analysis?.cells ?? {});
-    // A link that ends in a dot loses it in most chat apps.
-    if (analysis || earlier.length) history.replaceState(null, "", `/solve?board=${text.replaceAll(".", "-")}&first=${first}`);
+  /** @param {string} status @param {Analysis | null} analysis @param {boolean} playable */
+  function draw(status, analysis, playable) {
+    over = Boolean(analysis?.result);
+    keepingFocus(() => {
+      byId("first").setAttribute("aria-pressed", String(position().first === "O"));
+      field("undo").disabled = path.length < 2;
+      byId("play-from").hidden = !playable;
+      setText(byId("status"), status);
+      board.show({ text: position().board, labels: analysis?.cells, result: analysis?.result, sketch: analysis ? bestSketch(analysis) : {} });
+      listLabels(list, board, analysis);
+    });
   }
 
   /** @param {Partial<Position>} changes @param {string} [said] */
-  function change(changes, said) {
-    earlier.push(position);
-    show({ ...position, ...changes }, said);
+  const change = (changes, said) => void show([...path, { ...position(), ...changes }], said);
+
+  /** Only the server reads what people write. @param {string} written @param {Position[]} earlier */
+  async function load(written, earlier) {
+    const before = path;
+    const analysis = await client.query({ type: "analyze", position: written, first: position().first });
+    if (path === before && list.isConnected) show([...earlier, ...pathTo(analysis)]);
   }
 
   const board = new Board(byId("board"), (cell, button) => {
-    const { text, first } = position;
+    const { board: text, first } = position();
     const [held, due] = [heldAt(text, cell), count(text, first) <= count(text, OTHER[first]) ? first : OTHER[first]];
-    if (held !== ".") change({ text: withMark(text, cell, ".") }, `Took ${held} off ${cell}.`);
+    if (held !== ".") change({ board: withMark(text, cell, ".") }, `Took ${held} off ${cell}.`);
     else if (over) complain(new Error("The game is over. Take a mark off, undo or reset."), button);
-    else change({ text: withMark(text, cell, due) }, `${due} on ${cell}.`);
+    else change({ board: withMark(text, cell, due) }, `${due} on ${cell}.`);
   });
 
   onClick({
-    undo: () => void show({ ...(earlier.pop() ?? position) }, "Undone."),
-    reset: () => change({ text: EMPTY }, "The board is empty."),
-    first: () => change({ first: OTHER[position.first] }),
-    play: () => client.start({ type: "create", bot: "perfect" }).then(() => goToRoom(client)),
+    undo: () => void show(path.slice(0, -1), "Undone."),
+    reset: () => change({ board: EMPTY }, "The board is empty."),
+    first: () => change({ first: OTHER[position().first] }),
+    "play-perfect": () => playFrom(client, position(), "perfect"),
+    "play-easy": () => playFrom(client, position(), "easy"),
+    "play-friend": () => playFrom(client, position()),
   });
+  onSubmit("paste", () => load(field("pasted").value, path).then(() => scrollTo(0, 0)));
 
-  const written = query.get("board") ?? EMPTY;
-  // This page's own links are drawn at once, even if their board cannot happen.
-  show(/^[XO.-]{9}$/.test(written) ? { ...position, text: written.replaceAll("-", ".") } : position, "", written);
+  const query = new URLSearchParams(location.search);
+  const [written, first] = [query.get("board"), query.get("first")?.toUpperCase() === "O" ? OTHER.X : OTHER.O];
+  if (Array.isArray(history.state)) {
+    show(history.state);
+  } else if (!query.has("moves") && /^[XO.-]{9}$/.test(written ?? EMPTY)) {
+    // This page's own links are drawn even if their board cannot happen.
+    show([{ board: (written ?? EMPTY).replaceAll("-", "."), first }]);
+  } else {
+    draw("Solver", null, false);
+    load(location.search, []).catch((error) => show(path).then(() => complain(error, byId("board"))));
+  }
 }

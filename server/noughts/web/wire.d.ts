@@ -32,6 +32,7 @@ interface State {
   game: number;
   board: string;
   moves: string[];
+  given: number;
   turn: Mark | null;
   players: Record<Mark, Player | null>;
   draw_offer: Mark | null;
@@ -46,7 +47,34 @@ interface State {
   move_due?: number | null;
 }
 
+interface Spot {
+  cell: string;
+  mark: Mark;
+}
+
+interface Stroke {
+  line: string[];
+  mark: Mark;
+  role: string;
+}
+
+interface Sketch {
+  lines: Stroke[];
+  moves: Spot[];
+  targets: Spot[];
+  instead: boolean;
+}
+
+interface FinishedGame {
+  game: number;
+  moves: string[];
+  result: Result;
+  players: Record<Mark, string>;
+  link: string;
+}
+
 interface Label {
+  sketch: Sketch;
   label: string;
   outcome: string;
   best: boolean;
@@ -58,6 +86,8 @@ interface Analysis {
   turn: Mark | null;
   result: Result | null;
   cells: Record<string, Label>;
+  first: Mark;
+  moves: string[];
 }
 
 interface Step {
@@ -68,6 +98,8 @@ interface Step {
   why: string;
   mistake: boolean;
   verdict: string;
+  kind: string | null;
+  sketch: Sketch;
   board: string;
 }
 
@@ -75,6 +107,10 @@ interface Review {
   result: Result | null;
   summary: string;
   moves: Step[];
+  given: number;
+  opens_at: number;
+  players?: Partial<Record<Mark, string>>;
+  link?: string;
 }
 
 interface Task {
@@ -83,6 +119,8 @@ interface Task {
   prompt: string;
   board: string;
   pick: number | null;
+  theme: string;
+  sketch: Sketch;
 }
 
 interface Verdict {
@@ -91,6 +129,8 @@ interface Verdict {
   task: Task;
   board: string | null;
   review: Review | null;
+  sketch: Sketch;
+  explanation: { why: string; board: string; sketch: Sketch } | null;
 }
 
 type Entered = { type: "joined"; room: string; seat: number; token: string | null; state: State; now: number };
@@ -104,10 +144,11 @@ type Frame = { id?: number } & (
   | { type: "error"; code: string; message: string }
 );
 
-/** The reply to each request that needs no room. */
+/** The reply to each request that changes nothing. */
 interface Answers {
   list_rooms: { rooms: State[] };
   list_seats: { seats: ({ seat: number; state: State } | null)[]; now: number };
+  list_games: { games: FinishedGame[] };
   analyze: Analysis;
   review: Review;
   practice: { task: Task; rules: string; topics: Record<string, string> };

@@ -6,11 +6,11 @@ import { MARKS, OTHER } from "./place.js";
 /** @type {Record<string, string>} */
 const HOW = { resignation: "resigned", timeout: "ran out of time", abandoned: "abandoned the game" };
 
-/** The isolates keep a right-to-left name from reordering the sentence around it. @param {State} state @param {Mark} mark */
-function name(state, mark) {
-  const text = state.players[mark]?.name ?? "";
-  return /[\u0590-\u08ff\ufb1d-\ufefc]/.test(text) ? `\u2068${text}\u2069` : text;
-}
+/** The isolates keep a right-to-left name from reordering the sentence around it. @param {string} text */
+const isolated = (text) => (/[\u0590-\u08ff\ufb1d-\ufefc]/.test(text) ? `\u2068${text}\u2069` : text);
+
+/** @param {State} state @param {Mark} mark */
+const name = (state, mark) => isolated(state.players[mark]?.name ?? "");
 
 /** The brackets always follow the name, so no name can pass for a bot. @param {State} state @param {Mark} mark @param {Me} me */
 const who = (state, mark, me) => (mark === me ? "You" : `${name(state, mark)} (${mark}${state.players[mark]?.bot ? ", bot" : ""})`);
@@ -42,12 +42,24 @@ export function status(state, me) {
     if (!me) return `${name(state, state.players.X ? "X" : "O")} is waiting for an opponent`;
     return state.quick ? "Looking for an opponent…" : "Waiting for an opponent";
   }
-  const { winner, reason, lines } = state.result;
-  if (!winner) return { agreement: "Draw by agreement", full_board: "Draw: the board is full" }[reason] ?? "Draw";
-  const wins = `${who(state, winner, me)} ${winner === me ? "win" : "wins"}`;
-  if (lines.length) return `${wins} ${onLines(lines)}`;
-  return reason in HOW ? `${wins}: ${OTHER[winner] === me ? "you" : who(state, OTHER[winner], me)} ${HOW[reason]}` : wins;
+  return ended(state.result, (mark) => who(state, mark, me));
 }
+
+/** @param {Result} result @param {(mark: Mark) => string} subject */
+function ended({ winner, reason, lines }, subject) {
+  if (!winner) return { agreement: "Draw by agreement", full_board: "Draw: the board is full" }[reason] ?? "Draw";
+  const [won, lost] = [subject(winner), subject(OTHER[winner])];
+  const wins = `${won} ${won === "You" ? "win" : "wins"}`;
+  if (lines.length) return `${wins} ${onLines(lines)}`;
+  return reason in HOW ? `${wins}: ${lost === "You" ? "you" : lost} ${HOW[reason]}` : wins;
+}
+
+/** For a game that is no longer its room's. @param {{result: Result | null, players?: Partial<Record<Mark, string>>}} game */
+export const ending = ({ result, players = {} }) =>
+  result ? ended(result, (mark) => (players[mark] ? `${isolated(players[mark])} (${mark})` : mark)) : "An unfinished game";
+
+/** To a spectator, anyone's win is a win. @param {Result} result @param {Me} me */
+export const outcome = ({ winner }, me) => (!winner ? "draw" : me && winner !== me ? "loss" : "win");
 
 /** @param {State} state @param {Me} me */
 export function offer(state, me) {
@@ -87,10 +99,10 @@ export function waitingGame(state, me, then, since) {
   return first.at === Infinity ? game : `${game} ${countdown(state, first, me, then + since)}`;
 }
 
-/** @param {State} state */
-export function score(state) {
-  const wins = MARKS.filter((mark) => state.players[mark]).map((mark) => `${who(state, mark, null)} ${state.players[mark]?.score}`);
-  return `Score: ${wins.join(", ")}, draws ${state.draws}`;
+/** With the reader's own first. @param {State} state @param {Mark[]} marks */
+export function score(state, marks) {
+  const wins = marks.map((mark) => state.players[mark]?.score ?? 0);
+  return { shown: wins.join("\u2009–\u2009"), draws: state.draws ? `${state.draws} drawn` : "" };
 }
 
 /** @param {State} before @param {State} after @param {Mark} mark @param {Me} me */
@@ -118,7 +130,7 @@ export function notes(before, after, me) {
 
 /** All that a screen reader should hear of a change, each thing once. @param {State} before @param {State} after @param {Me} me @param {number} now */
 export function spoken(before, after, me, now) {
-  const seen = before.game === after.game ? before.moves.length : 0;
+  const seen = before.game === after.game ? before.moves.length : after.given;
   const moves = after.moves.slice(seen).map((cell, index) => `${who(after, MARKS[(seen + index) % 2], me)} played ${cell}.`);
   const turned = moves.length > 0 || before.status !== after.status || before.game !== after.game;
   const fresh = deadlines(after).filter(({ mark, at }) => !deadlines(before).some((each) => each.mark === mark && each.at === at));

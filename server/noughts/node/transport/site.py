@@ -1,15 +1,11 @@
-"""Everything that is served over plain HTTP. Files come from a table made at start-up, never from a path."""
+"""Everything that is served over plain HTTP."""
 
 import asyncio
-import gzip
-import hashlib
 import io
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cache, lru_cache
-from importlib.resources import files
+from functools import lru_cache
 
 import segno
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
@@ -18,39 +14,25 @@ from websockets.http11 import Request, Response
 
 from noughts.game.notation import Unreadable
 from noughts.node.limits import PerAddress
-from noughts.node.transport.http import header, not_modified, plain, response
+from noughts.node.transport import previews
+from noughts.node.transport.files import TYPES, File, load_files
+from noughts.node.transport.http import header, plain, response
+from noughts.node.transport.previews import Preview
 from noughts.node.work_queue import HEAVY, WorkQueue
 from noughts.protocol.errors import Refused
 from noughts.protocol.invitations import is_code, read_code
+from noughts.rooms import record
 from noughts.store.base import Store, StoreDown
 
-_TYPES = {
-    "html": "text/html; charset=utf-8",
-    "css": "text/css; charset=utf-8",
-    "js": "text/javascript; charset=utf-8",
-    "svg": "image/svg+xml",
-}
-_APP_PATHS = ("", "/solve", "/practice")
+_APP_PATHS = ("", "/solve", "/practice", "/review")
+_COSTLY = ("/qr.svg", "/review")
 _ROOM_PATH = re.compile(r"/r/([^/]+)(/qr\.svg)?")
 _HOST = re.compile(r"[\w.\-:\[\]]{1,100}")
 
 
-@dataclass(frozen=True, slots=True)
-class _File:
-    kind: str
-    body: bytes
-    zipped: bytes
-    etag: str
-
-
-@cache
-def _load_files() -> dict[str, _File]:
-    table = {}
-    for entry in files("noughts").joinpath("web").iterdir():
-        if kind := _TYPES.get(entry.name.rpartition(".")[2]):
-            body = entry.read_bytes()
-            table[entry.name] = _File(kind, body, gzip.compress(body), f'W/"{hashlib.sha256(body).hexdigest()[:16]}"')
-    return table
+@lru_cache(maxsize=64)
+def _page(preview: Preview, site: str) -> File:
+    return File.of(TYPES["html"], load_files()["index.html"].body.replace(b"<!--preview-->", preview.tags(site)))
 
 
 @lru_cache(maxsize=256)
@@ -78,7 +60,7 @@ class Site:
     ) -> None:
         self._store, self._queue, self._misses = store, queue, misses
         self._is_ready, self._render_metrics, self._log = is_ready, render_metrics, log
-        self._files = _load_files()
+        self._files = load_files()
 
     async def respond(self, request: Request, address: str) -> Response:
         path, _, query = request.path.partition("?")
@@ -101,11 +83,11 @@ class Site:
         if path == "/metrics" and self._render_metrics:
             return response(200, CONTENT_TYPE_PLAIN_0_0_4, self._render_metrics())
         if not (path == "" and request.method == "HEAD"):
-            await self._queue.turn(asyncio.get_running_loop().time(), HEAVY if path.endswith("/qr.svg") else 1)
+            await self._queue.turn(asyncio.get_running_loop().time(), HEAVY if path.endswith(_COSTLY) else 1)
         if path in _APP_PATHS:
-            return self._file(request, "index.html")
+            return self._app(request, previews.of_game(query) if path == "/review" else previews.SITE)
         if path.startswith("/static/") and path[8:] in self._files:
-            return self._file(request, path[8:])
+            return self._files[path[8:]].served(request)
         match = _ROOM_PATH.fullmatch(path)
         if path[:3].lower() == "/r/" and not (match and is_code(match[1].upper())):
             try:
@@ -120,23 +102,19 @@ class Site:
                 return await self._room_page(request, code, address)
             if is_code(code) and _HOST.fullmatch(host := header(request, "Host")):
                 scheme = "https" if query == "https" else "http"
-                return response(200, _TYPES["svg"], _qr_code(f"{scheme}://{host}/r/{code}"))
-        return self._file(request, "not-found.html", 404)
+                return response(200, TYPES["svg"], _qr_code(f"{scheme}://{host}/r/{code}"))
+        return self._files["not-found.html"].served(request, 404)
 
     async def _room_page(self, request: Request, code: str, address: str) -> Response:
         # Once an address has guessed too often, every code gets the same page. It can still resume a seat.
         if not self._misses.exhausted(address):
-            with suppress(StoreDown):
-                if not (is_code(code) and await self._store.read(code)):
-                    self._misses.spend(address)
-                    return self._file(request, "not-found.html", 404)
-        return self._file(request, "index.html")
+            with suppress(StoreDown, Refused):
+                if is_code(code) and (stored := await self._store.read(code)):
+                    return self._app(request, previews.of_room(record.decode(stored.data)))
+                self._misses.spend(address)
+                return self._files["not-found.html"].served(request, 404)
+        return self._app(request, previews.SITE)
 
-    def _file(self, request: Request, name: str, status: int = 200) -> Response:
-        file = self._files[name]
-        extra = {"ETag": file.etag, "Vary": "Accept-Encoding"}
-        if status == 200 and file.etag in header(request, "If-None-Match"):
-            return not_modified(extra)
-        if "gzip" in header(request, "Accept-Encoding"):
-            return response(status, file.kind, file.zipped, {**extra, "Content-Encoding": "gzip"})
-        return response(status, file.kind, file.body, extra)
+    def _app(self, request: Request, preview: Preview) -> Response:
+        host, scheme = header(request, "Host"), "https" if header(request, "X-Forwarded-Proto") == "https" else "http"
+        return _page(preview, f"{scheme}://{host}" if _HOST.fullmatch(host) else "").served(request)

@@ -1,0 +1,81 @@
+// A room's finished games: the strip that opens each one, and the person's own mistakes, which become puzzles.
+import { attempt } from "./actions.js";
+import { afterMoves, withMark } from "./cells.js";
+import { byId, element } from "./dom.js";
+import { noteMistakes } from "./progress.js";
+import { thumbnail, winningStrokes } from "./sketch.js";
+import { ending } from "./words.js";
+
+export class PastGames {
+  /** The room, and the number of its last finished game, for which the list was fetched. */
+  #fetchedFor = "";
+  /** @type {Promise<FinishedGame[]>} */
+  #games = Promise.resolve([]);
+  #client;
+  #onOpen;
+
+  /** @param {import("./client.js").Client} client @param {(review: Review) => void} onOpen */
+  constructor(client, onOpen) {
+    this.#client = client;
+    this.#onOpen = onOpen;
+  }
+
+  /** @param {State} state */
+  follow({ room, game, result }) {
+    const finished = result ? game : game - 1;
+    if (!finished || this.#fetchedFor === `${room}.${finished}`) return;
+    const [wanted, strip] = [`${room}.${finished}`, byId("past-games")];
+    const isWanted = () => this.#fetchedFor === wanted && strip.isConnected;
+    this.#fetchedFor = wanted;
+    this.#games = this.#client.query({ type: "list_games" }, isWanted).then(({ games }) => games);
+    this.#games.then(
+      (games) => {
+        if (!isWanted()) return;
+        strip.replaceChildren(...games.map((each) => this.#item(each)).reverse());
+        this.#keepMistakes(games.at(-1)).catch(() => {});
+      },
+      () => {
+        // The next state tries again.
+        if (isWanted()) this.#fetchedFor = "";
+      },
+    );
+  }
+
+  async openLast() {
+    if (this.#client.place.state) this.follow(this.#client.place.state);
+    const last = (await this.#games).at(-1);
+    if (last) await this.#open(last);
+  }
+
+  /** @param {FinishedGame} game */
+  async #open(game) {
+    const shown = this.#client.place.state?.game;
+    const review = await this.#client.query({ type: "review", moves: game.link });
+    if (shown === this.#client.place.state?.game) this.#onOpen(review);
+  }
+
+  /** @param {FinishedGame} game */
+  #item(game) {
+    const link = element("a", "", thumbnail(afterMoves(game.moves), winningStrokes(game.result)), `Game ${game.game}`);
+    Object.assign(link, { href: game.link, target: "_blank", rel: "noopener" });
+    link.setAttribute("aria-label", `Game ${game.game}: ${ending(game)}`);
+    link.addEventListener("click", (event) => {
+      // A game in progress keeps its board, so the review then opens in a new tab.
+      if (!this.#client.place.state?.result || event.ctrlKey || event.metaKey) return;
+      event.preventDefault();
+      attempt(link, () => this.#open(game));
+    });
+    return element("li", "", link);
+  }
+
+  /** @param {FinishedGame | undefined} game */
+  async #keepMistakes(game) {
+    const { state, mark } = this.#client.place;
+    if (!game || !state || !mark) return;
+    // Marks swap with each game.
+    const sameMarks = (state.game - game.game) % 2 === 0;
+    const { moves } = await this.#client.query({ type: "review", moves: game.link });
+    const mine = moves.filter((step) => step.mistake && (step.mark === mark) === sameMarks);
+    noteMistakes(`${state.room}.${game.game}.${mine[0]?.mark}`, mine.map((step) => withMark(step.board, step.cell, ".")));
+  }
+}

@@ -134,6 +134,11 @@ class Client:
     async def add_bot(self, level: str = "perfect") -> State:
         return await self._guarded("add_bot", _has_bot, level=level)
 
+    async def rename(self, name: str) -> State:
+        """Changes the name on the seat, for everyone in the room."""
+        await self._insist({"type": "rename", "name": name}, lambda: False)
+        return self.state
+
     async def move(self, cell: Cell) -> State:
         ply, played = len(self.state.moves), (cell.strip().lower(),)
         return await self._guarded("move", lambda state: state.moves[ply : ply + 1] == played, cell=cell)

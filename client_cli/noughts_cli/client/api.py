@@ -1,7 +1,6 @@
 """The public face of the Python client."""
 
 import asyncio
-import secrets
 from collections.abc import AsyncIterator, Callable
 from typing import Any, Self
 
@@ -13,7 +12,7 @@ from noughts.protocol.replies import Deadline, State
 from noughts_cli.address import Address
 from noughts_cli.client.connection import Connection
 from noughts_cli.client.phases import Phase
-from noughts_cli.client.place import Place, Ticket
+from noughts_cli.client.place import Place, Ticket, new_token
 from noughts_cli.client.socket import Frame
 from noughts_cli.errors import Unreachable
 
@@ -85,9 +84,10 @@ class Client:
         used = max(0, self._place.elapsed - clock.held) if clock.running == mark else 0
         return max(0, left - used) / 1000
 
-    def time_until(self, deadline: Deadline) -> float:
-        """The seconds until one of `state.deadlines` falls."""
-        return max(0, deadline.at - self._place.service_time) / 1000
+    def time_until(self, deadline: Deadline | int) -> float:
+        """The seconds until one of `state.deadlines`, or a service time such as `move_due` or `rematch_after`."""
+        at = deadline if isinstance(deadline, int) else deadline.at
+        return max(0, at - self._place.service_time) / 1000
 
     async def states(self) -> AsyncIterator[State]:
         """The current state, and then the latest each time it changes, until the client is out of the room."""
@@ -108,25 +108,31 @@ class Client:
         bot: str | None = None,
         clock: tuple[float, float] | None = None,
         public: bool = False,
+        token: str | None = None,
     ) -> State:
-        """Opens a room. `clock` is the initial time and the increment, in seconds."""
+        """Opens a room. `clock` is the initial time and the increment, in seconds. `token` is as for `join`."""
         control = {"initial": clock[0], "increment": clock[1]} if clock else None
-        return await self._take_seat(type="create", name=name, mark=mark, bot=bot, clock=control, public=public)
+        return await self._take_seat(token, type="create", name=name, mark=mark, bot=bot, clock=control, public=public)
 
     async def join(self, room: str, *, name: str | None = None, token: str | None = None) -> State:
-        """Takes the free seat. Bring your own `token` if you want to save it before the seat is taken."""
+        """Takes the free seat.
+
+        Bring your own random `token` to save it before the seat is taken. The same call with it gives the same seat.
+        """
         return await self._take_seat(token, type="join", room=room, name=name)
 
     async def resume(self, room: str, token: str) -> State:
         await self._connection.enter({"type": "resume", "room": room, "token": token})
+        self._connection.renew_seek()
         return self.state
 
     async def watch(self, room: str) -> State:
         await self._connection.enter({"type": "watch", "room": room})
         return self.state
 
-    async def quick_match(self, *, name: str | None = None) -> State:
-        return await self._take_seat(type="quick_match", name=name)
+    async def quick_match(self, *, name: str | None = None, token: str | None = None) -> State:
+        """Meets a stranger, or waits for one. `token` is as for `join`."""
+        return await self._take_seat(token, type="quick_match", name=name)
 
     async def list_rooms(self) -> list[State]:
         return msgspec.convert((await self._query({"type": "list_rooms"}))["rooms"], list[State])
@@ -168,16 +174,22 @@ class Client:
 
     async def leave(self) -> None:
         """Gives the seat up for good, which resigns a game in progress."""
-        await self._insist({"type": "leave"}, lambda: not self._connection.is_inside)
+        self._place.is_leaving = True
+        try:
+            await self._insist({"type": "leave"}, lambda: not self._connection.is_inside)
+        finally:
+            self._place.is_leaving = False
 
-    async def _take_seat(self, token: str | None = None, **request: Any) -> State:
+    async def _take_seat(self, token: str | None, **request: Any) -> State:
         """After a failure it is safe to call again: the same request brings the same token, so it cannot take two."""
-        if token is None:
-            same = self._unanswered and self._unanswered[0] == request
-            token = self._unanswered[1] if self._unanswered and same else secrets.token_urlsafe(18)
+        if token is None and self._unanswered and self._unanswered[0] == request:
+            token = self._unanswered[1]
+        may_be_a_repeat, token = token is not None, new_token() if token is None else token
         self._unanswered = request, token
         await self._connection.enter({**request, "token": token})
         self._unanswered = None
+        if may_be_a_repeat:
+            self._connection.renew_seek()
         return self.state
 
     async def _query(self, request: Frame) -> Frame:
@@ -201,7 +213,7 @@ class Client:
         """Sends a request again whenever its socket or its node fails it, for as long as there is another."""
         connection, repeated, refusals = self._connection, False, 0
         while True:
-            while connection.is_inside and not connection.is_connected:
+            while connection.is_inside and not connection.can_ask:
                 await connection.next_change()
             self._check_not_given_up()
             if repeated and took_effect():

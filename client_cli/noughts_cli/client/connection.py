@@ -54,7 +54,11 @@ class Connection:
 
     @property
     def is_connected(self) -> bool:
-        return self._socket is not None and self._socket.is_open and self.phase not in (Phase.RETURNING, Phase.SEEKING)
+        return self._socket is not None and self._socket.is_open and self.phase is not Phase.RETURNING
+
+    @property
+    def can_ask(self) -> bool:
+        return self.is_connected and self.phase is not Phase.SEEKING
 
     async def next_change(self) -> None:
         await self._changed.wait()
@@ -85,6 +89,11 @@ class Connection:
                 self._drop_socket()
             self._fire(Event.OUT)
             raise
+
+    def renew_seek(self) -> None:
+        """Someone else may have begun to wait while a seek was offline, and two seeks never meet by themselves."""
+        if self._place.is_seeking:
+            self._fire(Event.SEEK_AGAIN)
 
     async def finds_a_working_node(self) -> bool:
         with suppress(TimeoutError):
@@ -169,8 +178,8 @@ class Connection:
             self._drop_socket()
             self._socket = socket
         self._fire(Event.JOINED)
-        if was_interrupted and self._place.is_seeking:
-            self._fire(Event.SEEK_AGAIN)
+        if was_interrupted:
+            self.renew_seek()
 
     async def _keep_pinging(self, socket: Socket) -> None:
         """Only asking shows that a node is paused or cut off, or that the network has changed."""
@@ -202,7 +211,7 @@ class Connection:
             if self._place.is_seeking:
                 self._fire(Event.SEEK_AGAIN)
             else:
-                self._end(refusal.message)
+                self._end(_DEPARTURES["left"] if self._place.is_leaving else refusal.message)
         except Unreachable as error:
             self._give_up(error)
 
@@ -252,6 +261,7 @@ class Connection:
                     socket.abort()
             if reuse:
                 self._drop_socket()
+                self._announce()
             socket = None
             if self.phase is not Phase.MOVING and clock() > self._phase_since + self._patience:
                 raise Unreachable(f"The server at {self._address} has not come back. Resume the game when it does.")

@@ -1,6 +1,7 @@
 """What a client knows of its room: the latest state, when it came, and the seat."""
 
 import asyncio
+import secrets
 from dataclasses import dataclass, field
 
 import msgspec
@@ -19,11 +20,17 @@ class Ticket:
     token: str = field(repr=False)
 
 
+def new_token() -> str:
+    return secrets.token_urlsafe(18)
+
+
 class Place:
     def __init__(self) -> None:
         self.state: State | None = None
         self.ticket: Ticket | None = None
         self.ended: str | None = None
+        self.is_leaving = False
+        """A `leave` is unanswered, so a seat that turns out to be gone was given up, and is not to be sought again."""
         self._sent_at = 0
 
     def take(self, frame: Frame) -> None:
@@ -47,7 +54,8 @@ class Place:
 
     @property
     def is_seeking(self) -> bool:
-        return bool(self.ticket and self.state and self.state.quick and self.state.status == "waiting")
+        in_a_seek = bool(self.ticket and self.state and self.state.quick and self.state.status == "waiting")
+        return in_a_seek and not self.is_leaving
 
     @property
     def is_on_the_clock(self) -> bool:

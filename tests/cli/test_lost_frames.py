@@ -1,0 +1,84 @@
+"""The Python client against a link that loses, delays or cuts each frame of each exchange in turn."""
+
+import asyncio
+
+import pytest
+from msgspec.structs import replace
+
+from noughts_cli import Unreachable
+from tests.cli.exchanges import in_a_room, in_and_out  # noqa: F401
+from tests.cli.exchanges.steps import EXCHANGES, playing
+from tests.harness.bad_link import cut_after, cut_before, late_by, lost, lost_both_ways, on_virtual_time
+
+# Within the client's patience, past its first try at entering, and past its wait for any answer.
+FAULTS = [lost, lost_both_ways, cut_before, cut_after, late_by(1), late_by(3), late_by(10)]
+# By then a late frame has come, and a node has dropped a socket that went silent.
+ALL_QUIET_AFTER = 15
+
+
+def frames_of(exchange, faults):
+    """Runs an exchange with these faults, checks how it ends, and gives the number of frames that it took."""
+
+    async def play(scene):
+        steps = exchange(scene)
+        await anext(steps)
+        scene.link.mistreat(faults)
+        await anext(steps)
+        frames = scene.link.frames
+        await asyncio.sleep(ALL_QUIET_AFTER)
+        assert_true_and_only_once(scene)
+        await anext(steps, None)
+        return frames
+
+    try:
+        return on_virtual_time(play)
+    except BaseException as error:
+        error.add_note(f"The faults, by frame: { {frame: fault.__name__ for frame, fault in faults.items()} }")
+        raise
+
+
+def assert_true_and_only_once(scene):
+    ann = scene.ann
+    [stored] = scene.rooms.values()
+    if not ann.ended:
+        assert (ann.connected, replace(ann.state, clock=None)) == (True, replace(stored, clock=None))
+        assert ann.mark is None or stored.players[ann.mark].online
+        assert sum(not wire.near.is_closing() for wire in scene.link.wires) == 1
+
+
+@pytest.mark.parametrize("exchange", EXCHANGES, ids=lambda each: each.__name__)
+def test_whatever_befalls_a_frame_it_all_happens_exactly_once(exchange):
+    usual_frames = frames_of(exchange, {})
+    assert usual_frames > 0
+    for frame in range(usual_frames):
+        for fault in FAULTS:
+            frames = frames_of(exchange, {frame: fault})
+            if fault in (lost, cut_before):
+                for in_the_retry in range(frame + 1, frames):
+                    frames_of(exchange, {frame: fault, in_the_retry: cut_before})
+
+
+def test_resume_after_the_client_gave_up_resumes_at_the_first_call():
+    async def play(scene):
+        ann, _ = await playing(scene)
+        scene.link.go_down()
+        with pytest.raises(Unreachable, match="not come back"):
+            [state async for state in ann.states()]
+        scene.link.is_down = False
+        await ann.resume(ann.ticket.room, ann.ticket.token)
+        assert (ann.ended, (await ann.move("c3")).moves) == (None, ("b2", "a1", "c3"))
+
+    on_virtual_time(play)
+
+
+def test_seeking_again_is_not_a_lost_connection():
+    async def play(scene):
+        ann, connected = scene.ann, set()
+        for client in (ann, scene.bo, scene.cy):
+            await client.quick_match()
+        ann.on_change = lambda: connected.add(ann.connected)
+        await scene.bo.leave()
+        await scene.until(lambda: ann.state.room == scene.cy.state.room)
+        assert connected == {True}
+
+    on_virtual_time(play)

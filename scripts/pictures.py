@@ -47,7 +47,7 @@ async def take(lab: Lab, folder: Path) -> None:
         await button(page, "Offer draw").click()
         await eventually(lambda: x.state.draw_offer)
 
-        app = NoughtsApp(GameScreen(Visit(x, Address.read(server.address), lasting=False)))
+        app = NoughtsApp(GameScreen(Visit(x, Address.read(server.address))))
         async with app.run_test(size=(80, 24)) as pilot:
             await pilot.press("left", "down")
             picture = re.sub(r"@font-face \{.*?\}", "", app.export_screenshot(), flags=re.DOTALL)

@@ -4,18 +4,25 @@ import asyncio
 import math
 import re
 import sys
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
 from noughts.game.notation import quoted
 from noughts.protocol.errors import Code, Refused
-from noughts_cli import saved_seats, words
+from noughts.protocol.names import printable
+from noughts_cli import words
 from noughts_cli.address import Address, read_invitation
 from noughts_cli.client import Client
+from noughts_cli.client.place import new_token
 from noughts_cli.errors import Problem, Unreachable
+from noughts_cli.saved import files, records
+from noughts_cli.saved.entries import Create, Entry, Join, QuickMatch
+from noughts_cli.saved.keeper import Keeper
+from noughts_cli.saved.records import Saved, SavedSeat
 from noughts_cli.visit import Visit
 
 Enter = Callable[[Client], Awaitable[object]]
+_GONE = (Code.UNKNOWN_ROOM, Code.BAD_TOKEN, Code.ROOM_FULL)
 
 
 def play(
@@ -27,33 +34,35 @@ def play(
     public: bool,
     full_screen: bool,
 ) -> None:
-    control = None if clock is None else _read_clock(clock)
-
-    def enter(client: Client) -> Awaitable[object]:
-        return client.create(name=name, mark=mark, bot=bot, clock=control, public=public)
+    entry = Create(name, mark, bot, None if clock is None else _read_clock(clock), public)
 
     async def run() -> None:
         address = Address.read(server)
         if bot and server is None and not await _answers(address):
             async with _throwaway_server() as throwaway:
-                await _visit(throwaway, enter, full_screen, lasting=False)
+                await _visit(throwaway, lambda client: entry.send(client, new_token()), full_screen)
         else:
-            await _visit(address, enter, full_screen)
+            await _take_seat(address, entry, full_screen)
 
     asyncio.run(run())
 
 
 def quick(server: str | None, name: str | None, full_screen: bool) -> None:
-    asyncio.run(_visit(Address.read(server), lambda client: client.quick_match(name=name), full_screen))
+    asyncio.run(_take_seat(Address.read(server), QuickMatch(name), full_screen))
 
 
 def join(room: str, server: str | None, name: str | None, full_screen: bool) -> None:
     code, address = read_invitation(room, server)
     try:
-        asyncio.run(_visit(address, lambda client: client.join(code, name=name), full_screen))
+        asyncio.run(_take_seat(address, Join(code, name), full_screen))
     except Refused as refusal:
         if refusal.code != Code.ROOM_FULL:
             raise
+        # It may be full because one of its seats is this person's own.
+        for saved in records.everything():
+            is_own = (saved.room, saved.server) == (code, str(address)) and not files.is_in_use(saved.path)
+            if is_own and _go_back(saved, None, full_screen):
+                return
         if not (sys.stdin.isatty() and sys.stdout.isatty() and _agrees(f"Room {code} is full. Watch it? [Y/n] ")):
             raise Problem(f"Room {code} is full. To watch it: noughts watch {code}{address.option}") from None
         watch(room, server, full_screen)
@@ -67,25 +76,34 @@ def watch(room: str, server: str | None, full_screen: bool) -> None:
 def resume(room: str | None, server: str | None, full_screen: bool) -> None:
     code = None if room is None else read_invitation(room, server)[0]
     gone = None
-    for saved in saved_seats.saved_seats():
-        if code in (None, saved.room):
-            try:
-                asyncio.run(_resume(saved, Address.read(server or saved.server), full_screen))
-            except Refused as refusal:
-                if refusal.code not in (Code.UNKNOWN_ROOM, Code.BAD_TOKEN):
-                    raise
-                gone = gone or f"Your seat in room {saved.room} is gone: it was freed, or the room has ended."
-                # Another server knowing nothing of a seat is no reason to throw its token away.
-                if server is None:
-                    saved_seats.forget(saved.room, saved.seat)
-            else:
+    for saved in records.everything():
+        # Sent to another server, a request would take a second seat there.
+        can_be_sent = isinstance(saved, SavedSeat) or server is None or saved.server == str(Address.read(server))
+        if can_be_sent and code in (None, saved.room):
+            if _go_back(saved, server, full_screen):
                 return
+            gone = gone or f"Your seat in room {saved.room} is gone: it was freed, or the room has ended."
     none = f"You have no saved seat in room {quoted(code)}." if code else "There is no saved game to resume."
     raise Problem(f"{gone or none} Start a game with: noughts play")
 
 
-def _resume(saved: saved_seats.SavedSeat, address: Address, full_screen: bool) -> Coroutine[None, None, None]:
-    return _visit(address, lambda client: client.resume(saved.room, saved.token), full_screen)
+def _go_back(saved: Saved, server: str | None, full_screen: bool) -> bool:
+    """False if the seat is gone."""
+    address = Address.read(server or saved.server)
+    if isinstance(saved, SavedSeat):
+        visit = _visit(address, lambda client: client.resume(saved.room, saved.token), full_screen, Keeper(address))
+    else:
+        visit = _take_seat(address, saved.entry, full_screen, saved.token)
+    try:
+        asyncio.run(visit)
+    except Refused as refusal:
+        if refusal.code not in _GONE:
+            raise
+        # Another server knowing nothing of a seat is no reason to throw its token away.
+        if server is None:
+            records.forget(saved)
+        return False
+    return True
 
 
 def rooms(server: str | None) -> None:
@@ -97,7 +115,7 @@ def rooms(server: str | None) -> None:
         for state in listed:
             names = " v ".join(words.name(state, mark) for mark, player in state.players.items() if player)
             verb = "join" if state.status == "waiting" else "watch"
-            print(f"{state.room}  {state.status:<8}  {words.time_control(state):<7}  {names}")
+            print(f"{state.room}  {printable(state.status):<8}  {words.time_control(state):<7}  {names}")
             print(f"        noughts {verb} {state.room}{address.option}")
         if not listed:
             print(f"No public rooms just now. Open one with: noughts play --public{address.option}")
@@ -142,11 +160,16 @@ async def _throwaway_server() -> AsyncIterator[Address]:
         await node.stop()
 
 
-async def _visit(address: Address, enter: Enter, full_screen: bool, lasting: bool = True) -> None:
+async def _take_seat(address: Address, entry: Entry, full_screen: bool, token: str | None = None) -> None:
+    keeper = Keeper(address)
+    await _visit(address, lambda client: keeper.enter(client, entry, token), full_screen, keeper)
+
+
+async def _visit(address: Address, enter: Enter, full_screen: bool, keeper: Keeper | None = None) -> None:
     # A person can see "reconnecting" and quit. A script must not hang for ever.
     async with Client(str(address), patience=math.inf if sys.stdin.isatty() else 120) as client:
         await enter(client)
-        visit = Visit(client, address, lasting)
+        visit = Visit(client, address, keeper)
         try:
             if full_screen:
                 from noughts_cli.screens.game import show

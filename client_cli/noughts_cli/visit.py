@@ -1,22 +1,22 @@
 """A person's time in a room, as both terminal modes see it: the news, the invitation and the saved seat."""
 
-import sys
 from collections.abc import Callable
 
 from noughts.protocol.replies import State
 from noughts_cli import words
 from noughts_cli.address import Address
 from noughts_cli.client import Client
-from noughts_cli.saved_seats import SeatKeeper
+from noughts_cli.saved.entries import QuickMatch
+from noughts_cli.saved.keeper import Keeper
 
 
 class Visit:
-    def __init__(self, client: Client, address: Address, lasting: bool) -> None:
-        """A room on a throwaway server is not `lasting`, and its seat is not worth saving."""
+    def __init__(self, client: Client, address: Address, keeper: Keeper | None = None) -> None:
+        """A seat on a throwaway server is not worth saving, and has no `keeper`."""
         self.client, self.address = client, address
         self.leaving = False
-        self.on_change: Callable[[State, list[str]], None] = lambda before, news: None
-        self._keeper = SeatKeeper(address) if lasting else None
+        self.on_change: Callable[[State, list[str]], None] = lambda before, said: None
+        self._keeper = keeper
         self._state, self._connected = client.state, True
         client.on_change = self._changed
         self._save()
@@ -47,19 +47,18 @@ class Visit:
         return None
 
     def _save(self) -> None:
-        client = self.client
+        state, me = self.client.state, self.client.mark
         if self._keeper:
-            try:
-                self._keeper.keep(client.ticket)
-            except OSError as error:
-                print(f"Your seat could not be saved, so `noughts resume` will not find it: {error}", file=sys.stderr)
+            # A client that finds itself seeking tells us first, and then asks again with the same token.
+            seek = QuickMatch(words.name(state, me)) if me and state.quick and state.status == "waiting" else None
+            self._keeper.keep(self.client.ticket, seek)
 
     def _changed(self) -> None:
         client = self.client
         before, self._state = self._state, client.state
-        news = words.news(before, client.state, client.mark)
+        said = words.news(before, client.state, client.mark)
         if client.connected != self._connected and not client.ended:
             self._connected = client.connected
-            news.insert(0, "Reconnected." if client.connected else words.RECONNECTING)
+            said.insert(0, "Reconnected." if client.connected else words.RECONNECTING)
         self._save()
-        self.on_change(before, news)
+        self.on_change(before, said)

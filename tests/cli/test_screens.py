@@ -35,7 +35,7 @@ async def shows(pilot, *texts):
 async def in_room(server, **options):
     async with Client(server.address) as client:
         await client.create(name="Ann", **options)
-        screen = GameScreen(Visit(client, Address.read(server.address), lasting=False))
+        screen = GameScreen(Visit(client, Address.read(server.address)))
         async with NoughtsApp(screen).run_test(size=(80, 24)) as pilot:
             yield pilot, client
 

@@ -71,7 +71,7 @@ async def test_quitting_does_not_resign_and_resume_returns_to_the_seat_that_is_n
     x.type("b2")
     await o.expect("Your move")
     x.process.kill()
-    await o.expect("is offline. They forfeit the game in")
+    await o.expect("Ann (X) is offline.")
     files = list((lab.folder / "state/noughts/seats").iterdir())
     assert [stat.S_IMODE(file.stat().st_mode) for file in files] == [0o600] * 2
     x = await lab.command("resume")

@@ -42,6 +42,20 @@ async def test_a_stored_room_and_a_saved_seat_open_and_play_on(lab, store, sampl
     assert (await command.finish(), "Draw by agreement" in command.output) == (0, True)
 
 
+@pytest.mark.parametrize("sample", sorted(Path(__file__).parent.glob("*/request-*.json")), ids=lambda path: path.stem)
+async def test_a_saved_request_gets_the_seat_that_it_was_given(lab, sample):
+    server, saved = await lab.server(), json.loads(sample.read_text())
+    # Only this server's address and this room's code are not the sample's own.
+    saved["server"] = server.address
+    if saved["entry"]["type"] == "join":
+        saved["entry"]["room"] = (await lab.peer(server, "create")).room
+    first = await lab.peer(server, saved["entry"]["type"], room=saved["entry"].get("room"), token=saved["token"])
+    (requests := lab.folder / "state/noughts/requests").mkdir(parents=True)
+    (requests / "sample.json").write_text(json.dumps(saved))
+    command = await lab.command("resume")
+    await command.expect(f"Room {first.room}. You are {first.mark}.")
+
+
 def structs_in(kind):
     if isinstance(kind, StructType | DataclassType):
         yield kind.cls

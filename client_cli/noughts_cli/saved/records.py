@@ -1,0 +1,104 @@
+"""The seats that this user can return to, and the requests that may have got them one: a file for each.
+
+Requests have a folder of their own, in which a client that knows only seats never looks.
+"""
+
+import hashlib
+import json
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+from platformdirs import user_state_path
+
+from noughts_cli.saved import files
+from noughts_cli.saved.entries import Entry, Join, QuickMatch
+
+FORMAT = 1
+_DAY = 86_400
+
+
+def _home() -> Path:
+    return user_state_path("noughts")
+
+
+class SavedSeat(msgspec.Struct, frozen=True):
+    format: int
+    server: str
+    room: str
+    seat: int
+    token: str
+
+    @property
+    def path(self) -> Path:
+        return _home() / "seats" / f"{''.join(filter(str.isalnum, self.room))}-{self.seat}.json"
+
+    @property
+    def kept_for(self) -> float:
+        return 30 * _DAY
+
+
+class SavedRequest(msgspec.Struct, frozen=True):
+    """Sent again with its token, it gives the seat that it gave before, or else takes one now."""
+
+    format: int
+    server: str
+    entry: Entry
+    token: str
+
+    @property
+    def room(self) -> str | None:
+        return self.entry.room if isinstance(self.entry, Join) else None
+
+    @property
+    def path(self) -> Path:
+        return _request_path(self.token)
+
+    @property
+    def kept_for(self) -> float:
+        # A server remembers for ten minutes where it sent a seeker's token.
+        return 600 if isinstance(self.entry, QuickMatch) else _DAY
+
+
+Saved = SavedSeat | SavedRequest
+_FOLDERS: dict[str, type[Saved]] = {"seats": SavedSeat, "requests": SavedRequest}
+
+
+def _request_path(token: str) -> Path:
+    return _home() / "requests" / f"{hashlib.sha256(token.encode()).hexdigest()[:16]}.json"
+
+
+def everything() -> list[Saved]:
+    """The last used first, except that those open in another terminal come last."""
+    found = []
+    for folder, kind in _FOLDERS.items():
+        for path in (_home() / folder).glob("*.json"):
+            # A file that is damaged, or from a newer version, is left as it is.
+            with suppress(OSError, ValueError):
+                saved: Saved = msgspec.json.decode(path.read_bytes(), type=kind)
+                if saved.format != FORMAT:
+                    continue
+                in_use, age = files.is_in_use(path), time.time() - path.stat().st_mtime
+                if age > saved.kept_for and not in_use:
+                    path.unlink()
+                else:
+                    found.append(((in_use, age), saved))
+    return [saved for _, saved in sorted(found, key=lambda each: each[0])]
+
+
+def write(saved: Saved) -> files.HeldFile:
+    # Unlike msgspec, json can write a name that is not valid Unicode, which it is for the server to refuse.
+    return files.write(saved.path, json.dumps(msgspec.to_builtins(saved)).encode())
+
+
+def forget(saved: Saved) -> None:
+    """Another terminal may have taken the same seat since, with a newer token. That one stays."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        if json.loads(saved.path.read_bytes())["token"] == saved.token:
+            saved.path.unlink()
+
+
+def forget_request(token: str) -> None:
+    with suppress(OSError):
+        _request_path(token).unlink()

@@ -1,0 +1,110 @@
+"""A terminal can be killed at any moment, and still get its seat back."""
+
+import json
+import signal
+import stat
+
+import pytest
+
+from tests.harness.processes import eventually
+from tests.harness.release import Release
+
+
+def saved(lab, folder):
+    return sorted((lab.folder / "state/noughts" / folder).glob("*.json"))
+
+
+async def killed_before_the_reply(lab, relay, args, is_stored):
+    """The server stores the request, and the terminal never hears of it."""
+    # A client's frames are masked. This is how each short text frame begins, and no handshake holds it.
+    relay.lose_replies_after = b"\x81"
+    command = await lab.command(*args)
+    await eventually(lambda: any(pipe.lose_replies for pipe in relay.pipes))
+    # Or else it would soon try again by itself.
+    relay.cut_off = True
+    await eventually(is_stored)
+    command.process.kill()
+    await command.process.wait()
+    relay.mend()
+    assert saved(lab, "seats") == []
+
+
+@pytest.mark.parametrize("way_back", ["resume", "the same command"])
+@pytest.mark.parametrize("way_in", ["join", "play", "quick"])
+async def test_a_terminal_killed_before_the_reply_gets_that_very_seat(lab, way_in, way_back):
+    server = await lab.server()
+    relay = await lab.relay(server.port)
+    other = await lab.peer(server, {"join": "create", "play": None, "quick": "quick_match"}[way_in])
+    args = ["join", other.room] if way_in == "join" else ["play", "--quick" if way_in == "quick" else "--public"]
+    args += ["--name", "Ann", "--server", relay.address]
+
+    async def her_seat():
+        states = (await other.do("list_rooms"))["rooms"] if way_in == "play" else [other.state]
+        seats = [(state["room"], mark, each) for state in states for mark, each in state["players"].items() if each]
+        found[:] = [(room, mark) for room, mark, each in seats if each["name"] == "Ann"]
+        return found
+
+    found = []
+    await killed_before_the_reply(lab, relay, args, her_seat)
+    [(room, mark)], [request] = found, saved(lab, "requests")
+    assert (stat.S_IMODE(request.stat().st_mode), json.loads(request.read_text())["format"]) == (0o600, 1)
+    command = await lab.command(*(["resume"] if way_back == "resume" else args))
+    await command.expect(f"Room {room}. You are {mark}.")
+    assert (len(saved(lab, "seats")), saved(lab, "requests")) == (1, [])
+
+
+async def test_a_seeker_killed_on_the_way_to_another_room_gets_the_seat_there(lab):
+    server = await lab.server()
+    relay = await lab.relay(server.port)
+    ann = await lab.command("play", "--quick", "--server", relay.address)
+    await ann.expect("Looking for")
+    fickle, patient = await lab.peer(server, "quick_match"), await lab.peer(server, "quick_match")
+    await ann.expect("X has 1:00")
+    relay.hold()
+    await fickle.do("leave")
+    await ann.expect("Looking for")
+    relay.pipes[0].lose_replies = True
+    relay.release()
+    await patient.until(lambda state: state["status"] == "playing")
+    ann.process.kill()
+    await ann.process.wait()
+    await (await lab.command("resume")).expect(f"Room {patient.room}. You are")
+
+
+async def test_a_refused_request_is_not_kept(lab, server):
+    await lab.failure("join", "222222", "--server", server.address)
+    await lab.failure("play", "--name", "\udcff", "--server", server.address)
+    assert saved(lab, "requests") == []
+
+
+async def test_joining_a_room_that_is_full_of_ones_own_seat_goes_back_to_it(lab, server):
+    x = await lab.peer(server, "create")
+    for _ in range(2):
+        o = await lab.command("join", x.room, "--server", server.address)
+        o.type("quit")
+        assert (await o.finish(), "You are O" in o.output) == (0, True)
+
+
+async def test_a_terminal_that_wakes_to_find_its_seat_gone_forgets_only_its_own_token(lab, server):
+    x = await lab.peer(server, "create")
+    old = await lab.command("join", x.room, "--server", server.address)
+    await old.expect("You are O")
+    old.process.send_signal(signal.SIGSTOP)
+    [file] = saved(lab, "seats")
+    await (await lab.peer(server, "resume", room=x.room, token=json.loads(file.read_text())["token"])).do("leave")
+    new = await lab.command("join", x.room, "--server", server.address)
+    await new.expect("You are O")
+    newer = file.read_text()
+    old.process.send_signal(signal.SIGCONT)
+    assert (await old.finish(), file.read_text()) == (1, newer)
+
+
+async def test_the_released_client_resumes_a_seat_saved_now_and_leaves_a_request_alone(lab):
+    server = await lab.server()
+    seeker = await lab.command("play", "--quick", "--server", server.address)
+    room = (await seeker.expect("Room "))[:6]
+    seeker.type("quit")
+    await seeker.finish()
+    [request] = saved(lab, "requests")
+    await (await Release(lab).command("resume")).expect(f"Room {room}. You are")
+    assert request.exists()

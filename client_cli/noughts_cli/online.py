@@ -113,7 +113,7 @@ def rooms(server: str | None) -> None:
         async with Client(str(address)) as client:
             listed = await client.list_rooms()
         for state in listed:
-            names = " v ".join(words.name(state, mark) for mark, player in state.players.items() if player)
+            names = " v ".join(words.who(state, mark) for mark, player in state.players.items() if player)
             verb = "join" if state.status == "waiting" else "watch"
             print(f"{state.room}  {printable(state.status):<8}  {words.time_control(state):<7}  {names}")
             print(f"        noughts {verb} {state.room}{address.option}")

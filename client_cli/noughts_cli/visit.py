@@ -5,7 +5,9 @@ from collections.abc import Callable
 from noughts.protocol.replies import State
 from noughts_cli import words
 from noughts_cli.address import Address
+from noughts_cli.choices import Choices
 from noughts_cli.client import Client
+from noughts_cli.news import news
 from noughts_cli.saved.entries import QuickMatch
 from noughts_cli.saved.keeper import Keeper
 
@@ -28,6 +30,16 @@ class Visit:
     @property
     def link(self) -> str:
         return self.address.link(self.client.state.room)
+
+    @property
+    def choices(self) -> Choices:
+        return Choices(self.client.state, self.client.mark, self.client.time_until)
+
+    async def accept(self) -> None:
+        await (self.client.rematch() if self.client.state.result else self.client.accept_draw())
+
+    async def decline(self) -> None:
+        await (self.client.decline_rematch() if self.client.state.result else self.client.decline_draw())
 
     async def leave(self) -> None:
         self.leaving = True
@@ -56,9 +68,9 @@ class Visit:
     def _changed(self) -> None:
         client = self.client
         before, self._state = self._state, client.state
-        said = words.news(before, client.state, client.mark)
+        said = news(before, client.state, client.mark)
         if client.connected != self._connected and not client.ended:
             self._connected = client.connected
-            said.insert(0, "Reconnected." if client.connected else words.RECONNECTING)
+            said.insert(0, "Reconnected." if client.connected else words.reconnecting(client.state, client.mark))
         self._save()
         self.on_change(before, said)

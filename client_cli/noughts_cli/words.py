@@ -1,14 +1,17 @@
-"""What both terminal modes say about a room. `me` is the reader's mark, or None for a spectator."""
+"""What both terminal modes say about a room. `me` is the reader's mark, or None for a spectator.
+
+A later server may send a status, a reason or a level of bot that is not known here. Each has words to fall back on.
+"""
 
 import math
 
 from noughts.game.board import MARKS, OTHER, Mark
 from noughts.game.wording import listed_lines
 from noughts.protocol.names import printable
-from noughts.protocol.replies import Deadline, State
-from noughts_cli.client import Client
+from noughts.protocol.replies import State
 
-RECONNECTING = "Connection lost. Reconnecting..."
+_HOW_LOST = {"resignation": "resigned", "timeout": "ran out of time", "abandoned": "abandoned the game"}
+_DRAWS = {"agreement": "Draw by agreement.", "full_board": "Draw: the board is full."}
 
 
 def name(state: State, mark: Mark) -> str:
@@ -16,8 +19,10 @@ def name(state: State, mark: Mark) -> str:
     return printable(player.name) if player else "(empty seat)"
 
 
-def who(state: State, mark: Mark, me: Mark | None) -> str:
-    return "You" if mark == me else f"{name(state, mark)} ({mark})"
+def who(state: State, mark: Mark, me: Mark | None = None) -> str:
+    """A name is always followed by its mark. A bot is shown there, where no name can reach."""
+    player = state.players[mark]
+    return "You" if mark == me else f"{name(state, mark)} ({mark}{', bot' if player and player.bot else ''})"
 
 
 def clock(seconds: float) -> str:
@@ -32,29 +37,33 @@ def time_control(state: State) -> str:
     return f"{control.initial:g}+{control.increment:g}" if control else "untimed"
 
 
-def against_bot(state: State, me: Mark | None) -> bool:
-    opponent = state.players[OTHER[me]] if me else None
-    return bool(opponent and opponent.bot)
+def reconnecting(state: State, me: Mark | None) -> str:
+    """The opponent may have moved since, so a clock may be running even if it was not."""
+    warning = f" {'Your clock' if me else 'A clock'} may be running." if state.clock and state.turn else ""
+    return f"Connection lost. Reconnecting...{warning}"
 
 
 def status(state: State, me: Mark | None) -> str:
     if state.turn:
         return f"Your move ({me})." if state.turn == me else f"{who(state, state.turn, me)} to move."
     result = state.result
+    if result is None and state.status != "waiting":
+        return f"The room is {printable(state.status)}."
     if result is None:
         return "Looking for an opponent..." if state.quick else "Waiting for an opponent."
     if result.winner is None:
-        return "Draw by agreement." if result.reason == "agreement" else "Draw: the board is full."
+        return _DRAWS.get(result.reason, "Draw.")
     wins = f"{who(state, result.winner, me)} {'win' if result.winner == me else 'wins'}"
     if result.lines:
         return f"{wins} on {listed_lines(result.lines)}."
-    how = {"resignation": "resigned", "timeout": "ran out of time", "abandoned": "abandoned the game"}
+    if result.reason not in _HOW_LOST:
+        return f"{wins}."
     loser = OTHER[result.winner]
-    return f"{wins}: {'you' if loser == me else who(state, loser, me)} {how[result.reason]}."
+    return f"{wins}: {'you' if loser == me else who(state, loser, me)} {_HOW_LOST[result.reason]}."
 
 
 def score(state: State) -> str:
-    wins = [f"{who(state, mark, None)} {player.score}" for mark in MARKS if (player := state.players[mark])]
+    wins = [f"{who(state, mark)} {player.score}" for mark in MARKS if (player := state.players[mark])]
     return f"Score: {', '.join(wins)}, draws {state.draws}."
 
 
@@ -67,47 +76,5 @@ def offer(state: State, me: Mark | None) -> str | None:
     )
 
 
-def countdown(client: Client, deadline: Deadline) -> str:
-    subject, left = who(client.state, deadline.mark, client.mark), f"{math.ceil(client.time_until(deadline))} s"
-    if deadline.kind == "first_move":
-        return f"{subject} must make a first move within {left}."
-    outcome = "The seat is freed" if deadline.kind == "seat_freed" else "They forfeit the game"
-    return f"{subject} is offline. {outcome} in {left}."
-
-
 def review_command(state: State) -> str:
     return f"noughts review {' '.join(state.moves)}"
-
-
-def news(before: State, after: State, me: Mark | None) -> list[str]:
-    """What has happened between two states, apart from a standing offer, a countdown or the result."""
-    if before.room != after.room:
-        return ["Found an opponent."] if after.status == "playing" else []
-    said = []
-    same_game = before.game == after.game
-    if not same_game:
-        said.append(f"Game {after.game} begins." + (f" You are {me}." if me else ""))
-    for mark in MARKS if same_game else ():
-        said += _about_player(before, after, mark, me)
-    for ply in range(len(before.moves) if same_game else 0, len(after.moves)):
-        said.append(f"{who(after, MARKS[ply % 2], me)} played {after.moves[ply]}.")
-    return said
-
-
-def _about_player(before: State, after: State, mark: Mark, me: Mark | None) -> list[str]:
-    was, now, subject = before.players[mark], after.players[mark], who(after, mark, me)
-    if was is None or now is None:
-        return [f"{subject} joined."] if now else [f"{who(before, mark, me)} left."] if was else []
-    said = []
-    if now.left and not was.left:
-        said.append(f"{subject} left the room.")
-    elif now.online and not was.online and mark != me:
-        said.append(f"{subject} is back.")
-    elif was.online and not now.online and all(each.mark != mark for each in after.deadlines):
-        said.append(f"{subject} is offline.")
-    whose = "Your" if mark == me else f"{name(after, mark)}'s"
-    if was.can_offer_draw and not now.can_offer_draw:
-        said.append(f"{whose} draw offer was declined.")
-    if before.rematch_offer == mark and after.rematch_offer is None and not now.left:
-        said.append(f"{whose} rematch offer was declined.")
-    return said

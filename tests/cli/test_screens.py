@@ -2,11 +2,12 @@
 
 from contextlib import asynccontextmanager
 from random import Random
+from types import SimpleNamespace
 
 from textual.events import Key
 
 from noughts.game.practice import begin
-from noughts_cli import Client
+from noughts_cli import Client, words
 from noughts_cli.address import Address
 from noughts_cli.screens.analysis import AnalysisScreen
 from noughts_cli.screens.app import NoughtsApp
@@ -14,6 +15,7 @@ from noughts_cli.screens.board import BoardView
 from noughts_cli.screens.game import GameScreen
 from noughts_cli.screens.practice import PracticeScreen
 from noughts_cli.visit import Visit
+from tests.harness.later_server import later_server
 from tests.harness.plain_game import empties
 from tests.harness.processes import eventually
 
@@ -83,6 +85,70 @@ async def test_one_key_seats_a_bot_hints_are_off_until_asked_for_and_resigning_a
         assert client.state.result is None
         await pilot.press("r", "y")
         await shows(pilot, "you resigned")
+
+
+async def test_m_accepts_a_rematch_too_and_says_how_long_to_wait_after_a_decline(lab, server):
+    async with in_room(server) as (pilot, client):
+        o = await lab.peer(server, "join", room=client.state.room)
+        await o.do("resign")
+        await shows(pilot, "m rematch")
+        await pilot.press("m")
+        await o.until(lambda state: state["rematch_offer"])
+        await o.do("decline_rematch")
+        await shows(pilot, "Your rematch offer was declined.", "You can offer a rematch again in")
+        assert "m rematch" not in text_of(pilot)
+        await o.do("rematch")
+        await shows(pilot, "offers a rematch")
+        await pilot.press("m")
+        await shows(pilot, "Game 2 begins.")
+
+
+async def test_a_key_that_is_not_offered_says_why_until_that_is_no_longer_so(lab, server):
+    async with in_room(server, public=True) as (pilot, client):
+        o = await lab.peer(server, "join", room=client.state.room)
+        await shows(pilot, "You must move within")
+        await pilot.press("d", "y")
+        await o.until(lambda state: state["draw_offer"])
+        await o.do("decline_draw")
+        await shows(pilot, "was declined")
+        await pilot.press("d")
+        await shows(pilot, "Make a move before you offer again.")
+        await pilot.press("b", "2")
+        await shows(pilot, "d offer a draw")
+        assert "Make a move" not in text_of(pilot)
+
+
+async def test_a_name_is_set_in_the_room_and_leaving_before_the_first_move_is_free(lab, server):
+    async with in_room(server) as (pilot, client):
+        o = await lab.peer(server, "join", room=client.state.room)
+        await shows(pilot, "r resign", "i name", "l leave")
+        await pilot.press("i", "x", "escape", "i", *"Quill", "enter")
+        await shows(pilot, "You are now Quill (X).")
+        await o.do("rename", name="Bo")
+        await shows(pilot, "Anonymous (O) is now Bo (O).")
+        await pilot.press("l")
+        await shows(pilot, "costs you nothing")
+        await pilot.press("y")
+        assert (await o.until(lambda state: state["status"] == "waiting"))["players"]["O"]["score"] == 0
+
+
+async def test_the_clock_counts_on_while_the_connection_is_down(lab, server):
+    relay = await lab.relay(server.port)
+    async with in_room(relay, bot="easy", clock=(60, 0)) as (pilot, client):
+        await client.move("b2")
+        relay.kill()
+        await shows(pilot, "Your clock may be running.")
+        await shows(pilot, words.clock(client.time_left("X") - 1.5))
+
+
+async def test_a_bot_is_marked_and_values_from_a_later_server_are_taken_in_its_stride(server):
+    async with later_server(server) as address:
+        async with in_room(SimpleNamespace(address=address)) as (pilot, _):
+            await shows(pilot, "The room is adjourned.", "A deadline for you")
+        async with in_room(SimpleNamespace(address=address), bot="easy") as (pilot, _):
+            await shows(pilot, "O Easy bot bot")
+            await pilot.press("r", "y")
+            await shows(pilot, "Easy bot (O, bot) wins.")
 
 
 async def test_the_analysis_board_passes_through_an_impossible_position():

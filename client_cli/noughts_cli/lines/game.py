@@ -5,12 +5,14 @@ import sys
 from collections.abc import Awaitable, Callable
 
 from noughts.game.analysis import analyze
-from noughts.game.board import MARKS, OTHER, board_of
+from noughts.game.board import MARKS, board_of
 from noughts.game.notation import Unreadable, quoted, read_cell
 from noughts.game.review import review
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.replies import State
 from noughts_cli import drawing, words
+from noughts_cli.choices import Act
+from noughts_cli.countdowns import countdowns, describe, free_to_leave
 from noughts_cli.drawing import show as say
 from noughts_cli.errors import Unreachable
 from noughts_cli.lines.keyboard import read_lines
@@ -27,9 +29,13 @@ hint          label every cell; only against a bot
 board         show the board and the clocks again
 review        go through a finished game
 rematch       offer another game
-leave         give up your seat for good
+name Ann      set or change your name
+leave         give up your seat for good; free before the room's first move
 help          show this list
 quit          close the client; this does not resign"""
+
+# What a command counts as, if it is not always possible, and the doing of it.
+Command = tuple[Act | None, Callable[[], Awaitable[object] | None]]
 
 
 class LineGame:
@@ -38,20 +44,21 @@ class LineGame:
         self._scripted = not sys.stdin.isatty()
         self._changed = asyncio.Event()
         client = visit.client
-        self._commands: dict[str, Callable[[], Awaitable[object] | None]] = {
-            "draw": client.offer_draw,
-            "accept": lambda: client.rematch() if self._rematch_offered() else client.accept_draw(),
-            "decline": lambda: client.decline_rematch() if self._rematch_offered() else client.decline_draw(),
-            "resign": client.resign,
-            "bot": client.add_bot,
-            "bot perfect": client.add_bot,
-            "bot easy": lambda: client.add_bot("easy"),
-            "hint": self._hint,
-            "board": self._show,
-            "review": self._review,
-            "rematch": client.rematch,
-            "leave": visit.leave,
-            "help": lambda: say(HELP),
+        self._commands: dict[str, Command] = {
+            "draw": (Act.OFFER_DRAW, client.offer_draw),
+            "accept": (Act.ANSWER, visit.accept),
+            "decline": (Act.ANSWER, visit.decline),
+            "resign": (Act.RESIGN, client.resign),
+            "bot": (Act.ADD_BOT, client.add_bot),
+            "bot perfect": (Act.ADD_BOT, client.add_bot),
+            "bot easy": (Act.ADD_BOT, lambda: client.add_bot("easy")),
+            "hint": (Act.HINT, lambda: say(drawing.analysis(analyze(board_of(client.state.board, "X"))))),
+            "board": (None, self._show_all),
+            "review": (Act.REVIEW, lambda: say(drawing.review(review(client.state.moves)))),
+            "rematch": (Act.REMATCH, client.rematch),
+            "name": (Act.RENAME, lambda: say("Type your name after it, as in: name Ann")),
+            "leave": (Act.LEAVE, visit.leave),
+            "help": (None, lambda: say(HELP)),
         }
 
     async def run(self) -> None:
@@ -70,9 +77,14 @@ class LineGame:
         timed = f" Clock: {words.time_control(state)}." if state.clock else ""
         say(f"Room {state.room}. {f'You are {me}' if me else 'You are watching'}.{timed} Type help for the commands.")
         if state.status != "waiting":
-            say(" v ".join(f"{words.name(state, mark)} ({mark})" for mark in MARKS))
+            say(" v ".join(words.who(state, mark) for mark in MARKS))
+        self._show_all()
+
+    def _show_all(self) -> None:
         self._show()
         self._say_standing(None)
+        if not self._client.connected:
+            say(words.reconnecting(self._client.state, self._client.mark))
 
     def _on_change(self, before: State, news: list[str]) -> None:
         state = self._client.state
@@ -106,11 +118,12 @@ class LineGame:
         """Offers and countdowns, each once."""
         state, me = self._client.state, self._client.mark
         if (offer := words.offer(state, me)) and not (before and words.offer(before, me) == offer):
-            mine_to_answer = me and OTHER[me] in (state.draw_offer, state.rematch_offer)
-            say(offer + (" Type accept or decline." if mine_to_answer else ""))
-        for deadline in state.deadlines:
-            if not (before and deadline in before.deadlines):
-                say(words.countdown(self._client, deadline))
+            say(offer + (" Type accept or decline." if self._visit.choices.allows(Act.ANSWER) else ""))
+        for countdown in countdowns(state):
+            if not (before and countdown in countdowns(before)):
+                say(describe(countdown, state, me, self._client.time_until))
+        if (free := free_to_leave(state, me)) and not (before and free_to_leave(before, me)):
+            say(f"{free} Type leave.")
 
     async def _until(self, ready: Callable[[], bool]) -> None:
         """Also returns when the room is lost."""
@@ -124,36 +137,34 @@ class LineGame:
             return me is None or state.rematch_offer != me
         return me is not None and state.turn == me
 
-    def _rematch_offered(self) -> bool:
-        state, me = self._client.state, self._client.mark
-        return me is not None and state.rematch_offer == OTHER[me]
-
     async def _obey_input(self) -> None:
         lines = read_lines()
         while (line := await lines.get()) is not None:
-            command = " ".join(line.lower().split())
-            if command in ("quit", "exit", "q"):
+            command = " ".join(line.split())
+            if command.lower() in ("quit", "exit", "q"):
                 return
             if command:
                 await self._obey(command)
         if self._scripted:
             await self._until(lambda: self._client.state.result is not None or self._needs_input())
 
-    async def _obey(self, command: str) -> None:
-        while True:
-            try:
-                if pending := self._commands.get(command, lambda: self._move(command))():
-                    await pending
-            except Refused as refusal:
-                if self._scripted and refusal.code == Code.UNAVAILABLE and command not in self._commands:
-                    await self._await_the_store()
-                    if read_cell(command) not in self._client.state.moves:
-                        continue
-                else:
-                    say(refusal.message)
-            except (Unreadable, Unreachable) as error:
-                say(str(error))
-            return
+    async def _obey(self, text: str) -> None:
+        word, _, rest = text.partition(" ")
+        try:
+            if word.lower() == "name" and rest:
+                await self._do(Act.RENAME, lambda: self._client.rename(rest))
+            elif command := self._commands.get(text.lower()):
+                await self._do(*command)
+            else:
+                await self._move(text.lower())
+        except (Refused, Unreadable, Unreachable) as error:
+            say(str(error))
+
+    async def _do(self, act: Act | None, doing: Callable[[], Awaitable[object] | None]) -> None:
+        if why_not := act and self._visit.choices.why_not(act):
+            say(why_not)
+        elif pending := doing():
+            await pending
 
     async def _await_the_store(self) -> None:
         """A script's later moves make no sense without this one, and the server sends a state when it can save."""
@@ -165,17 +176,14 @@ class LineGame:
         if len(text) > 3:
             raise Unreadable(f"{quoted(text)} is not a cell or a command. Type help for the list.")
         cell = read_cell(text)
-        if self._scripted and self._client.mark:
-            await self._until(self._needs_input)
-        await self._client.move(cell)
-
-    def _hint(self) -> None:
-        state = self._client.state
-        if state.turn and words.against_bot(state, self._client.mark):
-            say(drawing.analysis(analyze(board_of(state.board, "X"))))
-        else:
-            say("Hints are only for a game in progress against a bot.")
-
-    def _review(self) -> None:
-        state = self._client.state
-        say(drawing.review(review(state.moves)) if state.result else "The review is ready when the game ends.")
+        while True:
+            if self._scripted and self._client.mark:
+                await self._until(self._needs_input)
+            try:
+                return await self._do(Act.MOVE, lambda: self._client.move(cell))
+            except Refused as refusal:
+                if not (self._scripted and refusal.code == Code.UNAVAILABLE):
+                    raise
+            await self._await_the_store()
+            if cell in self._client.state.moves:
+                return None

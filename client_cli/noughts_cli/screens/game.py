@@ -2,18 +2,22 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from typing import NamedTuple
 
 from rich.text import Text
 from textual.message import Message
 
 from noughts.game.analysis import analyze
-from noughts.game.board import OTHER, Cell, Mark, board_of
+from noughts.game.board import Cell, Mark, board_of
 from noughts.game.review import review
 from noughts.protocol.errors import Refused
 from noughts.protocol.replies import State
 from noughts_cli import words
+from noughts_cli.choices import Act, is_untouched
+from noughts_cli.countdowns import countdowns, describe, free_to_leave
 from noughts_cli.errors import Problem, Unreachable
 from noughts_cli.screens.app import NoughtsApp
+from noughts_cli.screens.ask_name import AskName
 from noughts_cli.screens.board import COLOURS, FAINT, Picture
 from noughts_cli.screens.confirm import Confirm
 from noughts_cli.screens.page import Keys, Page
@@ -21,6 +25,13 @@ from noughts_cli.screens.review import ReviewScreen
 from noughts_cli.visit import Visit
 
 Request = Callable[[], Awaitable[object]]
+
+
+class Control(NamedTuple):
+    act: Act | None
+    label: str | None
+    """None for a key that works without being listed."""
+    doing: Callable[[], object]
 
 
 async def show(visit: Visit) -> None:
@@ -44,6 +55,8 @@ class GameScreen(Page):
         self._visit, self._client = visit, visit.client
         self._hints = False
         self._notice = ""
+        # What was last tried in vain. Its reason is worked out afresh, so it counts down, and goes once it is untrue.
+        self._tried: Act | None = None
 
     def on_mount(self) -> None:
         self._visit.on_change = self._on_change
@@ -51,7 +64,7 @@ class GameScreen(Page):
 
     def _on_change(self, before: State, news: list[str]) -> None:
         if news or before.version != self._client.state.version:
-            self._notice = " ".join(news)
+            self._notice, self._tried = " ".join(news), None
         self.post_message(self.Changed())
 
     def on_game_screen_changed(self) -> None:
@@ -62,11 +75,22 @@ class GameScreen(Page):
 
     def _tick(self) -> None:
         state = self._client.state
-        if self._client.connected and (state.deadlines or (state.clock and state.clock.running)):
+        waits = any(player and player.rematch_after for player in state.players.values())
+        if waits or countdowns(state) or (state.clock and state.clock.running):
             self.redraw()
 
     def choose(self, cell: Cell) -> None:
-        self._send(lambda: self._client.move(cell))
+        self._try(Act.MOVE, lambda: self._send(lambda: self._client.move(cell)))
+
+    def action_press(self, key: str) -> None:
+        if control := self._controls().get(key):
+            self._try(control.act, control.doing)
+
+    def _try(self, act: Act | None, doing: Callable[[], object]) -> None:
+        self._tried = act if act and not self._visit.choices.allows(act) else None
+        if self._tried is None:
+            doing()
+        self.redraw()
 
     def _send(self, request: Request) -> None:
         async def send() -> None:
@@ -88,42 +112,66 @@ class GameScreen(Page):
     def _toggle_hints(self) -> None:
         self._hints = not self._hints
 
-    def keys(self) -> Keys:
-        client, send = self._client, self._send
-        state, me = client.state, client.mark
-        keys: Keys = {}
-        if me and state.status == "waiting":
-            keys["p"] = ("Perfect bot", lambda: send(lambda: client.add_bot("perfect")))
-            keys["e"] = ("Easy bot", lambda: send(lambda: client.add_bot("easy")))
-            if not state.quick:
-                keys["k"] = ("copy the command", lambda: self._copy(self._visit.join_command))
-        elif me and state.turn:
-            if state.draw_offer == OTHER[me]:
-                keys["y"] = ("accept the draw", lambda: send(client.accept_draw))
-                keys["n"] = ("decline", lambda: send(client.decline_draw))
-            elif state.draw_offer is None and (mine := state.players[me]) and mine.can_offer_draw:
-                # It asks first, as d is easily typed for a column, and a bot accepts at once.
-                keys["d"] = ("offer a draw", lambda: self._confirm("Offer a draw?", client.offer_draw))
-            keys["r"] = ("resign", lambda: self._confirm("Resign this game?", client.resign))
-            if words.against_bot(state, me):
-                keys["h"] = ("hide hints" if self._hints else "hints", self._toggle_hints)
+    def _ask_name(self) -> None:
+        def rename(name: str | None) -> None:
+            if name is not None:
+                self._send(lambda: self._client.rename(name))
+
+        assert self._client.mark
+        self.app.push_screen(AskName(words.name(self._client.state, self._client.mark)), rename)
+
+    def _ask_to_leave(self) -> None:
+        state = self._client.state
+        if not state.turn:
+            self._confirm("Give up your seat for good?", self._visit.leave)
+        elif is_untouched(state):
+            self._confirm("Leave the room? Before the first move it costs you nothing.", self._visit.leave)
+        else:
+            self._confirm("Resign this game, and give up your seat for good?", self._visit.leave)
+
+    def _controls(self) -> dict[str, Control]:
+        visit, client, send, state = self._visit, self._client, self._send, self._client.state
+        # An offer in return accepts, so d and m still work while only y and n are listed.
+        answering = visit.choices.allows(Act.ANSWER)
+        controls = {
+            "p": Control(Act.ADD_BOT, "Perfect bot", lambda: send(lambda: client.add_bot("perfect"))),
+            "e": Control(Act.ADD_BOT, "Easy bot", lambda: send(lambda: client.add_bot("easy"))),
+            "y": Control(
+                Act.ANSWER, "accept rematch" if state.result else "accept the draw", lambda: send(visit.accept)
+            ),
+            "n": Control(Act.ANSWER, "decline", lambda: send(visit.decline)),
+            # It asks first, as d is easily typed for a column, and a bot accepts at once.
+            "d": Control(
+                Act.OFFER_DRAW,
+                None if answering else "offer a draw",
+                lambda: self._confirm("Accept the draw?" if answering else "Offer a draw?", client.offer_draw),
+            ),
+            "r": Control(Act.RESIGN, "resign", lambda: self._confirm("Resign this game?", client.resign)),
+            "h": Control(Act.HINT, "hide hints" if self._hints else "hints", self._toggle_hints),
+            "m": Control(Act.REMATCH, None if answering else "rematch", lambda: send(client.rematch)),
+            "v": Control(Act.REVIEW, "review", lambda: self.app.push_screen(ReviewScreen(review(state.moves)))),
+        }
+        if state.status == "waiting" and not state.quick:
+            controls["k"] = Control(None, "copy the command", lambda: self._copy(visit.join_command))
         elif state.result:
-            if me and state.rematch_offer == OTHER[me]:
-                keys["y"] = ("accept rematch", lambda: send(client.rematch))
-                keys["n"] = ("decline", lambda: send(client.decline_rematch))
-            elif me and not (state.rematch_offer or any(each and each.left for each in state.players.values())):
-                keys["m"] = ("rematch", lambda: send(client.rematch))
-            if state.moves:
-                keys["v"] = ("review", lambda: self.app.push_screen(ReviewScreen(review(state.moves))))
-                keys["k"] = ("copy moves", lambda: self._copy(words.review_command(state)))
-        if me and not state.turn:
-            keys["l"] = ("leave", lambda: self._confirm("Give up your seat for good?", self._visit.leave))
-        return {**keys, "q": ("quit", self.app.exit)}
+            controls["k"] = Control(Act.REVIEW, "copy moves", lambda: self._copy(words.review_command(state)))
+        if client.mark:
+            controls["i"] = Control(Act.RENAME, "name", self._ask_name)
+            controls["l"] = Control(Act.LEAVE, "leave", self._ask_to_leave)
+        return {**controls, "q": Control(None, "quit", self.app.exit)}
+
+    def keys(self) -> Keys:
+        allows = self._visit.choices.allows
+        return {
+            key: (label, doing)
+            for key, (act, label, doing) in self._controls().items()
+            if label and (act is None or allows(act))
+        }
 
     def redraw(self) -> None:
-        client = self._client
+        client, choices = self._client, self._visit.choices
         state, me = client.state, client.mark
-        hinted = self._hints and state.turn and words.against_bot(state, me)
+        hinted = self._hints and choices.allows(Act.HINT)
         labels = analyze(board_of(state.board, "X")).cells if hinted else {}
         tags = dict.fromkeys(state.moves[-1:], "last")
         self.board.show(Picture(state.board, tags, state.result, labels, playable=bool(me and state.turn)))
@@ -131,7 +179,8 @@ class GameScreen(Page):
         panel: list[Text | str] = [*self._player("X"), *self._player("O"), ""]
         panel.append(Text(words.status(state, me), "bold reverse" if me and state.turn == me else "bold"))
         panel += [Text(line, "bold #f0c674") for line in [words.offer(state, me)] if line]
-        panel += [Text(words.countdown(client, deadline), "#f0c674") for deadline in state.deadlines]
+        timely = [describe(each, state, me, client.time_until) for each in countdowns(state)]
+        panel += [Text(line, "#f0c674") for line in (*timely, free_to_leave(state, me), choices.rematch_wait) if line]
         panel.append("")
         if label := labels.get(self.board.cursor):
             panel.append(f"{self.board.cursor}: {label['why']}")
@@ -149,10 +198,11 @@ class GameScreen(Page):
     def _notices(self) -> str:
         state = self._client.state
         if not self._client.connected:
-            return words.RECONNECTING
+            return words.reconnecting(state, self._client.mark)
+        notice = (self._tried and self._visit.choices.why_not(self._tried)) or self._notice
         if state.status == "waiting" and not state.quick:
-            return f"{self._notice or 'To invite someone, pass this on:'}\n{self._visit.join_command}"
-        return f"{self._notice}\n{words.review_command(state)}" if state.result and state.moves else self._notice
+            return f"{notice or 'To invite someone, pass this on:'}\n{self._visit.join_command}"
+        return f"{notice}\n{words.review_command(state)}" if state.result and state.moves else notice
 
     def _player(self, mark: Mark) -> list[Text]:
         client = self._client
@@ -160,7 +210,10 @@ class GameScreen(Page):
         facts = [] if left is None else [words.clock(left)]
         if mark == client.mark:
             facts.append("you")
-        elif player and not player.bot and client.connected:
+        elif player and player.bot:
+            # On a line of its own, where no name can reach.
+            facts.append("bot")
+        elif player and client.connected:
             facts.append("left" if player.left else "online" if player.online else "offline")
         pointer = "▶" if client.state.turn == mark else " "
         name = Text.assemble(f"{pointer} ", (mark, f"bold {COLOURS[mark]}"), f" {words.name(client.state, mark)}")

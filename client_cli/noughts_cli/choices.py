@@ -1,0 +1,114 @@
+"""What a person in a room may do just now, for both terminal modes. The server still has the last word."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from noughts.game.board import OTHER, Mark
+from noughts.protocol.replies import Player, State
+
+
+class Act(Enum):
+    ADD_BOT = auto()
+    MOVE = auto()
+    OFFER_DRAW = auto()
+    ANSWER = auto()
+    """Accept or decline the other side's offer, of a draw or of a rematch."""
+    RESIGN = auto()
+    HINT = auto()
+    REMATCH = auto()
+    """Offer one, or accept the other side's."""
+    REVIEW = auto()
+    RENAME = auto()
+    LEAVE = auto()
+
+
+_ALWAYS = {Act.RENAME, Act.LEAVE}
+_ALLOWED = {
+    "waiting": {*_ALWAYS, Act.ADD_BOT},
+    "playing": {*_ALWAYS, Act.MOVE, Act.OFFER_DRAW, Act.ANSWER, Act.RESIGN, Act.HINT},
+    "finished": {*_ALWAYS, Act.REMATCH, Act.ANSWER, Act.REVIEW},
+}
+_FOR_SPECTATORS = {Act.REVIEW, Act.LEAVE}
+_NO_HINTS = "Hints are only for a game in progress against a bot."
+_NOT_NOW = {
+    Act.ADD_BOT: "Both seats are taken, so there is none for a bot.",
+    Act.HINT: _NO_HINTS,
+    Act.REVIEW: "The review is ready when the game ends.",
+}
+_OTHERWISE = {
+    "waiting": "The game has not started. Wait for an opponent, or add a bot.",
+    "playing": "This game is still going on. Finish it first.",
+    "finished": "The game is over. Ask for a rematch to play again.",
+}
+
+
+def is_untouched(state: State) -> bool:
+    """Before the room's first move, a seat can be given up at no cost."""
+    return state.game == 1 and not state.moves and state.result is None
+
+
+@dataclass(frozen=True, slots=True)
+class Choices:
+    state: State
+    me: Mark | None
+    time_until: Callable[[int], float]
+
+    def allows(self, act: Act) -> bool:
+        return self.why_not(act) is None
+
+    def why_not(self, act: Act) -> str | None:
+        if self.me is None and act not in _FOR_SPECTATORS:
+            return "You are watching this room. Only its players can do that."
+        if act not in _ALLOWED.get(self.state.status, _ALWAYS):
+            return _NOT_NOW.get(act) or _OTHERWISE.get(self.state.status, "That cannot be done just now.")
+        match act:
+            case Act.MOVE if self.state.turn != self.me:
+                return f"It is {self.state.turn}'s turn. Wait for their move."
+            case Act.ANSWER if not self._is_offered:
+                return "Your opponent has made no offer."
+            case Act.HINT if not (self._opponent and self._opponent.bot):
+                return _NO_HINTS
+            case Act.REVIEW if not self.state.moves:
+                return "No move was made, so there is nothing to review."
+            case Act.OFFER_DRAW if not self._is_offered:
+                return self._why_no_draw()
+            case Act.REMATCH if not self._is_offered:
+                return self._why_no_rematch()
+        return None
+
+    @property
+    def rematch_wait(self) -> str | None:
+        """Says for how long a declined offer keeps this player from making another."""
+        after = self._mine.rematch_after if self._mine else None
+        seconds = math.ceil(self.time_until(after)) if after else 0
+        if not seconds or self._is_offered or (self._opponent and self._opponent.left):
+            return None
+        return f"You can offer a rematch again in {seconds} s."
+
+    def _why_no_draw(self) -> str | None:
+        if self.state.draw_offer:
+            return "Your draw offer stands. Wait for the answer."
+        if self._mine and not self._mine.can_offer_draw:
+            return "Your last offer was declined. Make a move before you offer again."
+        return None
+
+    def _why_no_rematch(self) -> str | None:
+        if self._opponent is None or self._opponent.left:
+            return "Your opponent has left the room. Start a new one to play again."
+        if self.state.rematch_offer:
+            return "Your rematch offer stands. Wait for the answer."
+        return self.rematch_wait
+
+    @property
+    def _mine(self) -> Player | None:
+        return self.state.players[self.me] if self.me else None
+
+    @property
+    def _opponent(self) -> Player | None:
+        return self.state.players[OTHER[self.me]] if self.me else None
+
+    @property
+    def _is_offered(self) -> bool:
+        return self.me is not None and OTHER[self.me] in (self.state.draw_offer, self.state.rematch_offer)

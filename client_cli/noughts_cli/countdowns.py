@@ -1,0 +1,45 @@
+"""Each countdown in a room, in words for its reader. `me` is their mark, or None for a spectator."""
+
+import math
+from collections.abc import Callable
+
+from noughts.game.board import OTHER, Mark
+from noughts.protocol.replies import Deadline, State
+from noughts_cli.choices import is_untouched
+from noughts_cli.words import who
+
+ABSENCES = ("abandoned", "seat_freed")
+_MOVE_DUE = "move_due"
+
+
+def countdowns(state: State) -> list[Deadline]:
+    due = [Deadline(state.turn, _MOVE_DUE, state.move_due)] if state.turn and state.move_due else []
+    return [*state.deadlines, *due]
+
+
+def describe(countdown: Deadline, state: State, me: Mark | None, time_until: Callable[[int], float]) -> str:
+    mark, seconds = countdown.mark, math.ceil(time_until(countdown.at))
+    subject, is_mine = who(state, mark, me), mark == me
+    if countdown.kind == "first_move":
+        return f"{subject} must make a first move within {seconds} s."
+    if countdown.kind == _MOVE_DUE:
+        waiting = state.players[OTHER[mark]]
+        # It cannot fall while nobody is there to wait.
+        if not (seconds or (waiting and waiting.online)):
+            return f"{subject} must move before {who(state, OTHER[mark], me)} is back."
+        return f"{subject} must move within {seconds} s."
+    if countdown.kind not in ABSENCES:
+        return f"A deadline for {'you' if is_mine else subject} falls in {seconds} s."
+    if is_mine:
+        loss = "lose your seat" if countdown.kind == "seat_freed" else "forfeit the game"
+        return f"You count as offline, and {loss} in {seconds} s."
+    outcome = "The seat is freed" if countdown.kind == "seat_freed" else "They forfeit the game"
+    return f"{subject} is offline. {outcome} in {seconds} s."
+
+
+def free_to_leave(state: State, me: Mark | None) -> str | None:
+    """For someone whose opponent has gone before the room's first move, and may never come back."""
+    opponent = state.players[OTHER[me]] if me else None
+    if opponent and not opponent.online and is_untouched(state):
+        return "No move has been made, so you can leave at no cost."
+    return None

@@ -1,0 +1,61 @@
+"""What has happened between two states, apart from a standing offer, a countdown or the result."""
+
+from noughts.game.board import MARKS, OTHER, Mark
+from noughts.protocol.replies import Player, State
+from noughts_cli.countdowns import ABSENCES
+from noughts_cli.words import name, who
+
+
+def news(before: State, after: State, me: Mark | None) -> list[str]:
+    if before.room != after.room:
+        return [f"Found an opponent: {who(after, OTHER[me])}. You are {me}."] if me and after.turn else []
+    said = []
+    same_game = before.game == after.game
+    for mark in MARKS:
+        said += _new_name(before, after, mark, me)
+    if not same_game:
+        said.append(f"Game {after.game} begins." + (f" You are {me}." if me else ""))
+    for mark in MARKS if same_game else ():
+        said += _about_player(before, after, mark, me)
+    for ply in range(len(before.moves) if same_game else 0, len(after.moves)):
+        said.append(f"{who(after, MARKS[ply % 2], me)} played {after.moves[ply]}.")
+    return said
+
+
+def _new_name(before: State, after: State, mark: Mark, me: Mark | None) -> list[str]:
+    """By the seat, as a rematch may have swapped the marks."""
+    now = after.players[mark]
+    for old_mark, was in before.players.items():
+        if was and now and was.seat == now.seat and was.name != now.name:
+            if mark == me:
+                return [f"You are now {name(after, mark)} ({mark})."]
+            return [f"{who(before, old_mark)} is now {who(after, mark)}."]
+    return []
+
+
+def _about_player(before: State, after: State, mark: Mark, me: Mark | None) -> list[str]:
+    was, now, subject = before.players[mark], after.players[mark], who(after, mark, me)
+    if was is None or now is None:
+        return [f"{subject} joined."] if now else [f"{who(before, mark, me)} left."] if was else []
+    said = []
+    if now.left and not was.left:
+        said.append(f"{subject} left the room.")
+    elif now.online != was.online and mark != me:
+        if now.online:
+            said.append(f"{subject} is back.")
+        elif not any(each.mark == mark and each.kind in ABSENCES for each in after.deadlines):
+            said.append(f"{subject} is offline.")
+    declined = {"draw": was.can_offer_draw and not now.can_offer_draw}
+    declined["rematch"] = _rematch_was_declined(was, now, before.rematch_offer == mark, after)
+    for offer in filter(declined.get, declined):
+        whose = f"Your {offer} offer" if mark == me else f"The {offer} offer of {subject}"
+        said.append(f"{whose} was declined.")
+    return said
+
+
+def _rematch_was_declined(was: Player, now: Player, had_offered: bool, after: State) -> bool:
+    if now.rematch_after not in (None, was.rematch_after):
+        return True
+    # An older server has no `rematch_after`. An offer also goes when its maker is offline, or when anyone leaves.
+    anyone_left = any(each and each.left for each in after.players.values())
+    return had_offered and after.rematch_offer is None and now.online and not anyone_left

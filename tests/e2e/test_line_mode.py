@@ -1,0 +1,82 @@
+"""What line mode tells a player, and what it will not let them try in vain."""
+
+from tests.harness.later_server import later_server
+
+
+async def guest(lab, server, address=None, **options):
+    x = await lab.peer(server, "create", name="Ann", **options)
+    o = await lab.command("join", x.room, "--server", address or server.address)
+    await o.expect("You are O")
+    await x.until(lambda state: state["turn"])
+    return x, o
+
+
+async def test_a_name_keeps_its_case_and_the_other_side_is_told(lab, server):
+    x, o = await guest(lab, server)
+    o.type("name", "NAME  Bo McQuit", f"name {'x' * 25}")
+    for words in ("as in: name Ann", "You are now Bo McQuit (O).", "up to 24"):
+        await o.expect(words)
+    await x.do("rename", name="Anna")
+    await o.expect("Ann (X) is now Anna (X).")
+
+
+async def test_a_rematch_that_cannot_be_offered_again_yet_says_so(lab, server):
+    x, o = await guest(lab, server)
+    o.type("resign", "rematch")
+    await x.until(lambda state: state["rematch_offer"])
+    await x.do("decline_rematch")
+    await o.expect("Your rematch offer was declined.")
+    o.type("rematch")
+    assert 0 < int((await o.expect("You can offer a rematch again in ")).split()[0]) <= 60
+
+
+async def test_a_guest_whose_host_has_gone_is_told_that_leaving_is_free(lab, server):
+    x, o = await guest(lab, server)
+    x.drop()
+    await o.expect("you can leave at no cost. Type leave.")
+    o.type("leave")
+    assert await o.finish() == 0
+    state = (await lab.resumed(server, x)).state
+    assert (state["status"], state["players"]["X"]["score"]) == ("waiting", 0)
+
+
+async def test_the_time_for_a_move_is_said_and_said_again_with_the_board(lab, server):
+    x, o = await guest(lab, server, public=True)
+    await x.do("move", cell="b2")
+    await o.expect("You must move within")
+    o.type("board")
+    await o.expect("You must move within")
+
+
+async def test_a_lost_connection_says_that_the_clock_may_be_running(lab, server):
+    relay = await lab.relay(server.port)
+    _, o = await guest(lab, server, relay.address, clock={"initial": 60})
+    relay.kill()
+    await o.expect("Your clock may be running.")
+    o.type("board")
+    await o.expect("Your clock may be running.")
+
+
+async def test_the_list_of_rooms_marks_bots_and_finished_games(lab):
+    server = await lab.server()
+    real = await lab.peer(server, "create", name="Ann", public=True, bot="perfect")
+    await real.do("resign")
+    fake = await lab.peer(server, "create", name="Ann", public=True)
+    await lab.peer(server, "join", room=fake.room, name="Perfect bot")
+    listing = await lab.command("rooms", "--server", server.address)
+    assert await listing.expect(fake.room) == "  playing   untimed  Ann (X) v Perfect bot (O)"
+    assert await listing.expect(f"{real.room}  ") == "finished  untimed  Ann (X) v Perfect bot (O, bot)"
+
+
+async def test_values_from_a_later_server_are_taken_in_its_stride(lab):
+    server = await lab.server()
+    async with later_server(server) as address:
+        host = await lab.command("play", "--public", "--server", address)
+        await host.expect("The room is adjourned.")
+        await (await lab.command("rooms", "--server", address)).expect("adjourned")
+        game = await lab.command("play", "--bot", "easy", "--server", address)
+        game.type("hint", "resign")
+        assert await game.finish() == 0
+        assert all(words in game.output for words in ("A deadline for you", "Easy bot (O, bot) wins."))
+        host.type("quit")
+        assert await host.finish() == 0

@@ -34,7 +34,6 @@ async def test_two_browsers_play_through_every_phase(visit, server):
     await expect(cell(watcher, "b2")).to_have_accessible_name("b2, X, winning line")
     await accessible(watcher)
     await button(o, "Review").click()
-    await button(o, "Move 4: b3, a mistake").click()
     await expect(o.locator("#review")).to_contain_text("Leaves a1-b2-c3 open")
     await accessible(o)
     await button(o, "Rematch").click()
@@ -43,7 +42,7 @@ async def test_two_browsers_play_through_every_phase(visit, server):
     await button(x, "Offer draw").click()
     await button(o, "Accept draw").click()
     await status(x, "Draw by agreement")
-    await expect(x.locator("#score")).to_contain_text("> (O) 1, draws 1")
+    await expect(x.locator(".series")).to_have_text("Score: 1\u2009\u2013\u20090 1 drawn")
 
 
 async def test_a_browser_plays_a_terminal_and_resigns(visit, lab, server):
@@ -133,21 +132,23 @@ async def test_a_double_click_acts_once_and_a_small_phone_shows_what_matters(vis
     await page.get_by_label("Have a room code?").fill("zzz")
     await button(page, "Open room").click()
     await expect(page.locator("#problem")).to_contain_text("No room has that code")
-    await button(page, re.compile("^Play the Easy")).dblclick(delay=150)
+    await button(page, "Play the bot").dblclick(delay=150)
     await status(page, "Your turn")
     assert (await lab.peer(server, "watch", room=page.url[-6:])).state["moves"] == []
 
 
 async def test_a_timed_bot_game_with_hints(visit, server):
     page = await visit(server.site)
-    await page.get_by_label("Your mark").select_option("O")
+    await page.get_by_label("Mark").select_option("O")
     await page.get_by_label("Clock").select_option("60+2")
-    await button(page, re.compile("^Play the Perfect")).click()
+    await page.get_by_label("Perfect").check()
+    await button(page, "Play the bot").click()
     await status(page, "Your turn")
     await expect(button(page, re.compile("best$"))).to_have_count(0)
     await button(page, "Hints").click()
     await expect(page.locator("#hint-list li")).to_have_count(8)
     await accessible(page)
+    await page.reload()
     for left in (8, 6, 4, 2):
         await expect(page.locator("#hint-list li")).to_have_count(left)
         await button(page, re.compile("best$")).first.click()
@@ -219,7 +220,7 @@ async def test_copy_and_share_work_over_plain_http(visit, server):
     await button(page, "Share").click()
     await expect(page.get_by_role("link", name="Text message")).to_have_attribute("href", re.compile(link[-6:]))
     assert await page.locator("#qr").evaluate("(image) => image.decode().then(() => image.naturalWidth)") > 0
-    await page.get_by_role("link", name="Play").click()
+    await page.get_by_role("link", name="Play", exact=True).click()
     await page.get_by_label("Have a room code?").press("Control+V")
     await expect(page.get_by_label("Have a room code?")).to_have_value(link)
     await button(page, "Open room").click()
@@ -238,7 +239,7 @@ async def test_the_front_page_is_light_lists_public_rooms_and_finds_a_stranger(v
     await button(page, re.compile("^Quick match")).click()
     await status(page, "Looking for an opponent")
     await lab.peer(server, "quick_match", name="Cy")
-    await expect(page.locator("#player-top")).to_contain_text("Cyonline1:00")
+    await expect(page.locator("#player-far")).to_contain_text("Cy1:00online")
     await accessible(await visit(f"{server.site}/r/222222"))
 
 
@@ -262,8 +263,6 @@ async def test_the_solver_page(visit, lab):
     await button(page, "Reset").click()
     await button(page, "O first").click()
     await status(page, "O to move")
-    await button(page, "Play against it").click()
-    await expect(page.locator("#player-top")).to_contain_text("Perfect bot")
 
 
 async def test_the_practice_page(visit, server):
@@ -279,8 +278,11 @@ async def test_the_practice_page(visit, server):
     await button(page, "Check these cells").click()
     await expect(page.locator("#prompt")).to_contain_text("Choose the best")
     await cell(page, "b3").click()
+    await expect(page.locator("#feedback")).to_contain_text("A block comes first")
+    await button(page, "Show me why").click()
     await expect(page.locator("#feedback")).to_contain_text("leaves a2-b2-c2 open")
     await accessible(page)
+    await button(page, "Try again").click()
     await cell(page, "c2").click()
     await button(page, "Next").click()
     await status(page, "Hold a draw")

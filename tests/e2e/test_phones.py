@@ -66,7 +66,7 @@ async def test_a_mark_shows_at_once_and_is_taken_back_with_the_reason(visit, lab
     await cell(page, "a3").click()
     await expect(cell(page, "a3")).to_have_accessible_name("a3, O, sending")
     await expect(page.locator("#offline")).to_contain_text("Your clock may be running")
-    clock = page.locator("#player-bottom .clock")
+    clock = page.locator("#player-near .clock")
     await expect(clock).not_to_have_text(await clock.inner_text())
     await x.do("resign")
     relay.mend()
@@ -96,7 +96,7 @@ async def test_your_games_are_as_the_server_has_them_with_your_turn_first(visit,
     rooms = [page.url[-6:]]
     for _ in range(7):
         await page.goto(server.site)
-        await button(page, re.compile("^Play the Easy")).press("Enter")
+        await button(page, "Play the bot").press("Enter")
         await button(page, "Resign").press("Enter")
         await button(page, "Yes, resign").press("Enter")
         await status(page, "you resigned")

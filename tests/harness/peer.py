@@ -14,6 +14,7 @@ from tests.harness.processes import PATIENCE, eventually
 class Peer:
     def __init__(self, socket):
         self.socket, self.frames, self.state = socket, [], None
+        self.tournament = None
         self._ids, self._news = count(1000), asyncio.Event()
         self._reader = asyncio.create_task(self._read())
 
@@ -27,6 +28,9 @@ class Peer:
                 frame = json.loads(text)
                 self.frames.append(frame)
                 self.state = frame.get("state", self.state)
+                self.tournament = frame.get("tournament", self.tournament)
+                if frame["type"] == "entered":
+                    self.entry_token, self.player = frame["token"], frame["player"]
                 if frame["type"] == "joined":
                     self.room, self.token, self.mark = frame["room"], frame["token"], frame["mark"]
                 self._news.set()
@@ -47,6 +51,10 @@ class Peer:
     async def until(self, test):
         await self._wait(lambda: self.state and test(self.state))
         return self.state
+
+    async def until_tournament(self, **fields):
+        await self._wait(lambda: fields.items() <= self.tournament.items())
+        return self.tournament
 
     async def until_online(self, mark, online):
         return await self.until(lambda state: state["players"][mark]["online"] == online)

@@ -1,8 +1,10 @@
 """What counts as a mistake, and of which kind."""
 
+from collections.abc import Sequence
+from functools import cache
 from typing import Literal
 
-from noughts.game.board import OTHER, Board, Cell
+from noughts.game.board import OTHER, Board, Cell, replay
 from noughts.game.reasons import winning_cells
 from noughts.game.solver import outlook, solve
 
@@ -16,6 +18,7 @@ KINDS: dict[MistakeKind, str] = {
 }
 
 
+@cache
 def mistake_of(board: Board, cell: Cell) -> MistakeKind | None:
     """None unless the move makes the mover's outcome worse."""
     assert board.turn
@@ -26,3 +29,8 @@ def mistake_of(board: Board, cell: Cell) -> MistakeKind | None:
     if winning_cells(board.play(cell).text, OTHER[board.turn]):
         return "missed_block"
     return "missed_fork" if outlook(board) == "win" else "allowed_fork"
+
+
+def mistakes_in(moves: Sequence[Cell], given: int) -> list[tuple[Board, MistakeKind | None]]:
+    """For each move after the given ones, the board before it, and its mistake if it was one."""
+    return [(board, mistake_of(board, cell)) for board, cell in zip(replay(moves), moves, strict=False)][given:]

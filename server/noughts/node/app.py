@@ -15,15 +15,20 @@ from noughts.node.handlers.dispatch import Dispatcher
 from noughts.node.handlers.entering import Entering
 from noughts.node.handlers.lobby import Lobby
 from noughts.node.handlers.matchmaking import Matchmaker
+from noughts.node.handlers.misses import Misses
 from noughts.node.handlers.session import Sessions
+from noughts.node.handlers.tournaments import Tournaments
 from noughts.node.limits import PerAddress
 from noughts.node.live.clock import ServiceClock
 from noughts.node.live.heartbeat import Heartbeat
 from noughts.node.live.live_value import Services
-from noughts.node.live.registry import Registry
-from noughts.node.live.room import room_kind
-from noughts.node.live.room_notes import RoomNotes
+from noughts.node.live.notes import RoomNotes, TournamentNotes
+from noughts.node.live.peeking import Peeker
+from noughts.node.live.registry import Registries, Registry
+from noughts.node.live.room import LiveRoom, room_kind
+from noughts.node.live.round_keeper import RoomAccess
 from noughts.node.live.stored_copy import stamps
+from noughts.node.live.tournament import TOURNAMENTS, tournament_registry
 from noughts.node.settings import Settings
 from noughts.node.supervisor import Supervisor
 from noughts.node.telemetry.changes import ChangeLog
@@ -83,16 +88,27 @@ class Node:
         queue, misses = WorkQueue(self._overload), PerAddress(limits.misses_per_minute)
 
         self._clock = clock = ServiceClock(round(settings.grace * 1000), rng)
-        notes, kind = RoomNotes(self._changes, metrics), room_kind(max(1, round(settings.room_ttl * 1000)))
-        new_stamps = stamps(rng)
-        rooms = Registry(Services(kind, store, clock, new_stamps, notes, spawn, log))
+        notes, room_ttl, new_stamps = (
+            RoomNotes(self._changes, metrics),
+            max(1, round(settings.room_ttl * 1000)),
+            stamps(rng),
+        )
+        for_rooms = Services(room_kind(room_ttl), store, clock, new_stamps, notes, spawn, log)
+        rooms = Registry(lambda code, on_unused: LiveRoom(code, for_rooms, on_unused))
+        peeker = Peeker(rooms, store, clock)
+        for_tournaments = Services(TOURNAMENTS, store, clock, new_stamps, TournamentNotes(log, metrics), spawn, log)
+        tournaments = tournament_registry(
+            for_tournaments, RoomAccess(rooms, peeker, clock, spawn), limits.max_spectators
+        )
+        held = Registries({"room": rooms, "tournament": tournaments})
         self._admission = admission = Admission(settings, self._overload, metrics)
-        self._heartbeat = heartbeat = Heartbeat(store, clock, rooms, log, rng)
+        self._heartbeat = heartbeat = Heartbeat(store, clock, held, log, rng)
 
-        matchmaker = Matchmaker(rooms, store, Claims(store, clock, new_stamps, kind.ttl), spawn, rng)
-        entering = Entering(rooms, matchmaker, misses, limits, rng)
-        lobby = Lobby(rooms, store, clock, spawn, lambda: notes.listing_changes)
-        dispatcher = Dispatcher(entering, lobby, queue, lambda: heartbeat.healthy, rng, log)
+        matchmaker = Matchmaker(rooms, store, Claims(store, clock, new_stamps, room_ttl), spawn, rng)
+        entering = Entering(rooms, matchmaker, Misses(misses), limits, rng)
+        lobby = Lobby(peeker, store, clock, spawn, lambda: notes.listing_changes)
+        hosting = Tournaments(tournaments, Misses(misses), limits.tournaments_per_minute, queue, rng)
+        dispatcher = Dispatcher(entering, lobby, hosting, queue, lambda: heartbeat.healthy, rng, log)
         sessions = Sessions(dispatcher, limits.idle_timeout, metrics)
 
         site = Site(store, queue, misses, self.is_ready, self._render_metrics if settings.metrics else None, log)
@@ -101,7 +117,8 @@ class Node:
 
         metrics.sockets.set_function(lambda: admission.sockets)
         metrics.rooms.set_function(rooms.__len__)
-        metrics.timers.set_function(rooms.timers)
+        metrics.tournaments.set_function(tournaments.__len__)
+        metrics.timers.set_function(held.timers)
         metrics.queued.set_function(queue.__len__)
         metrics.store_up.set_function(lambda: heartbeat.healthy)
 

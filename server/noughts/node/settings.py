@@ -11,18 +11,19 @@ UNLIMITED = float("inf")
 
 @dataclass(frozen=True, slots=True)
 class Limits:
-    """Each holds per node. The defaults leave room for a classroom of 60 behind one address."""
+    """Each holds per node. The defaults leave room for a tournament of 200 behind one address."""
 
     requests_per_second: float = 50
-    sockets_per_address: float = 400
+    sockets_per_address: float = 1000
     rooms_per_minute: float = 300
     misses_per_minute: float = 120
     max_spectators: float = 1000
     max_sockets: float = 20_000
     idle_timeout: float = 120
+    tournaments_per_minute: float = 10
 
 
-NO_LIMITS = Limits(*[UNLIMITED] * 7)
+NO_LIMITS = Limits(*[UNLIMITED] * 8)
 
 
 @dataclass(frozen=True, slots=True)

@@ -90,6 +90,12 @@ class WorkQueue:
         await its_turn.wait()
         check_deadline(arrived, self._loop.time())
 
+    async def give_way(self) -> None:
+        """Between the parts of a long piece of work that has had its turn."""
+        its_turn = asyncio.Event()
+        self.put(its_turn.set, HEAVY)
+        await its_turn.wait()
+
     def _is_too_long(self, front_waited: float, own_wait: float) -> bool:
         limit = _OVERLOADED_WAIT if self._overload.is_on else _BURST_WAIT
         return len(self._waiting) >= _MAX_LENGTH or (front_waited > _STANDING and front_waited + own_wait > limit)

@@ -4,7 +4,7 @@ import json
 
 import msgspec
 
-from noughts.protocol.requests import RequestId
+from noughts.protocol.fields import RequestId
 
 encode = msgspec.json.Encoder().encode
 

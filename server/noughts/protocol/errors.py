@@ -25,6 +25,10 @@ class Code(StrEnum):
     RATE_LIMITED = auto()
     UNAVAILABLE = auto()
     UNREADABLE_ROOM = auto()
+    UNKNOWN_TOURNAMENT = auto()
+    ENTRY_CLOSED = auto()
+    TOURNAMENT_FULL = auto()
+    NOT_THE_HOST = auto()
 
 
 class Refused(Exception):
@@ -34,3 +38,7 @@ class Refused(Exception):
         super().__init__(message)
         self.code = code
         self.message = message
+
+
+class OtherKind(Refused):
+    """A room's code where a tournament's was wanted, or the other way round."""

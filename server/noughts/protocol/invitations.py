@@ -1,4 +1,4 @@
-"""Finds the room, and the server if one is named, in whatever people paste or type."""
+"""Finds the code of a room or a tournament, and the server if one is named, in whatever people paste or type."""
 
 import re
 from dataclasses import dataclass
@@ -14,10 +14,10 @@ _CODE = re.compile(f"{_SIGN}{{{CODE_LENGTH}}}")
 
 _FLAGS = re.ASCII | re.IGNORECASE
 _START, _END = r"(?<![a-z\d])", r"(?![a-z\d])"
-_IN_LINK = re.compile(rf"/r/((?:[^a-z\d]*{_SIGN}){{{CODE_LENGTH}}}){_END}", _FLAGS)
+_IN_LINK = re.compile(rf"/[rt]/((?:[^a-z\d]*{_SIGN}){{{CODE_LENGTH}}}){_END}", _FLAGS)
 _WORD = re.compile(rf"{_START}{_CODE.pattern}{_END}", _FLAGS)
 _LABELLED = re.compile(
-    rf"{_START}(?:room|code|join|watch|resume)(?: is)?\W+({_SIGN}{{3}}\W?{_SIGN}{{3}}){_END}", _FLAGS
+    rf"{_START}(?:room|tournament|code|join|watch|resume)(?: is)?\W+({_SIGN}{{3}}\W?{_SIGN}{{3}}){_END}", _FLAGS
 )
 # Phones turn two hyphens into a dash.
 _SERVER_OPTION = re.compile(r"(?:--|\u2013|\u2014)server[ =][\"'<]?([\w.:/\[\]\-]+)")
@@ -55,7 +55,9 @@ def find_invitation(text: str) -> Invitation | None:
     if is_code(code := _squeezed(re.sub(r"\b/?[?#]\S*", "", text))):
         return Invitation(code)
     # A host's name may be spelt like a code.
-    words = [word for word in _SERVER_OPTION.sub("", text).split() if "://" not in word and "/r/" not in word]
+    words = [
+        word for word in _SERVER_OPTION.sub("", text).split() if "://" not in word and not re.search("/[rt]/", word)
+    ]
     codes = list(dict.fromkeys(map(_squeezed, _likeliest_codes(" ".join(words)))))
     if len(codes) > 1:
         raise Unreadable(f"That is ambiguous: it names both room {codes[0]} and room {codes[1]}. Give only one.")

@@ -6,6 +6,7 @@ import unicodedata
 import regex
 
 MAX_NAME = 24
+MAX_TITLE = 60
 ANONYMOUS = "Anonymous"
 
 # Joiners and tags are invisible too, but Persian, Indic scripts and emoji are spelled with them.
@@ -27,12 +28,25 @@ def printable(text: str) -> str:
     return " ".join(text.split())
 
 
+def has_ink(text: str) -> bool:
+    return _INK.search(printable(text)) is not None
+
+
 def read_name(text: str) -> str:
+    return _read(text, "name", MAX_NAME) or ANONYMOUS
+
+
+def read_title(text: str) -> str:
+    return _read(text, "title", MAX_TITLE)
+
+
+def _read(text: str, what: str, longest: int) -> str:
+    """Empty if there is nothing to see."""
     if re.search("[\ud800-\udfff]", text):
-        raise ValueError("The name is not valid Unicode.")
-    name = unicodedata.normalize("NFC", printable(text))
-    if not _INK.search(name):
-        return ANONYMOUS
-    if len(name) > MAX_NAME:
-        raise ValueError(f"A name can have up to {MAX_NAME} characters, and this one has {len(name)}.")
-    return name
+        raise ValueError(f"The {what} is not valid Unicode.")
+    words = unicodedata.normalize("NFC", printable(text))
+    if not _INK.search(words):
+        return ""
+    if len(words) > longest:
+        raise ValueError(f"A {what} can have up to {longest} characters, and this one has {len(words)}.")
+    return words

@@ -6,7 +6,8 @@ from typing import Annotated, Any, get_args
 from pydantic import Field, TypeAdapter, ValidationError
 
 from noughts.protocol.errors import Code, Refused
-from noughts.protocol.requests import AnyRequest, Request, RequestId
+from noughts.protocol.fields import Request, RequestId
+from noughts.protocol.requests import AnyRequest
 
 REQUESTS: dict[str, type[Request]] = {model.model_fields["type"].default: model for model in get_args(AnyRequest)}
 _ADAPTER: TypeAdapter[AnyRequest] = TypeAdapter(Annotated[AnyRequest, Field(discriminator="type")])

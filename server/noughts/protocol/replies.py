@@ -12,6 +12,8 @@ from noughts.game.board import Cell, Mark, empty_cells
 
 Status = Literal["waiting", "playing", "finished"]
 Departure = Literal["left", "closed", "expired"]
+# The cause of a draw that the players did not agree to.
+CUT_SHORT = "round_ended"
 
 
 class Player(Struct, frozen=True):
@@ -25,6 +27,8 @@ class Player(Struct, frozen=True):
     """False from a declined offer until this player's next move."""
     rematch_after: int | None = None
     """After a declined offer of a rematch, the service time from which this player can make another."""
+    program: bool = False
+    """They say that they are someone's own bot."""
 
 
 class Clock(Struct, frozen=True):
@@ -52,6 +56,16 @@ class Deadline(Struct, frozen=True):
     at: int
 
 
+class Match(Struct, frozen=True):
+    """What makes a room one of a tournament's."""
+
+    tournament: str
+    round: int
+    next_game_at: int | None
+    cause: str | None
+    """Why the game was drawn, if the players did not agree to it."""
+
+
 class State(Struct, frozen=True):
     """A whole snapshot of a room, the same for everyone in it."""
 
@@ -77,6 +91,7 @@ class State(Struct, frozen=True):
     """In a public room with no clock, the service time by which the side to move must move, if the other is there."""
     given: int = 0
     """This many of the moves are the position from which the game started."""
+    match: Match | None = None
 
     @property
     def empty_cells(self) -> list[Cell]:

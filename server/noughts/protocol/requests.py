@@ -1,103 +1,44 @@
 """Every request. `parsing` turns a frame into one."""
 
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    PlainValidator,
-    model_validator,
-)
+from pydantic import Field, model_validator
 
 from noughts.game.analysis import Result
-from noughts.game.board import Board, Mark, board_of, replay
-from noughts.game.bots import Level
-from noughts.game.diagrams import read_board
-from noughts.game.notation import read_cell
-from noughts.protocol.games import Game, read_game, read_position
-from noughts.protocol.invitations import read_code
-from noughts.protocol.names import ANONYMOUS, read_name
-
-MAX_FRAME = 4096
-RequestId = str | int | None
-
-
-def _lower(value: object) -> object:
-    return value.strip().lower() if isinstance(value, str) else value
-
-
-def _upper(value: object) -> object:
-    return "random" if _lower(value) == "random" else value.strip().upper() if isinstance(value, str) else value
-
-
-def _move_list(value: object) -> object:
-    return list(read_game(value).moves) if isinstance(value, str) else value
-
-
-def _game(value: object) -> Game:
-    if isinstance(value, str):
-        return read_game(value)
-    if isinstance(value, list) and all(isinstance(each, str) for each in value):
-        return Game(tuple(map(read_cell, value)))
-    raise ValueError("The moves should be a list of cells, or text.")
-
-
-Name = Annotated[str, AfterValidator(read_name)]
-RoomCode = Annotated[str, AfterValidator(read_code)]
-TypedCell = Annotated[str, AfterValidator(read_cell)]
-TypedMark = Annotated[Mark, BeforeValidator(_upper)]
-TypedLevel = Annotated[Level, BeforeValidator(_lower)]
-OwnToken = Annotated[str, Field(min_length=22, max_length=64)]
-Moves = Annotated[list[TypedCell], BeforeValidator(_move_list)]
-
-
-class Model(BaseModel):
-    model_config = ConfigDict(strict=True, frozen=True, defer_build=True)
-
-
-class Request(Model):
-    id: RequestId = None
-
-
-class TimeControl(Model):
-    initial: float = Field(ge=5, le=3600)
-    increment: float = Field(default=0, ge=0, le=60)
-
-
-class Start(Model):
-    """A position. `position` is either of the other two, as a person typed or pasted it."""
-
-    board: Annotated[str, AfterValidator(read_board)] | None = None
-    moves: Moves | None = None
-    position: str | None = None
-    first: TypedMark = "X"
-
-    @model_validator(mode="after")
-    def _one_position(self) -> Self:
-        if [self.board, self.moves, self.position].count(None) != 2:
-            raise ValueError("Give either a board or moves.")
-        if self.position is None:
-            return self
-        read = read_position(self.position)
-        return self.model_copy(update={"board": read.board, "moves": read.moves, "first": read.first or self.first})
-
-    def reached(self) -> Board:
-        """Raises Impossible."""
-        return board_of(self.board, self.first) if self.board else replay(self.moves or [], self.first)[-1]
+from noughts.game.board import Mark
+from noughts.protocol.fields import (
+    LONGEST_TOKEN,
+    SHORTEST_TOKEN,
+    MarkChoice,
+    Model,
+    Name,
+    NameOrNone,
+    OwnToken,
+    Request,
+    RoomCode,
+    Start,
+    TimeControl,
+    Title,
+    Topic,
+    TypedCell,
+    TypedGame,
+    TypedLevel,
+    TypedMark,
+)
+from noughts.protocol.games import Game
+from noughts.protocol.names import ANONYMOUS
 
 
 class Create(Request):
     type: Literal["create"] = "create"
     name: Name = ANONYMOUS
-    mark: Annotated[Literal["X", "O", "random"], BeforeValidator(_upper)] | None = None
+    mark: MarkChoice | None = None
     bot: TypedLevel | None = None
     clock: TimeControl | None = None
     public: bool = False
     start: Start | None = None
     token: OwnToken | None = None
+    program: bool = False
 
 
 class Join(Request):
@@ -105,6 +46,7 @@ class Join(Request):
     room: RoomCode
     name: Name = ANONYMOUS
     token: OwnToken | None = None
+    program: bool = False
 
 
 class Resume(Request):
@@ -122,6 +64,7 @@ class QuickMatch(Request):
     type: Literal["quick_match"] = "quick_match"
     name: Name = ANONYMOUS
     token: OwnToken | None = None
+    program: bool = False
 
 
 class ListRooms(Request):
@@ -227,7 +170,7 @@ class ReviewGame(Request):
     """It takes the fields of one of a room's `games`, or else a game's link in place of the moves."""
 
     type: Literal["review"] = "review"
-    moves: Annotated[Game, PlainValidator(_game)]
+    moves: TypedGame
     first: TypedMark | None = None
     given: int | None = None
     result: Ending | None = None
@@ -243,7 +186,7 @@ class ReviewGame(Request):
 
 class Practice(Request):
     type: Literal["practice"] = "practice"
-    topic: Annotated[str, BeforeValidator(_lower)] = "lines"
+    topic: Topic = "lines"
     task: str | None = None
 
 
@@ -253,8 +196,74 @@ class Answer(Request):
     answer: str
 
 
+class CreateTournament(Request):
+    type: Literal["create_tournament"] = "create_tournament"
+    title: Title = ""
+    clock: TimeControl = Field(default_factory=lambda: TimeControl(initial=60, increment=2))
+    token: OwnToken | None = None
+    boards: bool = False
+
+
+class EnterTournament(Request):
+    type: Literal["enter_tournament"] = "enter_tournament"
+    tournament: RoomCode
+    name: NameOrNone = None
+    token: str | None = None
+    program: bool = False
+    boards: bool = False
+
+    @model_validator(mode="after")
+    def _known_or_named(self) -> Self:
+        if self.name is None and self.token is None:
+            raise ValueError("Give your name: a tournament needs one for its standings.")
+        if self.name and self.token is not None and not SHORTEST_TOKEN <= len(self.token) <= LONGEST_TOKEN:
+            raise ValueError(f"The token should have {SHORTEST_TOKEN} to {LONGEST_TOKEN} characters.")
+        return self
+
+
+class WatchTournament(Request):
+    type: Literal["watch_tournament"] = "watch_tournament"
+    tournament: RoomCode
+    boards: bool = False
+
+
+class LeaveTournament(Request):
+    type: Literal["leave_tournament"] = "leave_tournament"
+
+
+class SetEntry(Request):
+    type: Literal["set_entry"] = "set_entry"
+    open: bool
+
+
+class StartRound(Request):
+    type: Literal["start_round"] = "start_round"
+    round: int
+    start: Start | None = None
+
+
+class EndRound(Request):
+    type: Literal["end_round"] = "end_round"
+    round: int
+
+
+class RemovePlayer(Request):
+    type: Literal["remove_player"] = "remove_player"
+    player: int
+
+
+class FinishTournament(Request):
+    type: Literal["finish_tournament"] = "finish_tournament"
+
+
+class TournamentReport(Request):
+    type: Literal["tournament_report"] = "tournament_report"
+
+
 Entry = Create | Join | Resume | Watch | QuickMatch
 Action = AddBot | Rename | Move | OfferDraw | AcceptDraw | DeclineDraw | Resign | Rematch | DeclineRematch
-Change = Action | Leave
+TournamentEntry = CreateTournament | EnterTournament | WatchTournament
+Direction = SetEntry | StartRound | EndRound | RemovePlayer | FinishTournament
+Change = Action | Leave | Direction | LeaveTournament
 Question = Analyze | ReviewGame | Practice | Answer
-AnyRequest = Entry | Action | Question | ListRooms | ListSeats | ListGames | Leave | Ping
+AnyRequest = Entry | TournamentEntry | Change | Question | ListRooms | ListSeats | ListGames | TournamentReport | Ping

@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from noughts.game.board import MARKS, OTHER, Mark
-from noughts.rooms import clocks, endings, seats
+from noughts.rooms import clocks, endings, rematches, seats
+from noughts.rooms.moves import let_bot_move
 from noughts.rooms.room import Deadline, Moment, Room
 
 # In a public room with no clock, a move may take this many grace periods.
@@ -23,7 +24,7 @@ _CLAIM_WITHIN_MS = 10_000
 class _Timer(NamedTuple):
     at: int
     mark: Mark
-    kind: Literal["abandoned", "seat_freed", "slow", "void"]
+    kind: Literal["abandoned", "seat_freed", "slow", "void", "next_game"]
     deadline: Deadline | None = None
 
 
@@ -48,13 +49,13 @@ def _deadlines_of(room: Room, mark: Mark, at: Moment) -> list[Deadline]:
     # An absence is unbroken when the first move turns a freed seat into a lost game.
     running = {each.kind == "first_move": each.at for each in room.deadlines if each.mark == mark}
     from_now = seat.charged_from(at.now) + at.grace
-    can_start = seat.nodes and not _waits_for_host(room, mark)
+    can_start = room.match or (seat.nodes and not _waits_for_host(room, mark))
     if room.timing and to_move and room.played < 2 and (can_start or True in running):
         wanted.append(Deadline(mark, "first_move", running.get(True, from_now)))
     if not (seat.nodes or seat.bot) and (room.player(OTHER[mark]).nodes or False in running):
         if to_move and not room.untouched:
             wanted.append(Deadline(mark, "abandoned", running.get(False, from_now)))
-        elif room.untouched and (room.public or not seat.host):
+        elif room.untouched and not room.match and (room.public or not seat.host):
             wanted.append(Deadline(mark, "seat_freed", running.get(False, from_now)))
     return wanted
 
@@ -72,7 +73,7 @@ def next_due(room: Room, node: str) -> int | None:
     first = _earliest(room)
     if first is None:
         return None
-    nodes = room.player(first.mark).nodes
+    nodes = () if first.kind == "next_game" else room.player(first.mark).nodes
     return first.at + _OTHER_NODES_WAIT_MS if nodes and node not in nodes else first.at
 
 
@@ -81,6 +82,8 @@ def settle(room: Room, at: Moment) -> Room | None:
     falls = next_due(room, at.node)
     if falls is None or at.arrived < falls or (first := _earliest(room)) is None:
         return room
+    if first.kind == "next_game":
+        return let_bot_move(rematches.next_game(room), at)
     if first.kind == "void":
         return settle(replace(room, deadlines=tuple(each for each in room.deadlines if each != first.deadline)), at)
     absent = [each.mark for each in room.deadlines if each.kind == "seat_freed"]
@@ -94,6 +97,8 @@ def settle(room: Room, at: Moment) -> Room | None:
 
 
 def _earliest(room: Room) -> _Timer | None:
+    if room.next_game_at is not None:
+        return _Timer(room.next_game_at, "X", "next_game")
     timers, turn = [], room.board.turn
     for each in room.deadlines:
         if each.kind == "first_move":

@@ -8,16 +8,17 @@ from msgspec.structs import replace
 from noughts.game.board import Mark
 from noughts.protocol import requests as ask
 from noughts.protocol.errors import Code, Refused
+from noughts.protocol.fields import Request
 from noughts.protocol.replies import Status
-from noughts.rooms import deadlines, draws, endings, excuses, moves, presence, rematches, seats
+from noughts.rooms import deadlines, draws, endings, excuses, matches, moves, presence, rematches, seats
 from noughts.rooms.room import Moment, Room
 
 Rule = Callable[[Room, Mark, Any, Moment], Room]
 
-_ALWAYS: dict[type[ask.Request], Rule] = {
+_ALWAYS: dict[type[Request], Rule] = {
     ask.Rename: lambda room, mark, request, at: seats.rename(room, mark, request.name),
 }
-ALLOWED: dict[Status, dict[type[ask.Request], Rule]] = {
+ALLOWED: dict[Status, dict[type[Request], Rule]] = {
     "waiting": {
         **_ALWAYS,
         ask.AddBot: lambda room, mark, request, at: seats.add_bot(room, mark, request.level, at),
@@ -65,7 +66,7 @@ def act(room: Room, key: str, request: ask.Action, at: Moment) -> Room:
 
 
 def leave(room: Room, key: str, at: Moment) -> Room | None:
-    return seats.leave(room, _mark_of(room, key), at)
+    return (matches.leave if room.match else seats.leave)(room, _mark_of(room, key), at)
 
 
 def seal(before: Room | None, after: Room, at: Moment) -> Room:
@@ -73,7 +74,7 @@ def seal(before: Room | None, after: Room, at: Moment) -> Room:
     if before is None or before.seats is not after.seats:
         after = excuses.end(after, at)
     if after.result:
-        after = rematches.restate(after, at)
+        after = rematches.restate(matches.restate(after, at) if after.match else after, at)
     after = deadlines.restate(after, at)
     shows = before is None or before.moves is not after.moves or _on_show(before) != _on_show(after)
     return replace(after, writes=after.writes + 1, version=after.version + shows)

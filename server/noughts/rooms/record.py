@@ -2,39 +2,54 @@
 
 Every released format must stay readable. To change one, raise FORMAT and migrate older records in `decode`.
 
-Format 2 is format 1 with a starting position. A node that knows only format 1 would play such a room wrongly, and can
-share every other, so those still say 1.
+Format 2 is format 1 with a starting position or a match. A node that knows only format 1 would play such a room
+wrongly, and can share every other, so those still say 1.
 """
 
 import msgspec
 
 from noughts.game.board import Impossible, replay
-from noughts.protocol.errors import Code, Refused
+from noughts.protocol.errors import Code, OtherKind, Refused
 from noughts.rooms.room import Room
 
 FORMAT = 2
 
 
-class _Header(msgspec.Struct):
+class Header(msgspec.Struct):
+    """What every record under a code begins with."""
+
     format: int
+    kind: str = "room"
 
 
-class _Record(_Header):
+class _Record(msgspec.Struct):
+    format: int
     room: Room
 
 
 _encoder = msgspec.json.Encoder()
-_header = msgspec.json.Decoder(_Header)
+header_of = msgspec.json.Decoder(Header).decode
 _record = msgspec.json.Decoder(_Record)
 
 
 def encode(room: Room) -> bytes:
-    return _encoder.encode(_Record(2 if room.given else 1, room))
+    return _encoder.encode(_Record(2 if room.given or room.match else 1, room))
+
+
+def kind_of(data: bytes) -> str:
+    """Empty if the record is damaged."""
+    try:
+        return header_of(data).kind
+    except (msgspec.DecodeError, UnicodeError):
+        return ""
 
 
 def decode(data: bytes) -> Room:
     try:
-        if _header.decode(data).format > FORMAT:
+        header = header_of(data)
+        if header.kind != "room":
+            raise OtherKind(Code.UNKNOWN_ROOM, "That is the code of a tournament, and not of a room.")
+        if header.format > FORMAT:
             raise Refused(Code.UNREADABLE_ROOM, "A newer noughts stored this room, and this server cannot read it.")
         room = _record.decode(data).room
         if _makes_sense(room):

@@ -13,10 +13,12 @@ _ASK_AGAIN_AFTER_MS = 60_000
 
 def ask(room: Room, mark: Mark, at: Moment) -> Room:
     opponent = room.player(OTHER[mark])
+    if room.match and room.next_game_at is None:
+        raise Refused(Code.GAME_OVER, "Both of this round's games are over. The host starts the next round.")
     if opponent.left:
         raise Refused(Code.OPPONENT_LEFT, "Your opponent has left the room. Start a new one to play again.")
     if room.rematch_offer == OTHER[mark] or opponent.bot:
-        return _next_game(room, at)
+        return let_bot_move(next_game(room), at)
     if room.rematch_offer == mark or at.now < (room.player(mark).rematch_after or 0):
         return room
     return replace(room, rematch_offer=mark)
@@ -39,11 +41,12 @@ def restate(room: Room, at: Moment) -> Room:
     return room
 
 
-def _next_game(room: Room, at: Moment) -> Room:
+def next_game(room: Room) -> Room:
+    """Set up, with no move made."""
     for each in MARKS:
         room = room.with_player(each, draw_declined=False, rematch_after=None, keeps_rematch=False)
     start = room.moves[: room.given]
-    room = replace(
+    return replace(
         room,
         game=room.game + 1,
         x_seat=1 - room.x_seat,
@@ -52,6 +55,6 @@ def _next_game(room: Room, at: Moment) -> Room:
         earlier=history.with_this_game(room),
         result=None,
         rematch_offer=None,
+        next_game_at=None,
         timing=room.timing and clocks.fresh(room.timing.initial, room.timing.increment),
     )
-    return let_bot_move(room, at)

@@ -36,6 +36,7 @@ class Seat(Struct, frozen=True, omit_defaults=True, gc=False):
     key: str | None = None
     """The hash of the seat's token. A bot has none, and nor has a player who left."""
     bot: Level | None = None
+    program: bool = False
     host: bool = False
     nodes: tuple[str, ...] = ()
     """The nodes on which the seat has a socket."""
@@ -89,6 +90,14 @@ class PastGame(Struct, frozen=True, array_like=True, gc=False):
     reason: Reason
 
 
+class Match(Struct, frozen=True, gc=False):
+    """Which pairing of which tournament a room was made for."""
+
+    tournament: str
+    round: int
+    table: int
+
+
 class Room(Struct, frozen=True, omit_defaults=True, gc=False):
     code: str
     seats: tuple[Seat | None, Seat | None]
@@ -117,6 +126,11 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
     spent_keys: tuple[str, ...] = ()
     """Of the last players who gave a seat up, so that a late `join` cannot bring their token back."""
     earlier: tuple[PastGame, ...] = ()
+    match: Match | None = None
+    next_game_at: int | None = None
+    """Between a match's games, when the second starts by itself."""
+    cut_short_from: int | None = None
+    """The first of a match's games that its host had drawn."""
 
     @property
     def board(self) -> Board:
@@ -135,7 +149,7 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
 
     @property
     def untouched(self) -> bool:
-        """Nothing has been played here yet, so a seat can be given up at no cost."""
+        """Nothing has been played here yet, so outside a match a seat can be given up at no cost."""
         return self.game == 1 and not self.played and self.result is None
 
     @property

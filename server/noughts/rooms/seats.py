@@ -6,7 +6,8 @@ from noughts.game.board import MARKS, OTHER, Cell, Impossible, Mark, replay
 from noughts.game.bots import Level
 from noughts.game.starts import moves_to
 from noughts.protocol.errors import Code, Refused
-from noughts.protocol.requests import Create, Start
+from noughts.protocol.fields import Start
+from noughts.protocol.requests import Create
 from noughts.rooms import clocks, endings
 from noughts.rooms.moves import let_bot_move
 from noughts.rooms.room import Moment, Room, Seat
@@ -15,12 +16,12 @@ _SPENT_KEYS_KEPT = 16
 
 
 def create(code: str, request: Create, key: str, at: Moment) -> Room:
-    moves = _moves_to(request.start) if request.start else ()
+    moves = start_moves(request.start)
     mark = at.rng.choice(MARKS) if request.mark == "random" else request.mark or MARKS[len(moves) % 2]
     clock = request.clock
     room = Room(
         code,
-        seats=(Seat(request.name, key, host=True), None),
+        seats=(Seat(request.name, key, program=request.program, host=True), None),
         x_seat=MARKS.index(mark),
         moves=moves,
         given=len(moves),
@@ -31,7 +32,9 @@ def create(code: str, request: Create, key: str, at: Moment) -> Room:
     return add_bot(room, mark, request.bot, at) if request.bot else room
 
 
-def _moves_to(start: Start) -> tuple[Cell, ...]:
+def start_moves(start: Start | None) -> tuple[Cell, ...]:
+    if start is None:
+        return ()
     try:
         board = start.reached()
     except Impossible as error:
@@ -41,9 +44,9 @@ def _moves_to(start: Start) -> tuple[Cell, ...]:
     return moves_to(board) if start.board else tuple(start.moves or ())
 
 
-def seek(code: str, name: str, key: str, at: Moment) -> Room:
+def seek(code: str, name: str, key: str, at: Moment, program: bool = False) -> Room:
     """A room in which to wait for a stranger."""
-    seats = (Seat(name, key), None)
+    seats = (Seat(name, key, program=program), None)
     return Room(code, seats, x_seat=at.rng.randrange(2), timing=clocks.fresh(60_000, 2_000), quick=True)
 
 
@@ -56,14 +59,14 @@ def withdraw(room: Room) -> Room | None:
     return None if room.quick and room.status == "waiting" else room
 
 
-def join(room: Room, name: str, key: str) -> Room:
+def join(room: Room, name: str, key: str, program: bool = False) -> Room:
     if room.mark_of(key):
         return room
     if key in room.spent_keys:
         raise Refused(Code.BAD_TOKEN, "That token's seat was given up. Join with a new token.")
     for mark in MARKS:
         if room.seats[room.index_of(mark)] is None:
-            return room.with_seat(mark, Seat(name, key))
+            return room.with_seat(mark, Seat(name, key, program=program))
     raise Refused(Code.ROOM_FULL, f"Room {room.code} already has two players. You can watch it instead.")
 
 
@@ -74,6 +77,8 @@ def resume(room: Room, key: str) -> Room:
 
 
 def rename(room: Room, mark: Mark, name: str) -> Room:
+    if room.match:
+        raise Refused(Code.BAD_REQUEST, "In a tournament you keep the name under which you entered.")
     return room if room.player(mark).name == name else room.with_player(mark, name=name)
 
 

@@ -1,8 +1,8 @@
 """What everyone in a room is shown. No key gets through here."""
 
 from noughts.game.analysis import Result
-from noughts.protocol.replies import Clock, Deadline, Player, State, TimeControl
-from noughts.rooms import clocks
+from noughts.protocol.replies import CUT_SHORT, Clock, Deadline, Match, Player, State, TimeControl
+from noughts.rooms import clocks, matches
 from noughts.rooms import room as stored
 from noughts.rooms.room import Room
 
@@ -37,7 +37,13 @@ def view(room: Room, now: int) -> State:
         deadlines=tuple(map(_deadline, room.deadlines)) if room.deadlines else (),
         move_due=room.move_due,
         given=room.given,
+        match=_match(room, room.match) if room.match else None,
     )
+
+
+def _match(room: Room, match: stored.Match) -> Match:
+    cause = CUT_SHORT if matches.was_cut_short(room, room.game) else None
+    return Match(match.tournament, match.round, room.next_game_at, cause)
 
 
 def _deadline(deadline: stored.Deadline) -> Deadline:
@@ -49,4 +55,14 @@ def _player(room: Room, index: int) -> Player | None:
     if seat is None:
         return None
     online = bool(seat.nodes or seat.bot)
-    return Player(index, seat.name, seat.bot, online, seat.score, seat.left, not seat.draw_declined, seat.rematch_after)
+    return Player(
+        index,
+        seat.name,
+        seat.bot,
+        online,
+        seat.score,
+        seat.left,
+        not seat.draw_declined,
+        seat.rematch_after,
+        seat.program,
+    )

@@ -10,6 +10,7 @@ from noughts.node.handlers import coach
 from noughts.node.handlers.caller import Caller
 from noughts.node.handlers.entering import Entering
 from noughts.node.handlers.lobby import Lobby
+from noughts.node.handlers.tournaments import Tournaments
 from noughts.node.live.room import LiveRoom, not_in_room
 from noughts.node.work_queue import HEAVY, WorkQueue
 from noughts.protocol import requests as ask
@@ -25,12 +26,13 @@ class Dispatcher:
         self,
         entering: Entering,
         lobby: Lobby,
+        tournaments: Tournaments,
         queue: WorkQueue,
         is_healthy: Callable[[], bool],
         rng: Random,
         log: FilteringBoundLogger,
     ) -> None:
-        self._entering, self._lobby, self._queue = entering, lobby, queue
+        self._entering, self._lobby, self._tournaments, self._queue = entering, lobby, tournaments, queue
         self._is_healthy, self._rng, self._log = is_healthy, rng, log
 
     async def answer(self, caller: Caller, request: ask.AnyRequest | Rejected, arrived: float) -> None:
@@ -59,7 +61,17 @@ class Dispatcher:
                         await self._entering.enter(caller, request, arrived)
                 case Rejected():
                     caller.refuse(request, request.id)
+                case ask.SetEntry() | ask.StartRound() | ask.EndRound() | ask.RemovePlayer() | ask.FinishTournament():
+                    await self._tournaments.direct(caller, request, arrived)
+                case ask.LeaveTournament():
+                    await self._tournaments.leave(caller, request, arrived)
                 # These wait their turn.
+                case ask.CreateTournament() | ask.EnterTournament() | ask.WatchTournament():
+                    if await self._turn(caller, arrived):
+                        await self._tournaments.enter(caller, request, arrived)
+                case ask.TournamentReport():
+                    if await self._turn(caller, arrived):
+                        await self._tournaments.report(caller, request)
                 case ask.Create() | ask.Join() | ask.Watch() | ask.QuickMatch():
                     if await self._turn(caller, arrived):
                         await self._entering.enter(caller, request, arrived)

@@ -4,23 +4,21 @@ from random import Random
 
 from noughts.node.handlers.caller import Caller
 from noughts.node.handlers.matchmaking import Matchmaker
+from noughts.node.handlers.misses import MISSES, Misses
 from noughts.node.limits import PerAddress
-from noughts.node.live.commit_loop import unknown_room
 from noughts.node.live.registry import Registry
-from noughts.node.live.room import LiveRoom, Newcomer
+from noughts.node.live.room import LiveRoom, Newcomer, unknown_room
 from noughts.node.settings import Limits
 from noughts.protocol import requests as ask
-from noughts.protocol.errors import Code, Refused
+from noughts.protocol.errors import Code, OtherKind, Refused
 from noughts.protocol.invitations import is_code
 from noughts.rooms import seats
 from noughts.rooms.secrets import code_for, key_of, new_code, new_token
 
-_MISSES = (Code.UNKNOWN_ROOM, Code.BAD_TOKEN)
-
 
 class Entering:
     def __init__(
-        self, rooms: Registry, matchmaker: Matchmaker, misses: PerAddress, limits: Limits, rng: Random
+        self, rooms: Registry[LiveRoom], matchmaker: Matchmaker, misses: Misses, limits: Limits, rng: Random
     ) -> None:
         self._rooms, self._matchmaker, self._misses, self._rng = rooms, matchmaker, misses, rng
         self._new_rooms = PerAddress(limits.rooms_per_minute)
@@ -59,39 +57,28 @@ class Entering:
         attempt = 0
         while True:
             code = code_for(player.key, attempt) if request.token else new_code(self._rng)
-            if await self._rooms.room(code).open(
-                lambda code, at: seats.create(code, request, player.key, at), [player]
-            ):
+            if await self._rooms.get(code).open(lambda code, at: seats.create(code, request, player.key, at), [player]):
                 return None
             if request.token:
                 try:
-                    return await self._rooms.room(code).resume(player)
+                    return await self._rooms.get(code).resume(player)
                 except Refused as refusal:
-                    if refusal.code not in (*_MISSES, Code.UNREADABLE_ROOM):
+                    if refusal.code not in (*MISSES, Code.UNREADABLE_ROOM):
                         raise
-                    attempt += refusal.code != Code.UNKNOWN_ROOM
+                    attempt += refusal.code != Code.UNKNOWN_ROOM or isinstance(refusal, OtherKind)
 
     async def _enter_by_code(
         self, caller: Caller, newcomer: Newcomer, request: ask.Join | ask.Resume | ask.Watch
     ) -> None:
-        # A token cannot be guessed, so a neighbour's guessing never keeps a player from their own seat.
-        if self._misses.exhausted(caller.address) and not isinstance(request, ask.Resume):
-            raise _too_many_misses()
-        try:
+        with self._misses.counting(caller.address, has_token=isinstance(request, ask.Resume)):
             if not is_code(request.room):
                 raise unknown_room()
-            room = self._rooms.room(request.room)
+            room = self._rooms.get(request.room)
             if isinstance(request, ask.Watch):
                 await room.watch(newcomer, self._max_spectators)
             elif isinstance(request, ask.Join):
-                await room.enter(newcomer, lambda before: seats.join(before, request.name, newcomer.key))
+                await room.enter(
+                    newcomer, lambda before: seats.join(before, request.name, newcomer.key, request.program)
+                )
             else:
                 await room.resume(newcomer)
-        except Refused as refusal:
-            if refusal.code in _MISSES and not self._misses.spend(caller.address):
-                raise _too_many_misses() from None
-            raise
-
-
-def _too_many_misses() -> Refused:
-    return Refused(Code.RATE_LIMITED, "Too many wrong codes or tokens from your address. Wait a minute.")

@@ -5,18 +5,15 @@ The store's indexes are hints; the rooms are the truth.
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
 
 from noughts.batcher import Batcher, Spawn
 from noughts.node.live.clock import ServiceClock
-from noughts.node.live.registry import Registry
+from noughts.node.live.peeking import Peeker
 from noughts.node.live.room import index_of
 from noughts.protocol.encoding import encode
-from noughts.protocol.errors import Code, Refused
 from noughts.protocol.invitations import is_code
 from noughts.protocol.replies import HeldSeat, Rooms, Seats
 from noughts.protocol.requests import SeatToken
-from noughts.rooms import decide, record
 from noughts.rooms.room import Room
 from noughts.rooms.secrets import key_of
 from noughts.rooms.view import view
@@ -32,9 +29,9 @@ class Lobby:
     """One listing serves all who ask for a second, or until this node itself changes what is listed."""
 
     def __init__(
-        self, rooms: Registry, store: Store, clock: ServiceClock, spawn: Spawn, own_changes: Callable[[], int]
+        self, peeker: Peeker, store: Store, clock: ServiceClock, spawn: Spawn, own_changes: Callable[[], int]
     ) -> None:
-        self._rooms, self._store, self._clock, self._own_changes = rooms, store, clock, own_changes
+        self._peeker, self._store, self._clock, self._own_changes = peeker, store, clock, own_changes
         self._loop = asyncio.get_running_loop()
         self._batcher = Batcher(self._list_for, spawn)
         self._body, self._good_until, self._changes_seen = b"", 0.0, -1
@@ -50,8 +47,8 @@ class Lobby:
     async def _seat(self, wanted: SeatToken) -> HeldSeat | None:
         """A wrong token is told no more than a wrong code, so this is no way to find rooms."""
         key = key_of(wanted.token)
-        room = await self._read(wanted.room) if is_code(wanted.room) else None
-        room = await self._caught_up(room) if room and room.mark_of(key) else None
+        room = await self._peeker.read(wanted.room) if is_code(wanted.room) else None
+        room = await self._peeker.caught_up(room) if room and room.mark_of(key) else None
         mark = room.mark_of(key) if room else None
         return HeldSeat(room.index_of(mark), view(room, self._clock.now())) if room and mark else None
 
@@ -81,29 +78,9 @@ class Lobby:
 
     async def _checked(self, index: Index, code: str) -> Room | None:
         """The room, if it belongs in the index. If it does not, it is out of the index afterwards."""
-        room = await self._read(code)
+        room = await self._peeker.read(code)
         if room is None:
             await self._store.unlist(index, code)
             return None
-        room = await self._caught_up(room)
+        room = await self._peeker.caught_up(room)
         return room if room and index_of(room) == index else None
-
-    async def _read(self, code: str) -> Room | None:
-        stored = await self._store.read(code)
-        with suppress(Refused):
-            return record.decode(stored.data) if stored else None
-        return None
-
-    async def _caught_up(self, room: Room) -> Room | None:
-        """Nobody may have been there to store a deadline that has passed, or a node that has died."""
-        if not self._clock.knows(room.nodes):
-            await self._clock.refresh()
-        now = self._loop.time()
-        if decide.catch_up(room, self._clock.moment(now)) is room:
-            return room
-        try:
-            return await self._rooms.room(room.code).catch_up(now)
-        except Refused as refusal:
-            if refusal.code != Code.UNKNOWN_ROOM:
-                raise
-            return None

@@ -27,11 +27,12 @@ class _Seeker:
     caller: Caller
     player: Newcomer
     name: str
+    program: bool
     claim: Claim | None
 
 
 class Matchmaker:
-    def __init__(self, rooms: Registry, store: Store, claims: Claims, spawn: Spawn, rng: Random) -> None:
+    def __init__(self, rooms: Registry[LiveRoom], store: Store, claims: Claims, spawn: Spawn, rng: Random) -> None:
         self._rooms, self._store, self._claims, self._rng = rooms, store, claims, rng
         self._batcher = Batcher(self._match_batch, spawn)
 
@@ -40,9 +41,9 @@ class Matchmaker:
         while not caller.has_gone:
             check_deadline(player.arrived, asyncio.get_running_loop().time())
             claim = await self._claims.read(player.key) if request.token else None
-            if claim and claim.room and await _got_seat(self._rooms.room(claim.room).resume(player)):
+            if claim and claim.room and await _got_seat(self._rooms.get(claim.room).resume(player)):
                 return
-            result = await self._batcher.submit(_Seeker(caller, player, request.name, claim))
+            result = await self._batcher.submit(_Seeker(caller, player, request.name, request.program, claim))
             if isinstance(result, BaseException):
                 raise result
             if result:
@@ -53,7 +54,7 @@ class Matchmaker:
         others = set(await self._store.listed("seek", 2)) - {room.code}
         # The socket may have lost its room during that wait.
         if caller.room is room and not (others and await room.withdraw(player)):
-            await self._rooms.room(room.code).resume(player)
+            await self._rooms.get(room.code).resume(player)
         else:
             await self.match(caller, player, request)
 
@@ -75,18 +76,18 @@ class Matchmaker:
     async def _join(self, code: str, seeker: _Seeker) -> bool:
         if not await self._claim(code, seeker):
             return False
-        if not (seated := await _got_seat(self._rooms.room(code).enter(seeker.player, partial(_seated, seeker)))):
+        if not (seated := await _got_seat(self._rooms.get(code).enter(seeker.player, partial(_seated, seeker)))):
             await self._store.unlist("seek", code)
         return seated
 
     async def _open(self, seekers: list[_Seeker]) -> bool:
         def make(code: str, at: Moment) -> Room:
-            room = seats.seek(code, seekers[0].name, seekers[0].player.key, at)
-            return seats.join(room, seekers[1].name, seekers[1].player.key) if seekers[1:] else room
+            room = seats.seek(code, seekers[0].name, seekers[0].player.key, at, seekers[0].program)
+            return seats.join(room, seekers[1].name, seekers[1].player.key, seekers[1].program) if seekers[1:] else room
 
         code = new_code(self._rng)
         claimed = all(await asyncio.gather(*(self._claim(code, seeker) for seeker in seekers)))
-        return claimed and await self._rooms.room(code).open(make, [seeker.player for seeker in seekers])
+        return claimed and await self._rooms.get(code).open(make, [seeker.player for seeker in seekers])
 
     async def _claim(self, code: str, seeker: _Seeker) -> bool:
         return seeker.claim is None or await self._claims.move(seeker.claim, code)
@@ -105,4 +106,4 @@ async def _got_seat(entering: Awaitable[None]) -> bool:
 def _seated(seeker: _Seeker, room: Room) -> Room:
     if not seats.is_seeking(room):
         raise Refused(Code.ROOM_FULL, "Someone else was quicker.")
-    return seats.join(room, seeker.name, seeker.player.key)
+    return seats.join(room, seeker.name, seeker.player.key, seeker.program)

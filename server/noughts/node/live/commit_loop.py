@@ -11,7 +11,7 @@ from typing import Generic, Protocol, TypeVar
 from noughts.node.live.clock import ServiceClock
 from noughts.node.live.stored_copy import Kind, StoredCopy, Value
 from noughts.node.work_queue import check_deadline, too_busy
-from noughts.protocol.errors import Code, Refused
+from noughts.protocol.errors import Refused
 from noughts.rooms.room import Moment
 
 # Gives the value after a request, the same one if nothing changes, or None to delete it. May raise Refused.
@@ -40,10 +40,6 @@ class Notes(Protocol[Noted]):
     def conflict(self) -> None: ...
 
 
-def unknown_room() -> Refused:
-    return Refused(Code.UNKNOWN_ROOM, "No room has that code. Check the code, or start a new room.")
-
-
 class CommitLoop(Generic[Value]):
     def __init__(
         self,
@@ -70,7 +66,7 @@ class CommitLoop(Generic[Value]):
             if before is not None and self._is_behind(at) and (after := self._caught_up(before, at)) is not before:
                 # What time alone has changed is stored by itself, whatever then becomes of the request.
                 await self._store_then_tell("catch_up", after, at, None)
-            elif (after := _tried(decide, before, at, proved)) is before and not (copy.in_doubt and proved):
+            elif (after := self._tried(decide, before, at, proved)) is before and not (copy.in_doubt and proved):
                 if proved:
                     return
                 # Nothing is written, so only a read can show that the answer did not come from an old copy.
@@ -102,7 +98,12 @@ class CommitLoop(Generic[Value]):
         if self._copy.value is not None or self._copy.in_doubt:
             return False
         at = self._clock.moment(self._loop.time())
-        return await self._store_then_tell("create", make(at), at, None)
+        value = make(at)
+        try:
+            return await self._store_then_tell("create", value, at, None)
+        except Refused:
+            # What is there cannot be read as this kind.
+            return False
 
     def _is_behind(self, at: Moment) -> bool:
         """Whether a deadline has passed, or a node has stopped."""
@@ -112,14 +113,13 @@ class CommitLoop(Generic[Value]):
     def _caught_up(self, value: Value, at: Moment) -> Value | None:
         return self._kind.catch_up(value, at, lambda each: self._audience.attend(each, at.node))
 
-
-def _tried(decide: Rule[Value], before: Value | None, at: Moment, proved: bool) -> Value | None:
-    """A refusal counts only if it comes from a proved copy. Until then it changes nothing."""
-    try:
-        if before is None:
-            raise unknown_room()
-        return decide(before, at)
-    except Refused:
-        if proved:
-            raise
-        return before
+    def _tried(self, decide: Rule[Value], before: Value | None, at: Moment, proved: bool) -> Value | None:
+        """A refusal counts only if it comes from a proved copy. Until then it changes nothing."""
+        try:
+            if before is None:
+                raise self._kind.missing()
+            return decide(before, at)
+        except Refused:
+            if proved:
+                raise
+            return before

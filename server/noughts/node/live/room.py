@@ -7,13 +7,15 @@ from operator import attrgetter
 from typing import Protocol
 
 from noughts.node.live.audience import Member, RoomAudience
+from noughts.node.live.commit_loop import Rule
 from noughts.node.live.live_value import LiveValue, Services
 from noughts.node.live.stored_copy import Kind, StoredCopy
 from noughts.protocol import requests as ask
 from noughts.protocol.encoding import encode, with_id
-from noughts.protocol.errors import Code, Refused
+from noughts.protocol.errors import Code, OtherKind, Refused
+from noughts.protocol.fields import RequestId
 from noughts.protocol.replies import Games, Joined, Left
-from noughts.rooms import deadlines, decide, history, record, seats
+from noughts.rooms import deadlines, decide, history, matches, record, seats
 from noughts.rooms.room import Moment, Room
 from noughts.rooms.view import view
 from noughts.store.base import Index
@@ -33,7 +35,8 @@ def room_kind(ttl: int) -> Kind[Room]:
     return Kind(
         encode=record.encode,
         decode=record.decode,
-        ttl=ttl,
+        missing=unknown_room,
+        ttl=lambda room: matches.KEPT_FOR_MS if room.match else ttl,
         writes=attrgetter("writes"),
         nodes=attrgetter("nodes"),
         index=index_of,
@@ -41,6 +44,10 @@ def room_kind(ttl: int) -> Kind[Room]:
         catch_up=decide.catch_up,
         seal=decide.seal,
     )
+
+
+def unknown_room() -> Refused:
+    return Refused(Code.UNKNOWN_ROOM, "No room has that code. Check the code, or start a new room.")
 
 
 def not_in_room() -> Refused:
@@ -52,7 +59,7 @@ class Guest(Member, Protocol):
 
     def left(self) -> None: ...
 
-    def refuse(self, refusal: Refused, request_id: ask.RequestId) -> None: ...
+    def refuse(self, refusal: Refused, request_id: RequestId) -> None: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +102,9 @@ class LiveRoom:
                 self._key_of(guest)
                 await commits.change("leave", lambda room, at: decide.leave(room, key, at), arrived, guest)
                 self._audience.remove(guest)
+                # In a match the seat is kept, and must now show as offline.
+                if self._audience.shown and self._audience.shown.match:
+                    self.live.sync()
         else:
             self.disconnect(guest)
         guest.left()
@@ -171,10 +181,28 @@ class LiveRoom:
         for each in crowd[len(admitted) :]:
             each.guest.refuse(_CROWDED, each.request.id)
 
+    async def change(self, event: str, rule: Rule[Room], arrived: float) -> Room | None:
+        """For the node's own business with a room, which needs no socket there."""
+        async with self.live as commits:
+            await commits.change(event, rule, arrived)
+            return self._audience.shown
+
     async def catch_up(self, arrived: float) -> Room | None:
         """The room as it is once its passed deadlines and dead nodes are stored."""
+        return await self.change("presence", lambda room, at: self._attended(room, at, ()), arrived)
+
+    async def provide(self, make: Callable[[Moment], Room]) -> Room | None:
+        """Makes the room unless its code is in use. Gives the room that is there, or None for anything else."""
         async with self.live as commits:
-            await commits.change("presence", lambda room, at: self._attended(room, at, ()), arrived)
+            while not await commits.create(make):
+                try:
+                    await commits.change("presence", lambda room, at: room, asyncio.get_running_loop().time())
+                    break
+                except Refused as refusal:
+                    if isinstance(refusal, OtherKind) or refusal.code == Code.UNREADABLE_ROOM:
+                        return None
+                    if refusal.code != Code.UNKNOWN_ROOM:
+                        raise
             return self._audience.shown
 
     def _key_of(self, guest: Guest) -> str | None:

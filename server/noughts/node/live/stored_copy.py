@@ -8,6 +8,7 @@ from random import Random
 from typing import Generic, TypeVar
 
 from noughts.node.live.clock import ServiceClock
+from noughts.protocol.errors import Refused
 from noughts.rooms.room import Moment
 from noughts.store.base import STAMP_LENGTH, Index, Lapsed, Store, Stored, StoreDown, Write
 
@@ -23,7 +24,8 @@ class Kind(Generic[Value]):
     encode: Callable[[Value], bytes]
     decode: Callable[[bytes], Value]
     """Raises Refused for a record that cannot be read."""
-    ttl: int
+    missing: Callable[[], Refused]
+    ttl: Callable[[Value], int]
     """The ms that a value lasts after its last write."""
     writes: Callable[[Value], int]
     """Goes up with every write."""
@@ -67,7 +69,7 @@ class StoredCopy(Generic[Value]):
         if self._store.fault:
             raise StoreDown(self._store.fault)
         kind, before, sent_at = self._kind, self.value, self._loop.time()
-        record = None if after is None else Stored(next(self._stamps), kind.encode(after), kind.ttl)
+        record = None if after is None else Stored(next(self._stamps), kind.encode(after), kind.ttl(after))
         index, old_index = None if after is None else kind.index(after), None if before is None else kind.index(before)
         # A node adds only itself to a value, so the copy names every other node that must hear of this.
         others = () if self.nodes == (node,) else [other for other in self.nodes if other != node]
@@ -116,6 +118,6 @@ class StoredCopy(Generic[Value]):
             self.nodes, self.due = (), None
         else:
             self.nodes, self.due = self._kind.nodes(value), self._kind.next_due(value, self._clock.node)
-        if stored:
+        if stored and value is not None:
             # Someone may have taken the expiry off the record.
-            self.expires_at = self._loop.time() + (stored.ttl if stored.ttl >= 0 else self._kind.ttl) / 1000
+            self.expires_at = self._loop.time() + (stored.ttl if stored.ttl >= 0 else self._kind.ttl(value)) / 1000

@@ -14,6 +14,7 @@ class Metrics:
         ProcessCollector(registry=registry)
         self.sockets = Gauge("noughts_sockets", "Open WebSockets", registry=registry)
         self.rooms = Gauge("noughts_rooms", "Rooms with a socket on this node", registry=registry)
+        self.tournaments = Gauge("noughts_tournaments", "Tournaments with a socket on this node", registry=registry)
         self.timers = Gauge("noughts_timers", "Room timers that are set", registry=registry)
         self.store_up = Gauge("noughts_store_up", "1 while the store answers", registry=registry)
         self.queued = Gauge("noughts_queued", "Requests that wait behind the moves", registry=registry)

@@ -25,6 +25,7 @@ from noughts.node.transport.site import Site, is_probe
 from noughts.node.work_queue import WorkQueue
 
 MAX_UNSENT = 256 * 1024
+_LARGE = MAX_UNSENT // 2
 # A socket may send this many seconds' worth of requests at once.
 _BURST_SECONDS = 4
 _MAX_STRIKES = 1000
@@ -194,6 +195,9 @@ class Connection(asyncio.Protocol):
 
     def send(self, body: bytes) -> None:
         if self._session and not self._transport.is_closing():
+            # A tournament's report may alone be more than a slow reader is allowed.
+            if len(body) > _LARGE:
+                self._transport.set_write_buffer_limits(MAX_UNSENT + len(body))
             self._transport.write(text_frame(body))
 
     def ping(self, payload: bytes = b"") -> None:

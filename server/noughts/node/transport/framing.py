@@ -13,7 +13,7 @@ from websockets.http11 import Request, Response
 from websockets.protocol import OPEN
 from websockets.server import ServerProtocol
 
-from noughts.protocol.requests import MAX_FRAME
+from noughts.protocol.fields import MAX_FRAME
 
 _WHOLE_TEXT, _WHOLE_PING, _WHOLE_PONG, _MASKED = 0x81, 0x89, 0x8A, 0x80
 

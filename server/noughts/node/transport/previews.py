@@ -7,7 +7,8 @@ from typing import NamedTuple
 from noughts.game.board import MARKS
 from noughts.game.review import review
 from noughts.protocol.games import read_game
-from noughts.rooms.room import Room
+from noughts.rooms import record
+from noughts.tournaments import record as tournament_record
 
 
 class Preview(NamedTuple):
@@ -32,7 +33,12 @@ class Preview(NamedTuple):
 SITE = Preview("Noughts and crosses", "Play a friend, a stranger or a perfect bot. No account, and nothing to install.")
 
 
-def of_room(room: Room) -> Preview:
+def of_record(data: bytes) -> Preview:
+    """Raises Refused if it cannot be read."""
+    if record.kind_of(data) == "tournament":
+        title = tournament_record.decode(data).title or "A tournament of noughts and crosses"
+        return Preview(title, "Open the link and type your name to play. It needs no account.")
+    room = record.decode(data)
     names = [seat.name for mark in MARKS if (seat := room.seats[room.index_of(mark)])]
     if room.status == "waiting":
         return Preview(

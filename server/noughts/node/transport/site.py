@@ -24,9 +24,10 @@ from noughts.protocol.invitations import is_code, read_code
 from noughts.rooms import record
 from noughts.store.base import Store, StoreDown
 
-_APP_PATHS = ("", "/solve", "/practice", "/review")
+_APP_PATHS = ("", "/solve", "/practice", "/review", "/host")
 _COSTLY = ("/qr.svg", "/review")
-_ROOM_PATH = re.compile(r"/r/([^/]+)(/qr\.svg)?")
+_CODE_PATH = re.compile(r"/([rt])/([^/]+)(/qr\.svg)?")
+_PAGES = {"room": "r", "tournament": "t"}
 _HOST = re.compile(r"[\w.\-:\[\]]{1,100}")
 
 
@@ -41,6 +42,10 @@ def _qr_code(link: str) -> bytes:
     # Choosing the best of the eight masks would take most of the time, and any of them scans.
     segno.make_qr(link, mask=2).save(picture, kind="svg", scale=4, light="white", xmldecl=False, omitsize=True)
     return picture.getvalue()
+
+
+def _moved(path: str) -> Response:
+    return plain(302, f"It is at {path}", {"Location": path})
 
 
 def is_probe(start: bytes) -> bool:
@@ -88,29 +93,34 @@ class Site:
             return self._app(request, previews.of_game(query) if path == "/review" else previews.SITE)
         if path.startswith("/static/") and path[8:] in self._files:
             return self._files[path[8:]].served(request)
-        match = _ROOM_PATH.fullmatch(path)
-        if path[:3].lower() == "/r/" and not (match and is_code(match[1].upper())):
+        match = _CODE_PATH.fullmatch(path)
+        if path[:3].lower() in ("/r/", "/t/") and not (match and is_code(match[2].upper())):
             try:
                 # Only a code reaches the header, and the store is not asked, so this tells a guesser nothing.
                 if code := read_code(path):
-                    return plain(302, f"The room is at /r/{code}", {"Location": f"/r/{code}"})
+                    return _moved(f"{path[:3].lower()}{code}")
             except Unreadable as error:
                 return plain(404, str(error))
         if match:
-            code = match[1].upper()
-            if not match[2]:
-                return await self._room_page(request, code, address)
+            page, code = match[1], match[2].upper()
+            if not match[3]:
+                return await self._coded_page(request, page, code, address)
             if is_code(code) and _HOST.fullmatch(host := header(request, "Host")):
                 scheme = "https" if query == "https" else "http"
-                return response(200, TYPES["svg"], _qr_code(f"{scheme}://{host}/r/{code}"))
+                return response(200, TYPES["svg"], _qr_code(f"{scheme}://{host}/{page}/{code}"))
         return self._files["not-found.html"].served(request, 404)
 
-    async def _room_page(self, request: Request, code: str, address: str) -> Response:
+    async def _coded_page(self, request: Request, page: str, code: str, address: str) -> Response:
         # Once an address has guessed too often, every code gets the same page. It can still resume a seat.
         if not self._misses.exhausted(address):
             with suppress(StoreDown, Refused):
                 if is_code(code) and (stored := await self._store.read(code)):
-                    return self._app(request, previews.of_room(record.decode(stored.data)))
+                    right = _PAGES.get(record.kind_of(stored.data), page)
+                    return (
+                        self._app(request, previews.of_record(stored.data))
+                        if right == page
+                        else _moved(f"/{right}/{code}")
+                    )
                 self._misses.spend(address)
                 return self._files["not-found.html"].served(request, 404)
         return self._app(request, previews.SITE)

@@ -1,0 +1,31 @@
+"""The limit on guessing codes and tokens."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from noughts.node.limits import PerAddress
+from noughts.protocol.errors import Code, OtherKind, Refused
+
+MISSES = (Code.UNKNOWN_ROOM, Code.UNKNOWN_TOURNAMENT, Code.BAD_TOKEN)
+
+
+class Misses:
+    def __init__(self, allowed: PerAddress) -> None:
+        self._allowed = allowed
+
+    @contextmanager
+    def counting(self, address: str, has_token: bool) -> Iterator[None]:
+        # A token cannot be guessed, so a neighbour's guessing never keeps a player from their own seat.
+        if self._allowed.exhausted(address) and not has_token:
+            raise _too_many()
+        try:
+            yield
+        except Refused as refusal:
+            # A whole class may type a tournament's code where a room's is asked for.
+            if refusal.code in MISSES and not isinstance(refusal, OtherKind) and not self._allowed.spend(address):
+                raise _too_many() from None
+            raise
+
+
+def _too_many() -> Refused:
+    return Refused(Code.RATE_LIMITED, "Too many wrong codes or tokens from your address. Wait a minute.")

@@ -1,0 +1,101 @@
+"""What the server sends about a tournament."""
+
+from msgspec import Raw, Struct
+
+from noughts.game.analysis import Result
+from noughts.game.board import Cell
+from noughts.game.mistakes import MistakeKind
+from noughts.protocol.replies import State, TimeControl
+
+
+class Entrant(Struct, frozen=True):
+    player: int
+    name: str
+    online: bool
+    points: float
+    rank: int | None
+    """Equals share one. None for one who has left."""
+    left: bool
+    program: bool
+
+
+class Pairing(Struct, frozen=True):
+    room: str
+    players: tuple[int, int | None]
+    """The first has X in the first game. None is the Easy bot."""
+    games: int
+    """How many of its two games are in the standings."""
+
+
+class Standing(Struct, frozen=True):
+    """A whole snapshot of a tournament, the same for everyone in it."""
+
+    code: str
+    title: str
+    version: int
+    status: str
+    round: int
+    players: list[Entrant]
+    """Best first."""
+    pairings: list[Pairing]
+    open: bool
+    """Whether newcomers are let in."""
+    time_control: TimeControl
+
+
+class Entered(Struct, tag="entered"):
+    token: str | None
+    player: int | None
+    host: bool
+    tournament: Raw
+    """A `Standing`, encoded once for a whole crowd."""
+
+
+class TournamentFrame(Struct, tag="tournament"):
+    tournament: Standing
+
+
+class Boards(Struct, tag="boards"):
+    boards: list[State]
+    """Of the round's rooms that have changed since this socket was last sent them."""
+    now: int
+
+
+class LeftTournament(Struct, tag="left_tournament"):
+    reason: str
+
+
+class ReportedGame(Struct, omit_defaults=True):
+    round: int
+    X: int | None
+    O: int | None  # noqa: E741
+    moves: tuple[Cell, ...]
+    given: int
+    result: Result
+    link: str
+    cause: str | None = None
+
+
+class ReportedPlayer(Struct):
+    player: int
+    name: str
+    points: float
+    mistakes: dict[MistakeKind, int]
+    rank: int | None
+    moves: int
+
+
+class HardPosition(Struct):
+    """It stands for its turned and mirrored forms too."""
+
+    board: str
+    kind: str
+    """The commonest mistake there."""
+    wrong: int
+    reached: int
+
+
+class Report(Struct, tag="report"):
+    games: list[ReportedGame]
+    players: list[ReportedPlayer]
+    positions: list[HardPosition]

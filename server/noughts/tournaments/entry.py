@@ -1,0 +1,96 @@
+"""Opening a tournament, and who is in it."""
+
+import unicodedata
+from collections.abc import Container
+from itertools import count
+
+from msgspec.structs import replace
+
+from noughts.protocol.errors import Code, Refused
+from noughts.protocol.names import MAX_NAME
+from noughts.protocol.requests import CreateTournament
+from noughts.rooms.room import Moment
+from noughts.tournaments.tournament import MAX_PLAYERS, Entrant, Tournament
+
+
+def create(code: str, request: CreateTournament, key: str) -> Tournament:
+    clock = request.clock
+    return Tournament(code, request.title, key, round(clock.initial * 1000), round(clock.increment * 1000))
+
+
+def enter(tournament: Tournament, key: str, name: str | None, program: bool) -> Tournament:
+    """One whose key is known only returns. With no name, nobody else is let in."""
+    if key == tournament.host_key or tournament.entrant(key):
+        return tournament
+    if name is None or key in tournament.spent_keys or any(each.key == key for each in tournament.entrants):
+        raise Refused(Code.BAD_TOKEN, "That place in the tournament was given up or taken away, or never existed.")
+    if tournament.is_finishing:
+        raise Refused(Code.ENTRY_CLOSED, "This tournament has finished. You can still see its results.")
+    if tournament.entry_closed:
+        raise Refused(Code.ENTRY_CLOSED, "The host has closed entry to this tournament. Ask them to open it, or watch.")
+    if sum(not each.left for each in tournament.entrants) >= MAX_PLAYERS:
+        raise Refused(Code.TOURNAMENT_FULL, f"This tournament has {MAX_PLAYERS} players, which is as many as it can.")
+    newcomer = Entrant(tournament.last_number + 1, _told_apart(name, tournament), key, program)
+    return replace(tournament, entrants=(*tournament.entrants, newcomer), last_number=newcomer.number)
+
+
+def _told_apart(name: str, tournament: Tournament) -> str:
+    """A second Ann is Ann (2)."""
+    taken = {_as_read(each.name) for each in tournament.entrants}
+    suffixes = (f" ({number})" if number > 1 else "" for number in count(1))
+    names = (name[: MAX_NAME - len(suffix)].rstrip() + suffix for suffix in suffixes)
+    return next(each for each in names if _as_read(each) not in taken)
+
+
+def _as_read(name: str) -> str:
+    return "".join(filter(str.isprintable, unicodedata.normalize("NFKC", name).casefold())).replace(" ", "")
+
+
+def set_entry(tournament: Tournament, is_open: bool) -> Tournament:
+    return replace(tournament, entry_closed=not is_open) if tournament.entry_closed == is_open else tournament
+
+
+def remove(tournament: Tournament, number: int) -> Tournament:
+    """One who has been paired stays in the results. Any games that they still owe are forfeited in their room."""
+    if not 0 < number <= tournament.last_number:
+        raise Refused(Code.BAD_REQUEST, f"This tournament has no player {number}.")
+    going = next((each for each in tournament.entrants if each.number == number and not each.left), None)
+    if going is None:
+        return tournament
+    if any(number in pairing.players for each in tournament.rounds for pairing in each.pairings):
+        gone = replace(going, left=True, nodes=())
+        return replace(tournament, entrants=tuple(gone if each is going else each for each in tournament.entrants))
+    entrants = tuple(each for each in tournament.entrants if each is not going)
+    return replace(tournament, entrants=entrants, spent_keys=(*tournament.spent_keys, going.key)[-MAX_PLAYERS:])
+
+
+def leave(tournament: Tournament, key: str) -> Tournament:
+    """The host keeps their place, and so does everyone once the standings are final."""
+    entrant = tournament.entrant(key)
+    return remove(tournament, entrant.number) if entrant and not tournament.is_finishing else tournament
+
+
+def attend(tournament: Tournament, node: str, keys: Container[str], anyone: bool) -> Tournament:
+    """The tournament in which `node` has sockets for just these keys. Declaring that again is harmless."""
+
+    def nodes(before: tuple[str, ...], here: bool) -> tuple[str, ...]:
+        return (*before, node) if here else tuple(each for each in before if each != node)
+
+    changed = {
+        each.number: replace(each, nodes=nodes(each.nodes, here))
+        for each in tournament.entrants
+        if (here := each.key in keys and not each.left) != (node in each.nodes)
+    }
+    if changed:
+        tournament = replace(tournament, entrants=tuple(changed.get(each.number, each) for each in tournament.entrants))
+    if anyone != (node in tournament.nodes):
+        tournament = replace(tournament, nodes=nodes(tournament.nodes, anyone))
+    return tournament
+
+
+def bury(tournament: Tournament, at: Moment) -> Tournament:
+    """The sockets of a dead node count as closed."""
+    for node in tournament.nodes:
+        if node not in at.living:
+            tournament = attend(tournament, node, (), False)
+    return tournament

@@ -1,0 +1,133 @@
+"""Rounds. Each step is stored by itself and is safe to repeat, so any node can finish what another began.
+
+A round's pairings are stored first, then its rooms are made, and then it is shown. The rooms are the truth about
+the games, and their results are collected from there.
+"""
+
+from collections.abc import Collection, Mapping
+
+from msgspec.structs import replace
+
+from noughts.game.board import Cell
+from noughts.game.mistakes import mistakes_in
+from noughts.game.notation import read_cells
+from noughts.protocol.errors import Code, Refused
+from noughts.rooms import history, matches
+from noughts.rooms.room import Match, Moment, Room, Seat
+from noughts.rooms.secrets import new_code
+from noughts.tournaments.pairing import pair
+from noughts.tournaments.tournament import MAX_ROUNDS, Entrant, Pairing, Played, Round, Tournament
+
+
+def start(tournament: Tournament, number: int, moves: tuple[Cell, ...], at: Moment) -> Tournament:
+    if tournament.is_finishing:
+        raise Refused(Code.GAME_OVER, "This tournament has finished.")
+    if number != len(tournament.rounds) + 1:
+        raise Refused(Code.STALE, f"The next round is round {len(tournament.rounds) + 1}.")
+    if tournament.is_in_a_round:
+        raise Refused(Code.GAME_IN_PROGRESS, f"Round {number - 1} is still being played. Wait for it, or end it.")
+    if number > MAX_ROUNDS:
+        raise Refused(Code.TOURNAMENT_FULL, f"A tournament can have {MAX_ROUNDS} rounds. Finish this one.")
+    online = [each for each in tournament.entrants if each.nodes]
+    if not online:
+        raise Refused(Code.NOT_STARTED, "Nobody is here to play. Wait for the players to join.")
+    at.rng.shuffle(online)
+    online.sort(key=lambda each: -each.half_points)
+    earlier = (pairing.players for each in tournament.rounds for pairing in each.pairings)
+    pairings = tuple(Pairing(new_code(at.rng), players) for players in pair([each.number for each in online], earlier))
+    return replace(tournament, rounds=(*tournament.rounds, Round(pairings, moves)))
+
+
+def match_of(tournament: Tournament, table: int) -> Match:
+    """What marks a room as that of one pairing of the last round."""
+    return Match(tournament.code, len(tournament.rounds), table)
+
+
+def room_for(tournament: Tournament, table: int, at: Moment) -> Room:
+    last, entrants = tournament.rounds[-1], {each.number: each for each in tournament.entrants}
+    first, second = (entrants[number] if number else None for number in last.pairings[table].players)
+    assert first
+    return matches.create(
+        last.pairings[table].room,
+        match_of(tournament, table),
+        (_seat(first), _seat(second) if second else None),
+        (tournament.initial, tournament.increment),
+        last.start,
+        at,
+    )
+
+
+def _seat(entrant: Entrant) -> Seat:
+    return Seat(entrant.name, entrant.key, program=entrant.program)
+
+
+def note_rooms(tournament: Tournament, made: Mapping[tuple[int, str], bool], at: Moment) -> Tournament:
+    """`made` says of each table and code whether the room there is ours. Someone else's code is replaced."""
+    last = tournament.rounds[-1]
+    ours = [made.get((table, pairing.room)) for table, pairing in enumerate(last.pairings)]
+    if last.has_rooms or None in ours:
+        return tournament
+    both = zip(last.pairings, ours, strict=True)
+    pairings = tuple(pairing if is_ours else replace(pairing, room=new_code(at.rng)) for pairing, is_ours in both)
+    return tournament.with_last_round(pairings=pairings, has_rooms=all(ours))
+
+
+def end(tournament: Tournament, number: int) -> Tournament:
+    if number != len(tournament.rounds) or not number:
+        raise Refused(Code.STALE, f"Round {number} is not the round that is being played.")
+    if not tournament.is_in_a_round or tournament.rounds[-1].is_ending:
+        return tournament
+    return tournament.with_last_round(is_ending=True)
+
+
+def finish(tournament: Tournament) -> Tournament:
+    if tournament.is_finishing:
+        return tournament
+    return replace(end(tournament, len(tournament.rounds)) if tournament.rounds else tournament, is_finishing=True)
+
+
+def due_in(room: Room, gone: Collection[str], is_ending: bool, at: Moment) -> Room:
+    """The room once the keys that are `gone` have forfeited, and the host's word has been obeyed."""
+    for key in [seat.key for seat in room.seats if seat and seat.key and seat.key in gone]:
+        room = matches.withdraw(room, key, at)
+    return matches.cut_short(room, at) if is_ending else room
+
+
+def collect(tournament: Tournament, rooms: Mapping[str, Room | None]) -> Tournament:
+    """Takes the results that are new. A room that is None has been lost, and its remaining games are drawn."""
+    last, entrants = tournament.rounds[-1], {each.number: each for each in tournament.entrants}
+    pairings = list(last.pairings)
+    for table, pairing in enumerate(last.pairings):
+        if pairing.room in rooms:
+            new = _games_of(rooms[pairing.room], last)[len(pairing.games) :]
+            for index, game in enumerate(new, len(pairing.games)):
+                entrants.update(_scored(entrants, pairing, index, game, len(last.start)))
+            pairings[table] = replace(pairing, games=pairing.games + new)
+    if tuple(pairings) == last.pairings:
+        return tournament
+    return replace(tournament.with_last_round(pairings=tuple(pairings)), entrants=tuple(entrants.values()))
+
+
+def _games_of(room: Room | None, last: Round) -> tuple[Played, ...]:
+    if room is None:
+        return (Played("".join(last.start), None, "agreement", cut_short=True),) * matches.GAMES
+    return tuple(
+        Played(game.moves, game.winner, game.reason, matches.was_cut_short(room, game.game))
+        for game in history.with_this_game(room)
+    )
+
+
+def _scored(
+    entrants: Mapping[int, Entrant], pairing: Pairing, index: int, game: Played, given: int
+) -> dict[int, Entrant]:
+    graded, scored = mistakes_in(read_cells(game.moves), given), {}
+    for mark, number in pairing.sides(index).items():
+        if number is not None:
+            before, own = entrants[number], [kind for board, kind in graded if board.turn == mark]
+            scored[number] = replace(
+                before,
+                half_points=before.half_points + (1 if game.winner is None else 2 * (game.winner == mark)),
+                moves=before.moves + len(own),
+                mistakes=before.mistakes + sum(kind is not None for kind in own),
+            )
+    return scored

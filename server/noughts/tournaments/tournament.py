@@ -1,0 +1,101 @@
+"""The tournament as it is stored. It shares no struct with a reply, so only this file sets the format."""
+
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from noughts.game.analysis import Reason
+from noughts.game.board import Cell, Mark
+from noughts.rooms.matches import GAMES
+
+MAX_PLAYERS = 200
+MAX_ROUNDS = 20
+Status = Literal["open", "playing", "between", "finished"]
+
+
+class Entrant(Struct, frozen=True, omit_defaults=True, gc=False):
+    number: int
+    name: str
+    key: str
+    """The hash of their token, which is also the key of their seat in each round."""
+    program: bool = False
+    nodes: tuple[str, ...] = ()
+    left: bool = False
+    # These three sum their collected games up.
+    half_points: int = 0
+    moves: int = 0
+    mistakes: int = 0
+
+
+class Played(Struct, frozen=True, array_like=True, gc=False):
+    moves: str
+    winner: Mark | None
+    reason: Reason
+    cut_short: bool = False
+
+
+class Pairing(Struct, frozen=True, array_like=True, gc=False):
+    room: str
+    players: tuple[int, int | None]
+    """The first has X in the first game. None is the bot."""
+    games: tuple[Played, ...] = ()
+    """As far as they have been collected from the room."""
+
+    def sides(self, index: int) -> dict[Mark, int | None]:
+        return {"X": self.players[index % 2], "O": self.players[1 - index % 2]}
+
+
+class Round(Struct, frozen=True, omit_defaults=True, gc=False):
+    pairings: tuple[Pairing, ...]
+    start: tuple[Cell, ...] = ()
+    has_rooms: bool = False
+    """Until then, nobody is shown the round."""
+    is_ending: bool = False
+
+    @property
+    def is_collected(self) -> bool:
+        return all(len(pairing.games) == GAMES for pairing in self.pairings)
+
+
+class Tournament(Struct, frozen=True, omit_defaults=True, gc=False):
+    code: str
+    title: str
+    host_key: str
+    initial: int
+    increment: int
+    """Each game's clock, in ms."""
+    writes: int = 0
+    version: int = 0
+    entrants: tuple[Entrant, ...] = ()
+    last_number: int = 0
+    rounds: tuple[Round, ...] = ()
+    entry_closed: bool = False
+    is_finishing: bool = False
+    nodes: tuple[str, ...] = ()
+    """Every node with a socket here."""
+    spent_keys: tuple[str, ...] = ()
+    """Of the last who went before they had played, and so left no other trace."""
+
+    @property
+    def shown_rounds(self) -> tuple[Round, ...]:
+        return self.rounds if not self.rounds or self.rounds[-1].has_rooms else self.rounds[:-1]
+
+    @property
+    def is_in_a_round(self) -> bool:
+        return bool(self.rounds) and not self.rounds[-1].is_collected
+
+    @property
+    def status(self) -> Status:
+        if self.is_finishing and not self.is_in_a_round:
+            return "finished"
+        if not (rounds := self.shown_rounds):
+            return "open"
+        return "between" if rounds[-1].is_collected else "playing"
+
+    def entrant(self, key: str) -> Entrant | None:
+        """The one who holds this key, unless they have left."""
+        return next((each for each in self.entrants if each.key == key and not each.left), None)
+
+    def with_last_round(self, **changes: object) -> "Tournament":
+        return replace(self, rounds=(*self.rounds[:-1], replace(self.rounds[-1], **changes)))

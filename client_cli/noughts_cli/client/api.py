@@ -1,14 +1,14 @@
 """The public face of the Python client."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from typing import Any, Self
 
 import msgspec
 
 from noughts.game.board import Cell, Mark
 from noughts.protocol.errors import Code, Refused
-from noughts.protocol.replies import Deadline, State
+from noughts.protocol.replies import Deadline, FinishedGame, State
 from noughts_cli.address import Address
 from noughts_cli.client.connection import Connection
 from noughts_cli.client.phases import Phase
@@ -108,11 +108,16 @@ class Client:
         bot: str | None = None,
         clock: tuple[float, float] | None = None,
         public: bool = False,
+        start: Mapping[str, object] | Sequence[Cell] | str | None = None,
         token: str | None = None,
     ) -> State:
-        """Opens a room. `clock` is the initial time and the increment, in seconds. `token` is as for `join`."""
+        """Opens a room. `clock` is the initial time and the increment, in seconds. `token` is as for `join`.
+
+        `start` is a position: the protocol's dict, a list of moves, or text that holds moves, a board or a link.
+        """
         control = {"initial": clock[0], "increment": clock[1]} if clock else None
-        return await self._take_seat(token, type="create", name=name, mark=mark, bot=bot, clock=control, public=public)
+        options = {"mark": mark, "bot": bot, "clock": control, "public": public, "start": _position(start)}
+        return await self._take_seat(token, type="create", name=name, **options)
 
     async def join(self, room: str, *, name: str | None = None, token: str | None = None) -> State:
         """Takes the free seat.
@@ -136,6 +141,10 @@ class Client:
 
     async def list_rooms(self) -> list[State]:
         return msgspec.convert((await self._query({"type": "list_rooms"}))["rooms"], list[State])
+
+    async def list_games(self) -> list[FinishedGame]:
+        """The room's last finished games, oldest first."""
+        return msgspec.convert((await self._query({"type": "list_games"}))["games"], list[FinishedGame])
 
     async def add_bot(self, level: str = "perfect") -> State:
         return await self._guarded("add_bot", _has_bot, level=level)
@@ -250,6 +259,12 @@ class Client:
                 self.on_change()
             except Exception as error:
                 asyncio.get_running_loop().call_exception_handler({"message": "on_change failed", "exception": error})
+
+
+def _position(start: Mapping[str, object] | Sequence[Cell] | str | None) -> Frame | None:
+    if isinstance(start, str):
+        return {"position": start}
+    return None if start is None else dict(start) if isinstance(start, Mapping) else {"moves": list(start)}
 
 
 def _has_bot(state: State) -> bool:

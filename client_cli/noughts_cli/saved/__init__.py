@@ -1,1 +1,1 @@
-"""What a terminal keeps on disk, so that it can be killed at any moment and still get its seat back."""
+"""What a terminal keeps on disk, so that it can be killed at any moment and lose neither a seat nor progress."""

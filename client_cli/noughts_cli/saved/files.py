@@ -5,6 +5,12 @@ import sys
 import tempfile
 from pathlib import Path
 
+from platformdirs import user_state_path
+
+
+def home() -> Path:
+    return user_state_path("noughts")
+
 
 class HeldFile:
     """The lock lasts until `release`, or until the process ends in any way. Windows has no such lock."""

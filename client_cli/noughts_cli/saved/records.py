@@ -10,17 +10,12 @@ from contextlib import suppress
 from pathlib import Path
 
 import msgspec
-from platformdirs import user_state_path
 
 from noughts_cli.saved import files
 from noughts_cli.saved.entries import Entry, Join, QuickMatch
 
 FORMAT = 1
 _DAY = 86_400
-
-
-def _home() -> Path:
-    return user_state_path("noughts")
 
 
 class SavedSeat(msgspec.Struct, frozen=True):
@@ -32,7 +27,7 @@ class SavedSeat(msgspec.Struct, frozen=True):
 
     @property
     def path(self) -> Path:
-        return _home() / "seats" / f"{''.join(filter(str.isalnum, self.room))}-{self.seat}.json"
+        return files.home() / "seats" / f"{''.join(filter(str.isalnum, self.room))}-{self.seat}.json"
 
     @property
     def kept_for(self) -> float:
@@ -66,14 +61,14 @@ _FOLDERS: dict[str, type[Saved]] = {"seats": SavedSeat, "requests": SavedRequest
 
 
 def _request_path(token: str) -> Path:
-    return _home() / "requests" / f"{hashlib.sha256(token.encode()).hexdigest()[:16]}.json"
+    return files.home() / "requests" / f"{hashlib.sha256(token.encode()).hexdigest()[:16]}.json"
 
 
 def everything() -> list[Saved]:
     """The last used first, except that those open in another terminal come last."""
     found = []
     for folder, kind in _FOLDERS.items():
-        for path in (_home() / folder).glob("*.json"):
+        for path in (files.home() / folder).glob("*.json"):
             # A file that is damaged, or from a newer version, is left as it is.
             with suppress(OSError, ValueError):
                 saved: Saved = msgspec.json.decode(path.read_bytes(), type=kind)

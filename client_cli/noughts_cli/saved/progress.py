@@ -1,0 +1,102 @@
+"""How far this user has come in practice, in one file beside the saved seats.
+
+A file that is damaged, or from a newer version, is left as it is. Then, as when it cannot be written, progress is
+kept in memory, and `trouble` says so.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from noughts.game.practice import MISTAKE
+from noughts.game.tasks import Task
+from noughts_cli.saved import files
+
+FORMAT = 1
+_KEPT_MISTAKES, _KEPT_GAMES = 50, 100
+
+
+class Tally(msgspec.Struct, frozen=True):
+    right: int = 0
+    tried: int = 0
+
+
+class Progress(msgspec.Struct, frozen=True):
+    format: int
+    task: str | None = None
+    """The id of the task in hand."""
+    answered: bool = False
+    """Whether it has had its first answer."""
+    tally: dict[str, Tally] = {}
+    """For each theme, of first answers."""
+    mistakes: tuple[str, ...] = ()
+    """The boards on which they went wrong in real games, the next to be asked first."""
+    games: tuple[str, ...] = ()
+    """The last games whose mistakes were taken, so that none is taken twice."""
+
+
+class ProgressFile:
+    def __init__(self, folder: Path) -> None:
+        self.trouble: str | None = None
+        self._path = folder / "progress.json"
+        self._latest = Progress(FORMAT)
+
+    def read(self) -> Progress:
+        """Afresh each time, as another terminal may have changed it."""
+        if self.trouble is None:
+            try:
+                self._latest = self._load()
+            except (OSError, ValueError, RecursionError):
+                self.trouble = (
+                    "Progress is not being saved: its file is damaged, or from a newer version. "
+                    "To start afresh: noughts practice --reset"
+                )
+        return self._latest
+
+    def note_task(self, task: Task) -> None:
+        if (progress := self.read()).task != task.id:
+            self._save(replace(progress, task=task.id, answered=False))
+
+    def note_answer(self, task: Task, correct: bool) -> None:
+        """Only a first answer counts. A mistake is done with once that is right, and else goes to the back."""
+        progress = self.read()
+        if progress.answered and progress.task == task.id:
+            return
+        so_far, mistakes = progress.tally.get(task.theme, Tally()), progress.mistakes
+        tally = {**progress.tally, task.theme: Tally(so_far.right + correct, so_far.tried + 1)}
+        if task.theme == MISTAKE:
+            others = tuple(board for board in mistakes if board != task.board)
+            mistakes = others if correct else (*others, task.board)
+        self._save(replace(progress, task=task.id, answered=True, tally=tally, mistakes=mistakes))
+
+    def note_mistakes(self, game: str, boards: Sequence[str]) -> bool:
+        """`game` names one side of one game. True if anything new was saved."""
+        if not boards or game in (progress := self.read()).games:
+            return False
+        mistakes = tuple(dict.fromkeys([*progress.mistakes, *boards]))[-_KEPT_MISTAKES:]
+        self._save(replace(progress, mistakes=mistakes, games=(*progress.games, game)[-_KEPT_GAMES:]))
+        return self.trouble is None
+
+    def clear(self) -> None:
+        """The names of the games stay, or going back to a finished one would bring its mistakes back."""
+        games, self.trouble = self.read().games, None
+        self._save(Progress(FORMAT, games=games))
+
+    def _load(self) -> Progress:
+        with suppress(FileNotFoundError, NotADirectoryError):
+            progress = msgspec.json.decode(self._path.read_bytes(), type=Progress)
+            if progress.format != FORMAT:
+                raise ValueError(progress.format)
+            return progress
+        return Progress(FORMAT)
+
+    def _save(self, progress: Progress) -> None:
+        self._latest = progress
+        if self.trouble is None:
+            try:
+                files.write(self._path, msgspec.json.encode(progress)).release()
+            except OSError as error:
+                self.trouble = f"Progress cannot be saved: {error}"

@@ -1,0 +1,65 @@
+"""Progress in practice, and its file."""
+
+from random import Random
+
+import pytest
+
+from noughts_cli.course import NO_MISTAKES, Course
+from noughts_cli.saved.progress import ProgressFile
+
+# O must block on a1.
+BLUNDER = "O.X.X...."
+
+
+def course(folder, topic=None):
+    return Course(ProgressFile(folder), Random(0), topic)
+
+
+def test_practice_goes_on_from_where_it_was_and_counts_only_first_answers(tmp_path):
+    course(tmp_path, "win-first").answer("a3")
+    course(tmp_path).answer("c1")
+    assert course(tmp_path).task.id == "win-first:O"
+    assert "Win before you block: 0 of 1" in course(tmp_path).tally()
+
+
+def test_a_mistake_comes_back_until_it_is_right_at_the_first_try_but_never_twice_running(tmp_path):
+    ProgressFile(tmp_path).note_mistakes("game", [BLUNDER])
+    first = course(tmp_path, "mixed")
+    assert first.task.id == f"mistake:{BLUNDER}"
+    assert [first.answer(cell).correct for cell in ("b3", "a1")] == [False, True]
+    assert first.task.id.startswith("mixed:")
+    assert course(tmp_path, "mistakes").answer("a1").correct
+    ProgressFile(tmp_path).note_mistakes("game", [BLUNDER])
+    assert course(tmp_path, "mistakes").notice == NO_MISTAKES
+
+
+def test_two_terminals_lose_nothing_of_each_others(tmp_path):
+    practising = course(tmp_path)
+    ProgressFile(tmp_path).note_mistakes("game", [BLUNDER])
+    practising.answer("a1 b1 c1")
+    assert course(tmp_path).tally()[1:] == ["The eight lines: 1 of 1", "Mistakes to put right: 1"]
+
+
+@pytest.mark.parametrize("data", [b"", b"\xff{", b"[]", b'{"format": 2}', b'{"format": 1, "tally": 3}'])
+def test_a_damaged_or_newer_file_is_left_as_it_is_until_it_is_cleared(tmp_path, data):
+    (file := tmp_path / "progress.json").write_bytes(data)
+    practising = course(tmp_path)
+    practising.answer("a1 b1 c1")
+    assert (file.read_bytes(), practising.tally()[1]) == (data, "The eight lines: 1 of 1")
+    assert "--reset" in practising.progress.trouble
+    practising.progress.clear()
+    assert course(tmp_path).progress.trouble is None
+
+
+def test_progress_that_cannot_be_written_is_kept_in_memory(tmp_path):
+    (tmp_path / "file").touch()
+    practising = course(tmp_path / "file/noughts")
+    practising.answer("a1 b1 c1")
+    assert practising.tally()[1] == "The eight lines: 1 of 1"
+    assert "cannot be saved" in practising.progress.trouble
+
+
+def test_a_saved_task_or_mistake_that_means_nothing_is_passed_over(tmp_path):
+    (tmp_path / "progress.json").write_text('{"format": 1, "task": "juggling:3", "mistakes": ["XXXXXXXXX", "?"]}')
+    practising = course(tmp_path)
+    assert (practising.task.id, practising.mistakes()) == ("lines:", [])

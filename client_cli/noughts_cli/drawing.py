@@ -7,17 +7,22 @@ import sys
 import textwrap
 
 from noughts.game.analysis import Analysis, Label
-from noughts.game.board import CELLS
+from noughts.game.board import CELLS, Cell, put
+from noughts.game.mistakes import KINDS
+from noughts.game.notation import Unreadable
 from noughts.game.review import Review, Step
+from noughts.game.sketches import Sketch
 from noughts.game.wording import listed_lines
+from noughts_cli import signs
+from noughts_cli.starts import Start
 
 
 def show(text: str) -> None:
     """Prints. On a terminal, a long line breaks between words and goes on under its last column."""
     width = shutil.get_terminal_size().columns - 1 if sys.stdout.isatty() else sys.maxsize
     for line in text.split("\n"):
-        # A command is left whole, to be copied.
-        if len(line) > width and "noughts " not in line:
+        # A command or a link is left whole, to be copied.
+        if len(line) > width and "noughts " not in line and "://" not in line:
             indent = " " * max((gap.end() for gap in re.finditer("  +", line[:16])), default=0)
             line = textwrap.fill(line, width, subsequent_indent=indent, break_on_hyphens=False, break_long_words=False)
         try:
@@ -34,6 +39,19 @@ def _grid(cells: list[str], width: int) -> str:
 
 def board(text: str) -> str:
     return _grid(list(text), 1)
+
+
+def sketched(before: str, after: str, sketch: Sketch) -> str:
+    """The board before or after a move, whichever the sketch is of, with its signs and key. "" if it has none."""
+    if not (key := signs.key(sketch)):
+        return ""
+    spots, cells, crossed = signs.spots(sketch), [], False
+    for cell, held in zip(CELLS, before if sketch.instead else after, strict=True):
+        slants = {signs.slant(stroke.line) for stroke in sketch.lines if cell in stroke.line}
+        crossed |= len(slants) > 1
+        side = "+" if len(slants) > 1 else "".join(slants)
+        cells.append(f"{side}{spots[cell][0] if cell in spots else held}{side}")
+    return f"{_grid(cells, 5)}\n{key}{', + lines cross' if crossed else ''}"
 
 
 def starred(label: Label) -> str:
@@ -54,13 +72,40 @@ def analysis(found: Analysis) -> str:
         return f"{board(found.board)}\n\n{standing(found)}"
     cells = [starred(found.cells[cell]) if held == "." else held for cell, held in zip(CELLS, found.board, strict=True)]
     lines = [f"{cell}  {starred(label):<9}  {label['why']}" for cell, label in found.cells.items()]
-    return "\n".join([_grid(cells, 10), "", f"{standing(found)} The best cells have a *.", *lines])
+    best = next(iter(found.cells))
+    drawn = f"The drawing is for {best}.\n{_future(found, best)}"
+    return "\n".join([_grid(cells, 10), "", f"{standing(found)} The best cells have a *.", *lines, "", drawn])
+
+
+def label(found: Analysis, cell: Cell) -> str:
+    if cell not in found.cells:
+        raise Unreadable(f"{cell} is not free. Choose an empty cell." if found.turn else standing(found))
+    return f"{cell}  {starred(found.cells[cell])}  {found.cells[cell]['why']}\n{_future(found, cell)}"
+
+
+def _future(found: Analysis, cell: Cell) -> str:
+    assert found.turn
+    return sketched(found.board, found.board, signs.with_move(cell, found.turn, found.cells[cell]["sketch"]))
 
 
 def heading(step: Step) -> str:
-    return f"{step.ply}. {step.mark} plays {step.cell}."
+    return f"{step.ply}. {step.mark} plays {step.cell}." + (f" {KINDS[step.kind]}." if step.kind else "")
 
 
 def review(game: Review) -> str:
-    steps = [f"{heading(step)} {step.verdict}\n   {step.why}" for step in game.moves]
-    return "\n".join([*steps, "", board(game.moves[-1].board), "", game.summary] if steps else [game.summary])
+    """How it ended, the move that mattered, and then every move, with each other mistake drawn too."""
+    steps = game.moves[game.given :]
+    if not steps:
+        return game.summary
+    opening = game.moves[game.opens_at - 1]
+    every = [_in_full(step, game) if step.mistake and step is not opening else _in_words(step) for step in steps]
+    return "\n".join([game.summary, "", _in_full(opening, game), "Every move:", *every, "", board(steps[-1].board)])
+
+
+def _in_words(step: Step) -> str:
+    return f"{heading(step)} {step.verdict}\n   {step.why}"
+
+
+def _in_full(step: Step, game: Review) -> str:
+    drawn = sketched(put(step.board, step.cell, "."), step.board, step.sketch) or board(step.board)
+    return f"{_in_words(step)}\n{drawn}\nTo try again from here: {Start.before(step, game).command} --bot perfect\n"

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from noughts.game.board import OTHER, Mark
+from noughts.game.board import OTHER, Cell, Mark
 from noughts.protocol.replies import Player, State
 
 
@@ -20,17 +20,18 @@ class Act(Enum):
     REMATCH = auto()
     """Offer one, or accept the other side's."""
     REVIEW = auto()
+    LIST_GAMES = auto()
     RENAME = auto()
     LEAVE = auto()
 
 
-_ALWAYS = {Act.RENAME, Act.LEAVE}
+_ALWAYS = {Act.LIST_GAMES, Act.RENAME, Act.LEAVE}
 _ALLOWED = {
     "waiting": {*_ALWAYS, Act.ADD_BOT},
     "playing": {*_ALWAYS, Act.MOVE, Act.OFFER_DRAW, Act.ANSWER, Act.RESIGN, Act.HINT},
     "finished": {*_ALWAYS, Act.REMATCH, Act.ANSWER, Act.REVIEW},
 }
-_FOR_SPECTATORS = {Act.REVIEW, Act.LEAVE}
+_FOR_SPECTATORS = {Act.REVIEW, Act.LIST_GAMES, Act.LEAVE}
 _NO_HINTS = "Hints are only for a game in progress against a bot."
 _NOT_NOW = {
     Act.ADD_BOT: "Both seats are taken, so there is none for a bot.",
@@ -44,9 +45,14 @@ _OTHERWISE = {
 }
 
 
+def played(state: State) -> tuple[Cell, ...]:
+    """The moves that the players have made, without those that set the starting position up."""
+    return state.moves[state.given :]
+
+
 def is_untouched(state: State) -> bool:
     """Before the room's first move, a seat can be given up at no cost."""
-    return state.game == 1 and not state.moves and state.result is None
+    return state.game == 1 and not played(state) and state.result is None
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,8 +76,10 @@ class Choices:
                 return "Your opponent has made no offer."
             case Act.HINT if not (self._opponent and self._opponent.bot):
                 return _NO_HINTS
-            case Act.REVIEW if not self.state.moves:
+            case Act.REVIEW if not played(self.state):
                 return "No move was made, so there is nothing to review."
+            case Act.LIST_GAMES if self.state.game == 1 and not self.state.result:
+                return "No game has finished in this room yet."
             case Act.OFFER_DRAW if not self._is_offered:
                 return self._why_no_draw()
             case Act.REMATCH if not self._is_offered:

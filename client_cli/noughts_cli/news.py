@@ -17,7 +17,7 @@ def news(before: State, after: State, me: Mark | None) -> list[str]:
         said.append(f"Game {after.game} begins." + (f" You are {me}." if me else ""))
     for mark in MARKS if same_game else ():
         said += _about_player(before, after, mark, me)
-    for ply in range(len(before.moves) if same_game else 0, len(after.moves)):
+    for ply in range(len(before.moves) if same_game else after.given, len(after.moves)):
         said.append(f"{who(after, MARKS[ply % 2], me)} played {after.moves[ply]}.")
     return said
 

@@ -1,24 +1,41 @@
-"""A person's time in a room, as both terminal modes see it: the news, the invitation and the saved seat."""
+"""A person's time in a room, as both terminal modes see it: the news, the links and what is saved."""
 
+import time
 from collections.abc import Callable
 
-from noughts.protocol.replies import State
+from noughts.protocol.replies import FinishedGame, State
 from noughts_cli import words
 from noughts_cli.address import Address
+from noughts_cli.bell import Bell
 from noughts_cli.choices import Choices
 from noughts_cli.client import Client
+from noughts_cli.games import game_of, mistakes_of
 from noughts_cli.news import news
 from noughts_cli.saved.entries import QuickMatch
 from noughts_cli.saved.keeper import Keeper
+from noughts_cli.saved.progress import ProgressFile
 
 
 class Visit:
-    def __init__(self, client: Client, address: Address, keeper: Keeper | None = None) -> None:
-        """A seat on a throwaway server is not worth saving, and has no `keeper`."""
+    def __init__(
+        self,
+        client: Client,
+        address: Address,
+        keeper: Keeper | None = None,
+        progress: ProgressFile | None = None,
+        *,
+        throwaway: bool = False,
+    ) -> None:
+        """A `throwaway` server ends with the command, so its seat has no `keeper` and its games have no links."""
         self.client, self.address = client, address
         self.leaving = False
+        self.welcome = ""
+        """Something to say once, on the way in."""
+        self.has_kept_mistakes = False
         self.on_change: Callable[[State, list[str]], None] = lambda before, said: None
-        self._keeper = keeper
+        self.on_bell: Callable[[], None] = lambda: None
+        self._keeper, self._progress, self._throwaway = keeper, progress, throwaway
+        self._bell = Bell(time.monotonic)
         self._state, self._connected = client.state, True
         client.on_change = self._changed
         self._save()
@@ -30,6 +47,13 @@ class Visit:
     @property
     def link(self) -> str:
         return self.address.link(self.client.state.room)
+
+    def link_to(self, game: State | FinishedGame) -> str | None:
+        return None if self._throwaway else self.address.site + game_of(game).link
+
+    @property
+    def is_playing(self) -> bool:
+        return bool(self.client.mark and self.client.state.turn)
 
     @property
     def choices(self) -> Choices:
@@ -49,13 +73,14 @@ class Visit:
             self.leaving = False
             raise
 
-    def parting(self) -> str | None:
+    def parting(self, *, goes_elsewhere: bool = False) -> str | None:
         client = self.client
         if client.ended:
             return client.ended
         if self._keeper and client.ticket:
             still = "" if client.state.result else "You have not resigned. "
-            return f"{still}To go back to room {client.state.room}: noughts resume"
+            room = client.state.room
+            return f"{still}To go back to room {room}: noughts resume{f' {room}' if goes_elsewhere else ''}"
         return None
 
     def _save(self) -> None:
@@ -64,6 +89,9 @@ class Visit:
             # A client that finds itself seeking tells us first, and then asks again with the same token.
             seek = QuickMatch(words.name(state, me)) if me and state.quick and state.status == "waiting" else None
             self._keeper.keep(self.client.ticket, seek)
+        if self._progress and me and state.result:
+            boards = mistakes_of(game_of(state), me)
+            self.has_kept_mistakes |= self._progress.note_mistakes(f"{state.room}.{state.game}.{me}", boards)
 
     def _changed(self) -> None:
         client = self.client
@@ -73,4 +101,6 @@ class Visit:
             self._connected = client.connected
             said.insert(0, "Reconnected." if client.connected else words.reconnecting(client.state, client.mark))
         self._save()
+        if self._bell.rings(before, client.state, client.mark):
+            self.on_bell()
         self.on_change(before, said)

@@ -4,17 +4,17 @@ import asyncio
 import sys
 from collections.abc import Awaitable, Callable
 
-from noughts.game.analysis import analyze
+from noughts.game.analysis import Analysis, analyze
 from noughts.game.board import MARKS, board_of
 from noughts.game.notation import Unreadable, quoted, read_cell
-from noughts.game.review import review
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.replies import State
 from noughts_cli import drawing, words
-from noughts_cli.choices import Act
+from noughts_cli.choices import Act, played
 from noughts_cli.countdowns import countdowns, describe, free_to_leave
 from noughts_cli.drawing import show as say
 from noughts_cli.errors import Unreachable
+from noughts_cli.games import game_of, outcome, review_command, review_of
 from noughts_cli.lines.keyboard import read_lines
 from noughts_cli.visit import Visit
 
@@ -26,8 +26,11 @@ decline       decline it
 resign        give up this game
 bot perfect   seat a bot while you wait alone; or: bot easy
 hint          label every cell; only against a bot
+hint b2       explain one cell, and draw it
 board         show the board and the clocks again
 review        go through a finished game
+games         list the room's finished games
+review 2      go through one of them
 rematch       offer another game
 name Ann      set or change your name
 leave         give up your seat for good; free before the room's first move
@@ -52,9 +55,10 @@ class LineGame:
             "bot": (Act.ADD_BOT, client.add_bot),
             "bot perfect": (Act.ADD_BOT, client.add_bot),
             "bot easy": (Act.ADD_BOT, lambda: client.add_bot("easy")),
-            "hint": (Act.HINT, lambda: say(drawing.analysis(analyze(board_of(client.state.board, "X"))))),
+            "hint": (Act.HINT, lambda: say(drawing.analysis(self._analysis()))),
             "board": (None, self._show_all),
-            "review": (Act.REVIEW, lambda: say(drawing.review(review(client.state.moves)))),
+            "review": (Act.REVIEW, lambda: say(drawing.review(review_of(game_of(client.state))))),
+            "games": (Act.LIST_GAMES, self._list_games),
             "rematch": (Act.REMATCH, client.rematch),
             "name": (Act.RENAME, lambda: say("Type your name after it, as in: name Ann")),
             "leave": (Act.LEAVE, visit.leave),
@@ -64,6 +68,8 @@ class LineGame:
     async def run(self) -> None:
         self._introduce()
         self._visit.on_change = self._on_change
+        if sys.stdout.isatty():
+            self._visit.on_bell = lambda: print("\a", end="", flush=True)
         tasks = [asyncio.create_task(self._obey_input()), asyncio.create_task(self._until(lambda: False))]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -78,6 +84,12 @@ class LineGame:
         say(f"Room {state.room}. {f'You are {me}' if me else 'You are watching'}.{timed} Type help for the commands.")
         if state.status != "waiting":
             say(" v ".join(words.who(state, mark) for mark in MARKS))
+        if state.game > 1 and not state.result:
+            say(words.score(state))
+        if state.given:
+            say("The games in this room start from a set position.")
+        if self._visit.welcome:
+            say(self._visit.welcome)
         self._show_all()
 
     def _show_all(self) -> None:
@@ -101,6 +113,8 @@ class LineGame:
         client = self._client
         state, me = client.state, client.mark
         if state.status == "waiting":
+            if state.given:
+                say(drawing.board(state.board))
             if not state.quick:
                 say(f"To invite someone: {self._visit.join_command}\nOr send this link: {self._visit.link}")
             say(words.status(state, me) + (" To play a bot instead, type: bot perfect, or bot easy." if me else ""))
@@ -111,8 +125,24 @@ class LineGame:
         say(words.status(state, me))
         if state.result:
             say(words.score(state))
-            if state.moves:
-                say(f"To go through it, type review, or run: {words.review_command(state)}")
+            if played(state):
+                say(f"To go through it, type review, or run: {review_command(game_of(state))}")
+                if link := self._visit.link_to(state):
+                    say(f"Its link, which lasts: {link}")
+
+    def _analysis(self) -> Analysis:
+        return analyze(board_of(self._client.state.board, "X"))
+
+    async def _list_games(self) -> None:
+        for game in await self._client.list_games():
+            say(f"Game {game.game}: {outcome(game)}. {self._visit.link_to(game) or ''}".rstrip())
+        say("To go through one, type review and its number.")
+
+    async def _review_past(self, number: str) -> None:
+        for game in await self._client.list_games():
+            if str(game.game) == number:
+                return say(drawing.review(review_of(game_of(game))))
+        return say(f"{quoted(number)} is not the number of a finished game. Type games for the list.")
 
     def _say_standing(self, before: State | None) -> None:
         """Offers and countdowns, each once."""
@@ -153,6 +183,10 @@ class LineGame:
         try:
             if word.lower() == "name" and rest:
                 await self._do(Act.RENAME, lambda: self._client.rename(rest))
+            elif word.lower() == "hint" and rest:
+                await self._do(Act.HINT, lambda: say(drawing.label(self._analysis(), read_cell(rest))))
+            elif word.lower() == "review" and rest:
+                await self._do(Act.LIST_GAMES, lambda: self._review_past(rest))
             elif command := self._commands.get(text.lower()):
                 await self._do(*command)
             else:

@@ -1,0 +1,40 @@
+"""A finished game in a room: its review, its link, and the command that goes through it."""
+
+from dataclasses import replace
+
+from noughts.game.board import MARKS, Mark, put
+from noughts.game.review import Review, review
+from noughts.protocol.games import Game
+from noughts.protocol.names import printable
+from noughts.protocol.replies import FinishedGame, State
+from noughts_cli import words
+
+_REVIEWABLE_ENDS = ("line", "full_board", "agreement", "resignation", "timeout", "abandoned")
+
+
+def game_of(source: State | FinishedGame) -> Game:
+    """An ending known only to a later server is left out, as the review has no words for it."""
+    result = source.result if source.result and source.result.reason in _REVIEWABLE_ENDS else None
+    if isinstance(source, State):
+        return Game(source.moves, source.given, result, {mark: words.name(source, mark) for mark in MARKS})
+    return Game(source.moves, source.given, result, {mark: printable(name) for mark, name in source.players.items()})
+
+
+def review_of(game: Game) -> Review:
+    return review(game.moves, game.first, game.given, game.result)
+
+
+def review_command(game: Game) -> str:
+    """The moves, if they tell the whole story. A link is quoted, as a shell would stop at its &."""
+    link = replace(game, players={}).link
+    return f'noughts review "{link}"' if "&" in link else f"noughts review {' '.join(game.moves)}"
+
+
+def mistakes_of(game: Game, mark: Mark) -> list[str]:
+    """The boards on which this side went wrong."""
+    return [put(step.board, step.cell, ".") for step in review_of(game).moves if step.mistake and step.mark == mark]
+
+
+def outcome(past: FinishedGame) -> str:
+    winner = past.result.winner
+    return f"{printable(past.players[winner])} ({winner}) won" if winner else "Draw"

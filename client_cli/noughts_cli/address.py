@@ -1,12 +1,13 @@
 """Where a server is, read from whatever people paste."""
 
+import os
 import re
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from noughts.game.notation import Unreadable, quoted
 from noughts.node.settings import DEFAULT_HOST, DEFAULT_PORT
-from noughts.protocol.invitations import find_invitation
+from noughts.protocol.invitations import Invitation, find_invitation
 
 _SECURE = {"http": False, "ws": False, "https": True, "wss": True}
 
@@ -35,6 +36,16 @@ class Address:
             pass
         raise Unreadable(f"{quoted(text)} is not a server address. Use host:port, or an http, https, ws or wss URL.")
 
+    @classmethod
+    def chosen(cls, text: str | None) -> "Address":
+        """For a command: the server that it names, or else NOUGHTS_SERVER, or else the default."""
+        if text is not None:
+            return cls.read(text)
+        try:
+            return cls.read(_usual_server())
+        except Unreadable as error:
+            raise Unreadable(f"NOUGHTS_SERVER: {error}") from None
+
     @property
     def is_local(self) -> bool:
         return self.host in ("localhost", "::1") or self.host.startswith("127.")
@@ -55,7 +66,7 @@ class Address:
     @property
     def option(self) -> str:
         """What a command needs in order to find this server."""
-        return "" if self == Address() else f" --server {self}"
+        return "" if self == Address() and not _usual_server() else f" --server {self}"
 
     def link(self, code: str) -> str:
         return f"{self.site}/r/{code}"
@@ -64,12 +75,21 @@ class Address:
         return self.site if self.secure or self.path else self._host_and_port
 
 
+def _usual_server() -> str | None:
+    return os.environ.get("NOUGHTS_SERVER", "").strip() or None
+
+
 def read_invitation(text: str, server: str | None) -> tuple[str, Address]:
     """A room's code and server. An invitation that names a server knows better than `server` does."""
+    invitation = invitation_in(text)
+    return invitation.code, Address.chosen(invitation.server or server)
+
+
+def invitation_in(text: str) -> Invitation:
     invitation = find_invitation(text)
     if invitation is None:
         raise Unreadable(
             f"{quoted(text.strip())} names no room. "
             "Check the code: one looks like K7QF2M, and a link like http://host:8765/r/K7QF2M."
         )
-    return invitation.code, Address.read(invitation.server or server)
+    return invitation

@@ -31,8 +31,8 @@ def _as_one_text(context: click.Context, parameter: click.Parameter, words: tupl
     return " ".join(words) if words else None
 
 
-_server = option("--server", metavar="URL", help="host:port, or an http, https, ws or wss URL.")
-_name = option("--name", metavar="N", help="What the others see; up to 24 characters.")
+_server = option("--server", metavar="URL", help="host:port, or an http, https, ws or wss URL; else NOUGHTS_SERVER.")
+_name = option("--name", metavar="N", help="What the others see; up to 24 characters; else NOUGHTS_NAME.")
 _plain = option(
     "--plain",
     "full_screen",
@@ -42,7 +42,7 @@ _plain = option(
 )
 _room = argument("room", metavar="CODE_OR_LINK", nargs=-1, required=True, callback=_as_one_text)
 _moves = argument("moves", nargs=-1, metavar="[MOVE]...")
-_first = option("--first", metavar="X|O", default="X", help="Who moved first; X by default.")
+_first = option("--first", metavar="X|O", help="Who moved first; X by default.")
 _json = option("--json", "as_json", is_flag=True, help="Print the protocol's frame.")
 
 
@@ -61,20 +61,33 @@ def _flush(result: None) -> None:
 @noughts.command()
 @_server
 @_name
-@option("--mark", metavar="X|O|random", help="Your mark; X by default.")
+@option("--mark", metavar="X|O|random", help="Your mark; by default, the side to move.")
 @option("--bot", metavar="perfect|easy", help="Play the bot. Needs no server.")
 @option("--clock", metavar="60+2", help="Seconds for each side, plus seconds a move.")
 @option("--public", is_flag=True, help="List the room, for anyone to join or watch.")
 @option("--quick", is_flag=True, help="Meet a stranger: random marks, 60+2.")
+@option("--from", "position", metavar="MOVES_OR_BOARD", help="Start from a position: b2,a1 or XO./.X./..O or a link.")
+@_first
 @_plain
-def play(server: str | None, name: str | None, full_screen: bool, quick: bool, **room: Any) -> None:
+def play(
+    server: str | None,
+    name: str | None,
+    full_screen: bool,
+    quick: bool,
+    position: str | None,
+    first: str | None,
+    **room: Any,
+) -> None:
     """Invite someone, play the bot, or meet a stranger."""
     from noughts_cli import online
+    from noughts_cli.starts import read_start
 
+    if first is not None and position is None:
+        raise Problem("--first says who started the position of --from. To choose your own mark, use --mark.", 2)
     if not quick:
-        online.play(server, name, full_screen=full_screen, **room)
-    elif any(room.values()):
-        raise Problem("--quick sets the marks and the clock itself. Leave out --mark, --bot, --clock and --public.", 2)
+        online.play(server, name, start=read_start(position or "", first), full_screen=full_screen, **room)
+    elif any(room.values()) or position is not None:
+        raise Problem("--quick sets the game up itself. Leave out --mark, --bot, --clock, --public and --from.", 2)
     else:
         online.quick(server, name, full_screen)
 
@@ -104,7 +117,7 @@ def watch(room: str, server: str | None, full_screen: bool) -> None:
 
 @noughts.command()
 @argument("room", metavar="[CODE_OR_LINK]", nargs=-1, callback=_as_one_text)
-@_server
+@option("--server", metavar="URL", help="Where the room is now, if not on the seat's own server.")
 @_plain
 def resume(room: str | None, server: str | None, full_screen: bool) -> None:
     """Go back to your last game, or to the one in this room."""
@@ -126,40 +139,55 @@ def rooms(server: str | None) -> None:
 @_moves
 @option("--board", metavar="BOARD", help="Top row first: XO./.X./..O")
 @_first
+@option("--why", metavar="CELL", help="Explain and draw only this cell.")
 @_json
+@_server
+@_name
 @_plain
-def solve(moves: tuple[str, ...], board: str | None, first: str, as_json: bool, full_screen: bool) -> None:
+def solve(moves: tuple[str, ...], server: str | None, name: str | None, **options: Any) -> None:
     """Label and explain every move.
 
-    With no position, opens the analysis board. A - in place of the moves or the board reads standard input.
+    With no position, opens the analysis board, from which you can play.
+    A - in place of the moves or the board reads standard input.
     """
     from noughts_cli import offline
 
-    offline.solve(list(moves), board, first, as_json, full_screen)
+    if wanted := offline.solve(list(moves), **options):
+        from noughts_cli import online
+
+        online.play_next(wanted, server, name)
 
 
 @noughts.command()
 @_moves
 @_first
 @_json
-def review(moves: tuple[str, ...], first: str, as_json: bool) -> None:
-    """Go through a game, and explain each mistake."""
+def review(moves: tuple[str, ...], first: str | None, as_json: bool) -> None:
+    """Go through a game, and explain each mistake.
+
+    In place of the moves, give the game's link, in quotes.
+    """
     from noughts_cli import offline
 
     offline.review(list(moves), first, as_json)
 
 
 @noughts.command()
-@argument("topic", default="lines")
+@argument("topic", required=False)
+@option("--reset", is_flag=True, help="Clear your progress and your saved mistakes.")
 @_plain
-def practice(topic: str, full_screen: bool) -> None:
-    """Four exercises, then puzzles.
+def practice(topic: str | None, reset: bool, full_screen: bool) -> None:
+    """Four exercises, then puzzles, going on from where you were.
 
-    TOPIC is where to start: lines, win-first, must-block, hold, mixed, win, block, fork, stop-fork or opening.
+    TOPIC is where to start: lines, win-first, must-block, hold, mixed, win, block, fork, stop-fork, opening,
+    or mistakes, for those of your own games.
     """
     from noughts_cli import offline
 
-    offline.practice(topic, full_screen)
+    if wanted := offline.practice(topic, reset, full_screen):
+        from noughts_cli import online
+
+        online.play_next(wanted, None, None)
 
 
 def main() -> None:

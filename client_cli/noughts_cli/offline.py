@@ -1,97 +1,105 @@
-"""The commands that need no server: solve, review and practice."""
+"""The commands that need no server: solve, review and practice. Their screens may close with a game to play next."""
 
 import json
 import sys
+from dataclasses import replace
 from random import Random
 
 from noughts.game.analysis import analyze
-from noughts.game.board import OTHER, Impossible, Mark, board_of, replay
+from noughts.game.board import replay
 from noughts.game.diagrams import read_board
-from noughts.game.notation import Unreadable, quoted, read_cells
-from noughts.game.practice import begin
+from noughts.game.notation import read_cell
 from noughts.game.review import review as review_of
 from noughts.protocol import coach
-from noughts.protocol.games import Game
+from noughts.protocol.games import Game, read_game
 from noughts_cli import drawing
 from noughts_cli.errors import Problem
-
-
-def _mark(text: str) -> Mark:
-    if text.strip().upper() not in ("X", "O", "0"):
-        raise Unreadable(f"--first takes X or O, not {quoted(text)}.")
-    return "X" if text.strip().upper() == "X" else "O"
+from noughts_cli.starts import NextGame, Start, possible_board, read_first
 
 
 def _typed(text: str) -> str:
     return sys.stdin.read() if text == "-" else text
 
 
-def solve(moves: list[str], board: str | None, first: str, as_json: bool, full_screen: bool) -> None:
-    starter = _mark(first)
+def solve(
+    moves: list[str], board: str | None, first: str | None, why: str | None, as_json: bool, full_screen: bool
+) -> NextGame | None:
+    starter = read_first(first) or "X"
     if moves and board is not None:
         raise Problem("Give either moves or --board, not both. Put quotes around a board that has blanks in it.", 2)
-    if full_screen and not (moves or board is not None or as_json):
+    if full_screen and not (moves or board is not None or why or as_json):
         from noughts_cli.screens.analysis import AnalysisScreen
         from noughts_cli.screens.app import NoughtsApp
 
-        NoughtsApp(AnalysisScreen(starter)).run_alone()
-        return
-    cells = _moves(moves) if board is None else []
+        return NoughtsApp(AnalysisScreen(starter)).run_alone()
+    game = _game(moves, first)
     if board is None:
-        position = replay(cells, starter)[-1]
+        position, start = replay(game.moves, game.first)[-1], Start(game.moves, game.first)
     else:
-        text = read_board(_typed(board))
-        try:
-            position = board_of(text, starter)
-        except Impossible as error:
-            other_led = text.count(OTHER[starter]) == text.count(starter) + 1
-            hint = f" If {OTHER[starter]} started, add --first {OTHER[starter]}." if other_led else ""
-            raise Problem(f"That board cannot happen. {error}{hint}") from None
+        position = possible_board(read_board(_typed(board)), starter)
+        start = Start.at(position)
     analysis = analyze(position)
     if as_json:
-        print(json.dumps(coach.analysis_frame(analysis, cells)))
-    else:
-        drawing.show(drawing.analysis(analysis))
+        print(json.dumps(coach.analysis_frame(analysis, game.moves)))
+        return None
+    drawing.show(drawing.analysis(analysis) if why is None else drawing.label(analysis, read_cell(why)))
+    if position.turn:
+        drawing.show(f"\nTo play this position: {start.command} --bot perfect")
+    return None
 
 
-def _moves(words: list[str]) -> list[str]:
+def _game(words: list[str], first: str | None) -> Game:
     text = _typed(" ".join(words))
     try:
-        return read_cells(text)
-    except Unreadable:
+        game = read_game(text)
+    except ValueError as error:
         if _looks_like_a_board(text):
             raise Problem("That looks like a board, not moves. Give it to `noughts solve --board`.") from None
-        raise
+        raise Problem(str(error)) from None
+    return replace(game, first=read_first(first) or game.first)
 
 
 def _looks_like_a_board(text: str) -> bool:
     try:
         # With no mark in it, 1 2 3 4 5 6 7 8 9 is a list of moves.
         return read_board(text) != "." * 9 or "5" not in text
-    except Unreadable:
+    except ValueError:
         return set(text.lower()) <= set("xo0.-_/| \r\n") and len(text) >= 9
 
 
-def review(moves: list[str], first: str, as_json: bool) -> None:
-    cells = _moves(moves or ([] if sys.stdin.isatty() else ["-"]))
-    if not cells:
-        raise Problem("Give the moves of a game, as in: noughts review c3 a3 b2 b3 a1", 2)
-    game = review_of(cells, _mark(first))
+def review(moves: list[str], first: str | None, as_json: bool) -> None:
+    game = _game(moves or ([] if sys.stdin.isatty() else ["-"]), first)
+    if not (game.moves or game.result):
+        raise Problem("Give the moves of a game, or its link in quotes, as in: noughts review c3 a3 b2 b3 a1", 2)
     if as_json:
-        print(json.dumps(coach.review_frame(Game(tuple(cells), first=_mark(first)))))
-    else:
-        drawing.show(drawing.review(game))
+        print(json.dumps(coach.review_frame(game)))
+        return
+    reviewed = review_of(game.moves, game.first, game.given, game.result)
+    if game.players:
+        drawing.show(" v ".join(f"{name} ({mark})" for mark, name in game.players.items()))
+    drawing.show(drawing.review(reviewed))
 
 
-def practice(topic: str, full_screen: bool) -> None:
-    rng = Random()
-    task = begin(topic.strip().lower(), rng)
+def practice(topic: str | None, reset: bool, full_screen: bool) -> NextGame | None:
+    from noughts_cli.course import Course
+    from noughts_cli.saved.files import home
+    from noughts_cli.saved.progress import ProgressFile
+
+    progress = ProgressFile(home())
+    if reset:
+        progress.clear()
+        if progress.trouble:
+            raise Problem(progress.trouble)
+        print("Your progress is cleared.")
+        if topic is None:
+            return None
+    course = Course(progress, Random(), topic and topic.strip().lower())
     if full_screen:
         from noughts_cli.screens.app import NoughtsApp
         from noughts_cli.screens.practice import PracticeScreen
 
-        NoughtsApp(PracticeScreen(task, rng)).run_alone()
-    else:
-        from noughts_cli.lines.practice import practise
+        return NoughtsApp(PracticeScreen(course)).run_alone()
+    from noughts_cli.lines.practice import LinePractice
 
-        practise(task, rng)
+    LinePractice(course).run()
+    return None

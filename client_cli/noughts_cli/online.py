@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import os
 import re
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -11,14 +12,16 @@ from noughts.game.notation import quoted
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.names import printable
 from noughts_cli import words
-from noughts_cli.address import Address, read_invitation
+from noughts_cli.address import Address, invitation_in, read_invitation
 from noughts_cli.client import Client
 from noughts_cli.client.place import new_token
 from noughts_cli.errors import Problem, Unreachable
 from noughts_cli.saved import files, records
 from noughts_cli.saved.entries import Create, Entry, Join, QuickMatch
 from noughts_cli.saved.keeper import Keeper
+from noughts_cli.saved.progress import ProgressFile
 from noughts_cli.saved.records import Saved, SavedSeat
+from noughts_cli.starts import EXCHANGED, NextGame, Start
 from noughts_cli.visit import Visit
 
 Enter = Callable[[Client], Awaitable[object]]
@@ -32,29 +35,29 @@ def play(
     bot: str | None,
     clock: str | None,
     public: bool,
+    start: Start,
     full_screen: bool,
 ) -> None:
-    entry = Create(name, mark, bot, None if clock is None else _read_clock(clock), public)
+    entry = Create(_named(name), mark, bot, None if clock is None else _read_clock(clock), public, start.moves)
+    asyncio.run(_create(server, entry, start, full_screen))
 
-    async def run() -> None:
-        address = Address.read(server)
-        if bot and server is None and not await _answers(address):
-            async with _throwaway_server() as throwaway:
-                await _visit(throwaway, lambda client: entry.send(client, new_token()), full_screen)
-        else:
-            await _take_seat(address, entry, full_screen)
 
-    asyncio.run(run())
+def play_next(wanted: NextGame, server: str | None, name: str | None) -> None:
+    """A game that was chosen on the full screen."""
+    try:
+        play(server, name, None, wanted.bot, None, False, wanted.start, full_screen=True)
+    except Unreachable as error:
+        raise Problem(f"{error} To play that position later: {wanted.start.command}") from None
 
 
 def quick(server: str | None, name: str | None, full_screen: bool) -> None:
-    asyncio.run(_take_seat(Address.read(server), QuickMatch(name), full_screen))
+    asyncio.run(_take_seat(Address.chosen(server), QuickMatch(_named(name)), full_screen))
 
 
 def join(room: str, server: str | None, name: str | None, full_screen: bool) -> None:
     code, address = read_invitation(room, server)
     try:
-        asyncio.run(_take_seat(address, Join(code, name), full_screen))
+        asyncio.run(_take_seat(address, Join(code, _named(name)), full_screen))
     except Refused as refusal:
         if refusal.code != Code.ROOM_FULL:
             raise
@@ -74,7 +77,7 @@ def watch(room: str, server: str | None, full_screen: bool) -> None:
 
 
 def resume(room: str | None, server: str | None, full_screen: bool) -> None:
-    code = None if room is None else read_invitation(room, server)[0]
+    code = None if room is None else invitation_in(room).code
     gone = None
     for saved in records.everything():
         # Sent to another server, a request would take a second seat there.
@@ -107,7 +110,7 @@ def _go_back(saved: Saved, server: str | None, full_screen: bool) -> bool:
 
 
 def rooms(server: str | None) -> None:
-    address = Address.read(server)
+    address = Address.chosen(server)
 
     async def run() -> None:
         async with Client(str(address)) as client:
@@ -121,6 +124,10 @@ def rooms(server: str | None) -> None:
             print(f"No public rooms just now. Open one with: noughts play --public{address.option}")
 
     asyncio.run(run())
+
+
+def _named(name: str | None) -> str | None:
+    return name if name is not None else os.environ.get("NOUGHTS_NAME") or None
 
 
 def _read_clock(text: str) -> tuple[float, float]:
@@ -160,28 +167,71 @@ async def _throwaway_server() -> AsyncIterator[Address]:
         await node.stop()
 
 
-async def _take_seat(address: Address, entry: Entry, full_screen: bool, token: str | None = None) -> None:
+async def _create(server: str | None, entry: Create, start: Start, full_screen: bool) -> None:
+    address = Address.chosen(server)
+    if entry.bot and server is None and not await _answers(address):
+        async with _throwaway_server() as throwaway:
+            await _visit(throwaway, _unsaved(entry), full_screen, start=start, throwaway=True)
+    else:
+        await _take_seat(address, entry, full_screen, start=start)
+
+
+def _unsaved(entry: Entry) -> Enter:
+    return lambda client: entry.send(client, new_token())
+
+
+async def _take_seat(
+    address: Address, entry: Entry, full_screen: bool, token: str | None = None, start: Start | None = None
+) -> None:
     keeper = Keeper(address)
-    await _visit(address, lambda client: keeper.enter(client, entry, token), full_screen, keeper)
+    await _visit(address, lambda client: keeper.enter(client, entry, token), full_screen, keeper, start)
 
 
-async def _visit(address: Address, enter: Enter, full_screen: bool, keeper: Keeper | None = None) -> None:
+async def _visit(
+    address: Address,
+    enter: Enter,
+    full_screen: bool,
+    keeper: Keeper | None = None,
+    start: Start | None = None,
+    throwaway: bool = False,
+) -> None:
+    """A room, and then the game that is chosen from its review, if one is."""
     # A person can see "reconnecting" and quit. A script must not hang for ever.
     async with Client(str(address), patience=math.inf if sys.stdin.isatty() else 120) as client:
         await enter(client)
-        visit = Visit(client, address, keeper)
-        try:
-            if full_screen:
-                from noughts_cli.screens.game import show
+        visit = Visit(client, address, keeper, ProgressFile(files.home()), throwaway=throwaway)
+        if start and client.state.given != len(start.moves):
+            visit.welcome = "This server cannot start from a position, so the board is empty."
+        elif start and start.moves and start.first == "O":
+            visit.welcome = EXCHANGED
+        wanted = await _stay(visit, full_screen)
+    if wanted is None:
+        return
+    name = words.name(client.state, client.mark) if client.mark else _named(None)
+    entry = Create(name, bot=wanted.bot, start=wanted.start.moves)
+    if throwaway:
+        await _visit(address, _unsaved(entry), full_screen, start=wanted.start, throwaway=True)
+    else:
+        await _take_seat(address, entry, full_screen, start=wanted.start)
 
-                await show(visit)
-            else:
-                from noughts_cli.lines.game import LineGame
 
-                await LineGame(visit).run()
-        except asyncio.CancelledError:
-            raise Problem(f"Stopped. {visit.parting() or 'Run the command again when you like.'}", 130) from None
-        if client.ended and not visit.leaving:
-            raise Problem(client.ended)
-        if parting := visit.parting():
-            print(parting)
+async def _stay(visit: Visit, full_screen: bool) -> NextGame | None:
+    wanted = None
+    try:
+        if full_screen:
+            from noughts_cli.screens.game import show
+
+            wanted = await show(visit)
+        else:
+            from noughts_cli.lines.game import LineGame
+
+            await LineGame(visit).run()
+    except asyncio.CancelledError:
+        raise Problem(f"Stopped. {visit.parting() or 'Run the command again when you like.'}", 130) from None
+    if visit.client.ended and not visit.leaving:
+        raise Problem(visit.client.ended)
+    if visit.has_kept_mistakes:
+        print("Your mistakes are kept as puzzles: noughts practice mistakes")
+    if parting := visit.parting(goes_elsewhere=wanted is not None):
+        print(parting)
+    return wanted

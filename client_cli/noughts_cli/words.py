@@ -74,7 +74,3 @@ def offer(state: State, me: Mark | None) -> str | None:
     return (
         f"{who(state, mark, me)} {'offered' if mark == me else 'offers'} a {'draw' if state.draw_offer else 'rematch'}."
     )
-
-
-def review_command(state: State) -> str:
-    return f"noughts review {' '.join(state.moves)}"

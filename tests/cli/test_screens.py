@@ -1,45 +1,20 @@
 """The full-screen client at 80x24, judged by the characters on its screen."""
 
-from contextlib import asynccontextmanager
 from random import Random
 from types import SimpleNamespace
 
 from textual.events import Key
 
-from noughts.game.practice import begin
-from noughts_cli import Client, words
-from noughts_cli.address import Address
+from noughts_cli import words
+from noughts_cli.course import Course
+from noughts_cli.saved.progress import ProgressFile
 from noughts_cli.screens.analysis import AnalysisScreen
 from noughts_cli.screens.app import NoughtsApp
 from noughts_cli.screens.board import BoardView
-from noughts_cli.screens.game import GameScreen
 from noughts_cli.screens.practice import PracticeScreen
-from noughts_cli.visit import Visit
 from tests.harness.later_server import later_server
 from tests.harness.plain_game import empties
-from tests.harness.processes import eventually
-
-
-def text_of(pilot):
-    """The whole screen, and then the panel alone with its wrapped lines joined up."""
-    rows = [strip.text for strip in pilot.app.screen._compositor.render_strips()]
-    return "\n".join(rows) + " ".join(" ".join(row[38:] for row in rows[1:20]).split())
-
-
-async def shows(pilot, *texts):
-    try:
-        await eventually(lambda: all(text in text_of(pilot) for text in texts))
-    except TimeoutError:
-        raise AssertionError(f"{texts} not on:\n{text_of(pilot)}") from None
-
-
-@asynccontextmanager
-async def in_room(server, **options):
-    async with Client(server.address) as client:
-        await client.create(name="Ann", **options)
-        screen = GameScreen(Visit(client, Address.read(server.address)))
-        async with NoughtsApp(screen).run_test(size=(80, 24)) as pilot:
-            yield pilot, client
+from tests.harness.screens import in_room, shows, text_of
 
 
 async def test_a_game_by_typed_cell_arrows_and_mouse_then_its_review_and_a_rematch(lab, server):
@@ -61,12 +36,12 @@ async def test_a_game_by_typed_cell_arrows_and_mouse_then_its_review_and_a_remat
         await shows(pilot, "played b3")
         await pilot.click(BoardView, offset=(8, 14))
         await shows(pilot, "You win on a1-b2-c3.", "* line *", "noughts review c3 a3 b2 b3 a1")
-        await pilot.press("v", "v")
+        await pilot.press("v", "left", "left")
         await shows(pilot, "The first mistake", "better", "threatening both b1 and c2.")
         await pilot.press("v", "v", "v", "v", "m")
         await o.until(lambda state: state["rematch_offer"])
         await o.do("rematch")
-        await shows(pilot, "Game 2 begins. You are O.", "Ann (O) 1")
+        await shows(pilot, "Game 2 begins. You are O.", "O Ann 1 you")
         o.drop()
         await shows(pilot, "is offline. They forfeit the game in")
 
@@ -146,7 +121,7 @@ async def test_a_bot_is_marked_and_values_from_a_later_server_are_taken_in_its_s
         async with in_room(SimpleNamespace(address=address)) as (pilot, _):
             await shows(pilot, "The room is adjourned.", "A deadline for you")
         async with in_room(SimpleNamespace(address=address), bot="easy") as (pilot, _):
-            await shows(pilot, "O Easy bot bot")
+            await shows(pilot, "O Easy bot 0 bot")
             await pilot.press("r", "y")
             await shows(pilot, "Easy bot (O, bot) wins.")
 
@@ -165,16 +140,20 @@ async def test_the_analysis_board_passes_through_an_impossible_position():
         await shows(pilot, "Starts three lines")
 
 
-async def test_practice_explains_a_wrong_answer_and_goes_on_after_a_right_one():
-    rng = Random(0)
-    async with NoughtsApp(PracticeScreen(begin("lines", rng), rng)).run_test(size=(80, 24)) as pilot:
+async def test_practice_explains_a_wrong_answer_when_asked_and_goes_on_after_a_right_one(tmp_path):
+    async with NoughtsApp(PracticeScreen(Course(ProgressFile(tmp_path), Random(0)))).run_test(size=(80, 24)) as pilot:
         await pilot.press(*"a1b2c3")
-        await shows(pilot, "Found 1 of 8")
+        await shows(pilot, "Found 1 of 8", "Key: / the line")
         for key in "tc1sc2sc2":  # All at once, as from a paste.
             pilot.app.post_message(Key(key, key))
-        await shows(pilot, "Not c2. Passes up a win: c1 completes a1-b1-c1.")
-        await pilot.press(*"c1n")
+        await shows(pilot, "Not c2. X can win at once.", "w why")
+        assert "c1 completes" not in text_of(pilot)
+        await pilot.press("w")
+        await shows(pilot, "passes up a win: c1 completes a1-b1-c1.", "Key to the missed win", "━━")
+        await pilot.press(*"nc1n")
         await shows(pilot, "Exercise 3 of 4")
+        await pilot.press("p")
+        await shows(pilot, "The eight lines: 1 of 1", "Win before you block: 2 of 3")
         await pilot.press("t")
         board = pilot.app.screen.board
         before = board.picture.text

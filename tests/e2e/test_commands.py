@@ -172,7 +172,7 @@ async def test_solve_and_review_print_the_servers_own_frames(lab, server):
 
 async def test_practice_in_line_mode(lab):
     command = await lab.command("practice", "must-block")
-    command.type("none", "c2", "b1", "c2")
+    command.type("none", "c2", "b1", "why", "c2")
     assert await command.finish() == 0
     assert "leaves a2-b2-c2 open" in command.output
     assert "Exercise 4 of 4" in command.output

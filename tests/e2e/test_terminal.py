@@ -3,6 +3,7 @@
 import asyncio
 import os
 import pty
+import re
 import subprocess
 import termios
 from contextlib import asynccontextmanager, suppress
@@ -22,6 +23,10 @@ class Terminal:
 
     def type(self, keys):
         os.write(self._master, keys)
+
+    def has_rung(self):
+        """The bell's character also ends a command to the terminal."""
+        return b"\a" in re.sub(rb"\x1b\][^\a]*\a", b"", self.output)
 
     async def shows(self, text):
         await eventually(lambda: text.encode() in self.output)
@@ -82,6 +87,46 @@ async def test_a_terminal_that_is_not_utf_8_gets_line_mode_and_survives_an_accen
         assert await asyncio.to_thread(process.wait) == 0
         await screen.shows("You have not resigned.")
         assert b"\\u" not in screen.output
+
+
+@pytest.mark.parametrize("command", ["solve", "play"])
+async def test_a_latin_1_key_on_the_full_screen_gets_a_sentence_and_a_failing_status(lab, server, command):
+    async with terminal(lab.folder, command, "--server", server.address) as (screen, process):
+        await screen.shows("quit")
+        screen.type(b"\xe9a")
+        await screen.shows("not UTF-8, which the full screen cannot read. Use --plain.")
+        assert await asyncio.to_thread(process.wait) == 1
+        assert b"Traceback" not in screen.output
+
+
+async def test_the_analysis_board_is_played_against_the_bot_and_a_mistake_is_tried_again(lab, server):
+    async with terminal(lab.folder, "solve", NOUGHTS_SERVER=server.address, NOUGHTS_NAME="Zed") as (screen, process):
+        await screen.shows("X to move.")
+        screen.type(b"sc3a3b2p")
+        for words in ("Your move (O).", "X and O are exchanged", "Zed"):
+            await screen.shows(words)
+        screen.type(b"b3")
+        await screen.shows("You lost")
+        screen.type(b"v")
+        await screen.shows("Missed a block.")
+        screen.output = b""
+        screen.type(b"t")
+        await screen.shows("Your move (O).")
+        screen.type(b"a1")
+        await screen.shows("Moves: a1")
+        screen.type(b"q")
+        assert await asyncio.to_thread(process.wait) == 0
+
+
+@pytest.mark.parametrize("mode", [[], ["--plain"]])
+async def test_the_bell_rings_when_a_friend_arrives(lab, mode):
+    server = await lab.server()
+    async with terminal(lab.folder, "play", "--public", "--server", server.address, *mode) as (screen, _):
+        await screen.shows("Waiting for an opponent.")
+        [room] = (await (await lab.peer(server)).ask("list_rooms"))["rooms"]
+        assert not screen.has_rung()
+        await lab.peer(server, "join", room=room["room"])
+        await eventually(screen.has_rung)
 
 
 async def test_an_error_has_no_escapes_on_a_terminal_that_is_not_utf_8(lab):

@@ -56,6 +56,18 @@ async def test_a_saved_request_gets_the_seat_that_it_was_given(lab, sample):
     await command.expect(f"Room {first.room}. You are {first.mark}.")
 
 
+@pytest.mark.parametrize("sample", sorted(Path(__file__).parent.glob("*/progress.json")), ids=lambda it: it.parent.name)
+async def test_saved_progress_opens_where_it_was_left(lab, sample):
+    (home := lab.folder / "state/noughts").mkdir(parents=True)
+    shutil.copy(sample, home)
+    command = await lab.command("practice")
+    command.type("c2", "progress", "mistakes")
+    for words in ("could O complete", "The eight lines: 8 of 9", "to put right: 2", "From your game", "3  O . X"):
+        await command.expect(words)
+    # The task in hand had had its first answer.
+    assert "The forced block: " not in command.output
+
+
 def structs_in(kind):
     if isinstance(kind, StructType | DataclassType):
         yield kind.cls

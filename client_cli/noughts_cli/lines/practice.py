@@ -1,45 +1,86 @@
 """Practice in line mode."""
 
 import sys
-from random import Random
 
 from noughts.game.notation import Unreadable
-from noughts.game.practice import RULES, TOPICS, begin, check, skip
-from noughts.game.tasks import Task
+from noughts.game.practice import RULES, TOPICS
+from noughts.game.tasks import Explanation, Task
 from noughts_cli import drawing
+from noughts_cli.course import OWN_MISTAKES, Course
+from noughts_cli.drawing import show as say
 
+_TOPICS = (*TOPICS, OWN_MISTAKES)
 HELP = (
-    f"Type cells such as b2, or none. Type skip to move on, quit to stop, or a topic to go there: {', '.join(TOPICS)}."
+    "Type cells such as b2, or none. Type why after a wrong answer, progress for your tally, skip to move on, "
+    f"quit to stop, or a topic to go there: {', '.join(_TOPICS)}."
 )
 
 
-def practise(task: Task, rng: Random) -> None:
-    drawing.show(f"{RULES}\n{HELP}")
-    _pose(task, None)
-    for line in sys.stdin:
-        answer, before = line.strip().lower(), task
-        if answer in ("quit", "exit", "q"):
-            return
-        if answer in TOPICS:
-            task = begin(answer, rng)
-        elif answer in ("skip", "next"):
-            task = skip(task, rng)
-        elif answer in ("help", ""):
-            drawing.show(HELP)
-        else:
+class LinePractice:
+    def __init__(self, course: Course) -> None:
+        self._course = course
+        self._posed: Task | None = None
+        self._explanation: Explanation | None = None
+        self._has_warned = False
+
+    def run(self) -> None:
+        say(f"{RULES}\n{HELP}")
+        self._pose()
+        for line in sys.stdin:
+            text = line.strip().lower()
+            if text in ("quit", "exit", "q"):
+                return
             try:
-                verdict = check(task.id, answer, rng)
+                self._obey(text)
             except Unreadable as error:
-                print(error, "Type help for more.", flush=True)
-                continue
-            drawing.show(verdict.message)
-            if verdict.review:
-                drawing.show(drawing.review(verdict.review))
-            task = verdict.task
-        _pose(task, before)
+                say(f"{error} Type help for more.")
+            else:
+                self._pose()
 
+    def _obey(self, text: str) -> None:
+        course = self._course
+        if text in _TOPICS:
+            course.go_to(text)
+        elif text in ("skip", "next"):
+            course.skip()
+        elif text in ("help", ""):
+            say(HELP)
+        elif text == "progress":
+            say("\n".join(course.tally()))
+        elif text == "why":
+            self._explain()
+        else:
+            self._answer(text)
 
-def _pose(task: Task, before: Task | None) -> None:
-    if before is None or (before.title, before.board) != (task.title, task.board):
-        print(f"\n{task.title}\n{drawing.board(task.board)}")
-    drawing.show(task.prompt)
+    def _answer(self, text: str) -> None:
+        asked = self._course.task
+        verdict = self._course.answer(text)
+        self._explanation = verdict.explanation
+        say(verdict.message + (" To see why, type why." if verdict.explanation else ""))
+        if verdict.review:
+            say(drawing.review(verdict.review))
+        elif drawn := drawing.sketched(asked.board, verdict.board or asked.board, verdict.sketch):
+            say(drawn)
+
+    def _explain(self) -> None:
+        if (explanation := self._explanation) is None:
+            say("There is no wrong answer to explain.")
+            return
+        say(explanation.why)
+        if drawn := drawing.sketched(self._course.task.board, explanation.board, explanation.sketch):
+            say(drawn)
+
+    def _pose(self) -> None:
+        course, before = self._course, self._posed
+        task = self._posed = course.task
+        if course.progress.trouble and not self._has_warned:
+            self._has_warned = True
+            print(course.progress.trouble, file=sys.stderr)
+        if before and before.id != task.id:
+            self._explanation = None
+        if before is not task and course.notice:
+            say(course.notice)
+        if before is None or (before.title, before.board, before.sketch) != (task.title, task.board, task.sketch):
+            board = drawing.sketched(task.board, task.board, task.sketch) or drawing.board(task.board)
+            say(f"\n{task.title}\n{board}")
+        say(task.prompt)

@@ -11,10 +11,17 @@ class Create(Struct, frozen=True, tag="create"):
     bot: str | None = None
     clock: tuple[float, float] | None = None
     public: bool = False
+    start: tuple[str, ...] = ()
 
     async def send(self, client: Client, token: str) -> None:
         await client.create(
-            name=self.name, mark=self.mark, bot=self.bot, clock=self.clock, public=self.public, token=token
+            name=self.name,
+            mark=self.mark,
+            bot=self.bot,
+            clock=self.clock,
+            public=self.public,
+            start=self.start or None,
+            token=token,
         )
 
 

@@ -4,9 +4,11 @@ from rich.text import Text
 
 from noughts.game.analysis import analyze
 from noughts.game.board import EMPTY, INDEX, OTHER, Cell, Impossible, Mark, board_of, next_mark, put
-from noughts_cli import drawing
-from noughts_cli.screens.board import OUTCOME_COLOURS, Picture
+from noughts.game.sketches import Sketch
+from noughts_cli import drawing, signs
 from noughts_cli.screens.page import Keys, Page
+from noughts_cli.screens.picture import OUTCOME_COLOURS, Picture
+from noughts_cli.starts import NextGame, Start
 
 
 class AnalysisScreen(Page):
@@ -14,6 +16,8 @@ class AnalysisScreen(Page):
         super().__init__()
         self._history: list[tuple[str, Mark]] = [(EMPTY, first)]
         self._over = False
+        # None while the board cannot happen, or its game is over.
+        self._start: Start | None = None
 
     def choose(self, cell: Cell) -> None:
         text, first = self._history[-1]
@@ -26,7 +30,13 @@ class AnalysisScreen(Page):
     def keys(self) -> Keys:
         history = self._history
         text, first = history[-1]
+        playing: Keys = {}
+        if start := self._start:
+            playing["p"] = ("Perfect", lambda: self.app.exit(NextGame(start, "perfect")))
+            playing["e"] = ("Easy", lambda: self.app.exit(NextGame(start, "easy")))
+            playing["f"] = ("a friend", lambda: self.app.exit(NextGame(start, None)))
         return {
+            **playing,
             "u": ("undo", lambda: len(history) > 1 and history.pop()),
             "r": ("reset", lambda: history.append((EMPTY, first))),
             "s": (f"let {OTHER[first]} start", lambda: history.append((text, OTHER[first]))),
@@ -39,22 +49,22 @@ class AnalysisScreen(Page):
         try:
             analysis = analyze(board_of(text, first))
         except Impossible as error:
-            self._over = False
+            self._over, self._start = False, None
             self.board.show(Picture(text))
             panel = [Text("This board cannot happen.", "bold #ff8e8e"), "", str(error)]
             notice = f"Carry on: take a mark off, undo, or place {next_mark(text, first)}."
         else:
             self._over = analysis.result is not None
-            self.board.show(Picture(text, result=analysis.result, labels=analysis.cells))
+            self._start = None if self._over else Start.at(board_of(text, first))
             panel = [Text(drawing.standing(analysis), "bold")]
             for cell, label in analysis.cells.items():
                 pointer = "▶" if cell == self.board.cursor else " "
                 panel.append(Text(f"{pointer} {cell}  {drawing.starred(label)}", OUTCOME_COLOURS[label["outcome"]]))
-            if (
-                explained := self.board.cursor
-                if self.board.cursor in analysis.cells
-                else next(iter(analysis.cells), None)
-            ):
-                panel += ["", f"{explained}: {analysis.cells[explained]['why']}"]
-            notice = "Point at a cell to see why. Choose a mark to take it off."
+            notice, sketch = "Point at a cell to see why. Choose a mark to take it off.", Sketch()
+            if analysis.turn:
+                cell = self.board.cursor if self.board.cursor in analysis.cells else next(iter(analysis.cells))
+                panel += ["", f"{cell}: {analysis.cells[cell]['why']}"]
+                sketch = signs.with_move(cell, analysis.turn, analysis.cells[cell]["sketch"])
+                notice += f"\nTo play {analysis.turn} from here, choose your opponent:"
+            self.board.show(Picture(text, result=analysis.result, labels=analysis.cells, sketch=sketch))
         self.fill(f"analysis · {first} starts", panel, notice)

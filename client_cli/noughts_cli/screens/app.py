@@ -2,12 +2,19 @@
 
 from typing import ClassVar
 
+from rich.console import RenderableType
+from rich.traceback import Traceback
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
+from noughts_cli.errors import Problem
+from noughts_cli.starts import NextGame
 
-class NoughtsApp(App[None]):
+_NOT_UTF_8 = "This terminal sent a key that is not UTF-8, which the full screen cannot read. Use --plain."
+
+
+class NoughtsApp(App[NextGame]):
     CSS_PATH = "style.tcss"
     ENABLE_COMMAND_PALETTE = False
     TITLE = "noughts"
@@ -16,14 +23,31 @@ class NoughtsApp(App[None]):
     def __init__(self, first: Screen[None]) -> None:
         super().__init__()
         self._first = first
+        self._failure = "The screen failed. Use --plain."
+
+    @property
+    def failure(self) -> str | None:
+        return self._failure if self.return_code == 1 else None
 
     def on_mount(self) -> None:
         self.push_screen(self._first)
 
-    def run_alone(self) -> None:
-        self.run()
+    def run_alone(self) -> NextGame | None:
+        wanted = self.run()
         if self.return_code == 130:
             raise KeyboardInterrupt
+        if self.failure:
+            raise Problem(self.failure)
+        return wanted
 
     def action_interrupt(self) -> None:
         self.exit(return_code=130)
+
+    def panic(self, *renderables: RenderableType) -> None:
+        """Textual's reader of keys dies on a byte that is not UTF-8, and reports it only by this call."""
+        errors = [each.trace.stacks[0].exc_type for each in renderables if isinstance(each, Traceback)]
+        if errors == [UnicodeDecodeError.__name__]:
+            self._failure = _NOT_UTF_8
+            self.exit(return_code=1)
+        else:
+            super().panic(*renderables)

@@ -21,7 +21,7 @@ class AskName(ModalScreen[str]):
     def compose(self) -> ComposeResult:
         with Vertical():
             yield Static("Your name. Enter sets it; Esc cancels.")
-            yield Input(self._current, max_length=MAX_NAME)
+            yield Input(self._current, max_length=MAX_NAME, compact=True)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         self.dismiss(event.value)

@@ -8,20 +8,24 @@ from rich.text import Text
 from textual.message import Message
 
 from noughts.game.analysis import analyze
-from noughts.game.board import Cell, Mark, board_of
-from noughts.game.review import review
+from noughts.game.board import Cell, board_of
+from noughts.game.sketches import Sketch
 from noughts.protocol.errors import Refused
 from noughts.protocol.replies import State
-from noughts_cli import words
-from noughts_cli.choices import Act, is_untouched
+from noughts_cli import signs, words
+from noughts_cli.choices import Act, is_untouched, played
 from noughts_cli.countdowns import countdowns, describe, free_to_leave
 from noughts_cli.errors import Problem, Unreachable
+from noughts_cli.games import game_of, review_command, review_of
 from noughts_cli.screens.app import NoughtsApp
 from noughts_cli.screens.ask_name import AskName
-from noughts_cli.screens.board import COLOURS, FAINT, Picture
 from noughts_cli.screens.confirm import Confirm
 from noughts_cli.screens.page import Keys, Page
+from noughts_cli.screens.past_games import PastGamesScreen
+from noughts_cli.screens.picture import FAINT, Picture
 from noughts_cli.screens.review import ReviewScreen
+from noughts_cli.screens.scoreboard import scoreboard
+from noughts_cli.starts import NextGame
 from noughts_cli.visit import Visit
 
 Request = Callable[[], Awaitable[object]]
@@ -34,16 +38,21 @@ class Control(NamedTuple):
     doing: Callable[[], object]
 
 
-async def show(visit: Visit) -> None:
+async def show(visit: Visit) -> NextGame | None:
     app = NoughtsApp(GameScreen(visit))
-    await app.run_async()
+    wanted = await app.run_async()
     if app.return_code == 130:
         raise asyncio.CancelledError
-    if app.return_code:
-        raise Problem("The screen failed. Carry on with: noughts resume --plain")
+    if app.failure:
+        # Where there is a seat to go back to, the parting ends in the command for that.
+        back = visit.client.ticket and visit.parting()
+        raise Problem(f"{app.failure} {back} --plain" if back else app.failure)
     state = visit.client.state
-    if state.result and state.moves:
-        print(f"{words.status(state, visit.client.mark)} To go through the game:\n{words.review_command(state)}")
+    if state.result and played(state):
+        print(f"{words.status(state, visit.client.mark)} To go through the game:\n{review_command(game_of(state))}")
+        if link := visit.link_to(state):
+            print(f"Its link, which lasts: {link}")
+    return wanted
 
 
 class GameScreen(Page):
@@ -54,12 +63,14 @@ class GameScreen(Page):
         super().__init__()
         self._visit, self._client = visit, visit.client
         self._hints = False
-        self._notice = ""
+        self._notice = visit.welcome
+        self._game = visit.client.state.game
         # What was last tried in vain. Its reason is worked out afresh, so it counts down, and goes once it is untrue.
         self._tried: Act | None = None
 
     def on_mount(self) -> None:
         self._visit.on_change = self._on_change
+        self._visit.on_bell = self.app.bell
         self.set_interval(0.1, self._tick)
 
     def _on_change(self, before: State, news: list[str]) -> None:
@@ -70,8 +81,13 @@ class GameScreen(Page):
     def on_game_screen_changed(self) -> None:
         if self._client.ended:
             self.app.exit()
-        else:
-            self.redraw()
+            return
+        if self._game != self._client.state.game:
+            self._game = self._client.state.game
+            # A review must not hide a game that has begun, and whose clock may be running.
+            while isinstance(self.app.screen, ReviewScreen | PastGamesScreen):
+                self.app.pop_screen()
+        self.redraw()
 
     def _tick(self) -> None:
         state = self._client.state
@@ -106,8 +122,15 @@ class GameScreen(Page):
         self.app.push_screen(Confirm(question), lambda agreed: self._send(request) if agreed else None)
 
     def _copy(self, text: str) -> None:
-        self.app.copy_to_clipboard(text)
-        self._notice = "Copied, if your terminal allows it."
+        self._notice = self.copy(text)
+
+    def _review(self) -> None:
+        self.app.push_screen(ReviewScreen(review_of(game_of(self._client.state))))
+
+    async def _list_games(self) -> None:
+        games = await self._client.list_games()
+        if games and self.app.screen is self:
+            self.app.push_screen(PastGamesScreen(games, self._visit))
 
     def _toggle_hints(self) -> None:
         self._hints = not self._hints
@@ -149,12 +172,15 @@ class GameScreen(Page):
             "r": Control(Act.RESIGN, "resign", lambda: self._confirm("Resign this game?", client.resign)),
             "h": Control(Act.HINT, "hide hints" if self._hints else "hints", self._toggle_hints),
             "m": Control(Act.REMATCH, None if answering else "rematch", lambda: send(client.rematch)),
-            "v": Control(Act.REVIEW, "review", lambda: self.app.push_screen(ReviewScreen(review(state.moves)))),
+            "v": Control(Act.REVIEW, "review", self._review),
+            "g": Control(Act.LIST_GAMES, "games", lambda: send(self._list_games)),
         }
         if state.status == "waiting" and not state.quick:
             controls["k"] = Control(None, "copy the command", lambda: self._copy(visit.join_command))
+        elif state.result and (link := visit.link_to(state)):
+            controls["k"] = Control(Act.REVIEW, "copy link", lambda: self._copy(link))
         elif state.result:
-            controls["k"] = Control(Act.REVIEW, "copy moves", lambda: self._copy(words.review_command(state)))
+            controls["k"] = Control(Act.REVIEW, "copy moves", lambda: self._copy(review_command(game_of(state))))
         if client.mark:
             controls["i"] = Control(Act.RENAME, "name", self._ask_name)
             controls["l"] = Control(Act.LEAVE, "leave", self._ask_to_leave)
@@ -173,25 +199,27 @@ class GameScreen(Page):
         state, me = client.state, client.mark
         hinted = self._hints and choices.allows(Act.HINT)
         labels = analyze(board_of(state.board, "X")).cells if hinted else {}
-        tags = dict.fromkeys(state.moves[-1:], "last")
-        self.board.show(Picture(state.board, tags, state.result, labels, playable=bool(me and state.turn)))
+        cursor, tags = self.board.cursor, dict.fromkeys(played(state)[-1:], "last")
+        label = labels.get(cursor)
+        sketch = signs.with_move(cursor, state.turn, label["sketch"]) if label and state.turn else Sketch()
+        self.board.show(Picture(state.board, tags, state.result, labels, self._visit.is_playing, sketch, me))
 
-        panel: list[Text | str] = [*self._player("X"), *self._player("O"), ""]
-        panel.append(Text(words.status(state, me), "bold reverse" if me and state.turn == me else "bold"))
+        panel: list[Text | str] = [*scoreboard(client)]
         panel += [Text(line, "bold #f0c674") for line in [words.offer(state, me)] if line]
         timely = [describe(each, state, me, client.time_until) for each in countdowns(state)]
         panel += [Text(line, "#f0c674") for line in (*timely, free_to_leave(state, me), choices.rematch_wait) if line]
         panel.append("")
-        if label := labels.get(self.board.cursor):
-            panel.append(f"{self.board.cursor}: {label['why']}")
+        if label:
+            panel.append(f"{cursor}: {label['why']}")
         elif state.status == "waiting" and not state.quick:
             panel += [Text.assemble("Room code: ", (state.room, "bold")), "", "In a browser:", self._visit.link]
-        elif state.moves:
-            panel.append(Text(f"Moves: {' '.join(state.moves)}", FAINT))
-        if state.result or state.game > 1:
-            panel.append(Text(words.score(state), FAINT))
+        elif played(state):
+            panel.append(Text(f"Moves: {' '.join(played(state))}", FAINT))
+            if state.result and (link := self._visit.link_to(state)):
+                panel += ["", Text("Its link, which lasts:", FAINT), link]
 
         title = [f"room {state.room}", f"game {state.game}", words.time_control(state)]
+        title += ["from a position"] if state.given else []
         title += [f"{state.spectators} watching"] if state.spectators else []
         self.fill(" · ".join(title), panel, self._notices(), "" if me else "You are watching.")
 
@@ -202,20 +230,4 @@ class GameScreen(Page):
         notice = (self._tried and self._visit.choices.why_not(self._tried)) or self._notice
         if state.status == "waiting" and not state.quick:
             return f"{notice or 'To invite someone, pass this on:'}\n{self._visit.join_command}"
-        return f"{notice}\n{words.review_command(state)}" if state.result and state.moves else notice
-
-    def _player(self, mark: Mark) -> list[Text]:
-        client = self._client
-        player, left = client.state.players[mark], client.time_left(mark)
-        facts = [] if left is None else [words.clock(left)]
-        if mark == client.mark:
-            facts.append("you")
-        elif player and player.bot:
-            # On a line of its own, where no name can reach.
-            facts.append("bot")
-        elif player and client.connected:
-            facts.append("left" if player.left else "online" if player.online else "offline")
-        pointer = "▶" if client.state.turn == mark else " "
-        name = Text.assemble(f"{pointer} ", (mark, f"bold {COLOURS[mark]}"), f" {words.name(client.state, mark)}")
-        name.truncate(38, overflow="ellipsis")
-        return [name, Text(f"    {' · '.join(facts)}", FAINT if left is None else "")]
+        return f"{notice}\n{review_command(game_of(state))}" if state.result and played(state) else notice

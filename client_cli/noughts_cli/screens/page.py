@@ -11,11 +11,14 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from noughts.game.board import Cell
+from noughts_cli import signs
 from noughts_cli.screens.board import BoardView
 
 # A key, what it does in words, and the doing of it.
 Keys = dict[str, tuple[str, Callable[[], object]]]
-_KEY_NAMES = {"left": "←", "right": "→"}
+_KEY_NAMES = {"left": "←", "right": "→", "up": "↑", "down": "↓"}
+# What the board must leave for the panel, and for the rows above and below it.
+_PANEL_COLUMNS, _OTHER_ROWS = 42, 6
 
 
 class Page(Screen[None]):
@@ -26,6 +29,7 @@ class Page(Screen[None]):
         with Horizontal(id="middle"):
             yield self.board
             yield Static(id="panel")
+        yield Static(id="legend")
         yield Static(id="notice")
         yield Static(id="keys")
 
@@ -53,6 +57,7 @@ class Page(Screen[None]):
         parts: dict[str, Text | Content] = {
             "title": Text(f"noughts · {title}"),
             "panel": Text("\n").join(Text(line) if isinstance(line, str) else line for line in panel),
+            "legend": Text(signs.key(self.board.picture.sketch)),
             "notice": Text(notice),
             "keys": Content.from_markup(f"{keys}\n[#a8aeb7]{how}[/]"),
         }
@@ -62,6 +67,11 @@ class Page(Screen[None]):
                 self._shown[name] = content
                 self.query_one(f"#{name}", Static).update(content)
 
+    def copy(self, text: str) -> str:
+        """Gives the notice that says so."""
+        self.app.copy_to_clipboard(text)
+        return "Copied, if your terminal allows it."
+
     def on_key(self, event: events.Key) -> None:
         key = event.key.lower()
         if self.board.press(key):
@@ -70,6 +80,8 @@ class Page(Screen[None]):
             self.action_press(key)
 
     def on_resize(self) -> None:
+        self.board.fit(self.app.size.width - _PANEL_COLUMNS, self.app.size.height - _OTHER_ROWS)
+        self.query_one("#panel").styles.height = self.board.scale.height
         self.redraw()
 
     def action_press(self, key: str) -> None:

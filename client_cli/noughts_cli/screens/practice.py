@@ -1,30 +1,33 @@
 """Practice on the full screen."""
 
-from random import Random
+from dataclasses import replace
 
 from rich.text import Text
 
 from noughts.game.board import Cell
 from noughts.game.notation import Unreadable
-from noughts.game.practice import RULES, TOPICS, check, skip
-from noughts.game.tasks import Task, Verdict
-from noughts_cli.screens.board import FAINT, Picture
+from noughts.game.practice import MISTAKE, RULES
+from noughts.game.tasks import Explanation, Verdict
+from noughts_cli.course import OWN_MISTAKES, TITLES, Course, topic_of
 from noughts_cli.screens.page import Keys, Page
+from noughts_cli.screens.picture import FAINT, Picture
 from noughts_cli.screens.review import ReviewScreen
 
 _COLOURS = {True: "#7ee787", False: "#ff8e8e", None: ""}
 
 
 class PracticeScreen(Page):
-    def __init__(self, task: Task, rng: Random) -> None:
+    def __init__(self, course: Course) -> None:
         super().__init__()
-        self._exercise, self._rng = task, rng
+        self._course = course
+        self._exercise = course.task
         self._picked: list[Cell] = []
-        self._feedback = Text()
-        # A verdict that stays on show until the person goes on.
-        self._paused: Verdict | None = None
+        # The last answer's, until the next is begun. With a `board`, it stays until the person goes on.
+        self._verdict: Verdict | None = None
+        self._shows_tally = False
 
     def choose(self, cell: Cell) -> None:
+        self._verdict, self._shows_tally = None, False
         if cell in self._picked:
             self._picked.remove(cell)
         else:
@@ -34,39 +37,63 @@ class PracticeScreen(Page):
         self.redraw()
 
     def _submit(self) -> None:
-        answer, self._picked = " ".join(self._picked), []
+        answer, self._picked, self._shows_tally = " ".join(self._picked), [], False
         try:
-            verdict = check(self._exercise.id, answer, self._rng)
+            self._verdict = self._course.answer(answer)
         except Unreadable as error:
-            self._feedback = Text(str(error), _COLOURS[False])
-            return
-        self._feedback = Text(verdict.message, _COLOURS[verdict.correct])
-        if verdict.board:
-            self._paused = verdict
-        else:
-            self._exercise = verdict.task
+            self._verdict = Verdict(False, str(error), self._exercise)
+        if not self._verdict.board:
+            self._exercise = self._course.task
 
-    def _go_to(self, task: Task) -> None:
-        self._exercise, self._paused, self._picked, self._feedback = task, None, [], Text()
+    def _explain(self, verdict: Verdict, explanation: Explanation) -> None:
+        why, board, sketch = explanation.why, explanation.board, explanation.sketch
+        self._verdict = replace(verdict, message=why, board=board, sketch=sketch, explanation=None)
+        self._shows_tally = False
+
+    def _go_on(self) -> None:
+        self._exercise, self._verdict, self._picked, self._shows_tally = self._course.task, None, [], False
 
     def _next_topic(self) -> None:
-        self._go_to(skip(self._exercise, self._rng))
+        # While a verdict is on show, the course may be at the next topic already.
+        if topic_of(self._course.task) == topic_of(self._exercise):
+            self._course.skip()
+        self._go_on()
+
+    def _own_mistakes(self) -> None:
+        self._course.go_to(OWN_MISTAKES)
+        self._go_on()
+
+    def _toggle_tally(self) -> None:
+        self._shows_tally = not self._shows_tally
 
     def keys(self) -> Keys:
         keys: Keys = {}
-        if paused := self._paused:
-            keys["n"] = ("next", lambda: self._go_to(paused.task))
-            if review := paused.review:
-                keys["v"] = ("review", lambda: self.app.push_screen(ReviewScreen(review)))
+        verdict = self._verdict
+        if verdict and verdict.board:
+            keys["n"] = ("next" if verdict.correct else "try again", self._go_on)
         elif self._exercise.pick is None:
             keys["s"] = ("submit these cells" if self._picked else "submit: none", self._submit)
-        return {**keys, "t": ("next topic", self._next_topic), "q": ("quit", self.app.exit)}
+        if verdict and (review := verdict.review):
+            keys["v"] = ("review", lambda: self.app.push_screen(ReviewScreen(review)))
+        if verdict and (explanation := verdict.explanation):
+            keys["w"] = ("why", lambda: self._explain(verdict, explanation))
+        keys["t"] = ("next topic", self._next_topic)
+        if self._exercise.theme != MISTAKE and (own := self._course.mistakes()):
+            keys["m"] = (f"mistakes ({len(own)})", self._own_mistakes)
+        return {**keys, "p": ("progress", self._toggle_tally), "q": ("quit", self.app.exit)}
 
     def redraw(self) -> None:
-        task, paused = self._exercise, self._paused
-        text = (paused and paused.board) or task.board
-        self.board.show(Picture(text, dict.fromkeys(self._picked, "picked"), playable=not paused))
-        panel: list[Text | str] = [Text(task.title, "bold"), "", *([] if paused else [task.prompt, ""]), self._feedback]
-        if task.id == "lines:" and not self._feedback:
-            panel[-1] = Text(RULES, FAINT)
-        self.fill(f"practice · {TOPICS[task.id.partition(':')[0]]}", panel, "Press n to go on." if paused else "")
+        course, task, verdict = self._course, self._exercise, self._verdict
+        held = verdict.board if verdict else None
+        sketch = verdict.sketch if verdict and (held or verdict.sketch.lines) else task.sketch
+        tags = dict.fromkeys(self._picked, "picked")
+        self.board.show(Picture(held or task.board, tags, playable=not held, sketch=sketch))
+        panel: list[Text | str] = [Text(task.title, "bold"), "", *([] if held else [task.prompt, ""])]
+        if self._shows_tally:
+            panel = [Text("Your progress", "bold"), "", *course.tally()]
+        elif verdict:
+            panel.append(Text(verdict.message, _COLOURS[verdict.correct]))
+        elif task.id == "lines:":
+            panel.append(Text(RULES, FAINT))
+        notice = "Press n to go on." if held else course.notice or course.progress.trouble or ""
+        self.fill(f"practice · {TITLES[topic_of(task)]}", panel, notice)

@@ -1,0 +1,169 @@
+"""The large board as characters, at any size. Everything that colour shows is also written or drawn."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import groupby
+
+from rich.text import Text
+
+from noughts.game.analysis import Label, Result
+from noughts.game.board import CELLS, EMPTY, INDEX, Cell, Line, Mark
+from noughts.game.sketches import Sketch
+from noughts_cli import signs
+
+COLOURS = {"X": "#6cb6ff", "O": "#ffab70"}
+OUTCOME_COLOURS = {"win": "#7ee787", "draw": "#e6e4df", "loss": "#ff8e8e"}
+FAINT = "#8b929c"
+
+_MARGIN = 3
+_SMALL_GLYPHS = {"X": ["▀▄ ▄▀", "  █  ", "▄▀ ▀▄"], "O": ["▄▀▀▀▄", "█   █", "▀▄▄▄▀"]}
+# For each slant, its character and its step across and down.
+_STROKES = {"-": ("━", 1, 0), "|": ("┃", 0, 1), "\\": ("╲", 2, 1), "/": ("╱", -2, 1)}  # noqa: RUF001
+
+
+@dataclass(frozen=True)
+class Picture:
+    text: str = EMPTY
+    tags: Mapping[Cell, str] = field(default_factory=dict)
+    """A word under a cell, such as "last"."""
+    result: Result | None = None
+    labels: Mapping[Cell, Label] = field(default_factory=dict)
+    playable: bool = True
+    sketch: Sketch = field(default_factory=Sketch)
+    viewer: Mark | None = None
+    """For whom the result is a win or a loss."""
+
+
+@dataclass(frozen=True, slots=True)
+class Scale:
+    """A cell is `rows` high, which is odd so that it has a middle, and looks square."""
+
+    rows: int = 5
+
+    @classmethod
+    def within(cls, width: int, height: int) -> "Scale":
+        larger = (cls(rows) for rows in range(15, 5, -2))
+        return next((each for each in larger if each.width <= width and each.height <= height), cls())
+
+    @property
+    def columns(self) -> int:
+        return 2 * self.rows + 1
+
+    @property
+    def width(self) -> int:
+        return _MARGIN + 3 * self.columns + 2
+
+    @property
+    def height(self) -> int:
+        return 3 * self.rows + 3
+
+    def middle(self, cell: Cell) -> tuple[int, int]:
+        row, column = divmod(INDEX[cell], 3)
+        return _MARGIN + column * (self.columns + 1) + self.columns // 2, row * (self.rows + 1) + self.rows // 2
+
+    def cell_at(self, x: int, y: int) -> Cell | None:
+        (column, across), (row, down) = divmod(x - _MARGIN, self.columns + 1), divmod(y, self.rows + 1)
+        inside = 0 <= column < 3 and 0 <= row < 3 and across < self.columns and down < self.rows
+        return CELLS[row * 3 + column] if inside else None
+
+
+class _Canvas:
+    def __init__(self, scale: Scale) -> None:
+        self._scale = scale
+        self._rows = [[(" ", "")] * scale.width for _ in range(scale.height)]
+
+    def write(self, x: int, y: int, text: str, style: str) -> None:
+        """Centred on x."""
+        for at, character in enumerate(text, x - len(text) // 2):
+            self._rows[y][at] = character, style
+
+    def text(self, grounds: Mapping[Cell | None, str]) -> Text:
+        lines = []
+        for y, row in enumerate(self._rows):
+            styled = [
+                (character, f"{grounds.get(self._scale.cell_at(x, y), '')} {style}".strip())
+                for x, (character, style) in enumerate(row)
+            ]
+            runs = groupby(styled, key=lambda each: each[1])
+            lines.append(Text.assemble(*(("".join(each[0] for each in run), style) for style, run in runs)))
+        return Text("\n", no_wrap=True).join(lines)
+
+
+def draw(picture: Picture, scale: Scale, cursor: Cell) -> Text:
+    canvas, result = _Canvas(scale), picture.result
+    grounds: dict[Cell | None, str] = {}
+    _grid(canvas, scale)
+    for stroke in picture.sketch.lines:
+        _stroke(canvas, scale, stroke.line, COLOURS[stroke.mark])
+    if result:
+        for line in result.lines:
+            _stroke(canvas, scale, line, "bold")
+            grounds |= dict.fromkeys(line, "on #24452e" if picture.viewer in (None, result.winner) else "on #4a2a2e")
+    for cell in CELLS:
+        _contents(canvas, scale, picture, cell, "* line *" if cell in grounds else picture.tags.get(cell, ""))
+    if picture.playable:
+        grounds.setdefault(cursor, "on #353b45")
+        _corners(canvas, scale, cursor)
+    return canvas.text(grounds)
+
+
+def _grid(canvas: _Canvas, scale: Scale) -> None:
+    centre = scale.middle("b2")[0]
+    for y in range(scale.height - 1):
+        bar, fill = "┼─" if y % (scale.rows + 1) == scale.rows else "│ "
+        canvas.write(centre, y, bar.join([fill * scale.columns] * 3), FAINT)
+    for cell in ("a1", "b2", "c3"):
+        x, y = scale.middle(cell)
+        canvas.write(x, scale.height - 1, cell[0], "bold")
+        canvas.write(1, y, cell[1], "bold")
+
+
+def _stroke(canvas: _Canvas, scale: Scale, line: Line, style: str) -> None:
+    character, across, down = _STROKES[signs.slant(line)]
+    x, y = scale.middle(line[1])
+    reach = scale.rows + scale.rows // 2 if down else scale.columns + scale.columns // 2
+    for step in range(-reach, reach + 1):
+        canvas.write(x + step * across, y + step * down, character, style)
+
+
+def _corners(canvas: _Canvas, scale: Scale, cell: Cell) -> None:
+    x, y = scale.middle(cell)
+    for corner, across, down in (("┌", -1, -1), ("┐", 1, -1), ("└", -1, 1), ("┘", 1, 1)):
+        canvas.write(x + across * (scale.columns // 2), y + down * (scale.rows // 2), corner, "")
+
+
+def _contents(canvas: _Canvas, scale: Scale, picture: Picture, cell: Cell, tag: str) -> None:
+    x, y = scale.middle(cell)
+    held, label, spot = picture.text[INDEX[cell]], picture.labels.get(cell), signs.spots(picture.sketch).get(cell)
+    rows = [(f" {cell} ", FAINT)]
+    if held != ".":
+        is_drawn = picture.result is not None and picture.result.winner is None
+        rows = [(part, FAINT if is_drawn else COLOURS[held]) for part in _glyph(held, scale.rows)]
+    elif label:
+        colour = OUTCOME_COLOURS[label["outcome"]]
+        rows += [(f" {label['label']} ", colour), ("* best *" if label["best"] else "", f"bold {colour}")]
+    top = y - len(rows) // 2
+    for at, (words, style) in enumerate(rows, top):
+        canvas.write(x, at, words, style)
+    if spot:
+        sign, mark = spot
+        canvas.write(x, top - 1, f" {sign} ", f"bold #1b1d21 on {COLOURS[mark]}")
+    canvas.write(x, y + scale.rows // 2, tag, "bold")
+
+
+@cache
+def _glyph(mark: str, cell_rows: int) -> list[str]:
+    """A character is two square dots, one above the other."""
+    if cell_rows == 5:
+        return _SMALL_GLYPHS[mark]
+    radius = max(5, cell_rows - 4)
+
+    def is_inked(x: int, y: float) -> bool:
+        return abs(abs(x) - abs(y)) < 1 if mark == "X" else radius - 1.6 < math.hypot(x, y) < radius + 0.2
+
+    return [
+        "".join(" ▀▄█"[is_inked(x, y + 0.5) + 2 * is_inked(x, y + 1.5)] for x in range(-radius, radius + 1))
+        for y in range(-radius, radius, 2)
+    ]

@@ -1,0 +1,50 @@
+"""The top of a room's panel: the two players with the series score, and how the game stands."""
+
+from rich.text import Text
+
+from noughts.game.board import MARKS, Mark
+from noughts.protocol.replies import State
+from noughts_cli import words
+from noughts_cli.client import Client
+from noughts_cli.screens.picture import COLOURS, FAINT, OUTCOME_COLOURS
+
+_WIDTH = 36
+
+
+def scoreboard(client: Client) -> list[Text]:
+    state, me = client.state, client.mark
+    draws = f"draws {state.draws} ".rjust(_WIDTH) if state.draws else ""
+    status = Text(words.status(state, me), "bold reverse" if me and state.turn == me else "bold")
+    players = [line for mark in MARKS for line in _player(client, mark)]
+    return [*players, Text(draws, FAINT), *_banner(state, me), status]
+
+
+def _player(client: Client, mark: Mark) -> list[Text]:
+    player, left = client.state.players[mark], client.time_left(mark)
+    facts = [] if left is None else [words.clock(left)]
+    if mark == client.mark:
+        facts.append("you")
+    elif player and player.bot:
+        # On a line of its own, where no name can reach.
+        facts.append("bot")
+    elif player and client.connected:
+        facts.append("left" if player.left else "online" if player.online else "offline")
+    pointer = "▶" if client.state.turn == mark else " "
+    name = Text.assemble(f"{pointer} ", (mark, f"bold {COLOURS[mark]}"), f" {words.name(client.state, mark)}")
+    score = f" {player.score} " if player and client.state.status != "waiting" else ""
+    name.truncate(_WIDTH - len(score), overflow="ellipsis", pad=True)
+    name.append(score, "bold on #353b45")
+    return [name, Text(f"    {' · '.join(facts)}", FAINT if left is None else "")]
+
+
+def _banner(state: State, me: Mark | None) -> list[Text]:
+    if state.result is None:
+        return []
+    winner = state.result.winner
+    if winner is None:
+        title, style = "=  Draw  =", "bold on #454c57"
+    elif me in (None, winner):
+        title, style = f"★ ★ ★  {'YOU' if me else winner} WON  ★ ★ ★", f"bold #1b1d21 on {OUTCOME_COLOURS['win']}"
+    else:
+        title, style = "You lost", f"bold {OUTCOME_COLOURS['loss']} on #4a2a2e"
+    return [Text.assemble((title.center(_WIDTH), style))]

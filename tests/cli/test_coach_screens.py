@@ -1,0 +1,99 @@
+"""Reviews, past games and drawings on the full screen, and how the screen uses its window."""
+
+import pytest
+
+from noughts_cli.screens.analysis import AnalysisScreen
+from noughts_cli.screens.app import NoughtsApp
+from noughts_cli.screens.board import BoardView
+from noughts_cli.starts import NextGame, Start
+from tests.harness.screens import in_room, rows_of, shows, text_of
+
+
+@pytest.mark.parametrize(("key", "bot"), [("p", "perfect"), ("e", "easy"), ("f", None)])
+async def test_the_analysis_board_draws_the_cell_pointed_at_and_offers_its_position(key, bot):
+    async with NoughtsApp(AnalysisScreen("X")).run_test(size=(80, 24)) as pilot:
+        await pilot.press(*"a3c1", "left", "left")
+        await shows(pilot, " 1:X ", " 2:O ", " 3:X ", " ! ", "┃", "━", "╱", "1:X 2:O 3:X to be played")
+        await pilot.press(*"a3", key)
+        await shows(pilot, "cannot happen")
+        await pilot.press("u", key)
+    assert pilot.app.return_value == NextGame(Start(("a3", "c1")), bot)
+
+
+async def test_a_review_opens_on_the_mistake_says_how_the_game_ended_and_offers_another_try(lab, server):
+    async with in_room(server, start="c3 a3 b2") as (pilot, client):
+        x = await lab.peer(server, "join", room=client.state.room)
+        await shows(pilot, "Your move (O).", "from a position")
+        assert "last" not in text_of(pilot)
+        await pilot.press("l")
+        await shows(pilot, "costs you nothing")
+        await pilot.press("n", *"b3")
+        await x.until(lambda state: len(state["moves"]) == 4)
+        await x.do("move", cell="c1")
+        await shows(pilot, "Moves: b3 c1")
+        await pilot.press("r", "y")
+        await shows(pilot, "You lost", "/review?moves=")
+        await pilot.press("v")
+        await shows(pilot, "[b3]? c1", "Missed a block.", "O resigned, so X won.", "Key: / the line, ! X's threat")
+        await pilot.press("escape")
+        await shows(pilot, "You lost")
+        await pilot.press("v", "t")
+    assert pilot.app.return_value == NextGame(Start(("c3", "a3", "b2")), "perfect")
+
+
+async def test_earlier_games_are_listed_and_each_opens_its_review_until_a_new_game_begins(lab, server):
+    async with in_room(server, start="a1 a2 b1 b2") as (pilot, client):
+        friend = await lab.peer(server, "join", room=client.state.room)
+        await shows(pilot, "Your move")
+        await pilot.press(*"c1")
+        await shows(pilot, "YOU WON", "X Ann 1 you")
+        await client.rematch()
+        await friend.do("rematch")
+        await shows(pilot, "Game 2 begins.")
+        assert "played" not in text_of(pilot)
+        await friend.do("offer_draw")
+        await client.accept_draw()
+        await client.rematch()
+        await shows(pilot, "=  Draw  =", "draws 1")
+        await pilot.press("g")
+        await shows(pilot, "▶ Game 2: Draw", "Game 1: Ann (X) won")
+        await pilot.press("enter")
+        await shows(pilot, "No moves were played.", "close the review")
+        await pilot.press("q", "down")
+        await shows(pilot, f"{server.site}/review?moves=a1a2b1b2c1")
+        await pilot.press("v")
+        await shows(pilot, "5. X plays c1.")
+        await friend.do("rematch")
+        await shows(pilot, "Game 3 begins.")
+        await pilot.press("g")
+        await shows(pilot, "finished games")
+        await pilot.press("down", "v")
+        await shows(pilot, "5. X plays c1.")
+        assert "try again" not in text_of(pilot)
+
+
+async def test_a_hint_is_drawn(server):
+    async with in_room(server, bot="easy", start="a3 c1") as (pilot, _):
+        await pilot.press("h", "left", "down")
+        await shows(pilot, " 2:O ", "! X's threat")
+
+
+@pytest.mark.parametrize(("key", "question"), [("r", "Resign this game?"), ("i", "Your name.")])
+async def test_a_question_leaves_the_board_in_view(server, key, question):
+    async with in_room(server, bot="easy", start="a1 b2") as (pilot, _):
+        await shows(pilot, "Your move")
+        before = rows_of(pilot)[:20]
+        await pilot.press(key)
+        await shows(pilot, question)
+        assert rows_of(pilot)[:20] == before
+
+
+async def test_the_board_grows_and_shrinks_with_the_window_and_takes_clicks_at_any_size(server):
+    async with in_room(server, size=(140, 45), bot="easy") as (pilot, _):
+        board = pilot.app.screen.board
+        assert board.size == (74, 36)
+        await pilot.click(BoardView, offset=(70, 33))
+        await shows(pilot, "Moves: c1")
+        await pilot.resize_terminal(80, 24)
+        await shows(pilot, "Moves: c1", "q quit")
+        assert board.size == (38, 18)

@@ -1,0 +1,36 @@
+"""The full-screen client, judged by the characters on its screen."""
+
+from contextlib import asynccontextmanager
+
+from noughts_cli import Client
+from noughts_cli.address import Address
+from noughts_cli.screens.app import NoughtsApp
+from noughts_cli.screens.game import GameScreen
+from noughts_cli.visit import Visit
+from tests.harness.processes import eventually
+
+
+def rows_of(pilot):
+    return [strip.text for strip in pilot.app.screen._compositor.render_strips()]
+
+
+def text_of(pilot):
+    """The whole screen, and then the panel of an 80x24 one alone, with its wrapped lines joined up."""
+    rows = rows_of(pilot)
+    return "\n".join(rows) + " ".join(" ".join(row[38:] for row in rows[1:19]).split())
+
+
+async def shows(pilot, *texts):
+    try:
+        await eventually(lambda: all(text in text_of(pilot) for text in texts))
+    except TimeoutError:
+        raise AssertionError(f"{texts} not on:\n{text_of(pilot)}") from None
+
+
+@asynccontextmanager
+async def in_room(server, size=(80, 24), **options):
+    async with Client(server.address) as client:
+        await client.create(name="Ann", **options)
+        screen = GameScreen(Visit(client, Address.read(server.address)))
+        async with NoughtsApp(screen).run_test(size=size) as pilot:
+            yield pilot, client

@@ -1,6 +1,7 @@
 """How much each socket and each address may still do."""
 
 import asyncio
+import math
 from collections import OrderedDict
 
 from noughts.node.settings import UNLIMITED
@@ -26,6 +27,11 @@ class Allowance:
         self._left -= 1
         return True
 
+    @property
+    def retry_after(self) -> int:
+        """The ms from a `spend` that failed until one would not."""
+        return math.ceil((1 - self._left) / self._rate * 1000)
+
 
 class PerAddress:
     """So many a minute for each address. One that has been quiet for a minute is forgotten."""
@@ -48,6 +54,10 @@ class PerAddress:
         allowance = known[1] if known else Allowance(self._per_minute / 60, self._per_minute)
         self._recent[address] = (now, allowance)
         return allowance.spend(now)
+
+    def retry_after(self, address: str) -> int:
+        """The ms from a `spend` that failed until one would not."""
+        return self._recent[address][1].retry_after
 
 
 class Headcount:

@@ -34,10 +34,12 @@ class Code(StrEnum):
 class Refused(Exception):
     """A request that the server turned down: `code` is for programs and `message` for people."""
 
-    def __init__(self, code: str, message: str) -> None:
+    def __init__(self, code: str, message: str, retry_after: int | None = None) -> None:
         super().__init__(message)
         self.code = code
         self.message = message
+        self.retry_after = retry_after
+        """If the request only came too soon, the ms after which it may be sent again."""
 
 
 class OtherKind(Refused):

@@ -16,8 +16,8 @@ _ADAPTER: TypeAdapter[AnyRequest] = TypeAdapter(Annotated[AnyRequest, Field(disc
 class Rejected(Refused):
     """A request that is refused unread, or read no further than its `id`."""
 
-    def __init__(self, code: Code, message: str, request_id: RequestId) -> None:
-        super().__init__(code, message)
+    def __init__(self, code: Code, message: str, request_id: RequestId, retry_after: int | None = None) -> None:
+        super().__init__(code, message, retry_after)
         self.id = request_id
 
 

@@ -146,9 +146,11 @@ class Left(Struct, tag="left"):
     reason: Departure
 
 
-class Error(Struct, tag="error"):
+class Error(Struct, tag="error", omit_defaults=True):
     code: str
     message: str
+    retry_after: int | None = None
+    """If the request only came too soon, the ms after which it may be sent again."""
 
 
 class Pong(Struct, tag="pong"):

@@ -76,7 +76,7 @@ class Caller:
 
     def refuse(self, refusal: Refused, request_id: RequestId) -> None:
         self._metrics.refusals.labels(refusal.code).inc()
-        self.reply(Error(refusal.code, refusal.message), request_id)
+        self.reply(Error(refusal.code, refusal.message, refusal.retry_after), request_id)
 
     def entered(self, room: LiveRoom) -> None:
         self.room = room

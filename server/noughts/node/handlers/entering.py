@@ -36,7 +36,8 @@ class Entering:
         elif isinstance(request, ask.Join | ask.Resume | ask.Watch):
             await self._enter_by_code(caller, newcomer, request)
         elif not self._new_rooms.spend(caller.address):
-            raise Refused(Code.RATE_LIMITED, "Too many new rooms from your address. Wait a minute.")
+            wait = self._new_rooms.retry_after(caller.address)
+            raise Refused(Code.RATE_LIMITED, "Too many new rooms from your address. Wait a minute.", wait)
         elif isinstance(request, ask.Create):
             await self._create(newcomer, request)
         else:

@@ -30,12 +30,12 @@ class Session:
         self._task: asyncio.Task[None] | None = None
         self._stopping = False
 
-    def receive(self, message: bytes | None, within_rate: bool) -> None:
-        """Takes a text frame, or None for a binary one."""
+    def receive(self, message: bytes | None, retry_after: int | None) -> None:
+        """Takes a text frame, or None for a binary one. `retry_after` is None unless it is over the socket's rate."""
         if self._stopping:
             return
         arrived = self._loop.time()
-        self._backlog.append((_read(message, within_rate), arrived))
+        self._backlog.append((_read(message, retry_after), arrived))
         if len(self._backlog) == 1:
             self._caller.asked(arrived)
             self._task = self._loop.create_task(self._work())
@@ -94,13 +94,13 @@ class Sessions:
         return Session(socket, caller, self._dispatcher)
 
 
-def _read(message: bytes | None, within_rate: bool) -> ask.AnyRequest | Rejected:
+def _read(message: bytes | None, retry_after: int | None) -> ask.AnyRequest | Rejected:
     if message is None:
         return BadRequest("Send JSON in a text frame, not a binary one.")
     try:
         request = parse(message)
     except BadRequest as refusal:
         return refusal.with_traceback(None)
-    if within_rate:
+    if retry_after is None:
         return request
-    return Rejected(Code.RATE_LIMITED, "Too many requests. Slow down, then try again.", request.id)
+    return Rejected(Code.RATE_LIMITED, "Too many requests. Slow down, then try again.", request.id, retry_after)

@@ -121,7 +121,7 @@ class Connection(asyncio.Protocol):
     def _on_message(self, text: bytes | None) -> None:
         within_rate = self._spend()
         if self._session:
-            self._session.receive(text, within_rate)
+            self._session.receive(text, None if within_rate else self._allowance.retry_after)
 
     def _on_request(self, request: Request) -> None:
         self._address = self._admission.address_of(self._peer, request)

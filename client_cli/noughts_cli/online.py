@@ -197,7 +197,7 @@ async def _visit(
 ) -> None:
     """A room, and then the game that is chosen from its review, if one is."""
     # A person can see "reconnecting" and quit. A script must not hang for ever.
-    async with Client(str(address), patience=math.inf if sys.stdin.isatty() else 120) as client:
+    async with Client(str(address), patience=math.inf if sys.stdin.isatty() else 120, pace=False) as client:
         await enter(client)
         visit = Visit(client, address, keeper, ProgressFile(files.home()), throwaway=throwaway)
         if start and client.state.given != len(start.moves):

@@ -6,6 +6,7 @@ from collections import Counter
 from random import Random
 from unittest.mock import patch
 
+from noughts.node.settings import NO_LIMITS
 from noughts.rooms import record
 from noughts.rooms.view import view
 from noughts_cli import Client
@@ -102,12 +103,12 @@ class BadLink(Process):
 class Scene:
     """Ann is on the bad link. Everyone else has a good one."""
 
-    def __init__(self):
+    def __init__(self, limits, nodes, latency):
         self.rng, self.world, self.found = Random(0), World(), Counter()
-        self.network = Network(self.rng, 0.02, lambda process: True)
+        self.network = Network(self.rng, latency, lambda process: True)
         self.link = BadLink(self.world, self.network)
         self.cluster = Cluster(Process(self.world, "store"), replicas=0)
-        self._machines = [Machine(self, f"node {number}", 0.001) for number in range(2)]
+        self._machines = [Machine(self, f"node {number}", 0.001, limits) for number in range(nodes)]
         self.ann, self.bo, self.cy = Client(f"127.0.0.1:{_BAD_PORT}", patience=30), Client(), Client()
 
     def note(self, *entry):
@@ -125,24 +126,24 @@ class Scene:
             while not holds():
                 await asyncio.sleep(0.02)
 
-    async def _stage(self, play):
+    async def _stage(self, play, within):
         for machine in self._machines:
             machine.start()
         await self.until(lambda: all(machine.node for machine in self._machines))
-        async with self.ann, self.bo, self.cy, asyncio.timeout(4 * _PATIENCE):
+        async with self.ann, self.bo, self.cy, asyncio.timeout(within):
             return await play(self)
 
 
-def on_virtual_time(play):
+def on_virtual_time(play, limits=NO_LIMITS, nodes=2, latency=0.02, within=4 * _PATIENCE):
     """Gives what `await play(scene)` does. The same play always goes the same way."""
-    scene, tokens, kept_state = Scene(), Random(1), random.getstate()
+    scene, tokens, kept_state = Scene(limits, nodes, latency), Random(1), random.getstate()
     random.seed(0)
     try:
         with (
             patch("secrets.token_urlsafe", lambda size: tokens.randbytes(size).hex()),
             patch("tests.simulator.machines.GRACE", 60),
         ):
-            scene.world.run(main := scene.link.create_task(scene._stage(play)))
+            scene.world.run(main := scene.link.create_task(scene._stage(play, within)))
         assert (list(scene.found), scene.world.errors) == ([], [])
         return main.result()
     finally:

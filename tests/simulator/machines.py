@@ -25,16 +25,16 @@ class Log:
 
 
 class Machine:
-    def __init__(self, stage, name, latency):
+    def __init__(self, stage, name, latency, limits=NO_LIMITS):
         self.name, self.route, self._stage = name, Route(latency, stage.rng), stage
-        self.process = self.node = None
+        self._limits, self.process, self.node = limits, None, None
 
     def start(self):
         self.process = Process(self._stage.world, self.name, self._stage.network)
         self._serving = self.process.create_task(self._serve(Random(self._stage.rng.random())))
 
     async def _serve(self, rng):
-        stage, settings = self._stage, Settings(grace=GRACE, limits=NO_LIMITS)
+        stage, settings = self._stage, Settings(grace=GRACE, limits=self._limits)
 
         def open_store(settings, spawn):
             return SimulatedStore(stage.cluster, self.route, spawn), "the simulated store", ""

@@ -11,28 +11,25 @@ from noughts.protocol.errors import Code, Refused
 from noughts.protocol.replies import Deadline, FinishedGame, State
 from noughts_cli.address import Address
 from noughts_cli.client.connection import Connection
-from noughts_cli.client.phases import Phase
+from noughts_cli.client.courier import NOT_IN_ROOM, Courier
 from noughts_cli.client.place import Place, Ticket, new_token
 from noughts_cli.client.socket import Frame
-from noughts_cli.errors import Unreachable
-
-_ANSWER_WITHIN = 8.0
-_MAX_UNAVAILABLE = 4
-_NOT_IN_ROOM = "You are not in a room. Create one, or join one."
 
 
 class Client:
     """A place in one room at a time. Use it with `async with`.
 
     Requests raise `Refused` when the server says no, and `Unreachable` when it cannot be asked. In a room,
-    the client reconnects by itself for up to `patience` seconds.
+    the client reconnects by itself for up to `patience` seconds. A request that is over the server's rate waits
+    its turn for as long, or is refused at once if `pace` is false.
     """
 
-    def __init__(self, server: str | None = None, *, patience: float = 120) -> None:
+    def __init__(self, server: str | None = None, *, patience: float = 120, pace: bool = True) -> None:
         self.on_change: Callable[[], None] | None = None
         """Called for every state, and whenever `connected` or `ended` changes."""
         self._place = Place()
         self._connection = Connection(Address.read(server), patience, self._place, self._changed)
+        self._courier = Courier(self._connection, self._place, patience if pace else 0)
         # The last request to enter, with its token, for as long as it may have been stored unanswered.
         self._unanswered: tuple[Frame, str] | None = None
         self._shown: tuple[State | None, bool, str | None] = (None, False, None)
@@ -47,13 +44,14 @@ class Client:
     async def close(self) -> None:
         """Disconnects. This is not resigning: the seat can be resumed."""
         self.on_change = None
+        self._courier.stop_waiting()
         await self._connection.close()
 
     @property
     def state(self) -> State:
         """The latest state of the room that the client is in, or was last in."""
         if self._place.state is None:
-            raise Refused(Code.NOT_IN_ROOM, _NOT_IN_ROOM)
+            raise Refused(Code.NOT_IN_ROOM, NOT_IN_ROOM)
         return self._place.state
 
     @property
@@ -98,7 +96,7 @@ class Client:
                 yield seen
             else:
                 await self._connection.next_change()
-        self._check_not_given_up()
+        self._courier.check_not_given_up()
 
     async def create(
         self,
@@ -127,12 +125,12 @@ class Client:
         return await self._take_seat(token, type="join", room=room, name=name)
 
     async def resume(self, room: str, token: str) -> State:
-        await self._connection.enter({"type": "resume", "room": room, "token": token})
+        await self._courier.enter({"type": "resume", "room": room, "token": token})
         self._connection.renew_seek()
         return self.state
 
     async def watch(self, room: str) -> State:
-        await self._connection.enter({"type": "watch", "room": room})
+        await self._courier.enter({"type": "watch", "room": room})
         return self.state
 
     async def quick_match(self, *, name: str | None = None, token: str | None = None) -> State:
@@ -140,7 +138,7 @@ class Client:
         return await self._take_seat(token, type="quick_match", name=name)
 
     async def list_rooms(self) -> list[State]:
-        return msgspec.convert((await self._query({"type": "list_rooms"}))["rooms"], list[State])
+        return msgspec.convert((await self._courier.query({"type": "list_rooms"}))["rooms"], list[State])
 
     async def list_games(self) -> list[FinishedGame]:
         """The room's last finished games, oldest first."""
@@ -151,7 +149,7 @@ class Client:
 
     async def rename(self, name: str) -> State:
         """Changes the name on the seat, for everyone in the room."""
-        await self._insist({"type": "rename", "name": name}, lambda: False)
+        await self._courier.insist({"type": "rename", "name": name}, lambda: False)
         return self.state
 
     async def move(self, cell: Cell) -> State:
@@ -185,7 +183,7 @@ class Client:
         """Gives the seat up for good, which resigns a game in progress."""
         self._place.is_leaving = True
         try:
-            await self._insist({"type": "leave"}, lambda: not self._connection.is_inside)
+            await self._courier.insist({"type": "leave"}, lambda: not self._connection.is_inside)
         finally:
             self._place.is_leaving = False
 
@@ -195,59 +193,17 @@ class Client:
             token = self._unanswered[1]
         may_be_a_repeat, token = token is not None, new_token() if token is None else token
         self._unanswered = request, token
-        await self._connection.enter({**request, "token": token})
+        await self._courier.enter({**request, "token": token})
         self._unanswered = None
         if may_be_a_repeat:
             self._connection.renew_seek()
         return self.state
 
-    async def _query(self, request: Frame) -> Frame:
-        """For a request that is harmless to repeat. It gets a second try, as an idle socket may have died unnoticed."""
-        for _ in range(2):
-            socket = await self._connection.socket()
-            try:
-                async with asyncio.timeout(_ANSWER_WITHIN):
-                    return await socket.ask(request)
-            except (TimeoutError, Unreachable):
-                socket.abort()
-        raise Unreachable("The connection broke before the server answered. Try again.")
-
     async def _guarded(self, kind: str, took_effect: Callable[[State], bool], **fields: str) -> State:
         """Sends a request with the position that it was meant for, which makes it safe to send again."""
         request = {"type": kind, "game": self.state.game, "ply": len(self.state.moves), **fields}
-        await self._insist(request, lambda: took_effect(self.state))
+        await self._courier.insist(request, lambda: took_effect(self.state))
         return self.state
-
-    async def _insist(self, request: Frame, took_effect: Callable[[], bool]) -> None:
-        """Sends a request again whenever its socket or its node fails it, for as long as there is another."""
-        connection, repeated, refusals = self._connection, False, 0
-        while True:
-            while connection.is_inside and not connection.can_ask:
-                await connection.next_change()
-            self._check_not_given_up()
-            if repeated and took_effect():
-                return
-            if not connection.is_inside:
-                raise Refused(Code.NOT_IN_ROOM, self.ended or _NOT_IN_ROOM)
-            socket = await connection.socket()
-            try:
-                async with asyncio.timeout(_ANSWER_WITHIN):
-                    await socket.ask(request)
-                return
-            except (TimeoutError, Unreachable):
-                socket.abort()
-            except Refused as refusal:
-                if repeated and took_effect():
-                    return
-                refusals += 1
-                passing = refusal.code == Code.UNAVAILABLE and refusals < _MAX_UNAVAILABLE
-                if not (passing and await connection.finds_a_working_node()):
-                    raise
-            repeated = True
-
-    def _check_not_given_up(self) -> None:
-        if self._connection.phase is Phase.GAVE_UP:
-            raise Unreachable(self.ended)
 
     def _changed(self) -> None:
         before, self._shown = self._shown, (self._place.state, self.connected, self.ended)

@@ -85,7 +85,7 @@ class Socket:
         if reply is None:
             raise Unreachable("The connection broke before the server answered. Try again.")
         if reply.get("type") == "error":
-            raise Refused(str(reply.get("code")), printable(str(reply.get("message"))))
+            raise Refused(str(reply.get("code")), printable(str(reply.get("message"))), reply.get("retry_after"))
         return reply
 
     async def close(self) -> None:

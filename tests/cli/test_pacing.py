@@ -1,0 +1,100 @@
+"""The Python client under a node's limits, on virtual time."""
+
+import asyncio
+
+import pytest
+
+from noughts.node.settings import Limits
+from noughts_cli import Client, Refused, Unreachable
+from tests.harness.bad_link import on_virtual_time
+
+
+def limited(play, **limits):
+    """One node, so near that a plain loop meets its limits."""
+    return on_virtual_time(play, Limits(**limits), nodes=1, latency=0.0001, within=600)
+
+
+async def one_game(client):
+    await client.create(bot="easy")
+    async for state in client.states():
+        if state.result:
+            return state.room
+        await client.move(state.empty_cells[0])
+
+
+def test_one_client_plays_a_thousand_games_under_the_default_limits():
+    async def play(scene):
+        rooms = set()
+        for _ in range(1000):
+            rooms.add(await one_game(scene.bo))
+            await scene.bo.leave()
+        return rooms
+
+    assert len(limited(play)) == 1000
+
+
+def test_a_thousand_clients_play_a_game_each_under_the_default_limits():
+    async def play(scene):
+        rooms = set()
+        for _ in range(1000):
+            async with Client() as client:
+                rooms.add(await one_game(client))
+        return rooms
+
+    assert len(limited(play)) == 1000
+
+
+def test_queries_made_all_at_once_are_no_flood():
+    async def play(scene):
+        await asyncio.gather(*(scene.ann.list_rooms() for _ in range(1500)))
+        assert len(scene.link.wires) == 1
+
+    limited(play)
+
+
+@pytest.mark.parametrize("options", [{"patience": 30}, {"pace": False}])
+def test_a_client_that_may_not_wait_so_long_is_refused_and_told_how_long(options):
+    async def play(scene):
+        await scene.bo.create()
+        async with Client(**options) as client:
+            with pytest.raises(Refused, match="Too many new rooms") as refusal:
+                await client.create()
+            assert 59_000 < refusal.value.retry_after <= 60_000
+            await asyncio.sleep(refusal.value.retry_after / 1000)
+            await client.create()
+
+    limited(play, rooms_per_minute=1)
+
+
+def test_wrong_codes_and_a_full_gallery_are_not_waited_out():
+    async def play(scene):
+        room = (await scene.ann.create()).room
+        await scene.bo.watch(room)
+        with pytest.raises(Refused, match="spectators") as crowded:
+            await scene.cy.watch(room)
+        with pytest.raises(Refused, match="No room"):
+            await scene.cy.join("222222")
+        with pytest.raises(Refused, match="wrong codes") as guessing:
+            await scene.cy.join(room)
+        assert (crowded.value.retry_after, guessing.value.retry_after) == (None, None)
+
+    limited(play, max_spectators=1, misses_per_minute=1)
+
+
+def test_closing_ends_a_request_that_is_waiting_its_turn():
+    async def play(scene):
+        await scene.bo.create()
+        creating = asyncio.create_task(scene.cy.create())
+        await asyncio.sleep(1)
+        await scene.cy.close()
+        with pytest.raises(Unreachable, match="closed"):
+            await creating
+        assert len(scene.rooms) == 1
+
+    limited(play, rooms_per_minute=1)
+
+
+async def test_the_terminal_fails_with_the_servers_message_and_does_not_wait(lab):
+    server = await lab.server("--rooms-per-minute", "1")
+    await lab.peer(server, "create")
+    assert "Too many new rooms" in (await lab.failure("play", "--server", server.address))[1]

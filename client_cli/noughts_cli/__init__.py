@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from noughts.protocol.errors import Refused
     from noughts.protocol.replies import State
-    from noughts_cli.client import Client, Ticket
+    from noughts_cli.client import Analysis, Client, Review, Ticket
     from noughts_cli.errors import Unreachable
 
-__all__ = ["Client", "Refused", "State", "Ticket", "Unreachable"]
+__all__ = ["Analysis", "Client", "Refused", "Review", "State", "Ticket", "Unreachable"]
 
 
 def __getattr__(name: str) -> object:

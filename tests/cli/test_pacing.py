@@ -18,8 +18,9 @@ async def one_game(client):
     await client.create(bot="easy")
     async for state in client.states():
         if state.result:
-            return state.room
+            break
         await client.move(state.empty_cells[0])
+    return state.room
 
 
 def test_one_client_plays_a_thousand_games_under_the_default_limits():

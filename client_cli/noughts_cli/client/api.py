@@ -10,6 +10,7 @@ from noughts.game.board import Cell, Mark
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.replies import Deadline, FinishedGame, State
 from noughts_cli.address import Address
+from noughts_cli.client.coaching import Analysis, Moves, Review, game_of, written
 from noughts_cli.client.connection import Connection
 from noughts_cli.client.courier import NOT_IN_ROOM, Courier
 from noughts_cli.client.place import Place, Ticket, new_token
@@ -107,22 +108,25 @@ class Client:
         clock: tuple[float, float] | None = None,
         public: bool = False,
         start: Mapping[str, object] | Sequence[Cell] | str | None = None,
+        program: bool = False,
         token: str | None = None,
     ) -> State:
-        """Opens a room. `clock` is the initial time and the increment, in seconds. `token` is as for `join`.
+        """Opens a room. `clock` is the initial time and the increment, in seconds. The last two are as for `join`.
 
         `start` is a position: the protocol's dict, a list of moves, or text that holds moves, a board or a link.
         """
         control = {"initial": clock[0], "increment": clock[1]} if clock else None
         options = {"mark": mark, "bot": bot, "clock": control, "public": public, "start": _position(start)}
-        return await self._take_seat(token, type="create", name=name, **options)
+        return await self._take_seat(token, program, type="create", name=name, **options)
 
-    async def join(self, room: str, *, name: str | None = None, token: str | None = None) -> State:
-        """Takes the free seat.
+    async def join(
+        self, room: str, *, name: str | None = None, program: bool = False, token: str | None = None
+    ) -> State:
+        """Takes the free seat. `program` shows the others that a program is playing.
 
         Bring your own random `token` to save it before the seat is taken. The same call with it gives the same seat.
         """
-        return await self._take_seat(token, type="join", room=room, name=name)
+        return await self._take_seat(token, program, type="join", room=room, name=name)
 
     async def resume(self, room: str, token: str) -> State:
         await self._courier.enter({"type": "resume", "room": room, "token": token})
@@ -133,9 +137,9 @@ class Client:
         await self._courier.enter({"type": "watch", "room": room})
         return self.state
 
-    async def quick_match(self, *, name: str | None = None, token: str | None = None) -> State:
-        """Meets a stranger, or waits for one. `token` is as for `join`."""
-        return await self._take_seat(token, type="quick_match", name=name)
+    async def quick_match(self, *, name: str | None = None, program: bool = False, token: str | None = None) -> State:
+        """Meets a stranger, or waits for one. `program` and `token` are as for `join`."""
+        return await self._take_seat(token, program, type="quick_match", name=name)
 
     async def list_rooms(self) -> list[State]:
         return msgspec.convert((await self._courier.query({"type": "list_rooms"}))["rooms"], list[State])
@@ -179,6 +183,17 @@ class Client:
     async def decline_rematch(self) -> State:
         return await self._guarded("decline_rematch", lambda state: state.rematch_offer is None)
 
+    async def analyze(self, *, board: str | None = None, moves: Moves | None = None, first: str = "X") -> Analysis:
+        """Labels every move on a board, or after some moves. With neither, it takes the room's position."""
+        board = self.state.board if board is None and moves is None else board
+        request = {"type": "analyze", "board": board, "moves": written(moves), "first": first}
+        return msgspec.convert(await self._courier.query(request), Analysis)
+
+    async def review(self, moves: Moves | None = None, *, first: str | None = None, given: int | None = None) -> Review:
+        """Grades each move of a game but the `given` first ones. With no moves, it takes the room's game."""
+        game = game_of(self.state) if moves is None else {"moves": written(moves), "first": first, "given": given}
+        return msgspec.convert(await self._courier.query({"type": "review", **game}), Review)
+
     async def leave(self) -> None:
         """Gives the seat up for good, which resigns a game in progress."""
         self._place.is_leaving = True
@@ -187,14 +202,15 @@ class Client:
         finally:
             self._place.is_leaving = False
 
-    async def _take_seat(self, token: str | None, **request: Any) -> State:
+    async def _take_seat(self, token: str | None, program: bool, **request: Any) -> State:
         """After a failure it is safe to call again: the same request brings the same token, so it cannot take two."""
+        request["program"] = program or None
         if token is None and self._unanswered and self._unanswered[0] == request:
             token = self._unanswered[1]
         may_be_a_repeat, token = token is not None, new_token() if token is None else token
         self._unanswered = request, token
         await self._courier.enter({**request, "token": token})
-        self._unanswered = None
+        self._unanswered, self._place.is_program = None, program
         if may_be_a_repeat:
             self._connection.renew_seek()
         return self.state

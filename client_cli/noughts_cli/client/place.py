@@ -29,6 +29,7 @@ class Place:
         self.state: State | None = None
         self.ticket: Ticket | None = None
         self.ended: str | None = None
+        self.is_program = False
         self.is_leaving = False
         """A `leave` is unanswered, so a seat that turns out to be gone was given up, and is not to be sought again."""
         self._sent_at = 0
@@ -80,4 +81,4 @@ class Place:
         assert self.state
         assert self.ticket
         name = next(player.name for player in self.state.players.values() if player)
-        return {"type": "quick_match", "name": name, "token": self.ticket.token}
+        return {"type": "quick_match", "name": name, "program": self.is_program or None, "token": self.ticket.token}

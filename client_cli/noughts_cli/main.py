@@ -11,6 +11,7 @@ from click import argument, option
 from noughts.game.board import Impossible
 from noughts.game.notation import Unreadable
 from noughts.protocol.errors import Refused
+from noughts_cli.bots.commands import bot as bot_commands
 from noughts_cli.errors import Problem, Unreachable
 from noughts_cli.serve import serve
 
@@ -46,7 +47,9 @@ _first = option("--first", metavar="X|O", help="Who moved first; X by default.")
 _json = option("--json", "as_json", is_flag=True, help="Print the protocol's frame.")
 
 
-@click.group(commands=[serve], context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
+@click.group(
+    commands=[serve, bot_commands], context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120}
+)
 @click.version_option(package_name="noughts")
 def noughts() -> None:
     """Tic-tac-toe rooms, a perfect bot and a coach."""

@@ -1,0 +1,32 @@
+"""Reads what `choose` returned as a move, or says what is wrong with it."""
+
+import re
+
+from noughts.game.board import CELLS, Board, Cell
+from noughts.game.notation import Unreadable, read_cell
+from noughts.game.wording import listed
+
+_HOW_TO_NAME = f'Cells have names, not numbers: board[i] is the cell "{" ".join(CELLS)}".split()[i].'
+
+
+class NotAMove(ValueError):
+    pass
+
+
+def read_move(text: str | None, shown: str, board: Board) -> Cell:
+    """`text` is the value if it was a string, and `shown` is its repr."""
+    returned = f"choose returned {shown}"
+    # Such as 4, '4' and np.int64(4).
+    if re.fullmatch(r"-?\d+|'\d+'|[\w.]+\(\d+\)", shown):
+        raise NotAMove(f"{returned}. {_HOW_TO_NAME}")
+    if text is None:
+        raise NotAMove(f'{returned}. It must always return the name of a cell, such as "{board.legal_moves()[0]}".')
+    try:
+        cell = read_cell(text)
+    except Unreadable as error:
+        raise NotAMove(f"{returned}. {error}") from None
+    if board[cell] != ".":
+        raise NotAMove(
+            f"{returned}, which is taken by {board[cell]}. It could play {listed(board.legal_moves(), 'or')}."
+        )
+    return cell

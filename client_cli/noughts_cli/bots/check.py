@@ -1,0 +1,108 @@
+"""Tries a bot on every position, and looks for a game that it loses. A `Check`'s fields are those of `--json`."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+from noughts.game.analysis import analyze
+from noughts.game.board import EMPTY, MARKS, OTHER, Board, Cell, Mark, board_of
+from noughts.game.mistakes import KINDS, MistakeKind, mistake_of
+from noughts.game.solver import best_cells
+from noughts_cli.bots.process import FileBot
+
+# How often a bot whose answers may vary is asked in each position that its own games reach.
+TRIES = 5
+_FEWEST_EXAMPLES = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Mistake:
+    kind: MistakeKind
+    board: str
+    mark: Mark
+    cell: Cell
+    better: tuple[Cell, ...]
+    why: str
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    positions: int
+    mistakes: int
+    """Among the first answers, one for each position."""
+    kinds: dict[MistakeKind, int]
+    examples: list[Mistake]
+    loses: dict[Mark, tuple[Cell, ...] | None]
+    """For each mark that the bot may have, a shortest game that it loses."""
+    random: bool
+    """Its answers may vary, so all of this is a sample."""
+
+
+@cache
+def positions() -> tuple[Board, ...]:
+    """Every unfinished position, those with the fewest marks first."""
+    found: list[Board] = []
+    layer = [board_of(EMPTY, "X")]
+    while layer:
+        found += layer
+        following = dict.fromkeys(board.play(cell) for board in layer for cell in board.legal_moves())
+        layer = [board for board in following if board.turn]
+    return tuple(found)
+
+
+async def check(bot: FileBot, advance: Callable[[int], None]) -> Check:
+    """`advance` is told of up to two steps for each position. Raises the first Fault."""
+    answers: dict[Board, Cell] = {}
+    for board in positions():
+        answers[board] = await bot.choose(board)
+        advance(1)
+    seen = {board: [cell] for board, cell in answers.items()}
+    # Chance need not come from `random`, and a bot may remember what it was asked. Only asking again shows those.
+    varies = await bot.has_used_random()
+    for board in reversed(positions()):
+        if not varies:
+            seen[board].append(await bot.choose(board))
+            varies = seen[board][-1] != answers[board]
+        advance(1)
+    loses = {mark: await _shortest_loss(bot, mark, seen, TRIES if varies else 1) for mark in MARKS}
+
+    by_kind: dict[MistakeKind, list[Board]] = {kind: [] for kind in KINDS}
+    for board, cell in answers.items():
+        if kind := mistake_of(board, cell):
+            by_kind[kind].append(board)
+    counts = {kind: len(boards) for kind, boards in by_kind.items()}
+    examples = [_explained(kind, board, answers[board]) for kind, board in _simplest(by_kind)]
+    return Check(len(answers), sum(counts.values()), counts, examples, loses, varies)
+
+
+async def _shortest_loss(
+    bot: FileBot, mark: Mark, seen: dict[Board, list[Cell]], tries: int
+) -> tuple[Cell, ...] | None:
+    """Breadth first, over every move of the opponent's and every answer that the bot is seen to give."""
+    games: dict[Board, tuple[Cell, ...]] = {board_of(EMPTY, "X"): ()}
+    queue = deque(games)
+    while queue:
+        board = queue.popleft()
+        if board.winner == OTHER[mark]:
+            return games[board]
+        while board.turn == mark and len(seen[board]) < tries:
+            seen[board].append(await bot.choose(board))
+        for cell in seen[board] if board.turn == mark else board.legal_moves():
+            if (after := board.play(cell)) not in games:
+                games[after] = (*games[board], cell)
+                queue.append(after)
+    return None
+
+
+def _simplest(by_kind: dict[MistakeKind, list[Board]]) -> list[tuple[MistakeKind, Board]]:
+    """The first of each kind, and then further ones if those are too few."""
+    shown = [(kind, boards[0]) for kind, boards in by_kind.items() if boards]
+    further = [(kind, board) for kind, boards in by_kind.items() for board in boards[1:_FEWEST_EXAMPLES]]
+    further.sort(key=lambda each: -each[1].text.count("."))
+    return (shown + further)[: max(len(shown), _FEWEST_EXAMPLES)]
+
+
+def _explained(kind: MistakeKind, board: Board, cell: Cell) -> Mistake:
+    assert board.turn
+    return Mistake(kind, board.text, board.turn, cell, best_cells(board), analyze(board).cells[cell]["why"])

@@ -1,0 +1,139 @@
+"""The script in which an author's file runs. It uses only the standard library, and `process` is its other end.
+
+It writes a line of JSON when it has started, one when the file has loaded, and one for each line that it reads. That
+holds a board and a mark, or is blank to ask whether `random` has been used. If it is terminated or crashes, its last
+lines are a stack dump.
+"""
+
+import faulthandler
+import inspect
+import json
+import os
+import random
+import reprlib
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from types import FrameType, ModuleType
+from typing import Any, TextIO
+
+Reply = dict[str, object]
+
+_LONGEST_TEXT = 300
+_DEEPEST_STACK = 50
+_HINTS = {
+    SystemExit: "A bot must not exit.",
+    EOFError: "A bot has no keyboard to read.",
+}
+
+
+class Author:
+    def __init__(self) -> None:
+        self._frame: FrameType | None = None
+
+    def load(self, path: Path) -> Reply:
+        # Never __main__, and never the name of a module that the file might import.
+        is_taken = path.stem in sys.modules or path.stem in sys.stdlib_module_names
+        module = ModuleType("noughts_bot" if is_taken else path.stem)
+        module.__file__, sys.modules[module.__name__] = str(path), module
+        sys.argv = [str(path)]
+        sys.path.insert(0, str(path.parent))
+        exec(compile(path.read_bytes(), path, "exec"), vars(module))
+        choose = vars(module).get("choose")
+        if not callable(choose):
+            return {"problem": "There is no function named choose. Write one: def choose(board, mark):"}
+        self._choose: Callable[[str, str], object] = choose
+        self._code = getattr(inspect.unwrap(choose), "__code__", None)
+        self._dice = random.getstate()
+        stack = [(self._code.co_filename, self._code.co_firstlineno)] if self._code else []
+        return {"problem": _fault_in_signature(choose), "stack": stack}
+
+    def answer(self, board: str, mark: str) -> Reply:
+        self._frame = None
+        sys.setprofile(self._keep_frame)
+        try:
+            value = self._choose(board, mark)
+        finally:
+            sys.setprofile(None)
+        return {
+            "text": value[:_LONGEST_TEXT] if isinstance(value, str) else None,
+            "shown": reprlib.repr(value),
+            "stack": [(self._frame.f_code.co_filename, self._frame.f_lineno or 0)] if self._frame else [],
+        }
+
+    def use_of_random(self) -> Reply:
+        """Too slow to do at every move."""
+        return {"used_random": random.getstate() != self._dice}
+
+    def _keep_frame(self, frame: FrameType, event: str, argument: object) -> None:
+        """A frame remembers the line at which it returned. Profiling stops here, so it does not slow the bot."""
+        if event == "call" and self._code in (None, frame.f_code):
+            self._frame = frame
+            sys.setprofile(None)
+
+
+def _fault_in_signature(choose: Callable[..., object]) -> str | None:
+    if inspect.iscoroutinefunction(choose):
+        return "choose must be an ordinary function. Leave out the async."
+    try:
+        inspect.signature(choose).bind("board", "mark")
+    except TypeError:
+        return "choose must take two arguments: def choose(board, mark):"
+    except ValueError:
+        pass  # Some compiled functions do not say what they take.
+    return None
+
+
+def _guarded(action: Callable[..., Reply], *arguments: Any) -> Reply:
+    try:
+        return action(*arguments)
+    except BaseException as error:
+        stack = [(frame.f_code.co_filename, line or 0) for frame, line in traceback.walk_tb(error.__traceback__)]
+        if isinstance(error, SyntaxError) and error.filename and error.lineno:
+            stack.append((error.filename, error.lineno))
+        said = next(line for line in traceback.format_exception_only(error) if not line.startswith(" ")).strip()
+        problem = f"{said[:_LONGEST_TEXT].rstrip('.')}. {_HINTS.get(type(error), '')}"
+        return {"problem": problem, "stack": list(dict.fromkeys(reversed(stack)))[:_DEEPEST_STACK]}
+
+
+def _take_the_pipes() -> tuple[TextIO, TextIO]:
+    """The author is left with an empty stdin, and a stdout that leads to stderr."""
+    pipes = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w", encoding="utf-8", errors="replace")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    return pipes
+
+
+def _end_with(parent: int) -> None:
+    """A command that is killed outright must not leave an endless loop running."""
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
+
+
+def main(path: str, seed: str) -> None:
+    requests, replies = _take_the_pipes()
+    # Unlike a handler in Python, these also work while the bot is stuck in compiled code.
+    faulthandler.enable(replies, all_threads=False)
+    if sys.platform != "win32":
+        faulthandler.register(signal.SIGTERM, replies, all_threads=False, chain=True)
+    threading.Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
+    random.seed(int(seed) if seed else None)
+
+    def send(reply: Reply) -> None:
+        replies.write(json.dumps(reply, ensure_ascii=False) + "\n")
+        replies.flush()
+
+    author = Author()
+    send({})
+    send(_guarded(author.load, Path(path)))
+    for request in requests:
+        send(_guarded(author.answer, *request.split()) if request.strip() else author.use_of_random())
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

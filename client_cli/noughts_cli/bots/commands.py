@@ -1,0 +1,94 @@
+"""The `noughts bot` commands. Each imports what it needs when it runs, so that `--help` stays quick."""
+
+import click
+from click import argument, option
+
+from noughts_cli.bots.limits import LOADING_FACTOR, MAX_GAMES, TIME_LIMIT
+
+_LONGEST_TIME_LIMIT = 86_400
+
+
+def _seconds(context: click.Context, parameter: click.Parameter, seconds: float) -> float:
+    # Click's own range lets nan through.
+    if not 0 < seconds <= _LONGEST_TIME_LIMIT:
+        raise click.BadParameter(f"give more than 0 seconds, and up to {_LONGEST_TIME_LIMIT}")
+    return seconds
+
+
+_file = argument("file")
+_server = option("--server", metavar="URL", help="host:port, or an http, https, ws or wss URL.")
+_name = option("--name", metavar="N", help="What the others see; the file's name by default.")
+_seed = option("--seed", metavar="S", type=int, help="Makes a run repeat. It also seeds a bot's `random`.")
+_json = option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+_time_limit = option(
+    "--time-limit",
+    metavar="SECONDS",
+    default=TIME_LIMIT,
+    callback=_seconds,
+    help=f"For one move; {TIME_LIMIT:g} by default. Loading the file may take {LOADING_FACTOR} times as long.",
+)
+
+
+@click.group(invoke_without_command=True)
+@click.pass_context
+def bot(context: click.Context) -> None:
+    """Check, match or host a bot that you have written.
+
+    A bot is a Python file that defines choose(board, mark) and returns a cell, such as "b2". The board is nine of
+    X, O and . for a3 b3 c3 a2 b2 c2 a1 b1 c1, and the mark is "X" or "O". It runs only on this machine.
+    """
+    if context.invoked_subcommand is None:
+        click.echo(context.get_help())
+
+
+@bot.command()
+@_file
+@_seed
+@_time_limit
+@_json
+def check(file: str, seed: int | None, time_limit: float, as_json: bool) -> None:
+    """Try a bot on every position, and explain its mistakes."""
+    from noughts_cli.bots import offline, running
+
+    running.run(offline.run_check(file, time_limit, seed, as_json))
+
+
+@bot.command()
+@argument("a")
+@argument("b")
+@option("--games", metavar="N", type=click.IntRange(min=1), default=100, help="100 by default.")
+@_seed
+@_time_limit
+@_json
+def match(a: str, b: str, games: int, seed: int | None, time_limit: float, as_json: bool) -> None:
+    """Play two bots against each other.
+
+    A and B are each a file, perfect, easy or random. A is X in the first game, and the marks alternate.
+    """
+    from noughts_cli.bots import offline, running
+
+    running.run(offline.run_match(a, b, games, time_limit, seed, as_json))
+
+
+@bot.command(help=f"Keep a public room open, and play all comers.\n\nIt plays up to {MAX_GAMES} at once, until Ctrl+C.")
+@_file
+@_server
+@_name
+@_time_limit
+def host(file: str, server: str | None, name: str | None, time_limit: float) -> None:
+    from noughts_cli.bots import online, running
+
+    running.run(online.run_host(file, server, name, time_limit))
+
+
+@bot.command()
+@_file
+@argument("room", metavar="CODE_OR_LINK", nargs=-1, required=True)
+@_server
+@_name
+@_time_limit
+def join(file: str, room: tuple[str, ...], server: str | None, name: str | None, time_limit: float) -> None:
+    """Play in one room, for as long as the opponent wants rematches."""
+    from noughts_cli.bots import online, running
+
+    running.run(online.run_join(file, " ".join(room), server, name, time_limit))

@@ -1,0 +1,73 @@
+"""Keeps one public room open, and plays whoever sits down. Each room has a client and a bot of its own."""
+
+import asyncio
+import math
+from collections.abc import Callable
+from contextlib import aclosing, suppress
+
+from noughts.protocol.errors import Code
+from noughts_cli import drawing
+from noughts_cli.address import Address
+from noughts_cli.bots.limits import MAX_GAMES
+from noughts_cli.bots.players import Bot
+from noughts_cli.bots.room import play_room
+from noughts_cli.client import Client, Refused, Unreachable
+
+_TRY_AGAIN_AFTER = 1.0
+_LEAVE_WITHIN = 3.0
+
+
+async def host(address: Address, name: str, new_bot: Callable[[], Bot]) -> None:
+    """Runs until it is cancelled, and then leaves every room."""
+    places = asyncio.Semaphore(MAX_GAMES)
+
+    async def serve_one(needs_another: asyncio.Event) -> None:
+        client = Client(str(address), patience=math.inf)
+        try:
+            await _open_room(client, name)
+            code = client.state.room
+            drawing.show(f"Room {code} is open: {address.link(code)} or noughts join {code}{address.option}")
+            async for state in client.states():
+                if state.status != "waiting":
+                    break
+            needs_another.set()
+            async with aclosing(new_bot()) as bot:
+                await play_room(client, bot)
+            if client.ended:
+                drawing.show(f"Room {code} is lost. {client.ended}")
+        finally:
+            await depart(client)
+            places.release()
+
+    async with asyncio.TaskGroup() as rooms:
+        while True:
+            if places.locked():
+                drawing.show(f"{MAX_GAMES} rooms are in use. The next opens when one of them is done.")
+            await places.acquire()
+            rooms.create_task(serve_one(needs_another := asyncio.Event()))
+            await needs_another.wait()
+
+
+async def depart(client: Client) -> None:
+    """Gives the seat up if the server can be told soon, so that nobody waits for a bot that has gone."""
+    try:
+        with suppress(Refused, Unreachable, TimeoutError):
+            async with asyncio.timeout(_LEAVE_WITHIN):
+                await client.leave()
+    finally:
+        await client.close()
+
+
+async def _open_room(client: Client, name: str) -> None:
+    told = None
+    while True:
+        try:
+            await client.create(name=name, mark="random", public=True, program=True)
+            return
+        except (Refused, Unreachable) as error:
+            if isinstance(error, Refused) and error.code == Code.BAD_REQUEST:
+                raise
+            if str(error) != told:
+                told = str(error)
+                drawing.show(f"{told} Trying again until it works.")
+        await asyncio.sleep(_TRY_AGAIN_AFTER)

@@ -1,0 +1,8 @@
+"""The figures that `--help` states. Light to import."""
+
+TIME_LIMIT = 10.0
+"""Seconds for one call of `choose`."""
+LOADING_FACTOR = 3
+"""A file may take this many time limits to load."""
+MAX_GAMES = 20
+"""How many rooms a host has at once."""

@@ -1,0 +1,56 @@
+"""The bot commands that talk to a server: host and join."""
+
+import asyncio
+from pathlib import Path
+from typing import NoReturn
+
+from noughts.protocol.names import MAX_NAME, read_name
+from noughts_cli import drawing
+from noughts_cli.address import Address, read_invitation
+from noughts_cli.bots.faults import Fault
+from noughts_cli.bots.host import depart, host
+from noughts_cli.bots.process import FileBot
+from noughts_cli.bots.room import play_room
+from noughts_cli.client import Client, Refused
+from noughts_cli.errors import Problem
+
+
+async def run_host(file: str, server: str | None, name: str | None, time_limit: float) -> None:
+    address, name = Address.read(server), _name(name, file)
+    # A file that cannot be loaded is found out before anyone sits down.
+    async with FileBot(file, time_limit):
+        pass
+    try:
+        await host(address, name, lambda: FileBot(file, time_limit))
+    except asyncio.CancelledError:
+        drawing.show("Stopped.")
+    except ExceptionGroup as errors:
+        if isinstance(errors.exceptions[0], Refused):
+            raise errors.exceptions[0] from None
+        raise
+
+
+async def run_join(file: str, room: str, server: str | None, name: str | None, time_limit: float) -> None:
+    (code, address), name = read_invitation(room, server), _name(name, file)
+    async with FileBot(file, time_limit) as bot:
+        client = Client(str(address))
+        try:
+            await client.join(code, name=name, program=True)
+            drawing.show(f"Playing in room {code} as {client.mark}. To watch: {address.link(code)}")
+            await play_room(client, bot, on_fault=_give_up)
+            if client.ended:
+                raise Problem(client.ended)
+        finally:
+            await depart(client)
+
+
+def _give_up(fault: Fault) -> NoReturn:
+    """Its author is at hand to mend it. Leaving the room resigns."""
+    raise fault
+
+
+def _name(given: str | None, file: str) -> str:
+    try:
+        return read_name(Path(file).stem[:MAX_NAME] if given is None else given)
+    except ValueError as error:
+        raise Problem(str(error), 2) from None

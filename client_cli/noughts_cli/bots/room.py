@@ -1,0 +1,114 @@
+"""Plays one room with one bot."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+
+from noughts.game.board import OTHER, Board, Mark, board_of
+from noughts.game.solver import outlook
+from noughts_cli import drawing, words
+from noughts_cli.bots.faults import Fault
+from noughts_cli.bots.players import Bot
+from noughts_cli.client import Client, Refused, State
+
+# After a game, the seconds to wait for a rematch: from an opponent who is there, and from one who is offline.
+WAIT_FOR_REMATCH, WAIT_FOR_RETURN = 60.0, 15.0
+_PAUSE_AFTER_REFUSAL = 0.25
+
+
+async def play_room(
+    client: Client, bot: Bot, *, last_game: int | None = None, on_fault: Callable[[Fault], None] = Fault.show
+) -> None:
+    """Plays for a client that has a seat and an opponent, and prints a line for each game that ends.
+
+    It returns when the opponent has gone or wants no more, when the room is lost, or when game number `last_game`
+    has ended. It neither leaves the room nor closes the bot, and may be cancelled. A fault of the bot's goes to
+    `on_fault`, and resigns that game. Raises Unreachable if the client gives up on its server.
+    """
+    seen: State | None = None
+    wait, reported = _Wait(), 0
+    while (state := await _next_state(client, seen, wait.ends_at)) and (mark := client.mark):
+        seen, opponent = state, state.players[OTHER[mark]]
+        if state.result and state.game != reported:
+            reported = state.game
+            _report(state, mark)
+        if opponent is None or (state.result and (opponent.left or (last_game and state.game >= last_game))):
+            return
+        wait.update(state, opponent.online)
+        try:
+            await _act(client, bot, mark, on_fault)
+        except Refused:
+            # The game has moved on, or the server cannot save just now. Either way, look again.
+            await asyncio.sleep(_PAUSE_AFTER_REFUSAL)
+            seen = None
+
+
+class _Wait:
+    """When to stop waiting for a rematch. Nothing but a new game puts that off, or the opponent's coming back."""
+
+    def __init__(self) -> None:
+        self.ends_at: float | None = None
+        self._game, self._at_the_latest = 0, 0.0
+
+    def update(self, state: State, opponent_is_online: bool) -> None:
+        now = asyncio.get_running_loop().time()
+        if state.result is None:
+            self.ends_at = None
+            return
+        if self.ends_at is None or state.game != self._game:
+            self._game, self._at_the_latest = state.game, now + WAIT_FOR_REMATCH
+            self.ends_at = self._at_the_latest
+        self.ends_at = self._at_the_latest if opponent_is_online else min(self.ends_at, now + WAIT_FOR_RETURN)
+
+
+async def _next_state(client: Client, seen: State | None, by: float | None) -> State | None:
+    """None if the room is lost, or nothing changes in time."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout_at(by):
+            async for state in client.states():
+                if state is not seen:
+                    return state
+    return None
+
+
+async def _act(client: Client, bot: Bot, mark: Mark, on_fault: Callable[[Fault], None]) -> None:
+    state = client.state
+    board = board_of(state.board, "X")
+    if state.rematch_offer == OTHER[mark]:
+        await client.rematch()
+    elif state.draw_offer == OTHER[mark]:
+        await (client.accept_draw() if _takes_a_draw(board, mark) else client.decline_draw())
+    elif state.turn == mark:
+        try:
+            cell = await bot.choose(board)
+        except Fault as fault:
+            on_fault(fault)
+            if _is_still(client, state):
+                await client.resign()
+        else:
+            if _is_still(client, state):
+                await client.move(cell)
+
+
+def _is_still(client: Client, asked: State) -> bool:
+    """While the bot thinks, its game may end and another begin."""
+    now = client.state
+    return (now.game, now.moves, now.turn) == (asked.game, asked.moves, asked.turn)
+
+
+def _takes_a_draw(board: Board, mark: Mark) -> bool:
+    """Only with nothing to play for. Otherwise anyone could have half a point for the asking."""
+    is_lost = outlook(board) == ("loss" if board.turn == mark else "win")
+    return is_lost or not _could_win(board, mark)
+
+
+@cache
+def _could_win(board: Board, mark: Mark) -> bool:
+    return board.winner == mark or any(_could_win(board.play(cell), mark) for cell in board.legal_moves())
+
+
+def _report(state: State, mark: Mark) -> None:
+    review = f" {words.review_command(state)}" if state.moves else ""
+    heading = f"{state.room}, game {state.game}, against {words.who(state, OTHER[mark])}"
+    drawing.show(f"{heading}: {words.status(state, None)}{review}")

@@ -1,0 +1,132 @@
+"""`noughts bot check` and `noughts bot match`."""
+
+import json
+import os
+import pty
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from noughts.game.board import OTHER, replay
+from noughts.game.mistakes import KINDS
+from tests.harness.processes import NOUGHTS, ROOT
+
+FIRST = ROOT / "examples/first_bot.py"
+PAGE = (ROOT / "docs/python.md").read_text()
+DICE = """
+    import random
+    def choose(board, mark):
+        return random.choice(list({c for c, held in zip("a3 b3 c3 a2 b2 c2 a1 b1 c1".split(), board) if held == "."}))
+"""
+PERFECT = """
+    import random
+    from noughts.game.board import board_of
+    from noughts.game.solver import best_cells
+    def choose(board, mark):
+        best = best_cells(board_of(board, "X"))
+        return {}
+"""
+
+
+async def test_a_check_counts_and_explains_and_what_the_bot_prints_does_not_spoil_it(run, write):
+    noisy = f"import os\nprint('hello')\nos.system('echo there')\n{FIRST.read_text()}"
+    command = await run("check", write(noisy), "--json")
+    found = json.loads(command.output)
+    assert command.errors == "hello\nthere\n"
+    assert (found["positions"], found["mistakes"], found["random"]) == (4520, sum(found["kinds"].values()), False)
+    assert [each["kind"] for each in found["examples"]] == list(KINDS)
+    simplest = found["examples"][-1]
+    assert (simplest["board"], simplest["cell"], simplest["better"]) == ("X........", "b3", ["b2"])
+    # No game is lost in fewer moves than these.
+    for mark, length in (("X", 6), ("O", 5)):
+        game = found["loses"][mark]
+        assert (len(game), replay(game)[-1].winner) == (length, OTHER[mark])
+
+
+@pytest.mark.parametrize("pick", ["random.choice(best[:1])", "random.SystemRandom().choice(best)"])
+async def test_a_bot_that_uses_chance_is_not_called_unbeatable(run, write, pick):
+    output = (await run("check", write(PERFECT.format(pick)))).output
+    assert "no mistakes in 4,520 positions" in output
+    assert ("only a sample" in output, "cannot be beaten" in output) == (True, False)
+
+
+async def test_a_bot_can_make_mistakes_and_be_unbeatable(run, write):
+    pick = "'b2' if board == 'X.O......' else best[0]"
+    output = (await run("check", write(PERFECT.format(pick)))).output
+    assert ("1 mistake in" in output, output.count("cannot be beaten"), "only pass up wins" in output) == (
+        True,
+        2,
+        True,
+    )
+
+
+@pytest.mark.parametrize("args", [("check", "bot.py", "--json"), ("match", "easy", "bot.py", "--json")])
+async def test_a_fault_ends_the_command_with_its_message(run, write, args):
+    write("def choose(board, mark):\n    return 4")
+    command = await run(*args, status=1)
+    assert (command.output, command.errors.startswith("bot.py, line 2: choose returned 4.")) == ("", True)
+
+
+@pytest.mark.parametrize("option", [("--games", "0"), ("--time-limit", "0"), ("--time-limit", "nan")])
+async def test_a_senseless_option_is_refused(lab, option):
+    assert (await lab.failure("bot", "match", "easy", "easy", *option))[0] == 2
+
+
+async def test_perfect_beats_random_as_often_as_it_should(run):
+    score = json.loads((await run("match", "perfect", "random", "--games", 2000, "--seed", 1, "--json")).output)
+    assert (score["wins"], score["losses"]) == (pytest.approx(1745, abs=50), 0)
+    assert (score["wins"] + score["draws"], sum(score["mistakes"]["A"].values())) == (2000, 0)
+    assert sum(score["mistakes"]["B"].values()) == score["wins"]
+
+
+async def test_a_seed_repeats_a_match_with_the_bots_own_dice(run, write):
+    file = write(DICE)
+    first, again, other = [(await run("match", file, "easy", "--seed", seed)).output for seed in (0, 0, 1)]
+    assert first == again != other
+
+
+async def test_marks_alternate_and_one_file_on_both_sides_shares_nothing(run, write):
+    source = f"""{FIRST.read_text()}
+first_cell, marks = choose, []
+def choose(board, mark):
+    if board.count(".") >= 8:
+        marks.append(mark)
+        print("".join(marks))
+    return first_cell(board, mark)
+"""
+    command = await run("match", write(source), "bot.py", "--games", 3, "--json")
+    assert command.errors.split() == ["X", "O", "OX", "XO", "XOX", "OXO"]
+    assert [json.loads(command.output)[key] for key in ("wins", "draws", "losses")] == [2, 0, 1]
+
+
+def test_a_terminal_gets_a_progress_bar_beside_the_json():
+    ours, theirs = pty.openpty()
+    command = [NOUGHTS, "bot", "match", "easy", "easy", "--games", "5", "--json"]
+    output = subprocess.run(command, stdout=subprocess.PIPE, stderr=theirs, check=True).stdout
+    assert (json.loads(output)["games"], b"Playing" in os.read(ours, 4096)) == (5, True)
+    os.close(ours)
+    os.close(theirs)
+
+
+def test_the_commands_cost_the_other_commands_no_imports():
+    script = "import sys, noughts_cli.main; print(*sorted(name for name in sys.modules if '_cli.bots.' in name))"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert loaded == ["noughts_cli.bots.commands", "noughts_cli.bots.limits"]
+
+
+@pytest.mark.parametrize("name", ["first_bot.py", "careful_bot.py", "unbeatable_bot.py"])
+def test_the_python_page_has_each_bot(name):
+    assert (ROOT / "examples" / name).read_text() in PAGE
+    assert f"$ noughts bot check examples/{name}\n" in PAGE
+
+
+@pytest.mark.parametrize(
+    "session", re.findall(r"^\$ noughts (bot (?:check|match) .*?)\n```", PAGE, re.M | re.S), ids=len
+)
+def test_the_python_page_shows_real_output(session):
+    command, _, shown = session.partition("\n")
+    output = subprocess.check_output([NOUGHTS, *shlex.split(command)], text=True, cwd=ROOT)
+    assert re.fullmatch(".*".join(map(re.escape, shown.split("[...]"))), output.rstrip("\n"), re.S), output

@@ -1,0 +1,149 @@
+"""Whatever an author's file does, they get a move or a message with their own line."""
+
+import asyncio
+import fcntl
+
+import pytest
+
+from noughts.game.board import board_of
+from noughts_cli.bots.faults import Fault
+from noughts_cli.bots.process import FileBot
+
+BOARD = board_of("X........", "X")
+DEF = "def choose(board, mark):\n"
+
+
+async def fault_of(file, **options):
+    with pytest.raises(Fault) as fault:
+        async with FileBot(file, **options) as bot:
+            await bot.choose(BOARD)
+    assert "child.py" not in str(fault.value)
+    return str(fault.value)
+
+
+@pytest.mark.parametrize(
+    ("source", "start"),
+    [
+        ("x = 1\ndef choose(board, mark)\n", ", line 2: SyntaxError: expected ':'"),
+        ("x = 1\nimport nothing_of_the_kind\n", ", line 2: ModuleNotFoundError"),
+        ("import sys\nsys.exit()\n", ", line 2: SystemExit"),
+        ("def chose(board, mark): ...\n", ": There is no function named choose"),
+        ("x = 1\ndef choose(board): ...\n", ", line 2: choose must take two arguments"),
+        ("async def choose(board, mark): ...\n", ", line 1: choose must be an ordinary function"),
+    ],
+)
+async def test_a_file_that_cannot_be_loaded(write, source, start):
+    assert (await fault_of(file := write(source))).startswith(file + start)
+
+
+async def test_a_file_that_is_not_there(tmp_path):
+    for file in (tmp_path, tmp_path / "nope.py", "x" * 999):
+        assert (await fault_of(str(file))).startswith("There is no file")
+
+
+@pytest.mark.parametrize(
+    ("body", "line", "words"),
+    [
+        ("x = 1\nreturn 1 / 0", 3, "ZeroDivisionError"),
+        ("import random\nreturn random.choice([])", 3, "IndexError"),
+        ("return choose(board, mark)", 2, "RecursionError"),
+        ("raise ValueError('\\ud800' * 99999)", 2, "ValueError"),
+        ("import sys\nsys.exit(0)", 3, "must not exit"),
+        ("return input()", 2, "no keyboard"),
+        ("import os\nos._exit(3)", 1, "ended with status 3"),
+        (
+            "import ctypes, resource\nresource.setrlimit(resource.RLIMIT_CORE, (0, 0))\nctypes.string_at(0)",
+            4,
+            "crashed",
+        ),
+        ("if mark == 'O':\n    return 4\nreturn 'b2'", 3, 'board[i] is the cell "a3 b3'),
+        ("return '4'", 2, "names, not numbers"),
+        ("return (1, 1)", 2, "returned (1, 1). It must always return the name of a cell"),
+        ("return '2b'", 2, "the letter comes first"),
+        ("x = 1\nreturn 'a3'", 3, "taken by X"),
+        ("x = 1\nreturn None", 3, "returned None"),
+        ("x = 1\ny = 2", 1, "returned None"),
+    ],
+)
+async def test_a_fault_names_the_line_and_the_position(write, body, line, words):
+    source = DEF + "".join(f"    {each}\n" for each in body.split("\n"))
+    heading, quoted, call, *picture = (await fault_of(file := write(source))).split("\n")
+    assert heading.startswith(f"{file}, line {line}: ")
+    assert words in heading
+    assert quoted.strip() == source.split("\n")[line - 1].strip()
+    assert (call, picture[0]) == ('The call was choose("X........", "O"):', "3  X . .")
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        (DEF + "    x = 1\n    while True: pass", "line 3: choose gave no answer in 0.5 s"),
+        (DEF + "    x = 1\n    sum(range(10**15))", "line 3: choose gave no answer"),
+        (
+            DEF + "    import signal\n    signal.signal(15, signal.SIG_IGN)\n    while True: pass",
+            "line 1: choose gave no",
+        ),
+        ("x = 1\nwhile True: pass", "line 2: The file did not load in 1.5 s"),
+    ],
+)
+async def test_a_bot_that_never_returns_is_told_where_it_was(write, source, words):
+    assert words in await fault_of(write(source, "Zoë/bot.py"), time_limit=0.5)
+
+
+async def test_a_bot_that_hung_plays_again(write):
+    async with FileBot(write(DEF + "    while mark == 'O': pass\n    return 'b2'"), time_limit=0.5) as bot:
+        with pytest.raises(Fault):
+            await bot.choose(BOARD)
+        assert await bot.choose(board_of("." * 9, "X")) == "b2"
+
+
+async def test_the_answer_to_a_cancelled_call_is_not_taken_for_the_next(write):
+    async with FileBot(write(DEF + "    return {'O': 'c1', 'X': 'b2'}[mark]")) as bot:
+        asking = asyncio.create_task(bot.choose(BOARD))
+        asyncio.get_running_loop().call_soon(asking.cancel)
+        await asyncio.wait([asking])
+        assert await bot.choose(board_of("." * 9, "X")) == "b2"
+
+
+async def test_the_bots_folder_is_importable_and_its_lines_are_the_authors(write):
+    helper = write("def pick():\n    return {}['b2']", "mine/helper.py")
+    fault = await fault_of(write("import helper\n" + DEF + "    return helper.pick()", "mine/bot.py"))
+    assert fault.startswith(f"{helper}, line 2: KeyError")
+
+
+@pytest.mark.parametrize("name", ["bot.py", "random.py", "__main__.py", "my bot.txt"])
+async def test_an_ordinary_script_is_a_bot_whatever_its_name(write, name):
+    source = """
+        from __future__ import annotations
+        import dataclasses, functools, random
+
+        @dataclasses.dataclass
+        class Plan:
+            cell: str
+
+        @functools.cache
+        def choose(board, mark, depth=3):
+            return Plan(random.choice([" B2\\n"])).cell
+
+        if __name__ == "__main__":
+            raise SystemExit
+    """
+    async with FileBot(write(source, name)) as bot:
+        assert [await bot.choose(BOARD) for _ in range(2)] == ["b2", "b2"]
+
+
+@pytest.mark.parametrize("how", ["terminate", "kill"])
+async def test_an_endless_loop_does_not_outlive_its_command(lab, write, how):
+    source = """
+        import fcntl
+        fcntl.flock(held := open("lock", "w"), fcntl.LOCK_EX)
+        def choose(board, mark):
+            print("thinking")
+            while True: pass
+    """
+    command = await lab.command("bot", "check", write(source), "--time-limit", 999)
+    assert await command.process.stderr.readline() == b"thinking\n"
+    getattr(command.process, how)()
+    await command.finish()
+    with (lab.folder / "lock").open() as lock:
+        await asyncio.to_thread(fcntl.flock, lock, fcntl.LOCK_EX)

@@ -133,7 +133,7 @@ async def test_each_mistake_gets_one_line_that_says_what_to_do(lab):
         (["play", "--bot", "hard", *there], "'perfect' or 'easy'"),
         (["resume"], "noughts play"),
         (["serve", "--port", server.port], "--port"),
-        (["serve", "--port", "0", "--redis", f"redis://{nowhere}"], "Start Redis"),
+        (["serve", "--port", "0", "--redis", f"redis://{nowhere}"], "a running Redis"),
         (["serve", "--port", "0", "--data", lab.folder / "file/rooms"], "--data"),
         (["serve", "--port", "0", "--data", server.data], "another noughts server"),
         (["serve", "--grace", "soon"], "--help"),

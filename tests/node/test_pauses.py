@@ -4,6 +4,8 @@ import asyncio
 
 import pytest
 
+from tests.harness.processes import eventually
+
 
 @pytest.mark.parametrize("seconds", [3, 8])
 async def test_a_paused_node_blames_neither_its_store_nor_a_socket_whose_answer_was_waiting(lab, seconds):
@@ -23,3 +25,18 @@ async def test_a_paused_node_blames_neither_its_store_nor_a_socket_whose_answer_
     await peer.do("move", cell="b2")
     await server.until_health(200)
     assert server.logged("store_down") == []
+
+
+async def test_a_node_that_carries_on_under_a_new_name_is_not_said_to_be_gone(lab):
+    redis = await lab.redis()
+    paused, witness, killed = [await lab.server("--redis", redis.url) for _ in range(3)]
+    x, _ = await lab.pair(paused, witness)
+    await lab.peer(killed, "watch", room=x.room)
+    paused.freeze()
+    await asyncio.sleep(1.5)  # The fault itself, not a wait for anything.
+    paused.thaw()
+    await eventually(lambda: paused.logged("node_lapsed"))
+    killed.kill()
+    for node in (paused, witness):
+        gone = await eventually(lambda node=node: node.logged("nodes_gone"))
+        assert [name[:10] for event in gone for name in event["nodes"]] == [killed.logged("started")[0]["node"]]

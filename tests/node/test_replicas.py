@@ -85,9 +85,24 @@ async def test_a_node_that_has_not_heard_of_a_failover_acknowledges_nothing_on_t
     assert "c3" not in moves_told(x, o)
 
 
-async def test_replicas_that_are_not_there_get_one_line_at_start_up(lab):
+async def test_an_outage_whose_cause_changes_logs_each_cause_once(lab):
+    pair = await Replicated.start(lab)
+    server = await lab.server("--redis", pair.master.url, "--replicas", "1")
+    await lab.pair(server)
+    pair.master.kill()
+    pair.replica.kill()
+    await eventually(lambda: server.logged("store_down"))
+    await pair.master.start()
+    await eventually(lambda: any("replicas" in event["cause"] for event in server.logged("store_still_down")))
+    causes = [event["cause"] for event in server.logged("store_down", "store_still_down")]
+    assert len(causes) == len(set(causes))
+
+
+async def test_a_node_says_that_it_waits_for_its_replicas_and_then_why_it_gives_up(lab):
     serve = ["serve", "--port", "0", "--replicas", "1"]
-    status, line = await lab.failure(*serve, "--redis", (await lab.redis()).url)
-    assert (status, "replica" in line) == (1, True), line
+    command = await lab.command(*serve, "--redis", (await lab.redis()).url)
+    status = await command.finish()
+    waiting, last = command.errors.splitlines()
+    assert (status, "store_awaited" in waiting, "replica" in waiting, "replica" in last) == (1, True, True, True)
     status, line = await lab.failure(*serve)
     assert (status, "--redis" in line) == (2, True), line

@@ -63,8 +63,8 @@ def _open_store(settings: Settings, spawn: Spawn) -> tuple[Store, str, str]:
         address = RedisAddress(settings.redis)
     except ValueError as error:
         raise CannotStart(str(error)) from None
-    what = "Redis and its replicas" if settings.replicas else "Redis"
-    advice = f"Start {what}, check the URL, or leave out --redis."
+    what = "a running Redis that has its replicas" if settings.replicas else "a running Redis"
+    advice = f"Give --redis the URL of {what}, or leave it out."
     return RedisStore(address, spawn, settings.replicas), address.shown, advice
 
 

@@ -48,23 +48,28 @@ class Heartbeat:
         self._sent_at = self._beat_at = self._answered_at = self._busy_at = self._loop.time()
         # While resting: how far service time has surely come, as the store has kept answering.
         self._proved_time = 0
-        self._is_down = self._missed_news = self._stopped = False
+        self._missed_news = self._stopped = False
+        # Of the present outage, if there is one.
+        self._causes: set[str] = set()
 
     @property
     def healthy(self) -> bool:
         recent = self._loop.time() - self._answered_at < _HEALTHY_FOR
-        return recent and not (self._is_down or self._stopped or self._store.fault)
+        return recent and not (self._causes or self._stopped or self._store.fault)
 
     async def start(self) -> None:
         """The first beat. Raises StoreDown: at once if the store is absent, and after a while if it is slow."""
         give_up_at = self._loop.time() + _START_WITHIN
-        while True:
+        for attempt in count():
             try:
                 await self._store.connect(self._copies.hear)
-                return await self._beat()
-            except StoreSlow:
+                await self._beat()
+                return
+            except StoreSlow as fault:
                 if self._loop.time() > give_up_at:
                     raise
+                if attempt == 0:
+                    self._log.warning("store_awaited", cause=str(fault), seconds=_START_WITHIN)
             await asyncio.sleep(_BEAT_EVERY)
 
     async def run(self) -> None:
@@ -89,9 +94,10 @@ class Heartbeat:
                 await self._store.beat(None, at_least=self._proved_time)
 
     def _went_down(self, cause: str) -> None:
-        if not self._is_down:
-            self._log.error("store_down", cause=cause)
-        self._is_down = self._missed_news = True
+        if cause not in self._causes:
+            self._log.error("store_still_down" if self._causes else "store_down", cause=cause)
+        self._causes.add(cause)
+        self._missed_news = True
         self._proved_time = 0
         self._clock.fail(cause)
 
@@ -112,8 +118,8 @@ class Heartbeat:
             self._log.warning("node_lapsed", was=name, node=self._name)
         stopped, dead = self._clock.take(beat, name, sent_at)
         self._answered()
-        if dead:
-            self._log.warning("nodes_gone", nodes=sorted(dead))
+        if gone := [each for each in dead if _first_name(each) not in map(_first_name, beat.living)]:
+            self._log.warning("nodes_gone", nodes=sorted(gone))
         if self._missed_news:
             self._missed_news = False
             self._copies.resync()
@@ -135,11 +141,16 @@ class Heartbeat:
 
     def _answered(self) -> None:
         self._answered_at = self._loop.time()
-        if self._is_down:
-            self._is_down = False
+        if self._causes:
+            self._causes.clear()
             self._log.warning("store_back")
 
 
 def _names(rng: Random) -> Iterator[str]:
     first = f"{rng.getrandbits(40):010x}"
     return (f"{first}-{number}" if number else first for number in count())
+
+
+def _first_name(name: str) -> str:
+    """What all the names of one process share."""
+    return name.partition("-")[0]

@@ -7,6 +7,8 @@ RUN pip install --no-cache-dir -r requirements.txt && pip install --no-cache-dir
 RUN useradd --create-home noughts
 USER noughts
 WORKDIR /home/noughts
+# A volume on this folder takes its owner from it.
+RUN mkdir -p .local/share/noughts
 EXPOSE 8765
 HEALTHCHECK --interval=5s CMD ["python", "-c", "import urllib.request as u; u.urlopen('http://127.0.0.1:8765/healthz')"]
 CMD ["noughts", "serve", "--host", "0.0.0.0"]

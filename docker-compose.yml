@@ -1,5 +1,6 @@
 # docker compose up                            one node and Redis, at http://127.0.0.1:8765
 # docker compose --profile cluster up proxy    three nodes behind HAProxy, at http://127.0.0.1:8080
+# For TLS, set CERTIFICATE to the full path of a file that holds the certificate chain and its key.
 x-node: &node
   build: .
   restart: unless-stopped
@@ -12,6 +13,8 @@ x-cluster-node: &cluster-node
   profiles: [cluster]
   environment:
     NOUGHTS_REDIS: redis://redis:6379
+    NOUGHTS_PUBLIC_URL:
+    NOUGHTS_NO_STRANGERS:
     # These nodes publish no port, so only the proxy reaches them from these networks.
     NOUGHTS_TRUSTED_PROXY: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
 
@@ -29,6 +32,8 @@ services:
     <<: *node
     environment:
       NOUGHTS_REDIS: redis://redis:6379
+      NOUGHTS_PUBLIC_URL:
+      NOUGHTS_NO_STRANGERS:
     ports: ["${PUBLISH_ON:-127.0.0.1}:8765:8765"]
 
   node1: *cluster-node
@@ -45,7 +50,10 @@ services:
       NODE1: node1:8765
       NODE2: node2:8765
       NODE3: node3:8765
-    volumes: ["./deploy/haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro"]
+      CERTIFICATE:
+    volumes:
+      - ./deploy/haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro
+      - ${CERTIFICATE:-/dev/null}:${CERTIFICATE:-/run/no-certificate}:ro
     ports: ["${PUBLISH_ON:-127.0.0.1}:8080:8080"]
 
 volumes:

@@ -1,4 +1,4 @@
-"""Takes the README's pictures from the real clients, and makes the home screen's icons.
+"""Takes the manual's pictures from the real clients, and makes the home screen's icons.
 
 Usage: python -m scripts.pictures [FOLDER]
 """
@@ -8,9 +8,11 @@ import re
 import sys
 import tempfile
 from pathlib import Path
+from random import Random
 
-from playwright.async_api import Page, async_playwright
+from playwright.async_api import Browser, Page, async_playwright
 
+from noughts.game.board import CELLS
 from noughts_cli import Client
 from noughts_cli.address import Address
 from noughts_cli.screens.app import NoughtsApp
@@ -19,6 +21,10 @@ from noughts_cli.visit import Visit
 from tests.harness.browser import button, launch, mark, status
 from tests.harness.lab import Lab
 from tests.harness.processes import ROOT, eventually
+from tests.harness.tournaments import sit
+
+NAMES = """Ant Badger Bee Camel Crane Deer Dolphin Eagle Falcon Fox Gecko Hare Hedgehog Heron Ibis
+Koala Lemur Lynx Mole Newt Otter Owl Panda Puffin Quail Robin Seal Tiger Wolf Zebra"""
 
 
 async def make_icons(page: Page) -> None:
@@ -30,6 +36,29 @@ async def make_icons(page: Page) -> None:
     for size in (192, 512):
         await page.set_viewport_size({"width": size, "height": size})
         await page.screenshot(path=web / f"icon-{size}.png")
+
+
+async def take_wall(lab: Lab, browser: Browser, folder: Path) -> None:
+    """Thirty players, part of the way through their first games."""
+    server, chance = await lab.server(), Random(4)
+    page = await browser.new_page(viewport={"width": 1920, "height": 1080}, reduced_motion="reduce")
+    await page.goto(server.site)
+    await page.get_by_label("Title").fill("Year 5")
+    await button(page, "Host a tournament").click()
+    await status(page, "Waiting for players")
+    players = [
+        await lab.peer(server, "enter_tournament", tournament=page.url[-6:], name=name) for name in NAMES.split()
+    ]
+    await button(page, "Start round 1").click()
+    await asyncio.gather(*(sit(player, 1) for player in players))
+    seats = {(player.room, player.mark): player for player in players}
+    for room in sorted({room for room, _ in seats}, key=lambda room: seats[room, "X"].player):
+        for ply, cell in enumerate(chance.sample(CELLS, chance.randint(2, 7))):
+            if (await seats[room, "XO"[ply % 2]].do("move", cell=cell))["result"]:
+                break
+    await asyncio.sleep(1.5)
+    await page.mouse.move(0, 0)
+    await page.screenshot(path=folder / "wall.png")
 
 
 async def take(lab: Lab, folder: Path) -> None:
@@ -61,6 +90,7 @@ async def take(lab: Lab, folder: Path) -> None:
         await page.set_content(picture.replace("Fira Code", "DejaVu Sans Mono"))
         await page.locator("svg").screenshot(path=folder / "terminal.png", omit_background=True)
         await make_icons(page)
+        await take_wall(lab, browser, folder)
         await browser.close()
 
 

@@ -2,7 +2,6 @@
 
 import shutil
 import signal
-import socket
 import sys
 from ipaddress import ip_network
 from pathlib import Path
@@ -35,6 +34,23 @@ def _amount_option(flag: str, defaults: object, unit: str, text: str) -> click.O
     return click.Option([flag], type=_amount, default=default, metavar=unit, help=text)
 
 
+class _Port(click.Option):
+    def resolve_envvar_value(self, ctx: click.Context) -> str | None:
+        """Kubernetes sets NOUGHTS_PORT to a URL, for a service of that name."""
+        value = super().resolve_envvar_value(ctx)
+        return None if value and "://" in value else value
+
+
+def _public_url(value: str) -> str:
+    from noughts_cli.address import Address
+
+    if not value.strip():
+        return ""
+    if not value.strip().lower().startswith(("http://", "https://")):
+        raise click.BadParameter("begin it with https:// or http://, as people's browsers will.")
+    return Address.read(value).site
+
+
 _AMOUNTS: list[click.Parameter] = [
     _amount_option("--grace", _SETTINGS, "S", "How long a player may be away."),
     _amount_option("--room-ttl", _SETTINGS, "S", "How long a room lasts after its last change."),
@@ -51,7 +67,9 @@ _AMOUNTS: list[click.Parameter] = [
 
 @click.command(context_settings={"auto_envvar_prefix": "NOUGHTS", "show_default": True})
 @option("--host", default=DEFAULT_HOST, metavar="H", help="The address to listen on; 0.0.0.0 for all.")
-@option("--port", default=DEFAULT_PORT, type=click.IntRange(0, 65535), metavar="P", help="0 takes a free port.")
+@option(
+    "--port", default=DEFAULT_PORT, type=click.IntRange(0, 65535), cls=_Port, metavar="P", help="0 takes a free port."
+)
 @option("--redis", metavar="URL", help="Keep rooms in this Redis.")
 @option(
     "--replicas",
@@ -61,6 +79,8 @@ _AMOUNTS: list[click.Parameter] = [
     help="Tell of a change only once N replicas of the Redis have it.",
 )
 @option("--data", type=Path, metavar="DIR", help="Keep rooms here, not in your data folder.")
+@option("--public-url", type=_public_url, default="", metavar="URL", help="The site's address, behind a proxy.")
+@option("--no-strangers", is_flag=True, help="No public rooms and no quick match.")
 @option("--origin", default="", metavar="URLS", help="Other sites whose pages may connect, with commas.")
 @option("--trusted-proxy", default="", metavar="NETS", help="Networks whose X-Forwarded-For is believed, with commas.")
 @option("--no-metrics", is_flag=True, help="Do not serve /metrics.")
@@ -71,6 +91,8 @@ def serve(
     redis: str | None,
     replicas: int,
     data: Path | None,
+    public_url: str,
+    no_strangers: bool,
     origin: str,
     trusted_proxy: str,
     no_metrics: bool,
@@ -108,6 +130,8 @@ def serve(
         origins=tuple(each.lower().rstrip("/") for each in origin.replace(",", " ").split()),
         trusted_proxies=proxies,
         metrics=not no_metrics,
+        public_url=public_url,
+        strangers=not no_strangers,
     )
     try:
         received = run(settings, _announce)
@@ -139,7 +163,10 @@ def _network_address() -> str:
         (adapter.nice_name.startswith(("docker", "br-", "veth", "virbr", "vmnet", "tun", "utun", "wg")), each.ip)
         for adapter in ifaddr.get_adapters()
         for each in adapter.ips
-        if isinstance(each.ip, str) and not each.ip.startswith(("127.", "169.254."))
+        # WSL puts an address of its own on the loopback adapter.
+        if adapter.nice_name not in ("lo", "lo0")
+        and isinstance(each.ip, str)
+        and not each.ip.startswith(("127.", "169.254."))
     ]
     return min(found, key=lambda each: each[0])[1] if found else DEFAULT_HOST
 
@@ -155,17 +182,13 @@ def _announce(node: "Node") -> None:
     from noughts_cli.address import Address
 
     everywhere = node.settings.host in ("0.0.0.0", "::")
-    host = (
-        _network_address()
-        if node.settings.host == "0.0.0.0"
-        else socket.gethostname()
-        if everywhere
-        else node.settings.host
+    host = _network_address() if everywhere else node.settings.host
+    address = Address.read(
+        node.settings.public_url or (f"[{host}]:{node.port}" if ":" in host else f"{host}:{node.port}")
     )
-    address = Address.read(f"[{host}]:{node.port}" if ":" in host else f"{host}:{node.port}")
     print(f"noughts is ready, with its rooms in {node.store_name}.")
     print(f"  In a browser:   {address.site}")
     print(f"  In a terminal:  {_program()} play{address.option}")
-    if everywhere and (sys.stdout.encoding or "").lower().startswith("utf"):
+    if (everywhere or node.settings.public_url) and (sys.stdout.encoding or "").lower().startswith("utf"):
         segno.make_qr(address.site).terminal(compact=True, border=2)
     sys.stdout.flush()

@@ -69,7 +69,7 @@ async def test_a_lost_game_is_reviewed_tried_again_kept_and_set_as_a_puzzle(visi
     await drawn(page, ".threat", "data-line", ["a1-b2-c3"])
     await fits(page, page.locator(".reason"), button(page, "Try again from here"))
     await page.keyboard.press("Tab")
-    await expect(button(page, "Back")).to_be_focused()
+    await expect(button(page, "Previous")).to_be_focused()
     await button(page, "Move 2: a3, a mistake").click()
     await drawn(page, ".target", "data-at", ["b1", "c2"])
     await button(page, "Close").click()

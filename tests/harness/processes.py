@@ -56,9 +56,9 @@ async def eventually(check, within=PATIENCE):
             await asyncio.sleep(0.03)
 
 
-async def http(port, path, method="GET", headers=()):
-    """The status, the headers and the body."""
-    reader, writer = await asyncio.open_connection("127.0.0.1", port)
+async def http(port, path, method="GET", headers=(), tls=(None, None)):
+    """The status, the headers and the body. `tls` is a context and the name to expect."""
+    reader, writer = await asyncio.open_connection("127.0.0.1", port, ssl=tls[0], server_hostname=tls[1])
     lines = [f"{method} {path} HTTP/1.1", f"Host: 127.0.0.1:{port}", "Connection: close", *headers, "", ""]
     writer.write("\r\n".join(lines).encode())
     head, _, body = (await reader.read()).partition(b"\r\n\r\n")

@@ -11,6 +11,18 @@ def test_a_games_link_is_read_back_whole_from_any_sentence(text):
     assert read_game(text.format(GAME.link)) == read_game(text.format(GAME.link.replace("&", "&amp;"))) == GAME
 
 
+@pytest.mark.parametrize("rest", [")%20look", "%20see%20you%20there", ",+ha+ha", ".%20Wow!"])
+def test_words_that_an_address_bar_has_joined_to_a_link_are_left_out(rest):
+    assert read_game(GAME.link + rest) == GAME
+    assert read_game(f"?moves=c3+a3%20b2{rest}").moves == GAME.moves
+
+
+def test_a_list_of_moves_may_name_the_marks_if_they_are_right():
+    assert read_game("1. X c3 2. O a3 3. x b2").moves == GAME.moves
+    with pytest.raises(ValueError, match="not O's turn at c3"):
+        read_game("O c3 X a3")
+
+
 def test_a_game_that_its_moves_finish_needs_only_them():
     assert Game(("c3", "a3", "b2", "b3", "a1"), result=Result("X", "line")).link == "/review?moves=c3a3b2b3a1"
 

@@ -44,7 +44,7 @@ def read_cell(text: str) -> Cell:
 
 
 def read_cells(text: str) -> list[Cell]:
-    """Cells in the order written, with any separators and move numbers left out."""
+    """Cells in the order written, with any separators, move numbers and marks left out."""
     words = _MOVE_GAP.split(_MOVE_NUMBER.sub(" ", plain(text)))
     cells: list[Cell] = []
     number = 1
@@ -52,6 +52,12 @@ def read_cells(text: str) -> list[Cell]:
         # A bare number is a move number only where it counts up from the start, with a cell after each.
         if word == str(number) and following[:1].isalpha() and (number > 1 or not cells):
             number += 1
+            continue
+        if word in ("x", "o") and following in INDEX:
+            if word != "xo"[len(cells) % 2]:
+                raise Unreadable(
+                    f"It is not {word.upper()}'s turn at {following}. X moves first, and then they alternate."
+                )
             continue
         run_together = re.fullmatch(r"(?:[a-z]\d)+", word)
         cells += [read_cell(each) for each in (re.findall("..", word) if run_together else [word])]

@@ -101,17 +101,17 @@ class Node:
             for_tournaments, RoomAccess(rooms, peeker, clock, spawn), limits.max_spectators
         )
         held = Registries({"room": rooms, "tournament": tournaments})
-        self._admission = admission = Admission(settings, self._overload, metrics)
+        self._admission = admission = Admission(settings, self._overload, metrics, log)
         self._heartbeat = heartbeat = Heartbeat(store, clock, held, log, rng)
 
         matchmaker = Matchmaker(rooms, store, Claims(store, clock, new_stamps, room_ttl), spawn, rng)
-        entering = Entering(rooms, matchmaker, Misses(misses), limits, rng)
-        lobby = Lobby(peeker, store, clock, spawn, lambda: notes.listing_changes)
+        entering = Entering(rooms, matchmaker, Misses(misses), settings, rng)
+        lobby = Lobby(peeker, store, clock, spawn, lambda: notes.listing_changes, settings.strangers)
         hosting = Tournaments(tournaments, Misses(misses), limits.tournaments_per_minute, queue, rng)
         dispatcher = Dispatcher(entering, lobby, hosting, queue, lambda: heartbeat.healthy, rng, log)
         sessions = Sessions(dispatcher, limits.idle_timeout, metrics)
 
-        site = Site(store, queue, misses, self.is_ready, self._render_metrics if settings.metrics else None, log)
+        site = Site(settings, store, queue, misses, self.is_ready, self._render_metrics, log)
         shared = Shared(admission, Keepalive(), sessions, site, queue, metrics, spawn, limits.requests_per_second)
         self._listener = Listener(shared)
 

@@ -29,6 +29,7 @@ class Code(StrEnum):
     ENTRY_CLOSED = auto()
     TOURNAMENT_FULL = auto()
     NOT_THE_HOST = auto()
+    NO_STRANGERS = auto()
 
 
 class Refused(Exception):

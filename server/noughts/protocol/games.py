@@ -13,6 +13,8 @@ from noughts.protocol.names import read_name
 _QUERY = re.compile(r"\?(\S*\b(?:moves|board)=\S*)")
 # What a sentence around a link sticks to its end.
 _TRAILING = ".,;:!?)]>\"'"
+# In a browser's address bar, the rest of that sentence becomes a part of the link.
+_WORDS_AFTER = re.compile(rf"[{re.escape(_TRAILING)}]*\s+[^\W\d]+(?!\w).*", re.DOTALL)
 _BY_THE_BOARD = ("line", "full_board")
 
 
@@ -40,7 +42,10 @@ class Game:
 
 def _fields_of_link(text: str) -> dict[str, str] | None:
     link = _QUERY.search(text.replace("&amp;", "&"))
-    return dict(parse_qsl(link[1].partition("#")[0].rstrip(_TRAILING), keep_blank_values=True)) if link else None
+    if not link:
+        return None
+    fields = parse_qsl(link[1].partition("#")[0].rstrip(_TRAILING), keep_blank_values=True)
+    return {key: value if key in ("x", "o", "board") else _WORDS_AFTER.sub("", value) for key, value in fields}
 
 
 def _mark(text: str) -> Mark | None:

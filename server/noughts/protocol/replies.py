@@ -115,6 +115,8 @@ class Joined(Struct, tag="joined"):
 
 class Rooms(Struct, tag="rooms"):
     rooms: list[State]
+    strangers: bool = True
+    """False if this server has no public rooms and no quick match."""
 
 
 class HeldSeat(Struct):

@@ -1,6 +1,6 @@
 // What a control does when it is used: it shows at once that it is at work, and any failure appears beside it.
-import { announce, byId, reveal, setLine } from "./dom.js";
-import { codeOf } from "./socket.js";
+import { announce, byId, dialog, reveal, setLine } from "./dom.js";
+import { codeOf, turnedAway } from "./socket.js";
 
 /**
  * Puts the page's one complaint after the control's group, or after the element that the group names.
@@ -44,9 +44,23 @@ export function onClick(actions) {
   }
 }
 
+/**
+ * For the "yes" of the dialog `confirm-ID`. It closes at once, and its answer shows as the work of the control that asked.
+ * @param {string} id @param {() => unknown} action
+ */
+export const confirming = (id, action) => () => {
+  dialog(`confirm-${id}`).close();
+  attempt(byId(id), action);
+};
+
 /** @param {string} id @param {() => unknown} action */
 export function onSubmit(id, action) {
-  const form = byId(id);
+  const form = /** @type {HTMLFormElement} */ (byId(id));
+  form.querySelector("textarea")?.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    form.requestSubmit();
+  });
   form.addEventListener("input", () => withdrawComplaint());
   form.addEventListener("submit", (event) => {
     event.preventDefault();
@@ -57,9 +71,10 @@ export function onSubmit(id, action) {
 /** Says in `#offline` when the server does not answer, on a page that has no room. @param {import("./client.js").Client} client */
 export function showOutages(client, redraw = () => {}) {
   client.onChange = () => {
-    if (byId("offline").hidden === client.isConnected) return;
-    byId("offline").hidden = client.isConnected;
-    announce(client.isConnected ? "Reconnected." : byId("offline").textContent);
+    const trouble = client.isConnected ? "" : client.isRefused ? turnedAway().message : "The server is not answering. Trying again…";
+    if (byId("offline").textContent === trouble) return;
+    setLine("offline", trouble);
+    announce(trouble || "Reconnected.");
     if (client.isConnected) withdrawComplaint("unreachable");
     redraw();
   };

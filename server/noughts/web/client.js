@@ -1,13 +1,11 @@
 // All that a page asks of the server. It ties the connection to the seats that the browser has saved, and touches
 // no document, so Node's test runner can drive it.
+import { GIVE_UP_AFTER_MS, insist, query } from "./asking.js";
 import { Connection } from "./connection.js";
 import { Place } from "./place.js";
-import { codeOf, Refused, unreachable } from "./socket.js";
+import { codeOf } from "./socket.js";
 
-// How long a person waits at a button before they are told that the server is not there.
-const GIVE_UP_AFTER_MS = 12_000;
-// How long, and how often, a request that found its node down waits for a move to another.
-const [MOVE_WITHIN_MS, MOST_MOVES] = [4000, 3];
+/** @import { Refused } from "./socket.js" */
 
 /** @type {Record<string, string>} */
 const SEAT_LOST = { bad_token: "Your seat was freed while you were away.", left: "Your seat was given up from another tab or device." };
@@ -37,6 +35,10 @@ export class Client {
 
   get isConnected() {
     return this.#connection.isConnected;
+  }
+
+  get isRefused() {
+    return this.#connection.isRefused;
   }
 
   get isInside() {
@@ -69,6 +71,18 @@ export class Client {
     } catch (error) {
       this.#putOut(/** @type {Refused} */ (error));
     }
+  }
+
+  /** Takes the seat that a tournament has kept for this token. @param {string} room @param {string} token */
+  resume(room, token) {
+    [this.#code, this.#held, this.ended, this.place.state] = [room, null, null, null];
+    this.#connection.enter({ type: "resume", room, token }).catch((refusal) => this.#putOut(refusal));
+  }
+
+  /** Hangs up, and does not follow other tabs back into the room. */
+  goOut() {
+    [this.#code, this.#held, this.place.state, this.place.ticket, this.onChange] = ["", null, null, null, () => {}];
+    this.#connection.close();
   }
 
   /** Enters the room that the server finds in this text. @param {string} invitation */
@@ -104,24 +118,9 @@ export class Client {
    * @param {string} type @param {object} [fields]
    * @param {() => boolean} [tookEffect] Asked if a repeat is refused, as the first try may have gone in.
    */
-  async act(type, fields = {}, tookEffect = () => true) {
-    const connection = this.#connection;
+  act(type, fields = {}, tookEffect = () => true) {
     const request = { type, ...fields, game: this.place.state?.game, ply: this.place.state?.moves.length };
-    for (let [repeated, moves] = [false, 0]; ; repeated = true) {
-      while (!connection.isReady && connection.phase !== "outside") await connection.nextChange();
-      try {
-        if (!connection.isReady) throw new Refused("not_in_room", `${this.ended ?? "You are no longer in the room"}.`);
-        await connection.ask(request);
-        return;
-      } catch (error) {
-        if (codeOf(error) === "unavailable") {
-          if (++moves > MOST_MOVES || !(await this.#findsAWorkingNode())) throw error;
-        } else if (codeOf(error) !== "unreachable") {
-          if (repeated && tookEffect()) return;
-          throw error;
-        }
-      }
-    }
+    return insist(this.#connection, request, tookEffect, () => this.ended ?? "You are no longer in the room");
   }
 
   /** @param {string} cell */
@@ -141,26 +140,11 @@ export class Client {
   }
 
   /**
-   * For a request that is harmless to repeat. It is, until it is answered or no longer wanted.
    * @template {keyof Answers} Type
    * @param {Ask<Type>} request @param {() => boolean} isWanted @returns {Promise<Answers[Type]>}
    */
-  async query(request, isWanted = () => true) {
-    for (let failures = 0; isWanted(); failures++) {
-      try {
-        return /** @type {Answers[Type]} */ (await this.#connection.ask(request));
-      } catch (error) {
-        if (codeOf(error) !== "unreachable") throw error;
-      }
-      await this.#connection.pause(failures);
-    }
-    throw unreachable();
-  }
-
-  async #findsAWorkingNode() {
-    const until = performance.now() + MOVE_WITHIN_MS;
-    while (this.#connection.phase === "moving" && performance.now() < until) await this.#connection.nextChange(until - performance.now());
-    return this.#connection.phase !== "moving";
+  query(request, isWanted = () => true) {
+    return query(this.#connection, request, isWanted);
   }
 
   /** @param {Ask} request */
@@ -200,7 +184,7 @@ export class Client {
 
   /** @param {Refused} why */
   #putOut({ code, message }) {
-    const [held, seek] = [this.#held, this.place.isSeeking && this.place.requestToSeek()];
+    const [held, seek] = [this.#held, this.place.seek];
     const isGone = code in SEAT_LOST || code in ROOM_LOST;
     // If its token is no longer saved, another tab has stopped the seek.
     const seekGoesOn = seek && isGone && code !== "left" && this.seats.all().some(({ token }) => token === held?.token);

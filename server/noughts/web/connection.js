@@ -1,12 +1,23 @@
-// Keeps a tab in its room, by the table in `phases.js`.
+// Keeps a tab in its room, or in its tournament, by the table in `phases.js`.
 //
 // Each phase has at most one errand, which runs for as long as the phase lasts. A new socket replaces the old one
 // only once it has been let into the room.
 import { TRANSITIONS } from "./phases.js";
 import { Pinger } from "./pinger.js";
-import { codeOf, Refused, Socket } from "./socket.js";
+import { codeOf, Refused, Socket, turnedAway } from "./socket.js";
 
 /** @import { Phase, PhaseEvent } from "./phases.js" */
+
+/**
+ * What a connection needs to know of the place that it keeps.
+ * @typedef {object} Kept
+ * @property {{entered: string, changed: string[], left: string, leave: string}} types Those of its frames, and of the request to leave.
+ * @property {(frame: never) => void} take
+ * @property {unknown} ticket Null for one who only looks on.
+ * @property {() => Ask} requestToReturn
+ * @property {boolean} [isOnTheClock]
+ * @property {Ask | null} [seek] While it waits for a quick match, the request that renews that.
+ */
 
 /** @type {Partial<Record<Phase, string>>} */
 const ERRANDS = { entering: "enter", moving: "return", returning: "return", seeking: "seek" };
@@ -25,6 +36,7 @@ export class Connection {
   #errand = null;
   /** The last socket to fail, if none has answered since. @type {Socket | null} */
   #failed = null;
+  #refusals = 0;
   #patience = FIRST_TRY_MS;
   #pinger = new Pinger((event) => this.#fire(event));
   /** @type {Set<() => void>} */
@@ -35,7 +47,7 @@ export class Connection {
 
   /**
    * @param {import("./socket.js").Network} network
-   * @param {import("./place.js").Place} place
+   * @param {Kept} place
    * @param {{changed(): void, putOut(why: Refused): void}} listener
    */
   constructor(network, place, listener) {
@@ -56,6 +68,11 @@ export class Connection {
   /** False once the server has failed to answer, until it does. */
   get isConnected() {
     return this.isReady || (this.phase !== "returning" && !this.#failed);
+  }
+
+  /** Once may be a node that was just stopping. */
+  get isRefused() {
+    return this.#refusals > 1;
   }
 
   /** Resolves at the next change, or after `ms`. @returns {Promise<void>} */
@@ -89,7 +106,7 @@ export class Connection {
    */
   async enter(request, giveUpAfter = Infinity) {
     // A spectator's socket can be used again. Leaving on a player's would give the seat up.
-    if (this.isReady && !this.#place.ticket) this.#socket?.ask({ type: "leave" }, LONGEST_TRY_MS).catch(() => {});
+    if (this.isReady && !this.#place.ticket) this.#socket?.ask({ type: this.#place.types.leave }, LONGEST_TRY_MS).catch(() => {});
     else if (this.phase !== "outside") this.#dropSocket();
     this.#fire("out");
     this.#fire("enter");
@@ -103,7 +120,7 @@ export class Connection {
 
   /** Someone may have begun to wait while this seek was offline, and only a new seek would meet them. */
   seekAgain() {
-    if (this.#place.isSeeking) this.#fire("seek_again");
+    if (this.#place.seek) this.#fire("seek_again");
   }
 
   /** For when the device wakes, or its network changes. */
@@ -128,7 +145,7 @@ export class Connection {
       this.#errand = null;
       if (spare !== this.#socket) spare?.close();
       if (ERRANDS[phase] === "return") this.#stayIn(this.#place.requestToReturn());
-      if (ERRANDS[phase] === "seek") this.#stayIn(this.#place.requestToSeek());
+      if (ERRANDS[phase] === "seek" && this.#place.seek) this.#stayIn(this.#place.seek);
     }
     this.#announce();
     return true;
@@ -171,22 +188,24 @@ export class Connection {
     if (socket.timedOut) this.#patience = Math.min(this.#patience * 2, LONGEST_TRY_MS);
     // The server hangs up on an idle socket, which is no failure.
     if (socket.timedOut || !socket.wasOpen) this.#failed = socket;
+    this.#refusals = socket.wasRefused ? this.#refusals + 1 : 0;
     if (socket === this.#socket) this.#pinger.stop();
     if (!(socket === this.#socket && this.#fire("dropped"))) this.#listener.changed();
   }
 
   /** @param {Socket} socket @param {Frame} frame */
   #onFrame(socket, frame) {
-    const replaced = frame.type === "joined" && socket !== this.#socket;
+    const entered = frame.type === this.#place.types.entered;
+    const replaced = entered && socket !== this.#socket;
     if (replaced) {
       this.#dropSocket();
       this.#socket = socket;
     }
     if (socket !== this.#socket) return;
     const wasDown = !this.isConnected;
-    [this.#failed, this.#patience] = [null, FIRST_TRY_MS + 2 * this.#pinger.roundTrip];
-    if (frame.type === "joined") {
-      this.#place.take(frame);
+    [this.#failed, this.#refusals, this.#patience] = [null, 0, FIRST_TRY_MS + 2 * this.#pinger.roundTrip];
+    if (entered) {
+      this.#place.take(/** @type {never} */ (frame));
       this.isHealthy = true;
       this.#fire("joined");
       if (replaced) this.seekAgain();
@@ -195,20 +214,20 @@ export class Connection {
     } else if (wasDown) {
       this.#announce();
     }
-    if (this.isReady || this.phase === "returning") this.#pinger.restart(socket, this.#place.isOnTheClock);
+    if (this.isReady || this.phase === "returning") this.#pinger.restart(socket, Boolean(this.#place.isOnTheClock));
   }
 
   /** @param {Frame} frame */
   #hear(frame) {
-    if (frame.type === "state") {
-      const wasSeeking = this.#place.isSeeking;
-      this.#place.take(frame);
+    if (this.#place.types.changed.includes(frame.type)) {
+      const wasSeeking = this.#place.seek;
+      this.#place.take(/** @type {never} */ (frame));
       this.isHealthy = true;
-      if (!this.#fire(this.#place.isSeeking && !wasSeeking ? "seek_again" : "works")) this.#announce();
+      if (!this.#fire(this.#place.seek && !wasSeeking ? "seek_again" : "works")) this.#announce();
     } else if (frame.type === "pong") {
       this.isHealthy = frame.healthy ?? true;
       if (!this.#fire(this.isHealthy ? "works" : "struggles")) this.#listener.changed();
-    } else if (frame.type === "left") {
+    } else if (frame.type === this.#place.types.left && "reason" in frame) {
       this.#putOut(new Refused(frame.reason, "You are no longer in the room."));
     } else if (frame.type === "error" && frame.code === "unavailable") {
       this.#fire("struggles");
@@ -224,7 +243,7 @@ export class Connection {
   }
 
   /**
-   * Sends the request on one socket after another, until it gets `joined` or a refusal that will last.
+   * Sends the request on one socket after another, until it is let in or gets a refusal that will last.
    * @param {Ask} request @param {number} giveUpAt
    */
   async #getIn(request, giveUpAt) {
@@ -245,6 +264,7 @@ export class Connection {
         if (!(code === "unreachable" || code === "unavailable" || (code === "rate_limited" && this.isInside))) throw error;
         // It may be in the room after all, or be on a failing node.
         errand.socket.close();
+        if (this.isRefused && giveUpAt < Infinity) throw turnedAway();
         if (performance.now() > giveUpAt) throw error;
       }
     }

@@ -24,6 +24,8 @@ export function fromTemplate(id) {
 export function showPage(id, title) {
   document.querySelector("main")?.replaceChildren(fromTemplate(id));
   document.title = title;
+  document.body.dataset.page = id;
+  for (const link of document.querySelectorAll("nav a")) link.setAttribute("aria-current", link.getAttribute("data-page") === id ? "page" : "false");
 }
 
 /**
@@ -51,6 +53,11 @@ export function setWords(control, text) {
 export function setLine(id, text) {
   setText(byId(id), text || "");
   byId(id).hidden = !text;
+}
+
+/** Lets each `.dismiss` button close its dialog. */
+export function wireDialogs() {
+  for (const button of document.querySelectorAll(".dismiss")) button.addEventListener("click", () => button.closest("dialog")?.close());
 }
 
 const KEPT_ANNOUNCEMENTS = 30;

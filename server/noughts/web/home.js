@@ -2,11 +2,16 @@
 import { attempt, keepFresh, onClick, onSubmit, showOutages, withdrawComplaint } from "./actions.js";
 import { Board } from "./board.js";
 import { EMPTY, withMark } from "./cells.js";
-import { byId, field, setLine, showPage } from "./dom.js";
-import { fillList, roomRow } from "./lists.js";
+import { byId, element, field, setLine, showPage } from "./dom.js";
+import { fillList, linkRow, roomRow } from "./lists.js";
 import { prefer, preferences } from "./preferences.js";
-import { goToRoom } from "./room.js";
+import { goToRoom, note } from "./room.js";
+import { at, HAS_STRANGERS } from "./site.js";
+import { codeOf } from "./socket.js";
 import { timeControl } from "./words.js";
+
+/** @import { Client } from "./client.js" */
+/** @import { TournamentClient } from "./tournament-client.js" */
 
 /** @param {State} state */
 function publicRow(state) {
@@ -14,39 +19,70 @@ function publicRow(state) {
   return roomRow(state, timeControl(state), state.status === "waiting" ? "Play" : "Watch");
 }
 
-/** @returns {Ask<"create">} */
-function options() {
-  const [initial, increment] = field("clock").value.split("+").map(Number);
-  return { type: "create", mark: field("mark").value, clock: initial ? { initial, increment } : null, public: field("public").checked };
+/** @param {string} id */
+function clockIn(id) {
+  const [initial, increment] = field(id).value.split("+").map(Number);
+  return initial ? { initial, increment } : null;
 }
 
-/** @param {import("./client.js").Client} client */
-export function homePage(client) {
+/** @returns {Ask<"create">} */
+const options = () => ({ type: "create", mark: field("mark").value, clock: clockIn("clock"), public: field("public").checked });
+
+/** Opens whatever the text names: a room, a tournament or a finished game. @param {Client} client @param {TournamentClient} cup @param {string} text */
+async function openNamed(client, cup, text) {
+  if (text.includes("/review?")) return location.assign(at((await client.query({ type: "review", moves: text })).link ?? ""));
+  try {
+    await client.find(text);
+    goToRoom(client);
+  } catch (error) {
+    if (codeOf(error) !== "unknown_room") throw error;
+    location.assign(`t/${await cup.find(text).catch(() => Promise.reject(error))}`);
+  }
+}
+
+/** @param {import("./saved-tournaments.js").SavedTournament} saved */
+const cupRow = ({ code, title, host }) => linkRow(`t/${code}`, [element("bdi", "", title || "Tournament")], `${host ? "You are the host" : "You have a place"} · ${code}`, "Return");
+
+/** @param {Client} client @param {TournamentClient} cup */
+export function homePage(client, cup) {
   showPage("home", "noughts");
+  for (const each of document.querySelectorAll(".strangers")) each.toggleAttribute("hidden", !HAS_STRANGERS);
+  byId("cups").append(...cup.saved.all().map(cupRow));
+  byId("your-cups").hidden = !byId("cups").children.length;
   field("name").value = client.seats.name;
   byId("name").addEventListener("input", () => {
     client.seats.name = field("name").value;
     withdrawComplaint();
   });
+  let isLeaving = false;
+  /** On a slow link, a tap on a second way out of this page must not undo the first. @param {() => Promise<unknown>} action */
+  async function alone(action) {
+    if (isLeaving) return;
+    isLeaving = true;
+    await action().finally(() => { isLeaving = false; });
+  }
   /** @param {Ask<"create" | "quick_match">} request */
-  const start = (request) => client.start(request).then(() => goToRoom(client));
+  const start = (request) => alone(() => client.start(request).then(() => goToRoom(client)));
   for (const level of ["easy", "perfect"]) {
     field(level).checked = preferences().bot === level;
     byId(level).addEventListener("change", () => prefer({ bot: level }));
   }
-  const board = new Board(byId("board"), (cell, button) =>
-    attempt(button, async () => {
-      board.show({ text: withMark(EMPTY, cell, "X"), tags: { [cell]: "sending" } });
-      await client.start({ type: "create", bot: preferences().bot }).finally(() => board.show({ text: EMPTY }));
-      goToRoom(client, cell);
-    }),
-  );
+  /** @param {string} cell */
+  async function openWith(cell) {
+    const wantedO = field("mark").value === "O";
+    board.show({ text: withMark(EMPTY, cell, "X"), tags: { [cell]: "sending" } });
+    await client.start({ ...options(), mark: "X", bot: preferences().bot }).finally(() => board.show({ text: EMPTY }));
+    await goToRoom(client, cell);
+    if (wantedO) note("X moves first, so you are X in this game.");
+  }
+  const board = new Board(byId("board"), (cell, button) => attempt(button, () => alone(() => openWith(cell))));
   onClick({
     friend: () => start(options()),
     bot: () => start({ ...options(), bot: preferences().bot }),
     quick: () => start({ type: "quick_match" }),
   });
-  onSubmit("by-code", () => client.find(field("code").value).then(() => goToRoom(client)));
+  onSubmit("by-code", () => alone(() => openNamed(client, cup, field("code").value)));
+  onSubmit("hosting", () => alone(async () => location.assign(`t/${await cup.create(field("title").value, clockIn("cup-clock"))}`)));
 
   const list = byId("public-rooms");
   /** @param {State[] | null} rooms Null if the server has not said. */
@@ -57,6 +93,7 @@ export function homePage(client) {
   }
   showOutages(client, () => client.isConnected || showRooms(null));
   keepFresh(async () => {
+    if (!HAS_STRANGERS) return false;
     const reply = await client.query({ type: "list_rooms" }, () => list.isConnected).catch(() => null);
     if (list.isConnected) showRooms(reply?.rooms ?? null);
     return list.isConnected;

@@ -24,6 +24,7 @@ const PATHS = {
   edit: "M4 20l1-5L16 4l4 4L9 19z",
   add: "M12 5v14M5 12h14",
   cup: "M7 4h10v6a5 5 0 0 1-10 0zM7 6H3c0 4 2 5 4 5M17 6h4c0 4-2 5-4 5M12 15v5M8 20h8",
+  save: "M12 3v12M8 11l4 4 4-4M5 16v4h14v-4",
   sound: "M4 9v6h4l5 4V5L8 9zM16.5 9a4 4 0 0 1 0 6M19 6a8 8 0 0 1 0 12",
   mute: "M4 9v6h4l5 4V5L8 9zM17 9.5l5 5M22 9.5l-5 5",
 };

@@ -1,6 +1,7 @@
 // The invitation: a link to copy, share or scan.
 import { onClick } from "./actions.js";
 import { announce, byId, copyFrom, field, setText, setWords } from "./dom.js";
+import { IS_LOCAL, qrCode, shared } from "./site.js";
 
 const COPIED_FOR_MS = 2000;
 
@@ -23,18 +24,18 @@ async function share() {
 
 export function prepareInvitation() {
   onClick({ "copy-link": () => copyWith("copy-link", "link"), share });
-  byId("local-only").hidden = !["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
+  byId("local-only").hidden = !IS_LOCAL;
 }
 
 /** @param {string} code @param {number} freeSeat */
 export function showInvitation(code, freeSeat) {
-  const link = `${location.origin}/r/${code}`;
+  const link = shared(`/r/${code}`);
   if (field("link").value === link) return;
   const message = encodeURIComponent(`Play noughts with me: ${link}`);
   field("link").value = link;
   byId("by-text").setAttribute("href", `sms:?&body=${message}`);
   byId("by-mail").setAttribute("href", `mailto:?subject=noughts&body=${message}`);
-  byId("other-seat").setAttribute("href", `/r/${code}#seat-${freeSeat}`);
-  byId("qr").setAttribute("src", `/r/${code}/qr.svg?${location.protocol.slice(0, -1)}`);
+  byId("other-seat").setAttribute("href", `r/${code}#seat-${freeSeat}`);
+  byId("qr").setAttribute("src", qrCode(`/r/${code}`));
   setText(byId("code"), code);
 }

@@ -2,21 +2,22 @@
 import { Client } from "./client.js";
 import { homePage } from "./home.js";
 import { practicePage } from "./practice.js";
+import { reportPage } from "./report.js";
 import { reviewPage } from "./review-page.js";
 import { roomPage } from "./room.js";
+import { SavedTournaments } from "./saved-tournaments.js";
 import { Seats } from "./seats.js";
+import { here, network, SCOPE } from "./site.js";
 import { solvePage } from "./solve.js";
 import { prepareSounds } from "./sounds.js";
 import { ignoreStrayTaps } from "./taps.js";
+import { tournamentPage } from "./tournament.js";
+import { TournamentClient } from "./tournament-client.js";
 import { watchYourGames } from "./your-games.js";
 
-/** @type {import("./socket.js").Network} */
-const network = {
-  dial: () => new WebSocket(`${location.origin.replace("http", "ws")}/ws`),
-  answers: (signal) => fetch("/", { method: "HEAD", cache: "no-store", signal }).then(({ ok }) => ok, () => false),
-};
-const client = new Client(network, new Seats(window));
-const [, section, code] = location.pathname.split("/");
+const client = new Client(network, new Seats(window, SCOPE));
+const cup = new TournamentClient(network, client.seats, new SavedTournaments(window, SCOPE));
+const [section, code] = here();
 
 /** @param {string} room */
 function openRoom(room) {
@@ -31,15 +32,20 @@ ignoreStrayTaps();
 if (!document.querySelector("main.missing")) {
   prepareSounds();
   if (section === "r") openRoom(code.toUpperCase());
-  else ({ solve: solvePage, practice: practicePage, review: reviewPage }[section] ?? homePage)(client);
+  else if (section === "t" && location.search === "?report") reportPage(cup, code.toUpperCase());
+  else if (section === "t") tournamentPage(client, cup, code.toUpperCase());
+  else if (section === "solve") solvePage(client, cup.saved);
+  else if (section === "practice") practicePage(client);
+  else if (section === "review") reviewPage(client);
+  else homePage(client, cup);
 }
-document.querySelector(`nav a[href="/${section}"]`)?.setAttribute("aria-current", "page");
 watchYourGames(client);
 
-addEventListener("storage", () => client.followSeats());
-addEventListener("online", () => client.checkNow());
-document.addEventListener("visibilitychange", () => client.checkNow());
-// Going back, or coming out of the browser's page cache, starts afresh from the address and the saved seats.
-addEventListener("popstate", () => location.reload());
+for (const each of [client, cup]) {
+  addEventListener("storage", () => each.followSeats());
+  addEventListener("online", () => each.checkNow());
+  document.addEventListener("visibilitychange", () => each.checkNow());
+  addEventListener("pagehide", () => each.close());
+}
+// Coming out of the browser's page cache starts afresh from the address and the saved seats.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
-addEventListener("pagehide", () => client.close());

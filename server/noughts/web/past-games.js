@@ -2,9 +2,19 @@
 import { attempt } from "./actions.js";
 import { afterMoves, withMark } from "./cells.js";
 import { byId, element } from "./dom.js";
+import { OTHER } from "./place.js";
 import { noteMistakes } from "./progress.js";
+import { at } from "./site.js";
 import { thumbnail, winningStrokes } from "./sketch.js";
 import { ending } from "./words.js";
+
+/** A small picture of how it ended, which leads to its review. @param {Omit<FinishedGame, "game">} game @param {string} title */
+export function gameLink(game, title) {
+  const link = element("a", "", thumbnail(afterMoves(game.moves), winningStrokes(game.result)), title);
+  Object.assign(link, { href: at(game.link), target: "_blank", rel: "noopener" });
+  link.setAttribute("aria-label", `${title}: ${ending(game)}`);
+  return link;
+}
 
 export class PastGames {
   /** The room, and the number of its last finished game, for which the list was fetched. */
@@ -14,7 +24,7 @@ export class PastGames {
   #client;
   #onOpen;
 
-  /** @param {import("./client.js").Client} client @param {(review: Review) => void} onOpen */
+  /** @param {import("./client.js").Client} client @param {(review: Review, mine: Mark | null) => void} onOpen */
   constructor(client, onOpen) {
     this.#client = client;
     this.#onOpen = onOpen;
@@ -51,14 +61,12 @@ export class PastGames {
   async #open(game) {
     const shown = this.#client.place.state?.game;
     const review = await this.#client.query({ type: "review", moves: game.link });
-    if (shown === this.#client.place.state?.game) this.#onOpen(review);
+    if (shown === this.#client.place.state?.game) this.#onOpen(review, this.#markIn(game));
   }
 
   /** @param {FinishedGame} game */
   #item(game) {
-    const link = element("a", "", thumbnail(afterMoves(game.moves), winningStrokes(game.result)), `Game ${game.game}`);
-    Object.assign(link, { href: game.link, target: "_blank", rel: "noopener" });
-    link.setAttribute("aria-label", `Game ${game.game}: ${ending(game)}`);
+    const link = gameLink(game, `Game ${game.game}`);
     link.addEventListener("click", (event) => {
       // A game in progress keeps its board, so the review then opens in a new tab.
       if (!this.#client.place.state?.result || event.ctrlKey || event.metaKey) return;
@@ -68,14 +76,18 @@ export class PastGames {
     return element("li", "", link);
   }
 
+  /** Marks swap with each game. @param {FinishedGame} game */
+  #markIn(game) {
+    const { state, mark } = this.#client.place;
+    return state && mark && ((state.game - game.game) % 2 === 0 ? mark : OTHER[mark]);
+  }
+
   /** @param {FinishedGame | undefined} game */
   async #keepMistakes(game) {
-    const { state, mark } = this.#client.place;
-    if (!game || !state || !mark) return;
-    // Marks swap with each game.
-    const sameMarks = (state.game - game.game) % 2 === 0;
+    const [room, mark] = [this.#client.place.state?.room, game && this.#markIn(game)];
+    if (!game || !mark) return;
     const { moves } = await this.#client.query({ type: "review", moves: game.link });
-    const mine = moves.filter((step) => step.mistake && (step.mark === mark) === sameMarks);
-    noteMistakes(`${state.room}.${game.game}.${mine[0]?.mark}`, mine.map((step) => withMark(step.board, step.cell, ".")));
+    const mine = moves.filter((step) => step.mistake && step.mark === mark);
+    noteMistakes(`${room}.${game.game}.${mine[0]?.mark}`, mine.map((step) => withMark(step.board, step.cell, ".")));
   }
 }

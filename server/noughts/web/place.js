@@ -9,6 +9,7 @@ export const OTHER = { X: "O", O: "X" };
 export const markOf = (state, seat) => MARKS.find((mark) => state.players[mark]?.seat === seat) ?? null;
 
 export class Place {
+  types = { entered: "joined", changed: ["state"], left: "left", leave: "leave" };
   /** @type {State | null} */
   state = null;
   /** @type {Ticket | null} */
@@ -29,8 +30,10 @@ export class Place {
     return this.state && this.ticket && markOf(this.state, this.ticket.seat);
   }
 
-  get isSeeking() {
-    return Boolean(this.ticket && this.state?.quick && this.state.status === "waiting");
+  /** @returns {Ask | null} */
+  get seek() {
+    if (!(this.ticket && this.state?.quick && this.state.status === "waiting")) return null;
+    return { type: "quick_match", name: (this.state.players.X ?? this.state.players.O)?.name, token: this.ticket.token };
   }
 
   get isOnTheClock() {
@@ -57,11 +60,5 @@ export class Place {
   requestToReturn() {
     const room = this.state?.room;
     return this.ticket ? { type: "resume", room, token: this.ticket.token } : { type: "watch", room };
-  }
-
-  /** @returns {Ask} */
-  requestToSeek() {
-    const { X, O } = this.state?.players ?? {};
-    return { type: "quick_match", name: (X ?? O)?.name, token: this.ticket?.token };
   }
 }

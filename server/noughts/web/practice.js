@@ -5,7 +5,7 @@ import { EMPTY } from "./cells.js";
 import { announce, byId, dialog, element, field, keepingFocus, setLine, setText, setWords, showPage } from "./dom.js";
 import { clearProgress, noteAnswer, noteTask, progress } from "./progress.js";
 import { showReview } from "./review.js";
-import { playFrom } from "./room.js";
+import { tryAgain } from "./room.js";
 import { codeOf } from "./socket.js";
 
 const MISTAKE = "mistake";
@@ -69,7 +69,7 @@ export function practicePage(client) {
     [task, picked, verdict] = [next, [], about];
     noteTask(next);
     field("topic").value = topicOf(next.id);
-    history.replaceState(null, "", `#${topicOf(next.id)}`);
+    history.replaceState(null, "", `practice#${topicOf(next.id)}`);
     draw();
     scrollTo(0, 0);
   }
@@ -90,7 +90,7 @@ export function practicePage(client) {
     // A reload goes on from here.
     noteTask(reply.task);
     draw();
-    if (reply.review) showReview(board, reply.review, { retry: (start) => playFrom(client, start, "perfect") });
+    if (reply.review) showReview(board, reply.review, { retry: (start) => tryAgain(client, start) });
     else byId("next").focus({ preventScroll: true });
   }
 

@@ -17,15 +17,25 @@ export function safely(action) {
 /** A record from a newer version is neither read nor changed. */
 export class Records {
   #stores;
+  #scope;
 
-  /** @param {{localStorage: Storage}} stores */
-  constructor(stores) {
+  /** A `scope` keeps apart the records of two servers under one host. @param {{localStorage: Storage}} stores */
+  constructor(stores, scope = "") {
     this.#stores = stores;
+    this.#scope = scope;
   }
 
   /** @param {string} prefix */
   keys(prefix) {
-    return (safely(() => Object.keys(this.#stores.localStorage)) ?? []).filter((key) => key.startsWith(prefix));
+    const all = safely(() => Object.keys(this.#stores.localStorage)) ?? [];
+    return all.filter((key) => key.startsWith(this.#scope + prefix)).map((key) => key.slice(this.#scope.length));
+  }
+
+  /** The records with this prefix. Those not used for `keptFor` ms are removed. @param {string} prefix @param {number} keptFor */
+  recent(prefix, keptFor) {
+    const keys = this.keys(prefix);
+    for (const key of keys) if (Date.now() - this.read(key)?.usedAt > keptFor) this.remove(key);
+    return keys.map((key) => this.read(key)).filter(Boolean);
   }
 
   /** @param {string} key */
@@ -37,16 +47,16 @@ export class Records {
   /** @param {string} key @param {object} fields */
   write(key, fields) {
     if (this.#parsed(key)?.format > FORMAT) return;
-    safely(() => this.#stores.localStorage.setItem(key, JSON.stringify({ format: FORMAT, ...fields })));
+    safely(() => this.#stores.localStorage.setItem(this.#scope + key, JSON.stringify({ format: FORMAT, ...fields })));
   }
 
   /** @param {string} key */
   remove(key) {
-    safely(() => this.#stores.localStorage.removeItem(key));
+    safely(() => this.#stores.localStorage.removeItem(this.#scope + key));
   }
 
   /** @param {string} key */
   #parsed(key) {
-    return safely(() => JSON.parse(this.#stores.localStorage.getItem(key) ?? ""));
+    return safely(() => JSON.parse(this.#stores.localStorage.getItem(this.#scope + key) ?? ""));
   }
 }

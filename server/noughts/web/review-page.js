@@ -4,7 +4,8 @@ import { Board } from "./board.js";
 import { EMPTY } from "./cells.js";
 import { byId, field, setText, showPage } from "./dom.js";
 import { showReview } from "./review.js";
-import { playFrom } from "./room.js";
+import { tryAgain } from "./room.js";
+import { at } from "./site.js";
 import { ending } from "./words.js";
 
 /** @param {import("./client.js").Client} client */
@@ -17,11 +18,11 @@ export function reviewPage(client) {
   /** @param {string} moves A list of them, or a link. */
   async function open(moves) {
     const review = await client.query({ type: "review", moves });
-    history.replaceState(null, "", review.link);
+    history.replaceState(null, "", at(review.link ?? "/review"));
     setText(byId("status"), ending(review));
     document.title = `${ending(review)} · noughts`;
     field("pasted").value = review.moves.map(({ cell }) => cell).join(" ");
-    showReview(board, review, { retry: (start) => playFrom(client, start, "perfect") });
+    showReview(board, review, { retry: (start) => tryAgain(client, start) });
   }
 
   onSubmit("paste", () => open(field("pasted").value));

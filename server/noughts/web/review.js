@@ -1,16 +1,18 @@
 // Steps through a `review` frame, in the page's `#review` card and on its board.
 import { attempt } from "./actions.js";
-import { EMPTY } from "./cells.js";
+import { EMPTY, withMark } from "./cells.js";
 import { announce, byId, element, field, fromTemplate, part, setText } from "./dom.js";
 import { copyWith } from "./invite.js";
+import { shared } from "./site.js";
+import { thumbnail } from "./sketch.js";
 
 /** @type {Record<string, string>} */
-const KINDS = { missed_win: "Missed a win", missed_block: "Missed a block", missed_fork: "Missed a fork", allowed_fork: "Allowed a fork" };
+export const KINDS = { missed_win: "Missed a win", missed_block: "Missed a block", missed_fork: "Missed a fork", allowed_fork: "Allowed a fork" };
 
 /**
  * `retry` is given the start of a game from before the move on show.
  * @param {import("./board.js").Board} board @param {Review} review
- * @param {{retry(start: {moves: string[], first: Mark}): Promise<void>, close?: () => void}} actions
+ * @param {{retry?: (start: {moves: string[], first: Mark}) => Promise<void>, close?: () => void}} actions
  */
 export function showReview(board, review, { retry, close }) {
   const [card, steps] = [byId("review"), review.moves.slice(review.given)];
@@ -33,7 +35,11 @@ export function showReview(board, review, { retry, close }) {
   function goTo(wanted) {
     index = Math.min(steps.length - 1, Math.max(0, wanted));
     const [step, isLast] = [steps[index], index === steps.length - 1];
-    const better = Object.fromEntries((step.mistake ? step.best : []).map((cell) => [cell, "better"]));
+    // While the board shows how a mistake is punished, the better moves get a small board of their own.
+    const isApart = step.mistake && step.sketch.moves.length > 0 && !step.sketch.instead;
+    const better = Object.fromEntries((step.mistake && !isApart ? step.best : []).map((cell) => [cell, "better"]));
+    const choices = step.best.map((cell) => ({ cell, mark: step.mark }));
+    control("instead").replaceChildren(...(isApart ? [thumbnail(withMark(step.board, step.cell, "."), { choices }), "Better"] : []));
     const tags = { ...better, [step.cell]: step.mistake ? "mistake" : "played" };
     board.show({ text: step.board, tags, result: isLast ? review.result : null, sketch: step.sketch, inert: true });
     for (const button of plies) button.setAttribute("aria-current", String(button === plies[index]));
@@ -51,17 +57,18 @@ export function showReview(board, review, { retry, close }) {
   setText(control("summary"), review.summary);
   announce(review.summary);
   control("plies").append(...plies);
-  for (const name of ["back", "forward", "retry"]) control(name).hidden = !steps.length;
+  for (const name of ["back", "forward"]) control(name).hidden = !steps.length;
+  control("retry").hidden = !(steps.length && retry);
   control("back").addEventListener("click", () => goTo(index - 1));
   control("forward").addEventListener("click", () => goTo(index + 1));
   control("retry").addEventListener("click", () => {
     const moves = review.moves.slice(0, steps[index].ply - 1).map(({ cell }) => cell);
-    attempt(control("retry"), () => retry({ moves, first: review.moves[0].mark }));
+    attempt(control("retry"), () => retry?.({ moves, first: review.moves[0].mark }));
   });
   control("close").hidden = !close;
   if (close) control("close").addEventListener("click", close);
   control("keep").hidden = !review.link;
-  field("review-link").value = location.origin + review.link;
+  field("review-link").value = shared(review.link ?? "");
   byId("copy-review").addEventListener("click", () => attempt(byId("copy-review"), () => copyWith("copy-review", "review-link")));
   if (steps.length) goTo(review.opens_at - 1 - review.given);
   else board.show({ text: review.moves.at(-1)?.board ?? EMPTY, inert: true });

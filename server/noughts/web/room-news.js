@@ -2,6 +2,7 @@
 import { withdrawComplaint } from "./actions.js";
 import { announce, setLine } from "./dom.js";
 import { OTHER } from "./place.js";
+import { here } from "./site.js";
 import { sound } from "./sounds.js";
 import * as words from "./words.js";
 
@@ -23,7 +24,7 @@ export class RoomNews {
   tell({ isConnected, ended, seatNews, place }, state) {
     const [before, told] = [this.#state, this.#told];
     [this.#state, this.#told] = [state, { isConnected, ended, seatNews }];
-    if (ended && ended !== told.ended) announce(`${ended}.`);
+    if (ended && ended !== told.ended) announce(words.sentence(ended));
     else if (isConnected !== told.isConnected) announce(isConnected ? "Reconnected." : "Connection lost. Reconnecting…");
     if (state && state !== before) this.#tellOf(before, state, place);
     if (seatNews !== told.seatNews) announce(seatNews);
@@ -35,8 +36,9 @@ export class RoomNews {
     const tune = before && me && tuneFor(before, state, me);
     if (tune) sound(tune);
     if (before?.room !== state.room) {
-      history.replaceState(null, "", `/r/${state.room}`);
-      announce(`${words.status(state, me)}.${me ? ` You are ${me}.` : ""}`);
+      // On a tournament's page the address stays the tournament's.
+      if (here()[0] === "r") history.replaceState(null, "", `r/${state.room}`);
+      announce(`${words.sentence(words.status(state, me))}${me ? ` You are ${me}.` : ""}`);
       setLine("note", null);
     } else if (before.version !== state.version || before.board !== state.board) {
       announce(words.spoken(before, state, me, serviceTime));

@@ -3,8 +3,11 @@ import { withMark } from "./cells.js";
 import { byId, dialog, field, part, setLine, setText, setWords } from "./dom.js";
 import { showInvitation } from "./invite.js";
 import { bestSketch, listLabels } from "./labels.js";
+import { pathOf } from "./lists.js";
 import { OTHER } from "./place.js";
 import { preferences } from "./preferences.js";
+import { here } from "./site.js";
+import { turnedAway } from "./socket.js";
 import * as words from "./words.js";
 
 /** @import { Client } from "./client.js" */
@@ -30,6 +33,8 @@ function visibleParts(state, me, ended, reviewing) {
   const opponent = me && state.players[OTHER[me]];
   const offerer = state.draw_offer ?? state.rematch_offer;
   const toAnswer = me !== null && offerer === OTHER[me];
+  // A tournament decides the names, the games and when the room is left, and keeps the reviews for afterwards.
+  const free = !state.match;
   return {
     "join-form": !me && !ended && state.status === "waiting",
     invite: waiting && !state.quick,
@@ -39,22 +44,24 @@ function visibleParts(state, me, ended, reviewing) {
     "add-perfect": waiting,
     accept: toAnswer,
     decline: toAnswer,
-    draw: playing && !offerer,
+    draw: playing && !toAnswer,
     resign: playing,
-    hints: playing && Boolean(opponent?.bot),
-    rematch: finished && !offerer && !opponent?.left,
-    "open-review": Boolean(state.result) && !ended && !reviewing,
+    hints: free && playing && Boolean(opponent?.bot),
+    rematch: free && finished && !offerer && !opponent?.left,
+    "open-review": (free || here()[0] === "r") && Boolean(state.result) && !ended && !reviewing,
     review: reviewing,
-    rename: Boolean(me),
-    leave: waiting || (finished && !toAnswer) || (playing && isUntouched(state) && !opponent?.bot),
-    "new-game": ended || (finished && Boolean(opponent?.left)),
-    record: Boolean(state.result) || state.game > 1,
+    rename: free && Boolean(me),
+    leave: free && (waiting || (finished && !toAnswer) || (playing && isUntouched(state) && !opponent?.bot)),
+    "new-game": ended || (free && finished && Boolean(opponent?.left)),
+    record: (free || here()[0] === "r") && (Boolean(state.result) || state.game > 1),
+    "to-cup": !free && here()[0] === "r",
   };
 }
 
 /** @param {Client} client */
-function outage({ isConnected, isHealthy, ended, place }) {
+function outage({ isConnected, isHealthy, isRefused, ended, place }) {
   if (ended) return null;
+  if (isRefused) return turnedAway().message;
   if (!isConnected) return `Connection lost. Reconnecting…${place.mark && place.state?.turn && place.state.clock ? " Your clock may be running." : ""}`;
   return !isHealthy && "The server cannot save just now. The game waits, and the time is not charged.";
 }
@@ -67,7 +74,7 @@ function drawPlayers(state, me, isLive) {
     row.classList.toggle("on-turn", state.turn === mark);
     setText(part(row, "mark"), mark);
     setText(part(row, "name"), player?.name ?? "Empty");
-    setLine(`${row.id}-badge`, Boolean(player?.bot) && "bot");
+    setLine(`${row.id}-badge`, words.badgeOf(player));
     setText(part(row, "presence"), isLive ? presence(player, mark === me) : "");
   }
   const { shown, draws } = words.score(state, rows(me).map(([, mark]) => mark));
@@ -76,9 +83,9 @@ function drawPlayers(state, me, isLive) {
 }
 
 /**
- * `state` is the one to show, and `sending` is a move that the server has not yet confirmed.
+ * `state` is the one to show, `sending` is a move that the server has not yet confirmed, and `review` is the heading of one on show.
  * @param {Client} client @param {import("./board.js").Board} board
- * @param {{state: State | null, analysis: Analysis | null, sending: string | null, review: Review | null}} view
+ * @param {{state: State | null, analysis: Analysis | null, sending: string | null, review: string | null}} view
  */
 export function drawRoom(client, board, { state, analysis, sending, review }) {
   const [{ ended }, me, table] = [client, client.place.mark, part(document.body, "table")];
@@ -92,16 +99,18 @@ export function drawRoom(client, board, { state, analysis, sending, review }) {
   const status = ended ?? words.status(state, me);
   document.title = `${myTurn ? "● " : ""}${status} · noughts`;
   table.dataset.phase = review ? "review" : state.result ? words.outcome(state.result, me) : state.status;
-  setText(byId("status"), review ? words.ending(review) : status);
+  setText(byId("status"), review ?? status);
   const role = !me && !ended && state.status !== "waiting" && "You are watching";
   const audience = state.spectators > 0 && state.status !== "waiting" && `${state.spectators} watching`;
   const start = state.given > 0 && "From a position";
-  setText(byId("facts"), [`Room ${state.room}`, words.timeControl(state), start, role, audience].filter(Boolean).join(" · "));
+  setText(byId("facts"), [state.match ? `Round ${state.match.round}, game ${state.game} of 2` : `Room ${state.room}`, words.timeControl(state), start, role, audience].filter(Boolean).join(" · "));
   setLine("offer", words.offer(state, me));
 
   const parts = visibleParts(state, me, Boolean(ended), Boolean(review));
   for (const [id, visible] of Object.entries(parts)) byId(id).hidden = !visible;
   if (parts.invite) showInvitation(state.room, 1 - (client.place.ticket?.seat ?? 0));
+  if (parts["to-cup"]) byId("to-cup").setAttribute("href", pathOf(state));
+  setWords(byId("leave"), client.place.seek ? "Stop looking" : "Leave room");
   if (!parts.resign) dialog("confirm-resign").close();
   if (!parts.leave) dialog("confirm-leave").close();
   if (!parts.rename) dialog("renaming").close();
@@ -127,7 +136,7 @@ export function drawTime({ place, ended, isHealthy }, state) {
   setLine("countdown", !ended && words.countdowns(state, me, serviceTime));
   const whyNoOffer = words.whyNoOffer(state, me, serviceTime);
   setLine("why-no-offer", whyNoOffer);
-  field("draw").disabled = field("rematch").disabled = Boolean(whyNoOffer);
+  field("draw").disabled = field("rematch").disabled = Boolean(whyNoOffer || state.draw_offer);
   for (const [row, mark] of rows(me)) {
     const [face, left] = [part(row, "clock"), place.timeLeft(mark)];
     face.hidden = !state.clock;

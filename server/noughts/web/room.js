@@ -1,9 +1,9 @@
 // The room page: turns what the person does into requests, and each new state into a redraw.
-import { attempt, complain, onClick, onSubmit, withdrawComplaint } from "./actions.js";
+import { attempt, complain, confirming, onClick, onSubmit, withdrawComplaint } from "./actions.js";
 import { Beat } from "./beat.js";
 import { Board } from "./board.js";
 import { heldAt } from "./cells.js";
-import { announce, byId, dialog, field, keepingFocus, reveal, setLine, showPage } from "./dom.js";
+import { announce, byId, dialog, field, keepingFocus, reveal, setLine, showPage, wireDialogs } from "./dom.js";
 import { prepareInvitation } from "./invite.js";
 import { PastGames } from "./past-games.js";
 import { OTHER } from "./place.js";
@@ -11,8 +11,9 @@ import { prefer, preferences } from "./preferences.js";
 import { showReview } from "./review.js";
 import { RoomNews } from "./room-news.js";
 import { drawRoom, drawTime } from "./room-view.js";
+import { closable } from "./site.js";
 import { Refused } from "./socket.js";
-import { whyNoMove } from "./words.js";
+import { ending, whyNoMove } from "./words.js";
 
 /** @import { Client } from "./client.js" */
 
@@ -23,10 +24,11 @@ const EXCHANGED = "X moves first in every room, so the position's X and O are ex
  * @param {Client} client @param {string} [firstMove]
  */
 export function goToRoom(client, firstMove) {
-  history.pushState(null, "", `/r/${client.place.state?.room}`);
-  roomPage(client, firstMove);
+  history.pushState(null, "", `r/${client.place.state?.room}`);
+  const played = roomPage(client, firstMove);
   byId("status").focus({ preventScroll: true });
   scrollTo(0, 0);
+  return played;
 }
 
 /**
@@ -45,10 +47,19 @@ export async function playFrom(client, start, bot) {
     throw error;
   }
   goToRoom(client);
-  if (start.first === "O") {
-    setLine("note", EXCHANGED);
-    announce(EXCHANGED);
-  }
+  if (start.first === "O") note(EXCHANGED);
+}
+
+/** Hints would give the answer away. @param {Client} client @param {{moves: string[], first: Mark}} start */
+export function tryAgain(client, start) {
+  prefer({ hints: false });
+  return playFrom(client, start, "perfect");
+}
+
+/** @param {string} text */
+export function note(text) {
+  setLine("note", text);
+  announce(text);
 }
 
 let ticker = 0;
@@ -63,7 +74,7 @@ export function roomPage(client, firstMove) {
   let sending = null;
   /** The position that hints were last asked for, and the answer once it has come. @type {{board: string, analysis?: Analysis} | null} */
   let hints = null;
-  /** The review on show, and the room's game when it was opened. @type {{review: Review, during?: number} | null} */
+  /** The heading of the review on show, and the room's game when it was opened. @type {{heading: string, during?: number} | null} */
   let reviewing = null;
 
   /** @param {string} cell */
@@ -87,12 +98,12 @@ export function roomPage(client, firstMove) {
   function redraw() {
     if (!page.isConnected) return;
     const [state, { mark }] = [beat.shown(place.state), place];
-    const wantsHints = preferences().hints && mark && state?.turn === mark && state.players[OTHER[mark]]?.bot;
+    const wantsHints = preferences().hints && mark && state?.turn === mark && !state.match && state.players[OTHER[mark]]?.bot;
     if (wantsHints && hints?.board !== state.board) fetchHints(state.board);
     if (reviewing?.during !== state?.game) reviewing = null;
     const pending = sending && sending.ply === state?.moves.length ? sending.cell : null;
     const analysis = (wantsHints && !pending && hints?.analysis) || null;
-    keepingFocus(() => drawRoom(client, board, { state, analysis, sending: pending, review: reviewing?.review ?? null }));
+    keepingFocus(() => drawRoom(client, board, { state, analysis, sending: pending, review: reviewing?.heading ?? null }));
   }
 
   /** @param {string} position */
@@ -108,16 +119,16 @@ export function roomPage(client, firstMove) {
     }
   }
 
-  /** @param {Review} review */
-  function openReview(review) {
-    reviewing = { review, during: place.state?.game };
+  /** @param {Review} review @param {Mark | null} mine */
+  function openReview(review, mine) {
+    reviewing = { heading: ending(review, mine), during: place.state?.game };
     redraw();
-    const close = () => {
+    const close = closable(() => {
       reviewing = null;
       redraw();
       scrollTo(0, 0);
-    };
-    showReview(board, review, { retry: (start) => playFrom(client, start, "perfect"), close });
+    });
+    showReview(board, review, { retry: (start) => tryAgain(client, start), close });
   }
 
   client.onChange = () => {
@@ -125,7 +136,7 @@ export function roomPage(client, firstMove) {
     news.tell(client, state);
     redraw();
     if (state && client.isInside) pastGames.follow(state);
-    if (!answerable && !byId("accept").hidden) reveal("accept");
+    if (!answerable && !reviewing && !byId("accept").hidden) reveal("accept");
   };
 
   wireControls(client);
@@ -138,20 +149,16 @@ export function roomPage(client, firstMove) {
   });
   prepareInvitation();
   clearInterval(ticker);
-  ticker = setInterval(() => drawTime(client, beat.shown(place.state)), 100);
+  ticker = setInterval(() => page.isConnected && drawTime(client, beat.shown(place.state)), 100);
   client.onChange();
-  if (firstMove) attempt(page, () => play(firstMove));
+  if (firstMove) return attempt(page, () => play(firstMove));
 }
 
 /** The controls that only send a request. @param {Client} client */
 function wireControls(client) {
   /** @param {string} draw @param {string} rematch */
   const answering = (draw, rematch) => () => client.act(client.place.state?.draw_offer ? draw : rematch);
-  /** The question closes at once, and its answer shows as the work of the control that asked it. @param {string} id @param {() => unknown} action */
-  const confirming = (id, action) => () => {
-    dialog(`confirm-${id}`).close();
-    attempt(byId(id), action);
-  };
+  const leave = () => client.leave().then(() => location.assign("."));
   onClick({
     accept: answering("accept_draw", "rematch"),
     decline: answering("decline_draw", "decline_rematch"),
@@ -161,14 +168,14 @@ function wireControls(client) {
     rematch: () => client.act("rematch"),
     resign: () => dialog("confirm-resign").showModal(),
     "really-resign": confirming("resign", () => client.act("resign")),
-    leave: () => dialog("confirm-leave").showModal(),
-    "really-leave": confirming("leave", () => client.leave().then(() => location.assign("/"))),
+    leave: () => (client.place.seek ? leave() : dialog("confirm-leave").showModal()),
+    "really-leave": confirming("leave", leave),
     rename() {
       field("new-name").value = client.seats.name;
       dialog("renaming").showModal();
     },
   });
-  for (const button of document.querySelectorAll(".dismiss")) button.addEventListener("click", () => button.closest("dialog")?.close());
+  wireDialogs();
   dialog("renaming").addEventListener("close", () => dialog("renaming").contains(byId("problem")) && withdrawComplaint());
   onSubmit("rename-form", async () => {
     await client.act("rename", { name: field("new-name").value });

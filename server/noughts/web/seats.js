@@ -11,7 +11,7 @@ const [MINUTE_MS, DAY_MS] = [60_000, 86_400_000];
  * @typedef {{request: Ask, usedAt: number}} SavedEntry
  */
 
-const newToken = () => Array.from(crypto.getRandomValues(new Uint8Array(16)), (n) => n.toString(16).padStart(2, "0")).join("");
+export const newToken = () => Array.from(crypto.getRandomValues(new Uint8Array(16)), (n) => n.toString(16).padStart(2, "0")).join("");
 /** @param {State} state */
 const stageOf = ({ result, quick, game, moves }) => (result ? "over" : quick && game === 1 && !moves.length ? "seeking" : "live");
 /** @param {Ticket} ticket */
@@ -26,9 +26,9 @@ export class Seats {
   #records;
 
   /** @param {{localStorage: Storage, sessionStorage: Storage}} stores */
-  constructor(stores) {
+  constructor(stores, scope = "") {
     this.#stores = stores;
-    this.#records = new Records(stores);
+    this.#records = new Records(stores, scope);
   }
 
   get name() {
@@ -41,7 +41,7 @@ export class Seats {
 
   /** The last used first. @returns {SavedSeat[]} */
   all() {
-    return this.#kept(SEAT, 30 * DAY_MS).sort((a, b) => b.usedAt - a.usedAt);
+    return this.#records.recent(SEAT, 30 * DAY_MS).sort((a, b) => b.usedAt - a.usedAt);
   }
 
   /** The seat that this tab has claimed in the room; for a new tab, any that the browser holds. @param {string} room */
@@ -90,19 +90,12 @@ export class Seats {
   /** The request of this type, for this room, that was sent and never answered. @param {Ask} like */
   unanswered(like) {
     /** @type {SavedEntry[]} */
-    const entries = this.#kept(ENTRY, DAY_MS);
+    const entries = this.#records.recent(ENTRY, DAY_MS);
     return entries.find(({ request }) => entryKey(request) === entryKey(like))?.request;
   }
 
   /** @param {Ask} request */
   answered(request) {
     if (this.unanswered(request)?.token === request.token) this.#records.remove(entryKey(request));
-  }
-
-  /** @param {string} prefix @param {number} keptFor */
-  #kept(prefix, keptFor) {
-    const keys = this.#records.keys(prefix);
-    for (const key of keys) if (Date.now() - this.#records.read(key)?.usedAt > keptFor) this.#records.remove(key);
-    return keys.map((key) => this.#records.read(key)).filter(Boolean);
   }
 }

@@ -27,8 +27,10 @@ function line({ line: cells, mark, role }) {
   return svg("path", { class: `stroke ${role}`, "data-mark": mark, "data-line": cells.join("-"), d, pathLength: 100 });
 }
 
-/** @param {Partial<Sketch>} sketch @param {string} text The board under it. */
-export function shapes({ lines = [], moves = [], targets = [] }, text) {
+/** `choices` are moves of which any one would do. @typedef {Partial<Sketch> & {choices?: Spot[]}} Drawing */
+
+/** @param {Drawing} sketch @param {string} text The board under it. */
+export function shapes({ lines = [], moves = [], targets = [], choices = [] }, text) {
   /** What falls on a cell that has a mark goes in its corner. @param {Spot} spot */
   const shift = ({ cell }) => (heldAt(text, cell) === "." ? 0 : 26);
   /** @param {number} index */
@@ -36,6 +38,7 @@ export function shapes({ lines = [], moves = [], targets = [] }, text) {
   return [
     ...lines.map(line),
     ...moves.map((spot, index) => at(spot, "ghost", shift(spot), svg("rect", { class: "halo", x: -21, y: -21, width: 42, height: 42, rx: 9 }), glyph(spot.mark, 12), ...number(index))),
+    ...choices.map((spot) => at(spot, "choice", 0, svg("rect", { x: -40, y: -40, width: 80, height: 80, rx: 16 }), glyph(spot.mark, 17))),
     ...targets.map((spot) => at(spot, "target", shift(spot), svg("path", { d: STAR }))),
   ];
 }
@@ -46,7 +49,7 @@ export const winningStrokes = (result) => ({ lines: (result?.lines ?? []).map((c
 /** A label's sketch, with the move that it is about. @param {string} cell @param {Mark} mark @param {Sketch} sketch */
 export const withMove = (cell, mark, sketch) => (sketch.instead ? sketch : { ...sketch, moves: [{ cell, mark }, ...sketch.moves] });
 
-/** A whole board, small, beside words that say the same. @param {string} text @param {Partial<Sketch>} sketch */
+/** A whole board, small, beside words that say the same. @param {string} text @param {Drawing} sketch */
 export function thumbnail(text, sketch) {
   const marks = CELLS.filter((cell) => heldAt(text, cell) !== ".").map((cell) => {
     const mark = /** @type {Mark} */ (heldAt(text, cell));

@@ -2,7 +2,7 @@
 
 /**
  * @typedef {object} Network
- * @property {() => WebSocket} dial
+ * @property {() => WebSocket} dial The socket may be open already.
  * @property {(signal: AbortSignal) => Promise<boolean>} answers Whether a node answers a plain request.
  */
 
@@ -16,14 +16,19 @@ export class Refused extends Error {
 
 export const unreachable = () => new Refused("unreachable", "The server cannot be reached. Check your connection, and try again.");
 
+export const turnedAway = () =>
+  new Refused("unreachable", "The server refused the connection. It may be full, or its proxy may be set up wrongly: its log says why.");
+
 /** @param {unknown} error */
 export const codeOf = (error) => (error instanceof Refused ? error.code : "");
 
-const MAX_FRAME = 4096;
+const [MAX_FRAME, OPEN] = [4096, 1];
 
 export class Socket {
   wasOpen = false;
   timedOut = false;
+  /** The server answered a plain request, and then would not open this socket. */
+  wasRefused = false;
   #closing = new AbortController();
   /** @type {WebSocket | null} */
   #socket = null;
@@ -47,12 +52,17 @@ export class Socket {
     const dial = () => {
       wait();
       this.#socket = network.dial();
-      this.#socket.onopen = () => {
+      const opened = () => {
         clearTimeout(this.#dialTimer);
         this.wasOpen = true;
         for (const request of this.#pending.values()) request.send();
       };
-      this.#socket.onclose = () => this.close();
+      if (this.#socket.readyState === OPEN) opened();
+      else this.#socket.onopen = opened;
+      this.#socket.onclose = () => {
+        this.wasRefused = probe && !this.wasOpen;
+        this.close();
+      };
       this.#socket.onmessage = ({ data }) => {
         const frame = JSON.parse(data);
         // Settled first, as the frame may lead to this socket's closing. The asker still runs after `onFrame`.

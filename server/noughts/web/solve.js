@@ -23,14 +23,15 @@ function standing({ turn, result }) {
 /** The positions of a list of moves, or the one of a board. @param {Analysis} analysis @returns {Position[]} */
 const pathTo = ({ board, first, moves }) => [...moves.map((_, ply) => ({ board: afterMoves(moves.slice(0, ply), first), first })), { board, first }];
 
-/** @param {import("./client.js").Client} client */
-export function solvePage(client) {
+/** @param {import("./client.js").Client} client @param {import("./saved-tournaments.js").SavedTournaments} cups */
+export function solvePage(client, cups) {
   showPage("solve", "Solver · noughts");
   showOutages(client);
   const list = byId("labels");
   /** What Undo goes back through, and last the position on show. The browser's history keeps it over a reload. @type {Position[]} */
   let path = [{ board: EMPTY, first: "X" }];
   let over = false;
+  const hosted = cups.all().find(({ host, isOver }) => host && !isOver);
   const position = () => path[path.length - 1];
 
   /** @param {Position[]} next @param {string} said */
@@ -38,9 +39,9 @@ export function solvePage(client) {
     path = next;
     const [isWanted, { board: text, first }] = [() => path === next && list.isConnected, position()];
     // A link that ends in a dot loses it in most chat apps.
-    history.replaceState(path, "", `/solve?board=${text.replaceAll(".", "-")}&first=${first}`);
+    history.replaceState(path, "", `solve?board=${text.replaceAll(".", "-")}&first=${first}`);
     // What was said of the last position is false of this one.
-    draw("Solver", null, true);
+    draw("Solving…", null, true);
     withdrawComplaint();
     try {
       const analysis = await client.query({ type: "analyze", board: text, first }, isWanted);
@@ -63,6 +64,7 @@ export function solvePage(client) {
       byId("first").setAttribute("aria-pressed", String(position().first === "O"));
       field("undo").disabled = path.length < 2;
       byId("play-from").hidden = !playable;
+      byId("use-start").hidden = !(hosted && analysis?.turn);
       setText(byId("status"), status);
       board.show({ text: position().board, labels: analysis?.cells, result: analysis?.result, sketch: analysis ? bestSketch(analysis) : {} });
       listLabels(list, board, analysis);
@@ -94,6 +96,11 @@ export function solvePage(client) {
     "play-perfect": () => playFrom(client, position(), "perfect"),
     "play-easy": () => playFrom(client, position(), "easy"),
     "play-friend": () => playFrom(client, position()),
+    "use-start"() {
+      if (!hosted) return;
+      cups.update(hosted.code, { start: { ...position(), topic: "own" } });
+      location.assign(`t/${hosted.code}`);
+    },
   });
   onSubmit("paste", () => load(field("pasted").value, path).then(() => scrollTo(0, 0)));
 

@@ -6,6 +6,7 @@ interface Player {
   seat: number;
   name: string;
   bot: string | null;
+  program?: boolean;
   online: boolean;
   score: number;
   left: boolean;
@@ -45,6 +46,7 @@ interface State {
   time_control: { initial: number; increment: number } | null;
   deadlines: Deadline[];
   move_due?: number | null;
+  match?: { tournament: string; round: number; next_game_at: number | null; cause: string | null } | null;
 }
 
 interface Spot {
@@ -133,13 +135,46 @@ interface Verdict {
   explanation: { why: string; board: string; sketch: Sketch } | null;
 }
 
+interface Entrant {
+  player: number;
+  name: string;
+  online: boolean;
+  points: number;
+  rank: number | null;
+  left: boolean;
+  program: boolean;
+}
+
+interface Standing {
+  code: string;
+  title: string;
+  status: string;
+  round: number;
+  players: Entrant[];
+  pairings: { room: string; players: (number | null)[]; games: number }[];
+  open: boolean;
+  time_control: State["time_control"];
+}
+
+interface TournamentReport {
+  games: { round: number; X: number | null; O: number | null; moves: string[]; result: Result; link: string }[];
+  players: { player: number; name: string; points: number; rank: number | null; moves: number; mistakes: Record<string, number> }[];
+  positions: { board: string; kind: string; wrong: number; reached: number }[];
+}
+
+type TournamentFrame =
+  | { type: "entered"; token: string | null; player: number | null; host: boolean; tournament: Standing }
+  | { type: "tournament"; tournament: Standing }
+  | { type: "boards"; boards: State[]; now: number };
+
 type Entered = { type: "joined"; room: string; seat: number; token: string | null; state: State; now: number };
 type Changed = { type: "state"; state: State; now: number };
 
 type Frame = { id?: number } & (
   | Entered
   | Changed
-  | { type: "left"; reason: string }
+  | TournamentFrame
+  | { type: "left" | "left_tournament"; reason: string }
   | { type: "pong"; healthy?: boolean }
   | { type: "error"; code: string; message: string }
 );
@@ -153,6 +188,7 @@ interface Answers {
   review: Review;
   practice: { task: Task; rules: string; topics: Record<string, string> };
   answer: Verdict;
+  tournament_report: TournamentReport;
 }
 
 type Ask<Type = string> = { type: Type; [field: string]: unknown };
@@ -162,4 +198,9 @@ interface Ticket {
   room: string;
   seat: number;
   token: string;
+}
+
+interface Window {
+  /** Dialled by `boot.js`, while the rest was still on its way. */
+  firstSocket?: WebSocket;
 }

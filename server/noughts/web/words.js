@@ -12,13 +12,19 @@ const isolated = (text) => (/[\u0590-\u08ff\ufb1d-\ufefc]/.test(text) ? `\u2068$
 /** @param {State} state @param {Mark} mark */
 const name = (state, mark) => isolated(state.players[mark]?.name ?? "");
 
+/** @param {{bot?: string | null, program?: boolean} | null} player */
+export const badgeOf = (player) => (player?.bot ? "bot" : player?.program ? "program" : "");
+
 /** The brackets always follow the name, so no name can pass for a bot. @param {State} state @param {Mark} mark @param {Me} me */
-const who = (state, mark, me) => (mark === me ? "You" : `${name(state, mark)} (${mark}${state.players[mark]?.bot ? ", bot" : ""})`);
+const who = (state, mark, me) => (mark === me ? "You" : `${name(state, mark)} (${[mark, badgeOf(state.players[mark])].filter(Boolean).join(", ")})`);
+
+/** @param {string} text */
+export const sentence = (text) => (/[.…]$/.test(text) ? text : `${text}.`);
 
 /** @param {number} ms */
 const seconds = (ms) => `${Math.max(0, Math.ceil(ms / 1000))}\u00a0s`;
 
-/** @param {State} state */
+/** @param {{time_control: State["time_control"]}} state */
 export function timeControl({ time_control: control }) {
   if (!control) return "No clock";
   const initial = control.initial > 60 && control.initial % 60 === 0 ? `${control.initial / 60} min` : `${control.initial} s`;
@@ -42,6 +48,7 @@ export function status(state, me) {
     if (!me) return `${name(state, state.players.X ? "X" : "O")} is waiting for an opponent`;
     return state.quick ? "Looking for an opponent…" : "Waiting for an opponent";
   }
+  if (state.match?.cause) return "Draw: the host ended the round";
   return ended(state.result, (mark) => who(state, mark, me));
 }
 
@@ -54,9 +61,9 @@ function ended({ winner, reason, lines }, subject) {
   return reason in HOW ? `${wins}: ${lost === "You" ? "you" : lost} ${HOW[reason]}` : wins;
 }
 
-/** For a game that is no longer its room's. @param {{result: Result | null, players?: Partial<Record<Mark, string>>}} game */
-export const ending = ({ result, players = {} }) =>
-  result ? ended(result, (mark) => (players[mark] ? `${isolated(players[mark])} (${mark})` : mark)) : "An unfinished game";
+/** For a game that is no longer its room's. @param {{result: Result | null, players?: Partial<Record<Mark, string>>}} game @param {Me} me */
+export const ending = ({ result, players = {} }, me = null) =>
+  result ? ended(result, (mark) => (mark === me ? "You" : players[mark] ? `${isolated(players[mark])} (${mark})` : mark)) : "An unfinished game";
 
 /** To a spectator, anyone's win is a win. @param {Result} result @param {Me} me */
 export const outcome = ({ winner }, me) => (!winner ? "draw" : me && winner !== me ? "loss" : "win");
@@ -86,6 +93,7 @@ function countdown(state, { mark, kind, at }, me, now) {
 
 /** For each side, the one that falls first. @param {State} state @param {Me} me @param {number} now */
 export function countdowns(state, me, now) {
+  if (state.match?.next_game_at) return `Game 2 starts in ${seconds(state.match.next_game_at - now)}.`;
   const soonest = [...deadlines(state)].sort((a, b) => a.at - b.at);
   return MARKS.flatMap((mark) => soonest.find((each) => each.mark === mark) ?? []).map((each) => countdown(state, each, me, now)).join(" ");
 }
@@ -115,7 +123,7 @@ function aboutPlayer(before, after, mark, me) {
   return [
     was.name !== now.name && mark !== me && `${who(before, mark, me)} is now called ${name(after, mark)}.`,
     now.left && !was.left && `${subject} left the room.`,
-    now.online && !was.online && mark !== me && `${subject} is back.`,
+    now.online && !was.online && mark !== me && `${subject} is ${after.match && after.moves.length === after.given ? "here" : "back"}.`,
     was.online && !now.online && !now.left && !counted && `${subject} is offline.`,
     was.can_offer_draw && !now.can_offer_draw && `${whose} draw offer was declined.`,
     now.rematch_after && now.rematch_after !== was.rematch_after && `${whose} rematch offer was declined.`,
@@ -138,7 +146,7 @@ export function spoken(before, after, me, now) {
     ...notes(before, after, me),
     ...moves,
     offer(after, me) !== offer(before, me) && offer(after, me),
-    turned && `${status(after, me)}.`,
+    turned && sentence(status(after, me)),
     ...fresh.map((deadline) => countdown(after, deadline, me, now)),
   ].filter(Boolean).join(" ");
 }

@@ -2,7 +2,7 @@
 // banner for one that is waiting for the person.
 import { keepFresh } from "./actions.js";
 import { announce, byId, part, setText } from "./dom.js";
-import { fillList, roomRow } from "./lists.js";
+import { fillList, pathOf, roomRow } from "./lists.js";
 import { markOf, OTHER } from "./place.js";
 import * as words from "./words.js";
 
@@ -29,14 +29,14 @@ export function watchYourGames(client) {
   const banner = /** @type {HTMLAnchorElement} */ (byId("your-move"));
 
   function drawBanner() {
-    const game = games.find((each) => each.state.room !== client.place.state?.room && isWaiting(each));
+    const game = games.find((each) => each.state.room !== client.place.state?.room && !location.pathname.endsWith(pathOf(each.state)) && isWaiting(each));
     const appears = banner.hidden;
     banner.hidden = !game;
     if (!game) return;
     const { state, me, seat } = game;
     const since = performance.now() - gotAt;
     setText(part(banner, "what"), words.waitingGame(state, me, serviceTime, since));
-    banner.href = `/r/${state.room}`;
+    banner.href = pathOf(state);
     banner.onclick = () => client.seats.claim(seat);
     if (appears) announce(part(banner, "what").textContent);
   }
@@ -54,7 +54,7 @@ export function watchYourGames(client) {
   }
 
   const refreshSoon = keepFresh(async () => {
-    const elsewhere = client.seats.all().filter(({ room }) => !location.pathname.endsWith(room));
+    const elsewhere = client.seats.all().filter(({ room }) => !location.pathname.endsWith(room) && room !== client.place.state?.room);
     const [live, over] = [elsewhere.filter(({ stage }) => stage !== "over"), elsewhere.filter(({ stage }) => stage === "over")];
     const asked = [...live, ...(byId("yours") ? over : over.slice(0, 1))].slice(0, MOST_ASKED);
     const request = /** @type {const} */ ({ type: "list_seats", seats: asked.map(({ room, token }) => ({ room, token })) });
@@ -74,6 +74,6 @@ export function watchYourGames(client) {
     drawList();
     return true;
   });
-  addEventListener("storage", ({ key }) => key?.startsWith("noughts.seat.") && refreshSoon());
+  addEventListener("storage", ({ key }) => key?.includes("noughts.seat.") && refreshSoon());
   setInterval(drawBanner, 500);
 }

@@ -8,7 +8,7 @@ from noughts.node.handlers.misses import MISSES, Misses
 from noughts.node.limits import PerAddress
 from noughts.node.live.registry import Registry
 from noughts.node.live.room import LiveRoom, Newcomer, unknown_room
-from noughts.node.settings import Limits
+from noughts.node.settings import Settings
 from noughts.protocol import requests as ask
 from noughts.protocol.errors import Code, OtherKind, Refused
 from noughts.protocol.invitations import is_code
@@ -18,14 +18,16 @@ from noughts.rooms.secrets import code_for, key_of, new_code, new_token
 
 class Entering:
     def __init__(
-        self, rooms: Registry[LiveRoom], matchmaker: Matchmaker, misses: Misses, limits: Limits, rng: Random
+        self, rooms: Registry[LiveRoom], matchmaker: Matchmaker, misses: Misses, settings: Settings, rng: Random
     ) -> None:
         self._rooms, self._matchmaker, self._misses, self._rng = rooms, matchmaker, misses, rng
-        self._new_rooms = PerAddress(limits.rooms_per_minute)
-        self._max_spectators = limits.max_spectators
+        self._new_rooms = PerAddress(settings.limits.rooms_per_minute)
+        self._max_spectators, self._strangers = settings.limits.max_spectators, settings.strangers
 
     async def enter(self, caller: Caller, request: ask.Entry, arrived: float) -> None:
         """Puts the caller in a room and replies, or raises."""
+        if not self._strangers and (isinstance(request, ask.QuickMatch) or getattr(request, "public", False)):
+            raise Refused(Code.NO_STRANGERS, "This server has no public rooms and no quick match. Invite a friend.")
         if isinstance(request, ask.Watch):
             newcomer = Newcomer(caller, request, arrived)
         else:

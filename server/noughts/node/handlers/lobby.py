@@ -29,15 +29,24 @@ class Lobby:
     """One listing serves all who ask for a second, or until this node itself changes what is listed."""
 
     def __init__(
-        self, peeker: Peeker, store: Store, clock: ServiceClock, spawn: Spawn, own_changes: Callable[[], int]
+        self,
+        peeker: Peeker,
+        store: Store,
+        clock: ServiceClock,
+        spawn: Spawn,
+        own_changes: Callable[[], int],
+        strangers: bool,
     ) -> None:
         self._peeker, self._store, self._clock, self._own_changes = peeker, store, clock, own_changes
+        self._strangers = strangers
         self._loop = asyncio.get_running_loop()
         self._batcher = Batcher(self._list_for, spawn)
         self._body, self._good_until, self._changes_seen = b"", 0.0, -1
 
     async def listing(self) -> bytes:
         """The `rooms` frame. Rooms with a free seat come first, and finished games last."""
+        if not self._strangers:
+            return encode(Rooms([], strangers=False))
         changes = self._own_changes()
         return self._body if self._covers(changes) else await self._batcher.submit(changes)
 

@@ -1,16 +1,20 @@
 """Who a client is, behind any proxies."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
 
 Networks = Sequence[IPv4Network | IPv6Network]
 
+# As some proxies write it.
+_WITH_A_PORT = re.compile(r"^(?:([\d.]+):\d+|\[(.*)\](?::\d+)?)$")
+
 
 @lru_cache(maxsize=1024)
 def _read(text: str) -> IPv4Address | IPv6Address | None:
     try:
-        address = ip_address(text.strip())
+        address = ip_address(_WITH_A_PORT.sub(r"\1\2", text.strip()))
     except ValueError:
         return None
     return (address.ipv4_mapped or address) if isinstance(address, IPv6Address) else address

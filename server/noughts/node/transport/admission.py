@@ -1,5 +1,9 @@
 """Which connections and WebSockets a node lets in."""
 
+import re
+from urllib.parse import urlsplit
+
+from structlog.typing import FilteringBoundLogger
 from websockets.http11 import Request, Response
 
 from noughts.node.limits import Headcount
@@ -9,15 +13,23 @@ from noughts.node.transport.addresses import client_address, is_trusted
 from noughts.node.transport.http import header, plain
 from noughts.node.work_queue import Overload
 
+# A browser loads a page over as many connections at once.
+_REQUESTS_FOR_EACH_SOCKET = 6
+# Anyone can make up an origin, so only so many causes are ever logged.
+_MOST_CAUSES = 20
+_DEFAULT_PORT = re.compile(r"^(http://.*):80$|^(https://.*):443$")
+
 
 class Admission:
-    def __init__(self, settings: Settings, overload: Overload, metrics: Metrics) -> None:
+    def __init__(self, settings: Settings, overload: Overload, metrics: Metrics, log: FilteringBoundLogger) -> None:
         self.sockets = 0
-        self._origins, self._proxies = settings.origins, settings.trusted_proxies
-        self._max_sockets = settings.limits.max_sockets
-        self._overload, self._metrics = overload, metrics
-        self._opening = Headcount(settings.limits.sockets_per_address)
+        own = urlsplit(settings.public_url)
+        self._origins = {_plain_origin(each) for each in (*settings.origins, f"{own.scheme}://{own.netloc}")}
+        self._proxies, self._max_sockets = settings.trusted_proxies, settings.limits.max_sockets
+        self._overload, self._metrics, self._log = overload, metrics, log
+        self._opening = Headcount(settings.limits.sockets_per_address * _REQUESTS_FOR_EACH_SOCKET)
         self._open = Headcount(settings.limits.sockets_per_address)
+        self._logged: set[str] = set()
         self._closed = False
 
     @property
@@ -39,20 +51,29 @@ class Admission:
     def address_of(self, peer: str, request: Request) -> str:
         return client_address(peer, request.headers.get_all("X-Forwarded-For"), self._proxies)
 
-    def admit(self, request: Request, address: str) -> Response | None:
-        """Counts a new WebSocket in, or gives the response that turns it away."""
-        origin = header(request, "Origin").lower()
-        if origin and origin not in self._origins and not _same_site(origin, header(request, "Host")):
-            reason, response = "origin", plain(403, "Pages from that origin may not connect. See --origin.")
+    def admit(self, request: Request, address: str, handshake: Response) -> Response:
+        """Counts a new WebSocket in and gives its handshake, or gives the response that turns it away."""
+        origin, host = header(request, "Origin"), header(request, "Host")
+        if handshake.status_code != 101:
+            if "Sec-WebSocket-Key" in request.headers:
+                cure = "Have the proxy use HTTP/1.1, and pass on the Upgrade and Connection headers."
+                self._explain("a browser's handshake came without its upgrade, or was malformed", cure)
+            return handshake
+        if origin and not self._allows(_plain_origin(origin), host):
+            cure = "If that is this site, give its address as --public-url. Name any other site in --origin."
+            self._explain(f"a page from {origin[:100]} asked for the host {host[:100]}", cure)
+            reason, response = "origin", plain(403, f"Pages from that origin may not connect. {cure}")
         elif self.is_full:
             if not self._closed:
                 self._overload.note("the node has as many sockets as --max-sockets allows")
             reason, response = "max_sockets", plain(503, "This server is full. Try again shortly.")
         elif not self._open.enter(address):
+            cure = "If it is your proxy's, name it in --trusted-proxy. Otherwise raise --sockets-per-address."
+            self._explain("one address has as many sockets as it may", cure)
             reason, response = "sockets_per_address", plain(429, "Too many connections from your address.")
         else:
             self.sockets += 1
-            return None
+            return handshake
         self._metrics.dropped.labels(reason).inc()
         return response
 
@@ -60,6 +81,14 @@ class Admission:
         self.sockets -= 1
         self._open.leave(address)
 
+    def _allows(self, origin: str, host: str) -> bool:
+        return origin in self._origins or origin in (_plain_origin(f"http://{host}"), _plain_origin(f"https://{host}"))
 
-def _same_site(origin: str, host: str) -> bool:
-    return origin in (f"http://{host.lower()}", f"https://{host.lower()}")
+    def _explain(self, cause: str, cure: str) -> None:
+        if cause not in self._logged and len(self._logged) < _MOST_CAUSES:
+            self._logged.add(cause)
+            self._log.warning("handshake_refused", cause=cause, cure=cure)
+
+
+def _plain_origin(origin: str) -> str:
+    return _DEFAULT_PORT.sub(r"\1\2", origin.lower())

@@ -129,9 +129,7 @@ class Connection(asyncio.Protocol):
             self._owes_page = True
             self._spawn(self._serve_page(request))
             return
-        response = self._framer.accept(request)
-        if response.status_code == 101:
-            response = self._admission.admit(request, self._address) or response
+        response = self._admission.admit(request, self._address, self._framer.accept(request))
         self._framer.respond(response)
         if response.status_code == 101:
             self._opened()

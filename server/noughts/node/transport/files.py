@@ -2,13 +2,15 @@
 
 import gzip
 import hashlib
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 
 from websockets.http11 import Request, Response
 
 from noughts.node.transport.http import header, not_modified, response
+from noughts.node.transport.linker import link
 
 TYPES = {
     "html": "text/html; charset=utf-8",
@@ -17,7 +19,12 @@ TYPES = {
     "svg": "image/svg+xml",
     "png": "image/png",
     "webmanifest": "application/manifest+json",
+    "json": "application/json",
 }
+_FOR_A_DAY = {"Cache-Control": "max-age=86400"}
+_FOR_EVER = {"Cache-Control": "max-age=31536000, immutable"}
+_TAKES_GZIP = re.compile(r"\bgzip(?!\s*;\s*q=0(?:\.0*)?\s*(?:,|$))", re.IGNORECASE)
+_WEB = files("noughts").joinpath("web")
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,30 +32,37 @@ class File:
     kind: str
     body: bytes
     zipped: bytes
-    etag: str
+    digest: str
+    headers: dict[str, str] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, kind: str, body: bytes) -> "File":
-        return cls(kind, body, gzip.compress(body, 6), f'W/"{hashlib.sha256(body).hexdigest()[:16]}"')
+    def of(cls, kind: str, body: bytes, headers: dict[str, str] | None = None) -> "File":
+        return cls(TYPES[kind], body, gzip.compress(body, 6), hashlib.sha256(body).hexdigest()[:16], headers or {})
 
     def served(self, request: Request, status: int = 200) -> Response:
-        extra = {"ETag": self.etag, "Vary": "Accept-Encoding"}
-        if status == 200 and self.etag in header(request, "If-None-Match"):
+        extra = {**self.headers, "ETag": f'W/"{self.digest}"', "Vary": "Accept-Encoding"}
+        if status == 200 and self.digest in header(request, "If-None-Match"):
             return not_modified(extra)
-        if "gzip" in header(request, "Accept-Encoding"):
+        if _TAKES_GZIP.search(header(request, "Accept-Encoding")):
             return response(status, self.kind, self.zipped, {**extra, "Content-Encoding": "gzip"})
         return response(status, self.kind, self.body, extra)
 
 
+def source(name: str) -> str:
+    return _WEB.joinpath(name).read_text("utf-8")
+
+
 @cache
-def load_files() -> dict[str, File]:
-    entries = {entry.name: entry for entry in files("noughts").joinpath("web").iterdir()}
-    # Named in the page, the modules are all fetched at once, and not one import after another.
-    preloads = "".join(
-        f'<link rel="modulepreload" href="/static/{name}">' for name in sorted(entries) if name.endswith(".js")
-    )
-    return {
-        name: File.of(kind, entry.read_bytes().replace(b"<!--modules-->", preloads.encode()))
-        for name, entry in entries.items()
-        if (kind := TYPES.get(name.rpartition(".")[2]))
-    }
+def script() -> tuple[str, File]:
+    """All the modules as one. Its name changes with its text, so a browser never asks for it twice."""
+    file = File.of("js", link("main.js", source).encode(), _FOR_EVER)
+    return f"app-{file.digest}.js", file
+
+
+@cache
+def static_files() -> dict[str, File]:
+    table = dict([script()])
+    for entry in _WEB.iterdir():
+        if (kind := entry.name.rpartition(".")[2]) in TYPES:
+            table[entry.name] = File.of(kind, entry.read_bytes(), None if kind in ("html", "css", "js") else _FOR_A_DAY)
+    return table

@@ -5,6 +5,7 @@ library for every frame costs 22% more instructions for a move.
 """
 
 import logging
+import re
 import struct
 from typing import Literal, NamedTuple
 
@@ -13,10 +14,12 @@ from websockets.http11 import Request, Response
 from websockets.protocol import OPEN
 from websockets.server import ServerProtocol
 
+from noughts.node.transport.http import not_allowed
 from noughts.protocol.fields import MAX_FRAME
 
 _WHOLE_TEXT, _WHOLE_PING, _WHOLE_PONG, _MASKED = 0x81, 0x89, 0x8A, 0x80
 
+_HAS_A_BODY = re.compile("request body|transfer codings")
 _LOGGER = logging.getLogger("noughts.websockets")
 _LOGGER.disabled = True
 
@@ -71,7 +74,7 @@ class Framer:
 
     @property
     def has_failed(self) -> bool:
-        return self._not_text or self._ws.parser_exc is not None
+        return self._not_text or self._ws.parser_exc is not None or self._ws.handshake_exc is not None
 
     def receive(self, data: bytes) -> list[Event]:
         ws = self._ws
@@ -129,7 +132,11 @@ class Framer:
 
     def data_to_send(self) -> list[bytes]:
         """An empty item means that nothing more will follow."""
-        return self._ws.data_to_send()
+        data, fault = self._ws.data_to_send(), self._ws.handshake_exc
+        # The library hangs up without a word on a request that has a body.
+        if data == [b""] and fault and _HAS_A_BODY.search(str(fault.__cause__)):
+            return [not_allowed().serialize(), b""]
+        return data
 
     def free(self) -> None:
         """The parser is a generator that refers to its protocol. Ending it frees both with no collection."""

@@ -1,13 +1,13 @@
 """Plain HTTP responses, each with the headers that guard our pages."""
 
+from email.utils import formatdate
 from http import HTTPStatus
 
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
 _GUARDS = {
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-    "manifest-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-cache",
@@ -15,8 +15,12 @@ _GUARDS = {
 }
 
 
+def _headers(extra: dict[str, str]) -> Headers:
+    return Headers({**_GUARDS, "Date": formatdate(usegmt=True), **extra})
+
+
 def response(status: int, kind: str, body: bytes, extra: dict[str, str] | None = None) -> Response:
-    headers = Headers({**_GUARDS, "Content-Type": kind, "Content-Length": str(len(body)), **(extra or {})})
+    headers = _headers({"Content-Type": kind, "Content-Length": str(len(body)), **(extra or {})})
     return Response(status, HTTPStatus(status).phrase, headers, body)
 
 
@@ -29,4 +33,8 @@ def header(request: Request, name: str) -> str:
 
 
 def not_modified(extra: dict[str, str]) -> Response:
-    return Response(304, "Not Modified", Headers({**_GUARDS, **extra}))
+    return Response(304, "Not Modified", _headers(extra))
+
+
+def not_allowed() -> Response:
+    return plain(405, "Only GET and HEAD are served here, with no body.", {"Allow": "GET, HEAD"})

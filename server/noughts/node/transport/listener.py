@@ -1,7 +1,9 @@
 """The listening socket, and the connections that it has accepted."""
 
 import asyncio
+import socket
 from contextlib import suppress
+from functools import partial
 
 from noughts.node.transport.connection import Connection, Shared
 
@@ -16,9 +18,14 @@ class Listener:
 
     async def bind(self, host: str, port: int) -> int:
         """Gives the port. Nothing is accepted until `start`."""
-        self._server = await asyncio.get_running_loop().create_server(
-            self._accept, host, port, backlog=4096, start_serving=False
-        )
+        serve = partial(asyncio.get_running_loop().create_server, self._accept, backlog=4096, start_serving=False)
+        if host == "::" and socket.has_dualstack_ipv6():
+            # Left to itself, the event loop would take no IPv4 there.
+            self._server = await serve(
+                sock=socket.create_server(("", port), family=socket.AF_INET6, dualstack_ipv6=True)
+            )
+        else:
+            self._server = await serve(host, port)
         bound: int = self._server.sockets[0].getsockname()[1]
         return bound
 

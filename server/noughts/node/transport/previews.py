@@ -15,8 +15,8 @@ class Preview(NamedTuple):
     title: str
     description: str
 
-    def tags(self, site: str) -> bytes:
-        """`site` is the address without a path."""
+    def tags(self, site: str) -> str:
+        """`site` is the address of the front page."""
         properties = {
             "og:site_name": "noughts",
             "og:type": "website",
@@ -27,7 +27,7 @@ class Preview(NamedTuple):
         tags = [f'<meta property="{name}" content="{escape(text)}">' for name, text in properties.items()]
         tags.append(f'<meta name="description" content="{escape(self.description)}">')
         tags.append('<meta name="twitter:card" content="summary">')
-        return "\n".join(tags).encode()
+        return "\n".join(tags)
 
 
 SITE = Preview("Noughts and crosses", "Play a friend, a stranger or a perfect bot. No account, and nothing to install.")

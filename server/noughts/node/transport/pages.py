@@ -1,0 +1,62 @@
+"""Puts a page together. It carries its styles and templates, so it shows something after one round trip.
+
+Every address in it is relative to its `base`, so it works under any path that a proxy gives it.
+"""
+
+import base64
+import hashlib
+import re
+from functools import cache, lru_cache
+from html import escape
+from typing import NamedTuple
+
+from noughts.node.transport.files import File, script, source
+from noughts.node.transport.previews import Preview
+
+_INCLUDE = re.compile(r"<!--include ([\w.-]+)-->")
+_INLINE = re.compile(r"<(script|style)>(.*?)</\1>", re.DOTALL)
+# A policy cannot name an IPv6 address.
+_NAMED_HOST = re.compile(r"https?://([a-z\d.\-]+(?::\d+)?)(?:/|$)", re.IGNORECASE)
+
+
+class Setting(NamedTuple):
+    """Where a page is shown."""
+
+    site: str
+    """The address of the front page, with no slash at its end. Empty if the request did not say."""
+    depth: int
+    """How many folders below the front page."""
+    is_public_url: bool
+    strangers: bool
+
+
+@lru_cache(maxsize=64)
+def page(name: str, preview: Preview, setting: Setting) -> File:
+    head = [f'<base href="{"../" * setting.depth or "./"}">', preview.tags(setting.site)]
+    if setting.is_public_url:
+        head.append(f'<meta name="public-url" content="{escape(setting.site)}">')
+    if not setting.strangers:
+        head.append('<meta name="no-strangers" content="true">')
+    text = _frame(name).replace("<!--head-->", "\n".join(head))
+    return File.of("html", text.encode(), {"Content-Security-Policy": _policy(name, setting.site)})
+
+
+@cache
+def _frame(name: str) -> str:
+    return _INCLUDE.sub(lambda match: source(match[1]), source(name)).replace("static/app.js", f"static/{script()[0]}")
+
+
+@cache
+def _inline_hashes(name: str) -> dict[str, str]:
+    digests = {tag: hashlib.sha256(text.encode()).digest() for tag, text in _INLINE.findall(_frame(name))}
+    return {tag: f"'sha256-{base64.b64encode(digest).decode()}'" for tag, digest in digests.items()}
+
+
+def _policy(name: str, site: str) -> str:
+    inline, host = _inline_hashes(name), _NAMED_HOST.match(site)
+    # Before Safari 16, 'self' did not cover a WebSocket.
+    sockets = f" ws://{host[1]} wss://{host[1]}" if host else ""
+    return (
+        f"default-src 'none'; script-src 'self' {inline['script']}; style-src {inline['style']}; img-src 'self'; "
+        f"manifest-src 'self'; connect-src 'self'{sockets}; base-uri 'self'; form-action 'none'; frame-ancestors 'none'"
+    )

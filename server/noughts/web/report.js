@@ -1,0 +1,73 @@
+// The host's report: the positions that went wrong most often, and each player's results and mistakes.
+import { attempt, onClick } from "./actions.js";
+import { query } from "./asking.js";
+import { csv } from "./csv.js";
+import { byId, element, setLine, setText, showPage } from "./dom.js";
+import { MARKS } from "./place.js";
+import { KINDS } from "./review.js";
+import { at, shared } from "./site.js";
+import { thumbnail } from "./sketch.js";
+import { counted, outage } from "./tournament-view.js";
+import { outcome } from "./words.js";
+
+const COLUMNS = ["Place", "Name", "Points", "Won", "Drawn", "Lost", "Moves", ...Object.values(KINDS)];
+/** @type {Record<string, string>} */
+const RESULTS = { win: "won", draw: "drew", loss: "lost" };
+
+/** Each player's figures, in the order of `COLUMNS`, and their games. @param {TournamentReport} report */
+function byPlayer({ players, games }) {
+  return players.map(({ player, rank, name, points, moves, mistakes }) => {
+    const own = games.flatMap((game) => MARKS.filter((mark) => game[mark] === player).map((mark) => ({ ...game, outcome: outcome(game.result, mark) })));
+    const tally = Object.keys(RESULTS).map((each) => own.filter((game) => game.outcome === each).length);
+    return { cells: [rank ?? "left", name, points, ...tally, moves, ...Object.keys(KINDS).map((kind) => mistakes[kind] ?? 0)], games: own };
+  });
+}
+
+/** @param {string} path @param {(Node | string)[]} children */
+const link = (path, ...children) => Object.assign(element("a", "", ...children), { href: at(path), target: "_blank", rel: "noopener" });
+
+/** @param {TournamentReport} report */
+function draw(report) {
+  const positions = report.positions.map(({ board, kind, wrong, reached }) => {
+    const words = [element("strong", "", KINDS[kind] ?? "A mistake"), ` Wrong ${wrong} of ${counted(reached, "time")}`];
+    return element("li", "", link(`/solve?board=${board.replaceAll(".", "-")}`, thumbnail(board, {}), ...words));
+  });
+  byId("positions").replaceChildren(...positions);
+  setLine("no-positions", positions.length ? "Each opens on the solver." : "Nobody has made a mistake yet.");
+  const rows = byPlayer(report).map(({ cells, games }) => {
+    const links = games.flatMap((game) => [link(game.link, `R${game.round} ${RESULTS[game.outcome]}`), " "]);
+    return element("tr", "", ...cells.map((each, index) => element(index === 1 ? "th" : "td", "", element("bdi", "", String(each)))), element("td", "", ...links));
+  });
+  byId("players").replaceChildren(element("tr", "", ...[...COLUMNS, "Games"].map((each) => element("th", "", each))), ...rows);
+  setLine("facts", `${counted(report.players.length, "player")} and ${counted(report.games.length, "finished game")}`);
+  byId("findings").hidden = false;
+}
+
+/** @param {TournamentReport} report @param {string} code */
+function download(report, code) {
+  const players = byPlayer(report);
+  const most = Math.max(0, ...players.map(({ games }) => games.length));
+  const head = [...COLUMNS, ...Array.from({ length: most }, (_, index) => `Game ${index + 1}`)];
+  const rows = players.map(({ cells, games }) => [...cells, ...Array.from({ length: most }, (_, index) => (games[index] ? shared(games[index].link) : ""))]);
+  const href = URL.createObjectURL(new Blob([csv([head, ...rows])], { type: "text/csv" }));
+  Object.assign(element("a", ""), { href, download: `noughts-${code}.csv` }).click();
+}
+
+/** @param {import("./tournament-client.js").TournamentClient} cup @param {string} code */
+export async function reportPage(cup, code) {
+  showPage("report", "Report · noughts");
+  if (!cup.saved.get(code)?.host) return setLine("facts", "Only the host can see the report, in the browser from which they opened the tournament.");
+  async function refresh() {
+    const report = await query(cup.connection, { type: "tournament_report" });
+    draw(report);
+    return report;
+  }
+  cup.onChange = () => {
+    setLine("offline", cup.ended ?? outage(cup.connection));
+    setText(byId("status"), `Report: ${cup.place.standing?.title || code}`);
+  };
+  onClick({ refresh, download: async () => download(await refresh(), code) });
+  cup.place.wantsBoards = false;
+  await cup.open(code);
+  await attempt(byId("refresh"), refresh).finally(() => { byId("findings").hidden = false; });
+}

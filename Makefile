@@ -65,5 +65,5 @@ PIN := --universal --python-version 3.11 --no-header --no-annotate
 
 node_modules/.installed: package.json
 	@scripts/need npm
-	npm install --no-package-lock --no-audit --no-fund --loglevel=error
+	npm install --ignore-scripts --no-package-lock --no-audit --no-fund --loglevel=error
 	@touch $@

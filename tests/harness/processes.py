@@ -67,6 +67,16 @@ async def http(port, path, method="GET", headers=(), tls=(None, None)):
     return int(status.split()[1]), {k.lower(): v for k, v in (field.split(": ", 1) for field in fields)}, body
 
 
+async def node(*arguments, **environment):
+    """What Node prints. It must succeed."""
+    process = await asyncio.create_subprocess_exec(
+        program("node"), *arguments, cwd=ROOT, env=os.environ | environment, stdout=asyncio.subprocess.PIPE
+    )
+    output = (await process.communicate())[0].decode()
+    assert process.returncode == 0, output
+    return output
+
+
 class Daemon:
     """A process that is ready once its output holds some words."""
 

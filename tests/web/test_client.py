@@ -1,23 +1,12 @@
 """The browser's client, under Node's test runner and against a real server."""
 
-import asyncio
 import json
-import os
 from pathlib import Path
 
 import pytest
 
 from noughts_cli.client.phases import TRANSITIONS, Event, Phase
-from tests.harness.processes import ROOT, program
-
-
-async def node(*arguments, **environment):
-    process = await asyncio.create_subprocess_exec(
-        program("node"), *arguments, cwd=ROOT, env=os.environ | environment, stdout=asyncio.subprocess.PIPE
-    )
-    output = (await process.communicate())[0].decode()
-    assert process.returncode == 0, output
-    return output
+from tests.harness.processes import node
 
 
 @pytest.mark.parametrize("file", sorted(Path(__file__).parent.glob("*.test.js")), ids=lambda file: file.name)

@@ -17,10 +17,11 @@ from noughts.game.notation import Unreadable
 from noughts.node.limits import PerAddress
 from noughts.node.settings import Settings
 from noughts.node.transport import pages, previews
-from noughts.node.transport.files import TYPES, static_files
+from noughts.node.transport.files import TYPES, File, static_files
 from noughts.node.transport.http import header, not_allowed, plain, response
 from noughts.node.transport.previews import Preview
 from noughts.node.work_queue import HEAVY, WorkQueue
+from noughts.protocol import asyncapi
 from noughts.protocol.errors import Refused
 from noughts.protocol.invitations import is_code, read_code
 from noughts.rooms import record
@@ -39,6 +40,12 @@ def _qr_code(link: str) -> bytes:
     # Choosing the best of the eight masks would take most of the time, and any of them scans.
     segno.make_qr(link, mask=2).save(picture, kind="svg", scale=4, light="white", xmldecl=False, omitsize=True)
     return picture.getvalue()
+
+
+@lru_cache(maxsize=4)
+def _protocol(site: str) -> File:
+    # Any page may read it, such as an online viewer.
+    return File.of("json", asyncapi.document(site), {"Access-Control-Allow-Origin": "*"})
 
 
 def is_probe(start: bytes) -> bool:
@@ -89,6 +96,8 @@ class Site:
             await self._queue.turn(asyncio.get_running_loop().time(), 1 if is_cheap else HEAVY)
         if path in _APP_PATHS:
             return self._page(request, previews.of_game(query) if path == "/review" else previews.SITE)
+        if path == "/asyncapi.json":
+            return _protocol(self._site(request)).served(request)
         if path.startswith("/static/") and path[8:] in self._files:
             return self._files[path[8:]].served(request)
         match = _CODE_PATH.fullmatch(path)

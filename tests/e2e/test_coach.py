@@ -82,7 +82,7 @@ async def test_a_lost_game_is_reviewed_tried_again_kept_and_set_as_a_puzzle(visi
     await x.do("resign")
     await expect(page.locator(".table")).to_have_attribute("data-phase", "win")
     earlier = page.get_by_role("link", name="Game 1: Ann (X) wins on a1-b2-c3")
-    link = await earlier.get_attribute("href")
+    link = (await earlier.get_attribute("href")).removeprefix(server.site)
     await earlier.click()
     await button(page, "Try again from here").click()
     await status(page, "Your turn")

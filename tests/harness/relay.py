@@ -30,8 +30,8 @@ class Relay:
         """Once a request holds these bytes, it goes through, but no more replies do on its connection."""
         self._hold_from, self._holding, self._released = None, asyncio.Event(), asyncio.Event()
 
-    async def start(self):
-        self._server = await asyncio.start_server(self._accept, "127.0.0.1", 0)
+    async def start(self, port=0):
+        self._server = await asyncio.start_server(self._accept, "127.0.0.1", port)
         self.port = self._server.sockets[0].getsockname()[1]
         self.address = f"127.0.0.1:{self.port}"
         return self

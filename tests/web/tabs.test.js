@@ -75,7 +75,7 @@ scene("tabs share one seek, however they come to it", async (world, device) => {
   await world.run(tabs[2].start({ type: "quick_match" }));
   await world.run(tabs[3].open(tabs[0].place.state.room));
   await world.pass(1000);
-  assert.deepEqual(tabs.map((tab) => tab.place.isSeeking), [true, true, true, true]);
+  assert.deepEqual(tabs.map((tab) => Boolean(tab.place.seek)), [true, true, true, true]);
   const stranger = await world.peer("quick_match");
   await world.pass(1000);
   for (const tab of tabs) assert.deepEqual([tab.place.state.room, tab.place.state.status], [stranger.state.room, "playing"]);
@@ -110,7 +110,7 @@ scene("a quick match after one that ended unseen is a new one", async (world, de
   await stranger.ask("resign");
   const second = device.tab();
   await world.run(second.start({ type: "quick_match" }));
-  assert.ok(second.place.isSeeking);
+  assert.ok(second.place.seek);
   await world.run(second.leave());
 });
 

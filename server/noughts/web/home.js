@@ -5,7 +5,7 @@ import { EMPTY, withMark } from "./cells.js";
 import { byId, element, field, setLine, showPage } from "./dom.js";
 import { fillList, linkRow, roomRow } from "./lists.js";
 import { prefer, preferences } from "./preferences.js";
-import { goToRoom, note } from "./room.js";
+import { goToRoom } from "./room.js";
 import { at, HAS_STRANGERS } from "./site.js";
 import { codeOf } from "./socket.js";
 import { timeControl } from "./words.js";
@@ -69,11 +69,10 @@ export function homePage(client, cup) {
   }
   /** @param {string} cell */
   async function openWith(cell) {
-    const wantedO = field("mark").value === "O";
+    if (field("mark").value === "O") throw new Error("X moves first. To be O, press Play the bot.");
     board.show({ text: withMark(EMPTY, cell, "X"), tags: { [cell]: "sending" } });
     await client.start({ ...options(), mark: "X", bot: preferences().bot }).finally(() => board.show({ text: EMPTY }));
-    await goToRoom(client, cell);
-    if (wantedO) note("X moves first, so you are X in this game.");
+    goToRoom(client, cell);
   }
   const board = new Board(byId("board"), (cell, button) => attempt(button, () => alone(() => openWith(cell))));
   onClick({

@@ -11,7 +11,7 @@ import { prefer, preferences } from "./preferences.js";
 import { showReview } from "./review.js";
 import { RoomNews } from "./room-news.js";
 import { drawRoom, drawTime } from "./room-view.js";
-import { closable } from "./site.js";
+import { closable, moveTo } from "./site.js";
 import { Refused } from "./socket.js";
 import { ending, whyNoMove } from "./words.js";
 
@@ -24,11 +24,10 @@ const EXCHANGED = "X moves first in every room, so the position's X and O are ex
  * @param {Client} client @param {string} [firstMove]
  */
 export function goToRoom(client, firstMove) {
-  history.pushState(null, "", `r/${client.place.state?.room}`);
-  const played = roomPage(client, firstMove);
+  moveTo(`/r/${client.place.state?.room}`);
+  roomPage(client, firstMove);
   byId("status").focus({ preventScroll: true });
   scrollTo(0, 0);
-  return played;
 }
 
 /**
@@ -47,19 +46,16 @@ export async function playFrom(client, start, bot) {
     throw error;
   }
   goToRoom(client);
-  if (start.first === "O") note(EXCHANGED);
+  if (start.first === "O") {
+    setLine("note", EXCHANGED);
+    announce(EXCHANGED);
+  }
 }
 
 /** Hints would give the answer away. @param {Client} client @param {{moves: string[], first: Mark}} start */
 export function tryAgain(client, start) {
   prefer({ hints: false });
   return playFrom(client, start, "perfect");
-}
-
-/** @param {string} text */
-export function note(text) {
-  setLine("note", text);
-  announce(text);
 }
 
 let ticker = 0;
@@ -151,7 +147,7 @@ export function roomPage(client, firstMove) {
   clearInterval(ticker);
   ticker = setInterval(() => page.isConnected && drawTime(client, beat.shown(place.state)), 100);
   client.onChange();
-  if (firstMove) return attempt(page, () => play(firstMove));
+  if (firstMove) attempt(page, () => play(firstMove));
 }
 
 /** The controls that only send a request. @param {Client} client */

@@ -49,6 +49,12 @@ export function closable(close) {
   return () => history.back();
 }
 
+/** Changes the address, with no load. @param {string} path */
+export function moveTo(path) {
+  history[layer ? "replaceState" : "pushState"](null, "", at(path));
+  layer = null;
+}
+
 addEventListener("keydown", ({ key }) => {
   if (key === "Escape" && layer?.href === location.href && !document.querySelector("dialog[open]")) history.back();
 });

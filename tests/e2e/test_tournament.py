@@ -1,0 +1,157 @@
+"""Tournaments in real browsers: a host at a projector, players on phones, and the report."""
+
+import csv
+import io
+import re
+
+from playwright.async_api import expect
+
+from tests.harness.browser import OUTAGE, PHONE, accessible, button, cell, mark, status
+from tests.harness.tournaments import gather, sit
+
+PROJECTOR = {"viewport": {"width": 1920, "height": 1080}}
+X_WINS = "a1 a2 b1 b2 c1"
+
+
+async def open_tournament(visit, site):
+    page = await visit(site, **PROJECTOR)
+    await page.get_by_label("Title").fill("Year <b>5</b>")
+    await button(page, "Host a tournament").click()
+    await status(page, "Waiting for players")
+    return page, page.url[-6:]
+
+
+async def enter(page, name):
+    await page.get_by_label("Your name").fill(name)
+    await button(page, "Join").click()
+    await expect(page.locator("#own")).to_contain_text(name)
+    return page
+
+
+async def confirm(page, name):
+    await button(page, name).click()
+    await button(page, re.compile("^Yes")).click()
+
+
+async def test_a_host_runs_a_round_for_two_phones_and_reads_the_report(lab, visit):
+    server = await lab.server()
+    host, code = await open_tournament(visit, server.site)
+    await expect(host.locator("#door")).to_contain_text(code)
+    phones = {"Zoë": await enter(await visit(host.url, **PHONE), "Zoë")}
+    by_code = await visit(server.site, **PHONE)
+    await by_code.get_by_label("Have a room code?").fill(f"the code is {code.lower()}")
+    await button(by_code, "Open room").click()
+    await status(by_code, "Waiting for the first round")
+    phones["=1+1"] = await enter(by_code, "=1+1")
+    await button(host, "Start round 1").click()
+
+    for game in (1, 2):
+        for page in phones.values():
+            await expect(page.locator("#facts")).to_contain_text(f"Round 1, game {game} of 2")
+        marks = {await page.locator("#player-near .mark").text_content(): page for page in phones.values()}
+        for ply, name in enumerate(X_WINS.split()):
+            await mark(marks["XO"[ply % 2]], name)
+            if ply == 0:
+                await marks["O"].reload()
+                await expect(host.locator("#wall .held")).to_have_count(1)
+    for page in (host, *phones.values()):
+        await status(page, "Round 1 is over")
+
+    zoe = phones["Zoë"]
+    await expect(zoe.locator("#own")).to_contain_text("joint 1st of 2 with 1 point.")
+    await zoe.get_by_role("link", name=re.compile("^Round 1, game 2")).click()
+    await expect(zoe.locator(".verdict")).to_contain_text("plays")
+    await zoe.go_back()
+    await status(zoe, "Round 1 is over")
+    await accessible(zoe)
+    await host.reload()
+    await confirm(host, "Finish")
+    await expect(host.get_by_role("list", name="Podium")).to_contain_text("=1+1")
+    token = await host.evaluate(f"JSON.parse(localStorage['noughts.tournament.{code}']).token")
+    assert token not in await host.content() + host.url
+    await expect(host.locator("main")).not_to_contain_text(re.compile("mistake|Missed", re.IGNORECASE))
+    await accessible(host)
+
+    report = await visit(await host.get_by_role("link", name="Report").evaluate("link => link.href"), beside=host)
+    await expect(report.locator("#positions a").first).to_have_attribute("href", re.compile(r"/solve\?board=[XO-]{9}"))
+    await expect(report.get_by_text("Zoë")).to_be_hidden()
+    await report.get_by_text("Show each player").click()
+    await expect(report.get_by_role("row", name="Zoë").get_by_role("link")).to_have_count(2)
+    await accessible(report)
+    async with report.expect_download() as saving:
+        await button(report, "Download CSV").click()
+    data = (await (await saving.value).path()).read_bytes()
+    rows = {row["Name"]: row for row in csv.DictReader(io.StringIO(data.decode("utf-8-sig")))}
+    assert (data[:3], set(rows)) == (b"\xef\xbb\xbf", {"Zoë", "'=1+1"})
+    assert [rows["Zoë"][column] for column in ("Points", "Won", "Lost", "Allowed a fork")] == ["1", "1", "1", "1"]
+    assert rows["Zoë"]["Game 2"].startswith(f"{server.site}/review?moves=a1a2b1b2c1")
+    await zoe.goto(report.url)
+    await expect(zoe.locator("main")).to_contain_text("Only the host")
+
+
+async def test_fifteen_boards_and_the_standings_fit_a_projector_and_any_one_opens_large(lab, visit):
+    server = await lab.server()
+    host, code = await open_tournament(visit, server.site)
+    players = [await lab.peer(server, "enter_tournament", tournament=code, name=f"Player {n}") for n in range(31)]
+    await confirm(host, "Remove Player 30")
+    await button(host, "Close entry").click()
+    await expect(button(host, "Open entry")).to_be_visible()
+    await host.get_by_label("Start from").select_option("stop-fork")
+    await expect(host.locator("#start-picture .held").first).to_be_visible()
+    marks = await host.locator("#start-picture .held").count()
+    await button(host, "Start round 1").dblclick()
+    await sit(players[0], 1)
+    assert players[0].state["given"] == marks
+    await expect(host.locator("#wall .held")).to_have_count(15 * marks)
+    for each in [*await host.locator("#wall .tile").all(), *await host.locator("#standings li").all()]:
+        await expect(each).to_be_in_viewport(ratio=0.99)
+    assert await host.locator(".tile .name").first.evaluate("name => parseInt(getComputedStyle(name).fontSize)") >= 24
+    await button(host, re.compile("^Open large.*Player 0[ :]")).click()
+    await expect(host.get_by_role("dialog")).to_contain_text("Player 0")
+    assert (await host.get_by_role("dialog").locator(".thumbnail").bounding_box())["height"] > 500
+    await host.keyboard.press("Escape")
+    watcher = await visit(host.url, **PHONE)
+    await expect(watcher.locator("#wall .tile")).to_have_count(15)
+    await expect(button(watcher, "Join")).to_be_hidden()
+    await accessible(watcher)
+    await confirm(host, "End round")
+    await status(host, "Round 1 is over")
+
+    await host.get_by_label("Start from").select_option("solver")
+    await cell(host, "b2").click()
+    await button(host, re.compile("^Start the tournament")).click()
+    await button(host, "Start round 2").click()
+    await sit(players[0], 2)
+    assert players[0].state["board"] == "....X...."
+
+
+async def test_a_player_keeps_one_place_through_a_lost_answer_a_second_tab_and_a_restart(lab, visit):
+    visit.expected = OUTAGE
+    server = await lab.server()
+    relay = await lab.relay(server.port)
+    host, [bo] = await gather(lab, [server], ["Bo"])
+    url = f"http://{relay.address}/t/{host.tournament['code']}"
+    page, other_tab = (first := await visit(url, **PHONE)), await visit(url, beside=first)
+    await status(other_tab, "Waiting for the first round")
+    await page.get_by_label("Your name").fill("Ann")
+    relay.hold()
+    await button(page, "Join").click()
+    await relay.until_holding()
+    relay.cut()
+    relay.release()
+    for each in (page, other_tab):
+        await expect(each.locator("#own")).to_contain_text("You are Ann.")
+    await other_tab.close()
+    await host.do("start_round", round=1)
+    assert [each["name"] for each in host.tournament["players"]] == ["Bo", "Ann"]
+    await sit(bo, 1)
+    await expect(page.locator("#facts")).to_contain_text("Round 1, game 1 of 2")
+    await expect(button(page, "Change name")).to_be_hidden()
+    await server.stop()
+    await server.start()
+    host = await lab.peer(server, "enter_tournament", tournament=url[-6:], token=host.entry_token)
+    await host.do("end_round", round=1)
+    await status(page, "Round 1 is over")
+    await host.do("remove_player", player=2)
+    await expect(page.locator("#place-news")).to_contain_text("no longer in this tournament")
+    await expect(button(page, "Join")).to_be_visible()

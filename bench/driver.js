@@ -13,12 +13,14 @@ const TARGETS = Object.keys(targets);
 const SCENARIOS = ["moves", "games", "latency", "memory", "crash"];
 const FULL = { warmUpSeconds: 12, seconds: 10, idleRooms: 2000 };
 const QUICK = { warmUpSeconds: 4, seconds: 4, idleRooms: 500 };
-const USAGE = `Usage: run [--targets A,B] [--scenarios A,B] [--runs N] [--growth | --instructions] [--quick] [--json]
+const USAGE = `Usage: run [--targets A,B] [--scenarios A,B] [--runs N] [--quick] [--json]
+           [--growth | --instructions] [--size NAME=N,NAME=N]
   --targets       ${TARGETS.join(",")} (default: all)
   --scenarios     ${SCENARIOS.join(",")} (default: all)
-  --runs          how many runs to take the median of (default: 3)
-  --growth        noughts alone, once; the scenarios are then ${Object.keys(plan).join(",")}
+  --runs          how many runs to take the median of (default: 3, or 1 for noughts alone)
+  --growth        noughts alone; the scenarios are then ${Object.keys(plan).join(",")}
   --instructions  noughts alone, under valgrind: the instructions that a move takes
+  --size          for noughts alone, sizes in place of those in growth/plan.js, such as players=50
   --quick         shorter and noisier; ${QUICK.idleRooms} idle rooms instead of ${FULL.idleRooms}
   --json          JSON on stdout; the table then goes to stderr
 NOUGHTS is the name or path of the noughts executable (default: noughts).`;
@@ -30,20 +32,31 @@ function choose(list, known) {
   return chosen;
 }
 
+function readSize(list, entries) {
+  const known = entries.flatMap(({ sizes }) => sizes.flatMap(Object.entries));
+  return Object.fromEntries((list?.split(",") ?? []).map((pair) => {
+    const [name, value] = pair.split("=");
+    if (!known.some(([each, usual]) => each === name && typeof usual === "number")) throw new Error(`Unknown size '${name}'`);
+    if (!/^\d+$/.test(value)) throw new Error(`The size '${name}' takes a whole number`);
+    return [name, Number(value)];
+  }));
+}
+
 function readOptions() {
   const [text, flag] = [{ type: "string" }, { type: "boolean", default: false }];
   try {
     const { values } = parseArgs({
       options: {
-        targets: text, scenarios: text, runs: text,
+        targets: text, scenarios: text, runs: text, size: text,
         growth: flag, instructions: flag, quick: flag, json: flag, help: flag,
       },
     });
-    const runs = Number(values.runs ?? 3);
-    if (!(Number.isInteger(runs) && runs > 0)) throw new Error("--runs takes a whole number above 0");
     const alone = (values.instructions && counts) || (values.growth && plan);
+    const runs = Number(values.runs ?? (alone ? 1 : 3));
+    if (!(Number.isInteger(runs) && runs > 0)) throw new Error("--runs takes a whole number above 0");
     const scenarios = choose(values.scenarios, alone ? Object.keys(alone) : SCENARIOS);
-    return { ...values, alone, runs, targets: choose(values.targets, TARGETS), scenarios };
+    const size = readSize(values.size, alone ? scenarios.map((name) => alone[name]) : []);
+    return { ...values, alone, runs, size, targets: choose(values.targets, TARGETS), scenarios };
   } catch (error) {
     console.error(`${error.message}\n${USAGE}`);
     process.exit(2);
@@ -102,12 +115,19 @@ async function compare() {
   return [table(report.results, options.scenarios), "", ...ratios(runs)].join("\n");
 }
 
+/** The planned sizes with `--size` laid over them, by label. Those that it makes alike become one. */
+function sizesOf(planned) {
+  const sizes = planned.map((size) => Object.entries(size).map(([key, value]) => [key, options.size[key] ?? value]));
+  return new Map(sizes.map((pairs) => [pairs.map((pair) => pair.join("=")).join(" "), Object.fromEntries(pairs)]));
+}
+
 async function runAlone(entries) {
   for (const scenario of options.scenarios) {
-    for (const name of entries[scenario].targets.filter((each) => available.includes(each))) {
-      for (const size of entries[scenario].sizes) {
-        const label = [scenario, name, ...Object.values(size)].join(" ");
-        report.results[label] = await runScenario(name, `growth/${scenario}`, size);
+    const { targets: names, sizes, file = `growth/${scenario}` } = entries[scenario];
+    for (const name of names.filter((each) => available.includes(each))) {
+      for (const [label, size] of sizesOf(sizes)) {
+        const runs = await inParallel(options.runs, 1, () => runScenario(name, file, size));
+        report.results[`${scenario} ${name} ${label}`.trim()] = medians(runs);
       }
     }
   }

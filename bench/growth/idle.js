@@ -4,7 +4,6 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
 const ALONE_SECONDS = 12;
-const SECONDS = 60;
 const DAY_SECONDS = 86_400;
 
 const appended = ({ dir }) =>
@@ -15,10 +14,10 @@ const appended = ({ dir }) =>
 // SQLite writes over the same pages, so its files' sizes would show nothing.
 const written = ({ pid }) => Number(readFileSync(`/proc/${pid()}/io`, "utf8").match(/^wchar: (\d+)/m)[1]);
 
-export async function run(server) {
+export async function run(server, { seconds }) {
   const bytes = server.store === server.dir ? written : appended;
   await sleep(ALONE_SECONDS * 1000);
   const before = bytes(server);
-  await sleep(SECONDS * 1000);
-  return { bytesPerDay: ((bytes(server) - before) * DAY_SECONDS) / SECONDS };
+  await sleep(seconds * 1000);
+  return { bytesPerDay: ((bytes(server) - before) * DAY_SECONDS) / seconds };
 }

@@ -14,7 +14,7 @@ export const plan = {
   reviews: { targets: ["noughts-embedded"], sizes: [{}] },
   overload: { targets: ["noughts-embedded"], sizes: [{}] },
   restart: { targets: BOTH, sizes: [{ signal: "SIGTERM" }, { signal: "SIGKILL" }] },
-  idle: { targets: BOTH, sizes: [{}] },
+  idle: { targets: BOTH, sizes: [{ seconds: 60 }] },
   commands: { targets: ["noughts-embedded"], sizes: [{}] },
 };
 

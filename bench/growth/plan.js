@@ -8,6 +8,7 @@ export const plan = {
   stored: { targets: BOTH, sizes: [{ stored: 0 }, { stored: 1_000_000 }] },
   soak: { targets: BOTH, sizes: [{ games: 100_000 }] },
   nodes: { targets: ["noughts-redis"], sizes: [1, 2, 4].map((nodes) => ({ nodes })) },
+  tournament: { targets: ["noughts-redis"], sizes: [20, 200].map((players) => ({ players, redisMs: 20 })) },
   home: FAR,
   crowd: FAR,
   seekers: FAR,

@@ -11,6 +11,8 @@ const LONGEST_ERROR_BYTES = 512;
 export class Link {
   /** Called with each state, if set. */
   onState = null;
+  /** Called with each frame and its length in bytes, if set. */
+  onFrame = null;
   #socket;
   #skim;
   #waiting = [];
@@ -38,13 +40,21 @@ export class Link {
     return new Promise((resolve) => this.#waiting.push(resolve));
   }
 
+  /** Gives the reply, and fails on a refusal. */
+  async demand(request) {
+    const reply = await this.ask(request);
+    if (reply.type === "error") throw new Error(`${request.type} was refused: ${reply.code}`);
+    return reply;
+  }
+
   drop() {
     this.#socket.terminate();
   }
 
   #receive(data) {
-    if (this.#waiting.length === 0 && !this.onState) return;
+    if (this.#waiting.length === 0 && !this.onState && !this.onFrame) return;
     const frame = this.#skim && data.length > LONGEST_ERROR_BYTES ? UNREAD : JSON.parse(data);
+    this.onFrame?.(frame, data.length);
     if (frame.state) this.onState?.(frame.state);
     if (frame === UNREAD || Number.isInteger(frame.id)) this.#waiting.shift()(frame);
   }

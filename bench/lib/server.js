@@ -21,15 +21,18 @@ async function statusOf(url) {
 
 /**
  * Starts `target` afresh, gives it to `task`, and cleans up whatever happens.
- * `launcher(dir)` gives words to put before the server's command; `redisMs` is the round trip to Redis.
+ * `launcher(dir)` gives words to put before the server's command; `redisMs` is the round trip to Redis;
+ * `limits` leaves the server's default limits on.
  */
-export async function withServer(target, task, { launcher = () => [], redisMs = 0, logToFile = false } = {}) {
+export async function withServer(target, task, setup = {}) {
+  const { launcher = () => [], redisMs = 0, logToFile = false, limits = false } = setup;
   const adapter = await import(target.adapter);
   const dir = mkdtempSync(join(tmpdir(), "noughts-bench-"));
   const removeDir = () => rmSync(dir, { recursive: true, force: true });
   const port = await freePort();
   const address = `${HOST}:${port}`;
   const children = [];
+  let redisPort;
   let redisUrl;
   let redis;
   let relay;
@@ -37,7 +40,7 @@ export async function withServer(target, task, { launcher = () => [], redisMs = 
   const health = (at = port) => statusOf(`http://${HOST}:${at}${target.health}`);
 
   async function startRedis() {
-    const redisPort = await freePort();
+    redisPort = await freePort();
     redis = new Child([
       "redis-server", "--bind", HOST, "--port", String(redisPort), "--dir", dir,
       "--appendonly", "yes", "--appendfsync", "everysec",
@@ -49,7 +52,7 @@ export async function withServer(target, task, { launcher = () => [], redisMs = 
   }
 
   async function start(at) {
-    const command = [...launcher(dir), ...target.command({ host: HOST, port: String(at), dir, redisUrl })];
+    const command = [...launcher(dir), ...target.command({ host: HOST, port: String(at), dir, redisUrl, limits })];
     const child = new Child(command, logToFile && join(dir, `${at}.log`));
     children.push(child);
     await child.waitUntil(async () => (await health(at)) === 200);
@@ -74,11 +77,8 @@ export async function withServer(target, task, { launcher = () => [], redisMs = 
     return performance.now() - startedAt;
   }
 
-  function subscriptions() {
-    if (!redisUrl) return 0;
-    return String(execFileSync("redis-cli", ["-u", redisUrl, "pubsub", "channels"])).split("\n").filter(Boolean).length;
-  }
-
+  const askRedis = (...words) => String(execFileSync("redis-cli", ["-h", HOST, "-p", String(redisPort), ...words]));
+  const subscriptions = () => (redis ? askRedis("pubsub", "channels").split("\n").filter(Boolean).length : 0);
   const crashAndRestart = (meanwhile) => restart("SIGKILL", meanwhile);
   const redisUsage = () => usageOf([redis?.pid]);
   const usage = () => usageOf(children.filter(({ ended }) => !ended).map(({ pid }) => pid));
@@ -89,7 +89,7 @@ export async function withServer(target, task, { launcher = () => [], redisMs = 
     main = await start(port);
     const store = redisUrl ?? dir;
     return await task({
-      adapter, address, dir, store, usage, redisUsage, subscriptions, restart, crashAndRestart, addNode, health,
+      adapter, address, dir, store, usage, redisUsage, subscriptions, restart, crashAndRestart, addNode, health, askRedis,
       pid: () => main.pid,
       log: () => main.output,
       redisRoundTripMs: relay?.roundTripMs,

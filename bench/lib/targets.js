@@ -21,8 +21,9 @@ const noughts = (redis) => ({
   health: "/healthz",
   redis,
   needs: redis ? [NOUGHTS, "redis-server"] : [NOUGHTS],
-  command: ({ host, port, dir, redisUrl }) => [
-    NOUGHTS, "serve", "--host", host, "--port", port, "--no-limits",
+  command: ({ host, port, dir, redisUrl, limits }) => [
+    NOUGHTS, "serve", "--host", host, "--port", port,
+    ...(limits ? [] : ["--no-limits"]),
     ...(redis ? ["--redis", redisUrl] : ["--data", dir]),
   ],
 });

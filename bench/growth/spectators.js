@@ -1,42 +1,48 @@
-// One room with an audience: the cost of each change there, then other rooms' latency while it plays on.
+// One room with an audience: the cost of each change there, and other rooms' latency with and without it.
 import { setTimeout as sleep } from "node:timers/promises";
-import { DRAW, openGame, playMove } from "../lib/game.js";
-import { inParallel, repeatFor } from "../lib/loops.js";
-import { pacedRound, summariseRounds } from "../lib/paced.js";
+import { closeGames, openGames } from "../lib/game.js";
+import { medianOfTries } from "../lib/medians.js";
+import { pacedRound, playPaced, summariseRounds } from "../lib/paced.js";
+import { startThread } from "../lib/thread.js";
 import { measure } from "../lib/usage.js";
 
-const SECONDS = 6;
-// Five moves a second is far quicker than people play.
+// Their nine moves each take 4.5 s, at 1,000 moves/s.
+const OTHER_ROOMS = 500;
+const SECONDS = 4.5;
+// Five changes a second is far quicker than people play.
 const PAUSE_MS = 200;
+const SETTLE_MS = 1500;
+
+export const setup = { logToFile: true };
+
+async function otherRooms(server, meanwhile) {
+  const games = await openGames(server, OTHER_ROOMS);
+  await sleep(SETTLE_MS);
+  const [round] = await Promise.all([playPaced(server, games), meanwhile?.()]);
+  await closeGames(games);
+  return summariseRounds([round]);
+}
+
+async function compare(server, audience) {
+  const alone = await otherRooms(server);
+  const room = await startThread("audience-worker.js", { address: server.address, audience });
+  try {
+    const beside = await otherRooms(server, () => room.ask({ seconds: SECONDS, pauseMs: PAUSE_MS }));
+    let changes;
+    const { cpuSeconds } = await measure(server, async () => (changes = await room.ask({ seconds: 2, pauseMs: 0 })));
+    return {
+      cpuUsPerChange: (cpuSeconds * 1e6) / changes,
+      otherRoomsP50Ms: beside.p50Ms,
+      otherRoomsP99Ms: beside.p99Ms,
+      p99WithoutMs: alone.p99Ms,
+      p99Ratio: beside.p99Ms / alone.p99Ms,
+    };
+  } finally {
+    await room.stop();
+  }
+}
 
 export async function run(server, { audience }) {
-  let game = await openGame(server);
-  const crowd = await inParallel(audience, 25, () => server.adapter.watch(server.address, game[0].ticket));
-  const everyone = (test) => Promise.all([...game, ...crowd].map(({ view }) => view.until(test)));
-
-  /** Nine moves and the two requests of a rematch, each seen by everyone. Gives the count of changes. */
-  async function playOnce(pause) {
-    for (const index of DRAW.keys()) {
-      if (pause) await sleep(pause);
-      await playMove(game, index);
-      await everyone(({ moves }) => moves.length === index + 1);
-    }
-    for (const seat of game) seat.rematch();
-    await everyone(({ status }) => status === "playing");
-    game = game.toReversed();
-    return DRAW.length + 2;
-  }
-
-  await sleep(1500);
-  let changes;
-  const { cpuSeconds } = await measure(server, async () => {
-    changes = (await repeatFor(SECONDS, () => playOnce(0))).reduce((sum, count) => sum + count);
-  });
-  const [rounds] = await Promise.all([
-    repeatFor(SECONDS, () => pacedRound(server)),
-    repeatFor(SECONDS + 2, () => playOnce(PAUSE_MS)),
-  ]);
-  await Promise.all([...game, ...crowd].map((seat) => seat.leave()));
-  const { p50Ms, p99Ms } = summariseRounds(rounds);
-  return { cpuUsPerChange: (cpuSeconds * 1e6) / changes, otherRoomsP50Ms: p50Ms, otherRoomsP99Ms: p99Ms };
+  await pacedRound(server);
+  return medianOfTries("p99Ratio", () => compare(server, audience));
 }

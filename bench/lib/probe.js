@@ -1,23 +1,11 @@
 // What a load does to a game in progress. The players have a thread of their own, which the load cannot hold up.
-import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Worker } from "node:worker_threads";
 import { summarise } from "./paced.js";
+import { startThread } from "./thread.js";
 
 const WARM_UP_MS = 1000;
 const IDLE_MS = 2000;
 const AFTERMATH_MS = 500;
-const REPLY_TIMEOUT_MS = 20_000;
-
-async function startProbe(address, pauseMs) {
-  const worker = new Worker(new URL("probe-worker.js", import.meta.url), { workerData: { address, pauseMs } });
-  const reply = async () => (await once(worker, "message", { signal: AbortSignal.timeout(REPLY_TIMEOUT_MS) }))[0];
-  const take = () => {
-    worker.postMessage(null);
-    return reply();
-  };
-  return { room: await reply(), take, stop: () => worker.terminate() };
-}
 
 function compare(idle, loaded) {
   const idleP50Ms = summarise(idle.samples).p50Ms;
@@ -27,15 +15,15 @@ function compare(idle, loaded) {
 
 /** Has a game played on each node, first idle and then during `load(rooms)`, whose result comes with theirs. */
 export async function probed(server, load, { addresses = [server.address], pauseMs = 10 } = {}) {
-  const probes = await Promise.all(addresses.map((address) => startProbe(address, pauseMs)));
+  const probes = await Promise.all(addresses.map((address) => startThread("probe-worker.js", { address, pauseMs })));
   async function takeAfter(ms) {
     await sleep(ms);
-    return Promise.all(probes.map((probe) => probe.take()));
+    return Promise.all(probes.map((probe) => probe.ask()));
   }
   try {
     await takeAfter(WARM_UP_MS);
     const idle = await takeAfter(IDLE_MS);
-    const result = await load(probes.map(({ room }) => room));
+    const result = await load(probes.map(({ greeting: room }) => room));
     const moves = (await takeAfter(AFTERMATH_MS)).map((loaded, index) => compare(idle[index], loaded));
     return { redisRoundTripMs: server.redisRoundTripMs, moves: moves.length > 1 ? moves : moves[0], load: result };
   } finally {

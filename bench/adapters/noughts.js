@@ -13,6 +13,7 @@ async function connect(address, greeting) {
     return closed;
   };
   let onRooms;
+  let onLeft;
   const seat = {
     view,
     ticket: null,
@@ -21,6 +22,11 @@ async function connect(address, greeting) {
     listRooms() {
       send({ type: "list_rooms" });
       return new Promise((resolve) => (onRooms = resolve));
+    },
+    /** Gives the seat up, where `leave` only closes the socket. */
+    quit() {
+      send({ type: "leave" });
+      return new Promise((resolve) => (onLeft = resolve)).then(close);
     },
     leave: close,
     drop: close,
@@ -33,6 +39,7 @@ async function connect(address, greeting) {
     const { type, room, token, state, code, rooms } = JSON.parse(data);
     if (type === "error") view.fail(code);
     if (type === "rooms") onRooms(rooms);
+    if (type === "left") onLeft?.();
     if (type === "joined") seat.ticket = { room, token };
     if (type === "joined" || type === "state") {
       view.update(view.state?.version > state.version ? view.state : state);

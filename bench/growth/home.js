@@ -1,12 +1,12 @@
 // Visitors who all arrive on the home page at once, and stay: it lists the public rooms every five seconds.
 import { setTimeout as sleep } from "node:timers/promises";
 import { Link } from "../lib/link.js";
+import { checkListing, openPublicRooms } from "../lib/lobby.js";
 import { inParallel } from "../lib/loops.js";
 import { probed } from "../lib/probe.js";
 import { Tally } from "../lib/tally.js";
 
 const VISITORS = 3000;
-const LISTED = 50;
 const REFRESH_MS = 5000;
 const LISTINGS = 3;
 const PATIENCE_SECONDS = 10;
@@ -22,10 +22,7 @@ async function visit(address, tally) {
 }
 
 export async function run(server) {
-  const [host] = await inParallel(LISTED, 5, () => server.adapter.create(server.address, { public: true }));
-  const { length } = await host.listRooms();
-  if (length !== LISTED) throw new Error(`${length} rooms were listed`);
-
+  await checkListing(await openPublicRooms(server));
   return probed(server, async () => {
     const tally = new Tally();
     await inParallel(VISITORS, VISITORS, () => visit(server.address, tally));

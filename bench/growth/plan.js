@@ -5,6 +5,7 @@ const FAR = { targets: ["noughts-redis"], sizes: [2, 20].map((redisMs) => ({ red
 export const plan = {
   rooms: { targets: BOTH, sizes: [{ rooms: 900 }, { rooms: 9000 }] },
   spectators: { targets: BOTH, sizes: [10, 100, 1000].map((audience) => ({ audience })) },
+  listing: { targets: BOTH, sizes: [{}] },
   stored: { targets: BOTH, sizes: [{ stored: 0 }, { stored: 1_000_000 }] },
   soak: { targets: BOTH, sizes: [{ games: 100_000 }] },
   nodes: { targets: ["noughts-redis"], sizes: [1, 2, 4].map((nodes) => ({ nodes })) },

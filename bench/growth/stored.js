@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { setTimeout as sleep } from "node:timers/promises";
+import { checkListing, openPublicRooms } from "../lib/lobby.js";
 import { inParallel, repeatFor } from "../lib/loops.js";
 import { pacedRound, summarise, summariseRounds } from "../lib/paced.js";
 import { NOUGHTS } from "../lib/targets.js";
@@ -17,11 +18,10 @@ export async function run(server, { stored }) {
   });
   const starts = await inParallel(3, 1, () => server.crashAndRestart());
 
-  const hosts = await inParallel(50, 5, () => server.adapter.create(server.address, { public: true }));
+  const hosts = await openPublicRooms(server);
   const listings = await inParallel(200, 1, async () => {
     const startedAt = performance.now();
-    const rooms = await hosts[0].listRooms();
-    if (rooms.length !== hosts.length) throw new Error(`${rooms.length} rooms were listed`);
+    await checkListing(hosts);
     return performance.now() - startedAt;
   });
   await Promise.all(hosts.map((seat) => seat.leave()));

@@ -1,9 +1,10 @@
 // Moves at a steady rate, spread over many rooms.
 import { setTimeout as sleep } from "node:timers/promises";
 import { closeGames, DRAW, openGames, playMove } from "./game.js";
+import { atRate } from "./loops.js";
 import { measure, total } from "./usage.js";
 
-const MOVES_PER_SECOND = 1000;
+export const MOVES_PER_SECOND = 1000;
 
 export function summarise(samples) {
   samples.sort((a, b) => a - b);
@@ -14,16 +15,8 @@ export function summarise(samples) {
 /** Plays the first `count` moves of each game in turn; gives the cost, and each move's latency. */
 export async function playPaced(server, games, count = DRAW.length) {
   const samples = [];
-  const cost = await measure(server, () => {
-    const startedAt = performance.now();
-    return Promise.all(games.map(async (game, slot) => {
-      for (let index = 0; index < count; index += 1) {
-        const dueAt = startedAt + ((index * games.length + slot) * 1000) / MOVES_PER_SECOND;
-        await sleep(Math.max(0, dueAt - performance.now()));
-        samples.push(await playMove(game, index));
-      }
-    }));
-  });
+  const play = async (game, index) => samples.push(await playMove(game, index));
+  const cost = await measure(server, () => atRate(MOVES_PER_SECOND, games, games.length * count, play));
   return { ...cost, samples };
 }
 

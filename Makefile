@@ -34,7 +34,7 @@ bench-growth:
 	$(MAKE) bench ARGS="--growth $(ARGS)"
 
 bench-instructions:
-	@scripts/need valgrind
+	@scripts/need valgrind strace
 	$(MAKE) bench ARGS="--instructions $(ARGS)"
 
 bench-timings: .venv/dev

@@ -2,7 +2,8 @@
 import { readFileSync } from "node:fs";
 import { availableParallelism, cpus, loadavg } from "node:os";
 import { parseArgs } from "node:util";
-import { counts, plan } from "./growth/plan.js";
+import { counts } from "./counts/plan.js";
+import { plan } from "./growth/plan.js";
 import { inParallel } from "./lib/loops.js";
 import { medians, ratios } from "./lib/medians.js";
 import { withServer } from "./lib/server.js";
@@ -19,8 +20,8 @@ const USAGE = `Usage: run [--targets A,B] [--scenarios A,B] [--runs N] [--quick]
   --scenarios     ${SCENARIOS.join(",")} (default: all)
   --runs          how many runs to take the median of (default: 3, or 1 for noughts alone)
   --growth        noughts alone; the scenarios are then ${Object.keys(plan).join(",")}
-  --instructions  noughts alone, under valgrind: the instructions that a move takes
-  --size          for noughts alone, sizes in place of those in growth/plan.js, such as players=50
+  --instructions  noughts alone, under valgrind or strace; the scenarios are then ${Object.keys(counts).join(",")}
+  --size          for noughts alone, sizes in place of those in its plan.js, such as players=50
   --quick         shorter and noisier; ${QUICK.idleRooms} idle rooms instead of ${FULL.idleRooms}
   --json          JSON on stdout; the table then goes to stderr
 NOUGHTS is the name or path of the noughts executable (default: noughts).`;

@@ -1,5 +1,5 @@
 // Each growth scenario, with the targets and the sizes at which it runs.
-const BOTH = ["noughts-embedded", "noughts-redis"];
+export const BOTH = ["noughts-embedded", "noughts-redis"];
 const FAR = { targets: ["noughts-redis"], sizes: [2, 20].map((redisMs) => ({ redisMs })) };
 
 export const plan = {
@@ -18,9 +18,4 @@ export const plan = {
   restart: { targets: BOTH, sizes: [{ signal: "SIGTERM" }, { signal: "SIGKILL" }] },
   idle: { targets: BOTH, sizes: [{ seconds: 60 }] },
   commands: { targets: ["noughts-embedded"], sizes: [{}] },
-};
-
-// Apart from the rest, as it needs valgrind.
-export const counts = {
-  instructions: { targets: BOTH, sizes: [{}] },
 };

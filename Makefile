@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PYTHON
 
-.PHONY: serve test lint simulate chaos bench bench-growth bench-instructions bench-timings pins pictures
+.PHONY: serve test lint simulate chaos bench bench-growth bench-instructions bench-page bench-timings pins pictures
 
 serve: .venv/runtime
 	@exec $(BIN)/noughts serve $(ARGS)
@@ -36,6 +36,10 @@ bench-growth:
 bench-instructions:
 	@scripts/need valgrind strace
 	$(MAKE) bench ARGS="--instructions $(ARGS)"
+
+bench-page:
+	@scripts/need chromium
+	$(MAKE) bench ARGS="--page $(ARGS)"
 
 bench-timings: .venv/dev
 	@scripts/need redis-server

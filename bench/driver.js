@@ -9,18 +9,20 @@ import { medians, ratios } from "./lib/medians.js";
 import { withServer } from "./lib/server.js";
 import { table } from "./lib/table.js";
 import { missingProgram, targets } from "./lib/targets.js";
+import { pages } from "./page/plan.js";
 
 const TARGETS = Object.keys(targets);
 const SCENARIOS = ["moves", "games", "latency", "memory", "crash"];
 const FULL = { warmUpSeconds: 12, seconds: 10, idleRooms: 2000 };
 const QUICK = { warmUpSeconds: 4, seconds: 4, idleRooms: 500 };
 const USAGE = `Usage: run [--targets A,B] [--scenarios A,B] [--runs N] [--quick] [--json]
-           [--growth | --instructions] [--size NAME=N,NAME=N]
+           [--growth | --instructions | --page] [--size NAME=N,NAME=N]
   --targets       ${TARGETS.join(",")} (default: all)
   --scenarios     ${SCENARIOS.join(",")} (default: all)
-  --runs          how many runs to take the median of (default: 3, or 1 for noughts alone)
+  --runs          how many runs to take the median of (default: 3, or for noughts alone as its plan.js says)
   --growth        noughts alone; the scenarios are then ${Object.keys(plan).join(",")}
   --instructions  noughts alone, under valgrind or strace; the scenarios are then ${Object.keys(counts).join(",")}
+  --page          noughts alone, in Chromium; the scenarios are then ${Object.keys(pages).join(",")}
   --size          for noughts alone, sizes in place of those in its plan.js, such as players=50
   --quick         shorter and noisier; ${QUICK.idleRooms} idle rooms instead of ${FULL.idleRooms}
   --json          JSON on stdout; the table then goes to stderr
@@ -49,12 +51,12 @@ function readOptions() {
     const { values } = parseArgs({
       options: {
         targets: text, scenarios: text, runs: text, size: text,
-        growth: flag, instructions: flag, quick: flag, json: flag, help: flag,
+        growth: flag, instructions: flag, page: flag, quick: flag, json: flag, help: flag,
       },
     });
-    const alone = (values.instructions && counts) || (values.growth && plan);
-    const runs = Number(values.runs ?? (alone ? 1 : 3));
-    if (!(Number.isInteger(runs) && runs > 0)) throw new Error("--runs takes a whole number above 0");
+    const alone = (values.instructions && counts) || (values.growth && plan) || (values.page && pages);
+    const runs = values.runs === undefined ? undefined : Number(values.runs);
+    if (runs !== undefined && !(Number.isInteger(runs) && runs > 0)) throw new Error("--runs takes a whole number above 0");
     const scenarios = choose(values.scenarios, alone ? Object.keys(alone) : SCENARIOS);
     const size = readSize(values.size, alone ? scenarios.map((name) => alone[name]) : []);
     return { ...values, alone, runs, size, targets: choose(values.targets, TARGETS), scenarios };
@@ -102,7 +104,7 @@ const available = options.targets.filter((name) => {
 });
 
 async function compare() {
-  const runs = await inParallel(options.runs, 1, async () => {
+  const runs = await inParallel(options.runs ?? 3, 1, async () => {
     const results = Object.fromEntries(available.map((name) => [name, {}]));
     // Scenario by scenario, so that the figures which are compared were taken close together.
     for (const scenario of options.scenarios) {
@@ -124,11 +126,11 @@ function sizesOf(planned) {
 
 async function runAlone(entries) {
   for (const scenario of options.scenarios) {
-    const { targets: names, sizes, file = `growth/${scenario}` } = entries[scenario];
+    const { targets: names, sizes, runs = 1, file = `growth/${scenario}` } = entries[scenario];
     for (const name of names.filter((each) => available.includes(each))) {
       for (const [label, size] of sizesOf(sizes)) {
-        const runs = await inParallel(options.runs, 1, () => runScenario(name, file, size));
-        report.results[`${scenario} ${name} ${label}`.trim()] = medians(runs);
+        const results = await inParallel(options.runs ?? runs, 1, () => runScenario(name, file, size));
+        report.results[`${scenario} ${name} ${label}`.trim()] = medians(results);
       }
     }
   }

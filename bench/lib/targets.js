@@ -39,6 +39,9 @@ export const targets = {
   boardgame: peer(CURRENT, "boardgame", "/games", "boardgame.js"),
 };
 
+/** Where `program` is, or "" if it cannot be found. */
+export const pathOf = (program) =>
+  String(spawnSync("sh", ["-c", 'path=$(command -v "$1") && test -x "$path" && printf %s "$path"', "sh", program]).stdout);
+
 /** The first program that `target` needs and that cannot be found, if any. */
-export const missingProgram = ({ needs }) =>
-  needs.find((program) => spawnSync("sh", ["-c", 'test -x "$(command -v "$1")"', "sh", program]).status !== 0);
+export const missingProgram = ({ needs }) => needs.find((program) => !pathOf(program));

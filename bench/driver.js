@@ -10,12 +10,14 @@ import { withServer } from "./lib/server.js";
 import { table } from "./lib/table.js";
 import { missingProgram, targets } from "./lib/targets.js";
 import { pages } from "./page/plan.js";
+import { apart } from "./scenarios/together.js";
 
 const TARGETS = Object.keys(targets);
 const SCENARIOS = ["moves", "games", "latency", "memory", "crash"];
 const FULL = { warmUpSeconds: 12, seconds: 10, idleRooms: 2000 };
+const SHORT = { ...FULL, seconds: 5 };
 const QUICK = { warmUpSeconds: 4, seconds: 4, idleRooms: 500 };
-const USAGE = `Usage: run [--targets A,B] [--scenarios A,B] [--runs N] [--quick] [--json]
+const USAGE = `Usage: run [--targets A,B] [--scenarios A,B] [--runs N] [--short | --quick] [--json]
            [--growth | --instructions | --page] [--size NAME=N,NAME=N]
   --targets       ${TARGETS.join(",")} (default: all)
   --scenarios     ${SCENARIOS.join(",")} (default: all)
@@ -24,6 +26,7 @@ const USAGE = `Usage: run [--targets A,B] [--scenarios A,B] [--runs N] [--quick]
   --instructions  noughts alone, under valgrind or strace; the scenarios are then ${Object.keys(counts).join(",")}
   --page          noughts alone, in Chromium; the scenarios are then ${Object.keys(pages).join(",")}
   --size          for noughts alone, sizes in place of those in its plan.js, such as players=50
+  --short         only the ratios to Colyseus, with the full warm-up shared between the scenarios
   --quick         shorter and noisier; ${QUICK.idleRooms} idle rooms instead of ${FULL.idleRooms}
   --json          JSON on stdout; the table then goes to stderr
 NOUGHTS is the name or path of the noughts executable (default: noughts).`;
@@ -51,15 +54,17 @@ function readOptions() {
     const { values } = parseArgs({
       options: {
         targets: text, scenarios: text, runs: text, size: text,
-        growth: flag, instructions: flag, page: flag, quick: flag, json: flag, help: flag,
+        growth: flag, instructions: flag, page: flag, short: flag, quick: flag, json: flag, help: flag,
       },
     });
     const alone = (values.instructions && counts) || (values.growth && plan) || (values.page && pages);
     const runs = values.runs === undefined ? undefined : Number(values.runs);
     if (runs !== undefined && !(Number.isInteger(runs) && runs > 0)) throw new Error("--runs takes a whole number above 0");
-    const scenarios = choose(values.scenarios, alone ? Object.keys(alone) : SCENARIOS);
+    if (values.short && (alone || values.quick || values.scenarios)) throw new Error("--short chooses its own scenarios and sizes");
+    const usual = TARGETS.filter((name) => !values.short || /^(noughts|colyseus)/.test(name));
+    const scenarios = values.short ? ["together", "memory"] : choose(values.scenarios, alone ? Object.keys(alone) : SCENARIOS);
     const size = readSize(values.size, alone ? scenarios.map((name) => alone[name]) : []);
-    return { ...values, alone, runs, size, targets: choose(values.targets, TARGETS), scenarios };
+    return { ...values, alone, runs, size, targets: values.targets ? choose(values.targets, TARGETS) : usual, scenarios };
   } catch (error) {
     console.error(`${error.message}\n${USAGE}`);
     process.exit(2);
@@ -88,6 +93,7 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => p
 
 const report = {
   quick: options.quick,
+  short: options.short,
   machine: { cpu: cpus()[0]?.model, cores: availableParallelism(), node: process.version, loadAtStart: loadavg()[0] },
   versions: JSON.parse(readFileSync(new URL("package.json", import.meta.url))).dependencies,
   skipped: {},
@@ -104,18 +110,20 @@ const available = options.targets.filter((name) => {
 });
 
 async function compare() {
+  const size = (options.quick && QUICK) || (options.short && SHORT) || FULL;
   const runs = await inParallel(options.runs ?? 3, 1, async () => {
     const results = Object.fromEntries(available.map((name) => [name, {}]));
     // Scenario by scenario, so that the figures which are compared were taken close together.
     for (const scenario of options.scenarios) {
       for (const name of available) {
-        results[name][scenario] = await runScenario(name, `scenarios/${scenario}`, options.quick ? QUICK : FULL);
+        const result = await runScenario(name, `scenarios/${scenario}`, size);
+        Object.assign(results[name], scenario === "together" ? apart(result) : { [scenario]: result });
       }
     }
     return results;
   });
   Object.assign(report, { results: medians(runs), runs });
-  return [table(report.results, options.scenarios), "", ...ratios(runs)].join("\n");
+  return [table(report.results), "", ...ratios(runs)].join("\n");
 }
 
 /** The planned sizes with `--size` laid over them, by label. Those that it makes alike become one. */

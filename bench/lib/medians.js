@@ -28,6 +28,7 @@ export async function medianOfTries(key, task) {
 const MEASURES = [
   ["CPU per game, to the best Colyseus", "colyseus", (r) => r.games?.cpuUsPerGame],
   ["CPU per move, to the best Colyseus", "colyseus", (r) => r.moves?.cpuUsPerMove],
+  ["CPU per paced move, to the best Colyseus", "colyseus", (r) => r.latency?.paced?.cpuUsPerMove],
   ["CPU per move, to boardgame.io", "boardgame", (r) => r.moves?.cpuUsPerMove],
   ["Memory per idle room, to the best Colyseus", "colyseus", (r) => r.memory?.rssKiBPerRoom],
   ["Paced p99, to the best Colyseus", "colyseus", (r) => r.latency?.paced?.p99Ms],

@@ -13,7 +13,6 @@ export async function run(server) {
     solve: "/solve",
     practice: "/practice",
     review: `/review?moves=${DRAW.join("")}`,
-    host: "/host",
     tournament: `/t/${tournament.code}`,
   };
   const bytes = {};

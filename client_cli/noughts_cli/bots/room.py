@@ -11,6 +11,7 @@ from noughts_cli import drawing, words
 from noughts_cli.bots.faults import Fault
 from noughts_cli.bots.players import Bot
 from noughts_cli.client import Client, Refused, State
+from noughts_cli.games import game_of, review_command
 
 # After a game, the seconds to wait for a rematch: from an opponent who is there, and from one who is offline.
 WAIT_FOR_REMATCH, WAIT_FOR_RETURN = 60.0, 15.0
@@ -109,6 +110,6 @@ def _could_win(board: Board, mark: Mark) -> bool:
 
 
 def _report(state: State, mark: Mark) -> None:
-    review = f" {words.review_command(state)}" if state.moves else ""
+    review = f" {review_command(game_of(state))}" if state.moves else ""
     heading = f"{state.room}, game {state.game}, against {words.who(state, OTHER[mark])}"
     drawing.show(f"{heading}: {words.status(state, None)}{review}")

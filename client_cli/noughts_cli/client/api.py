@@ -146,7 +146,7 @@ class Client:
 
     async def list_games(self) -> list[FinishedGame]:
         """The room's last finished games, oldest first."""
-        return msgspec.convert((await self._query({"type": "list_games"}))["games"], list[FinishedGame])
+        return msgspec.convert((await self._courier.query({"type": "list_games"}))["games"], list[FinishedGame])
 
     async def add_bot(self, level: str = "perfect") -> State:
         return await self._guarded("add_bot", _has_bot, level=level)

@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-import os
 import re
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -16,6 +15,7 @@ from noughts_cli.address import Address, invitation_in, read_invitation
 from noughts_cli.client import Client
 from noughts_cli.client.place import new_token
 from noughts_cli.errors import Problem, Unreachable
+from noughts_cli.naming import chosen_name
 from noughts_cli.saved import files, records
 from noughts_cli.saved.entries import Create, Entry, Join, QuickMatch
 from noughts_cli.saved.keeper import Keeper
@@ -38,7 +38,7 @@ def play(
     start: Start,
     full_screen: bool,
 ) -> None:
-    entry = Create(_named(name), mark, bot, None if clock is None else _read_clock(clock), public, start.moves)
+    entry = Create(chosen_name(name), mark, bot, None if clock is None else _read_clock(clock), public, start.moves)
     asyncio.run(_create(server, entry, start, full_screen))
 
 
@@ -51,13 +51,13 @@ def play_next(wanted: NextGame, server: str | None, name: str | None) -> None:
 
 
 def quick(server: str | None, name: str | None, full_screen: bool) -> None:
-    asyncio.run(_take_seat(Address.chosen(server), QuickMatch(_named(name)), full_screen))
+    asyncio.run(_take_seat(Address.chosen(server), QuickMatch(chosen_name(name)), full_screen))
 
 
 def join(room: str, server: str | None, name: str | None, full_screen: bool) -> None:
     code, address = read_invitation(room, server)
     try:
-        asyncio.run(_take_seat(address, Join(code, _named(name)), full_screen))
+        asyncio.run(_take_seat(address, Join(code, chosen_name(name)), full_screen))
     except Refused as refusal:
         if refusal.code != Code.ROOM_FULL:
             raise
@@ -124,10 +124,6 @@ def rooms(server: str | None) -> None:
             print(f"No public rooms just now. Open one with: noughts play --public{address.option}")
 
     asyncio.run(run())
-
-
-def _named(name: str | None) -> str | None:
-    return name if name is not None else os.environ.get("NOUGHTS_NAME") or None
 
 
 def _read_clock(text: str) -> tuple[float, float]:
@@ -207,7 +203,7 @@ async def _visit(
         wanted = await _stay(visit, full_screen)
     if wanted is None:
         return
-    name = words.name(client.state, client.mark) if client.mark else _named(None)
+    name = words.name(client.state, client.mark) if client.mark else chosen_name(None)
     entry = Create(name, bot=wanted.bot, start=wanted.start.moves)
     if throwaway:
         await _visit(address, _unsaved(entry), full_screen, start=wanted.start, throwaway=True)

@@ -86,3 +86,12 @@ async def test_a_joined_bot_that_fails_resigns_and_exits(lab, server, write, run
     bot = await lab.command("bot", "join", file, ann.room, "--server", server.address)
     assert (await play_out(ann, "O"))["reason"] == "resignation"
     assert (await bot.finish(), "line 2: choose returned 'b2', which is taken" in bot.errors) == (1, True)
+
+
+async def test_the_usual_server_and_name_are_taken_from_the_environment(lab, server):
+    env = {"NOUGHTS_SERVER": server.address, "NOUGHTS_NAME": "Usual"}
+    room = await open_room(await lab.command("bot", "host", FIRST, env=env))
+    watcher = await lab.peer(server, "watch", room=room)
+    await lab.command("bot", "join", FIRST, room, env=env)
+    state = await watcher.until(lambda state: state["status"] != "waiting")
+    assert [player["name"] for player in state["players"].values()] == ["Usual", "Usual"]

@@ -16,8 +16,8 @@ def _seconds(context: click.Context, parameter: click.Parameter, seconds: float)
 
 
 _file = argument("file")
-_server = option("--server", metavar="URL", help="host:port, or an http, https, ws or wss URL.")
-_name = option("--name", metavar="N", help="What the others see; the file's name by default.")
+_server = option("--server", metavar="URL", help="host:port, or an http, https, ws or wss URL; else NOUGHTS_SERVER.")
+_name = option("--name", metavar="N", help="What the others see; else NOUGHTS_NAME, or the file's name.")
 _seed = option("--seed", metavar="S", type=int, help="Makes a run repeat. It also seeds a bot's `random`.")
 _json = option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 _time_limit = option(

@@ -13,10 +13,11 @@ from noughts_cli.bots.process import FileBot
 from noughts_cli.bots.room import play_room
 from noughts_cli.client import Client, Refused
 from noughts_cli.errors import Problem
+from noughts_cli.naming import chosen_name
 
 
 async def run_host(file: str, server: str | None, name: str | None, time_limit: float) -> None:
-    address, name = Address.read(server), _name(name, file)
+    address, name = Address.chosen(server), _name(name, file)
     # A file that cannot be loaded is found out before anyone sits down.
     async with FileBot(file, time_limit):
         pass
@@ -50,7 +51,8 @@ def _give_up(fault: Fault) -> NoReturn:
 
 
 def _name(given: str | None, file: str) -> str:
+    name = chosen_name(given)
     try:
-        return read_name(Path(file).stem[:MAX_NAME] if given is None else given)
+        return read_name(Path(file).stem[:MAX_NAME] if name is None else name)
     except ValueError as error:
         raise Problem(str(error), 2) from None

@@ -20,6 +20,9 @@ from noughts_cli.errors import Unreachable
 Frame = dict[str, Any]
 
 _MAX_FRAME = 4096
+# How every server begins its refusal of a request that it has never heard of.
+_UNKNOWN_TYPE = "The type must be one of"
+_TOO_OLD = "This server runs an older version of noughts, which cannot do that."
 # The library would print a traceback over the board for a broken connection.
 _LOGGER = logging.getLogger("noughts_cli.websockets")
 _LOGGER.disabled = True
@@ -85,7 +88,9 @@ class Socket:
         if reply is None:
             raise Unreachable("The connection broke before the server answered. Try again.")
         if reply.get("type") == "error":
-            raise Refused(str(reply.get("code")), printable(str(reply.get("message"))), reply.get("retry_after"))
+            message = printable(str(reply.get("message")))
+            message = _TOO_OLD if message.startswith(_UNKNOWN_TYPE) else message
+            raise Refused(str(reply.get("code")), message, reply.get("retry_after"))
         return reply
 
     async def close(self) -> None:

@@ -1,4 +1,4 @@
-"""The Python client under a node's limits, on virtual time."""
+"""The Python client under a node's limits and through an outage, on virtual time."""
 
 import asyncio
 
@@ -99,3 +99,20 @@ async def test_the_terminal_fails_with_the_servers_message_and_does_not_wait(lab
     server = await lab.server("--rooms-per-minute", "1")
     await lab.peer(server, "create")
     assert "Too many new rooms" in (await lab.failure("play", "--server", server.address))[1]
+
+
+@pytest.mark.parametrize(("options", "waits"), [({}, True), ({"patience": 20}, False), ({"pace": False}, False)])
+def test_a_move_waits_for_the_store_within_the_clients_patience(options, waits):
+    async def play(scene):
+        async with Client(**options) as client:
+            await client.create(bot="easy")
+            scene.cluster.master.is_up = False
+            moving = asyncio.create_task(client.move("b2"))
+            await asyncio.wait([moving], timeout=40)
+            scene.cluster.master.is_up = True
+            if waits:
+                assert (await moving).moves[::2] == ("b2",)
+            else:
+                assert moving.exception().code == "unavailable"
+
+    on_virtual_time(play)

@@ -21,8 +21,8 @@ class Client:
     """A place in one room at a time. Use it with `async with`.
 
     Requests raise `Refused` when the server says no, and `Unreachable` when it cannot be asked. In a room,
-    the client reconnects by itself for up to `patience` seconds. A request that is over the server's rate waits
-    its turn for as long, or is refused at once if `pace` is false.
+    the client reconnects by itself for up to `patience` seconds. A request that is over the server's rate, or
+    that the server cannot save just now, waits for as long, unless `pace` is false.
     """
 
     def __init__(self, server: str | None = None, *, patience: float = 120, pace: bool = True) -> None:

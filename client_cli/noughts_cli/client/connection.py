@@ -24,8 +24,6 @@ _FIRST_TRY, _LONGEST_TRY = 2.0, 16.0
 # A quiet socket is pinged. Its answer is late after the second figure, and counts as lost after as long again.
 _PATIENT, _ON_THE_CLOCK = (2.5, 1.5), (1.0, 1.0)
 _SILENT_FOR_GOOD = 12.0
-# How long a request that found its node down waits for a move to another.
-_MOVE_WITHIN = 4.0
 _PASSING = (Code.UNAVAILABLE, Code.RATE_LIMITED)
 _DEPARTURES = {
     "left": "You have left the room.",
@@ -95,9 +93,9 @@ class Connection:
         if self._place.is_seeking:
             self._fire(Event.SEEK_AGAIN)
 
-    async def finds_a_working_node(self) -> bool:
+    async def finds_a_working_node(self, within: float) -> bool:
         with suppress(TimeoutError):
-            async with asyncio.timeout(_MOVE_WITHIN):
+            async with asyncio.timeout(within):
                 while self.phase is Phase.MOVING:
                     await self.next_change()
         return self.is_inside and self.phase is not Phase.MOVING

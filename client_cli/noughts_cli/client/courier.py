@@ -17,7 +17,8 @@ from noughts_cli.errors import Unreachable
 
 NOT_IN_ROOM = "You are not in a room. Create one, or join one."
 _ANSWER_WITHIN = 8.0
-_MAX_UNAVAILABLE = 4
+# Even a client that does not wait for the store tries this many nodes, and gives each move so many seconds.
+_MAX_UNAVAILABLE, _MOVE_WITHIN = 4, 4.0
 
 
 class Courier:
@@ -54,7 +55,7 @@ class Courier:
         raise Unreachable("The connection broke before the server answered. Try again.")
 
     async def insist(self, request: Frame, took_effect: Callable[[], bool]) -> None:
-        """Sends a request again whenever its socket or its node fails it, for as long as there is another."""
+        """Sends a request again whenever its socket or its node fails it, and waits for a store that is down."""
         connection, began, repeated, refusals = self._connection, _now(), False, 0
         while True:
             while connection.is_inside and not connection.can_ask:
@@ -77,8 +78,9 @@ class Courier:
                 if await self._waits_out(refusal, began):
                     continue
                 refusals += 1
-                passing = refusal.code == Code.UNAVAILABLE and refusals < _MAX_UNAVAILABLE
-                if not (passing and await connection.finds_a_working_node()):
+                left = began + self._longest_wait - _now()
+                passing = refusal.code == Code.UNAVAILABLE and (left > 0 or refusals < _MAX_UNAVAILABLE)
+                if not (passing and await connection.finds_a_working_node(max(left, _MOVE_WITHIN))):
                     raise
             repeated = True
 

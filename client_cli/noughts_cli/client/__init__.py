@@ -4,7 +4,7 @@ from noughts.protocol.errors import Refused
 from noughts.protocol.replies import State
 from noughts_cli.client.api import Client
 from noughts_cli.client.coaching import Analysis, Review
-from noughts_cli.client.place import Ticket
+from noughts_cli.client.room_place import Ticket
 from noughts_cli.errors import Unreachable
 
 __all__ = ["Analysis", "Client", "Refused", "Review", "State", "Ticket", "Unreachable"]

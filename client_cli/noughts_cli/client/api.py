@@ -1,23 +1,20 @@
-"""The public face of the Python client."""
+"""The public face of the Python client, for a room."""
 
-import asyncio
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
-from typing import Any, Self
+from typing import Any
 
 import msgspec
 
 from noughts.game.board import Cell, Mark
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.replies import Deadline, FinishedGame, State
-from noughts_cli.address import Address
 from noughts_cli.client.coaching import Analysis, Moves, Review, game_of, written
-from noughts_cli.client.connection import Connection
-from noughts_cli.client.courier import NOT_IN_ROOM, Courier
-from noughts_cli.client.place import Place, Ticket, new_token
+from noughts_cli.client.member import Member
+from noughts_cli.client.room_place import RoomPlace, Ticket, ends_a_pairing
 from noughts_cli.client.socket import Frame
 
 
-class Client:
+class Client(Member[RoomPlace]):
     """A place in one room at a time. Use it with `async with`.
 
     Requests raise `Refused` when the server says no, and `Unreachable` when it cannot be asked. In a room,
@@ -26,33 +23,13 @@ class Client:
     """
 
     def __init__(self, server: str | None = None, *, patience: float = 120, pace: bool = True) -> None:
-        self.on_change: Callable[[], None] | None = None
-        """Called for every state, and whenever `connected` or `ended` changes."""
-        self._place = Place()
-        self._connection = Connection(Address.read(server), patience, self._place, self._changed)
-        self._courier = Courier(self._connection, self._place, patience if pace else 0)
-        # The last request to enter, with its token, for as long as it may have been stored unanswered.
-        self._unanswered: tuple[Frame, str] | None = None
-        self._shown: tuple[State | None, bool, str | None] = (None, False, None)
-
-    async def __aenter__(self) -> Self:
-        await self._connection.socket()
-        return self
-
-    async def __aexit__(self, *error: object) -> None:
-        await self.close()
-
-    async def close(self) -> None:
-        """Disconnects. This is not resigning: the seat can be resumed."""
-        self.on_change = None
-        self._courier.stop_waiting()
-        await self._connection.close()
+        super().__init__(RoomPlace(), server, patience, pace)
 
     @property
     def state(self) -> State:
         """The latest state of the room that the client is in, or was last in."""
         if self._place.state is None:
-            raise Refused(Code.NOT_IN_ROOM, NOT_IN_ROOM)
+            raise Refused(Code.NOT_IN_ROOM, RoomPlace.NOT_INSIDE)
         return self._place.state
 
     @property
@@ -64,15 +41,6 @@ class Client:
     def mark(self) -> Mark | None:
         """None for a spectator. It swaps at each rematch."""
         return self._place.mark
-
-    @property
-    def connected(self) -> bool:
-        return self._connection.is_connected
-
-    @property
-    def ended(self) -> str | None:
-        """Once the client has lost its room, a sentence that says why."""
-        return self._place.ended
 
     def time_left(self, mark: Mark) -> float | None:
         """The seconds on a side's clock just now; None in an untimed game."""
@@ -88,16 +56,12 @@ class Client:
         at = deadline if isinstance(deadline, int) else deadline.at
         return max(0, at - self._place.service_time) / 1000
 
-    async def states(self) -> AsyncIterator[State]:
-        """The current state, and then the latest each time it changes, until the client is out of the room."""
-        seen = None
-        while self._connection.is_inside:
-            if self.state is not seen and self.connected:
-                seen = self.state
-                yield seen
-            else:
-                await self._connection.next_change()
-        self._courier.check_not_given_up()
+    def states(self) -> AsyncIterator[State]:
+        """The current state, and then the latest each time it changes, until the client is out of the room.
+
+        In a tournament's room, the last is the one that ends the second game.
+        """
+        return self._snapshots(lambda: self.state, ends_a_pairing)
 
     async def create(
         self,
@@ -116,7 +80,7 @@ class Client:
         `start` is a position: the protocol's dict, a list of moves, or text that holds moves, a board or a link.
         """
         control = {"initial": clock[0], "increment": clock[1]} if clock else None
-        options = {"mark": mark, "bot": bot, "clock": control, "public": public, "start": _position(start)}
+        options = {"mark": mark, "bot": bot, "clock": control, "public": public, "start": position_of(start)}
         return await self._take_seat(token, program, type="create", name=name, **options)
 
     async def join(
@@ -196,21 +160,11 @@ class Client:
 
     async def leave(self) -> None:
         """Gives the seat up for good, which resigns a game in progress."""
-        self._place.is_leaving = True
-        try:
-            await self._courier.insist({"type": "leave"}, lambda: not self._connection.is_inside)
-        finally:
-            self._place.is_leaving = False
+        await self._leave("leave")
 
     async def _take_seat(self, token: str | None, program: bool, **request: Any) -> State:
-        """After a failure it is safe to call again: the same request brings the same token, so it cannot take two."""
-        request["program"] = program or None
-        if token is None and self._unanswered and self._unanswered[0] == request:
-            token = self._unanswered[1]
-        may_be_a_repeat, token = token is not None, new_token() if token is None else token
-        self._unanswered = request, token
-        await self._courier.enter({**request, "token": token})
-        self._unanswered, self._place.is_program = None, program
+        may_be_a_repeat = await self._enter_with_token({**request, "program": program or None}, token)
+        self._place.is_program = program
         if may_be_a_repeat:
             self._connection.renew_seek()
         return self.state
@@ -221,19 +175,8 @@ class Client:
         await self._courier.insist(request, lambda: took_effect(self.state))
         return self.state
 
-    def _changed(self) -> None:
-        before, self._shown = self._shown, (self._place.state, self.connected, self.ended)
-        if self._shown[0] is before[0] and (before[0] is None or self._shown == before):
-            return
-        if self.on_change:
-            # A fault in the caller's code is reported by the event loop, and does not break the connection.
-            try:
-                self.on_change()
-            except Exception as error:
-                asyncio.get_running_loop().call_exception_handler({"message": "on_change failed", "exception": error})
 
-
-def _position(start: Mapping[str, object] | Sequence[Cell] | str | None) -> Frame | None:
+def position_of(start: Mapping[str, object] | Sequence[Cell] | str | None) -> Frame | None:
     if isinstance(start, str):
         return {"position": start}
     return None if start is None else dict(start) if isinstance(start, Mapping) else {"moves": list(start)}

@@ -1,7 +1,7 @@
-"""Keeps a client in its room, by the table in `phases`.
+"""Keeps a client in its place, a room or a tournament, by the table in `phases`.
 
 Each phase has at most one errand, which runs for as long as the phase lasts. A new socket replaces the old one
-only once it has been let into the room.
+only once it has been let in.
 """
 
 import asyncio
@@ -25,11 +25,6 @@ _FIRST_TRY, _LONGEST_TRY = 2.0, 16.0
 _PATIENT, _ON_THE_CLOCK = (2.5, 1.5), (1.0, 1.0)
 _SILENT_FOR_GOOD = 12.0
 _PASSING = (Code.UNAVAILABLE, Code.RATE_LIMITED)
-_DEPARTURES = {
-    "left": "You have left the room.",
-    "closed": "The room has closed, as its players have left.",
-    "expired": "The room has expired, as nothing has happened in it for too long.",
-}
 
 Errand = Callable[[], Coroutine[None, None, None]]
 
@@ -62,7 +57,7 @@ class Connection:
         await self._changed.wait()
 
     async def socket(self) -> Socket:
-        """One on which to ask. In a room, it waits until there is one."""
+        """One on which to ask. Once inside, it waits until there is one."""
         while self.phase in (Phase.RETURNING, Phase.SEEKING):
             await self.next_change()
         async with self._dialling:
@@ -82,7 +77,7 @@ class Connection:
             await self.socket()
             await self._get_in(request, reuse=True)
         except BaseException as error:
-            # After anything but a plain no, this socket may be in the room after all, or be on a failing node.
+            # After anything but a plain no, this socket may be inside after all, or be on a failing node.
             if not isinstance(error, Refused) or error.code == Code.UNAVAILABLE:
                 self._drop_socket()
             self._fire(Event.OUT)
@@ -151,19 +146,20 @@ class Connection:
             self._fire(Event.DROPPED)
 
     def _on_frame(self, socket: Socket, frame: Frame) -> None:
-        kind = frame.get("type")
-        if kind == "joined" and Event.JOINED in TRANSITIONS[self.phase]:
+        kind, (arrival, update, departure) = frame.get("type"), self._place.FRAMES
+        if kind == arrival and Event.JOINED in TRANSITIONS[self.phase]:
             self._on_joined(socket, frame)
         elif socket is not self._socket or not self.is_inside:
             return
-        elif kind in ("state", "joined"):
+        elif kind in (update, arrival):
             was_seeking, phase = self._place.is_seeking, self.phase
             self._place.take(frame)
             self._fire(Event.SEEK_AGAIN if self._place.is_seeking and not was_seeking else Event.WORKS)
             if self.phase is phase:
                 self._announce()
-        elif kind == "left":
-            self._end(_DEPARTURES.get(frame["reason"], "You are no longer in the room."))
+        elif kind == departure:
+            self._place.depart(frame["reason"])
+            self._fire(Event.OUT)
         elif kind == "pong":
             self._fire(Event.WORKS if frame.get("healthy", True) else Event.STRUGGLES)
         elif kind == "error" and frame.get("code") == Code.UNAVAILABLE:
@@ -209,7 +205,7 @@ class Connection:
             if self._place.is_seeking:
                 self._fire(Event.SEEK_AGAIN)
             else:
-                self._end(_DEPARTURES["left"] if self._place.is_leaving else refusal.message)
+                self._end(self._place.DEPARTURES["left"] if self._place.is_leaving else refusal.message)
         except Unreachable as error:
             self._give_up(error)
 
@@ -227,11 +223,11 @@ class Connection:
 
     def _give_up(self, error: Unreachable) -> None:
         self._drop_socket()
-        self._place.end(str(error), keeps_seat=True)
+        self._place.ended = str(error)
         self._fire(Event.TIMED_OUT)
 
     async def _get_in(self, request: Frame, reuse: bool) -> None:
-        """Sends the request on one socket after another, until it gets `joined` or a refusal that will last."""
+        """Sends the request on one socket after another, until it is let in or gets a refusal that will last."""
         clock, pause, limit = asyncio.get_running_loop().time, _FIRST_PAUSE, _FIRST_TRY + 4 * self._round_trip
         socket = self._socket if reuse else None
         while self.phase is not Phase.OUTSIDE:
@@ -262,7 +258,7 @@ class Connection:
                 self._announce()
             socket = None
             if self.phase is not Phase.MOVING and clock() > self._phase_since + self._patience:
-                raise Unreachable(f"The server at {self._address} has not come back. Resume the game when it does.")
+                raise Unreachable(f"The server at {self._address} has not come back. {self._place.HOW_TO_RETURN}")
         raise Unreachable("The client was closed before the server answered.")
 
 

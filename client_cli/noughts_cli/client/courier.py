@@ -15,7 +15,6 @@ from noughts_cli.client.place import Place
 from noughts_cli.client.socket import Frame
 from noughts_cli.errors import Unreachable
 
-NOT_IN_ROOM = "You are not in a room. Create one, or join one."
 _ANSWER_WITHIN = 8.0
 # Even a client that does not wait for the store tries this many nodes, and gives each move so many seconds.
 _MAX_UNAVAILABLE, _MOVE_WITHIN = 4, 4.0
@@ -64,7 +63,7 @@ class Courier:
             if repeated and took_effect():
                 return
             if not connection.is_inside:
-                raise Refused(Code.NOT_IN_ROOM, self._place.ended or NOT_IN_ROOM)
+                raise Refused(Code.NOT_IN_ROOM, self._place.ended or self._place.NOT_INSIDE)
             socket = await connection.socket()
             try:
                 async with asyncio.timeout(_ANSWER_WITHIN):

@@ -1,0 +1,91 @@
+"""What a client of a room and a client of a tournament share: one place, and the connection that keeps them in it."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from typing import Generic, Self, TypeVar
+
+from noughts_cli.address import Address
+from noughts_cli.client.connection import Connection
+from noughts_cli.client.courier import Courier
+from noughts_cli.client.place import Place, new_token
+from noughts_cli.client.socket import Frame
+
+P = TypeVar("P", bound=Place)
+T = TypeVar("T")
+
+
+class Member(Generic[P]):
+    def __init__(self, place: P, server: str | None, patience: float, pace: bool) -> None:
+        self.on_change: Callable[[], None] | None = None
+        """Called for every snapshot, and whenever `connected` or `ended` changes."""
+        self._place = place
+        self._connection = Connection(Address.read(server), patience, place, self._changed)
+        self._courier = Courier(self._connection, place, patience if pace else 0)
+        # The last request to enter, with its token, for as long as it may have been stored unanswered.
+        self._unanswered: tuple[Frame, str] | None = None
+        self._shown: tuple[object, bool, str | None] = (None, False, None)
+
+    async def __aenter__(self) -> Self:
+        await self._connection.socket()
+        return self
+
+    async def __aexit__(self, *error: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        """Disconnects. This is not leaving: the token still leads back."""
+        self.on_change = None
+        self._courier.stop_waiting()
+        await self._connection.close()
+
+    @property
+    def connected(self) -> bool:
+        return self._connection.is_connected
+
+    @property
+    def ended(self) -> str | None:
+        """Once the place is lost, a sentence that says why."""
+        return self._place.ended
+
+    async def _snapshots(self, latest: Callable[[], T], is_last: Callable[[T], bool]) -> AsyncIterator[T]:
+        seen = None
+        while self._connection.is_inside:
+            if latest() is not seen and self.connected:
+                seen = latest()
+                yield seen
+                if is_last(seen):
+                    return
+            else:
+                await self._connection.next_change()
+        self._courier.check_not_given_up()
+
+    async def _enter_with_token(self, request: Frame, token: str | None) -> bool:
+        """Gives whether the token may have been sent before.
+
+        After a failure it is safe to call again: the same request brings the same token, so it cannot take two places.
+        """
+        if token is None and self._unanswered and self._unanswered[0] == request:
+            token = self._unanswered[1]
+        may_be_a_repeat, token = token is not None, new_token() if token is None else token
+        self._unanswered = request, token
+        await self._courier.enter({**request, "token": token})
+        self._unanswered = None
+        return may_be_a_repeat
+
+    async def _leave(self, kind: str) -> None:
+        self._place.is_leaving = True
+        try:
+            await self._courier.insist({"type": kind}, lambda: not self._connection.is_inside)
+        finally:
+            self._place.is_leaving = False
+
+    def _changed(self) -> None:
+        before, self._shown = self._shown, (self._place.latest, self.connected, self.ended)
+        if self._shown[0] is before[0] and (before[0] is None or self._shown == before):
+            return
+        if self.on_change:
+            # A fault in the caller's code is reported by the event loop, and does not break the connection.
+            try:
+                self.on_change()
+            except Exception as error:
+                asyncio.get_running_loop().call_exception_handler({"message": "on_change failed", "exception": error})

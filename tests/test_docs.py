@@ -7,7 +7,7 @@ from noughts.node.telemetry.metrics import Metrics
 from noughts.protocol.errors import Code
 from noughts.protocol.parsing import REQUESTS
 from noughts.protocol.replies import Player, State
-from noughts_cli import Client
+from noughts_cli import Client, Tournament
 from tests.harness.processes import NOUGHTS, ROOT
 
 
@@ -33,8 +33,9 @@ def test_the_protocol_page_has_every_request_field_and_error():
 
 def test_the_python_page_has_the_example_and_the_whole_client():
     text = page("python.md")
-    assert (ROOT / "examples/bot.py").read_text() in text
-    assert [name for name in dir(Client()) if name[0] != "_" and not re.search(rf"[` ]{name}[`(]", text)] == []
+    assert all((ROOT / "examples" / name).read_text() in text for name in ("bot.py", "tournament.py"))
+    names = [*dir(Client()), *dir(Tournament())]
+    assert [name for name in names if name[0] != "_" and not re.search(rf"[` ]{name}[`(]", text)] == []
 
 
 async def test_the_running_page_has_every_option_and_metric():

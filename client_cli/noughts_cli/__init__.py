@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from noughts.protocol.errors import Refused
     from noughts.protocol.replies import State
-    from noughts_cli.client import Analysis, Client, Review, Ticket
+    from noughts.protocol.tournament_replies import Standing
+    from noughts_cli.client import Analysis, Client, Review, Ticket, Tournament
     from noughts_cli.errors import Unreachable
 
-__all__ = ["Analysis", "Client", "Refused", "Review", "State", "Ticket", "Unreachable"]
+__all__ = ["Analysis", "Client", "Refused", "Review", "Standing", "State", "Ticket", "Tournament", "Unreachable"]
 
 
 def __getattr__(name: str) -> object:

@@ -30,7 +30,7 @@ class Address:
             secure = _SECURE[url.scheme or "ws"]
             port = url.port or (DEFAULT_PORT if not url.scheme else 443 if secure else 80)
             if url.hostname and re.fullmatch(r"[\w.:\-]+", url.hostname) and re.fullmatch(r"[\w./\-]*", url.path):
-                path = re.sub(r"(/ws|/r/[^/]+)?/*$", "", url.path, count=1)
+                path = re.sub(r"(/ws|/[rt]/[^/]+)?/*$", "", url.path, count=1)
                 return cls(url.hostname.encode("idna").decode(), port, secure, path)
         except (ValueError, KeyError):
             pass

@@ -9,7 +9,7 @@ from tests.harness.processes import eventually
 
 def test_the_public_api_is_all_there():
     assert [getattr(noughts_cli, name).__name__ for name in noughts_cli.__all__] == [
-        *("Analysis", "Client", "Refused", "Review", "State", "Ticket", "Unreachable")
+        *("Analysis", "Client", "Refused", "Review", "Standing", "State", "Ticket", "Tournament", "Unreachable")
     ]
 
 

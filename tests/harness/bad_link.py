@@ -9,7 +9,7 @@ from unittest.mock import patch
 from noughts.node.settings import NO_LIMITS
 from noughts.rooms import record
 from noughts.rooms.view import view
-from noughts_cli import Client
+from noughts_cli import Client, Tournament
 from tests.simulator.machines import Machine
 from tests.simulator.network import Network
 from tests.simulator.store import Cluster
@@ -110,6 +110,9 @@ class Scene:
         self.cluster = Cluster(Process(self.world, "store"), replicas=0)
         self._machines = [Machine(self, f"node {number}", 0.001, limits) for number in range(nodes)]
         self.ann, self.bo, self.cy = Client(f"127.0.0.1:{_BAD_PORT}", patience=30), Client(), Client()
+
+    def tournament(self, on_the_bad_link=False):
+        return Tournament(f"127.0.0.1:{_BAD_PORT}" if on_the_bad_link else None, patience=30)
 
     def note(self, *entry):
         """The nodes' logs, which are not kept."""

@@ -13,6 +13,8 @@ from noughts_cli.client.member import Member
 from noughts_cli.client.room_place import RoomPlace, Ticket, ends_a_pairing
 from noughts_cli.client.socket import Frame
 
+Position = Mapping[str, object] | Sequence[Cell] | str
+
 
 class Client(Member[RoomPlace]):
     """A place in one room at a time. Use it with `async with`.
@@ -71,7 +73,7 @@ class Client(Member[RoomPlace]):
         bot: str | None = None,
         clock: tuple[float, float] | None = None,
         public: bool = False,
-        start: Mapping[str, object] | Sequence[Cell] | str | None = None,
+        start: Position | None = None,
         program: bool = False,
         token: str | None = None,
     ) -> State:
@@ -79,8 +81,7 @@ class Client(Member[RoomPlace]):
 
         `start` is a position: the protocol's dict, a list of moves, or text that holds moves, a board or a link.
         """
-        control = {"initial": clock[0], "increment": clock[1]} if clock else None
-        options = {"mark": mark, "bot": bot, "clock": control, "public": public, "start": position_of(start)}
+        options = {"mark": mark, "bot": bot, "clock": control_of(clock), "public": public, "start": position_of(start)}
         return await self._take_seat(token, program, type="create", name=name, **options)
 
     async def join(
@@ -176,7 +177,11 @@ class Client(Member[RoomPlace]):
         return self.state
 
 
-def position_of(start: Mapping[str, object] | Sequence[Cell] | str | None) -> Frame | None:
+def control_of(clock: tuple[float, float] | None) -> Frame | None:
+    return {"initial": clock[0], "increment": clock[1]} if clock else None
+
+
+def position_of(start: Position | None) -> Frame | None:
     if isinstance(start, str):
         return {"position": start}
     return None if start is None else dict(start) if isinstance(start, Mapping) else {"moves": list(start)}

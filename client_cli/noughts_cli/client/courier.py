@@ -53,27 +53,29 @@ class Courier:
                         raise
         raise Unreachable("The connection broke before the server answered. Try again.")
 
-    async def insist(self, request: Frame, took_effect: Callable[[], bool]) -> None:
-        """Sends a request again whenever its socket or its node fails it, and waits for a store that is down."""
+    async def insist(self, request: Frame, took_effect: Callable[[], bool]) -> Frame | None:
+        """Sends a request again whenever its socket or its node fails it, and waits for a store that is down.
+
+        Gives the reply, or None if that was lost and the request is seen to have worked.
+        """
         connection, began, repeated, refusals = self._connection, _now(), False, 0
         while True:
             while connection.is_inside and not connection.can_ask:
                 await connection.next_change()
             self.check_not_given_up()
             if repeated and took_effect():
-                return
+                return None
             if not connection.is_inside:
                 raise Refused(Code.NOT_IN_ROOM, self._place.ended or self._place.NOT_INSIDE)
             socket = await connection.socket()
             try:
                 async with asyncio.timeout(_ANSWER_WITHIN):
-                    await socket.ask(request)
-                return
+                    return await socket.ask(request)
             except (TimeoutError, Unreachable):
                 socket.abort()
             except Refused as refusal:
                 if repeated and took_effect():
-                    return
+                    return None
                 if await self._waits_out(refusal, began):
                     continue
                 refusals += 1

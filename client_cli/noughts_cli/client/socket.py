@@ -20,6 +20,8 @@ from noughts_cli.errors import Unreachable
 Frame = dict[str, Any]
 
 _MAX_FRAME = 4096
+# A full tournament's report has 4,000 links, each with two names in it.
+_MAX_REPLY = 8 * 2**20
 # How every server begins its refusal of a request that it has never heard of.
 _UNKNOWN_TYPE = "The type must be one of"
 _TOO_OLD = "This server runs an older version of noughts, which cannot do that."
@@ -33,6 +35,7 @@ async def _dial(address: Address) -> ClientConnection:
         return await connect(
             address.socket,
             compression=None,
+            max_size=_MAX_REPLY,
             proxy=None if address.is_local else True,
             open_timeout=10,
             ping_interval=None,

@@ -1,0 +1,158 @@
+"""The public face of the Python client, for a tournament."""
+
+import asyncio
+import random
+from collections.abc import AsyncIterator
+from functools import partial
+
+import msgspec
+
+from noughts.protocol.errors import Code, Refused
+from noughts.protocol.tournament_replies import Report, Standing
+from noughts_cli.client.api import Client, Position, control_of, position_of
+from noughts_cli.client.member import Member
+from noughts_cli.client.socket import Frame
+from noughts_cli.client.tournament_place import TournamentPlace, room_to_play
+from noughts_cli.errors import Unreachable
+
+# The tournament settles the games of a room that is lost, or whose seat is.
+_LOST = (Code.UNKNOWN_ROOM, Code.UNREADABLE_ROOM, Code.BAD_TOKEN)
+_LONGEST_PAUSE = 1.0
+
+
+class Tournament(Member[TournamentPlace]):
+    """A place in one tournament: a player's, the host's or a watcher's. Use it with `async with`.
+
+    It has a socket of its own, and reconnects, waits and raises as a `Client` does.
+    """
+
+    def __init__(self, server: str | None = None, *, patience: float = 120, pace: bool = True) -> None:
+        super().__init__(TournamentPlace(), server, patience, pace)
+        self._new_client = partial(Client, server, patience=patience, pace=pace)
+        self._client: Client | None = None
+
+    async def close(self) -> None:
+        """Disconnects, from the room too. This is not leaving: the token still leads back."""
+        await super().close()
+        await self._close_room()
+
+    @property
+    def standing(self) -> Standing:
+        """The latest snapshot of the tournament."""
+        if self._place.standing is None:
+            raise Refused(Code.NOT_IN_ROOM, TournamentPlace.NOT_INSIDE)
+        return self._place.standing
+
+    @property
+    def token(self) -> str | None:
+        """None for a watcher, and once the place is gone. Keep it secret."""
+        return self._place.token
+
+    @property
+    def player(self) -> int | None:
+        """The player's number in the standings. None for the host and for a watcher."""
+        return self._place.player
+
+    def standings(self) -> AsyncIterator[Standing]:
+        """The current standing, and then the latest at each change, until the last one or until the place is lost."""
+        return self._snapshots(lambda: self.standing, lambda standing: standing.status == "finished")
+
+    async def rooms(self) -> AsyncIterator[Client]:
+        """A seated client for each of this player's rooms, until the tournament finishes or the place is lost.
+
+        Each is closed when the next is asked for.
+        """
+        last = None
+        async for _ in self.standings():
+            room = self._room_to_play
+            if room and room != last and (client := await self._sit_down(room)):
+                last = room
+                yield client
+            await self._close_room()
+
+    async def create(
+        self, *, title: str | None = None, clock: tuple[float, float] | None = None, token: str | None = None
+    ) -> Standing:
+        """Opens a tournament, as its host. `clock` is each game's initial time and increment, in seconds."""
+        await self._enter_with_token({"type": "create_tournament", "title": title, "clock": control_of(clock)}, token)
+        return self.standing
+
+    async def enter(
+        self, code: str, *, name: str | None = None, program: bool = False, token: str | None = None
+    ) -> Standing:
+        """Enters as a new player, who needs a name. A token that has a place returns to it, even the host's."""
+        request = {"type": "enter_tournament", "tournament": code, "name": name, "program": program or None}
+        if name is None and token is None:
+            raise Refused(Code.BAD_REQUEST, "Give your name: a tournament needs one for its standings.")
+        await self._enter_with_token(request, token)
+        return self.standing
+
+    async def watch(self, code: str) -> Standing:
+        await self._courier.enter({"type": "watch_tournament", "tournament": code})
+        return self.standing
+
+    async def leave(self) -> None:
+        """A player gives their place up for good, which forfeits the rest of their pairing."""
+        await self._leave("leave_tournament")
+
+    async def set_entry(self, is_open: bool) -> Standing:
+        return await self._direct({"type": "set_entry", "open": is_open})
+
+    async def start_round(self, start: Position | None = None) -> Standing:
+        """Starts the round after that of `standing`, from the empty board or from a position."""
+        last = self.standing.round
+        try:
+            return await self._direct({"type": "start_round", "round": last + 1, "start": position_of(start)})
+        except Refused as refusal:
+            if refusal.code == Code.STALE:
+                # An earlier try has stored the round, which is shown only once its rooms are made.
+                async for standing in self.standings():
+                    if standing.round != last:
+                        break
+                if self.standing.round > last:
+                    return self.standing
+            raise
+
+    async def end_round(self) -> Standing:
+        """Has the round's remaining games drawn."""
+        return await self._direct({"type": "end_round", "round": self.standing.round})
+
+    async def remove_player(self, player: int) -> Standing:
+        return await self._direct({"type": "remove_player", "player": player})
+
+    async def finish(self) -> Standing:
+        return await self._direct({"type": "finish_tournament"})
+
+    async def report(self) -> Report:
+        return msgspec.convert(await self._courier.insist({"type": "tournament_report"}, lambda: False), Report)
+
+    async def _direct(self, request: Frame) -> Standing:
+        """Each of the host's requests is safe to send again."""
+        await self._courier.insist(request, lambda: False)
+        return self.standing
+
+    @property
+    def _room_to_play(self) -> str | None:
+        return room_to_play(self.standing, self.player) if self._connection.is_inside else None
+
+    async def _sit_down(self, room: str) -> Client | None:
+        """Tries for as long as the room is this player's to play in."""
+        client = self._client = self._new_client()
+        while self._room_to_play == room and self.token:
+            try:
+                await client.resume(room, self.token)
+                return client
+            except Refused as refusal:
+                if refusal.code in _LOST:
+                    break
+                if refusal.code not in (Code.UNAVAILABLE, Code.RATE_LIMITED):
+                    raise
+            except Unreachable:
+                pass
+            await asyncio.sleep(random.uniform(0.1, _LONGEST_PAUSE))
+        return None
+
+    async def _close_room(self) -> None:
+        client, self._client = self._client, None
+        if client:
+            await client.close()

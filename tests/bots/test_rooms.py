@@ -134,7 +134,7 @@ def test_a_room_is_done_with_its_last_game():
 
 @pytest.mark.parametrize(
     ("moves", "accepts"),
-    [("b2", False), ("b2 b3 a3", False), ("b3 b2 b1 a3 c1 a1 a2", False), ("b2 a3 c3 a1 a2 c2 b3 b1", True)],
+    [("b2", False), ("b2 b3 a3", False), ("b2 a3 c3 a1 a2", False), ("b2 a3 c3 a1 a2 c2 b3 b1", True)],
 )
 def test_a_draw_is_accepted_only_with_nothing_to_play_for(moves, accepts):
     async def play(scene):
@@ -164,7 +164,7 @@ def test_a_bot_that_is_lost_takes_a_draw():
 def test_a_move_thought_out_for_a_game_that_has_ended_is_dropped():
     class Slow(BuiltInBot):
         async def choose(self, board):
-            await asyncio.sleep(30)
+            await asyncio.sleep(10)
             return await super().choose(board)
 
     async def play(scene):

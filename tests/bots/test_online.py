@@ -28,11 +28,11 @@ async def test_a_host_that_is_stopped_leaves_its_rooms(lab, server, stop):
     host = await lab.command("bot", "host", FIRST, "--server", server.address)
     guest = await lab.peer(server, "join", room=await open_room(host))
     assert "first_bot" in [player["name"] for player in guest.state["players"].values()]
-    await play_out(guest, guest.mark)
     waiting = await open_room(host)
+    await play_out(guest, guest.mark)
+    await host.expect(f"{guest.room}, game 1, against Anonymous")
     host.process.send_signal(stop)
     assert (await host.finish(), host.errors) == (0, "")
-    assert f"{guest.room}, game 1, against Anonymous" in host.output
     await guest.until(lambda state: any(player["left"] for player in state["players"].values()))
     assert await (await lab.peer(server)).refusal("join", room=waiting) == "unknown_room"
 

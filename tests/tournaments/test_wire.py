@@ -75,7 +75,8 @@ async def test_one_who_is_removed_or_leaves_forfeits_and_loses_their_token(lab, 
     assert points((await host.do("remove_player", player=rude.player))["tournament"]).keys() == {"Ann", "Bo"}
     assert (await rude.frame(type="left_tournament"))["reason"] == "removed"
     await start(host, [ann, bo], 1)
-    assert (await bo.do("leave_tournament"))["type"] == "left_tournament"
+    await bo.do("leave_tournament")
+    assert [each["reason"] for each in bo.frames if each["type"] == "left_tournament"] == ["left"]
     assert points(await host.until_tournament(status="between")) == {"Ann": 2, "Bo": 0}
     for gone in (rude, bo):
         assert await gone.refusal("enter_tournament", tournament=code, token=gone.entry_token, name="X") == "bad_token"

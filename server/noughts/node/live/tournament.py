@@ -166,6 +166,8 @@ class LiveTournament:
     async def leave(self, visitor: Visitor, request: Request, arrived: float) -> None:
         if key := self._audience.key_of(visitor):
             await self.change("leave_tournament", lambda tournament, at: entry.leave(tournament, key), arrived, visitor)
+            # Only a watcher from here on, or collecting their forfeits would put them out as one who was removed.
+            self._audience.add(visitor, "", wants_boards=False)
             await self._keeper.look()
         if self._audience.key_of(visitor) is not None:
             self.disconnect(visitor)

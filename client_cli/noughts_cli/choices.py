@@ -38,6 +38,10 @@ _NOT_NOW = {
     Act.HINT: _NO_HINTS,
     Act.REVIEW: "The review is ready when the game ends.",
 }
+_NEVER_IN_A_TOURNAMENT = {
+    Act.RENAME: "In a tournament you keep the name that you entered with.",
+    Act.HINT: "There are no hints in a tournament.",
+}
 _OTHERWISE = {
     "waiting": "The game has not started. Wait for an opponent, or add a bot.",
     "playing": "This game is still going on. Finish it first.",
@@ -51,8 +55,8 @@ def played(state: State) -> tuple[Cell, ...]:
 
 
 def is_untouched(state: State) -> bool:
-    """Before the room's first move, a seat can be given up at no cost."""
-    return state.game == 1 and not played(state) and state.result is None
+    """Before the room's first move, a seat can be given up at no cost, except in a tournament."""
+    return state.game == 1 and not (played(state) or state.result or state.match)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +71,8 @@ class Choices:
     def why_not(self, act: Act) -> str | None:
         if self.me is None and act not in _FOR_SPECTATORS:
             return "You are watching this room. Only its players can do that."
+        if why_not := self._why_not_in_a_tournament(act):
+            return why_not
         if act not in _ALLOWED.get(self.state.status, _ALWAYS):
             return _NOT_NOW.get(act) or _OTHERWISE.get(self.state.status, "That cannot be done just now.")
         match act:
@@ -94,6 +100,19 @@ class Choices:
         if not seconds or self._is_offered or (self._opponent and self._opponent.left):
             return None
         return f"You can offer a rematch again in {seconds} s."
+
+    def _why_not_in_a_tournament(self, act: Act) -> str | None:
+        match = self.state.match
+        if match is None:
+            return None
+        if act in _NEVER_IN_A_TOURNAMENT:
+            return _NEVER_IN_A_TOURNAMENT[act]
+        if self.state.result is None or act in _FOR_SPECTATORS:
+            return None
+        if match.next_game_at is None:
+            return "Both of this round's games are over. The host starts the next round."
+        can_hurry = act is Act.REMATCH and self.state.rematch_offer != self.me
+        return None if can_hurry else "The second game is about to start."
 
     def _why_no_draw(self) -> str | None:
         if self.state.draw_offer:

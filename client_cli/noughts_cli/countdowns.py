@@ -9,17 +9,21 @@ from noughts_cli.choices import is_untouched
 from noughts_cli.words import who
 
 ABSENCES = ("abandoned", "seat_freed")
-_MOVE_DUE = "move_due"
+_MOVE_DUE, _NEXT_GAME = "move_due", "next_game"
 
 
 def countdowns(state: State) -> list[Deadline]:
     due = [Deadline(state.turn, _MOVE_DUE, state.move_due)] if state.turn and state.move_due else []
+    if state.match and state.match.next_game_at is not None:
+        due.append(Deadline("X", _NEXT_GAME, state.match.next_game_at))
     return [*state.deadlines, *due]
 
 
 def describe(countdown: Deadline, state: State, me: Mark | None, time_until: Callable[[int], float]) -> str:
     mark, seconds = countdown.mark, math.ceil(time_until(countdown.at))
     subject, is_mine = who(state, mark, me), mark == me
+    if countdown.kind == _NEXT_GAME:
+        return f"The second game starts in {seconds} s, with the marks swapped."
     if countdown.kind == "first_move":
         return f"{subject} must make a first move within {seconds} s."
     if countdown.kind == _MOVE_DUE:

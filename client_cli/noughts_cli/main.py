@@ -101,7 +101,7 @@ def play(
 @_name
 @_plain
 def join(room: str, server: str | None, name: str | None, full_screen: bool) -> None:
-    """Take the free seat in a room."""
+    """Take the free seat in a room, or play in a tournament."""
     from noughts_cli import online
 
     online.join(room, server, name, full_screen)
@@ -112,7 +112,7 @@ def join(room: str, server: str | None, name: str | None, full_screen: bool) -> 
 @_server
 @_plain
 def watch(room: str, server: str | None, full_screen: bool) -> None:
-    """Watch a room."""
+    """Watch a room, or a tournament's standings."""
     from noughts_cli import online
 
     online.watch(room, server, full_screen)
@@ -123,7 +123,7 @@ def watch(room: str, server: str | None, full_screen: bool) -> None:
 @option("--server", metavar="URL", help="Where the room is now, if not on the seat's own server.")
 @_plain
 def resume(room: str | None, server: str | None, full_screen: bool) -> None:
-    """Go back to your last game, or to the one in this room."""
+    """Go back to your last game or tournament, or to the one with this code."""
     from noughts_cli import online
 
     online.resume(room, server, full_screen)

@@ -13,7 +13,8 @@ def news(before: State, after: State, me: Mark | None) -> list[str]:
     same_game = before.game == after.game
     for mark in MARKS:
         said += _new_name(before, after, mark, me)
-    if not same_game:
+    # A pairing that is cut short goes straight to the end of its second game.
+    if not (same_game or (after.match and after.result)):
         said.append(f"Game {after.game} begins." + (f" You are {me}." if me else ""))
     for mark in MARKS if same_game else ():
         said += _about_player(before, after, mark, me)

@@ -1,7 +1,6 @@
 """The commands that talk to a server. Each gets into a room, then hands over to one of the two modes."""
 
 import asyncio
-import math
 import re
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -20,12 +19,21 @@ from noughts_cli.saved import files, records
 from noughts_cli.saved.entries import Create, Entry, Join, QuickMatch
 from noughts_cli.saved.keeper import Keeper
 from noughts_cli.saved.progress import ProgressFile
-from noughts_cli.saved.records import Saved, SavedSeat
+from noughts_cli.saved.records import Saved, SavedPlace, SavedRequest, SavedSeat
 from noughts_cli.starts import EXCHANGED, NextGame, Start
-from noughts_cli.visit import Visit
+from noughts_cli.tournaments import attending
+from noughts_cli.tournaments.finding import tournament_instead
+from noughts_cli.visit import MISTAKES_KEPT, Visit, patience
 
 Enter = Callable[[Client], Awaitable[object]]
-_GONE = (Code.UNKNOWN_ROOM, Code.BAD_TOKEN, Code.ROOM_FULL)
+_GONE = (
+    Code.UNKNOWN_ROOM,
+    Code.BAD_TOKEN,
+    Code.ROOM_FULL,
+    Code.UNKNOWN_TOURNAMENT,
+    Code.ENTRY_CLOSED,
+    Code.TOURNAMENT_FULL,
+)
 
 
 def play(
@@ -59,21 +67,31 @@ def join(room: str, server: str | None, name: str | None, full_screen: bool) -> 
     try:
         asyncio.run(_take_seat(address, Join(code, chosen_name(name)), full_screen))
     except Refused as refusal:
+        if refusal.code == Code.UNKNOWN_ROOM:
+            standing = asyncio.run(tournament_instead(refusal, address, code, room))
+            return attending.join(address, standing, chosen_name(name), full_screen)
         if refusal.code != Code.ROOM_FULL:
             raise
         # It may be full because one of its seats is this person's own.
         for saved in records.everything():
             is_own = (saved.room, saved.server) == (code, str(address)) and not files.is_in_use(saved.path)
             if is_own and _go_back(saved, None, full_screen):
-                return
+                return None
         if not (sys.stdin.isatty() and sys.stdout.isatty() and _agrees(f"Room {code} is full. Watch it? [Y/n] ")):
             raise Problem(f"Room {code} is full. To watch it: noughts watch {code}{address.option}") from None
         watch(room, server, full_screen)
+    return None
 
 
 def watch(room: str, server: str | None, full_screen: bool) -> None:
     code, address = read_invitation(room, server)
-    asyncio.run(_visit(address, lambda client: client.watch(code), full_screen))
+    try:
+        asyncio.run(_visit(address, lambda client: client.watch(code), full_screen))
+    except Refused as refusal:
+        if refusal.code != Code.UNKNOWN_ROOM:
+            raise
+        asyncio.run(tournament_instead(refusal, address, code, room))
+        asyncio.run(attending.watch(address, code, full_screen))
 
 
 def resume(room: str | None, server: str | None, full_screen: bool) -> None:
@@ -81,13 +99,19 @@ def resume(room: str | None, server: str | None, full_screen: bool) -> None:
     gone = None
     for saved in records.everything():
         # Sent to another server, a request would take a second seat there.
-        can_be_sent = isinstance(saved, SavedSeat) or server is None or saved.server == str(Address.read(server))
+        can_be_sent = not isinstance(saved, SavedRequest) or server is None or saved.server == str(Address.read(server))
         if can_be_sent and code in (None, saved.room):
             if _go_back(saved, server, full_screen):
                 return
-            gone = gone or f"Your seat in room {saved.room} is gone: it was freed, or the room has ended."
+            gone = gone or _why_gone(saved)
     none = f"You have no saved seat in room {quoted(code)}." if code else "There is no saved game to resume."
     raise Problem(f"{gone or none} Start a game with: noughts play")
+
+
+def _why_gone(saved: Saved) -> str:
+    if isinstance(saved, SavedPlace):
+        return f"Your place in tournament {saved.tournament} is gone: you were removed, or it has expired."
+    return f"Your seat in room {saved.room} is gone: it was freed, or the room has ended."
 
 
 def _go_back(saved: Saved, server: str | None, full_screen: bool) -> bool:
@@ -95,6 +119,8 @@ def _go_back(saved: Saved, server: str | None, full_screen: bool) -> bool:
     address = Address.read(server or saved.server)
     if isinstance(saved, SavedSeat):
         visit = _visit(address, lambda client: client.resume(saved.room, saved.token), full_screen, Keeper(address))
+    elif isinstance(saved, SavedPlace):
+        visit = attending.play(address, saved, full_screen)
     else:
         visit = _take_seat(address, saved.entry, full_screen, saved.token)
     try:
@@ -192,8 +218,7 @@ async def _visit(
     throwaway: bool = False,
 ) -> None:
     """A room, and then the game that is chosen from its review, if one is."""
-    # A person can see "reconnecting" and quit. A script must not hang for ever.
-    async with Client(str(address), patience=math.inf if sys.stdin.isatty() else 120, pace=False) as client:
+    async with Client(str(address), patience=patience(), pace=False) as client:
         await enter(client)
         visit = Visit(client, address, keeper, ProgressFile(files.home()), throwaway=throwaway)
         if start and client.state.given != len(start.moves):
@@ -227,7 +252,7 @@ async def _stay(visit: Visit, full_screen: bool) -> NextGame | None:
     if visit.client.ended and not visit.leaving:
         raise Problem(visit.client.ended)
     if visit.has_kept_mistakes:
-        print("Your mistakes are kept as puzzles: noughts practice mistakes")
+        print(MISTAKES_KEPT)
     if parting := visit.parting(goes_elsewhere=wanted is not None):
         print(parting)
     return wanted

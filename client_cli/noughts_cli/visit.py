@@ -1,5 +1,7 @@
 """A person's time in a room, as both terminal modes see it: the news, the links and what is saved."""
 
+import math
+import sys
 import time
 from collections.abc import Callable
 
@@ -14,6 +16,13 @@ from noughts_cli.news import news
 from noughts_cli.saved.entries import QuickMatch
 from noughts_cli.saved.keeper import Keeper
 from noughts_cli.saved.progress import ProgressFile
+
+MISTAKES_KEPT = "Your mistakes are kept as puzzles: noughts practice mistakes"
+
+
+def patience() -> float:
+    """A person can see "reconnecting" and quit. A script must not hang for ever."""
+    return math.inf if sys.stdin.isatty() else 120
 
 
 class Visit:

@@ -8,7 +8,7 @@ import math
 from noughts.game.board import MARKS, OTHER, Mark
 from noughts.game.wording import listed_lines
 from noughts.protocol.names import printable
-from noughts.protocol.replies import State
+from noughts.protocol.replies import CUT_SHORT, State
 
 _HOW_LOST = {"resignation": "resigned", "timeout": "ran out of time", "abandoned": "abandoned the game"}
 _DRAWS = {"agreement": "Draw by agreement.", "full_board": "Draw: the board is full."}
@@ -20,9 +20,10 @@ def name(state: State, mark: Mark) -> str:
 
 
 def who(state: State, mark: Mark, me: Mark | None = None) -> str:
-    """A name is always followed by its mark. A bot is shown there, where no name can reach."""
+    """A name is always followed by its mark. A bot or a program is shown there, where no name can reach."""
     player = state.players[mark]
-    return "You" if mark == me else f"{name(state, mark)} ({mark}{', bot' if player and player.bot else ''})"
+    kind = ", bot" if player and player.bot else ", program" if player and player.program else ""
+    return "You" if mark == me else f"{name(state, mark)} ({mark}{kind})"
 
 
 def clock(seconds: float) -> str:
@@ -51,6 +52,8 @@ def status(state: State, me: Mark | None) -> str:
         return f"The room is {printable(state.status)}."
     if result is None:
         return "Looking for an opponent..." if state.quick else "Waiting for an opponent."
+    if state.match and state.match.cause == CUT_SHORT:
+        return "Draw: the host ended the round."
     if result.winner is None:
         return _DRAWS.get(result.reason, "Draw.")
     wins = f"{who(state, result.winner, me)} {'win' if result.winner == me else 'wins'}"
@@ -71,6 +74,8 @@ def offer(state: State, me: Mark | None) -> str | None:
     mark = state.draw_offer or state.rematch_offer
     if mark is None:
         return None
+    if state.match and state.rematch_offer:
+        return f"{who(state, mark, me)} {'are' if mark == me else 'is'} ready for the second game."
     return (
         f"{who(state, mark, me)} {'offered' if mark == me else 'offers'} a {'draw' if state.draw_offer else 'rematch'}."
     )

@@ -136,3 +136,17 @@ async def test_an_error_has_no_escapes_on_a_terminal_that_is_not_utf_8(lab):
     ):
         await screen.shows("names no room")
         assert b"\\u" not in screen.output
+
+
+async def test_a_tournament_asks_for_a_name_and_then_takes_the_full_screen(lab, server):
+    host = await lab.peer(server, "create_tournament")
+    async with terminal(lab.folder, "join", f"{server.site}/t/{host.tournament['code']}") as (screen, process):
+        await screen.shows("Type your name")
+        screen.type(b"Ann\n")
+        await screen.shows("Each game opens by itself.")
+        await host.do("start_round", round=1)
+        await screen.shows("Your move (X).")
+        await eventually(screen.has_rung)
+        screen.type(b"q")
+        await screen.shows("You are still in the tournament.")
+        assert await asyncio.to_thread(process.wait) == 0

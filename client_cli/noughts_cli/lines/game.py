@@ -15,7 +15,7 @@ from noughts_cli.countdowns import countdowns, describe, free_to_leave
 from noughts_cli.drawing import show as say
 from noughts_cli.errors import Unreachable
 from noughts_cli.games import game_of, outcome, review_command, review_of
-from noughts_cli.lines.keyboard import read_lines
+from noughts_cli.lines.keyboard import first_of, obey_input
 from noughts_cli.visit import Visit
 
 HELP = """\
@@ -39,6 +39,11 @@ quit          close the client; this does not resign"""
 
 # What a command counts as, if it is not always possible, and the doing of it.
 Command = tuple[Act | None, Callable[[], Awaitable[object] | None]]
+
+
+def ring() -> None:
+    if sys.stdout.isatty():
+        print("\a", end="", flush=True)
 
 
 class LineGame:
@@ -66,17 +71,14 @@ class LineGame:
         }
 
     async def run(self) -> None:
+        self.begin()
+        await first_of(self._obey_input(), self._until(lambda: False))
+
+    def begin(self) -> None:
+        """Shows the room, and from then on says what happens in it."""
         self._introduce()
         self._visit.on_change = self._on_change
-        if sys.stdout.isatty():
-            self._visit.on_bell = lambda: print("\a", end="", flush=True)
-        tasks = [asyncio.create_task(self._obey_input()), asyncio.create_task(self._until(lambda: False))]
-        try:
-            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-            done.pop().result()
-        finally:
-            for task in tasks:
-                task.cancel()
+        self._visit.on_bell = ring
 
     def _introduce(self) -> None:
         state, me = self._client.state, self._client.mark
@@ -161,24 +163,20 @@ class LineGame:
             self._changed.clear()
             await self._changed.wait()
 
+    def needs_a_move(self) -> bool:
+        return self._visit.choices.allows(Act.MOVE)
+
     def _needs_input(self) -> bool:
         state, me = self._client.state, self._client.mark
         if state.result:
             return me is None or state.rematch_offer != me
-        return me is not None and state.turn == me
+        return self.needs_a_move()
 
     async def _obey_input(self) -> None:
-        lines = read_lines()
-        while (line := await lines.get()) is not None:
-            command = " ".join(line.split())
-            if command.lower() in ("quit", "exit", "q"):
-                return
-            if command:
-                await self._obey(command)
-        if self._scripted:
+        if not await obey_input(self.obey) and self._scripted:
             await self._until(lambda: self._client.state.result is not None or self._needs_input())
 
-    async def _obey(self, text: str) -> None:
+    async def obey(self, text: str) -> None:
         word, _, rest = text.partition(" ")
         try:
             if word.lower() == "name" and rest:

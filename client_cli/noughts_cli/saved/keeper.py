@@ -12,7 +12,7 @@ from noughts_cli.client import Client, Ticket
 from noughts_cli.client.place import new_token
 from noughts_cli.saved import files, records
 from noughts_cli.saved.entries import Entry
-from noughts_cli.saved.records import FORMAT, Saved, SavedRequest, SavedSeat
+from noughts_cli.saved.records import FORMAT, Saved, SavedPlace, SavedRequest, SavedSeat
 
 # These say nothing of whether this try, or an earlier one, has taken the seat.
 _INCONCLUSIVE = (Code.UNAVAILABLE, Code.RATE_LIMITED)
@@ -47,6 +47,10 @@ class Keeper:
         if ticket and is_new and not seek:
             # Left by a terminal that was killed between saving this seat and forgetting its request.
             records.forget_request(ticket.token)
+
+    def keep_place(self, place: SavedPlace | None) -> None:
+        """None means that the place in the tournament is gone for good."""
+        self._keep_only([place] if place else [])
 
     async def _send(self, client: Client, entry: Entry, token: str) -> None:
         self._keep_only([SavedRequest(FORMAT, self._server, entry, token)])

@@ -1,6 +1,6 @@
-"""The seats that this user can return to, and the requests that may have got them one: a file for each.
+"""The seats and tournaments that this user can return to, and the requests that may have got a seat: a file for each.
 
-Requests have a folder of their own, in which a client that knows only seats never looks.
+Requests and tournaments have folders of their own, where a client that knows only seats never looks.
 """
 
 import hashlib
@@ -48,7 +48,7 @@ class SavedRequest(msgspec.Struct, frozen=True):
 
     @property
     def path(self) -> Path:
-        return _request_path(self.token)
+        return _path_by_token("requests", self.token)
 
     @property
     def kept_for(self) -> float:
@@ -56,12 +56,37 @@ class SavedRequest(msgspec.Struct, frozen=True):
         return 600 if isinstance(self.entry, QuickMatch) else _DAY
 
 
-Saved = SavedSeat | SavedRequest
-_FOLDERS: dict[str, type[Saved]] = {"seats": SavedSeat, "requests": SavedRequest}
+class SavedPlace(msgspec.Struct, frozen=True):
+    """In a tournament. Sent with its name, the token returns to its place, or else takes one now."""
+
+    format: int
+    server: str
+    tournament: str
+    name: str
+    token: str
+    rooms: tuple[tuple[int, str], ...] = ()
+    """Each round that the player was paired in, with its room. The server names only the last."""
+
+    @property
+    def room(self) -> str:
+        """The code by which `noughts resume` finds it."""
+        return self.tournament
+
+    @property
+    def path(self) -> Path:
+        return _path_by_token("tournaments", self.token)
+
+    @property
+    def kept_for(self) -> float:
+        return 30 * _DAY
 
 
-def _request_path(token: str) -> Path:
-    return files.home() / "requests" / f"{hashlib.sha256(token.encode()).hexdigest()[:16]}.json"
+Saved = SavedSeat | SavedRequest | SavedPlace
+_FOLDERS: dict[str, type[Saved]] = {"seats": SavedSeat, "requests": SavedRequest, "tournaments": SavedPlace}
+
+
+def _path_by_token(folder: str, token: str) -> Path:
+    return files.home() / folder / f"{hashlib.sha256(token.encode()).hexdigest()[:16]}.json"
 
 
 def everything() -> list[Saved]:
@@ -96,4 +121,4 @@ def forget(saved: Saved) -> None:
 
 def forget_request(token: str) -> None:
     with suppress(OSError):
-        _request_path(token).unlink()
+        _path_by_token("requests", token).unlink()

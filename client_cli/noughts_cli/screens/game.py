@@ -1,7 +1,7 @@
 """A room on the full screen."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from typing import NamedTuple
 
 from rich.text import Text
@@ -10,25 +10,21 @@ from textual.message import Message
 from noughts.game.analysis import analyze
 from noughts.game.board import Cell, board_of
 from noughts.game.sketches import Sketch
-from noughts.protocol.errors import Refused
 from noughts.protocol.replies import State
 from noughts_cli import signs, words
 from noughts_cli.choices import Act, is_untouched, played
 from noughts_cli.countdowns import countdowns, describe, free_to_leave
-from noughts_cli.errors import Problem, Unreachable
+from noughts_cli.errors import Problem
 from noughts_cli.games import game_of, review_command, review_of
 from noughts_cli.screens.app import NoughtsApp
 from noughts_cli.screens.ask_name import AskName
-from noughts_cli.screens.confirm import Confirm
-from noughts_cli.screens.page import Keys, Page
+from noughts_cli.screens.page import Keys, OnlinePage
 from noughts_cli.screens.past_games import PastGamesScreen
 from noughts_cli.screens.picture import FAINT, Picture
 from noughts_cli.screens.review import ReviewScreen
 from noughts_cli.screens.scoreboard import scoreboard
 from noughts_cli.starts import NextGame
 from noughts_cli.visit import Visit
-
-Request = Callable[[], Awaitable[object]]
 
 
 class Control(NamedTuple):
@@ -55,7 +51,7 @@ async def show(visit: Visit) -> NextGame | None:
     return wanted
 
 
-class GameScreen(Page):
+class GameScreen(OnlinePage):
     class Changed(Message):
         pass
 
@@ -80,7 +76,7 @@ class GameScreen(Page):
 
     def on_game_screen_changed(self) -> None:
         if self._client.ended:
-            self.app.exit()
+            self._on_room_lost()
             return
         if self._game != self._client.state.game:
             self._game = self._client.state.game
@@ -88,6 +84,9 @@ class GameScreen(Page):
             while isinstance(self.app.screen, ReviewScreen | PastGamesScreen):
                 self.app.pop_screen()
         self.redraw()
+
+    def _on_room_lost(self) -> None:
+        self.app.exit()
 
     def _tick(self) -> None:
         state = self._client.state
@@ -108,29 +107,20 @@ class GameScreen(Page):
             doing()
         self.redraw()
 
-    def _send(self, request: Request) -> None:
-        async def send() -> None:
-            try:
-                await request()
-            except (Refused, Unreachable) as error:
-                self._notice = str(error)
-                self.redraw()
-
-        self.run_worker(send())
-
-    def _confirm(self, question: str, request: Request) -> None:
-        self.app.push_screen(Confirm(question), lambda agreed: self._send(request) if agreed else None)
-
     def _copy(self, text: str) -> None:
         self._notice = self.copy(text)
 
+    def _can_retry(self) -> bool:
+        return not (self._visit.is_playing or self._client.state.match)
+
     def _review(self) -> None:
-        self.app.push_screen(ReviewScreen(review_of(game_of(self._client.state))))
+        self.app.push_screen(ReviewScreen(review_of(game_of(self._client.state)), can_retry=self._can_retry()))
 
     async def _list_games(self) -> None:
-        games = await self._client.list_games()
+        visit, state = self._visit, self._client.state
+        games = {f"Game {each.game}": each for each in await self._client.list_games()}
         if games and self.app.screen is self:
-            self.app.push_screen(PastGamesScreen(games, self._visit))
+            self.app.push_screen(PastGamesScreen(f"room {state.room}", games, visit.link_to, self._can_retry))
 
     def _toggle_hints(self) -> None:
         self._hints = not self._hints
@@ -156,6 +146,7 @@ class GameScreen(Page):
         visit, client, send, state = self._visit, self._client, self._send, self._client.state
         # An offer in return accepts, so d and m still work while only y and n are listed.
         answering = visit.choices.allows(Act.ANSWER)
+        again = "ready now" if state.match else "rematch"
         controls = {
             "p": Control(Act.ADD_BOT, "Perfect bot", lambda: send(lambda: client.add_bot("perfect"))),
             "e": Control(Act.ADD_BOT, "Easy bot", lambda: send(lambda: client.add_bot("easy"))),
@@ -171,7 +162,7 @@ class GameScreen(Page):
             ),
             "r": Control(Act.RESIGN, "resign", lambda: self._confirm("Resign this game?", client.resign)),
             "h": Control(Act.HINT, "hide hints" if self._hints else "hints", self._toggle_hints),
-            "m": Control(Act.REMATCH, None if answering else "rematch", lambda: send(client.rematch)),
+            "m": Control(Act.REMATCH, None if answering else again, lambda: send(client.rematch)),
             "v": Control(Act.REVIEW, "review", self._review),
             "g": Control(Act.LIST_GAMES, "games", lambda: send(self._list_games)),
         }
@@ -218,7 +209,8 @@ class GameScreen(Page):
             if state.result and (link := self._visit.link_to(state)):
                 panel += ["", Text("Its link, which lasts:", FAINT), link]
 
-        title = [f"room {state.room}", f"game {state.game}", words.time_control(state)]
+        where = f"round {state.match.round}" if state.match else f"room {state.room}"
+        title = [where, f"game {state.game}{' of 2' if state.match else ''}", words.time_control(state)]
         title += ["from a position"] if state.given else []
         title += [f"{state.spectators} watching"] if state.spectators else []
         self.fill(" · ".join(title), panel, self._notices(), "" if me else "You are watching.")

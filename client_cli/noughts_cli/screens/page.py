@@ -1,6 +1,6 @@
 """What every screen shares: a title, the board, a panel beside it, a notice, and the keys that work just now."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 
 from rich.text import Text
 from textual import events
@@ -11,11 +11,15 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from noughts.game.board import Cell
+from noughts.protocol.errors import Refused
 from noughts_cli import signs
+from noughts_cli.errors import Unreachable
 from noughts_cli.screens.board import BoardView
+from noughts_cli.screens.confirm import Confirm
 
 # A key, what it does in words, and the doing of it.
 Keys = dict[str, tuple[str, Callable[[], object]]]
+Request = Callable[[], Awaitable[object]]
 _KEY_NAMES = {"left": "←", "right": "→", "up": "↑", "down": "↓"}
 # What the board must leave for the panel, and for the rows above and below it.
 _PANEL_COLUMNS, _OTHER_ROWS = 42, 6
@@ -88,3 +92,25 @@ class Page(Screen[None]):
         if found := self.keys().get(key):
             found[1]()
             self.redraw()
+
+
+class OnlinePage(Page):
+    """One that makes requests of a server. A refusal becomes its notice."""
+
+    _notice = ""
+
+    def _tell(self, notice: str) -> None:
+        self._notice = notice
+        self.redraw()
+
+    def _send(self, request: Request) -> None:
+        async def send() -> None:
+            try:
+                await request()
+            except (Refused, Unreachable) as error:
+                self._tell(str(error))
+
+        self.run_worker(send())
+
+    def _confirm(self, question: str, request: Request) -> None:
+        self.app.push_screen(Confirm(question), lambda agreed: self._send(request) if agreed else None)

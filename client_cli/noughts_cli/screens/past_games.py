@@ -1,4 +1,6 @@
-"""A room's finished games, each of which opens its review."""
+"""The finished games of a room, or of a player in a tournament, each of which opens its review."""
+
+from collections.abc import Callable
 
 from rich.text import Text
 
@@ -8,15 +10,22 @@ from noughts_cli.games import game_of, outcome, review_of
 from noughts_cli.screens.page import Keys, Page
 from noughts_cli.screens.picture import FAINT, Picture
 from noughts_cli.screens.review import ReviewScreen
-from noughts_cli.visit import Visit
 
 _LISTED = 10
 
 
 class PastGamesScreen(Page):
-    def __init__(self, games: list[FinishedGame], visit: Visit) -> None:
+    def __init__(
+        self,
+        where: str,
+        games: dict[str, FinishedGame],
+        link_to: Callable[[FinishedGame], str | None],
+        can_retry: Callable[[], bool],
+    ) -> None:
+        """`where` is a noun and a code, and `games` has them by their labels, oldest first."""
         super().__init__()
-        self._games, self._visit = games[::-1], visit
+        self._labels, self._games = list(games)[::-1], list(games.values())[::-1]
+        self._where, self._link_to, self._can_retry = where, link_to, can_retry
         self._index = 0
         self._notice = ""
 
@@ -25,7 +34,7 @@ class PastGamesScreen(Page):
 
     def _open(self) -> None:
         review = review_of(game_of(self._games[self._index]))
-        self.app.push_screen(ReviewScreen(review, can_retry=not self._visit.is_playing))
+        self.app.push_screen(ReviewScreen(review, can_retry=self._can_retry()))
 
     def _copy(self, link: str) -> None:
         self._notice = self.copy(link)
@@ -42,19 +51,19 @@ class PastGamesScreen(Page):
             "down": ("earlier", lambda: self._step(1)),
             "v": ("review", self._open),
         }
-        if link := self._visit.link_to(self._games[self._index]):
+        if link := self._link_to(self._games[self._index]):
             keys["k"] = ("copy link", lambda: self._copy(link))
-        return {**keys, "q": ("back to the room", self.dismiss)}
+        return {**keys, "q": (f"back to the {self._where.split()[0]}", self.dismiss)}
 
     def redraw(self) -> None:
         chosen, top = self._games[self._index], max(0, self._index + 1 - _LISTED)
         self.board.show(Picture(replay(chosen.moves)[-1].text, result=chosen.result, playable=False))
         panel: list[Text | str] = []
-        for game in self._games[top : top + _LISTED]:
-            row = Text(f"{'▶' if game is chosen else ' '} Game {game.game}: {outcome(game)}")
+        for label, game in list(zip(self._labels, self._games, strict=True))[top : top + _LISTED]:
+            row = Text(f"{'▶' if game is chosen else ' '} {label}: {outcome(game)}")
             row.truncate(38, overflow="ellipsis")
             row.style = "bold" if game is chosen else FAINT
             panel.append(row)
         panel += ["", review_of(game_of(chosen)).summary]
-        title = f"room {self._visit.client.state.room} · finished games"
-        self.fill(title, panel, self._notice or self._visit.link_to(chosen) or "")
+        title = f"{self._where} · finished games"
+        self.fill(title, panel, self._notice or self._link_to(chosen) or "")

@@ -27,8 +27,9 @@ def _player(client: Client, mark: Mark) -> list[Text]:
     elif player and player.bot:
         # On a line of its own, where no name can reach.
         facts.append("bot")
-    elif player and client.connected:
-        facts.append("left" if player.left else "online" if player.online else "offline")
+    elif player:
+        facts += ["program"] if player.program else []
+        facts += ["left" if player.left else "online" if player.online else "offline"] if client.connected else []
     pointer = "▶" if client.state.turn == mark else " "
     name = Text.assemble(f"{pointer} ", (mark, f"bold {COLOURS[mark]}"), f" {words.name(client.state, mark)}")
     score = f" {player.score} " if player and client.state.status != "waiting" else ""

@@ -1,0 +1,155 @@
+"""A tournament in line mode: the standings, and each of the player's rooms in turn."""
+
+import asyncio
+import sys
+from collections.abc import Callable
+
+from noughts.game.notation import Unreadable, quoted, read_cell
+from noughts.protocol.errors import Refused
+from noughts_cli import drawing
+from noughts_cli.client.tournament_place import room_to_play
+from noughts_cli.drawing import show as say
+from noughts_cli.errors import Unreachable
+from noughts_cli.games import game_of, outcome, review_of
+from noughts_cli.lines.game import LineGame, ring
+from noughts_cli.lines.keyboard import first_of, obey_input
+from noughts_cli.tournaments import words
+from noughts_cli.tournaments.attendance import NO_GAMES, Attendance
+
+_PLAYERS_HELP = """\
+b2            play a cell: a to c from the left, 1 to 3 from the bottom
+draw          offer a draw; or: accept, decline
+resign        give up this game
+ready         start the second game now, if your opponent is ready too
+board         show the board and the clocks again
+review        go through your last game
+games         list your finished games
+review 2      go through one of them
+leave         leave the tournament for good, and forfeit this round's games
+"""
+_HELP = """\
+standings     show everyone's points
+help          show this list
+quit          close the client; this does not leave"""
+_BEST_SHOWN = 10
+
+
+class LineTournament:
+    def __init__(self, attendance: Attendance) -> None:
+        self._attendance, self._tournament = attendance, attendance.tournament
+        self._scripted = not sys.stdin.isatty()
+        self._game: LineGame | None = None
+        self._changed = asyncio.Event()
+        self._connected = True
+        self._told: object = None
+
+    async def run(self) -> None:
+        watching = "" if self._tournament.player else "You are watching. "
+        say(f"This is {words.title(self._tournament.standing)}\n{watching}Type help for the commands.")
+        self._attendance.on_change = self._on_change
+        self._on_change()
+        await first_of(self._obey_input(), self._play(), self._until(lambda: False))
+
+    async def _play(self) -> None:
+        async for visit in self._attendance.visits():
+            self._game = LineGame(visit)
+            ring()
+            say(f"Round {self._tournament.standing.round}: two games, with the marks swapped.")
+            self._game.begin()
+            async for _ in visit.client.states():
+                self._changed.set()
+            self._game = None
+            self._on_change()
+        # The games can still be reviewed.
+        await self._until(lambda: False)
+
+    def _on_change(self) -> None:
+        """The standings are shown when they matter to the reader, and never in the middle of their game."""
+        self._changed.set()
+        tournament = self._tournament
+        standing, me = tournament.standing, tournament.player
+        if self._game or tournament.ended:
+            return
+        if tournament.connected != self._connected:
+            self._connected = tournament.connected
+            say("Reconnected." if tournament.connected else words.RECONNECTING)
+        points = None if me else [each.points for each in standing.players]
+        news = words.status(standing, me) if standing.status == "open" else (standing.status, standing.round, points)
+        if news != self._told and not room_to_play(standing, me):
+            if standing.round or not me:
+                self._show(_BEST_SHOWN)
+            else:
+                say(words.status(standing, me) if self._told else words.summary(standing, me))
+            self._told = news
+            if standing.status == "finished":
+                say("Type games to go through yours, or quit." if me else "Type quit when you are done.")
+
+    def _show(self, most: int | None) -> None:
+        standing, me = self._tournament.standing, self._tournament.player
+        say(words.table(standing, me, most))
+        if most and len(standing.players) > most:
+            say(f"For all {len(standing.players)} players, type standings.")
+        say(words.summary(standing, me))
+
+    async def _until(self, ready: Callable[[], bool]) -> None:
+        """Also returns when the place is lost."""
+        while not (self._tournament.ended or ready()):
+            self._changed.clear()
+            await self._changed.wait()
+
+    def _needs_a_move_or_is_over(self) -> bool:
+        return self._game.needs_a_move() if self._game else self._tournament.standing.status == "finished"
+
+    async def _obey_input(self) -> None:
+        if not await obey_input(self._obey) and self._scripted:
+            await self._until(self._needs_a_move_or_is_over)
+
+    async def _obey(self, text: str) -> None:
+        command = text.lower()
+        word, _, rest = command.partition(" ")
+        try:
+            if command == "help":
+                say((_PLAYERS_HELP if self._tournament.player else "") + _HELP)
+            elif command == "standings":
+                self._show(None)
+            elif command == "leave":
+                await self._attendance.leave()
+            elif not self._tournament.player:
+                say("You are watching this tournament. Type help for the commands.")
+            elif command == "games":
+                await self._list_games()
+            elif word == "review":
+                await self._review(rest)
+            else:
+                await self._pass_to_the_game("rematch" if command == "ready" else text)
+        except (Refused, Unreachable) as error:
+            say(str(error))
+
+    async def _pass_to_the_game(self, text: str) -> None:
+        if self._scripted and _is_a_cell(text):
+            await self._until(self._needs_a_move_or_is_over)
+        if self._game:
+            await self._game.obey(text)
+        else:
+            say("You have no game just now. Type help for the commands.")
+
+    async def _list_games(self) -> None:
+        games = await self._attendance.own_games()
+        for number, (label, game) in enumerate(games.items(), 1):
+            say(f"{number}. {label}: {outcome(game)}. {self._attendance.link_to(game)}")
+        say("To go through one, type review and its number." if games else NO_GAMES)
+
+    async def _review(self, number: str) -> None:
+        games = {str(at): game for at, game in enumerate((await self._attendance.own_games()).values(), 1)}
+        if game := games.get(number or str(len(games))):
+            say(drawing.review(review_of(game_of(game))))
+        else:
+            say(f"{quoted(number)} is not the number of a game. Type games for the list." if games else NO_GAMES)
+
+
+def _is_a_cell(text: str) -> bool:
+    try:
+        read_cell(text)
+    except Unreadable:
+        return False
+    return True

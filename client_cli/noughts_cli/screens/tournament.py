@@ -1,0 +1,149 @@
+"""A tournament on the full screen: the standings, with each of the player's rooms shown over them in turn."""
+
+import asyncio
+import time
+from contextlib import suppress
+
+from rich.text import Text
+from textual.message import Message
+
+from noughts.protocol.errors import Refused
+from noughts_cli import words as room_words
+from noughts_cli.errors import Problem, Unreachable
+from noughts_cli.screens.app import NoughtsApp
+from noughts_cli.screens.game import GameScreen
+from noughts_cli.screens.page import Keys, OnlinePage
+from noughts_cli.screens.past_games import PastGamesScreen
+from noughts_cli.screens.picture import FAINT, Picture
+from noughts_cli.tournaments import words
+from noughts_cli.tournaments.attendance import NO_GAMES, Attendance
+from noughts_cli.visit import Visit
+
+# How long the last board of a pairing stays up, in seconds.
+_LINGER = 3.0
+_ROWS_ABOVE_THE_TABLE, _WIDTH = 5, 75
+_LEAVE = "Leave the tournament for good? You forfeit the rest of this round."
+
+
+async def show(attendance: Attendance) -> None:
+    app = NoughtsApp(TournamentScreen(attendance))
+    await app.run_async()
+    if app.return_code == 130:
+        raise asyncio.CancelledError
+    if app.failure:
+        raise Problem(f"{app.failure} {attendance.parting() or ''}".rstrip())
+    tournament = attendance.tournament
+    if not tournament.ended:
+        print(words.summary(tournament.standing, tournament.player))
+
+
+class PairingScreen(GameScreen):
+    """A room whose coming and going is the tournament's business."""
+
+    def __init__(self, visit: Visit, attendance: Attendance) -> None:
+        super().__init__(visit)
+        self._attendance = attendance
+
+    def _on_room_lost(self) -> None:
+        self.redraw()
+
+    def _ask_to_leave(self) -> None:
+        self._confirm(_LEAVE, self._attendance.leave)
+
+
+class TournamentScreen(OnlinePage):
+    class Changed(Message):
+        pass
+
+    def __init__(self, attendance: Attendance) -> None:
+        super().__init__()
+        self._attendance, self._tournament = attendance, attendance.tournament
+        # The first row that is shown. Until the reader scrolls, it follows their own.
+        self._top: int | None = None
+
+    def on_mount(self) -> None:
+        self._attendance.on_change = self._on_change
+        self.run_worker(self._play())
+
+    def _on_change(self) -> None:
+        self.post_message(self.Changed())
+
+    def on_tournament_screen_changed(self) -> None:
+        if self._tournament.ended:
+            self.app.exit()
+        else:
+            self.redraw()
+
+    async def _play(self) -> None:
+        try:
+            async for visit in self._attendance.visits():
+                await self._play_room(visit)
+        except (Refused, Unreachable) as error:
+            self._tell(str(error))
+
+    async def _play_room(self, visit: Visit) -> None:
+        number, screen, client = self._tournament.standing.round, PairingScreen(visit, self._attendance), visit.client
+        # Nothing may hide a game whose clock is running.
+        await self._come_forward()
+        await self.app.push_screen(screen)
+        self.app.bell()
+        with suppress(Unreachable):
+            async for _ in client.states():
+                pass
+        # Only a new round takes someone out of a review.
+        until = time.monotonic() + (0 if client.ended else _LINGER)
+        while self._tournament.standing.round == number and (time.monotonic() < until or self.app.screen is not screen):
+            await asyncio.sleep(0.1)
+        await self._come_forward()
+        self._top = None
+        self._tell(client.ended or f"Your last game: {room_words.status(client.state, client.mark)}")
+
+    async def _come_forward(self) -> None:
+        while self.app.screen is not self:
+            await self.app.pop_screen()
+
+    async def _list_games(self) -> None:
+        games = await self._attendance.own_games()
+        if not games:
+            self._tell(NO_GAMES)
+        elif self.app.screen is self:
+            where = f"tournament {self._tournament.standing.code}"
+            self.app.push_screen(PastGamesScreen(where, games, self._attendance.link_to, lambda: False))
+
+    @property
+    def _rows(self) -> int:
+        return self.board.scale.height - _ROWS_ABOVE_THE_TABLE
+
+    @property
+    def _first_row(self) -> int:
+        players, me = self._tournament.standing.players, self._tournament.player
+        own = next((at for at, each in enumerate(players) if each.player == me), 0)
+        top = (0 if own < self._rows else own - self._rows // 2) if self._top is None else self._top
+        return max(0, min(top, len(players) - self._rows))
+
+    def _scroll(self, pages: int) -> None:
+        self._top = self._first_row + pages * self._rows
+
+    def keys(self) -> Keys:
+        standing, me = self._tournament.standing, self._tournament.player
+        keys: Keys = {}
+        if len(standing.players) > self._rows:
+            keys |= {"up": ("higher", lambda: self._scroll(-1)), "down": ("lower", lambda: self._scroll(1))}
+        if me and standing.round:
+            keys["g"] = ("your games", lambda: self._send(self._list_games))
+        if me and standing.status != "finished":
+            keys["l"] = ("leave", lambda: self._confirm(_LEAVE, self._attendance.leave))
+        return {**keys, "q": ("quit", self.app.exit)}
+
+    def redraw(self) -> None:
+        standing, me = self._tournament.standing, self._tournament.player
+        self.board.show(Picture(playable=False))
+        own = words.own_standing(standing, me) or ""
+        panel = [Text(words.status(standing, me), "bold"), Text(own), Text(), Text(words.HEADING, FAINT)]
+        for entrant in standing.players[self._first_row :][: self._rows]:
+            style = "bold reverse" if entrant.player == me else "" if entrant.online else FAINT
+            panel.append(Text(words.row(standing, entrant, me), style))
+        for line in panel:
+            line.truncate(_WIDTH, overflow="ellipsis")
+        how = "You are watching." if me is None else "Each game opens by itself." * (standing.status != "finished")
+        self.fill(words.title(standing), panel, self._notice if self._tournament.connected else words.RECONNECTING, how)

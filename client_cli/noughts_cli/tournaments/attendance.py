@@ -1,0 +1,98 @@
+"""A person's time in a tournament, as both terminal modes see it: their rooms, their games and what is saved."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+
+from msgspec.structs import replace
+
+from noughts.protocol.errors import Code, Refused
+from noughts.protocol.replies import FinishedGame
+from noughts_cli.address import Address
+from noughts_cli.client import Client, Tournament
+from noughts_cli.client.tournament_place import GAMES, pairing_of
+from noughts_cli.games import game_of
+from noughts_cli.saved.keeper import Keeper
+from noughts_cli.saved.progress import ProgressFile
+from noughts_cli.saved.records import SavedPlace
+from noughts_cli.visit import Visit
+
+NO_GAMES = "You have no finished game here yet."
+
+
+class Attendance:
+    def __init__(
+        self,
+        tournament: Tournament,
+        address: Address,
+        place: SavedPlace | None = None,
+        keeper: Keeper | None = None,
+        progress: ProgressFile | None = None,
+    ) -> None:
+        """A watcher has no `place`."""
+        self.tournament, self.address = tournament, address
+        self.leaving = self._kept_mistakes_before = False
+        self.on_change: Callable[[], None] = lambda: None
+        self._place, self._keeper, self._progress = place, keeper, progress
+        self._visit: Visit | None = None
+        self._games: dict[str, list[FinishedGame]] = {}
+        tournament.on_change = self._changed
+        self._save()
+
+    @property
+    def has_kept_mistakes(self) -> bool:
+        return self._kept_mistakes_before or bool(self._visit and self._visit.has_kept_mistakes)
+
+    async def visits(self) -> AsyncIterator[Visit]:
+        """One for each of the player's rooms."""
+        async for client in self.tournament.rooms():
+            self._kept_mistakes_before = self.has_kept_mistakes
+            self._visit = Visit(client, self.address, progress=self._progress)
+            yield self._visit
+
+    async def own_games(self) -> dict[str, FinishedGame]:
+        """By their labels, oldest first."""
+        rooms = self._place.rooms if self._place else ()
+        found = await asyncio.gather(*(self._games_in(room) for _, room in rooms))
+        both = zip(rooms, found, strict=True)
+        return {f"Round {number}, game {game.game}": game for (number, _), games in both for game in games}
+
+    def link_to(self, game: FinishedGame) -> str:
+        return self.address.site + game_of(game).link
+
+    async def leave(self) -> None:
+        self.leaving = True
+        try:
+            await self.tournament.leave()
+        except Exception:
+            self.leaving = False
+            raise
+
+    def parting(self) -> str | None:
+        tournament = self.tournament
+        if tournament.ended or tournament.token is None or tournament.standing.status == "finished":
+            return tournament.ended
+        return f"You are still in the tournament. To go back: noughts resume {tournament.standing.code}"
+
+    async def _games_in(self, room: str) -> list[FinishedGame]:
+        token = self.tournament.token
+        if token and len(self._games.get(room, ())) < GAMES:
+            async with Client(str(self.address), patience=0, pace=False) as client:
+                try:
+                    await client.resume(room, token)
+                    self._games[room] = await client.list_games()
+                except Refused as refusal:
+                    if refusal.code != Code.UNKNOWN_ROOM:
+                        raise
+        return self._games.get(room, [])
+
+    def _save(self) -> None:
+        standing = self.tournament.standing
+        if self._place and (pairing := pairing_of(standing, self.tournament.player)):
+            rooms = {**dict(self._place.rooms), standing.round: pairing.room}
+            self._place = replace(self._place, rooms=tuple(rooms.items()))
+        if self._keeper:
+            self._keeper.keep_place(self._place if self.tournament.token else None)
+
+    def _changed(self) -> None:
+        self._save()
+        self.on_change()

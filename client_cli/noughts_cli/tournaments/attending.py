@@ -1,0 +1,90 @@
+"""`noughts join`, `watch` and `resume` for a tournament. Each gets in, then hands over to one of the two modes."""
+
+import asyncio
+
+from noughts.protocol.errors import Code, Refused
+from noughts_cli.address import Address
+from noughts_cli.client import Standing, Tournament
+from noughts_cli.client.place import new_token
+from noughts_cli.errors import Problem
+from noughts_cli.naming import ask_for_name, required_name
+from noughts_cli.saved import files, records
+from noughts_cli.saved.keeper import Keeper
+from noughts_cli.saved.progress import ProgressFile
+from noughts_cli.saved.records import FORMAT, SavedPlace
+from noughts_cli.tournaments import words
+from noughts_cli.tournaments.attendance import Attendance
+from noughts_cli.visit import MISTAKES_KEPT, patience
+
+_NO_WAY_IN = (Code.ENTRY_CLOSED, Code.TOURNAMENT_FULL)
+
+
+def join(address: Address, standing: Standing, name: str | None, full_screen: bool) -> None:
+    place = _place_for(address, standing, name)
+    try:
+        asyncio.run(play(address, place, full_screen))
+    except Refused as refusal:
+        if refusal.code == Code.BAD_TOKEN:
+            records.forget(place)
+            raise Problem(f"{refusal} To enter as a new player, run the command again.") from None
+        if refusal.code in _NO_WAY_IN:
+            records.forget(place)
+            raise Problem(f"{refusal} {_how_to_watch(address, standing)}") from None
+        raise
+
+
+def _place_for(address: Address, standing: Standing, name: str | None) -> SavedPlace:
+    """People who share a computer are told apart by name. With none, it is whoever was last here and is not now."""
+    wanted = standing.code, str(address)
+    own = [each for each in records.everything() if isinstance(each, SavedPlace) and (each.room, each.server) == wanted]
+    if name is None and own and not files.is_in_use(own[0].path):
+        return own[0]
+    if name is None and not (own or standing.open):
+        raise Problem(f"Entry to this tournament is closed. {_how_to_watch(address, standing)}")
+    if name is None:
+        print(f"This is {words.title(standing)}")
+    try:
+        name = ask_for_name() if name is None else required_name(name)
+    except ValueError as error:
+        raise Problem(str(error), 2) from None
+    new = SavedPlace(FORMAT, str(address), standing.code, name, new_token())
+    return next((each for each in own if each.name.casefold() == name.casefold()), new)
+
+
+def _how_to_watch(address: Address, standing: Standing) -> str:
+    return f"To see the standings: noughts watch {standing.code}{address.option}"
+
+
+async def play(address: Address, place: SavedPlace, full_screen: bool) -> None:
+    keeper = Keeper(address)
+    async with Tournament(str(address), patience=patience(), pace=False) as tournament:
+        # On disk before it is sent, so that nothing can leave a place to which no file leads.
+        keeper.keep_place(place)
+        await tournament.enter(place.tournament, name=place.name, token=place.token)
+        await _stay(Attendance(tournament, address, place, keeper, ProgressFile(files.home())), full_screen)
+
+
+async def watch(address: Address, code: str, full_screen: bool) -> None:
+    async with Tournament(str(address), patience=patience(), pace=False) as tournament:
+        await tournament.watch(code)
+        await _stay(Attendance(tournament, address), full_screen)
+
+
+async def _stay(attendance: Attendance, full_screen: bool) -> None:
+    try:
+        if full_screen:
+            from noughts_cli.screens.tournament import show
+
+            await show(attendance)
+        else:
+            from noughts_cli.lines.tournament import LineTournament
+
+            await LineTournament(attendance).run()
+    except asyncio.CancelledError:
+        raise Problem(f"Stopped. {attendance.parting() or 'Run the command again when you like.'}", 130) from None
+    if attendance.tournament.ended and not attendance.leaving:
+        raise Problem(attendance.tournament.ended)
+    if attendance.has_kept_mistakes:
+        print(MISTAKES_KEPT)
+    if parting := attendance.parting():
+        print(parting)

@@ -1,0 +1,69 @@
+"""A tournament on the full screen."""
+
+from contextlib import asynccontextmanager
+
+from noughts_cli import Tournament
+from noughts_cli.address import Address
+from noughts_cli.saved.records import FORMAT, SavedPlace
+from noughts_cli.screens.app import NoughtsApp
+from noughts_cli.screens.tournament import TournamentScreen
+from noughts_cli.tournaments.attendance import Attendance
+from tests.harness.processes import eventually
+from tests.harness.screens import shows, text_of
+from tests.harness.tournaments import gather, points, sit
+
+
+@asynccontextmanager
+async def as_ann(server, host):
+    code = host.tournament["code"]
+    async with Tournament(server.address) as tournament:
+        await tournament.enter(code, name="Ann")
+        place = SavedPlace(FORMAT, server.address, code, "Ann", tournament.token)
+        screen = TournamentScreen(Attendance(tournament, Address.read(server.address), place))
+        async with NoughtsApp(screen).run_test(size=(80, 24)) as pilot:
+            yield pilot
+
+
+async def test_each_round_takes_a_player_to_the_game_and_back_with_no_key(lab, server):
+    host = await lab.peer(server, "create_tournament", title="[b]Cup")
+    robo = await lab.peer(server, "enter_tournament", tournament=host.tournament["code"], name="[i]Ro", program=True)
+    async with as_ann(server, host) as pilot:
+        await shows(pilot, ": [b]Cup", "2 players so far.", "You are in as Ann.", "program, online   [i]Ro")
+        await host.do("start_round", round=1, start={"moves": ["a3", "b3"]})
+        await sit(robo, 1)
+        await shows(pilot, "round 1 · game 1 of 2", "program · online", "r resign")
+        assert "i name" not in text_of(pilot)
+        await robo.do("resign")
+        await shows(pilot, "The second game starts in 3 s", "m ready now")
+        await shows(pilot, "game 2 of 2")
+        if (await robo.until(lambda state: state["game"] == 2))["players"]["X"]["program"]:
+            await robo.do("move", cell="a1")
+        await shows(pilot, "Your move")
+        await pilot.press("b", "2")
+        await robo.until(lambda state: "b2" in state["moves"])
+        await host.do("end_round", round=1)
+        await shows(pilot, "Draw: the host ended the round.", "v review")
+        assert ("rematch" in text_of(pilot), "ready now" in text_of(pilot)) == (False, False)
+        await shows(pilot, "Round 1 is over.", "You are 1st of 2, with 1.5 points.", "Your last game: Draw: the host")
+
+        await pilot.press("g")
+        await shows(pilot, "Round 1, game 1: Ann", "▶ Round 1, game 2: Draw")
+        await pilot.press("v")
+        await shows(pilot, "close the review")
+        assert "try again" not in text_of(pilot)
+        await host.do("start_round", round=2)
+        await shows(pilot, "round 2 · game 1 of 2")
+        await pilot.press("l")
+        await shows(pilot, "Leave the tournament for good?")
+        await pilot.press("y")
+        await eventually(lambda: pilot.app.return_code == 0)
+    assert points(await host.until_tournament(round=2, status="between")) == {"Ann": 1.5, "[i]Ro": 2.5}
+
+
+async def test_a_long_table_opens_on_the_players_own_row_and_scrolls(lab, server):
+    host, _ = await gather(lab, [server], [f"Pupil {number:02}" for number in range(30)])
+    async with as_ann(server, host) as pilot:
+        await shows(pilot, "you               Ann")
+        assert "Pupil 00" not in text_of(pilot)
+        await pilot.press("up", "up")
+        await shows(pilot, "Pupil 00", "Pupil 12")

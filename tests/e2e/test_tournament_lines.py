@@ -1,0 +1,144 @@
+"""A tournament in line mode, with the real command."""
+
+import json
+
+from tests.harness.processes import ROOT, eventually
+from tests.harness.release import Release
+from tests.harness.tournaments import gather, points, sit
+
+
+def places(lab):
+    return list((lab.folder / "state/noughts/tournaments").glob("*.json"))
+
+
+async def join(lab, server, host, *options):
+    return await lab.command("join", host.tournament["code"], "--server", server.address, *options)
+
+
+async def entered(lab, server, *others, **options):
+    host, players = await gather(lab, [server], others, **options)
+    ann = await join(lab, server, host, "--name", "Ann")
+    await ann.expect("You are in as Ann.")
+    return host, ann, *players
+
+
+async def test_a_player_is_asked_for_a_name_and_is_taken_through_two_rounds(lab, server):
+    host, [bo] = await gather(lab, [server], ["Bo"], title="Year \x1b5")
+    ann = await lab.command("join", f"{server.site}/t/{host.tournament['code']}")
+    ann.type("", "x" * 25, "Ann", "b2 please")
+    for words in (": Year 5", "needs a name", "up to 24", "You are in as Ann.", "You have no game just now."):
+        await ann.expect(words)
+    await host.do("start_round", round=1)
+    await sit(bo, 1)
+    await ann.expect("Round 1: two games")
+    ann.type("name Cy", "hint")
+    await ann.expect("you keep the name")
+    await ann.expect("no hints in a tournament")
+    await bo.do("resign")
+    assert (await ann.expect("The second game starts in "))[0] in "45"
+    await bo.do("rematch")
+    await ann.expect("is ready for the second game.")
+    ann.type("ready", "b2")
+    if (await bo.until(lambda state: state["game"] == 2))["players"]["X"]["name"] == "Bo":
+        await bo.do("move", cell="a1")
+    await bo.until(lambda state: "b2" in state["moves"])
+    await bo.do("resign")
+    await ann.expect("Round 1 is over. Waiting for the host. You are 1st of 2, with 2 points.")
+    ann.type("rematch")
+    await ann.expect("You have no game just now.")
+
+    await host.do("start_round", round=2)
+    await ann.expect("Round 2: two games")
+    await host.do("finish_tournament")
+    await ann.expect("Draw: the host ended the round.")
+    await ann.expect("You finished 1st of 2, with 3 points.")
+    ann.type("games", "review 2", "review", "review 9")
+    for words in ("2. Round 1, game 2: Ann", "4. Round 2, game 2: Draw.", "b2", "not the number of a game"):
+        await ann.expect(words)
+    assert (await ann.finish(), ann.errors) == (0, "")
+    assert json.loads(places(lab)[0].read_text())["token"] not in ann.output + server.output
+
+
+async def test_running_it_again_returns_to_the_same_place_with_its_earlier_games(lab, server):
+    host, ann, _ = await entered(lab, server, "Bo")
+    await host.do("start_round", round=1)
+    await ann.expect("Round 1: two games")
+    await host.do("end_round", round=1)
+    await host.do("start_round", round=2)
+    await ann.expect("Round 2: two games")
+    ann.process.kill()
+    await ann.finish()
+    for again in (lambda: join(lab, server, host), lambda: lab.command("resume")):
+        ann = await again()
+        await ann.expect("Round 2: two games")
+        ann.type("games", "quit")
+        await ann.expect("2. Round 1, game 2: Draw.")
+        assert (await ann.finish(), "To go back: noughts resume" in ann.output) == (0, True)
+    await (await join(lab, server, host, "--name", "Cy")).expect("You will be paired in the next round.")
+    assert points((await host.do("set_entry", open=True))["tournament"]) == {"Ann": 1, "Bo": 1, "Cy": 0}
+
+
+async def test_the_token_is_on_disk_before_it_is_sent(lab, server):
+    host, relay = await lab.peer(server, "create_tournament"), await lab.relay(server.port)
+    relay.delay = 0.1
+    first = await join(lab, relay, host, "--name", "Ann")
+    await eventually(lambda: host.tournament["players"])
+    first.process.kill()
+    await first.finish()
+    assert "You are in" not in first.output
+    await (await join(lab, relay, host)).expect("1 player so far. Waiting for the host to start round 1. You are in as")
+
+
+async def test_leaving_forfeits_the_pairing_and_forgets_the_place(lab, server):
+    host, ann, _ = await entered(lab, server, "Bo")
+    await host.do("start_round", round=1)
+    await ann.expect("Round 1: two games")
+    ann.type("leave")
+    assert (await ann.finish(), "You have left the tournament." in ann.output, places(lab)) == (0, True, [])
+    assert points(await host.until_tournament(status="between")) == {"Ann": 0, "Bo": 2}
+
+
+async def test_whoever_cannot_play_is_told_why_in_one_line(lab, server):
+    host, ann = await entered(lab, server)
+    where = (host.tournament["code"], "--server", server.address)
+    ann.type("quit")
+    await ann.finish()
+    await host.do("remove_player", player=1)
+    assert "taken away" in (await lab.failure("join", *where))[1]
+    assert "--name" in (await lab.failure("join", *where))[1]
+    bo = await join(lab, server, host, "--name", "Bo")
+    await bo.expect("You are in")
+    await host.do("remove_player", player=2)
+    assert (await bo.finish(), "the host removed you" in bo.errors) == (1, True)
+    await host.do("set_entry", open=False)
+    for name in ((), ("--name", "Cy")):
+        assert "To see the standings: noughts watch" in (await lab.failure("join", *where, *name))[1]
+    assert "No tournament" in (await lab.failure("join", f"{server.site}/t/222222"))[1]
+    assert "No room" in (await lab.failure("join", "222222", "--server", server.address))[1]
+    assert places(lab) == []
+
+
+async def test_a_watcher_sees_the_standings_in_which_no_name_passes_for_a_program(lab, server):
+    host, _ = await gather(lab, [server], ["program, online  Bo"])
+    code = host.tournament["code"]
+    await lab.peer(server, "enter_tournament", tournament=code, name="Robo", program=True)
+    watcher = await lab.command("watch", code, "--server", server.address)
+    await watcher.expect("   -       0  online            program, online Bo\n")
+    await watcher.expect("   -       0  program, online   Robo\n")
+    await host.do("start_round", round=1)
+    await watcher.expect("Round 1 has 2 games to go.")
+    await host.do("finish_tournament")
+    assert (await watcher.finish(), "The tournament is finished." in watcher.output) == (0, True)
+
+
+async def test_the_sample_of_a_saved_place_opens_and_a_released_client_passes_it_by(lab, server):
+    sample = json.loads((ROOT / "tests/formats/1/tournament-place.json").read_text())
+    code = (await lab.peer(server, "create_tournament")).tournament["code"]
+    await lab.peer(server, "enter_tournament", tournament=code, name=sample["name"], token=sample["token"])
+    (folder := lab.folder / "state/noughts/tournaments").mkdir(parents=True)
+    (folder / "sample.json").write_text(json.dumps(sample | {"server": server.address, "tournament": code}))
+    released = await Release(lab).command("resume")
+    assert (await released.finish(), "no saved game" in released.errors) == (1, True)
+    await (await lab.command("resume")).expect(
+        "1 player so far. Waiting for the host to start round 1. You are in as Bo 李."
+    )

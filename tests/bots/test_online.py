@@ -77,7 +77,7 @@ async def test_a_bot_joins_by_link_and_plays_rematches_until_the_opponent_leaves
     assert (await play_out(ann, "O"))["winner"] == "X"
     await ann.do("leave")
     assert await bot.finish() == 0
-    assert "game 2, against Anonymous (O): Robo (X) wins on a3-b3-c3. noughts review a3 c1 b3 b1 c3" in bot.output
+    assert "2, against Anonymous (O): Robo (X, program) wins on a3-b3-c3. noughts review a3 c1 b3 b1 c3" in bot.output
 
 
 async def test_a_joined_bot_that_fails_resigns_and_exits(lab, server, write, run):

@@ -123,15 +123,6 @@ def test_a_room_is_played_through_rematches_until_the_opponent_idles(goes_offlin
     on_virtual_time(play)
 
 
-def test_a_room_is_done_with_its_last_game():
-    async def play(scene):
-        await seated(scene)
-        async with asyncio.timeout(WAIT_FOR_RETURN):
-            await asyncio.gather(play_room(scene.ann, perfect(), last_game=1), play_out(scene.bo))
-
-    on_virtual_time(play)
-
-
 @pytest.mark.parametrize(
     ("moves", "accepts"),
     [("b2", False), ("b2 b3 a3", False), ("b2 a3 c3 a1 a2", False), ("b2 a3 c3 a1 a2 c2 b3 b1", True)],
@@ -155,7 +146,7 @@ def test_a_bot_that_is_lost_takes_a_draw():
         await seated(scene, "b3 b2 b1 a3")
         await scene.bo.offer_draw()
         await scene.until(lambda: scene.ann.state.draw_offer)
-        await play_room(scene.ann, perfect(), last_game=1)
+        await play_room(scene.ann, perfect())
         assert scene.ann.state.result.reason == "agreement"
 
     on_virtual_time(play)

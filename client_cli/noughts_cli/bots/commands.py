@@ -88,7 +88,7 @@ def host(file: str, server: str | None, name: str | None, time_limit: float) -> 
 @_name
 @_time_limit
 def join(file: str, room: tuple[str, ...], server: str | None, name: str | None, time_limit: float) -> None:
-    """Play in one room, for as long as the opponent wants rematches."""
+    """Play in one room, or through a whole tournament."""
     from noughts_cli.bots import online, running
 
     running.run(online.run_join(file, " ".join(room), server, name, time_limit))

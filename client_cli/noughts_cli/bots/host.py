@@ -11,7 +11,7 @@ from noughts_cli.address import Address
 from noughts_cli.bots.limits import MAX_GAMES
 from noughts_cli.bots.players import Bot
 from noughts_cli.bots.room import play_room
-from noughts_cli.client import Client, Refused, Unreachable
+from noughts_cli.client import Client, Refused, Tournament, Unreachable
 
 _TRY_AGAIN_AFTER = 1.0
 _LEAVE_WITHIN = 3.0
@@ -48,8 +48,8 @@ async def host(address: Address, name: str, new_bot: Callable[[], Bot]) -> None:
             await needs_another.wait()
 
 
-async def depart(client: Client) -> None:
-    """Gives the seat up if the server can be told soon, so that nobody waits for a bot that has gone."""
+async def depart(client: Client | Tournament) -> None:
+    """Gives the place up if the server can be told soon, so that nobody waits for a bot that has gone."""
     try:
         with suppress(Refused, Unreachable, TimeoutError):
             async with asyncio.timeout(_LEAVE_WITHIN):

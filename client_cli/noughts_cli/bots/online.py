@@ -4,6 +4,7 @@ import asyncio
 from pathlib import Path
 from typing import NoReturn
 
+from noughts.protocol.errors import Code
 from noughts.protocol.names import MAX_NAME, read_name
 from noughts_cli import drawing
 from noughts_cli.address import Address, read_invitation
@@ -11,9 +12,11 @@ from noughts_cli.bots.faults import Fault
 from noughts_cli.bots.host import depart, host
 from noughts_cli.bots.process import FileBot
 from noughts_cli.bots.room import play_room
+from noughts_cli.bots.tournament import play_tournament
 from noughts_cli.client import Client, Refused
 from noughts_cli.errors import Problem
 from noughts_cli.naming import chosen_name
+from noughts_cli.tournaments.finding import tournament_instead
 
 
 async def run_host(file: str, server: str | None, name: str | None, time_limit: float) -> None:
@@ -34,15 +37,25 @@ async def run_host(file: str, server: str | None, name: str | None, time_limit: 
 async def run_join(file: str, room: str, server: str | None, name: str | None, time_limit: float) -> None:
     (code, address), name = read_invitation(room, server), _name(name, file)
     async with FileBot(file, time_limit) as bot:
-        client = Client(str(address))
         try:
-            await client.join(code, name=name, program=True)
-            drawing.show(f"Playing in room {code} as {client.mark}. To watch: {address.link(code)}")
-            await play_room(client, bot, on_fault=_give_up)
-            if client.ended:
-                raise Problem(client.ended)
-        finally:
-            await depart(client)
+            await _join_room(address, code, name, bot)
+        except Refused as refusal:
+            if refusal.code != Code.UNKNOWN_ROOM:
+                raise
+            await tournament_instead(refusal, address, code, room)
+            await play_tournament(address, code, name, bot)
+
+
+async def _join_room(address: Address, code: str, name: str, bot: FileBot) -> None:
+    client = Client(str(address))
+    try:
+        await client.join(code, name=name, program=True)
+        drawing.show(f"Playing in room {code} as {client.mark}. To watch: {address.link(code)}")
+        await play_room(client, bot, on_fault=_give_up)
+        if client.ended:
+            raise Problem(client.ended)
+    finally:
+        await depart(client)
 
 
 def _give_up(fault: Fault) -> NoReturn:

@@ -10,7 +10,9 @@ from noughts.game.solver import outlook
 from noughts_cli import drawing, words
 from noughts_cli.bots.faults import Fault
 from noughts_cli.bots.players import Bot
+from noughts_cli.choices import played
 from noughts_cli.client import Client, Refused, State
+from noughts_cli.client.room_place import ends_a_pairing
 from noughts_cli.games import game_of, review_command
 
 # After a game, the seconds to wait for a rematch: from an opponent who is there, and from one who is offline.
@@ -18,27 +20,30 @@ WAIT_FOR_REMATCH, WAIT_FOR_RETURN = 60.0, 15.0
 _PAUSE_AFTER_REFUSAL = 0.25
 
 
-async def play_room(
-    client: Client, bot: Bot, *, last_game: int | None = None, on_fault: Callable[[Fault], None] = Fault.show
-) -> None:
+async def play_room(client: Client, bot: Bot, *, on_fault: Callable[[Fault], None] = Fault.show) -> None:
     """Plays for a client that has a seat and an opponent, and prints a line for each game that ends.
 
-    It returns when the opponent has gone or wants no more, when the room is lost, or when game number `last_game`
-    has ended. It neither leaves the room nor closes the bot, and may be cancelled. A fault of the bot's goes to
-    `on_fault`, and resigns that game. Raises Unreachable if the client gives up on its server.
+    It returns when the opponent has gone or wants no more, when the room is lost, or when a tournament's room has
+    had both its games. It neither leaves the room nor closes the bot, and may be cancelled. A fault of the bot's goes
+    to `on_fault`, and resigns that game. Raises Unreachable if the client gives up on its server.
     """
     seen: State | None = None
-    wait, reported = _Wait(), 0
+    wait, reported, is_ready = _Wait(), 0, False
     while (state := await _next_state(client, seen, wait.ends_at)) and (mark := client.mark):
         seen, opponent = state, state.players[OTHER[mark]]
         if state.result and state.game != reported:
             reported = state.game
             _report(state, mark)
-        if opponent is None or (state.result and (opponent.left or (last_game and state.game >= last_game))):
+        if opponent is None or ends_a_pairing(state) or (state.result and opponent.left):
             return
         wait.update(state, opponent.online)
         try:
-            await _act(client, bot, mark, on_fault)
+            if state.match and state.result and not is_ready:
+                # Two programs need no pause between their games. It is said once, as it may be declined.
+                is_ready = True
+                await client.rematch()
+            else:
+                await _act(client, bot, mark, on_fault)
         except Refused:
             # The game has moved on, or the server cannot save just now. Either way, look again.
             await asyncio.sleep(_PAUSE_AFTER_REFUSAL)
@@ -54,7 +59,7 @@ class _Wait:
 
     def update(self, state: State, opponent_is_online: bool) -> None:
         now = asyncio.get_running_loop().time()
-        if state.result is None:
+        if state.result is None or state.match:
             self.ends_at = None
             return
         if self.ends_at is None or state.game != self._game:
@@ -110,6 +115,6 @@ def _could_win(board: Board, mark: Mark) -> bool:
 
 
 def _report(state: State, mark: Mark) -> None:
-    review = f" {review_command(game_of(state))}" if state.moves else ""
+    review = f" {review_command(game_of(state))}" if played(state) else ""
     heading = f"{state.room}, game {state.game}, against {words.who(state, OTHER[mark])}"
     drawing.show(f"{heading}: {words.status(state, None)}{review}")

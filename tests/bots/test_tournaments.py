@@ -1,0 +1,35 @@
+"""`noughts bot join` with a tournament's code."""
+
+from tests.harness.processes import ROOT
+from tests.harness.tournaments import points
+
+
+async def entered(lab, server, host, file):
+    bot = await lab.command("bot", "join", file, f"{server.site}/t/{host.tournament['code']}")
+    await bot.expect("You are in as")
+    return bot
+
+
+async def test_bots_play_every_round_as_programs_and_a_fault_costs_only_its_game(lab, server, write):
+    host = await lab.peer(server, "create_tournament")
+    good = await entered(lab, server, host, ROOT / "examples/unbeatable_bot.py")
+    bad = await entered(lab, server, host, write("def choose(board, mark):\n    import os; os._exit(1)"))
+    for number in (1, 2):
+        await host.do("start_round", round=number)
+        await host.until_tournament(round=number, status="between")
+    await host.do("finish_tournament")
+    assert (await good.finish(), await bad.finish()) == (0, 1)
+    assert points(host.tournament) == {"unbeatable_bot": 4, "bot": 0}
+    assert [each["program"] for each in host.tournament["players"]] == [True, True]
+    assert good.output.count("bot (X, program) resigned") == 2
+    assert "You finished 1st of 2, with 4 points." in good.output
+    assert "failed in 4 of its games" in bad.errors
+
+
+async def test_a_bot_that_is_stopped_leaves_and_one_that_is_removed_says_so(lab, server):
+    host = await lab.peer(server, "create_tournament")
+    stopped, removed = [await entered(lab, server, host, ROOT / "examples/first_bot.py") for _ in range(2)]
+    stopped.process.terminate()
+    await stopped.finish()
+    assert (await host.do("remove_player", player=2))["tournament"]["players"] == []
+    assert (await removed.finish(), "the host removed you" in removed.errors) == (1, True)

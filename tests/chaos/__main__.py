@@ -22,7 +22,7 @@ async def main(options):
     for name, count in sorted(tally.items()):
         print(f"{count:>9,}  {name}")
     for fault, rooms in found.most_common():
-        print(f"FAULT in {rooms} rooms: {fault}")
+        print(f"FAULT in {rooms} rooms or tournaments: {fault}")
     print(f"{found.total()} faults in {time.monotonic() - started:.0f} s")
     return bool(found)
 
@@ -30,6 +30,7 @@ async def main(options):
 parser = argparse.ArgumentParser(prog="make chaos ARGS=...", description=__doc__)
 for flag, default in {"games": 10_000, "kills": 100, "failovers": 10, "clients": 300, "seed": 1}.items():
     parser.add_argument(f"--{flag}", type=int, default=default)
+parser.add_argument("--tournaments", type=int, default=5, help="how many go on at once, beside the other clients")
 parser.add_argument("--replicas", type=int, choices=[0, 1], default=1, help="0 shows what a failover then loses")
 parser.add_argument("--fsync", choices=["always", "everysec"], default="always")
 parser.add_argument("--plant", action="store_true", help="tell before storing, to see the checker fail")

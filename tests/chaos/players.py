@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import suppress
 
-from noughts_cli import Client, Refused, Unreachable
+from noughts_cli import Client, Refused, Tournament, Unreachable
 from noughts_cli.address import Address
 from tests.chaos.history import History
 
@@ -12,9 +12,11 @@ GAMES_PER_ROOM = 5
 RACES = ("stale", "unavailable", "game_over", "no_draw_offer", "draw_offer_too_soon")
 
 
-def roaming(nodes, rng):
+def roaming(nodes, rng, kind=Client):
     """A client behind a load balancer that sends each connection anywhere."""
-    client = Client()
+    client = kind()
+    if kind is Tournament:
+        client._new_client = lambda: roaming(nodes, rng)
     connection, dial = client._connection, client._connection._dial
 
     def dial_anywhere():

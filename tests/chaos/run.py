@@ -1,13 +1,19 @@
-"""Three nodes and a replicated Redis, killed and failed over while hundreds of clients play."""
+"""Three nodes and a replicated Redis, killed and failed over while hundreds of clients play, some in tournaments."""
 
 import asyncio
 import sys
 from collections import Counter
+from functools import partial
 from random import Random
 
+from noughts_cli import Tournament
+from tests.chaos import ledger
 from tests.chaos.history import faults
-from tests.chaos.players import play_room
+from tests.chaos.players import play_room, roaming
+from tests.chaos.tournaments import Cup
 from tests.harness.processes import NOUGHTS
+
+ENTRANTS, ROUNDS = 7, 3
 
 
 def schedule(kills, failovers):
@@ -33,7 +39,18 @@ async def inflict(fault, sentinel, nodes, rng):
 
 
 async def run(
-    lab, *, games, kills, clients, seed, failovers=0, replicas=1, fsync="always", plant=False, stuck_after=120
+    lab,
+    *,
+    games,
+    kills,
+    clients,
+    seed,
+    tournaments=0,
+    failovers=0,
+    replicas=1,
+    fsync="always",
+    plant=False,
+    stuck_after=120,
 ):
     """Gives the figures and the faults. The seed fixes the choices, though not the timing."""
     sentinel = await lab.sentinel("--appendfsync", fsync)
@@ -64,6 +81,17 @@ async def run(
             tally["states checked"] += sum(map(len, history.seen))
             progress.set()
 
+    async def keep_holding(rng):
+        while (tally["games"] < games or not killer.done()) and not found:
+            cup = Cup(partial(roaming, nodes, rng, Tournament), partial(roaming, nodes, rng), rng, tally, think=0.05)
+            try:
+                await asyncio.wait_for(cup.hold(ENTRANTS, lambda played: played < ROUNDS), stuck_after * ROUNDS)
+            except TimeoutError:
+                found["a round never ended"] += 1
+            found.update(set(ledger.faults(cup.ledger)))
+            progress.set()
+
     killer = asyncio.create_task(kill())
-    await asyncio.gather(killer, *(keep_playing(Random(f"{seed}/{index}")) for index in range(clients // 2)))
+    rooms = [keep_playing(Random(f"{seed}/{index}")) for index in range(clients // 2)]
+    await asyncio.gather(killer, *rooms, *(keep_holding(Random(f"{seed}/cup {index}")) for index in range(tournaments)))
     return tally, found

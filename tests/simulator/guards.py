@@ -1,4 +1,4 @@
-"""Each guard of the commit loop, and the edit that takes it out. The simulator must then find a fault."""
+"""Each guard of the commit loop or of a round, and the edit that takes it out. The simulator must then find a fault."""
 
 import inspect
 import textwrap
@@ -8,8 +8,11 @@ from unittest.mock import patch
 
 from noughts.node.live.commit_loop import CommitLoop
 from noughts.node.live.live_value import LiveValue
+from noughts.node.live.room import LiveRoom
+from noughts.node.live.round_keeper import RoundKeeper
 from noughts.node.live.stored_copy import StoredCopy
 from noughts.rooms import excuses
+from noughts.tournaments import rounds
 from tests.simulator.store import Data
 
 
@@ -44,6 +47,32 @@ GUARDS = {
     "one-at-a-time": Guard(LiveValue, "__init__", "asyncio.Lock()", "asyncio.Semaphore(1000)"),
     "read-again-after-a-gap": Guard(LiveValue, "resync", "self._resync_due = True\n    self.sync()", "pass"),
 }
+# Each with the fault that must be found without it.
+OF_TOURNAMENTS = {
+    "keep-a-room-that-is-there": (Guard(LiveRoom, "provide", "break", "return None"), "a room was made twice"),
+    "number-the-rounds": (
+        Guard(
+            rounds,
+            "start",
+            "if number != len(tournament.rounds) + 1:",
+            "if not (tournament := replace(tournament, rounds=tournament.rounds[: number - 1])):",
+        ),
+        "a round was made twice",
+    ),
+    "score-each-game-once": (
+        Guard(rounds, "collect", "enumerate(new, len(pairing.games))", "enumerate(pairing.games + new)"),
+        "the points were not the games' results",
+    ),
+    "collect-the-true-result": (
+        Guard(RoundKeeper, "_follow", "if room is None or room.match", "if room is None or room.result or room.match"),
+        "a result was lost",
+    ),
+    "keep-time-in-empty-rooms": (
+        Guard(RoundKeeper, "_follow", "await self._peeker.caught_up(room)", "room"),
+        "a round never ended",
+    ),
+}
+GUARDS |= {name: guard for name, (guard, _) in OF_TOURNAMENTS.items()}
 
 
 @contextmanager

@@ -33,7 +33,9 @@ class Player:
     def _on_change(self):
         client = self.client
         record(client, self._seen)
-        self._stage.note("player", "sees", (client.mark, client.state.version, client._connection.phase))
+        self._stage.note(
+            "player", "sees", (client.state.room, client.mark, client.state.version, client._connection.phase)
+        )
 
     async def keep_account_of_absences(self):
         connection, world = self.client._connection, self._stage.world

@@ -11,7 +11,7 @@ from unittest.mock import patch
 
 from noughts.rooms import record
 from tests.chaos import history
-from tests.simulator import checks, faults
+from tests.simulator import checks, faults, tournaments
 from tests.simulator.machines import Machine
 from tests.simulator.network import Network
 from tests.simulator.players import ROOMS, Table
@@ -20,6 +20,8 @@ from tests.simulator.world import Process, World
 
 FAULTS_BEGIN_WITHIN = 6
 SETTLE_WITHIN = 40
+# One seed in so many holds a tournament, and the others play in two rooms.
+TOURNAMENT_EVERY = 4
 
 
 @dataclass
@@ -32,7 +34,8 @@ class Outcome:
 
 
 class Stage:
-    def __init__(self, seed, show):
+    def __init__(self, seed, show, kill_at_write):
+        self._is_tournament, self._kill_at_write = seed % TOURNAMENT_EVERY == TOURNAMENT_EVERY - 1, kill_at_write
         self.rng = rng = Random(seed)
         self.world, self.found, self.tally = World(), Counter(), Counter()
         self.network = Network(rng, rng.choice([0.001, 0.01, 0.04, 0.15]), self._is_ready)
@@ -67,7 +70,10 @@ class Stage:
         return process.paused_at is not None or bool(node and node.is_ready())
 
     def _on_write(self, write, before, data):
-        if write.record is None or write.code.startswith("claim:"):
+        self.tally["writes"] += 1
+        if self.tally["writes"] == self._kill_at_write:
+            self._kill_the_writer(write)
+        if write.record is None or write.code.startswith("claim:") or tournaments.is_tournament(write.record):
             return
         room = record.decode(write.record.data)
         # After a failover, a number that was lost is used again.
@@ -77,6 +83,15 @@ class Stage:
             self.found["a working node was taken for dead"] += 1
         if before and checks.backdates_a_clock(before, room, data):
             self.found["a move started the opponent's clock in the past"] += 1
+
+    def _kill_the_writer(self, write):
+        """Its write is stored, and it never learns that."""
+        route = next(link.route for link in self.cluster.master.links if link.name == write.by)
+        machine = next(machine for machine in self.machines if machine.route is route)
+        self.note("fault", "killed at its write", machine.name)
+        self.tally["node kills"] += 1
+        machine.kill()
+        self.people.call_later(1, machine.start)
 
     async def _inflict(self, after):
         await asyncio.sleep(after)
@@ -105,18 +120,28 @@ class Stage:
             await asyncio.sleep(0.25)
         return found
 
+    async def suffer(self):
+        """Returns once the seed's faults have all been mended."""
+        count = 0 if self._kill_at_write is not None else self.rng.randint(1, 4)
+        await asyncio.gather(*(self._inflict(self.rng.random() ** 2 * FAULTS_BEGIN_WITHIN) for _ in range(count)))
+        self.is_calm = True
+
     async def play(self, may_fail_over):
-        rng, self._afflicted = self.rng, []
+        self._afflicted = []
         self.may_fail_over = may_fail_over or self.cluster.replicas
         for machine in self.machines:
             machine.start()
         await self._until_none(lambda: not all(machine.node for machine in self.machines))
-        self.tables = [Table(self, kind) for kind in rng.sample(list(ROOMS), 2)]
+        await (tournaments.hold(self) if self._is_tournament else self._play_tables())
+        if not self.found and await self._until_none(
+            lambda: any(not m.node or m.gauge("rooms") + m.gauge("sockets") for m in self.machines)
+        ):
+            self.found["a node held on to a room or a socket"] += 1
+
+    async def _play_tables(self):
+        self.tables = [Table(self, kind) for kind in self.rng.sample(list(ROOMS), 2)]
         playing = asyncio.gather(*(table.play() for table in self.tables), return_exceptions=True)
-        await asyncio.gather(
-            *(self._inflict(rng.random() ** 2 * FAULTS_BEGIN_WITHIN) for _ in range(rng.randint(1, 4)))
-        )
-        self.is_calm = True
+        await self.suffer()
         problem = await self._until_none(lambda: checks.unsettled(self))
         self.settled.set()
         problem = problem or await self._until_none(lambda: not playing.done() and "a game never ended")
@@ -127,10 +152,6 @@ class Stage:
         for table in self.tables:
             self._judge(table, finished=not self.found)
         await asyncio.gather(*(client.close() for table in self.tables for client in table.clients))
-        if not self.found and await self._until_none(
-            lambda: any(m.gauge("rooms") + m.gauge("sockets") for m in self.machines)
-        ):
-            self.found["a node held on to a room or a socket"] += 1
 
     def _judge(self, table, finished):
         if finished:
@@ -142,9 +163,12 @@ class Stage:
         self.tally["acknowledged moves"] += len(table.history.acknowledged)
 
 
-def run(seed, *, show=lambda line: None, may_fail_over=False):
-    """The same seed always gives the same outcome. `may_fail_over` allows failovers even without --replicas."""
-    stage, tokens, kept_state = Stage(seed, show), Random(f"tokens {seed}"), random.getstate()
+def run(seed, *, show=lambda line: None, may_fail_over=False, kill_at_write=None):
+    """The same seed always gives the same outcome. `may_fail_over` allows failovers even without --replicas.
+
+    With `kill_at_write`, the only fault is the death of the node that makes the write of that number, counted from 1.
+    """
+    stage, tokens, kept_state = Stage(seed, show, kill_at_write), Random(f"tokens {seed}"), random.getstate()
     random.seed(seed)
     gc.disable()
     try:

@@ -10,11 +10,12 @@ import pytest
 
 from tests.harness.processes import ROOT
 from tests.simulator import faults
-from tests.simulator.guards import GUARDS, without
-from tests.simulator.run import run
+from tests.simulator.guards import GUARDS, OF_TOURNAMENTS, without
+from tests.simulator.run import TOURNAMENT_EVERY, run
 
 # Few seeds need these guards, so one that does is tried first. When a change moves it, the search finds another.
-TRY_FIRST = {"rewrite-in-doubt": 321, "fence-the-lapsed": 741}
+TRY_FIRST = {"rewrite-in-doubt": 321, "fence-the-lapsed": 741, "number-the-rounds": 275}
+TOURNAMENTS = range(TOURNAMENT_EVERY - 1, 5000, TOURNAMENT_EVERY)
 
 
 def test_a_fixed_set_of_seeds_meets_every_fault_and_finds_nothing():
@@ -22,6 +23,15 @@ def test_a_fixed_set_of_seeds_meets_every_fault_and_finds_nothing():
     assert {outcome.seed: outcome.found for outcome in outcomes if outcome.found} == {}
     tally = sum((outcome.tally for outcome in outcomes), Counter())
     assert set(tally) >= {*faults.OF_A_NODE, *faults.OF_THE_STORE, *faults.OF_REPLICATION, "acknowledged moves"}
+    assert set(tally) >= {"tournaments", "rounds ended early", "players gone in mid-round"}
+
+
+@pytest.mark.parametrize("seed", [11, 19], ids=["two nodes", "three nodes"])
+def test_a_tournament_loses_nothing_when_a_node_dies_at_any_one_write(seed):
+    writes = run(seed, kill_at_write=0).tally["writes"]
+    outcomes = {write: run(seed, kill_at_write=write) for write in range(1, writes + 1)}
+    assert {write: outcome.found for write, outcome in outcomes.items() if outcome.found} == {}
+    assert (writes > 20, {outcome.tally["node kills"] for outcome in outcomes.values()}) == (True, {1})
 
 
 def test_a_seed_replays_exactly_in_another_process():
@@ -32,10 +42,19 @@ def test_a_seed_replays_exactly_in_another_process():
     assert len(set(there)) == 3
 
 
-@pytest.mark.parametrize("guard", GUARDS)
+@pytest.mark.parametrize("guard", [name for name in GUARDS if name not in OF_TOURNAMENTS])
 def test_a_fault_is_found_without_each_guard(guard):
     with without(guard):
         seed = next((seed for seed in chain([TRY_FIRST.get(guard, 0)], range(5000)) if run(seed).found), None)
+    assert seed is not None
+    assert not run(seed).found
+
+
+@pytest.mark.parametrize("guard", OF_TOURNAMENTS)
+def test_each_fault_of_a_tournament_is_found_when_it_is_planted(guard):
+    _, fault = OF_TOURNAMENTS[guard]
+    with without(guard):
+        seed = next((seed for seed in chain([TRY_FIRST.get(guard, 3)], TOURNAMENTS) if fault in run(seed).found), None)
     assert seed is not None
     assert not run(seed).found
 

@@ -2,6 +2,7 @@
 
 from noughts.game.board import MARKS, OTHER, Mark
 from noughts.protocol.replies import Player, State
+from noughts_cli.choices import played
 from noughts_cli.countdowns import ABSENCES
 from noughts_cli.words import name, who
 
@@ -43,7 +44,9 @@ def _about_player(before: State, after: State, mark: Mark, me: Mark | None) -> l
         said.append(f"{subject} left the room.")
     elif now.online != was.online and mark != me:
         if now.online:
-            said.append(f"{subject} is back.")
+            # In a tournament's room, both seats are filled before anyone has come.
+            is_new = after.match and after.game == 1 and len(played(after)) < 2
+            said.append(f"{subject} is {'here' if is_new else 'back'}.")
         elif not any(each.mark == mark and each.kind in ABSENCES for each in after.deadlines):
             said.append(f"{subject} is offline.")
     declined = {"draw": was.can_offer_draw and not now.can_offer_draw}

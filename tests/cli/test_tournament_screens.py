@@ -67,3 +67,14 @@ async def test_a_long_table_opens_on_the_players_own_row_and_scrolls(lab, server
         assert "Pupil 00" not in text_of(pilot)
         await pilot.press("up", "up")
         await shows(pilot, "Pupil 00", "Pupil 12")
+
+
+async def test_a_watcher_follows_the_standings_and_has_no_players_keys(lab, server):
+    host, _ = await gather(lab, [server], ["Ann"])
+    async with Tournament(server.address) as tournament:
+        await tournament.watch(host.tournament["code"])
+        screen = TournamentScreen(Attendance(tournament, Address.read(server.address)))
+        async with NoughtsApp(screen).run_test(size=(80, 24)) as pilot:
+            await host.do("start_round", round=1)
+            await shows(pilot, "Round 1 has 2 games to go.", "You are watching.", "online            Ann")
+            assert [key for key in ("g your games", "l leave", "q quit") if key in text_of(pilot)] == ["q quit"]

@@ -29,8 +29,9 @@ async def test_a_player_is_asked_for_a_name_and_is_taken_through_two_rounds(lab,
     for words in (": Year 5", "needs a name", "up to 24", "You are in as Ann.", "You have no game just now."):
         await ann.expect(words)
     await host.do("start_round", round=1)
-    await sit(bo, 1)
     await ann.expect("Round 1: two games")
+    await sit(bo, 1)
+    await ann.expect(") is here.")
     ann.type("name Cy", "hint")
     await ann.expect("you keep the name")
     await ann.expect("no hints in a tournament")

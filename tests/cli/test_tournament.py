@@ -153,3 +153,15 @@ async def test_the_example_plays_a_tournament(lab, server):
     [dices_own] = (await host.until_tournament(status="between"))["players"]
     await host.do("finish_tournament")
     assert (await dice.finish(), dice.output) == (0, f"1 {dices_own['points']} Dice\n")
+
+
+def test_leaving_succeeds_when_it_was_stored_though_the_node_could_not_tell():
+    async def play(scene):
+        async with tournaments(scene, False, False) as (host, ann):
+            await ann.enter((await host.create()).code, name="Ann")
+            scene.cluster.on_write = lambda *write: scene.cluster.master.reset_links("connection closed")
+            leaving = asyncio.create_task(ann.leave())
+            await scene.until(lambda: not host.standing.players and ann.ended)
+            await leaving
+
+    on_virtual_time(play, nodes=1)

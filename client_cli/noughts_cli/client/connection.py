@@ -88,12 +88,13 @@ class Connection:
         if self._place.is_seeking:
             self._fire(Event.SEEK_AGAIN)
 
-    async def finds_a_working_node(self, within: float) -> bool:
+    async def finds_no_working_node(self, within: float) -> bool:
+        """False also if the place turns out to be gone, which is what a `leave` wanted."""
         with suppress(TimeoutError):
             async with asyncio.timeout(within):
                 while self.phase is Phase.MOVING:
                     await self.next_change()
-        return self.is_inside and self.phase is not Phase.MOVING
+        return self.phase is Phase.MOVING
 
     async def close(self) -> None:
         tasks = [task for task in (self._errand and self._errand[1], self._pinger) if task]

@@ -81,7 +81,7 @@ class Courier:
                 refusals += 1
                 left = began + self._longest_wait - _now()
                 passing = refusal.code == Code.UNAVAILABLE and (left > 0 or refusals < _MAX_UNAVAILABLE)
-                if not (passing and await connection.finds_a_working_node(max(left, _MOVE_WITHIN))):
+                if not passing or await connection.finds_no_working_node(max(left, _MOVE_WITHIN)):
                     raise
             repeated = True
 

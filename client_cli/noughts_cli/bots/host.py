@@ -65,7 +65,7 @@ async def _open_room(client: Client, name: str) -> None:
             await client.create(name=name, mark="random", public=True, program=True)
             return
         except (Refused, Unreachable) as error:
-            if isinstance(error, Refused) and error.code == Code.BAD_REQUEST:
+            if isinstance(error, Refused) and error.code in (Code.BAD_REQUEST, Code.NO_STRANGERS):
                 raise
             if str(error) != told:
                 told = str(error)

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any
 
+import hiredis
 from redis.asyncio.connection import Connection
 from redis.exceptions import RedisError, ResponseError
 
@@ -46,7 +47,8 @@ class Pipeline:
         if self._ended.done():
             future.set_result(self._ended.result())
         else:
-            self._unsent += self._connection.pack_command(*command)
+            # The library's own packing checks each argument in Python first, which is a tenth of a move's cost.
+            self._unsent.append(hiredis.pack_command(command))
             self._has_unsent.set()
             self._waiting.append(future)
         return future

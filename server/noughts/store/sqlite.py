@@ -83,9 +83,10 @@ class SqliteStore:
         version = self._db.execute("PRAGMA user_version").fetchone()[0]
         if version > SCHEMA_VERSION:
             raise sqlite3.DatabaseError("a newer noughts wrote it")
+        # Each commit writes whole pages, and a room is far smaller than the usual one. Older files keep their size.
         self._db.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0;"
-            "PRAGMA busy_timeout = 500"
+            "PRAGMA page_size = 1024; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+            "PRAGMA wal_autocheckpoint = 0; PRAGMA busy_timeout = 500"
         )
         if version == 0:
             self._db.executescript(_SCHEMA)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterable
+from itertools import islice
 from typing import Protocol
 
 from noughts.node.live.clock import ServiceClock
@@ -15,6 +16,8 @@ from noughts.rooms.view import view
 _SMALL_ROOM = 32
 _RECOUNT_AFTER = 1.0
 _MOST_LAG = 1.0
+# A crowd is told a few at a time, with pauses in which other rooms' moves go through.
+_AT_A_TIME, _PAUSE = 12, 0.001
 
 
 class RoundTrip(Protocol):
@@ -47,6 +50,9 @@ class RoomAudience:
         # Each player has the hash of their seat's token.
         self._players: dict[Member, str] = {}
         self._spectators: dict[Member, None] = {}
+        # Spectators who have yet to be sent the latest state, longest wait first.
+        self._owed: dict[Member, None] = {}
+        self._is_catching_up = False
         self._body: bytes | None = None
         self._recount: asyncio.TimerHandle | None = None
         self._was_deleted = False
@@ -69,6 +75,7 @@ class RoomAudience:
     def remove(self, member: Member) -> None:
         self._players.pop(member, None)
         self._spectators.pop(member, None)
+        self._owed.pop(member, None)
 
     def attend(self, room: Room, node: str, newcomers: Iterable[str] = ()) -> Room:
         """Each newcomer is a seat's key, which is empty for a spectator."""
@@ -132,10 +139,23 @@ class RoomAudience:
             for member in self._players:
                 if member is not but:
                     member.send(body)
-            for member in self._spectators:
-                member.send(body)
+            if self._spectators:
+                self._owed |= self._spectators
+                if not self._is_catching_up:
+                    self._catch_up(body)
             self._body = body if but else None
             self.measure_lag()
+
+    def _catch_up(self, body: bytes | None = None) -> None:
+        """A spectator whose turn comes after a further change is sent only the later state."""
+        if self._owed:
+            body = body or self._encoded()
+            for member in list(islice(self._owed, _AT_A_TIME)):
+                del self._owed[member]
+                member.send(body)
+        self._is_catching_up = bool(self._owed)
+        if self._owed:
+            asyncio.get_running_loop().call_later(_PAUSE, self._catch_up)
 
     def _tell_count(self) -> None:
         self._recount = None

@@ -89,10 +89,37 @@ async def test_a_host_runs_a_round_for_two_phones_and_reads_the_report(lab, visi
     await expect(zoe.locator("main")).to_contain_text("Only the host")
 
 
+async def test_a_terminal_plays_a_browser_through_a_tournament(lab, visit):
+    server = await lab.server()
+    host, _ = await open_tournament(visit, server.site)
+    phone = await enter(await visit(host.url, **PHONE), "Ann")
+    terminal = await lab.command("join", host.url, "--name", "Bo")
+    await expect(host.locator("#standings")).to_contain_text("Bo")
+    await button(host, "Start round 1").click()
+    for game in (1, 2):
+        await expect(phone.locator("#facts")).to_contain_text(f"game {game} of 2")
+        phone_is_x = await phone.locator("#player-near .mark").text_content() == "X"
+        for ply, name in enumerate(X_WINS.split()):
+            if (ply % 2 == 0) == phone_is_x:
+                await mark(phone, name)
+            else:
+                terminal.type(name)
+                await expect(cell(phone, name)).to_have_accessible_name(re.compile(f"^{name}, [XO]"))
+    await status(host, "Round 1 is over")
+    await confirm(host, "Finish")
+    await expect(host.get_by_role("list", name="Podium")).to_contain_text(re.compile("(Ann|Bo){2}11 point"))
+    assert await terminal.finish() == 0
+    assert "Ann" in terminal.output
+
+
 async def test_fifteen_boards_and_the_standings_fit_a_projector_and_any_one_opens_large(lab, visit):
     server = await lab.server()
     host, code = await open_tournament(visit, server.site)
-    players = [await lab.peer(server, "enter_tournament", tournament=code, name=f"Player {n}") for n in range(31)]
+    await button(host, "Start round 1").press("Enter")
+    await expect(host.locator("#problem")).to_contain_text("Nobody is here")
+    names = ["Player 0", "W" * 24, *(f"Player {n}" for n in range(2, 31))]
+    players = [await lab.peer(server, "enter_tournament", tournament=code, name=name) for name in names]
+    await expect(host.locator("#problem")).to_be_hidden()
     await confirm(host, "Remove Player 30")
     await button(host, "Close entry").click()
     await expect(button(host, "Open entry")).to_be_visible()
@@ -109,7 +136,8 @@ async def test_fifteen_boards_and_the_standings_fit_a_projector_and_any_one_open
     await button(host, re.compile("^Open large.*Player 0[ :]")).click()
     await expect(host.get_by_role("dialog")).to_contain_text("Player 0")
     assert (await host.get_by_role("dialog").locator(".thumbnail").bounding_box())["height"] > 500
-    await host.keyboard.press("Escape")
+    await host.go_back()
+    await expect(host.get_by_role("dialog")).to_be_hidden()
     watcher = await visit(host.url, **PHONE)
     await expect(watcher.locator("#wall .tile")).to_have_count(15)
     await expect(button(watcher, "Join")).to_be_hidden()
@@ -117,9 +145,13 @@ async def test_fifteen_boards_and_the_standings_fit_a_projector_and_any_one_open
     await confirm(host, "End round")
     await status(host, "Round 1 is over")
 
+    for width, height in ((1024, 768), (1366, 768)):
+        await host.set_viewport_size({"width": width, "height": height})
+        for each in (host.locator("#wall .tile").last, button(host, "Remove Player 0"), button(host, "Finish")):
+            await expect(each).to_be_in_viewport(ratio=0.99)
     await host.get_by_label("Start from").select_option("solver")
     await cell(host, "b2").click()
-    await button(host, re.compile("^Start the tournament")).click()
+    await button(host, re.compile("^Use this for")).click()
     await button(host, "Start round 2").click()
     await sit(players[0], 2)
     assert players[0].state["board"] == "....X...."
@@ -133,6 +165,9 @@ async def test_a_player_keeps_one_place_through_a_lost_answer_a_second_tab_and_a
     url = f"http://{relay.address}/t/{host.tournament['code']}"
     page, other_tab = (first := await visit(url, **PHONE)), await visit(url, beside=first)
     await status(other_tab, "Waiting for the first round")
+    await page.get_by_label("Your name").fill("\u3164")
+    await page.keyboard.press("Enter")
+    await expect(page.locator("#problem")).to_contain_text("Give your name")
     await page.get_by_label("Your name").fill("Ann")
     relay.hold()
     await button(page, "Join").click()
@@ -141,6 +176,8 @@ async def test_a_player_keeps_one_place_through_a_lost_answer_a_second_tab_and_a
     relay.release()
     for each in (page, other_tab):
         await expect(each.locator("#own")).to_contain_text("You are Ann.")
+    await other_tab.get_by_role("link", name="Practice").click()
+    await expect(other_tab.locator("#your-move")).to_contain_text("You are in a tournament")
     await other_tab.close()
     await host.do("start_round", round=1)
     assert [each["name"] for each in host.tournament["players"]] == ["Bo", "Ann"]

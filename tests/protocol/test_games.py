@@ -19,6 +19,7 @@ def test_words_that_an_address_bar_has_joined_to_a_link_are_left_out(rest):
 
 def test_a_list_of_moves_may_name_the_marks_if_they_are_right():
     assert read_game("1. X c3 2. O a3 3. x b2").moves == GAME.moves
+    assert read_game("?moves=1.%20X%20c3%202.%20O%20a3%203.+x+b2").moves == GAME.moves
     with pytest.raises(ValueError, match="not O's turn at c3"):
         read_game("O c3 X a3")
 

@@ -66,4 +66,4 @@ def test_withdrawing_forfeits_what_is_left_and_cutting_short_draws_it_and_both_c
     room.do("ann", "resign")
     room.room = matches.cut_short(room.room, room.at)
     assert (results(room), room.state.match.cause) == ([("O", "resignation"), (None, "agreement")], "round_ended")
-    assert not matches.was_cut_short(room.room, 1)
+    assert not room.room.was_cut_short(1)

@@ -83,11 +83,22 @@ async def test_one_who_is_removed_or_leaves_forfeits_and_loses_their_token(lab, 
     assert await rude.refusal("resume", room=bo.room, token=bo.entry_token) == "bad_token"
 
 
+async def test_the_review_of_a_game_that_the_host_had_drawn_says_so(lab, server):
+    host, [ann, bo] = await gather(lab, [server], ["Ann", "Bo"])
+    await start(host, [ann, bo], 1)
+    await host.do("end_round", round=1)
+    await host.until_tournament(status="between")
+    for game in [*(await ann.do("list_games"))["games"], *(await host.do("tournament_report"))["games"]]:
+        assert game["result"]["reason"] == "agreement"
+        assert (await ann.do("review", moves=game["link"]))["summary"].startswith("The host ended the round")
+
+
 async def test_entry_needs_a_name_and_an_open_door_and_a_token_always_returns(lab, nodes):
     host, [ann] = await gather(lab, nodes, ["Ann"])
     code, late = host.tournament["code"], await lab.peer(nodes[0])
     for name in (None, " ", "\u3164"):
         assert await late.refusal("enter_tournament", tournament=code, name=name) == "bad_request"
+    assert await late.refusal("enter_tournament", tournament=code, name="\u3164", token="t" * 22) == "bad_request"
     await host.do("set_entry", open=False)
     assert await late.refusal("enter_tournament", tournament=code, name="Bo") == "entry_closed"
     for peer in (host, ann):

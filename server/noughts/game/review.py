@@ -11,6 +11,7 @@ from noughts.game.sketches import Sketch
 from noughts.game.solver import Outcome, best_cells, outlook
 from noughts.game.wording import listed, listed_lines
 
+_DRAWS = {"agreement": "The players agreed to a draw.", "round_ended": "The host ended the round, so it was a draw."}
 _FORFEITS = {"resignation": "resigned", "timeout": "ran out of time", "abandoned": "abandoned the game"}
 
 
@@ -69,8 +70,8 @@ def review(moves: Sequence[Cell], first: Mark = "X", given: int = 0, ending: Res
 
 
 def _checked(ending: Result) -> Result:
-    if ending.reason == "agreement":
-        return Result(None, "agreement")
+    if ending.reason in _DRAWS:
+        return Result(None, ending.reason)
     if ending.reason not in _FORFEITS or ending.winner is None:
         raise Unreadable(
             f"A game that stops early ends by agreement, or with a winner by {listed([*_FORFEITS], 'or')}."
@@ -129,7 +130,7 @@ def _summary(end: Board, result: Result | None, steps: Sequence[Step], given: in
     if result.reason == "full_board":
         return f"A draw, with {mistakes} on the way." if count else "A faultless draw: well played, both sides!"
     if result.winner is None:
-        ended = "The players agreed to a draw."
+        ended = _DRAWS[result.reason]
     elif result.lines:
         ended = f"{result.winner} won on {listed_lines(result.lines)}."
     else:

@@ -14,7 +14,7 @@ _QUERY = re.compile(r"\?(\S*\b(?:moves|board)=\S*)")
 # What a sentence around a link sticks to its end.
 _TRAILING = ".,;:!?)]>\"'"
 # In a browser's address bar, the rest of that sentence becomes a part of the link.
-_WORDS_AFTER = re.compile(rf"[{re.escape(_TRAILING)}]*\s+[^\W\d]+(?!\w).*", re.DOTALL)
+_WORDS_AFTER = re.compile(rf"[{re.escape(_TRAILING)}]*\s+(?![xoXO]\s)[^\W\d]+(?!\w).*", re.DOTALL)
 _BY_THE_BOARD = ("line", "full_board")
 
 
@@ -25,6 +25,8 @@ class Game:
     result: Result | None = None
     players: dict[Mark, str] = field(default_factory=dict)
     first: Mark = "X"
+    cause: str | None = None
+    """Of a draw that the players did not agree to."""
 
     @property
     def link(self) -> str:
@@ -34,7 +36,7 @@ class Game:
             **{mark.lower(): name for mark, name in self.players.items()},
             "first": self.first == "O" and "O",
             "given": self.given,
-            "end": result and result.reason,
+            "end": result and (self.cause or result.reason),
             "winner": result and result.winner,
         }
         return "/review?" + urlencode({"moves": "".join(self.moves)} | {key: it for key, it in extras.items() if it})

@@ -28,6 +28,8 @@ from noughts.protocol.fields import (
 from noughts.protocol.games import Game
 from noughts.protocol.names import ANONYMOUS
 
+NAME_NEEDED = "Give your name: a tournament needs one for its standings."
+
 
 class Create(Request):
     type: Literal["create"] = "create"
@@ -215,7 +217,7 @@ class EnterTournament(Request):
     @model_validator(mode="after")
     def _known_or_named(self) -> Self:
         if self.name is None and self.token is None:
-            raise ValueError("Give your name: a tournament needs one for its standings.")
+            raise ValueError(NAME_NEEDED)
         if self.name and self.token is not None and not SHORTEST_TOKEN <= len(self.token) <= LONGEST_TOKEN:
             raise ValueError(f"The token should have {SHORTEST_TOKEN} to {LONGEST_TOKEN} characters.")
         return self

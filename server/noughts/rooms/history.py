@@ -5,7 +5,7 @@ from noughts.game.board import MARKS, OTHER, Impossible, replay
 from noughts.game.notation import Unreadable, read_cells
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.games import Game
-from noughts.protocol.replies import FinishedGame
+from noughts.protocol.replies import CUT_SHORT, FinishedGame
 from noughts.rooms.room import PastGame, Room
 
 KEPT = 20
@@ -29,4 +29,5 @@ def _finished(room: Room, past: PastGame) -> FinishedGame:
     moves, swapped = tuple(read_cells(past.moves)), (room.game - past.game) % 2
     result = Result(past.winner, past.reason, replay(moves)[-1].lines)
     players = {mark: room.player(OTHER[mark] if swapped else mark).name for mark in MARKS}
-    return FinishedGame(past.game, moves, room.given, result, players, Game(moves, room.given, result, players).link)
+    link = Game(moves, room.given, result, players, cause=CUT_SHORT if room.was_cut_short(past.game) else None).link
+    return FinishedGame(past.game, moves, room.given, result, players, link)

@@ -65,7 +65,3 @@ def cut_short(room: Room, at: Moment) -> Room:
     while not is_over(room):
         room = rematches.next_game(room) if room.result else endings.finish(room, Ending(None, "agreement"), at.now)
     return room
-
-
-def was_cut_short(room: Room, game: int) -> bool:
-    return room.cut_short_from is not None and game >= room.cut_short_from

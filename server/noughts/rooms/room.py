@@ -167,6 +167,9 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
     def audience(self) -> int:
         return sum(count for _, count in self.spectators) if self.spectators else 0
 
+    def was_cut_short(self, game: int) -> bool:
+        return self.cut_short_from is not None and game >= self.cut_short_from
+
     def index_of(self, mark: Mark) -> int:
         return self.x_seat if mark == "X" else 1 - self.x_seat
 

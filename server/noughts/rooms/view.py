@@ -2,7 +2,7 @@
 
 from noughts.game.analysis import Result
 from noughts.protocol.replies import CUT_SHORT, Clock, Deadline, Match, Player, State, TimeControl
-from noughts.rooms import clocks, matches
+from noughts.rooms import clocks
 from noughts.rooms import room as stored
 from noughts.rooms.room import Room
 
@@ -42,7 +42,7 @@ def view(room: Room, now: int) -> State:
 
 
 def _match(room: Room, match: stored.Match) -> Match:
-    cause = CUT_SHORT if matches.was_cut_short(room, room.game) else None
+    cause = CUT_SHORT if room.was_cut_short(room.game) else None
     return Match(match.tournament, match.round, room.next_game_at, cause)
 
 

@@ -48,7 +48,7 @@ class Pipeline:
             future.set_result(self._ended.result())
         else:
             # The library's own packing checks each argument in Python first, which is a tenth of a move's cost.
-            self._unsent.append(hiredis.pack_command(command))
+            self._unsent.append(hiredis.pack_command(command))  # type: ignore[arg-type]
             self._has_unsent.set()
             self._waiting.append(future)
         return future

@@ -42,7 +42,9 @@ class Reporter:
         for index, game in enumerate(pairing.games):
             moves, sides = tuple(read_cells(game.moves)), pairing.sides(index)
             result = Result(game.winner, game.reason, replay(moves)[-1].lines)
-            link, cause = Game(moves, given, result).link, CUT_SHORT if game.cut_short else None
+            cause = CUT_SHORT if game.cut_short else None
+            # With names in its links, the largest report would be more than many clients accept.
+            link = Game(moves, given, result, cause=cause).link
             self._games.append(wire.ReportedGame(number, sides["X"], sides["O"], moves, given, result, link, cause))
             for board, kind in mistakes_in(moves, given):
                 if board.turn and (player := sides[board.turn]) is not None:

@@ -112,7 +112,7 @@ def _games_of(room: Room | None, last: Round) -> tuple[Played, ...]:
     if room is None:
         return (Played("".join(last.start), None, "agreement", cut_short=True),) * matches.GAMES
     return tuple(
-        Played(game.moves, game.winner, game.reason, matches.was_cut_short(room, game.game))
+        Played(game.moves, game.winner, game.reason, room.was_cut_short(game.game))
         for game in history.with_this_game(room)
     )
 

@@ -12,3 +12,9 @@ export const withMark = (text, cell, mark) => CELLS.map((each, index) => (each =
 /** The board after these moves, with the first mark named. @param {string[]} moves @param {Mark} first */
 export const afterMoves = (moves, first = "X") =>
   moves.reduce((text, cell, ply) => withMark(text, cell, (first === "X" ? "XO" : "OX")[ply % 2]), EMPTY);
+
+/** Whose mark goes on next, by the count alone. @param {string} text @param {Mark} first @returns {Mark} */
+export function dueOn(text, first) {
+  const second = first === "X" ? "O" : "X";
+  return text.split(first).length <= text.split(second).length ? first : second;
+}

@@ -1,7 +1,9 @@
 // The host's controls: rounds, where they start from, entry, and the end.
 import { attempt, confirming, onClick } from "./actions.js";
+import { dueOn } from "./cells.js";
 import { byId, dialog, field, keepingFocus, setText, setWords } from "./dom.js";
 import { thumbnail } from "./sketch.js";
+import { codeOf } from "./socket.js";
 
 const THEMES = { opening: "Answer the opening", "stop-fork": "Stop a fork", fork: "Make a fork", block: "Block", win: "Win now" };
 const STARTS = { "": "From the empty board", ...THEMES, own: "Your own position", solver: "Choose on the solver…" };
@@ -26,7 +28,10 @@ export class Hosting {
     onClick({
       "start-round": () => {
         const start = this.#start && { board: this.#start.board, first: this.#start.first };
-        return cup.act("start_round", { round: round() + 1, start });
+        return cup.act("start_round", { round: round() + 1, start }).catch((error) => {
+          // Another of the host's tabs was quicker.
+          if (codeOf(error) !== "stale") throw error;
+        });
       },
       "another-start": () => this.#choose(this.#start?.topic === "own" ? "solver" : field("start").value),
       end: () => {
@@ -56,7 +61,7 @@ export class Hosting {
   async #choose(topic) {
     if (topic === "solver") return location.assign("solve");
     const task = topic in THEMES && (await this.#client.query({ type: "practice", topic })).task;
-    this.#cup.saved.update(this.#code, { start: task ? { board: task.board, first: "X", topic } : null });
+    this.#cup.saved.update(this.#code, { start: task ? { board: task.board, first: "X", turn: dueOn(task.board, "X"), topic } : null });
     this.draw();
   }
 
@@ -74,7 +79,7 @@ export class Hosting {
     const picture = byId("start-picture");
     if (picture.dataset.start === JSON.stringify(start)) return;
     picture.dataset.start = JSON.stringify(start);
-    picture.replaceChildren(...(start ? [thumbnail(start.board, {})] : []));
+    picture.replaceChildren(...(start ? [thumbnail(start.board, {}), `${start.turn} to move`] : []));
     byId("start").querySelector('[value="own"]')?.toggleAttribute("disabled", start?.topic !== "own");
     field("start").value = start?.topic ?? "";
   }

@@ -39,7 +39,7 @@ if (!document.querySelector("main.missing")) {
   else if (section === "review") reviewPage(client);
   else homePage(client, cup);
 }
-watchYourGames(client);
+watchYourGames(client, cup.saved);
 
 for (const each of [client, cup]) {
   addEventListener("storage", () => each.followSeats());

@@ -136,7 +136,9 @@ export function practicePage(client) {
     next() {
       if (!verdict) return;
       const mistake = verdict.correct && nextMistake(topicOf(verdict.task.id), task?.board);
+      const place = verdict.correct && task?.theme === MISTAKE && progress().place;
       if (mistake) begin(MISTAKE, mistake);
+      else if (place && topicOf(place) !== "mixed") begin(topicOf(place), place);
       else pose(verdict.task);
     },
     explain() {

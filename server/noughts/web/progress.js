@@ -4,6 +4,7 @@ import { Records } from "./records.js";
 /**
  * @typedef {object} Progress
  * @property {string | null} task The id of the task in hand.
+ * @property {string | null} place The last that was not one of their own mistakes, to which they return afterwards.
  * @property {boolean} missed Whether it has had a wrong answer.
  * @property {Record<string, {right: number, tried: number}>} tally For each theme, of first answers.
  * @property {string[]} mistakes The boards on which they went wrong in real games, next to be asked first.
@@ -14,7 +15,7 @@ const [KEY, records] = ["noughts.progress", new Records(window)];
 const [KEPT_MISTAKES, KEPT_GAMES] = [50, 100];
 
 /** It is read afresh each time, as another tab may have changed it. @returns {Progress} */
-export const progress = () => ({ task: null, missed: false, tally: {}, mistakes: [], games: [], ...records.read(KEY) });
+export const progress = () => ({ task: null, place: null, missed: false, tally: {}, mistakes: [], games: [], ...records.read(KEY) });
 
 /** @param {Partial<Progress>} changes */
 const save = (changes) => records.write(KEY, { ...progress(), ...changes });
@@ -22,8 +23,8 @@ const save = (changes) => records.write(KEY, { ...progress(), ...changes });
 export const clearProgress = () => records.write(KEY, { games: progress().games });
 
 /** @param {Task} task */
-export function noteTask({ id }) {
-  if (id !== progress().task) save({ task: id, missed: false });
+export function noteTask({ id, theme }) {
+  if (id !== progress().task) save({ task: id, missed: false, ...(theme === "mistake" ? {} : { place: id }) });
 }
 
 /** Only a first answer counts. A mistake is done with once that is right, and else goes to the back. @param {Task} task @param {boolean} correct */

@@ -3,7 +3,7 @@ import { attempt, onClick } from "./actions.js";
 import { query } from "./asking.js";
 import { csv } from "./csv.js";
 import { byId, element, setLine, setText, showPage } from "./dom.js";
-import { MARKS } from "./place.js";
+import { MARKS, OTHER } from "./place.js";
 import { KINDS } from "./review.js";
 import { at, shared } from "./site.js";
 import { thumbnail } from "./sketch.js";
@@ -16,8 +16,16 @@ const RESULTS = { win: "won", draw: "drew", loss: "lost" };
 
 /** Each player's figures, in the order of `COLUMNS`, and their games. @param {TournamentReport} report */
 function byPlayer({ players, games }) {
-  return players.map(({ player, rank, name, points, moves, mistakes }) => {
-    const own = games.flatMap((game) => MARKS.filter((mark) => game[mark] === player).map((mark) => ({ ...game, outcome: outcome(game.result, mark) })));
+  const nameOf = (/** @type {number | null} */ number) => players.find(({ player }) => player === number)?.name ?? "Easy bot";
+  /** @param {TournamentReport["games"][0]} game @param {Mark} mark */
+  const asPlayed = (game, mark) => ({
+    round: game.round,
+    outcome: outcome(game.result, mark),
+    against: nameOf(game[OTHER[mark]]),
+    link: `${game.link}&${new URLSearchParams({ x: nameOf(game.X), o: nameOf(game.O) })}`,
+  });
+  return [...players.filter(({ rank }) => rank), ...players.filter(({ rank }) => !rank)].map(({ player, rank, name, points, moves, mistakes }) => {
+    const own = games.flatMap((game) => MARKS.filter((mark) => game[mark] === player).map((mark) => asPlayed(game, mark)));
     const tally = Object.keys(RESULTS).map((each) => own.filter((game) => game.outcome === each).length);
     return { cells: [rank ?? "left", name, points, ...tally, moves, ...Object.keys(KINDS).map((kind) => mistakes[kind] ?? 0)], games: own };
   });
@@ -35,7 +43,7 @@ function draw(report) {
   byId("positions").replaceChildren(...positions);
   setLine("no-positions", positions.length ? "Each opens on the solver." : "Nobody has made a mistake yet.");
   const rows = byPlayer(report).map(({ cells, games }) => {
-    const links = games.flatMap((game) => [link(game.link, `R${game.round} ${RESULTS[game.outcome]}`), " "]);
+    const links = games.flatMap((game) => [link(game.link, `R${game.round} ${RESULTS[game.outcome]} v `, element("bdi", "", game.against)), " "]);
     return element("tr", "", ...cells.map((each, index) => element(index === 1 ? "th" : "td", "", element("bdi", "", String(each)))), element("td", "", ...links));
   });
   byId("players").replaceChildren(element("tr", "", ...[...COLUMNS, "Games"].map((each) => element("th", "", each))), ...rows);

@@ -4,7 +4,7 @@ import { Records } from "./records.js";
 const [KEY, WEEK_MS] = ["noughts.tournament.", 7 * 86_400_000];
 
 /**
- * @typedef {{board: string, first: Mark, topic: string}} ChosenStart
+ * @typedef {{board: string, first: Mark, turn: Mark, topic: string}} ChosenStart
  * @typedef {{room: string, round: number, mark: Mark}} OwnRoom `mark` is the one held in its first game.
  *
  * @typedef {object} SavedTournament
@@ -19,6 +19,9 @@ const [KEY, WEEK_MS] = ["noughts.tournament.", 7 * 86_400_000];
  * @property {OwnRoom[]} [rooms]
  */
 
+/** @param {SavedTournament | undefined} saved */
+export const isUnanswered = (saved) => typeof saved?.name === "string";
+
 export class SavedTournaments {
   #records;
   /** Kept here too, for a browser that stores nothing. @type {Map<string, SavedTournament>} */
@@ -31,7 +34,7 @@ export class SavedTournaments {
 
   /** The last used first. @returns {SavedTournament[]} */
   all() {
-    return this.#records.recent(KEY, WEEK_MS).filter(({ name }) => !name).sort((a, b) => b.usedAt - a.usedAt);
+    return this.#records.recent(KEY, WEEK_MS).filter((each) => !isUnanswered(each)).sort((a, b) => b.usedAt - a.usedAt);
   }
 
   /** @param {string} code @returns {SavedTournament | undefined} */

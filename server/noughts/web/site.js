@@ -45,8 +45,9 @@ let layer = null;
  */
 export function closable(close) {
   if (layer?.href !== location.href) history.pushState(null, "", location.href);
-  layer = { close, href: location.href };
-  return () => history.back();
+  const own = { close, href: location.href };
+  layer = own;
+  return () => layer === own && history.back();
 }
 
 /** Changes the address, with no load. @param {string} path */

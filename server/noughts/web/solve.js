@@ -1,7 +1,7 @@
 // The analysis board. The position lives in the address, and the server judges it.
 import { complain, onClick, onSubmit, showOutages, withdrawComplaint } from "./actions.js";
 import { Board } from "./board.js";
-import { afterMoves, EMPTY, heldAt, withMark } from "./cells.js";
+import { afterMoves, dueOn, EMPTY, heldAt, withMark } from "./cells.js";
 import { announce, byId, field, keepingFocus, setText, showPage } from "./dom.js";
 import { bestSketch, listLabels } from "./labels.js";
 import { OTHER } from "./place.js";
@@ -10,9 +10,6 @@ import { codeOf } from "./socket.js";
 import { onLines } from "./words.js";
 
 /** @typedef {{board: string, first: Mark}} Position */
-
-/** @param {string} text @param {Mark} mark */
-const count = (text, mark) => text.split(mark).length - 1;
 
 /** @param {Analysis} analysis */
 function standing({ turn, result }) {
@@ -83,7 +80,7 @@ export function solvePage(client, cups) {
 
   const board = new Board(byId("board"), (cell, button) => {
     const { board: text, first } = position();
-    const [held, due] = [heldAt(text, cell), count(text, first) <= count(text, OTHER[first]) ? first : OTHER[first]];
+    const [held, due] = [heldAt(text, cell), dueOn(text, first)];
     if (held !== ".") change({ board: withMark(text, cell, ".") }, `Took ${held} off ${cell}.`);
     else if (over) complain(new Error("The game is over. Take a mark off, undo or reset."), button);
     else change({ board: withMark(text, cell, due) }, `${due} on ${cell}.`);
@@ -98,7 +95,7 @@ export function solvePage(client, cups) {
     "play-friend": () => playFrom(client, position()),
     "use-start"() {
       if (!hosted) return;
-      cups.update(hosted.code, { start: { ...position(), topic: "own" } });
+      cups.update(hosted.code, { start: { ...position(), turn: dueOn(position().board, position().first), topic: "own" } });
       location.assign(`t/${hosted.code}`);
     },
   });

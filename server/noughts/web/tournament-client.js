@@ -2,6 +2,7 @@
 import { GIVE_UP_AFTER_MS, insist, query } from "./asking.js";
 import { Connection } from "./connection.js";
 import { Place } from "./place.js";
+import { isUnanswered } from "./saved-tournaments.js";
 import { newToken } from "./seats.js";
 import { codeOf } from "./socket.js";
 
@@ -109,7 +110,7 @@ export class TournamentClient {
   /** The token is saved first, so a lost answer, a reload or a second tab leads to the same place. @param {string} name */
   async join(name) {
     const saved = this.saved.get(this.#code);
-    if (!saved || saved.name) this.saved.update(this.#code, { token: saved?.token ?? newToken(), name });
+    if (!saved || isUnanswered(saved)) this.saved.update(this.#code, { token: saved?.token ?? newToken(), name });
     try {
       await this.#enter();
     } catch (error) {
@@ -164,7 +165,7 @@ export class TournamentClient {
   /** @param {Refused} why */
   #putOut(why) {
     const [code, hadToken] = [codeOf(why), Boolean(this.#token)];
-    const isFinal = code in PLACE_LOST || GONE.includes(code) || Boolean(this.saved.get(this.#code)?.name);
+    const isFinal = code in PLACE_LOST || GONE.includes(code) || isUnanswered(this.saved.get(this.#code));
     this.place.ticket = null;
     if (isFinal) this.saved.forget(this.#code, this.#token);
     if (hadToken && isFinal && !GONE.includes(code)) {

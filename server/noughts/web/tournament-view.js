@@ -1,4 +1,5 @@
 // Draws a tournament's heading, its standings and its podium, for the host, a player or someone who only watches.
+import { withdrawComplaint } from "./actions.js";
 import { announce, byId, element, field, keepingFocus, part, setLine, setText } from "./dom.js";
 import { setIcon } from "./icons.js";
 import { named } from "./lists.js";
@@ -20,15 +21,16 @@ function heading({ status, round, pairings }, role) {
   if (status === "open") return { host: "Waiting for players", player: "You are in. Wait for the first round" }[role] ?? "Waiting for the first round";
   if (status === "finished") return "Final standings";
   if (status !== "playing") return `Round ${round} is over`;
-  return `Round ${round}: ${pairings.filter(({ games }) => games < 2).length} of ${pairings.length} still playing`;
+  return `Round ${round}: ${pairings.filter(({ games }) => games < 2).length} of ${counted(pairings.length, "pair")} still playing`;
 }
 
 /** @param {Standing} standing @param {Entrant} me */
-function ownStanding({ status, round, players }, me) {
+function ownStanding({ status, round, players, pairings }, me) {
+  const missed = status === "playing" && !pairings.some((each) => each.players.includes(me.player)) ? "This round began without you, and you play in the next. " : "";
   const among = players.filter(({ left }) => !left);
   const equal = among.some((each) => each !== me && each.rank === me.rank) ? "joint " : "";
   const place = round && me.rank ? `, ${equal}${me.rank}${SUFFIXES[ORDINALS.select(me.rank)]} of ${among.length} with ${counted(me.points, "point")}` : "";
-  return [element("span", "", "You are ", element("strong", "", ...named(me)), `${place}.`), element("small", "", status === "finished" ? "" : "Keep this page open. Your next game starts by itself.")];
+  return [element("span", "", "You are ", element("strong", "", ...named(me)), `${place}.`), element("small", "", status === "finished" ? "" : `${missed}Keep this page open. Your next game starts by itself.`)];
 }
 
 /** @param {Entrant} player @param {boolean} isMe @param {((player: Entrant) => void) | null} onRemove */
@@ -67,12 +69,15 @@ function patch(list, rows) {
   while (list.childNodes.length > rows.length) list.lastChild?.remove();
 }
 
+/** As someone would copy it from the screen. @param {string} path */
+const typed = (path) => shared(path).replace("https://", "");
+
 /** @param {string} code */
 function drawDoor(code) {
   if (field("link").value) return;
   field("link").value = shared(`/t/${code}`);
   byId("qr").setAttribute("src", qrCode(`/t/${code}`));
-  setText(byId("address"), shared("").replace(/^https:\/\//, ""));
+  setText(byId("address"), typed(`/t/${code}`));
   setText(byId("code"), code);
   byId("local-only").hidden = !IS_LOCAL;
 }
@@ -86,10 +91,16 @@ export function outage({ isRefused, isConnected, isHealthy }) {
 /** @param {TournamentClient} cup @param {(player: Entrant) => void} onRemove */
 export function drawTournament({ place: { standing, ticket }, connection, ended, placeNews }, onRemove) {
   setLine("offline", !ended && outage(connection));
-  setLine("place-news", placeNews);
   const role = ticket ? (ticket.host ? "host" : "player") : "watcher";
   const status = ended ?? (standing ? heading(standing, role) : "Connecting…");
-  if (status !== byId("status").textContent && role !== "host") announce(sentence(status));
+  const closed = standing && !standing.open && standing.status !== "finished";
+  setLine("place-news", placeNews ?? (closed && role === "watcher" ? "The host has closed entry, so you can only watch." : null));
+  if (status !== byId("status").textContent) {
+    if (role !== "host") announce(sentence(status));
+    withdrawComplaint("stale", "game_in_progress", "unavailable");
+    byId("standings").scrollTop = 0;
+  }
+  if (standing?.players.some(({ online }) => online)) withdrawComplaint("not_started");
   setText(byId("status"), status);
   if (!standing) return;
   const [page, players, isOver] = [part(document.body, "cup"), standing.players.filter(({ left }) => !left), standing.status === "finished"];
@@ -97,7 +108,7 @@ export function drawTournament({ place: { standing, ticket }, connection, ended,
   document.title = `${standing.title || "Tournament"} · noughts`;
   Object.assign(page.dataset, { role, status: standing.status });
   page.style.setProperty("--players", String(Math.max(1, players.length)));
-  setText(byId("cup-title"), [standing.title, timeControl(standing), !standing.open && !isOver && "Entry is closed"].filter(Boolean).join(" · "));
+  setText(byId("cup-title"), [standing.title, timeControl(standing), closed && "Entry is closed"].filter(Boolean).join(" · "));
   setText(byId("standings-title"), `${standing.round ? "Standings: " : ""}${counted(players.length, "player")}`);
   keepingFocus(() => {
     const visible = {
@@ -105,6 +116,10 @@ export function drawTournament({ place: { standing, ticket }, connection, ended,
       door: role === "host" && standing.status === "open",
       "small-code": role === "host" && standing.status !== "open" && standing.open,
       "host-controls": role === "host" && !ended,
+      "way-in": standing.open,
+      qr: standing.open,
+      "finish-early": standing.status === "playing",
+      "tie-break": isOver && players.some((each, index) => index && each.points === players[index - 1].points && each.rank !== players[index - 1].rank),
       own: Boolean(me),
       podium: isOver && standing.round > 0,
       wall: role !== "player" && !isOver && standing.round > 0,
@@ -112,7 +127,8 @@ export function drawTournament({ place: { standing, ticket }, connection, ended,
     };
     for (const [id, shown] of Object.entries(visible)) byId(id).hidden = !shown;
     if (visible.door) drawDoor(standing.code);
-    setText(byId("small-code").children[0], standing.code);
+    setText(byId("small-code").children[0], typed("/t/"));
+    setText(byId("small-code").children[1], standing.code);
     patch(byId("own"), me ? ownStanding(standing, me) : []);
     patch(byId("podium"), visible.podium ? podium(players) : []);
     patch(byId("standings"), players.map((each) => row(each, each === me, role === "host" && !isOver ? onRemove : null)));

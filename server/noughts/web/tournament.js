@@ -46,7 +46,6 @@ export function tournamentPage(client, cup, code) {
     };
     field("name").value = client.seats.name;
     onSubmit("enter-form", async () => {
-      if (!field("name").value.trim()) throw new Error("Give your name: a tournament needs one for its standings.");
       client.seats.name = field("name").value;
       await cup.join(field("name").value);
     });
@@ -88,7 +87,7 @@ export function tournamentPage(client, cup, code) {
       cup.gamesIn(room).then((found) => games.set(room, found) && draw(), () => games.delete(room));
     }
     const items = rooms.flatMap(({ room, round, mark }) =>
-      (games.get(room) ?? []).map((game) => {
+      (games.get(room) ?? []).filter(({ moves, given }) => moves.length > given).map((game) => {
         const link = gameLink(game, `Round ${round}, game ${game.game}`);
         link.addEventListener("click", (event) => {
           event.preventDefault();

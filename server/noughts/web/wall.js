@@ -3,13 +3,14 @@ import { EMPTY } from "./cells.js";
 import { byId, dialog, element, fromTemplate, part, setText } from "./dom.js";
 import { named } from "./lists.js";
 import { MARKS } from "./place.js";
+import { closable } from "./site.js";
 import { thumbnail, winningStrokes } from "./sketch.js";
 import { clock, status } from "./words.js";
 
 /** @import { Place } from "./place.js" */
 
 // A tile's width to its height, and the most that still have room for a name.
-const [TILE_SHAPE, MOST_COLUMNS, TICK_MS] = [0.95, 7, 200];
+const [TILE_SHAPE, MOST_COLUMNS, TICK_MS] = [0.95, 8, 200];
 
 class Tile {
   node = /** @type {HTMLElement} */ (fromTemplate("tile").firstElementChild);
@@ -77,7 +78,9 @@ export class Wall {
     open.type = "button";
     open.addEventListener("click", () => {
       this.#largeRoom = room;
-      dialog("large").showModal();
+      const large = dialog("large");
+      large.showModal();
+      large.onclose = closable(() => large.close());
       this.#tick();
     });
     return element("li", "", tile.node, open);

@@ -70,6 +70,7 @@ interface Sketch {
 interface FinishedGame {
   game: number;
   moves: string[];
+  given: number;
   result: Result;
   players: Record<Mark, string>;
   link: string;

@@ -27,7 +27,7 @@ const seconds = (ms) => `${Math.max(0, Math.ceil(ms / 1000))}\u00a0s`;
 /** @param {{time_control: State["time_control"]}} state */
 export function timeControl({ time_control: control }) {
   if (!control) return "No clock";
-  const initial = control.initial > 60 && control.initial % 60 === 0 ? `${control.initial / 60} min` : `${control.initial} s`;
+  const initial = control.initial >= 60 && control.initial % 60 === 0 ? `${control.initial / 60} min` : `${control.initial} s`;
   return `${initial} + ${control.increment} s`.replaceAll(" ", "\u00a0");
 }
 
@@ -48,13 +48,12 @@ export function status(state, me) {
     if (!me) return `${name(state, state.players.X ? "X" : "O")} is waiting for an opponent`;
     return state.quick ? "Looking for an opponent…" : "Waiting for an opponent";
   }
-  if (state.match?.cause) return "Draw: the host ended the round";
-  return ended(state.result, (mark) => who(state, mark, me));
+  return ended({ ...state.result, reason: state.match?.cause ?? state.result.reason }, (mark) => who(state, mark, me));
 }
 
 /** @param {Result} result @param {(mark: Mark) => string} subject */
 function ended({ winner, reason, lines }, subject) {
-  if (!winner) return { agreement: "Draw by agreement", full_board: "Draw: the board is full" }[reason] ?? "Draw";
+  if (!winner) return { agreement: "Draw by agreement", full_board: "Draw: the board is full", round_ended: "Draw: the host ended the round" }[reason] ?? "Draw";
   const [won, lost] = [subject(winner), subject(OTHER[winner])];
   const wins = `${won} ${won === "You" ? "win" : "wins"}`;
   if (lines.length) return `${wins} ${onLines(lines)}`;
@@ -124,7 +123,7 @@ function aboutPlayer(before, after, mark, me) {
     was.name !== now.name && mark !== me && `${who(before, mark, me)} is now called ${name(after, mark)}.`,
     now.left && !was.left && `${subject} left the room.`,
     now.online && !was.online && mark !== me && `${subject} is ${after.match && after.moves.length === after.given ? "here" : "back"}.`,
-    was.online && !now.online && !now.left && !counted && `${subject} is offline.`,
+    was.online && !now.online && !now.left && !counted && !(after.match && after.result) && `${subject} is offline.`,
     was.can_offer_draw && !now.can_offer_draw && `${whose} draw offer was declined.`,
     now.rematch_after && now.rematch_after !== was.rematch_after && `${whose} rematch offer was declined.`,
   ].filter(Boolean);
@@ -132,7 +131,7 @@ function aboutPlayer(before, after, mark, me) {
 
 /** What happened between two states of a room that the board and the heading do not show. @param {State} before @param {State} after @param {Me} me */
 export function notes(before, after, me) {
-  if (before.game !== after.game) return [`Game ${after.game} begins.${me ? ` You are ${me}.` : ""}`];
+  if (before.game !== after.game) return after.result ? [] : [`Game ${after.game} begins.${me ? ` You are ${me}.` : ""}`];
   return MARKS.flatMap((mark) => aboutPlayer(before, after, mark, me));
 }
 

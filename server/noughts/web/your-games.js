@@ -4,6 +4,7 @@ import { keepFresh } from "./actions.js";
 import { announce, byId, part, setText } from "./dom.js";
 import { fillList, pathOf, roomRow } from "./lists.js";
 import { markOf, OTHER } from "./place.js";
+import { here } from "./site.js";
 import * as words from "./words.js";
 
 /** @typedef {{seat: import("./seats.js").SavedSeat, state: State, me: Mark}} Game */
@@ -11,33 +12,38 @@ import * as words from "./words.js";
 const [MOST_ASKED, FINISHED_SHOWN] = [30, 3];
 // Nothing is at stake in a game against a bot with no clock, so it is not brought up for long.
 const BOT_WAITS_MS = 600_000;
+// From when this browser entered it, or last had a round there.
+const TOURNAMENT_WAITS_MS = 3_600_000;
 
 /** @param {Game} game */
 const rank = ({ state, me }) => (state.turn === me ? 0 : state.turn ? 1 : state.result ? 3 : 2);
 
-/** @param {Game} game */
-function isWaiting({ state, me, seat }) {
+/** @param {Game} game @param {boolean} isBusy Whether this page has a game or a tournament of its own. */
+function isWaiting({ state, me, seat }, isBusy) {
   if (!state.turn || (state.players[me]?.online && state.turn !== me)) return false;
-  return !state.players[OTHER[me]]?.bot || Boolean(state.clock) || Date.now() - seat.usedAt < BOT_WAITS_MS;
+  return !state.players[OTHER[me]]?.bot || Boolean(state.clock) || (!isBusy && Date.now() - seat.usedAt < BOT_WAITS_MS);
 }
 
-/** @param {import("./client.js").Client} client */
-export function watchYourGames(client) {
+/** @param {import("./client.js").Client} client @param {import("./saved-tournaments.js").SavedTournaments} cups */
+export function watchYourGames(client, cups) {
   /** @type {Game[]} */
   let games = [];
   let [serviceTime, gotAt] = [0, 0];
   const banner = /** @type {HTMLAnchorElement} */ (byId("your-move"));
 
   function drawBanner() {
-    const game = games.find((each) => each.state.room !== client.place.state?.room && !location.pathname.endsWith(pathOf(each.state)) && isWaiting(each));
-    const appears = banner.hidden;
-    banner.hidden = !game;
-    if (!game) return;
-    const { state, me, seat } = game;
-    const since = performance.now() - gotAt;
-    setText(part(banner, "what"), words.waitingGame(state, me, serviceTime, since));
-    banner.href = pathOf(state);
-    banner.onclick = () => client.seats.claim(seat);
+    const game = games.find((each) => each.state.room !== client.place.state?.room && !location.pathname.endsWith(pathOf(each.state)) && isWaiting(each, ["r", "t"].includes(here()[0])));
+    const cup = here()[0] !== "t" && cups.all().find(({ host, isOver, usedAt }) => !host && !isOver && Date.now() - usedAt < TOURNAMENT_WAITS_MS);
+    const appears = banner.hidden && Boolean(game || cup);
+    banner.hidden = !(game || cup);
+    if (game) {
+      setText(part(banner, "what"), words.waitingGame(game.state, game.me, serviceTime, performance.now() - gotAt));
+      banner.href = pathOf(game.state);
+    } else if (cup) {
+      setText(part(banner, "what"), "You are in a tournament. Unless its page is open, rounds start without you.");
+      banner.href = `t/${cup.code}`;
+    }
+    banner.onclick = () => game && client.seats.claim(game.seat);
     if (appears) announce(part(banner, "what").textContent);
   }
 

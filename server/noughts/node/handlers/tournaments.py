@@ -30,7 +30,15 @@ class Tournaments:
         self._new = PerAddress(per_minute)
 
     async def enter(self, caller: Caller, request: ask.TournamentEntry, arrived: float) -> None:
-        arrival = self._arrival(caller, request, arrived)
+        try:
+            await self._enter(caller, request, self._arrival(caller, request, arrived))
+        except Refused as refusal:
+            has_blank_name = "name" in request.model_fields_set and getattr(request, "name", "") is None
+            if refusal.code == Code.BAD_TOKEN and has_blank_name:
+                raise Refused(Code.BAD_REQUEST, ask.NAME_NEEDED) from None
+            raise
+
+    async def _enter(self, caller: Caller, request: ask.TournamentEntry, arrival: Arrival) -> None:
         if here := caller.tournament:
             # A watcher may become a player, and any request that let a socket in may be sent again.
             held = here.key_of(caller)

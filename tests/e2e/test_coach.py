@@ -96,6 +96,7 @@ async def test_a_lost_game_is_reviewed_tried_again_kept_and_set_as_a_puzzle(visi
     await accessible(stranger)
 
     await page.goto(f"{server.site}/practice")
+    await status(page, "Exercise 1")
     await button(page, "Redo your mistakes (2)").click()
     for wrong, right in (("a1", "b2"), (None, "a1"), (None, "b2")):
         await status(page, "From your game")
@@ -106,7 +107,7 @@ async def test_a_lost_game_is_reviewed_tried_again_kept_and_set_as_a_puzzle(visi
         await cell(page, right).click()
         await fits(page, page.locator("#feedback"), button(page, "Next"))
         await button(page, "Next").click()
-    await expect(page.get_by_label("Go to")).to_have_value("mixed")
+    await expect(page.get_by_label("Go to")).to_have_value("lines")
     await expect(page.locator("#tally")).to_have_text("Your own mistakes2 of 3")
     await page.goto(f"{server.site}/r/{x.room}")
     await expect(earlier).to_be_visible()

@@ -74,9 +74,9 @@ async def test_a_host_runs_a_round_for_two_phones_and_reads_the_report(lab, visi
 
     report = await visit(await host.get_by_role("link", name="Report").evaluate("link => link.href"), beside=host)
     await expect(report.locator("#positions a").first).to_have_attribute("href", re.compile(r"/solve\?board=[XO-]{9}"))
-    await expect(report.get_by_text("Zoë")).to_be_hidden()
+    await expect(report.locator("#players")).to_be_hidden()
     await report.get_by_text("Show each player").click()
-    await expect(report.get_by_role("row", name="Zoë").get_by_role("link")).to_have_count(2)
+    await expect(report.get_by_role("link", name="v Zoë")).to_have_count(2)
     await accessible(report)
     async with report.expect_download() as saving:
         await button(report, "Download CSV").click()

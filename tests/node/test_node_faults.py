@@ -44,9 +44,9 @@ async def test_every_game_goes_on_when_the_node_is_killed_under_load(lab, store)
 
 async def test_a_dead_nodes_players_go_offline_and_their_time_is_charged_after_10_s(lab):
     redis = await lab.redis()
-    doomed, survivor = [await lab.server("--redis", redis.url, "--grace", "1") for _ in range(2)]
+    doomed, survivor = [await lab.server("--redis", redis.url, "--grace", "3") for _ in range(2)]
     x, o = await lab.pair(doomed, survivor)
-    await play(x, o, "b2")
+    await play(x, o, "b2 a1")
     timed = await lab.pair(doomed, clock={"initial": 5})
     await play(*timed, "b2 a1")
     watcher = await lab.peer(survivor, "watch", room=timed[0].room)

@@ -18,7 +18,8 @@ from tests.simulator.world import Process, World
 COUNTER = Kind(
     encode=b"%d".__mod__,
     decode=int,
-    ttl=60_000,
+    missing=lambda: Refused("unknown", "There is no counter."),
+    ttl=lambda count: 60_000,
     writes=int,
     nodes=lambda count: (),
     index=lambda count: None,

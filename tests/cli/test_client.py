@@ -75,3 +75,31 @@ async def test_a_seeker_whose_opponent_walks_away_meets_one_who_was_already_wait
         await fickle.do("leave")
         await patient.until(lambda state: state["status"] == "playing")
         await eventually(lambda: client.state.room == patient.room and client.connected)
+
+
+@pytest.mark.parametrize("way", ["create", "join", "quick_match", "watch", "resume"])
+async def test_entering_a_room_leaves_one_whose_game_is_over_but_not_one_in_play(lab, way):
+    server = await lab.server()
+    async with Client(server.address) as client, Client(server.address) as other:
+        room = (await other.create()).room
+        arguments = {"join": [room], "watch": [room], "resume": [room, other.ticket.token]}.get(way, [])
+        opponent = await lab.peer(server, "join", room=(await client.create()).room)
+        await eventually(lambda: client.state.turn)
+        with pytest.raises(Refused, match=r"leave\(\)") as refusal:
+            await getattr(client, way)(*arguments)
+        assert refusal.value.code == "already_in_room"
+        await client.move("b2")
+        await client.resign()
+        assert ((await getattr(client, way)(*arguments)).room != opponent.room, client.ended) == (True, None)
+        await opponent.until(lambda state: state["players"]["X"]["left"])
+
+
+async def test_naming_ones_own_seat_after_the_game_does_not_give_it_up(server):
+    async with Client(server.address) as client:
+        await client.create(bot="easy")
+        await client.resign()
+        ticket = client.ticket
+        await client.create(bot="easy", token=ticket.token)
+        with pytest.raises(Refused, match="already in room"):
+            await client.resume(ticket.room.lower(), ticket.token)
+        assert client.ticket == ticket

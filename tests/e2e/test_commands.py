@@ -178,6 +178,6 @@ async def test_practice_in_line_mode(lab):
     assert "Exercise 4 of 4" in command.output
 
 
-async def test_the_example_bot_finishes_a_game(lab, server):
+async def test_the_example_bot_finishes_its_games(lab, server):
     bot = await lab.command(ROOT / "examples/bot.py", Address.read(server.address), executable=sys.executable)
-    assert (await bot.finish(), "won by" in bot.output) == (0, True)
+    assert (await bot.finish(), bot.output.count("won by")) == (0, 3)

@@ -1,12 +1,14 @@
 """The public face of the Python client, for a room."""
 
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 import msgspec
 
 from noughts.game.board import Cell, Mark
 from noughts.protocol.errors import Code, Refused
+from noughts.protocol.invitations import find_invitation
 from noughts.protocol.replies import Deadline, FinishedGame, State
 from noughts_cli.client.coaching import Analysis, Moves, Review, game_of, written
 from noughts_cli.client.member import Member
@@ -22,6 +24,8 @@ class Client(Member[RoomPlace]):
     Requests raise `Refused` when the server says no, and `Unreachable` when it cannot be asked. In a room,
     the client reconnects by itself for up to `patience` seconds. A request that is over the server's rate, or
     that the server cannot save just now, waits for as long, unless `pace` is false.
+
+    Entering another room first leaves one whose game is over.
     """
 
     def __init__(self, server: str | None = None, *, patience: float = 120, pace: bool = True) -> None:
@@ -94,12 +98,14 @@ class Client(Member[RoomPlace]):
         return await self._take_seat(token, program, type="join", room=room, name=name)
 
     async def resume(self, room: str, token: str) -> State:
-        await self._courier.enter({"type": "resume", "room": room, "token": token})
+        async with self._moving_on(room, None):
+            await self._courier.enter({"type": "resume", "room": room, "token": token})
         self._connection.renew_seek()
         return self.state
 
     async def watch(self, room: str) -> State:
-        await self._courier.enter({"type": "watch", "room": room})
+        async with self._moving_on(room, None):
+            await self._courier.enter({"type": "watch", "room": room})
         return self.state
 
     async def quick_match(self, *, name: str | None = None, program: bool = False, token: str | None = None) -> State:
@@ -164,11 +170,29 @@ class Client(Member[RoomPlace]):
         await self._leave("leave")
 
     async def _take_seat(self, token: str | None, program: bool, **request: Any) -> State:
-        may_be_a_repeat = await self._enter_with_token({**request, "program": program or None}, token)
+        async with self._moving_on(request.get("room"), token):
+            may_be_a_repeat = await self._enter_with_token({**request, "program": program or None}, token)
         self._place.is_program = program
         if may_be_a_repeat:
             self._connection.renew_seek()
         return self.state
+
+    @asynccontextmanager
+    async def _moving_on(self, room: str | None, token: str | None) -> AsyncIterator[None]:
+        """Around a request to enter. One that names the client's own seat, by room or token, never costs that seat."""
+        if self._connection.is_inside and _is_played_out(self.state) and not _is_named(self.ticket, room, token):
+            # The room may have closed in the meantime.
+            with suppress(Refused):
+                await self.leave()
+        try:
+            yield
+        except Refused as refusal:
+            if refusal.code != Code.ALREADY_IN_ROOM or not self._connection.is_inside:
+                raise
+            cost = ", which resigns the game in progress" if self.ticket and self.state.turn else ""
+            raise Refused(
+                refusal.code, f"You are already in room {self.state.room}. Call leave() first{cost}."
+            ) from None
 
     async def _guarded(self, kind: str, took_effect: Callable[[State], bool], **fields: str) -> State:
         """Sends a request with the position that it was meant for, which makes it safe to send again."""
@@ -185,6 +209,15 @@ def position_of(start: Position | None) -> Frame | None:
     if isinstance(start, str):
         return {"position": start}
     return None if start is None else dict(start) if isinstance(start, Mapping) else {"moves": list(start)}
+
+
+def _is_played_out(state: State) -> bool:
+    return ends_a_pairing(state) if state.match else state.result is not None
+
+
+def _is_named(ticket: Ticket | None, room: str | None, token: str | None) -> bool:
+    invitation = find_invitation(room) if isinstance(room, str) else None
+    return ticket is not None and (token == ticket.token or bool(invitation and invitation.code == ticket.room))
 
 
 def _has_bot(state: State) -> bool:

@@ -24,6 +24,8 @@ class Address:
         """Takes `host:port`, or an http, https, ws or wss URL. None is the default server."""
         if text is None:
             return cls()
+        if not isinstance(text, str):
+            raise Unreadable(f'{text!r} is not a server address. Give text, such as "127.0.0.1:8765".')
         text = text.strip()
         try:
             url = urlsplit(text if "://" in text else f"//{text}")

@@ -1,7 +1,6 @@
 """The commands that talk to a server. Each gets into a room, then hands over to one of the two modes."""
 
 import asyncio
-import re
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
@@ -12,6 +11,7 @@ from noughts.protocol.names import printable
 from noughts_cli import words
 from noughts_cli.address import Address, invitation_in, read_invitation
 from noughts_cli.client import Client
+from noughts_cli.client.arguments import read_clock
 from noughts_cli.client.place import new_token
 from noughts_cli.errors import Problem, Unreachable
 from noughts_cli.naming import chosen_name
@@ -153,11 +153,11 @@ def rooms(server: str | None) -> None:
 
 
 def _read_clock(text: str) -> tuple[float, float]:
-    match = re.fullmatch(r"\s*(\d{1,6}(?:\.\d+)?)s?\s*(?:[+|]\s*(\d{1,6}(?:\.\d+)?)s?\s*)?", text)
-    if match is None or not (5 <= float(match[1]) <= 3600 and float(match[2] or 0) <= 60):
+    clock = read_clock(text)
+    if clock is None or not (5 <= clock[0] <= 3600 and clock[1] <= 60):
         advice = "Give 5 to 3600 seconds for each side, plus up to 60 a move, as in 60+2."
         raise Problem(f"{quoted(text)} is not a clock. {advice}", 2)
-    return float(match[1]), float(match[2] or 0)
+    return clock
 
 
 def _agrees(question: str) -> bool:

@@ -1,6 +1,6 @@
 """The public face of the Python client, for a room."""
 
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
@@ -10,12 +10,19 @@ from noughts.game.board import Cell, Mark
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.invitations import find_invitation
 from noughts.protocol.replies import Deadline, FinishedGame, State
-from noughts_cli.client.coaching import Analysis, Moves, Review, game_of, written
+from noughts_cli.client.arguments import (
+    Clock,
+    Moves,
+    Position,
+    cell_of,
+    control_of,
+    position_of,
+    text_of_board,
+    written,
+)
+from noughts_cli.client.coaching import Analysis, Review, game_of
 from noughts_cli.client.member import Member
 from noughts_cli.client.room_place import RoomPlace, Ticket, ends_a_pairing
-from noughts_cli.client.socket import Frame
-
-Position = Mapping[str, object] | Sequence[Cell] | str
 
 
 class Client(Member[RoomPlace]):
@@ -75,7 +82,7 @@ class Client(Member[RoomPlace]):
         name: str | None = None,
         mark: str | None = None,
         bot: str | None = None,
-        clock: tuple[float, float] | None = None,
+        clock: Clock | None = None,
         public: bool = False,
         start: Position | None = None,
         program: bool = False,
@@ -128,7 +135,7 @@ class Client(Member[RoomPlace]):
         return self.state
 
     async def move(self, cell: Cell) -> State:
-        ply, played = len(self.state.moves), (cell.strip().lower(),)
+        ply, played = len(self.state.moves), (cell_of(cell).strip().lower(),)
         return await self._guarded("move", lambda state: state.moves[ply : ply + 1] == played, cell=cell)
 
     async def offer_draw(self) -> State:
@@ -154,10 +161,12 @@ class Client(Member[RoomPlace]):
     async def decline_rematch(self) -> State:
         return await self._guarded("decline_rematch", lambda state: state.rematch_offer is None)
 
-    async def analyze(self, *, board: str | None = None, moves: Moves | None = None, first: str = "X") -> Analysis:
+    async def analyze(
+        self, *, board: Sequence[str] | None = None, moves: Moves | None = None, first: str = "X"
+    ) -> Analysis:
         """Labels every move on a board, or after some moves. With neither, it takes the room's position."""
         board = self.state.board if board is None and moves is None else board
-        request = {"type": "analyze", "board": board, "moves": written(moves), "first": first}
+        request = {"type": "analyze", "board": text_of_board(board), "moves": written(moves), "first": first}
         return msgspec.convert(await self._courier.query(request), Analysis)
 
     async def review(self, moves: Moves | None = None, *, first: str | None = None, given: int | None = None) -> Review:
@@ -199,16 +208,6 @@ class Client(Member[RoomPlace]):
         request = {"type": kind, "game": self.state.game, "ply": len(self.state.moves), **fields}
         await self._courier.insist(request, lambda: took_effect(self.state))
         return self.state
-
-
-def control_of(clock: tuple[float, float] | None) -> Frame | None:
-    return {"initial": clock[0], "increment": clock[1]} if clock else None
-
-
-def position_of(start: Position | None) -> Frame | None:
-    if isinstance(start, str):
-        return {"position": start}
-    return None if start is None else dict(start) if isinstance(start, Mapping) else {"moves": list(start)}
 
 
 def _is_played_out(state: State) -> bool:

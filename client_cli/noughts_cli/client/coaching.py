@@ -1,15 +1,11 @@
 """The coach's answers as values. As in a state, a word to which a later server may add values is a plain `str`."""
 
-from collections.abc import Sequence
-
 from msgspec import Struct, field, to_builtins
 
 from noughts.game.analysis import Result
 from noughts.game.board import Cell, Mark
 from noughts.protocol.replies import State
 from noughts_cli.client.socket import Frame
-
-Moves = str | Sequence[Cell]
 
 
 class Label(Struct, frozen=True):
@@ -55,10 +51,6 @@ class Review(Struct, frozen=True):
     first_mistake: int | None
     summary: str
     moves: tuple[Step, ...]
-
-
-def written(moves: Moves | None) -> str | list[Cell] | None:
-    return moves if moves is None or isinstance(moves, str) else list(moves)
 
 
 def game_of(state: State) -> Frame:

@@ -7,7 +7,7 @@ import ssl
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
-from typing import Any
+from typing import Any, NoReturn
 
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
@@ -53,6 +53,10 @@ async def _dial(address: Address) -> ClientConnection:
         raise Unreachable(f"No noughts server answers at {address}. {advice}.") from None
 
 
+def _refuse(value: object) -> NoReturn:
+    raise Refused(Code.BAD_REQUEST, f"A request takes text and numbers, and no {type(value).__name__} object.")
+
+
 class Socket:
     def __init__(
         self,
@@ -77,7 +81,8 @@ class Socket:
     async def ask(self, request: Frame) -> Frame:
         """The reply, after `on_frame` has seen it. Raises Refused or Unreachable."""
         number, reply = next(self._ids), None
-        text = json.dumps({**{key: value for key, value in request.items() if value is not None}, "id": number})
+        fields = {key: value for key, value in request.items() if value is not None}
+        text = json.dumps({**fields, "id": number}, default=_refuse)
         if len(text) > _MAX_FRAME:
             raise Refused(Code.BAD_REQUEST, "That is far too long for a name, a code or a cell.")
         if self.is_open:

@@ -9,7 +9,8 @@ import msgspec
 
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.tournament_replies import Report, Standing
-from noughts_cli.client.api import Client, Position, control_of, position_of
+from noughts_cli.client.api import Client
+from noughts_cli.client.arguments import Clock, Position, control_of, position_of
 from noughts_cli.client.member import Member
 from noughts_cli.client.socket import Frame
 from noughts_cli.client.tournament_place import TournamentPlace, room_to_play
@@ -71,7 +72,7 @@ class Tournament(Member[TournamentPlace]):
             await self._close_room()
 
     async def create(
-        self, *, title: str | None = None, clock: tuple[float, float] | None = None, token: str | None = None
+        self, *, title: str | None = None, clock: Clock | None = None, token: str | None = None
     ) -> Standing:
         """Opens a tournament, as its host. `clock` is each game's initial time and increment, in seconds."""
         await self._enter_with_token({"type": "create_tournament", "title": title, "clock": control_of(clock)}, token)

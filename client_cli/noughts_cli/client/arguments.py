@@ -1,0 +1,65 @@
+"""A caller's arguments, in the protocol's terms. One that has no meaning is refused as the server would refuse it."""
+
+import json
+import re
+import reprlib
+from collections.abc import Iterable, Mapping, Sequence
+
+from noughts.game.board import Cell
+from noughts.protocol.errors import Code, Refused
+from noughts_cli.client.socket import Frame
+
+Moves = str | Sequence[Cell]
+Position = Mapping[str, object] | Sequence[Cell] | str
+Clock = tuple[float, float] | float | str
+
+_CLOCK = re.compile(r"\s*(\d{1,6}(?:\.\d+)?)s?\s*(?:[+|]\s*(\d{1,6}(?:\.\d+)?)s?\s*)?")
+
+
+def read_clock(text: str) -> tuple[float, float] | None:
+    """The initial time and the increment, from text such as 60+2."""
+    match = _CLOCK.fullmatch(text)
+    return (float(match[1]), float(match[2] or 0)) if match else None
+
+
+def control_of(clock: Clock | None) -> Frame | None:
+    if not clock:
+        return None
+    match read_clock(clock) if isinstance(clock, str) else clock:
+        case (initial, increment):
+            return {"initial": initial, "increment": increment}
+        case int() | float():
+            return {"initial": clock, "increment": 0}
+    raise _not_a("clock", clock, 'Give the seconds for each side and for each move, as (60, 2) or "60+2".')
+
+
+def cell_of(cell: object) -> Cell:
+    if not isinstance(cell, str):
+        raise _not_a("cell", cell, 'Cells have names, such as "b2": state.empty_cells lists those that are free.')
+    return cell
+
+
+def text_of_board(board: object) -> str | None:
+    if board is None or isinstance(board, str):
+        return board
+    if not isinstance(board, Sequence):
+        raise _not_a("board", board, 'Give its nine cells, top row first, as in "XO..X....".')
+    return json.dumps(list(board), ensure_ascii=False, default=str)
+
+
+def written(moves: Moves | None) -> str | list[Cell] | None:
+    if moves is None or isinstance(moves, str):
+        return moves
+    if not isinstance(moves, Iterable):
+        raise _not_a("list of moves", moves, 'Give one such as ["a3", "c1"], or text such as "a3 c1".')
+    return [cell_of(move) for move in moves]
+
+
+def position_of(start: Position | None) -> Frame | None:
+    if isinstance(start, str):
+        return {"position": start}
+    return None if start is None else dict(start) if isinstance(start, Mapping) else {"moves": written(start)}
+
+
+def _not_a(noun: str, value: object, advice: str) -> Refused:
+    return Refused(Code.BAD_REQUEST, f"{reprlib.repr(value)} is not a {noun}. {advice}")

@@ -4,6 +4,16 @@
 class Unreachable(ConnectionError):
     """The server cannot be reached, or the connection broke before it answered."""
 
+    def __init__(self, message: str | None = None, *, in_a_command: str | None = None) -> None:
+        """The message is for a program's author, who has no options such as --server."""
+        super().__init__(message)
+        self._in_a_command = in_a_command
+
+
+def for_a_command(error: Exception) -> str:
+    """What someone who ran `noughts` is told."""
+    return (isinstance(error, Unreachable) and error._in_a_command) or str(error)
+
 
 class Problem(Exception):
     """Ends the command with one line that says what to do."""

@@ -12,7 +12,7 @@ from noughts.game.board import Impossible
 from noughts.game.notation import Unreadable
 from noughts.protocol.errors import Refused
 from noughts_cli.bots.commands import bot as bot_commands
-from noughts_cli.errors import Problem, Unreachable
+from noughts_cli.errors import Problem, Unreachable, for_a_command
 from noughts_cli.serve import serve
 
 
@@ -206,7 +206,7 @@ def main() -> None:
     except Problem as error:
         _fail(str(error), error.status)
     except (Refused, Unreachable, Unreadable, Impossible) as error:
-        _fail(str(error), 1)
+        _fail(for_a_command(error), 1)
 
 
 def _fail(message: str, status: int) -> NoReturn:

@@ -13,7 +13,7 @@ from noughts_cli.address import Address, invitation_in, read_invitation
 from noughts_cli.client import Client
 from noughts_cli.client.arguments import read_clock
 from noughts_cli.client.place import new_token
-from noughts_cli.errors import Problem, Unreachable
+from noughts_cli.errors import Problem, Unreachable, for_a_command
 from noughts_cli.naming import chosen_name
 from noughts_cli.saved import files, records
 from noughts_cli.saved.entries import Create, Entry, Join, QuickMatch
@@ -55,7 +55,7 @@ def play_next(wanted: NextGame, server: str | None, name: str | None) -> None:
     try:
         play(server, name, None, wanted.bot, None, False, wanted.start, full_screen=True)
     except Unreachable as error:
-        raise Problem(f"{error} To play that position later: {wanted.start.command}") from None
+        raise Problem(f"{for_a_command(error)} To play that position later: {wanted.start.command}") from None
 
 
 def quick(server: str | None, name: str | None, full_screen: bool) -> None:

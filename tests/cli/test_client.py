@@ -4,7 +4,7 @@ import pytest
 
 import noughts_cli
 from noughts_cli import Client, Refused, Unreachable
-from tests.harness.processes import eventually
+from tests.harness.processes import ROOT, eventually
 
 
 def test_the_public_api_is_all_there():
@@ -103,3 +103,13 @@ async def test_naming_ones_own_seat_after_the_game_does_not_give_it_up(server):
         with pytest.raises(Refused, match="already in room"):
             await client.resume(ticket.room.lower(), ticket.token)
         assert client.ticket == ticket
+
+
+async def test_only_a_command_is_told_to_use_the_server_option(lab):
+    gone = await lab.relay(0)
+    gone.kill()
+    with pytest.raises(Unreachable, match="name another with the `server` argument"):
+        await Client(gone.address).create()
+    assert "name another with --server" in (await lab.failure("rooms", "--server", gone.address))[1]
+    host = await lab.command("bot", "host", ROOT / "examples/first_bot.py", "--server", gone.address)
+    await host.expect("name another with --server")

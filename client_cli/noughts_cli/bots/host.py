@@ -12,6 +12,7 @@ from noughts_cli.bots.limits import MAX_GAMES
 from noughts_cli.bots.players import Bot
 from noughts_cli.bots.room import play_room
 from noughts_cli.client import Client, Refused, Tournament, Unreachable
+from noughts_cli.errors import for_a_command
 
 _TRY_AGAIN_AFTER = 1.0
 _LEAVE_WITHIN = 3.0
@@ -67,7 +68,7 @@ async def _open_room(client: Client, name: str) -> None:
         except (Refused, Unreachable) as error:
             if isinstance(error, Refused) and error.code in (Code.BAD_REQUEST, Code.NO_STRANGERS):
                 raise
-            if str(error) != told:
-                told = str(error)
+            if for_a_command(error) != told:
+                told = for_a_command(error)
                 drawing.show(f"{told} Trying again until it works.")
         await asyncio.sleep(_TRY_AGAIN_AFTER)

@@ -44,13 +44,23 @@ async def _dial(address: Address) -> ClientConnection:
         )
     except InvalidStatus as error:
         status = error.response.status_code
-        advice = "Try again shortly" if status in (429, 502, 503) else "Check that --server names a noughts server"
-        raise Unreachable(f"The server at {address} turned the connection away (HTTP {status}). {advice}.") from None
+        what = f"The server at {address} turned the connection away (HTTP {status})"
+        if status in (429, 502, 503):
+            raise Unreachable(f"{what}. Try again shortly.") from None
+        raise _check_the_address(what, "Check that {} names a noughts server") from None
     except ssl.SSLError as error:
-        raise Unreachable(f"TLS with {address} failed ({error.reason}). Check --server and its certificate.") from None
+        raise _check_the_address(
+            f"TLS with {address} failed ({error.reason})", "Check {} and its certificate"
+        ) from None
     except (OSError, WebSocketException, ImportError):
-        advice = "Start one with `noughts serve`, or name another with --server"
-        raise Unreachable(f"No noughts server answers at {address}. {advice}.") from None
+        advice = "Start one with `noughts serve`, or name another with {}"
+        raise _check_the_address(f"No noughts server answers at {address}", advice) from None
+
+
+def _check_the_address(what: str, advice: str) -> Unreachable:
+    """The advice has a gap for the way in which its reader names a server."""
+    in_a_program, in_a_command = (f"{what}. {advice.format(way)}." for way in ("the `server` argument", "--server"))
+    return Unreachable(in_a_program, in_a_command=in_a_command)
 
 
 def _refuse(value: object) -> NoReturn:

@@ -13,7 +13,7 @@ from noughts_cli import drawing, words
 from noughts_cli.choices import Act, played
 from noughts_cli.countdowns import countdowns, describe, free_to_leave
 from noughts_cli.drawing import show as say
-from noughts_cli.errors import Unreachable
+from noughts_cli.errors import Unreachable, for_a_command
 from noughts_cli.games import game_of, outcome, review_command, review_of
 from noughts_cli.lines.keyboard import first_of, obey_input
 from noughts_cli.visit import Visit
@@ -190,7 +190,7 @@ class LineGame:
             else:
                 await self._move(text.lower())
         except (Refused, Unreadable, Unreachable) as error:
-            say(str(error))
+            say(for_a_command(error))
 
     async def _do(self, act: Act | None, doing: Callable[[], Awaitable[object] | None]) -> None:
         if why_not := act and self._visit.choices.why_not(act):

@@ -9,7 +9,7 @@ from noughts.protocol.errors import Refused
 from noughts_cli import drawing
 from noughts_cli.client.tournament_place import room_to_play
 from noughts_cli.drawing import show as say
-from noughts_cli.errors import Unreachable
+from noughts_cli.errors import Unreachable, for_a_command
 from noughts_cli.games import game_of, outcome, review_of
 from noughts_cli.lines.game import LineGame, ring
 from noughts_cli.lines.keyboard import first_of, obey_input
@@ -123,7 +123,7 @@ class LineTournament:
             else:
                 await self._pass_to_the_game("rematch" if command == "ready" else text)
         except (Refused, Unreachable) as error:
-            say(str(error))
+            say(for_a_command(error))
 
     async def _pass_to_the_game(self, text: str) -> None:
         if self._scripted and _is_a_cell(text):

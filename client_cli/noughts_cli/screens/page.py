@@ -13,7 +13,7 @@ from textual.widgets import Static
 from noughts.game.board import Cell
 from noughts.protocol.errors import Refused
 from noughts_cli import signs
-from noughts_cli.errors import Unreachable
+from noughts_cli.errors import Unreachable, for_a_command
 from noughts_cli.screens.board import BoardView
 from noughts_cli.screens.confirm import Confirm
 
@@ -108,7 +108,7 @@ class OnlinePage(Page):
             try:
                 await request()
             except (Refused, Unreachable) as error:
-                self._tell(str(error))
+                self._tell(for_a_command(error))
 
         self.run_worker(send())
 

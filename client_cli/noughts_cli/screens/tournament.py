@@ -9,7 +9,7 @@ from textual.message import Message
 
 from noughts.protocol.errors import Refused
 from noughts_cli import words as room_words
-from noughts_cli.errors import Problem, Unreachable
+from noughts_cli.errors import Problem, Unreachable, for_a_command
 from noughts_cli.screens.app import NoughtsApp
 from noughts_cli.screens.game import GameScreen
 from noughts_cli.screens.page import Keys, OnlinePage
@@ -79,7 +79,7 @@ class TournamentScreen(OnlinePage):
             async for visit in self._attendance.visits():
                 await self._play_room(visit)
         except (Refused, Unreachable) as error:
-            self._tell(str(error))
+            self._tell(for_a_command(error))
 
     async def _play_room(self, visit: Visit) -> None:
         number, screen, client = self._tournament.standing.round, PairingScreen(visit, self._attendance), visit.client

@@ -26,14 +26,20 @@ class Course:
         self.progress, self._rng = progress, rng
         self.notice = ""
         """Why the task is not of the topic that was asked for."""
+        self._is_on_a_detour = False
+        if topic is None:
+            progress.end_detour()
         if topic is None and (saved := _resumed(progress.read().task or "")):
             self.task = saved
         else:
             self.go_to(topic or "lines")
 
     def go_to(self, topic: str) -> None:
+        """One's own mistakes, and the mixed puzzles that follow them, are a detour: the place is kept."""
         wants_own = topic in (OWN_MISTAKES, MISTAKE)
-        self._pose(self._own_first(practice.begin("mixed" if wants_own else topic, self._rng)))
+        task = self._own_first(practice.begin("mixed" if wants_own else topic, self._rng))
+        self._is_on_a_detour = wants_own
+        self._pose(task)
         if wants_own and self.task.theme != MISTAKE:
             self.notice = NO_MISTAKES
 
@@ -73,7 +79,8 @@ class Course:
 
     def _pose(self, task: Task) -> None:
         self.task, self.notice = task, ""
-        self.progress.note_task(task)
+        self._is_on_a_detour &= topic_of(task) in (MISTAKE, "mixed")
+        self.progress.note_task(task, self._is_on_a_detour)
 
 
 def _resumed(task_id: str) -> Task | None:

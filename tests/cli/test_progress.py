@@ -63,3 +63,19 @@ def test_a_saved_task_or_mistake_that_means_nothing_is_passed_over(tmp_path):
     (tmp_path / "progress.json").write_text('{"format": 1, "task": "juggling:3", "mistakes": ["XXXXXXXXX", "?"]}')
     practising = course(tmp_path)
     assert (practising.task.id, practising.mistakes()) == ("lines:", [])
+
+
+@pytest.mark.parametrize("mistakes", [[], [BLUNDER]])
+def test_turning_to_ones_mistakes_keeps_the_place(tmp_path, mistakes):
+    ProgressFile(tmp_path).note_mistakes("game", mistakes)
+    course(tmp_path, "mistakes")
+    assert course(tmp_path).task.id == "lines:"
+    course(tmp_path, "win-first").answer("a3")
+    course(tmp_path).go_to("mistakes")
+    detour = course(tmp_path, "mistakes")
+    detour.answer("a1" if mistakes else "abc"[(at := detour.task.board.index(".")) % 3] + "321"[at // 3])
+    back = course(tmp_path)
+    assert (back.task.id, back.answer("c1").correct) == ("win-first:X", True)
+    assert "Win before you block: 0 of 1" in back.tally()
+    course(tmp_path, "mistakes").go_to("hold")
+    assert course(tmp_path).task.id.startswith("hold:")

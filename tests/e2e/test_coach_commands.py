@@ -36,7 +36,8 @@ async def test_a_position_is_played_reviewed_tried_again_and_comes_back_as_a_puz
     practice = await output_of(lab, "practice", "mistakes", lines=["b3", "progress"])
     assert all(words in practice for words in ("From your game", "Not b3.", "Your own mistakes: 0 of 1"))
     assert "wins on a1" not in practice
-    assert "From your game" in await output_of(lab, "practice")
+    assert "Exercise 1 of 4" in await output_of(lab, "practice")
+    assert "From your game" in await output_of(lab, "practice", "mistakes")
     assert "cleared" in await output_of(lab, "practice", "--reset")
     afresh = await output_of(lab, "practice", lines=["progress"])
     assert all(words in afresh for words in ("Exercise 1 of 4", "Nothing yet", "to put right: 0"))

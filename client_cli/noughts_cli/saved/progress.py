@@ -24,6 +24,11 @@ class Tally(msgspec.Struct, frozen=True):
     tried: int = 0
 
 
+class Bookmark(msgspec.Struct, frozen=True):
+    task: str | None
+    answered: bool
+
+
 class Progress(msgspec.Struct, frozen=True):
     format: int
     task: str | None = None
@@ -36,6 +41,8 @@ class Progress(msgspec.Struct, frozen=True):
     """The boards on which they went wrong in real games, the next to be asked first."""
     games: tuple[str, ...] = ()
     """The last games whose mistakes were taken, so that none is taken twice."""
+    bookmark: Bookmark | None = None
+    """Where they were when they turned aside to their own mistakes."""
 
 
 class ProgressFile:
@@ -56,9 +63,16 @@ class ProgressFile:
                 )
         return self._latest
 
-    def note_task(self, task: Task) -> None:
-        if (progress := self.read()).task != task.id:
-            self._save(replace(progress, task=task.id, answered=False))
+    def note_task(self, task: Task, is_a_detour: bool) -> None:
+        progress = self.read()
+        bookmark = (progress.bookmark or Bookmark(progress.task, progress.answered)) if is_a_detour else None
+        answered = progress.answered and progress.task == task.id
+        if (noted := replace(progress, task=task.id, answered=answered, bookmark=bookmark)) != progress:
+            self._save(noted)
+
+    def end_detour(self) -> None:
+        if bookmark := (progress := self.read()).bookmark:
+            self._save(replace(progress, task=bookmark.task, answered=bookmark.answered, bookmark=None))
 
     def note_answer(self, task: Task, correct: bool) -> None:
         """Only a first answer counts. A mistake is done with once that is right, and else goes to the back."""

@@ -141,6 +141,9 @@ def rooms(server: str | None) -> None:
     async def run() -> None:
         async with Client(str(address)) as client:
             listed = await client.list_rooms()
+            if not (listed or await client.allows_strangers()):
+                print(f"This server has no public rooms. Invite a friend with: noughts play{address.option}")
+                return
         for state in listed:
             names = " v ".join(words.who(state, mark) for mark, player in state.players.items() if player)
             verb = "join" if state.status == "waiting" else "watch"

@@ -67,7 +67,8 @@ async def test_a_host_that_can_never_work_says_so_at_once(lab, server):
     assert "no file" in (await lab.failure("bot", "host", "nope.py", "--server", server.address))[1]
     assert "24" in (await lab.failure("bot", "host", FIRST, "--server", server.address, "--name", "x" * 25))[1]
     private = await lab.server("--no-strangers")
-    assert "no public rooms" in (await lab.failure("bot", "host", FIRST, "--server", private.address))[1]
+    _, said = await lab.failure("bot", "host", FIRST, "--server", private.address)
+    assert ("no public rooms" in said, "noughts bot join" in said) == (True, True)
 
 
 async def test_a_bot_joins_by_link_and_plays_rematches_until_the_opponent_leaves(lab, server):

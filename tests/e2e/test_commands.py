@@ -118,6 +118,12 @@ async def test_rooms_watch_and_quick_match(lab):
         await seeker.expect("X has 1:00, O has 1:00.")
 
 
+async def test_rooms_says_when_a_server_never_has_any(lab):
+    listing = await lab.command("rooms", "--server", (await lab.server("--no-strangers")).address)
+    assert await listing.finish() == 0
+    assert ("This server has no public rooms" in listing.output, "--public" in listing.output) == (True, False)
+
+
 async def test_each_mistake_gets_one_line_that_says_what_to_do(lab):
     server, gone = await lab.server(), await lab.relay(0)
     x, _ = await lab.pair(server)

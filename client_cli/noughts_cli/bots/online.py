@@ -1,6 +1,7 @@
 """The bot commands that talk to a server: host and join."""
 
 import asyncio
+import shlex
 from pathlib import Path
 from typing import NoReturn
 
@@ -29,9 +30,12 @@ async def run_host(file: str, server: str | None, name: str | None, time_limit: 
     except asyncio.CancelledError:
         drawing.show("Stopped.")
     except ExceptionGroup as errors:
-        if isinstance(errors.exceptions[0], Refused):
-            raise errors.exceptions[0] from None
-        raise
+        if not isinstance(refusal := errors.exceptions[0], Refused):
+            raise
+        if refusal.code == Code.NO_STRANGERS:
+            command = f"noughts bot join {shlex.quote(file)} CODE{address.option}"
+            raise Problem(f"This server has no public rooms. Open a room yourself, and then run: {command}") from None
+        raise refusal from None
 
 
 async def run_join(file: str, room: str, server: str | None, name: str | None, time_limit: float) -> None:

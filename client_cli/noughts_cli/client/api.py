@@ -122,6 +122,10 @@ class Client(Member[RoomPlace]):
     async def list_rooms(self) -> list[State]:
         return msgspec.convert((await self._courier.query({"type": "list_rooms"}))["rooms"], list[State])
 
+    async def allows_strangers(self) -> bool:
+        """False if the server has no public rooms and no quick match."""
+        return bool((await self._courier.query({"type": "list_rooms"})).get("strangers", True))
+
     async def list_games(self) -> list[FinishedGame]:
         """The room's last finished games, oldest first."""
         return msgspec.convert((await self._courier.query({"type": "list_games"}))["games"], list[FinishedGame])

@@ -44,7 +44,7 @@ class Address:
         if text is not None:
             return cls.read(text)
         try:
-            return cls.read(_usual_server())
+            return cls.read(usual_server())
         except Unreadable as error:
             raise Unreadable(f"NOUGHTS_SERVER: {error}") from None
 
@@ -68,7 +68,7 @@ class Address:
     @property
     def option(self) -> str:
         """What a command needs in order to find this server."""
-        return "" if self == Address() and not _usual_server() else f" --server {self}"
+        return "" if self == Address() and not usual_server() else f" --server {self}"
 
     def link(self, code: str) -> str:
         return f"{self.site}/r/{code}"
@@ -77,7 +77,7 @@ class Address:
         return self.site if self.secure or self.path else self._host_and_port
 
 
-def _usual_server() -> str | None:
+def usual_server() -> str | None:
     return os.environ.get("NOUGHTS_SERVER", "").strip() or None
 
 

@@ -9,7 +9,7 @@ from noughts.game.notation import quoted
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.names import printable
 from noughts_cli import words
-from noughts_cli.address import Address, invitation_in, read_invitation
+from noughts_cli.address import Address, invitation_in, read_invitation, usual_server
 from noughts_cli.client import Client
 from noughts_cli.client.arguments import read_clock
 from noughts_cli.client.place import new_token
@@ -195,8 +195,13 @@ async def _throwaway_server() -> AsyncIterator[Address]:
 async def _create(server: str | None, entry: Create, start: Start, full_screen: bool) -> None:
     address = Address.chosen(server)
     if entry.bot and server is None and not await _answers(address):
+        news = (
+            f"NOUGHTS_SERVER ({address}) does not answer, so this game is on a throwaway server."
+            if usual_server()
+            else ""
+        )
         async with _throwaway_server() as throwaway:
-            await _visit(throwaway, _unsaved(entry), full_screen, start=start, throwaway=True)
+            await _visit(throwaway, _unsaved(entry), full_screen, start=start, throwaway=True, welcome=news)
     else:
         await _take_seat(address, entry, full_screen, start=start)
 
@@ -219,15 +224,13 @@ async def _visit(
     keeper: Keeper | None = None,
     start: Start | None = None,
     throwaway: bool = False,
+    welcome: str = "",
 ) -> None:
     """A room, and then the game that is chosen from its review, if one is."""
     async with Client(str(address), patience=patience(), pace=False) as client:
         await enter(client)
         visit = Visit(client, address, keeper, ProgressFile(files.home()), throwaway=throwaway)
-        if start and client.state.given != len(start.moves):
-            visit.welcome = "This server cannot start from a position, so the board is empty."
-        elif start and start.moves and start.first == "O":
-            visit.welcome = EXCHANGED
+        visit.welcome = f"{welcome} {_about_the_start(start, client.state.given)}".strip()
         wanted = await _stay(visit, full_screen)
     if wanted is None:
         return
@@ -237,6 +240,12 @@ async def _visit(
         await _visit(address, _unsaved(entry), full_screen, start=wanted.start, throwaway=True)
     else:
         await _take_seat(address, entry, full_screen, start=wanted.start)
+
+
+def _about_the_start(start: Start | None, given: int) -> str:
+    if start and given != len(start.moves):
+        return "This server cannot start from a position, so the board is empty."
+    return EXCHANGED if start and start.moves and start.first == "O" else ""
 
 
 async def _stay(visit: Visit, full_screen: bool) -> NextGame | None:

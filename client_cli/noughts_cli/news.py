@@ -3,6 +3,7 @@
 from noughts.game.board import MARKS, OTHER, Mark
 from noughts.protocol.replies import Player, State
 from noughts_cli.choices import played
+from noughts_cli.client.room_place import ends_a_pairing
 from noughts_cli.countdowns import ABSENCES
 from noughts_cli.words import name, who
 
@@ -42,7 +43,7 @@ def _about_player(before: State, after: State, mark: Mark, me: Mark | None) -> l
     said = []
     if now.left and not was.left:
         said.append(f"{subject} left the room.")
-    elif now.online != was.online and mark != me:
+    elif now.online != was.online and mark != me and not ends_a_pairing(after):
         if now.online:
             # In a tournament's room, both seats are filled before anyone has come.
             is_new = after.match and after.game == 1 and len(played(after)) < 2

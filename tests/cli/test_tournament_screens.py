@@ -78,3 +78,18 @@ async def test_a_watcher_follows_the_standings_and_has_no_players_keys(lab, serv
             await host.do("start_round", round=1)
             await shows(pilot, "Round 1 has 2 games to go.", "You are watching.", "online            Ann")
             assert [key for key in ("g your games", "l leave", "q quit") if key in text_of(pilot)] == ["q quit"]
+
+
+async def test_an_opponent_who_goes_back_to_the_standings_is_not_called_offline(lab, server):
+    host, [bo] = await gather(lab, [server], ["Bo"])
+    async with as_ann(server, host) as pilot:
+        await host.do("start_round", round=1)
+        await sit(bo, 1)
+        await shows(pilot, "game 1 of 2", "· online")
+        await host.do("end_round", round=1)
+        await shows(pilot, "Draw: the host ended the round.")
+        screen = pilot.app.screen
+        await bo.ask("leave")
+        await eventually(lambda: not all(each.online for each in screen._client.state.players.values()))
+        await pilot.pause()
+        assert "offline" not in text_of(pilot)

@@ -6,6 +6,7 @@ from noughts.game.board import MARKS, Mark
 from noughts.protocol.replies import State
 from noughts_cli import words
 from noughts_cli.client import Client
+from noughts_cli.client.room_place import ends_a_pairing
 from noughts_cli.screens.picture import COLOURS, FAINT, OUTCOME_COLOURS
 
 _WIDTH = 36
@@ -29,7 +30,9 @@ def _player(client: Client, mark: Mark) -> list[Text]:
         facts.append("bot")
     elif player:
         facts += ["program"] if player.program else []
-        facts += ["left" if player.left else "online" if player.online else "offline"] if client.connected else []
+        # After a tournament's second game, everyone goes back to the standings.
+        if client.connected and not ends_a_pairing(client.state):
+            facts.append("left" if player.left else "online" if player.online else "offline")
     pointer = "▶" if client.state.turn == mark else " "
     name = Text.assemble(f"{pointer} ", (mark, f"bold {COLOURS[mark]}"), f" {words.name(client.state, mark)}")
     score = f" {player.score} " if player and client.state.status != "waiting" else ""

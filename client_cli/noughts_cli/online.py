@@ -104,7 +104,7 @@ def resume(room: str | None, server: str | None, full_screen: bool) -> None:
             if _go_back(saved, server, full_screen):
                 return
             gone = gone or _why_gone(saved)
-    none = f"You have no saved seat in room {quoted(code)}." if code else "There is no saved game to resume."
+    none = f"There is no saved game {f'or tournament with the code {quoted(code)}' if code else 'to resume'}."
     raise Problem(f"{gone or none} Start a game with: noughts play")
 
 

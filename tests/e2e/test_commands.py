@@ -138,6 +138,7 @@ async def test_each_mistake_gets_one_line_that_says_what_to_do(lab):
         (["play", "--clock", "1+0", *there], "60+2"),
         (["play", "--bot", "hard", *there], "'perfect' or 'easy'"),
         (["resume"], "noughts play"),
+        (["resume", "222222"], "no saved game or tournament"),
         (["serve", "--port", server.port], "--port"),
         (["serve", "--port", "0", "--redis", f"redis://{nowhere}"], "a running Redis"),
         (["serve", "--port", "0", "--data", lab.folder / "file/rooms"], "--data"),

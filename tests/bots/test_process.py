@@ -147,3 +147,9 @@ async def test_an_endless_loop_does_not_outlive_its_command(lab, write, how):
     await command.finish()
     with (lab.folder / "lock").open() as lock:
         await asyncio.to_thread(fcntl.flock, lock, fcntl.LOCK_EX)
+
+
+@pytest.mark.parametrize("fault", ["return 4", "1 / 0", "import os; os._exit(1)"])
+async def test_a_message_starts_on_a_line_of_its_own(write, run, fault):
+    write(DEF + f"    print('thinking', end='')\n    {fault}")
+    assert (await run("check", "bot.py", status=1)).errors.startswith("thinking\nbot.py, line ")

@@ -7,6 +7,7 @@ lines are a stack dump.
 
 import faulthandler
 import inspect
+import io
 import json
 import os
 import random
@@ -76,6 +77,19 @@ class Author:
             sys.setprofile(None)
 
 
+class _Printer(io.TextIOWrapper):
+    """Notes where the author's printing stops, so that a message of ours can start on a line of its own."""
+
+    is_mid_line: bool | None = None
+    """None if nothing has been printed since the last reply."""
+
+    def write(self, text: str) -> int:
+        written = super().write(text)
+        if text:
+            self.is_mid_line = not text.endswith("\n")
+        return written
+
+
 def _fault_in_signature(choose: Callable[..., object]) -> str | None:
     if inspect.iscoroutinefunction(choose):
         return "choose must be an ordinary function. Leave out the async."
@@ -124,7 +138,11 @@ def main(path: str, seed: str) -> None:
     threading.Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
     random.seed(int(seed) if seed else None)
 
+    printer = _Printer(sys.stderr.buffer, sys.stderr.encoding, sys.stderr.errors, write_through=True)
+    sys.stdout = sys.stderr = printer
+
     def send(reply: Reply) -> None:
+        reply["is_mid_line"], printer.is_mid_line = printer.is_mid_line, None
         replies.write(json.dumps(reply, ensure_ascii=False) + "\n")
         replies.flush()
 

@@ -31,6 +31,7 @@ class _Reply(msgspec.Struct):
     shown: str = ""
     stack: Stack = ()
     used_random: bool = False
+    is_mid_line: bool | None = None
 
 
 class FileBot:
@@ -40,6 +41,7 @@ class FileBot:
         self._file, self._time_limit, self._seed = file, time_limit, seed
         self._process: Process | None = None
         self._definition: Stack = ()
+        self._is_mid_line = False
 
     async def __aenter__(self) -> Self:
         await self._load()
@@ -71,6 +73,7 @@ class FileBot:
             else:
                 os.killpg(process.pid, signal.SIGKILL)
         await _last_words(process)
+        self._end_the_line()
 
     async def _load(self) -> None:
         path = Path(self._file)
@@ -125,18 +128,28 @@ class FileBot:
         except msgspec.DecodeError:
             stack = await self._post_mortem(process)
             raise self._fault(f"The bot's process {_ending(process)}.", stack, board) from None
+        if reply.is_mid_line is not None:
+            self._is_mid_line = reply.is_mid_line
         if reply.problem:
             raise self._fault(reply.problem, reply.stack, board)
         return reply
 
     async def _post_mortem(self, process: Process) -> Stack:
+        # It can no longer say where its printing stopped.
+        self._is_mid_line = True
         try:
             return read_dump(await _last_words(process))
         finally:
             await self.aclose()
 
     def _fault(self, problem: str, stack: Stack, board: Board | None) -> Fault:
+        self._end_the_line()
         return Fault.at(self._file, (*stack, *self._definition), problem, board)
+
+    def _end_the_line(self) -> None:
+        if self._is_mid_line:
+            self._is_mid_line = False
+            print(file=sys.stderr, flush=True)
 
 
 async def _last_words(process: Process) -> bytes:

@@ -153,3 +153,9 @@ async def test_an_endless_loop_does_not_outlive_its_command(lab, write, how):
 async def test_a_message_starts_on_a_line_of_its_own(write, run, fault):
     write(DEF + f"    print('thinking', end='')\n    {fault}")
     assert (await run("check", "bot.py", status=1)).errors.startswith("thinking\nbot.py, line ")
+
+
+async def test_a_name_that_is_no_file_gets_the_likely_ones(write, run):
+    write(DEF + "    return 'b2'", "taken.py")
+    assert "Did you mean taken.py?" in (await run("check", "taken", status=1)).errors
+    assert "perfect, easy and random" in (await run("match", "taken.py", "hard", status=1)).errors

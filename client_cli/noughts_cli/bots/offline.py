@@ -9,12 +9,14 @@ from random import Random
 
 import click
 
+from noughts.game.wording import listed
 from noughts_cli import drawing
 from noughts_cli.bots import reports
 from noughts_cli.bots.check import check, positions
+from noughts_cli.bots.faults import Fault
 from noughts_cli.bots.match import match
 from noughts_cli.bots.players import LEVELS, Bot, BuiltInBot
-from noughts_cli.bots.process import FileBot
+from noughts_cli.bots.process import FileBot, why_missing
 
 _BAR_STEPS = 100
 
@@ -36,6 +38,8 @@ async def run_match(a: str, b: str, games: int, time_limit: float, seed: int | N
         async def bot(name: str) -> Bot:
             if level := LEVELS.get(name.lower()):
                 return BuiltInBot(level, Random(next(seeds)))
+            if absence := why_missing(name):
+                raise Fault(f"{absence} The built-in bots are {listed([*LEVELS])}.")
             return await stack.enter_async_context(FileBot(name, time_limit, next(seeds)))
 
         bots = await bot(a), await bot(b)

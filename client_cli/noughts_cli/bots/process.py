@@ -77,8 +77,8 @@ class FileBot:
 
     async def _load(self) -> None:
         path = Path(self._file)
-        if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises for a name that is too long)
-            raise Fault(f"There is no file {self._file}. A bot is a Python file that defines choose(board, mark).")
+        if absence := why_missing(self._file):
+            raise Fault(absence)
         seed = "" if self._seed is None else str(self._seed)
         self._definition = ()
         self._process = await asyncio.create_subprocess_exec(
@@ -150,6 +150,16 @@ class FileBot:
         if self._is_mid_line:
             self._is_mid_line = False
             print(file=sys.stderr, flush=True)
+
+
+def why_missing(file: str) -> str | None:
+    # Path.is_file raises for a name that is too long.
+    exists = os.path.isfile
+    if exists(file):
+        return None
+    if exists(f"{file}.py"):
+        return f"There is no file {file}. Did you mean {file}.py?"
+    return f"There is no file {file}. A bot is a Python file that defines choose(board, mark)."
 
 
 async def _last_words(process: Process) -> bytes:

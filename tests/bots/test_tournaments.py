@@ -1,7 +1,9 @@
 """`noughts bot join` with a tournament's code."""
 
+import pytest
+
 from tests.harness.processes import ROOT
-from tests.harness.tournaments import points
+from tests.harness.tournaments import gather, points, sit
 
 
 async def entered(lab, server, host, file):
@@ -33,3 +35,17 @@ async def test_a_bot_that_is_stopped_leaves_and_one_that_is_removed_says_so(lab,
     await stopped.finish()
     assert (await host.do("remove_player", player=2))["tournament"]["players"] == []
     assert (await removed.finish(), "the host removed you" in removed.errors) == (1, True)
+
+
+@pytest.mark.parametrize(("how", "fields"), [("end_round", {"round": 1}), ("remove_player", {"player": 1})])
+async def test_each_game_gets_its_line_when_the_host_cuts_the_first_short(lab, server, how, fields):
+    host, [idle] = await gather(lab, [server], ["Idle"])
+    bot = await entered(lab, server, host, ROOT / "examples/first_bot.py")
+    await host.do("start_round", round=1)
+    await sit(idle, 1)
+    await idle.until(lambda state: all(each["online"] for each in state["players"].values()))
+    marks = "XO" if idle.mark == "X" else "OX"
+    await host.do(how, **fields)
+    for game, mark in enumerate(marks, 1):
+        line = await bot.expect(f", game {game}, against Idle ({mark}): ")
+        assert ("Draw" if how == "end_round" else f"Idle ({mark}) abandoned the game") in line

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 
+from msgspec.structs import replace
+
 from noughts.game.board import OTHER, Board, Mark, board_of
 from noughts.game.solver import outlook
 from noughts_cli import drawing, words
@@ -31,6 +33,9 @@ async def play_room(client: Client, bot: Bot, *, on_fault: Callable[[Fault], Non
     wait, reported, is_ready = _Wait(), 0, False
     while (state := await _next_state(client, seen, wait.ends_at)) and (mark := client.mark):
         seen, opponent = state, state.players[OTHER[mark]]
+        if state.game - 1 > reported:
+            await _report_unseen(client, state, mark, after=reported)
+            reported = state.game - 1
         if state.result and state.game != reported:
             reported = state.game
             _report(state, mark)
@@ -112,6 +117,18 @@ def _takes_a_draw(board: Board, mark: Mark) -> bool:
 @cache
 def _could_win(board: Board, mark: Mark) -> bool:
     return board.winner == mark or any(_could_win(board.play(cell), mark) for cell in board.legal_moves())
+
+
+async def _report_unseen(client: Client, state: State, mark: Mark, after: int) -> None:
+    """One change may end a game and go on to the next, as when a tournament's host cuts a pairing short."""
+    with suppress(Refused):
+        for past in await client.list_games():
+            if after < past.game < state.game:
+                is_swapped = (state.game - past.game) % 2
+                players = {OTHER[each] if is_swapped else each: player for each, player in state.players.items()}
+                result = game_of(past).result or past.result
+                end = replace(state, game=past.game, moves=past.moves, result=result, players=players)
+                _report(replace(end, turn=None, match=None), OTHER[mark] if is_swapped else mark)
 
 
 def _report(state: State, mark: Mark) -> None:

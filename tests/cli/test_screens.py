@@ -3,6 +3,7 @@
 from random import Random
 from types import SimpleNamespace
 
+import pytest
 from textual.events import Key
 
 from noughts_cli import words
@@ -14,7 +15,7 @@ from noughts_cli.screens.board import BoardView
 from noughts_cli.screens.practice import PracticeScreen
 from tests.harness.later_server import later_server
 from tests.harness.plain_game import empties
-from tests.harness.screens import in_room, shows, text_of
+from tests.harness.screens import in_room, rows_of, shows, text_of
 
 
 async def test_a_game_by_typed_cell_arrows_and_mouse_then_its_review_and_a_rematch(lab, server):
@@ -160,3 +161,15 @@ async def test_practice_explains_a_wrong_answer_when_asked_and_goes_on_after_a_r
         await pilot.press(*empties(before)[0])
         [reply] = [cell for cell in empties(before)[1:] if cell not in empties(board.picture.text)]
         await shows(pilot, f"X played {reply}.")
+
+
+@pytest.mark.parametrize(("size", "names"), [((80, 24), ""), ((120, 40), "&x=Ann&o=Easy+bot")])
+async def test_a_finished_games_link_is_whole_on_a_row_of_its_own(server, size, names):
+    async with in_room(server, size, bot="easy") as (pilot, client):
+        await client.move("b2")
+        moves = "".join((await client.resign()).moves)
+        link = f"{server.site}/review?moves={moves}{names}&end=resignation&winner=O"
+        await shows(pilot, link, "noughts review", "q quit")
+        assert link in [row.strip() for row in rows_of(pilot)]
+        await pilot.press("g")
+        await shows(pilot, "finished games", link)

@@ -206,14 +206,19 @@ class GameScreen(OnlinePage):
             panel += [Text.assemble("Room code: ", (state.room, "bold")), "", "In a browser:", self._visit.link]
         elif played(state):
             panel.append(Text(f"Moves: {' '.join(played(state))}", FAINT))
-            if state.result and (link := self._visit.link_to(state)):
-                panel += ["", Text("Its link, which lasts:", FAINT), link]
+            if self._link:
+                panel += ["", Text("Its link, which lasts, is below.", FAINT)]
 
         where = f"round {state.match.round}" if state.match else f"room {state.room}"
         title = [where, f"game {state.game}{' of 2' if state.match else ''}", words.time_control(state)]
         title += ["from a position"] if state.given else []
         title += [f"{state.spectators} watching"] if state.spectators else []
-        self.fill(" · ".join(title), panel, self._notices(), "" if me else "You are watching.")
+        self.fill(" · ".join(title), panel, self._notices(), "" if me else "You are watching.", tall=bool(self._link))
+
+    @property
+    def _link(self) -> str | None:
+        state = self._client.state
+        return self._visit.link_to(state) if state.result and played(state) else None
 
     def _notices(self) -> str:
         state = self._client.state
@@ -222,4 +227,11 @@ class GameScreen(OnlinePage):
         notice = (self._tried and self._visit.choices.why_not(self._tried)) or self._notice
         if state.status == "waiting" and not state.quick:
             return f"{notice or 'To invite someone, pass this on:'}\n{self._visit.join_command}"
-        return f"{notice}\n{review_command(game_of(state))}" if state.result and played(state) else notice
+        if not (state.result and played(state)):
+            return notice
+        rows = [notice, review_command(game_of(state))]
+        if self._link:
+            rows.append(self.unbroken(self._link))
+            if not all(map(self.fits, rows)):
+                del rows[1]
+        return "\n".join(rows)

@@ -1,7 +1,9 @@
 """What every screen shares: a title, the board, a panel beside it, a notice, and the keys that work just now."""
 
+import re
 from collections.abc import Awaitable, Callable, Iterable
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
@@ -49,7 +51,9 @@ class Page(Screen[None]):
     def keys(self) -> Keys:
         raise NotImplementedError
 
-    def fill(self, title: str, panel: Iterable[Text | str], notice: str, how: str = "") -> None:
+    def fill(self, title: str, panel: Iterable[Text | str], notice: str, how: str = "", *, tall: bool = False) -> None:
+        """A `tall` notice also takes the legend's row."""
+        self.set_class(tall, "tall-notice")
         if self.board.picture.playable:
             how = "Click a cell, use the arrows and Enter, or type it: b2"
         if self.app.size.width < 80 or self.app.size.height < 24:
@@ -70,6 +74,14 @@ class Page(Screen[None]):
             if self._shown.get(name) != content:
                 self._shown[name] = content
                 self.query_one(f"#{name}", Static).update(content)
+
+    def fits(self, text: str) -> bool:
+        """Whether it takes one row of the notice."""
+        return cell_len(text) <= self.app.size.width - 2
+
+    def unbroken(self, link: str) -> str:
+        """A game's link works without the players' names, and not if it is broken across rows."""
+        return link if self.fits(link) else re.sub("&[xo]=[^&]*", "", link)
 
     def copy(self, text: str) -> str:
         """Gives the notice that says so."""

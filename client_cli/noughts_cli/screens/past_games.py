@@ -66,4 +66,4 @@ class PastGamesScreen(Page):
             panel.append(row)
         panel += ["", review_of(game_of(chosen)).summary]
         title = f"{self._where} · finished games"
-        self.fill(title, panel, self._notice or self._link_to(chosen) or "")
+        self.fill(title, panel, self._notice or self.unbroken(self._link_to(chosen) or ""))

@@ -17,7 +17,7 @@ COLOURS = {"X": "#6cb6ff", "O": "#ffab70"}
 OUTCOME_COLOURS = {"win": "#7ee787", "draw": "#e6e4df", "loss": "#ff8e8e"}
 FAINT = "#8b929c"
 
-_MARGIN = 3
+_MARGIN, _GAP = 3, 2
 _SMALL_GLYPHS = {"X": ["▀▄ ▄▀", "  █  ", "▄▀ ▀▄"], "O": ["▄▀▀▀▄", "█   █", "▀▄▄▄▀"]}
 # For each slant, its character and its step across and down.
 _STROKES = {"-": ("━", 1, 0), "|": ("┃", 0, 1), "\\": ("╲", 2, 1), "/": ("╱", -2, 1)}  # noqa: RUF001
@@ -78,6 +78,10 @@ class _Canvas:
         """Centred on x."""
         for at, character in enumerate(text, x - len(text) // 2):
             self._rows[y][at] = character, style
+
+    def clear_around(self, x: int, y: int, words: str) -> None:
+        """A drawn line stops short of words, so that it is not read as part of them."""
+        self.write(x, y, " " * min(len(words.strip()) // 2 * 2 + 1 + 2 * _GAP, self._scale.columns), "")
 
     def text(self, grounds: Mapping[Cell | None, str]) -> Text:
         lines = []
@@ -145,6 +149,11 @@ def _contents(canvas: _Canvas, scale: Scale, picture: Picture, cell: Cell, tag: 
         colour = OUTCOME_COLOURS[label["outcome"]]
         rows += [(f" {label['label']} ", colour), ("* best *" if label["best"] else "", f"bold {colour}")]
     top = y - len(rows) // 2
+    if label and held == ".":
+        for at, (words, _) in enumerate(rows, top):
+            canvas.clear_around(x, at, words)
+    if tag:
+        canvas.clear_around(x, y + scale.rows // 2, tag)
     for at, (words, style) in enumerate(rows, top):
         canvas.write(x, at, words, style)
     if spot:

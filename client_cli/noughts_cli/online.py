@@ -15,6 +15,7 @@ from noughts_cli.client.arguments import read_clock
 from noughts_cli.client.place import new_token
 from noughts_cli.errors import Problem, Unreachable, for_a_command
 from noughts_cli.naming import chosen_name
+from noughts_cli.parting import seen_off
 from noughts_cli.saved import files, records
 from noughts_cli.saved.entries import Create, Entry, Join, QuickMatch
 from noughts_cli.saved.keeper import Keeper
@@ -23,7 +24,7 @@ from noughts_cli.saved.records import Saved, SavedPlace, SavedRequest, SavedSeat
 from noughts_cli.starts import EXCHANGED, NextGame, Start
 from noughts_cli.tournaments import attending
 from noughts_cli.tournaments.finding import tournament_instead
-from noughts_cli.visit import MISTAKES_KEPT, Visit, patience
+from noughts_cli.visit import Visit, patience
 
 Enter = Callable[[Client], Awaitable[object]]
 _GONE = (
@@ -250,7 +251,7 @@ def _about_the_start(start: Start | None, given: int) -> str:
 
 async def _stay(visit: Visit, full_screen: bool) -> NextGame | None:
     wanted = None
-    try:
+    with seen_off(visit, visit.client):
         if full_screen:
             from noughts_cli.screens.game import show
 
@@ -259,12 +260,5 @@ async def _stay(visit: Visit, full_screen: bool) -> NextGame | None:
             from noughts_cli.lines.game import LineGame
 
             await LineGame(visit).run()
-    except asyncio.CancelledError:
-        raise Problem(f"Stopped. {visit.parting() or 'Run the command again when you like.'}", 130) from None
-    if visit.client.ended and not visit.leaving:
-        raise Problem(visit.client.ended)
-    if visit.has_kept_mistakes:
-        print(MISTAKES_KEPT)
-    if parting := visit.parting(goes_elsewhere=wanted is not None):
-        print(parting)
+        visit.goes_elsewhere = wanted is not None
     return wanted

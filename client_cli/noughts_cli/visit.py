@@ -17,8 +17,6 @@ from noughts_cli.saved.entries import QuickMatch
 from noughts_cli.saved.keeper import Keeper
 from noughts_cli.saved.progress import ProgressFile
 
-MISTAKES_KEPT = "Your mistakes are kept as puzzles: noughts practice mistakes"
-
 
 def patience() -> float:
     """A person can see "reconnecting" and quit. A script must not hang for ever."""
@@ -37,7 +35,7 @@ class Visit:
     ) -> None:
         """A `throwaway` server ends with the command, so its seat has no `keeper` and its games have no links."""
         self.client, self.address = client, address
-        self.leaving = False
+        self.leaving = self.goes_elsewhere = False
         self.welcome = ""
         """Something to say once, on the way in."""
         self.has_kept_mistakes = False
@@ -82,14 +80,14 @@ class Visit:
             self.leaving = False
             raise
 
-    def parting(self, *, goes_elsewhere: bool = False) -> str | None:
+    def parting(self) -> str | None:
         client = self.client
         if client.ended:
             return client.ended
         if self._keeper and client.ticket:
             still = "" if client.state.result else "You have not resigned. "
             room = client.state.room
-            return f"{still}To go back to room {room}: noughts resume{f' {room}' if goes_elsewhere else ''}"
+            return f"{still}To go back to room {room}: noughts resume{f' {room}' if self.goes_elsewhere else ''}"
         return None
 
     def _save(self) -> None:

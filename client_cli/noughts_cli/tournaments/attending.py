@@ -8,13 +8,14 @@ from noughts_cli.client import Standing, Tournament
 from noughts_cli.client.place import new_token
 from noughts_cli.errors import Problem
 from noughts_cli.naming import ask_for_name, required_name
+from noughts_cli.parting import seen_off
 from noughts_cli.saved import files, records
 from noughts_cli.saved.keeper import Keeper
 from noughts_cli.saved.progress import ProgressFile
 from noughts_cli.saved.records import FORMAT, SavedPlace
 from noughts_cli.tournaments import words
 from noughts_cli.tournaments.attendance import Attendance
-from noughts_cli.visit import MISTAKES_KEPT, patience
+from noughts_cli.visit import patience
 
 _NO_WAY_IN = (Code.ENTRY_CLOSED, Code.TOURNAMENT_FULL)
 
@@ -71,7 +72,7 @@ async def watch(address: Address, code: str, full_screen: bool) -> None:
 
 
 async def _stay(attendance: Attendance, full_screen: bool) -> None:
-    try:
+    with seen_off(attendance, attendance.tournament):
         if full_screen:
             from noughts_cli.screens.tournament import show
 
@@ -80,11 +81,3 @@ async def _stay(attendance: Attendance, full_screen: bool) -> None:
             from noughts_cli.lines.tournament import LineTournament
 
             await LineTournament(attendance).run()
-    except asyncio.CancelledError:
-        raise Problem(f"Stopped. {attendance.parting() or 'Run the command again when you like.'}", 130) from None
-    if attendance.tournament.ended and not attendance.leaving:
-        raise Problem(attendance.tournament.ended)
-    if attendance.has_kept_mistakes:
-        print(MISTAKES_KEPT)
-    if parting := attendance.parting():
-        print(parting)

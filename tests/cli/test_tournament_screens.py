@@ -2,6 +2,8 @@
 
 from contextlib import asynccontextmanager
 
+import pytest
+
 from noughts_cli import Tournament
 from noughts_cli.address import Address
 from noughts_cli.saved.records import FORMAT, SavedPlace
@@ -93,3 +95,23 @@ async def test_an_opponent_who_goes_back_to_the_standings_is_not_called_offline(
         await eventually(lambda: not all(each.online for each in screen._client.state.players.values()))
         await pilot.pause()
         assert "offline" not in text_of(pilot)
+
+
+@pytest.mark.parametrize("in_a_game", [False, True])
+async def test_a_leave_whose_reply_is_lost_is_still_a_leave(lab, server, in_a_game):
+    host, _ = await gather(lab, [server], ["Bo"])
+    relay = await lab.relay(server.port)
+    async with as_ann(relay, host) as pilot:
+        tournament = pilot.app.screen._tournament
+        if in_a_game:
+            await host.do("start_round", round=1)
+            await shows(pilot, "game 1 of 2")
+        await pilot.press("l")
+        await shows(pilot, "Leave the tournament for good?")
+        relay.pipes[0].lose_replies = True
+        await pilot.press("y")
+        await eventually(lambda: all(each["name"] == "Bo" or each["left"] for each in host.tournament["players"]))
+        await eventually(lambda: len(pilot.app.screen_stack) == 2)
+        relay.cut()
+        await eventually(lambda: tournament.ended)
+        assert tournament.ended == "You have left the tournament."

@@ -62,7 +62,8 @@ class Attendance:
     async def leave(self) -> None:
         self.leaving = True
         try:
-            await self.tournament.leave()
+            # Leaving ends the game, whose screen then closes and cancels its requests. This one must see its answer.
+            await asyncio.shield(self.tournament.leave())
         except Exception:
             self.leaving = False
             raise

@@ -1,23 +1,35 @@
 """A finished game in a room: its review, its link, and the command that goes through it."""
 
 from dataclasses import replace
+from urllib.parse import parse_qs, urlsplit
 
+from noughts.game.analysis import Result
 from noughts.game.board import MARKS, Mark, put
 from noughts.game.review import Review, review
 from noughts.protocol.games import Game
 from noughts.protocol.names import printable
-from noughts.protocol.replies import FinishedGame, State
+from noughts.protocol.replies import CUT_SHORT, FinishedGame, State
 from noughts_cli import words
 
-_REVIEWABLE_ENDS = ("line", "full_board", "agreement", "resignation", "timeout", "abandoned")
+_REVIEWABLE_ENDS = ("line", "full_board", "agreement", "resignation", "timeout", "abandoned", CUT_SHORT)
 
 
 def game_of(source: State | FinishedGame) -> Game:
     """An ending known only to a later server is left out, as the review has no words for it."""
-    result = source.result if source.result and source.result.reason in _REVIEWABLE_ENDS else None
+    ending = _ending(source)
+    result = ending if ending and ending.reason in _REVIEWABLE_ENDS else None
     if isinstance(source, State):
         return Game(source.moves, source.given, result, {mark: words.name(source, mark) for mark in MARKS})
     return Game(source.moves, source.given, result, {mark: printable(name) for mark, name in source.players.items()})
+
+
+def _ending(source: State | FinishedGame) -> Result | None:
+    """A game that a tournament's host had drawn has an agreement for its result. Its link or its match knows better."""
+    if isinstance(source, State):
+        is_cut_short = source.match is not None and source.match.cause == CUT_SHORT
+    else:
+        is_cut_short = parse_qs(urlsplit(source.link).query).get("end") == [CUT_SHORT]
+    return Result(None, CUT_SHORT) if is_cut_short and source.result else source.result
 
 
 def review_of(game: Game) -> Review:

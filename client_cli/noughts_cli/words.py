@@ -11,7 +11,11 @@ from noughts.protocol.names import printable
 from noughts.protocol.replies import CUT_SHORT, State
 
 _HOW_LOST = {"resignation": "resigned", "timeout": "ran out of time", "abandoned": "abandoned the game"}
-_DRAWS = {"agreement": "Draw by agreement.", "full_board": "Draw: the board is full."}
+_DRAWS = {
+    "agreement": "Draw by agreement.",
+    "full_board": "Draw: the board is full.",
+    CUT_SHORT: "Draw: the host ended the round.",
+}
 
 
 def name(state: State, mark: Mark) -> str:
@@ -53,7 +57,7 @@ def status(state: State, me: Mark | None) -> str:
     if result is None:
         return "Looking for an opponent..." if state.quick else "Waiting for an opponent."
     if state.match and state.match.cause == CUT_SHORT:
-        return "Draw: the host ended the round."
+        return _DRAWS[CUT_SHORT]
     if result.winner is None:
         return _DRAWS.get(result.reason, "Draw.")
     wins = f"{who(state, result.winner, me)} {'win' if result.winner == me else 'wins'}"

@@ -48,4 +48,6 @@ async def test_each_game_gets_its_line_when_the_host_cuts_the_first_short(lab, s
     await host.do(how, **fields)
     for game, mark in enumerate(marks, 1):
         line = await bot.expect(f", game {game}, against Idle ({mark}): ")
-        assert ("Draw" if how == "end_round" else f"Idle ({mark}) abandoned the game") in line
+        assert (
+            "Draw: the host ended the round." if how == "end_round" else f"Idle ({mark}) abandoned the game"
+        ) in line

@@ -88,7 +88,8 @@ export function practicePage(client) {
     if (!reply.board) return pose(reply.task, reply);
     verdict = reply;
     // A reload goes on from here.
-    noteTask(reply.task);
+    const { place } = progress();
+    noteTask(asked.theme === MISTAKE && reply.correct && place ? { id: place, theme: "" } : reply.task);
     draw();
     if (reply.review) showReview(board, reply.review, { retry: (start) => tryAgain(client, start) });
     else byId("next").focus({ preventScroll: true });

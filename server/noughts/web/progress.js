@@ -22,7 +22,7 @@ const save = (changes) => records.write(KEY, { ...progress(), ...changes });
 
 export const clearProgress = () => records.write(KEY, { games: progress().games });
 
-/** @param {Task} task */
+/** @param {{id: string, theme: string}} task */
 export function noteTask({ id, theme }) {
   if (id !== progress().task) save({ task: id, missed: false, ...(theme === "mistake" ? {} : { place: id }) });
 }

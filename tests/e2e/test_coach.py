@@ -112,7 +112,7 @@ async def test_a_lost_game_is_reviewed_tried_again_kept_and_set_as_a_puzzle(visi
     await page.goto(f"{server.site}/r/{x.room}")
     await expect(earlier).to_be_visible()
     await page.goto(f"{server.site}/practice")
-    await status(page, "Puzzle")
+    await status(page, "Exercise 1")
     await expect(page.locator("#fix")).to_be_hidden()
 
 

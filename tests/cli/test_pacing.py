@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from noughts.node.settings import Limits
-from noughts_cli import Client, Refused, Unreachable
+from noughts_cli import Client, Refused, Tournament, Unreachable
 from tests.harness.bad_link import on_virtual_time
 
 
@@ -65,6 +65,18 @@ def test_a_client_that_may_not_wait_so_long_is_refused_and_told_how_long(options
             await client.create()
 
     limited(play, rooms_per_minute=1)
+
+
+def test_a_new_tournament_waits_for_its_turn_as_a_new_room_does():
+    async def play(_):
+        now = asyncio.get_running_loop().time
+        async with Tournament() as first, Tournament() as second:
+            await first.create()
+            began = now()
+            await second.create()
+            assert 59 < now() - began < 61
+
+    limited(play, tournaments_per_minute=1)
 
 
 def test_wrong_codes_and_a_full_gallery_are_not_waited_out():

@@ -52,7 +52,7 @@ def _public_url(value: str) -> str:
 
 
 _AMOUNTS: list[click.Parameter] = [
-    _amount_option("--grace", _SETTINGS, "S", "How long a player may be away."),
+    _amount_option("--grace", _SETTINGS, "S", "How long a player may be away, or take over a timed game's first move."),
     _amount_option("--room-ttl", _SETTINGS, "S", "How long a room lasts after its last change."),
     _amount_option("--requests-per-second", _LIMITS, "N", "Limit for each socket."),
     _amount_option("--sockets-per-address", _LIMITS, "N", "Limit of sockets open at once."),

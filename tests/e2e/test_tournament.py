@@ -157,6 +157,31 @@ async def test_fifteen_boards_and_the_standings_fit_a_projector_and_any_one_open
     assert players[0].state["board"] == "....X...."
 
 
+async def test_a_programs_name_is_not_cut_to_make_room_for_its_badge(lab, visit):
+    server = await lab.server()
+    host, code = await open_tournament(visit, server.site)
+    await host.set_viewport_size({"width": 1280, "height": 720})
+    bot = await lab.peer(server, "enter_tournament", tournament=code, name="Deep Thought", program=True)
+    await button(host, "Start round 1").click()
+    await sit(bot, 1)
+    await expect(host.locator("#wall .tile")).to_have_count(1)
+    assert await host.locator("#standings .name").evaluate("name => name.scrollWidth <= name.clientWidth")
+
+
+async def test_an_opponent_who_has_gone_back_to_the_standings_is_not_called_offline(lab, visit):
+    server = await lab.server()
+    host, [ann, bo] = await gather(lab, [server], ["Ann", "Bo"])
+    await host.do("start_round", round=1)
+    await sit(ann, 1)
+    await sit(bo, 1)
+    page = await visit(f"{server.site}/r/{bo.room}", **PHONE)
+    await expect(page.locator(".presence")).to_have_text(["online", "online"])
+    await host.do("end_round", round=1)
+    await bo.until(lambda state: state["result"])
+    await bo.ask("leave")
+    await expect(page.locator(".presence")).to_have_text(["", ""])
+
+
 async def test_a_player_keeps_one_place_through_a_lost_answer_a_second_tab_and_a_restart(lab, visit):
     visit.expected = OUTAGE
     server = await lab.server()

@@ -24,6 +24,9 @@ function presence(player, isMe) {
   return player.left ? "left" : player.online ? "online" : "offline";
 }
 
+/** After a tournament's second game, everyone goes back to the standings. @param {State} state */
+const endsAPairing = (state) => Boolean(state.match && state.result && !state.match.next_game_at);
+
 /** Until the room's first move, a seat can be given up at no cost. @param {State} state */
 const isUntouched = (state) => state.game === 1 && !state.result && state.moves.length === state.given;
 
@@ -75,7 +78,7 @@ function drawPlayers(state, me, isLive) {
     setText(part(row, "mark"), mark);
     setText(part(row, "name"), player?.name ?? "Empty");
     setLine(`${row.id}-badge`, words.badgeOf(player));
-    setText(part(row, "presence"), isLive ? presence(player, mark === me) : "");
+    setText(part(row, "presence"), isLive && (mark === me || !endsAPairing(state)) ? presence(player, mark === me) : "");
   }
   const { shown, draws } = words.score(state, rows(me).map(([, mark]) => mark));
   setText(byId("score"), shown);

@@ -6,7 +6,7 @@ let mark;
 
 socket.onopen = () => send({ type: "create", name: "Script", bot: "easy", program: true });
 socket.onerror = () => {
-  throw new Error(`Cannot reach ${socket.url}`);
+  throw new Error(`Cannot reach ${socket.url}. Is a server there, and does the address end in /ws?`);
 };
 socket.onmessage = ({ data }) => {
   const frame = JSON.parse(data);

@@ -49,9 +49,8 @@ async def _dial(address: Address) -> ClientConnection:
             raise Unreachable(f"{what}. Try again shortly.") from None
         raise _check_the_address(what, "Check that {} names a noughts server") from None
     except ssl.SSLError as error:
-        raise _check_the_address(
-            f"TLS with {address} failed ({error.reason})", "Check {} and its certificate"
-        ) from None
+        advice = "Check {} and its certificate. To trust one that you made yourself, name its file in SSL_CERT_FILE"
+        raise _check_the_address(f"TLS with {address} failed ({error.reason})", advice) from None
     except (OSError, WebSocketException, ImportError):
         advice = "Start one with `noughts serve`, or name another with {}"
         raise _check_the_address(f"No noughts server answers at {address}", advice) from None

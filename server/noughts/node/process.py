@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from importlib.metadata import version
 from typing import Any
 
 from noughts.node.app import Node
@@ -66,7 +67,7 @@ async def _serve(settings: Settings, on_ready: Callable[[Node], None]) -> signal
     gc.freeze()
     gc.set_threshold(20_000, 10, 100)
     on_ready(node)
-    log.info("started", node=node.name, host=settings.host, port=node.port)
+    log.info("started", node=node.name, host=settings.host, port=node.port, version=version("noughts"))
     signalled, failed = asyncio.create_task(signals.get()), asyncio.create_task(node.failure())
     await asyncio.wait([signalled, failed], return_when=asyncio.FIRST_COMPLETED)
     if failed.done():

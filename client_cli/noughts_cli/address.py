@@ -70,6 +70,10 @@ class Address:
         """What a command needs in order to find this server."""
         return "" if self == Address() and not usual_server() else f" --server {self}"
 
+    def in_public(self, site: str | None) -> "Address":
+        """Where to send other people: to the `site` that the server gave as its own, if any."""
+        return Address.read(site) if site else self
+
     def link(self, code: str) -> str:
         return f"{self.site}/r/{code}"
 

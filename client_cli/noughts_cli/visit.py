@@ -34,7 +34,7 @@ class Visit:
         throwaway: bool = False,
     ) -> None:
         """A `throwaway` server ends with the command, so its seat has no `keeper` and its games have no links."""
-        self.client, self.address = client, address
+        self.client, self._address = client, address.in_public(client.site)
         self.leaving = self.goes_elsewhere = False
         self.welcome = ""
         """Something to say once, on the way in."""
@@ -49,14 +49,14 @@ class Visit:
 
     @property
     def join_command(self) -> str:
-        return f"noughts join {self.client.state.room}{self.address.option}"
+        return f"noughts join {self.client.state.room}{self._address.option}"
 
     @property
     def link(self) -> str:
-        return self.address.link(self.client.state.room)
+        return self._address.link(self.client.state.room)
 
     def link_to(self, game: State | FinishedGame) -> str | None:
-        return None if self._throwaway else self.address.site + game_of(game).link
+        return None if self._throwaway else self._address.site + game_of(game).link
 
     @property
     def is_playing(self) -> bool:

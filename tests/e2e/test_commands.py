@@ -17,6 +17,17 @@ async def host(lab, server, *options):
     return command, (await command.expect("To invite someone: noughts ")).split()
 
 
+async def test_invitations_name_the_public_url_and_not_the_address_that_was_dialled(lab):
+    site = "https://games.example/noughts"
+    server = await lab.server("--public-url", site)
+    x, invitation = await host(lab, server)
+    assert invitation[2:] == ["--server", site]
+    assert (await x.expect("Or send this link: ")).strip() == f"{site}/r/{invitation[1]}"
+    (file := lab.folder / "first.py").write_text("def choose(board, mark):\n    return 'b2'\n")
+    bot = await lab.command("bot", "host", str(file), "--server", server.site)
+    assert (await bot.expect(" is open: ")).startswith(f"{site}/r/")
+
+
 async def test_two_scripts_play_a_whole_game_from_the_command_that_was_passed_on(lab, nodes):
     x, invitation = await host(lab, nodes[0])
     x.type("A1", "zz", "b1", "c1", "review")

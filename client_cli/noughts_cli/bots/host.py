@@ -26,8 +26,8 @@ async def host(address: Address, name: str, new_bot: Callable[[], Bot]) -> None:
         client = Client(str(address), patience=math.inf)
         try:
             await _open_room(client, name)
-            code = client.state.room
-            drawing.show(f"Room {code} is open: {address.link(code)} or noughts join {code}{address.option}")
+            code, public = client.state.room, address.in_public(client.site)
+            drawing.show(f"Room {code} is open: {public.link(code)} or noughts join {code}{public.option}")
             async for state in client.states():
                 if state.status != "waiting":
                     break

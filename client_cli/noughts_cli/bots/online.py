@@ -54,7 +54,8 @@ async def _join_room(address: Address, code: str, name: str, bot: FileBot) -> No
     client = Client(str(address))
     try:
         await client.join(code, name=name, program=True)
-        drawing.show(f"Playing in room {code} as {client.mark}. To watch: {address.link(code)}")
+        link = address.in_public(client.site).link(code)
+        drawing.show(f"Playing in room {code} as {client.mark}. To watch: {link}")
         await play_room(client, bot, on_fault=_give_up)
         if client.ended:
             raise Problem(client.ended)

@@ -55,6 +55,11 @@ class Client(Member[RoomPlace]):
         """None for a spectator. It swaps at each rematch."""
         return self._place.mark
 
+    @property
+    def site(self) -> str | None:
+        """The address for links to the room, if its server has a `--public-url`."""
+        return self._place.site
+
     def time_left(self, mark: Mark) -> float | None:
         """The seconds on a side's clock just now; None in an untimed game."""
         clock = self.state.clock

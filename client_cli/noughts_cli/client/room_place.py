@@ -41,6 +41,7 @@ class RoomPlace(Place):
         super().__init__()
         self.state: State | None = None
         self.ticket: Ticket | None = None
+        self.site: str | None = None
         self.is_program = False
         self._sent_at = 0
 
@@ -54,7 +55,7 @@ class RoomPlace(Place):
         self._got_at = self._clock()
         if frame["type"] == "joined":
             self.ticket = Ticket(frame["room"], frame["seat"], frame["token"]) if frame["token"] else None
-            self.ended = None
+            self.site, self.ended = frame.get("site"), None
 
     def forget_token(self) -> None:
         self.ticket = None

@@ -94,7 +94,7 @@ class Node:
             stamps(rng),
         )
         for_rooms = Services(room_kind(room_ttl), store, clock, new_stamps, notes, spawn, log)
-        rooms = Registry(lambda code, on_unused: LiveRoom(code, for_rooms, on_unused))
+        rooms = Registry(lambda code, on_unused: LiveRoom(code, for_rooms, settings.public_url, on_unused))
         peeker = Peeker(rooms, store, clock)
         for_tournaments = Services(TOURNAMENTS, store, clock, new_stamps, TournamentNotes(log, metrics), spawn, log)
         tournaments = tournament_registry(

@@ -104,13 +104,15 @@ class StateFrame(Struct, tag="state"):
     """Service time in ms, against which to read the state's deadlines."""
 
 
-class Joined(Struct, tag="joined"):
+class Joined(Struct, tag="joined", omit_defaults=True):
     room: str
     token: str | None
     seat: int | None
     mark: Mark | None
     state: State
     now: int
+    site: str = ""
+    """The address to put in links, if the server has been given one."""
 
 
 class Rooms(Struct, tag="rooms"):

@@ -76,9 +76,9 @@ class Newcomer:
 class LiveRoom:
     """Every method that waits may raise Refused or StoreDown. Call one as soon as the room is fetched."""
 
-    def __init__(self, code: str, services: Services[Room], on_unused: Callable[[str], None]) -> None:
+    def __init__(self, code: str, services: Services[Room], site: str, on_unused: Callable[[str], None]) -> None:
         copy = StoredCopy(code, services.kind, services.store, services.clock, services.stamps)
-        self.code, self._clock = code, services.clock
+        self.code, self._clock, self._site = code, services.clock, site
         self._audience = RoomAudience(services.clock, copy.has_expired)
         self.live = LiveValue(copy, self._audience, services, on_unused)
         self._crowd: tuple[list[Newcomer], asyncio.Future[Exception | None]] | None = None
@@ -223,6 +223,6 @@ class LiveRoom:
             mark = room.mark_of(each.key) if each.key else None
             self._audience.add(each.guest, each.key)
             each.guest.entered(self)
-            joined = Joined(room.code, each.token, room.index_of(mark) if mark else None, mark, state, now)
+            joined = Joined(room.code, each.token, room.index_of(mark) if mark else None, mark, state, now, self._site)
             each.guest.send(with_id(encode(joined), each.request.id))
         self._audience.measure_lag()

@@ -1,12 +1,13 @@
 """The Python client in a tournament, on virtual time."""
 
 import asyncio
+from unittest.mock import patch
 import sys
 from contextlib import AsyncExitStack, asynccontextmanager
 
 import pytest
 
-from noughts_cli import Refused, Unreachable
+from noughts_cli import Client, Refused, Unreachable
 from tests.harness.bad_link import cut_after, cut_before, late_by, lost, on_virtual_time
 from tests.harness.processes import ROOT, eventually
 
@@ -165,3 +166,23 @@ def test_leaving_succeeds_when_it_was_stored_though_the_node_could_not_tell():
             await leaving
 
     on_virtual_time(play, nodes=1)
+
+
+def test_a_player_who_is_removed_as_they_sit_down_is_given_no_client_without_a_seat():
+    async def play(scene):
+        async with scene.tournament() as host, scene.tournament() as ann, scene.tournament() as bo:
+            code = (await host.create()).code
+            await ann.enter(code, name="Ann")
+            await bo.enter(code, name="Bo")
+            await host.start_round()
+            resume = Client.resume
+
+            async def resume_and_be_removed(client, room, token):
+                await resume(client, room, token)
+                await host.remove_player(ann.player)
+                await scene.until(lambda: client.ticket is None)
+
+            with patch.object(Client, "resume", resume_and_be_removed):
+                assert [client async for client in ann.rooms()] == []
+
+    on_virtual_time(play)

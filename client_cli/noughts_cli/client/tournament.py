@@ -142,7 +142,8 @@ class Tournament(Member[TournamentPlace]):
         while self._room_to_play == room and self.token:
             try:
                 await client.resume(room, self.token)
-                return client
+                # A player who has just been removed may be put out before this task runs again.
+                return client if client.ticket else None
             except Refused as refusal:
                 if refusal.code in _LOST:
                     break

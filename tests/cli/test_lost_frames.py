@@ -82,20 +82,3 @@ def test_seeking_again_is_not_a_lost_connection():
         assert connected == {True}
 
     on_virtual_time(play)
-
-
-def test_a_new_socket_that_has_asked_is_kept_though_the_old_one_speaks():
-    async def play(scene):
-        await scene.ann.create()
-        wires = scene.link.wires
-
-        def slow_replies(wire, sender, send):
-            """The old socket's pong comes between the new one's `resume` and its answer."""
-            delay = 0 if sender is wire.near else 2.45 if wire is wires[0] else 0.4
-            late_by(delay)(wire, sender, send)
-
-        scene.link.fault_for_next_frame = lambda: slow_replies
-        await scene.until(lambda: any(wire.near.is_closing() for wire in wires))
-        assert [wire.near.is_closing() for wire in wires] == [True, False]
-
-    on_virtual_time(play)

@@ -152,13 +152,3 @@ scene("a button gives up on a server that is not there, and a second press takes
   await world.run(tab.start({ type: "create" }));
   assert.deepEqual(new Set(device.sent.map(({ request }) => request.token)), new Set([tab.place.ticket.token]));
 });
-
-scene("a new socket that has asked is kept, though the old one speaks", async (world, device) => {
-  const [, tab] = await invited(world, device, 1);
-  await world.run(tab.join("Ann"));
-  const before = device.sockets.length;
-  device.faultFor = (frame) => (frame.includes('"pong"') ? 2000 : frame.includes('"joined"') ? 1000 : undefined);
-  await world.until(() => device.sockets.length > before);
-  await world.pass(1500);
-  assert.deepEqual(device.sockets.slice(before - 1).map((socket) => world.peers.has(socket.far)), [false, true]);
-});

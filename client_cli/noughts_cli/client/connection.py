@@ -1,8 +1,7 @@
 """Keeps a client in its place, a room or a tournament, by the table in `phases`.
 
 Each phase has at most one errand, which runs for as long as the phase lasts. A new socket replaces the old one
-only once it has been let in. Once it has asked, it is not given up for the old one: its node may have moved the seat
-already, and hanging up there would count as the player's own absence.
+only once it has been let in.
 """
 
 import asyncio
@@ -35,7 +34,6 @@ class Connection:
         self.phase = Phase.OUTSIDE
         self._address, self._patience, self._place, self._on_change = address, patience, place, on_change
         self._socket: Socket | None = None
-        self._last_to_ask: Socket | None = None
         self._round_trip = 0.0
         self._dialling = asyncio.Lock()
         self._changed = asyncio.Event()
@@ -109,8 +107,6 @@ class Connection:
 
     def _fire(self, event: Event) -> None:
         """The only place where the phase changes."""
-        if event is Event.WORKS and (spare := self._last_to_ask) and spare.is_open and spare is not self._socket:
-            event = Event.STRUGGLES
         phase = TRANSITIONS[self.phase].get(event)
         if phase is None:
             return
@@ -245,7 +241,7 @@ class Connection:
                 pause *= 2
             try:
                 async with asyncio.timeout(limit):
-                    socket = self._last_to_ask = socket or await self._dial()
+                    socket = socket or await self._dial()
                     await socket.ask(request)
                 return
             except Refused as refusal:

@@ -1,8 +1,7 @@
 // Keeps a tab in its room, or in its tournament, by the table in `phases.js`.
 //
 // Each phase has at most one errand, which runs for as long as the phase lasts. A new socket replaces the old one
-// only once it has been let into the room. Once it has asked, it is not given up for the old one: its node may have
-// moved the seat already, and hanging up there would count as the player's own absence.
+// only once it has been let into the room.
 import { TRANSITIONS } from "./phases.js";
 import { Pinger } from "./pinger.js";
 import { codeOf, Refused, Socket, turnedAway } from "./socket.js";
@@ -137,13 +136,12 @@ export class Connection {
 
   /** The only place where the phase changes. @param {PhaseEvent} event */
   #fire(event) {
-    const spare = this.#errand?.socket;
-    const spareHasAsked = spare?.wasOpen && !spare.isClosed && spare !== this.#socket;
-    const [before, phase] = [this.phase, TRANSITIONS[this.phase][event === "works" && spareHasAsked ? "struggles" : event]];
+    const [before, phase] = [this.phase, TRANSITIONS[this.phase][event]];
     if (!phase) return false;
     this.phase = phase;
     if (phase === "outside" || phase === "seeking") this.#pinger.stop();
     if (ERRANDS[phase] !== ERRANDS[before]) {
+      const spare = this.#errand?.socket;
       this.#errand = null;
       if (spare !== this.#socket) spare?.close();
       if (ERRANDS[phase] === "return") this.#stayIn(this.#place.requestToReturn());

@@ -62,7 +62,7 @@ class Heartbeat:
         give_up_at = self._loop.time() + _START_WITHIN
         for attempt in count():
             try:
-                await self._store.connect(self._copies.hear)
+                await self._store.connect(self._hear)
                 await self._beat()
                 return
             except StoreSlow as fault:
@@ -93,6 +93,13 @@ class Heartbeat:
             with suppress(StoreDown):
                 await self._store.beat(None, at_least=self._proved_time)
 
+    def _hear(self, code: str, stored: Stored | None) -> None:
+        """A node that cannot save keeps news to itself, as a client takes a state for a sign that it can stay."""
+        if self.healthy:
+            self._copies.hear(code, stored)
+        else:
+            self._missed_news = True
+
     def _went_down(self, cause: str) -> None:
         if cause not in self._causes:
             self._log.error("store_still_down" if self._causes else "store_down", cause=cause)
@@ -104,7 +111,7 @@ class Heartbeat:
     async def _reconnect(self) -> None:
         if cause := self._store.fault:
             self._went_down(cause)
-            await self._store.connect(self._copies.hear)
+            await self._store.connect(self._hear)
 
     async def _beat(self) -> None:
         while True:

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 from msgspec.structs import replace
 
-from noughts_cli import Unreachable
+from noughts_cli import Client, Unreachable
 from tests.cli.exchanges import in_a_room, in_and_out  # noqa: F401
 from tests.cli.exchanges.steps import EXCHANGES, playing
 from tests.harness.bad_link import cut_after, cut_before, late_by, lost, lost_both_ways, on_virtual_time
@@ -80,5 +80,25 @@ def test_seeking_again_is_not_a_lost_connection():
         await scene.bo.leave()
         await scene.until(lambda: ann.state.room == scene.cy.state.room)
         assert connected == {True}
+
+    on_virtual_time(play)
+
+
+def test_a_node_that_cannot_save_sends_no_state_until_it_can():
+    """The client would take one for a recovery, and give up its move to another node."""
+
+    async def play(scene):
+        room = (await scene.ann.create()).room
+        sick = next(each for each in scene.machines if each.process is scene.link.wires[0].far.process)
+        # Ann has nowhere else to go, and Bo goes to the other node.
+        scene.link.is_down, scene.network.servers[sick.process].serving = True, False
+        sick.route.loses = ("replies",)
+        await scene.until(lambda: not sick.node.is_ready())
+        async with Client() as bo:
+            await bo.join(room)
+            await asyncio.sleep(1)
+            assert scene.ann.state.status == "waiting"
+            sick.route.loses = ()
+            await scene.until(lambda: scene.ann.state.status == "playing")
 
     on_virtual_time(play)

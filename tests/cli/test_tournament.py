@@ -1,9 +1,9 @@
 """The Python client in a tournament, on virtual time."""
 
 import asyncio
-from unittest.mock import patch
 import sys
 from contextlib import AsyncExitStack, asynccontextmanager
+from unittest.mock import patch
 
 import pytest
 

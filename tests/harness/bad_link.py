@@ -108,7 +108,7 @@ class Scene:
         self.network = Network(self.rng, latency, lambda process: True)
         self.link = BadLink(self.world, self.network)
         self.cluster = Cluster(Process(self.world, "store"), replicas=0)
-        self._machines = [Machine(self, f"node {number}", 0.001, limits) for number in range(nodes)]
+        self.machines = [Machine(self, f"node {number}", 0.001, limits) for number in range(nodes)]
         self.ann, self.bo, self.cy = Client(f"127.0.0.1:{_BAD_PORT}", patience=30), Client(), Client()
 
     def tournament(self, on_the_bad_link=False):
@@ -130,9 +130,9 @@ class Scene:
                 await asyncio.sleep(0.02)
 
     async def _stage(self, play, within):
-        for machine in self._machines:
+        for machine in self.machines:
             machine.start()
-        await self.until(lambda: all(machine.node for machine in self._machines))
+        await self.until(lambda: all(machine.node for machine in self.machines))
         async with self.ann, self.bo, self.cy, asyncio.timeout(within):
             return await play(self)
 

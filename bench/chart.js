@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 
 const { results } = JSON.parse(readFileSync(0, "utf8"));
-const cost = (name) => results[name].games.cpuUsPerGame / 1000;
+const cost = (name) => results[name]?.games.cpuUsPerGame / 1000;
 const bestColyseus = Math.min(...Object.keys(results).filter((name) => name.startsWith("colyseus")).map(cost));
 const BARS = [
   ["noughts, embedded", cost("noughts-embedded"), "#23703a"],
@@ -10,8 +10,9 @@ const BARS = [
   ["Colyseus, at its best", bestColyseus, "#8a8f98"],
   ["boardgame.io", cost("boardgame"), "#8a8f98"],
   ["a bare relay in Node", cost("floor"), "#8a8f98"],
-];
+].filter(([, ms]) => Number.isFinite(ms));
 const [LEFT, LONGEST, ROW] = [190, 380, 30];
+const height = 74 + BARS.length * ROW;
 const scale = LONGEST / Math.max(...BARS.map(([, ms]) => ms));
 
 const rows = BARS.map(([label, ms, colour], index) => {
@@ -20,8 +21,8 @@ const rows = BARS.map(([label, ms, colour], index) => {
 <rect x="${LEFT}" y="${y}" width="${width}" height="21" rx="3" fill="${colour}"/>
 <text x="${LEFT + width + 8}" y="${y + 15}">${ms.toFixed(1)} ms</text>`;
 });
-console.log(`<svg xmlns="http://www.w3.org/2000/svg" width="660" height="224" font-family="sans-serif" font-size="14" fill="#22252b">
-<rect width="660" height="224" rx="8" fill="#fff"/>
+console.log(`<svg xmlns="http://www.w3.org/2000/svg" width="660" height="${height}" font-family="sans-serif" font-size="14" fill="#22252b">
+<rect width="660" height="${height}" rx="8" fill="#fff"/>
 <text x="16" y="26" font-weight="bold">Server CPU for one whole game</text>
 <text x="16" y="46" fill="#5d636d">Less is better. Green stores every move; grey keeps games only in memory.</text>
 ${rows.join("\n")}

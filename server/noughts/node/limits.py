@@ -5,6 +5,7 @@ import math
 from collections import OrderedDict
 
 from noughts.node.settings import UNLIMITED
+from noughts.protocol.errors import Code, Refused
 
 
 class Allowance:
@@ -55,9 +56,11 @@ class PerAddress:
         self._recent[address] = (now, allowance)
         return allowance.spend(now)
 
-    def retry_after(self, address: str) -> int:
-        """The ms from a `spend` that failed until one would not."""
-        return self._recent[address][1].retry_after
+    def spend_or_refuse(self, address: str, things: str) -> None:
+        """The refusal says how long to wait."""
+        if not self.spend(address):
+            wait = self._recent[address][1].retry_after
+            raise Refused(Code.RATE_LIMITED, f"Too many {things} from your address. Wait a minute.", wait)
 
 
 class Headcount:

@@ -37,13 +37,12 @@ class Entering:
             await self._enter_again(caller, caller.room, newcomer)
         elif isinstance(request, ask.Join | ask.Resume | ask.Watch):
             await self._enter_by_code(caller, newcomer, request)
-        elif not self._new_rooms.spend(caller.address):
-            wait = self._new_rooms.retry_after(caller.address)
-            raise Refused(Code.RATE_LIMITED, "Too many new rooms from your address. Wait a minute.", wait)
-        elif isinstance(request, ask.Create):
-            await self._create(newcomer, request)
         else:
-            await self._matchmaker.match(caller, newcomer, request)
+            self._new_rooms.spend_or_refuse(caller.address, "new rooms")
+            if isinstance(request, ask.Create):
+                await self._create(newcomer, request)
+            else:
+                await self._matchmaker.match(caller, newcomer, request)
 
     async def _enter_again(self, caller: Caller, room: LiveRoom, player: Newcomer) -> None:
         """The request that gave a socket its seat may be sent again."""

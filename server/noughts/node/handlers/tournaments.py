@@ -67,9 +67,7 @@ class Tournaments:
 
     async def _create(self, caller: Caller, request: ask.CreateTournament, host: Arrival) -> None:
         """The host's token leads to the code, so the same request again finds the same tournament."""
-        if not self._new.spend(caller.address):
-            wait = self._new.retry_after(caller.address)
-            raise Refused(Code.RATE_LIMITED, "Too many new tournaments from your address. Wait a minute.", wait)
+        self._new.spend_or_refuse(caller.address, "new tournaments")
         attempt = 0
         while True:
             code = code_for(f"tournament {host.key}", attempt)

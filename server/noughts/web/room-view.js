@@ -17,15 +17,14 @@ const LOW_TIME_MS = 10_000;
 /** @param {Mark | null} me @returns {[HTMLElement, Mark][]} */
 const rows = (me) => [[byId("player-near"), me ?? "X"], [byId("player-far"), OTHER[me ?? "X"]]];
 
-/** @param {Player | null} player @param {boolean} isMe */
-function presence(player, isMe) {
+/** @param {State} state @param {Player | null} player @param {boolean} isMe */
+function presence(state, player, isMe) {
   if (!player || player.bot) return "";
   if (isMe) return "you";
+  // After a tournament's second game, everyone goes back to the standings.
+  if (state.match && state.result && !state.match.next_game_at) return "";
   return player.left ? "left" : player.online ? "online" : "offline";
 }
-
-/** After a tournament's second game, everyone goes back to the standings. @param {State} state */
-const endsAPairing = (state) => Boolean(state.match && state.result && !state.match.next_game_at);
 
 /** Until the room's first move, a seat can be given up at no cost. @param {State} state */
 const isUntouched = (state) => state.game === 1 && !state.result && state.moves.length === state.given;
@@ -78,7 +77,7 @@ function drawPlayers(state, me, isLive) {
     setText(part(row, "mark"), mark);
     setText(part(row, "name"), player?.name ?? "Empty");
     setLine(`${row.id}-badge`, words.badgeOf(player));
-    setText(part(row, "presence"), isLive && (mark === me || !endsAPairing(state)) ? presence(player, mark === me) : "");
+    setText(part(row, "presence"), isLive ? presence(state, player, mark === me) : "");
   }
   const { shown, draws } = words.score(state, rows(me).map(([, mark]) => mark));
   setText(byId("score"), shown);

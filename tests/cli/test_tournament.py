@@ -170,7 +170,7 @@ def test_leaving_succeeds_when_it_was_stored_though_the_node_could_not_tell():
 
 def test_a_player_who_is_removed_as_they_sit_down_is_given_no_client_without_a_seat():
     async def play(scene):
-        async with scene.tournament() as host, scene.tournament() as ann, scene.tournament() as bo:
+        async with tournaments(scene, *[False] * 3) as (host, ann, bo):
             code = (await host.create()).code
             await ann.enter(code, name="Ann")
             await bo.enter(code, name="Bo")

@@ -23,8 +23,7 @@ async def test_invitations_name_the_public_url_and_not_the_address_that_was_dial
     x, invitation = await host(lab, server)
     assert invitation[2:] == ["--server", site]
     assert (await x.expect("Or send this link: ")).strip() == f"{site}/r/{invitation[1]}"
-    (file := lab.folder / "first.py").write_text("def choose(board, mark):\n    return 'b2'\n")
-    bot = await lab.command("bot", "host", str(file), "--server", server.site)
+    bot = await lab.command("bot", "host", str(ROOT / "examples/first_bot.py"), "--server", server.site)
     assert (await bot.expect(" is open: ")).startswith(f"{site}/r/")
 
 

@@ -23,7 +23,8 @@ async def tap_twice(page, control, between=None):
     await control.scroll_into_view_if_needed()
     box, devtools = await control.bounding_box(), await page.context.new_cdp_session(page)
     finger = [{"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}]
-    first = await page.evaluate("Date.now() / 1000") - 0.4
+    # Chromium crashes on a tap that is stamped earlier than the page's own start.
+    first = await page.evaluate("Math.max(Date.now() - 400, performance.timeOrigin + 10)") / 1000
     for at in (first, first + 0.4):
         for kind, points in (("touchStart", finger), ("touchEnd", [])):
             await devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, "timestamp": at})

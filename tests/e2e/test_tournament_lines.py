@@ -6,6 +6,8 @@ from tests.harness.processes import ROOT, eventually
 from tests.harness.release import Release
 from tests.harness.tournaments import gather, points, sit
 
+PUBLIC = "https://games.example"
+
 
 def places(lab):
     return list((lab.folder / "state/noughts/tournaments").glob("*.json"))
@@ -22,7 +24,8 @@ async def entered(lab, server, *others, **options):
     return host, ann, *players
 
 
-async def test_a_player_is_asked_for_a_name_and_is_taken_through_two_rounds(lab, server):
+async def test_a_player_is_asked_for_a_name_and_is_taken_through_two_rounds(lab):
+    server = await lab.server("--public-url", PUBLIC)
     host, [bo] = await gather(lab, [server], ["Bo"], title="Year \x1b5")
     ann = await lab.command("join", f"{server.site}/t/{host.tournament['code']}")
     ann.type("", "x" * 25, "Ann", "b2 please")
@@ -54,7 +57,12 @@ async def test_a_player_is_asked_for_a_name_and_is_taken_through_two_rounds(lab,
     await ann.expect("Draw: the host ended the round.")
     await ann.expect("You finished 1st of 2, with 3 points.")
     ann.type("games", "review 2", "review", "review 9")
-    for words in ("2. Round 1, game 2: Ann", "4. Round 2, game 2: Draw.", "b2", "not the number of a game"):
+    for words in (
+        "2. Round 1, game 2: Ann",
+        f"4. Round 2, game 2: Draw. {PUBLIC}/review?",
+        "b2",
+        "not the number of a game",
+    ):
         await ann.expect(words)
     assert (await ann.finish(), ann.errors) == (0, "")
     assert json.loads(places(lab)[0].read_text())["token"] not in ann.output + server.output

@@ -35,6 +35,7 @@ class Attendance:
         self._place, self._keeper, self._progress = place, keeper, progress
         self._visit: Visit | None = None
         self._games: dict[str, list[FinishedGame]] = {}
+        self._public = address
         tournament.on_change = self._changed
         self._save()
 
@@ -57,7 +58,7 @@ class Attendance:
         return {f"Round {number}, game {game.game}": game for (number, _), games in both for game in games}
 
     def link_to(self, game: FinishedGame) -> str:
-        return self.address.site + game_of(game).link
+        return self._public.site + game_of(game).link
 
     async def leave(self) -> None:
         self.leaving = True
@@ -81,6 +82,7 @@ class Attendance:
                 try:
                     await client.resume(room, token)
                     self._games[room] = await client.list_games()
+                    self._public = self.address.in_public(client.site)
                 except Refused as refusal:
                     if refusal.code != Code.UNKNOWN_ROOM:
                         raise

@@ -10,7 +10,7 @@ from noughts.node.limits import Headcount
 from noughts.node.settings import Settings
 from noughts.node.telemetry.metrics import Metrics
 from noughts.node.transport.addresses import client_address, is_trusted
-from noughts.node.transport.http import header, plain
+from noughts.node.transport.http import plain
 from noughts.node.work_queue import Overload
 
 # A browser loads a page over as many connections at once.
@@ -48,17 +48,16 @@ class Admission:
         if not is_trusted(peer, self._proxies):
             self._opening.leave(client_address(peer, (), ()))
 
-    def address_of(self, peer: str, request: Request) -> str:
-        return client_address(peer, request.headers.get_all("X-Forwarded-For"), self._proxies)
+    def address_of(self, peer: str, forwarded_for: str) -> str:
+        return client_address(peer, (forwarded_for,), self._proxies)
 
-    def admit(self, request: Request, address: str, handshake: Response) -> Response:
-        """Counts a new WebSocket in and gives its handshake, or gives the response that turns it away."""
-        origin, host = header(request, "Origin"), header(request, "Host")
-        if handshake.status_code != 101:
-            if "Sec-WebSocket-Key" in request.headers:
-                cure = "Have the proxy use HTTP/1.1, and pass on the Upgrade and Connection headers."
-                self._explain("a browser's handshake came without its upgrade, or was malformed", cure)
-            return handshake
+    def note_malformed(self, request: Request) -> None:
+        if "Sec-WebSocket-Key" in request.headers:
+            cure = "Have the proxy use HTTP/1.1, and pass on the Upgrade and Connection headers."
+            self._explain("a browser's handshake came without its upgrade, or was malformed", cure)
+
+    def admit(self, origin: str, host: str, address: str) -> Response | None:
+        """Counts a new WebSocket in, or gives the response that turns it away."""
         if origin and not self._allows(_plain_origin(origin), host):
             cure = "If that is this site, give its address as --public-url. Name any other site in --origin."
             self._explain(f"a page from {origin[:100]} asked for the host {host[:100]}", cure)
@@ -73,7 +72,7 @@ class Admission:
             reason, response = "sockets_per_address", plain(429, "Too many connections from your address.")
         else:
             self.sockets += 1
-            return handshake
+            return None
         self._metrics.dropped.labels(reason).inc()
         return response
 

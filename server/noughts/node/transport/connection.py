@@ -19,6 +19,8 @@ from noughts.node.limits import Allowance
 from noughts.node.telemetry.metrics import Metrics
 from noughts.node.transport.admission import Admission
 from noughts.node.transport.framing import Framer, Pong, ping_frame, text_frame
+from noughts.node.transport.handshake import Handshake, usual_handshake
+from noughts.node.transport.http import header
 from noughts.node.transport.keepalive import Keepalive
 from noughts.node.transport.round_trip import RoundTrip
 from noughts.node.transport.site import Site, is_probe
@@ -91,7 +93,7 @@ class Connection(asyncio.Protocol):
             # Thousands of requests can come in one turn, and even parsing them would hold up the moves.
             if not is_probe(data):
                 self.hold(True)
-                self._queue.put(partial(self._receive_rest, data), _REQUEST_COST)
+                self._queue.put(partial(self._receive_first, data), _REQUEST_COST)
                 return
         if len(data) > _SLICE:
             self.hold(True)
@@ -113,6 +115,13 @@ class Connection(asyncio.Protocol):
     def pause_writing(self) -> None:
         self.abort("slow_reader")
 
+    def _receive_first(self, data: bytes) -> None:
+        if len(data) <= _SLICE and not self._transport.is_closing() and (handshake := usual_handshake(data)):
+            self._on_usual_handshake(handshake)
+            self.hold(False)
+        else:
+            self._receive_rest(data)
+
     def _receive_rest(self, data: bytes) -> None:
         if not self._transport.is_closing():
             self.data_received(data)
@@ -123,21 +132,38 @@ class Connection(asyncio.Protocol):
         if self._session:
             self._session.receive(text, None if within_rate else self._allowance.retry_after)
 
+    def _on_usual_handshake(self, handshake: Handshake) -> None:
+        self._address = self._admission.address_of(self._peer, handshake.forwarded_for)
+        if refusal := self._admission.admit(handshake.origin, handshake.host, self._address):
+            self._framer.respond(refusal)
+            self._flush()
+        else:
+            self._framer.skip_handshake()
+            self._transport.write(handshake.reply)
+            self._start_session()
+
     def _on_request(self, request: Request) -> None:
-        self._address = self._admission.address_of(self._peer, request)
+        self._address = self._admission.address_of(self._peer, header(request, "X-Forwarded-For"))
         if request.path.partition("?")[0] != "/ws":
             self._owes_page = True
             self._spawn(self._serve_page(request))
             return
-        response = self._admission.admit(request, self._address, self._framer.accept(request))
+        response = self._framer.accept(request)
+        if response.status_code != 101:
+            self._admission.note_malformed(request)
+        elif refusal := self._admission.admit(header(request, "Origin"), header(request, "Host"), self._address):
+            response = refusal
+        else:
+            self._start_session()
         self._framer.respond(response)
-        if response.status_code == 101:
-            self._opened()
-            self._session = self._sessions.start(self, self._address)
-            self._keepalive.forget(self)
-            self._keepalive.heard(self)
-            # The parser's frame would keep these alive for as long as the socket lasts.
-            request.headers.clear()
+        # The parser's frame would keep these alive for as long as the socket lasts.
+        request.headers.clear()
+
+    def _start_session(self) -> None:
+        self._opened()
+        self._session = self._sessions.start(self, self._address)
+        self._keepalive.forget(self)
+        self._keepalive.heard(self)
 
     async def _serve_page(self, request: Request) -> None:
         response = await self._site.respond(request, self._address)

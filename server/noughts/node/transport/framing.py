@@ -1,7 +1,7 @@
 """Bytes to messages and back (RFC 6455), with no I/O.
 
 websockets' sans-I/O protocol does the work, but for two shortcuts: `short_frame` and `text_frame`. Going through the
-library for every frame costs 22% more instructions for a move.
+library for every frame costs 22% more instructions for a move. The library is set up only once it is needed.
 """
 
 import logging
@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from websockets.frames import CloseCode, Frame, Opcode, apply_mask  # type: ignore[attr-defined]
 from websockets.http11 import Request, Response
-from websockets.protocol import OPEN
+from websockets.protocol import CONNECTING, OPEN
 from websockets.server import ServerProtocol
 
 from noughts.node.transport.http import not_allowed
@@ -59,27 +59,38 @@ def short_frame(data: bytes) -> Event | None:
 class Framer:
     """One connection's side of HTTP and WebSocket."""
 
-    __slots__ = ("_fragments", "_not_text", "_unparsed", "_ws")
+    __slots__ = ("_fragments", "_library", "_not_text", "_start", "_unparsed")
 
     def __init__(self) -> None:
-        self._ws = ServerProtocol(max_size=MAX_FRAME, logger=_LOGGER)
+        self._library: ServerProtocol | None = None
+        self._start = CONNECTING
         self._fragments: list[Frame] = []
         # At least the bytes that the library holds of an unfinished frame. The shortcut needs there to be none.
         self._unparsed = 1
         self._not_text = False
 
+    def skip_handshake(self) -> None:
+        """For a connection whose handshake has been read and answered elsewhere."""
+        self._start, self._unparsed = OPEN, 0
+
+    @property
+    def _ws(self) -> ServerProtocol:
+        if self._library is None:
+            self._library = ServerProtocol(state=self._start, max_size=MAX_FRAME, logger=_LOGGER)
+        return self._library
+
     @property
     def is_open(self) -> bool:
-        return self._ws.state is OPEN
+        return (self._library.state if self._library else self._start) is OPEN
 
     @property
     def has_failed(self) -> bool:
         return self._not_text or self._ws.parser_exc is not None or self._ws.handshake_exc is not None
 
     def receive(self, data: bytes) -> list[Event]:
-        ws = self._ws
-        if not (self._unparsed or self._fragments) and (short := short_frame(data)) is not None and ws.state is OPEN:
+        if not (self._unparsed or self._fragments) and (short := short_frame(data)) is not None and self.is_open:
             return [short]
+        ws = self._ws
         self._unparsed += len(data)
         ws.receive_data(data)
         events: list[Event] = []
@@ -132,7 +143,9 @@ class Framer:
 
     def data_to_send(self) -> list[bytes]:
         """An empty item means that nothing more will follow."""
-        data, fault = self._ws.data_to_send(), self._ws.handshake_exc
+        if self._library is None:
+            return []
+        data, fault = self._library.data_to_send(), self._library.handshake_exc
         # The library hangs up without a word on a request that has a body.
         if data == [b""] and fault and _HAS_A_BODY.search(str(fault.__cause__)):
             return [not_allowed().serialize(), b""]
@@ -140,4 +153,5 @@ class Framer:
 
     def free(self) -> None:
         """The parser is a generator that refers to its protocol. Ending it frees both with no collection."""
-        self._ws.parser.close()
+        if self._library:
+            self._library.parser.close()

@@ -32,7 +32,27 @@ class Batcher(Generic[Job, Answer]):
         self._jobs: list[Job] = []
         self._futures: list[asyncio.Future[Answer]] = []
         self._spare = at_once
-        self._starting = False
+        self._starting = self._had_company = self._turn_is_taken = False
+
+    async def do(self, job: Job) -> Answer:
+        """As `submit`, but while jobs come one by one, each runs at once, in the caller's own task."""
+        if self._had_company or self._turn_is_taken or self._jobs or not self._spare:
+            return await self.submit(job)
+        self._turn_is_taken = True
+        self._loop.call_soon(self._end_turn)
+        self._spare -= 1
+        try:
+            return (await self._run([job]))[0]
+        except Exception as error:
+            if not isinstance(error, self._expected):
+                self._spawn(_fail(error))
+            raise
+        finally:
+            self._spare += 1
+            self._start()
+
+    def _end_turn(self) -> None:
+        self._turn_is_taken = False
 
     def submit(self, job: Job) -> asyncio.Future[Answer]:
         future: asyncio.Future[Answer] = self._loop.create_future()
@@ -51,7 +71,7 @@ class Batcher(Generic[Job, Answer]):
     async def _run_batch(self) -> None:
         jobs, futures = self._jobs[:MAX_BATCH], self._futures[:MAX_BATCH]
         del self._jobs[:MAX_BATCH], self._futures[:MAX_BATCH]
-        self._starting = False
+        self._starting, self._had_company = False, len(jobs) > 1
         self._start()
         try:
             answers = await self._run(jobs)
@@ -67,3 +87,7 @@ class Batcher(Generic[Job, Answer]):
                     future.set_result(answer)
         self._spare += 1
         self._start()
+
+
+async def _fail(error: Exception) -> None:
+    raise error

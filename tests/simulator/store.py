@@ -221,7 +221,7 @@ class SimulatedStore:
         return await self._batcher.submit(code)
 
     def write(self, write):
-        return self._batcher.submit(write)
+        return self._batcher.do(write)
 
     async def _commit(self, jobs):
         link, late = self._link, 0

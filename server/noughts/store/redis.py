@@ -6,6 +6,7 @@ and a node never pays to hear its own writes. A fault on either connection close
 
 import asyncio
 import hashlib
+from collections.abc import Awaitable
 from contextlib import suppress
 from importlib.resources import files
 from typing import Any
@@ -177,8 +178,8 @@ class RedisStore:
         assert isinstance(answer, Conflict)
         return answer.current
 
-    def write(self, write: Write) -> asyncio.Future[Conflict | Lapsed | None]:
-        return self._batcher.submit(write)
+    def write(self, write: Write) -> Awaitable[Conflict | Lapsed | None]:
+        return self._batcher.do(write)
 
     async def _commit(self, batch: list[Write | str]) -> list[Conflict | Lapsed | None]:
         keys, jobs, records = [*_INDEXES.values(), _TIME], list[tuple[object, ...]](), []

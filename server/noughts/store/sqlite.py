@@ -7,7 +7,7 @@ run in a thread. Service time stops whenever the one node does, so that node nev
 import asyncio
 import sqlite3
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -125,8 +125,8 @@ class SqliteStore:
         row = self._db.execute(query, (wall, code)).fetchone()
         return row and Stored(*row)
 
-    def write(self, write: Write) -> asyncio.Future[Conflict | None]:
-        return self._batcher.submit(write)
+    def write(self, write: Write) -> Awaitable[Conflict | None]:
+        return self._batcher.do(write)
 
     def _write_batch(self, writes: list[Write]) -> list[Conflict | None]:
         wall = _wall()

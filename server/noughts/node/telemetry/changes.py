@@ -8,6 +8,7 @@ import asyncio
 
 from structlog.typing import FilteringBoundLogger
 
+from noughts.node.telemetry.logs import info_each
 from noughts.node.telemetry.metrics import Metrics
 from noughts.rooms.room import Room
 
@@ -26,19 +27,20 @@ class ChangeLog:
 
     def flush(self) -> None:
         entries, self._entries = self._entries, []
-        moves = 0
+        moves, lines = 0, list[dict[str, object]]()
         for event, code, before, after, seconds in entries:
             self._metrics.commit.observe(seconds)
             if after is None:
-                self._log.info(event, room=code, status="closed")
+                lines.append({"event": event, "room": code, "status": "closed"})
                 continue
-            facts = {"room": code, "version": after.version, "status": after.status}
+            line: dict[str, object] = {"event": event, "room": code, "version": after.version, "status": after.status}
             played = after.moves[len(before.moves) if before and before.game == after.game else after.given :]
             if played:
                 moves += len(played)
-                facts["cells"] = " ".join(played)
+                line["cells"] = " ".join(played)
             if after.result and before and not before.result:
                 self._metrics.results.labels(after.result.reason).inc()
-                facts.update(winner=after.result.winner, reason=after.result.reason)
-            self._log.info(event, **facts)
+                line.update(winner=after.result.winner, reason=after.result.reason)
+            lines.append(line)
         self._metrics.moves.inc(moves)
+        info_each(self._log, lines)

@@ -33,8 +33,9 @@ class Pipeline:
         """`on_message` is for a connection that subscribes."""
         self._connection, self._on_fault, self._on_message = connection, on_fault, on_message
         self._loop = asyncio.get_running_loop()
-        self._unsent: list[bytes] = []
-        self._has_unsent = asyncio.Event()
+        # The library sends only from a coroutine, and a task for that costs 5% of a move. So this writes to its stream.
+        assert connection._writer
+        self._transport = connection._writer.transport
         self._waiting: deque[asyncio.Future[Any]] = deque()
         self._silent_ticks = 0
         self._ended: asyncio.Future[Exception] = self._loop.create_future()
@@ -47,10 +48,11 @@ class Pipeline:
         if self._ended.done():
             future.set_result(self._ended.result())
         else:
-            # The library's own packing checks each argument in Python first, which is a tenth of a move's cost.
-            self._unsent.append(hiredis.pack_command(command))  # type: ignore[arg-type]
-            self._has_unsent.set()
             self._waiting.append(future)
+            # If it is closing, `_read` is about to say why.
+            if not self._transport.is_closing():
+                # The library's own packing checks each argument in Python first, which is a tenth of a move's cost.
+                self._transport.write(hiredis.pack_command(command))  # type: ignore[arg-type]
         return future
 
     def end(self, cause: Exception) -> None:
@@ -62,7 +64,7 @@ class Pipeline:
     async def _run(self) -> None:
         try:
             async with asyncio.TaskGroup() as group:
-                tasks = [group.create_task(each()) for each in (self._write, self._read, self._watch)]
+                tasks = [group.create_task(each()) for each in (self._read, self._watch)]
                 await asyncio.shield(self._ended)
                 for task in tasks:
                     task.cancel()
@@ -73,13 +75,6 @@ class Pipeline:
         finally:
             await self._connection.disconnect(nowait=True)
             self.closed.set()
-
-    async def _write(self) -> None:
-        # The library would open a closed connection again, with nobody to set it up.
-        while await self._has_unsent.wait() and self._connection.is_connected:
-            self._has_unsent.clear()
-            unsent, self._unsent = self._unsent, []
-            await self._connection.send_packed_command(unsent, check_health=False)
 
     async def _read(self) -> None:
         while True:

@@ -13,8 +13,8 @@ import pytest
 from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
 
+from noughts.node.site.linker import link
 from noughts.node.transport.addresses import client_address
-from noughts.node.transport.linker import link
 from noughts_cli.serve import _network_address
 from tests.harness.peer import Peer, play
 from tests.harness.processes import http

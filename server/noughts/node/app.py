@@ -30,6 +30,7 @@ from noughts.node.live.round_keeper import RoomAccess
 from noughts.node.live.stored_copy import stamps
 from noughts.node.live.tournament import TOURNAMENTS, tournament_registry
 from noughts.node.settings import Settings
+from noughts.node.site.routes import Site
 from noughts.node.supervisor import Supervisor
 from noughts.node.telemetry.changes import ChangeLog
 from noughts.node.telemetry.metrics import Metrics
@@ -37,7 +38,6 @@ from noughts.node.transport.admission import Admission
 from noughts.node.transport.connection import Shared
 from noughts.node.transport.keepalive import Keepalive
 from noughts.node.transport.listener import Listener
-from noughts.node.transport.site import Site
 from noughts.node.work_queue import Overload, WorkQueue
 from noughts.store.base import Store, StoreDown
 from noughts.store.sqlite import SqliteStore

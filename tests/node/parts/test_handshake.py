@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from websockets.server import ServerProtocol
 
+from noughts.node.http import header
 from noughts.node.transport.handshake import usual_handshake
-from noughts.node.transport.http import header
 
 FIRST_LINE = b"GET /ws HTTP/1.1"
 NEEDED = [

@@ -15,15 +15,15 @@ from websockets.http11 import Request
 
 from noughts.batcher import Spawn
 from noughts.node.handlers.session import Session, Sessions
+from noughts.node.http import header
 from noughts.node.limits import Allowance
+from noughts.node.site.routes import Site, is_probe
 from noughts.node.telemetry.metrics import Metrics
 from noughts.node.transport.admission import Admission
 from noughts.node.transport.framing import Framer, Pong, ping_frame, text_frame
 from noughts.node.transport.handshake import Handshake, usual_handshake
-from noughts.node.transport.http import header
 from noughts.node.transport.keepalive import Keepalive
 from noughts.node.transport.round_trip import RoundTrip
-from noughts.node.transport.site import Site, is_probe
 from noughts.node.work_queue import WorkQueue
 
 MAX_UNSENT = 256 * 1024

@@ -14,7 +14,7 @@ from websockets.http11 import Request, Response
 from websockets.protocol import CONNECTING, OPEN
 from websockets.server import ServerProtocol
 
-from noughts.node.transport.http import not_allowed
+from noughts.node.http import not_allowed
 from noughts.protocol.fields import MAX_FRAME
 
 _WHOLE_TEXT, _WHOLE_PING, _WHOLE_PONG, _MASKED = 0x81, 0x89, 0x8A, 0x80

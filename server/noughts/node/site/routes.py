@@ -14,12 +14,12 @@ from structlog.typing import FilteringBoundLogger
 from websockets.http11 import Request, Response
 
 from noughts.game.notation import Unreadable
+from noughts.node.http import header, not_allowed, plain, response
 from noughts.node.limits import PerAddress
 from noughts.node.settings import Settings
-from noughts.node.transport import pages, previews
-from noughts.node.transport.files import TYPES, File, static_files
-from noughts.node.transport.http import header, not_allowed, plain, response
-from noughts.node.transport.previews import Preview
+from noughts.node.site import pages, previews
+from noughts.node.site.files import TYPES, File, static_files
+from noughts.node.site.previews import Preview
 from noughts.node.work_queue import HEAVY, WorkQueue
 from noughts.protocol import asyncapi
 from noughts.protocol.errors import Refused

@@ -9,8 +9,8 @@ from importlib.resources import files
 
 from websockets.http11 import Request, Response
 
-from noughts.node.transport.http import header, not_modified, response
-from noughts.node.transport.linker import link
+from noughts.node.http import header, not_modified, response
+from noughts.node.site.linker import link
 
 TYPES = {
     "html": "text/html; charset=utf-8",

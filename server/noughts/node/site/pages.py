@@ -10,8 +10,8 @@ from functools import cache, lru_cache
 from html import escape
 from typing import NamedTuple
 
-from noughts.node.transport.files import File, script, source
-from noughts.node.transport.previews import Preview
+from noughts.node.site.files import File, script, source
+from noughts.node.site.previews import Preview
 
 _INCLUDE = re.compile(r"<!--include ([\w.-]+)-->")
 _INLINE = re.compile(r"<(script|style)>(.*?)</\1>", re.DOTALL)

@@ -3,6 +3,7 @@
 import json
 import shutil
 import sqlite3
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -13,21 +14,28 @@ from msgspec.inspect import DataclassType, Field, StructType, Type, type_info
 from noughts.protocol.replies import State
 from noughts.rooms.room import Room
 
-SAMPLES = sorted(Path(__file__).parent.glob("[0-9]*"))
+SAMPLES = Path(__file__).parent
 
 
-@pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.name)
-async def test_a_stored_room_and_a_saved_seat_open_and_play_on(lab, store, sample):
-    seat = json.loads((sample / "seat.json").read_text())
-    with closing(sqlite3.connect(lab.folder / "rooms.db")) as db:
-        db.executescript((sample / "rooms.sql").read_text())
-        [(stamp, data)] = db.execute("SELECT stamp, data FROM rooms")
+async def server_with(lab, store, dump):
+    """A server on the records of a SQLite dump, as if it had been made a moment ago."""
+    with closing(sqlite3.connect(lab.folder / "rooms.db")) as db, db:
+        db.executescript(dump.read_text())
         [(now, wall)] = db.execute("SELECT now, wall FROM service_time")
-    if store == "redis":
-        redis = await lab.redis()
-        await redis.call("SET", f"noughts:room:{{{seat['room']}}}", stamp.encode() + data, "EX", 600)
-        await redis.call("HSET", "noughts:time", "now", now, "wall", wall)
-    server = await lab.server(*(("--redis", redis.url) if store == "redis" else ("--data", lab.folder)))
+        db.execute("UPDATE rooms SET expires_at = expires_at + ?", [time.time_ns() // 1_000_000 - wall])
+        records = db.execute("SELECT code, stamp, data FROM rooms").fetchall()
+    if store == "sqlite":
+        return await lab.server("--data", lab.folder)
+    redis = await lab.redis()
+    for code, stamp, data in records:
+        await redis.call("SET", f"noughts:room:{{{code}}}", stamp.encode() + data, "EX", 600)
+    await redis.call("HSET", "noughts:time", "now", now, "wall", wall)
+    return await lab.server("--redis", redis.url)
+
+
+async def test_a_stored_room_and_a_saved_seat_open_and_play_on(lab, store):
+    sample = SAMPLES / "1"
+    server, seat = await server_with(lab, store, sample / "rooms.sql"), json.loads((sample / "seat.json").read_text())
 
     state = (await lab.peer(server, "watch", room=seat["room"])).state
     x, o = state["players"].values()
@@ -42,7 +50,22 @@ async def test_a_stored_room_and_a_saved_seat_open_and_play_on(lab, store, sampl
     assert (await command.finish(), "Draw by agreement" in command.output) == (0, True)
 
 
-@pytest.mark.parametrize("sample", sorted(Path(__file__).parent.glob("*/request-*.json")), ids=lambda path: path.stem)
+async def test_a_room_with_a_start_opens_with_its_earlier_game_and_plays_on(lab, store):
+    server = await server_with(lab, store, SAMPLES / "2/store.sql")
+    bo = await lab.peer(server, "resume", room="M2DFKT", token="sample-token-of-the-guest")
+    assert (bo.mark, bo.state["game"], bo.state["given"], bo.state["players"]["O"]["score"]) == ("X", 2, 2, 1)
+    assert (await bo.do("move", cell="b2"))["moves"] == ["a3", "c1", "a1", "a2", "b2"]
+    [earlier] = (await bo.do("list_games"))["games"]
+    assert earlier["link"] == "/review?moves=a3c1c3b3a1a2b2&x=Ann&o=Bo+%E6%9D%8E&given=2"
+
+
+async def test_a_claim_leads_its_token_back_to_its_seek(lab, store):
+    server = await server_with(lab, store, SAMPLES / "2/store.sql")
+    cy = await lab.peer(server, "quick_match", token="sample-token-of-a-claim-1")
+    assert (cy.room, cy.state["players"]["X"]["name"]) == ("KMJ4YV", "Cy")
+
+
+@pytest.mark.parametrize("sample", sorted(SAMPLES.glob("*/request-*.json")), ids=lambda path: path.stem)
 async def test_a_saved_request_gets_the_seat_that_it_was_given(lab, sample):
     server, saved = await lab.server(), json.loads(sample.read_text())
     # Only this server's address and this room's code are not the sample's own.
@@ -56,7 +79,7 @@ async def test_a_saved_request_gets_the_seat_that_it_was_given(lab, sample):
     await command.expect(f"Room {first.room}. You are {first.mark}.")
 
 
-@pytest.mark.parametrize("sample", sorted(Path(__file__).parent.glob("*/progress.json")), ids=lambda it: it.parent.name)
+@pytest.mark.parametrize("sample", sorted(SAMPLES.glob("*/progress.json")), ids=lambda it: it.parent.name)
 async def test_saved_progress_opens_where_it_was_left(lab, sample):
     (home := lab.folder / "state/noughts").mkdir(parents=True)
     shutil.copy(sample, home)

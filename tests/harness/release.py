@@ -1,20 +1,20 @@
-"""The last release, from this repository's history."""
+"""The releases, from this repository's history."""
 
 import subprocess
 import sys
 
 from tests.harness.processes import ROOT, clean_env
 
-COMMIT = "64f2d83"
+RELEASES = FIRST, LAST = "64f2d83", "94aa0f5"
 
 
 class Release:
-    def __init__(self, lab):
+    def __init__(self, lab, commit=FIRST):
         self._lab, folder = lab, lab.place()
         folder.mkdir()
         roots = ["server", "client_cli"]
-        archive = subprocess.run(["git", "archive", COMMIT, *roots], cwd=ROOT, capture_output=True)
-        assert archive.returncode == 0, f"This needs commit {COMMIT}. Use a git clone, and: git fetch --unshallow"
+        archive = subprocess.run(["git", "archive", commit, *roots], cwd=ROOT, capture_output=True)
+        assert archive.returncode == 0, f"This needs commit {commit}. Use a git clone, and: git fetch --unshallow"
         subprocess.run(["tar", "-x"], input=archive.stdout, cwd=folder, check=True)
         self._env = {"PYTHONPATH": ":".join(str(folder / root) for root in roots)}
         where = [sys.executable, "-c", "import noughts, noughts_cli; print(noughts.__file__, noughts_cli.__file__)"]

@@ -1,16 +1,20 @@
-"""The last release beside this one, as in the middle of a rolling upgrade."""
+"""Each release beside this one, as in the middle of a rolling upgrade."""
 
 import pytest
 
 from tests.harness.peer import play
 from tests.harness.processes import eventually
-from tests.harness.release import Release
+from tests.harness.release import LAST, RELEASES, Release
+from tests.harness.tournaments import gather, play_both, points, start
+
+each_release = pytest.mark.parametrize("commit", RELEASES)
 
 
+@each_release
 @pytest.mark.parametrize("host", ["released", "new"])
-async def test_a_released_node_and_a_new_one_share_games_seekers_and_the_listing(lab, host):
+async def test_a_released_node_and_a_new_one_share_games_seekers_and_the_listing(lab, host, commit):
     redis = await lab.redis()
-    nodes = [await Release(lab).server("--redis", redis.url), await lab.server("--redis", redis.url)]
+    nodes = [await Release(lab, commit).server("--redis", redis.url), await lab.server("--redis", redis.url)]
     here, there = nodes if host == "released" else reversed(nodes)
 
     seekers = [await lab.peer(node, "quick_match") for node in (here, there)]
@@ -38,8 +42,19 @@ async def test_a_released_node_and_a_new_one_share_games_seekers_and_the_listing
     assert here.logged("unreadable_room", "store_down") == there.logged("unreadable_room", "store_down") == []
 
 
-async def test_the_released_client_plays_on_a_new_node_and_through_its_restart(lab):
-    server, release = await lab.server(), Release(lab)
+@pytest.mark.parametrize("host", ["released", "new"])
+async def test_a_released_node_and_a_new_one_share_a_tournament(lab, host):
+    redis = await lab.redis()
+    nodes = [await Release(lab, LAST).server("--redis", redis.url), await lab.server("--redis", redis.url)]
+    host, players = await gather(lab, nodes if host == "released" else nodes[::-1], ["Ann", "Bo"])
+    await start(host, players, 1, start={"moves": ["b2", "a3"]})
+    await play_both(*players, "b1 a2 b3", "b1 a2 b3")
+    assert points(await host.until_tournament(status="between")) == {"Ann": 1, "Bo": 1}
+
+
+@each_release
+async def test_the_released_client_plays_on_a_new_node_and_through_its_restart(lab, commit):
+    server, release = await lab.server(), Release(lab, commit)
     x = await release.command("play", "--server", server.address, "--clock", "300+5")
     o = await release.command(*(await x.expect("To invite someone: noughts ")).split())
     x.type("a1")
@@ -50,3 +65,15 @@ async def test_the_released_client_plays_on_a_new_node_and_through_its_restart(l
     x.type("b1", "c1", "review")
     assert (await x.finish(), await o.finish()) == (0, 0)
     assert all(words in x.output for words in ("You win on a1-b1-c1.", "decided"))
+
+
+@each_release
+@pytest.mark.parametrize("saver", ["released", "new"])
+async def test_a_seat_that_one_client_saved_is_resumed_by_the_other(lab, server, saver, commit):
+    commands = [Release(lab, commit).command, lab.command]
+    save, resume = commands if saver == "released" else reversed(commands)
+    first = await save("play", "--server", server.address)
+    room = (await first.expect("Room "))[:6]
+    first.type("quit")
+    await first.finish()
+    await (await resume("resume")).expect(f"Room {room}. You are X")

@@ -14,6 +14,8 @@ async function connect(address, greeting) {
   };
   let onRooms;
   let onLeft;
+  let onPong;
+  let pings = 0;
   const seat = {
     view,
     ticket: null,
@@ -22,6 +24,10 @@ async function connect(address, greeting) {
     listRooms() {
       send({ type: "list_rooms" });
       return new Promise((resolve) => (onRooms = resolve));
+    },
+    ping() {
+      send({ type: "ping", id: ++pings });
+      return new Promise((resolve) => (onPong = resolve));
     },
     /** Gives the seat up, where `leave` only closes the socket. */
     quit() {
@@ -40,6 +46,7 @@ async function connect(address, greeting) {
     if (type === "error") view.fail(code);
     if (type === "rooms") onRooms(rooms);
     if (type === "left") onLeft?.();
+    if (type === "pong") onPong();
     if (type === "joined") seat.ticket = { room, token };
     if (type === "joined" || type === "state") {
       view.update(view.state?.version > state.version ? view.state : state);

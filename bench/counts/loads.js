@@ -34,6 +34,9 @@ export const loads = {
   "flat-out": (server, counted, { rooms }) =>
     inRooms(server, rooms, counted, (games) => Promise.all(games.map((game) => playMoves(game)))),
 
+  ping: (server, counted, { rooms, perSecond }) =>
+    inRooms(server, rooms, counted, (games) => atRate(perSecond, games, rooms * DRAW.length, ([x]) => x.ping())),
+
   game: (server, counted, { games }) =>
     counted(async () => {
       await inParallel(games, GAMES_AT_ONCE, () => lifeCycle(server));

@@ -84,6 +84,12 @@ _AMOUNTS: list[click.Parameter] = [
 @option("--origin", default="", metavar="URLS", help="Other sites whose pages may connect, with commas.")
 @option("--trusted-proxy", default="", metavar="NETS", help="Networks whose X-Forwarded-For is believed, with commas.")
 @option("--no-metrics", is_flag=True, help="Do not serve /metrics.")
+@option(
+    "--log-level",
+    default=_SETTINGS.log_level,
+    type=click.Choice(["debug", "info", "warning"], case_sensitive=False),
+    help="debug logs every move too.",
+)
 @option("--no-limits", is_flag=True, help="Lift the limits below, for load tests.")
 def serve(
     host: str,
@@ -96,6 +102,7 @@ def serve(
     origin: str,
     trusted_proxy: str,
     no_metrics: bool,
+    log_level: str,
     no_limits: bool,
     grace: float,
     room_ttl: float,
@@ -130,6 +137,7 @@ def serve(
         origins=tuple(each.lower().rstrip("/") for each in origin.replace(",", " ").split()),
         trusted_proxies=proxies,
         metrics=not no_metrics,
+        log_level=log_level,
         public_url=public_url,
         strangers=not no_strangers,
     )

@@ -7,6 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from tests.chaos.disorder import print_tally
 from tests.chaos.run import run
 from tests.harness.lab import Lab
 
@@ -19,8 +20,7 @@ async def main(options):
             tally, found = await run(lab, **vars(options))
         finally:
             await lab.close()
-    for name, count in sorted(tally.items()):
-        print(f"{count:>9,}  {name}")
+    print_tally(tally)
     for fault, rooms in found.most_common():
         print(f"FAULT in {rooms} rooms or tournaments: {fault}")
     print(f"{found.total()} faults in {time.monotonic() - started:.0f} s")
@@ -31,6 +31,8 @@ parser = argparse.ArgumentParser(prog="make chaos ARGS=...", description=__doc__
 for flag, default in {"games": 10_000, "kills": 100, "failovers": 10, "clients": 300, "seed": 1}.items():
     parser.add_argument(f"--{flag}", type=int, default=default)
 parser.add_argument("--tournaments", type=int, default=5, help="how many go on at once, beside the other clients")
+parser.add_argument("--mobs", type=int, default=5, help="how many groups of disorderly users there are at once")
+parser.add_argument("--rollbacks", type=int, default=10, help="how often Redis goes back, once only mobs are left")
 parser.add_argument("--replicas", type=int, choices=[0, 1], default=1, help="0 shows what a failover then loses")
 parser.add_argument("--fsync", choices=["always", "everysec"], default="always")
 parser.add_argument("--plant", action="store_true", help="tell before storing, to see the checker fail")

@@ -1,19 +1,25 @@
-"""Three nodes and a replicated Redis, killed and failed over while hundreds of clients play, some in tournaments."""
+"""Three nodes and a replicated Redis, killed and failed over while hundreds of clients play, some in tournaments.
+
+Disorderly users are beside them. When the polite ones have finished, Redis also goes back to earlier states.
+"""
 
 import asyncio
 import sys
+import time
 from collections import Counter
 from functools import partial
 from random import Random
 
 from noughts_cli import Tournament
 from tests.chaos import ledger
+from tests.chaos.disorder import BUGS, HOLDINGS, Mob
 from tests.chaos.history import faults
 from tests.chaos.players import play_room, roaming
 from tests.chaos.tournaments import Cup
 from tests.harness.processes import NOUGHTS
 
 ENTRANTS, ROUNDS = 7, 3
+MOB_LASTS = 4
 
 
 def schedule(kills, failovers):
@@ -47,6 +53,8 @@ async def run(
     seed,
     tournaments=0,
     failovers=0,
+    mobs=0,
+    rollbacks=0,
     replicas=1,
     fsync="always",
     plant=False,
@@ -91,7 +99,48 @@ async def run(
             found.update(set(ledger.faults(cup.ledger)))
             progress.set()
 
-    killer = asyncio.create_task(kill())
+    async def keep_rioting(rng):
+        while not (is_over.is_set() or found):
+            found.update(await riot(nodes, rng, tally, store_goes_back=bool(rollbacks)))
+
+    killer, is_over = asyncio.create_task(kill()), asyncio.Event()
+    rioting = asyncio.gather(*(keep_rioting(Random(f"{seed}/mob {index}")) for index in range(mobs)))
     rooms = [keep_playing(Random(f"{seed}/{index}")) for index in range(clients // 2)]
     await asyncio.gather(killer, *rooms, *(keep_holding(Random(f"{seed}/cup {index}")) for index in range(tournaments)))
+    rng = Random(f"{seed}/rollbacks")
+    for _ in range(0 if found else rollbacks):
+        await asyncio.sleep(rng.random())
+        await sentinel.pair.master.remember()
+        await asyncio.sleep(rng.random())
+        await sentinel.pair.master.go_back()
+        tally["Redis rollbacks"] += 1
+    is_over.set()
+    await rioting
+    found.update([fault for node in nodes if not found and (fault := await aftermath(node))])
     return tally, found
+
+
+async def riot(nodes, rng, tally, store_goes_back):
+    """One mob's time. Gives the faults that it found."""
+    ends_at = time.monotonic() + MOB_LASTS
+    mob = Mob(
+        lambda: f"ws://{rng.choice(nodes).address}/ws",
+        rng,
+        tally,
+        lambda: time.monotonic() > ends_at,
+        pause=0.3,
+        store_goes_back=store_goes_back,
+    )
+    await mob.run()
+    return mob.found
+
+
+async def aftermath(node):
+    """What is wrong with a node once everyone has gone, if anything."""
+    if bugs := node.logged(*BUGS):
+        return f"a node logged {bugs[0]['event']}: {bugs[0].get('exception')}"
+    try:
+        await node.until_metrics(**dict.fromkeys(HOLDINGS, 0))
+    except TimeoutError:
+        return "a node held on to something"
+    return None

@@ -7,8 +7,11 @@ from tests.harness.simulation import Simulation
 
 
 async def test_a_short_run_finds_no_fault(lab):
-    tally, found = await run(lab, games=200, kills=4, failovers=2, clients=40, tournaments=2, seed=1)
+    tally, found = await run(
+        lab, games=200, kills=4, failovers=2, clients=40, tournaments=2, mobs=2, rollbacks=3, seed=1
+    )
     assert not found
+    assert (tally["disorderly requests"] > 100, tally["Redis rollbacks"]) == (True, 3)
     assert tally["tournaments"] >= 2
     assert (tally["games"] >= 200, tally["node kills"], tally["Redis kills"]) == (True, 3, 1)
     assert (tally["planned failovers"], tally["unplanned failovers"]) == (1, 1)

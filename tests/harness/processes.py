@@ -115,16 +115,26 @@ class Daemon:
 
 
 class Redis(Daemon):
-    def __init__(self, folder, *options):
+    def __init__(self, folder, *options, env=None):
         folder.mkdir()
         self.port = free_port()
         self.url = f"redis://127.0.0.1:{self.port}"
         command = [program("redis-server"), "--bind", "127.0.0.1", "--port", self.port, "--dir", folder, "--save", ""]
-        super().__init__([*command, "--appendonly", "yes", *options], "Ready to accept", folder / "log")
+        super().__init__([*command, "--appendonly", "yes", *options], "Ready to accept", folder / "log", env)
 
     async def call(self, *command):
         async with redis.asyncio.from_url(self.url) as client:
             return await client.execute_command(*command)
+
+    async def remember(self):
+        """Copies all that it holds to a second database."""
+        copy = "for _, key in ipairs(redis.call('KEYS', '*')) do redis.call('COPY', key, key, 'DB', 1) end"
+        await self.call("EVAL", f"redis.call('SELECT', 1) redis.call('FLUSHDB') redis.call('SELECT', 0) {copy}", 0)
+
+    async def go_back(self):
+        """As a restart from what it remembered would: the later writes are gone, and so is every connection."""
+        async with redis.asyncio.from_url(self.url) as client:
+            await client.pipeline().swapdb(0, 1).client_kill_filter(_type="normal", skipme=True).execute()
 
     async def record(self, room):
         return await self.call("GET", f"noughts:room:{{{room}}}") or b""

@@ -17,8 +17,8 @@ class Simulation:
 
     def __init__(self, guest="bo", **options):
         self.now, self.rng, self.live, self.room = 0, Random(0), {"ann", "bo", "cy", "crowd"}, None
-        self.lapsed = {}
-        self._store(presence.attend(seats.create("K7QF2M", Create(**options), "ann", self.at), "ann", ["ann"], 0))
+        self.stopped = {}
+        self._store(presence.declare(seats.create("K7QF2M", Create(**options), "ann", self.at), "ann", ["ann"], 0))
         if guest and "bot" not in options:
             self.join(guest)
 
@@ -27,7 +27,7 @@ class Simulation:
         return self.on("crowd")
 
     def on(self, node, waited=0):
-        return Moment(self.now, self.now - waited, GRACE, node, self.live, self.lapsed, self.rng)
+        return Moment(self.now, self.now - waited, GRACE, node, self.live, self.stopped, self.rng)
 
     @property
     def state(self):
@@ -35,29 +35,29 @@ class Simulation:
 
     def _store(self, after):
         if after is not self.room:
-            self.room = after and record.decode(record.encode(decide.seal(self.room, after, self.at)))
+            self.room = after and record.decode(record.encode(decide.finalize(self.room, after, self.at)))
 
     def wait(self, ms):
         self.now += ms
-        working = sorted(self.live - set(self.lapsed))
+        working = sorted(self.live - set(self.stopped))
         first_to_act = min(working, key=lambda node: deadlines.next_due(self.room, node) or 0)
         self._store(decide.catch_up(self.room, self.on(first_to_act)))
 
     def stop_node(self, node):
-        self.lapsed[node] = self.now
+        self.stopped[node] = self.now
 
     def move_to(self, node, who):
         self.live.add(node)
-        self._store(presence.attend(self.room, node, [who], 0))
+        self._store(presence.declare(self.room, node, [who], 0))
 
     def join(self, who):
-        self._store(presence.attend(seats.join(self.room, who, who), who, [who], 0))
+        self._store(presence.declare(seats.join(self.room, who, who), who, [who], 0))
 
     def connect(self, who, online=True):
-        self._store(presence.attend(self.room, who, [who] * online, 0))
+        self._store(presence.declare(self.room, who, [who] * online, 0))
 
     def watch(self, count):
-        self._store(presence.attend(self.room, "crowd", [], count))
+        self._store(presence.declare(self.room, "crowd", [], count))
 
     def do(self, who, kind, **fields):
         if kind == "leave":

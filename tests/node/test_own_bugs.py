@@ -5,7 +5,11 @@ import sys
 
 import pytest
 
+from noughts_cli import Client
+from tests.chaos.disorder import BUGS
+from tests.harness.peer import play
 from tests.harness.processes import eventually
+from tests.harness.tournaments import gather, play_both, points
 
 PLANT = """
 import {module} as planted
@@ -28,7 +32,7 @@ main()
     ],
     ids=["in the heartbeat", "in a batch"],
 )
-async def test_a_bug_in_a_background_task_is_logged_and_ends_the_node(lab, module, method, when):
+async def test_a_bug_in_the_heartbeat_or_the_store_is_logged_and_ends_the_node(lab, module, method, when):
     trigger = lab.folder / "now"
     when = f"__import__('os').path.exists({str(trigger)!r}) and {when}"
     server = await lab.server(launcher=(sys.executable, "-c", PLANT.format(module=module, method=method, when=when)))
@@ -41,6 +45,83 @@ async def test_a_bug_in_a_background_task_is_logged_and_ends_the_node(lab, modul
     [failure] = server.logged("node_failed")
     assert ("ZeroDivisionError" in failure["exception"], server.logged("store_down")) == (True, [])
     await peer.closed()
+
+
+class Bug:
+    """Planted in a function, it strikes for one code: once each time that it is armed, or for as long as it is."""
+
+    def __init__(self, lab, module, method, lasts=False):
+        self._file = lab.place()
+        file = f"__import__('pathlib').Path({str(self._file)!r})"
+        when = f"{file}.exists() and {file}.read_text() == getattr(args[0], 'code', 0)"
+        when += "" if lasts else f" and not {file}.unlink()"
+        self.launcher = sys.executable, "-c", PLANT.format(module=module, method=method, when=when)
+
+    def arm(self, code):
+        self._file.write_text(code)
+
+
+async def server_with(lab, bug, *options):
+    server = await lab.server(*options, launcher=bug.launcher)
+    server.may_fail = True
+    return server
+
+
+async def assert_contained(server, kind, code, broken, bystanders):
+    assert [await peer.closed() for peer in broken] == [1011] * len(broken)
+    [failure] = server.logged(*BUGS)
+    assert (failure["event"], failure[kind], "ZeroDivision" in failure["exception"]) == (f"{kind}_failed", code, True)
+    assert (await server.metrics())[f'noughts_bugs_total{{place="{kind}"}}'] == 1
+    assert (await play(*bystanders, "a1 a2"))["moves"] == ["a1", "a2"]
+
+
+async def test_a_bug_in_a_rule_costs_one_room_whose_clients_come_back_by_themselves(lab):
+    server = await server_with(lab, bug := Bug(lab, "noughts.rooms.moves", "play"))
+    bystanders = await lab.pair(server)
+    async with Client(server.address) as x, Client(server.address) as o:
+        await o.join((await x.create()).room)
+        spectator = await lab.peer(server, "watch", room=x.state.room)
+        await x.move("b2")
+        await eventually(lambda: o.state.moves)
+        bug.arm(x.state.room)
+        assert (await o.move("c3")).moves == ("b2", "c3")
+        await eventually(lambda: x.connected and x.state.moves == ("b2", "c3"))
+        await assert_contained(server, "room", x.state.room, [spectator], bystanders)
+
+
+async def test_a_bug_in_a_timer_costs_one_room_and_its_deadline_still_falls(lab):
+    server = await server_with(lab, bug := Bug(lab, "noughts.rooms.deadlines", "settle"), "--grace", "2")
+    bystanders, (x, o) = await lab.pair(server), await lab.pair(server, clock={"initial": 60})
+    bug.arm(x.room)
+    await assert_contained(server, "room", x.room, [x, o], bystanders)
+    assert (await lab.resumed(server, o)).state["result"]["reason"] == "timeout"
+
+
+async def test_a_bug_in_a_tournaments_task_leaves_its_rooms_playing_and_its_results_are_collected(lab):
+    server = await server_with(lab, bug := Bug(lab, "noughts.tournaments.rounds", "collect"))
+    host, players = await gather(lab, [server], ["Ann", "Bo"])
+    code, room = host.tournament["code"], (await host.do("start_round", round=1))["tournament"]["pairings"][0]["room"]
+    seats = [await lab.peer(server, "resume", room=room, token=player.entry_token) for player in players]
+    bug.arm(code)
+    await assert_contained(server, "tournament", code, [host, *players], await lab.pair(server))
+    host = await lab.peer(server, "enter_tournament", tournament=code, token=host.entry_token)
+    await play_both(*seats, "a1 a2 b1 b2 c1", "a1 a2 b1 b2 c1")
+    assert points(await host.until_tournament(status="between")) == {"Ann": 1, "Bo": 1}
+
+
+async def test_a_bug_that_recurs_is_backed_off_from_and_spoils_no_list_and_no_quick_match(lab):
+    server = await server_with(lab, bug := Bug(lab, "noughts.rooms.presence", "declare", lasts=True), "--no-limits")
+    public, seek = await lab.peer(server, "create", public=True), await lab.peer(server, "quick_match")
+    bug.arm(seek.room)
+    peer = await lab.peer(server)
+    assert {await peer.refusal("resume", room=seek.room, token=seek.token) for _ in range(100)} == {"unavailable"}
+    assert 2 <= len(server.logged("room_failed")) < 10
+    assert [state["room"] for state in (await peer.do("list_rooms"))["rooms"]] == [public.room]
+    assert (await lab.peer(server, "quick_match")).room == (await lab.peer(server, "quick_match")).room != seek.room
+    bug.arm("")
+    assert (await peer.insist("resume", room=seek.room, token=seek.token))["status"] == "waiting"
+    await peer.do("quick_match", token=seek.token)
+    assert (await lab.peer(server, "quick_match")).room == peer.room
 
 
 async def test_past_its_capacity_a_node_refuses_says_so_and_recovers_while_moves_go_on(lab):

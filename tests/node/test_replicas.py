@@ -106,3 +106,13 @@ async def test_a_node_says_that_it_waits_for_its_replicas_and_then_why_it_gives_
     assert (status, "store_awaited" in waiting, "replica" in waiting, "replica" in last) == (1, True, True, True)
     status, line = await lab.failure(*serve)
     assert (status, "--redis" in line) == (2, True), line
+
+
+async def test_a_node_warns_when_redis_gains_a_replica_that_it_does_not_wait_for(lab):
+    master = await lab.redis("--repl-diskless-sync-delay", "0")
+    await lab.redis("--replicaof", "127.0.0.1", master.port)
+    server = await lab.server("--redis", master.url, "--replicas", 1)
+    assert server.logged("store_unsafe") == []
+    await lab.redis("--replicaof", "127.0.0.1", master.port, "--replica-priority", 0)
+    [warning] = await eventually(lambda: server.logged("store_unsafe"))
+    assert "Set --replicas 2." in warning["advice"]

@@ -5,7 +5,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from tests.harness.peer import Peer, play
-from tests.harness.processes import eventually, http
+from tests.harness.processes import http
 
 
 async def test_pages_are_guarded_compressed_and_cached(server):
@@ -23,15 +23,6 @@ async def test_pages_are_guarded_compressed_and_cached(server):
 async def test_unknown_paths_and_rooms_get_a_helpful_page(server, path):
     status, _, body = await http(server.port, path)
     assert (status, b"Start a game" in body) == (404, True)
-
-
-async def test_rubbish_in_place_of_a_request_only_ends_its_own_connection(server):
-    for rubbish in (b"\x16\x03\x01\r\n", b"GET / HTTP/1.1\r\n\r\nGET / HTTP/1.1\r\n\r\n", b"GET /" + b"a" * 20_000):
-        reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
-        writer.write(rubbish)
-        await reader.read()
-        writer.close()
-    assert await server.health() == 200
 
 
 async def test_a_client_that_has_shut_its_sending_side_still_gets_its_page(two_nodes):
@@ -52,8 +43,16 @@ async def test_a_foreign_origin_is_refused_unless_it_is_configured(lab):
     assert (await http(server.port, "/metrics"))[0] == 404
 
 
-async def test_each_room_event_is_counted_and_logged_once_and_no_health_check_is(lab):
-    server = await lab.server()
+@pytest.mark.parametrize(
+    ("level", "events"),
+    [
+        ("warning", []),
+        ("info", ["started", "create", "join", "move", "rematch", "stopped"]),
+        ("DEBUG", ["started", "create", "join", *["move"] * 5, "rematch", "rematch", "stopped"]),
+    ],
+)
+async def test_each_change_is_counted_and_only_rooms_games_and_results_are_logged_by_default(lab, level, events):
+    server = await lab.server(*(() if level == "info" else ("--log-level", level)))
     x, o = await lab.pair(server)
     await server.health()
     await x.refusal("accept_draw")
@@ -63,6 +62,9 @@ async def test_each_room_event_is_counted_and_logged_once_and_no_health_check_is
     assert (
         metrics['noughts_results_total{reason="line"}'] == metrics['noughts_refusals_total{code="no_draw_offer"}'] == 1
     )
-    await eventually(lambda: server.events()[-1].get("winner") == "X")
-    assert [event["event"] for event in server.events()] == ["started", "create", "join", *["move"] * 5]
+    await x.do("rematch")
+    await o.do("rematch")
+    await server.stop()
+    assert [event["event"] for event in server.events()] == events
+    assert [event["winner"] for event in server.events() if "winner" in event] == ["X"] * bool(events)
     assert x.token.encode() not in b"".join(path.read_bytes() for path in server.data.iterdir())

@@ -1,13 +1,13 @@
 """Random requests, disconnects, dying nodes and passing time: no sequence may break a room."""
 
 from collections import Counter
-from contextlib import suppress
 from random import Random
 
+import pytest
 from msgspec.structs import replace
 
 from noughts.protocol.errors import Refused
-from noughts.rooms import excuses
+from noughts.rooms import draws, excuses
 from noughts.rooms.decide import ALLOWED
 from tests.harness import plain_game as plain
 from tests.harness.simulation import GRACE, Simulation
@@ -15,27 +15,35 @@ from tests.harness.simulation import GRACE, Simulation
 PEOPLE = ["ann", "bo", "cy"]
 ENDINGS = ["closed", "line", "full_board", "agreement", "resignation", "timeout", "abandoned"]
 ACTIONS = sorted(model.model_fields["type"].default for rules in ALLOWED.values() for model in rules)
+STEPS = [*ACTIONS, "leave", "join", "connect", "watch", "wait"]
+REFUSALS_OF_THE_RULES = """not_in_room stale not_started game_over game_in_progress not_your_turn cell_taken room_full
+    bad_token no_draw_offer draw_offer_too_soon no_rematch_offer opponent_left""".split()  # noqa: SIM905
 
 
 def step(room, rng):
+    """Gives the name of what was tried."""
     who, roll = rng.choice(PEOPLE), rng.random()
     if roll < 0.5:
         room.do(who, "move", cell=rng.choice(plain.NAMES), ply=rng.choice([None] * 5 + [rng.randrange(9)]))
-    elif roll < 0.7:
-        room.do(who, rng.choice(ACTIONS), cell="b2", level="easy", game=rng.choice([None, None, 1, 2]))
-    elif roll < 0.71:
-        room.do(who, "leave")
-    elif roll < 0.8:
+        return "move"
+    if roll < 0.71:
+        kind = rng.choice(ACTIONS) if roll < 0.7 else "leave"
+        room.do(who, kind, cell="b2", level="easy", name=rng.choice(PEOPLE), game=rng.choice([None, None, 1, 2]))
+        return kind
+    if roll < 0.8:
         room.live.add(who)
         room.join(who)
-    elif roll < 0.88:
+        return "join"
+    if roll < 0.88:
         room.connect(who, who in room.live and rng.random() < 0.5)
-    elif roll < 0.9:
+        return "connect"
+    if roll < 0.9:
         room.watch(rng.randrange(3))
-    else:
-        if roll < 0.91:
-            room.live.discard(who)
-        room.wait(rng.choice([1, 900, 6000, GRACE // 2, GRACE]))
+        return "watch"
+    if roll < 0.91:
+        room.live.discard(who)
+    room.wait(rng.choice([1, 900, 6000, GRACE // 2, GRACE]))
+    return "wait"
 
 
 def check_state(state, now):
@@ -96,15 +104,20 @@ def has_excuses(room):
     return any(seat and (seat.excused_until or set(seat.nodes) - room.live) for seat in room.room.seats)
 
 
-def endings_of(seed):
+def things_seen_in(seed):
+    """The steps that took effect, and the ways in which games ended."""
     rng, seen = Random(seed), set()
     clock = rng.choice([None, {"initial": 10, "increment": 1}])
     start = rng.choice([None, None, {"moves": ["b2"]}, {"board": "XO.XO...."}])
     room = Simulation(guest=None, mark=rng.choice("XO"), clock=clock, public=rng.random() < 0.5, start=start)
     for _ in range(200):
         before, untroubled = room.state, not has_excuses(room)
-        with suppress(Refused):
-            step(room, rng)
+        try:
+            stored, tried = room.room, step(room, rng)
+            seen.update([tried] if room.room is not stored else [])
+        except Refused as refusal:
+            if refusal.code not in REFUSALS_OF_THE_RULES:
+                raise
         if room.room is None:
             return seen | {"closed"}
         check_state(room.state, room.now)
@@ -117,10 +130,16 @@ def endings_of(seed):
 
 
 def test_no_sequence_breaks_a_room():
-    # A new request type changes what every seed does, so this goes on until it has met each ending.
-    missing = Counter(dict.fromkeys(ENDINGS, 3))
+    # A new request type changes what every seed does, so this goes on until it has met each step and each ending.
+    missing = Counter(dict.fromkeys(ENDINGS + STEPS, 3))
     for seed in range(10_000):
-        missing -= Counter(endings_of(seed))
+        missing -= Counter(things_seen_in(seed))
         if seed >= 300 and not missing:
             break
     assert not missing
+
+
+def test_a_rule_that_writes_an_unreadable_record_is_caught(monkeypatch):
+    monkeypatch.setattr(draws, "offer", lambda room, mark, at: replace(room, given=10))
+    with pytest.raises(Refused, match="damaged"):
+        test_no_sequence_breaks_a_room()

@@ -8,6 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import nullcontext
 from functools import partial
 
+from tests.chaos.disorder import print_tally
 from tests.simulator.guards import GUARDS, without
 from tests.simulator.run import run
 
@@ -30,8 +31,7 @@ def main(options):
         for outcome in outcomes:
             tally.update(outcome.tally, seeds=1)
             failed += [outcome] if outcome.found else []
-    for name, count in sorted(tally.items()):
-        print(f"{count:>9,}  {name}")
+    print_tally(tally)
     guard = f" --without {options.without}" if options.without else ""
     for outcome in failed[:SHOWN]:
         print(f'FAULT: {"; ".join(outcome.found)}. Replay it: make simulate ARGS="--seed {outcome.seed}{guard}"')

@@ -3,9 +3,12 @@
 from itertools import pairwise
 
 from noughts.game.board import OTHER
+from noughts.rooms import record
 from noughts.rooms.view import view
+from noughts.tournaments import record as tournament_record
 from tests.chaos.history import essence
 from tests.simulator.machines import GRACE
+from tests.simulator.tournaments import is_tournament
 
 # The most that the manual says one fault can take off a clock.
 COST_OF_A_FAULT = 1.0
@@ -73,4 +76,21 @@ def unsettled(stage):
         waiting = any(each.is_waiting_to_settle for each in table.players) and (truth.result or not truth.clock)
         if not (waiting or stage.settled.is_set()):
             return "a game stood still"
+    return None
+
+
+def left_behind(stage):
+    """What there still is of the users. Nothing may be, soon after they have all gone."""
+    for machine in stage.machines:
+        if not machine.node:
+            return "a node never started"
+        if held := machine.holds():
+            return f"a node held on to its {held}"
+    data = stage.cluster.master.data
+    # A store that has gone back may have lost the write that said that someone had gone.
+    for code, (stored, _) in {} if stage.has_gone_back else data.records.items():
+        if stored and not code.startswith("claim:"):
+            value = (tournament_record if is_tournament(stored) else record).decode(stored.data)
+            if any(map(data.is_working, value.nodes)):
+                return "the store says that someone is still there"
     return None

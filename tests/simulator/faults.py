@@ -2,6 +2,9 @@
 
 import asyncio
 from contextlib import contextmanager
+from copy import copy
+
+from tests.simulator.store import Master
 
 LONGEST_DELAY = 0.2
 
@@ -90,6 +93,16 @@ async def _unplanned_failover(stage, cluster, seconds):
     cluster.promote()
     await asyncio.sleep(seconds / 2)
     cluster.master.has_replica = True
+
+
+async def go_back(stage, cluster, seconds):
+    """As when Redis is killed and comes back a few writes short. No promise about moves holds then."""
+    old, lost = cluster.master, stage.rng.choice([1, 2, 3, 5, 8, 20])
+    old.is_up = False
+    old.reset_links("connection closed")
+    await asyncio.sleep(seconds)
+    if cluster.master is old:
+        cluster.master = Master(copy(old.earlier[-lost:][0] if old.earlier else old.data))
 
 
 OF_A_NODE = {

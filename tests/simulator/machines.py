@@ -1,15 +1,16 @@
 """Real nodes, each in a process of its own that can be killed and started again."""
 
 import asyncio
+import traceback
 from random import Random
 
 from noughts.node.app import CannotStart, Node
 from noughts.node.settings import NO_LIMITS, Settings
+from tests.chaos.disorder import BUGS, HOLDINGS
 from tests.simulator.store import Route, SimulatedStore
 from tests.simulator.world import Process
 
 GRACE = 8
-_BUGS = ("request_failed", "page_failed", "unreadable_room")
 
 
 class Log:
@@ -18,10 +19,15 @@ class Log:
 
     def info(self, event, **facts):
         self._stage.note(self._name, event, facts)
-        if event in _BUGS:
+        if bug := facts.get("exc_info"):
+            self._stage.show("".join(traceback.format_exception(bug)))
+        if event in (*BUGS, "unreadable_room"):
             self._stage.found[f"a node logged {event}: {facts.get('exc_info')!r}"] += 1
 
-    warning = error = exception = info
+    debug = warning = error = exception = info
+
+    def is_enabled_for(self, level):
+        return True
 
 
 class Machine:
@@ -47,8 +53,8 @@ class Machine:
                 break
             except CannotStart:
                 await asyncio.sleep(0.5)
-        self.node = node
-        stage.found[f"a node failed: {await node.failure()!r}"] += 1
+        self.node, self._tasks_at_rest = node, len(self.process.tasks)
+        stage.found[f"a node failed: {await asyncio.shield(node.failure)!r}"] += 1
 
     def kill(self):
         self.process.pause()
@@ -65,5 +71,9 @@ class Machine:
             stopping.result()
         self.kill()
 
-    def gauge(self, name):
-        return getattr(self.node._metrics, name).collect()[0].samples[0].value
+    def holds(self):
+        """Something that the node still has of its users, if there is anything."""
+        counts = {name: getattr(self.node._metrics, name).collect()[0].samples[0].value for name in HOLDINGS}
+        counts["tasks"] = len(self.process.tasks) - self._tasks_at_rest
+        counts["idle peers"] = len(self.node._listener._shared.sessions.idlers._due)
+        return next((name for name, count in counts.items() if count), None)

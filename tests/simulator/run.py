@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from random import Random
 from unittest.mock import patch
 
+from noughts.node.live.room import index_of
 from noughts.rooms import record
 from tests.chaos import history
-from tests.simulator import checks, faults, tournaments
+from tests.simulator import checks, disorder, faults, tournaments
 from tests.simulator.machines import Machine
 from tests.simulator.network import Network
 from tests.simulator.players import ROOMS, Table
@@ -20,8 +21,12 @@ from tests.simulator.world import Process, World
 
 FAULTS_BEGIN_WITHIN = 6
 SETTLE_WITHIN = 40
-# One seed in so many holds a tournament, and the others play in two rooms.
-TOURNAMENT_EVERY = 4
+# What the seeds do, in turn.
+PLAYS = ("rooms", "disorder", "rooms", "tournament")
+
+
+def seeds_of(play, most=5000):
+    return [seed for seed in range(most) if PLAYS[seed % len(PLAYS)] == play]
 
 
 @dataclass
@@ -35,14 +40,14 @@ class Outcome:
 
 class Stage:
     def __init__(self, seed, show, kill_at_write):
-        self._is_tournament, self._kill_at_write = seed % TOURNAMENT_EVERY == TOURNAMENT_EVERY - 1, kill_at_write
+        self._play, self._kill_at_write, self.has_gone_back = PLAYS[seed % len(PLAYS)], kill_at_write, False
         self.rng = rng = Random(seed)
         self.world, self.found, self.tally = World(), Counter(), Counter()
         self.network = Network(rng, rng.choice([0.001, 0.01, 0.04, 0.15]), self._is_ready)
         self.people = Process(self.world, "people", self.network)
         self.cluster = Cluster(Process(self.world, "store"), rng.randrange(2), rng.choice([0.001, 0.02]))
         self.cluster.on_write = self._on_write
-        self.cluster.on_own_conflict = lambda: self.found.update(["a node raced itself"])
+        self.cluster.on_own_conflict, self.cluster.on_unlist = self._on_own_conflict, self._on_unlist
         latency = rng.choice([0.0002, 0.001, 0.01])
         self.machines = [
             Machine(self, f"node {n}", latency * (1 + rng.random())) for n in range(rng.choice([1, 2, 3, 3]))
@@ -50,12 +55,12 @@ class Stage:
         self.tables, self.fault_spans, self.is_calm, self.settled = [], [], False, asyncio.Event()
         self._slowest_route = 2 * latency
         self.writes = defaultdict(dict)
-        self._digest, self._show = hashlib.sha256(), show
+        self._digest, self.show = hashlib.sha256(), show
 
     def note(self, who, event, facts):
         line = f"{self.world.now - 1000:9.4f}  {who:7}  {event}  {facts}"
         self._digest.update(line.encode())
-        self._show(line)
+        self.show(line)
 
     def cost_of_a_turn(self):
         """The store's part in getting a change to its player. Their own lag is refunded, so it has no part."""
@@ -68,6 +73,15 @@ class Stage:
     def _is_ready(self, process):
         node = next(machine.node for machine in self.machines if machine.process is process)
         return process.paused_at is not None or bool(node and node.is_ready())
+
+    def _on_own_conflict(self, code):
+        # Two tabs of one seeker may race for their claim, which no lock guards.
+        if not code.startswith("claim:"):
+            self.found["a node raced itself"] += 1
+
+    def _on_unlist(self, code):
+        if (room := self.stored_room(code)) and index_of(room):
+            self.found["a room that belongs in an index was taken out"] += 1
 
     def _on_write(self, write, before, data):
         self.tally["writes"] += 1
@@ -132,14 +146,15 @@ class Stage:
         for machine in self.machines:
             machine.start()
         await self._until_none(lambda: not all(machine.node for machine in self.machines))
-        await (tournaments.hold(self) if self._is_tournament else self._play_tables())
-        if not self.found and await self._until_none(
-            lambda: any(not m.node or m.gauge("rooms") + m.gauge("sockets") for m in self.machines)
-        ):
-            self.found["a node held on to a room or a socket"] += 1
+        if self._play == "rooms":
+            await self.play_tables([Table(self, kind) for kind in self.rng.sample(list(ROOMS), 2)])
+        else:
+            await (tournaments.hold if self._play == "tournament" else disorder.riot)(self)
+        if not self.found and (problem := await self._until_none(lambda: checks.left_behind(self))):
+            self.found[problem] += 1
 
-    async def _play_tables(self):
-        self.tables = [Table(self, kind) for kind in self.rng.sample(list(ROOMS), 2)]
+    async def play_tables(self, tables):
+        self.tables = tables
         playing = asyncio.gather(*(table.play() for table in self.tables), return_exceptions=True)
         await self.suffer()
         problem = await self._until_none(lambda: checks.unsettled(self))
@@ -177,7 +192,7 @@ def run(seed, *, show=lambda line: None, may_fail_over=False, kill_at_write=None
             main.result()
             stage.tally["virtual seconds"] = round(stage.world.now - 1000)
             outcome = Outcome(seed, stage.found + Counter(stage.world.errors), +stage.tally, stage._digest.hexdigest())
-            stage._show = lambda line: None
+            stage.show = lambda line: None
             stage.world.end()
     finally:
         gc.enable()

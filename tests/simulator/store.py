@@ -9,7 +9,7 @@ from random import Random
 
 from noughts.batcher import Batcher
 from noughts.store import base
-from noughts.store.base import Beat, Conflict, Lapsed, Stored, StoreDown, StoreSlow
+from noughts.store.base import Beat, Conflict, Fenced, Stored, StoreDown, StoreSlow
 from tests.simulator.world import Channel
 
 TICK, SILENT_TICKS = 0.25, 8
@@ -27,13 +27,13 @@ class Data:
         return Stored(stored.stamp, stored.data, expires_at - wall) if expires_at > wall else None
 
     def is_working(self, node):
-        return node in self.beats and self.now - self.beats[node] < base.LAPSE_MS
+        return node in self.beats and self.now - self.beats[node] < base.LEASE_MS
 
     def write(self, write, wall):
         held = self.read(write.code, wall)
         if not self.is_working(write.by):
-            return Lapsed()
-        if write.over != (held and held.stamp) or (not held and write.index == "seek" and self.listed("seek", 1)):
+            return Fenced()
+        if write.expected != (held and held.stamp) or (not held and write.index == "seek" and self.listed("seek", 1)):
             return Conflict(held)
         entry = (write.record, wall + write.record.ttl) if write.record else (None, 0)
         self.records = {**self.records, write.code: entry}
@@ -56,7 +56,7 @@ class Data:
         self.beats = {name: at for name, at in beats.items() if self.now - at < base.NODE_MEMORY_MS}
         self.indexed = {code: index for code, index in self.indexed.items() if self.read(code, wall)}
         living = frozenset(name for name, at in self.beats.items() if self.now - at < base.NODE_LIFE_MS)
-        return Beat(self.now, living, self.beats)
+        return Beat(self.now, wall, living, self.beats)
 
     def retire(self, node):
         self.beats = {name: at for name, at in self.beats.items() if name != node}
@@ -65,6 +65,8 @@ class Data:
 class Master:
     def __init__(self, data):
         self.data, self.replica, self.has_replica, self.is_up, self.links = data, copy(data), True, True, []
+        self.earlier = []
+        """What it held before each write."""
 
     def reset_links(self, cause):
         links, self.links = self.links, []
@@ -77,7 +79,7 @@ class Cluster:
         self.replica_lag, self._to_replica = replica_lag, Channel(loop)
         self.loop, self.replicas, self.master = loop, replicas, Master(Data())
         self.on_write = lambda write, before, data: None
-        self.on_own_conflict = lambda: None
+        self.on_own_conflict = self.on_unlist = lambda code: None
 
     def wall(self):
         return int(self.loop.time() * 1000)
@@ -233,21 +235,22 @@ class SimulatedStore:
         cluster, master = self._cluster, sender.master
         if isinstance(job, str):
             return data.read(job, cluster.wall())
-        before = data.read(job.code, cluster.wall())
+        before, snapshot = data.read(job.code, cluster.wall()), copy(data)
         if (refusal := data.write(job, cluster.wall())) is None:
+            master.earlier.append(snapshot)
             cluster.on_write(job, before, data)
             sender.stamps.add(job.record and job.record.stamp)
             for link in [each for each in master.links if each.name in job.tell]:
                 cluster.replicate(master, partial(link.carry, "news", link.deliver, job.code, job.record), link.block)
-        elif job.over and before and before.stamp in sender.stamps and isinstance(refusal, Conflict):
-            cluster.on_own_conflict()
+        elif job.expected and before and before.stamp in sender.stamps and isinstance(refusal, Conflict):
+            cluster.on_own_conflict(job.code)
         return refusal
 
     async def listed(self, index, limit):
         return await self._call(lambda data: data.listed(index, limit))
 
     async def unlist(self, index, code):
-        await self._call(lambda data: data.unlist(index, code))
+        await self._call(lambda data: (self._cluster.on_unlist(code), data.unlist(index, code)))
 
     async def beat(self, node, *, new=False, at_least=0):
         link = self._link

@@ -4,26 +4,35 @@ import os
 import subprocess
 import sys
 from collections import Counter
-from itertools import chain
 
 import pytest
 
+from noughts.protocol.parsing import REQUESTS
+from tests.chaos.disorder import GRANTED
 from tests.harness.processes import ROOT
 from tests.simulator import faults
-from tests.simulator.guards import GUARDS, OF_TOURNAMENTS, without
-from tests.simulator.run import TOURNAMENT_EVERY, run
+from tests.simulator.guards import GUARDS, without
+from tests.simulator.run import run, seeds_of
 
 # Few seeds need these guards, so one that does is tried first. When a change moves it, the search finds another.
-TRY_FIRST = {"rewrite-in-doubt": 321, "fence-the-lapsed": 741, "number-the-rounds": 275}
-TOURNAMENTS = range(TOURNAMENT_EVERY - 1, 5000, TOURNAMENT_EVERY)
+TRY_FIRST = {}
+
+
+def tally_of_faultless(seeds):
+    outcomes = [run(seed) for seed in seeds]
+    assert {outcome.seed: outcome.found for outcome in outcomes if outcome.found} == {}
+    return sum((outcome.tally for outcome in outcomes), Counter())
 
 
 def test_a_fixed_set_of_seeds_meets_every_fault_and_finds_nothing():
-    outcomes = [run(seed) for seed in range(100)]
-    assert {outcome.seed: outcome.found for outcome in outcomes if outcome.found} == {}
-    tally = sum((outcome.tally for outcome in outcomes), Counter())
+    tally = tally_of_faultless(seeds_of("rooms", 140) + seeds_of("tournament", 100))
     assert set(tally) >= {*faults.OF_A_NODE, *faults.OF_THE_STORE, *faults.OF_REPLICATION, "acknowledged moves"}
     assert set(tally) >= {"tournaments", "rounds ended early", "players gone in mid-round"}
+
+
+def test_disorderly_users_get_every_request_through_and_find_nothing():
+    tally = tally_of_faultless(seeds_of("disorder", 280))
+    assert set(tally) >= {"stores gone back", "hang-ups in mid-request", *(GRANTED + kind for kind in REQUESTS)}
 
 
 @pytest.mark.parametrize("seed", [11, 19], ids=["two nodes", "three nodes"])
@@ -42,23 +51,16 @@ def test_a_seed_replays_exactly_in_another_process():
     assert len(set(there)) == 3
 
 
-@pytest.mark.parametrize("guard", [name for name in GUARDS if name not in OF_TOURNAMENTS])
-def test_a_fault_is_found_without_each_guard(guard):
-    with without(guard):
-        seed = next((seed for seed in chain([TRY_FIRST.get(guard, 0)], range(5000)) if run(seed).found), None)
-    assert seed is not None
-    assert not run(seed).found
-
-
-@pytest.mark.parametrize("guard", OF_TOURNAMENTS)
-def test_each_fault_of_a_tournament_is_found_when_it_is_planted(guard):
-    _, fault = OF_TOURNAMENTS[guard]
-    with without(guard):
-        seed = next((seed for seed in chain([TRY_FIRST.get(guard, 3)], TOURNAMENTS) if fault in run(seed).found), None)
+@pytest.mark.parametrize("name", GUARDS)
+def test_a_fault_is_found_without_each_guard(name):
+    guard = GUARDS[name]
+    seeds = [TRY_FIRST[name]] if name in TRY_FIRST else []
+    with without(name):
+        seed = next((each for each in seeds + seeds_of(guard.play) if guard.is_missed_in(run(each).found)), None)
     assert seed is not None
     assert not run(seed).found
 
 
 def test_a_failover_without_replicas_loses_moves():
-    found = (run(seed, may_fail_over=True).found for seed in range(90, 2000))
+    found = (run(seed, may_fail_over=True).found for seed in seeds_of("rooms"))
     assert any("an acknowledged move was lost" in each for each in found)

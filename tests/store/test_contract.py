@@ -4,7 +4,8 @@ import asyncio
 
 import pytest
 
-from noughts.store.base import LAPSE_MS, MAX_TICK_MS, Lapsed, Stored, StoreDown, Write
+from noughts.store import redis as redis_store
+from noughts.store.base import LEASE_MS, MAX_TICK_MS, Fenced, Stored, StoreDown, Write
 from noughts.store.redis import RedisStore
 from noughts.store.redis_address import RedisAddress
 from noughts.store.sqlite import SqliteStore
@@ -48,9 +49,9 @@ def stamp(number):
     return f"{number:016}"
 
 
-def write(code, over, number, ttl=60_000, by="one", **more):
+def write(code, expected, number, ttl=60_000, by="one", **more):
     record = None if number is None else Stored(stamp(number), b"\x00\xff %d" % number, ttl)
-    return Write(by, code, None if over is None else stamp(over), record, **more)
+    return Write(by, code, None if expected is None else stamp(expected), record, **more)
 
 
 async def let_pass(store, ms, by="one"):
@@ -63,7 +64,7 @@ async def let_pass(store, ms, by="one"):
     await eventually(has_passed)
 
 
-async def test_a_write_goes_in_only_over_the_record_that_it_names(rooms):
+async def test_a_write_replaces_only_the_record_that_it_expects(rooms):
     assert await rooms.read("A") is None
     assert (await rooms.write(write("A", 1, 2))).current is None
     assert await rooms.write(write("A", None, 1)) is None
@@ -142,17 +143,17 @@ async def test_the_last_beat_of_a_stopped_node_is_known_to_the_next_unless_it_re
 
 
 @shared_only
-async def test_a_node_that_has_lapsed_can_neither_beat_nor_write_under_that_name(opened):
+async def test_a_node_whose_lease_has_expired_can_neither_beat_nor_write_under_that_name(opened):
     slow, _ = await opened("one")
     last = (await slow.beat("one")).now
     other, _ = await opened("two")
 
-    async def has_lapsed():
-        return (await other.beat("two")).now - last >= LAPSE_MS
+    async def has_expired():
+        return (await other.beat("two")).now - last >= LEASE_MS
 
-    await eventually(has_lapsed)
+    await eventually(has_expired)
     assert (await slow.beat("one")).last_beats["one"] == last
-    assert (await slow.write(write("A", None, 1)), await slow.read("A")) == (Lapsed(), None)
+    assert (await slow.write(write("A", None, 1)), await slow.read("A")) == (Fenced(), None)
     await slow.beat("one again", new=True)
     assert await slow.write(write("A", None, 1, by="one again")) is None
 
@@ -177,3 +178,17 @@ async def test_a_closed_store_fails_at_once_and_has_its_rooms_when_it_is_back(ro
     assert rooms.fault
     await rooms.connect(lambda code, stored: None)
     assert ((await rooms.read("A")).stamp, rooms.fault) == (stamp(1), None)
+
+
+@pytest.mark.parametrize("opened", ["redis"], indirect=True)
+@pytest.mark.parametrize("guard", [b"string.sub(held, 1, STAMP) == expected", b"node and is_fenced(node)"])
+async def test_the_contract_fails_without_each_guard_of_the_redis_script(opened, monkeypatch, guard):
+    is_fencing, script = b"fenced" in guard, redis_store._COMMIT
+    assert script.source.count(guard) == 1
+    monkeypatch.setattr(script, "source", script.source.replace(guard, b"false" if is_fencing else b"true"))
+    if is_fencing:
+        checking = test_a_node_whose_lease_has_expired_can_neither_beat_nor_write_under_that_name(opened)
+    else:
+        checking = test_one_of_many_racing_writes_wins((await opened("one"))[0])
+    with pytest.raises(AssertionError):
+        await checking

@@ -9,7 +9,7 @@ async def test_every_write_waits_for_the_last_pass_of_a_checkpoint(tmp_path):
     store, passes, may_finish = SqliteStore(tmp_path, asyncio.create_task), asyncio.Queue(), threading.Semaphore(1)
     loop, statements = asyncio.get_running_loop(), []
     await store.connect(None)
-    store._copy_log = lambda: (loop.call_soon_threadsafe(passes.put_nowait, None), may_finish.acquire())
+    store._copy_log = lambda restart=False: (loop.call_soon_threadsafe(passes.put_nowait, None), may_finish.acquire())
     store._db.set_trace_callback(statements.append)
     store._start_checkpoint()
     await passes.get()
@@ -22,4 +22,17 @@ async def test_every_write_waits_for_the_last_pass_of_a_checkpoint(tmp_path):
     may_finish.release()
     await writes
     assert (during, statements.count("BEGIN")) == ([], 4)
+    await store.close()
+
+
+async def test_a_checkpoint_starts_the_log_again_so_that_no_commit_has_to(tmp_path):
+    """Whichever write starts it waits for the disk, and gives the log's header a new salt."""
+    store, log = SqliteStore(tmp_path, asyncio.create_task), tmp_path / "rooms.db-wal"
+    await store.connect(None)
+    await store.beat("one")
+    before = log.read_bytes()[:32]
+    await store._run_checkpoint()
+    after = log.read_bytes()[:32]
+    await store.write(Write("one", "A", None, Stored("0" * 16, b"", 1000)))
+    assert before != after == log.read_bytes()[:32]
     await store.close()

@@ -11,7 +11,7 @@ from tests.harness.simulation import GRACE, Simulation
 def match(second=("Bo", "bo")):
     room = Simulation()
     seats = (Seat("Ann", "ann"), second and Seat(*second))
-    room.room = decide.seal(
+    room.room = decide.finalize(
         None, matches.create("K7QF2M", Match("HF6VMF", 1, 0), seats, (60_000, 0), (), room.at), room.at
     )
     return room

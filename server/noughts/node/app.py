@@ -5,6 +5,8 @@ import errno
 import os
 import socket
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from random import Random, SystemRandom
 
 from structlog.typing import FilteringBoundLogger
@@ -21,14 +23,12 @@ from noughts.node.handlers.tournaments import Tournaments
 from noughts.node.limits import PerAddress
 from noughts.node.live.clock import ServiceClock
 from noughts.node.live.heartbeat import Heartbeat
-from noughts.node.live.live_value import Services
-from noughts.node.live.notes import RoomNotes, TournamentNotes
+from noughts.node.live.kind import Services
 from noughts.node.live.peeking import Peeker
 from noughts.node.live.registry import Registries, Registry
 from noughts.node.live.room import LiveRoom, room_kind
-from noughts.node.live.round_keeper import RoomAccess
 from noughts.node.live.stored_copy import stamps
-from noughts.node.live.tournament import TOURNAMENTS, tournament_registry
+from noughts.node.live.tournament import LiveTournament, tournament_kind
 from noughts.node.settings import Settings
 from noughts.node.site.routes import Site
 from noughts.node.supervisor import Supervisor
@@ -44,6 +44,8 @@ from noughts.store.sqlite import SqliteStore
 
 # Gives the store, its name, and the advice for when it cannot be used.
 OpenStore = Callable[[Settings, Spawn], tuple[Store, str, str]]
+
+_CHECK_STORE_EVERY = 10.0
 
 
 class CannotStart(Exception):
@@ -79,46 +81,38 @@ class Node:
         rng: Random | None = None,
     ) -> None:
         self.settings, self.port, self._log = settings, settings.port, log
-        self._supervisor = Supervisor()
+        self._metrics = metrics = Metrics()
+        self._supervisor = Supervisor(log, metrics)
+        self.failure = self._supervisor.failure
         rng, spawn, limits = rng or SystemRandom(), self._supervisor.spawn, settings.limits
-        store, self.store_name, self._store_advice = open_store(settings, spawn)
-        self._store, self._metrics = store, (metrics := Metrics())
-        self._changes = ChangeLog(log, metrics)
-        self._overload = Overload(log)
+        # Only the store's own tasks and the heartbeat can end the node.
+        store, self.store_name, self._store_advice = open_store(settings, partial(spawn, vital=True))
+        self._store, self._overload, self._warned = store, Overload(log), set[str]()
         queue, misses = WorkQueue(self._overload), PerAddress(limits.misses_per_minute)
 
         self._clock = clock = ServiceClock(round(settings.grace * 1000), rng)
-        notes, room_ttl, new_stamps = (
-            RoomNotes(self._changes, metrics),
-            max(1, round(settings.room_ttl * 1000)),
-            stamps(rng),
-        )
-        for_rooms = Services(room_kind(room_ttl), store, clock, new_stamps, notes, spawn, log)
-        rooms = Registry(lambda code, on_unused: LiveRoom(code, for_rooms, settings.public_url, on_unused))
-        peeker = Peeker(rooms, store, clock)
-        for_tournaments = Services(TOURNAMENTS, store, clock, new_stamps, TournamentNotes(log, metrics), spawn, log)
-        tournaments = tournament_registry(
-            for_tournaments, RoomAccess(rooms, peeker, clock, spawn), limits.max_spectators
-        )
-        held = Registries({"room": rooms, "tournament": tournaments})
+        services = Services(settings, store, clock, stamps(rng), spawn, log, metrics)
+        changes, room_ttl = ChangeLog(log, metrics), max(1, round(settings.room_ttl * 1000))
+        rooms = Registry(room_kind(room_ttl, changes), services, LiveRoom)
+        peeker = Peeker(rooms)
+        tournaments = Registry(tournament_kind(changes), services, partial(LiveTournament, peeker=peeker))
+        registries = Registries(rooms, tournaments)
         self._admission = admission = Admission(settings, self._overload, metrics, log)
-        self._heartbeat = heartbeat = Heartbeat(store, clock, held, log, rng)
+        self._heartbeat = heartbeat = Heartbeat(store, clock, registries, log, rng)
 
-        matchmaker = Matchmaker(rooms, store, Claims(store, clock, new_stamps, room_ttl), spawn, rng)
-        entering = Entering(rooms, matchmaker, Misses(misses), settings, rng)
-        lobby = Lobby(peeker, store, clock, spawn, lambda: notes.listing_changes, settings.strangers)
-        hosting = Tournaments(tournaments, Misses(misses), limits.tournaments_per_minute, queue, rng)
-        dispatcher = Dispatcher(entering, lobby, hosting, queue, lambda: heartbeat.healthy, rng, log)
-        sessions = Sessions(dispatcher, limits.idle_timeout, metrics)
+        entering = Entering(rooms, Matchmaker(rooms, Claims(services, room_ttl), rng), Misses(misses), rng)
+        lobby, hosting = Lobby(peeker, services), Tournaments(tournaments, Misses(misses), queue, rng)
+        dispatcher = Dispatcher(rooms, entering, lobby, hosting, queue, lambda: heartbeat.healthy, rng)
+        sessions = Sessions(dispatcher, registries, limits.idle_timeout)
 
-        site = Site(settings, store, queue, misses, self.is_ready, self._render_metrics, log)
+        site = Site(settings, store, queue, misses, self.is_ready, metrics.render, log)
         shared = Shared(admission, Keepalive(), sessions, site, queue, metrics, spawn, limits.requests_per_second)
         self._listener = Listener(shared)
 
         metrics.sockets.set_function(lambda: admission.sockets)
         metrics.rooms.set_function(rooms.__len__)
         metrics.tournaments.set_function(tournaments.__len__)
-        metrics.timers.set_function(held.timers)
+        metrics.timers.set_function(registries.timers)
         metrics.queued.set_function(queue.__len__)
         metrics.store_up.set_function(lambda: heartbeat.healthy)
 
@@ -129,10 +123,6 @@ class Node:
     def is_ready(self) -> bool:
         return self._heartbeat.healthy and not (self._admission.is_full or self._overload.is_on)
 
-    def _render_metrics(self) -> bytes:
-        self._changes.flush()
-        return self._metrics.render()
-
     async def start(self) -> None:
         """Raises CannotStart."""
         try:
@@ -140,30 +130,37 @@ class Node:
             self.port = await self._listener.bind(self.settings.host, self.settings.port)
         except (OSError, UnicodeError) as error:
             raise _cannot_listen(self.settings, error) from None
-        await self._supervisor.start()
         try:
             await self._heartbeat.start()
-            for warning in await self._store.warnings():
-                self._log.warning("store_unsafe", advice=warning)
+            await self._check_store()
             await self._listener.start()
         except (StoreDown, OSError) as error:
             await self.stop()
             if isinstance(error, OSError):
                 raise _cannot_listen(self.settings, error) from None
             raise CannotStart(f"Cannot use {self.store_name}: {error}. {self._store_advice}") from None
-        self._supervisor.spawn(self._heartbeat.run())
+        self._supervisor.spawn(self._heartbeat.run(), vital=True)
         self._supervisor.spawn(self._metrics.measure_lag())
+        self._supervisor.spawn(self._keep_checking_store())
 
-    async def failure(self) -> Exception:
-        """Waits until a background task has died. The node must then be stopped."""
-        return await self._supervisor.failure()
+    async def _check_store(self) -> None:
+        warnings = set(await self._store.warnings())
+        for advice in sorted(warnings - self._warned):
+            self._log.warning("store_unsafe", advice=advice)
+        self._warned = warnings
+
+    async def _keep_checking_store(self) -> None:
+        """A replica can be added, and a failover can bring other settings."""
+        while True:
+            await asyncio.sleep(_CHECK_STORE_EVERY)
+            with suppress(StoreDown):
+                await self._check_store()
 
     async def stop(self) -> None:
         self._admission.close()
         await asyncio.gather(self._heartbeat.stop(), self._listener.drain())
         await self._store.close()
         await self._supervisor.stop()
-        self._changes.flush()
 
 
 def _cannot_listen(settings: Settings, error: Exception) -> CannotStart:

@@ -32,10 +32,7 @@ def run(settings: Settings, on_ready: Callable[[Node], None]) -> signal.Signals 
             limits=replace(settings.limits, max_sockets=min(settings.limits.max_sockets, max(1, spare))),
         )
     with asyncio.Runner(loop_factory=new_loop) as runner:
-        try:
-            return runner.run(_serve(settings, on_ready))
-        finally:
-            logs.flush()
+        return runner.run(_serve(settings, on_ready))
 
 
 def _raise_file_limit() -> int:
@@ -51,7 +48,7 @@ def _raise_file_limit() -> int:
 
 
 async def _serve(settings: Settings, on_ready: Callable[[Node], None]) -> signal.Signals | None:
-    loop, log = asyncio.get_running_loop(), logs.open_log()
+    loop, log = asyncio.get_running_loop(), logs.open_log(settings.log_level)
 
     def report(loop: object, context: dict[str, Any]) -> None:
         log.error("internal_error", message=context["message"], exc_info=context.get("exception"))
@@ -68,14 +65,13 @@ async def _serve(settings: Settings, on_ready: Callable[[Node], None]) -> signal
     gc.set_threshold(20_000, 10, 100)
     on_ready(node)
     log.info("started", node=node.name, host=settings.host, port=node.port, version=version("noughts"))
-    signalled, failed = asyncio.create_task(signals.get()), asyncio.create_task(node.failure())
-    await asyncio.wait([signalled, failed], return_when=asyncio.FIRST_COMPLETED)
+    signalled, failed = asyncio.create_task(signals.get()), node.failure
+    await asyncio.wait(list[asyncio.Future[Any]]([signalled, failed]), return_when=asyncio.FIRST_COMPLETED)
     if failed.done():
         log.error("node_failed", exc_info=failed.result())
         # A store whose own task has died may never finish closing.
         await asyncio.wait([asyncio.create_task(node.stop())], timeout=_FAILED_STOP_WITHIN)
         return None
-    failed.cancel()
     await node.stop()
     log.info("stopped", signal=signalled.result().name)
     return signalled.result()

@@ -40,6 +40,7 @@ class Settings:
     origins: tuple[str, ...] = ()
     trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = ()
     metrics: bool = True
+    log_level: str = "info"
     public_url: str = ""
     """Where people find the front page, with no slash at its end."""
     strangers: bool = True

@@ -1,40 +1,42 @@
-"""Holds every background task of a node. If one dies, all are ended: a node that limps on would look healthy."""
+"""Holds every background task of a node, and knows which of them the node cannot do without."""
 
 import asyncio
 from collections.abc import Coroutine
+from functools import partial
+
+from structlog.typing import FilteringBoundLogger
+
+from noughts.node.telemetry.metrics import Metrics
 
 
 class Supervisor:
-    def __init__(self) -> None:
-        self._group = asyncio.TaskGroup()
+    def __init__(self, log: FilteringBoundLogger, metrics: Metrics) -> None:
+        self._log, self._metrics, self._loop = log, metrics, asyncio.get_running_loop()
+        self._tasks: dict[asyncio.Task[None], None] = {}
+        self._is_stopping = False
+        self.failure: asyncio.Future[BaseException] = self._loop.create_future()
+        """The exception of a vital task. The node must then be stopped: one that limped on would look healthy."""
 
-    async def start(self) -> None:
-        opened = asyncio.Event()
-        self._task = asyncio.create_task(self._supervise(opened))
-        await opened.wait()
-
-    async def _supervise(self, opened: asyncio.Event) -> ExceptionGroup[Exception] | None:
-        try:
-            async with self._group:
-                opened.set()
-                await asyncio.Event().wait()
-        except ExceptionGroup as errors:
-            return errors
-        return None
-
-    def spawn(self, work: Coroutine[None, None, None]) -> None:
-        try:
-            self._group.create_task(work)
-        except RuntimeError:
-            # The node is ending, and a socket that closes meanwhile has nobody left to tell.
+    def spawn(self, work: Coroutine[None, None, None], *, vital: bool = False) -> None:
+        if self._is_stopping:
+            # A socket that closes meanwhile has nobody left to tell.
             work.close()
+            return
+        task = self._loop.create_task(work)
+        self._tasks[task] = None
+        task.add_done_callback(partial(self._ended, vital))
 
-    async def failure(self) -> Exception:
-        """Waits until a task has died, and gives its exception."""
-        errors = await asyncio.shield(self._task)
-        assert errors
-        return errors.exceptions[0]
+    def _ended(self, vital: bool, task: asyncio.Task[None]) -> None:
+        del self._tasks[task]
+        bug = None if task.cancelled() else task.exception()
+        if bug and vital and not self.failure.done():
+            self.failure.set_result(bug)
+        elif bug:
+            self._log.error("internal_error", exc_info=bug)
+            self._metrics.bugs.labels("task").inc()
 
     async def stop(self) -> None:
-        self._task.cancel()
-        await asyncio.wait([self._task])
+        self._is_stopping = True
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)

@@ -1,7 +1,7 @@
 """Turns any frame into a request, or into a clear refusal."""
 
 import json
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import Field, TypeAdapter, ValidationError
 
@@ -16,6 +16,8 @@ _ADAPTER: TypeAdapter[AnyRequest] = TypeAdapter(Annotated[AnyRequest, Field(disc
 class Rejected(Refused):
     """A request that is refused unread, or read no further than its `id`."""
 
+    type: Literal["rejected"] = "rejected"
+
     def __init__(self, code: Code, message: str, request_id: RequestId, retry_after: int | None = None) -> None:
         super().__init__(code, message, retry_after)
         self.id = request_id
@@ -28,10 +30,9 @@ class BadRequest(Rejected):
 
 def parse(frame: bytes) -> AnyRequest:
     try:
-        request: AnyRequest = _ADAPTER.validator.validate_json(frame)
+        return _ADAPTER.validate_json(frame)
     except ValidationError:
         return _parse_slowly(frame)
-    return request
 
 
 def _parse_slowly(frame: bytes) -> AnyRequest:

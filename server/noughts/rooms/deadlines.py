@@ -28,7 +28,7 @@ class _Timer(NamedTuple):
     deadline: Deadline | None = None
 
 
-def restate(room: Room, at: Moment) -> Room:
+def update(room: Room, at: Moment) -> Room:
     """Starts the deadlines that now apply, keeps those that still do, and drops the rest."""
     first, second = room.seats
     # The usual case: both are here, and nobody is timed.

@@ -1,4 +1,4 @@
-"""One step in a room's life: `catch_up`, then a rule such as `act`, then `seal`."""
+"""One step in a room's life: `catch_up`, then a rule such as `act`, then `finalize`."""
 
 from collections.abc import Callable
 from typing import Any
@@ -44,13 +44,13 @@ _OTHERWISE: dict[Status, tuple[Code, str]] = {
 }
 
 
-def catch_up(room: Room, at: Moment, attend: Callable[[Room], Room] = lambda room: room) -> Room | None:
-    """What happened with nobody asking. `attend` declares the deciding node's sockets, as it may have a new name.
+def catch_up(room: Room, at: Moment, with_presence: Callable[[Room], Room] = lambda room: room) -> Room | None:
+    """What happened with nobody asking. `with_presence` declares this node's sockets, as its name may be new.
 
     Stopped nodes go first: their players are excused, and one who only seemed online wins nothing.
     """
-    present = excuses.end(presence.bury(attend(excuses.begin(room, at)), at), at)
-    return deadlines.settle(room if present is room else deadlines.restate(present, at), at)
+    present = excuses.end(presence.drop_dead_nodes(with_presence(excuses.begin(room, at)), at), at)
+    return deadlines.settle(room if present is room else deadlines.update(present, at), at)
 
 
 def act(room: Room, key: str, request: ask.Action, at: Moment) -> Room:
@@ -69,13 +69,13 @@ def leave(room: Room, key: str, at: Moment) -> Room | None:
     return (matches.leave if room.match else seats.leave)(room, _mark_of(room, key), at)
 
 
-def seal(before: Room | None, after: Room, at: Moment) -> Room:
+def finalize(before: Room | None, after: Room, at: Moment) -> Room:
     """Makes a changed room ready to store."""
     if before is None or before.seats is not after.seats:
         after = excuses.end(after, at)
     if after.result:
-        after = rematches.restate(matches.restate(after, at) if after.match else after, at)
-    after = deadlines.restate(after, at)
+        after = rematches.follow_presence(matches.schedule_second_game(after, at) if after.match else after, at)
+    after = deadlines.update(after, at)
     shows = before is None or before.moves is not after.moves or _on_show(before) != _on_show(after)
     return replace(after, writes=after.writes + 1, version=after.version + shows)
 

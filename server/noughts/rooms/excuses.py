@@ -19,7 +19,7 @@ def begin(room: Room, at: Moment) -> Room:
         seat = room.seats[room.index_of(mark)]
         if seat and seat.nodes and seat.excused_until is None and not any(map(at.is_working, seat.nodes)):
             # A node that nobody remembers stopped longer ago than an excuse lasts.
-            stopped = max(at.lapsed.get(node, at.now - LONGEST_MS) for node in seat.nodes)
+            stopped = max(at.stopped.get(node, at.now - LONGEST_MS) for node in seat.nodes)
             room = _excused(room, mark, stopped, at.grace)
     return room
 

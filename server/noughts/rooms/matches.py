@@ -39,7 +39,7 @@ def is_over(room: Room) -> bool:
     return room.game >= GAMES and room.result is not None
 
 
-def restate(room: Room, at: Moment) -> Room:
+def schedule_second_game(room: Room, at: Moment) -> Room:
     """Between the games, sets the time of the second."""
     if room.result and not is_over(room) and room.next_game_at is None:
         return replace(room, next_game_at=at.now + _SECOND_GAME_AFTER_MS)

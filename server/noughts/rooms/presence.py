@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from noughts.rooms.room import Moment, Room, Seat
 
 
-def attend(room: Room, node: str, keys: Container[str | None], spectators: int) -> Room:
+def declare(room: Room, node: str, keys: Container[str | None], spectators: int) -> Room:
     """The room in which `node` has sockets for just these seats, and this many spectators."""
     first, second = room.seats
     seats = (first and _seat_on(first, node, keys), second and _seat_on(second, node, keys))
@@ -19,12 +19,12 @@ def attend(room: Room, node: str, keys: Container[str | None], spectators: int) 
     return room
 
 
-def bury(room: Room, at: Moment) -> Room:
+def drop_dead_nodes(room: Room, at: Moment) -> Room:
     """The sockets of a dead node count as closed. Until a stopped one is dead, its players have time to move."""
     for node in room.nodes:
         if not at.is_working(node):
             keys = [seat.key for seat in room.seats if seat and node in seat.nodes and node in at.living]
-            room = attend(room, node, keys, 0)
+            room = declare(room, node, keys, 0)
     return room
 
 

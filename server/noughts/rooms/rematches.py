@@ -30,7 +30,7 @@ def decline(room: Room, mark: Mark, at: Moment) -> Room:
     return replace(room.with_player(OTHER[mark], rematch_after=at.now + _ASK_AGAIN_AFTER_MS), rematch_offer=None)
 
 
-def restate(room: Room, at: Moment) -> Room:
+def follow_presence(room: Room, at: Moment) -> Room:
     """Puts away the offer of one who has gone offline, and makes it again for one who is back."""
     if room.rematch_offer and not room.player(room.rematch_offer).nodes:
         room = replace(room.with_player(room.rematch_offer, keeps_rematch=True), rematch_offer=None)

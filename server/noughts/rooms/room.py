@@ -23,12 +23,12 @@ class Moment(Struct, frozen=True):
     node: str
     """The node that is deciding."""
     living: Container[str]
-    lapsed: Mapping[str, int]
-    """The last heartbeat of each node that has lately stopped. It counts as living for a while yet."""
+    stopped: Mapping[str, int]
+    """The last heartbeat of each node whose lease has lately expired. It counts as living for a while yet."""
     rng: Random
 
     def is_working(self, node: str) -> bool:
-        return node in self.living and node not in self.lapsed
+        return node in self.living and node not in self.stopped
 
 
 class Seat(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -102,6 +102,8 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
     code: str
     seats: tuple[Seat | None, Seat | None]
     x_seat: int
+    created: int = 0
+    """The service time at which it was made, if its code can come again. It tells two rooms of one code apart."""
     writes: int = 0
     """Goes up with every write, so it orders the copies that nodes send each other."""
     version: int = 0
@@ -166,6 +168,10 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
     @property
     def audience(self) -> int:
         return sum(count for _, count in self.spectators) if self.spectators else 0
+
+    def has_replaced(self, earlier: "Room") -> bool:
+        """Whether this is another room under the same code. An older release drops `created`, and so cannot tell."""
+        return self.created != earlier.created and bool(self.created and earlier.created)
 
     def was_cut_short(self, game: int) -> bool:
         return self.cut_short_from is not None and game >= self.cut_short_from

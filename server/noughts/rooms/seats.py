@@ -23,6 +23,7 @@ def create(code: str, request: Create, key: str, at: Moment) -> Room:
         code,
         seats=(Seat(request.name, key, program=request.program, host=True), None),
         x_seat=MARKS.index(mark),
+        created=at.now if request.token else 0,
         moves=moves,
         given=len(moves),
         marks=replay(moves)[-1].text,
@@ -54,9 +55,9 @@ def is_seeking(room: Room) -> bool:
     return room.quick and room.status == "waiting" and any(seat and seat.nodes for seat in room.seats)
 
 
-def withdraw(room: Room) -> Room | None:
-    """Closes a seek, unless someone has just come."""
-    return None if room.quick and room.status == "waiting" else room
+def withdraw(room: Room, key: str) -> Room | None:
+    """Closes one's own seek, unless someone has just come."""
+    return None if room.quick and room.status == "waiting" and room.mark_of(key) else room
 
 
 def join(room: Room, name: str, key: str, program: bool = False) -> Room:

@@ -2,6 +2,8 @@
 
 import base64
 import hashlib
+from collections.abc import Iterator
+from itertools import count
 from random import Random
 
 from noughts.protocol.invitations import ALPHABET, CODE_LENGTH
@@ -11,9 +13,15 @@ def new_code(rng: Random) -> str:
     return _spelt(rng.randrange(len(ALPHABET) ** CODE_LENGTH))
 
 
-def code_for(key: str, attempt: int) -> str:
-    """The codes that a creator's own token leads to, so that the same request again finds the same room."""
-    return _spelt(int.from_bytes(hashlib.sha256(f"{key} {attempt}".encode()).digest()))
+def new_codes(rng: Random) -> Iterator[str]:
+    while True:
+        yield new_code(rng)
+
+
+def codes_for(key: str) -> Iterator[str]:
+    """Those that a creator's own token leads to, so that the same request again finds what it made."""
+    for attempt in count():
+        yield _spelt(int.from_bytes(hashlib.sha256(f"{key} {attempt}".encode()).digest()))
 
 
 def _spelt(number: int) -> str:

@@ -11,9 +11,10 @@ STAMP_LENGTH = 16
 
 # Service time is wall time less the outages: one heartbeat moves it on by this much at most.
 MAX_TICK_MS = 400
-# A node that has not beaten for this long, in service time, has lapsed: its name can never beat or write again.
+# A heartbeat renews a node's lease for this long, in service time. Once the lease has expired the node's name is
+# fenced: it can never beat or write again.
 # A stall of the store itself puts at most a beat and a tick between two beats, and so stays under it.
-LAPSE_MS = 700
+LEASE_MS = 700
 # After this long it is dead.
 NODE_LIFE_MS = 6000
 # And after this long, its last beat is forgotten.
@@ -37,12 +38,12 @@ class Stored(Struct, frozen=True, gc=False):
 
 
 class Write(Struct, frozen=True, gc=False):
-    """Replaces the record stamped `over`, or makes a new one if that is None. No `record` deletes."""
+    """A compare-and-set. `expected` is the stamp of the record to replace, or None for none. No `record` deletes."""
 
     by: str
     """The node's name when it decided on this."""
     code: str
-    over: str | None
+    expected: str | None
     record: Stored | None
     index: Index | None = None
     old_index: Index | None = None
@@ -56,13 +57,15 @@ class Conflict(Struct, frozen=True, gc=False):
     current: Stored | None
 
 
-class Lapsed(Struct, frozen=True, gc=False):
-    """A write was not made, as its node has lapsed. The times in it are out of date."""
+class Fenced(Struct, frozen=True, gc=False):
+    """A write was not made, as its node's lease has expired. The times in it are out of date."""
 
 
 class Beat(Struct, frozen=True):
     now: int
     """Service time in ms."""
+    date: int
+    """The time of day in ms, by which records expire."""
     living: frozenset[str]
     last_beats: Mapping[str, int]
     """Of the living, and of those who died lately."""
@@ -89,7 +92,7 @@ class Store(Protocol):
 
     async def read(self, code: str) -> Stored | None: ...
 
-    def write(self, write: Write) -> Awaitable[Conflict | Lapsed | None]:
+    def write(self, write: Write) -> Awaitable[Conflict | Fenced | None]:
         """Stores, indexes and tells in one atomic step.
 
         A new record enters the seek index only if that is empty, so two who arrive together still meet.
@@ -101,7 +104,7 @@ class Store(Protocol):
     async def unlist(self, index: Index, code: str) -> None: ...
 
     async def beat(self, node: str | None, *, new: bool = False, at_least: int = 0) -> Beat:
-        """Moves service time on, clears away what has expired, and shows that `node` lives, unless it has lapsed.
+        """Moves service time on, clears away what has expired, and renews `node`'s lease if that still holds.
 
         A name's first beat is `new`. From then on, news for that name is heard. A node that saw the store stay up
         since its last beat says how far time has `at_least` come; it still never outruns the wall clock.

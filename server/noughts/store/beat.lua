@@ -1,8 +1,8 @@
--- One heartbeat. Answers {service time, the living, those remembered}; each list is name, last beat, name, ...
+-- One heartbeat. Answers {service time, the date, the living, those remembered}; each list is name, last beat, name, ...
 -- KEYS: the three indexes, the time, the living. The time's hash also holds 'beat:NAME', which outlasts the node.
--- ARGV: the node ('' for none), 1 if it is new, the least time, then MAX_TICK, LAPSE, NODE_LIFE and NODE_MEMORY.
+-- ARGV: the node ('' for none), 1 if it is new, the least time, then MAX_TICK, LEASE, NODE_LIFE and NODE_MEMORY.
 local node, new, at_least = ARGV[1], ARGV[2] == '1', tonumber(ARGV[3])
-local max_tick, lapse, life, memory = tonumber(ARGV[4]), tonumber(ARGV[5]), ARGV[6], tonumber(ARGV[7])
+local max_tick, lease, life, memory = tonumber(ARGV[4]), tonumber(ARGV[5]), ARGV[6], tonumber(ARGV[7])
 -- Some versions of Redis would pass a round number on as 1e+12.
 local function whole(number) return string.format('%.0f', number) end
 
@@ -13,7 +13,7 @@ last_now = last_now or wall
 local now = last_now + math.max(0, math.min(wall - (last_wall or wall), math.max(max_tick, at_least - last_now)))
 
 -- HSET comes first because Redis checks its memory only at a script's first write: a full one must stop time.
-if node ~= '' and (new or (last_beat and now - last_beat < lapse)) then
+if node ~= '' and (new or (last_beat and now - last_beat < lease)) then
   redis.call('HSET', KEYS[4], 'now', whole(now), 'wall', whole(wall), 'beat:' .. node, whole(now))
   redis.call('ZADD', KEYS[5], whole(now), node)
 else
@@ -34,4 +34,4 @@ for i = 1, #fields, 2 do
     table.insert(remembered, fields[i + 1])
   end
 end
-return { now, redis.call('ZRANGE', KEYS[5], 0, -1, 'WITHSCORES'), remembered }
+return { now, wall, redis.call('ZRANGE', KEYS[5], 0, -1, 'WITHSCORES'), remembered }

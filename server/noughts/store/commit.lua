@@ -1,36 +1,36 @@
--- Makes a batch of conditional writes. A record is a string: its stamp, then its data.
+-- Makes a batch of compare-and-set writes. A record is a string: its stamp, then its data.
 -- KEYS: the three indexes, the time, then one record's key for each job.
--- ARGV: the prefix of the nodes' channels, LAPSE, the jobs as JSON, then one new record ('' for none) for each job.
--- A job is [code, node, over, ttl, index, old index, nodes to tell]; one with only a code is a read.
+-- ARGV: the prefix of the nodes' channels, LEASE, the jobs as JSON, then one new record ('' for none) for each job.
+-- A job is [code, node, expected, ttl, index, old index, nodes to tell]; one with only a code is a read.
 -- The ttl is text, as some versions of Redis would pass a round number on as 1e+8.
--- Each answer is 1 if the write was made, 0 if its node has lapsed, else {} for no record, or {record, ttl}.
+-- Each answer is 1 if the write was made, 0 if its node's lease has expired, else {} for no record, or {record, ttl}.
 local STAMP = 16
 local indexes = { open = KEYS[1], busy = KEYS[2], seek = KEYS[3] }
-local answers, lapsed = {}, {}
+local answers, fenced = {}, {}
 
-local function has_lapsed(node)
-  if lapsed[node] == nil then
+local function is_fenced(node)
+  if fenced[node] == nil then
     local now, last_beat = unpack(redis.call('HMGET', KEYS[4], 'now', 'beat:' .. node))
-    lapsed[node] = not last_beat or now - last_beat >= tonumber(ARGV[2])
+    fenced[node] = not last_beat or now - last_beat >= tonumber(ARGV[2])
   end
-  return lapsed[node]
+  return fenced[node]
 end
 
 for i, job in ipairs(cjson.decode(ARGV[3])) do
   local key, record = KEYS[i + 4], ARGV[i + 3]
-  local code, node, over, ttl, index, old_index, tell = unpack(job)
+  local code, node, expected, ttl, index, old_index, tell = unpack(job)
   local held = redis.pcall('GET', key)
   -- A key of another type fails its own room, and not the batch.
   if type(held) == 'table' then held = 'unreadable' end
 
   local fits
-  if over == '' then
+  if expected == '' then
     fits = not held and (index ~= 'seek' or redis.call('EXISTS', indexes.seek) == 0)
   else
-    fits = over and held and string.sub(held, 1, STAMP) == over
+    fits = expected and held and string.sub(held, 1, STAMP) == expected
   end
 
-  if node and has_lapsed(node) then
+  if node and is_fenced(node) then
     answers[i] = 0
   elseif fits then
     if record == '' then redis.call('DEL', key) else redis.call('SET', key, record, 'PX', ttl) end

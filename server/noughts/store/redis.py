@@ -6,6 +6,7 @@ and a node never pays to hear its own writes. A fault on either connection close
 
 import asyncio
 import hashlib
+import re
 from collections.abc import Awaitable
 from contextlib import suppress
 from importlib.resources import files
@@ -16,16 +17,16 @@ from redis import exceptions
 
 from noughts.batcher import Batcher, Spawn
 from noughts.store.base import (
-    LAPSE_MS,
+    LEASE_MS,
     MAX_TICK_MS,
     NODE_LIFE_MS,
     NODE_MEMORY_MS,
     STAMP_LENGTH,
     Beat,
     Conflict,
+    Fenced,
     Hear,
     Index,
-    Lapsed,
     Stored,
     StoreDown,
     StoreSlow,
@@ -44,6 +45,7 @@ _INDEXES = {index: f"noughts:shelf:{index}" for index in ("open", "busy", "seek"
 _TIME, _LIVING, _CHANNEL = "noughts:time", "noughts:nodes", "noughts:node:"
 # A write that leaves nothing behind.
 _PROBE = ("SET", "noughts:probe", "", "PX", 1)
+_REPLICA = re.compile(r"slave\d+:")
 _CLUSTER = (exceptions.ClusterCrossSlotError, exceptions.ClusterDownError, exceptions.AskError)
 
 
@@ -171,6 +173,12 @@ class RedisStore:
             found.append("Redis has no append-only persistence, so its crash loses moves. Set appendonly yes.")
         if "maxmemory_policy:noeviction" not in info:
             found.append("Redis may evict live rooms when it is full. Set maxmemory-policy noeviction.")
+        attached = sum(bool(_REPLICA.match(line)) for line in info)
+        if 0 < self._replicas < attached:
+            found.append(
+                f"Redis has {attached} replicas, and any {self._replicas} of them can confirm a write, so a failover "
+                f"can lose moves. Set --replicas {attached}."
+            )
         return found
 
     async def read(self, code: str) -> Stored | None:
@@ -178,10 +186,10 @@ class RedisStore:
         assert isinstance(answer, Conflict)
         return answer.current
 
-    def write(self, write: Write) -> Awaitable[Conflict | Lapsed | None]:
+    def write(self, write: Write) -> Awaitable[Conflict | Fenced | None]:
         return self._batcher.do(write)
 
-    async def _commit(self, batch: list[Write | str]) -> list[Conflict | Lapsed | None]:
+    async def _commit(self, batch: list[Write | str]) -> list[Conflict | Fenced | None]:
         keys, jobs, records = [*_INDEXES.values(), _TIME], list[tuple[object, ...]](), []
         for job in batch:
             if isinstance(job, str):
@@ -192,9 +200,9 @@ class RedisStore:
                 record = job.record
                 keys.append(room_key(job.code))
                 ttl = str(record.ttl if record else 0)
-                jobs.append((job.code, job.by, job.over or "", ttl, job.index or "", job.old_index or "", job.tell))
+                jobs.append((job.code, job.by, job.expected or "", ttl, job.index or "", job.old_index or "", job.tell))
                 records.append(record.stamp.encode() + record.data if record else b"")
-        answers = await self._run(_COMMIT, keys, _CHANNEL, LAPSE_MS, msgspec.json.encode(jobs), *records)
+        answers = await self._run(_COMMIT, keys, _CHANNEL, LEASE_MS, msgspec.json.encode(jobs), *records)
         return [None if answer == 1 else _unmade(answer) for answer in answers]
 
     async def listed(self, index: Index, limit: int) -> list[str]:
@@ -208,13 +216,13 @@ class RedisStore:
     async def beat(self, node: str | None, *, new: bool = False, at_least: int = 0) -> Beat:
         if self.fault:
             raise StoreDown(self.fault)
-        # A beat is not over until the other connection has answered too, so a node that hears no news lapses.
+        # A beat is not over until the other connection has answered too, so a node that hears no news loses its lease.
         hearing = self._subscribe(node)
-        limits = (MAX_TICK_MS, LAPSE_MS, NODE_LIFE_MS, NODE_MEMORY_MS)
+        limits = (MAX_TICK_MS, LEASE_MS, NODE_LIFE_MS, NODE_MEMORY_MS)
         keys = [*_INDEXES.values(), _TIME, _LIVING]
-        now, living, remembered = await self._run(_BEAT, keys, node or "", int(new), at_least, *limits)
+        now, date, living, remembered = await self._run(_BEAT, keys, node or "", int(new), at_least, *limits)
         self._checked(await hearing)
-        return Beat(now, frozenset(_times(living)), _times(remembered + living))
+        return Beat(now, date, frozenset(_times(living)), _times(remembered + living))
 
     def _subscribe(self, node: str | None) -> asyncio.Future[Any]:
         old, self._subscribed = self._subscribed, node
@@ -245,8 +253,8 @@ def _stored(record: bytes, ttl: int) -> Stored:
     return Stored(record[:STAMP_LENGTH].decode(errors="replace"), record[STAMP_LENGTH:], ttl)
 
 
-def _unmade(answer: Any) -> Conflict | Lapsed:
-    return Lapsed() if answer == 0 else Conflict(_stored(*answer) if answer else None)
+def _unmade(answer: Any) -> Conflict | Fenced:
+    return Fenced() if answer == 0 else Conflict(_stored(*answer) if answer else None)
 
 
 def _times(pairs: list[bytes]) -> dict[str, int]:

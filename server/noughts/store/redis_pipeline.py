@@ -33,9 +33,7 @@ class Pipeline:
         """`on_message` is for a connection that subscribes."""
         self._connection, self._on_fault, self._on_message = connection, on_fault, on_message
         self._loop = asyncio.get_running_loop()
-        # The library sends only from a coroutine, and a task for that costs 5% of a move. So this writes to its stream.
-        assert connection._writer
-        self._transport = connection._writer.transport
+        self._unsent: asyncio.Queue[bytes] = asyncio.Queue()
         self._waiting: deque[asyncio.Future[Any]] = deque()
         self._silent_ticks = 0
         self._ended: asyncio.Future[Exception] = self._loop.create_future()
@@ -49,10 +47,8 @@ class Pipeline:
             future.set_result(self._ended.result())
         else:
             self._waiting.append(future)
-            # If it is closing, `_read` is about to say why.
-            if not self._transport.is_closing():
-                # The library's own packing checks each argument in Python first, which is a tenth of a move's cost.
-                self._transport.write(hiredis.pack_command(command))  # type: ignore[arg-type]
+            # The library's own packing checks each argument in Python first, which is a tenth of a move's cost.
+            self._unsent.put_nowait(hiredis.pack_command(command))  # type: ignore[arg-type]
         return future
 
     def end(self, cause: Exception) -> None:
@@ -64,7 +60,7 @@ class Pipeline:
     async def _run(self) -> None:
         try:
             async with asyncio.TaskGroup() as group:
-                tasks = [group.create_task(each()) for each in (self._read, self._watch)]
+                tasks = [group.create_task(each()) for each in (self._write, self._read, self._watch)]
                 await asyncio.shield(self._ended)
                 for task in tasks:
                     task.cancel()
@@ -75,6 +71,16 @@ class Pipeline:
         finally:
             await self._connection.disconnect(nowait=True)
             self.closed.set()
+
+    async def _write(self) -> None:
+        while True:
+            commands = [await self._unsent.get()]
+            while not self._unsent.empty():
+                commands.append(self._unsent.get_nowait())
+            # The library would connect again by itself, and the answers would then be out of step.
+            if not self._connection.is_connected:
+                return
+            await self._connection.send_packed_command(commands, check_health=False)
 
     async def _read(self) -> None:
         while True:

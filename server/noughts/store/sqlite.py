@@ -1,7 +1,8 @@
 """The embedded store: one SQLite file in WAL mode, for one node.
 
-Commits run on the event loop, as they only append to the log. Checkpoints wait for the disk, so they
-run in a thread. Service time stops whenever the one node does, so that node never lapses.
+Commits run on the event loop, as they only append to the log. A checkpoint waits for the disk, and so does starting
+the log again after one, so both run in a thread. Service time stops whenever the one node does, so that node's lease
+never expires.
 """
 
 import asyncio
@@ -38,10 +39,12 @@ _NODES = "CREATE TABLE IF NOT EXISTS nodes (name TEXT PRIMARY KEY, last_beat INT
 _CHECKPOINT_AFTER_WRITES = 12_000
 _CHECKPOINT_AFTER_BEATS = 300
 _SWEEP_PER_BEAT = 400
+_DATE_JUMP_MS = 5000
 
 
-def _wall() -> int:
-    return time.time_ns() // 1_000_000
+def _date_at_boot() -> int:
+    """In ms. It changes only when the machine's date is set, or the machine wakes from sleep."""
+    return (time.time_ns() - time.monotonic_ns()) // 1_000_000
 
 
 class SqliteStore:
@@ -54,6 +57,7 @@ class SqliteStore:
         self._stopped_nodes: dict[str, int] = {}
         self._batcher = Batcher[Write, Conflict | None](partial(self._change, self._write_batch), spawn, StoreDown)
         self._writes = self._beats = 0
+        self._date_at_boot = _date_at_boot()
         self._checkpointed, self._writable = asyncio.Event(), asyncio.Event()
         self._checkpointed.set()
         self._writable.set()
@@ -92,6 +96,7 @@ class SqliteStore:
             self._db.executescript(_SCHEMA)
         self._db.execute(_NODES)
         self._checkpointer = self._connect(path)
+        self._checkpointer.executescript("PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0")
 
     def _connect(self, path: str) -> sqlite3.Connection:
         self._connections.append(sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False))
@@ -117,8 +122,19 @@ class SqliteStore:
             await self._writable.wait()
         return self._transaction(work, *args)
 
+    def _wall(self) -> int:
+        """The date in ms, which jumps only in `_follow_date`."""
+        return self._date_at_boot + time.monotonic_ns() // 1_000_000
+
+    def _follow_date(self) -> None:
+        """If the machine's date has jumped, each record keeps the time that it had left."""
+        jump = _date_at_boot() - self._date_at_boot
+        if abs(jump) > _DATE_JUMP_MS:
+            self._db.execute("UPDATE rooms SET expires_at = expires_at + ?1, review_at = review_at + ?1", (jump,))
+            self._date_at_boot += jump
+
     async def read(self, code: str) -> Stored | None:
-        return self._transaction(self._read, code, _wall())
+        return self._transaction(self._read, code, self._wall())
 
     def _read(self, code: str, wall: int) -> Stored | None:
         query = "SELECT stamp, CAST(data AS BLOB), expires_at - ?1 FROM rooms WHERE code = ?2 AND expires_at > ?1"
@@ -129,7 +145,7 @@ class SqliteStore:
         return self._batcher.do(write)
 
     def _write_batch(self, writes: list[Write]) -> list[Conflict | None]:
-        wall = _wall()
+        wall = self._wall()
         answers = [None if self._write(each, wall) else Conflict(self._read(each.code, wall)) for each in writes]
         self._writes += len(writes)
         if self._writes >= _CHECKPOINT_AFTER_WRITES:
@@ -139,18 +155,19 @@ class SqliteStore:
     def _write(self, write: Write, wall: int) -> bool:
         execute, record = self._db.execute, write.record
         if record is None:
-            done = execute("DELETE FROM rooms WHERE code = ? AND stamp = ?", (write.code, write.over))
-        elif write.over:
+            done = execute("DELETE FROM rooms WHERE code = ? AND stamp = ?", (write.code, write.expected))
+        elif write.expected:
             done = execute(
                 "UPDATE rooms SET stamp = ?, data = ?, expires_at = ? WHERE code = ? AND stamp = ? AND expires_at > ?",
-                (record.stamp, record.data, wall + record.ttl, write.code, write.over, wall),
+                (record.stamp, record.data, wall + record.ttl, write.code, write.expected, wall),
             )
         elif write.index == "seek" and execute("SELECT 1 FROM shelves WHERE shelf = 'seek'").fetchone():
             return False
         else:
             done = execute(
-                "INSERT OR IGNORE INTO rooms VALUES (?1, ?2, ?3, ?4, ?4)",
-                (write.code, record.stamp, record.data, wall + record.ttl),
+                "INSERT INTO rooms VALUES (?1, ?2, ?3, ?4, ?4) ON CONFLICT (code) DO UPDATE"
+                " SET stamp = ?2, data = ?3, expires_at = ?4, review_at = ?4 WHERE expires_at <= ?5",
+                (write.code, record.stamp, record.data, wall + record.ttl, wall),
             )
         if not done.rowcount:
             return False
@@ -173,7 +190,8 @@ class SqliteStore:
         return await self._change(self._beat, node, new, at_least)
 
     def _beat(self, node: str | None, new: bool, at_least: int) -> Beat:
-        db, wall = self._db, _wall()
+        self._follow_date()
+        db, wall = self._db, self._wall()
         last, last_wall = db.execute("SELECT now, wall FROM service_time").fetchone() or (wall, wall)
         now = last + max(0, min(wall - last_wall, max(MAX_TICK_MS, at_least - last)))
         db.execute("INSERT OR REPLACE INTO service_time (rowid, now, wall) VALUES (1, ?, ?)", (now, wall))
@@ -187,7 +205,7 @@ class SqliteStore:
         if self._beats >= _CHECKPOINT_AFTER_BEATS:
             self._start_checkpoint()
         living = {node: now} if node else {}
-        return Beat(now, frozenset(living), self._stopped_nodes | living)
+        return Beat(now, wall, frozenset(living), self._stopped_nodes | living)
 
     async def ping(self) -> None:
         if self.fault:
@@ -217,15 +235,18 @@ class SqliteStore:
         try:
             await asyncio.to_thread(self._copy_log)
             self._writable.clear()
-            await asyncio.to_thread(self._copy_log)
+            await asyncio.to_thread(self._copy_log, restart=True)
         finally:
             self._writable.set()
             self._checkpointed.set()
 
-    def _copy_log(self) -> None:
+    def _copy_log(self, restart: bool = False) -> None:
         # A failure loses nothing: the log stays, and if the disk is full the next commit reports it.
         with suppress(sqlite3.Error):
             self._checkpointer.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+            if restart:
+                # The first write after a checkpoint syncs the log's new header. This one changes nothing.
+                self._checkpointer.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
 
     async def close(self) -> None:
         self.fault = "closed"

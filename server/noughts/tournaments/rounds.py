@@ -1,10 +1,11 @@
 """Rounds. Each step is stored by itself and is safe to repeat, so any node can finish what another began.
 
-A round's pairings are stored first, then its rooms are made, and then it is shown. The rooms are the truth about
-the games, and their results are collected from there.
+A round's pairings are stored first (`start`), then its rooms are made (`open_round`), and then it is shown. The rooms
+are the truth about the games, and their results are copied from there (`collect`). Each step checks the phase for
+itself: another node may have been quicker, or the store may have gone back to an earlier state.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 
 from msgspec.structs import replace
 
@@ -61,11 +62,13 @@ def _seat(entrant: Entrant) -> Seat:
     return Seat(entrant.name, entrant.key, program=entrant.program)
 
 
-def note_rooms(tournament: Tournament, made: Mapping[tuple[int, str], bool], at: Moment) -> Tournament:
+def open_round(tournament: Tournament, made: Mapping[tuple[int, str], bool], at: Moment) -> Tournament:
     """`made` says of each table and code whether the room there is ours. Someone else's code is replaced."""
+    if tournament.phase != "paired":
+        return tournament
     last = tournament.rounds[-1]
     ours = [made.get((table, pairing.room)) for table, pairing in enumerate(last.pairings)]
-    if last.has_rooms or None in ours:
+    if None in ours:
         return tournament
     both = zip(last.pairings, ours, strict=True)
     pairings = tuple(pairing if is_ours else replace(pairing, room=new_code(at.rng)) for pairing, is_ours in both)
@@ -75,9 +78,7 @@ def note_rooms(tournament: Tournament, made: Mapping[tuple[int, str], bool], at:
 def end(tournament: Tournament, number: int) -> Tournament:
     if number != len(tournament.rounds) or not number:
         raise Refused(Code.STALE, f"Round {number} is not the round that is being played.")
-    if not tournament.is_in_a_round or tournament.rounds[-1].is_ending:
-        return tournament
-    return tournament.with_last_round(is_ending=True)
+    return tournament if tournament.phase in ("ending", "over") else tournament.with_last_round(is_ending=True)
 
 
 def finish(tournament: Tournament) -> Tournament:
@@ -86,15 +87,18 @@ def finish(tournament: Tournament) -> Tournament:
     return replace(end(tournament, len(tournament.rounds)) if tournament.rounds else tournament, is_finishing=True)
 
 
-def due_in(room: Room, gone: Collection[str], is_ending: bool, at: Moment) -> Room:
-    """The room once the keys that are `gone` have forfeited, and the host's word has been obeyed."""
-    for key in [seat.key for seat in room.seats if seat and seat.key and seat.key in gone]:
+def enforce(tournament: Tournament, room: Room, at: Moment) -> Room:
+    """The room once those who have left the tournament have forfeited, and the host's End round has been obeyed."""
+    keys = [seat.key for seat in room.seats if seat]
+    for key in [each.key for each in tournament.entrants if each.left and each.key in keys]:
         room = matches.withdraw(room, key, at)
-    return matches.cut_short(room, at) if is_ending else room
+    return matches.cut_short(room, at) if tournament.rounds[-1].is_ending else room
 
 
 def collect(tournament: Tournament, rooms: Mapping[str, Room | None]) -> Tournament:
     """Takes the results that are new. A room that is None has been lost, and its remaining games are drawn."""
+    if tournament.phase not in ("playing", "ending"):
+        return tournament
     last, entrants = tournament.rounds[-1], {each.number: each for each in tournament.entrants}
     pairings = list(last.pairings)
     for table, pairing in enumerate(last.pairings):

@@ -12,6 +12,9 @@ from noughts.rooms.matches import GAMES
 MAX_PLAYERS = 200
 MAX_ROUNDS = 20
 Status = Literal["open", "playing", "between", "finished"]
+# A round's rooms are yet to be made, and nobody is shown it; its games are on; the host has had them cut short; and
+# all its results are in the standings.
+Phase = Literal["paired", "playing", "ending", "over"]
 
 
 class Entrant(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -49,13 +52,17 @@ class Pairing(Struct, frozen=True, array_like=True, gc=False):
 class Round(Struct, frozen=True, omit_defaults=True, gc=False):
     pairings: tuple[Pairing, ...]
     start: tuple[Cell, ...] = ()
+    # These two are how `phase` is stored.
     has_rooms: bool = False
-    """Until then, nobody is shown the round."""
     is_ending: bool = False
 
     @property
-    def is_collected(self) -> bool:
-        return all(len(pairing.games) == GAMES for pairing in self.pairings)
+    def phase(self) -> Phase:
+        if not self.has_rooms:
+            return "paired"
+        if all(len(pairing.games) == GAMES for pairing in self.pairings):
+            return "over"
+        return "ending" if self.is_ending else "playing"
 
 
 class Tournament(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -78,12 +85,17 @@ class Tournament(Struct, frozen=True, omit_defaults=True, gc=False):
     """Of the last who went before they had played, and so left no other trace."""
 
     @property
+    def phase(self) -> Phase | None:
+        """That of the last round."""
+        return self.rounds[-1].phase if self.rounds else None
+
+    @property
     def shown_rounds(self) -> tuple[Round, ...]:
-        return self.rounds if not self.rounds or self.rounds[-1].has_rooms else self.rounds[:-1]
+        return self.rounds[:-1] if self.phase == "paired" else self.rounds
 
     @property
     def is_in_a_round(self) -> bool:
-        return bool(self.rounds) and not self.rounds[-1].is_collected
+        return self.phase not in (None, "over")
 
     @property
     def status(self) -> Status:
@@ -91,7 +103,7 @@ class Tournament(Struct, frozen=True, omit_defaults=True, gc=False):
             return "finished"
         if not (rounds := self.shown_rounds):
             return "open"
-        return "between" if rounds[-1].is_collected else "playing"
+        return "between" if rounds[-1].phase == "over" else "playing"
 
     def entrant(self, key: str) -> Entrant | None:
         """The one who holds this key, unless they have left."""

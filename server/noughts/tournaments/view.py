@@ -41,7 +41,7 @@ def view(tournament: Tournament) -> wire.Standing:
     )
 
 
-def seal(before: Tournament | None, after: Tournament, at: Moment) -> Tournament:
+def finalize(before: Tournament | None, after: Tournament, at: Moment) -> Tournament:
     """Makes a changed tournament ready to store."""
     shows = before is None or view(before) != view(after)
     return replace(after, writes=after.writes + 1, version=after.version + shows)

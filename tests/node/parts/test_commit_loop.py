@@ -2,20 +2,23 @@
 
 import asyncio
 from random import Random
-from types import SimpleNamespace
 
 import pytest
 
 from noughts.node.live.clock import ServiceClock
+from noughts.node.live.commit_loop import CommitLoop
 from noughts.node.live.heartbeat import Heartbeat
-from noughts.node.live.live_value import LiveValue, Services
-from noughts.node.live.stored_copy import Kind, StoredCopy, stamps
+from noughts.node.live.kind import Kind, Services
+from noughts.node.live.registry import Registries
+from noughts.node.live.stored_copy import StoredCopy, stamps
 from noughts.node.telemetry.logs import open_log
+from noughts.node.telemetry.metrics import Metrics
 from noughts.protocol.errors import Refused
 from tests.simulator.store import Cluster, Route, SimulatedStore
 from tests.simulator.world import Process, World
 
 COUNTER = Kind(
+    name="counter",
     encode=b"%d".__mod__,
     decode=int,
     missing=lambda: Refused("unknown", "There is no counter."),
@@ -24,8 +27,9 @@ COUNTER = Kind(
     nodes=lambda count: (),
     index=lambda count: None,
     next_due=lambda count, node: None,
-    catch_up=lambda count, at, attend: count,
-    seal=lambda before, after, at: after,
+    catch_up=lambda count, at, with_presence: count,
+    finalize=lambda before, after, at: after,
+    log=lambda *change: None,
 )
 
 
@@ -46,13 +50,11 @@ class Onlooker(list):
 async def counter_on_a_node(cluster, seed):
     rng, log, spawn = Random(seed), open_log(quiet=True), asyncio.create_task
     store, clock = SimulatedStore(cluster, Route(0.01, rng), spawn), ServiceClock(0, rng)
-    nothing = SimpleNamespace(hear=None, resync=None, nodes_stopped=None)
-    heartbeat = Heartbeat(store, clock, nothing, log, rng)
+    heartbeat = Heartbeat(store, clock, Registries(), log, rng)
     await heartbeat.start()
     spawn(heartbeat.run())
-    notes = SimpleNamespace(stored=lambda *_: None, conflict=lambda: None)
-    services, onlooker = Services(COUNTER, store, clock, stamps(rng), notes, spawn, log), Onlooker(cluster)
-    return LiveValue(StoredCopy("A", COUNTER, store, clock, services.stamps), onlooker, services, None), onlooker
+    services, onlooker = Services(None, store, clock, stamps(rng), spawn, log, Metrics()), Onlooker(cluster)
+    return (CommitLoop(StoredCopy("A", COUNTER, services), onlooker, services), asyncio.Lock()), onlooker
 
 
 def on_virtual_time(play):
@@ -63,14 +65,14 @@ def on_virtual_time(play):
 
 
 async def change(counter, rule):
-    async with counter as commits:
-        await commits.change("count", rule, asyncio.get_running_loop().time())
+    commit_loop, lock = counter
+    async with lock:
+        await commit_loop.change("count", rule, asyncio.get_running_loop().time())
 
 
 async def two_nodes_at_zero(cluster):
     nodes = [await counter_on_a_node(cluster, seed) for seed in (1, 2)]
-    async with nodes[0][0] as commits:
-        assert await commits.create(lambda at: 0)
+    assert await nodes[0][0][0].create(lambda at: 0)
     return nodes
 
 

@@ -10,11 +10,6 @@ from websockets.frames import Frame, Opcode
 from noughts.node.transport import framing
 from noughts.node.transport.framing import Framer, text_frame
 
-HANDSHAKE = (
-    b"GET /ws HTTP/1.1\r\nHost: a\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
-    b"Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\nSec-WebSocket-Version: 13\r\n\r\n"
-)
-
 
 def unmasked(first_byte, payload):
     """With a mask of zeros, a payload that is itself a frame looks like one on the wire."""
@@ -28,11 +23,7 @@ frames = st.builds(unmasked, st.sampled_from([0x81] * 6 + [0x8A, 0x89, 0x82, 0x0
 
 
 def received(reads):
-    framer = Framer()
-    [request] = framer.receive(HANDSHAKE)
-    framer.respond(framer.accept(request))
-    framer.data_to_send()
-    events = []
+    framer, events = Framer(), []
     for read in reads:
         events += framer.receive(read)
     return events, framer.data_to_send()

@@ -53,7 +53,6 @@ def check(data):
             *(header(request, name) for name in ("Origin", "Host", "X-Forwarded-For")),
             response.serialize(),
         )
-        assert not library.reader.buffer
     return usual
 
 

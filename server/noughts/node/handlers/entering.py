@@ -2,85 +2,64 @@
 
 from random import Random
 
-from noughts.node.handlers.caller import Caller
 from noughts.node.handlers.matchmaking import Matchmaker
-from noughts.node.handlers.misses import MISSES, Misses
+from noughts.node.handlers.misses import Misses
 from noughts.node.limits import PerAddress
+from noughts.node.live.audience import Entry
+from noughts.node.live.peer import Peer
 from noughts.node.live.registry import Registry
-from noughts.node.live.room import LiveRoom, Newcomer, unknown_room
-from noughts.node.settings import Settings
+from noughts.node.live.room import LiveRoom, unknown_room
 from noughts.protocol import requests as ask
-from noughts.protocol.errors import Code, OtherKind, Refused
+from noughts.protocol.errors import Code, Refused
 from noughts.protocol.invitations import is_code
 from noughts.rooms import seats
-from noughts.rooms.secrets import code_for, key_of, new_code, new_token
+from noughts.rooms.secrets import codes_for, key_of, new_codes, new_token
 
 
 class Entering:
-    def __init__(
-        self, rooms: Registry[LiveRoom], matchmaker: Matchmaker, misses: Misses, settings: Settings, rng: Random
-    ) -> None:
+    def __init__(self, rooms: Registry[LiveRoom], matchmaker: Matchmaker, misses: Misses, rng: Random) -> None:
         self._rooms, self._matchmaker, self._misses, self._rng = rooms, matchmaker, misses, rng
-        self._new_rooms = PerAddress(settings.limits.rooms_per_minute)
-        self._max_spectators, self._strangers = settings.limits.max_spectators, settings.strangers
+        settings = rooms.services.settings
+        self._new_rooms, self._strangers = PerAddress(settings.limits.rooms_per_minute), settings.strangers
 
-    async def enter(self, caller: Caller, request: ask.Entry, arrived: float) -> None:
-        """Puts the caller in a room and replies, or raises."""
-        if not self._strangers and (isinstance(request, ask.QuickMatch) or getattr(request, "public", False)):
+    async def enter(self, peer: Peer, request: ask.Entry) -> None:
+        """Puts the peer in a room and replies, or raises."""
+        if not self._strangers and (request.type == "quick_match" or (request.type == "create" and request.public)):
             raise Refused(Code.NO_STRANGERS, "This server has no public rooms and no quick match. Invite a friend.")
-        if isinstance(request, ask.Watch):
-            newcomer = Newcomer(caller, request, arrived)
+        entry = Entry(peer)
+        if request.type != "watch":
+            entry.token = new_token(self._rng) if request.token is None else request.token
+            entry.key = key_of(entry.token)
+        if "room" in peer.places:
+            await self._enter_again(entry, request)
+        elif request.type == "create":
+            self._new_rooms.spend_or_refuse(peer.address, "new rooms")
+            codes = codes_for(entry.key) if request.token else new_codes(self._rng)
+            await self._rooms.create(codes, lambda code, at: seats.create(code, request, entry.key, at), entry)
+        elif request.type == "quick_match":
+            self._new_rooms.spend_or_refuse(peer.address, "new rooms")
+            await self._matchmaker.match(entry, request)
         else:
-            token = new_token(self._rng) if request.token is None else request.token
-            newcomer = Newcomer(caller, request, arrived, token, key_of(token))
-        if caller.room:
-            await self._enter_again(caller, caller.room, newcomer)
-        elif isinstance(request, ask.Join | ask.Resume | ask.Watch):
-            await self._enter_by_code(caller, newcomer, request)
-        else:
-            self._new_rooms.spend_or_refuse(caller.address, "new rooms")
-            if isinstance(request, ask.Create):
-                await self._create(newcomer, request)
-            else:
-                await self._matchmaker.match(caller, newcomer, request)
+            await self._enter_by_code(entry, request)
 
-    async def _enter_again(self, caller: Caller, room: LiveRoom, player: Newcomer) -> None:
+    async def _enter_again(self, entry: Entry, request: ask.Entry) -> None:
         """The request that gave a socket its seat may be sent again."""
-        request = player.request
-        elsewhere = isinstance(request, ask.Resume) or (isinstance(request, ask.Join) and request.room != room.code)
-        if elsewhere or not room.is_seated(player):
-            raise Refused(Code.ALREADY_IN_ROOM, f"You are already in room {room.code}. Leave it first.")
-        if isinstance(request, ask.QuickMatch):
-            await self._matchmaker.match_again(caller, room, player, request)
-        else:
-            await room.resume(player)
+        with self._rooms.hold_for(entry.peer) as room:
+            elsewhere = request.type == "resume" or (request.type == "join" and request.room != room.code)
+            if elsewhere or room.audience.players.get(entry.peer) != entry.key:
+                raise Refused(Code.ALREADY_IN_ROOM, f"You are already in room {room.code}. Leave it first.")
+            if request.type != "quick_match" or await self._matchmaker.stays(room, entry):
+                return await room.resume(entry)
+        return await self._matchmaker.match(entry, request)
 
-    async def _create(self, player: Newcomer, request: ask.Create) -> None:
-        attempt = 0
-        while True:
-            code = code_for(player.key, attempt) if request.token else new_code(self._rng)
-            if await self._rooms.get(code).open(lambda code, at: seats.create(code, request, player.key, at), [player]):
-                return None
-            if request.token:
-                try:
-                    return await self._rooms.get(code).resume(player)
-                except Refused as refusal:
-                    if refusal.code not in (*MISSES, Code.UNREADABLE_ROOM):
-                        raise
-                    attempt += refusal.code != Code.UNKNOWN_ROOM or isinstance(refusal, OtherKind)
-
-    async def _enter_by_code(
-        self, caller: Caller, newcomer: Newcomer, request: ask.Join | ask.Resume | ask.Watch
-    ) -> None:
-        with self._misses.counting(caller.address, has_token=isinstance(request, ask.Resume)):
+    async def _enter_by_code(self, entry: Entry, request: ask.Join | ask.Resume | ask.Watch) -> None:
+        with self._misses.counting(entry.peer.address, has_token=request.type == "resume"):
             if not is_code(request.room):
                 raise unknown_room()
-            room = self._rooms.get(request.room)
-            if isinstance(request, ask.Watch):
-                await room.watch(newcomer, self._max_spectators)
-            elif isinstance(request, ask.Join):
-                await room.enter(
-                    newcomer, lambda before: seats.join(before, request.name, newcomer.key, request.program)
-                )
-            else:
-                await room.resume(newcomer)
+            with self._rooms.hold(request.room) as room:
+                if request.type == "join":
+                    await room.admit("join", entry, lambda it: seats.join(it, request.name, entry.key, request.program))
+                elif request.type == "resume":
+                    await room.resume(entry)
+                else:
+                    await room.admit("watch", entry)

@@ -4,12 +4,13 @@ The store's indexes are hints; the rooms are the truth.
 """
 
 import asyncio
-from collections.abc import Callable
+from contextlib import suppress
 
-from noughts.batcher import Batcher, Spawn
-from noughts.node.live.clock import ServiceClock
+from noughts.batcher import Batcher
+from noughts.node.live.kind import Services
 from noughts.node.live.peeking import Peeker
 from noughts.node.live.room import index_of
+from noughts.node.live.stored_copy import Failed
 from noughts.protocol.encoding import encode
 from noughts.protocol.invitations import is_code
 from noughts.protocol.replies import HeldSeat, Rooms, Seats
@@ -17,7 +18,7 @@ from noughts.protocol.requests import SeatToken
 from noughts.rooms.room import Room
 from noughts.rooms.secrets import key_of
 from noughts.rooms.view import view
-from noughts.store.base import Index, Store
+from noughts.store.base import Index
 
 MAX_LISTED = 50
 _GOOD_FOR = 1.0
@@ -28,26 +29,17 @@ _ROUNDS = 4
 class Lobby:
     """One listing serves all who ask for a second, or until this node itself changes what is listed."""
 
-    def __init__(
-        self,
-        peeker: Peeker,
-        store: Store,
-        clock: ServiceClock,
-        spawn: Spawn,
-        own_changes: Callable[[], int],
-        strangers: bool,
-    ) -> None:
-        self._peeker, self._store, self._clock, self._own_changes = peeker, store, clock, own_changes
-        self._strangers = strangers
+    def __init__(self, peeker: Peeker, services: Services) -> None:
+        self._peeker, self._services, self._store, self._clock = peeker, services, services.store, services.clock
         self._loop = asyncio.get_running_loop()
-        self._batcher = Batcher(self._list_for, spawn)
+        self._batcher = Batcher(self._list_for, services.spawn)
         self._body, self._good_until, self._changes_seen = b"", 0.0, -1
 
     async def listing(self) -> bytes:
         """The `rooms` frame. Rooms with a free seat come first, and finished games last."""
-        if not self._strangers:
+        if not self._services.settings.strangers:
             return encode(Rooms([], strangers=False))
-        changes = self._own_changes()
+        changes = self._services.listing_changes
         return self._body if self._covers(changes) else await self._batcher.submit(changes)
 
     async def seats(self, wanted: list[SeatToken]) -> Seats:
@@ -66,7 +58,7 @@ class Lobby:
 
     async def _list_for(self, askers: list[int]) -> list[bytes]:
         if not self._covers(askers[-1]):
-            changes = self._own_changes()
+            changes = self._services.listing_changes
             rooms = await self._browse("open", MAX_LISTED)
             if len(rooms) < MAX_LISTED:
                 rooms += await self._browse("busy", MAX_LISTED - len(rooms))
@@ -91,5 +83,8 @@ class Lobby:
         if room is None:
             await self._store.unlist(index, code)
             return None
-        room = await self._peeker.caught_up(room)
-        return room if room and index_of(room) == index else None
+        # A room that has met a bug is left out, and the rest are still listed.
+        with suppress(Failed):
+            room = await self._peeker.caught_up(room)
+            return room if room and index_of(room) == index else None
+        return None

@@ -6,104 +6,126 @@ from dataclasses import dataclass
 from functools import partial
 from random import Random
 
-from noughts.batcher import Batcher, Spawn
-from noughts.node.handlers.caller import Caller
+from noughts.batcher import Batcher
 from noughts.node.handlers.claims import Claim, Claims
+from noughts.node.live.audience import Entry
 from noughts.node.live.registry import Registry
-from noughts.node.live.room import LiveRoom, Newcomer
+from noughts.node.live.room import LiveRoom
+from noughts.node.live.stored_copy import Failed
 from noughts.node.work_queue import check_deadline
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.requests import QuickMatch
 from noughts.rooms import seats
 from noughts.rooms.room import Moment, Room
 from noughts.rooms.secrets import new_code
-from noughts.store.base import Store
 
-_NO_SEAT = (Code.ROOM_FULL, Code.BAD_TOKEN, Code.UNKNOWN_ROOM, Code.UNREADABLE_ROOM)
+_GONE = (Code.UNKNOWN_ROOM, Code.UNREADABLE_ROOM)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Seeker:
-    caller: Caller
-    player: Newcomer
-    name: str
-    program: bool
+    entry: Entry
+    request: QuickMatch
     claim: Claim | None
 
 
 class Matchmaker:
-    def __init__(self, rooms: Registry[LiveRoom], store: Store, claims: Claims, spawn: Spawn, rng: Random) -> None:
-        self._rooms, self._store, self._claims, self._rng = rooms, store, claims, rng
-        self._batcher = Batcher(self._match_batch, spawn)
+    def __init__(self, rooms: Registry[LiveRoom], claims: Claims, rng: Random) -> None:
+        self._rooms, self._store, self._claims, self._rng = rooms, rooms.services.store, claims, rng
+        self._batcher = Batcher(self._match_batch, rooms.services.spawn)
 
-    async def match(self, caller: Caller, player: Newcomer, request: QuickMatch) -> None:
+    async def match(self, entry: Entry, request: QuickMatch) -> None:
         """A try fails only when some other seeker has got somewhere, or a dead seek has been cleared away."""
-        while not caller.has_gone:
-            check_deadline(player.arrived, asyncio.get_running_loop().time())
-            claim = await self._claims.read(player.key) if request.token else None
-            if claim and claim.room and await _got_seat(self._rooms.get(claim.room).resume(player)):
+        while not entry.peer.has_gone:
+            check_deadline(entry.peer.arrived, asyncio.get_running_loop().time())
+            claim = await self._claims.read(entry.key) if request.token else None
+            if claim and claim.room and await self._resume(claim.room, entry):
                 return
-            result = await self._batcher.submit(_Seeker(caller, player, request.name, request.program, claim))
+            result = await self._batcher.submit(_Seeker(entry, request, claim))
             if isinstance(result, BaseException):
                 raise result
             if result:
                 return
 
-    async def match_again(self, caller: Caller, room: LiveRoom, player: Newcomer, request: QuickMatch) -> None:
-        """Someone may have begun to wait while this seek was offline or taken. Two seeks never meet by themselves."""
-        others = set(await self._store.listed("seek", 2)) - {room.code}
-        # The socket may have lost its room during that wait.
-        if caller.room is room and not (others and await room.withdraw(player)):
-            await self._rooms.get(room.code).resume(player)
-        else:
-            await self.match(caller, player, request)
+    async def stays(self, room: LiveRoom, entry: Entry) -> bool:
+        """For a seeker who asks again. Two seeks never meet by themselves, so theirs gives way to any other."""
+        if await self._store.listed("seek", 2) != [room.code] and entry.peer in room.audience.players:
+            await room.withdraw(entry)
+        return entry.peer in room.audience.players
+
+    async def _resume(self, code: str, entry: Entry) -> bool:
+        try:
+            with self._rooms.hold(code) as room:
+                await room.resume(entry, "quick_match")
+        except Refused as refusal:
+            if refusal.code not in (*_GONE, Code.BAD_TOKEN):
+                raise
+            return False
+        return True
 
     async def _match_batch(self, batch: list[_Seeker]) -> list[bool | BaseException]:
         """For each seeker, whether they have a room now, or what went wrong."""
         # Those who are waiting already come first.
         codes = await self._store.listed("seek", len(batch))
         # Of several tabs that bring one token, one goes ahead, and the rest then find its seat.
-        seekers = list({seeker.player.key: seeker for seeker in batch if not seeker.caller.has_gone}.values())
+        seekers = list({seeker.entry.key: seeker for seeker in batch if not seeker.entry.peer.has_gone}.values())
         groups = [[seeker] for seeker in seekers[: len(codes)]]
         tries: list[Awaitable[bool]] = [self._join(code, seeker) for code, seeker in zip(codes, seekers, strict=False)]
         for first in range(len(codes), len(seekers), 2):
             groups.append(seekers[first : first + 2])
             tries.append(self._open(groups[-1]))
         results = await asyncio.gather(*tries, return_exceptions=True)
-        by_caller = {seeker.caller: result for group, result in zip(groups, results, strict=True) for seeker in group}
-        return [by_caller.get(seeker.caller, False) for seeker in batch]
+        by_entry = {seeker.entry: result for group, result in zip(groups, results, strict=True) for seeker in group}
+        return [by_entry.get(seeker.entry, False) for seeker in batch]
 
     async def _join(self, code: str, seeker: _Seeker) -> bool:
+        """A seek that was taken has left the index by that very write, so only one that is gone is unlisted here."""
         if not await self._claim(code, seeker):
             return False
-        if not (seated := await _got_seat(self._rooms.get(code).enter(seeker.player, partial(_seated, seeker)))):
-            await self._store.unlist("seek", code)
-        return seated
+        try:
+            with self._rooms.hold(code) as room:
+                await room.admit("quick_match", seeker.entry, partial(_seated, seeker))
+        except Refused as refusal:
+            if refusal.code == Code.BAD_TOKEN:
+                return await self._wait_behind(seeker)
+            if refusal.code in _GONE or isinstance(refusal, Failed):
+                await self._store.unlist("seek", code)
+            elif refusal.code != Code.ROOM_FULL:
+                raise
+            return False
+        return True
 
-    async def _open(self, seekers: list[_Seeker]) -> bool:
-        def make(code: str, at: Moment) -> Room:
-            room = seats.seek(code, seekers[0].name, seekers[0].player.key, at, seekers[0].program)
-            return seats.join(room, seekers[1].name, seekers[1].player.key, seekers[1].program) if seekers[1:] else room
-
+    async def _open(self, seekers: list[_Seeker], entered: bool = True) -> bool:
+        """A room for two, or a seek for one. The store refuses a seek while it lists another."""
         code = new_code(self._rng)
-        claimed = all(await asyncio.gather(*(self._claim(code, seeker) for seeker in seekers)))
-        return claimed and await self._rooms.get(code).open(make, [seeker.player for seeker in seekers])
+        if not all(await asyncio.gather(*(self._claim(code, seeker) for seeker in seekers))):
+            return False
+        with self._rooms.hold(code) as room:
+            made = await room.create(partial(_room_of, seekers), [seeker.entry for seeker in seekers if entered])
+        return made and (entered or await self._resume(code, seekers[0].entry))
+
+    async def _wait_behind(self, seeker: _Seeker) -> bool:
+        """For one who has given up a seat in the oldest seek. A seek is listed, second, only when its player enters."""
+        return await self._open([seeker], entered=False)
 
     async def _claim(self, code: str, seeker: _Seeker) -> bool:
-        return seeker.claim is None or await self._claims.move(seeker.claim, code)
+        if seeker.claim is None:
+            return True
+        seeker.claim = await self._claims.move(seeker.claim, code)
+        return seeker.claim is not None
 
 
-async def _got_seat(entering: Awaitable[None]) -> bool:
-    try:
-        await entering
-    except Refused as refusal:
-        if refusal.code not in _NO_SEAT:
-            raise
-        return False
-    return True
+def _room_of(seekers: list[_Seeker], code: str, at: Moment) -> Room:
+    first, *others = seekers
+    room = seats.seek(code, first.request.name, first.entry.key, at, first.request.program)
+    return _join(others[0], room) if others else room
 
 
 def _seated(seeker: _Seeker, room: Room) -> Room:
     if not seats.is_seeking(room):
         raise Refused(Code.ROOM_FULL, "Someone else was quicker.")
-    return seats.join(room, seeker.name, seeker.player.key, seeker.program)
+    return _join(seeker, room)
+
+
+def _join(seeker: _Seeker, room: Room) -> Room:
+    return seats.join(room, seeker.request.name, seeker.entry.key, seeker.request.program)

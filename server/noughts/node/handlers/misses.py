@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from noughts.node.limits import PerAddress
 from noughts.protocol.errors import Code, OtherKind, Refused
 
-MISSES = (Code.UNKNOWN_ROOM, Code.UNKNOWN_TOURNAMENT, Code.BAD_TOKEN)
+_MISSES = (Code.UNKNOWN_ROOM, Code.UNKNOWN_TOURNAMENT, Code.BAD_TOKEN)
 
 
 class Misses:
@@ -22,7 +22,7 @@ class Misses:
             yield
         except Refused as refusal:
             # A whole class may type a tournament's code where a room's is asked for.
-            if refusal.code in MISSES and not isinstance(refusal, OtherKind) and not self._allowed.spend(address):
+            if refusal.code in _MISSES and not isinstance(refusal, OtherKind) and not self._allowed.spend(address):
                 raise _too_many() from None
             raise
 

@@ -7,9 +7,9 @@ stored is always told to the rest of the room. It needs no supervisor: the dispa
 import asyncio
 from collections.abc import Callable
 
-from noughts.node.handlers.caller import Caller, Idlers, Socket
 from noughts.node.handlers.dispatch import Dispatcher
-from noughts.node.telemetry.metrics import Metrics
+from noughts.node.live.peer import Peer, Socket
+from noughts.node.live.registry import Registries
 from noughts.node.timers import Timeouts
 from noughts.protocol import requests as ask
 from noughts.protocol.errors import Code
@@ -18,12 +18,19 @@ from noughts.protocol.parsing import BadRequest, Rejected, parse
 _MAX_BACKLOG = 256
 
 
-class Session:
-    __slots__ = ("_backlog", "_caller", "_dispatcher", "_loop", "_on_done", "_socket", "_stopping", "_task")
+class Sessions:
+    """What all of a node's sessions share."""
 
-    def __init__(self, socket: Socket, caller: Caller, dispatcher: Dispatcher) -> None:
-        self._socket, self._caller, self._dispatcher = socket, caller, dispatcher
-        self._loop = asyncio.get_running_loop()
+    def __init__(self, dispatcher: Dispatcher, registries: Registries, idle_timeout: float) -> None:
+        self.dispatcher, self.registries = dispatcher, registries
+        self.idlers = Timeouts[Peer](idle_timeout, lambda peer: peer.socket.close("idle"))
+        """Those who are in no room and no tournament."""
+
+
+class Session:
+    def __init__(self, socket: Socket, address: str, sessions: Sessions) -> None:
+        self.peer = Peer(address, socket, sessions.idlers)
+        self._sessions, self._dispatcher, self._loop = sessions, sessions.dispatcher, asyncio.get_running_loop()
         # Each request or its refusal, with the time of its arrival. The first is being answered.
         self._backlog: list[tuple[ask.AnyRequest | Rejected, float]] = []
         self._on_done: Callable[[], None] | None = None
@@ -34,29 +41,36 @@ class Session:
         """Takes a text frame, or None for a binary one. `retry_after` is None unless it is over the socket's rate."""
         if self._stopping:
             return
-        arrived = self._loop.time()
-        self._backlog.append((_read(message, retry_after), arrived))
-        if len(self._backlog) == 1:
-            self._caller.asked(arrived)
+        request, arrived = _read(message, retry_after), self._loop.time()
+        if not self._backlog:
+            self.peer.asks(request.id, arrived)
+            # Most requests are pings, which wait for nothing and so need no task.
+            if request.type == "ping":
+                self._dispatcher.pong(self.peer)
+                return
             self._task = self._loop.create_task(self._work())
-        elif len(self._backlog) == _MAX_BACKLOG:
-            self._socket.hold(True)
+        self._backlog.append((request, arrived))
+        if len(self._backlog) == _MAX_BACKLOG:
+            self.peer.socket.pause(True)
 
     def closed(self) -> None:
         """What the client sent to be stored is still stored, with whatever leads up to it. The rest is dropped."""
         backlog = self._backlog
         while len(backlog) > 1 and not isinstance(backlog[-1][0], ask.Change):
             backlog.pop()
-        if not (backlog and isinstance(backlog[-1][0], ask.Change)):
-            self._caller.go()
+        self.peer.has_gone = not (backlog and isinstance(backlog[-1][0], ask.Change))
         # A node that is stopping leaves its players marked online: they are on their way to another.
         if not self._stopping:
-            self._when_done(self._caller.disconnect)
+            self._when_done(self._disconnect)
 
     def stop(self) -> None:
         """Answers what has been asked, and then sends the client off to connect again."""
         self._stopping = True
-        self._when_done(self._socket.close_for_restart)
+        self._when_done(lambda: self.peer.socket.close("restart"))
+
+    def _disconnect(self) -> None:
+        self._sessions.registries.disconnect(self.peer)
+        self._sessions.idlers.stop(self.peer)
 
     def _when_done(self, action: Callable[[], None]) -> None:
         if self._backlog:
@@ -65,33 +79,20 @@ class Session:
             action()
 
     async def _work(self) -> None:
-        backlog, caller = self._backlog, self._caller
+        backlog, peer = self._backlog, self.peer
         while True:
-            await self._dispatcher.answer(caller, *backlog[0])
+            await self._dispatcher.answer(peer, backlog[0][0])
             if len(backlog) == _MAX_BACKLOG:
-                self._socket.hold(False)
+                peer.socket.pause(False)
             del backlog[0]
             if not backlog:
                 break
-            caller.asked(backlog[0][1])
+            peer.asks(backlog[0][0].id, backlog[0][1])
             # Other sockets go first.
             await asyncio.sleep(0)
-        self._task = None
-        caller.answered()
-        if self._on_done:
-            self._on_done()
-
-
-class Sessions:
-    """Starts a session for each new socket."""
-
-    def __init__(self, dispatcher: Dispatcher, idle_timeout: float, metrics: Metrics) -> None:
-        self._dispatcher, self._metrics = dispatcher, metrics
-        self._idlers: Idlers = Timeouts(idle_timeout, lambda close: close())
-
-    def start(self, socket: Socket, address: str) -> Session:
-        caller = Caller(address, socket, self._idlers, self._metrics)
-        return Session(socket, caller, self._dispatcher)
+        self._task, on_done, self._on_done = None, self._on_done, None
+        if on_done:
+            on_done()
 
 
 def _read(message: bytes | None, retry_after: int | None) -> ask.AnyRequest | Rejected:

@@ -3,19 +3,20 @@
 from random import Random
 from typing import assert_never
 
-from noughts.node.handlers.caller import Caller
-from noughts.node.handlers.misses import MISSES, Misses
+from noughts.node.handlers.misses import Misses
 from noughts.node.limits import PerAddress
-from noughts.node.live.commit_loop import Rule
+from noughts.node.live.audience import Entry
+from noughts.node.live.kind import Rule
+from noughts.node.live.peer import Peer
 from noughts.node.live.registry import Registry
-from noughts.node.live.tournament import Arrival, LiveTournament, not_the_host, unknown_tournament
+from noughts.node.live.tournament import LiveTournament, not_the_host, unknown_tournament
 from noughts.node.work_queue import WorkQueue
 from noughts.protocol import requests as ask
-from noughts.protocol.errors import Code, OtherKind, Refused
+from noughts.protocol.errors import Code, Refused
 from noughts.protocol.invitations import is_code
 from noughts.rooms.seats import start_moves
-from noughts.rooms.secrets import code_for, key_of, new_token
-from noughts.tournaments import entry, rounds
+from noughts.rooms.secrets import codes_for, key_of, new_token
+from noughts.tournaments import entrants, rounds
 from noughts.tournaments.report import Reporter
 from noughts.tournaments.tournament import Tournament
 
@@ -23,94 +24,79 @@ _PAIRINGS_AT_A_TIME = 10
 
 
 class Tournaments:
-    def __init__(
-        self, registry: Registry[LiveTournament], misses: Misses, per_minute: float, queue: WorkQueue, rng: Random
-    ) -> None:
+    def __init__(self, registry: Registry[LiveTournament], misses: Misses, queue: WorkQueue, rng: Random) -> None:
         self._registry, self._misses, self._queue, self._rng = registry, misses, queue, rng
-        self._new = PerAddress(per_minute)
+        self._new = PerAddress(registry.services.settings.limits.tournaments_per_minute)
 
-    async def enter(self, caller: Caller, request: ask.TournamentEntry, arrived: float) -> None:
+    async def enter(self, peer: Peer, request: ask.TournamentEntry) -> None:
+        entry = Entry(peer, wants_boards=request.boards)
+        if request.type != "watch_tournament":
+            entry.token = new_token(self._rng) if request.token is None else request.token
+            entry.key = key_of(entry.token)
         try:
-            await self._enter(caller, request, self._arrival(caller, request, arrived))
+            await self._enter(entry, request)
         except Refused as refusal:
             has_blank_name = "name" in request.model_fields_set and getattr(request, "name", "") is None
             if refusal.code == Code.BAD_TOKEN and has_blank_name:
                 raise Refused(Code.BAD_REQUEST, ask.NAME_NEEDED) from None
             raise
 
-    async def _enter(self, caller: Caller, request: ask.TournamentEntry, arrival: Arrival) -> None:
-        if here := caller.tournament:
-            # A watcher may become a player, and any request that let a socket in may be sent again.
-            held = here.key_of(caller)
-            if isinstance(request, ask.CreateTournament):
-                is_allowed = held == arrival.key
-            else:
-                is_allowed = request.tournament == here.code and held in (arrival.key, "")
-            if not is_allowed:
-                raise Refused(Code.ALREADY_IN_ROOM, f"You are already in tournament {here.code}. Leave it first.")
-            await here.enter(arrival)
-        elif isinstance(request, ask.CreateTournament):
-            await self._create(caller, request, arrival)
+    async def _enter(self, entry: Entry, request: ask.TournamentEntry) -> None:
+        peer, key = entry.peer, entry.key
+        name, program = (request.name, request.program) if request.type == "enter_tournament" else (None, False)
+        if "tournament" in peer.places:
+            with self._registry.hold_for(peer) as here:
+                # A watcher may become a player, and any request that let a socket in may be sent again.
+                held = here.audience.players.get(peer, "")
+                is_new = request.type == "create_tournament"
+                if (
+                    held not in ((key,) if is_new else (key, ""))
+                    or getattr(request, "tournament", here.code) != here.code
+                ):
+                    raise Refused(Code.ALREADY_IN_ROOM, f"You are already in tournament {here.code}. Leave it first.")
+                await here.enter(entry, name, program)
+        elif request.type == "create_tournament":
+            self._new.spend_or_refuse(peer.address, "new tournaments")
+            codes = codes_for(f"tournament {key}")
+            await self._registry.create(codes, lambda code, at: entrants.create(code, request, key), entry)
         else:
-            with self._misses.counting(caller.address, has_token=arrival.key != "" and arrival.name is None):
+            with self._misses.counting(peer.address, has_token=key != "" and name is None):
                 if not is_code(request.tournament):
                     raise unknown_tournament()
-                await self._registry.get(request.tournament).enter(arrival)
+                with self._registry.hold(request.tournament) as tournament:
+                    await tournament.enter(entry, name, program)
 
-    def _arrival(self, caller: Caller, request: ask.TournamentEntry, arrived: float) -> Arrival:
-        if isinstance(request, ask.WatchTournament):
-            return Arrival(caller, request, arrived, request.boards)
-        token = new_token(self._rng) if request.token is None else request.token
-        if isinstance(request, ask.CreateTournament):
-            return Arrival(caller, request, arrived, request.boards, token, key_of(token))
-        return Arrival(caller, request, arrived, request.boards, token, key_of(token), request.name, request.program)
+    async def leave(self, peer: Peer) -> None:
+        with self._registry.hold_for(peer) as tournament:
+            await tournament.leave(peer)
 
-    async def _create(self, caller: Caller, request: ask.CreateTournament, host: Arrival) -> None:
-        """The host's token leads to the code, so the same request again finds the same tournament."""
-        self._new.spend_or_refuse(caller.address, "new tournaments")
-        attempt = 0
-        while True:
-            code = code_for(f"tournament {host.key}", attempt)
-            if await self._registry.get(code).open(entry.create(code, request, host.key), host):
-                return None
-            try:
-                return await self._registry.get(code).enter(host)
-            except Refused as refusal:
-                if refusal.code not in (*MISSES, Code.UNREADABLE_ROOM):
-                    raise
-                attempt += refusal.code != Code.UNKNOWN_TOURNAMENT or isinstance(refusal, OtherKind)
+    async def direct(self, peer: Peer, request: ask.Direction) -> None:
+        with self._hold_for_host(peer) as tournament:
+            await tournament.direct(peer, request.type, _rule(request))
 
-    async def leave(self, caller: Caller, request: ask.LeaveTournament, arrived: float) -> None:
-        if caller.tournament is None:
-            raise Refused(Code.NOT_IN_ROOM, "You are not in a tournament.")
-        await caller.tournament.leave(caller, request, arrived)
-
-    async def direct(self, caller: Caller, request: ask.Direction, arrived: float) -> None:
-        await _hosted(caller).direct(caller, request, request.type, _rule(request), arrived)
-
-    async def report(self, caller: Caller, request: ask.TournamentReport) -> None:
-        tournament = _hosted(caller).hosted_by(caller)
+    async def report(self, peer: Peer) -> None:
+        with self._hold_for_host(peer) as live:
+            tournament = live.hosted_by(peer)
         reporter = Reporter(tournament)
         for number, played in enumerate(tournament.rounds, 1):
             for table, pairing in enumerate(played.pairings):
                 if table % _PAIRINGS_AT_A_TIME == 0:
                     await self._queue.give_way()
                 reporter.add(number, played, pairing)
-        caller.reply(reporter.report(), request.id)
+        peer.reply(reporter.report())
 
-
-def _hosted(caller: Caller) -> LiveTournament:
-    if caller.tournament is None:
-        raise not_the_host()
-    return caller.tournament
+    def _hold_for_host(self, peer: Peer) -> LiveTournament:
+        if "tournament" not in peer.places:
+            raise not_the_host()
+        return self._registry.hold_for(peer)
 
 
 def _rule(request: ask.Direction) -> Rule[Tournament]:
     match request:
         case ask.SetEntry():
-            return lambda tournament, at: entry.set_entry(tournament, request.open)
+            return lambda tournament, at: entrants.set_entry(tournament, request.open)
         case ask.RemovePlayer():
-            return lambda tournament, at: entry.remove(tournament, request.player)
+            return lambda tournament, at: entrants.remove(tournament, request.player)
         case ask.StartRound():
             return lambda tournament, at: rounds.start(tournament, request.round, start_moves(request.start), at)
         case ask.EndRound():

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from random import Random
 
 from noughts.rooms.room import Moment
-from noughts.store.base import LAPSE_MS, MAX_TICK_MS, Beat, StoreDown
+from noughts.store.base import LEASE_MS, MAX_TICK_MS, Beat, StoreDown
 
 _NEVER = float("-inf")
 
@@ -14,8 +14,10 @@ class ServiceClock:
     def __init__(self, grace_ms: int, rng: Random) -> None:
         self.node = ""
         self.working: frozenset[str] = frozenset()
+        self.date_offset = 0.0
+        """The store's date less the event loop's time, in seconds."""
         self._living: frozenset[str] = frozenset()
-        self._lapsed: Mapping[str, int] = {}
+        self._stopped: Mapping[str, int] = {}
         self._grace, self._rng = grace_ms, rng
         self._loop = asyncio.get_running_loop()
         self._now, self._heard_at, self._good_until = 0, 0.0, _NEVER
@@ -32,12 +34,12 @@ class ServiceClock:
     def moment(self, arrived: float) -> Moment:
         """For a request that reached the node at the event loop's time `arrived`."""
         now, waited = self.now(), int((self._loop.time() - arrived) * 1000)
-        return Moment(now, now - waited, self._grace, self.node, self._living, self._lapsed, self._rng)
+        return Moment(now, now - waited, self._grace, self.node, self._living, self._stopped, self._rng)
 
     def knows(self, nodes: Collection[str] = ()) -> bool:
         """False if a decision needs `refresh` first. A node that the last beat did not show may be newborn."""
         return self._loop.time() < self._good_until and (
-            self.working.issuperset(nodes) or all(node in self.working or node in self._lapsed for node in nodes)
+            self.working.issuperset(nodes) or all(node in self.working or node in self._stopped for node in nodes)
         )
 
     async def refresh(self) -> None:
@@ -63,14 +65,14 @@ class ServiceClock:
     def take(self, beat: Beat, node: str, sent_at: float) -> tuple[frozenset[str], frozenset[str]]:
         """Gives the nodes that have stopped working since the last beat, and those that have died."""
         was_working, was_living = self.working, self._living
-        self._lapsed = {
+        self._stopped = {
             name: last
             for name, last in beat.last_beats.items()
-            if name not in beat.living or beat.now - last >= LAPSE_MS
+            if name not in beat.living or beat.now - last >= LEASE_MS
         }
-        self.node, self._living, self.working = node, beat.living, beat.living.difference(self._lapsed)
-        self._now, self._heard_at, self._good_until = beat.now, self._loop.time(), sent_at + LAPSE_MS / 1000
-        self._down = None
+        self.node, self._living, self.working = node, beat.living, beat.living.difference(self._stopped)
+        self._now, self._heard_at, self._good_until = beat.now, self._loop.time(), sent_at + LEASE_MS / 1000
+        self._down, self.date_offset = None, beat.date / 1000 - self._heard_at
         self._wake(self._for_this_beat)
         # One that goes straight from working to nowhere has retired.
         return was_working - self.working, was_living - was_working - beat.living

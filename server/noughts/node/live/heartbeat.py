@@ -1,7 +1,7 @@
-"""The heartbeat: it keeps service time, shows that this node works, and brings the store back after a fault.
+"""The heartbeat: it keeps service time, renews this node's lease, and brings the store back after a fault.
 
-A name lasts for one unbroken run of beats. A node that has lapsed carries on under a new one, so to the rules a
-pause, a lost store, a restart and a death are all the same event.
+A name lasts for one lease. A node whose lease has expired carries on under a new one, so to the rules a pause, a lost
+store, a restart and a death are all the same event.
 """
 
 import asyncio
@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count
 from random import Random
-from typing import Protocol
 
 from structlog.typing import FilteringBoundLogger
 
 from noughts.node.live.clock import ServiceClock
+from noughts.node.live.registry import Registries
 from noughts.store.base import MAX_TICK_MS, Store, Stored, StoreDown, StoreSlow
 
 # Half of the longest tick, so that a late beat does not slow the clocks.
@@ -23,23 +23,12 @@ _START_WITHIN = 15.0
 # A node with nobody in a room gives up its name, and only pings the store between its few beats.
 _REST_AFTER = 10.0
 _RESTING_BEAT_EVERY = 6.0
-
-
-class Copies(Protocol):
-    """All that the node holds of the store."""
-
-    def __len__(self) -> int: ...
-
-    def hear(self, code: str, stored: Stored | None) -> None: ...
-
-    def resync(self) -> None: ...
-
-    def nodes_stopped(self, nodes: frozenset[str]) -> None: ...
+_DATE_JUMP = 60.0
 
 
 class Heartbeat:
     def __init__(
-        self, store: Store, clock: ServiceClock, copies: Copies, log: FilteringBoundLogger, rng: Random
+        self, store: Store, clock: ServiceClock, copies: Registries, log: FilteringBoundLogger, rng: Random
     ) -> None:
         self._store, self._clock, self._copies, self._log = store, clock, copies, log
         self._loop = asyncio.get_running_loop()
@@ -123,7 +112,10 @@ class Heartbeat:
                 break
             self._name, self._missed_news = next(self._names), True
             self._log.warning("node_lapsed", was=name, node=self._name)
+        date_offset = self._clock.date_offset
         stopped, dead = self._clock.take(beat, name, sent_at)
+        # If the store's date has jumped, it has expired records early, and the copies must put them back.
+        self._missed_news |= self._clock.date_offset - date_offset > _DATE_JUMP
         self._answered()
         if gone := [each for each in dead if _first_name(each) not in map(_first_name, beat.living)]:
             self._log.warning("nodes_gone", nodes=sorted(gone))

@@ -1,163 +1,196 @@
-"""One stored value for as long as a node has a use for it: its lock, its timer, and keeping it up to date."""
+"""One room or tournament, for as long as this node has a use for it: its lock, its timer, and the news of it.
+
+Everything that touches it does so inside `with registry.hold(code)`. It lives while it is held or has an audience, and
+an exception that nobody expected ends at the `with`, where it costs this one value and nothing else.
+"""
 
 import asyncio
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Generic, Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any, Generic, Protocol, Self, TypeVar
 
-from structlog.typing import FilteringBoundLogger
-
-from noughts.batcher import Spawn
-from noughts.node.live import commit_loop
-from noughts.node.live.clock import ServiceClock
-from noughts.node.live.commit_loop import CommitLoop, Notes
-from noughts.node.live.stored_copy import Kind, StoredCopy, Value
+from noughts.node.live.audience import Audience, Entry, Later
+from noughts.node.live.commit_loop import CommitLoop
+from noughts.node.live.crowd import Crowd
+from noughts.node.live.kind import Kind, Rule, Services, Value
+from noughts.node.live.peer import Peer
+from noughts.node.live.stored_copy import NEVER, Failed, StoredCopy
 from noughts.node.timers import Alarm
 from noughts.node.work_queue import DEADLINE
 from noughts.protocol.errors import Code, Refused
-from noughts.store.base import Store, Stored, StoreDown
+from noughts.rooms.room import Moment
+from noughts.store.base import Stored, StoreDown
+
+Peers = TypeVar("Peers", bound=Audience[Any])
 
 
-class Audience(commit_loop.Audience[Value], Protocol[Value]):
-    def __len__(self) -> int: ...
+class Owner(Protocol):
+    """The registry, as a value sees it."""
 
-    def retell(self, value: Value | None) -> None:
-        """Sends the value to all, even if they have been shown it."""
+    kind: Kind[Any]
+    services: Services
 
-    def expect_deletion(self) -> None:
-        """If the value turns out to be gone, another node deleted it; it did not expire."""
+    def release(self, live: Any) -> None: ...
 
-    def waiting_since(self, now: float) -> float:
-        """When the oldest request came that could still change the value, or else `now`."""
+    def fail(self, live: Any, bug: Exception) -> None: ...
 
-
-@dataclass(frozen=True, slots=True)
-class Services(Generic[Value]):
-    """What all the values of one kind share."""
-
-    kind: Kind[Value]
-    store: Store
-    clock: ServiceClock
-    stamps: Iterator[str]
-    notes: Notes[Value]
-    spawn: Spawn
-    log: FilteringBoundLogger
+    def later(self, code: str, seconds: float, action: Callable[[], None]) -> None: ...
 
 
-class LiveValue(Generic[Value]):
-    """`async with` takes the lock, and gives the commit loop. Enter it as soon as it is made."""
+class LiveValue(ABC, Generic[Value, Peers]):
+    """Every method that waits may raise Refused or StoreDown."""
 
-    def __init__(
-        self,
-        copy: StoredCopy[Value],
-        audience: Audience[Value],
-        services: Services[Value],
-        on_unused: Callable[[str], None],
-    ) -> None:
-        self._copy, self._audience, self._on_unused = copy, audience, on_unused
-        self._clock, self._spawn, self._log = services.clock, services.spawn, services.log
-        self._commits = CommitLoop(copy, services.kind, services.clock, audience, services.notes)
-        self._loop = asyncio.get_running_loop()
-        self._lock, self._users = asyncio.Lock(), 0
-        self._alarm = Alarm()
-        self._news: Stored | None = None
-        self._sync_due = self._resync_due = False
+    def __init__(self, code: str, owner: Owner, audience: Callable[[StoredCopy[Value], Services, Later], Peers]):
+        self.code, self._owner, self._services = code, owner, owner.services
+        self.copy: StoredCopy[Value] = StoredCopy(code, owner.kind, owner.services)
+        self.audience = audience(self.copy, owner.services, partial(owner.later, code))
+        self.alarm = Alarm()
+        self._commit_loop = CommitLoop(self.copy, self.audience, owner.services)
+        self._loop, self._lock = asyncio.get_running_loop(), asyncio.Lock()
+        self._holds, self._is_sync_due = 0, False
+        self._crowd: Crowd[Value] | None = None
 
-    async def __aenter__(self) -> CommitLoop[Value]:
-        self._users += 1
-        await self._lock.acquire()
-        return self._commits
+    def __enter__(self) -> Self:
+        self._holds += 1
+        return self
 
-    async def __aexit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        if isinstance(error, Refused):
-            self._note(error)
-        if self._news:
-            self._take_news()
-        self._users -= 1
-        self._lock.release()
-        if self._users or self._audience or self._copy.in_doubt or self._sync_due:
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        self._holds -= 1
+        if error is not None and isinstance(error, Exception) and not isinstance(error, Refused | StoreDown):
+            self._owner.fail(self, error)
+            raise Failed() from None
+        if error is not None and getattr(error, "code", None) == Code.UNREADABLE_ROOM:
+            self._services.log.error("unreadable_room", room=self.code)
+        if self.audience:
             self._set_alarm()
+        elif not (self._holds or self.copy.in_doubt):
+            self.alarm.cancel()
+            self._owner.release(self)
+
+    def spawn(self, work: Callable[[], Awaitable[object]]) -> None:
+        """Starts a task that holds this value, from now until it ends. Nobody waits for it, so it may be refused."""
+
+        async def run() -> None:
+            with suppress(Refused, StoreDown), self:
+                self._holds -= 1
+                await work()
+
+        self._holds += 1
+        self._services.spawn(run())
+
+    # What requests do.
+
+    async def change(self, event: str, rule: Rule[Value], arrived: float, sender: Peer | None = None) -> bytes | None:
+        async with self._lock:
+            return await self._commit_loop.change(event, rule, arrived, sender)
+
+    async def create(self, make: Callable[[str, Moment], Value], entries: Sequence[Entry] = ()) -> bool:
+        """Stores a new value with these peers in it, and replies to them. False if the store would not take it."""
+        async with self._lock:
+            present = self.audience.with_presence
+            made = await self._commit_loop.create(lambda at: present(make(self.code, at), at.node, entries))
+            if made and entries:
+                self.audience.welcome(entries)
+            return made
+
+    async def admit(self, event: str, entry: Entry, rule: Callable[[Value], Value] = lambda value: value) -> None:
+        """Lets a peer in and replies. The first to ask waits for the lock, and acts for all who come meanwhile."""
+        crowd = self._crowd or Crowd(self.audience, self._services.settings.limits.max_spectators)
+        crowd.rules[entry] = rule
+        if crowd is self._crowd:
+            await crowd.answered.wait()
         else:
-            self._alarm.cancel()
-            self._on_unused(self._copy.code)
+            self._crowd = crowd
+            await self._admit_crowd(event, crowd, entry.peer.arrived)
+        if entry in crowd.refusals:
+            raise crowd.refusals.pop(entry).with_traceback(None)
 
-    def _note(self, refusal: Refused) -> None:
-        if refusal.code == Code.UNREADABLE_ROOM:
-            self._log.error("unreadable_room", room=self._copy.code)
+    async def _admit_crowd(self, event: str, crowd: Crowd[Value], arrived: float) -> None:
+        try:
+            async with self._lock:
+                # A read that the first could share may be older than the last one's request.
+                self._crowd, self.copy.verified_at = None, NEVER
+                await self._commit_loop.change(event, crowd.let_in, arrived)
+                self.audience.welcome(crowd.admitted)
+        except Exception as error:
+            crowd.refusals = dict.fromkeys(crowd.rules, error if isinstance(error, Refused | StoreDown) else Failed())
+            raise
+        finally:
+            crowd.answered.set()
 
-    @property
-    def has_timer(self) -> bool:
-        return self._alarm.is_set
+    @abstractmethod
+    async def resume(self, entry: Entry) -> None:
+        """Lets in one whose token has a place here already."""
 
-    def _set_alarm(self) -> None:
-        copy = self._copy
-        # While the store is down, its return does this instead.
-        if copy.value is not None and not copy.in_doubt:
-            at = copy.expires_at
-            if copy.due is not None:
-                at = min(at, self._loop.time() + (copy.due - self._clock.now()) / 1000 + self._audience.lag(None))
-            self._alarm.ring_by(at, self.sync)
+    def disconnect(self, peer: Peer) -> None:
+        self.audience.remove(peer)
+        self.sync()
+
+    # What keeps the copy, and this node's presence in the store, up to date with nobody asking.
 
     def hear(self, stored: Stored | None) -> None:
-        """News of another node's write. It waits while the lock is held."""
-        if stored is None:
-            self._audience.expect_deletion()
-            self.sync()
-            return
-        self._news = stored
-        if not self._users:
-            self._take_news()
-            self._set_alarm()
+        """News of another node's write. It waits for the lock, or it could get ahead of a reply."""
+        if self._lock.locked():
+            self.spawn(partial(self._take_news_in_turn, stored))
+        else:
+            self._take_news(stored)
 
-    def _take_news(self) -> None:
-        stored, self._news = self._news, None
-        try:
-            if not (stored and self._copy.hear(stored)):
+    async def _take_news_in_turn(self, stored: Stored | None) -> None:
+        async with self._lock:
+            self._take_news(stored)
+
+    def _take_news(self, stored: Stored | None) -> None:
+        copy = self.copy
+        with suppress(Refused):
+            if copy.hear(stored):
+                self.audience.tell(copy.value)
+            value = copy.value
+            if stored and value is not None and self.audience.with_presence(value, self._services.clock.node) is value:
                 return
-        except Refused:
-            self.sync()
-            return
-        value = self._copy.value
-        assert value is not None
-        self._audience.tell(value)
-        # Another node may have taken this one for dead, or its last socket here may have lost its seat.
-        if not self._audience or self._audience.attend(value, self._clock.node) is not value:
-            self.sync()
+        # It is gone, unreadable, or wrong about who is here, as when another node has taken this one for dead.
+        copy.verified_at = NEVER
+        self.sync()
 
     def nodes_stopped(self, nodes: frozenset[str]) -> None:
-        if not nodes.isdisjoint(self._copy.nodes):
+        if not nodes.isdisjoint(self.copy.nodes):
             self.sync()
 
     def resync(self) -> None:
         """After a gap in the news: reads the value again and tells everyone, changed or not."""
-        self._resync_due = True
-        self.sync()
+        self.spawn(partial(self._sync, after_a_gap=True))
 
     def sync(self) -> None:
-        """Brings the copy and the stored presence up to date, soon. Calls that come together share the work."""
-        if not self._sync_due:
-            self._sync_due = True
-            self._spawn(self._sync())
+        """Stores, soon, what time has changed and who is here. Calls that come together share the work."""
+        if not self._is_sync_due:
+            self._is_sync_due = True
+            self.spawn(self._sync)
 
-    async def _sync(self) -> None:
-        async with self as commits:
-            resync, self._sync_due, self._resync_due = self._resync_due, False, False
+    async def _sync(self, after_a_gap: bool = False) -> None:
+        async with self._lock:
+            self._is_sync_due = False
             try:
-                await self._bring_up_to_date(commits, resync)
+                if after_a_gap:
+                    await self.copy.read()
+                    self.audience.retell(self.copy.value)
+                # No flag falls on a move that is here already, and only waiting for its turn.
+                now, present = self._loop.time(), self.audience.with_presence
+                arrived = max(self.audience.waiting_since(now), now - DEADLINE + 1)
+                await self._commit_loop.change("presence", lambda value, at: present(value, at.node), arrived)
             except StoreDown:
-                self._copy.doubt()
+                # That keeps the value here, so that the store's return does this again.
+                self.copy.in_doubt = True
             except Refused as refusal:
-                self._note(refusal)
-                if refusal.code == Code.UNAVAILABLE:
-                    self.sync()
+                if refusal.code != Code.UNAVAILABLE or self.copy.has_failed:
+                    raise
+                self.sync()
 
-    async def _bring_up_to_date(self, commits: CommitLoop[Value], resync: bool) -> None:
-        audience = self._audience
-        if resync:
-            self._news = None
-            await self._copy.read()
-            audience.retell(self._copy.value)
-        # No flag falls on a move that is here already, and only waiting for its turn.
-        now = self._loop.time()
-        arrived = max(audience.waiting_since(now), now - DEADLINE + 1)
-        await commits.change("presence", lambda value, at: audience.attend(value, at.node), arrived)
+    def _set_alarm(self) -> None:
+        copy = self.copy
+        if copy.value is not None and not (copy.in_doubt or self._is_sync_due):
+            at = copy.expires_at
+            if copy.due is not None:
+                due_in = (copy.due - self._services.clock.now()) / 1000 + self.audience.lag(None)
+                at = min(at, self._loop.time() + due_in)
+            self.alarm.ring_by(at, self.sync)

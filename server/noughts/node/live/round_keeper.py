@@ -5,61 +5,46 @@ The rooms are read all together, twice a second, so the cost does not depend on 
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable, Collection, Iterable
+from collections.abc import Awaitable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
-from noughts.batcher import Spawn
-from noughts.node.live.clock import ServiceClock
-from noughts.node.live.commit_loop import Rule
+from noughts.node.live.live_value import LiveValue
 from noughts.node.live.peeking import Peeker
-from noughts.node.live.registry import Registry
-from noughts.node.live.room import LiveRoom
 from noughts.node.live.tournament_audience import TournamentAudience
 from noughts.protocol.errors import Refused
-from noughts.rooms import matches
+from noughts.rooms.matches import GAMES
 from noughts.rooms.room import Room
 from noughts.store.base import StoreDown
 from noughts.tournaments import rounds
 from noughts.tournaments.tournament import Tournament
 
 T = TypeVar("T")
-Commit = Callable[[str, Rule[Tournament]], Awaitable[None]]
 
-_LOOK_EVERY = 0.5
-
-
-@dataclass(frozen=True, slots=True)
-class RoomAccess:
-    rooms: Registry[LiveRoom]
-    peeker: Peeker
-    clock: ServiceClock
-    spawn: Spawn
+_FOLLOW_EVERY = 0.5
 
 
 class RoundKeeper:
-    def __init__(self, audience: TournamentAudience, commit: Commit, access: RoomAccess) -> None:
-        self._audience, self._commit = audience, commit
-        self._rooms, self._peeker, self._clock, self._spawn = access.rooms, access.peeker, access.clock, access.spawn
+    def __init__(self, live: LiveValue[Tournament, TournamentAudience], peeker: Peeker) -> None:
+        self._live, self._audience, self._peeker = live, live.audience, peeker
         self._loop, self._lock = asyncio.get_running_loop(), asyncio.Lock()
         # The last round's rooms, as last seen.
         self._seen: dict[str, Room] = {}
+        self._passes_begun = self._last_pass_done = 0
         self._is_running = False
-
-    def greet_walls(self) -> None:
-        """Sends the boards to those who have just asked for them."""
-        tournament = self._current()
-        if tournament and tournament.rounds[-1].pairings[0].room in self._seen:
-            self._audience.show_boards(self._seen)
-        elif tournament:
-            self._spawn(self._try_to_look())
 
     def wake(self) -> None:
         """Call it when the tournament or its audience has changed."""
+        tournament = self._audience.shown
+        if tournament and tournament.rounds and self._audience.has_new_wall:
+            if tournament.rounds[-1].pairings[0].room in self._seen:
+                self._audience.show_boards(self._seen)
+            else:
+                self._live.spawn(self.follow_round)
         if not self._is_running and self._is_needed():
             self._is_running = True
-            self._spawn(self._run())
+            self._live.spawn(self._run)
 
     def _is_needed(self) -> bool:
         tournament = self._audience.shown
@@ -67,61 +52,63 @@ class RoundKeeper:
 
     async def _run(self) -> None:
         while self._is_needed():
-            await asyncio.sleep(_LOOK_EVERY)
-            await self._try_to_look()
+            await asyncio.sleep(_FOLLOW_EVERY)
+            with suppress(StoreDown, Refused):
+                await self.follow_round()
         self._is_running = False
-        # Another node may have collected the last result during that look, and this one's walls have yet to see it.
-        await self._try_to_look()
+        # Another node may have collected the last result during that pass, and this one's walls have yet to see it.
+        await self.follow_round()
 
-    async def _try_to_look(self) -> None:
-        with suppress(StoreDown, Refused):
-            await self.look()
-
-    async def look(self) -> None:
-        """Does all that is due just now. Raises StoreDown or Refused."""
+    async def follow_round(self) -> None:
+        """Does all that is due just now. Those who wait together share one pass. Raises StoreDown or Refused."""
+        begun_before = self._passes_begun
         async with self._lock:
-            while (tournament := self._current()) and not tournament.rounds[-1].has_rooms:
+            if self._last_pass_done > begun_before:
+                return
+            self._passes_begun += 1
+            while (tournament := self._audience.shown) and tournament.phase == "paired":
                 await self._make_rooms(tournament)
-            if tournament:
-                await self._follow_rooms(tournament)
-
-    def _current(self) -> Tournament | None:
-        tournament = self._audience.shown
-        return tournament if self._audience and tournament and tournament.rounds else None
+            if tournament and tournament.rounds:
+                await self._collect(tournament)
+            self._last_pass_done = self._passes_begun
 
     async def _make_rooms(self, tournament: Tournament) -> None:
         async def make(table: int, code: str) -> bool:
-            room = await self._rooms.get(code).provide(lambda at: rounds.room_for(tournament, table, at))
+            with self._peeker.rooms.hold(code) as live:
+                room = await live.provide(partial(rounds.room_for, tournament, table))
             return room is not None and room.match == rounds.match_of(tournament, table)
 
         tables = [(table, pairing.room) for table, pairing in enumerate(tournament.rounds[-1].pairings)]
         made = dict(zip(tables, await _all(make(*each) for each in tables), strict=True))
-        await self._commit("open_round", lambda latest, at: rounds.note_rooms(latest, made, at))
+        await self._live.change("open_round", lambda latest, at: rounds.open_round(latest, made, at), self._loop.time())
 
-    async def _follow_rooms(self, tournament: Tournament) -> None:
-        gone = {each.key for each in tournament.entrants if each.left}
-        codes = [pairing.room for pairing in tournament.rounds[-1].pairings]
-        found = await _all(self._follow(tournament, table, code, gone) for table, code in enumerate(codes))
-        rooms = dict(zip(codes, found, strict=True))
-        self._seen = {code: room for code, room in rooms.items() if room}
-        self._audience.show_boards(self._seen)
+    async def _collect(self, tournament: Tournament) -> None:
+        rooms: dict[str, Room | None] = {}
+
+        async def follow(table: int, code: str) -> None:
+            # A room that has met a bug holds up no other.
+            with suppress(Refused):
+                rooms[code] = await self._follow_room(tournament, table)
+
+        await _all(follow(table, pairing.room) for table, pairing in enumerate(tournament.rounds[-1].pairings))
+        self._seen = found = {code: room for code, room in rooms.items() if room}
+        self._audience.show_boards(found)
         if rounds.collect(tournament, rooms) is not tournament:
-            await self._commit("collect", lambda latest, at: rounds.collect(latest, rooms))
-
-    async def _follow(self, tournament: Tournament, table: int, code: str, gone: Collection[str]) -> Room | None:
-        room, is_ending = self._seen.get(code), tournament.rounds[-1].is_ending
-        if room is None or not matches.is_over(room):
-            room = await self._peeker.read(code)
-            if room is None or room.match != rounds.match_of(tournament, table):
-                return None
-            room = await self._peeker.caught_up(room)
-        now = self._loop.time()
-        if room and rounds.due_in(room, gone, is_ending, self._clock.moment(now)) is not room:
-            event = "end_round" if is_ending else "withdraw"
-            return await self._rooms.get(code).change(
-                event, lambda each, at: rounds.due_in(each, gone, is_ending, at), now
+            # A room is lost only if the tournament has not changed meanwhile: the store may have gone back.
+            await self._live.change(
+                "collect", lambda it, at: rounds.collect(it, rooms if it is tournament else found), self._loop.time()
             )
-        return room
+
+    async def _follow_room(self, tournament: Tournament, table: int) -> Room | None:
+        """A pairing's room, once time, leavers and the host have had their effect on it. None if it is lost."""
+        pairing = tournament.rounds[-1].pairings[table]
+        room = self._seen.get(pairing.room) if len(pairing.games) == GAMES else None
+        room = room or await self._peeker.read(pairing.room)
+        if room is None or room.match != rounds.match_of(tournament, table):
+            return None
+        event = "end_round" if tournament.phase == "ending" else "withdraw"
+        room = await self._peeker.caught_up(room)
+        return room and await self._peeker.apply(event, room, partial(rounds.enforce, tournament))
 
 
 async def _all(work: Iterable[Awaitable[T]]) -> list[T]:

@@ -1,41 +1,23 @@
-"""A node's copy of one stored value, of any kind. It is only a guess until a read or a write has proved it."""
+"""A node's copy of one stored value. It is only a guess until a read or a write has verified it."""
 
 import asyncio
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from itertools import count
 from random import Random
-from typing import Generic, TypeVar
+from typing import Generic
 
-from noughts.node.live.clock import ServiceClock
-from noughts.protocol.errors import Refused
-from noughts.rooms.room import Moment
-from noughts.store.base import STAMP_LENGTH, Index, Lapsed, Store, Stored, StoreDown, Write
+from noughts.node.live.kind import Kind, Services, Value
+from noughts.protocol.errors import Code, Refused
+from noughts.store.base import STAMP_LENGTH, Fenced, Stored, StoreDown, Write
 
-Value = TypeVar("Value")
-
-_NEVER = float("-inf")
+NEVER = float("-inf")
 
 
-@dataclass(frozen=True, slots=True)
-class Kind(Generic[Value]):
-    """The pure functions that make a type of value storable."""
+class Failed(Refused):
+    """The node met a bug of its own in this value, and has dropped it."""
 
-    encode: Callable[[Value], bytes]
-    decode: Callable[[bytes], Value]
-    """Raises Refused for a record that cannot be read."""
-    missing: Callable[[], Refused]
-    ttl: Callable[[Value], int]
-    """The ms that a value lasts after its last write."""
-    writes: Callable[[Value], int]
-    """Goes up with every write."""
-    nodes: Callable[[Value], tuple[str, ...]]
-    """Those that must hear of a write."""
-    index: Callable[[Value], Index | None]
-    next_due: Callable[[Value, str], int | None]
-    """When the named node must catch up, even if nobody asks."""
-    catch_up: Callable[[Value, Moment, Callable[[Value], Value]], Value | None]
-    seal: Callable[[Value | None, Value, Moment], Value]
+    def __init__(self) -> None:
+        super().__init__(Code.UNAVAILABLE, "The server failed on that request. Try again shortly.")
 
 
 def stamps(rng: Random) -> Iterator[str]:
@@ -44,80 +26,108 @@ def stamps(rng: Random) -> Iterator[str]:
 
 
 class StoredCopy(Generic[Value]):
-    def __init__(self, code: str, kind: Kind[Value], store: Store, clock: ServiceClock, stamps: Iterator[str]) -> None:
-        self.code = code
+    def __init__(self, code: str, kind: Kind[Value], services: Services) -> None:
+        self.code, self.kind = code, kind
         self.value: Value | None = None
         self.nodes: tuple[str, ...] = ()
         self.due: int | None = None
         """The service time at which this node must catch up."""
         self.in_doubt = False
         """The store failed us, so it may yet take a write that we never saw, or lack one that we owe it."""
-        self.proved_at = _NEVER
-        """When the last read or write that was answered was sent, by the event loop's time."""
-        self.expires_at = _NEVER
-        self._kind, self._store, self._clock, self._stamps = kind, store, clock, stamps
+        self.was_deleted = False
+        """Some node has deleted it, so if it is gone, it neither expired nor was lost."""
+        self.has_failed = False
+        """After a bug, it neither writes nor takes another value."""
+        # By the event loop's time: when the last read or write that was answered was sent, and when it expires.
+        self.verified_at = self.expires_at = NEVER
+        self._services, self._store, self._clock = services, services.store, services.clock
         self._loop = asyncio.get_running_loop()
         self._stamp: str | None = None
+        self._date_offset = 0.0
 
     async def read(self) -> None:
         sent_at = self._loop.time()
-        self._load(await self._store.read(self.code))
-        self.proved_at = sent_at
+        await self._take(await self._store.read(self.code))
+        self.verified_at = sent_at
 
-    async def commit(self, after: Value | None, node: str) -> bool:
-        """Stores `after` over this copy, or deletes it. If False, nothing was stored, and the copy is up to date."""
-        if self._store.fault:
-            raise StoreDown(self._store.fault)
-        kind, before, sent_at = self._kind, self.value, self._loop.time()
-        record = None if after is None else Stored(next(self._stamps), kind.encode(after), kind.ttl(after))
-        index, old_index = None if after is None else kind.index(after), None if before is None else kind.index(before)
-        # A node adds only itself to a value, so the copy names every other node that must hear of this.
-        others = () if self.nodes == (node,) else [other for other in self.nodes if other != node]
-        doubt, self.in_doubt = self.in_doubt, True
-        refusal = await self._store.write(Write(node, self.code, self._stamp, record, index, old_index, others))
-        self.in_doubt = doubt and refusal is not None
-        if isinstance(refusal, Lapsed):
+    async def compare_and_set(self, after: Value | None, node: str) -> bool:
+        """Stores `after`, or deletes, if the store still holds this copy. If not, the copy becomes what it holds."""
+        if self.has_failed or self._store.fault:
+            raise Failed() if self.has_failed else StoreDown(self._store.fault)
+        write, sent_at, was_in_doubt = self._write_of(after, node), self._loop.time(), self.in_doubt
+        self.in_doubt = True
+        refusal = await self._store.write(write)
+        self.in_doubt = was_in_doubt and refusal is not None
+        if refusal is None:
+            self.was_deleted = after is None
+            self._set(after, write.record)
+            if write.index != write.old_index and "seek" not in (write.index, write.old_index):
+                self._services.listing_changes += 1
+        elif isinstance(refusal, Fenced):
             await self._clock.refresh()
             await self.read()
             return False
-        if refusal:
-            self._load(refusal.current)
         else:
-            self._hold(after, record)
-        self.proved_at = sent_at
-        return not refusal
+            await self._take(refusal.current)
+        self.verified_at = sent_at
+        return refusal is None
 
-    def hear(self, stored: Stored) -> bool:
+    def hear(self, stored: Stored | None) -> bool:
         """Takes another node's news, unless it is older than the copy. Raises Refused if it cannot be read."""
-        kind, news = self._kind, self._kind.decode(stored.data)
+        if stored is None:
+            # Only a read can show that this is not old news, as the code may have been used again.
+            self.was_deleted = True
+            return False
+        kind, news = self.kind, self.kind.decode(stored.data)
         if newer := self.value is not None and kind.writes(news) > kind.writes(self.value):
-            self._hold(news, stored)
+            self._set(news, stored)
         return newer
 
     def has_expired(self) -> bool:
-        return self._loop.time() >= self.expires_at - 1
+        return not self.was_deleted and self._loop.time() >= self.expires_at - 1
 
-    def doubt(self) -> None:
-        self.in_doubt = True
+    def _write_of(self, after: Value | None, node: str) -> Write:
+        kind, before = self.kind, self.value
+        record = None if after is None else Stored(next(self._services.stamps), kind.encode(after), kind.ttl(after))
+        index, old_index = None if after is None else kind.index(after), None if before is None else kind.index(before)
+        # A node adds only itself to a value, so the copy names every other node that must hear of this.
+        others = () if self.nodes == (node,) else [other for other in self.nodes if other != node]
+        return Write(node, self.code, self._stamp, record, index, old_index, others)
 
-    def _load(self, stored: Stored | None) -> None:
+    async def _take(self, stored: Stored | None) -> None:
         """Takes the store's word, even for an older value: it may have failed over."""
+        if stored is None and self.value is not None and not (self.was_deleted or self.has_expired()):
+            stored = await self._put_back_if_expired_early()
         if stored and stored.stamp == self._stamp:
-            self._hold(self.value, stored)
+            self._set(self.value, stored)
         else:
-            doubt = self.in_doubt and stored is not None
+            was_in_doubt = self.in_doubt and stored is not None
             # Forgotten first, in case the record cannot be read.
-            self._hold(None, None)
-            self.in_doubt, self.proved_at = False, _NEVER
-            self._hold(self._kind.decode(stored.data) if stored else None, stored)
-            self.in_doubt = doubt
+            self._set(None, None)
+            self.in_doubt, self.verified_at = False, NEVER
+            self._set(self.kind.decode(stored.data) if stored else None, stored)
+            self.in_doubt = was_in_doubt
 
-    def _hold(self, value: Value | None, stored: Stored | None) -> None:
-        self.value, self._stamp = value, stored.stamp if stored else None
-        if value is None:
-            self.nodes, self.due = (), None
-        else:
-            self.nodes, self.due = self._kind.nodes(value), self._kind.next_due(value, self._clock.node)
-        if stored and value is not None:
-            # Someone may have taken the expiry off the record.
-            self.expires_at = self._loop.time() + (stored.ttl if stored.ttl >= 0 else self._kind.ttl(value)) / 1000
+    async def _put_back_if_expired_early(self) -> Stored | None:
+        """Redis expires records by its machine's date, which can jump. Gives what the store holds afterwards."""
+        await self._clock.refresh()
+        if self._loop.time() + self._clock.date_offset < self.expires_at + self._date_offset:
+            return None
+        write = self._write_of(self.value, self._clock.node)
+        refusal = await self._store.write(Write(write.by, self.code, None, write.record, write.index))
+        if isinstance(refusal, Fenced):
+            raise StoreDown("the node's lease has expired")
+        return refusal.current if refusal else write.record
+
+    def _set(self, value: Value | None, stored: Stored | None) -> None:
+        if self.has_failed:
+            raise Failed()
+        self.value = value
+        if value is None or stored is None:
+            self._stamp, self.nodes, self.due = None, (), None
+            return
+        kind, clock = self.kind, self._clock
+        self._stamp, self.nodes, self.due = stored.stamp, kind.nodes(value), kind.next_due(value, clock.node)
+        # Someone may have taken the expiry off the record.
+        self.expires_at = self._loop.time() + (stored.ttl if stored.ttl >= 0 else kind.ttl(value)) / 1000
+        self.was_deleted, self._date_offset = False, clock.date_offset

@@ -1,15 +1,18 @@
-"""The sockets that one node has in one tournament, and what they are told."""
+"""What the peers in a tournament are told."""
 
-import asyncio
-from collections.abc import Callable, Iterable, Mapping
-from typing import Protocol
+from collections.abc import Callable, Mapping, Sequence
 
-from noughts.node.live.clock import ServiceClock
+from msgspec import Raw
+
+from noughts.node.live.audience import Audience, Entry, Later
+from noughts.node.live.kind import Services
+from noughts.node.live.peer import Peer
+from noughts.node.live.stored_copy import StoredCopy
 from noughts.protocol.encoding import encode
-from noughts.protocol.tournament_replies import Boards, TournamentFrame
+from noughts.protocol.tournament_replies import Boards, Entered, LeftTournament, TournamentFrame
 from noughts.rooms.room import Room
 from noughts.rooms.view import view as view_room
-from noughts.tournaments import entry
+from noughts.tournaments import entrants
 from noughts.tournaments.tournament import Tournament
 from noughts.tournaments.view import view
 
@@ -18,105 +21,91 @@ from noughts.tournaments.view import view
 _GATHER_FOR, _GATHER_FOR_EACH_PLAYER = 0.2, 0.005
 
 
-class Attendee(Protocol):
-    @property
-    def send(self) -> Callable[[bytes], None]: ...
-
-    def evict_from_tournament(self, reason: str) -> None: ...
-
-
-class TournamentAudience:
-    def __init__(self, clock: ServiceClock, on_change: Callable[[], None]) -> None:
-        self.shown: Tournament | None = None
-        self._clock, self._on_change = clock, on_change
-        # A watcher's key is empty.
-        self._keys: dict[Attendee, str] = {}
+class TournamentAudience(Audience[Tournament]):
+    def __init__(self, copy: StoredCopy[Tournament], services: Services, later: Later) -> None:
+        super().__init__(copy, services, later)
+        self.on_change: Callable[[], None] = lambda: None
+        self.leaving: dict[Peer, str] = {}
+        """Players who have asked to leave. They are owed a reply, and no word that they were removed."""
         # Those who asked for the boards, each with the version of every room that it has been sent.
-        self._walls: dict[Attendee, dict[str, int]] = {}
-        self._sent_version = -1
-        self._gathering: asyncio.TimerHandle | None = None
-
-    def __len__(self) -> int:
-        return len(self._keys)
+        self._walls: dict[Peer, dict[str, int]] = {}
+        self._is_gathering = False
 
     @property
-    def watchers(self) -> int:
-        return sum(not key for key in self._keys.values())
+    def has_new_wall(self) -> bool:
+        return not all(self._walls.values())
 
-    def key_of(self, attendee: Attendee) -> str | None:
-        return self._keys.get(attendee)
+    def remove(self, peer: Peer) -> None:
+        super().remove(peer)
+        self._walls.pop(peer, None)
 
-    def add(self, attendee: Attendee, key: str, wants_boards: bool) -> None:
-        self.remove(attendee)
-        self._keys[attendee] = key
-        if wants_boards:
-            self._walls[attendee] = {}
+    def watching(self, tournament: Tournament) -> int:
+        return len(self.watchers)
 
-    def remove(self, attendee: Attendee) -> None:
-        self._keys.pop(attendee, None)
-        self._walls.pop(attendee, None)
+    def with_presence(self, tournament: Tournament, node: str, entries: Sequence[Entry] = ()) -> Tournament:
+        keys = {*self.players.values(), *(each.key for each in entries)}
+        return entrants.declare_presence(tournament, node, keys, bool(keys or self.watchers))
 
-    def attend(self, tournament: Tournament, node: str, newcomers: Iterable[str] = ()) -> Tournament:
-        keys = {*self._keys.values(), *newcomers}
-        return entry.attend(tournament, node, keys, bool(keys))
+    def welcome(self, entries: Sequence[Entry]) -> None:
+        tournament = self.shown
+        assert tournament
+        # A crowd shares one encoding of it.
+        standing = Raw(encode(view(tournament)))
+        for each in entries:
+            self.add(each)
+            if each.wants_boards:
+                self._walls[each.peer] = {}
+            entrant, is_host = tournament.entrant(each.key), each.key == tournament.host_key
+            each.peer.reply(Entered(each.token, entrant.number if entrant else None, is_host, standing))
+        self.on_change()
 
-    def lag(self, sender: object) -> float:
-        """A tournament has no clock of its own."""
-        return 0
-
-    def waiting_since(self, now: float) -> float:
-        return now
-
-    def expect_deletion(self) -> None:
-        """A tournament only ever expires."""
-
-    def tell(self, tournament: Tournament | None, but: object = None) -> None:
+    def tell(self, tournament: Tournament | None, but: Peer | None = None) -> None:
         before, self.shown = self.shown, tournament
-        valid = (
-            {"", tournament.host_key, *(each.key for each in tournament.entrants if not each.left)}
-            if tournament
-            else ()
-        )
-        for attendee in [each for each, key in self._keys.items() if key not in valid and each is not but]:
-            self.remove(attendee)
-            attendee.evict_from_tournament("removed" if tournament else "expired")
         if tournament is None:
+            for peer in [*self.players, *self.watchers]:
+                self.evict(peer, LeftTournament("expired"))
             return
-        if before is None or _stage(before) != _stage(tournament) or self._gathering is None:
+        keys = {tournament.host_key, *(each.key for each in tournament.entrants if not each.left)}
+        for peer in [each for each, key in self.players.items() if key not in keys]:
+            if peer in self.leaving:
+                self.remove(peer)
+            else:
+                self.evict(peer, LeftTournament("removed"))
+        if before is None or _stage(before) != _stage(tournament) or not self._is_gathering:
             self._send()
-        self._on_change()
+        self.on_change()
 
     def retell(self, tournament: Tournament | None) -> None:
-        self.shown, self._sent_version = None, -1
-        for sent in self._walls.values():
-            sent.clear()
-        self.tell(tournament)
+        self._walls = {peer: {} for peer in self._walls}
+        super().retell(tournament)
 
     def frame(self) -> bytes:
         assert self.shown
         return encode(TournamentFrame(view(self.shown)))
 
-    def _send(self) -> None:
-        if self._gathering:
-            self._gathering.cancel()
-        self._gathering = None
-        if self.shown and self._keys and self.shown.version != self._sent_version:
-            body, self._sent_version = self.frame(), self.shown.version
-            for attendee in self._keys:
-                attendee.send(body)
-            wait = _GATHER_FOR + _GATHER_FOR_EACH_PLAYER * len(self.shown.entrants)
-            self._gathering = asyncio.get_running_loop().call_later(wait, self._send)
-
     def show_boards(self, rooms: Mapping[str, Room]) -> None:
         """Sends each wall one frame at most, of the rooms that it has not seen as they are."""
-        now, bodies = self._clock.now(), dict[tuple[str, ...], bytes]()
+        now, frames = self._services.clock.now(), dict[tuple[str, ...], bytes]()
         versions = {code: room.version for code, room in rooms.items()}
-        for attendee, sent in self._walls.items():
+        for peer, sent in self._walls.items():
             if unseen := tuple(code for code, version in versions.items() if sent.get(code) != version):
-                if unseen not in bodies:
-                    bodies[unseen] = encode(Boards([view_room(rooms[code], now) for code in unseen], now))
-                attendee.send(bodies[unseen])
-                self._walls[attendee] = dict(versions)
+                if unseen not in frames:
+                    frames[unseen] = encode(Boards([view_room(rooms[code], now) for code in unseen], now))
+                peer.send(frames[unseen])
+                self._walls[peer] = versions
+
+    def _send(self) -> None:
+        if self.shown and self and self.shown.version != self._sent_version:
+            frame, self._sent_version = self.frame(), self.shown.version
+            for peer in (*self.players, *self.watchers):
+                peer.send(frame)
+            if not self._is_gathering:
+                self._is_gathering = True
+                self._later(_GATHER_FOR + _GATHER_FOR_EACH_PLAYER * len(self.shown.entrants), self._send_gathered)
+
+    def _send_gathered(self) -> None:
+        self._is_gathering = False
+        self._send()
 
 
 def _stage(tournament: Tournament) -> tuple[str, int]:

@@ -23,6 +23,7 @@ class Metrics:
         self.refusals = Counter("noughts_refusals", "Requests refused", ["code"], registry=registry)
         self.dropped = Counter("noughts_dropped", "Connections refused or cut", ["reason"], registry=registry)
         self.conflicts = Counter("noughts_conflicts", "Writes that another node got ahead of", registry=registry)
+        self.bugs = Counter("noughts_bugs", "Exceptions that the node survived", ["place"], registry=registry)
         self.commit = Histogram("noughts_commit_seconds", "Time to store a change", buckets=_SECONDS, registry=registry)
         self.loop_lag = Histogram(
             "noughts_loop_lag_seconds", "Lateness of a timer", buckets=_SECONDS, registry=registry

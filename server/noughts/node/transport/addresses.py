@@ -25,12 +25,12 @@ def is_trusted(host: str, trusted: Networks) -> bool:
     return address is not None and any(address in network for network in trusted)
 
 
-def client_address(peer: str, forwarded_for: Sequence[str], trusted: Networks) -> str:
+def client_address(remote: str, forwarded_for: Sequence[str], trusted: Networks) -> str:
     """The nearest hop that is not a trusted proxy: anything before it, the client could have made up."""
     hops = ",".join(forwarded_for).split(",")
-    while hops and is_trusted(peer, trusted) and _read(hops[-1]):
-        peer = hops.pop()
-    return _group(peer)
+    while hops and is_trusted(remote, trusted) and _read(hops[-1]):
+        remote = hops.pop()
+    return _group(remote)
 
 
 @lru_cache(maxsize=1024)

@@ -39,17 +39,17 @@ class Admission:
     def close(self) -> None:
         self._closed = True
 
-    def begin(self, peer: str) -> bool:
+    def begin(self, remote: str) -> bool:
         """Connections that never send a request must not use up the node. A proxy's stand for many people."""
-        return is_trusted(peer, self._proxies) or self._opening.enter(client_address(peer, (), ()))
+        return is_trusted(remote, self._proxies) or self._opening.enter(client_address(remote, (), ()))
 
-    def end(self, peer: str) -> None:
+    def end(self, remote: str) -> None:
         """A connection that `begin` let in has closed, or become a WebSocket."""
-        if not is_trusted(peer, self._proxies):
-            self._opening.leave(client_address(peer, (), ()))
+        if not is_trusted(remote, self._proxies):
+            self._opening.leave(client_address(remote, (), ()))
 
-    def address_of(self, peer: str, forwarded_for: str) -> str:
-        return client_address(peer, (forwarded_for,), self._proxies)
+    def address_of(self, remote: str, forwarded_for: str) -> str:
+        return client_address(remote, (forwarded_for,), self._proxies)
 
     def note_malformed(self, request: Request) -> None:
         if "Sec-WebSocket-Key" in request.headers:

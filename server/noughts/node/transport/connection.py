@@ -8,22 +8,22 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import cast
+from typing import Literal, cast
 
 from websockets.frames import CloseCode
-from websockets.http11 import Request
+from websockets.http11 import Request, Response
 
 from noughts.batcher import Spawn
 from noughts.node.handlers.session import Session, Sessions
 from noughts.node.http import header
 from noughts.node.limits import Allowance
+from noughts.node.live.peer import Closing
 from noughts.node.site.routes import Site, is_probe
 from noughts.node.telemetry.metrics import Metrics
 from noughts.node.transport.admission import Admission
 from noughts.node.transport.framing import Framer, Pong, ping_frame, text_frame
-from noughts.node.transport.handshake import Handshake, usual_handshake
+from noughts.node.transport.handshake import Handshake, RequestReader, usual_handshake
 from noughts.node.transport.keepalive import Keepalive
-from noughts.node.transport.round_trip import RoundTrip
 from noughts.node.work_queue import WorkQueue
 
 MAX_UNSENT = 256 * 1024
@@ -34,7 +34,17 @@ _MAX_STRIKES = 1000
 # More than this is parsed a slice at a time, so one sender cannot hold up the event loop.
 _SLICE = 2048
 _REQUEST_COST = 2
+_LINGER_FOR = 1.0
+_CLOSINGS: dict[Closing, tuple[int, str]] = {
+    "idle": (CloseCode.NORMAL_CLOSURE, "Idle for too long outside a room."),
+    "flood": (CloseCode.POLICY_VIOLATION, "Too many requests."),
+    "bug": (CloseCode.INTERNAL_ERROR, "The server failed in this room. Connect again."),
+    "restart": (CloseCode.SERVICE_RESTART, "The server is restarting. Connect again."),
+}
 
+# Nothing has been read; the request is being read; its page is being made; it has been answered; it is a WebSocket;
+# and it was turned away unread.
+_Phase = Literal["new", "request", "page", "answered", "socket", "refused"]
 _Notice = Callable[["Connection"], None]
 
 
@@ -54,122 +64,137 @@ class Shared:
 
 class Connection(asyncio.Protocol):
     def __init__(self, shared: Shared, on_made: _Notice, on_lost: _Notice) -> None:
-        self._on_made, self._on_lost = on_made, on_lost
-        self._admission, self._keepalive, self._sessions = shared.admission, shared.keepalive, shared.sessions
-        self._site, self._queue, self._metrics, self._spawn = shared.site, shared.queue, shared.metrics, shared.spawn
+        self._shared, self._on_made, self._on_lost = shared, on_made, on_lost
+        self._admission, self._keepalive = shared.admission, shared.keepalive
         self._allowance = Allowance(shared.requests_per_second, shared.requests_per_second * _BURST_SECONDS)
-        self._loop = asyncio.get_running_loop()
-        self._framer, self.round_trip = Framer(), RoundTrip(self.ping)
+        self._loop, self._framer = asyncio.get_running_loop(), Framer()
+        self._phase: _Phase = "new"
+        self._reader: RequestReader | None = None
         self._session: Session | None = None
-        self._holds = self._strikes = 0
-        self._is_opening = self._has_spoken = self._owes_page = False
-        self._peer = self._address = ""
+        """From a WebSocket's handshake until either side begins to close it."""
+        self._pauses = self._strikes = 0
+
+    # What the event loop calls.
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
         self._transport.set_write_buffer_limits(MAX_UNSENT)
-        self._peer = (transport.get_extra_info("peername") or ("",))[0]
+        self._remote: str = (transport.get_extra_info("peername") or ("",))[0]
         self._on_made(self)
         self._keepalive.must_finish(self)
-        self._is_opening = self._admission.begin(self._peer)
-        if not self._is_opening:
+        if not self._admission.begin(self._remote):
+            self._phase = "refused"
             self.abort("sockets_per_address")
 
     def connection_lost(self, error: Exception | None) -> None:
         self._keepalive.forget(self)
-        self._opened()
+        if self._phase not in ("socket", "refused"):
+            self._admission.end(self._remote)
         self._end_session()
+        self._free_reader()
         self._framer.free()
-        self.round_trip.stop()
         self._on_lost(self)
 
     def eof_received(self) -> bool:
         """A client may shut its sending side after a request, and still wait for the page."""
-        return self._owes_page
-
-    def data_received(self, data: bytes) -> None:
-        if not self._has_spoken:
-            self._has_spoken = True
-            # Thousands of requests can come in one turn, and even parsing them would hold up the moves.
-            if not is_probe(data):
-                self.hold(True)
-                self._queue.put(partial(self._receive_first, data), _REQUEST_COST)
-                return
-        if len(data) > _SLICE:
-            self.hold(True)
-            self._loop.call_later(0.002, self._receive_rest, data[_SLICE:])
-            data = data[:_SLICE]
-        if self._session:
-            self._keepalive.heard(self)
-        for event in self._framer.receive(data):
-            if isinstance(event, bytes):
-                self._on_message(event)
-            elif isinstance(event, Request):
-                self._on_request(event)
-            elif event == "binary":
-                self._on_message(None)
-            elif self._spend() and isinstance(event, Pong):
-                self.round_trip.answered(event.payload)
-        self._flush()
+        return self._phase == "page"
 
     def pause_writing(self) -> None:
         self.abort("slow_reader")
 
-    def _receive_first(self, data: bytes) -> None:
-        if len(data) <= _SLICE and not self._transport.is_closing() and (handshake := usual_handshake(data)):
-            self._on_usual_handshake(handshake)
-            self.hold(False)
-        else:
-            self._receive_rest(data)
+    def data_received(self, data: bytes) -> None:
+        if len(data) > _SLICE and self._phase != "new":
+            self.pause(True)
+            self._loop.call_later(0.002, self._receive_paused, data[_SLICE:])
+            data = data[:_SLICE]
+        if self._phase == "socket":
+            self._read_frames(data)
+        elif self._phase == "request":
+            self._read_request(data)
+        elif self._phase == "new":
+            self._phase = "request"
+            self.pause(True)
+            if is_probe(data):
+                self._receive_paused(data)
+            else:
+                # Thousands of requests can come in one turn, and even parsing them would hold up the moves.
+                self._shared.queue.put(partial(self._receive_paused, data), _REQUEST_COST)
 
-    def _receive_rest(self, data: bytes) -> None:
+    def _receive_paused(self, data: bytes) -> None:
         if not self._transport.is_closing():
             self.data_received(data)
-            self.hold(False)
+            self.pause(False)
 
-    def _on_message(self, text: bytes | None) -> None:
-        within_rate = self._spend()
-        if self._session:
-            self._session.receive(text, None if within_rate else self._allowance.retry_after)
+    # HTTP.
 
-    def _on_usual_handshake(self, handshake: Handshake) -> None:
-        self._address = self._admission.address_of(self._peer, handshake.forwarded_for)
-        if refusal := self._admission.admit(handshake.origin, handshake.host, self._address):
-            self._framer.respond(refusal)
-            self._flush()
-        else:
-            self._framer.skip_handshake()
-            self._transport.write(handshake.reply)
-            self._start_session()
-
-    def _on_request(self, request: Request) -> None:
-        self._address = self._admission.address_of(self._peer, header(request, "X-Forwarded-For"))
-        if request.path.partition("?")[0] != "/ws":
-            self._owes_page = True
-            self._spawn(self._serve_page(request))
+    def _read_request(self, data: bytes) -> None:
+        if self._reader is None and (usual := usual_handshake(data)):
+            self._upgrade(usual)
             return
-        response = self._framer.accept(request)
-        if response.status_code != 101:
+        reader = self._reader = self._reader or RequestReader()
+        request = reader.receive(data)
+        if request is None:
+            return
+        if isinstance(request, Response):
+            self._respond(request)
+        elif request.path.partition("?")[0] != "/ws":
+            self._phase = "page"
+            self._shared.spawn(self._serve_page(request))
+        elif isinstance(handshake := reader.handshake(request), Response):
             self._admission.note_malformed(request)
-        elif refusal := self._admission.admit(header(request, "Origin"), header(request, "Host"), self._address):
-            response = refusal
+            self._respond(handshake)
         else:
-            self._start_session()
-        self._framer.respond(response)
-        # The parser's frame would keep these alive for as long as the socket lasts.
-        request.headers.clear()
+            self._upgrade(handshake)
+            self.data_received(reader.rest)
+        self._free_reader()
 
-    def _start_session(self) -> None:
-        self._opened()
-        self._session = self._sessions.start(self, self._address)
+    async def _serve_page(self, request: Request) -> None:
+        address = self._admission.address_of(self._remote, header(request, "X-Forwarded-For"))
+        self._respond(await self._shared.site.respond(request, address))
+
+    def _respond(self, response: Response) -> None:
+        self._phase = "answered"
+        if not self._transport.is_closing():
+            self._transport.write(response.serialize())
+            self._hang_up_gently()
+
+    def _hang_up_gently(self) -> None:
+        """The client may still be sending. Closing now would reset the connection, and lose what we have written."""
+        if not self._transport.is_closing():
+            self._transport.write_eof()
+            self._loop.call_later(_LINGER_FOR, self._transport.close)
+
+    def _free_reader(self) -> None:
+        reader, self._reader = self._reader, None
+        if reader:
+            reader.free()
+
+    # WebSocket.
+
+    def _upgrade(self, handshake: Handshake) -> None:
+        address = self._admission.address_of(self._remote, handshake.forwarded_for)
+        if refusal := self._admission.admit(handshake.origin, handshake.host, address):
+            self._respond(refusal)
+            return
+        self._phase, self._session = "socket", Session(self, address, self._shared.sessions)
+        self._transport.write(handshake.reply)
+        self._admission.end(self._remote)
         self._keepalive.forget(self)
         self._keepalive.heard(self)
 
-    async def _serve_page(self, request: Request) -> None:
-        response = await self._site.respond(request, self._address)
-        if not self._transport.is_closing():
-            self._framer.respond(response)
-            self._flush()
+    def _read_frames(self, data: bytes) -> None:
+        if self._session:
+            self._keepalive.heard(self)
+        for event in self._framer.receive(data):
+            within_rate = self._spend()
+            if self._session is None:
+                break
+            if isinstance(event, bytes) or event == "binary":
+                message = event if isinstance(event, bytes) else None
+                self._session.receive(message, None if within_rate else self._allowance.retry_after)
+            elif within_rate and isinstance(event, Pong):
+                self._session.peer.ponged(event.payload)
+        self._flush()
 
     def _spend(self) -> bool:
         """Whether a frame comes within the socket's rate. One that keeps going over it is closed."""
@@ -178,8 +203,8 @@ class Connection(asyncio.Protocol):
             return True
         self._strikes += 1
         if self._strikes > _MAX_STRIKES:
-            self._metrics.dropped.labels("flood").inc()
-            self._close(CloseCode.POLICY_VIOLATION, "Too many requests.")
+            self._shared.metrics.dropped.labels("flood").inc()
+            self.close("flood")
         return False
 
     def _flush(self) -> None:
@@ -189,33 +214,23 @@ class Connection(asyncio.Protocol):
             if data:
                 self._transport.write(data)
                 continue
-            if self._framer.has_failed:
-                # The peer may still be sending. Closing now would reset the connection and lose our reason.
-                self._transport.write_eof()
-            else:
+            if self._framer.peer_has_closed:
                 self._transport.close()
+            else:
+                self._hang_up_gently()
             self._wind_down()
-
-    def _opened(self) -> None:
-        if self._is_opening:
-            self._is_opening = False
-            self._admission.end(self._peer)
 
     def _end_session(self) -> None:
         session, self._session = self._session, None
         if session:
-            self._admission.release(self._address)
+            self._admission.release(session.peer.address)
             session.closed()
 
     def _wind_down(self) -> None:
         self._end_session()
         self._keepalive.must_finish(self)
 
-    def _close(self, code: int, reason: str) -> None:
-        if self._session and self._framer.is_open:
-            self._framer.close(code, reason)
-            self._flush()
-            self._wind_down()
+    # What the rest of the node calls.
 
     def send(self, body: bytes) -> None:
         if self._session and not self._transport.is_closing():
@@ -228,24 +243,24 @@ class Connection(asyncio.Protocol):
         if self._session and not self._transport.is_closing():
             self._transport.write(ping_frame(payload))
 
-    def hold(self, held: bool) -> None:
-        self._holds += 1 if held else -1
+    def pause(self, paused: bool) -> None:
+        self._pauses += 1 if paused else -1
         if not self._transport.is_closing():
-            if self._holds:
+            if self._pauses:
                 self._transport.pause_reading()
             else:
                 self._transport.resume_reading()
 
-    def close_idle(self) -> None:
-        self._close(CloseCode.NORMAL_CLOSURE, "Idle for too long outside a room.")
-
-    def close_for_restart(self) -> None:
-        self._close(CloseCode.SERVICE_RESTART, "The server is restarting. Connect again.")
+    def close(self, why: Closing) -> None:
+        if self._session and self._framer.is_open:
+            self._framer.close(*_CLOSINGS[why])
+            self._flush()
+            self._wind_down()
 
     def drain(self) -> None:
         if self._session:
             self._session.stop()
 
     def abort(self, reason: str) -> None:
-        self._metrics.dropped.labels(reason).inc()
+        self._shared.metrics.dropped.labels(reason).inc()
         self._transport.abort()

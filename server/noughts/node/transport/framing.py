@@ -5,21 +5,18 @@ library for every frame costs 22% more instructions for a move. The library is s
 """
 
 import logging
-import re
 import struct
 from typing import Literal, NamedTuple
 
-from websockets.frames import CloseCode, Frame, Opcode, apply_mask  # type: ignore[attr-defined]
-from websockets.http11 import Request, Response
-from websockets.protocol import CONNECTING, OPEN
+from websockets.frames import CloseCode, Frame, Opcode
+from websockets.protocol import State
 from websockets.server import ServerProtocol
+from websockets.utils import apply_mask
 
-from noughts.node.http import not_allowed
 from noughts.protocol.fields import MAX_FRAME
 
 _WHOLE_TEXT, _WHOLE_PING, _WHOLE_PONG, _MASKED = 0x81, 0x89, 0x8A, 0x80
 
-_HAS_A_BODY = re.compile("request body|transfer codings")
 _LOGGER = logging.getLogger("noughts.websockets")
 _LOGGER.disabled = True
 
@@ -29,7 +26,16 @@ class Pong(NamedTuple):
 
 
 # Each frame is one event. Bytes are a whole text message, in UTF-8.
-Event = bytes | Pong | Literal["binary", "no message"] | Request
+Event = bytes | Pong | Literal["binary", "no message"]
+
+
+def new_protocol(state: State) -> ServerProtocol:
+    return ServerProtocol(state=state, max_size=MAX_FRAME, logger=_LOGGER)
+
+
+def free(protocol: ServerProtocol) -> None:
+    """The library's protocol is a reference cycle. Emptying it frees it with no collection, which would be a pause."""
+    vars(protocol).clear()
 
 
 def text_frame(body: bytes) -> bytes:
@@ -57,35 +63,29 @@ def short_frame(data: bytes) -> Event | None:
 
 
 class Framer:
-    """One connection's side of HTTP and WebSocket."""
+    """One open WebSocket's side of the protocol."""
 
-    __slots__ = ("_fragments", "_library", "_not_text", "_start", "_unparsed")
+    __slots__ = ("_fragments", "_library", "_unparsed")
 
     def __init__(self) -> None:
         self._library: ServerProtocol | None = None
-        self._start = CONNECTING
         self._fragments: list[Frame] = []
         # At least the bytes that the library holds of an unfinished frame. The shortcut needs there to be none.
-        self._unparsed = 1
-        self._not_text = False
-
-    def skip_handshake(self) -> None:
-        """For a connection whose handshake has been read and answered elsewhere."""
-        self._start, self._unparsed = OPEN, 0
+        self._unparsed = 0
 
     @property
     def _ws(self) -> ServerProtocol:
         if self._library is None:
-            self._library = ServerProtocol(state=self._start, max_size=MAX_FRAME, logger=_LOGGER)
+            self._library = new_protocol(State.OPEN)
         return self._library
 
     @property
     def is_open(self) -> bool:
-        return (self._library.state if self._library else self._start) is OPEN
+        return self._library is None or self._library.state is State.OPEN
 
     @property
-    def has_failed(self) -> bool:
-        return self._not_text or self._ws.parser_exc is not None or self._ws.handshake_exc is not None
+    def peer_has_closed(self) -> bool:
+        return self._ws.close_rcvd is not None
 
     def receive(self, data: bytes) -> list[Event]:
         if not (self._unparsed or self._fragments) and (short := short_frame(data)) is not None and self.is_open:
@@ -94,17 +94,14 @@ class Framer:
         self._unparsed += len(data)
         ws.receive_data(data)
         events: list[Event] = []
-        for parsed in ws.events_received():
-            if isinstance(parsed, Request):
-                self._unparsed = 0 if 0 <= data.find(b"\r\n\r\n") == len(data) - 4 else self._unparsed
-                events.append(parsed)
-            elif isinstance(parsed, Frame):
-                self._unparsed -= len(parsed.data) + (6 if len(parsed.data) < 126 else 8)
-                try:
-                    events.append(self._assemble(parsed))
-                except UnicodeDecodeError:
-                    self._fail()
-                    break
+        for frame in ws.events_received():
+            assert isinstance(frame, Frame)
+            self._unparsed -= len(frame.data) + (6 if len(frame.data) < 126 else 8)
+            try:
+                events.append(self._assemble(frame))
+            except UnicodeDecodeError:
+                ws.fail(CloseCode.INVALID_DATA, "A text frame must be UTF-8.")
+                break
         return events
 
     def _assemble(self, frame: Frame) -> Event:
@@ -124,34 +121,14 @@ class Framer:
         text.decode()
         return text
 
-    def _fail(self) -> None:
-        self._not_text = True
-        if not self._ws.eof_sent:
-            self._ws.fail(CloseCode.INVALID_DATA, "A text frame must be UTF-8.")
-
-    def accept(self, request: Request) -> Response:
-        """The response to a WebSocket handshake, not yet sent."""
-        return self._ws.accept(request)
-
-    def respond(self, response: Response) -> None:
-        # Rubbish after the request has already ended the connection.
-        if not self._ws.eof_sent:
-            self._ws.send_response(response)
-
     def close(self, code: int, reason: str) -> None:
         self._ws.send_close(code, reason)
 
     def data_to_send(self) -> list[bytes]:
         """An empty item means that nothing more will follow."""
-        if self._library is None:
-            return []
-        data, fault = self._library.data_to_send(), self._library.handshake_exc
-        # The library hangs up without a word on a request that has a body.
-        if data == [b""] and fault and _HAS_A_BODY.search(str(fault.__cause__)):
-            return [not_allowed().serialize(), b""]
-        return data
+        return self._library.data_to_send() if self._library else []
 
     def free(self) -> None:
-        """The parser is a generator that refers to its protocol. Ending it frees both with no collection."""
         if self._library:
-            self._library.parser.close()
+            free(self._library)
+            self._library = None

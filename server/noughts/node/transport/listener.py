@@ -43,7 +43,7 @@ class Listener:
                 async with asyncio.timeout(_DRAIN_WITHIN):
                     await self._is_empty.wait()
         for connection in list(self._connections):
-            connection.close_for_restart()
+            connection.close("restart")
             connection.abort("shutdown")
 
     def _accept(self) -> Connection:

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Container
+from functools import reduce
 from itertools import count
 
 from msgspec.structs import replace
@@ -64,13 +65,13 @@ def remove(tournament: Tournament, number: int) -> Tournament:
     return replace(tournament, entrants=entrants, spent_keys=(*tournament.spent_keys, going.key)[-MAX_PLAYERS:])
 
 
-def leave(tournament: Tournament, key: str) -> Tournament:
+def leave(tournament: Tournament, keys: Container[str]) -> Tournament:
     """The host keeps their place, and so does everyone once the standings are final."""
-    entrant = tournament.entrant(key)
-    return remove(tournament, entrant.number) if entrant and not tournament.is_finishing else tournament
+    going = [each.number for each in tournament.entrants if each.key in keys and not each.left]
+    return tournament if tournament.is_finishing else reduce(remove, going, tournament)
 
 
-def attend(tournament: Tournament, node: str, keys: Container[str], anyone: bool) -> Tournament:
+def declare_presence(tournament: Tournament, node: str, keys: Container[str], anyone: bool) -> Tournament:
     """The tournament in which `node` has sockets for just these keys. Declaring that again is harmless."""
 
     def nodes(before: tuple[str, ...], here: bool) -> tuple[str, ...]:
@@ -88,9 +89,9 @@ def attend(tournament: Tournament, node: str, keys: Container[str], anyone: bool
     return tournament
 
 
-def bury(tournament: Tournament, at: Moment) -> Tournament:
+def drop_dead_nodes(tournament: Tournament, at: Moment) -> Tournament:
     """The sockets of a dead node count as closed."""
     for node in tournament.nodes:
         if node not in at.living:
-            tournament = attend(tournament, node, (), False)
+            tournament = declare_presence(tournament, node, (), False)
     return tournament

@@ -1,0 +1,121 @@
+"""What the peers in a room are told."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from noughts.node.live.audience import Audience, Entry, Later
+from noughts.node.live.kind import Services
+from noughts.node.live.peer import Peer
+from noughts.node.live.stored_copy import StoredCopy
+from noughts.protocol.encoding import encode
+from noughts.protocol.replies import Departure, Joined, Left, StateFrame
+from noughts.rooms import presence
+from noughts.rooms.room import Room
+from noughts.rooms.view import view
+
+# In a bigger room, telling everyone of each new spectator would cost the square of the audience.
+_SMALL_ROOM = 32
+_RECOUNT_AFTER = 1.0
+_MOST_LAG = 1.0
+# A crowd is told a few at a time, with pauses in which other rooms' moves go through.
+_AT_A_TIME, _PAUSE = 12, 0.001
+
+
+class RoomAudience(Audience[Room]):
+    def __init__(self, copy: StoredCopy[Room], services: Services, later: Later) -> None:
+        super().__init__(copy, services, later)
+        # Spectators who have yet to be sent the latest state, longest wait first.
+        self._owed: dict[Peer, None] = {}
+        self._is_recount_due = False
+
+    def watching(self, room: Room) -> int:
+        return room.audience
+
+    def with_presence(self, room: Room, node: str, entries: Sequence[Entry] = ()) -> Room:
+        keys = [*self.players.values(), *[each.key for each in entries]]
+        return presence.declare(room, node, keys, len(self.watchers) + keys.count(""))
+
+    def lag(self, sender: Peer | None) -> float:
+        """That of the side to move: of the socket that is asking, or else of its slowest."""
+        room = self.shown
+        key = room.player(room.board.turn).key if room and room.status == "playing" and room.board.turn else None
+        peers = [peer for peer, held in self.players.items() if held == key]
+        return min(_MOST_LAG, sender.lag if sender and sender in peers else max((p.lag for p in peers), default=0))
+
+    def welcome(self, entries: Sequence[Entry]) -> None:
+        room, now, site = self.shown, self._services.clock.now(), self._services.settings.public_url
+        assert room
+        state = view(room, now)
+        for each in entries:
+            mark = room.mark_of(each.key) if each.key else None
+            self.add(each)
+            each.peer.reply(
+                Joined(room.code, each.token, room.index_of(mark) if mark else None, mark, state, now, site)
+            )
+        if room.timing:
+            self._measure_lag()
+
+    def tell(self, room: Room | None, but: Peer | None = None) -> bytes | None:
+        before, self.shown = self.shown, room
+        if room is None or before is None or room.has_replaced(before):
+            self._dismiss(but, was_deleted=self._copy.was_deleted or room is not None)
+            self._sent_version = room.version if room else None
+            return None
+        if before.seats is not room.seats:
+            for peer in [each for each, key in self.players.items() if each is not but and not room.mark_of(key)]:
+                self.evict(peer, Left("left"))
+        if room.version != self._sent_version or (before.audience != room.audience and len(self) <= _SMALL_ROOM):
+            return self._send(room, but)
+        if before.audience != room.audience and not self._is_recount_due:
+            self._is_recount_due = True
+            self._later(_RECOUNT_AFTER, self._send_count)
+        return None
+
+    def frame(self) -> bytes:
+        assert self.shown
+        now = self._services.clock.now()
+        return encode(StateFrame(view(self.shown, now), now))
+
+    def _send(self, room: Room, but: Peer | None = None) -> bytes | None:
+        self._sent_version = room.version
+        if not (self.players or self.watchers):
+            return None
+        frame = self.frame()
+        # The players first: a crowd must not stand between a move and the opponent.
+        for peer in self.players:
+            if peer is not but:
+                peer.send(frame)
+        if self.watchers:
+            was_idle = not self._owed
+            self._owed |= self.watchers
+            if was_idle:
+                self._send_to_some(frame)
+        if room.timing:
+            self._measure_lag()
+        return frame
+
+    def _send_to_some(self, frame: bytes | None = None) -> None:
+        """A spectator whose turn comes after a further change is sent only the later state."""
+        for peer in list(islice(self._owed, _AT_A_TIME)):
+            del self._owed[peer]
+            if peer in self.watchers:
+                peer.send(frame := frame or self.frame())
+        if self._owed:
+            self._later(_PAUSE, self._send_to_some)
+
+    def _send_count(self) -> None:
+        self._is_recount_due = False
+        if self.shown:
+            self._send(self.shown)
+
+    def _measure_lag(self) -> None:
+        """Only a clock makes it worth the frames."""
+        for peer in self.players:
+            peer.measure_lag()
+
+    def _dismiss(self, but: Peer | None, was_deleted: bool) -> None:
+        # A room is deleted when its last player leaves, so any player still here is another socket of that seat.
+        reason: Departure = "expired" if self._copy.has_expired() else "closed"
+        for peer in [*self.players, *self.watchers]:
+            if peer is not but:
+                self.evict(peer, Left("left" if was_deleted and peer in self.players else reason))

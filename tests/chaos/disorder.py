@@ -138,8 +138,9 @@ class User:
             if roll < 0.1:
                 await self.send(request)
             elif roll < 0.3:
+                # All who are there act at the same moment, half of the time in the same way.
                 for other in [each for each in mob.users if each is not self and self._is_beside(each)]:
-                    await other.send(other.request(rng.choice([kind, kind, *other._likely()])))
+                    await other.send(other.request(kind if roll < 0.2 else rng.choice(other._likely())))
             elif roll < 0.34:
                 mob.tally["hang-ups in mid-request"] += 1
                 return await asyncio.sleep(rng.random() * 0.02)
@@ -228,9 +229,9 @@ class Mob:
         self.found, self.granted = set(), set()
         self.rooms, self.tournaments = deque(["222222"], maxlen=2), deque(["222222"], maxlen=1)
         self.weights = {kind: 0.05 + rng.random() ** 2 for kind in REQUESTS}
-        self.weights["finish_tournament"] /= 8
+        self.weights |= {"start_round": 0.5 + rng.random(), "finish_tournament": 0.1 * rng.random()}
         self.taste_for_tournaments = rng.choice([0, 0.5, 0.9])
-        self.users = [User(self) for _ in range(rng.randint(3, 6))]
+        self.users = [User(self) for _ in range(rng.randint(2, 6))]
 
     def new_token(self):
         return self.rng.randbytes(12).hex()

@@ -1,6 +1,7 @@
 """Ordinary requests at awkward moments."""
 
 import asyncio
+from itertools import permutations
 
 import pytest
 
@@ -10,25 +11,40 @@ from tests.harness.tournaments import gather, play_both, points, start
 TOKEN = "a-token-that-is-used-again"
 
 
-async def distant_nodes(lab, count):
-    """On a Redis that is 20 ms away. Gives the nodes, and the relay to it."""
-    relay = await lab.relay((await lab.redis()).port)
+async def distant_node(lab):
+    """On a Redis that is 20 ms away. Gives the node, the relay and the Redis."""
+    node, relay = await lab.relayed_server(redis := await lab.redis(), "--no-limits")
     relay.delay = 0.01
-    return [await lab.server("--redis", f"redis://{relay.address}", "--no-limits") for _ in range(count)], relay
+    return node, relay, redis
 
 
-@pytest.mark.parametrize("hosts_request", ["leave_tournament", "remove_player"])
-async def test_tabs_that_leave_a_tournament_as_its_host_acts_are_each_answered(lab, nodes, hosts_request):
-    for _ in range(25):
-        host, [ann] = await gather(lab, nodes, ["Ann"])
-        tab = await lab.peer(nodes[1], "enter_tournament", tournament=ann.tournament["code"], token=ann.entry_token)
-        asking = [host.ask(hosts_request, player=1), ann.ask("leave_tournament"), tab.ask("leave_tournament")]
-        _, *replies = await asyncio.gather(*asking)
+async def test_two_tabs_that_leave_a_tournament_as_its_host_does_are_each_answered(lab):
+    node, _, _ = await distant_node(lab)
+    at_rest = (await node.metrics())["noughts_tasks"]
+    for order in permutations(range(3)):
+        host, [ann] = await gather(lab, [node], ["Ann"])
+        tab = await lab.peer(node, "enter_tournament", tournament=ann.tournament["code"], token=ann.entry_token)
+        replies = await asyncio.gather(*((host, ann, tab)[index].ask("leave_tournament") for index in order))
         assert {reply.get("code", reply["type"]) for reply in replies} <= {"left_tournament", "not_in_room"}
+    await node.until_metrics(tournaments=0, tasks=at_rest)
+
+
+async def test_one_who_leaves_as_the_host_on_another_node_removes_them_is_answered(lab):
+    redis = await lab.redis()
+    here, (there, relay) = await lab.server("--redis", redis.url), await lab.relayed_server(redis)
+    at_rest = (await there.metrics())["noughts_tasks"]
+    host, [ann] = await gather(lab, [here, there], ["Ann"])
+    relay.hold(host.tournament["code"].encode())
+    leaving = asyncio.create_task(ann.do("leave_tournament"))
+    await relay.until_holding()
+    await host.do("remove_player", player=1)
+    relay.release()
+    assert (await leaving)["reason"] == "left"
+    await there.until_metrics(tournaments=0, tasks=at_rest)
 
 
 async def test_two_hundred_who_leave_a_round_at_once_share_their_round_trips(lab):
-    [node], _ = await distant_nodes(lab, 1)
+    node, _, _ = await distant_node(lab)
     host = await lab.peer(node, "create_tournament")
     code = host.tournament["code"]
     players = await asyncio.gather(*(lab.peer(node, "enter_tournament", tournament=code, name="P") for _ in range(200)))
@@ -42,9 +58,7 @@ async def test_two_hundred_who_leave_a_round_at_once_share_their_round_trips(lab
 
 
 async def test_tournaments_go_on_from_before_their_first_round_when_redis_goes_back(lab):
-    redis = await lab.redis()
-    node, relay = await lab.relayed_server(redis, "--no-limits")
-    relay.delay = 0.01
+    node, _, redis = await distant_node(lab)
     cups = await asyncio.gather(*(gather(lab, [node], ["Ann", "Bo"]) for _ in range(20)))
     await redis.remember()
     for host, _ in cups:
@@ -67,7 +81,7 @@ async def test_one_who_left_a_quick_match_and_seeks_again_waits_behind_the_one_w
 
 
 async def test_a_tab_that_seeks_again_as_its_twin_leaves_withdraws_nobody_elses_seek(lab):
-    [node], relay = await distant_nodes(lab, 1)
+    node, relay, _ = await distant_node(lab)
     bo, ann = await lab.peer(node, "quick_match"), await lab.peer(node, "quick_match", token=TOKEN)
     tab = await lab.resumed(node, ann)
     # The repeat has looked at the index by the time that the leave is stored, and is next in line.

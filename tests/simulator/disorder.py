@@ -32,7 +32,7 @@ async def riot(stage):
 
 async def _go_back_now_and_then(stage, until):
     while stage.world.now < until:
-        await asyncio.sleep(stage.rng.uniform(0.5, 3))
+        await asyncio.sleep(stage.rng.uniform(0.2, 2))
         stage.tally["stores gone back"] += 1
         stage.note("fault", "the store goes back", "")
         await faults.go_back(stage, stage.cluster, stage.rng.random() * 0.3)

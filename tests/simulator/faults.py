@@ -97,12 +97,15 @@ async def _unplanned_failover(stage, cluster, seconds):
 
 async def go_back(stage, cluster, seconds):
     """As when Redis is killed and comes back a few writes short. No promise about moves holds then."""
-    old, lost = cluster.master, stage.rng.choice([1, 2, 3, 5, 8, 20])
+    old, lost = cluster.master, stage.rng.choice([1, 2, 4, 8, 16, 32])
     old.is_up = False
     old.reset_links("connection closed")
     await asyncio.sleep(seconds)
     if cluster.master is old:
         cluster.master = Master(copy(old.earlier[-lost:][0] if old.earlier else old.data))
+        # It is slow at first, so the nodes act on their old copies for a while.
+        with _changed(cluster, slowness=stage.rng.choice([0, 0.1, 0.2])):
+            await asyncio.sleep(1)
 
 
 OF_A_NODE = {

@@ -76,7 +76,7 @@ class Master:
 
 class Cluster:
     def __init__(self, loop, replicas, replica_lag=0.001):
-        self.replica_lag, self._to_replica = replica_lag, Channel(loop)
+        self.replica_lag, self.slowness, self._to_replica = replica_lag, 0, Channel(loop)
         self.loop, self.replicas, self.master = loop, replicas, Master(Data())
         self.on_write = lambda write, before, data: None
         self.on_own_conflict = self.on_unlist = lambda code: None
@@ -142,7 +142,7 @@ class Link:
         channel.broken |= kind in self.route.loses
         route = self.route
         delay = max(route.delay * route.rng.uniform(0.2, 1), route.stalled_until - self.loop.time())
-        channel.send(delay + late, callback, *args)
+        channel.send(delay + late + self.cluster.slowness, callback, *args)
 
     def call(self, work, replies="replies", late=0):
         future = self.loop.create_future()

@@ -105,7 +105,7 @@ class Node:
         dispatcher = Dispatcher(rooms, entering, lobby, hosting, queue, lambda: heartbeat.healthy, rng)
         sessions = Sessions(dispatcher, registries, limits.idle_timeout)
 
-        site = Site(settings, store, queue, misses, self.is_ready, metrics.render, log)
+        site = Site(services, queue, misses, self.is_ready)
         shared = Shared(admission, Keepalive(), sessions, site, queue, metrics, spawn, limits.requests_per_second)
         self._listener = Listener(shared)
 

@@ -10,13 +10,12 @@ from urllib.parse import urlsplit
 
 import segno
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
-from structlog.typing import FilteringBoundLogger
 from websockets.http11 import Request, Response
 
 from noughts.game.notation import Unreadable
 from noughts.node.http import header, not_allowed, plain, response
 from noughts.node.limits import PerAddress
-from noughts.node.settings import Settings
+from noughts.node.live.kind import Services
 from noughts.node.site import pages, previews
 from noughts.node.site.files import TYPES, File, static_files
 from noughts.node.site.previews import Preview
@@ -25,7 +24,7 @@ from noughts.protocol import asyncapi
 from noughts.protocol.errors import Refused
 from noughts.protocol.invitations import is_code, read_code
 from noughts.rooms import record
-from noughts.store.base import Store, StoreDown
+from noughts.store.base import StoreDown
 
 _APP_PATHS = ("", "/solve", "/practice", "/review")
 _CODE_PATH = re.compile(r"/([rt])/([^/]+)(/qr\.svg)?")
@@ -54,19 +53,10 @@ def is_probe(start: bytes) -> bool:
 
 
 class Site:
-    def __init__(
-        self,
-        settings: Settings,
-        store: Store,
-        queue: WorkQueue,
-        misses: PerAddress,
-        is_ready: Callable[[], bool],
-        render_metrics: Callable[[], bytes],
-        log: FilteringBoundLogger,
-    ) -> None:
-        self._settings, self._store, self._queue, self._misses = settings, store, queue, misses
-        self._is_ready, self._render_metrics, self._log = is_ready, render_metrics, log
-        self._qr_codes = PerAddress(settings.limits.rooms_per_minute)
+    def __init__(self, services: Services, queue: WorkQueue, misses: PerAddress, is_ready: Callable[[], bool]) -> None:
+        self._settings, self._store, self._queue, self._misses = services.settings, services.store, queue, misses
+        self._is_ready, self._metrics, self._log = is_ready, services.metrics, services.log
+        self._qr_codes = PerAddress(self._settings.limits.rooms_per_minute)
         self._files = static_files()
 
     async def respond(self, request: Request, address: str) -> Response:
@@ -78,6 +68,7 @@ class Site:
             page = plain(503, refusal.message, {"Retry-After": "2"})
         except Exception:
             self._log.exception("page_failed")
+            self._metrics.bugs.labels("page").inc()
             page = plain(500, "The server failed on that request.")
         if request.method == "HEAD":
             page.body = b""
@@ -87,7 +78,7 @@ class Site:
         path, _, query = request.path.partition("?")
         # Only as spelt, since a proxy may hide no other spelling.
         if path == "/metrics" and self._settings.metrics:
-            return response(200, CONTENT_TYPE_PLAIN_0_0_4, self._render_metrics())
+            return response(200, CONTENT_TYPE_PLAIN_0_0_4, self._metrics.render())
         path = path.rstrip("/")
         if path == "/healthz":
             return plain(200, "ok") if self._is_ready() else plain(503, "unavailable")

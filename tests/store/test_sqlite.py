@@ -1,5 +1,7 @@
 import asyncio
+import sqlite3
 import threading
+from contextlib import closing
 
 from noughts.store.base import Stored, Write
 from noughts.store.sqlite import SqliteStore
@@ -29,10 +31,23 @@ async def test_a_checkpoint_starts_the_log_again_so_that_no_commit_has_to(tmp_pa
     """Whichever write starts it waits for the disk, and gives the log's header a new salt."""
     store, log = SqliteStore(tmp_path, asyncio.create_task), tmp_path / "rooms.db-wal"
     await store.connect(None)
-    await store.beat("one")
+    await store.write(Write("one", "B", None, Stored("0" * 16, b"", 1000)))
     before = log.read_bytes()[:32]
     await store._run_checkpoint()
     after = log.read_bytes()[:32]
     await store.write(Write("one", "A", None, Stored("0" * 16, b"", 1000)))
     assert before != after == log.read_bytes()[:32]
+    await store.close()
+
+
+async def test_another_program_can_back_the_store_up_and_change_it_between_two_commits(tmp_path):
+    store = SqliteStore(tmp_path, asyncio.create_task)
+    await store.connect(None)
+    await store.write(Write("one", "A", None, Stored("0" * 16, b"", 60_000)))
+    with closing(sqlite3.connect(tmp_path / "rooms.db", isolation_level=None)) as other:
+        other.execute("VACUUM INTO ?", [str(tmp_path / "copy.db")])
+        other.execute("UPDATE rooms SET stamp = 'by hand'")
+    assert (await store.write(Write("one", "A", "0" * 16, None))).current.stamp == "by hand"
+    with closing(sqlite3.connect(tmp_path / "copy.db")) as copy:
+        assert copy.execute("SELECT code FROM rooms").fetchall() == [("A",)]
     await store.close()

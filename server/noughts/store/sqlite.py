@@ -54,6 +54,7 @@ class SqliteStore:
         self._folder, self._spawn = folder, spawn
         self.fault: str | None = "not connected"
         self._connections: list[sqlite3.Connection] = []
+        self._reading: sqlite3.Cursor | None = None
         self._stopped_nodes: dict[str, int] = {}
         self._batcher = Batcher[Write, Conflict | None](partial(self._change, self._write_batch), spawn, StoreDown)
         self._writes = self._beats = 0
@@ -111,8 +112,15 @@ class SqliteStore:
         try:
             with self._db:
                 self._db.execute("BEGIN")
-                return work(*args)
+                answer = work(*args)
+                # The `with` would commit too, but it prepares its statement anew each time.
+                self._db.execute("COMMIT")
+                return answer
         except sqlite3.Error as error:
+            if self._reading and getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY_SNAPSHOT:
+                # Another program has written to the file.
+                self._stop_reading()
+                return self._transaction(work, *args)
             self.fault = str(error)
             raise StoreDown(self.fault) from None
 
@@ -134,6 +142,7 @@ class SqliteStore:
             self._date_at_boot += jump
 
     async def read(self, code: str) -> Stored | None:
+        self._stop_reading()
         return self._transaction(self._read, code, self._wall())
 
     def _read(self, code: str, wall: int) -> Stored | None:
@@ -145,12 +154,20 @@ class SqliteStore:
         return self._batcher.do(write)
 
     def _write_batch(self, writes: list[Write]) -> list[Conflict | None]:
+        # An unfinished query keeps the read lock between commits, which spares each four of its six calls to fcntl.
+        self._reading = self._reading or self._db.execute("SELECT 1 FROM sqlite_master")
         wall = self._wall()
         answers = [None if self._write(each, wall) else Conflict(self._read(each.code, wall)) for each in writes]
         self._writes += len(writes)
         if self._writes >= _CHECKPOINT_AFTER_WRITES:
             self._start_checkpoint()
         return answers
+
+    def _stop_reading(self) -> None:
+        """Until then, this connection sees no other program's writes, and a checkpoint cannot finish."""
+        if self._reading:
+            self._reading.close()
+            self._reading = None
 
     def _write(self, write: Write, wall: int) -> bool:
         execute, record = self._db.execute, write.record
@@ -187,6 +204,7 @@ class SqliteStore:
         await self._change(self._db.execute, "DELETE FROM shelves WHERE code = ? AND shelf = ?", (code, index))
 
     async def beat(self, node: str | None, *, new: bool = False, at_least: int = 0) -> Beat:
+        self._stop_reading()
         return await self._change(self._beat, node, new, at_least)
 
     def _beat(self, node: str | None, new: bool, at_least: int) -> Beat:
@@ -235,6 +253,7 @@ class SqliteStore:
         try:
             await asyncio.to_thread(self._copy_log)
             self._writable.clear()
+            self._stop_reading()
             await asyncio.to_thread(self._copy_log, restart=True)
         finally:
             self._writable.set()
@@ -251,5 +270,6 @@ class SqliteStore:
     async def close(self) -> None:
         self.fault = "closed"
         await self._checkpointed.wait()
+        self._stop_reading()
         while self._connections:
             self._connections.pop().close()

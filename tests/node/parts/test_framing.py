@@ -1,4 +1,4 @@
-"""The two shortcuts, held equal to the library."""
+"""The shortcuts, held equal to the library."""
 
 from itertools import pairwise
 from unittest.mock import patch
@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from websockets.frames import Frame, Opcode
 
 from noughts.node.transport import framing
-from noughts.node.transport.framing import Framer, text_frame
+from noughts.node.transport.framing import Closed, Framer, text_frame
 
 
 def unmasked(first_byte, payload):
@@ -18,7 +18,9 @@ def unmasked(first_byte, payload):
 
 
 PING = unmasked(0x81, b'{"type":"ping"}')
-payloads = st.sampled_from([b"", PING, b"x" * 125, b"x" * 126, "é".encode(), b"\xff"]) | st.binary(max_size=8)
+payloads = st.sampled_from(
+    [b"", PING, b"x" * 125, b"x" * 126, "é".encode(), b"\xff", b"\x03\xe8", b"\x03\xe9"]
+) | st.binary(max_size=8)
 frames = st.builds(unmasked, st.sampled_from([0x81] * 6 + [0x8A, 0x89, 0x82, 0x01, 0x00, 0x80, 0x88, 0xC1]), payloads)
 
 
@@ -26,6 +28,10 @@ def received(reads):
     framer, events = Framer(), []
     for read in reads:
         events += framer.receive(read)
+        if events and isinstance(events[-1], Closed):
+            return [*events[:-1], "no message"], [*framer.data_to_send(), events[-1].answer, b""]
+        if not framer.is_open:
+            break
     return events, framer.data_to_send()
 
 
@@ -49,3 +55,8 @@ def test_the_short_path_is_taken_again_after_a_split_frame():
 @given(st.sampled_from([0, 125, 126, 65535, 65536]))
 def test_a_text_frame_is_the_one_that_the_library_would_write(size):
     assert text_frame(b"x" * size) == Frame(Opcode.TEXT, b"x" * size).serialize(mask=False)
+
+
+@given(st.sampled_from([b"", b"\x03\xe8", b"\x03\xe9"]))
+def test_a_usual_close_takes_the_short_path_and_is_echoed(code):
+    assert Framer().receive(unmasked(0x88, code)) == [Closed(Frame(Opcode.CLOSE, code).serialize(mask=False))]

@@ -106,6 +106,6 @@ class CommitLoop(Generic[Value]):
         if not await copy.compare_and_set(after, at.node):
             self._metrics.conflicts.inc()
             return False
-        self._metrics.commit.observe(perf_counter() - started)
+        self._metrics.commits.observe(perf_counter() - started)
         copy.kind.log(event, copy.code, before, after)
         return True

@@ -58,16 +58,21 @@ class LiveValue(ABC, Generic[Value, Peers]):
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         self._holds -= 1
-        if error is not None and isinstance(error, Exception) and not isinstance(error, Refused | StoreDown):
-            self._owner.fail(self, error)
-            raise Failed() from None
-        if error is not None and getattr(error, "code", None) == Code.UNREADABLE_ROOM:
-            self._services.log.error("unreadable_room", room=self.code)
+        if error is not None:
+            self._contain(error)
         if self.audience:
             self._set_alarm()
         elif not (self._holds or self.copy.in_doubt):
             self.alarm.cancel()
             self._owner.release(self)
+
+    def _contain(self, error: BaseException) -> None:
+        if isinstance(error, Refused):
+            if error.code == Code.UNREADABLE_ROOM:
+                self._services.log.error("unreadable_room", room=self.code)
+        elif isinstance(error, Exception) and not isinstance(error, StoreDown):
+            self._owner.fail(self, error)
+            raise Failed() from None
 
     def spawn(self, work: Callable[[], Awaitable[object]]) -> None:
         """Starts a task that holds this value, from now until it ends. Nobody waits for it, so it may be refused."""

@@ -22,8 +22,7 @@ class ChangeLog:
             return
         same_game = before if before and before.game == after.game else None
         played = after.moves[len(same_game.moves) if same_game else after.given :]
-        if played:
-            self._metrics.moves.inc(len(played))
+        self._metrics.commits.moves += len(played)
         is_news = same_game is None or same_game.status != after.status
         if is_news or self._is_debugging:
             line: dict[str, object] = {"room": code, "version": after.version, "status": after.status}

@@ -1,11 +1,34 @@
 """What a node counts, for Prometheus."""
 
 import asyncio
+import time
+from bisect import bisect_left
+from itertools import accumulate
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, generate_latest
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Metric, ProcessCollector, generate_latest
+from prometheus_client.core import CounterMetricFamily, HistogramMetricFamily
+from prometheus_client.registry import Collector
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5)
 _LAG_PROBE = 0.25
+
+
+class _Commits(Collector):
+    """What every move counts, in plain numbers. The library's own metrics take locks, which costs 5% of a move."""
+
+    def __init__(self) -> None:
+        self.moves, self._seconds, self._buckets, self._created = 0, 0.0, [0] * (len(_SECONDS) + 1), time.time()
+
+    def observe(self, seconds: float) -> None:
+        self._seconds += seconds
+        self._buckets[bisect_left(_SECONDS, seconds)] += 1
+
+    def collect(self) -> list[Metric]:
+        buckets = list(zip([*map(str, map(float, _SECONDS)), "+Inf"], accumulate(self._buckets), strict=True))
+        times = HistogramMetricFamily("noughts_commit_seconds", "Time to store a change", buckets, self._seconds)
+        times.add_sample("noughts_commit_seconds_created", {}, self._created)
+        about = "Moves stored, the bots' included"
+        return [times, CounterMetricFamily("noughts_moves", about, self.moves, created=self._created)]
 
 
 class Metrics:
@@ -18,13 +41,13 @@ class Metrics:
         self.timers = Gauge("noughts_timers", "Room timers that are set", registry=registry)
         self.store_up = Gauge("noughts_store_up", "1 while the store answers", registry=registry)
         self.queued = Gauge("noughts_queued", "Requests that wait behind the moves", registry=registry)
-        self.moves = Counter("noughts_moves", "Moves stored, the bots' included", registry=registry)
         self.results = Counter("noughts_results", "Games ended", ["reason"], registry=registry)
         self.refusals = Counter("noughts_refusals", "Requests refused", ["code"], registry=registry)
         self.dropped = Counter("noughts_dropped", "Connections refused or cut", ["reason"], registry=registry)
         self.conflicts = Counter("noughts_conflicts", "Writes that another node got ahead of", registry=registry)
         self.bugs = Counter("noughts_bugs", "Exceptions that the node survived", ["place"], registry=registry)
-        self.commit = Histogram("noughts_commit_seconds", "Time to store a change", buckets=_SECONDS, registry=registry)
+        self.commits = _Commits()
+        registry.register(self.commits)
         self.loop_lag = Histogram(
             "noughts_loop_lag_seconds", "Lateness of a timer", buckets=_SECONDS, registry=registry
         )

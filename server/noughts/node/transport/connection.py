@@ -21,7 +21,7 @@ from noughts.node.live.peer import Closing
 from noughts.node.site.routes import Site, is_probe
 from noughts.node.telemetry.metrics import Metrics
 from noughts.node.transport.admission import Admission
-from noughts.node.transport.framing import Framer, Pong, ping_frame, text_frame
+from noughts.node.transport.framing import Closed, Framer, Pong, ping_frame, text_frame
 from noughts.node.transport.handshake import Handshake, RequestReader, usual_handshake
 from noughts.node.transport.keepalive import Keepalive
 from noughts.node.work_queue import WorkQueue
@@ -192,6 +192,10 @@ class Connection(asyncio.Protocol):
             if isinstance(event, bytes) or event == "binary":
                 message = event if isinstance(event, bytes) else None
                 self._session.receive(message, None if within_rate else self._allowance.retry_after)
+            elif isinstance(event, Closed):
+                self._transport.write(event.answer)
+                self._transport.close()
+                self._wind_down()
             elif within_rate and isinstance(event, Pong):
                 self._session.peer.ponged(event.payload)
         self._flush()

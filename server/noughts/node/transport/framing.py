@@ -1,7 +1,7 @@
 """Bytes to messages and back (RFC 6455), with no I/O.
 
-websockets' sans-I/O protocol does the work, but for two shortcuts: `short_frame` and `text_frame`. Going through the
-library for every frame costs 22% more instructions for a move. The library is set up only once it is needed.
+websockets' sans-I/O protocol does the work, but for the commonest frames. Going through the library for each would
+add 22% to a move, and setting it up only to close a socket would add 5% to a game.
 """
 
 import logging
@@ -15,7 +15,9 @@ from websockets.utils import apply_mask
 
 from noughts.protocol.fields import MAX_FRAME
 
-_WHOLE_TEXT, _WHOLE_PING, _WHOLE_PONG, _MASKED = 0x81, 0x89, 0x8A, 0x80
+_WHOLE_TEXT, _WHOLE_PING, _WHOLE_PONG, _WHOLE_CLOSE, _MASKED = 0x81, 0x89, 0x8A, 0x88, 0x80
+# No code, "normal closure" and "going away", each with no reason.
+_USUAL_CLOSES = (b"", b"\x03\xe8", b"\x03\xe9")
 
 _LOGGER = logging.getLogger("noughts.websockets")
 _LOGGER.disabled = True
@@ -25,8 +27,14 @@ class Pong(NamedTuple):
     payload: bytes
 
 
+class Closed(NamedTuple):
+    """The peer has closed, and the library knows nothing of it. Send the answer, and hang up."""
+
+    answer: bytes
+
+
 # Each frame is one event. Bytes are a whole text message, in UTF-8.
-Event = bytes | Pong | Literal["binary", "no message"]
+Event = bytes | Pong | Closed | Literal["binary", "no message"]
 
 
 def new_protocol(state: State) -> ServerProtocol:
@@ -52,13 +60,15 @@ def ping_frame(payload: bytes) -> bytes:
 
 
 def short_frame(data: bytes) -> Event | None:
-    """The event, if `data` is exactly one short frame of ASCII text, or a pong. Nearly every read is."""
+    """The event, if `data` is exactly one short frame of ASCII text, a pong or a usual close. Nearly every read is."""
     size = len(data) - 6
     if 0 <= size < 126 and data[1] == _MASKED | size:
         if data[0] == _WHOLE_PONG:
             return Pong(apply_mask(data[6:], data[2:6]))
         if data[0] == _WHOLE_TEXT and (text := apply_mask(data[6:], data[2:6])).isascii():
             return text
+        if data[0] == _WHOLE_CLOSE and (code := apply_mask(data[6:], data[2:6])) in _USUAL_CLOSES:
+            return Closed(bytes((_WHOLE_CLOSE, size)) + code)
     return None
 
 

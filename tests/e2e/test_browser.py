@@ -193,6 +193,9 @@ async def test_a_seat_that_was_freed_is_offered_again(visit, lab):
     page = await guest(visit, f"{server.site}/r/{x.room}")
     await page.goto(f"{server.site}/solve")
     await x.until(lambda state: state["status"] == "waiting" and state["version"] > 1)
+    await page.reload()
+    # This page now learns that the seat is gone, before the room's page does.
+    await page.wait_for_function("() => !Object.values(localStorage).join().includes('live')")
     await page.goto(f"{server.site}/r/{x.room}")
     await expect(page.locator("#seat-news")).to_contain_text("seat was freed")
     await button(page, "Join").click()

@@ -6,6 +6,8 @@ import { World } from "./world.js";
 
 // Shorter than the client's patience, longer than one try, and longer than any.
 const FAULTS = ["lose", "cut", 1200, 6000, 20_000];
+// Long enough to notice a silent socket and replace it.
+const RECOVERY_MS = 10_000;
 
 async function seated(world, device, ...moves) {
   const [tab, other] = [device.tab(), await world.peer("create", { mark: "O" })];
@@ -103,7 +105,8 @@ async function trial(scene, plan, judge) {
     device.faultFor = () => plan[frames++];
     await world.run(exchange());
     const taken = frames;
-    await world.pass(Object.keys(plan).length ? 30_000 : 0);
+    const delays = Object.values(plan).map((fault) => Number(fault) || 0);
+    await world.pass(delays.length ? Math.max(...delays) + RECOVERY_MS : 0);
     await judge(world, device, tab, check);
     return taken;
   } catch (error) {

@@ -1,6 +1,7 @@
 """The browser's client, under Node's test runner and against a real server."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -8,12 +9,16 @@ import pytest
 from noughts_cli.client.phases import TRANSITIONS, Event, Phase
 from tests.harness.processes import node
 
+# Hundreds of cases in one test would outlast its time limit on a busy machine, so they are split by first letter.
+PARTS = [("tabs", "."), *(("lost-frames", letters) for letters in ("a[^c]", "ac", "[b-l]", "[m-q]", "[r-z]"))]
 
-@pytest.mark.parametrize("file", sorted(Path(__file__).parent.glob("*.test.js")), ids=lambda file: file.name)
-async def test_the_browsers_client(lab, file):
-    server = await lab.server("--no-limits")
-    output = await node("--test", "--test-reporter=tap", file, NOUGHTS_SOCKET=f"ws://127.0.0.1:{server.port}/ws")
-    assert "\nok 2 " in output
+
+@pytest.mark.parametrize(("name", "start"), PARTS)
+async def test_the_browsers_client(lab, name, start):
+    server, file = await lab.server("--no-limits"), Path(__file__).with_name(f"{name}.test.js")
+    options = ("--test", "--test-reporter=tap", f"--test-name-pattern=^{start}")
+    output = await node(*options, file, NOUGHTS_SOCKET=f"ws://127.0.0.1:{server.port}/ws")
+    assert re.search(r"^# pass [1-9]", output, re.MULTILINE)
 
 
 async def test_both_clients_have_one_table_of_phases():

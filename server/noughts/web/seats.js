@@ -6,14 +6,19 @@ const [SEAT, ENTRY, NAME] = ["noughts.seat.", "noughts.entry.", "noughts.name"];
 const [MINUTE_MS, DAY_MS] = [60_000, 86_400_000];
 
 /**
- * `stage` is "seeking" for a quick match with no move yet, which can go back to waiting, and "over" after a game.
+ * `stage` is "seeking" for a quick match with no move yet, which can go back to waiting, "over" after a game, and
+ * "lost" once the server no longer knows the seat.
  * @typedef {Ticket & {usedAt: number, stage?: string}} SavedSeat
  * @typedef {{request: Ask, usedAt: number}} SavedEntry
  */
 
 export const newToken = () => Array.from(crypto.getRandomValues(new Uint8Array(16)), (n) => n.toString(16).padStart(2, "0")).join("");
-/** @param {State} state */
-const stageOf = ({ result, quick, game, moves }) => (result ? "over" : quick && game === 1 && !moves.length ? "seeking" : "live");
+/** @param {State | null} state */
+function stageOf(state) {
+  if (!state) return "lost";
+  if (state.result) return "over";
+  return state.quick && state.game === 1 && !state.moves.length ? "seeking" : "live";
+}
 /** @param {Ticket} ticket */
 const seatKey = ({ room, seat }) => `${SEAT}${room}.${seat}`;
 /** @param {Ask} request */
@@ -63,7 +68,11 @@ export class Seats {
     this.#records.write(seatKey(ticket), { room, seat, token, stage, usedAt: Date.now() });
   }
 
-  /** Notes how a room stands, without counting that as a use of the seat. @param {Ticket} ticket @param {State} state */
+  /**
+   * Notes how a room stands, without counting that as a use of the seat. A lost seat stays saved, as only its token
+   * lets the room's page find out what became of it, and tell the person.
+   * @param {Ticket} ticket @param {State | null} state
+   */
   restage(ticket, state) {
     const [stage, old] = [stageOf(state), this.#records.read(seatKey(ticket))];
     if (old?.token === ticket.token && old.stage !== stage) this.#records.write(seatKey(ticket), { ...old, stage });

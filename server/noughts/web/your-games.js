@@ -60,7 +60,7 @@ export function watchYourGames(client, cups) {
   }
 
   const refreshSoon = keepFresh(async () => {
-    const elsewhere = client.seats.all().filter(({ room }) => !location.pathname.endsWith(room) && room !== client.place.state?.room);
+    const elsewhere = client.seats.all().filter(({ room, stage }) => stage !== "lost" && !location.pathname.endsWith(room) && room !== client.place.state?.room);
     const [live, over] = [elsewhere.filter(({ stage }) => stage !== "over"), elsewhere.filter(({ stage }) => stage === "over")];
     const asked = [...live, ...(byId("yours") ? over : over.slice(0, 1))].slice(0, MOST_ASKED);
     const request = /** @type {const} */ ({ type: "list_seats", seats: asked.map(({ room, token }) => ({ room, token })) });
@@ -68,12 +68,8 @@ export function watchYourGames(client, cups) {
     [games, serviceTime, gotAt] = [[], reply?.now ?? 0, performance.now()];
     for (const [index, held] of (reply?.seats ?? []).entries()) {
       const [seat, me] = [asked[index], held && markOf(held.state, held.seat)];
-      if (held && me) {
-        client.seats.restage(seat, held.state);
-        games.push({ seat, state: held.state, me });
-      } else {
-        client.seats.forget(seat);
-      }
+      client.seats.restage(seat, held && me ? held.state : null);
+      if (held && me) games.push({ seat, state: held.state, me });
     }
     games.sort((a, b) => rank(a) - rank(b));
     drawBanner();

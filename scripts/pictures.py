@@ -15,9 +15,9 @@ from playwright.async_api import Browser, Page, async_playwright
 from noughts.game.board import CELLS
 from noughts_cli import Client
 from noughts_cli.address import Address
+from noughts_cli.present.room.presenter import RoomPresenter
 from noughts_cli.screens.app import NoughtsApp
 from noughts_cli.screens.game import GameScreen
-from noughts_cli.visit import Visit
 from tests.harness.browser import button, launch, mark, status
 from tests.harness.lab import Lab
 from tests.harness.processes import ROOT, eventually
@@ -76,7 +76,7 @@ async def take(lab: Lab, folder: Path) -> None:
         await button(page, "Offer draw").click()
         await eventually(lambda: x.state.draw_offer)
 
-        app = NoughtsApp(GameScreen(Visit(x, Address.read(server.address))))
+        app = NoughtsApp(GameScreen(RoomPresenter(x, Address.read(server.address))))
         async with app.run_test(size=(80, 24)) as pilot:
             await pilot.press("left", "down")
             picture = re.sub(r"@font-face \{.*?\}", "", app.export_screenshot(), flags=re.DOTALL)

@@ -2,10 +2,10 @@
 
 import pytest
 
+from noughts_cli.present.coach.starts import NextGame, Start
 from noughts_cli.screens.analysis import AnalysisScreen
 from noughts_cli.screens.app import NoughtsApp
 from noughts_cli.screens.board import BoardView
-from noughts_cli.starts import NextGame, Start
 from tests.harness.screens import in_room, rows_of, shows, text_of
 
 

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 import pytest
 from textual.events import Key
 
-from noughts_cli import words
-from noughts_cli.course import Course
+from noughts_cli.present.coach.practice import PracticePresenter
+from noughts_cli.present.room import words
 from noughts_cli.saved.progress import ProgressFile
 from noughts_cli.screens.analysis import AnalysisScreen
 from noughts_cli.screens.app import NoughtsApp
@@ -142,7 +142,9 @@ async def test_the_analysis_board_passes_through_an_impossible_position():
 
 
 async def test_practice_explains_a_wrong_answer_when_asked_and_goes_on_after_a_right_one(tmp_path):
-    async with NoughtsApp(PracticeScreen(Course(ProgressFile(tmp_path), Random(0)))).run_test(size=(80, 24)) as pilot:
+    async with NoughtsApp(PracticeScreen(PracticePresenter(ProgressFile(tmp_path), Random(0)))).run_test(
+        size=(80, 24)
+    ) as pilot:
         await pilot.press(*"a1b2c3")
         await shows(pilot, "Found 1 of 8", "Key: / the line")
         for key in "tc1sc2sc2":  # All at once, as from a paste.

@@ -6,7 +6,7 @@ import pytest
 
 from noughts_cli import Client, Refused
 from noughts_cli.errors import Problem
-from noughts_cli.starts import Start, read_start
+from noughts_cli.present.coach.starts import Start, read_start
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,10 @@ import pytest
 
 from noughts_cli import Tournament
 from noughts_cli.address import Address
+from noughts_cli.present.tournament.presenter import TournamentPresenter
 from noughts_cli.saved.records import FORMAT, SavedPlace
 from noughts_cli.screens.app import NoughtsApp
 from noughts_cli.screens.tournament import TournamentScreen
-from noughts_cli.tournaments.attendance import Attendance
 from tests.harness.processes import eventually
 from tests.harness.screens import shows, text_of
 from tests.harness.tournaments import gather, points, sit
@@ -21,7 +21,7 @@ async def as_ann(server, host):
     async with Tournament(server.address) as tournament:
         await tournament.enter(code, name="Ann")
         place = SavedPlace(FORMAT, server.address, code, "Ann", tournament.token)
-        screen = TournamentScreen(Attendance(tournament, Address.read(server.address), place))
+        screen = TournamentScreen(TournamentPresenter(tournament, Address.read(server.address), place))
         async with NoughtsApp(screen).run_test(size=(80, 24)) as pilot:
             yield pilot
 
@@ -75,7 +75,7 @@ async def test_a_watcher_follows_the_standings_and_has_no_players_keys(lab, serv
     host, _ = await gather(lab, [server], ["Ann"])
     async with Tournament(server.address) as tournament:
         await tournament.watch(host.tournament["code"])
-        screen = TournamentScreen(Attendance(tournament, Address.read(server.address)))
+        screen = TournamentScreen(TournamentPresenter(tournament, Address.read(server.address)))
         async with NoughtsApp(screen).run_test(size=(80, 24)) as pilot:
             await host.do("start_round", round=1)
             await shows(pilot, "Round 1 has 2 games to go.", "You are watching.", "online            Ann")

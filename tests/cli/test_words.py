@@ -6,10 +6,11 @@ from msgspec.structs import replace
 from noughts.game.analysis import Result
 from noughts.protocol.replies import Deadline
 from noughts.protocol.requests import TimeControl
-from noughts_cli import Refused, words
-from noughts_cli.choices import Act, Choices
-from noughts_cli.countdowns import countdowns, describe, free_to_leave
-from noughts_cli.news import news
+from noughts_cli import Refused
+from noughts_cli.present.room import words
+from noughts_cli.present.room.choices import Act, Choices
+from noughts_cli.present.room.countdowns import countdowns, describe, free_to_leave
+from noughts_cli.present.room.news import news
 from tests.harness.simulation import GRACE, Simulation
 
 REQUESTS = {Act.ADD_BOT: "add_bot", Act.OFFER_DRAW: "offer_draw", Act.RESIGN: "resign", Act.REMATCH: "rematch"}

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from noughts.game.diagrams import read_board
 from noughts.game.notation import Unreadable, read_cells, unfolded
-from noughts_cli import drawing
+from noughts_cli.present.coach import drawing
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ from contextlib import asynccontextmanager
 
 from noughts_cli import Client
 from noughts_cli.address import Address
+from noughts_cli.present.room.presenter import RoomPresenter
 from noughts_cli.screens.app import NoughtsApp
 from noughts_cli.screens.game import GameScreen
-from noughts_cli.visit import Visit
 from tests.harness.processes import eventually
 
 
@@ -31,6 +31,6 @@ async def shows(pilot, *texts):
 async def in_room(server, size=(80, 24), **options):
     async with Client(server.address) as client:
         await client.create(name="Ann", **options)
-        screen = GameScreen(Visit(client, Address.read(server.address)))
+        screen = GameScreen(RoomPresenter(client, Address.read(server.address)))
         async with NoughtsApp(screen).run_test(size=size) as pilot:
             yield pilot, client

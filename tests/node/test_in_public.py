@@ -15,7 +15,7 @@ from websockets.exceptions import InvalidStatus
 
 from noughts.node.site.linker import link
 from noughts.node.transport.addresses import client_address
-from noughts_cli.serve import _network_address
+from noughts_cli.commands.serve import _network_address
 from tests.harness.peer import Peer, play
 from tests.harness.processes import http
 

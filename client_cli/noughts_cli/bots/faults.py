@@ -8,7 +8,7 @@ from typing import Self
 
 from noughts.game.board import Board
 from noughts.protocol.names import printable
-from noughts_cli import drawing
+from noughts_cli.present.coach import drawing
 
 # Files and line numbers, innermost first.
 Stack = tuple[tuple[str, int], ...]

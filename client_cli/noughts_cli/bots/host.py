@@ -6,13 +6,13 @@ from collections.abc import Callable
 from contextlib import aclosing, suppress
 
 from noughts.protocol.errors import Code
-from noughts_cli import drawing
 from noughts_cli.address import Address
 from noughts_cli.bots.limits import MAX_GAMES
 from noughts_cli.bots.players import Bot
 from noughts_cli.bots.room import play_room
 from noughts_cli.client import Client, Refused, Tournament, Unreachable
 from noughts_cli.errors import for_a_command
+from noughts_cli.present.output import say
 
 _TRY_AGAIN_AFTER = 1.0
 _LEAVE_WITHIN = 3.0
@@ -27,7 +27,7 @@ async def host(address: Address, name: str, new_bot: Callable[[], Bot]) -> None:
         try:
             await _open_room(client, name)
             code, public = client.state.room, address.in_public(client.site)
-            drawing.show(f"Room {code} is open: {public.link(code)} or noughts join {code}{public.option}")
+            say(f"Room {code} is open: {public.link(code)} or noughts join {code}{public.option}")
             async for state in client.states():
                 if state.status != "waiting":
                     break
@@ -35,7 +35,7 @@ async def host(address: Address, name: str, new_bot: Callable[[], Bot]) -> None:
             async with aclosing(new_bot()) as bot:
                 await play_room(client, bot)
             if client.ended:
-                drawing.show(f"Room {code} is lost. {client.ended}")
+                say(f"Room {code} is lost. {client.ended}")
         finally:
             await depart(client)
             places.release()
@@ -43,7 +43,7 @@ async def host(address: Address, name: str, new_bot: Callable[[], Bot]) -> None:
     async with asyncio.TaskGroup() as rooms:
         while True:
             if places.locked():
-                drawing.show(f"{MAX_GAMES} rooms are in use. The next opens when one of them is done.")
+                say(f"{MAX_GAMES} rooms are in use. The next opens when one of them is done.")
             await places.acquire()
             rooms.create_task(serve_one(needs_another := asyncio.Event()))
             await needs_another.wait()
@@ -70,5 +70,5 @@ async def _open_room(client: Client, name: str) -> None:
                 raise
             if for_a_command(error) != told:
                 told = for_a_command(error)
-                drawing.show(f"{told} Trying again until it works.")
+                say(f"{told} Trying again until it works.")
         await asyncio.sleep(_TRY_AGAIN_AFTER)

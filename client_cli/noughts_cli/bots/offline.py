@@ -10,13 +10,13 @@ from random import Random
 import click
 
 from noughts.game.wording import listed
-from noughts_cli import drawing
 from noughts_cli.bots import reports
 from noughts_cli.bots.check import check, positions
 from noughts_cli.bots.faults import Fault
 from noughts_cli.bots.match import match
 from noughts_cli.bots.players import LEVELS, Bot, BuiltInBot
 from noughts_cli.bots.process import FileBot, why_missing
+from noughts_cli.present.output import say
 
 _BAR_STEPS = 100
 
@@ -28,7 +28,7 @@ async def run_check(file: str, time_limit: float, seed: int | None, as_json: boo
     if as_json:
         print(json.dumps(asdict(found)))
     else:
-        drawing.show(reports.of_check(file, found))
+        say(reports.of_check(file, found))
 
 
 async def run_match(a: str, b: str, games: int, time_limit: float, seed: int | None, as_json: bool) -> None:

@@ -7,7 +7,6 @@ from typing import NoReturn
 
 from noughts.protocol.errors import Code
 from noughts.protocol.names import MAX_NAME, read_name
-from noughts_cli import drawing
 from noughts_cli.address import Address, read_invitation
 from noughts_cli.bots.faults import Fault
 from noughts_cli.bots.host import depart, host
@@ -15,9 +14,9 @@ from noughts_cli.bots.process import FileBot
 from noughts_cli.bots.room import play_room
 from noughts_cli.bots.tournament import play_tournament
 from noughts_cli.client import Client, Refused
+from noughts_cli.client.lookup import tournament_instead
 from noughts_cli.errors import Problem
-from noughts_cli.naming import chosen_name
-from noughts_cli.tournaments.finding import tournament_instead
+from noughts_cli.present.output import say
 
 
 async def run_host(file: str, server: str | None, name: str | None, time_limit: float) -> None:
@@ -28,7 +27,7 @@ async def run_host(file: str, server: str | None, name: str | None, time_limit: 
     try:
         await host(address, name, lambda: FileBot(file, time_limit))
     except asyncio.CancelledError:
-        drawing.show("Stopped.")
+        say("Stopped.")
     except ExceptionGroup as errors:
         if not isinstance(refusal := errors.exceptions[0], Refused):
             raise
@@ -55,7 +54,7 @@ async def _join_room(address: Address, code: str, name: str, bot: FileBot) -> No
     try:
         await client.join(code, name=name, program=True)
         link = address.in_public(client.site).link(code)
-        drawing.show(f"Playing in room {code} as {client.mark}. To watch: {link}")
+        say(f"Playing in room {code} as {client.mark}. To watch: {link}")
         await play_room(client, bot, on_fault=_give_up)
         if client.ended:
             raise Problem(client.ended)
@@ -68,8 +67,7 @@ def _give_up(fault: Fault) -> NoReturn:
     raise fault
 
 
-def _name(given: str | None, file: str) -> str:
-    name = chosen_name(given)
+def _name(name: str | None, file: str) -> str:
     try:
         return read_name(Path(file).stem[:MAX_NAME] if name is None else name)
     except ValueError as error:

@@ -4,9 +4,9 @@ from noughts.game.board import Cell, Mark
 from noughts.game.mistakes import KINDS
 from noughts.game.wording import listed
 from noughts.protocol.names import printable
-from noughts_cli import drawing
 from noughts_cli.bots.check import TRIES, Check, Mistake
 from noughts_cli.bots.match import Match
+from noughts_cli.present.coach import drawing
 
 _A_SAMPLE = (
     "This bot uses chance, or its answers vary, so this is only a sample and another run may differ.\n"

@@ -9,13 +9,14 @@ from msgspec.structs import replace
 
 from noughts.game.board import OTHER, Board, Mark, board_of
 from noughts.game.solver import outlook
-from noughts_cli import drawing, words
 from noughts_cli.bots.faults import Fault
 from noughts_cli.bots.players import Bot
-from noughts_cli.choices import played
 from noughts_cli.client import Client, Refused, State
 from noughts_cli.client.room_place import ends_a_pairing
-from noughts_cli.games import game_of, review_command
+from noughts_cli.present.output import say
+from noughts_cli.present.room import words
+from noughts_cli.present.room.choices import played
+from noughts_cli.present.room.games import game_of, review_command
 
 # After a game, the seconds to wait for a rematch: from an opponent who is there, and from one who is offline.
 WAIT_FOR_REMATCH, WAIT_FOR_RETURN = 60.0, 15.0
@@ -134,4 +135,4 @@ async def _report_unseen(client: Client, state: State, mark: Mark, after: int) -
 def _report(state: State, mark: Mark) -> None:
     review = f" {review_command(game_of(state))}" if played(state) else ""
     heading = f"{state.room}, game {state.game}, against {words.who(state, OTHER[mark])}"
-    drawing.show(f"{heading}: {words.status(state, None)}{review}")
+    say(f"{heading}: {words.status(state, None)}{review}")

@@ -1,6 +1,5 @@
 """Plays a whole tournament with one bot."""
 
-from noughts_cli import drawing
 from noughts_cli.address import Address
 from noughts_cli.bots.faults import Fault
 from noughts_cli.bots.host import depart
@@ -8,7 +7,8 @@ from noughts_cli.bots.players import Bot
 from noughts_cli.bots.room import play_room
 from noughts_cli.client import Tournament
 from noughts_cli.errors import Problem
-from noughts_cli.tournaments import words
+from noughts_cli.present.output import say
+from noughts_cli.present.tournament import words
 
 
 async def play_tournament(address: Address, code: str, name: str, bot: Bot) -> None:
@@ -22,13 +22,13 @@ async def play_tournament(address: Address, code: str, name: str, bot: Bot) -> N
 
     try:
         standing = await tournament.enter(code, name=name, program=True)
-        drawing.show(f"Playing in {words.title(standing)}\n{words.summary(standing, tournament.player)}")
+        say(f"Playing in {words.title(standing)}\n{words.summary(standing, tournament.player)}")
         async for client in tournament.rooms():
             await play_room(client, bot, on_fault=on_fault)
         if tournament.ended:
             raise Problem(tournament.ended)
-        drawing.show(words.table(tournament.standing, tournament.player))
-        drawing.show(words.summary(tournament.standing, tournament.player))
+        say(words.table(tournament.standing, tournament.player))
+        say(words.summary(tournament.standing, tournament.player))
     finally:
         await depart(tournament)
     if faults:

@@ -3,8 +3,8 @@
 from noughts.protocol.errors import Refused
 from noughts.protocol.replies import State
 from noughts.protocol.tournament_replies import Standing
-from noughts_cli.client.api import Client
 from noughts_cli.client.coaching import Analysis, Review
+from noughts_cli.client.room import Client
 from noughts_cli.client.room_place import Ticket
 from noughts_cli.client.tournament import Tournament
 from noughts_cli.errors import Unreachable

@@ -1,6 +1,6 @@
 """Keeps a client in its place, a room or a tournament, by the table in `phases`.
 
-Each phase has at most one errand, which runs for as long as the phase lasts. A new socket replaces the old one
+Each phase has at most one recovery task, which runs for as long as the phase lasts. A new socket replaces the old one
 only once it has been let in.
 """
 
@@ -17,7 +17,7 @@ from noughts_cli.client.socket import Frame, Socket
 from noughts_cli.errors import Unreachable
 
 _FIRST_PAUSE = 0.2
-_LONGEST_PAUSE = {Phase.MOVING: 8.0}
+_LONGEST_PAUSE = {Phase.SWITCHING: 8.0}
 _USUAL_LONGEST_PAUSE = 2.0
 # For one try at getting in. It doubles each time that it runs out.
 _FIRST_TRY, _LONGEST_TRY = 2.0, 16.0
@@ -26,7 +26,7 @@ _PATIENT, _ON_THE_CLOCK = (2.5, 1.5), (1.0, 1.0)
 _SILENT_FOR_GOOD = 12.0
 _PASSING = (Code.UNAVAILABLE, Code.RATE_LIMITED)
 
-Errand = Callable[[], Coroutine[None, None, None]]
+Recovery = Callable[[], Coroutine[None, None, None]]
 
 
 class Connection:
@@ -37,7 +37,7 @@ class Connection:
         self._round_trip = 0.0
         self._dialling = asyncio.Lock()
         self._changed = asyncio.Event()
-        self._errand: tuple[Errand, asyncio.Task[None]] | None = None
+        self._recovery: tuple[Recovery, asyncio.Task[None]] | None = None
         self._pinger: asyncio.Task[None] | None = None
         self._phase_since = 0.0
 
@@ -47,7 +47,7 @@ class Connection:
 
     @property
     def is_connected(self) -> bool:
-        return self._socket is not None and self._socket.is_open and self.phase is not Phase.RETURNING
+        return self._socket is not None and self._socket.is_open and self.phase is not Phase.RECONNECTING
 
     @property
     def can_ask(self) -> bool:
@@ -58,7 +58,7 @@ class Connection:
 
     async def socket(self) -> Socket:
         """One on which to ask. Once inside, it waits until there is one."""
-        while self.phase in (Phase.RETURNING, Phase.SEEKING):
+        while self.phase in (Phase.RECONNECTING, Phase.SEEKING):
             await self.next_change()
         async with self._dialling:
             if self._socket is None or not (self._socket.is_open or self.is_inside):
@@ -92,12 +92,12 @@ class Connection:
         """False also if the place turns out to be gone, which is what a `leave` wanted."""
         with suppress(TimeoutError):
             async with asyncio.timeout(within):
-                while self.phase is Phase.MOVING:
+                while self.phase is Phase.SWITCHING:
                     await self.next_change()
-        return self.phase is Phase.MOVING
+        return self.phase is Phase.SWITCHING
 
     async def close(self) -> None:
-        tasks = [task for task in (self._errand and self._errand[1], self._pinger) if task]
+        tasks = [task for task in (self._recovery and self._recovery[1], self._pinger) if task]
         socket, self._socket = self._socket, None
         self._fire(Event.OUT)
         if tasks:
@@ -111,13 +111,17 @@ class Connection:
         if phase is None:
             return
         self.phase, self._phase_since = phase, asyncio.get_running_loop().time()
-        errands = {Phase.MOVING: self._come_back, Phase.RETURNING: self._come_back, Phase.SEEKING: self._seek_again}
-        errand = errands.get(phase)
-        if self._errand and self._errand[0] != errand:
-            self._errand[1].cancel()
-            self._errand = None
-        if errand and not self._errand:
-            self._errand = errand, asyncio.create_task(errand())
+        recoveries = {
+            Phase.SWITCHING: self._reconnect,
+            Phase.RECONNECTING: self._reconnect,
+            Phase.SEEKING: self._seek_again,
+        }
+        recovery = recoveries.get(phase)
+        if self._recovery and self._recovery[0] != recovery:
+            self._recovery[1].cancel()
+            self._recovery = None
+        if recovery and not self._recovery:
+            self._recovery = recovery, asyncio.create_task(recovery())
         if self._pinger and (event is Event.JOINED or phase is Phase.SEEKING or not self.is_inside):
             self._pinger.cancel()
             self._pinger = None
@@ -198,7 +202,7 @@ class Connection:
                 # One slow answer must not make us deaf to the next fault.
                 self._round_trip = min(clock() - sent_at, self._round_trip + 0.5)
 
-    async def _come_back(self) -> None:
+    async def _reconnect(self) -> None:
         try:
             await self._get_in(self._place.request_to_return(), reuse=False)
         except Refused as refusal:
@@ -258,7 +262,7 @@ class Connection:
                 self._drop_socket()
                 self._announce()
             socket = None
-            if self.phase is not Phase.MOVING and clock() > self._phase_since + self._patience:
+            if self.phase is not Phase.SWITCHING and clock() > self._phase_since + self._patience:
                 raise Unreachable(f"The server at {self._address} has not come back. {self._place.HOW_TO_RETURN}")
         raise Unreachable("The client was closed before the server answered.")
 

@@ -1,4 +1,4 @@
-"""A connection's life, as one table. The browser's `phases.js` has the same one, less giving up."""
+"""A connection's life, as one table. The browser's `net/phases.js` has the same one, less giving up."""
 
 from enum import StrEnum, auto
 
@@ -9,9 +9,9 @@ class Phase(StrEnum):
     ENTERING = auto()
     """The request to enter is sent, and sent again until it is answered."""
     INSIDE = auto()
-    MOVING = auto()
+    SWITCHING = "moving"
     """The node is slow or has lost its store. Its socket is still used, while another is sought."""
-    RETURNING = auto()
+    RECONNECTING = "returning"
     """The socket is closed or silent. Requests wait for another, or for this one to speak."""
     SEEKING = auto()
     """A seek that was interrupted is being made again."""
@@ -39,17 +39,17 @@ _IN_A_ROOM = {Event.SEEK_AGAIN: Phase.SEEKING, Event.OUT: Phase.OUTSIDE}
 TRANSITIONS: dict[Phase, dict[Event, Phase]] = {
     Phase.OUTSIDE: {Event.ENTER: Phase.ENTERING},
     Phase.ENTERING: {Event.JOINED: Phase.INSIDE, Event.OUT: Phase.OUTSIDE},
-    Phase.INSIDE: {Event.STRUGGLES: Phase.MOVING, Event.DROPPED: Phase.RETURNING, **_IN_A_ROOM},
-    Phase.MOVING: {
+    Phase.INSIDE: {Event.STRUGGLES: Phase.SWITCHING, Event.DROPPED: Phase.RECONNECTING, **_IN_A_ROOM},
+    Phase.SWITCHING: {
         Event.JOINED: Phase.INSIDE,
         Event.WORKS: Phase.INSIDE,
-        Event.DROPPED: Phase.RETURNING,
+        Event.DROPPED: Phase.RECONNECTING,
         **_IN_A_ROOM,
     },
-    Phase.RETURNING: {
+    Phase.RECONNECTING: {
         Event.JOINED: Phase.INSIDE,
         Event.WORKS: Phase.INSIDE,
-        Event.STRUGGLES: Phase.MOVING,
+        Event.STRUGGLES: Phase.SWITCHING,
         Event.TIMED_OUT: Phase.GAVE_UP,
         **_IN_A_ROOM,
     },

@@ -9,9 +9,9 @@ import msgspec
 
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.tournament_replies import Report, Standing
-from noughts_cli.client.api import Client
 from noughts_cli.client.arguments import Clock, Position, control_of, position_of
-from noughts_cli.client.member import Member
+from noughts_cli.client.base import BaseClient
+from noughts_cli.client.room import Client
 from noughts_cli.client.socket import Frame
 from noughts_cli.client.tournament_place import TournamentPlace, room_to_play
 from noughts_cli.errors import Unreachable
@@ -21,7 +21,7 @@ _LOST = (Code.UNKNOWN_ROOM, Code.UNREADABLE_ROOM, Code.BAD_TOKEN)
 _LONGEST_PAUSE = 1.0
 
 
-class Tournament(Member[TournamentPlace]):
+class Tournament(BaseClient[TournamentPlace]):
     """A place in one tournament: a player's, the host's or a watcher's. Use it with `async with`.
 
     It has a socket of its own, and reconnects, waits and raises as a `Client` does.
@@ -89,7 +89,7 @@ class Tournament(Member[TournamentPlace]):
         return self.standing
 
     async def watch(self, code: str) -> Standing:
-        await self._courier.enter({"type": "watch_tournament", "tournament": code})
+        await self._requester.enter({"type": "watch_tournament", "tournament": code})
         return self.standing
 
     async def leave(self) -> None:
@@ -125,11 +125,11 @@ class Tournament(Member[TournamentPlace]):
         return await self._direct({"type": "finish_tournament"})
 
     async def report(self) -> Report:
-        return msgspec.convert(await self._courier.insist({"type": "tournament_report"}, lambda: False), Report)
+        return msgspec.convert(await self._requester.retry({"type": "tournament_report"}, lambda: False), Report)
 
     async def _direct(self, request: Frame) -> Standing:
         """Each of the host's requests is safe to send again."""
-        await self._courier.insist(request, lambda: False)
+        await self._requester.retry(request, lambda: False)
         return self.standing
 
     @property

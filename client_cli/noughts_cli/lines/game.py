@@ -9,14 +9,15 @@ from noughts.game.board import MARKS, board_of
 from noughts.game.notation import Unreadable, quoted, read_cell
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.replies import State
-from noughts_cli import drawing, words
-from noughts_cli.choices import Act, played
-from noughts_cli.countdowns import countdowns, describe, free_to_leave
-from noughts_cli.drawing import show as say
 from noughts_cli.errors import Unreachable, for_a_command
-from noughts_cli.games import game_of, outcome, review_command, review_of
 from noughts_cli.lines.keyboard import first_of, obey_input
-from noughts_cli.visit import Visit
+from noughts_cli.present.coach import drawing
+from noughts_cli.present.output import say
+from noughts_cli.present.room import words
+from noughts_cli.present.room.choices import Act, played
+from noughts_cli.present.room.countdowns import countdowns, describe, free_to_leave
+from noughts_cli.present.room.games import game_of, outcome, review_command, review_of
+from noughts_cli.present.room.presenter import RoomPresenter
 
 HELP = """\
 b2            play a cell: a to c from the left, 1 to 3 from the bottom
@@ -47,15 +48,15 @@ def ring() -> None:
 
 
 class LineGame:
-    def __init__(self, visit: Visit) -> None:
-        self._visit, self._client = visit, visit.client
+    def __init__(self, presenter: RoomPresenter) -> None:
+        self._presenter, self._client = presenter, presenter.client
         self._scripted = not sys.stdin.isatty()
         self._changed = asyncio.Event()
-        client = visit.client
+        client = presenter.client
         self._commands: dict[str, Command] = {
             "draw": (Act.OFFER_DRAW, client.offer_draw),
-            "accept": (Act.ANSWER, visit.accept),
-            "decline": (Act.ANSWER, visit.decline),
+            "accept": (Act.ANSWER, presenter.accept),
+            "decline": (Act.ANSWER, presenter.decline),
             "resign": (Act.RESIGN, client.resign),
             "bot": (Act.ADD_BOT, client.add_bot),
             "bot perfect": (Act.ADD_BOT, client.add_bot),
@@ -66,7 +67,7 @@ class LineGame:
             "games": (Act.LIST_GAMES, self._list_games),
             "rematch": (Act.REMATCH, client.rematch),
             "name": (Act.RENAME, lambda: say("Type your name after it, as in: name Ann")),
-            "leave": (Act.LEAVE, visit.leave),
+            "leave": (Act.LEAVE, presenter.leave),
             "help": (None, lambda: say(HELP)),
         }
 
@@ -77,8 +78,8 @@ class LineGame:
     def begin(self) -> None:
         """Shows the room, and from then on says what happens in it."""
         self._introduce()
-        self._visit.on_change = self._on_change
-        self._visit.on_bell = ring
+        self._presenter.on_change = self._on_change
+        self._presenter.on_bell = ring
 
     def _introduce(self) -> None:
         state, me = self._client.state, self._client.mark
@@ -90,8 +91,8 @@ class LineGame:
             say(words.score(state))
         if state.given:
             say("The games in this room start from a set position.")
-        if self._visit.welcome:
-            say(self._visit.welcome)
+        if self._presenter.welcome:
+            say(self._presenter.welcome)
         self._show_all()
 
     def _show_all(self) -> None:
@@ -118,7 +119,7 @@ class LineGame:
             if state.given:
                 say(drawing.board(state.board))
             if not state.quick:
-                say(f"To invite someone: {self._visit.join_command}\nOr send this link: {self._visit.link}")
+                say(f"To invite someone: {self._presenter.join_command}\nOr send this link: {self._presenter.link}")
             say(words.status(state, me) + (" To play a bot instead, type: bot perfect, or bot easy." if me else ""))
             return
         say(drawing.board(state.board))
@@ -129,7 +130,7 @@ class LineGame:
             say(words.score(state))
             if played(state):
                 say(f"To go through it, type review, or run: {review_command(game_of(state))}")
-                if link := self._visit.link_to(state):
+                if link := self._presenter.link_to(state):
                     say(f"Its link, which lasts: {link}")
 
     def _analysis(self) -> Analysis:
@@ -137,7 +138,7 @@ class LineGame:
 
     async def _list_games(self) -> None:
         for game in await self._client.list_games():
-            say(f"Game {game.game}: {outcome(game)}. {self._visit.link_to(game) or ''}".rstrip())
+            say(f"Game {game.game}: {outcome(game)}. {self._presenter.link_to(game) or ''}".rstrip())
         say("To go through one, type review and its number.")
 
     async def _review_past(self, number: str) -> None:
@@ -150,7 +151,7 @@ class LineGame:
         """Offers and countdowns, each once."""
         state, me = self._client.state, self._client.mark
         if (offer := words.offer(state, me)) and not (before and words.offer(before, me) == offer):
-            say(offer + (" Type accept or decline." if self._visit.choices.allows(Act.ANSWER) else ""))
+            say(offer + (" Type accept or decline." if self._presenter.choices.allows(Act.ANSWER) else ""))
         for countdown in countdowns(state):
             if not (before and countdown in countdowns(before)):
                 say(describe(countdown, state, me, self._client.time_until))
@@ -164,7 +165,7 @@ class LineGame:
             await self._changed.wait()
 
     def needs_a_move(self) -> bool:
-        return self._visit.choices.allows(Act.MOVE)
+        return self._presenter.choices.allows(Act.MOVE)
 
     def _needs_input(self) -> bool:
         state, me = self._client.state, self._client.mark
@@ -193,7 +194,7 @@ class LineGame:
             say(for_a_command(error))
 
     async def _do(self, act: Act | None, doing: Callable[[], Awaitable[object] | None]) -> None:
-        if why_not := act and self._visit.choices.why_not(act):
+        if why_not := act and self._presenter.choices.why_not(act):
             say(why_not)
         elif pending := doing():
             await pending

@@ -5,9 +5,9 @@ import sys
 from noughts.game.notation import Unreadable
 from noughts.game.practice import RULES, TOPICS
 from noughts.game.tasks import Explanation, Task
-from noughts_cli import drawing
-from noughts_cli.course import OWN_MISTAKES, Course
-from noughts_cli.drawing import show as say
+from noughts_cli.present.coach import drawing
+from noughts_cli.present.coach.practice import OWN_MISTAKES, PracticePresenter
+from noughts_cli.present.output import say
 
 _TOPICS = (*TOPICS, OWN_MISTAKES)
 HELP = (
@@ -17,8 +17,8 @@ HELP = (
 
 
 class LinePractice:
-    def __init__(self, course: Course) -> None:
-        self._course = course
+    def __init__(self, practice: PracticePresenter) -> None:
+        self._practice = practice
         self._posed: Task | None = None
         self._explanation: Explanation | None = None
         self._has_warned = False
@@ -38,23 +38,23 @@ class LinePractice:
                 self._pose()
 
     def _obey(self, text: str) -> None:
-        course = self._course
+        practice = self._practice
         if text in _TOPICS:
-            course.go_to(text)
+            practice.go_to(text)
         elif text in ("skip", "next"):
-            course.skip()
+            practice.skip()
         elif text in ("help", ""):
             say(HELP)
         elif text == "progress":
-            say("\n".join(course.tally()))
+            say("\n".join(practice.tally()))
         elif text == "why":
             self._explain()
         else:
             self._answer(text)
 
     def _answer(self, text: str) -> None:
-        asked = self._course.task
-        verdict = self._course.answer(text)
+        asked = self._practice.task
+        verdict = self._practice.answer(text)
         self._explanation = verdict.explanation
         say(verdict.message + (" To see why, type why." if verdict.explanation else ""))
         if verdict.review:
@@ -67,19 +67,19 @@ class LinePractice:
             say("There is no wrong answer to explain.")
             return
         say(explanation.why)
-        if drawn := drawing.sketched(self._course.task.board, explanation.board, explanation.sketch):
+        if drawn := drawing.sketched(self._practice.task.board, explanation.board, explanation.sketch):
             say(drawn)
 
     def _pose(self) -> None:
-        course, before = self._course, self._posed
-        task = self._posed = course.task
-        if course.progress.trouble and not self._has_warned:
+        practice, before = self._practice, self._posed
+        task = self._posed = practice.task
+        if practice.progress.trouble and not self._has_warned:
             self._has_warned = True
-            print(course.progress.trouble, file=sys.stderr)
+            print(practice.progress.trouble, file=sys.stderr)
         if before and before.id != task.id:
             self._explanation = None
-        if before is not task and course.notice:
-            say(course.notice)
+        if before is not task and practice.notice:
+            say(practice.notice)
         if before is None or (before.title, before.board, before.sketch) != (task.title, task.board, task.sketch):
             board = drawing.sketched(task.board, task.board, task.sketch) or drawing.board(task.board)
             say(f"\n{task.title}\n{board}")

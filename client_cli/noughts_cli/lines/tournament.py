@@ -6,15 +6,15 @@ from collections.abc import Callable
 
 from noughts.game.notation import Unreadable, quoted, read_cell
 from noughts.protocol.errors import Refused
-from noughts_cli import drawing
 from noughts_cli.client.tournament_place import room_to_play
-from noughts_cli.drawing import show as say
 from noughts_cli.errors import Unreachable, for_a_command
-from noughts_cli.games import game_of, outcome, review_of
 from noughts_cli.lines.game import LineGame, ring
 from noughts_cli.lines.keyboard import first_of, obey_input
-from noughts_cli.tournaments import words
-from noughts_cli.tournaments.attendance import NO_GAMES, Attendance
+from noughts_cli.present.coach import drawing
+from noughts_cli.present.output import say
+from noughts_cli.present.room.games import game_of, outcome, review_of
+from noughts_cli.present.tournament import words
+from noughts_cli.present.tournament.presenter import NO_GAMES, TournamentPresenter
 
 _PLAYERS_HELP = """\
 b2            play a cell: a to c from the left, 1 to 3 from the bottom
@@ -35,8 +35,8 @@ _BEST_SHOWN = 10
 
 
 class LineTournament:
-    def __init__(self, attendance: Attendance) -> None:
-        self._attendance, self._tournament = attendance, attendance.tournament
+    def __init__(self, presenter: TournamentPresenter) -> None:
+        self._presenter, self._tournament = presenter, presenter.tournament
         self._scripted = not sys.stdin.isatty()
         self._game: LineGame | None = None
         self._changed = asyncio.Event()
@@ -46,17 +46,17 @@ class LineTournament:
     async def run(self) -> None:
         watching = "" if self._tournament.player else "You are watching. "
         say(f"This is {words.title(self._tournament.standing)}\n{watching}Type help for the commands.")
-        self._attendance.on_change = self._on_change
+        self._presenter.on_change = self._on_change
         self._on_change()
         await first_of(self._obey_input(), self._play(), self._until(lambda: False))
 
     async def _play(self) -> None:
-        async for visit in self._attendance.visits():
-            self._game = LineGame(visit)
+        async for room in self._presenter.rooms():
+            self._game = LineGame(room)
             ring()
             say(f"Round {self._tournament.standing.round}: two games, with the marks swapped.")
             self._game.begin()
-            async for _ in visit.client.states():
+            async for _ in room.client.states():
                 self._changed.set()
             self._game = None
             self._on_change()
@@ -113,7 +113,7 @@ class LineTournament:
             elif command == "standings":
                 self._show(None)
             elif command == "leave":
-                await self._attendance.leave()
+                await self._presenter.leave()
             elif not self._tournament.player:
                 say("You are watching this tournament. Type help for the commands.")
             elif command == "games":
@@ -134,13 +134,13 @@ class LineTournament:
             say("You have no game just now. Type help for the commands.")
 
     async def _list_games(self) -> None:
-        games = await self._attendance.own_games()
+        games = await self._presenter.own_games()
         for number, (label, game) in enumerate(games.items(), 1):
-            say(f"{number}. {label}: {outcome(game)}. {self._attendance.link_to(game)}")
+            say(f"{number}. {label}: {outcome(game)}. {self._presenter.link_to(game)}")
         say("To go through one, type review and its number." if games else NO_GAMES)
 
     async def _review(self, number: str) -> None:
-        games = {str(at): game for at, game in enumerate((await self._attendance.own_games()).values(), 1)}
+        games = {str(at): game for at, game in enumerate((await self._presenter.own_games()).values(), 1)}
         if game := games.get(number or str(len(games))):
             say(drawing.review(review_of(game_of(game))))
         else:

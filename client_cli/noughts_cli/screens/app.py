@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from noughts_cli.errors import Problem
-from noughts_cli.starts import NextGame
+from noughts_cli.present.coach.starts import NextGame
 
 _NOT_UTF_8 = "This terminal sent a key that is not UTF-8, which the full screen cannot read. Use --plain."
 

@@ -11,11 +11,14 @@ from noughts.game.analysis import analyze
 from noughts.game.board import Cell, board_of
 from noughts.game.sketches import Sketch
 from noughts.protocol.replies import State
-from noughts_cli import signs, words
-from noughts_cli.choices import Act, is_untouched, played
-from noughts_cli.countdowns import countdowns, describe, free_to_leave
 from noughts_cli.errors import Problem
-from noughts_cli.games import game_of, review_command, review_of
+from noughts_cli.present.coach import symbols
+from noughts_cli.present.coach.starts import NextGame
+from noughts_cli.present.room import words
+from noughts_cli.present.room.choices import Act, is_untouched, played
+from noughts_cli.present.room.countdowns import countdowns, describe, free_to_leave
+from noughts_cli.present.room.games import game_of, review_command, review_of
+from noughts_cli.present.room.presenter import RoomPresenter
 from noughts_cli.screens.app import NoughtsApp
 from noughts_cli.screens.ask_name import AskName
 from noughts_cli.screens.page import Keys, OnlinePage
@@ -23,8 +26,6 @@ from noughts_cli.screens.past_games import PastGamesScreen
 from noughts_cli.screens.picture import FAINT, Picture
 from noughts_cli.screens.review import ReviewScreen
 from noughts_cli.screens.scoreboard import scoreboard
-from noughts_cli.starts import NextGame
-from noughts_cli.visit import Visit
 
 
 class Control(NamedTuple):
@@ -34,19 +35,19 @@ class Control(NamedTuple):
     doing: Callable[[], object]
 
 
-async def show(visit: Visit) -> NextGame | None:
-    app = NoughtsApp(GameScreen(visit))
+async def show(presenter: RoomPresenter) -> NextGame | None:
+    app = NoughtsApp(GameScreen(presenter))
     wanted = await app.run_async()
     if app.return_code == 130:
         raise asyncio.CancelledError
     if app.failure:
-        # Where there is a seat to go back to, the parting ends in the command for that.
-        back = visit.client.ticket and visit.parting()
+        # Where there is a seat to go back to, the message ends in the command for that.
+        back = presenter.client.ticket and presenter.exit_message()
         raise Problem(f"{app.failure} {back} --plain" if back else app.failure)
-    state = visit.client.state
+    state = presenter.client.state
     if state.result and played(state):
-        print(f"{words.status(state, visit.client.mark)} To go through the game:\n{review_command(game_of(state))}")
-        if link := visit.link_to(state):
+        print(f"{words.status(state, presenter.client.mark)} To go through the game:\n{review_command(game_of(state))}")
+        if link := presenter.link_to(state):
             print(f"Its link, which lasts: {link}")
     return wanted
 
@@ -55,18 +56,18 @@ class GameScreen(OnlinePage):
     class Changed(Message):
         pass
 
-    def __init__(self, visit: Visit) -> None:
+    def __init__(self, presenter: RoomPresenter) -> None:
         super().__init__()
-        self._visit, self._client = visit, visit.client
+        self._presenter, self._client = presenter, presenter.client
         self._hints = False
-        self._notice = visit.welcome
-        self._game = visit.client.state.game
+        self._notice = presenter.welcome
+        self._game = presenter.client.state.game
         # What was last tried in vain. Its reason is worked out afresh, so it counts down, and goes once it is untrue.
         self._tried: Act | None = None
 
     def on_mount(self) -> None:
-        self._visit.on_change = self._on_change
-        self._visit.on_bell = self.app.bell
+        self._presenter.on_change = self._on_change
+        self._presenter.on_bell = self.app.bell
         self.set_interval(0.1, self._tick)
 
     def _on_change(self, before: State, news: list[str]) -> None:
@@ -102,7 +103,7 @@ class GameScreen(OnlinePage):
             self._try(control.act, control.doing)
 
     def _try(self, act: Act | None, doing: Callable[[], object]) -> None:
-        self._tried = act if act and not self._visit.choices.allows(act) else None
+        self._tried = act if act and not self._presenter.choices.allows(act) else None
         if self._tried is None:
             doing()
         self.redraw()
@@ -111,16 +112,16 @@ class GameScreen(OnlinePage):
         self._notice = self.copy(text)
 
     def _can_retry(self) -> bool:
-        return not (self._visit.is_playing or self._client.state.match)
+        return not (self._presenter.is_playing or self._client.state.match)
 
     def _review(self) -> None:
         self.app.push_screen(ReviewScreen(review_of(game_of(self._client.state)), can_retry=self._can_retry()))
 
     async def _list_games(self) -> None:
-        visit, state = self._visit, self._client.state
+        presenter, state = self._presenter, self._client.state
         games = {f"Game {each.game}": each for each in await self._client.list_games()}
         if games and self.app.screen is self:
-            self.app.push_screen(PastGamesScreen(f"room {state.room}", games, visit.link_to, self._can_retry))
+            self.app.push_screen(PastGamesScreen(f"room {state.room}", games, presenter.link_to, self._can_retry))
 
     def _toggle_hints(self) -> None:
         self._hints = not self._hints
@@ -136,24 +137,24 @@ class GameScreen(OnlinePage):
     def _ask_to_leave(self) -> None:
         state = self._client.state
         if not state.turn:
-            self._confirm("Give up your seat for good?", self._visit.leave)
+            self._confirm("Give up your seat for good?", self._presenter.leave)
         elif is_untouched(state):
-            self._confirm("Leave the room? Before the first move it costs you nothing.", self._visit.leave)
+            self._confirm("Leave the room? Before the first move it costs you nothing.", self._presenter.leave)
         else:
-            self._confirm("Resign this game, and give up your seat for good?", self._visit.leave)
+            self._confirm("Resign this game, and give up your seat for good?", self._presenter.leave)
 
     def _controls(self) -> dict[str, Control]:
-        visit, client, send, state = self._visit, self._client, self._send, self._client.state
+        presenter, client, send, state = self._presenter, self._client, self._send, self._client.state
         # An offer in return accepts, so d and m still work while only y and n are listed.
-        answering = visit.choices.allows(Act.ANSWER)
+        answering = presenter.choices.allows(Act.ANSWER)
         again = "ready now" if state.match else "rematch"
         controls = {
             "p": Control(Act.ADD_BOT, "Perfect bot", lambda: send(lambda: client.add_bot("perfect"))),
             "e": Control(Act.ADD_BOT, "Easy bot", lambda: send(lambda: client.add_bot("easy"))),
             "y": Control(
-                Act.ANSWER, "accept rematch" if state.result else "accept the draw", lambda: send(visit.accept)
+                Act.ANSWER, "accept rematch" if state.result else "accept the draw", lambda: send(presenter.accept)
             ),
-            "n": Control(Act.ANSWER, "decline", lambda: send(visit.decline)),
+            "n": Control(Act.ANSWER, "decline", lambda: send(presenter.decline)),
             # It asks first, as d is easily typed for a column, and a bot accepts at once.
             "d": Control(
                 Act.OFFER_DRAW,
@@ -167,8 +168,8 @@ class GameScreen(OnlinePage):
             "g": Control(Act.LIST_GAMES, "games", lambda: send(self._list_games)),
         }
         if state.status == "waiting" and not state.quick:
-            controls["k"] = Control(None, "copy the command", lambda: self._copy(visit.join_command))
-        elif state.result and (link := visit.link_to(state)):
+            controls["k"] = Control(None, "copy the command", lambda: self._copy(presenter.join_command))
+        elif state.result and (link := presenter.link_to(state)):
             controls["k"] = Control(Act.REVIEW, "copy link", lambda: self._copy(link))
         elif state.result:
             controls["k"] = Control(Act.REVIEW, "copy moves", lambda: self._copy(review_command(game_of(state))))
@@ -178,7 +179,7 @@ class GameScreen(OnlinePage):
         return {**controls, "q": Control(None, "quit", self.app.exit)}
 
     def keys(self) -> Keys:
-        allows = self._visit.choices.allows
+        allows = self._presenter.choices.allows
         return {
             key: (label, doing)
             for key, (act, label, doing) in self._controls().items()
@@ -186,14 +187,14 @@ class GameScreen(OnlinePage):
         }
 
     def redraw(self) -> None:
-        client, choices = self._client, self._visit.choices
+        client, choices = self._client, self._presenter.choices
         state, me = client.state, client.mark
         hinted = self._hints and choices.allows(Act.HINT)
         labels = analyze(board_of(state.board, "X")).cells if hinted else {}
         cursor, tags = self.board.cursor, dict.fromkeys(played(state)[-1:], "last")
         label = labels.get(cursor)
-        sketch = signs.with_move(cursor, state.turn, label["sketch"]) if label and state.turn else Sketch()
-        self.board.show(Picture(state.board, tags, state.result, labels, self._visit.is_playing, sketch, me))
+        sketch = symbols.with_move(cursor, state.turn, label["sketch"]) if label and state.turn else Sketch()
+        self.board.show(Picture(state.board, tags, state.result, labels, self._presenter.is_playing, sketch, me))
 
         panel: list[Text | str] = [*scoreboard(client)]
         panel += [Text(line, "bold #f0c674") for line in [words.offer(state, me)] if line]
@@ -203,7 +204,7 @@ class GameScreen(OnlinePage):
         if label:
             panel.append(f"{cursor}: {label['why']}")
         elif state.status == "waiting" and not state.quick:
-            panel += [Text.assemble("Room code: ", (state.room, "bold")), "", "In a browser:", self._visit.link]
+            panel += [Text.assemble("Room code: ", (state.room, "bold")), "", "In a browser:", self._presenter.link]
         elif played(state):
             panel.append(Text(f"Moves: {' '.join(played(state))}", FAINT))
             if self._link:
@@ -218,15 +219,15 @@ class GameScreen(OnlinePage):
     @property
     def _link(self) -> str | None:
         state = self._client.state
-        return self._visit.link_to(state) if state.result and played(state) else None
+        return self._presenter.link_to(state) if state.result and played(state) else None
 
     def _notices(self) -> str:
         state = self._client.state
         if not self._client.connected:
             return words.reconnecting(state, self._client.mark)
-        notice = (self._tried and self._visit.choices.why_not(self._tried)) or self._notice
+        notice = (self._tried and self._presenter.choices.why_not(self._tried)) or self._notice
         if state.status == "waiting" and not state.quick:
-            return f"{notice or 'To invite someone, pass this on:'}\n{self._visit.join_command}"
+            return f"{notice or 'To invite someone, pass this on:'}\n{self._presenter.join_command}"
         if not (state.result and played(state)):
             return notice
         rows = [notice, review_command(game_of(state))]

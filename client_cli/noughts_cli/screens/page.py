@@ -14,8 +14,8 @@ from textual.widgets import Static
 
 from noughts.game.board import Cell
 from noughts.protocol.errors import Refused
-from noughts_cli import signs
 from noughts_cli.errors import Unreachable, for_a_command
+from noughts_cli.present.coach import symbols
 from noughts_cli.screens.board import BoardView
 from noughts_cli.screens.confirm import Confirm
 
@@ -65,7 +65,7 @@ class Page(Screen[None]):
         parts: dict[str, Text | Content] = {
             "title": Text(f"noughts · {title}"),
             "panel": Text("\n").join(Text(line) if isinstance(line, str) else line for line in panel),
-            "legend": Text(signs.key(self.board.picture.sketch)),
+            "legend": Text(symbols.key(self.board.picture.sketch)),
             "notice": Text(notice),
             "keys": Content.from_markup(f"{keys}\n[#a8aeb7]{how}[/]"),
         }

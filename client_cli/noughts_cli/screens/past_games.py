@@ -6,7 +6,7 @@ from rich.text import Text
 
 from noughts.game.board import replay
 from noughts.protocol.replies import FinishedGame
-from noughts_cli.games import game_of, outcome, review_of
+from noughts_cli.present.room.games import game_of, outcome, review_of
 from noughts_cli.screens.page import Keys, Page
 from noughts_cli.screens.picture import FAINT, Picture
 from noughts_cli.screens.review import ReviewScreen

@@ -11,7 +11,7 @@ from rich.text import Text
 from noughts.game.analysis import Label, Result
 from noughts.game.board import CELLS, EMPTY, INDEX, Cell, Line, Mark
 from noughts.game.sketches import Sketch
-from noughts_cli import signs
+from noughts_cli.present.coach import symbols
 
 COLOURS = {"X": "#6cb6ff", "O": "#ffab70"}
 OUTCOME_COLOURS = {"win": "#7ee787", "draw": "#e6e4df", "loss": "#ff8e8e"}
@@ -125,7 +125,7 @@ def _grid(canvas: _Canvas, scale: Scale) -> None:
 
 
 def _stroke(canvas: _Canvas, scale: Scale, line: Line, style: str) -> None:
-    character, across, down = _STROKES[signs.slant(line)]
+    character, across, down = _STROKES[symbols.slant(line)]
     x, y = scale.middle(line[1])
     reach = scale.rows + scale.rows // 2 if down else scale.columns + scale.columns // 2
     for step in range(-reach, reach + 1):
@@ -140,7 +140,7 @@ def _corners(canvas: _Canvas, scale: Scale, cell: Cell) -> None:
 
 def _contents(canvas: _Canvas, scale: Scale, picture: Picture, cell: Cell, tag: str) -> None:
     x, y = scale.middle(cell)
-    held, label, spot = picture.text[INDEX[cell]], picture.labels.get(cell), signs.spots(picture.sketch).get(cell)
+    held, label, spot = picture.text[INDEX[cell]], picture.labels.get(cell), symbols.spots(picture.sketch).get(cell)
     rows = [(f" {cell} ", FAINT)]
     if held != ".":
         is_drawn = picture.result is not None and picture.result.winner is None
@@ -157,8 +157,8 @@ def _contents(canvas: _Canvas, scale: Scale, picture: Picture, cell: Cell, tag: 
     for at, (words, style) in enumerate(rows, top):
         canvas.write(x, at, words, style)
     if spot:
-        sign, mark = spot
-        canvas.write(x, top - 1, f" {sign} ", f"bold #1b1d21 on {COLOURS[mark]}")
+        symbol, mark = spot
+        canvas.write(x, top - 1, f" {symbol} ", f"bold #1b1d21 on {COLOURS[mark]}")
     canvas.write(x, y + scale.rows // 2, tag, "bold")
 
 

@@ -8,7 +8,7 @@ from noughts.game.board import Cell
 from noughts.game.notation import Unreadable
 from noughts.game.practice import MISTAKE, RULES
 from noughts.game.tasks import Explanation, Verdict
-from noughts_cli.course import OWN_MISTAKES, TITLES, Course, topic_of
+from noughts_cli.present.coach.practice import OWN_MISTAKES, TITLES, PracticePresenter, topic_of
 from noughts_cli.screens.page import Keys, Page
 from noughts_cli.screens.picture import FAINT, Picture
 from noughts_cli.screens.review import ReviewScreen
@@ -17,10 +17,10 @@ _COLOURS = {True: "#7ee787", False: "#ff8e8e", None: ""}
 
 
 class PracticeScreen(Page):
-    def __init__(self, course: Course) -> None:
+    def __init__(self, practice: PracticePresenter) -> None:
         super().__init__()
-        self._course = course
-        self._exercise = course.task
+        self._practice = practice
+        self._exercise = practice.task
         self._picked: list[Cell] = []
         # The last answer's, until the next is begun. With a `board`, it stays until the person goes on.
         self._verdict: Verdict | None = None
@@ -39,11 +39,11 @@ class PracticeScreen(Page):
     def _submit(self) -> None:
         answer, self._picked, self._shows_tally = " ".join(self._picked), [], False
         try:
-            self._verdict = self._course.answer(answer)
+            self._verdict = self._practice.answer(answer)
         except Unreadable as error:
             self._verdict = Verdict(False, str(error), self._exercise)
         if not self._verdict.board:
-            self._exercise = self._course.task
+            self._exercise = self._practice.task
 
     def _explain(self, verdict: Verdict, explanation: Explanation) -> None:
         why, board, sketch = explanation.why, explanation.board, explanation.sketch
@@ -51,16 +51,16 @@ class PracticeScreen(Page):
         self._shows_tally = False
 
     def _go_on(self) -> None:
-        self._exercise, self._verdict, self._picked, self._shows_tally = self._course.task, None, [], False
+        self._exercise, self._verdict, self._picked, self._shows_tally = self._practice.task, None, [], False
 
     def _next_topic(self) -> None:
-        # While a verdict is on show, the course may be at the next topic already.
-        if topic_of(self._course.task) == topic_of(self._exercise):
-            self._course.skip()
+        # While a verdict is on show, the practice may be at the next topic already.
+        if topic_of(self._practice.task) == topic_of(self._exercise):
+            self._practice.skip()
         self._go_on()
 
     def _own_mistakes(self) -> None:
-        self._course.go_to(OWN_MISTAKES)
+        self._practice.go_to(OWN_MISTAKES)
         self._go_on()
 
     def _toggle_tally(self) -> None:
@@ -78,22 +78,22 @@ class PracticeScreen(Page):
         if verdict and (explanation := verdict.explanation):
             keys["w"] = ("why", lambda: self._explain(verdict, explanation))
         keys["t"] = ("next topic", self._next_topic)
-        if self._exercise.theme != MISTAKE and (own := self._course.mistakes()):
+        if self._exercise.theme != MISTAKE and (own := self._practice.mistakes()):
             keys["m"] = (f"mistakes ({len(own)})", self._own_mistakes)
         return {**keys, "p": ("progress", self._toggle_tally), "q": ("quit", self.app.exit)}
 
     def redraw(self) -> None:
-        course, task, verdict = self._course, self._exercise, self._verdict
+        practice, task, verdict = self._practice, self._exercise, self._verdict
         held = verdict.board if verdict else None
         sketch = verdict.sketch if verdict and (held or verdict.sketch.lines) else task.sketch
         tags = dict.fromkeys(self._picked, "picked")
         self.board.show(Picture(held or task.board, tags, playable=not held, sketch=sketch))
         panel: list[Text | str] = [Text(task.title, "bold"), "", *([] if held else [task.prompt, ""])]
         if self._shows_tally:
-            panel = [Text("Your progress", "bold"), "", *course.tally()]
+            panel = [Text("Your progress", "bold"), "", *practice.tally()]
         elif verdict:
             panel.append(Text(verdict.message, _COLOURS[verdict.correct]))
         elif task.id == "lines:":
             panel.append(Text(RULES, FAINT))
-        notice = "Press n to go on." if held else course.notice or course.progress.trouble or ""
+        notice = "Press n to go on." if held else practice.notice or practice.progress.trouble or ""
         self.fill(f"practice · {TITLES[topic_of(task)]}", panel, notice)

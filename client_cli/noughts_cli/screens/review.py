@@ -4,10 +4,10 @@ from rich.text import Text
 
 from noughts.game.board import EMPTY
 from noughts.game.review import Review
-from noughts_cli import drawing
+from noughts_cli.present.coach import drawing
+from noughts_cli.present.coach.starts import NextGame, Start
 from noughts_cli.screens.page import Keys, Page
 from noughts_cli.screens.picture import FAINT, Picture
-from noughts_cli.starts import NextGame, Start
 
 
 class ReviewScreen(Page):

@@ -8,16 +8,16 @@ from rich.text import Text
 from textual.message import Message
 
 from noughts.protocol.errors import Refused
-from noughts_cli import words as room_words
 from noughts_cli.errors import Problem, Unreachable, for_a_command
+from noughts_cli.present.room import words as room_words
+from noughts_cli.present.room.presenter import RoomPresenter
+from noughts_cli.present.tournament import words
+from noughts_cli.present.tournament.presenter import NO_GAMES, TournamentPresenter
 from noughts_cli.screens.app import NoughtsApp
 from noughts_cli.screens.game import GameScreen
 from noughts_cli.screens.page import Keys, OnlinePage
 from noughts_cli.screens.past_games import PastGamesScreen
 from noughts_cli.screens.picture import FAINT, Picture
-from noughts_cli.tournaments import words
-from noughts_cli.tournaments.attendance import NO_GAMES, Attendance
-from noughts_cli.visit import Visit
 
 # How long the last board of a pairing stays up, in seconds.
 _LINGER = 3.0
@@ -25,14 +25,14 @@ _ROWS_ABOVE_THE_TABLE, _WIDTH = 5, 75
 _LEAVE = "Leave the tournament for good? You forfeit the rest of this round."
 
 
-async def show(attendance: Attendance) -> None:
-    app = NoughtsApp(TournamentScreen(attendance))
+async def show(presenter: TournamentPresenter) -> None:
+    app = NoughtsApp(TournamentScreen(presenter))
     await app.run_async()
     if app.return_code == 130:
         raise asyncio.CancelledError
     if app.failure:
-        raise Problem(f"{app.failure} {attendance.parting() or ''}".rstrip())
-    tournament = attendance.tournament
+        raise Problem(f"{app.failure} {presenter.exit_message() or ''}".rstrip())
+    tournament = presenter.tournament
     if not tournament.ended:
         print(words.summary(tournament.standing, tournament.player))
 
@@ -40,29 +40,29 @@ async def show(attendance: Attendance) -> None:
 class PairingScreen(GameScreen):
     """A room whose coming and going is the tournament's business."""
 
-    def __init__(self, visit: Visit, attendance: Attendance) -> None:
-        super().__init__(visit)
-        self._attendance = attendance
+    def __init__(self, room: RoomPresenter, presenter: TournamentPresenter) -> None:
+        super().__init__(room)
+        self._tournament_presenter = presenter
 
     def _on_room_lost(self) -> None:
         self.redraw()
 
     def _ask_to_leave(self) -> None:
-        self._confirm(_LEAVE, self._attendance.leave)
+        self._confirm(_LEAVE, self._tournament_presenter.leave)
 
 
 class TournamentScreen(OnlinePage):
     class Changed(Message):
         pass
 
-    def __init__(self, attendance: Attendance) -> None:
+    def __init__(self, presenter: TournamentPresenter) -> None:
         super().__init__()
-        self._attendance, self._tournament = attendance, attendance.tournament
+        self._presenter, self._tournament = presenter, presenter.tournament
         # The first row that is shown. Until the reader scrolls, it follows their own.
         self._top: int | None = None
 
     def on_mount(self) -> None:
-        self._attendance.on_change = self._on_change
+        self._presenter.on_change = self._on_change
         self.run_worker(self._play())
 
     def _on_change(self) -> None:
@@ -76,13 +76,13 @@ class TournamentScreen(OnlinePage):
 
     async def _play(self) -> None:
         try:
-            async for visit in self._attendance.visits():
-                await self._play_room(visit)
+            async for room in self._presenter.rooms():
+                await self._play_room(room)
         except (Refused, Unreachable) as error:
             self._tell(for_a_command(error))
 
-    async def _play_room(self, visit: Visit) -> None:
-        number, screen, client = self._tournament.standing.round, PairingScreen(visit, self._attendance), visit.client
+    async def _play_room(self, room: RoomPresenter) -> None:
+        number, screen, client = self._tournament.standing.round, PairingScreen(room, self._presenter), room.client
         # Nothing may hide a game whose clock is running.
         await self._come_forward()
         await self.app.push_screen(screen)
@@ -103,12 +103,12 @@ class TournamentScreen(OnlinePage):
             await self.app.pop_screen()
 
     async def _list_games(self) -> None:
-        games = await self._attendance.own_games()
+        games = await self._presenter.own_games()
         if not games:
             self._tell(NO_GAMES)
         elif self.app.screen is self:
             where = f"tournament {self._tournament.standing.code}"
-            self.app.push_screen(PastGamesScreen(where, games, self._attendance.link_to, lambda: False))
+            self.app.push_screen(PastGamesScreen(where, games, self._presenter.link_to, lambda: False))
 
     @property
     def _rows(self) -> int:
@@ -132,7 +132,7 @@ class TournamentScreen(OnlinePage):
         if me and standing.round:
             keys["g"] = ("your games", lambda: self._send(self._list_games))
         if me and standing.status != "finished":
-            keys["l"] = ("leave", lambda: self._confirm(_LEAVE, self._attendance.leave))
+            keys["l"] = ("leave", lambda: self._confirm(_LEAVE, self._presenter.leave))
         return {**keys, "q": ("quit", self.app.exit)}
 
     def redraw(self) -> None:

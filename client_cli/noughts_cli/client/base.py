@@ -6,21 +6,21 @@ from typing import Generic, Self, TypeVar
 
 from noughts_cli.address import Address
 from noughts_cli.client.connection import Connection
-from noughts_cli.client.courier import Courier
 from noughts_cli.client.place import Place, new_token
+from noughts_cli.client.requester import Requester
 from noughts_cli.client.socket import Frame
 
 P = TypeVar("P", bound=Place)
 T = TypeVar("T")
 
 
-class Member(Generic[P]):
+class BaseClient(Generic[P]):
     def __init__(self, place: P, server: str | None, patience: float, pace: bool) -> None:
         self.on_change: Callable[[], None] | None = None
         """Called for every snapshot, and whenever `connected` or `ended` changes."""
         self._place = place
         self._connection = Connection(Address.read(server), patience, place, self._changed)
-        self._courier = Courier(self._connection, place, patience if pace else 0)
+        self._requester = Requester(self._connection, place, patience if pace else 0)
         # The last request to enter, with its token, for as long as it may have been stored unanswered.
         self._unanswered: tuple[Frame, str] | None = None
         self._shown: tuple[object, bool, str | None] = (None, False, None)
@@ -35,7 +35,7 @@ class Member(Generic[P]):
     async def close(self) -> None:
         """Disconnects. This is not leaving: the token still leads back."""
         self.on_change = None
-        self._courier.stop_waiting()
+        self._requester.stop_waiting()
         await self._connection.close()
 
     @property
@@ -57,7 +57,7 @@ class Member(Generic[P]):
                     return
             else:
                 await self._connection.next_change()
-        self._courier.check_not_given_up()
+        self._requester.check_not_given_up()
 
     async def _enter_with_token(self, request: Frame, token: str | None) -> bool:
         """Gives whether the token may have been sent before.
@@ -68,14 +68,14 @@ class Member(Generic[P]):
             token = self._unanswered[1]
         may_be_a_repeat, token = token is not None, new_token() if token is None else token
         self._unanswered = request, token
-        await self._courier.enter({**request, "token": token})
+        await self._requester.enter({**request, "token": token})
         self._unanswered = None
         return may_be_a_repeat
 
     async def _leave(self, kind: str) -> None:
         self._place.is_leaving = True
         try:
-            await self._courier.insist({"type": kind}, lambda: not self._connection.is_inside)
+            await self._requester.retry({"type": kind}, lambda: not self._connection.is_inside)
         finally:
             self._place.is_leaving = False
 

@@ -1,4 +1,4 @@
-"""How a person's stay ends, in a room or in a tournament."""
+"""How a command ends, after a room or a tournament."""
 
 import asyncio
 from collections.abc import Iterator
@@ -11,25 +11,25 @@ from noughts_cli.errors import Problem
 _MISTAKES_KEPT = "Your mistakes are kept as puzzles: noughts practice mistakes"
 
 
-class Stay(Protocol):
+class Presenter(Protocol):
     leaving: bool
 
     @property
     def has_kept_mistakes(self) -> bool: ...
 
-    def parting(self) -> str | None: ...
+    def exit_message(self) -> str | None: ...
 
 
 @contextmanager
-def seen_off(stay: Stay, member: Client | Tournament) -> Iterator[None]:
+def reporting_exit(presenter: Presenter, client: Client | Tournament) -> Iterator[None]:
     """Around either mode. Ctrl+C, or a place that is lost and was not given up, ends the command as a failure."""
     try:
         yield
     except asyncio.CancelledError:
-        raise Problem(f"Stopped. {stay.parting() or 'Run the command again when you like.'}", 130) from None
-    if member.ended and not stay.leaving:
-        raise Problem(member.ended)
-    if stay.has_kept_mistakes:
+        raise Problem(f"Stopped. {presenter.exit_message() or 'Run the command again when you like.'}", 130) from None
+    if client.ended and not presenter.leaving:
+        raise Problem(client.ended)
+    if presenter.has_kept_mistakes:
         print(_MISTAKES_KEPT)
-    if parting := stay.parting():
-        print(parting)
+    if message := presenter.exit_message():
+        print(message)

@@ -1,4 +1,4 @@
-"""The commands that talk to a server. Each gets into a room, then hands over to one of the two modes."""
+"""The ways into a room."""
 
 import asyncio
 import sys
@@ -8,23 +8,23 @@ from contextlib import asynccontextmanager
 from noughts.game.notation import quoted
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.names import printable
-from noughts_cli import words
 from noughts_cli.address import Address, invitation_in, read_invitation, usual_server
 from noughts_cli.client import Client
 from noughts_cli.client.arguments import read_clock
+from noughts_cli.client.lookup import tournament_instead
 from noughts_cli.client.place import new_token
+from noughts_cli.commands.flows import tournaments
+from noughts_cli.commands.flows.exits import reporting_exit
+from noughts_cli.commands.flows.names import chosen_name
 from noughts_cli.errors import Problem, Unreachable, for_a_command
-from noughts_cli.naming import chosen_name
-from noughts_cli.parting import seen_off
+from noughts_cli.present.coach.starts import EXCHANGED, NextGame, Start
+from noughts_cli.present.room import words
+from noughts_cli.present.room.presenter import RoomPresenter, patience
 from noughts_cli.saved import files, records
 from noughts_cli.saved.entries import Create, Entry, Join, QuickMatch
-from noughts_cli.saved.keeper import Keeper
 from noughts_cli.saved.progress import ProgressFile
 from noughts_cli.saved.records import Saved, SavedPlace, SavedRequest, SavedSeat
-from noughts_cli.starts import EXCHANGED, NextGame, Start
-from noughts_cli.tournaments import attending
-from noughts_cli.tournaments.finding import tournament_instead
-from noughts_cli.visit import Visit, patience
+from noughts_cli.saved.saver import Saver
 
 Enter = Callable[[Client], Awaitable[object]]
 _GONE = (
@@ -70,7 +70,7 @@ def join(room: str, server: str | None, name: str | None, full_screen: bool) -> 
     except Refused as refusal:
         if refusal.code == Code.UNKNOWN_ROOM:
             standing = asyncio.run(tournament_instead(refusal, address, code, room))
-            return attending.join(address, standing, chosen_name(name), full_screen)
+            return tournaments.join(address, standing, chosen_name(name), full_screen)
         if refusal.code != Code.ROOM_FULL:
             raise
         # It may be full because one of its seats is this person's own.
@@ -87,12 +87,12 @@ def join(room: str, server: str | None, name: str | None, full_screen: bool) -> 
 def watch(room: str, server: str | None, full_screen: bool) -> None:
     code, address = read_invitation(room, server)
     try:
-        asyncio.run(_visit(address, lambda client: client.watch(code), full_screen))
+        asyncio.run(_enter_room(address, lambda client: client.watch(code), full_screen))
     except Refused as refusal:
         if refusal.code != Code.UNKNOWN_ROOM:
             raise
         asyncio.run(tournament_instead(refusal, address, code, room))
-        asyncio.run(attending.watch(address, code, full_screen))
+        asyncio.run(tournaments.watch(address, code, full_screen))
 
 
 def resume(room: str | None, server: str | None, full_screen: bool) -> None:
@@ -119,13 +119,15 @@ def _go_back(saved: Saved, server: str | None, full_screen: bool) -> bool:
     """False if the seat is gone."""
     address = Address.read(server or saved.server)
     if isinstance(saved, SavedSeat):
-        visit = _visit(address, lambda client: client.resume(saved.room, saved.token), full_screen, Keeper(address))
+        presenter = _enter_room(
+            address, lambda client: client.resume(saved.room, saved.token), full_screen, Saver(address)
+        )
     elif isinstance(saved, SavedPlace):
-        visit = attending.play(address, saved, full_screen)
+        presenter = tournaments.play(address, saved, full_screen)
     else:
-        visit = _take_seat(address, saved.entry, full_screen, saved.token)
+        presenter = _take_seat(address, saved.entry, full_screen, saved.token)
     try:
-        asyncio.run(visit)
+        asyncio.run(presenter)
     except Refused as refusal:
         if refusal.code not in _GONE:
             raise
@@ -136,7 +138,7 @@ def _go_back(saved: Saved, server: str | None, full_screen: bool) -> bool:
     return True
 
 
-def rooms(server: str | None) -> None:
+def list_public(server: str | None) -> None:
     address = Address.chosen(server)
 
     async def run() -> None:
@@ -202,7 +204,7 @@ async def _create(server: str | None, entry: Create, start: Start, full_screen: 
             else ""
         )
         async with _throwaway_server() as throwaway:
-            await _visit(throwaway, _unsaved(entry), full_screen, start=start, throwaway=True, welcome=news)
+            await _enter_room(throwaway, _unsaved(entry), full_screen, start=start, throwaway=True, welcome=news)
     else:
         await _take_seat(address, entry, full_screen, start=start)
 
@@ -214,15 +216,15 @@ def _unsaved(entry: Entry) -> Enter:
 async def _take_seat(
     address: Address, entry: Entry, full_screen: bool, token: str | None = None, start: Start | None = None
 ) -> None:
-    keeper = Keeper(address)
-    await _visit(address, lambda client: keeper.enter(client, entry, token), full_screen, keeper, start)
+    saver = Saver(address)
+    await _enter_room(address, lambda client: saver.enter(client, entry, token), full_screen, saver, start)
 
 
-async def _visit(
+async def _enter_room(
     address: Address,
     enter: Enter,
     full_screen: bool,
-    keeper: Keeper | None = None,
+    saver: Saver | None = None,
     start: Start | None = None,
     throwaway: bool = False,
     welcome: str = "",
@@ -230,15 +232,15 @@ async def _visit(
     """A room, and then the game that is chosen from its review, if one is."""
     async with Client(str(address), patience=patience(), pace=False) as client:
         await enter(client)
-        visit = Visit(client, address, keeper, ProgressFile(files.home()), throwaway=throwaway)
-        visit.welcome = f"{welcome} {_about_the_start(start, client.state.given)}".strip()
-        wanted = await _stay(visit, full_screen)
+        presenter = RoomPresenter(client, address, saver, ProgressFile(files.home()), throwaway=throwaway)
+        presenter.welcome = f"{welcome} {_about_the_start(start, client.state.given)}".strip()
+        wanted = await _run_mode(presenter, full_screen)
     if wanted is None:
         return
     name = words.name(client.state, client.mark) if client.mark else chosen_name(None)
     entry = Create(name, bot=wanted.bot, start=wanted.start.moves)
     if throwaway:
-        await _visit(address, _unsaved(entry), full_screen, start=wanted.start, throwaway=True)
+        await _enter_room(address, _unsaved(entry), full_screen, start=wanted.start, throwaway=True)
     else:
         await _take_seat(address, entry, full_screen, start=wanted.start)
 
@@ -249,16 +251,16 @@ def _about_the_start(start: Start | None, given: int) -> str:
     return EXCHANGED if start and start.moves and start.first == "O" else ""
 
 
-async def _stay(visit: Visit, full_screen: bool) -> NextGame | None:
+async def _run_mode(presenter: RoomPresenter, full_screen: bool) -> NextGame | None:
     wanted = None
-    with seen_off(visit, visit.client):
+    with reporting_exit(presenter, presenter.client):
         if full_screen:
             from noughts_cli.screens.game import show
 
-            wanted = await show(visit)
+            wanted = await show(presenter)
         else:
             from noughts_cli.lines.game import LineGame
 
-            await LineGame(visit).run()
-        visit.goes_elsewhere = wanted is not None
+            await LineGame(presenter).run()
+        presenter.goes_elsewhere = wanted is not None
     return wanted

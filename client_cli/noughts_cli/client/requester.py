@@ -20,7 +20,7 @@ _ANSWER_WITHIN = 8.0
 _MAX_UNAVAILABLE, _MOVE_WITHIN = 4, 4.0
 
 
-class Courier:
+class Requester:
     def __init__(self, connection: Connection, place: Place, longest_wait: float) -> None:
         self._connection, self._place, self._longest_wait = connection, place, longest_wait
         self._closed = asyncio.Event()
@@ -53,7 +53,7 @@ class Courier:
                         raise
         raise Unreachable("The connection broke before the server answered. Try again.")
 
-    async def insist(self, request: Frame, took_effect: Callable[[], bool]) -> Frame | None:
+    async def retry(self, request: Frame, took_effect: Callable[[], bool]) -> Frame | None:
         """Sends a request again whenever its socket or its node fails it, and waits for a store that is down.
 
         Gives the reply, or None if that was lost and the request is seen to have worked.

@@ -20,12 +20,12 @@ from noughts_cli.client.arguments import (
     text_of_board,
     written,
 )
+from noughts_cli.client.base import BaseClient
 from noughts_cli.client.coaching import Analysis, Review, game_of
-from noughts_cli.client.member import Member
 from noughts_cli.client.room_place import RoomPlace, Ticket, ends_a_pairing
 
 
-class Client(Member[RoomPlace]):
+class Client(BaseClient[RoomPlace]):
     """A place in one room at a time. Use it with `async with`.
 
     Requests raise `Refused` when the server says no, and `Unreachable` when it cannot be asked. In a room,
@@ -111,13 +111,13 @@ class Client(Member[RoomPlace]):
 
     async def resume(self, room: str, token: str) -> State:
         async with self._moving_on(room, None):
-            await self._courier.enter({"type": "resume", "room": room, "token": token})
+            await self._requester.enter({"type": "resume", "room": room, "token": token})
         self._connection.renew_seek()
         return self.state
 
     async def watch(self, room: str) -> State:
         async with self._moving_on(room, None):
-            await self._courier.enter({"type": "watch", "room": room})
+            await self._requester.enter({"type": "watch", "room": room})
         return self.state
 
     async def quick_match(self, *, name: str | None = None, program: bool = False, token: str | None = None) -> State:
@@ -125,22 +125,22 @@ class Client(Member[RoomPlace]):
         return await self._take_seat(token, program, type="quick_match", name=name)
 
     async def list_rooms(self) -> list[State]:
-        return msgspec.convert((await self._courier.query({"type": "list_rooms"}))["rooms"], list[State])
+        return msgspec.convert((await self._requester.query({"type": "list_rooms"}))["rooms"], list[State])
 
     async def allows_strangers(self) -> bool:
         """False if the server has no public rooms and no quick match."""
-        return bool((await self._courier.query({"type": "list_rooms"})).get("strangers", True))
+        return bool((await self._requester.query({"type": "list_rooms"})).get("strangers", True))
 
     async def list_games(self) -> list[FinishedGame]:
         """The room's last finished games, oldest first."""
-        return msgspec.convert((await self._courier.query({"type": "list_games"}))["games"], list[FinishedGame])
+        return msgspec.convert((await self._requester.query({"type": "list_games"}))["games"], list[FinishedGame])
 
     async def add_bot(self, level: str = "perfect") -> State:
         return await self._guarded("add_bot", _has_bot, level=level)
 
     async def rename(self, name: str) -> State:
         """Changes the name on the seat, for everyone in the room."""
-        await self._courier.insist({"type": "rename", "name": name}, lambda: False)
+        await self._requester.retry({"type": "rename", "name": name}, lambda: False)
         return self.state
 
     async def move(self, cell: Cell) -> State:
@@ -176,12 +176,12 @@ class Client(Member[RoomPlace]):
         """Labels every move on a board, or after some moves. With neither, it takes the room's position."""
         board = self.state.board if board is None and moves is None else board
         request = {"type": "analyze", "board": text_of_board(board), "moves": written(moves), "first": first}
-        return msgspec.convert(await self._courier.query(request), Analysis)
+        return msgspec.convert(await self._requester.query(request), Analysis)
 
     async def review(self, moves: Moves | None = None, *, first: str | None = None, given: int | None = None) -> Review:
         """Grades each move of a game but the `given` first ones. With no moves, it takes the room's game."""
         game = game_of(self.state) if moves is None else {"moves": written(moves), "first": first, "given": given}
-        return msgspec.convert(await self._courier.query({"type": "review", **game}), Review)
+        return msgspec.convert(await self._requester.query({"type": "review", **game}), Review)
 
     async def leave(self) -> None:
         """Gives the seat up for good, which resigns a game in progress."""
@@ -215,7 +215,7 @@ class Client(Member[RoomPlace]):
     async def _guarded(self, kind: str, took_effect: Callable[[State], bool], **fields: str) -> State:
         """Sends a request with the position that it was meant for, which makes it safe to send again."""
         request = {"type": kind, "game": self.state.game, "ply": len(self.state.moves), **fields}
-        await self._courier.insist(request, lambda: took_effect(self.state))
+        await self._requester.retry(request, lambda: took_effect(self.state))
         return self.state
 
 

@@ -1,4 +1,4 @@
-"""`noughts join`, `watch` and `resume` for a tournament. Each gets in, then hands over to one of the two modes."""
+"""The ways into a tournament: `noughts join`, `watch` and `resume`."""
 
 import asyncio
 
@@ -6,16 +6,16 @@ from noughts.protocol.errors import Code, Refused
 from noughts_cli.address import Address
 from noughts_cli.client import Standing, Tournament
 from noughts_cli.client.place import new_token
+from noughts_cli.commands.flows.exits import reporting_exit
+from noughts_cli.commands.flows.names import ask_for_name, required_name
 from noughts_cli.errors import Problem
-from noughts_cli.naming import ask_for_name, required_name
-from noughts_cli.parting import seen_off
+from noughts_cli.present.room.presenter import patience
+from noughts_cli.present.tournament import words
+from noughts_cli.present.tournament.presenter import TournamentPresenter
 from noughts_cli.saved import files, records
-from noughts_cli.saved.keeper import Keeper
 from noughts_cli.saved.progress import ProgressFile
 from noughts_cli.saved.records import FORMAT, SavedPlace
-from noughts_cli.tournaments import words
-from noughts_cli.tournaments.attendance import Attendance
-from noughts_cli.visit import patience
+from noughts_cli.saved.saver import Saver
 
 _NO_WAY_IN = (Code.ENTRY_CLOSED, Code.TOURNAMENT_FULL)
 
@@ -57,27 +57,27 @@ def _how_to_watch(address: Address, standing: Standing) -> str:
 
 
 async def play(address: Address, place: SavedPlace, full_screen: bool) -> None:
-    keeper = Keeper(address)
+    saver = Saver(address)
     async with Tournament(str(address), patience=patience(), pace=False) as tournament:
         # On disk before it is sent, so that nothing can leave a place to which no file leads.
-        keeper.keep_place(place)
+        saver.keep_place(place)
         await tournament.enter(place.tournament, name=place.name, token=place.token)
-        await _stay(Attendance(tournament, address, place, keeper, ProgressFile(files.home())), full_screen)
+        await _run_mode(TournamentPresenter(tournament, address, place, saver, ProgressFile(files.home())), full_screen)
 
 
 async def watch(address: Address, code: str, full_screen: bool) -> None:
     async with Tournament(str(address), patience=patience(), pace=False) as tournament:
         await tournament.watch(code)
-        await _stay(Attendance(tournament, address), full_screen)
+        await _run_mode(TournamentPresenter(tournament, address), full_screen)
 
 
-async def _stay(attendance: Attendance, full_screen: bool) -> None:
-    with seen_off(attendance, attendance.tournament):
+async def _run_mode(presenter: TournamentPresenter, full_screen: bool) -> None:
+    with reporting_exit(presenter, presenter.tournament):
         if full_screen:
             from noughts_cli.screens.tournament import show
 
-            await show(attendance)
+            await show(presenter)
         else:
             from noughts_cli.lines.tournament import LineTournament
 
-            await LineTournament(attendance).run()
+            await LineTournament(presenter).run()

@@ -9,7 +9,7 @@ from noughts.game.review import Review, review
 from noughts.protocol.games import Game
 from noughts.protocol.names import printable
 from noughts.protocol.replies import CUT_SHORT, FinishedGame, State
-from noughts_cli import words
+from noughts_cli.present.room import words
 
 _REVIEWABLE_ENDS = ("line", "full_board", "agreement", "resignation", "timeout", "abandoned", CUT_SHORT)
 

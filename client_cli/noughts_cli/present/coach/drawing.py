@@ -1,11 +1,5 @@
 """Boards, analyses and reviews as plain text."""
 
-import os
-import re
-import shutil
-import sys
-import textwrap
-
 from noughts.game.analysis import Analysis, Label
 from noughts.game.board import CELLS, Cell, put
 from noughts.game.mistakes import KINDS
@@ -13,23 +7,8 @@ from noughts.game.notation import Unreadable
 from noughts.game.review import Review, Step
 from noughts.game.sketches import Sketch
 from noughts.game.wording import listed_lines
-from noughts_cli import signs
-from noughts_cli.starts import Start
-
-
-def show(text: str) -> None:
-    """Prints. On a terminal, a long line breaks between words and goes on under its last column."""
-    width = shutil.get_terminal_size().columns - 1 if sys.stdout.isatty() else sys.maxsize
-    for line in text.split("\n"):
-        # A command or a link is left whole, to be copied.
-        if len(line) > width and "noughts " not in line and "://" not in line:
-            indent = " " * max((gap.end() for gap in re.finditer("  +", line[:16])), default=0)
-            line = textwrap.fill(line, width, subsequent_indent=indent, break_on_hyphens=False, break_long_words=False)
-        try:
-            print(line, flush=True)
-        except BrokenPipeError:
-            # End at once, as SIGPIPE would: the seat is saved, and a client's callback would only log an exception.
-            os._exit(1)
+from noughts_cli.present.coach import symbols
+from noughts_cli.present.coach.starts import Start
 
 
 def _grid(cells: list[str], width: int) -> str:
@@ -42,12 +21,12 @@ def board(text: str) -> str:
 
 
 def sketched(before: str, after: str, sketch: Sketch) -> str:
-    """The board before or after a move, whichever the sketch is of, with its signs and key. "" if it has none."""
-    if not (key := signs.key(sketch)):
+    """The board before or after a move, whichever the sketch is of, with its symbols and key. "" if it has none."""
+    if not (key := symbols.key(sketch)):
         return ""
-    spots, cells, crossed = signs.spots(sketch), [], False
+    spots, cells, crossed = symbols.spots(sketch), [], False
     for cell, held in zip(CELLS, before if sketch.instead else after, strict=True):
-        slants = {signs.slant(stroke.line) for stroke in sketch.lines if cell in stroke.line}
+        slants = {symbols.slant(stroke.line) for stroke in sketch.lines if cell in stroke.line}
         crossed |= len(slants) > 1
         side = "+" if len(slants) > 1 else "".join(slants)
         cells.append(f"{side}{spots[cell][0] if cell in spots else held}{side}")
@@ -85,7 +64,7 @@ def label(found: Analysis, cell: Cell) -> str:
 
 def _future(found: Analysis, cell: Cell) -> str:
     assert found.turn
-    return sketched(found.board, found.board, signs.with_move(cell, found.turn, found.cells[cell]["sketch"]))
+    return sketched(found.board, found.board, symbols.with_move(cell, found.turn, found.cells[cell]["sketch"]))
 
 
 def heading(step: Step) -> str:

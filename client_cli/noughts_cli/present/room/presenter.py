@@ -6,16 +6,16 @@ import time
 from collections.abc import Callable
 
 from noughts.protocol.replies import FinishedGame, State
-from noughts_cli import words
 from noughts_cli.address import Address
-from noughts_cli.bell import Bell
-from noughts_cli.choices import Choices
 from noughts_cli.client import Client
-from noughts_cli.games import game_of, mistakes_of
-from noughts_cli.news import news
+from noughts_cli.present.room import words
+from noughts_cli.present.room.bell import Bell
+from noughts_cli.present.room.choices import Choices
+from noughts_cli.present.room.games import game_of, mistakes_of
+from noughts_cli.present.room.news import news
 from noughts_cli.saved.entries import QuickMatch
-from noughts_cli.saved.keeper import Keeper
 from noughts_cli.saved.progress import ProgressFile
+from noughts_cli.saved.saver import Saver
 
 
 def patience() -> float:
@@ -23,17 +23,17 @@ def patience() -> float:
     return math.inf if sys.stdin.isatty() else 120
 
 
-class Visit:
+class RoomPresenter:
     def __init__(
         self,
         client: Client,
         address: Address,
-        keeper: Keeper | None = None,
+        saver: Saver | None = None,
         progress: ProgressFile | None = None,
         *,
         throwaway: bool = False,
     ) -> None:
-        """A `throwaway` server ends with the command, so its seat has no `keeper` and its games have no links."""
+        """A `throwaway` server ends with the command, so its seat has no `saver` and its games have no links."""
         self.client, self._address = client, address.in_public(client.site)
         self.leaving = self.goes_elsewhere = False
         self.welcome = ""
@@ -41,7 +41,7 @@ class Visit:
         self.has_kept_mistakes = False
         self.on_change: Callable[[State, list[str]], None] = lambda before, said: None
         self.on_bell: Callable[[], None] = lambda: None
-        self._keeper, self._progress, self._throwaway = keeper, progress, throwaway
+        self._saver, self._progress, self._throwaway = saver, progress, throwaway
         self._bell = Bell(time.monotonic)
         self._state, self._connected = client.state, True
         client.on_change = self._changed
@@ -80,11 +80,11 @@ class Visit:
             self.leaving = False
             raise
 
-    def parting(self) -> str | None:
+    def exit_message(self) -> str | None:
         client = self.client
         if client.ended:
             return client.ended
-        if self._keeper and client.ticket:
+        if self._saver and client.ticket:
             still = "" if client.state.result else "You have not resigned. "
             room = client.state.room
             return f"{still}To go back to room {room}: noughts resume{f' {room}' if self.goes_elsewhere else ''}"
@@ -92,10 +92,10 @@ class Visit:
 
     def _save(self) -> None:
         state, me = self.client.state, self.client.mark
-        if self._keeper:
+        if self._saver:
             # A client that finds itself seeking tells us first, and then asks again with the same token.
             seek = QuickMatch(words.name(state, me)) if me and state.quick and state.status == "waiting" else None
-            self._keeper.keep(self.client.ticket, seek)
+            self._saver.keep(self.client.ticket, seek)
         if self._progress and me and state.result:
             boards = mistakes_of(game_of(state), me)
             self.has_kept_mistakes |= self._progress.note_mistakes(f"{state.room}.{state.game}.{me}", boards)

@@ -18,7 +18,7 @@ from noughts_cli.saved.records import FORMAT, Saved, SavedPlace, SavedRequest, S
 _INCONCLUSIVE = (Code.UNAVAILABLE, Code.RATE_LIMITED)
 
 
-class Keeper:
+class Saver:
     def __init__(self, address: Address) -> None:
         self._server = str(address)
         self._held: dict[Saved, files.HeldFile | None] = {}

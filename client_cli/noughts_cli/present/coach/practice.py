@@ -20,7 +20,7 @@ def topic_of(task: Task) -> str:
     return task.id.partition(":")[0]
 
 
-class Course:
+class PracticePresenter:
     def __init__(self, progress: ProgressFile, rng: Random, topic: str | None = None) -> None:
         """With no topic, it goes on from where the person was."""
         self.progress, self._rng = progress, rng

@@ -12,9 +12,10 @@ from noughts.game.notation import read_cell
 from noughts.game.review import review as review_of
 from noughts.protocol import coach
 from noughts.protocol.games import Game, read_game
-from noughts_cli import drawing
 from noughts_cli.errors import Problem
-from noughts_cli.starts import NextGame, Start, possible_board, read_first
+from noughts_cli.present.coach import drawing
+from noughts_cli.present.coach.starts import NextGame, Start, possible_board, read_first
+from noughts_cli.present.output import say
 
 
 def _typed(text: str) -> str:
@@ -42,9 +43,9 @@ def solve(
     if as_json:
         print(json.dumps(coach.analysis_frame(analysis, game.moves)))
         return None
-    drawing.show(drawing.analysis(analysis) if why is None else drawing.label(analysis, read_cell(why)))
+    say(drawing.analysis(analysis) if why is None else drawing.label(analysis, read_cell(why)))
     if position.turn:
-        drawing.show(f"\nTo play this position: {start.command} --bot perfect")
+        say(f"\nTo play this position: {start.command} --bot perfect")
     return None
 
 
@@ -76,12 +77,12 @@ def review(moves: list[str], first: str | None, as_json: bool) -> None:
         return
     reviewed = review_of(game.moves, game.first, game.given, game.result)
     if game.players:
-        drawing.show(" v ".join(f"{name} ({mark})" for mark, name in game.players.items()))
-    drawing.show(drawing.review(reviewed))
+        say(" v ".join(f"{name} ({mark})" for mark, name in game.players.items()))
+    say(drawing.review(reviewed))
 
 
 def practice(topic: str | None, reset: bool, full_screen: bool) -> NextGame | None:
-    from noughts_cli.course import Course
+    from noughts_cli.present.coach.practice import PracticePresenter
     from noughts_cli.saved.files import home
     from noughts_cli.saved.progress import ProgressFile
 
@@ -93,13 +94,13 @@ def practice(topic: str | None, reset: bool, full_screen: bool) -> NextGame | No
         print("Your progress is cleared.")
         if topic is None:
             return None
-    course = Course(progress, Random(), topic and topic.strip().lower())
+    presenter = PracticePresenter(progress, Random(), topic and topic.strip().lower())
     if full_screen:
         from noughts_cli.screens.app import NoughtsApp
         from noughts_cli.screens.practice import PracticeScreen
 
-        return NoughtsApp(PracticeScreen(course)).run_alone()
+        return NoughtsApp(PracticeScreen(presenter)).run_alone()
     from noughts_cli.lines.practice import LinePractice
 
-    LinePractice(course).run()
+    LinePractice(presenter).run()
     return None

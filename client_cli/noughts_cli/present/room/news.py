@@ -2,10 +2,10 @@
 
 from noughts.game.board import MARKS, OTHER, Mark
 from noughts.protocol.replies import Player, State
-from noughts_cli.choices import played
 from noughts_cli.client.room_place import ends_a_pairing
-from noughts_cli.countdowns import ABSENCES
-from noughts_cli.words import name, who
+from noughts_cli.present.room.choices import played
+from noughts_cli.present.room.countdowns import ABSENCES
+from noughts_cli.present.room.words import name, who
 
 
 def news(before: State, after: State, me: Mark | None) -> list[str]:

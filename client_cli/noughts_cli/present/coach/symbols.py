@@ -1,4 +1,4 @@
-"""The signs by which both terminal modes draw a `Sketch`. Each is a character, so none rests on colour."""
+"""The symbols by which both terminal modes draw a `Sketch`. Each is a character, so none rests on colour."""
 
 from dataclasses import replace
 
@@ -20,20 +20,20 @@ def slant(line: Line) -> str:
 
 
 def spots(sketch: Sketch) -> dict[Cell, tuple[str, Mark]]:
-    """The sign on each cell that is to be played or is threatened, and whose it is."""
+    """The symbol on each cell that is to be played or is threatened, and whose it is."""
     # Without its colon, 2:O would be read as twenty.
     moves = {spot.cell: (f"{number}:{spot.mark}", spot.mark) for number, spot in enumerate(sketch.moves, 1)}
     return moves | {spot.cell: (_THREAT, spot.mark) for spot in sketch.targets}
 
 
 def key(sketch: Sketch) -> str:
-    """One line for the signs that are in use, or "" if none is."""
+    """One line for the symbols that are in use, or "" if none is."""
     parts = []
     if slants := dict.fromkeys(slant(stroke.line) for stroke in sketch.lines):
         parts.append(f"{' '.join(slants)} {'lines' if len(sketch.lines) > 1 else 'the line'}")
     if sketch.targets:
         parts.append(f"{_THREAT} {sketch.targets[0].mark}'s threat")
-    if moves := [sign for sign, _ in spots(sketch).values() if sign != _THREAT]:
+    if moves := [symbol for symbol, _ in spots(sketch).values() if symbol != _THREAT]:
         parts.append(f"{' '.join(moves)} to be played")
     title = "Key to the missed win" if sketch.instead else "Key"
     return f"{title}: {', '.join(parts)}" if parts else ""

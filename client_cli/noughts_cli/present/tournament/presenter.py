@@ -10,30 +10,30 @@ from noughts.protocol.replies import FinishedGame
 from noughts_cli.address import Address
 from noughts_cli.client import Client, Tournament
 from noughts_cli.client.tournament_place import GAMES, pairing_of
-from noughts_cli.games import game_of
-from noughts_cli.saved.keeper import Keeper
+from noughts_cli.present.room.games import game_of
+from noughts_cli.present.room.presenter import RoomPresenter
 from noughts_cli.saved.progress import ProgressFile
 from noughts_cli.saved.records import SavedPlace
-from noughts_cli.visit import Visit
+from noughts_cli.saved.saver import Saver
 
 NO_GAMES = "You have no finished game here yet."
 
 
-class Attendance:
+class TournamentPresenter:
     def __init__(
         self,
         tournament: Tournament,
         address: Address,
         place: SavedPlace | None = None,
-        keeper: Keeper | None = None,
+        saver: Saver | None = None,
         progress: ProgressFile | None = None,
     ) -> None:
         """A watcher has no `place`."""
         self.tournament, self.address = tournament, address
         self.leaving = self._kept_mistakes_before = False
         self.on_change: Callable[[], None] = lambda: None
-        self._place, self._keeper, self._progress = place, keeper, progress
-        self._visit: Visit | None = None
+        self._place, self._saver, self._progress = place, saver, progress
+        self._room: RoomPresenter | None = None
         self._games: dict[str, list[FinishedGame]] = {}
         self._public = address
         tournament.on_change = self._changed
@@ -41,14 +41,14 @@ class Attendance:
 
     @property
     def has_kept_mistakes(self) -> bool:
-        return self._kept_mistakes_before or bool(self._visit and self._visit.has_kept_mistakes)
+        return self._kept_mistakes_before or bool(self._room and self._room.has_kept_mistakes)
 
-    async def visits(self) -> AsyncIterator[Visit]:
+    async def rooms(self) -> AsyncIterator[RoomPresenter]:
         """One for each of the player's rooms."""
         async for client in self.tournament.rooms():
             self._kept_mistakes_before = self.has_kept_mistakes
-            self._visit = Visit(client, self.address, progress=self._progress)
-            yield self._visit
+            self._room = RoomPresenter(client, self.address, progress=self._progress)
+            yield self._room
 
     async def own_games(self) -> dict[str, FinishedGame]:
         """By their labels, oldest first."""
@@ -69,7 +69,7 @@ class Attendance:
             self.leaving = False
             raise
 
-    def parting(self) -> str | None:
+    def exit_message(self) -> str | None:
         tournament = self.tournament
         if tournament.ended or tournament.token is None or tournament.standing.status == "finished":
             return tournament.ended
@@ -93,8 +93,8 @@ class Attendance:
         if self._place and (pairing := pairing_of(standing, self.tournament.player)):
             rooms = {**dict(self._place.rooms), standing.round: pairing.room}
             self._place = replace(self._place, rooms=tuple(rooms.items()))
-        if self._keeper:
-            self._keeper.keep_place(self._place if self.tournament.token else None)
+        if self._saver:
+            self._saver.keep_place(self._place if self.tournament.token else None)
 
     def _changed(self) -> None:
         self._save()

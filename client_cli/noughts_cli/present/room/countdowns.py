@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from noughts.game.board import OTHER, Mark
 from noughts.protocol.replies import Deadline, State
-from noughts_cli.choices import is_untouched
-from noughts_cli.words import who
+from noughts_cli.present.room.choices import is_untouched
+from noughts_cli.present.room.words import who
 
 ABSENCES = ("abandoned", "seat_freed")
 _MOVE_DUE, _NEXT_GAME = "move_due", "next_game"

@@ -1,9 +1,10 @@
-"""The `noughts bot` commands. Each imports what it needs when it runs, so that `--help` stays quick."""
+"""The `noughts bot` commands."""
 
 import click
 from click import argument, option
 
 from noughts_cli.bots.limits import LOADING_FACTOR, MAX_GAMES, TIME_LIMIT
+from noughts_cli.commands import options
 
 _LONGEST_TIME_LIMIT = 86_400
 
@@ -16,8 +17,9 @@ def _seconds(context: click.Context, parameter: click.Parameter, seconds: float)
 
 
 _file = argument("file")
-_server = option("--server", metavar="URL", help="host:port, or an http, https, ws or wss URL; else NOUGHTS_SERVER.")
-_name = option("--name", metavar="N", help="What the others see; else NOUGHTS_NAME, or the file's name.")
+_name = option(
+    "--name", metavar="N", envvar="NOUGHTS_NAME", help="What the others see; else NOUGHTS_NAME, or the file's name."
+)
 _seed = option("--seed", metavar="S", type=int, help="Makes a run repeat. It also seeds a bot's `random`.")
 _json = option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 _time_limit = option(
@@ -72,7 +74,7 @@ def match(a: str, b: str, games: int, seed: int | None, time_limit: float, as_js
 
 @bot.command(help=f"Keep a public room open, and play all comers.\n\nIt plays up to {MAX_GAMES} at once, until Ctrl+C.")
 @_file
-@_server
+@options.server
 @_name
 @_time_limit
 def host(file: str, server: str | None, name: str | None, time_limit: float) -> None:
@@ -83,12 +85,12 @@ def host(file: str, server: str | None, name: str | None, time_limit: float) -> 
 
 @bot.command()
 @_file
-@argument("room", metavar="CODE_OR_LINK", nargs=-1, required=True)
-@_server
+@options.room
+@options.server
 @_name
 @_time_limit
-def join(file: str, room: tuple[str, ...], server: str | None, name: str | None, time_limit: float) -> None:
+def join(file: str, room: str, server: str | None, name: str | None, time_limit: float) -> None:
     """Play in one room, or through a whole tournament."""
     from noughts_cli.bots import online, running
 
-    running.run(online.run_join(file, " ".join(room), server, name, time_limit))
+    running.run(online.run_join(file, room, server, name, time_limit))

@@ -1,0 +1,86 @@
+"""The commands that lead into a room or a tournament."""
+
+from typing import Any
+
+import click
+from click import argument, option
+
+from noughts_cli.commands import options
+from noughts_cli.errors import Problem
+
+
+@click.command()
+@options.server
+@options.name
+@option("--mark", metavar="X|O|random", help="Your mark; by default, the side to move.")
+@option("--bot", metavar="perfect|easy", help="Play the bot. Needs no server.")
+@option("--clock", metavar="60+2", help="Seconds for each side, plus seconds a move.")
+@option("--public", is_flag=True, help="List the room, for anyone to join or watch.")
+@option("--quick", is_flag=True, help="Meet a stranger: random marks, 60+2.")
+@option("--from", "position", metavar="MOVES_OR_BOARD", help="Start from a position: b2,a1 or XO./.X./..O or a link.")
+@options.first
+@options.plain
+def play(
+    server: str | None,
+    name: str | None,
+    full_screen: bool,
+    quick: bool,
+    position: str | None,
+    first: str | None,
+    **room: Any,
+) -> None:
+    """Invite someone, play the bot, or meet a stranger."""
+    from noughts_cli.commands.flows import rooms
+    from noughts_cli.present.coach.starts import read_start
+
+    if first is not None and position is None:
+        raise Problem("--first says who started the position of --from. To choose your own mark, use --mark.", 2)
+    if not quick:
+        rooms.play(server, name, start=read_start(position or "", first), full_screen=full_screen, **room)
+    elif any(room.values()) or position is not None:
+        raise Problem("--quick sets the game up itself. Leave out --mark, --bot, --clock, --public and --from.", 2)
+    else:
+        rooms.quick(server, name, full_screen)
+
+
+@click.command()
+@options.room
+@options.server
+@options.name
+@options.plain
+def join(room: str, server: str | None, name: str | None, full_screen: bool) -> None:
+    """Take the free seat in a room, or play in a tournament."""
+    from noughts_cli.commands.flows import rooms
+
+    rooms.join(room, server, name, full_screen)
+
+
+@click.command()
+@options.room
+@options.server
+@options.plain
+def watch(room: str, server: str | None, full_screen: bool) -> None:
+    """Watch a room, or a tournament's standings."""
+    from noughts_cli.commands.flows import rooms
+
+    rooms.watch(room, server, full_screen)
+
+
+@click.command()
+@argument("room", metavar="[CODE_OR_LINK]", nargs=-1, callback=options.as_one_text)
+@option("--server", metavar="URL", help="Where the room is now, if not on the seat's own server.")
+@options.plain
+def resume(room: str | None, server: str | None, full_screen: bool) -> None:
+    """Go back to your last game or tournament, or to the one with this code."""
+    from noughts_cli.commands.flows import rooms
+
+    rooms.resume(room, server, full_screen)
+
+
+@click.command("rooms")
+@options.server
+def list_rooms(server: str | None) -> None:
+    """List the public rooms."""
+    from noughts_cli.commands.flows import rooms
+
+    rooms.list_public(server)

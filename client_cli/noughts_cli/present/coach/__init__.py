@@ -1,0 +1,1 @@
+"""Analyses, reviews and practice in the terminal: all that their two modes share."""

@@ -1,0 +1,22 @@
+"""Plain text on standard output."""
+
+import os
+import re
+import shutil
+import sys
+import textwrap
+
+
+def say(text: str) -> None:
+    """On a terminal, a long line breaks between words and goes on under its last column."""
+    width = shutil.get_terminal_size().columns - 1 if sys.stdout.isatty() else sys.maxsize
+    for line in text.split("\n"):
+        # A command or a link is left whole, to be copied.
+        if len(line) > width and "noughts " not in line and "://" not in line:
+            indent = " " * max((gap.end() for gap in re.finditer("  +", line[:16])), default=0)
+            line = textwrap.fill(line, width, subsequent_indent=indent, break_on_hyphens=False, break_long_words=False)
+        try:
+            print(line, flush=True)
+        except BrokenPipeError:
+            # End at once, as SIGPIPE would: the seat is saved, and a client's callback would only log an exception.
+            os._exit(1)

@@ -1,0 +1,1 @@
+"""A room in the terminal: all that its two modes share."""

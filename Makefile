@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PYTHON
 
-.PHONY: serve test lint simulate chaos bench bench-growth bench-instructions bench-page bench-timings pins pictures
+.PHONY: serve test lint format wire-types simulate chaos bench bench-growth bench-instructions bench-page bench-timings pins pictures
 
 serve: .venv/runtime
 	@exec $(BIN)/noughts serve $(ARGS)
@@ -16,8 +16,19 @@ lint: .venv/dev node_modules/.installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
-	node_modules/.bin/biome lint --error-on-warnings
+	node_modules/.bin/biome check --error-on-warnings
+	@$(GENERATE_WIRE_TYPES) | diff $(WIRE_TYPES) - || { echo "The protocol has changed. Run: make wire-types"; exit 1; }
 	node_modules/.bin/tsc
+
+format: .venv/dev node_modules/.installed
+	$(BIN)/ruff format .
+	node_modules/.bin/biome check --write
+
+wire-types: .venv/dev node_modules/.installed
+	types=$$($(GENERATE_WIRE_TYPES)) && printf '%s\n' "$$types" > $(WIRE_TYPES)
+WIRE_TYPES := server/noughts/web/net/wire.d.ts
+GENERATE_WIRE_TYPES := $(BIN)/python -c 'from noughts.protocol.asyncapi import document; print(document("").decode())' \
+	| node scripts/wire-types.js
 
 simulate: .venv/dev
 	$(BIN)/python -m tests.simulator $(ARGS)

@@ -20,7 +20,9 @@ async def test_the_wheel_installs_plays_and_serves_from_outside_the_checkout(lab
     game = await lab.command("play", "--bot", "easy", "--server", server.address, executable=noughts)
     game.type("b2", "resign")
     assert (await game.finish(), "you resigned" in game.output) == (0, True)
-    for file in set((ROOT / "server/noughts/web").iterdir()) - set(ROOT.glob("server/noughts/web/*.d.ts")):
-        assert (await http(server.port, f"/static/{file.name}"))[::2] == (200, file.read_bytes())
+    web = ROOT / "server/noughts/web"
+    for name in ("icon.svg", "icon-192.png", "icon-512.png", "app.webmanifest"):
+        assert (await http(server.port, f"/static/{name}"))[::2] == (200, (web / name).read_bytes())
+    assert (await http(server.port, "/"))[0] == 200
     shipped = {path.name for path in lab.folder.glob("env/lib/*/site-packages/noughts*/**/*")}
-    assert {"style.tcss", "py.typed"} <= shipped
+    assert {"style.tcss", "py.typed", *(path.name for path in web.rglob("*"))} <= shipped

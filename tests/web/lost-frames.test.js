@@ -13,7 +13,8 @@ async function seated(world, device, ...moves) {
   const [tab, other] = [device.tab(), await world.peer("create", { mark: "O" })];
   await world.run(tab.open(other.state.room));
   await world.run(tab.join("Ann"));
-  for (const [index, cell] of moves.entries()) await (index % 2 ? other.ask("move", { cell }) : world.run(tab.move(cell)));
+  for (const [index, cell] of moves.entries())
+    await (index % 2 ? other.ask("move", { cell }) : world.run(tab.move(cell)));
   await world.pass(0);
   return [tab, other];
 }
@@ -27,14 +28,21 @@ const EXCHANGES = {
     tab.seats.name = name;
     const once = async () => {
       const { rooms } = (await world.peer("list_rooms")).reply;
-      assert.deepEqual(rooms.filter((room) => names(room).includes(name)).map(({ room }) => room), [tab.place.state.room]);
+      assert.deepEqual(
+        rooms.filter((room) => names(room).includes(name)).map(({ room }) => room),
+        [tab.known.state.room],
+      );
     };
     return [tab, () => tab.start({ type: "create", public: true }), once];
   },
   async join(world, device) {
     const [tab, host] = [device.tab(), await world.peer("create", { name: "Bo" })];
     await world.run(tab.open(host.state.room));
-    return [tab, () => tab.join("Ann"), (state) => assert.deepEqual([...names(state), tab.place.mark], ["Bo", "Ann", "O"])];
+    return [
+      tab,
+      () => tab.join("Ann"),
+      (state) => assert.deepEqual([...names(state), tab.known.mark], ["Bo", "Ann", "O"]),
+    ];
   },
   async "quick match"(world, device) {
     const [tab, other] = [device.tab(), await world.peer("quick_match", { name: "Bo" })];
@@ -50,7 +58,7 @@ const EXCHANGES = {
     const [old, other] = await seated(world, device, "b2", "a1");
     device.shut(old);
     const tab = device.tab(old.sessionStorage);
-    return [tab, () => tab.open(other.state.room), () => assert.equal(tab.place.mark, "X")];
+    return [tab, () => tab.open(other.state.room), () => assert.equal(tab.known.mark, "X")];
   },
   async move(world, device) {
     const [tab] = await seated(world, device, "b2", "a1");
@@ -72,22 +80,38 @@ const EXCHANGES = {
   },
   async "offer a draw"(world, device) {
     const [tab] = await seated(world, device, "b2");
-    return [tab, () => tab.act("offer_draw"), (state) => assert.deepEqual([state.draw_offer, state.result], ["X", null])];
+    return [
+      tab,
+      () => tab.act("offer_draw"),
+      (state) => assert.deepEqual([state.draw_offer, state.result], ["X", null]),
+    ];
   },
   async "accept a draw"(world, device) {
     const [tab, other] = await seated(world, device, "b2");
     await world.run(other.ask("offer_draw"));
-    return [tab, () => tab.act("accept_draw"), (state) => assert.deepEqual([state.result.reason, state.draws], ["agreement", 1])];
+    return [
+      tab,
+      () => tab.act("accept_draw"),
+      (state) => assert.deepEqual([state.result.reason, state.draws], ["agreement", 1]),
+    ];
   },
   async resign(world, device) {
     const [tab] = await seated(world, device, "b2");
-    return [tab, () => tab.act("resign"), (state) => assert.deepEqual([state.result.winner, state.players.O.score], ["O", 1])];
+    return [
+      tab,
+      () => tab.act("resign"),
+      (state) => assert.deepEqual([state.result.winner, state.players.O.score], ["O", 1]),
+    ];
   },
   async "accept a rematch"(world, device) {
     const [tab, other] = await seated(world, device, "b2");
     await other.ask("resign");
     await world.run(other.ask("rematch"));
-    return [tab, () => tab.act("rematch"), (state) => assert.deepEqual([state.game, state.rematch_offer, tab.place.mark], [2, null, "O"])];
+    return [
+      tab,
+      () => tab.act("rematch"),
+      (state) => assert.deepEqual([state.game, state.rematch_offer, tab.known.mark], [2, null, "O"]),
+    ];
   },
   async rename(world, device) {
     const [tab] = await seated(world, device);
@@ -121,7 +145,10 @@ async function tryEachFault(context, scene, judge) {
   assert.ok(frames > 0);
   let cases = 0;
   for (let frame = 0; frame < frames; frame++) {
-    const plans = [...FAULTS.map((fault) => ({ [frame]: fault })), ...[1, 2, 3, 4, 5, 6].map((later) => ({ [frame]: "cut", [frame + later]: "cut" }))];
+    const plans = [
+      ...FAULTS.map((fault) => ({ [frame]: fault })),
+      ...[1, 2, 3, 4, 5, 6].map((later) => ({ [frame]: "cut", [frame + later]: "cut" })),
+    ];
     for (const plan of plans) await trial(scene, plan, judge);
     cases += plans.length;
   }
@@ -129,14 +156,18 @@ async function tryEachFault(context, scene, judge) {
 }
 
 async function isSeatedOnceAndTrue(world, device, tab, check) {
-  const { ticket, state } = tab.place;
+  const { ticket, state } = tab.known;
   assert.ok(tab.isConnected && !tab.ended && ticket, "The person is not in their seat.");
-  assert.deepEqual(tab.seats.all().map(({ room, seat, token }) => ({ room, seat, token })), [ticket]);
+  assert.deepEqual(
+    tab.seats.all().map(({ room, seat, token }) => ({ room, seat, token })),
+    [ticket],
+  );
   assert.equal(Object.keys(device.storage).filter((key) => key.includes("entry")).length, 0);
   const [held] = (await world.peer("list_seats", { seats: [{ room: ticket.room, token: ticket.token }] })).reply.seats;
   assert.deepEqual({ ...state, clock: null }, { ...held.state, clock: null });
-  assert.ok(state.players[tab.place.mark].online);
-  for (const { request, saved } of device.sent) assert.ok(saved.includes(request.token ?? ""), "A token was sent before it was saved.");
+  assert.ok(state.players[tab.known.mark].online);
+  for (const { request, saved } of device.sent)
+    assert.ok(saved.includes(request.token ?? ""), "A token was sent before it was saved.");
   await check(state);
 }
 
@@ -151,7 +182,8 @@ test("leave survives a fault in any frame", (context) =>
       const [tab, other] = await seated(world, device, "b2");
       return [tab, () => tab.leave(), other];
     },
-    (_world, _device, tab, other) => assert.deepEqual([other.state.players.X.left, tab.place.ticket, tab.seats.all()], [true, null, []]),
+    (_world, _device, tab, other) =>
+      assert.deepEqual([other.state.players.X.left, tab.known.ticket, tab.seats.all()], [true, null, []]),
   ));
 
 test("a question survives a fault in any frame", (context) =>

@@ -22,14 +22,14 @@ scene("a tab that was looking on holds the seat that another tab took", async (w
   await world.pass(1000);
   device.shut(first);
   await world.pass(1000);
-  assert.deepEqual([second.place.mark, host.state.players.O.online, host.state.spectators], ["O", true, 0]);
+  assert.deepEqual([second.known.mark, host.state.players.O.online, host.state.spectators], ["O", true, 0]);
 });
 
 scene("two tabs that join at once take one seat", async (world, device) => {
   const [, first, second] = await invited(world, device, 2);
   await world.run(Promise.all([first.join("Ann"), second.join("Ann")]));
-  assert.ok(first.place.ticket);
-  assert.deepEqual(first.place.ticket, second.place.ticket);
+  assert.ok(first.known.ticket);
+  assert.deepEqual(first.known.ticket, second.known.ticket);
 });
 
 scene("a join whose answer never came is finished by the next tab", async (world, device) => {
@@ -41,23 +41,26 @@ scene("a join whose answer never came is finished by the next tab", async (world
   device.faultFor = () => undefined;
   const second = device.tab();
   await world.run(second.open(host.state.room));
-  assert.equal(second.place.mark, "O");
+  assert.equal(second.known.mark, "O");
 });
 
 scene("a tab that wakes to find its seat gone keeps the newer token, and takes that seat", async (world, device) => {
   const [host, old] = await invited(world, device, 1);
   await world.run(old.join("Ann"));
-  const { token } = old.place.ticket;
+  const { token } = old.known.ticket;
   [old.isAsleep, device.sockets[0].isLost] = [true, true];
   await (await world.peer("resume", { room: host.state.room, token })).ask("leave");
   const fresh = device.tab();
   await world.run(fresh.open(host.state.room));
   await world.until(() => fresh.seatNews);
   await world.run(fresh.join("Ann"));
-  assert.notEqual(fresh.place.ticket.token, token);
+  assert.notEqual(fresh.known.ticket.token, token);
   await world.pass(10_000);
-  assert.deepEqual(old.seats.all().map((seat) => seat.token), [fresh.place.ticket.token]);
-  assert.deepEqual(old.place.ticket, fresh.place.ticket);
+  assert.deepEqual(
+    old.seats.all().map((seat) => seat.token),
+    [fresh.known.ticket.token],
+  );
+  assert.deepEqual(old.known.ticket, fresh.known.ticket);
 });
 
 scene("one who loses the race for a seat is told, and watches", async (world, device) => {
@@ -65,7 +68,10 @@ scene("one who loses the race for a seat is told, and watches", async (world, de
   await world.peer("join", { room: host.state.room });
   await world.run(tab.join("Ann"));
   await world.pass(1000);
-  assert.deepEqual([tab.seatNews, host.state.spectators], ["Someone else took the seat first, so you are watching.", 1]);
+  assert.deepEqual(
+    [tab.seatNews, host.state.spectators],
+    ["Someone else took the seat first, so you are watching.", 1],
+  );
   assert.deepEqual(Object.keys(device.storage), []);
 });
 
@@ -73,12 +79,16 @@ scene("tabs share one seek, however they come to it", async (world, device) => {
   const tabs = [device.tab(), device.tab(), device.tab(), device.tab()];
   await world.run(Promise.all(tabs.slice(0, 2).map((tab) => tab.start({ type: "quick_match" }))));
   await world.run(tabs[2].start({ type: "quick_match" }));
-  await world.run(tabs[3].open(tabs[0].place.state.room));
+  await world.run(tabs[3].open(tabs[0].known.state.room));
   await world.pass(1000);
-  assert.deepEqual(tabs.map((tab) => Boolean(tab.place.seek)), [true, true, true, true]);
+  assert.deepEqual(
+    tabs.map((tab) => Boolean(tab.known.seek)),
+    [true, true, true, true],
+  );
   const stranger = await world.peer("quick_match");
   await world.pass(1000);
-  for (const tab of tabs) assert.deepEqual([tab.place.state.room, tab.place.state.status], [stranger.state.room, "playing"]);
+  for (const tab of tabs)
+    assert.deepEqual([tab.known.state.room, tab.known.state.status], [stranger.state.room, "playing"]);
 });
 
 scene("a seek that was offline meets whoever came meanwhile, in every tab", async (world, device) => {
@@ -91,7 +101,8 @@ scene("a seek that was offline meets whoever came meanwhile, in every tab", asyn
   assert.equal(stranger.state.status, "waiting");
   device.isOffline = false;
   await world.pass(10_000);
-  for (const tab of tabs) assert.deepEqual([tab.place.state.room, Boolean(tab.place.mark), tab.ended], [stranger.state.room, true, null]);
+  for (const tab of tabs)
+    assert.deepEqual([tab.known.state.room, Boolean(tab.known.mark), tab.ended], [stranger.state.room, true, null]);
   assert.equal(tabs[0].seats.all().length, 1);
 });
 
@@ -110,7 +121,7 @@ scene("a quick match after one that ended unseen is a new one", async (world, de
   await stranger.ask("resign");
   const second = device.tab();
   await world.run(second.start({ type: "quick_match" }));
-  assert.ok(second.place.seek);
+  assert.ok(second.known.seek);
   await world.run(second.leave());
 });
 
@@ -141,14 +152,17 @@ scene("a link with 2 s each way is slow, not broken", async (world, device) => {
   const dialled = device.sockets.length;
   await world.run(tab.move("b2"));
   await world.pass(60_000);
-  assert.deepEqual([tab.place.state.moves, device.sockets.length], [["b2"], dialled]);
+  assert.deepEqual([tab.known.state.moves, device.sockets.length], [["b2"], dialled]);
 });
 
-scene("a button gives up on a server that is not there, and a second press takes no second room", async (world, device) => {
-  const tab = device.tab();
-  device.faultFor = (frame) => (frame.includes('"joined"') ? "cut" : undefined);
-  await assert.rejects(world.run(tab.start({ type: "create" })), { code: "unreachable" });
-  device.faultFor = () => undefined;
-  await world.run(tab.start({ type: "create" }));
-  assert.deepEqual(new Set(device.sent.map(({ request }) => request.token)), new Set([tab.place.ticket.token]));
-});
+scene(
+  "a button gives up on a server that is not there, and a second press takes no second room",
+  async (world, device) => {
+    const tab = device.tab();
+    device.faultFor = (frame) => (frame.includes('"joined"') ? "cut" : undefined);
+    await assert.rejects(world.run(tab.start({ type: "create" })), { code: "unreachable" });
+    device.faultFor = () => undefined;
+    await world.run(tab.start({ type: "create" }));
+    assert.deepEqual(new Set(device.sent.map(({ request }) => request.token)), new Set([tab.known.ticket.token]));
+  },
+);

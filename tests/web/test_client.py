@@ -22,7 +22,7 @@ async def test_the_browsers_client(lab, name, start):
 
 
 async def test_both_clients_have_one_table_of_phases():
-    script = "import('./server/noughts/web/phases.js').then((it) => console.log(JSON.stringify(it.TRANSITIONS)))"
+    script = "import('./server/noughts/web/net/phases.js').then((it) => console.log(JSON.stringify(it.TRANSITIONS)))"
     assert json.loads(await node("-e", script)) == {
         phase: {event: after for event, after in row.items() if event is not Event.TIMED_OUT}
         for phase, row in TRANSITIONS.items()

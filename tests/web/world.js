@@ -3,8 +3,8 @@
 import { once } from "node:events";
 import { setImmediate as turn } from "node:timers/promises";
 import WebSocket from "ws";
-import { Client } from "../../server/noughts/web/client.js";
-import { Seats } from "../../server/noughts/web/seats.js";
+import { RoomClient } from "../../server/noughts/web/net/room-client.js";
+import { Seats } from "../../server/noughts/web/saved/seats.js";
 
 const URL = process.env.NOUGHTS_SOCKET;
 if (!URL) throw new Error("These tests need a server. Run them with: make test ARGS=tests/web");
@@ -119,7 +119,10 @@ class Device {
       if (this.isOffline) this.sockets.at(-1).cut();
       return this.sockets.at(-1);
     };
-    const client = new Client({ dial, answers: async () => !this.isOffline }, new Seats({ localStorage: this.storage, sessionStorage }));
+    const client = new RoomClient(
+      { dial, answers: async () => !this.isOffline },
+      new Seats({ localStorage: this.storage, sessionStorage }),
+    );
     this.tabs.push(Object.assign(client, { sessionStorage, isAsleep: false }));
     return client;
   }

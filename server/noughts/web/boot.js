@@ -9,9 +9,16 @@
     const loading = document.querySelector(".loading");
     if (!loading) return;
     loading.textContent = "The connection broke while this page was loading. Trying again…";
-    fetch(".", { method: "HEAD", cache: "no-store" }).then(({ ok }) => ok && loading.isConnected && location.reload(), () => {});
+    fetch(".", { method: "HEAD", cache: "no-store" }).then(
+      ({ ok }) => ok && loading.isConnected && location.reload(),
+      () => {},
+    );
     setTimeout(reloadWhenReachable, ASK_EVERY_MS);
   };
-  addEventListener("error", ({ target }) => target instanceof HTMLScriptElement && setTimeout(reloadWhenReachable, ASK_EVERY_MS), true);
+  addEventListener(
+    "error",
+    ({ target }) => target instanceof HTMLScriptElement && setTimeout(reloadWhenReachable, ASK_EVERY_MS),
+    true,
+  );
   setTimeout(reloadWhenReachable, GIVE_UP_AFTER_MS);
 }

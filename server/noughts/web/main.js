@@ -1,23 +1,26 @@
 // Chooses the page for the address, and ties the client to the browser.
-import { Client } from "./client.js";
-import { homePage } from "./home.js";
-import { practicePage } from "./practice.js";
-import { reportPage } from "./report.js";
-import { reviewPage } from "./review-page.js";
-import { roomPage } from "./room.js";
-import { SavedTournaments } from "./saved-tournaments.js";
-import { Seats } from "./seats.js";
-import { here, network, SCOPE } from "./site.js";
-import { solvePage } from "./solve.js";
-import { prepareSounds } from "./sounds.js";
-import { ignoreStrayTaps } from "./taps.js";
-import { tournamentPage } from "./tournament.js";
-import { TournamentClient } from "./tournament-client.js";
-import { watchYourGames } from "./your-games.js";
 
-const client = new Client(network, new Seats(window, SCOPE));
+import { practicePage } from "./coach/practice.js";
+import { reviewPage } from "./coach/review-page.js";
+import { solvePage } from "./coach/solve.js";
+import { homePage } from "./home/page.js";
+import { watchYourGames } from "./home/your-games.js";
+import { RoomClient } from "./net/room-client.js";
+import { TournamentClient } from "./net/tournament-client.js";
+import { playFrom, roomPage } from "./room/page.js";
+import { Seats } from "./saved/seats.js";
+import { SavedTournaments } from "./saved/tournaments.js";
+import { tournamentPage } from "./tournament/page.js";
+import { reportPage } from "./tournament/report.js";
+import { ignoreDoubleTaps } from "./ui/double-taps.js";
+import { here, network, SCOPE } from "./ui/site.js";
+import { prepareSounds } from "./ui/sounds.js";
+
+const client = new RoomClient(network, new Seats(window, SCOPE));
 const cup = new TournamentClient(network, client.seats, new SavedTournaments(window, SCOPE));
 const [section, code] = here();
+/** @type {PlayFrom} */
+const play = (start, bot) => playFrom(client, start, bot);
 
 /** @param {string} room */
 function openRoom(room) {
@@ -28,15 +31,15 @@ function openRoom(room) {
   roomPage(client);
 }
 
-ignoreStrayTaps();
+ignoreDoubleTaps();
 if (!document.querySelector("main.missing")) {
   prepareSounds();
   if (section === "r") openRoom(code.toUpperCase());
   else if (section === "t" && location.search === "?report") reportPage(cup, code.toUpperCase());
   else if (section === "t") tournamentPage(client, cup, code.toUpperCase());
-  else if (section === "solve") solvePage(client, cup.saved);
-  else if (section === "practice") practicePage(client);
-  else if (section === "review") reviewPage(client);
+  else if (section === "solve") solvePage(client, cup.saved, play);
+  else if (section === "practice") practicePage(client, play);
+  else if (section === "review") reviewPage(client, play);
   else homePage(client, cup);
 }
 watchYourGames(client, cup.saved);

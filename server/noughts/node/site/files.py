@@ -14,7 +14,6 @@ from noughts.node.site.linker import link
 
 TYPES = {
     "html": "text/html; charset=utf-8",
-    "css": "text/css; charset=utf-8",
     "js": "text/javascript; charset=utf-8",
     "svg": "image/svg+xml",
     "png": "image/png",
@@ -61,8 +60,9 @@ def script() -> tuple[str, File]:
 
 @cache
 def static_files() -> dict[str, File]:
+    """The script, the icons and the manifest. All else is inside the pages."""
     table = dict([script()])
     for entry in _WEB.iterdir():
-        if (kind := entry.name.rpartition(".")[2]) in TYPES:
-            table[entry.name] = File.of(kind, entry.read_bytes(), None if kind in ("html", "css", "js") else _FOR_A_DAY)
+        if (kind := entry.name.rpartition(".")[2]) in ("svg", "png", "webmanifest"):
+            table[entry.name] = File.of(kind, entry.read_bytes(), _FOR_A_DAY)
     return table

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from noughts.node.site.files import File, script, source
 from noughts.node.site.previews import Preview
 
-_INCLUDE = re.compile(r"<!--include ([\w.-]+)-->")
+_INCLUDE = re.compile(r"<!--include ([\w./-]+)-->")
 _INLINE = re.compile(r"<(script|style)>(.*?)</\1>", re.DOTALL)
 # A policy cannot name an IPv6 address.
 _NAMED_HOST = re.compile(r"https?://([a-z\d.\-]+(?::\d+)?)(?:/|$)", re.IGNORECASE)

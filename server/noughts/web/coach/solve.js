@@ -1,0 +1,132 @@
+// The analysis board. The position lives in the address, and the server judges it.
+
+import { OTHER } from "../net/marks.js";
+import { codeOf } from "../net/socket.js";
+import { Board } from "../ui/board.js";
+import { afterMoves, dueOn, EMPTY, heldAt, withMark } from "../ui/cells.js";
+import { complain, onClick, onSubmit, showOutages, withdrawComplaint } from "../ui/controls.js";
+import { announce, byId, field, keepingFocus, setText, showPage } from "../ui/dom.js";
+import { onLines } from "../ui/words.js";
+import { bestSketch, listLabels } from "./labels.js";
+
+/** @typedef {{board: string, first: Mark}} Position */
+
+/** @param {AnalysisFrame} analysis */
+function standing({ turn, result }) {
+  if (!result) return `${turn} to move`;
+  return result.winner ? `${result.winner} has won ${onLines(result.lines)}` : "Draw: the board is full";
+}
+
+/** The positions of a list of moves, or the one of a board. @param {AnalysisFrame} analysis @returns {Position[]} */
+const pathTo = ({ board, first, moves }) => [
+  ...moves.map((_, ply) => ({ board: afterMoves(moves.slice(0, ply), first), first })),
+  { board, first },
+];
+
+/**
+ * @param {import("../net/room-client.js").RoomClient} client
+ * @param {import("../saved/tournaments.js").SavedTournaments} tournaments
+ * @param {PlayFrom} playFrom
+ */
+export function solvePage(client, tournaments, playFrom) {
+  showPage("solve", "Solver · noughts");
+  showOutages(client);
+  const list = byId("labels");
+  /**
+   * What Undo goes back through, and last the position on show. The browser's history keeps it over a reload.
+   * @type {Position[]}
+   */
+  let path = [{ board: EMPTY, first: "X" }];
+  let over = false;
+  const hosted = tournaments.all().find(({ host, isOver }) => host && !isOver);
+  const position = () => path[path.length - 1];
+
+  /** @param {Position[]} next @param {string} said */
+  async function show(next, said = "") {
+    path = next;
+    const [isWanted, { board: text, first }] = [() => path === next && list.isConnected, position()];
+    // A link that ends in a dot loses it in most chat apps.
+    history.replaceState(path, "", `solve?board=${text.replaceAll(".", "-")}&first=${first}`);
+    // What was said of the last position is false of this one.
+    draw("Solving…", null, true);
+    withdrawComplaint();
+    try {
+      const analysis = await client.query({ type: "analyze", board: text, first }, isWanted);
+      if (!isWanted()) return;
+      draw(standing(analysis), analysis, Boolean(analysis.turn));
+      announce(`${said} ${standing(analysis)}.`.trim());
+    } catch (error) {
+      if (!isWanted()) return;
+      const impossible = codeOf(error) === "impossible_board";
+      draw(impossible ? "This board cannot happen" : "Solver", null, !impossible);
+      announce(said);
+      complain(error, byId("board"));
+    }
+  }
+
+  /** @param {string} status @param {AnalysisFrame | null} analysis @param {boolean} playable */
+  function draw(status, analysis, playable) {
+    over = Boolean(analysis?.result);
+    keepingFocus(() => {
+      byId("first").setAttribute("aria-pressed", String(position().first === "O"));
+      field("undo").disabled = path.length < 2;
+      byId("play-from").hidden = !playable;
+      byId("use-start").hidden = !(hosted && analysis?.turn);
+      setText(byId("status"), status);
+      board.show({
+        text: position().board,
+        labels: analysis?.cells,
+        result: analysis?.result,
+        sketch: analysis ? bestSketch(analysis) : {},
+      });
+      listLabels(list, board, analysis);
+    });
+  }
+
+  /** @param {Partial<Position>} changes @param {string} [said] */
+  const change = (changes, said) => void show([...path, { ...position(), ...changes }], said);
+
+  /** Only the server reads what people write. @param {string} written @param {Position[]} earlier */
+  async function load(written, earlier) {
+    const before = path;
+    const analysis = await client.query({ type: "analyze", position: written, first: position().first });
+    if (path === before && list.isConnected) show([...earlier, ...pathTo(analysis)]);
+  }
+
+  const board = new Board(byId("board"), (cell, button) => {
+    const { board: text, first } = position();
+    const [held, due] = [heldAt(text, cell), dueOn(text, first)];
+    if (held !== ".") change({ board: withMark(text, cell, ".") }, `Took ${held} off ${cell}.`);
+    else if (over) complain(new Error("The game is over. Take a mark off, undo or reset."), button);
+    else change({ board: withMark(text, cell, due) }, `${due} on ${cell}.`);
+  });
+
+  onClick({
+    undo: () => void show(path.slice(0, -1), "Undone."),
+    reset: () => change({ board: EMPTY }, "The board is empty."),
+    first: () => change({ first: OTHER[position().first] }),
+    "play-perfect": () => playFrom(position(), "perfect"),
+    "play-easy": () => playFrom(position(), "easy"),
+    "play-friend": () => playFrom(position()),
+    "use-start"() {
+      if (!hosted) return;
+      tournaments.update(hosted.code, {
+        start: { ...position(), turn: dueOn(position().board, position().first), topic: "own" },
+      });
+      location.assign(`t/${hosted.code}`);
+    },
+  });
+  onSubmit("paste", () => load(field("pasted").value, path).then(() => scrollTo(0, 0)));
+
+  const query = new URLSearchParams(location.search);
+  const [written, first] = [query.get("board"), query.get("first")?.toUpperCase() === "O" ? OTHER.X : OTHER.O];
+  if (Array.isArray(history.state)) {
+    show(history.state);
+  } else if (!query.has("moves") && /^[XO.-]{9}$/.test(written ?? EMPTY)) {
+    // This page's own links are drawn even if their board cannot happen.
+    show([{ board: (written ?? EMPTY).replaceAll("-", "."), first }]);
+  } else {
+    draw("Solver", null, false);
+    load(location.search, []).catch((error) => show(path).then(() => complain(error, byId("board"))));
+  }
+}

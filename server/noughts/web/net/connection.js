@@ -1,0 +1,274 @@
+// Keeps a tab in its room, or in its tournament, by the table in `phases.js`.
+//
+// Each phase has at most one errand, which runs for as long as the phase lasts. A new socket replaces the old one
+// only once it has been let into the room.
+import { TRANSITIONS } from "./phases.js";
+import { Pinger } from "./pinger.js";
+import { codeOf, Refused, Socket, turnedAway } from "./socket.js";
+
+/** @import { Phase, PhaseEvent } from "./phases.js" */
+
+/**
+ * What a connection needs to know of the place that it keeps.
+ * @typedef {object} Kept
+ * @property {{entered: string, changed: string[], left: string, leave: string}} types Those of its frames, and of the request to leave.
+ * @property {(frame: never) => void} take
+ * @property {unknown} ticket Null for one who only looks on.
+ * @property {() => Ask} requestToReturn
+ * @property {boolean} [isOnTheClock]
+ * @property {Ask | null} [seek] While it waits for a quick match, the request that renews that.
+ */
+
+/** @type {Partial<Record<Phase, string>>} */
+const ERRANDS = { entering: "enter", moving: "return", returning: "return", seeking: "seek" };
+const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS, LONGEST_PAUSE_WHILE_MOVING_MS] = [200, 2000, 8000];
+// For each step of a try. It doubles each time that it runs out.
+const [FIRST_TRY_MS, LONGEST_TRY_MS] = [2500, 8000];
+
+export class Connection {
+  /** @type {Phase} */
+  phase = "outside";
+  /** False while the node says that it cannot save. */
+  isHealthy = true;
+  /** @type {Socket | null} */
+  #socket = null;
+  /** @type {{socket: Socket | null} | null} */
+  #errand = null;
+  /** The last socket to fail, if none has answered since. @type {Socket | null} */
+  #failed = null;
+  #refusals = 0;
+  #patience = FIRST_TRY_MS;
+  #pinger = new Pinger((event) => this.#fire(event));
+  /** @type {Set<() => void>} */
+  #waiters = new Set();
+  #network;
+  #known;
+  #listener;
+
+  /**
+   * @param {import("./socket.js").Network} network
+   * @param {Kept} known
+   * @param {{changed(): void, putOut(why: Refused): void}} listener
+   */
+  constructor(network, known, listener) {
+    this.#network = network;
+    this.#known = known;
+    this.#listener = listener;
+  }
+
+  get isInside() {
+    return this.phase !== "outside" && this.phase !== "entering";
+  }
+
+  /** Whether a request to the room can be sent now. */
+  get isReady() {
+    return this.phase === "inside" || this.phase === "moving";
+  }
+
+  /** False once the server has failed to answer, until it does. */
+  get isConnected() {
+    return this.isReady || (this.phase !== "returning" && !this.#failed);
+  }
+
+  /** Once may be a node that was just stopping. */
+  get isRefused() {
+    return this.#refusals > 1;
+  }
+
+  /** Resolves at the next change, or after `ms`. @returns {Promise<void>} */
+  nextChange(ms = 60_000) {
+    return new Promise((resolve) => {
+      const wake = () => {
+        clearTimeout(timer);
+        this.#waiters.delete(wake);
+        resolve();
+      };
+      const timer = setTimeout(wake, ms);
+      this.#waiters.add(wake);
+    });
+  }
+
+  /** Everyone who was on a node that died comes back at once, so this spreads them out. @param {number} failures */
+  pause(failures) {
+    const longest = this.phase === "moving" ? LONGEST_PAUSE_WHILE_MOVING_MS : LONGEST_PAUSE_MS;
+    return this.nextChange(Math.random() * Math.min(longest, FIRST_PAUSE_MS * 2 ** failures));
+  }
+
+  /** One try, as soon as there is a socket for it. @param {Ask} request */
+  async ask(request) {
+    while (this.phase === "returning") await this.nextChange();
+    return this.#ownSocket().ask(request, this.isReady ? LONGEST_TRY_MS : this.#patience);
+  }
+
+  /**
+   * The request must be safe to repeat. Resolves with false if another entry has taken this one's place.
+   * @param {Ask} request @param {number} giveUpAfter
+   */
+  async enter(request, giveUpAfter = Infinity) {
+    // A spectator's socket can be used again. Leaving on a player's would give the seat up.
+    if (this.isReady && !this.#known.ticket)
+      this.#socket?.ask({ type: this.#known.types.leave }, LONGEST_TRY_MS).catch(() => {});
+    else if (this.phase !== "outside") this.#dropSocket();
+    this.#fire("out");
+    this.#fire("enter");
+    try {
+      return await this.#getIn(request, performance.now() + giveUpAfter);
+    } catch (error) {
+      this.#fire("out");
+      throw error;
+    }
+  }
+
+  /** Someone may have begun to wait while this seek was offline, and only a new seek would meet them. */
+  seekAgain() {
+    if (this.#known.seek) this.#fire("seek_again");
+  }
+
+  /** For when the device wakes, or its network changes. */
+  checkNow() {
+    if (this.#socket && this.phase === "inside") this.#pinger.restart(this.#socket, true, true);
+    for (const wake of this.#waiters) wake();
+  }
+
+  close() {
+    this.#dropSocket();
+    this.#fire("out");
+  }
+
+  /** The only place where the phase changes. @param {PhaseEvent} event */
+  #fire(event) {
+    const [before, phase] = [this.phase, TRANSITIONS[this.phase][event]];
+    if (!phase) return false;
+    this.phase = phase;
+    if (phase === "outside" || phase === "seeking") this.#pinger.stop();
+    if (ERRANDS[phase] !== ERRANDS[before]) {
+      const spare = this.#errand?.socket;
+      this.#errand = null;
+      if (spare !== this.#socket) spare?.close();
+      if (ERRANDS[phase] === "return") this.#stayIn(this.#known.requestToReturn());
+      if (ERRANDS[phase] === "seek" && this.#known.seek) this.#stayIn(this.#known.seek);
+    }
+    this.#announce();
+    return true;
+  }
+
+  #announce() {
+    for (const wake of this.#waiters) wake();
+    this.#listener.changed();
+  }
+
+  /** @param {Refused} why */
+  #putOut(why) {
+    this.#fire("out");
+    this.#listener.putOut(why);
+  }
+
+  #dial() {
+    return new Socket(this.#network, {
+      probe: this.#failed?.wasOpen === false,
+      patience: this.#patience,
+      onFrame: (socket, frame) => this.#onFrame(socket, frame),
+      onClose: (socket) => this.#onClose(socket),
+    });
+  }
+
+  #ownSocket() {
+    if (!this.#socket || this.#socket.isClosed) this.#socket = this.#dial();
+    return this.#socket;
+  }
+
+  #dropSocket() {
+    const socket = this.#socket;
+    this.#socket = null;
+    socket?.close();
+  }
+
+  /** @param {Socket} socket */
+  #onClose(socket) {
+    if (socket !== this.#socket && socket !== this.#errand?.socket) return;
+    if (socket.timedOut) this.#patience = Math.min(this.#patience * 2, LONGEST_TRY_MS);
+    // The server hangs up on an idle socket, which is no failure.
+    if (socket.timedOut || !socket.wasOpen) this.#failed = socket;
+    this.#refusals = socket.wasRefused ? this.#refusals + 1 : 0;
+    if (socket === this.#socket) this.#pinger.stop();
+    if (!(socket === this.#socket && this.#fire("dropped"))) this.#listener.changed();
+  }
+
+  /** @param {Socket} socket @param {Frame} frame */
+  #onFrame(socket, frame) {
+    const entered = frame.type === this.#known.types.entered;
+    const replaced = entered && socket !== this.#socket;
+    if (replaced) {
+      this.#dropSocket();
+      this.#socket = socket;
+    }
+    if (socket !== this.#socket) return;
+    const wasDown = !this.isConnected;
+    [this.#failed, this.#refusals, this.#patience] = [null, 0, FIRST_TRY_MS + 2 * this.#pinger.roundTrip];
+    if (entered) {
+      this.#known.take(/** @type {never} */ (frame));
+      this.isHealthy = true;
+      this.#fire("joined");
+      if (replaced) this.seekAgain();
+    } else if (this.isInside) {
+      this.#hear(frame);
+    } else if (wasDown) {
+      this.#announce();
+    }
+    if (this.isReady || this.phase === "returning") this.#pinger.restart(socket, Boolean(this.#known.isOnTheClock));
+  }
+
+  /** @param {Frame} frame */
+  #hear(frame) {
+    if (this.#known.types.changed.includes(frame.type)) {
+      const wasSeeking = this.#known.seek;
+      this.#known.take(/** @type {never} */ (frame));
+      this.isHealthy = true;
+      if (!this.#fire(this.#known.seek && !wasSeeking ? "seek_again" : "works")) this.#announce();
+    } else if (frame.type === "pong") {
+      this.isHealthy = frame.healthy ?? true;
+      if (!this.#fire(this.isHealthy ? "works" : "struggles")) this.#listener.changed();
+    } else if (frame.type === this.#known.types.left && "reason" in frame) {
+      this.#putOut(new Refused(frame.reason, "You are no longer in the room."));
+    } else if (frame.type === "error" && frame.code === "unavailable") {
+      this.#fire("struggles");
+    }
+  }
+
+  /** @param {Ask} request */
+  #stayIn(request) {
+    this.#getIn(request, Infinity).catch((refusal) => {
+      this.#dropSocket();
+      this.#putOut(refusal);
+    });
+  }
+
+  /**
+   * Sends the request on one socket after another, until it is let in or gets a refusal that will last.
+   * @param {Ask} request @param {number} giveUpAt
+   */
+  async #getIn(request, giveUpAt) {
+    /** @type {{socket: Socket | null}} */
+    const errand = { socket: null };
+    const returning = ERRANDS[this.phase] === "return";
+    this.#errand = errand;
+    for (let failures = 0; ; failures++) {
+      if (returning || failures) await this.pause(failures);
+      if (this.#errand !== errand) return false;
+      errand.socket = returning ? this.#dial() : this.#ownSocket();
+      try {
+        await errand.socket.ask(request, this.#patience);
+        return true;
+      } catch (error) {
+        if (this.#errand !== errand) return false;
+        const code = codeOf(error);
+        if (!(code === "unreachable" || code === "unavailable" || (code === "rate_limited" && this.isInside)))
+          throw error;
+        // It may be in the room after all, or be on a failing node.
+        errand.socket.close();
+        if (this.isRefused && giveUpAt < Infinity) throw turnedAway();
+        if (performance.now() > giveUpAt) throw error;
+      }
+    }
+  }
+}

@@ -1,0 +1,220 @@
+// All that a page asks of the server. It ties the connection to the seats that the browser has saved, and touches
+// no document, so Node's test runner can drive it.
+
+import { Connection } from "./connection.js";
+import { KnownRoom } from "./known-room.js";
+import { GIVE_UP_AFTER_MS, insist, query } from "./retrying.js";
+import { codeOf } from "./socket.js";
+
+/** @import { Refused } from "./socket.js" */
+
+/** @type {Record<string, string>} */
+const SEAT_LOST = {
+  bad_token: "Your seat was freed while you were away.",
+  left: "Your seat was given up from another tab or device.",
+};
+/** @type {Record<string, string>} */
+const ROOM_LOST = {
+  closed: "This room has closed",
+  expired: "This room has expired",
+  unknown_room: "This room has closed or expired",
+};
+
+export class RoomClient {
+  known = new KnownRoom();
+  /** Once the room is gone, words that say so. @type {string | null} */
+  ended = null;
+  /** Until it has one again, why this tab has no seat. @type {string | null} */
+  seatNews = null;
+  onChange = () => {};
+  seats;
+  #connection;
+  /** The room that this page is for. */
+  #code = "";
+  /** The last seat that it held there. @type {Ticket | null} */
+  #held = null;
+  #leaving = false;
+
+  /** @param {import("./socket.js").Network} network @param {import("../saved/seats.js").Seats} seats */
+  constructor(network, seats) {
+    this.seats = seats;
+    this.#connection = new Connection(network, this.known, {
+      changed: () => this.#changed(),
+      putOut: (why) => this.#putOut(why),
+    });
+  }
+
+  get isConnected() {
+    return this.#connection.isConnected;
+  }
+
+  get isRefused() {
+    return this.#connection.isRefused;
+  }
+
+  get isInside() {
+    return this.#connection.isInside;
+  }
+
+  get isHealthy() {
+    return this.#connection.isHealthy;
+  }
+
+  checkNow() {
+    this.#connection.checkNow();
+  }
+
+  close() {
+    this.#connection.close();
+  }
+
+  /**
+   * Takes this browser's seat back if it has one, and else only looks on: a link alone never takes a seat.
+   * @param {string} code
+   */
+  async open(code) {
+    const [seat, join] = [this.seats.seatIn(code), this.seats.unanswered({ type: "join", room: code })];
+    [this.#code, this.#held, this.ended] = [code, seat ?? null, null];
+    if (join && !seat) return this.#join(join).catch(() => {});
+    try {
+      const request = seat ? { type: "resume", room: code, token: seat.token } : { type: "watch", room: code };
+      if (await this.#connection.enter(request)) this.#connection.seekAgain();
+    } catch (error) {
+      this.#putOut(/** @type {Refused} */ (error));
+    }
+  }
+
+  /** Takes the seat that a tournament has kept for this token. @param {string} room @param {string} token */
+  resume(room, token) {
+    [this.#code, this.#held, this.ended, this.known.state] = [room, null, null, null];
+    this.#connection.enter({ type: "resume", room, token }).catch((refusal) => this.#putOut(refusal));
+  }
+
+  /** Hangs up, and does not follow other tabs back into the room. */
+  goOut() {
+    [this.#code, this.#held, this.known.state, this.known.ticket, this.onChange] = ["", null, null, null, () => {}];
+    this.#connection.close();
+  }
+
+  /** Enters the room that the server finds in this text. @param {string} invitation */
+  async find(invitation) {
+    await this.#connection.enter({ type: "watch", room: invitation }, GIVE_UP_AFTER_MS);
+    this.followSeats();
+  }
+
+  /** @param {Ask<"create" | "quick_match">} request */
+  async start(request) {
+    const take = () => this.#takeSeat(this.seats.begin({ ...request, name: this.seats.name }), GIVE_UP_AFTER_MS);
+    await take();
+    // An old token has led to a game that ended while the person was away. They asked for a new one.
+    if (request.type === "quick_match" && this.known.state?.result) await take();
+  }
+
+  /** @param {string} name */
+  join(name) {
+    if (this.seats.seatIn(this.#code)) return this.open(this.#code);
+    return this.#join(this.seats.begin({ type: "join", room: this.#code, name }));
+  }
+
+  /**
+   * Call it when another tab has changed the saved seats. A tab without a seat takes up the one that is now its own.
+   */
+  followSeats() {
+    if (this.known.ticket || this.#leaving || this.#connection.phase === "entering") return;
+    const moved = this.seats.all().find(({ token }) => token === this.#held?.token);
+    const seat = moved ?? this.seats.seatIn(this.#code);
+    if (seat) this.open(seat.room);
+  }
+
+  /**
+   * Sends a request with the position that it was meant for, which makes it safe to send again.
+   * @param {string} type @param {object} [fields]
+   * @param {() => boolean} [tookEffect] Asked if a repeat is refused, as the first try may have gone in.
+   */
+  act(type, fields = {}, tookEffect = () => true) {
+    const request = { type, ...fields, game: this.known.state?.game, ply: this.known.state?.moves.length };
+    return insist(this.#connection, request, tookEffect, () => this.ended ?? "You are no longer in the room");
+  }
+
+  /** @param {string} cell */
+  move(cell) {
+    const ply = this.known.state?.moves.length ?? 0;
+    return this.act("move", { cell }, () => this.known.state?.moves[ply] === cell);
+  }
+
+  /** Gives the seat up for good. */
+  async leave() {
+    this.#leaving = true;
+    try {
+      await this.act("leave");
+    } finally {
+      this.#leaving = this.#connection.phase === "outside";
+    }
+  }
+
+  /**
+   * @template {keyof Replies} Type
+   * @param {Ask<Type>} request @param {() => boolean} isWanted @returns {Promise<Replies[Type]>}
+   */
+  query(request, isWanted = () => true) {
+    return query(this.#connection, request, isWanted);
+  }
+
+  /** @param {Ask} request */
+  async #join(request) {
+    try {
+      await this.#takeSeat(request);
+    } catch (error) {
+      if (codeOf(error) === "room_full") this.seatNews = "Someone else took the seat first, so you are watching.";
+      this.open(this.#code);
+      if (codeOf(error) !== "room_full") throw error;
+    }
+  }
+
+  /** @param {Ask} request @param {number} [giveUpAfter] */
+  async #takeSeat(request, giveUpAfter) {
+    try {
+      if (await this.#connection.enter(request, giveUpAfter)) this.seats.answered(request);
+    } catch (error) {
+      // After anything but a plain no, the seat may be ours after all.
+      if (!["unreachable", "unavailable"].includes(codeOf(error))) this.seats.answered(request);
+      throw error;
+    }
+  }
+
+  #changed() {
+    const { state, ticket } = this.known;
+    if (state && this.#connection.isInside) this.#code = state.room;
+    if (state && ticket && this.#connection.phase === "inside") {
+      this.seats.save(ticket, state);
+      this.seats.claim(ticket);
+      // A seek that is made again can lead to another room.
+      if (this.#held?.token === ticket.token && this.#held.room !== ticket.room) this.seats.forget(this.#held);
+      [this.#held, this.seatNews, this.ended] = [ticket, null, null];
+    }
+    this.onChange();
+  }
+
+  /** @param {Refused} why */
+  #putOut({ code, message }) {
+    const [held, seek] = [this.#held, this.known.seek];
+    const isGone = code in SEAT_LOST || code in ROOM_LOST;
+    // If its token is no longer saved, another tab has stopped the seek.
+    const seekGoesOn = seek && isGone && code !== "left" && this.seats.all().some(({ token }) => token === held?.token);
+    this.known.ticket = null;
+    if (held && isGone) this.seats.forget(held);
+    if (this.#leaving) return;
+    if (seekGoesOn) {
+      this.#connection.enter(seek).catch((refusal) => this.#putOut(refusal));
+    } else if (seek) {
+      this.ended = isGone ? "The search was stopped in another tab" : message;
+      if (isGone) this.followSeats();
+    } else if (code in SEAT_LOST && held) {
+      this.seatNews = SEAT_LOST[code];
+      this.open(this.#code);
+    } else {
+      this.ended = ROOM_LOST[code] ?? message;
+    }
+    this.onChange();
+  }
+}

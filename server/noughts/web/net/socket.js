@@ -1,0 +1,133 @@
+// One WebSocket to the server: sends requests, pairs them with their replies, and passes on every frame.
+
+/**
+ * @typedef {object} Network
+ * @property {() => WebSocket} dial The socket may be open already.
+ * @property {(signal: AbortSignal) => Promise<boolean>} answers Whether a node answers a plain request.
+ */
+
+export class Refused extends Error {
+  /** @param {string} code @param {string} message */
+  constructor(code, message) {
+    super(message);
+    this.code = code;
+  }
+}
+
+export const unreachable = () =>
+  new Refused("unreachable", "The server cannot be reached. Check your connection, and try again.");
+
+export const turnedAway = () =>
+  new Refused(
+    "unreachable",
+    "The server refused the connection. It may be full, or its proxy may be set up wrongly: its log says why.",
+  );
+
+/** @param {unknown} error */
+export const codeOf = (error) => (error instanceof Refused ? error.code : "");
+
+const [MAX_FRAME, OPEN] = [4096, 1];
+
+export class Socket {
+  wasOpen = false;
+  timedOut = false;
+  /** The server answered a plain request, and then would not open this socket. */
+  wasRefused = false;
+  #closing = new AbortController();
+  /** @type {WebSocket | null} */
+  #socket = null;
+  /** @type {Map<number, {send(): void, settle(reply: Frame | null): void}>} */
+  #pending = new Map();
+  #lastId = 0;
+  #dialTimer = 0;
+  #onClose;
+
+  /**
+   * Firefox delays each failed WebSocket for longer, up to a minute. So after a failure, `probe` first.
+   * @param {Network} network
+   * @param {{probe: boolean, patience: number, onFrame(socket: Socket, frame: Frame): void, onClose(socket: Socket): void}} options
+   */
+  constructor(network, { probe, patience, onFrame, onClose }) {
+    this.#onClose = onClose;
+    const wait = () => {
+      clearTimeout(this.#dialTimer);
+      this.#dialTimer = setTimeout(() => this.#timeOut(), patience);
+    };
+    const dial = () => {
+      wait();
+      this.#socket = network.dial();
+      const opened = () => {
+        clearTimeout(this.#dialTimer);
+        this.wasOpen = true;
+        for (const request of this.#pending.values()) request.send();
+      };
+      if (this.#socket.readyState === OPEN) opened();
+      else this.#socket.onopen = opened;
+      this.#socket.onclose = () => {
+        this.wasRefused = probe && !this.wasOpen;
+        this.close();
+      };
+      this.#socket.onmessage = ({ data }) => {
+        const frame = JSON.parse(data);
+        // Settled first, as the frame may lead to this socket's closing. The asker still runs after `onFrame`.
+        this.#pending.get(frame.id)?.settle(frame);
+        onFrame(this, frame);
+      };
+    };
+    if (probe) {
+      wait();
+      network.answers(this.#closing.signal).then((yes) => (yes && !this.isClosed ? dial() : this.close()));
+    } else {
+      dial();
+    }
+  }
+
+  get isClosed() {
+    return this.#closing.signal.aborted;
+  }
+
+  /**
+   * Resolves with the reply. If there is none within `patience` ms of sending, the socket is closed.
+   * @param {Ask} request @param {number} patience @returns {Promise<unknown>}
+   */
+  ask(request, patience) {
+    const id = ++this.#lastId;
+    const text = JSON.stringify({ ...request, id });
+    return new Promise((resolve, reject) => {
+      if (new TextEncoder().encode(text).length > MAX_FRAME) throw new Refused("bad_request", "That is far too long.");
+      if (this.isClosed) throw unreachable();
+      let timer = 0;
+      const send = () => {
+        this.#socket?.send(text);
+        timer = setTimeout(() => this.#timeOut(), patience);
+      };
+      /** @param {Frame | null} reply */
+      const settle = (reply) => {
+        clearTimeout(timer);
+        this.#pending.delete(id);
+        if (reply && reply.type !== "error") resolve(reply);
+        else reject(reply ? new Refused(reply.code, reply.message) : unreachable());
+      };
+      this.#pending.set(id, { send, settle });
+      if (this.wasOpen) send();
+    });
+  }
+
+  /** Hangs up, which gives up no seat. */
+  close() {
+    if (this.isClosed) return;
+    this.#closing.abort();
+    clearTimeout(this.#dialTimer);
+    if (this.#socket) {
+      this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
+      this.#socket.close();
+    }
+    for (const request of this.#pending.values()) request.settle(null);
+    this.#onClose(this);
+  }
+
+  #timeOut() {
+    this.timedOut = true;
+    this.close();
+  }
+}

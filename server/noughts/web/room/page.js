@@ -1,0 +1,200 @@
+// The room page: turns what the person does into requests, and each new state into a redraw.
+
+import { showReview } from "../coach/review.js";
+import { tryAgain } from "../coach/try-again.js";
+import { OTHER } from "../net/marks.js";
+import { Refused } from "../net/socket.js";
+import { prefer, preferences } from "../saved/preferences.js";
+import { Board } from "../ui/board.js";
+import { heldAt } from "../ui/cells.js";
+import { attempt, complain, confirming, onClick, onSubmit, withdrawComplaint } from "../ui/controls.js";
+import { announce, byId, dialog, field, keepingFocus, reveal, setLine, showPage, wireDialogs } from "../ui/dom.js";
+import { closable, moveTo } from "../ui/site.js";
+import { ending, whyNoMove } from "../ui/words.js";
+import { BotPause } from "./bot-pause.js";
+import { prepareInvitation } from "./invitation.js";
+import { RoomNews } from "./news.js";
+import { PastGames } from "./past-games.js";
+import { drawRoom, drawTime } from "./view.js";
+
+/** @import { RoomClient } from "../net/room-client.js" */
+
+const EXCHANGED = "X moves first in every room, so the position's X and O are exchanged.";
+
+/**
+ * Turns this page into the room that the client has just entered, with no new connection.
+ * @param {RoomClient} client @param {string} [firstMove]
+ */
+export function goToRoom(client, firstMove) {
+  moveTo(`/r/${client.known.state?.room}`);
+  roomPage(client, firstMove);
+  byId("status").focus({ preventScroll: true });
+  scrollTo(0, 0);
+}
+
+/**
+ * Starts a game from a position, with the person to move. With no `bot`, it waits for a friend.
+ * @param {RoomClient} client @param {{board?: string, moves?: string[], first: Mark}} start @param {string} [bot]
+ */
+export async function playFrom(client, start, bot) {
+  const [room, redraw] = [client.known.state?.room, client.onChange];
+  // The page that is being left must not take the new room for its own.
+  if (room) client.onChange = () => {};
+  try {
+    await client.start({ type: "create", start, bot });
+  } catch (error) {
+    client.onChange = redraw;
+    if (room) client.open(room);
+    throw error;
+  }
+  goToRoom(client);
+  if (start.first === "O") {
+    setLine("note", EXCHANGED);
+    announce(EXCHANGED);
+  }
+}
+
+let ticker = 0;
+
+/** @param {RoomClient} client @param {string} [firstMove] */
+export function roomPage(client, firstMove) {
+  showPage("room", "noughts");
+  const [{ known }, page] = [client, byId("board")];
+  const board = new Board(page, (cell, button) => attempt(button, () => play(cell)));
+  const [news, botPause, pastGames] = [
+    new RoomNews(),
+    new BotPause(() => client.onChange()),
+    new PastGames(client, openReview),
+  ];
+  /** The move that is on its way, and the number of moves before it. @type {{cell: string, ply: number} | null} */
+  let sending = null;
+  /**
+   * The position that hints were last asked for, and the answer once it has come.
+   * @type {{board: string, analysis?: AnalysisFrame} | null}
+   */
+  let hints = null;
+  /**
+   * The heading of the review on show, and the room's game when it was opened.
+   * @type {{heading: string, during?: number} | null}
+   */
+  let reviewing = null;
+
+  /** @param {string} cell */
+  async function play(cell) {
+    const [state, { mark }] = [botPause.shown(known.state), known];
+    if (!state || reviewing || (state.turn !== mark && state.moves.at(-1) === cell)) return;
+    const whyNot = whyNoMove(state, mark, heldAt(state.board, cell) !== ".");
+    if (whyNot) throw new Error(whyNot);
+    sending = { cell, ply: state.moves.length };
+    redraw();
+    try {
+      await client.move(cell);
+    } catch (error) {
+      throw error instanceof Refused
+        ? new Refused(error.code, `Your move ${cell} was not played. ${error.message}`)
+        : error;
+    } finally {
+      sending = null;
+      redraw();
+    }
+  }
+
+  function redraw() {
+    if (!page.isConnected) return;
+    const [state, { mark }] = [botPause.shown(known.state), known];
+    const wantsHints =
+      preferences().hints && mark && state?.turn === mark && !state.match && state.players[OTHER[mark]]?.bot;
+    if (wantsHints && hints?.board !== state.board) fetchHints(state.board);
+    if (reviewing?.during !== state?.game) reviewing = null;
+    const pending = sending && sending.ply === state?.moves.length ? sending.cell : null;
+    const analysis = (wantsHints && !pending && hints?.analysis) || null;
+    keepingFocus(() =>
+      drawRoom(client, board, { state, analysis, sending: pending, review: reviewing?.heading ?? null }),
+    );
+  }
+
+  /** @param {string} position */
+  async function fetchHints(position) {
+    /** @type {typeof hints} */
+    const asked = { board: position };
+    hints = asked;
+    try {
+      asked.analysis = await client.query({ type: "analyze", board: position }, () => hints === asked);
+      redraw();
+    } catch (error) {
+      if (hints === asked && page.isConnected) complain(error, byId("hints"));
+    }
+  }
+
+  /** @param {Review} review @param {Mark | null} mine */
+  function openReview(review, mine) {
+    reviewing = { heading: ending(review, mine), during: known.state?.game };
+    redraw();
+    const close = closable(() => {
+      reviewing = null;
+      redraw();
+      scrollTo(0, 0);
+    });
+    showReview(board, review, { retry: (start) => tryAgain((...game) => playFrom(client, ...game), start), close });
+  }
+
+  client.onChange = () => {
+    const [state, answerable] = [botPause.shown(known.state), !byId("accept").hidden];
+    news.tell(client, state);
+    redraw();
+    if (state && client.isInside) pastGames.follow(state);
+    if (!answerable && !reviewing && !byId("accept").hidden) reveal("accept");
+  };
+
+  wireControls(client);
+  onClick({
+    hints() {
+      prefer({ hints: !preferences().hints });
+      redraw();
+    },
+    "open-review": () => pastGames.openLast(),
+  });
+  prepareInvitation();
+  clearInterval(ticker);
+  ticker = setInterval(() => page.isConnected && drawTime(client, botPause.shown(known.state)), 100);
+  client.onChange();
+  if (firstMove) attempt(page, () => play(firstMove));
+}
+
+/** The controls that only send a request. @param {RoomClient} client */
+function wireControls(client) {
+  /** @param {string} draw @param {string} rematch */
+  const answering = (draw, rematch) => () => client.act(client.known.state?.draw_offer ? draw : rematch);
+  const leave = () => client.leave().then(() => location.assign("."));
+  onClick({
+    accept: answering("accept_draw", "rematch"),
+    decline: answering("decline_draw", "decline_rematch"),
+    "add-easy": () => client.act("add_bot", { level: "easy" }),
+    "add-perfect": () => client.act("add_bot", { level: "perfect" }),
+    draw: () => client.act("offer_draw"),
+    rematch: () => client.act("rematch"),
+    resign: () => dialog("confirm-resign").showModal(),
+    "really-resign": confirming("resign", () => client.act("resign")),
+    leave: () => (client.known.seek ? leave() : dialog("confirm-leave").showModal()),
+    "really-leave": confirming("leave", leave),
+    rename() {
+      field("new-name").value = client.seats.name;
+      dialog("renaming").showModal();
+    },
+  });
+  wireDialogs();
+  dialog("renaming").addEventListener(
+    "close",
+    () => dialog("renaming").contains(byId("problem")) && withdrawComplaint(),
+  );
+  onSubmit("rename-form", async () => {
+    await client.act("rename", { name: field("new-name").value });
+    client.seats.name = field("new-name").value;
+    dialog("renaming").close();
+  });
+  field("name").value = client.seats.name;
+  onSubmit("join-form", async () => {
+    await client.join(field("name").value);
+    client.seats.name = field("name").value;
+  });
+}

@@ -1,0 +1,104 @@
+// A room's finished games: the strip that opens each one, and the person's own mistakes, which become puzzles.
+
+import { OTHER } from "../net/marks.js";
+import { noteMistakes } from "../saved/progress.js";
+import { afterMoves, withMark } from "../ui/cells.js";
+import { attempt } from "../ui/controls.js";
+import { byId, element } from "../ui/dom.js";
+import { at } from "../ui/site.js";
+import { thumbnail, winningStrokes } from "../ui/sketch.js";
+import { ending } from "../ui/words.js";
+
+/**
+ * A small picture of how it ended, which leads to its review.
+ * @param {Omit<FinishedGame, "game">} game
+ * @param {string} title
+ */
+export function gameLink(game, title) {
+  const link = element("a", "", thumbnail(afterMoves(game.moves), winningStrokes(game.result)), title);
+  Object.assign(link, { href: at(game.link), target: "_blank", rel: "noopener" });
+  link.setAttribute("aria-label", `${title}: ${ending(game)}`);
+  return link;
+}
+
+export class PastGames {
+  /** The room, and the number of its last finished game, for which the list was fetched. */
+  #fetchedFor = "";
+  /** @type {Promise<FinishedGame[]>} */
+  #games = Promise.resolve([]);
+  #client;
+  #onOpen;
+
+  /**
+   * @param {import("../net/room-client.js").RoomClient} client
+   * @param {(review: Review, mine: Mark | null) => void} onOpen
+   */
+  constructor(client, onOpen) {
+    this.#client = client;
+    this.#onOpen = onOpen;
+  }
+
+  /** @param {State} state */
+  follow({ room, game, result }) {
+    const finished = result ? game : game - 1;
+    if (!finished || this.#fetchedFor === `${room}.${finished}`) return;
+    const [wanted, strip] = [`${room}.${finished}`, byId("past-games")];
+    const isWanted = () => this.#fetchedFor === wanted && strip.isConnected;
+    this.#fetchedFor = wanted;
+    this.#games = this.#client.query({ type: "list_games" }, isWanted).then(({ games }) => games);
+    this.#games.then(
+      (games) => {
+        if (!isWanted()) return;
+        strip.replaceChildren(...games.map((each) => this.#item(each)).reverse());
+        this.#keepMistakes(games.at(-1)).catch(() => {});
+      },
+      () => {
+        // The next state tries again.
+        if (isWanted()) this.#fetchedFor = "";
+      },
+    );
+  }
+
+  async openLast() {
+    if (this.#client.known.state) this.follow(this.#client.known.state);
+    const last = (await this.#games).at(-1);
+    if (last) await this.#open(last);
+  }
+
+  /** @param {FinishedGame} game */
+  async #open(game) {
+    const shown = this.#client.known.state?.game;
+    const review = await this.#client.query({ type: "review", moves: game.link });
+    if (shown === this.#client.known.state?.game) this.#onOpen(review, this.#markIn(game));
+  }
+
+  /** @param {FinishedGame} game */
+  #item(game) {
+    const link = gameLink(game, `Game ${game.game}`);
+    link.addEventListener("click", (event) => {
+      // A game in progress keeps its board, so the review then opens in a new tab.
+      if (!this.#client.known.state?.result || event.ctrlKey || event.metaKey) return;
+      event.preventDefault();
+      attempt(link, () => this.#open(game));
+    });
+    return element("li", "", link);
+  }
+
+  /** Marks swap with each game. @param {FinishedGame} game */
+  #markIn(game) {
+    const { state, mark } = this.#client.known;
+    return state && mark && ((state.game - game.game) % 2 === 0 ? mark : OTHER[mark]);
+  }
+
+  /** @param {FinishedGame | undefined} game */
+  async #keepMistakes(game) {
+    const [room, mark] = [this.#client.known.state?.room, game && this.#markIn(game)];
+    if (!game || !mark) return;
+    const { moves } = await this.#client.query({ type: "review", moves: game.link });
+    const mine = moves.filter((step) => step.mistake && step.mark === mark);
+    noteMistakes(
+      `${room}.${game.game}.${mine[0]?.mark}`,
+      mine.map((step) => withMark(step.board, step.cell, ".")),
+    );
+  }
+}

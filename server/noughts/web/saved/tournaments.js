@@ -1,0 +1,67 @@
+// The tournaments in which this browser has a place, for all its tabs.
+import { Records } from "./records.js";
+
+const [KEY, WEEK_MS] = ["noughts.tournament.", 7 * 86_400_000];
+
+/**
+ * @typedef {{board: string, first: Mark, turn: Mark, topic: string}} ChosenStart
+ * @typedef {{room: string, round: number, mark: Mark}} OwnRoom `mark` is the one held in its first game.
+ *
+ * @typedef {object} SavedTournament
+ * @property {string} code
+ * @property {string} token
+ * @property {number} usedAt
+ * @property {string | null} [name] Only until the request to enter is answered.
+ * @property {string} [title]
+ * @property {boolean} [host]
+ * @property {boolean} [isOver]
+ * @property {ChosenStart | null} [start] For the host's next round.
+ * @property {OwnRoom[]} [rooms]
+ */
+
+/** @param {SavedTournament | undefined} saved */
+export const isUnanswered = (saved) => typeof saved?.name === "string";
+
+export class SavedTournaments {
+  #records;
+  /** Kept here too, for a browser that stores nothing. @type {Map<string, SavedTournament>} */
+  #own = new Map();
+
+  /** @param {{localStorage: Storage}} stores */
+  constructor(stores, scope = "") {
+    this.#records = new Records(stores, scope);
+  }
+
+  /** The last used first. @returns {SavedTournament[]} */
+  all() {
+    return this.#records
+      .recent(KEY, WEEK_MS)
+      .filter((each) => !isUnanswered(each))
+      .sort((a, b) => b.usedAt - a.usedAt);
+  }
+
+  /** @param {string} code @returns {SavedTournament | undefined} */
+  get(code) {
+    return this.#records.read(KEY + code) ?? this.#own.get(code);
+  }
+
+  /**
+   * Every write wakes the other tabs, so one that says nothing new is left out.
+   * @param {string} code
+   * @param {Partial<SavedTournament>} changes
+   */
+  update(code, changes) {
+    const old = this.get(code);
+    const saved = /** @type {SavedTournament} */ ({ ...old, code, ...changes });
+    if (JSON.stringify(saved) === JSON.stringify(old)) return;
+    saved.usedAt = Date.now();
+    this.#own.set(code, saved);
+    this.#records.write(KEY + code, saved);
+  }
+
+  /** Only if the token is the same: another tab may have entered afresh. @param {string} code @param {unknown} token */
+  forget(code, token) {
+    this.#own.delete(code);
+    if (this.get(code)?.token === token) this.#records.remove(KEY + code);
+  }
+}

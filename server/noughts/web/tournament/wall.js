@@ -1,0 +1,107 @@
+// The wall: a live board for each pairing of the round, any one of which opens large.
+
+import { MARKS } from "../net/marks.js";
+import { EMPTY } from "../ui/cells.js";
+import { byId, dialog, element, fromTemplate, part, setText } from "../ui/dom.js";
+import { named } from "../ui/lists.js";
+import { closable } from "../ui/site.js";
+import { thumbnail, winningStrokes } from "../ui/sketch.js";
+import { clock, status } from "../ui/words.js";
+
+/** @import { KnownRoom } from "../net/known-room.js" */
+
+// A tile's width to its height, and the most that still have room for a name.
+const [TILE_SHAPE, MOST_COLUMNS, TICK_MS] = [0.95, 8, 200];
+
+class Tile {
+  node = /** @type {HTMLElement} */ (fromTemplate("tile").firstElementChild);
+  /** @type {State | null | undefined} */
+  #drawn;
+
+  /** @param {KnownRoom | undefined} known */
+  draw(known) {
+    const state = known?.state ?? null;
+    if (state !== this.#drawn)
+      part(this.node, "picture").replaceChildren(thumbnail(state?.board ?? EMPTY, winningStrokes(state?.result)));
+    for (const [index, seat] of this.node.querySelectorAll(".seat").entries()) {
+      const [mark, result] = [MARKS[index], state?.result];
+      const player = state?.players[mark];
+      if (state !== this.#drawn) part(seat, "who").replaceChildren(...(player ? named(player) : []));
+      seat.classList.toggle("on-turn", state?.turn === mark);
+      const outcome = result && (result.winner ? (result.winner === mark ? "won" : "") : "draw");
+      setText(part(seat, "clock"), outcome ?? (known ? clock(known.timeLeft(mark)) : ""));
+    }
+    this.#drawn = state;
+  }
+}
+
+/** The number that makes the tiles largest. @param {number} count @param {DOMRect} area */
+function bestColumns(count, { width, height }) {
+  const size = (/** @type {number} */ columns) =>
+    Math.min(width / columns, (height / Math.ceil(count / columns)) * TILE_SHAPE);
+  return Array.from({ length: MOST_COLUMNS }, (_, index) => index + 1).reduce((best, each) =>
+    size(each) > size(best) ? each : best,
+  );
+}
+
+export class Wall {
+  #list = byId("wall");
+  /** @type {Map<string, Tile>} */
+  #tiles = new Map();
+  #large = new Tile();
+  #largeRoom = "";
+  #boards;
+
+  /** @param {Map<string, KnownRoom>} boards */
+  constructor(boards) {
+    this.#boards = boards;
+    byId("large-tile").append(this.#large.node);
+    new ResizeObserver(() => this.#fit()).observe(this.#list);
+    const ticker = setInterval(() => (this.#list.isConnected ? this.#tick() : clearInterval(ticker)), TICK_MS);
+  }
+
+  /** @param {Standing | null} standing */
+  draw(standing) {
+    const rooms = this.#list.hidden ? [] : (standing?.pairings ?? []).map(({ room }) => room);
+    if (rooms.join() !== [...this.#tiles.keys()].join()) {
+      this.#tiles = new Map(rooms.map((room) => [room, new Tile()]));
+      this.#list.replaceChildren(...[...this.#tiles].map(([room, tile]) => this.#item(room, tile)));
+      dialog("large").close();
+      this.#fit();
+    }
+    for (const [room, tile] of this.#tiles) {
+      const state = this.#boards.get(room)?.state;
+      const label = state
+        ? `Open large. ${state.players.X?.name} v ${state.players.O?.name}: ${status(state, null)}`
+        : "Open large";
+      tile.node.nextElementSibling?.setAttribute("aria-label", label);
+    }
+    this.#tick();
+  }
+
+  /** @param {string} room @param {Tile} tile */
+  #item(room, tile) {
+    const open = element("button", "");
+    open.type = "button";
+    open.addEventListener("click", () => {
+      this.#largeRoom = room;
+      const large = dialog("large");
+      large.showModal();
+      large.onclose = closable(() => large.close());
+      this.#tick();
+    });
+    return element("li", "", tile.node, open);
+  }
+
+  #fit() {
+    this.#list.style.setProperty(
+      "--columns",
+      String(bestColumns(this.#tiles.size || 1, this.#list.getBoundingClientRect())),
+    );
+  }
+
+  #tick() {
+    for (const [room, tile] of this.#tiles) tile.draw(this.#boards.get(room));
+    if (dialog("large").open) this.#large.draw(this.#boards.get(this.#largeRoom));
+  }
+}

@@ -1,0 +1,83 @@
+// The board: nine real buttons that are never replaced, so focus stays where it was. It knows no rules.
+import { CELLS, EMPTY } from "./cells.js";
+import { byId, fromTemplate, part, setText } from "./dom.js";
+import { svg } from "./icons.js";
+import { shapes, winningStrokes } from "./sketch.js";
+
+/**
+ * @typedef {object} Picture
+ * @property {string} text
+ * @property {Record<string, string>} [tags] A word for a cell, such as "last" or "sending".
+ * @property {Result | null} [result]
+ * @property {Record<string, Label>} [labels]
+ * @property {Partial<Sketch>} [sketch]
+ * @property {boolean} [inert] Nothing can be played.
+ * @property {boolean} [coordinates] Each cell shows its name, for words that refer to cells.
+ */
+
+const CENTRE = 4;
+/** @type {Record<string, number[]>} */
+const STEPS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
+/** @type {Record<string, string>} */
+const SPOKEN = { last: "last move", line: "winning line" };
+/** @param {number} index */
+const within = (index) => Math.min(2, Math.max(0, index));
+
+export class Board {
+  #buttons;
+  #overlay = svg("svg", { class: "sketch", viewBox: "0 0 300 300", "aria-hidden": "true" });
+  #sketched = "";
+
+  /** @param {HTMLElement} container @param {(cell: string, button: HTMLElement) => void} onChoose */
+  constructor(container, onChoose) {
+    container.className = "board";
+    container.setAttribute("role", "group");
+    container.setAttribute("aria-label", "Board");
+    this.#buttons = CELLS.map((cell, index) => {
+      const button = /** @type {HTMLElement} */ (fromTemplate("cell").firstElementChild);
+      button.dataset.cell = cell;
+      button.addEventListener("click", () => onChoose(cell, button));
+      button.addEventListener("keydown", (event) => this.#step(index, event));
+      return container.appendChild(button);
+    });
+    container.append(this.#overlay);
+    // The heading holds the focus when a game starts, and an arrow key should lead from it to the board.
+    byId("status").addEventListener("keydown", (event) => STEPS[event.key] && this.#step(CENTRE, event, [0, 0]));
+    this.show({ text: EMPTY });
+  }
+
+  /** @param {number} index @param {KeyboardEvent} event */
+  #step(index, event, step = STEPS[event.key]) {
+    if (!step || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    this.#buttons[within(Math.floor(index / 3) + step[0]) * 3 + within((index % 3) + step[1])].focus();
+  }
+
+  /** @param {Picture} picture */
+  show({ text, tags = {}, result, labels = {}, sketch = winningStrokes(result), inert = false, coordinates = true }) {
+    this.#overlay.parentElement?.classList.toggle("with-coordinates", coordinates);
+    CELLS.forEach((cell, index) => {
+      const [button, held, label] = [this.#buttons[index], text[index], labels[cell]];
+      const tag = result?.lines.flat().includes(cell) ? "line" : (tags[cell] ?? (label?.best ? "best" : ""));
+      const name = [cell, held === "." ? "empty" : held, label?.label, SPOKEN[tag] ?? tag].filter(Boolean).join(", ");
+      if (button.getAttribute("aria-label") !== name) button.setAttribute("aria-label", name);
+      button.setAttribute("aria-disabled", String(inert));
+      button.dataset.held = held;
+      button.dataset.tag = tag;
+      setText(part(button, "label"), label?.label ?? (tag in SPOKEN ? "" : tag));
+      part(button, "label").className = `label ${label?.outcome ?? ""}`;
+    });
+    this.draw(sketch, text);
+  }
+
+  /**
+   * Only a change is drawn, so that no stroke is animated twice.
+   * @param {Partial<Sketch>} sketch
+   * @param {string} text
+   */
+  draw(sketch, text) {
+    const sketched = JSON.stringify([sketch, text]);
+    if (sketched !== this.#sketched) this.#overlay.replaceChildren(...shapes(sketch, text));
+    this.#sketched = sketched;
+  }
+}

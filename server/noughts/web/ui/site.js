@@ -1,0 +1,72 @@
+// Where this site is, and where in it this page is. A proxy may have put it under any path.
+
+const ROOT = new URL(document.baseURI);
+// The base is written relative to the first address, and must not move with later ones.
+document.querySelector("base")?.setAttribute("href", ROOT.href);
+
+/** @param {string} name */
+const setting = (name) => document.querySelector(`meta[name="${name}"]`)?.getAttribute("content");
+
+/** Names this server's records, among those of others under the same host. */
+export const SCOPE = ROOT.pathname.slice(1);
+export const HAS_STRANGERS = !setting("no-strangers");
+
+/** The parts of the page's path, such as "r" and a code. */
+export const here = () => location.pathname.slice(ROOT.pathname.length).split("/");
+
+/** For this browser. @param {string} path From the site's root, as the server writes it. */
+export const at = (path) => ROOT.href + path.slice(1);
+
+/** For other people. @param {string} path */
+export const shared = (path) => (setting("public-url") ?? ROOT.href.slice(0, -1)) + path;
+
+/** Whether a shared link works on this computer alone. */
+export const IS_LOCAL = ["localhost", "127.0.0.1", "[::1]"].includes(new URL(shared("/")).hostname);
+
+/** @param {string} path */
+export const qrCode = (path) => at(`${path}/qr.svg?${location.protocol.slice(0, -1)}`);
+
+/** @type {import("../net/socket.js").Network} */
+export const network = {
+  dial() {
+    const first = window.firstSocket;
+    delete window.firstSocket;
+    return first && first.readyState <= WebSocket.OPEN ? first : new WebSocket(at("/ws").replace("http", "ws"));
+  },
+  answers: (signal) =>
+    fetch(ROOT, { method: "HEAD", cache: "no-store", signal }).then(
+      ({ ok }) => ok,
+      () => false,
+    ),
+};
+
+/** What going back does, and the address from which it does so. @type {{close(): void, href: string} | null} */
+let layer = null;
+
+/**
+ * For something that covers the page: the browser's Back and the Escape key close it.
+ * @param {() => void} close @returns {() => void} For its own Close button.
+ */
+export function closable(close) {
+  if (layer?.href !== location.href) history.pushState(null, "", location.href);
+  const own = { close, href: location.href };
+  layer = own;
+  return () => layer === own && history.back();
+}
+
+/** Changes the address, with no load. @param {string} path */
+export function moveTo(path) {
+  history[layer ? "replaceState" : "pushState"](null, "", at(path));
+  layer = null;
+}
+
+addEventListener("keydown", ({ key }) => {
+  if (key === "Escape" && layer?.href === location.href && !document.querySelector("dialog[open]")) history.back();
+});
+addEventListener("popstate", () => {
+  const closing = layer?.href === location.href ? layer : null;
+  layer = null;
+  // Any other step back starts afresh, from the address and the saved seats.
+  if (closing) closing.close();
+  else location.reload();
+});

@@ -1,6 +1,9 @@
+import json
+
 import pytest
 
 from noughts.game.analysis import Result
+from noughts.protocol.fields import Start
 from noughts.protocol.games import Game, Position, read_game, read_position
 
 GAME = Game(("c3", "a3", "b2"), 1, Result("X", "resignation"), {"X": "Zoë & <b>?", "O": "李 #1"})
@@ -20,8 +23,27 @@ def test_words_that_an_address_bar_has_joined_to_a_link_are_left_out(rest):
 def test_a_list_of_moves_may_name_the_marks_if_they_are_right():
     assert read_game("1. X c3 2. O a3 3. x b2").moves == GAME.moves
     assert read_game("?moves=1.%20X%20c3%202.%20O%20a3%203.+x+b2").moves == GAME.moves
-    with pytest.raises(ValueError, match="not O's turn at c3"):
-        read_game("O c3 X a3")
+    for read in (read_game, read_position):
+        with pytest.raises(ValueError, match="not O's turn at a3"):
+            read("O c3 O a3")
+
+
+@pytest.mark.parametrize("switch", ["X", "O"])
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        ("b2 a1", None),
+        ("X b2 O a1", "X"),
+        ("O b2 X a1", "O"),
+        ("b2 x a1", "O"),
+        ("http://h/review?moves=b2a1", "X"),
+        ("http://h/review?moves=b2a1&first=O", "O"),
+    ],
+)
+def test_who_started_is_as_written_and_else_as_the_switch_says(text, written, switch):
+    starts = [Start.model_validate_json(json.dumps({field: text, "first": switch})) for field in ("position", "moves")]
+    assert [start.reached()["b2"] for start in starts] == [written or switch] * 2
+    assert read_game(text, switch).first == (written or switch)
 
 
 def test_a_game_that_its_moves_finish_needs_only_them():
@@ -36,7 +58,8 @@ def test_a_game_that_its_moves_finish_needs_only_them():
         ("x,x,b,b,o,o,b,b,b", Position("XX..OO...")),
         ("12XX5OOOX", Position("..XX.OOOX")),
         ("http://h/solve?board=O--------&first=O.", Position("O........", first="O")),
-        ("http://h/review?moves=c3a3&given=1", Position(moves=("c3", "a3"))),
+        ("http://h/review?moves=c3a3&given=1", Position(moves=("c3", "a3"), first="X")),
+        ("http://h/solve?board=X---O----", Position("X...O....", first="X")),
     ],
 )
 def test_a_position_is_a_board_or_moves_or_a_link_to_either(text, position):

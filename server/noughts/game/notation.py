@@ -4,7 +4,7 @@ import re
 import unicodedata
 from itertools import pairwise
 
-from noughts.game.board import INDEX, Cell
+from noughts.game.board import INDEX, OTHER, Cell, Mark
 
 # Such as "1.", "1..." and "1)".
 _MOVE_NUMBER = re.compile(r"(?<![a-z\d])\d+\s*[.):]+")
@@ -45,8 +45,14 @@ def read_cell(text: str) -> Cell:
 
 def read_cells(text: str) -> list[Cell]:
     """Cells in the order written, with any separators, move numbers and marks left out."""
+    return read_moves(text)[0]
+
+
+def read_moves(text: str) -> tuple[list[Cell], Mark | None]:
+    """The cells, and who moved first if any of them has its mark written before it."""
     words = _MOVE_GAP.split(_MOVE_NUMBER.sub(" ", plain(text)))
     cells: list[Cell] = []
+    first: Mark | None = None
     number = 1
     for word, following in pairwise([*filter(None, words), ""]):
         # A bare number is a move number only where it counts up from the start, with a cell after each.
@@ -54,11 +60,12 @@ def read_cells(text: str) -> list[Cell]:
             number += 1
             continue
         if word in ("x", "o") and following in INDEX:
-            if word != "xo"[len(cells) % 2]:
-                raise Unreadable(
-                    f"It is not {word.upper()}'s turn at {following}. X moves first, and then they alternate."
-                )
+            mark: Mark = "X" if word == "x" else "O"
+            starter = OTHER[mark] if len(cells) % 2 else mark
+            if first not in (None, starter):
+                raise Unreadable(f"It is not {mark}'s turn at {following}. X and O take turns.")
+            first = starter
             continue
         run_together = re.fullmatch(r"(?:[a-z]\d)+", word)
         cells += [read_cell(each) for each in (re.findall("..", word) if run_together else [word])]
-    return cells
+    return cells, first

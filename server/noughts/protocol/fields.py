@@ -1,5 +1,6 @@
 """What requests are made of: each field reads its value as people type it."""
 
+from contextlib import suppress
 from typing import Annotated, Literal, Self
 
 from pydantic import (
@@ -83,6 +84,17 @@ class Start(Model):
     moves: Moves | None = None
     position: str | None = None
     first: TypedMark = "X"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _first_as_written(cls, fields: object) -> object:
+        """Moves that say who started win over `first`, or their marks would be exchanged without a word."""
+        if isinstance(fields, dict) and isinstance(moves := fields.get("moves"), str):
+            # Unreadable moves are refused by their own field.
+            with suppress(ValueError):
+                if written := read_position(moves).first:
+                    return fields | {"first": written}
+        return fields
 
     @model_validator(mode="after")
     def _one_position(self) -> Self:

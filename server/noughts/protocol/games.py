@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, urlencode
 from noughts.game.analysis import Result
 from noughts.game.board import MARKS, Cell, Mark
 from noughts.game.diagrams import read_board
-from noughts.game.notation import Unreadable, read_cells
+from noughts.game.notation import Unreadable, read_moves
 from noughts.protocol.names import read_name
 
 _QUERY = re.compile(r"\?(\S*\b(?:moves|board)=\S*)")
@@ -54,27 +54,32 @@ def _mark(text: str) -> Mark | None:
     return next((mark for mark in MARKS if mark == text.upper()), None)
 
 
-def read_game(text: str) -> Game:
-    """A list of moves, or a game's link, alone or in a sentence. Raises ValueError."""
+def read_game(text: str, first: Mark = "X") -> Game:
+    """A list of moves, or a game's link, alone or in a sentence. Raises ValueError.
+
+    `first` counts only if the text does not say who started. A link always says: with no `first` in it, X did.
+    """
     fields = _fields_of_link(text)
     if fields is None:
-        return Game(tuple(read_cells(text)))
+        moves, written = read_moves(text)
+        return Game(tuple(moves), first=written or first)
     if "moves" not in fields:
         raise Unreadable("That link holds a position, and not the moves of a game.")
     if not re.fullmatch("[0-9]", given := fields.get("given", "0")):
         raise Unreadable("The link's `given` must be a number of moves, from 0 to 9.")
+    moves, written = read_moves(fields["moves"])
     return Game(
-        tuple(read_cells(fields["moves"])),
+        tuple(moves),
         int(given),
         Result(_mark(fields.get("winner", "")), fields["end"]) if fields.get("end") else None,
         {mark: read_name(fields[mark.lower()]) for mark in MARKS if mark.lower() in fields},
-        _mark(fields.get("first", "")) or "X",
+        written or _mark(fields.get("first", "")) or "X",
     )
 
 
 @dataclass(frozen=True, slots=True)
 class Position:
-    """Either `board` or `moves`. `first` is None unless the text said."""
+    """Either `board` or `moves`. `first` is None unless the text said, as a link always does."""
 
     board: str | None = None
     moves: tuple[Cell, ...] = ()
@@ -84,14 +89,16 @@ class Position:
 def read_position(text: str) -> Position:
     """A board, a list of moves, or a link to either. Raises ValueError."""
     if fields := _fields_of_link(text):
-        first = _mark(fields.get("first", ""))
         if "board" in fields:
-            return Position(read_board(fields["board"]), first=first)
-        return Position(moves=read_game(text).moves, first=first)
+            return Position(read_board(fields["board"]), first=_mark(fields.get("first", "")) or "X")
+        game = read_game(text)
+        return Position(moves=game.moves, first=game.first)
     try:
-        return Position(moves=tuple(read_cells(text)))
+        moves, first = read_moves(text)
+        return Position(moves=tuple(moves), first=first)
     except Unreadable:
-        # No board has a letter and a number side by side, and no list of moves has an X or an O.
-        if re.search(r"[a-w]\d|^[\d\s,]*$", text, re.IGNORECASE) and not re.search("[xo]", text, re.IGNORECASE):
+        # No board has a letter and a number side by side, and a list of moves has a mark only before a cell.
+        unmarked = re.sub(r"\b[xo] +(?=[a-w]\d\b)", "", text.lower())
+        if re.search(r"[a-w]\d|^[\d\s,]*$", unmarked) and not re.search("[xo]", unmarked):
             raise
     return Position(read_board(text))

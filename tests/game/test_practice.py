@@ -73,7 +73,8 @@ def test_two_threats_that_ignore_a_block_are_told_that_the_block_comes_first():
 def test_every_right_answer_to_stop_a_fork_speaks_of_the_fork():
     answers = [(board, cell) for board in puzzles("stop-fork") for cell in best_cells(board)]
     assert len(answers) > 400
-    assert all("fork" in check(f"stop-fork:{board.text}", cell, Random(0)).message for board, cell in answers)
+    verdicts = [check(f"stop-fork:{board.text}", cell, Random(0)) for board, cell in answers]
+    assert all("fork" in verdict.message and "fork" in verdict.ideas[0].text for verdict in verdicts)
 
 
 def test_no_puzzle_comes_twice_running():

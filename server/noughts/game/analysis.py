@@ -5,8 +5,9 @@ from functools import cache
 from typing import Literal, TypedDict
 
 from noughts.game.board import Board, Cell, Line, Mark
+from noughts.game.ideas import Idea, ideas
 from noughts.game.reasons import Reasons, explain
-from noughts.game.sketches import Sketch, sketch
+from noughts.game.sketches import Sketch, sketch, threat_sketch
 from noughts.game.solver import Outcome, solve
 from noughts.game.wording import why
 
@@ -14,7 +15,16 @@ Reason = Literal["line", "full_board", "agreement", "resignation", "timeout", "a
 
 # "in" is a keyword, so this one cannot be a class.
 Label = TypedDict(
-    "Label", {"outcome": Outcome, "in": int | None, "label": str, "best": bool, "why": str, "sketch": Sketch}
+    "Label",
+    {
+        "outcome": Outcome,
+        "in": int | None,
+        "label": str,
+        "best": bool,
+        "why": str,
+        "sketch": Sketch,
+        "ideas": tuple[Idea, ...],
+    },
 )
 
 
@@ -36,6 +46,8 @@ class Analysis:
     cells: dict[Cell, Label]
     """Best first."""
     first: Mark
+    threats: Sketch
+    """Both sides', on the board as it is. A finished game has none."""
 
 
 def result_of(board: Board) -> Result | None:
@@ -47,7 +59,8 @@ def result_of(board: Board) -> Result | None:
 @cache
 def analyze(board: Board) -> Analysis:
     cells = {cell: _label(board, explain(board, cell)) for cell in solve(board)}
-    return Analysis(board.text, board.turn, result_of(board), cells, board.first)
+    threats = threat_sketch(board.text, "X") + threat_sketch(board.text, "O") if board.turn else Sketch()
+    return Analysis(board.text, board.turn, result_of(board), cells, board.first, threats)
 
 
 def _label(board: Board, reasons: Reasons) -> Label:
@@ -59,4 +72,5 @@ def _label(board: Board, reasons: Reasons) -> Label:
         "best": value.best,
         "why": why(reasons),
         "sketch": sketch(board, reasons),
+        "ideas": ideas(board, reasons.cell),
     }

@@ -11,7 +11,7 @@ from noughts.game.bots import choose
 from noughts.game.diagrams import read_board
 from noughts.game.notation import Unreadable, quoted, read_cells
 from noughts.game.puzzles import THEMES, positions, theme_of
-from noughts.game.reasons import threats, winning_cells
+from noughts.game.reasons import winning_cells
 from noughts.game.review import review
 from noughts.game.sketches import Sketch, Stroke, threat_sketch
 from noughts.game.solver import best_cells, outlook, solve
@@ -34,7 +34,12 @@ TOPICS: dict[str, str] = {
 }
 # Each drill's position, and the topic that follows it.
 _DRILLS = {"win-first": ("...OO.XX.", "must-block"), "must-block": ("..XOO.X..", "hold")}
-
+# What a drill asks at each of its stages. They share a board, so each says that it is a new question.
+_QUESTIONS = {
+    "X": "Question 1 of 3. Look at X. Where could X complete a line with one move?",
+    "O": "Question 2 of 3. Now look at O. Where could O complete a line with one move?",
+    "move": "Question 3 of 3. It is X's turn. Choose the best cell.",
+}
 
 # A position in which the person went wrong in a game of their own. Only a task's id leads to it.
 MISTAKE = "mistake"
@@ -68,7 +73,7 @@ def resume(task_id: str) -> Task:
     topic, _, progress = task_id.partition(":")
     if topic == "lines":
         return _lines_task([line for line in LINES if dashed(line) in progress][: len(LINES) - 1])
-    if topic in _DRILLS and progress in ("X", "O", "move"):
+    if topic in _DRILLS and progress in _QUESTIONS:
         return _drill_task(topic, progress)
     if topic == "hold" and replay(moves := read_cells(progress))[-1].turn == "O":
         return _hold_task(moves)
@@ -119,10 +124,7 @@ def _check_lines(task: Task, topic: str, progress: str, cells: list[Cell], rng: 
 
 def _drill_task(topic: str, stage: str) -> Task:
     title = f"Exercise {list(TOPICS).index(topic) + 1} of 4: {TOPICS[topic]}"
-    if stage == "move":
-        return Task(f"{topic}:move", title, "X is to move. Choose the best cell.", _DRILLS[topic][0], 1, topic)
-    prompt = f"On which cells could {stage} complete a line? Name them all, or none."
-    return Task(f"{topic}:{stage}", title, prompt, _DRILLS[topic][0], None, topic)
+    return Task(f"{topic}:{stage}", title, _QUESTIONS[stage], _DRILLS[topic][0], 1 if stage == "move" else None, topic)
 
 
 def _check_drill(task: Task, topic: str, stage: str, cells: list[Cell], rng: Random) -> Verdict:
@@ -131,24 +133,22 @@ def _check_drill(task: Task, topic: str, stage: str, cells: list[Cell], rng: Ran
         board = board_of(text, "X")
         return judge(task, board, one_move(board, cells), best_cells(board), begin(following, rng))
     mark: Mark = "X" if stage == "X" else "O"
-    facts = [f"{threat.cell} completes {dashed(threat.line)}" for threat in threats(text, mark)]
-    truth = listed(facts) if facts else f"every line with two {mark}s on it is blocked"
-    right = winning_cells(text, mark)
-    drawn = threat_sketch(text, mark)
+    right, drawn = winning_cells(text, mark), threat_sketch(text, mark)
+    truth = f"{mark} could win on {listed(right, 'or')}." if right else f"{mark} has no way to win with one move."
     if set(cells) == set(right):
         next_stage = _drill_task(topic, "O" if mark == "X" else "move")
-        return Verdict(True, f"Right: {truth}.", next_stage, sketch=drawn)
+        return Verdict(True, f"Right! {truth}", next_stage, sketch=drawn)
     extra = sorted(set(cells) - set(right))
-    fault = f"{mark} cannot win on {listed(extra, 'or')}" if extra else "You missed one"
+    fault = f"{mark} cannot win on {listed(extra, 'or')}." if extra else f"{mark} does have a way to win."
     advice = f"Look for a line with two {mark}s and an empty cell."
-    return Verdict(False, f"{fault}. {advice}", task, explanation=Explanation(f"Here {truth}.", text, drawn))
+    return Verdict(False, f"{fault} {advice}", task, explanation=Explanation(truth, text, drawn))
 
 
 def _hold_task(moves: list[Cell]) -> Task:
     return Task(
         "hold:" + ",".join(moves),
         f"Exercise 4 of 4: {TOPICS['hold']}",
-        f"You are O against the Perfect bot, with no hints. X played {moves[-1]}. Your move.",
+        f"You are O. Do not let the Perfect bot win! X played {moves[-1]}, and it is your turn.",
         replay(moves)[-1].text,
         1,
         "hold",
@@ -166,17 +166,18 @@ def _check_hold(task: Task, topic: str, progress: str, cells: list[Cell], rng: R
     if board.turn:
         return Verdict(None, f"You played {moves[-2]}.", _hold_task(moves))
     if board.winner == "X":
-        message = f"X won on {dashed(board.lines[0])}. Read the review, then try again."
-        return Verdict(False, message, begin("hold", rng), board.text, review(moves))
-    message = "You held the draw, and nobody can do better. Read the review; puzzles come next."
+        return Verdict(
+            False, "X won this time. See where it went wrong.", begin("hold", rng), board.text, review(moves)
+        )
+    message = "You held the draw! Nobody can do better against the Perfect bot."
     return Verdict(True, message, begin("mixed", rng), board.text, review(moves))
 
 
 def _puzzle_task(topic: str, board: Board) -> Task:
     task_id, turn = f"{topic}:{board.text}", f"{board.turn} is to move."
     if topic == MISTAKE and board.turn and outlook(board) != "loss":
-        aim = "keeps the win" if outlook(board) == "win" else "holds the draw"
-        prompt = f"{turn} You went wrong here. Find a move that {aim}."
+        aim = "Find a move that keeps the win." if outlook(board) == "win" else "Find a move that holds the draw."
+        prompt = f"{turn} You went wrong here. {aim}"
         return Task(task_id, "Puzzle: From your game", prompt, board.text, 1, MISTAKE)
     theme = theme_of(board)
     if theme is None:

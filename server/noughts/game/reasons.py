@@ -103,8 +103,8 @@ def explain(board: Board, cell: Cell) -> Reasons:
         cell=cell,
         value=value,
         wins_by=_attack(board, cell) if value.outcome == "win" else None,
-        loses_to=_best_attack(after) if value.outcome == "loss" else None,
-        passes_up=_best_attack(board) if could_win and not value.best else None,
+        loses_to=best_attack(after) if value.outcome == "loss" else None,
+        passes_up=best_attack(board) if could_win and not value.best else None,
         blocks=next((threat.line for threat in threats(board.text, opponent) if threat.cell == cell), None),
         threatens=next((threat for threat in threats(after.text, mark) if cell in threat.line), None),
         stops=None if forks(after, opponent) else next(iter(forks(board, opponent)), None),
@@ -114,7 +114,7 @@ def explain(board: Board, cell: Cell) -> Reasons:
     )
 
 
-def _best_attack(board: Board) -> Attack:
+def best_attack(board: Board) -> Attack:
     """The fastest win for the side to move. One that is forced all the way is easier to follow."""
     attacks = [_attack(board, cell) for cell in best_cells(board)]
     return min(attacks, key=lambda attack: isinstance(attack, Trap) and attack.line is None)
@@ -130,6 +130,6 @@ def _attack(board: Board, cell: Cell) -> Attack:
     if len(targets) > 1:
         return Fork(cell, (targets[0], targets[1]))
     answer = best_cells(after)[0]
-    fork = _best_attack(after.play(answer))
+    fork = best_attack(after.play(answer))
     assert isinstance(fork, Fork)
     return Trap(cell, next((threat.line for threat in threats(after.text, board.turn)), None), answer, fork)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from noughts.game.analysis import Result, analyze, result_of
 from noughts.game.board import OTHER, Board, Cell, Mark, replay
+from noughts.game.ideas import Idea
 from noughts.game.mistakes import MistakeKind, mistake_of
 from noughts.game.notation import Unreadable
 from noughts.game.sketches import Sketch
@@ -31,6 +32,7 @@ class Step:
     """The position after the move."""
     kind: MistakeKind | None
     sketch: Sketch
+    ideas: tuple[Idea, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,6 +119,7 @@ def _step(ply: int, board: Board, cell: Cell, graded: bool, first_mistake: int |
         board=board.play(cell).text,
         kind=kind,
         sketch=label["sketch"],
+        ideas=label["ideas"],
     )
 
 

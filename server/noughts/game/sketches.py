@@ -49,8 +49,8 @@ def sketch(board: Board, reasons: Reasons) -> Sketch:
     if reasons.passes_up:
         return replace(_plan(board.text, reasons.passes_up, mark), instead=True)
     if isinstance(reasons.wins_by, Finish):
-        return _strokes(reasons.wins_by.lines, mark, "win")
-    block = _strokes((reasons.blocks,) if reasons.blocks else (), opponent, "blocked")
+        return strokes(reasons.wins_by.lines, mark, "win")
+    block = strokes((reasons.blocks,) if reasons.blocks else (), opponent, "blocked")
     if reasons.wins_by:
         return block + _sequel(after, reasons.wins_by, mark)
     if reasons.loses_to:
@@ -62,18 +62,18 @@ def sketch(board: Board, reasons: Reasons) -> Sketch:
         lines = [stroke.line for stroke in fork.lines]
         return Sketch(tuple(Stroke(line, opponent, "blocked" if reasons.cell in line else "open") for line in lines))
     if reasons.spoils:
-        return _strokes(reasons.spoils, opponent, "blocked")
-    return _strokes(reasons.open_lines, mark, "open")
+        return strokes(reasons.spoils, opponent, "blocked")
+    return strokes(reasons.open_lines, mark, "open")
 
 
-def _strokes(lines: tuple[Line, ...], mark: Mark, role: Role) -> Sketch:
+def strokes(lines: tuple[Line, ...], mark: Mark, role: Role) -> Sketch:
     return Sketch(tuple(Stroke(line, mark, role) for line in lines))
 
 
 def _plan(text: str, attack: Attack, mark: Mark) -> Sketch:
     """An attack whose first move is still to be played."""
     if isinstance(attack, Finish):
-        return _strokes(attack.lines, mark, "threat") + Sketch(targets=(Spot(attack.cell, mark),))
+        return strokes(attack.lines, mark, "threat") + Sketch(targets=(Spot(attack.cell, mark),))
     return Sketch(moves=(Spot(attack.cell, mark),)) + _sequel(put(text, attack.cell, mark), attack, mark)
 
 
@@ -81,6 +81,6 @@ def _sequel(text: str, attack: Fork | Trap, mark: Mark) -> Sketch:
     """What follows an attack's first move."""
     if isinstance(attack, Fork):
         return threat_sketch(text, mark)
-    forced = _strokes((attack.line,) if attack.line else (), mark, "blocked")
+    forced = strokes((attack.line,) if attack.line else (), mark, "blocked")
     answer = Sketch(moves=(Spot(attack.answer, OTHER[mark]),))
     return forced + answer + _plan(put(text, attack.answer, OTHER[mark]), attack.fork, mark)

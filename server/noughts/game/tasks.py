@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from noughts.game.analysis import analyze
 from noughts.game.board import OTHER, Board, Cell
+from noughts.game.ideas import Idea
 from noughts.game.notation import Unreadable
 from noughts.game.reasons import forks, winning_cells
 from noughts.game.review import Review
@@ -32,6 +33,7 @@ class Explanation:
     why: str
     board: str
     sketch: Sketch
+    ideas: tuple[Idea, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +50,8 @@ class Verdict:
     """What the message says."""
     explanation: Explanation | None = None
     """Of a wrong answer. It may give the right one away, so it is for one who asks."""
+    ideas: tuple[Idea, ...] = ()
+    """Of a right move."""
 
 
 def one_move(board: Board, cells: list[Cell]) -> Cell:
@@ -63,11 +67,11 @@ def judge(task: Task, board: Board, cell: Cell, right: Container[Cell], followin
     label, after, opponent = analyze(board).cells[cell], board.play(cell).text, OTHER[board.turn]
     why = label["why"]
     if cell not in right:
-        explanation = Explanation(f"Playing {cell} {why[0].lower()}{why[1:]}", after, label["sketch"])
+        explanation = Explanation(f"Playing {cell} {why[0].lower()}{why[1:]}", after, label["sketch"], label["ideas"])
         return Verdict(False, f"Not {cell}. {_nudge(board, cell)}", task, explanation=explanation)
     if task.theme == "stop-fork" and "fork" not in why:
         why += f" {opponent} was ready to fork on {forks(board, opponent)[0].cell}, and now has no time for it."
-    return Verdict(True, f"Right, {cell}. {why}", following, after, sketch=label["sketch"])
+    return Verdict(True, f"Right, {cell}. {why}", following, after, sketch=label["sketch"], ideas=label["ideas"])
 
 
 def _nudge(board: Board, cell: Cell) -> str:
@@ -78,10 +82,11 @@ def _nudge(board: Board, cell: Cell) -> str:
     if winning_cells(board.text, mark):
         return f"{mark} can win at once. Look for a line with two {mark}s and an empty cell."
     if winning_cells(after, opponent):
-        threatens = {0: "", 1: "That makes a threat, but "}.get(made, "That makes two threats, but ")
-        return (
-            f"{threatens}{opponent} wins with the next move. A block comes first: look for a line with two {opponent}s."
-        )
+        if made > 1:
+            return f"That makes two threats, but {opponent} wins with the next move. A block comes first."
+        if made:
+            return f"That makes a threat, but {opponent} wins with the next move. A block comes first."
+        return f"{opponent} wins with the next move. Look for a line with two {opponent}s and an empty cell."
     if outlook(board) == "win":
         return f"{mark} can do better. Look for a way to a fork: one mark that makes two threats."
     if made:

@@ -271,16 +271,24 @@ interface AnalysisFrame {
     [k: string]: Label;
   };
   first: "O" | "X";
+  threats: Sketch;
   moves: string[];
   id?: string | number | null;
 }
 interface Label {
   best: boolean;
+  ideas: Idea[];
   in: number | null;
   label: string;
   outcome: "draw" | "loss" | "win";
   sketch: Sketch;
   why: string;
+}
+interface Idea {
+  text: string;
+  board: string;
+  cell: string;
+  sketch: Sketch;
 }
 interface Sketch {
   lines: Stroke[];
@@ -330,6 +338,7 @@ interface Step {
   board: string;
   kind: ("allowed_fork" | "missed_block" | "missed_fork" | "missed_win") | null;
   sketch: Sketch;
+  ideas: Idea[];
 }
 interface TaskFrame {
   type: "task";
@@ -358,6 +367,7 @@ interface VerdictFrame {
   review: Review | null;
   sketch: Sketch;
   explanation: Explanation | null;
+  ideas: Idea[];
   id?: string | number | null;
 }
 interface Review {
@@ -373,6 +383,7 @@ interface Explanation {
   why: string;
   board: string;
   sketch: Sketch;
+  ideas: Idea[];
 }
 /**
  * The reply to each request.

@@ -1,11 +1,12 @@
 """The Python client against a link that loses, delays or cuts each frame of each exchange in turn."""
 
 import asyncio
+from itertools import count
 
 import pytest
 from msgspec.structs import replace
 
-from noughts_cli import Client, Unreachable
+from noughts_cli import Client, Refused, Unreachable
 from tests.cli.exchanges import in_a_room, in_and_out  # noqa: F401
 from tests.cli.exchanges.steps import EXCHANGES, playing
 from tests.harness.bad_link import cut_after, cut_before, late_by, lost, lost_both_ways, on_virtual_time
@@ -67,6 +68,37 @@ def test_resume_after_the_client_gave_up_resumes_at_the_first_call():
         scene.link.is_down = False
         await ann.resume(ann.ticket.room, ann.ticket.token)
         assert (ann.ended, (await ann.move("c3")).moves) == (None, ("b2", "a1", "c3"))
+
+    on_virtual_time(play)
+
+
+def test_a_request_that_is_given_up_unanswered_is_not_said_to_have_failed():
+    async def play(scene):
+        ann, _ = await playing(scene)
+        scene.link.mistreat({0: cut_after})
+        scene.link.is_down = True
+        with pytest.raises(Unreachable, match=r"^Your resignation may not have been made\. .*not come back"):
+            await ann.resign()
+        with pytest.raises(Unreachable, match=r"^Your move c3 was not played\."):
+            await ann.move("c3")
+
+    on_virtual_time(play)
+
+
+def test_an_opponent_who_keeps_changing_the_room_holds_up_no_request_for_ever():
+    async def play(scene):
+        ann, bo = await playing(scene)
+
+        async def keep_renaming():
+            for number in count():
+                await bo.rename(f"Bo {number}")
+
+        renaming = asyncio.create_task(keep_renaming())
+        scene.link.mistreat(dict.fromkeys(range(1000), late_by(0.3)))
+        with pytest.raises(Refused, match=r"^Your draw offer was not made\."):
+            await ann.offer_draw()
+        renaming.cancel()
+        assert (await ann.resign()).result.winner == "O"
 
     on_virtual_time(play)
 

@@ -1,5 +1,6 @@
 // Each exchange, with each of its frames lost, delayed or cut in turn, and then with its retry cut as well.
 // The person must end up in their seat, exactly once, with a true picture of the room.
+// `tests/requests` has every request to a room, with what others do meanwhile.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { World } from "./world.js";
@@ -64,19 +65,9 @@ const EXCHANGES = {
     const [tab] = await seated(world, device, "b2", "a1");
     return [tab, () => tab.move("c3"), (state) => assert.deepEqual(state.moves, ["b2", "a1", "c3"])];
   },
-  async "move against a bot"(world, device) {
-    const tab = device.tab();
-    await world.run(tab.start({ type: "create", bot: "easy" }));
-    return [tab, () => tab.move("c3"), (state) => assert.deepEqual([state.moves[0], state.moves.length], ["c3", 2])];
-  },
   async "opponent's move"(world, device) {
     const [tab, other] = await seated(world, device, "b2");
     return [tab, () => other.ask("move", { cell: "a1" }), (state) => assert.deepEqual(state.moves, ["b2", "a1"])];
-  },
-  async "add a bot"(world, device) {
-    const tab = device.tab();
-    await world.run(tab.start({ type: "create" }));
-    return [tab, () => tab.act("add_bot", { level: "easy" }), (state) => assert.equal(state.players.O.bot, "easy")];
   },
   async "offer a draw"(world, device) {
     const [tab] = await seated(world, device, "b2");
@@ -85,37 +76,6 @@ const EXCHANGES = {
       () => tab.act("offer_draw"),
       (state) => assert.deepEqual([state.draw_offer, state.result], ["X", null]),
     ];
-  },
-  async "accept a draw"(world, device) {
-    const [tab, other] = await seated(world, device, "b2");
-    await world.run(other.ask("offer_draw"));
-    return [
-      tab,
-      () => tab.act("accept_draw"),
-      (state) => assert.deepEqual([state.result.reason, state.draws], ["agreement", 1]),
-    ];
-  },
-  async resign(world, device) {
-    const [tab] = await seated(world, device, "b2");
-    return [
-      tab,
-      () => tab.act("resign"),
-      (state) => assert.deepEqual([state.result.winner, state.players.O.score], ["O", 1]),
-    ];
-  },
-  async "accept a rematch"(world, device) {
-    const [tab, other] = await seated(world, device, "b2");
-    await other.ask("resign");
-    await world.run(other.ask("rematch"));
-    return [
-      tab,
-      () => tab.act("rematch"),
-      (state) => assert.deepEqual([state.game, state.rematch_offer, tab.known.mark], [2, null, "O"]),
-    ];
-  },
-  async rename(world, device) {
-    const [tab] = await seated(world, device);
-    return [tab, () => tab.act("rename", { name: "Cy" }), (state) => assert.equal(state.players.X.name, "Cy")];
   },
 };
 

@@ -166,3 +166,43 @@ scene(
     assert.deepEqual(new Set(device.sent.map(({ request }) => request.token)), new Set([tab.known.ticket.token]));
   },
 );
+
+/** Ann is O. She asks on a dead link, X moves, and she reloads. Gives the room, and what the new page was told. */
+async function reloadedWhile(world, device, ask, minutesLater = 0) {
+  const [host, old] = await invited(world, device, 1);
+  await world.run(old.join("Ann"));
+  device.faultFor = () => "lose";
+  ask(old).catch(() => {});
+  await world.pass(100);
+  device.shut(old);
+  await host.ask("move", { cell: "b2" });
+  device.faultFor = () => undefined;
+  const [now, told] = [Date.now, []];
+  Date.now = () => now() + minutesLater * 60_000;
+  // The second reload must find nothing left to do or to say.
+  for (const tab of [device.tab(old.sessionStorage), device.tab(old.sessionStorage)]) {
+    tab.onFailure = ({ message }) => told.push(message);
+    await world.run(tab.open(host.state.room));
+    await world.pass(1000);
+    device.shut(tab);
+  }
+  Date.now = now;
+  return [host.state, told];
+}
+
+scene("requests that wait at a reload happen, or are named as not done", async (world, device) => {
+  const ask = (tab) => Promise.all([tab.act("offer_draw"), tab.act("resign")]);
+  const [state, told] = await reloadedWhile(world, device, ask);
+  assert.deepEqual(
+    [state.result.reason, told],
+    ["resignation", ["Your draw offer was not made. Your opponent has moved since."]],
+  );
+});
+
+scene("a resignation from long before a reload is named, and not sent", async (world, device) => {
+  const [state, told] = await reloadedWhile(world, device, (tab) => tab.act("resign"), 2);
+  assert.deepEqual(
+    [state.result, told],
+    [null, ["Your resignation was not made. The page was closed before the server answered."]],
+  );
+});

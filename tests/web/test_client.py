@@ -10,7 +10,7 @@ from noughts_cli.client.phases import TRANSITIONS, Event, Phase
 from tests.harness.processes import node
 
 # Hundreds of cases in one test would outlast its time limit on a busy machine, so they are split by first letter.
-PARTS = [("tabs", "."), *(("lost-frames", letters) for letters in ("a[^c]", "ac", "[b-l]", "[m-q]", "[r-z]"))]
+PARTS = [("tabs", "."), *(("lost-frames", letters) for letters in ("[a-l]", "[m-p]", "[q-z]"))]
 
 
 @pytest.mark.parametrize(("name", "start"), PARTS)

@@ -4,7 +4,9 @@ import { once } from "node:events";
 import { setImmediate as turn } from "node:timers/promises";
 import WebSocket from "ws";
 import { RoomClient } from "../../server/noughts/web/net/room-client.js";
+import { PendingRequests } from "../../server/noughts/web/saved/pending.js";
 import { Seats } from "../../server/noughts/web/saved/seats.js";
+import { storage } from "./storage.js";
 
 const URL = process.env.NOUGHTS_SOCKET;
 if (!URL) throw new Error("These tests need a server. Run them with: make test ARGS=tests/web");
@@ -86,19 +88,6 @@ class FaultySocket {
   }
 }
 
-const storage = () =>
-  Object.create({
-    getItem(key) {
-      return Object.hasOwn(this, key) ? this[key] : null;
-    },
-    setItem(key, value) {
-      this[key] = value;
-    },
-    removeItem(key) {
-      delete this[key];
-    },
-  });
-
 /** One browser: its storage, its tabs and its network. */
 class Device {
   storage = storage();
@@ -122,6 +111,7 @@ class Device {
     const client = new RoomClient(
       { dial, answers: async () => !this.isOffline },
       new Seats({ localStorage: this.storage, sessionStorage }),
+      new PendingRequests({ sessionStorage }),
     );
     this.tabs.push(Object.assign(client, { sessionStorage, isAsleep: false }));
     return client;

@@ -1,7 +1,8 @@
 """What a client of a room and a client of a tournament share: one place, and the connection that keeps them in it."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import contextmanager
 from typing import Generic, Self, TypeVar
 
 from noughts_cli.address import Address
@@ -72,10 +73,11 @@ class BaseClient(Generic[P]):
         self._unanswered = None
         return may_be_a_repeat
 
-    async def _leave(self, kind: str) -> None:
+    @contextmanager
+    def _leaving(self) -> Iterator[None]:
         self._place.is_leaving = True
         try:
-            await self._requester.retry({"type": kind}, lambda: not self._connection.is_inside)
+            yield
         finally:
             self._place.is_leaving = False
 

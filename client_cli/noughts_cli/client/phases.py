@@ -9,9 +9,9 @@ class Phase(StrEnum):
     ENTERING = auto()
     """The request to enter is sent, and sent again until it is answered."""
     INSIDE = auto()
-    SWITCHING = "moving"
+    SWITCHING = auto()
     """The node is slow or has lost its store. Its socket is still used, while another is sought."""
-    RECONNECTING = "returning"
+    RECONNECTING = auto()
     """The socket is closed or silent. Requests wait for another, or for this one to speak."""
     SEEKING = auto()
     """A seek that was interrupted is being made again."""

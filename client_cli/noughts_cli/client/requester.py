@@ -6,9 +6,11 @@ codes, or a full gallery, is raised at once.
 
 import asyncio
 import random
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 
 from noughts.protocol.errors import Code, Refused
+from noughts.protocol.names import printable
+from noughts_cli.client.changes import Attempt, Change, View
 from noughts_cli.client.connection import Connection
 from noughts_cli.client.phases import Phase
 from noughts_cli.client.place import Place
@@ -16,8 +18,12 @@ from noughts_cli.client.socket import Frame
 from noughts_cli.errors import Unreachable
 
 _ANSWER_WITHIN = 8.0
-# Even a client that does not wait for the store tries this many nodes, and gives each move so many seconds.
-_MAX_UNAVAILABLE, _MOVE_WITHIN = 4, 4.0
+# Even a client that does not wait for the store tries this many nodes, and gives each switch so many seconds.
+_MAX_UNAVAILABLE, _SWITCH_WITHIN = 4, 4.0
+# An opponent who keeps changing the room must not hold a request up for ever.
+_MAX_RACES = 5
+# These say nothing of what became of an earlier frame.
+_INCONCLUSIVE = (Code.UNAVAILABLE, Code.RATE_LIMITED, Code.NOT_IN_ROOM)
 
 
 class Requester:
@@ -26,6 +32,7 @@ class Requester:
         self._closed = asyncio.Event()
         # Sent all at once, a thousand queries would be a flood, for which the server hangs up.
         self._one_query = asyncio.Lock()
+        self._one_change = asyncio.Lock()
 
     async def enter(self, request: Frame) -> None:
         began = _now()
@@ -53,37 +60,77 @@ class Requester:
                         raise
         raise Unreachable("The connection broke before the server answered. Try again.")
 
-    async def retry(self, request: Frame, took_effect: Callable[[], bool]) -> Frame | None:
-        """Sends a request again whenever its socket or its node fails it, and waits for a store that is down.
+    async def change(
+        self, change: Change[View], request: Frame, seen: View, look: Callable[[View], Awaitable[View]]
+    ) -> Frame | None:
+        """Sees a request through, after those that were asked for before it. A failure begins with what was not done.
 
-        Gives the reply, or None if that was lost and the request is seen to have worked.
+        `look` gives what is so now, for comparison with an earlier view. The result is the reply, or None if that was
+        lost and the request is seen to have worked.
         """
-        connection, began, repeated, refusals = self._connection, _now(), False, 0
+        attempt = Attempt(request, seen, seen, seen)
+
+        def not_done(is_certain: bool) -> str:
+            sentence = change.not_done if is_certain or not attempt.in_doubt else change.maybe_not_done
+            return printable(sentence.format_map(request))
+
+        try:
+            async with self._one_change:
+                return await self._retry(change, attempt, look)
+        except Refused as refusal:
+            message = f"{not_done(refusal.code not in _INCONCLUSIVE)} {refusal.message}"
+            raise Refused(refusal.code, message, refusal.retry_after) from None
+        except Unreachable as error:
+            raise Unreachable(f"{not_done(False)} {error}") from None
+        except asyncio.CancelledError as error:
+            error.add_note(not_done(False))
+            raise
+
+    async def _retry(
+        self, change: Change[View], attempt: Attempt[View], look: Callable[[View], Awaitable[View]]
+    ) -> Frame | None:
+        """Sends it again whenever its socket or its node fails it, and waits for a store that is down."""
+        connection, began, outages, races = self._connection, _now(), 0, 0
+        refusal: Refused | None = None
+        guards: Frame = {}
         while True:
             while connection.is_inside and not connection.can_ask:
                 await connection.next_change()
             self.check_not_given_up()
-            if repeated and took_effect():
+            attempt.now = await look(attempt.before if attempt.in_doubt else attempt.seen)
+            attempt.is_inside = connection.is_inside
+            if attempt.in_doubt and change.took_effect(attempt):
                 return None
-            if not connection.is_inside:
+            # The server sends its state before a refusal, so a guard that has changed shows a race that was lost.
+            if refusal and (refusal.code != Code.STALE or guards == change.guards(attempt.now) or races > _MAX_RACES):
+                raise refusal
+            if not attempt.is_inside:
                 raise Refused(Code.NOT_IN_ROOM, self._place.ended or self._place.NOT_INSIDE)
-            socket = await connection.socket()
+            attempt.has_crossed = refusal is not None and not attempt.in_doubt
+            for obstacle in change.obstacles:
+                if why := obstacle(attempt):
+                    raise Refused(Code.STALE, why)
+            if not attempt.in_doubt:
+                attempt.before = attempt.now
+            socket, guards, refusal = await connection.socket(), change.guards(attempt.now), None
+            was_in_doubt, attempt.in_doubt = attempt.in_doubt, True
             try:
                 async with asyncio.timeout(_ANSWER_WITHIN):
-                    return await socket.ask(request)
+                    return await socket.ask({**attempt.request, **guards})
             except (TimeoutError, Unreachable):
                 socket.abort()
-            except Refused as refusal:
-                if repeated and took_effect():
-                    return None
-                if await self._waits_out(refusal, began):
-                    continue
-                refusals += 1
-                left = began + self._longest_wait - _now()
-                passing = refusal.code == Code.UNAVAILABLE and (left > 0 or refusals < _MAX_UNAVAILABLE)
-                if not passing or await connection.finds_no_working_node(max(left, _MOVE_WITHIN)):
-                    raise
-            repeated = True
+            except Refused as error:
+                if error.code == Code.UNAVAILABLE:
+                    outages += 1
+                    refusal = None if await self._outlasts_outage(began, outages) else error
+                else:
+                    attempt.in_doubt, races = was_in_doubt, races + (error.code == Code.STALE)
+                    refusal = None if await self._waits_out(error, began) else error
+
+    async def _outlasts_outage(self, began: float, outages: int) -> bool:
+        left = began + self._longest_wait - _now()
+        may_go_on = left > 0 or outages < _MAX_UNAVAILABLE
+        return may_go_on and not await self._connection.finds_no_working_node(max(left, _SWITCH_WITHIN))
 
     def check_not_given_up(self) -> None:
         if self._connection.phase is Phase.GAVE_UP:

@@ -1,6 +1,6 @@
 """The public face of the Python client, for a room."""
 
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
@@ -22,6 +22,7 @@ from noughts_cli.client.arguments import (
 )
 from noughts_cli.client.base import BaseClient
 from noughts_cli.client.coaching import Analysis, Review, game_of
+from noughts_cli.client.room_changes import ROOM_CHANGES, RoomView
 from noughts_cli.client.room_place import RoomPlace, Ticket, ends_a_pairing
 
 
@@ -136,39 +137,32 @@ class Client(BaseClient[RoomPlace]):
         return msgspec.convert((await self._requester.query({"type": "list_games"}))["games"], list[FinishedGame])
 
     async def add_bot(self, level: str = "perfect") -> State:
-        return await self._guarded("add_bot", _has_bot, level=level)
+        return await self._change("add_bot", level=level)
 
     async def rename(self, name: str) -> State:
         """Changes the name on the seat, for everyone in the room."""
-        await self._requester.retry({"type": "rename", "name": name}, lambda: False)
-        return self.state
+        return await self._change("rename", name=name)
 
     async def move(self, cell: Cell) -> State:
-        ply, played = len(self.state.moves), (cell_of(cell).strip().lower(),)
-        return await self._guarded("move", lambda state: state.moves[ply : ply + 1] == played, cell=cell)
+        return await self._change("move", cell=cell_of(cell))
 
     async def offer_draw(self) -> State:
-        def was_made(state: State) -> bool:
-            return _ended_by(state, "agreement") or state.draw_offer == mark or could_offer != _can_offer(state, mark)
-
-        mark, could_offer = self.mark, _can_offer(self.state, self.mark)
-        return await self._guarded("offer_draw", was_made)
+        return await self._change("offer_draw")
 
     async def accept_draw(self) -> State:
-        return await self._guarded("accept_draw", lambda state: _ended_by(state, "agreement"))
+        return await self._change("accept_draw")
 
     async def decline_draw(self) -> State:
-        return await self._guarded("decline_draw", lambda state: state.draw_offer is None)
+        return await self._change("decline_draw")
 
     async def resign(self) -> State:
-        return await self._guarded("resign", lambda state: _ended_by(state, "resignation"))
+        return await self._change("resign")
 
     async def rematch(self) -> State:
-        game = self.state.game
-        return await self._guarded("rematch", lambda state: state.game > game)
+        return await self._change("rematch")
 
     async def decline_rematch(self) -> State:
-        return await self._guarded("decline_rematch", lambda state: state.rematch_offer is None)
+        return await self._change("decline_rematch")
 
     async def analyze(
         self, *, board: Sequence[str] | None = None, moves: Moves | None = None, first: str = "X"
@@ -185,7 +179,8 @@ class Client(BaseClient[RoomPlace]):
 
     async def leave(self) -> None:
         """Gives the seat up for good, which resigns a game in progress."""
-        await self._leave("leave")
+        with self._leaving():
+            await self._change("leave")
 
     async def _take_seat(self, token: str | None, program: bool, **request: Any) -> State:
         async with self._moving_on(request.get("room"), token):
@@ -212,11 +207,18 @@ class Client(BaseClient[RoomPlace]):
                 refusal.code, f"You are already in room {self.state.room}. Call leave() first{cost}."
             ) from None
 
-    async def _guarded(self, kind: str, took_effect: Callable[[State], bool], **fields: str) -> State:
-        """Sends a request with the position that it was meant for, which makes it safe to send again."""
-        request = {"type": kind, "game": self.state.game, "ply": len(self.state.moves), **fields}
-        await self._requester.retry(request, lambda: took_effect(self.state))
+    async def _change(self, kind: str, **fields: str) -> State:
+        seen = RoomView(self.state, self.mark)
+        await self._requester.change(ROOM_CHANGES[kind], {"type": kind, **fields}, seen, self._look)
         return self.state
+
+    async def _look(self, before: RoomView) -> RoomView:
+        earlier: list[FinishedGame] = []
+        if self._connection.is_inside and self.state.game > before.state.game:
+            # The first release keeps no games.
+            with suppress(Refused):
+                earlier = await self.list_games()
+        return RoomView(self.state, self.mark, tuple(earlier))
 
 
 def _is_played_out(state: State) -> bool:
@@ -226,15 +228,3 @@ def _is_played_out(state: State) -> bool:
 def _is_named(ticket: Ticket | None, room: str | None, token: str | None) -> bool:
     invitation = find_invitation(room) if isinstance(room, str) else None
     return ticket is not None and (token == ticket.token or bool(invitation and invitation.code == ticket.room))
-
-
-def _has_bot(state: State) -> bool:
-    return any(player and player.bot for player in state.players.values())
-
-
-def _can_offer(state: State, mark: Mark | None) -> bool:
-    return bool(mark and (player := state.players[mark]) and player.can_offer_draw)
-
-
-def _ended_by(state: State, reason: str) -> bool:
-    return state.result is not None and state.result.reason == reason

@@ -13,6 +13,7 @@ from noughts_cli.client.arguments import Clock, Position, control_of, position_o
 from noughts_cli.client.base import BaseClient
 from noughts_cli.client.room import Client
 from noughts_cli.client.socket import Frame
+from noughts_cli.client.tournament_changes import TOURNAMENT_CHANGES
 from noughts_cli.client.tournament_place import TournamentPlace, room_to_play
 from noughts_cli.errors import Unreachable
 
@@ -94,16 +95,17 @@ class Tournament(BaseClient[TournamentPlace]):
 
     async def leave(self) -> None:
         """A player gives their place up for good, which forfeits the rest of their pairing."""
-        await self._leave("leave_tournament")
+        with self._leaving():
+            await self._change({"type": "leave_tournament"})
 
     async def set_entry(self, is_open: bool) -> Standing:
-        return await self._direct({"type": "set_entry", "open": is_open})
+        return await self._change({"type": "set_entry", "open": is_open})
 
     async def start_round(self, start: Position | None = None) -> Standing:
         """Starts the round after that of `standing`, from the empty board or from a position."""
         last = self.standing.round
         try:
-            return await self._direct({"type": "start_round", "round": last + 1, "start": position_of(start)})
+            return await self._change({"type": "start_round", "round": last + 1, "start": position_of(start)})
         except Refused as refusal:
             if refusal.code == Code.STALE:
                 # An earlier try has stored the round, which is shown only once its rooms are made.
@@ -116,20 +118,25 @@ class Tournament(BaseClient[TournamentPlace]):
 
     async def end_round(self) -> Standing:
         """Has the round's remaining games drawn."""
-        return await self._direct({"type": "end_round", "round": self.standing.round})
+        return await self._change({"type": "end_round", "round": self.standing.round})
 
     async def remove_player(self, player: int) -> Standing:
-        return await self._direct({"type": "remove_player", "player": player})
+        return await self._change({"type": "remove_player", "player": player})
 
     async def finish(self) -> Standing:
-        return await self._direct({"type": "finish_tournament"})
+        return await self._change({"type": "finish_tournament"})
 
     async def report(self) -> Report:
-        return msgspec.convert(await self._requester.retry({"type": "tournament_report"}, lambda: False), Report)
+        return msgspec.convert(await self._ask({"type": "tournament_report"}), Report)
 
-    async def _direct(self, request: Frame) -> Standing:
-        """Each of the host's requests is safe to send again."""
-        await self._requester.retry(request, lambda: False)
+    async def _change(self, request: Frame) -> Standing:
+        await self._ask(request)
+        return self.standing
+
+    async def _ask(self, request: Frame) -> Frame | None:
+        return await self._requester.change(TOURNAMENT_CHANGES[request["type"]], request, self.standing, self._look)
+
+    async def _look(self, before: Standing) -> Standing:
         return self.standing
 
     @property

@@ -98,6 +98,8 @@ class Ping(Request):
 class InRoom(Request):
     """A player's request, which may say what they were looking at."""
 
+    if_version: int | None = None
+
     def is_stale(self, game: int, ply: int) -> bool:
         return False
 

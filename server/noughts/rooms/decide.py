@@ -57,6 +57,8 @@ def act(room: Room, key: str, request: ask.Action, at: Moment) -> Room:
     mark = _mark_of(room, key)
     if request.is_stale(room.game, len(room.moves)):
         raise Refused(Code.STALE, "The game has moved on since you sent that. Look at the board again.")
+    if request.if_version not in (None, room.version):
+        raise Refused(Code.STALE, "The room has changed since you sent that. Look at it again.")
     rule = ALLOWED[room.status].get(type(request))
     if rule:
         return rule(room, mark, request, at)

@@ -1,6 +1,6 @@
 // Keeps a tab in its room, or in its tournament, by the table in `phases.js`.
 //
-// Each phase has at most one errand, which runs for as long as the phase lasts. A new socket replaces the old one
+// Each phase has at most one job, which runs for as long as the phase lasts. A new socket replaces the old one
 // only once it has been let into the room.
 import { TRANSITIONS } from "./phases.js";
 import { Pinger } from "./pinger.js";
@@ -20,8 +20,8 @@ import { codeOf, Refused, Socket, turnedAway } from "./socket.js";
  */
 
 /** @type {Partial<Record<Phase, string>>} */
-const ERRANDS = { entering: "enter", moving: "return", returning: "return", seeking: "seek" };
-const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS, LONGEST_PAUSE_WHILE_MOVING_MS] = [200, 2000, 8000];
+const JOBS = { entering: "enter", switching: "return", reconnecting: "return", seeking: "seek" };
+const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS, LONGEST_PAUSE_WHILE_SWITCHING_MS] = [200, 2000, 8000];
 // For each step of a try. It doubles each time that it runs out.
 const [FIRST_TRY_MS, LONGEST_TRY_MS] = [2500, 8000];
 
@@ -33,7 +33,7 @@ export class Connection {
   /** @type {Socket | null} */
   #socket = null;
   /** @type {{socket: Socket | null} | null} */
-  #errand = null;
+  #job = null;
   /** The last socket to fail, if none has answered since. @type {Socket | null} */
   #failed = null;
   #refusals = 0;
@@ -62,12 +62,12 @@ export class Connection {
 
   /** Whether a request to the room can be sent now. */
   get isReady() {
-    return this.phase === "inside" || this.phase === "moving";
+    return this.phase === "inside" || this.phase === "switching";
   }
 
   /** False once the server has failed to answer, until it does. */
   get isConnected() {
-    return this.isReady || (this.phase !== "returning" && !this.#failed);
+    return this.isReady || (this.phase !== "reconnecting" && !this.#failed);
   }
 
   /** Once may be a node that was just stopping. */
@@ -90,13 +90,13 @@ export class Connection {
 
   /** Everyone who was on a node that died comes back at once, so this spreads them out. @param {number} failures */
   pause(failures) {
-    const longest = this.phase === "moving" ? LONGEST_PAUSE_WHILE_MOVING_MS : LONGEST_PAUSE_MS;
+    const longest = this.phase === "switching" ? LONGEST_PAUSE_WHILE_SWITCHING_MS : LONGEST_PAUSE_MS;
     return this.nextChange(Math.random() * Math.min(longest, FIRST_PAUSE_MS * 2 ** failures));
   }
 
   /** One try, as soon as there is a socket for it. @param {Ask} request */
   async ask(request) {
-    while (this.phase === "returning") await this.nextChange();
+    while (this.phase === "reconnecting") await this.nextChange();
     return this.#ownSocket().ask(request, this.isReady ? LONGEST_TRY_MS : this.#patience);
   }
 
@@ -141,12 +141,12 @@ export class Connection {
     if (!phase) return false;
     this.phase = phase;
     if (phase === "outside" || phase === "seeking") this.#pinger.stop();
-    if (ERRANDS[phase] !== ERRANDS[before]) {
-      const spare = this.#errand?.socket;
-      this.#errand = null;
+    if (JOBS[phase] !== JOBS[before]) {
+      const spare = this.#job?.socket;
+      this.#job = null;
       if (spare !== this.#socket) spare?.close();
-      if (ERRANDS[phase] === "return") this.#stayIn(this.#known.requestToReturn());
-      if (ERRANDS[phase] === "seek" && this.#known.seek) this.#stayIn(this.#known.seek);
+      if (JOBS[phase] === "return") this.#stayIn(this.#known.requestToReturn());
+      if (JOBS[phase] === "seek" && this.#known.seek) this.#stayIn(this.#known.seek);
     }
     this.#announce();
     return true;
@@ -185,7 +185,7 @@ export class Connection {
 
   /** @param {Socket} socket */
   #onClose(socket) {
-    if (socket !== this.#socket && socket !== this.#errand?.socket) return;
+    if (socket !== this.#socket && socket !== this.#job?.socket) return;
     if (socket.timedOut) this.#patience = Math.min(this.#patience * 2, LONGEST_TRY_MS);
     // The server hangs up on an idle socket, which is no failure.
     if (socket.timedOut || !socket.wasOpen) this.#failed = socket;
@@ -215,7 +215,7 @@ export class Connection {
     } else if (wasDown) {
       this.#announce();
     }
-    if (this.isReady || this.phase === "returning") this.#pinger.restart(socket, Boolean(this.#known.isOnTheClock));
+    if (this.isReady || this.phase === "reconnecting") this.#pinger.restart(socket, Boolean(this.#known.isOnTheClock));
   }
 
   /** @param {Frame} frame */
@@ -249,23 +249,23 @@ export class Connection {
    */
   async #getIn(request, giveUpAt) {
     /** @type {{socket: Socket | null}} */
-    const errand = { socket: null };
-    const returning = ERRANDS[this.phase] === "return";
-    this.#errand = errand;
+    const job = { socket: null };
+    const isReturning = JOBS[this.phase] === "return";
+    this.#job = job;
     for (let failures = 0; ; failures++) {
-      if (returning || failures) await this.pause(failures);
-      if (this.#errand !== errand) return false;
-      errand.socket = returning ? this.#dial() : this.#ownSocket();
+      if (isReturning || failures) await this.pause(failures);
+      if (this.#job !== job) return false;
+      job.socket = isReturning ? this.#dial() : this.#ownSocket();
       try {
-        await errand.socket.ask(request, this.#patience);
+        await job.socket.ask(request, this.#patience);
         return true;
       } catch (error) {
-        if (this.#errand !== errand) return false;
+        if (this.#job !== job) return false;
         const code = codeOf(error);
         if (!(code === "unreachable" || code === "unavailable" || (code === "rate_limited" && this.isInside)))
           throw error;
         // It may be in the room after all, or be on a failing node.
-        errand.socket.close();
+        job.socket.close();
         if (this.isRefused && giveUpAt < Infinity) throw turnedAway();
         if (performance.now() > giveUpAt) throw error;
       }

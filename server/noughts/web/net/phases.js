@@ -1,7 +1,7 @@
 // A connection's life, as one table. It is the Python client's, whose `phases.py` explains each name, except that a
 // page never gives up: the person can see it trying.
 
-/** @typedef {"outside" | "entering" | "inside" | "moving" | "returning" | "seeking"} Phase */
+/** @typedef {"outside" | "entering" | "inside" | "switching" | "reconnecting" | "seeking"} Phase */
 /** @typedef {"enter" | "joined" | "works" | "struggles" | "dropped" | "seek_again" | "out"} PhaseEvent */
 
 const IN_A_ROOM = /** @type {const} */ ({ seek_again: "seeking", out: "outside" });
@@ -13,8 +13,8 @@ const IN_A_ROOM = /** @type {const} */ ({ seek_again: "seeking", out: "outside" 
 export const TRANSITIONS = {
   outside: { enter: "entering" },
   entering: { joined: "inside", out: "outside" },
-  inside: { struggles: "moving", dropped: "returning", ...IN_A_ROOM },
-  moving: { joined: "inside", works: "inside", dropped: "returning", ...IN_A_ROOM },
-  returning: { joined: "inside", works: "inside", struggles: "moving", ...IN_A_ROOM },
+  inside: { struggles: "switching", dropped: "reconnecting", ...IN_A_ROOM },
+  switching: { joined: "inside", works: "inside", dropped: "reconnecting", ...IN_A_ROOM },
+  reconnecting: { joined: "inside", works: "inside", struggles: "switching", ...IN_A_ROOM },
   seeking: { joined: "inside", out: "outside" },
 };

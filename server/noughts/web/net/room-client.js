@@ -3,7 +3,8 @@
 
 import { Connection } from "./connection.js";
 import { KnownRoom } from "./known-room.js";
-import { GIVE_UP_AFTER_MS, insist, query } from "./retrying.js";
+import { GIVE_UP_AFTER_MS, query } from "./retrying.js";
+import { RoomRequests } from "./room-requests.js";
 import { codeOf } from "./socket.js";
 
 /** @import { Refused } from "./socket.js" */
@@ -27,21 +28,29 @@ export class RoomClient {
   /** Until it has one again, why this tab has no seat. @type {string | null} */
   seatNews = null;
   onChange = () => {};
+  /** For a request from before a reload, which nobody awaits. @type {(error: Error) => void} */
+  onFailure = () => {};
   seats;
   #connection;
+  #requests;
   /** The room that this page is for. */
   #code = "";
   /** The last seat that it held there. @type {Ticket | null} */
   #held = null;
   #leaving = false;
 
-  /** @param {import("./socket.js").Network} network @param {import("../saved/seats.js").Seats} seats */
-  constructor(network, seats) {
+  /**
+   * @param {import("./socket.js").Network} network
+   * @param {import("../saved/seats.js").Seats} seats
+   * @param {import("../saved/pending.js").PendingRequests} [pending]
+   */
+  constructor(network, seats, pending) {
     this.seats = seats;
     this.#connection = new Connection(network, this.known, {
       changed: () => this.#changed(),
       putOut: (why) => this.#putOut(why),
     });
+    this.#requests = new RoomRequests(this.#connection, this.known, pending);
   }
 
   get isConnected() {
@@ -65,6 +74,7 @@ export class RoomClient {
   }
 
   close() {
+    this.#requests.handOver();
     this.#connection.close();
   }
 
@@ -78,7 +88,7 @@ export class RoomClient {
     if (join && !seat) return this.#join(join).catch(() => {});
     try {
       const request = seat ? { type: "resume", room: code, token: seat.token } : { type: "watch", room: code };
-      if (await this.#connection.enter(request)) this.#connection.seekAgain();
+      if (await this.#reenter(code, request)) this.#connection.seekAgain();
     } catch (error) {
       this.#putOut(/** @type {Refused} */ (error));
     }
@@ -87,7 +97,7 @@ export class RoomClient {
   /** Takes the seat that a tournament has kept for this token. @param {string} room @param {string} token */
   resume(room, token) {
     [this.#code, this.#held, this.ended, this.known.state] = [room, null, null, null];
-    this.#connection.enter({ type: "resume", room, token }).catch((refusal) => this.#putOut(refusal));
+    this.#reenter(room, { type: "resume", room, token }).catch((refusal) => this.#putOut(refusal));
   }
 
   /** Hangs up, and does not follow other tabs back into the room. */
@@ -127,19 +137,16 @@ export class RoomClient {
   }
 
   /**
-   * Sends a request with the position that it was meant for, which makes it safe to send again.
+   * Resolves once it has happened, after this tab's earlier requests. An error's message names what did not happen.
    * @param {string} type @param {object} [fields]
-   * @param {() => boolean} [tookEffect] Asked if a repeat is refused, as the first try may have gone in.
    */
-  act(type, fields = {}, tookEffect = () => true) {
-    const request = { type, ...fields, game: this.known.state?.game, ply: this.known.state?.moves.length };
-    return insist(this.#connection, request, tookEffect, () => this.ended ?? "You are no longer in the room");
+  act(type, fields = {}) {
+    return this.#requests.add(/** @type {import("./room-requests.js").RoomRequest} */ (type), fields);
   }
 
   /** @param {string} cell */
   move(cell) {
-    const ply = this.known.state?.moves.length ?? 0;
-    return this.act("move", { cell }, () => this.known.state?.moves[ply] === cell);
+    return this.act("move", { cell });
   }
 
   /** Gives the seat up for good. */
@@ -158,6 +165,13 @@ export class RoomClient {
    */
   query(request, isWanted = () => true) {
     return query(this.#connection, request, isWanted);
+  }
+
+  /** @param {string} room @param {Ask} request */
+  #reenter(room, request) {
+    const entering = this.#connection.enter(request);
+    for (const done of this.#requests.takeUp(room)) done.catch((error) => this.onFailure(error));
+    return entering;
   }
 
   /** @param {Ask} request */

@@ -2,12 +2,14 @@
 
 import { newToken } from "../saved/seats.js";
 import { isUnanswered } from "../saved/tournaments.js";
+import { ChangeQueue } from "./changes.js";
 import { Connection } from "./connection.js";
 import { KnownRoom } from "./known-room.js";
-import { GIVE_UP_AFTER_MS, insist, query } from "./retrying.js";
-import { codeOf } from "./socket.js";
+import { GIVE_UP_AFTER_MS, query } from "./retrying.js";
+import { codeOf, Refused } from "./socket.js";
+import { TOURNAMENT_CHANGES } from "./tournament-changes.js";
 
-/** @import { Network, Refused } from "./socket.js" */
+/** @import { Network } from "./socket.js" */
 
 /** @type {Record<string, string>} */
 const PLACE_LOST = {
@@ -69,6 +71,7 @@ export class TournamentClient {
   onChange = () => {};
   saved;
   connection;
+  #changes;
   #network;
   #seats;
   #code = "";
@@ -88,6 +91,11 @@ export class TournamentClient {
       changed: () => this.#changed(),
       putOut: (why) => this.#putOut(why),
     });
+    this.#changes = new ChangeQueue(
+      this.connection,
+      async (/** @type {Standing} */ before) => this.known.standing ?? before,
+      "You are no longer in the tournament.",
+    );
   }
 
   checkNow() {
@@ -142,17 +150,14 @@ export class TournamentClient {
   }
 
   /**
-   * One of the host's requests, or `leave_tournament`. Each is safe to send again.
-   * @param {string} type
+   * One of the host's requests, or `leave_tournament`. It ends as one to a room does.
+   * @param {keyof typeof TOURNAMENT_CHANGES} type
    * @param {object} [fields]
    */
-  act(type, fields = {}) {
-    return insist(
-      this.connection,
-      { type, ...fields },
-      () => true,
-      () => this.ended ?? "You are no longer in the tournament",
-    );
+  async act(type, fields = {}) {
+    const { standing } = this.known;
+    if (!standing) throw new Refused("not_in_room", "You are not in a tournament.");
+    await this.#changes.add(TOURNAMENT_CHANGES[type], { type, ...fields }, standing);
   }
 
   /**
@@ -160,12 +165,12 @@ export class TournamentClient {
    * @param {string} room
    */
   async gamesIn(room) {
-    const visit = new Connection(this.#network, new KnownRoom(), UNHEARD);
+    const connection = new Connection(this.#network, new KnownRoom(), UNHEARD);
     try {
-      await visit.enter({ type: "watch", room }, GIVE_UP_AFTER_MS);
-      return (await query(visit, { type: "list_games" })).games;
+      await connection.enter({ type: "watch", room }, GIVE_UP_AFTER_MS);
+      return (await query(connection, { type: "list_games" })).games;
     } finally {
-      visit.close();
+      connection.close();
     }
   }
 

@@ -1,0 +1,189 @@
+"""Every request that changes a room: how to tell that it took effect, and when it is no longer what was meant."""
+
+from dataclasses import dataclass
+
+from noughts.game.board import MARKS, OTHER, Mark
+from noughts.protocol.replies import FinishedGame, Player, State
+from noughts_cli.client.changes import Attempt, Change
+from noughts_cli.client.socket import Frame
+
+
+@dataclass(frozen=True, slots=True)
+class RoomView:
+    state: State
+    me: Mark | None
+    earlier: tuple[FinishedGame, ...] = ()
+    """Fetched only if the game that a request was meant for has given way to the next."""
+
+    @property
+    def them(self) -> Mark | None:
+        return self.me and OTHER[self.me]
+
+    @property
+    def mine(self) -> Player | None:
+        return self.state.players[self.me] if self.me else None
+
+    @property
+    def theirs(self) -> Player | None:
+        return self.state.players[self.them] if self.them else None
+
+    @property
+    def is_offered(self) -> bool:
+        return self.them is not None and self.them in (self.state.draw_offer, self.state.rematch_offer)
+
+
+_Attempt = Attempt[RoomView]
+
+
+def _is_same_game(one: RoomView, other: RoomView) -> bool:
+    return (one.state.room, one.state.game) == (other.state.room, other.state.game)
+
+
+def _its_game(it: _Attempt) -> State | FinishedGame:
+    """As it stands, or as it ended. If that cannot be known, as it was."""
+    if _is_same_game(it.before, it.now):
+        return it.now.state
+    return next((past for past in it.now.earlier if past.game == it.before.state.game), it.before.state)
+
+
+def _ended(it: _Attempt, reason: str, winner: Mark | None) -> bool:
+    result = _its_game(it).result
+    return result is not None and (result.reason, result.winner) == (reason, winner)
+
+
+def _was_played(it: _Attempt) -> bool:
+    ply = len(it.before.state.moves)
+    is_mine = it.before.state.turn == it.before.me
+    return is_mine and _its_game(it).moves[ply : ply + 1] == (it.request["cell"].strip().lower(),)
+
+
+def _draw_was_offered(it: _Attempt) -> bool:
+    was, mine = it.before.mine, it.now.mine
+    was_declined = bool(was and mine and was.can_offer_draw and not mine.can_offer_draw)
+    stands = mine is not None and it.now.state.draw_offer == it.now.me
+    return _ended(it, "agreement", None) or (_is_same_game(it.before, it.now) and (stands or was_declined))
+
+
+def _rematch_was_offered(it: _Attempt) -> bool:
+    was, mine = it.before.mine, it.now.mine
+    was_declined = bool(was and mine and mine.rematch_after not in (None, was.rematch_after))
+    stands = mine is not None and it.now.state.rematch_offer == it.now.me
+    return it.now.state.game > it.before.state.game or stands or was_declined
+
+
+def _rematch_was_declined(it: _Attempt) -> bool:
+    was, theirs = it.before.theirs, it.now.theirs
+    if not (was and theirs and _is_same_game(it.before, it.now)):
+        return False
+    # An offer is also put away while its maker is offline. The first release has no `rematch_after`.
+    has_gone = it.before.is_offered and not it.now.is_offered and theirs.online
+    return has_gone or theirs.rematch_after not in (None, was.rematch_after)
+
+
+def _another_game(it: _Attempt) -> str | None:
+    return None if _is_same_game(it.seen, it.now) else "Another game has begun since."
+
+
+def _any_move(it: _Attempt) -> str | None:
+    return None if it.seen.state.moves == it.now.state.moves else "The game has moved on since."
+
+
+def _their_move(it: _Attempt) -> str | None:
+    """A bot's move is part of the player's own."""
+    movers = {MARKS[ply % 2] for ply in range(len(it.seen.state.moves), len(it.now.state.moves))}
+    is_a_person = it.now.theirs is not None and not it.now.theirs.bot
+    return "Your opponent has moved since." if is_a_person and it.now.them in movers else None
+
+
+def _unseen_offer(it: _Attempt) -> str | None:
+    """An offer in return would accept it. That is right only for two that crossed on their way."""
+    is_unseen = it.now.is_offered and not it.seen.is_offered and not it.has_crossed
+    return "Your opponent has made an offer since, which you can answer." if is_unseen else None
+
+
+def _game(view: RoomView) -> Frame:
+    return {"game": view.state.game}
+
+
+def _position(view: RoomView) -> Frame:
+    return {**_game(view), "ply": len(view.state.moves)}
+
+
+def _version(view: RoomView) -> Frame:
+    """An older server knows only the position."""
+    return {**_position(view), "if_version": view.state.version}
+
+
+ROOM_CHANGES: dict[str, Change[RoomView]] = {
+    "move": Change(
+        "Your move {cell} was not played.",
+        "Your move {cell} may not have been played.",
+        _was_played,
+        (_another_game, _any_move),
+        _position,
+    ),
+    "resign": Change(
+        "Your resignation was not made.",
+        "Your resignation may not have been made.",
+        lambda it: _ended(it, "resignation", it.before.them),
+        (_another_game,),
+        _game,
+    ),
+    "offer_draw": Change(
+        "Your draw offer was not made.",
+        "Your draw offer may not have been made.",
+        _draw_was_offered,
+        (_another_game, _their_move, _unseen_offer),
+        _version,
+    ),
+    "accept_draw": Change(
+        "The draw was not accepted.",
+        "The draw may not have been accepted.",
+        lambda it: _ended(it, "agreement", None),
+        (_another_game, _their_move),
+        _version,
+    ),
+    "decline_draw": Change(
+        "The draw on offer was not declined.",
+        "The draw on offer may not have been declined.",
+        lambda it: it.before.is_offered and it.now.state.draw_offer != it.now.them,
+        (_another_game, _their_move),
+        _version,
+    ),
+    "rematch": Change(
+        "Your request for a rematch was not made.",
+        "Your request for a rematch may not have been made.",
+        _rematch_was_offered,
+        (_another_game, _unseen_offer),
+        _version,
+    ),
+    "decline_rematch": Change(
+        "The rematch was not declined.",
+        "The rematch may not have been declined.",
+        _rematch_was_declined,
+        (_another_game,),
+        _version,
+    ),
+    "add_bot": Change(
+        "The bot was not added.",
+        "The bot may not have been added.",
+        lambda it: it.before.theirs is None and bool(it.now.theirs and it.now.theirs.bot),
+        (),
+        _version,
+    ),
+    "rename": Change(
+        "Your name was not changed.",
+        "Your name may not have been changed.",
+        # A name that the server had to clean is sent again, which changes nothing.
+        lambda it: it.now.mine is not None and it.now.mine.name == it.request["name"],
+        (),
+        _version,
+    ),
+    "leave": Change(
+        "You have not left the room.",
+        "You may not have left the room.",
+        lambda it: not it.is_inside,
+        (),
+        lambda view: {},
+    ),
+}

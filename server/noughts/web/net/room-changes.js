@@ -1,0 +1,161 @@
+// Every request that changes a room: how to tell that it took effect, and when it is no longer what was meant.
+import { MARKS, OTHER } from "./marks.js";
+
+/**
+ * `earlier` is fetched only if the game that a request was meant for has given way to the next.
+ * @typedef {{state: State, me: Mark | null, earlier?: FinishedGame[]}} RoomView
+ * @typedef {import("./changes.js").Attempt<RoomView>} Attempt
+ */
+
+/** @param {RoomView} view */
+const them = ({ me }) => me && OTHER[me];
+/** @param {RoomView} view */
+const mine = ({ state, me }) => me && state.players[me];
+/** @param {RoomView} view */
+const theirs = ({ state, me }) => me && state.players[OTHER[me]];
+/** @param {RoomView} view */
+const isOffered = ({ state, me }) => me !== null && [state.draw_offer, state.rematch_offer].includes(OTHER[me]);
+/** @param {RoomView} one @param {RoomView} other */
+const isSameGame = (one, other) => one.state.room === other.state.room && one.state.game === other.state.game;
+
+/** As it stands, or as it ended. If that cannot be known, as it was. @param {Attempt} it */
+const itsGame = ({ before, now }) =>
+  isSameGame(before, now) ? now.state : (now.earlier?.find(({ game }) => game === before.state.game) ?? before.state);
+
+/** @param {Attempt} it @param {string} reason @param {Mark | null} winner */
+function ended(it, reason, winner) {
+  const { result } = itsGame(it);
+  return result?.reason === reason && result.winner === winner;
+}
+
+/** @param {Attempt} it */
+function wasPlayed(it) {
+  const { state, me } = it.before;
+  return state.turn === me && itsGame(it).moves[state.moves.length] === it.request.cell;
+}
+
+/** @param {Attempt} it */
+function drawWasOffered(it) {
+  const { before, now } = it;
+  const wasDeclined = Boolean(mine(before)?.can_offer_draw) && mine(now)?.can_offer_draw === false;
+  const stands = now.me !== null && now.state.draw_offer === now.me;
+  return ended(it, "agreement", null) || (isSameGame(before, now) && (stands || wasDeclined));
+}
+
+/** @param {Player | null} was @param {Player | null} player */
+const mustWaitAnew = (was, player) => Boolean(player?.rematch_after) && player?.rematch_after !== was?.rematch_after;
+
+/** @param {Attempt} it */
+function rematchWasOffered({ before, now }) {
+  const stands = now.me !== null && now.state.rematch_offer === now.me;
+  return now.state.game > before.state.game || stands || mustWaitAnew(mine(before), mine(now));
+}
+
+/**
+ * An offer is also put away while its maker is offline. The first release has no `rematch_after`.
+ * @param {Attempt} it
+ */
+function rematchWasDeclined({ before, now }) {
+  const hasGone = isOffered(before) && !isOffered(now) && Boolean(theirs(now)?.online);
+  return isSameGame(before, now) && (hasGone || mustWaitAnew(theirs(before), theirs(now)));
+}
+
+/** @param {Attempt} it */
+const anotherGame = ({ seen, now }) => !isSameGame(seen, now) && "Another game has begun since.";
+
+/** @param {Attempt} it */
+const anyMove = ({ seen, now }) =>
+  String(seen.state.moves) !== String(now.state.moves) && "The game has moved on since.";
+
+/** A bot's move is part of the player's own. @param {Attempt} it */
+function theirMove({ seen, now }) {
+  const hasMoved = now.state.moves.some((_, ply) => ply >= seen.state.moves.length && MARKS[ply % 2] === them(now));
+  return hasMoved && !theirs(now)?.bot && "Your opponent has moved since.";
+}
+
+/** An offer in return would accept it. That is right only for two that crossed on their way. @param {Attempt} it */
+const unseenOffer = ({ seen, now, hasCrossed }) =>
+  isOffered(now) && !isOffered(seen) && !hasCrossed && "Your opponent has made an offer since, which you can answer.";
+
+/** @param {RoomView} view */
+const game = ({ state }) => ({ game: state.game });
+/** @param {RoomView} view */
+const position = ({ state }) => ({ game: state.game, ply: state.moves.length });
+/** An older server knows only the position. @param {RoomView} view */
+const version = (view) => ({ ...position(view), if_version: view.state.version });
+
+/** @satisfies {Record<string, import("./changes.js").Change<RoomView>>} */
+export const ROOM_CHANGES = {
+  move: {
+    notDone: "Your move {cell} was not played.",
+    maybeNotDone: "Your move {cell} may not have been played.",
+    tookEffect: wasPlayed,
+    obstacles: [anotherGame, anyMove],
+    guards: position,
+  },
+  resign: {
+    notDone: "Your resignation was not made.",
+    maybeNotDone: "Your resignation may not have been made.",
+    tookEffect: (it) => ended(it, "resignation", them(it.before)),
+    obstacles: [anotherGame],
+    guards: game,
+  },
+  offer_draw: {
+    notDone: "Your draw offer was not made.",
+    maybeNotDone: "Your draw offer may not have been made.",
+    tookEffect: drawWasOffered,
+    obstacles: [anotherGame, theirMove, unseenOffer],
+    guards: version,
+  },
+  accept_draw: {
+    notDone: "The draw was not accepted.",
+    maybeNotDone: "The draw may not have been accepted.",
+    tookEffect: (it) => ended(it, "agreement", null),
+    obstacles: [anotherGame, theirMove],
+    guards: version,
+  },
+  decline_draw: {
+    notDone: "The draw on offer was not declined.",
+    maybeNotDone: "The draw on offer may not have been declined.",
+    tookEffect: ({ before, now }) => isOffered(before) && now.state.draw_offer !== them(now),
+    obstacles: [anotherGame, theirMove],
+    guards: version,
+  },
+  rematch: {
+    notDone: "Your request for a rematch was not made.",
+    maybeNotDone: "Your request for a rematch may not have been made.",
+    tookEffect: rematchWasOffered,
+    obstacles: [anotherGame, unseenOffer],
+    guards: version,
+  },
+  decline_rematch: {
+    notDone: "The rematch was not declined.",
+    maybeNotDone: "The rematch may not have been declined.",
+    tookEffect: rematchWasDeclined,
+    obstacles: [anotherGame],
+    guards: version,
+  },
+  add_bot: {
+    notDone: "The bot was not added.",
+    maybeNotDone: "The bot may not have been added.",
+    tookEffect: ({ before, now }) => !theirs(before) && Boolean(theirs(now)?.bot),
+    obstacles: [],
+    guards: version,
+  },
+  rename: {
+    notDone: "Your name was not changed.",
+    maybeNotDone: "Your name may not have been changed.",
+    // A name that the server had to clean is sent again, which changes nothing.
+    tookEffect: ({ now, request }) => mine(now)?.name === request.name,
+    obstacles: [],
+    guards: version,
+  },
+  leave: {
+    notDone: "You have not left the room.",
+    maybeNotDone: "You may not have left the room.",
+    // After a reload, a tab whose seat has gone looks on.
+    tookEffect: ({ isInside, now }) => !isInside || !now.me,
+    obstacles: [],
+    guards: () => ({}),
+  },
+};

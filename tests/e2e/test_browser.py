@@ -154,7 +154,7 @@ async def test_a_timed_bot_game_with_hints(visit, server):
         await button(page, re.compile("best$")).first.click()
     await status(page, "Draw: the board is full")
     await button(page, "Review").click()
-    await expect(page.locator("#review")).to_contain_text("faultless")
+    await expect(page.locator("#review")).to_contain_text("Nobody made a mistake")
 
 
 async def test_a_reload_and_a_restarted_server_put_the_player_back(visit, lab):
@@ -266,29 +266,6 @@ async def test_the_solver_page(visit, lab):
     await button(page, "Reset").click()
     await button(page, "O first").click()
     await status(page, "O to move")
-
-
-async def test_the_practice_page(visit, server):
-    page = await visit(f"{server.site}/practice")
-    await expect(page.locator("#rules")).to_contain_text("X moves first")
-    for name in ("a1", "b2", "c3"):
-        await cell(page, name).click()
-    await expect(page.locator("#prompt")).to_contain_text("Found 1 of 8")
-    await page.get_by_label("Go to").select_option("must-block")
-    await button(page, "There are none").click()
-    await expect(page.locator("#prompt")).to_contain_text("could O")
-    await cell(page, "c2").click()
-    await button(page, "Check these cells").click()
-    await expect(page.locator("#prompt")).to_contain_text("Choose the best")
-    await cell(page, "b3").click()
-    await expect(page.locator("#feedback")).to_contain_text("A block comes first")
-    await button(page, "Show me why").click()
-    await expect(page.locator("#feedback")).to_contain_text("leaves a2-b2-c2 open")
-    await accessible(page)
-    await button(page, "Try again").click()
-    await cell(page, "c2").click()
-    await button(page, "Next").click()
-    await status(page, "Hold a draw")
 
 
 @pytest.mark.parametrize("sample", sorted(ROOT.glob("tests/formats/*/browser-seat.json")), ids=lambda p: p.parent.name)

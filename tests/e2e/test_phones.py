@@ -210,7 +210,7 @@ async def test_the_solver_and_practice_show_nothing_false_on_a_stalled_link_and_
     relay, site = await over_a_relay(lab, server)
     solver = await visit(f"{site}/solve")
     practice = await visit(f"{site}/practice")
-    await expect(solver.locator("#labels li")).to_have_count(9)
+    await expect(solver.locator(".chips button")).to_have_count(9)
     await expect(practice.locator("#rules")).not_to_be_empty()
     stall(relay)
     for name in ("a1", "b2", "c3"):
@@ -219,9 +219,9 @@ async def test_the_solver_and_practice_show_nothing_false_on_a_stalled_link_and_
     await expect(cell(practice, "c3")).to_have_accessible_name("c3, empty, checking")
     for page in (solver, practice):
         await expect(page.locator("#offline")).to_be_visible()
-    assert await solver.locator("#labels li").count() == 0
+    assert await solver.locator(".chips button").count() == 0
     relay.mend()
-    await expect(solver.locator("#labels li")).to_have_count(6)
+    await expect(solver.locator(".chips button")).to_have_count(6)
     await expect(practice.locator("#prompt")).to_contain_text("Found 1 of 8")
     for page in (solver, practice):
         await expect(page.locator("#offline")).to_be_hidden()

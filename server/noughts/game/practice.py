@@ -119,7 +119,8 @@ def _check_lines(task: Task, topic: str, progress: str, cells: list[Cell], rng: 
         found.append(line)
     if len(found) < len(LINES):
         return Verdict(True, f"Yes, {dashed(found[-1])} is a line.", _lines_task(found))
-    return Verdict(True, "That is all eight: three rows, three columns and two diagonals.", begin("win-first", rng))
+    message = "That is all eight: three rows, three columns and two diagonals."
+    return Verdict(True, message, begin("win-first", rng), EMPTY, sketch=_lines_task(found).sketch)
 
 
 def _drill_task(topic: str, stage: str) -> Task:
@@ -148,7 +149,7 @@ def _hold_task(moves: list[Cell]) -> Task:
     return Task(
         "hold:" + ",".join(moves),
         f"Exercise 4 of 4: {TOPICS['hold']}",
-        f"You are O. Do not let the Perfect bot win! X played {moves[-1]}, and it is your turn.",
+        f"You are O. Do not let the Perfect bot win! X played {moves[-1]}. It is your turn.",
         replay(moves)[-1].text,
         1,
         "hold",

@@ -38,7 +38,7 @@ if (!document.querySelector("main.missing")) {
   else if (section === "t" && location.search === "?report") reportPage(cup, code.toUpperCase());
   else if (section === "t") tournamentPage(client, cup, code.toUpperCase());
   else if (section === "solve") solvePage(client, cup.saved, play);
-  else if (section === "practice") practicePage(client, play);
+  else if (section === "practice") practicePage(client);
   else if (section === "review") reviewPage(client, play);
   else homePage(client, cup);
 }

@@ -1,181 +1,142 @@
 // Exercises and puzzles. The server sets each task and checks each answer, and the device keeps the progress.
-
 import { codeOf } from "../net/socket.js";
-import { clearProgress, noteAnswer, noteTask, progress } from "../saved/progress.js";
+import { clearProgress, isOwnMistake, MISTAKE, noteAnswer, noteTask, progress } from "../saved/progress.js";
 import { Board } from "../ui/board.js";
-import { EMPTY } from "../ui/cells.js";
 import { attempt, complain, onClick, showOutages } from "../ui/controls.js";
-import {
-  announce,
-  byId,
-  dialog,
-  element,
-  field,
-  keepingFocus,
-  setLine,
-  setText,
-  setWords,
-  showPage,
-} from "../ui/dom.js";
+import { announce, byId, dialog, field, keepingFocus, setText, showPage } from "../ui/dom.js";
+import { advance, goTo, nextMistake, opening, topicOf } from "./course.js";
+import { Ideas } from "./ideas.js";
+import { drawPractice, drawProgress, listTopics } from "./practice-view.js";
 import { showReview } from "./review.js";
-import { tryAgain } from "./try-again.js";
 
-const MISTAKE = "mistake";
+/** @import { Practice } from "./practice-view.js" */
 
-/** @param {string} id */
-const topicOf = (id) => id.split(":")[0];
-
-/**
- * The person's own mistakes come before other mixed puzzles, but never twice running.
- * @param {string} topic
- * @param {string} [lastBoard]
- */
-function nextMistake(topic, lastBoard) {
-  const board = [MISTAKE, "mixed"].includes(topic) && progress().mistakes.find((each) => each !== lastBoard);
-  return board ? `${MISTAKE}:${board}` : null;
-}
-
-/** @param {Record<string, string>} topics */
-function drawProgress(topics) {
-  const { tally, mistakes } = progress();
-  const rows = Object.entries(topics).filter(([theme]) => tally[theme]);
-  byId("tally").replaceChildren(
-    ...rows.flatMap(([theme, title]) => [
-      element("dt", "", title),
-      element("dd", "", `${tally[theme].right} of ${tally[theme].tried}`),
-    ]),
-  );
-  setLine("no-tally", !rows.length && "Nothing yet. Each task's first answer counts.");
-  setWords(byId("fix"), `Redo your mistakes (${mistakes.length})`);
-  byId("fix").hidden = !mistakes.length || field("topic").value === MISTAKE;
-}
-
-/** @param {import("../net/room-client.js").RoomClient} client @param {PlayFrom} playFrom */
-export function practicePage(client, playFrom) {
+/** @param {import("../net/room-client.js").RoomClient} client */
+export function practicePage(client) {
   showPage("practice", "Practice · noughts");
   showOutages(client);
-  /** Null while one is being fetched. @type {Task | null} */
-  let task = null;
-  /**
-   * The last answer's, until the next is begun. With a `board`, it stays until the person goes on.
-   * @type {VerdictFrame | null}
-   */
-  let verdict = null;
-  /** @type {string[]} */
-  let picked = [];
+  /** @type {Practice} */
+  let now = { phase: "loading", task: null, verdict: null, picked: [] };
+  /** The id of the task that follows one that is answered. */
+  let following = "";
   /** @type {Record<string, string>} */
   let topics = {};
-  let [checking, fetches] = [false, 0];
+  let fetches = 0;
 
-  function draw() {
-    const paused = Boolean(verdict?.board);
+  const board = new Board(byId("board"), (cell, button) => attempt(button, () => pick(cell)));
+  const ideas = new Ideas(
+    byId("ideas"),
+    (picture) => board.show({ ...picture, inert: now.phase === "answered" }),
+    () => now.phase === "explaining" && askAgain(),
+  );
+
+  /** @param {Partial<Practice>} changes */
+  function change(changes) {
+    now = { ...now, ...changes };
     keepingFocus(() => {
-      setText(byId("status"), task?.title ?? "Practice");
-      setLine("prompt", !verdict?.review && (task?.prompt ?? "Loading…"));
-      setLine("feedback", verdict?.message ?? null);
-      byId("feedback").className = verdict?.correct == null ? "" : verdict.correct ? "right" : "wrong";
-      setWords(byId("next"), verdict?.correct === false ? "Try again" : "Next");
-      setWords(byId("submit"), picked.length ? "Check these cells" : "There are none");
-      byId("submit").hidden = paused || task?.pick !== null;
-      byId("next").hidden = !paused;
-      byId("explain").hidden = !verdict?.explanation;
-      byId("review").hidden = true;
-      const tags = Object.fromEntries(picked.map((cell) => [cell, checking ? "checking" : "picked"]));
-      const sketch = verdict && (paused || verdict.sketch.lines.length) ? verdict.sketch : task?.sketch;
-      board.show({ text: verdict?.board ?? task?.board ?? EMPTY, tags, sketch, inert: !task || checking || paused });
-      drawProgress(topics);
+      drawPractice(board, now);
+      drawProgress(topics, now.task);
     });
   }
 
-  /** @param {Task} next @param {VerdictFrame | null} [about] The verdict that led to it. */
-  function pose(next, about = null) {
-    if (next.id !== task?.id) announce(`${next.title === task?.title ? "" : `${next.title}. `}${next.prompt}`);
-    [task, picked, verdict] = [next, [], about];
-    noteTask(next);
-    field("topic").value = topicOf(next.id);
-    history.replaceState(null, "", `practice#${topicOf(next.id)}`);
-    draw();
-    scrollTo(0, 0);
-  }
-
-  async function submit() {
-    const asked = task;
-    [checking, verdict] = [true, null];
-    draw();
-    const reply = await client.query({ type: "answer", task: asked?.id, answer: picked.join(" ") }).finally(() => {
-      [checking, picked] = [false, []];
-      draw();
-    });
-    if (!asked || task !== asked) return;
-    if (reply.correct !== null) noteAnswer(asked, reply.correct);
-    announce(reply.message);
-    if (!reply.board) return pose(reply.task, reply);
-    verdict = reply;
-    // A reload goes on from here.
-    const { place } = progress();
-    noteTask(asked.theme === MISTAKE && reply.correct && place ? { id: place, theme: "" } : reply.task);
-    draw();
-    if (reply.review) showReview(board, reply.review, { retry: (start) => tryAgain(playFrom, start) });
-    else byId("next").focus({ preventScroll: true });
-  }
-
-  /** @param {string} topic @param {string | null} id The very task, if one is wanted. @returns {Promise<void>} */
-  async function begin(topic, id = nextMistake(topic)) {
+  /** @param {string} topic @param {string | null} [id] The very task, if one is wanted. @returns {Promise<void>} */
+  async function begin(topic, id = null) {
     const mine = ++fetches;
-    [task, picked, verdict] = [null, [], null];
-    draw();
+    change({ phase: "loading", task: null, verdict: null, picked: [] });
     try {
-      const frame = await client.query({ type: "practice", topic: topic === MISTAKE ? "mixed" : topic, task: id });
+      const frame = await client.query({ type: "practice", topic, task: id });
       if (mine !== fetches) return;
       setText(byId("rules"), frame.rules);
       topics = { ...frame.topics, [MISTAKE]: "Your own mistakes" };
-      if (!byId("topic").children.length)
-        byId("topic").append(...Object.entries(topics).map(([value, title]) => new Option(title, value)));
-      pose(frame.task);
-      if (topic === MISTAKE && !id)
-        setLine("feedback", "You have no mistakes to put right. Those of your games come back here.");
+      listTopics(topics);
+      const mistake = topic === "mixed" && !id && nextMistake();
+      if (!mistake) return pose(frame.task);
+      noteTask(frame.task.id);
+      return begin(MISTAKE, mistake);
     } catch (error) {
+      if (mine !== fetches) return;
       const isUnknown = ["bad_request", "impossible_board"].includes(codeOf(error)) && (id || topic !== "lines");
-      if (isUnknown) return begin("lines", null);
+      if (isUnknown) return begin("lines");
       complain(error, byId("board"));
     }
   }
 
+  /** @param {Task} task @param {VerdictFrame | null} [verdict] The one that led to it. */
+  function pose(task, verdict = null) {
+    if (task.title !== now.task?.title) announce(task.title);
+    if (task.id !== now.task?.id) announce(task.prompt);
+    goTo(task.id);
+    const isAmongMixed = isOwnMistake(task.id) && topicOf(progress().place ?? "") === "mixed";
+    field("topic").value = isAmongMixed ? "mixed" : topicOf(task.id);
+    change({ phase: "asking", task, verdict, picked: [] });
+    scrollTo(0, 0);
+  }
+
+  /** @param {string[]} picked */
+  function askAgain(picked = []) {
+    change({ phase: "asking", verdict: null, picked });
+    return true;
+  }
+
   /** @param {string} cell */
   function pick(cell) {
-    if (!task) return void resume();
-    if (verdict?.board || checking) return;
-    [picked, verdict] = [picked.includes(cell) ? picked.filter((each) => each !== cell) : [...picked, cell], null];
-    if (picked.length === task.pick) return submit();
-    announce(`${cell} ${picked.includes(cell) ? "picked" : "dropped"}.`);
-    draw();
+    const { phase, task, picked } = now;
+    if (!task) return void begin(...opening());
+    if (phase === "answered" || phase === "checking") return;
+    askAgain(picked.includes(cell) ? picked.filter((each) => each !== cell) : [...picked, cell]);
+    if (now.picked.length === task.pick) return submit();
+    announce(picked.includes(cell) ? `${cell} dropped.` : `${cell} picked.`);
   }
 
-  /** Where the person was, unless the address names another topic. */
-  function resume() {
-    const [saved, named] = [progress().task, location.hash.slice(1)];
-    return saved && [topicOf(saved), ""].includes(named) ? begin(topicOf(saved), saved) : begin(named || "lines");
+  async function submit() {
+    const { phase, task, picked } = now;
+    if (!task || phase === "checking") return;
+    change({ phase: "checking", verdict: null });
+    const verdict = await client
+      .query({ type: "answer", task: task.id, answer: picked.join(" ") })
+      .finally(() => now.task === task && askAgain());
+    if (now.task !== task) return;
+    if (verdict.correct !== null) noteAnswer(task, verdict.correct);
+    // The eight lines are one question, which a pause after each would drag out.
+    if (verdict.review || (verdict.correct && verdict.task.theme !== "lines")) return conclude(task, verdict);
+    announce(verdict.message);
+    pose(verdict.task, verdict);
   }
 
-  const board = new Board(byId("board"), (cell, button) => attempt(button, () => pick(cell)));
+  /** The answer stays on show until the person goes on, so that no question is taken for the last. @param {Task} task @param {VerdictFrame} verdict */
+  function conclude(task, verdict) {
+    const { message, review, sketch, correct } = verdict;
+    following = advance(task, verdict.task);
+    change({ phase: "answered", verdict });
+    if (review) {
+      announce(message);
+      return showReview(board, review, { next: { words: correct ? "On to the puzzles" : "Play again", go: next } });
+    }
+    if (verdict.ideas.length) ideas.tell({ ideas: verdict.ideas, title: "Right!", tone: "right", tag: "last" });
+    else ideas.say(message, { board: task.board, sketch }, "right");
+    byId("next").focus({ preventScroll: true });
+  }
+
+  function explain() {
+    const explanation = now.verdict?.explanation;
+    if (!explanation) return;
+    change({ phase: "explaining" });
+    if (explanation.ideas.length) ideas.tell({ ideas: explanation.ideas, title: "Not this one", tone: "wrong" });
+    else ideas.say(explanation.why, explanation, "plain");
+  }
+
+  function next() {
+    if (now.verdict?.task.id === following) pose(now.verdict.task);
+    else begin(topicOf(following), following);
+  }
+
   onClick({
     submit,
-    next() {
-      if (!verdict) return;
-      const mistake = verdict.correct && nextMistake(topicOf(verdict.task.id), task?.board);
-      const place = verdict.correct && task?.theme === MISTAKE && progress().place;
-      if (mistake) begin(MISTAKE, mistake);
-      else if (place && topicOf(place) !== "mixed") begin(topicOf(place), place);
-      else pose(verdict.task);
-    },
-    explain() {
-      if (!verdict?.explanation) return;
-      const { why, board: text, sketch } = verdict.explanation;
-      verdict = { ...verdict, message: why, board: text, sketch, explanation: null };
-      announce(why);
-      draw();
-    },
-    fix: () => void begin(MISTAKE),
+    nowhere: submit,
+    explain,
+    again: () => askAgain(),
+    next,
+    fix: () => void begin("mixed", nextMistake() ?? now.task?.id),
     clear: () => dialog("confirm-clear").showModal(),
     "keep-progress": () => dialog("confirm-clear").close(),
     "really-clear"() {
@@ -185,5 +146,5 @@ export function practicePage(client, playFrom) {
     },
   });
   byId("topic").addEventListener("change", () => begin(field("topic").value));
-  resume();
+  begin(...opening());
 }

@@ -1,9 +1,8 @@
 // The page of a finished game. Its address holds the whole game, so it works for ever.
-
 import { Board } from "../ui/board.js";
 import { EMPTY } from "../ui/cells.js";
 import { complain, onSubmit, showOutages } from "../ui/controls.js";
-import { byId, field, setText, showPage } from "../ui/dom.js";
+import { byId, field, part, setText, showPage } from "../ui/dom.js";
 import { at } from "../ui/site.js";
 import { ending } from "../ui/words.js";
 import { showReview } from "./review.js";
@@ -16,16 +15,33 @@ export function reviewPage(client, playFrom) {
   const board = new Board(byId("board"), () => {});
   board.show({ text: EMPTY, inert: true });
 
-  /** @param {string} moves A list of them, or a link. */
-  async function open(moves) {
+  /** With no game, the page is only the box for one. @param {boolean} hasGame */
+  function layOut(hasGame) {
+    part(document.body, "coach").classList.toggle("no-game", !hasGame);
+    byId("another").toggleAttribute("open", !hasGame);
+  }
+
+  /** @param {string} moves A list of them, or a link. @param {number} [ply] */
+  async function open(moves, ply) {
     const review = await client.query({ type: "review", moves });
     history.replaceState(null, "", at(review.link ?? "/review"));
     setText(byId("status"), ending(review));
     document.title = `${ending(review)} · noughts`;
-    field("pasted").value = review.moves.map(({ cell }) => cell).join(" ");
-    showReview(board, review, { retry: (start) => tryAgain(playFrom, start) });
+    field("pasted").value = "";
+    layOut(true);
+    showReview(board, review, {
+      retry: (start) => tryAgain(playFrom, start),
+      ply,
+      // A reload, or Back from another try, returns to the same move.
+      onMove: (shown) => history.replaceState({ ply: shown }, ""),
+    });
   }
 
   onSubmit("paste", () => open(field("pasted").value));
-  if (location.search) open(location.search).catch((error) => complain(error, byId("board")));
+  layOut(Boolean(location.search));
+  if (!location.search) return;
+  open(location.search, history.state?.ply).catch((error) => {
+    layOut(false);
+    complain(error, byId("board"));
+  });
 }

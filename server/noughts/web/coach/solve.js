@@ -1,20 +1,18 @@
 // The analysis board. The position lives in the address, and the server judges it.
-
 import { OTHER } from "../net/marks.js";
 import { codeOf } from "../net/socket.js";
 import { Board } from "../ui/board.js";
 import { afterMoves, dueOn, EMPTY, heldAt, withMark } from "../ui/cells.js";
 import { complain, onClick, onSubmit, showOutages, withdrawComplaint } from "../ui/controls.js";
 import { announce, byId, field, keepingFocus, setText, showPage } from "../ui/dom.js";
-import { onLines } from "../ui/words.js";
-import { bestSketch, listLabels } from "./labels.js";
+import { Hints } from "./hints.js";
 
 /** @typedef {{board: string, first: Mark}} Position */
 
 /** @param {AnalysisFrame} analysis */
 function standing({ turn, result }) {
   if (!result) return `${turn} to move`;
-  return result.winner ? `${result.winner} has won ${onLines(result.lines)}` : "Draw: the board is full";
+  return result.winner ? `${result.winner} has won` : "Draw: the board is full";
 }
 
 /** The positions of a list of moves, or the one of a board. @param {AnalysisFrame} analysis @returns {Position[]} */
@@ -31,7 +29,7 @@ const pathTo = ({ board, first, moves }) => [
 export function solvePage(client, tournaments, playFrom) {
   showPage("solve", "Solver · noughts");
   showOutages(client);
-  const list = byId("labels");
+  const reasons = byId("reasons");
   /**
    * What Undo goes back through, and last the position on show. The browser's history keeps it over a reload.
    * @type {Position[]}
@@ -44,7 +42,7 @@ export function solvePage(client, tournaments, playFrom) {
   /** @param {Position[]} next @param {string} said */
   async function show(next, said = "") {
     path = next;
-    const [isWanted, { board: text, first }] = [() => path === next && list.isConnected, position()];
+    const [isWanted, { board: text, first }] = [() => path === next && reasons.isConnected, position()];
     // A link that ends in a dot loses it in most chat apps.
     history.replaceState(path, "", `solve?board=${text.replaceAll(".", "-")}&first=${first}`);
     // What was said of the last position is false of this one.
@@ -54,7 +52,8 @@ export function solvePage(client, tournaments, playFrom) {
       const analysis = await client.query({ type: "analyze", board: text, first }, isWanted);
       if (!isWanted()) return;
       draw(standing(analysis), analysis, Boolean(analysis.turn));
-      announce(`${said} ${standing(analysis)}.`.trim());
+      announce(said);
+      announce(standing(analysis));
     } catch (error) {
       if (!isWanted()) return;
       const impossible = codeOf(error) === "impossible_board";
@@ -73,13 +72,7 @@ export function solvePage(client, tournaments, playFrom) {
       byId("play-from").hidden = !playable;
       byId("use-start").hidden = !(hosted && analysis?.turn);
       setText(byId("status"), status);
-      board.show({
-        text: position().board,
-        labels: analysis?.cells,
-        result: analysis?.result,
-        sketch: analysis ? bestSketch(analysis) : {},
-      });
-      listLabels(list, board, analysis);
+      hints.show({ text: position().board, result: analysis?.result }, analysis);
     });
   }
 
@@ -90,7 +83,7 @@ export function solvePage(client, tournaments, playFrom) {
   async function load(written, earlier) {
     const before = path;
     const analysis = await client.query({ type: "analyze", position: written, first: position().first });
-    if (path === before && list.isConnected) show([...earlier, ...pathTo(analysis)]);
+    if (path === before && reasons.isConnected) show([...earlier, ...pathTo(analysis)]);
   }
 
   const board = new Board(byId("board"), (cell, button) => {
@@ -100,6 +93,8 @@ export function solvePage(client, tournaments, playFrom) {
     else if (over) complain(new Error("The game is over. Take a mark off, undo or reset."), button);
     else change({ board: withMark(text, cell, due) }, `${due} on ${cell}.`);
   });
+
+  const hints = new Hints(reasons, board);
 
   onClick({
     undo: () => void show(path.slice(0, -1), "Undone."),

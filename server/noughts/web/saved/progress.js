@@ -11,6 +11,8 @@ import { Records } from "./records.js";
  * @property {string[]} games The last games whose mistakes were taken, so that none is taken twice.
  */
 
+export const MISTAKE = "mistake";
+
 const [KEY, records] = ["noughts.progress", new Records(window)];
 const [KEPT_MISTAKES, KEPT_GAMES] = [50, 100];
 
@@ -30,9 +32,15 @@ const save = (changes) => records.write(KEY, { ...progress(), ...changes });
 
 export const clearProgress = () => records.write(KEY, { games: progress().games });
 
-/** @param {{id: string, theme: string}} task */
-export function noteTask({ id, theme }) {
-  if (id !== progress().task) save({ task: id, missed: false, ...(theme === "mistake" ? {} : { place: id }) });
+/** @param {string} id */
+export const isOwnMistake = (id) => id.startsWith(`${MISTAKE}:`);
+
+/** @param {string} id */
+export function noteTask(id) {
+  const { task, place, missed } = progress();
+  // A record may be from before there was a `place`.
+  const kept = place ?? (task && !isOwnMistake(task) ? task : null);
+  save({ task: id, missed: missed && id === task, place: isOwnMistake(id) ? kept : id });
 }
 
 /**
@@ -49,7 +57,7 @@ export function noteAnswer({ id, theme, board }, correct) {
     task: id,
     missed: true,
     tally: { ...tally, [theme]: { right: right + Number(correct), tried: tried + 1 } },
-    mistakes: theme !== "mistake" ? mistakes : correct ? others : [...others, board],
+    mistakes: theme !== MISTAKE ? mistakes : correct ? others : [...others, board],
   });
 }
 

@@ -1,0 +1,42 @@
+// Which practice task comes next. One's own mistakes are a detour, from which one returns to one's place.
+import { isOwnMistake, MISTAKE, noteTask, progress } from "../saved/progress.js";
+
+/** @param {string} id */
+export const topicOf = (id) => id.split(":")[0];
+
+/** The id of the next mistake to put right. None comes twice running. @param {string} [lastBoard] */
+export function nextMistake(lastBoard) {
+  const board = progress().mistakes.find((each) => each !== lastBoard);
+  return board ? `${MISTAKE}:${board}` : null;
+}
+
+/**
+ * Saves the task that follows a right answer, so that a reload goes on from there, and returns its id.
+ * @param {Task} answered @param {Task} offered The one that the server would set.
+ */
+export function advance(answered, offered) {
+  if (!isOwnMistake(answered.id)) noteTask(offered.id);
+  const mistake = topicOf(offered.id) === "mixed" ? nextMistake(answered.board) : null;
+  return goTo(mistake ?? (isOwnMistake(answered.id) ? progress().place : null) ?? offered.id);
+}
+
+/** Saves the task in hand, and names its topic in the address. @param {string} id */
+export function goTo(id) {
+  noteTask(id);
+  // The browser's history keeps it where storage is blocked.
+  history.replaceState({ task: id }, "", `practice#${topicOf(id)}`);
+  return id;
+}
+
+/**
+ * Where the page opens. A link may name a topic, but after a reload or Back the address is only what the page itself
+ * once wrote, and the saved task is newer.
+ * @returns {[topic: string, id: string | null]}
+ */
+export function opening() {
+  const saved = progress().task ?? history.state?.task;
+  const named = history.state ? "" : location.hash.slice(1);
+  if (saved && [topicOf(saved), ""].includes(named)) return [topicOf(saved), saved];
+  if (named !== MISTAKE) return [named || "lines", null];
+  return ["lines", nextMistake() ?? saved ?? null];
+}

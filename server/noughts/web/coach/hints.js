@@ -1,0 +1,77 @@
+// An analysis on show: its labels and threats on the board, and a button for each empty cell that explains its label.
+import { element, fromTemplate, keepingFocus, part } from "../ui/dom.js";
+import { Ideas } from "./ideas.js";
+
+/** @import { Board, Picture } from "../ui/board.js" */
+
+/** @type {Record<string, import("./ideas.js").Story["tone"]>} */
+const TONES = { win: "right", loss: "wrong" };
+
+export class Hints {
+  /** @type {AnalysisFrame | null} */
+  #analysis = null;
+  /** The board as it really is. @type {Picture} */
+  #picture = { text: "" };
+  /** The button of the cell that is being explained. @type {HTMLElement | null} */
+  #asked = null;
+  #container;
+  #board;
+  #ideas;
+
+  /** @param {HTMLElement} container @param {Board} board */
+  constructor(container, board) {
+    this.#container = container;
+    this.#board = board;
+    container.replaceChildren(fromTemplate("hints"));
+    const leave = () => {
+      this.#asked?.focus({ preventScroll: true });
+      this.#ask(null);
+      return true;
+    };
+    this.#ideas = new Ideas(part(container, "ideas"), () => this.#draw(), leave);
+  }
+
+  /** Draws the board, with hints if there is an analysis of it. @param {Picture} picture @param {AnalysisFrame | null} analysis */
+  show(picture, analysis) {
+    this.#picture = picture;
+    this.#container.hidden = !analysis?.turn;
+    if (analysis !== this.#analysis) {
+      this.#analysis = analysis;
+      const buttons = Object.entries(analysis?.cells ?? {}).map(([cell, label]) => this.#button(cell, label));
+      keepingFocus(() => {
+        part(this.#container, "chips").replaceChildren(...buttons);
+        this.#ask(null);
+      });
+    }
+    this.#draw();
+  }
+
+  /** @param {string} cell @param {Label} label */
+  #button(cell, { label, outcome, ideas }) {
+    const button = Object.assign(element("button", outcome, cell), { type: "button", translate: false });
+    button.setAttribute("aria-label", `Why ${cell}?`);
+    button.addEventListener("click", () => {
+      if (this.#asked === button) return this.#ask(null);
+      this.#ideas.tell({ ideas, title: label, tone: TONES[outcome] ?? "plain" });
+      this.#ask(button);
+      part(this.#container, "ideas").scrollIntoView({ block: "nearest" });
+    });
+    return button;
+  }
+
+  /** @param {HTMLElement | null} asked */
+  #ask(asked) {
+    this.#asked = asked;
+    for (const button of part(this.#container, "chips").children)
+      button.setAttribute("aria-pressed", String(button === asked));
+    part(this.#container, "ideas").hidden = !asked;
+    this.#draw();
+  }
+
+  #draw() {
+    const analysis = this.#analysis;
+    if (this.#asked) this.#board.show(this.#ideas.picture);
+    else if (!analysis?.turn) this.#board.show(this.#picture);
+    else this.#board.show({ ...this.#picture, labels: analysis.cells, sketch: analysis.threats, coordinates: true });
+  }
+}

@@ -1,0 +1,77 @@
+// Shows a move's ideas one at a time: a sentence, and its picture on the board. The moves to come wait to be asked for.
+import { heldAt } from "../ui/cells.js";
+import { announce, fromTemplate, part, setText, setWords } from "../ui/dom.js";
+
+/**
+ * @typedef {object} Story
+ * @property {Idea[]} ideas
+ * @property {string} title Stands over the first idea.
+ * @property {"right" | "wrong" | "plain"} tone
+ * @property {string} [tag] For the cell of a move that was really played.
+ */
+
+export class Ideas {
+  /** @type {Story} */
+  #story = { ideas: [], title: "", tone: "plain" };
+  #index = 0;
+  #container;
+  #draw;
+
+  /**
+   * Any button that `container` already holds stays beside the first idea.
+   * @param {HTMLElement} container
+   * @param {(picture: import("../ui/board.js").Picture) => void} draw
+   * @param {() => boolean} [leave] Called after the last idea. If it returns false, the first is shown again.
+   */
+  constructor(container, draw, leave = () => false) {
+    this.#container = container;
+    this.#draw = draw;
+    const parts = fromTemplate("ideas");
+    parts.querySelector(".row")?.prepend(...container.children);
+    container.append(parts);
+    part(container, "earlier").addEventListener("click", () => this.#goTo(this.#index - 1));
+    part(container, "later").addEventListener("click", () => {
+      if (this.#index < this.#story.ideas.length - 1) this.#goTo(this.#index + 1);
+      else if (!leave()) this.#goTo(0);
+    });
+  }
+
+  /** @param {Story} story */
+  tell(story) {
+    this.#story = story;
+    this.#goTo(0);
+  }
+
+  /** For a remark on a board, with no move. @param {string} text @param {{board: string, sketch: Sketch}} drawing @param {Story["tone"]} tone */
+  say(text, { board, sketch }, tone) {
+    this.tell({ ideas: [{ text, board, sketch, cell: "" }], title: "", tone });
+  }
+
+  get picture() {
+    const { ideas, tag } = this.#story;
+    const { board: text, cell, sketch } = ideas[this.#index];
+    const played = ideas.slice(0, this.#index + 1).map((idea, index) => [idea.cell, (!index && tag) || "imagined"]);
+    // A better move starts again from an earlier board, on which some of these have not been played.
+    const tags = Object.fromEntries(played.filter(([each]) => heldAt(text, each) !== "."));
+    return { text, sketch, tags: tags[cell] === "imagined" ? { ...tags, [cell]: "imagined last move" } : tags };
+  }
+
+  /** @param {number} index */
+  #goTo(index) {
+    const { ideas, title, tone } = this.#story;
+    const [earlier, later] = [part(this.#container, "earlier"), part(this.#container, "later")];
+    const [steps, { text }] = [ideas.length - 1, ideas[index]];
+    const heading = index ? `Step ${index} of ${steps}` : title;
+    this.#index = index;
+    this.#container.dataset.tone = index ? "step" : tone;
+    setText(part(this.#container, "idea-title"), heading);
+    setText(part(this.#container, "idea-text"), text);
+    if (index === 0 && document.activeElement === earlier) later.focus({ preventScroll: true });
+    earlier.hidden = index === 0;
+    later.hidden = steps === 0;
+    setWords(later, index === 0 ? "Show me" : index < steps ? "And then?" : "Done");
+    this.#draw(this.picture);
+    announce(heading);
+    announce(text);
+  }
+}

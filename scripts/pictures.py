@@ -18,7 +18,7 @@ from noughts_cli.address import Address
 from noughts_cli.present.room.presenter import RoomPresenter
 from noughts_cli.screens.app import NoughtsApp
 from noughts_cli.screens.game import GameScreen
-from tests.harness.browser import button, launch, mark, status
+from tests.harness.browser import button, launch, mark, options, status
 from tests.harness.lab import Lab
 from tests.harness.processes import ROOT, eventually
 from tests.harness.tournaments import sit
@@ -43,6 +43,7 @@ async def take_wall(lab: Lab, browser: Browser, folder: Path) -> None:
     server, chance = await lab.server(), Random(4)
     page = await browser.new_page(viewport={"width": 1920, "height": 1080}, reduced_motion="reduce")
     await page.goto(server.site)
+    await options(page)
     await page.get_by_label("Title").fill("Year 5")
     await button(page, "Host a tournament").click()
     await status(page, "Waiting for players")

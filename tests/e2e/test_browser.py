@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.harness.browser import HOME_NETWORK, OUTAGE, accessible, button, cell, guest, host, mark, status
+from tests.harness.browser import HOME_NETWORK, OUTAGE, accessible, button, cell, guest, host, mark, options, status
 from tests.harness.peer import play
 from tests.harness.processes import ROOT
 
@@ -22,7 +22,7 @@ async def test_two_browsers_play_through_every_phase(visit, server):
     await mark(x, "c3")
     await expect(o).to_have_title(re.compile("Your turn"))
     await button(o, "Offer draw").click()
-    await expect(x.locator("#offer")).to_have_text("Anonymous (O) offers a draw.")
+    await expect(x.locator("#offer")).to_have_text("Anonymous offers a draw.")
     await accessible(x)
     await button(x, "Decline").click()
     await expect(o.locator("#note")).to_have_text("Your draw offer was declined.")
@@ -30,18 +30,19 @@ async def test_two_browsers_play_through_every_phase(visit, server):
     await expect(x.locator("#facts")).to_contain_text("1 watching")
     for page, name in ((o, "a3"), (x, "b2"), (o, "b3"), (x, "a1")):
         await mark(page, name)
-    await status(x, "You win on a1-b2-c3")
+    await status(x, "You win!")
+    assert await cell(x, "a2").evaluate("(cell) => getComputedStyle(cell, '::before').content") == "none"
     await expect(cell(watcher, "b2")).to_have_accessible_name("b2, X, winning line")
     await accessible(watcher)
     await button(o, "Review").click()
-    await expect(o.locator("#review")).to_contain_text("Leaves a1-b2-c3 open")
+    await expect(o.locator("#review")).to_contain_text("Missed a block")
     await accessible(o)
     await button(o, "Rematch").click()
     await button(x, "Accept rematch").click()
     await status(o, "Your turn")
     await button(x, "Offer draw").click()
     await button(o, "Accept draw").click()
-    await status(x, "Draw by agreement")
+    await expect(x.locator("#cause")).to_have_text("Both players agreed to a draw.")
     await expect(x.locator(".series")).to_have_text("Score: 1\u2009\u2013\u20090 1 drawn")
 
 
@@ -97,14 +98,14 @@ async def test_a_whole_game_by_keyboard_announces_each_thing_once_and_keeps_the_
     await expect(page.locator("#announcer p")).to_have_text(
         [
             "Ann is waiting for an opponent.",
-            "You joined. Ann (X) to move.",
-            "Ann (X) played a1. Your turn.",
-            "You played a2. Ann (X) to move.",
-            "It is X's turn. Wait for their move.",
-            "Ann (X) played b1. Your turn.",
-            "Ann (X) offers a draw.",
-            "Ann's draw offer was declined. You played b2. Ann (X) to move.",
-            "Ann (X) played c1. Ann (X) wins on a1-b1-c1.",
+            "You joined. Ann's turn.",
+            "Ann played a1. Your turn.",
+            "You played a2. Ann's turn.",
+            "It is not your turn yet.",
+            "Ann played b1. Your turn.",
+            "Ann offers a draw.",
+            "Ann's draw offer was declined. You played b2. Ann's turn.",
+            "Ann played c1. Ann wins.",
         ]
     )
     await expect(cell(page, "b2")).to_be_focused()
@@ -116,7 +117,7 @@ async def test_a_double_click_acts_once_and_a_small_phone_shows_what_matters(vis
     await page.set_viewport_size({"width": 320, "height": 568})
     await status(page, "Ann is waiting")
     await button(page, "Join").evaluate("(join) => { join.click(); join.click(); }")
-    await status(page, "Ann (X) to move")
+    await status(page, "Ann's turn")
     await x.do("move", cell="b2")
     await x.do("offer_draw")
     await expect(button(page, "Accept draw")).to_be_in_viewport(ratio=0.9)
@@ -125,11 +126,11 @@ async def test_a_double_click_acts_once_and_a_small_phone_shows_what_matters(vis
     await mark(page, "a1")
     assert (await x.do("resign"))["players"]["X"]["can_offer_draw"] is False
     await button(page, "Review").click()
-    await button(page, "Next move").click()
+    await expect(page.locator("#review")).to_be_visible()
     await expect(page.locator("#board")).to_be_in_viewport(ratio=1)
 
     await page.goto(server.site)
-    await page.get_by_label("Have a room code?").fill("zzz")
+    await page.get_by_label("Have a room code?").fill("222222")
     await button(page, "Open room").click()
     await expect(page.locator("#problem")).to_contain_text("No room has that code")
     await button(page, "Play the bot").dblclick(delay=150)
@@ -139,6 +140,7 @@ async def test_a_double_click_acts_once_and_a_small_phone_shows_what_matters(vis
 
 async def test_a_timed_bot_game_with_hints(visit, server):
     page = await visit(server.site)
+    await options(page)
     await page.get_by_label("Mark").select_option("O")
     await page.get_by_label("Clock").select_option("60+2")
     await page.get_by_label("Perfect").check()
@@ -146,13 +148,13 @@ async def test_a_timed_bot_game_with_hints(visit, server):
     await status(page, "Your turn")
     await expect(button(page, re.compile("best$"))).to_have_count(0)
     await button(page, "Hints").click()
-    await expect(page.locator("#hint-list li")).to_have_count(8)
+    await expect(button(page, re.compile("^Why"))).to_have_count(8)
     await accessible(page)
     await page.reload()
     for left in (8, 6, 4, 2):
-        await expect(page.locator("#hint-list li")).to_have_count(left)
+        await expect(button(page, re.compile("^Why"))).to_have_count(left)
         await button(page, re.compile("best$")).first.click()
-    await status(page, "Draw: the board is full")
+    await status(page, "Draw")
     await button(page, "Review").click()
     await expect(page.locator("#review")).to_contain_text("Nobody made a mistake")
 
@@ -199,7 +201,7 @@ async def test_a_seat_that_was_freed_is_offered_again(visit, lab):
     await page.goto(f"{server.site}/r/{x.room}")
     await expect(page.locator("#seat-news")).to_contain_text("seat was freed")
     await button(page, "Join").click()
-    await status(page, "Ann (X) to move")
+    await status(page, "Ann's turn")
 
 
 async def test_the_other_seat_opens_in_a_tab_of_its_own_and_each_tab_keeps_its_seat(visit, server):

@@ -10,6 +10,7 @@ async def test_a_whole_game_outlives_a_killed_server(lab, engine):
     server = await lab.server()
     page = await lab.run(engine(lab))
     await page.visit(server.site)
+    await page.click("summary", "Options")
     await page.type("#name", "Ann")
     await page.click("button", "Play a friend")
     o = await lab.peer(server, "join", room=await page.room(), name="Bo")

@@ -22,7 +22,9 @@ SPIES = """() => {
 
 async def test_a_tap_on_the_front_page_is_a_bot_games_first_move_and_the_reply_waits_a_beat(visit, lab, server):
     page = await visit(server.site, **PHONE)
-    await fits(page, page.get_by_label("Your name"), button(page, "Play a friend"), button(page, "Quick match"))
+    await fits(
+        page, *(button(page, name) for name in ("Play a friend", "Quick match", "Host a tournament", "Open room"))
+    )
     await page.evaluate(SPIES)
     await page.get_by_label("Perfect").check()
     await cell(page, "a3").click()

@@ -4,7 +4,7 @@ import re
 
 from playwright.async_api import expect
 
-from tests.harness.browser import OUTAGE, PHONE, button, cell, guest, status
+from tests.harness.browser import OUTAGE, PHONE, button, cell, guest, options, status
 
 
 async def test_a_page_whose_script_is_cut_off_says_so_and_loads_by_itself(lab, server, visit):
@@ -33,9 +33,10 @@ async def test_a_first_visit_is_under_100_kb_and_a_return_asks_for_no_file(lab, 
 
 
 async def test_a_second_way_to_start_does_not_undo_one_that_is_on_its_way(lab, server, visit):
-    relay = await lab.relay(server.port)
+    relay, _ = await lab.relay(server.port), await lab.peer(server, "create", public=True)
     page = await visit(f"http://{relay.address}", **PHONE)
-    await expect(page.locator("#no-rooms")).not_to_have_text("Looking…")
+    await expect(page.get_by_role("heading", name="Public rooms")).to_be_visible()
+    await options(page)
     await page.get_by_label("Mark").select_option("O")
     await cell(page, "c3").click()
     await expect(page.locator("#problem")).to_contain_text("X moves first")
@@ -43,6 +44,7 @@ async def test_a_second_way_to_start_does_not_undo_one_that_is_on_its_way(lab, s
     relay.hold()
     await cell(page, "a3").click()
     await button(page, "Play a friend").click()
+    await expect(page.locator("#problem")).to_contain_text("still on its way")
     relay.release()
     await expect(cell(page, "a3")).to_have_accessible_name("a3, X")
     assert re.search("/r/[A-Z0-9]{6}$", page.url)
@@ -79,4 +81,5 @@ async def test_back_and_escape_close_a_review_and_its_link_opens_from_the_code_b
 async def test_with_no_strangers_the_front_page_offers_none(lab, visit):
     page = await visit((await lab.server("--no-strangers")).site)
     await expect(button(page, "Play a friend")).to_be_visible()
+    await options(page)
     assert not re.search("quick match|stranger|public|anyone", await page.locator("main").inner_text(), re.IGNORECASE)

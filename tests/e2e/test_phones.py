@@ -4,7 +4,7 @@ import re
 
 from playwright.async_api import expect
 
-from tests.harness.browser import OUTAGE, PHONE, accessible, button, cell, guest, host, mark, status
+from tests.harness.browser import OUTAGE, PHONE, accessible, button, cell, guest, mark, status
 from tests.harness.peer import play
 
 
@@ -40,7 +40,7 @@ async def test_a_join_whose_reply_is_lost_seats_the_guest_once(visit, lab, serve
         pipe.lose_replies = True
     await button(page, "Join").click()
     await expect(button(page, "Join")).to_have_attribute("aria-busy", "true")
-    await status(page, "Ann (X) to move")
+    await status(page, "Ann's turn")
     await x.do("move", cell="b2")
     await mark(page, "a1")
 
@@ -74,6 +74,9 @@ async def test_a_mark_shows_at_once_and_is_taken_back_with_the_reason(visit, lab
     await expect(page.locator("#problem")).to_contain_text("Your move a3 was not played.")
     await expect(cell(page, "a3")).to_have_accessible_name("a3, empty")
     await x.do("rematch")
+    await expect(button(page, "Accept rematch")).to_be_visible()
+    await expect(page.locator("#problem")).to_be_visible()
+    await button(page, "Accept rematch").click()
     await expect(page.locator("#problem")).to_be_hidden()
 
 
@@ -92,32 +95,6 @@ async def test_a_page_moves_off_a_node_that_has_lost_its_store(visit, lab):
     await expect(page.locator("#offline")).to_be_hidden()
 
 
-async def test_your_games_are_as_the_server_has_them_with_your_turn_first(visit, lab, server):
-    page = await host(visit, server.site, **PHONE)
-    rooms = [page.url[-6:]]
-    for _ in range(7):
-        await page.goto(server.site)
-        await button(page, "Play the bot").press("Enter")
-        await button(page, "Resign").press("Enter")
-        await button(page, "Yes, resign").press("Enter")
-        await status(page, "you resigned")
-    for _ in range(2):
-        await page.goto(server.site)
-        await button(page, re.compile("^Play a friend")).press("Enter")
-        await status(page, "Waiting")
-        rooms.append(page.url[-6:])
-    token = await page.evaluate("(room) => JSON.parse(localStorage[`noughts.seat.${room}.0`]).token", rooms[2])
-    await page.goto(server.site)
-    await lab.peer(server, "join", room=rooms[0], name="Easy bot")
-    await (await lab.peer(server, "resume", room=rooms[2], token=token)).ask("leave")
-    over = re.compile(r"^Ann v Easy bot bot Easy bot \(O, bot\) wins")
-    await expect(page.locator("#your-games li")).to_have_text(
-        [f"Ann v Easy bot Your turn · {rooms[0]} Return", re.compile(f"Waiting.*{rooms[1]}"), over, over, over]
-    )
-    await expect(page.locator("#your-games .badge")).to_have_count(3)
-    await accessible(page)
-
-
 async def test_every_page_says_that_a_game_is_waiting(visit, lab, server):
     visit.expected = "404"
     x = await lab.peer(server, "create", name="Ann")
@@ -125,7 +102,9 @@ async def test_every_page_says_that_a_game_is_waiting(visit, lab, server):
     await x.do("move", cell="b2")
     for path in ("/", "/solve", "/practice", "/nowhere", f"/r/{(await lab.peer(server, 'create')).room}"):
         await page.goto(server.site + path)
-        banner = page.get_by_role("link", name=re.compile(r"Your turn against Ann \(X\). You forfeit in \d+"))
+        banner = page.get_by_role(
+            "link", name=re.compile(r"Your turn in another game, against Ann. You forfeit in \d+")
+        )
         await expect(banner).to_be_in_viewport(ratio=1)
     await accessible(page)
     await banner.click()
@@ -137,7 +116,7 @@ async def test_a_second_tap_does_nothing_and_leaving_asks_first(visit, lab, serv
     x = await lab.peer(server, "create")
     page = await guest(visit, f"{server.site}/r/{x.room}", **PHONE)
     await x.do("offer_draw")
-    await tap_twice(page, button(page, "Accept draw"), lambda: status(page, "Draw by agreement"))
+    await tap_twice(page, button(page, "Accept draw"), lambda: status(page, "Draw"))
     await button(page, "Leave room").press("Enter")
     await button(page, "Stay").press("Enter")
     assert (await x.do("rematch"))["rematch_offer"] == "X"
@@ -166,8 +145,7 @@ async def test_what_cannot_be_done_is_disabled_and_says_why(visit, lab, server):
     x = await lab.peer(server, "create", name="Ann", public=True)
     page = await visit(f"{server.site}/r/{x.room}", **PHONE)
     await status(page, "Ann is waiting")
-    await cell(page, "b2").click(force=True)
-    await expect(page.locator("#problem")).to_have_text("Join the game first.")
+    await expect(page.locator("#board")).to_be_hidden()
     await button(page, "Join").press("Enter")
     await expect(button(page, "Leave room")).to_be_visible()
     await x.do("move", cell="b2")
@@ -202,7 +180,7 @@ async def test_a_player_changes_their_name_in_the_room(visit, lab, server):
     await button(page, "Save name").click()
     await x.until(lambda state: state["players"]["O"]["name"] == "Bo")
     await x.do("rename", name="Ann")
-    await expect(page.locator("#note")).to_have_text("Perfect bot (X) is now called Ann.")
+    await expect(page.locator("#note")).to_have_text("Perfect bot is now called Ann.")
 
 
 async def test_the_solver_and_practice_show_nothing_false_on_a_stalled_link_and_catch_up(visit, lab, server):
@@ -237,5 +215,5 @@ async def test_the_public_list_marks_a_finished_game_and_is_not_left_stale(visit
     await expect(page.locator("#no-rooms")).to_have_text("They cannot be listed just now.")
     await expect(page.locator("#public-rooms li")).to_have_count(0)
     await server.start()
-    await expect(page.locator("#no-rooms")).to_have_text("None just now.")
+    await expect(page.get_by_role("heading", name="Public rooms")).to_be_hidden()
     await expect(page.locator("#offline")).to_be_hidden()

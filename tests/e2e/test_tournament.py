@@ -6,7 +6,7 @@ import re
 
 from playwright.async_api import expect
 
-from tests.harness.browser import OUTAGE, PHONE, accessible, button, cell, mark, status
+from tests.harness.browser import OUTAGE, PHONE, accessible, button, cell, mark, options, status
 from tests.harness.tournaments import gather, sit
 
 PROJECTOR = {"viewport": {"width": 1920, "height": 1080}}
@@ -15,6 +15,7 @@ X_WINS = "a1 a2 b1 b2 c1"
 
 async def open_tournament(visit, site):
     page = await visit(site, **PROJECTOR)
+    await options(page)
     await page.get_by_label("Title").fill("Year <b>5</b>")
     await button(page, "Host a tournament").click()
     await status(page, "Waiting for players")

@@ -40,8 +40,14 @@ async def mark(page, name):
     await expect(cell(page, name)).to_have_accessible_name(re.compile(f"^{name}, [XO]"))
 
 
+async def options(page):
+    """Opens the front page's settings."""
+    await page.locator("summary", has_text="Options").click()
+
+
 async def host(visit, site, name="Ann", **device):
     page = await visit(site, **device)
+    await options(page)
     await page.get_by_label("Your name").fill(name)
     await button(page, re.compile("^Play a friend")).click()
     await status(page, "Waiting for an opponent")
@@ -52,7 +58,7 @@ async def guest(visit, url, name="Bo", **device):
     page = await visit(url, **device)
     await page.get_by_label("Your name").fill(name)
     await button(page, "Join").click()
-    await status(page, "(X) to move")
+    await status(page, "'s turn")
     return page
 
 
@@ -62,9 +68,11 @@ async def accessible(page):
     assert source.exists(), "axe-core is missing. Get it with: npm install"
     if not await page.evaluate("'axe' in window"):
         await page.evaluate(source.read_text())
+    size = page.viewport_size
     for scheme, width in (("light", 320), ("dark", 1100)):
         await page.emulate_media(color_scheme=scheme)
         await page.set_viewport_size({"width": width, "height": 800})
         found = await page.evaluate("axe.run({resultTypes: ['violations']}).then((result) => result.violations)")
         assert [(each["id"], [node["html"] for node in each["nodes"]]) for each in found] == []
         assert await page.evaluate("document.documentElement.scrollWidth") <= width
+    await page.set_viewport_size(size)

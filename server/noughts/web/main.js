@@ -8,16 +8,17 @@ import { watchYourGames } from "./home/your-games.js";
 import { RoomClient } from "./net/room-client.js";
 import { TournamentClient } from "./net/tournament-client.js";
 import { playFrom, roomPage } from "./room/page.js";
+import { PendingRequests } from "./saved/pending.js";
 import { Seats } from "./saved/seats.js";
 import { SavedTournaments } from "./saved/tournaments.js";
-import { tournamentPage } from "./tournament/page.js";
+import { goToTournament, tournamentPage } from "./tournament/page.js";
 import { reportPage } from "./tournament/report.js";
 import { ignoreDoubleTaps } from "./ui/double-taps.js";
 import { here, network, SCOPE } from "./ui/site.js";
 import { prepareSounds } from "./ui/sounds.js";
 
-const client = new RoomClient(network, new Seats(window, SCOPE));
-const cup = new TournamentClient(network, client.seats, new SavedTournaments(window, SCOPE));
+const client = new RoomClient(network, new Seats(window, SCOPE), new PendingRequests(window, SCOPE));
+const tournament = new TournamentClient(network, client.seats, new SavedTournaments(window, SCOPE));
 const [section, code] = here();
 /** @type {PlayFrom} */
 const play = (start, bot) => playFrom(client, start, bot);
@@ -35,16 +36,16 @@ ignoreDoubleTaps();
 if (!document.querySelector("main.missing")) {
   prepareSounds();
   if (section === "r") openRoom(code.toUpperCase());
-  else if (section === "t" && location.search === "?report") reportPage(cup, code.toUpperCase());
-  else if (section === "t") tournamentPage(client, cup, code.toUpperCase());
-  else if (section === "solve") solvePage(client, cup.saved, play);
+  else if (section === "t" && location.search === "?report") reportPage(tournament, code.toUpperCase());
+  else if (section === "t") tournamentPage(client, tournament, code.toUpperCase());
+  else if (section === "solve") solvePage(client, tournament.saved, play);
   else if (section === "practice") practicePage(client);
   else if (section === "review") reviewPage(client, play);
-  else homePage(client, cup);
+  else homePage(client, tournament, (made) => goToTournament(client, tournament, made));
 }
-watchYourGames(client, cup.saved);
+watchYourGames(client, tournament.saved);
 
-for (const each of [client, cup]) {
+for (const each of [client, tournament]) {
   addEventListener("storage", () => each.followSeats());
   addEventListener("online", () => each.checkNow());
   document.addEventListener("visibilitychange", () => each.checkNow());

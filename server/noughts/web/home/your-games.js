@@ -1,107 +1,144 @@
-// The games in which this browser has a seat, as the server sees them: a list on the front page, and on every page a
-// banner for one that is waiting for the person.
-
+// The games in which this browser has a seat, as the server sees them, for the front page's list and the banner.
 import { markOf, OTHER } from "../net/marks.js";
+import * as words from "../room/words.js";
 import { keepFresh } from "../ui/controls.js";
-import { announce, byId, part, setText } from "../ui/dom.js";
-import { fillList, pathOf, roomRow } from "../ui/lists.js";
-import { here } from "../ui/site.js";
-import * as words from "../ui/words.js";
+import { byId, keepingFocus, verbatim } from "../ui/dom.js";
+import { pathOf } from "../ui/site.js";
+import { facts } from "../ui/words.js";
+import { drawBanner } from "./banner.js";
+import { Listing, playersOf } from "./listing.js";
 
-/** @typedef {{seat: import("../saved/seats.js").SavedSeat, state: State, me: Mark}} Game */
+/** @import { RoomClient } from "../net/room-client.js" */
+/** @import { SavedTournaments } from "../saved/tournaments.js" */
+/** @import { Game } from "./banner.js" */
+/** @import { Row } from "./listing.js" */
 
-const [MOST_ASKED, FINISHED_SHOWN] = [30, 3];
-// Nothing is at stake in a game against a bot with no clock, so it is not brought up for long.
-const BOT_WAITS_MS = 600_000;
-// From when this browser entered it, or last had a round there.
-const TOURNAMENT_WAITS_MS = 3_600_000;
-
-/** @param {Game} game */
-const rank = ({ state, me }) => (state.turn === me ? 0 : state.turn ? 1 : state.result ? 3 : 2);
-
-/** @param {Game} game @param {boolean} isBusy Whether this page has a game or a tournament of its own. */
-function isWaiting({ state, me, seat }, isBusy) {
-  if (!state.turn || (state.players[me]?.online && state.turn !== me)) return false;
-  return !state.players[OTHER[me]]?.bot || Boolean(state.clock) || (!isBusy && Date.now() - seat.usedAt < BOT_WAITS_MS);
-}
+const [MOST_ASKED, FINISHED_ASKED_ELSEWHERE, BANNER_TICK_MS] = [30, 5, 500];
 
 /**
- * @param {import("../net/room-client.js").RoomClient} client
- * @param {import("../saved/tournaments.js").SavedTournaments} tournaments
+ * The service time at which the game, or the seat, is lost.
+ * @param {State} state @param {Mark} me @param {number} now
  */
+function nearestDeadline(state, me, now) {
+  const all = words.deadlines(state).filter(({ mark }) => mark === me);
+  if (state.clock?.running === me) all.push({ mark: me, kind: "move", at: now + state.clock[me] + state.clock.held });
+  return all.sort((a, b) => a.at - b.at)[0] ?? null;
+}
+
+/** After what has a deadline, people come before bots, and finished games last. @param {Game} game */
+function rank({ state, me }) {
+  if (state.result) return state.rematch_offer === OTHER[me] ? 1 : 5;
+  if (state.players[OTHER[me]]?.bot) return 4;
+  return state.turn === me ? 0 : state.turn ? 2 : 3;
+}
+
+/** @param {Game} a @param {Game} b */
+const byUrgency = (a, b) => (a.deadline?.at ?? Infinity) - (b.deadline?.at ?? Infinity) || rank(a) - rank(b);
+
+/** @param {Game} game */
+function standing({ state, me }) {
+  // Nobody can be matched with a seek whose page is closed.
+  if (state.quick && state.status === "waiting" && !state.players[me]?.online) return "The search is paused";
+  if (state.rematch_offer === OTHER[me]) return "You are offered a rematch";
+  return words.status(state, me);
+}
+
+/** @param {RoomClient} client @param {Game} game @param {() => void} redraw @returns {Row} */
+function gameRow(client, game, redraw) {
+  const { state, seat } = game;
+  const isSeek = state.quick && state.status === "waiting";
+  const action = () => {
+    client.seats.dismiss(seat);
+    seat.isDismissed = true;
+    redraw();
+  };
+  return {
+    href: pathOf(state),
+    title: isSeek ? ["Quick match"] : playersOf(state),
+    detail: facts(standing(game), state.public && "Public", !isSeek && verbatim(state.room)),
+    verb: isSeek ? "Resume" : "Return",
+    dismissal: { label: `Dismiss room ${state.room}`, action },
+    onOpen: () => client.seats.claim(seat),
+  };
+}
+
+/** @param {SavedTournaments} tournaments @param {() => void} redraw @returns {(Row & {isOver?: boolean})[]} */
+function tournamentRows(tournaments, redraw) {
+  const listed = tournaments.all().filter(({ isDismissed }) => !isDismissed);
+  return listed.map(({ code, title, host, isOver }) => ({
+    href: `t/${code}`,
+    title: [title ? verbatim(title) : "Tournament"],
+    detail: facts(host ? "You are the host" : "You have a place", verbatim(code)),
+    verb: "Return",
+    isOver,
+    dismissal: {
+      label: `Dismiss tournament ${code}`,
+      action() {
+        tournaments.update(code, { isDismissed: true });
+        redraw();
+      },
+    },
+  }));
+}
+
+/** The saved seats in other rooms than this page's, those that may need the person first. @param {RoomClient} client */
+function seatsToAskAbout({ seats, known }) {
+  const elsewhere = seats
+    .all()
+    .filter(({ room, stage }) => stage !== "lost" && !location.pathname.endsWith(room) && room !== known.state?.room);
+  const live = elsewhere
+    .filter(({ stage }) => stage !== "over")
+    .sort((a, b) => Number(a.isDismissed ?? 0) - Number(b.isDismissed ?? 0));
+  const over = elsewhere.filter(({ stage, isDismissed }) => stage === "over" && !isDismissed);
+  return [...live, ...over.slice(0, byId("yours") ? undefined : FINISHED_ASKED_ELSEWHERE)].slice(0, MOST_ASKED);
+}
+
+/** @param {RoomClient} client @param {SavedTournaments} tournaments */
 export function watchYourGames(client, tournaments) {
   /** @type {Game[]} */
   let games = [];
-  let [serviceTime, gotAt] = [0, 0];
-  const banner = /** @type {HTMLAnchorElement} */ (byId("your-move"));
+  /** What to add to `performance.now()` to get the service time. */
+  let offset = 0;
+  const section = byId("yours");
+  const listing = section && new Listing(section);
+  const tick = () => drawBanner(client, games, tournaments, offset + performance.now());
 
-  function drawBanner() {
-    const game = games.find(
-      (each) =>
-        each.state.room !== client.known.state?.room &&
-        !location.pathname.endsWith(pathOf(each.state)) &&
-        isWaiting(each, ["r", "t"].includes(here()[0])),
-    );
-    const cup =
-      here()[0] !== "t" &&
-      tournaments
-        .all()
-        .find(({ host, isOver, usedAt }) => !host && !isOver && Date.now() - usedAt < TOURNAMENT_WAITS_MS);
-    const appears = banner.hidden && Boolean(game || cup);
-    banner.hidden = !(game || cup);
-    if (game) {
-      setText(part(banner, "what"), words.waitingGame(game.state, game.me, serviceTime, performance.now() - gotAt));
-      banner.href = pathOf(game.state);
-    } else if (cup) {
-      setText(part(banner, "what"), "You are in a tournament. Unless its page is open, rounds start without you.");
-      banner.href = `t/${cup.code}`;
-    }
-    banner.onclick = () => game && client.seats.claim(game.seat);
-    if (appears) announce(part(banner, "what").textContent);
-  }
-
-  function drawList() {
-    if (!byId("yours")) return;
-    const shown = [
-      ...games.filter(({ state }) => !state.result),
-      ...games.filter(({ state }) => state.result).slice(0, FINISHED_SHOWN),
+  function redraw() {
+    tick();
+    if (!section?.isConnected) return;
+    const [listed, others] = [games.filter(({ seat }) => !seat.isDismissed), tournamentRows(tournaments, redraw)];
+    const isPressing = (/** @type {Game} */ game) => Boolean(game.deadline) || rank(game) < 3;
+    const rows = [
+      ...listed.filter(isPressing).map((game) => gameRow(client, game, redraw)),
+      ...others.filter(({ isOver }) => !isOver),
+      ...listed.filter((game) => !isPressing(game)).map((game) => gameRow(client, game, redraw)),
+      ...others.filter(({ isOver }) => isOver),
     ];
-    const rows = shown.map(({ state, me, seat }) => {
-      const row = roomRow(state, `${words.status(state, me)} · ${state.room}`, "Return");
-      row.addEventListener("click", () => client.seats.claim(seat));
-      return row;
+    keepingFocus(() => {
+      listing.show(rows);
+      section.hidden = !rows.length;
     });
-    byId("yours").hidden = rows.length === 0;
-    fillList(byId("your-games"), rows);
   }
 
   const refreshSoon = keepFresh(async () => {
-    const elsewhere = client.seats
-      .all()
-      .filter(
-        ({ room, stage }) => stage !== "lost" && !location.pathname.endsWith(room) && room !== client.known.state?.room,
-      );
-    const [live, over] = [
-      elsewhere.filter(({ stage }) => stage !== "over"),
-      elsewhere.filter(({ stage }) => stage === "over"),
-    ];
-    const asked = [...live, ...(byId("yours") ? over : over.slice(0, 1))].slice(0, MOST_ASKED);
-    const request = /** @type {const} */ ({
-      type: "list_seats",
-      seats: asked.map(({ room, token }) => ({ room, token })),
-    });
-    const reply = asked.length ? await client.query(request).catch(() => null) : { seats: [], now: 0 };
-    [games, serviceTime, gotAt] = [[], reply?.now ?? 0, performance.now()];
+    const asked = seatsToAskAbout(client);
+    const seats = asked.map(({ room, token }) => ({ room, token }));
+    const reply = asked.length ? await client.query({ type: "list_seats", seats }).catch(() => null) : null;
+    const now = reply?.now ?? 0;
+    [games, offset] = [[], now - performance.now()];
     for (const [index, held] of (reply?.seats ?? []).entries()) {
-      const [seat, me] = [asked[index], held && markOf(held.state, held.seat)];
-      client.seats.restage(seat, held && me ? held.state : null);
-      if (held && me) games.push({ seat, state: held.state, me });
+      const me = held && markOf(held.state, held.seat);
+      client.seats.restage(asked[index], held && me ? held.state : null);
+      // It may have been dismissed while the question was on its way.
+      const seat = client.seats.all().find(({ token }) => token === asked[index].token);
+      if (held && me && seat)
+        games.push({ seat, state: held.state, me, deadline: nearestDeadline(held.state, me, now) });
     }
-    games.sort((a, b) => rank(a) - rank(b));
-    drawBanner();
-    drawList();
+    games.sort(byUrgency);
+    redraw();
     return true;
   });
   addEventListener("storage", ({ key }) => key?.includes("noughts.seat.") && refreshSoon());
-  setInterval(drawBanner, 500);
+  setInterval(tick, BANNER_TICK_MS);
+  redraw();
 }

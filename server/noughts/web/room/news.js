@@ -1,15 +1,17 @@
 // Tells the person what has changed in their room: in a note, to a screen reader, and with a sound.
-
 import { OTHER } from "../net/marks.js";
 import { withdrawComplaint } from "../ui/controls.js";
 import { announce, setLine } from "../ui/dom.js";
 import { here } from "../ui/site.js";
 import { sound } from "../ui/sounds.js";
-import * as words from "../ui/words.js";
+import { outcome } from "../ui/words.js";
+import * as words from "./words.js";
+
+/** @import { RoomClient } from "../net/room-client.js" */
 
 /** @param {State} before @param {State} state @param {Mark} me */
 function tuneFor(before, state, me) {
-  if (state.result) return before.result ? null : words.outcome(state.result, me);
+  if (state.result) return before.result ? null : outcome(state.result, me);
   if (state.players[OTHER[me]]?.bot) return null;
   if (state.turn && before.status === "waiting") return "arrival";
   return state.turn === me && (before.turn !== me || before.game !== state.game) ? "turn" : null;
@@ -18,39 +20,48 @@ function tuneFor(before, state, me) {
 export class RoomNews {
   /** @type {State | null} */
   #state = null;
-  /** @type {{isConnected: boolean, ended: string | null, seatNews: string | null}} */
-  #told = { isConnected: true, ended: null, seatNews: null };
+  /** @type {{isConnected: boolean, ended: string | null}} */
+  #told = { isConnected: true, ended: null };
+  /** The room's game and status when this tab came in, or null once either has changed. @type {string | null} */
+  #atEntry = "";
 
-  /** @param {import("../net/room-client.js").RoomClient} client @param {State | null} state The one on show. */
-  tell({ isConnected, ended, seatNews, known }, state) {
-    const [before, told] = [this.#state, this.#told];
-    [this.#state, this.#told] = [state, { isConnected, ended, seatNews }];
-    if (ended && ended !== told.ended) announce(words.sentence(ended));
+  /** @param {RoomClient} client @param {State | null} state The one on show. */
+  tell(client, state) {
+    const [{ isConnected, ended }, before, told] = [client, this.#state, this.#told];
+    [this.#state, this.#told] = [state, { isConnected, ended }];
+    if (ended && ended !== told.ended) announce(words.spokenHeading(ended));
     else if (isConnected !== told.isConnected)
       announce(isConnected ? "Reconnected." : "Connection lost. Reconnecting…");
-    if (state && state !== before) this.#tellOf(before, state, known);
-    if (seatNews !== told.seatNews) announce(seatNews);
-    setLine("seat-news", !ended && seatNews);
+    if (state && state !== before) this.#tellOf(before, state, client.known);
+    this.#tellOfSeat(client);
   }
 
-  /** @param {State | null} before @param {State} state @param {import("../net/known-room.js").KnownRoom} known */
+  /** Why this tab has no seat is news only until the room moves on. @param {RoomClient} client */
+  #tellOfSeat({ isInside, ended, seatNews, known: { state } }) {
+    const now = isInside ? `${state?.game} ${state?.status}` : "";
+    if (!isInside || this.#atEntry === "") this.#atEntry = now;
+    else if (this.#atEntry !== now) this.#atEntry = null;
+    const news = !ended && this.#atEntry !== null && seatNews;
+    if (setLine("seat-news", news) && news) announce(news);
+  }
+
+  /** @param {State | null} before @param {State} state @param {RoomClient["known"]} known */
   #tellOf(before, state, { mark: me, serviceTime }) {
     const tune = before && me && tuneFor(before, state, me);
     if (tune) sound(tune);
     if (before?.room !== state.room) {
       // On a tournament's page the address stays the tournament's.
       if (here()[0] === "r") history.replaceState(null, "", `r/${state.room}`);
-      announce(`${words.sentence(words.status(state, me))}${me ? ` You are ${me}.` : ""}`);
+      const heading = words.spokenHeading(words.status(state, me));
+      announce([words.cause(state, me), heading, me && `You are ${me}.`].filter(Boolean).join(" "));
       setLine("note", null);
     } else if (before.version !== state.version || before.board !== state.board) {
       announce(words.spoken(before, state, me, serviceTime));
       setLine("note", words.notes(before, state, me).join(" "));
-      withdrawComplaint();
+      // That a request failed stays true, and may not have been seen yet. It goes with the person's next press.
+      withdrawComplaint("");
       // A new game, or the first, needs its board in view.
       if (state.turn && !before.turn) scrollTo(0, 0);
-    } else {
-      // Even a state that brings nothing new shows that the server can save again.
-      withdrawComplaint("unavailable");
     }
   }
 }

@@ -1,21 +1,22 @@
 // The room page: turns what the person does into requests, and each new state into a redraw.
 
+import { Hints } from "../coach/hints.js";
 import { showReview } from "../coach/review.js";
-import { tryAgain } from "../coach/try-again.js";
+import { anotherTry, tryAgain } from "../coach/try-again.js";
 import { OTHER } from "../net/marks.js";
-import { Refused } from "../net/socket.js";
 import { prefer, preferences } from "../saved/preferences.js";
 import { Board } from "../ui/board.js";
 import { heldAt } from "../ui/cells.js";
-import { attempt, complain, confirming, onClick, onSubmit, withdrawComplaint } from "../ui/controls.js";
+import { attempt, complain, confirming, leaveBy, onClick, onSubmit, withdrawComplaint } from "../ui/controls.js";
 import { announce, byId, dialog, field, keepingFocus, reveal, setLine, showPage, wireDialogs } from "../ui/dom.js";
 import { closable, moveTo } from "../ui/site.js";
-import { ending, whyNoMove } from "../ui/words.js";
+import { ending } from "../ui/words.js";
 import { BotPause } from "./bot-pause.js";
 import { prepareInvitation } from "./invitation.js";
 import { RoomNews } from "./news.js";
 import { PastGames } from "./past-games.js";
 import { drawRoom, drawTime } from "./view.js";
+import { whyNoMove } from "./words.js";
 
 /** @import { RoomClient } from "../net/room-client.js" */
 
@@ -34,9 +35,12 @@ export function goToRoom(client, firstMove) {
 
 /**
  * Starts a game from a position, with the person to move. With no `bot`, it waits for a friend.
- * @param {RoomClient} client @param {{board?: string, moves?: string[], first: Mark}} start @param {string} [bot]
+ * @param {RoomClient} client @param {Parameters<PlayFrom>[0]} start @param {string} [bot]
  */
-export async function playFrom(client, start, bot) {
+export const playFrom = (client, start, bot) => leaveBy(() => startFrom(client, start, bot));
+
+/** @param {RoomClient} client @param {Parameters<PlayFrom>[0]} start @param {string} [bot] */
+async function startFrom(client, start, bot) {
   const [room, redraw] = [client.known.state?.room, client.onChange];
   // The page that is being left must not take the new room for its own.
   if (room) client.onChange = () => {};
@@ -61,11 +65,10 @@ export function roomPage(client, firstMove) {
   showPage("room", "noughts");
   const [{ known }, page] = [client, byId("board")];
   const board = new Board(page, (cell, button) => attempt(button, () => play(cell)));
-  const [news, botPause, pastGames] = [
-    new RoomNews(),
-    new BotPause(() => client.onChange()),
-    new PastGames(client, openReview),
-  ];
+  const hintCard = new Hints(byId("hint-card"), board);
+  const news = new RoomNews();
+  const botPause = new BotPause(() => client.onChange());
+  const pastGames = new PastGames(client, openReview);
   /** The move that is on its way, and the number of moves before it. @type {{cell: string, ply: number} | null} */
   let sending = null;
   /**
@@ -82,17 +85,14 @@ export function roomPage(client, firstMove) {
   /** @param {string} cell */
   async function play(cell) {
     const [state, { mark }] = [botPause.shown(known.state), known];
-    if (!state || reviewing || (state.turn !== mark && state.moves.at(-1) === cell)) return;
+    if (!state || reviewing || (mark && state.turn === OTHER[mark] && state.moves.at(-1) === cell)) return;
+    if (sending?.ply === state.moves.length) throw new Error(`Your move ${sending.cell} is still on its way.`);
     const whyNot = whyNoMove(state, mark, heldAt(state.board, cell) !== ".");
     if (whyNot) throw new Error(whyNot);
     sending = { cell, ply: state.moves.length };
     redraw();
     try {
       await client.move(cell);
-    } catch (error) {
-      throw error instanceof Refused
-        ? new Refused(error.code, `Your move ${cell} was not played. ${error.message}`)
-        : error;
     } finally {
       sending = null;
       redraw();
@@ -109,7 +109,7 @@ export function roomPage(client, firstMove) {
     const pending = sending && sending.ply === state?.moves.length ? sending.cell : null;
     const analysis = (wantsHints && !pending && hints?.analysis) || null;
     keepingFocus(() =>
-      drawRoom(client, board, { state, analysis, sending: pending, review: reviewing?.heading ?? null }),
+      drawRoom(client, hintCard, { state, analysis, sending: pending, review: reviewing?.heading ?? null }),
     );
   }
 
@@ -146,6 +146,8 @@ export function roomPage(client, firstMove) {
     if (!answerable && !reviewing && !byId("accept").hidden) reveal("accept");
   };
 
+  client.onFailure = (error) => complain(error, page);
+
   wireControls(client);
   onClick({
     hints() {
@@ -172,7 +174,10 @@ function wireControls(client) {
     "add-easy": () => client.act("add_bot", { level: "easy" }),
     "add-perfect": () => client.act("add_bot", { level: "perfect" }),
     draw: () => client.act("offer_draw"),
-    rematch: () => client.act("rematch"),
+    rematch() {
+      const again = anotherTry(client.known.state, client.known.mark);
+      return again ? playFrom(client, ...again) : client.act("rematch");
+    },
     resign: () => dialog("confirm-resign").showModal(),
     "really-resign": confirming("resign", () => client.act("resign")),
     leave: () => (client.known.seek ? leave() : dialog("confirm-leave").showModal()),

@@ -4,7 +4,7 @@ import { OTHER } from "../net/marks.js";
 import { noteMistakes } from "../saved/progress.js";
 import { afterMoves, withMark } from "../ui/cells.js";
 import { attempt } from "../ui/controls.js";
-import { byId, element } from "../ui/dom.js";
+import { byId, element, plain } from "../ui/dom.js";
 import { at } from "../ui/site.js";
 import { thumbnail, winningStrokes } from "../ui/sketch.js";
 import { ending } from "../ui/words.js";
@@ -17,7 +17,7 @@ import { ending } from "../ui/words.js";
 export function gameLink(game, title) {
   const link = element("a", "", thumbnail(afterMoves(game.moves), winningStrokes(game.result)), title);
   Object.assign(link, { href: at(game.link), target: "_blank", rel: "noopener" });
-  link.setAttribute("aria-label", `${title}: ${ending(game)}`);
+  link.setAttribute("aria-label", plain(`${title}: ${ending(game)}`));
   return link;
 }
 

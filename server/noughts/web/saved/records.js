@@ -3,7 +3,7 @@
 const FORMAT = 1;
 
 /**
- * Storage can be switched off or full. Play then goes on, with nothing remembered.
+ * Storage can be switched off or full, and play must go on.
  * @template T @param {() => T} action
  */
 export function safely(action) {
@@ -18,6 +18,8 @@ export function safely(action) {
 export class Records {
   #stores;
   #scope;
+  /** What the browser would not store lasts as long as the page. @type {Map<string, string>} */
+  #unstored = new Map();
 
   /** A `scope` keeps apart the records of two servers under one host. @param {{localStorage: Storage}} stores */
   constructor(stores, scope = "") {
@@ -27,8 +29,14 @@ export class Records {
 
   /** @param {string} prefix */
   keys(prefix) {
-    const all = safely(() => Object.keys(this.#stores.localStorage)) ?? [];
+    const stored = safely(() => Object.keys(this.#stores.localStorage)) ?? [];
+    const all = [...new Set([...stored, ...this.#unstored.keys()])];
     return all.filter((key) => key.startsWith(this.#scope + prefix)).map((key) => key.slice(this.#scope.length));
+  }
+
+  /** Whether it will outlast this page. @param {string} key */
+  isStored(key) {
+    return !this.#unstored.has(this.#scope + key);
   }
 
   /**
@@ -51,16 +59,24 @@ export class Records {
   /** @param {string} key @param {object} fields */
   write(key, fields) {
     if (this.#parsed(key)?.format > FORMAT) return;
-    safely(() => this.#stores.localStorage.setItem(this.#scope + key, JSON.stringify({ format: FORMAT, ...fields })));
+    const text = JSON.stringify({ format: FORMAT, ...fields });
+    try {
+      this.#stores.localStorage.setItem(this.#scope + key, text);
+      this.#unstored.delete(this.#scope + key);
+    } catch {
+      this.#unstored.set(this.#scope + key, text);
+    }
   }
 
   /** @param {string} key */
   remove(key) {
+    this.#unstored.delete(this.#scope + key);
     safely(() => this.#stores.localStorage.removeItem(this.#scope + key));
   }
 
   /** @param {string} key */
   #parsed(key) {
-    return safely(() => JSON.parse(this.#stores.localStorage.getItem(this.#scope + key) ?? ""));
+    const name = this.#scope + key;
+    return safely(() => JSON.parse(this.#unstored.get(name) ?? this.#stores.localStorage.getItem(name) ?? ""));
   }
 }

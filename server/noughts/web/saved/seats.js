@@ -8,7 +8,7 @@ const [MINUTE_MS, DAY_MS] = [60_000, 86_400_000];
 /**
  * `stage` is "seeking" for a quick match with no move yet, which can go back to waiting, "over" after a game, and
  * "lost" once the server no longer knows the seat.
- * @typedef {Ticket & {usedAt: number, stage?: string}} SavedSeat
+ * @typedef {Ticket & {usedAt: number, stage?: string, isDismissed?: boolean}} SavedSeat
  * @typedef {{request: Ask, usedAt: number}} SavedEntry
  */
 
@@ -30,6 +30,8 @@ const purpose = (request) => JSON.stringify({ ...request, name: undefined, token
 export class Seats {
   #stores;
   #records;
+  /** Set only if the browser would not store it. @type {string | null} */
+  #name = null;
 
   /** @param {{localStorage: Storage, sessionStorage: Storage}} stores */
   constructor(stores, scope = "") {
@@ -38,11 +40,15 @@ export class Seats {
   }
 
   get name() {
-    return safely(() => this.#stores.localStorage.getItem(NAME)) ?? "";
+    return this.#name ?? safely(() => this.#stores.localStorage.getItem(NAME)) ?? "";
   }
 
   set name(name) {
-    safely(() => this.#stores.localStorage.setItem(NAME, name));
+    this.#name = name;
+    safely(() => {
+      this.#stores.localStorage.setItem(NAME, name);
+      this.#name = null;
+    });
   }
 
   /** The last used first. @returns {SavedSeat[]} */
@@ -69,7 +75,8 @@ export class Seats {
   save(ticket, state) {
     const { room, seat, token } = ticket;
     const [stage, old] = [stageOf(state), this.#records.read(seatKey(ticket))];
-    if (old?.token === token && old.stage === stage && Date.now() - old.usedAt < MINUTE_MS) return;
+    const isSame = old?.token === token && old.stage === stage && !old.isDismissed;
+    if (isSame && Date.now() - old.usedAt < MINUTE_MS) return;
     this.#records.write(seatKey(ticket), { room, seat, token, stage, usedAt: Date.now() });
   }
 
@@ -81,6 +88,17 @@ export class Seats {
   restage(ticket, state) {
     const [stage, old] = [stageOf(state), this.#records.read(seatKey(ticket))];
     if (old?.token === ticket.token && old.stage !== stage) this.#records.write(seatKey(ticket), { ...old, stage });
+  }
+
+  /** Takes it off the list until it is next used. The room's link still leads back to it. @param {Ticket} ticket */
+  dismiss(ticket) {
+    const old = this.#records.read(seatKey(ticket));
+    if (old?.token === ticket.token) this.#records.write(seatKey(ticket), { ...old, isDismissed: true });
+  }
+
+  /** @param {Ticket} ticket */
+  isStored(ticket) {
+    return this.#records.isStored(seatKey(ticket));
   }
 
   /** Only if the token is the same: another tab may have taken that seat afresh. @param {Ticket} ticket */

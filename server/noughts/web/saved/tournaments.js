@@ -15,6 +15,7 @@ const [KEY, WEEK_MS] = ["noughts.tournament.", 7 * 86_400_000];
  * @property {string} [title]
  * @property {boolean} [host]
  * @property {boolean} [isOver]
+ * @property {boolean} [isDismissed] It is not listed until its page is opened again.
  * @property {ChosenStart | null} [start] For the host's next round.
  * @property {OwnRoom[]} [rooms]
  */
@@ -24,8 +25,6 @@ export const isUnanswered = (saved) => typeof saved?.name === "string";
 
 export class SavedTournaments {
   #records;
-  /** Kept here too, for a browser that stores nothing. @type {Map<string, SavedTournament>} */
-  #own = new Map();
 
   /** @param {{localStorage: Storage}} stores */
   constructor(stores, scope = "") {
@@ -42,7 +41,12 @@ export class SavedTournaments {
 
   /** @param {string} code @returns {SavedTournament | undefined} */
   get(code) {
-    return this.#records.read(KEY + code) ?? this.#own.get(code);
+    return this.#records.read(KEY + code) ?? undefined;
+  }
+
+  /** @param {string} code */
+  isStored(code) {
+    return this.#records.isStored(KEY + code);
   }
 
   /**
@@ -55,13 +59,11 @@ export class SavedTournaments {
     const saved = /** @type {SavedTournament} */ ({ ...old, code, ...changes });
     if (JSON.stringify(saved) === JSON.stringify(old)) return;
     saved.usedAt = Date.now();
-    this.#own.set(code, saved);
     this.#records.write(KEY + code, saved);
   }
 
   /** Only if the token is the same: another tab may have entered afresh. @param {string} code @param {unknown} token */
   forget(code, token) {
-    this.#own.delete(code);
     if (this.get(code)?.token === token) this.#records.remove(KEY + code);
   }
 }

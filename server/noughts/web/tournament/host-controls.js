@@ -3,7 +3,7 @@
 import { codeOf } from "../net/socket.js";
 import { dueOn } from "../ui/cells.js";
 import { attempt, confirming, onClick } from "../ui/controls.js";
-import { byId, dialog, field, keepingFocus, setText, setWords } from "../ui/dom.js";
+import { byId, dialog, field, keepingFocus, setText, setVisible, setWords } from "../ui/dom.js";
 import { thumbnail } from "../ui/sketch.js";
 
 const THEMES = {
@@ -16,7 +16,7 @@ const THEMES = {
 const STARTS = { "": "From the empty board", ...THEMES, own: "Your own position", solver: "Choose on the solver…" };
 
 export class HostControls {
-  #cup;
+  #tournament;
   #client;
   #code;
   #removing = 0;
@@ -24,22 +24,24 @@ export class HostControls {
   #ending = 0;
 
   /**
-   * @param {import("../net/tournament-client.js").TournamentClient} cup
+   * @param {import("../net/tournament-client.js").TournamentClient} tournament
    * @param {import("../net/room-client.js").RoomClient} client
    * @param {string} code
    */
-  constructor(cup, client, code) {
-    this.#cup = cup;
+  constructor(tournament, client, code) {
+    this.#tournament = tournament;
     this.#client = client;
     this.#code = code;
-    const round = () => cup.known.standing?.round ?? 0;
+    const round = () => tournament.known.standing?.round ?? 0;
     byId("start").append(...Object.entries(STARTS).map(([value, words]) => new Option(words, value)));
+    // Going to the solver would lose a token that is only in this page.
+    if (!tournament.saved.isStored(code)) byId("start").querySelector('[value="solver"]')?.remove();
     byId("start").addEventListener("change", () => attempt(byId("start"), () => this.#choose(field("start").value)));
     byId("report").setAttribute("href", `t/${code}?report`);
     onClick({
       "start-round": () => {
         const start = this.#start && { board: this.#start.board, first: this.#start.first };
-        return cup.act("start_round", { round: round() + 1, start }).catch((error) => {
+        return tournament.act("start_round", { round: round() + 1, start }).catch((error) => {
           // Another of the host's tabs was quicker.
           if (codeOf(error) !== "stale") throw error;
         });
@@ -49,16 +51,16 @@ export class HostControls {
         this.#ending = round();
         dialog("confirm-end").showModal();
       },
-      "really-end": confirming("end", () => cup.act("end_round", { round: this.#ending })),
-      entry: () => cup.act("set_entry", { open: !cup.known.standing?.open }),
+      "really-end": confirming("end", () => tournament.act("end_round", { round: this.#ending })),
+      entry: () => tournament.act("set_entry", { open: !tournament.known.standing?.open }),
       finish: () => dialog("confirm-finish").showModal(),
-      "really-finish": confirming("finish", () => cup.act("finish_tournament")),
-      "really-remove": confirming("remove", () => cup.act("remove_player", { player: this.#removing })),
+      "really-finish": confirming("finish", () => tournament.act("finish_tournament")),
+      "really-remove": confirming("remove", () => tournament.act("remove_player", { player: this.#removing })),
     });
   }
 
   get #start() {
-    return this.#cup.saved.get(this.#code)?.start ?? null;
+    return this.#tournament.saved.get(this.#code)?.start ?? null;
   }
 
   /** @param {Entrant} player */
@@ -72,14 +74,14 @@ export class HostControls {
   async #choose(topic) {
     if (topic === "solver") return location.assign("solve");
     const task = topic in THEMES && (await this.#client.query({ type: "practice", topic })).task;
-    this.#cup.saved.update(this.#code, {
+    this.#tournament.saved.update(this.#code, {
       start: task ? { board: task.board, first: "X", turn: dueOn(task.board, "X"), topic } : null,
     });
     this.draw();
   }
 
   draw() {
-    const [{ standing, ticket }, start] = [this.#cup.known, this.#start];
+    const [{ standing, ticket }, start] = [this.#tournament.known, this.#start];
     if (!standing || !ticket?.host) return;
     const [playing, over] = [standing.status === "playing", standing.status === "finished"];
     const visible = {
@@ -92,7 +94,7 @@ export class HostControls {
       report: standing.round > 0,
     };
     keepingFocus(() => {
-      for (const [id, shown] of Object.entries(visible)) byId(id).hidden = !shown;
+      setVisible(visible);
       if (!playing) dialog("confirm-end").close();
     });
     setWords(byId("start-round"), `Start round ${standing.round + 1}`);

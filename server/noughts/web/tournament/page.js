@@ -8,23 +8,38 @@ import { Board } from "../ui/board.js";
 import { copyWith } from "../ui/clipboard.js";
 import { attempt, confirming, onClick, onSubmit } from "../ui/controls.js";
 import { announce, byId, dialog, element, field, setText, showPage, wireDialogs } from "../ui/dom.js";
-import { closable } from "../ui/site.js";
+import { closable, moveTo } from "../ui/site.js";
 import { sound } from "../ui/sounds.js";
 import { ending } from "../ui/words.js";
 import { HostControls } from "./host-controls.js";
+import { reportPage } from "./report.js";
 import { drawTournament } from "./view.js";
 import { Wall } from "./wall.js";
+
+/** @import { RoomClient } from "../net/room-client.js" */
+/** @import { TournamentClient } from "../net/tournament-client.js" */
 
 // Long enough to see how the second game ended.
 const LINGER_MS = 3000;
 
 /**
- * @param {import("../net/room-client.js").RoomClient} client
- * @param {import("../net/tournament-client.js").TournamentClient} cup
+ * Turns this page into the tournament's with no load, which would lose the host's token if storage is blocked.
+ * @param {RoomClient} client @param {TournamentClient} tournament @param {string} code
+ */
+export function goToTournament(client, tournament, code) {
+  client.goOut();
+  moveTo(`/t/${code}`);
+  tournamentPage(client, tournament, code);
+  byId("status").focus({ preventScroll: true });
+}
+
+/**
+ * @param {RoomClient} client
+ * @param {TournamentClient} tournament
  * @param {string} code
  */
-export function tournamentPage(client, cup, code) {
-  const { known } = cup;
+export function tournamentPage(client, tournament, code) {
+  const { known } = tournament;
   /** "tournament", "review", or the code of the room on show. */
   let scene = "";
   let [draw, lingering] = [() => {}, 0];
@@ -45,9 +60,9 @@ export function tournamentPage(client, cup, code) {
   function showTournament() {
     enterScene("tournament");
     showPage("tournament", "Tournament · noughts");
-    const [wall, hostControls] = [new Wall(known.boards), new HostControls(cup, client, code)];
+    const [wall, hostControls] = [new Wall(known.boards), new HostControls(tournament, client, code)];
     draw = () => {
-      drawTournament(cup, (player) => hostControls.askToRemove(player));
+      drawTournament(tournament, (player) => hostControls.askToRemove(player));
       wall.draw(known.standing);
       hostControls.draw();
       drawOwnGames();
@@ -55,15 +70,29 @@ export function tournamentPage(client, cup, code) {
     field("name").value = client.seats.name;
     onSubmit("enter-form", async () => {
       client.seats.name = field("name").value;
-      await cup.join(field("name").value);
+      await tournament.join(field("name").value);
     });
     onClick({
       "copy-link": () => copyWith("copy-link", "link"),
       leave: () => dialog("confirm-leave").showModal(),
-      "really-leave": confirming("leave", () => cup.act("leave_tournament")),
+      "really-leave": confirming("leave", () => tournament.act("leave_tournament")),
+    });
+    byId("report").addEventListener("click", (event) => {
+      // A new tab would not know that this is the host.
+      if (tournament.saved.isStored(code)) return;
+      event.preventDefault();
+      showReport();
     });
     wireDialogs();
     draw();
+  }
+
+  function showReport() {
+    closable(() => {
+      known.wantsBoards = true;
+      tournamentPage(client, tournament, code);
+    });
+    reportPage(tournament, code);
   }
 
   /** @param {string} room @param {string} token */
@@ -94,11 +123,11 @@ export function tournamentPage(client, cup, code) {
 
   function drawOwnGames() {
     const unfinished = known.pairing && known.pairing.games < 2 && known.pairing.room;
-    const rooms = ((known.ticket && cup.saved.get(code)?.rooms) || []).filter(({ room }) => room !== unfinished);
+    const rooms = ((known.ticket && tournament.saved.get(code)?.rooms) || []).filter(({ room }) => room !== unfinished);
     for (const { room } of rooms.filter((each) => !games.has(each.room))) {
       games.set(room, []);
       // After a failure, the next change asks again.
-      cup.gamesIn(room).then(
+      tournament.gamesIn(room).then(
         (found) => games.set(room, found) && draw(),
         () => games.delete(room),
       );
@@ -119,7 +148,7 @@ export function tournamentPage(client, cup, code) {
     if (items.length !== byId("past-games").children.length) byId("past-games").replaceChildren(...items.reverse());
   }
 
-  cup.onChange = () => {
+  tournament.onChange = () => {
     const { pairing, ticket } = known;
     const isInAGame = scene !== "tournament" && scene !== "review";
     if (ticket && pairing && pairing.games < 2) {
@@ -131,6 +160,7 @@ export function tournamentPage(client, cup, code) {
     }
     draw();
   };
+  if (tournament.saved.get(code)?.isDismissed) tournament.saved.update(code, { isDismissed: false });
   showTournament();
-  cup.open(code);
+  tournament.open(code);
 }

@@ -4,16 +4,16 @@ import { KINDS } from "../coach/review.js";
 import { MARKS, OTHER } from "../net/marks.js";
 import { query } from "../net/retrying.js";
 import { attempt, onClick } from "../ui/controls.js";
-import { byId, element, setLine, setText, showPage } from "../ui/dom.js";
+import { byId, element, setLine, setText, showPage, verbatim } from "../ui/dom.js";
 import { at, shared } from "../ui/site.js";
 import { thumbnail } from "../ui/sketch.js";
-import { outcome } from "../ui/words.js";
+import { facts, outcome } from "../ui/words.js";
 import { csv } from "./csv.js";
-import { counted, outage } from "./view.js";
+import { outage } from "./view.js";
+import * as words from "./words.js";
 
 const COLUMNS = ["Place", "Name", "Points", "Won", "Drawn", "Lost", "Moves", ...Object.values(KINDS)];
-/** @type {Record<string, string>} */
-const RESULTS = { win: "won", draw: "drew", loss: "lost" };
+const OUTCOMES = ["win", "draw", "loss"];
 
 /** Each player's figures, in the order of `COLUMNS`, and their games. @param {ReportFrame} report */
 function byPlayer({ players, games }) {
@@ -31,7 +31,7 @@ function byPlayer({ players, games }) {
       const own = games.flatMap((game) =>
         MARKS.filter((mark) => game[mark] === player).map((mark) => asPlayed(game, mark)),
       );
-      const tally = Object.keys(RESULTS).map((each) => own.filter((game) => game.outcome === each).length);
+      const tally = OUTCOMES.map((each) => own.filter((game) => game.outcome === each).length);
       return {
         cells: [
           rank ?? "left",
@@ -54,20 +54,19 @@ const link = (path, ...children) =>
 /** @param {ReportFrame} report */
 function draw(report) {
   const positions = report.positions.map(({ board, kind, wrong, reached }) => {
-    const words = [element("strong", "", KINDS[kind] ?? "A mistake"), ` Wrong ${wrong} of ${counted(reached, "time")}`];
-    return element("li", "", link(`/solve?board=${board.replaceAll(".", "-")}`, thumbnail(board, {}), ...words));
+    const caption = [element("strong", "", KINDS[kind] ?? "A mistake"), " ", words.wrong(wrong, reached)];
+    return element("li", "", link(`/solve?board=${board.replaceAll(".", "-")}`, thumbnail(board, {}), ...caption));
   });
   byId("positions").replaceChildren(...positions);
   setLine("no-positions", positions.length ? "Each opens on the solver." : "Nobody has made a mistake yet.");
   const rows = byPlayer(report).map(({ cells, games }) => {
-    const links = games.flatMap((game) => [
-      link(game.link, `R${game.round} ${RESULTS[game.outcome]} v `, element("bdi", "", game.against)),
-      " ",
-    ]);
+    const links = games.flatMap((game) => [link(game.link, words.playedGame(game)), " "]);
     return element(
       "tr",
       "",
-      ...cells.map((each, index) => element(index === 1 ? "th" : "td", "", element("bdi", "", String(each)))),
+      ...cells.map((each, index) =>
+        index === 1 ? element("th", "", verbatim(String(each))) : element("td", "", String(each)),
+      ),
       element("td", "", ...links),
     );
   });
@@ -75,7 +74,7 @@ function draw(report) {
     element("tr", "", ...[...COLUMNS, "Games"].map((each) => element("th", "", each))),
     ...rows,
   );
-  setLine("facts", `${counted(report.players.length, "player")} and ${counted(report.games.length, "finished game")}`);
+  setLine("facts", facts(words.players(report.players.length), words.finishedGames(report.games.length)));
   byId("findings").hidden = false;
 }
 
@@ -92,23 +91,23 @@ function download(report, code) {
   Object.assign(element("a", ""), { href, download: `noughts-${code}.csv` }).click();
 }
 
-/** @param {import("../net/tournament-client.js").TournamentClient} cup @param {string} code */
-export async function reportPage(cup, code) {
+/** @param {import("../net/tournament-client.js").TournamentClient} tournament @param {string} code */
+export async function reportPage(tournament, code) {
   showPage("report", "Report · noughts");
-  if (!cup.saved.get(code)?.host)
+  if (!tournament.saved.get(code)?.host)
     return setLine("facts", "Only the host can see the report, in the browser from which they opened the tournament.");
   async function refresh() {
-    const report = await query(cup.connection, { type: "tournament_report" });
+    const report = await query(tournament.connection, { type: "tournament_report" });
     draw(report);
     return report;
   }
-  cup.onChange = () => {
-    setLine("offline", cup.ended ?? outage(cup.connection));
-    setText(byId("status"), `Report: ${cup.known.standing?.title || code}`);
+  tournament.onChange = () => {
+    setLine("offline", tournament.ended ?? outage(tournament.connection));
+    setText(byId("status"), `Report: ${verbatim(tournament.known.standing?.title || code)}`);
   };
   onClick({ refresh, download: async () => download(await refresh(), code) });
-  cup.known.wantsBoards = false;
-  await cup.open(code);
+  tournament.known.wantsBoards = false;
+  await tournament.open(code);
   await attempt(byId("refresh"), refresh).finally(() => {
     byId("findings").hidden = false;
   });

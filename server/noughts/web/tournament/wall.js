@@ -1,12 +1,13 @@
 // The wall: a live board for each pairing of the round, any one of which opens large.
 
 import { MARKS } from "../net/marks.js";
+import { status } from "../room/words.js";
 import { EMPTY } from "../ui/cells.js";
-import { byId, dialog, element, fromTemplate, part, setText } from "../ui/dom.js";
-import { named } from "../ui/lists.js";
+import { byId, dialog, element, fromTemplate, part, plain, setText } from "../ui/dom.js";
+import { named } from "../ui/names.js";
 import { closable } from "../ui/site.js";
 import { thumbnail, winningStrokes } from "../ui/sketch.js";
-import { clock, status } from "../ui/words.js";
+import { clock } from "../ui/words.js";
 
 /** @import { KnownRoom } from "../net/known-room.js" */
 
@@ -72,7 +73,7 @@ export class Wall {
     for (const [room, tile] of this.#tiles) {
       const state = this.#boards.get(room)?.state;
       const label = state
-        ? `Open large. ${state.players.X?.name} v ${state.players.O?.name}: ${status(state, null)}`
+        ? `Open large. ${state.players.X?.name} v ${state.players.O?.name}: ${plain(status(state, null))}`
         : "Open large";
       tile.node.nextElementSibling?.setAttribute("aria-label", label);
     }

@@ -16,6 +16,7 @@ import { shapes, winningStrokes } from "./sketch.js";
  */
 
 const CENTRE = 4;
+const GRID = "M100 8V292M200 8V292M8 100H292M8 200H292";
 /** @type {Record<string, number[]>} */
 const STEPS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 /** @type {Record<string, string>} */
@@ -40,7 +41,8 @@ export class Board {
       button.addEventListener("keydown", (event) => this.#step(index, event));
       return container.appendChild(button);
     });
-    container.append(this.#overlay);
+    const grid = svg("svg", { class: "grid", viewBox: "0 0 300 300", "aria-hidden": "true" }, svg("path", { d: GRID }));
+    container.append(grid, this.#overlay);
     // The heading holds the focus when a game starts, and an arrow key should lead from it to the board.
     byId("status").addEventListener("keydown", (event) => STEPS[event.key] && this.#step(CENTRE, event, [0, 0]));
     this.show({ text: EMPTY });

@@ -7,10 +7,9 @@ const COPIED_FOR_MS = 2000;
 export async function copyWith(buttonId, inputId) {
   const button = byId(buttonId);
   await copyFrom(field(inputId));
-  button.dataset.words ??= button.textContent ?? "";
   setWords(button, "Copied");
   announce("Copied.");
-  setTimeout(() => setWords(button, button.dataset.words ?? ""), COPIED_FOR_MS);
+  setTimeout(() => setWords(button, "Copy link"), COPIED_FOR_MS);
 }
 
 /**

@@ -3,45 +3,68 @@
 import { codeOf, turnedAway } from "../net/socket.js";
 import { announce, byId, dialog, reveal, setLine } from "./dom.js";
 
+/** The messages in `#problem`. Requests that wait together can fail together, and each is named. @type {string[]} */
+let complaints = [];
+
 /**
- * Puts the page's one complaint after the control's group, or after the element that the group names.
+ * Shows the failure after the control's group, or after the element that the group names. If the group is out of
+ * sight, it goes under the heading.
  * @param {unknown} error @param {Element} control
  */
 export function complain(error, control) {
   const message = error instanceof Error ? error.message : String(error);
   const group = control.closest("[data-problem]");
-  const named = group?.getAttribute("data-problem");
-  (named ? byId(named) : group)?.after(byId("problem"));
+  const place = byId(group?.getAttribute("data-problem") ?? "") ?? group;
+  const isInSight = place?.isConnected && !group?.closest("[hidden], dialog:not([open])");
+  (isInSight ? place : byId("status")).after(byId("problem"));
+  const isRefusal = Boolean(codeOf(error));
+  const earlier = isRefusal && !byId("problem").hidden && byId("problem").dataset.code ? complaints : [];
+  complaints = [...new Set([...earlier, message])];
   byId("problem").dataset.code = codeOf(error);
-  setLine("problem", message);
+  setLine("problem", complaints.join(" "));
   reveal("problem");
   announce(message);
 }
 
-/** Takes the complaint down; given codes, only one that has one of them. @param {string[]} codes */
+/**
+ * Takes the complaint down; given codes, only one that has one of them. The page's own complaints have the code "".
+ * @param {string[]} codes
+ */
 export function withdrawComplaint(...codes) {
   if (!codes.length || codes.includes(byId("problem").dataset.code ?? "")) setLine("problem", null);
 }
 
 /**
- * Runs `action`, unless a control of the same group is still at work.
- * @param {Element} control
- * @param {() => unknown} action
+ * Runs `action`, unless this control is still at work, which it shows.
+ * @param {Element} control @param {() => unknown} action
  */
 export async function attempt(control, action) {
-  if (
-    (control.closest("[data-problem]") ?? control.parentElement)?.querySelector("[aria-busy]") ||
-    control.closest("[aria-busy]")
-  )
-    return;
+  if (control.hasAttribute("aria-busy")) return;
   withdrawComplaint();
   control.setAttribute("aria-busy", "true");
   try {
     await action();
   } catch (error) {
-    if (control.isConnected) complain(error, control);
+    // A question is dropped with the control that asked it, but a refusal is still news.
+    if (control.isConnected || !["", "unreachable"].includes(codeOf(error))) complain(error, control);
   } finally {
     control.removeAttribute("aria-busy");
+  }
+}
+
+let isLeaving = false;
+
+/**
+ * For an action that leads to another page. On a slow link, a tap on a second way out must not undo the first.
+ * @param {() => Promise<unknown>} action
+ */
+export async function leaveBy(action) {
+  if (isLeaving) throw new Error("Your first choice is still on its way. Wait a moment.");
+  isLeaving = true;
+  try {
+    await action();
+  } finally {
+    isLeaving = false;
   }
 }
 
@@ -82,17 +105,20 @@ export function onSubmit(id, action) {
  * @param {import("../net/room-client.js").RoomClient} client
  */
 export function showOutages(client, redraw = () => {}) {
+  let isTrying = false;
   client.onChange = () => {
-    const trouble = client.isConnected
-      ? ""
-      : client.isRefused
-        ? turnedAway().message
-        : "The server is not answering. Trying again…";
-    if (byId("offline").textContent === trouble) return;
-    setLine("offline", trouble);
-    announce(trouble || "Reconnected.");
+    const why = client.isRefused ? turnedAway().message : "The server is not answering. Trying again…";
+    if (!setLine("offline", !client.isConnected && why)) return;
+    announce(client.isConnected ? "Reconnected." : why);
     if (client.isConnected) withdrawComplaint("unreachable");
     redraw();
+    if (client.isConnected || isTrying) return;
+    // The request that failed may have given up, and only an answer takes the notice down.
+    isTrying = true;
+    const done = () => {
+      isTrying = false;
+    };
+    client.query({ type: "ping" }, () => !client.isConnected).then(done, done);
   };
 }
 

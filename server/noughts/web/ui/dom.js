@@ -1,4 +1,7 @@
 // The few ways in which pages touch the document. Text is only ever set as text.
+//
+// A browser's translator rewrites the document, so what is on show is compared with what was last written here, and
+// never with what the document now holds.
 import { addIcons } from "./icons.js";
 
 /** @param {string} id */
@@ -23,11 +26,32 @@ export function fromTemplate(id) {
 /** @param {string} id @param {string} title */
 export function showPage(id, title) {
   document.querySelector("main")?.replaceChildren(fromTemplate(id));
-  document.title = title;
+  setTitle(title);
   document.body.dataset.page = id;
   for (const link of document.querySelectorAll("nav a"))
     link.setAttribute("aria-current", link.getAttribute("data-page") === id ? "page" : "false");
 }
+
+const VERBATIM = /\u2068(.*?)\u2069/gs;
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufefc]/;
+
+/**
+ * Marks a name or a code within a sentence, so that it is not translated and cannot reorder the words around it.
+ * @param {string} text
+ */
+export const verbatim = (text) => `\u2068${text}\u2069`;
+
+/** For a title or an attribute, which can hold no element. @param {string} text */
+export const plain = (text) => text.replace(VERBATIM, (marked, inner) => (RIGHT_TO_LEFT.test(inner) ? marked : inner));
+
+/** @param {string} text @returns {(Node | string)[]} */
+const nodesOf = (text) =>
+  text
+    .split(VERBATIM)
+    .map((piece, index) =>
+      index % 2 ? Object.assign(document.createElement("bdi"), { textContent: piece, translate: false }) : piece,
+    )
+    .filter(Boolean);
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -36,18 +60,50 @@ export function showPage(id, title) {
 export function element(tag, className, ...children) {
   const made = document.createElement(tag);
   if (className) made.className = className;
-  made.append(...children);
+  made.append(...children.flatMap((child) => (typeof child === "string" ? nodesOf(child) : [child])));
   return made;
 }
 
-/** @param {Element} target @param {string} text */
+/** @type {WeakMap<Element, string>} */
+const written = new WeakMap();
+
+/** Says whether it was a change. @param {Element} target @param {string} text */
 export function setText(target, text) {
-  if (target.textContent !== text) target.textContent = text;
+  if ((written.get(target) ?? "") === text && (text || !target.firstChild)) return false;
+  written.set(target, text);
+  target.replaceChildren(...nodesOf(text));
+  return true;
 }
 
 /** Changes the words of a control, and keeps its icon. @param {Element} control @param {string} text */
 export function setWords(control, text) {
-  if (control.lastChild && control.lastChild.textContent !== text) control.lastChild.textContent = text;
+  const icon = control.querySelector(".icon");
+  if (setText(control, text) && icon) control.prepend(icon);
+}
+
+/**
+ * Rows that have not changed stay, so a button is not replaced under a finger.
+ * @param {Element} list @param {Element[]} rows
+ */
+export function setRows(list, rows) {
+  for (const [index, row] of rows.entries()) {
+    const old = list.children[index];
+    written.set(row, row.outerHTML);
+    if (!old) list.append(row);
+    else if (written.get(old) !== written.get(row)) old.replaceWith(row);
+  }
+  while (list.children.length > rows.length) list.lastElementChild?.remove();
+}
+
+/** @param {string} title */
+export function setTitle(title) {
+  if (written.get(document.head) !== title) document.title = plain(title);
+  written.set(document.head, title);
+}
+
+/** Shows or hides each element, by its id. @param {Record<string, unknown>} visible */
+export function setVisible(visible) {
+  for (const [id, isVisible] of Object.entries(visible)) byId(id).hidden = !isVisible;
 }
 
 /**
@@ -56,8 +112,8 @@ export function setWords(control, text) {
  * @param {string | null | false} text
  */
 export function setLine(id, text) {
-  setText(byId(id), text || "");
   byId(id).hidden = !text;
+  return setText(byId(id), text || "");
 }
 
 /** Lets each `.dismiss` button close its dialog. */

@@ -19,6 +19,7 @@ const PATHS = {
   review: "M10.5 17a6.5 6.5 0 1 0 0-13 6.5 6.5 0 0 0 0 13M15.5 15.5 21 21",
   back: "M15 5l-7 7 7 7",
   next: "M9 5l7 7-7 7",
+  forward: "M4 12h15M13 6l6 6-6 6",
   swap: "M4 8h15M15 4l4 4-4 4M20 16H5M9 12l-4 4 4 4",
   clear: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
   edit: "M4 20l1-5L16 4l4 4L9 19z",

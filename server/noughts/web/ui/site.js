@@ -20,6 +20,9 @@ export const at = (path) => ROOT.href + path.slice(1);
 /** For other people. @param {string} path */
 export const shared = (path) => (setting("public-url") ?? ROOT.href.slice(0, -1)) + path;
 
+/** A tournament's room is reached through the tournament. @param {State} state */
+export const pathOf = ({ room, match }) => (match ? `t/${match.tournament}` : `r/${room}`);
+
 /** Whether a shared link works on this computer alone. */
 export const IS_LOCAL = ["localhost", "127.0.0.1", "[::1]"].includes(new URL(shared("/")).hostname);
 

@@ -1,0 +1,63 @@
+// On every page, a banner for the game or the tournament elsewhere that most needs the person.
+import { OTHER } from "../net/marks.js";
+import * as words from "../room/words.js";
+import { announce, byId, part, setText } from "../ui/dom.js";
+import { here, pathOf } from "../ui/site.js";
+
+/** @typedef {{seat: import("../saved/seats.js").SavedSeat, state: State, me: Mark, deadline: Deadline | null}} Game */
+
+// Nothing is at stake in a game against a bot with no clock, so it is brought up only briefly, and only on these pages.
+const [BOT_WAITS_MS, WHERE_A_BOT_WAITS] = [600_000, ["solve", "practice", "review"]];
+// From when this browser entered it, or last had a round there.
+const TOURNAMENT_WAITS_MS = 3_600_000;
+
+/** @param {Game} game */
+function isWaiting({ state, me, seat, deadline }) {
+  const isOpenElsewhere = state.players[me]?.online;
+  if (state.rematch_offer === OTHER[me]) return !state.match && !seat.isDismissed;
+  if (!state.turn || (isOpenElsewhere && state.turn !== me)) return false;
+  if (!state.players[OTHER[me]]?.bot) return true;
+  const isRecent = WHERE_A_BOT_WAITS.includes(here()[0]) && Date.now() - seat.usedAt < BOT_WAITS_MS;
+  return !seat.isDismissed && (Boolean(deadline) || isRecent);
+}
+
+/** @param {Game} game */
+function about({ state, me }) {
+  const name = words.nameOf(state, OTHER[me], me);
+  if (state.result) return `${name} offers a rematch in another room.`;
+  return state.turn === me
+    ? `Your turn in another game, against ${name}.`
+    : `You are in another game, against ${name}.`;
+}
+
+/**
+ * @param {import("../net/room-client.js").RoomClient} client
+ * @param {Game[]} games The most urgent first.
+ * @param {import("../saved/tournaments.js").SavedTournaments} tournaments
+ * @param {number} serviceTime
+ */
+export function drawBanner(client, games, tournaments, serviceTime) {
+  const isHere = (/** @type {State} */ state) =>
+    state.room === client.known.state?.room || location.pathname.endsWith(pathOf(state));
+  const game = games.find((each) => !isHere(each.state) && isWaiting(each));
+  const tournament =
+    here()[0] !== "t" &&
+    tournaments
+      .all()
+      .find(
+        ({ host, isOver, isDismissed, usedAt }) =>
+          !host && !isOver && !isDismissed && Date.now() - usedAt < TOURNAMENT_WAITS_MS,
+      );
+  const link = byId("your-move");
+  const what = game
+    ? about(game)
+    : tournament
+      ? "You are in a tournament. Unless its page is open, rounds start without you."
+      : "";
+  const when = game?.deadline ? words.countdown(game.state, game.deadline, game.me, serviceTime) : "";
+  byId("banner").hidden = !what;
+  setText(part(link, "when"), when);
+  if (setText(part(link, "what"), what) && what) announce(`${what} ${when}`);
+  link.setAttribute("href", game ? pathOf(game.state) : tournament ? `t/${tournament.code}` : ".");
+  link.onclick = () => game && client.seats.claim(game.seat);
+}

@@ -1,0 +1,42 @@
+// Opens whatever the code box names: a room, a tournament or a finished game. The server finds the code in the text.
+import { codeOf } from "../net/socket.js";
+import { goToRoom } from "../room/page.js";
+import { verbatim } from "../ui/dom.js";
+import { at, shared } from "../ui/site.js";
+
+const LIKE_A_CODE = /\b[a-z\d]{3}\W?[a-z\d]{3}\b/i;
+// The host in a link, with or without its scheme, or in a `noughts join` command.
+const HOSTS = [/:\/\/([\w.:[\]-]+)/, /([\w-]+[.:][\w.:-]+)(?:\/\S*)?\/[rt]\//, /-server[ =]([\w.:[\]-]+)/];
+
+/**
+ * This site may have other names than the two that the page knows, so the text is judged only once the server has
+ * found nothing in it.
+ * @param {string} text
+ */
+function whyNotFound(text) {
+  const host = HOSTS.map((pattern) => pattern.exec(text)?.[1].toLowerCase()).find(Boolean);
+  if (host && ![location.host, new URL(shared("/")).host].includes(host)) {
+    return `That link is for another site, ${verbatim(host)}. Open it in your browser's address bar.`;
+  }
+  const [, path] = text.split(/\/[rt]\//);
+  return LIKE_A_CODE.test(path ?? text) ? null : `A code has six letters and digits, like ${verbatim("K7QF2M")}.`;
+}
+
+/**
+ * @param {import("../net/room-client.js").RoomClient} client
+ * @param {import("../net/tournament-client.js").TournamentClient} tournament
+ * @param {string} text
+ */
+export async function openNamed(client, tournament, text) {
+  if (text.includes("/review?")) return location.assign(at((await client.query({ type: "review", moves: text })).link));
+  try {
+    await client.find(text);
+    goToRoom(client);
+  } catch (noRoom) {
+    if (codeOf(noRoom) !== "unknown_room") throw noRoom;
+    const code = await tournament.find(text).catch(() => null);
+    if (code) return location.assign(`t/${code}`);
+    const why = whyNotFound(text);
+    throw why ? new Error(why) : noRoom;
+  }
+}

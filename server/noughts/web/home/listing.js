@@ -1,0 +1,79 @@
+// A list on the front page. However long it is, it shows a few rows until it is asked for more.
+import { MARKS } from "../net/marks.js";
+import { element, setRows, setText } from "../ui/dom.js";
+import { setIcon } from "../ui/icons.js";
+import { named } from "../ui/names.js";
+
+const FEW = 3;
+
+/** Who is in a room. @param {State} state */
+export function playersOf({ players }) {
+  const [first, second] = MARKS.flatMap((mark) => players[mark] ?? []);
+  return [...named(first), ...(second ? [" v ", ...named(second)] : [])];
+}
+
+/**
+ * @typedef {object} Row
+ * @property {string} href
+ * @property {(Node | string)[]} title
+ * @property {string} detail
+ * @property {string} verb
+ * @property {{label: string, action(): void}} [dismissal]
+ * @property {() => void} [onOpen]
+ */
+
+export class Listing {
+  /** @type {Row[]} */
+  #rows = [];
+  #showsAll = false;
+  #list;
+  #more;
+
+  /** @param {HTMLElement} section */
+  constructor(section) {
+    this.#list = /** @type {HTMLElement} */ (section.querySelector("ul"));
+    this.#more = /** @type {HTMLElement} */ (section.querySelector("button"));
+    this.#more.addEventListener("click", () => {
+      this.#showsAll = !this.#showsAll;
+      this.show(this.#rows);
+    });
+  }
+
+  /** The focus stays with its row, or else in the list. @param {Row[]} rows */
+  show(rows) {
+    this.#rows = rows;
+    const focused = this.#list.querySelector(":focus");
+    const href = focused?.closest("li")?.querySelector("a")?.getAttribute("href");
+    setRows(
+      this.#list,
+      rows.slice(0, this.#showsAll ? undefined : FEW).map((row, index) => this.#item(row, index)),
+    );
+    const links = [...this.#list.querySelectorAll("a")];
+    if (focused && focused !== document.activeElement)
+      (links.find((link) => link.getAttribute("href") === href) ?? this.#list).focus();
+    this.#more.hidden = rows.length <= FEW;
+    setText(this.#more, this.#showsAll ? "Show fewer" : `Show ${rows.length - FEW} more`);
+  }
+
+  /**
+   * An item that looks the same is kept, so its actions are looked up when it is used.
+   * @param {Row} row @param {number} index
+   */
+  #item({ href, title, detail, verb, dismissal }, index) {
+    const link = element(
+      "a",
+      "",
+      element("span", "", element("span", "title", ...title), " ", element("small", "", detail)),
+      " ",
+      element("strong", "", verb),
+    );
+    link.setAttribute("href", href);
+    link.addEventListener("click", () => this.#rows[index].onOpen?.());
+    if (!dismissal) return element("li", "", link);
+    const button = Object.assign(element("button", "quiet"), { type: "button" });
+    button.setAttribute("aria-label", dismissal.label);
+    button.addEventListener("click", () => this.#rows[index].dismissal?.action());
+    setIcon(button, "no");
+    return element("li", "", link, button);
+  }
+}

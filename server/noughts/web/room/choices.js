@@ -1,0 +1,32 @@
+// What the page lets a player do just now. The server has the last word.
+import { OTHER } from "../net/marks.js";
+
+/**
+ * The types of the requests that have a control which is in sight and enabled.
+ * @param {State} state @param {Mark | null} me @param {number} serviceTime
+ */
+export function allowed(state, me, serviceTime) {
+  const player = me && state.players[me];
+  if (!me || !player) return [];
+  const [waiting, playing, finished] = ["waiting", "playing", "finished"].map((status) => state.status === status);
+  const opponent = state.players[OTHER[me]];
+  const [drawOffered, rematchOffered] = [state.draw_offer === OTHER[me], state.rematch_offer === OTHER[me]];
+  // A tournament decides the names, the games and when the room is left.
+  const isFree = !state.match;
+  const mayAskAgain = serviceTime >= (player.rematch_after ?? 0);
+  // Until the room's first move, a seat can be given up at no cost.
+  const isUntouched = state.game === 1 && state.moves.length === state.given;
+  const choices = {
+    add_bot: waiting,
+    move: state.turn === me,
+    offer_draw: playing && !state.draw_offer && player.can_offer_draw,
+    accept_draw: drawOffered,
+    decline_draw: drawOffered,
+    resign: playing,
+    rematch: rematchOffered || (isFree && finished && !state.rematch_offer && !opponent?.left && mayAskAgain),
+    decline_rematch: rematchOffered,
+    rename: isFree,
+    leave: isFree && (!playing || (isUntouched && !opponent?.bot)),
+  };
+  return Object.entries(choices).flatMap(([type, isAllowed]) => (isAllowed ? [type] : []));
+}

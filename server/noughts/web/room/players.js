@@ -1,0 +1,51 @@
+// The two players, their clocks and the score. The reader is on the left.
+import { OTHER } from "../net/marks.js";
+import { byId, part, setRows, setText } from "../ui/dom.js";
+import { named } from "../ui/names.js";
+import { clock } from "../ui/words.js";
+
+const LOW_TIME_MS = 10_000;
+
+/** @param {Mark | null} me @returns {[HTMLElement, Mark][]} */
+const sides = (me) => [
+  [byId("player-near"), me ?? "X"],
+  [byId("player-far"), OTHER[me ?? "X"]],
+];
+
+/** @param {State} state @param {Player | null} player @param {boolean} isMe */
+function presence(state, player, isMe) {
+  if (!player || player.bot) return "";
+  if (isMe) return "you";
+  // After a tournament's second game, everyone goes back to the standings.
+  if (state.match && state.result && !state.match.next_game_at) return "";
+  return player.left ? "left" : player.online ? "online" : "offline";
+}
+
+/** @param {State} state @param {Mark | null} me @param {boolean} isLive Whether we can know who is online. */
+export function drawPlayers(state, me, isLive) {
+  for (const [side, mark] of sides(me)) {
+    const player = state.players[mark];
+    const word = isLive ? presence(state, player, mark === me) : "";
+    side.dataset.mark = mark;
+    side.classList.toggle("on-turn", state.turn === mark);
+    setText(part(side, "mark"), mark);
+    setRows(part(side, "who"), player ? named(player) : []);
+    setText(part(side, "presence"), word);
+    part(side, "presence").classList.toggle("unseen", word === "online");
+  }
+  const wins = sides(me).map(([, mark]) => state.players[mark]?.score ?? 0);
+  setText(byId("score"), wins.join("\u2009–\u2009"));
+  setText(byId("draws"), state.draws ? `${state.draws} drawn` : "");
+  byId("series").hidden = state.game === 1 && !state.result;
+}
+
+/** @param {import("../net/known-room.js").KnownRoom} known @param {State} state */
+export function drawClocks(known, state) {
+  for (const [side, mark] of sides(known.mark)) {
+    const [face, left] = [part(side, "clock"), known.timeLeft(mark)];
+    face.hidden = !state.clock;
+    setText(face, state.clock ? clock(left) : "");
+    face.classList.toggle("running", state.clock?.running === mark);
+    face.classList.toggle("low", left < LOW_TIME_MS);
+  }
+}

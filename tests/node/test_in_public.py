@@ -6,16 +6,13 @@ import re
 import sqlite3
 from contextlib import closing
 from ipaddress import ip_network
-from types import SimpleNamespace
 
-import ifaddr
 import pytest
 from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
 
 from noughts.node.site.linker import link
 from noughts.node.transport.addresses import client_address
-from noughts_cli.commands.serve import _network_address
 from tests.harness.peer import Peer, play
 from tests.harness.processes import http
 
@@ -131,13 +128,6 @@ async def test_all_addresses_of_ipv6_include_those_of_ipv4(lab):
 async def test_the_variable_that_kubernetes_sets_is_not_taken_for_a_port(lab):
     command = await lab.command("serve", "--host", "no host", env={"NOUGHTS_PORT": "tcp://10.0.0.1:1234"})
     assert (await command.finish(), "port 8765" in command.errors) == (1, True), command.errors
-
-
-def test_an_address_on_the_loopback_adapter_is_not_offered_to_other_devices(monkeypatch):
-    adapters = [("lo", "10.255.255.254"), ("eth0", "172.20.0.5")]
-    found = [SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=ip)]) for name, ip in adapters]
-    monkeypatch.setattr(ifaddr, "get_adapters", lambda: found)
-    assert _network_address() == "172.20.0.5"
 
 
 async def test_the_documented_backup_is_whole_while_the_server_runs(lab):

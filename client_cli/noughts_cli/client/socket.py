@@ -2,64 +2,26 @@
 
 import asyncio
 import json
-import logging
-import ssl
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
 from typing import Any, NoReturn
 
-from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
+from websockets.asyncio.client import ClientConnection
+from websockets.exceptions import ConnectionClosed
 
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.names import printable
 from noughts_cli.address import Address
+from noughts_cli.client.dialling import dial
 from noughts_cli.errors import Unreachable
 
 Frame = dict[str, Any]
 
 _MAX_FRAME = 4096
-# A full tournament's report has 4,000 links, each with two names in it.
-_MAX_REPLY = 8 * 2**20
 # How every server begins its refusal of a request that it has never heard of.
 _UNKNOWN_TYPE = "The type must be one of"
 _TOO_OLD = "This server runs an older version of noughts, which cannot do that."
-# The library would print a traceback over the board for a broken connection.
-_LOGGER = logging.getLogger("noughts_cli.websockets")
-_LOGGER.disabled = True
-
-
-async def _dial(address: Address) -> ClientConnection:
-    try:
-        return await connect(
-            address.socket,
-            compression=None,
-            max_size=_MAX_REPLY,
-            proxy=None if address.is_local else True,
-            open_timeout=10,
-            ping_interval=None,
-            close_timeout=1,
-            logger=_LOGGER,
-        )
-    except InvalidStatus as error:
-        status = error.response.status_code
-        what = f"The server at {address} turned the connection away (HTTP {status})"
-        if status in (429, 502, 503):
-            raise Unreachable(f"{what}. Try again shortly.") from None
-        raise _check_the_address(what, "Check that {} names a noughts server") from None
-    except ssl.SSLError as error:
-        advice = "Check {} and its certificate. To trust one that you made yourself, name its file in SSL_CERT_FILE"
-        raise _check_the_address(f"TLS with {address} failed ({error.reason})", advice) from None
-    except (OSError, WebSocketException, ImportError):
-        advice = "Start one with `noughts serve`, or name another with {}"
-        raise _check_the_address(f"No noughts server answers at {address}", advice) from None
-
-
-def _check_the_address(what: str, advice: str) -> Unreachable:
-    """The advice has a gap for the way in which its reader names a server."""
-    in_a_program, in_a_command = (f"{what}. {advice.format(way)}." for way in ("the `server` argument", "--server"))
-    return Unreachable(in_a_program, in_a_command=in_a_command)
 
 
 def _refuse(value: object) -> NoReturn:
@@ -85,7 +47,7 @@ class Socket:
     async def open(
         cls, address: Address, on_frame: Callable[["Socket", Frame], None], on_close: Callable[["Socket"], None]
     ) -> "Socket":
-        return cls(await _dial(address), on_frame, on_close)
+        return cls(await dial(address), on_frame, on_close)
 
     async def ask(self, request: Frame) -> Frame:
         """The reply, after `on_frame` has seen it. Raises Refused or Unreachable."""

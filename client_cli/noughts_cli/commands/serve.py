@@ -155,22 +155,6 @@ def _one_store(redis: str, data: Path) -> tuple[str | None, Path | None]:
     return (redis, None) if typed == ["redis"] else (None, data)
 
 
-def _network_address() -> str:
-    """The address that other devices are likeliest to reach: not loopback, and not a container's bridge or a VPN."""
-    import ifaddr
-
-    found = [
-        (adapter.nice_name.startswith(("docker", "br-", "veth", "virbr", "vmnet", "tun", "utun", "wg")), each.ip)
-        for adapter in ifaddr.get_adapters()
-        for each in adapter.ips
-        # WSL puts an address of its own on the loopback adapter.
-        if adapter.nice_name not in ("lo", "lo0")
-        and isinstance(each.ip, str)
-        and not each.ip.startswith(("127.", "169.254."))
-    ]
-    return min(found, key=lambda each: each[0])[1] if found else DEFAULT_HOST
-
-
 def _program() -> str:
     """How to run this program from another terminal, where it may not be on the PATH."""
     return "noughts" if shutil.which("noughts") or sys.argv[0].endswith(".py") else sys.argv[0]
@@ -180,15 +164,18 @@ def _announce(node: "Node") -> None:
     import segno
 
     from noughts_cli.address import Address
+    from noughts_cli.commands.flows import network
 
     everywhere = node.settings.host in ("0.0.0.0", "::")
-    host = _network_address() if everywhere else node.settings.host
+    host = network.network_address() if everywhere else node.settings.host
     address = Address.read(
         node.settings.public_url or (f"[{host}]:{node.port}" if ":" in host else f"{host}:{node.port}")
     )
     print(f"noughts is ready, with its rooms in {node.store_name}.")
     print(f"  In a browser:   {address.site}")
     print(f"  In a terminal:  {_program()} play{address.option}")
+    if everywhere and not node.settings.public_url and network.is_in_a_container():
+        print("That address is this container's own. Give the one that people use with --public-url.")
     if (everywhere or node.settings.public_url) and (sys.stdout.encoding or "").lower().startswith("utf"):
         segno.make_qr(address.site).terminal(compact=True, border=2)
     sys.stdout.flush()

@@ -39,7 +39,8 @@ def write(path: Path, data: bytes) -> HeldFile:
 def hold(path: Path) -> HeldFile | None:
     """None if another terminal has it, or if it is gone."""
     try:
-        return _lock(os.open(path, os.O_RDONLY))
+        # NFS locks only a file that is open for writing.
+        return _lock(os.open(path, os.O_RDWR if os.access(path, os.W_OK) else os.O_RDONLY))
     except OSError:
         return None
 
@@ -62,4 +63,7 @@ def _lock(descriptor: int) -> HeldFile | None:
     except BlockingIOError:
         os.close(descriptor)
         return None
+    except OSError:
+        # Some network folders have no locks at all. A seat is still worth saving there.
+        pass
     return HeldFile(descriptor)

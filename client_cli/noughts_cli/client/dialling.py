@@ -1,0 +1,83 @@
+"""Opens a WebSocket to a server, or says what stood in the way and what to do about it."""
+
+import logging
+import ssl
+from contextlib import suppress
+
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import (
+    InvalidProxy,
+    InvalidProxyStatus,
+    InvalidStatus,
+    InvalidURI,
+    ProxyError,
+    WebSocketException,
+)
+from websockets.proxy import get_proxy, parse_proxy
+from websockets.uri import parse_uri
+
+from noughts.game.notation import Unreadable
+from noughts_cli.address import Address
+from noughts_cli.errors import Unreachable
+
+# A full tournament's report has 4,000 links, each with two names in it.
+_MAX_REPLY = 8 * 2**20
+# The library would print a traceback over the board for a broken connection.
+_LOGGER = logging.getLogger("noughts_cli.websockets")
+_LOGGER.disabled = True
+
+
+async def dial(address: Address) -> ClientConnection:
+    proxy = None if address.is_local else get_proxy(parse_uri(address.socket))
+    try:
+        return await connect(
+            address.socket,
+            compression=None,
+            max_size=_MAX_REPLY,
+            proxy=proxy,
+            open_timeout=10,
+            ping_interval=None,
+            close_timeout=1,
+            logger=_LOGGER,
+        )
+    except InvalidStatus as error:
+        status = error.response.status_code
+        what = f"The server at {address} turned the connection away (HTTP {status})"
+        if status in (429, 502, 503):
+            raise Unreachable(f"{what}. Try again shortly.") from None
+        raise _check_the_address(what, "Check that {} names a noughts server") from None
+    except ssl.SSLError as error:
+        advice = "Check {} and its certificate. To trust one that you made yourself, name its file in SSL_CERT_FILE"
+        raise _check_the_address(f"TLS with {address} failed ({error.reason})", advice) from None
+    except InvalidURI as error:
+        # The library follows a redirect only to a ws or wss URL.
+        raise _redirected(address, error.uri) from None
+    except (OSError, WebSocketException, ImportError, ValueError) as error:
+        if proxy and isinstance(error, ProxyError | InvalidProxy | OSError | ImportError | ValueError):
+            raise _stopped_by(proxy, address, error) from None
+        advice = "Start one with `noughts serve`, or name another with {}"
+        raise _check_the_address(f"No noughts server answers at {address}", advice) from None
+
+
+def _redirected(address: Address, location: str) -> Unreachable:
+    with suppress(Unreadable):
+        site = Address.read(location).site
+        return _check_the_address(f"The server at {address} redirects to {site}", "If you trust that, give it as {}")
+    return _check_the_address(f"The server at {address} redirects elsewhere", "Check that {} names a noughts server")
+
+
+def _stopped_by(proxy: str, address: Address, error: Exception) -> Unreachable:
+    """The proxy's own URL is never shown, as it may hold a password."""
+    way_round = f"To go around it, add {address.host} to no_proxy."
+    try:
+        parsed = parse_proxy(proxy)
+    except (InvalidProxy, ValueError):
+        return Unreachable(f"The proxy that is set, as in https_proxy, is not a valid URL. {way_round}")
+    status = f" (HTTP {error.response.status_code})" if isinstance(error, InvalidProxyStatus) else ""
+    return Unreachable(f"The proxy at {parsed.host}:{parsed.port} did not connect to {address}{status}. {way_round}")
+
+
+def _check_the_address(what: str, advice: str) -> Unreachable:
+    """The advice has a gap for the way in which its reader names a server."""
+    in_a_program, in_a_command = (f"{what}. {advice.format(way)}." for way in ("the `server` argument", "--server"))
+    return Unreachable(in_a_program, in_a_command=in_a_command)

@@ -1,5 +1,8 @@
 """How things go wrong on the player's side."""
 
+# The exit status after Ctrl+C.
+INTERRUPTED = 130
+
 
 class Unreachable(ConnectionError):
     """The server cannot be reached, or the connection broke before it answered."""

@@ -1,4 +1,4 @@
-"""The `noughts` command: its subcommands, and how a failure ends it."""
+"""The `noughts` command: its subcommands and their help, the menu, and how a failure ends it."""
 
 import sys
 from typing import Any, NoReturn
@@ -8,32 +8,61 @@ import click
 from noughts.game.board import Impossible
 from noughts.game.notation import Unreadable
 from noughts.protocol.errors import Refused
-from noughts_cli.commands import bot, coach, play, serve
-from noughts_cli.errors import Problem, Unreachable, for_a_command
+from noughts_cli.commands import bot, coach, options, play, serve
+from noughts_cli.errors import INTERRUPTED, Problem, Unreachable, for_a_command
+
+_SECTIONS: dict[str, list[click.Command]] = {
+    "Play": [play.play, play.join, play.resume],
+    "Watch": [play.list_rooms, play.watch],
+    "Learn": [coach.practice, coach.review, coach.solve],
+    "Write a bot, or run a server": [bot.bot, serve.serve],
+}
+_EXAMPLES = [
+    ("noughts play --bot easy", "Play the bot."),
+    ("noughts play --name Ann", "Invite a friend, with a link and a code."),
+    ("noughts join K7QF2M", "Join with a code, or with a link."),
+    ("noughts review c3 a3 b2 b3 a1", "See where a game was lost."),
+    ("noughts serve --host 0.0.0.0", "Run a server for your network."),
+    ("noughts play --help", "See one command's options."),
+]
+
+
+class _InSections(click.Group):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, commands in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(f"{each.name:<8}", each.get_short_help_str(80)) for each in commands])
+        with formatter.section("Examples"):
+            formatter.write_dl(_EXAMPLES)
+        click.Command.format_options(self, ctx, formatter)
 
 
 @click.group(
-    commands=[
-        play.play,
-        play.join,
-        play.watch,
-        play.resume,
-        play.list_rooms,
-        coach.solve,
-        coach.review,
-        coach.practice,
-        bot.bot,
-        serve.serve,
-    ],
+    cls=_InSections,
+    commands=[command for commands in _SECTIONS.values() for command in commands],
+    invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
+@options.plain
 @click.version_option(package_name="noughts")
-def noughts() -> None:
-    """Tic-tac-toe rooms, a perfect bot and a coach."""
+@click.pass_context
+def noughts(context: click.Context, full_screen: bool) -> None:
+    """Tic-tac-toe rooms, a perfect bot and a coach. On a terminal, `noughts` alone opens a menu."""
+    from noughts_cli.present.output import has_a_person
+
+    if context.invoked_subcommand:
+        # A --plain before the command counts as one after it.
+        context.default_map = {context.invoked_subcommand: {"full_screen": not full_screen}}
+    elif has_a_person():
+        from noughts_cli.commands.flows import menu
+
+        menu.run(full_screen)
+    else:
+        click.echo(context.get_help())
 
 
 @noughts.result_callback()
-def _flush(result: None) -> None:
+def _flush(result: None, full_screen: bool) -> None:
     """Here click ends quietly if the reader has gone. At exit, Python would complain."""
     print(end="", flush=True)
 
@@ -43,9 +72,9 @@ def main() -> None:
     for stream in filter(None, streams):
         stream.reconfigure(errors="replace")
     try:
-        noughts(sys.argv[1:] or ["--help"], prog_name="noughts", standalone_mode=False)
+        noughts(sys.argv[1:], prog_name="noughts", standalone_mode=False)
     except click.Abort:
-        _fail("Stopped. Run the command again when you like.", 130)
+        _fail("Stopped. Run the command again when you like.", INTERRUPTED)
     except click.ClickException as error:
         _fail(f"{error.format_message().rstrip('.')}. Try --help.", 2)
     except Problem as error:

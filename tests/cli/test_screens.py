@@ -36,7 +36,7 @@ async def test_a_game_by_typed_cell_arrows_and_mouse_then_its_review_and_a_remat
         await o.do("move", cell="b3")
         await shows(pilot, "played b3")
         await pilot.click(BoardView, offset=(8, 14))
-        await shows(pilot, "You win on a1-b2-c3.", "* line *", "noughts review c3 a3 b2 b3 a1")
+        await shows(pilot, "You win on a1-b2-c3.", "* line *")
         await pilot.press("v", "left", "left")
         await shows(pilot, "The first mistake", "better", "threatening both b1 and c2.")
         await pilot.press("v", "v", "v", "v", "m")
@@ -124,7 +124,7 @@ async def test_a_bot_is_marked_and_values_from_a_later_server_are_taken_in_its_s
         async with in_room(SimpleNamespace(address=address), bot="easy") as (pilot, _):
             await shows(pilot, "O Easy bot 0 bot")
             await pilot.press("r", "y")
-            await shows(pilot, "Easy bot (O, bot) wins.")
+            await shows(pilot, "Easy bot wins.")
 
 
 async def test_the_analysis_board_passes_through_an_impossible_position():
@@ -162,16 +162,64 @@ async def test_practice_explains_a_wrong_answer_when_asked_and_goes_on_after_a_r
         before = board.picture.text
         await pilot.press(*empties(before)[0])
         [reply] = [cell for cell in empties(before)[1:] if cell not in empties(board.picture.text)]
-        await shows(pilot, f"X played {reply}.")
+        await shows(pilot, f"X played {reply}")
 
 
 @pytest.mark.parametrize(("size", "names"), [((80, 24), ""), ((120, 40), "&x=Ann&o=Easy+bot")])
-async def test_a_finished_games_link_is_whole_on_a_row_of_its_own(server, size, names):
+async def test_a_finished_games_link_shows_only_when_asked_for_and_then_whole(server, size, names):
     async with in_room(server, size, bot="easy") as (pilot, client):
         await client.move("b2")
         moves = "".join((await client.resign()).moves)
         link = f"{server.site}/review?moves={moves}{names}&end=resignation&winner=O"
-        await shows(pilot, link, "noughts review", "q quit")
+        await shows(pilot, "Easy bot wins: you resigned.", "k copy link")
+        assert ("review?" in text_of(pilot), "bot)" in text_of(pilot)) == (False, False)
+        await pilot.press("k")
+        await shows(pilot, link, "q quit")
         assert link in [row.strip() for row in rows_of(pilot)]
         await pilot.press("g")
-        await shows(pilot, "finished games", link)
+        await shows(pilot, "finished games")
+        await pilot.press("k")
+        await shows(pilot, link)
+
+
+@pytest.mark.parametrize("size", [(80, 24), (60, 16)])
+async def test_what_did_not_happen_stays_on_show_through_later_news(lab, server, size):
+    relay = await lab.relay(server.port)
+    async with in_room(relay, size, mark="O") as (pilot, client):
+        x = await lab.peer(server, "join", room=client.state.room)
+        await shows(pilot, "d offer a draw")
+        relay.pipes[0].lose_requests = relay.pipes[0].lose_replies = True
+        await pilot.press("d", "y")
+        await x.do("move", cell="b2")
+        relay.cut()
+        await shows(pilot, "Your draw offer was not made. Your opponent has moved")
+        await x.do("offer_draw")
+        await shows(pilot, "y accept the draw", "Your draw offer was not made.")
+        await pilot.press("n")
+        await x.until(lambda state: not state["draw_offer"])
+        assert "was not made" not in text_of(pilot)
+
+
+async def test_every_screen_lists_its_keys(server, tmp_path):
+    async def lists(pilot, *keys):
+        await shows(pilot, "? keys")
+        await pilot.press("question_mark")
+        await shows(pilot, "Ctrl+C stop at once", *keys)
+        await pilot.press("escape")
+        await shows(pilot, "? keys")
+        assert "Ctrl+C" not in text_of(pilot)
+
+    async with in_room(server, bot="easy") as (pilot, client):
+        await lists(pilot, "a1-c3  choose a cell by name", "r      resign")
+        await client.move("b2")
+        await client.resign()
+        await pilot.press("g")
+        await shows(pilot, "finished games")
+        await lists(pilot, "Enter  review")
+        await pilot.press("enter")
+        await lists(pilot, "Esc    close the review")
+        await shows(pilot, "review · move")
+    practice = PracticeScreen(PracticePresenter(ProgressFile(tmp_path), Random(0)))
+    for screen, key in ((AnalysisScreen("X"), "u      undo"), (practice, "p      progress")):
+        async with NoughtsApp(screen).run_test(size=(80, 24)) as pilot:
+            await lists(pilot, key)

@@ -44,7 +44,9 @@ async def test_each_round_takes_a_player_to_the_game_and_back_with_no_key(lab, s
         await pilot.press("b", "2")
         await robo.until(lambda state: "b2" in state["moves"])
         await host.do("end_round", round=1)
-        await shows(pilot, "Draw: the host ended the round.", "v review", "end=round_ended")
+        await shows(pilot, "Draw: the host ended the round.", "v review")
+        await pilot.press("k")
+        await shows(pilot, "end=round_ended")
         assert ("rematch" in text_of(pilot), "ready now" in text_of(pilot)) == (False, False)
         await shows(pilot, "Round 1 is over.", "You are 1st of 2, with 1.5 points.", "Your last game: Draw: the host")
 

@@ -1,55 +1,12 @@
 """The real command on a real pseudo-terminal."""
 
 import asyncio
-import os
-import pty
-import re
-import subprocess
-import termios
-from contextlib import asynccontextmanager, suppress
+import signal
 
 import pytest
 
-from tests.harness.processes import NOUGHTS, clean_env, eventually, heed_ctrl_c
-
-
-class Terminal:
-    def __init__(self, master):
-        self._master, self.output = master, b""
-
-    def read(self):
-        with suppress(OSError):
-            self.output += os.read(self._master, 65536)
-
-    def type(self, keys):
-        os.write(self._master, keys)
-
-    def has_rung(self):
-        """The bell's character also ends a command to the terminal."""
-        return b"\a" in re.sub(rb"\x1b\][^\a]*\a", b"", self.output)
-
-    async def shows(self, text):
-        await eventually(lambda: text.encode() in self.output)
-
-
-@asynccontextmanager
-async def terminal(home, *args, **env):
-    master, slave = pty.openpty()
-    termios.tcsetwinsize(slave, (24, 80))
-    env = clean_env(TERM="xterm-256color", XDG_STATE_HOME=str(home), **env)
-    process = subprocess.Popen(
-        [NOUGHTS, *args], stdin=slave, stdout=slave, stderr=slave, env=env, preexec_fn=heed_ctrl_c
-    )
-    screen = Terminal(master)
-    asyncio.get_running_loop().add_reader(master, screen.read)
-    try:
-        yield screen, process
-    finally:
-        asyncio.get_running_loop().remove_reader(master)
-        process.kill()
-        process.wait()
-        os.close(master)
-        os.close(slave)
+from tests.harness.processes import eventually
+from tests.harness.terminal import terminal
 
 
 async def test_a_terminal_gets_the_full_screen_takes_a_click_and_ctrl_c_does_not_resign(lab, server):
@@ -150,3 +107,21 @@ async def test_a_tournament_asks_for_a_name_and_then_takes_the_full_screen(lab, 
         screen.type(b"q")
         await screen.shows("You are still in the tournament.")
         assert await asyncio.to_thread(process.wait) == 0
+
+
+@pytest.mark.parametrize(("mode", "keys", "stop"), [([], b"ry", b"q"), (["--plain"], b"resign\n", None)])
+async def test_a_request_that_is_unanswered_at_the_end_is_named(lab, server, mode, keys, stop):
+    relay, o = await lab.relay(server.port), await lab.peer(server, "create", mark="O")
+    async with terminal(lab.folder, "join", f"http://{relay.address}/r/{o.room}", *mode) as (screen, process):
+        await screen.shows("Your move (X).")
+        relay.pipes[0].lose_replies = True
+        relay.hold(b"GET")
+        screen.type(keys[:1])
+        if stop:
+            await screen.shows("Resign this game?")
+        screen.type(keys[1:])
+        await o.until(lambda state: state["result"])
+        screen.type(stop) if stop else process.send_signal(signal.SIGINT)
+        await screen.shows("Your resignation may not have been made.")
+        await screen.shows("noughts resume")
+        assert b"You have not resigned" not in screen.output

@@ -71,7 +71,7 @@ def watch(room: str, server: str | None, full_screen: bool) -> None:
 @option("--server", metavar="URL", help="Where the room is now, if not on the seat's own server.")
 @options.plain
 def resume(room: str | None, server: str | None, full_screen: bool) -> None:
-    """Go back to your last game or tournament, or to the one with this code."""
+    """Go back to your last game or tournament, or to another by code."""
     from noughts_cli.commands.flows import rooms
 
     rooms.resume(room, server, full_screen)

@@ -5,14 +5,14 @@ import sys
 from collections.abc import Awaitable, Callable
 
 from noughts.game.analysis import Analysis, analyze
-from noughts.game.board import MARKS, board_of
+from noughts.game.board import INDEX, MARKS, board_of
 from noughts.game.notation import Unreadable, quoted, read_cell
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.replies import State
 from noughts_cli.errors import Unreachable, for_a_command
 from noughts_cli.lines.keyboard import first_of, obey_input
 from noughts_cli.present.coach import drawing
-from noughts_cli.present.output import say
+from noughts_cli.present.output import has_a_person, say
 from noughts_cli.present.room import words
 from noughts_cli.present.room.choices import Act, played
 from noughts_cli.present.room.countdowns import countdowns, describe, free_to_leave
@@ -128,7 +128,9 @@ class LineGame:
         say(words.status(state, me))
         if state.result:
             say(words.score(state))
-            if played(state):
+            if played(state) and has_a_person():
+                say("To go through it, type review. For its link, type games.")
+            elif played(state):
                 say(f"To go through it, type review, or run: {review_command(game_of(state))}")
                 if link := self._presenter.link_to(state):
                     say(f"Its link, which lasts: {link}")
@@ -181,7 +183,7 @@ class LineGame:
         word, _, rest = text.partition(" ")
         try:
             if word.lower() == "name" and rest:
-                await self._do(Act.RENAME, lambda: self._client.rename(rest))
+                await self._do(Act.RENAME, lambda: self._presenter.rename(rest))
             elif word.lower() == "hint" and rest:
                 await self._do(Act.HINT, lambda: say(drawing.label(self._analysis(), read_cell(rest))))
             elif word.lower() == "review" and rest:
@@ -197,7 +199,8 @@ class LineGame:
         if why_not := act and self._presenter.choices.why_not(act):
             say(why_not)
         elif pending := doing():
-            await pending
+            with self._presenter.unanswered.noting():
+                await pending
 
     async def _await_the_store(self) -> None:
         """A script's later moves make no sense without this one, and the server sends a state when it can save."""
@@ -212,6 +215,8 @@ class LineGame:
         while True:
             if self._scripted and self._client.mark:
                 await self._until(self._needs_input)
+            if self.needs_a_move() and (held := self._client.state.board[INDEX[cell]]) != ".":
+                return say(f"{cell} already holds {held}.")
             try:
                 return await self._do(Act.MOVE, lambda: self._client.move(cell))
             except Refused as refusal:

@@ -6,6 +6,8 @@ import threading
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 
+QUIT = ("quit", "exit", "q")
+
 
 def read_line() -> str | None:
     """None at the end. It is unbuffered, so it leaves all that follows for the next reader."""
@@ -36,10 +38,10 @@ async def obey_input(obey: Callable[[str], Awaitable[None]]) -> bool:
     lines = read_lines()
     while (line := await lines.get()) is not None:
         command = " ".join(line.split())
-        if command.lower() in ("quit", "exit", "q"):
+        if command.lower() in QUIT:
             return True
         if command:
-            await obey(command)
+            await obey("help" if command == "?" else command)
     return False
 
 
@@ -52,3 +54,4 @@ async def first_of(*work: Coroutine[None, None, None]) -> None:
     finally:
         for task in tasks:
             task.cancel()
+        await asyncio.wait(tasks)

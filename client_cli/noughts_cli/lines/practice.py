@@ -5,6 +5,7 @@ import sys
 from noughts.game.notation import Unreadable
 from noughts.game.practice import RULES, TOPICS
 from noughts.game.tasks import Explanation, Task
+from noughts_cli.lines.keyboard import QUIT
 from noughts_cli.present.coach import drawing
 from noughts_cli.present.coach.practice import OWN_MISTAKES, PracticePresenter
 from noughts_cli.present.output import say
@@ -28,7 +29,7 @@ class LinePractice:
         self._pose()
         for line in sys.stdin:
             text = line.strip().lower()
-            if text in ("quit", "exit", "q"):
+            if text in QUIT:
                 return
             try:
                 self._obey(text)
@@ -43,7 +44,7 @@ class LinePractice:
             practice.go_to(text)
         elif text in ("skip", "next"):
             practice.skip()
-        elif text in ("help", ""):
+        elif text in ("help", "?", ""):
             say(HELP)
         elif text == "progress":
             say("\n".join(practice.tally()))

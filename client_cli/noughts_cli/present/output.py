@@ -1,10 +1,15 @@
-"""Plain text on standard output."""
+"""Plain text on standard output, and who is there to read it."""
 
 import os
 import re
 import shutil
 import sys
 import textwrap
+
+
+def has_a_person() -> bool:
+    """Rather than a script or a pipe, at either end."""
+    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
 
 
 def say(text: str) -> None:

@@ -8,7 +8,7 @@ from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from noughts_cli.errors import Problem
+from noughts_cli.errors import INTERRUPTED, Problem
 from noughts_cli.present.coach.starts import NextGame
 
 _NOT_UTF_8 = "This terminal sent a key that is not UTF-8, which the full screen cannot read. Use --plain."
@@ -34,14 +34,14 @@ class NoughtsApp(App[NextGame]):
 
     def run_alone(self) -> NextGame | None:
         wanted = self.run()
-        if self.return_code == 130:
+        if self.return_code == INTERRUPTED:
             raise KeyboardInterrupt
         if self.failure:
             raise Problem(self.failure)
         return wanted
 
     def action_interrupt(self) -> None:
-        self.exit(return_code=130)
+        self.exit(return_code=INTERRUPTED)
 
     def panic(self, *renderables: RenderableType) -> None:
         """Textual's reader of keys dies on a byte that is not UTF-8, and reports it only by this call."""

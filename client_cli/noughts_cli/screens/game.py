@@ -8,10 +8,10 @@ from rich.text import Text
 from textual.message import Message
 
 from noughts.game.analysis import analyze
-from noughts.game.board import Cell, board_of
+from noughts.game.board import OTHER, Cell, board_of
 from noughts.game.sketches import Sketch
 from noughts.protocol.replies import State
-from noughts_cli.errors import Problem
+from noughts_cli.errors import INTERRUPTED, Problem
 from noughts_cli.present.coach import symbols
 from noughts_cli.present.coach.starts import NextGame
 from noughts_cli.present.room import words
@@ -20,7 +20,8 @@ from noughts_cli.present.room.countdowns import countdowns, describe, free_to_le
 from noughts_cli.present.room.games import game_of, review_command, review_of
 from noughts_cli.present.room.presenter import RoomPresenter
 from noughts_cli.screens.app import NoughtsApp
-from noughts_cli.screens.ask_name import AskName
+from noughts_cli.screens.ask import ask_name
+from noughts_cli.screens.confirm import Confirm
 from noughts_cli.screens.page import Keys, OnlinePage
 from noughts_cli.screens.past_games import PastGamesScreen
 from noughts_cli.screens.picture import FAINT, Picture
@@ -38,17 +39,15 @@ class Control(NamedTuple):
 async def show(presenter: RoomPresenter) -> NextGame | None:
     app = NoughtsApp(GameScreen(presenter))
     wanted = await app.run_async()
-    if app.return_code == 130:
+    if app.return_code == INTERRUPTED:
         raise asyncio.CancelledError
     if app.failure:
         # Where there is a seat to go back to, the message ends in the command for that.
         back = presenter.client.ticket and presenter.exit_message()
         raise Problem(f"{app.failure} {back} --plain" if back else app.failure)
     state = presenter.client.state
-    if state.result and played(state):
-        print(f"{words.status(state, presenter.client.mark)} To go through the game:\n{review_command(game_of(state))}")
-        if link := presenter.link_to(state):
-            print(f"Its link, which lasts: {link}")
+    if state.result:
+        print(words.status(state, presenter.client.mark, presenter.who))
     return wanted
 
 
@@ -57,7 +56,8 @@ class GameScreen(OnlinePage):
         pass
 
     def __init__(self, presenter: RoomPresenter) -> None:
-        super().__init__()
+        super().__init__(presenter.unanswered)
+        presenter.who = words.who_beside_scoreboard
         self._presenter, self._client = presenter, presenter.client
         self._hints = False
         self._notice = presenter.welcome
@@ -98,7 +98,7 @@ class GameScreen(OnlinePage):
     def choose(self, cell: Cell) -> None:
         self._try(Act.MOVE, lambda: self._send(lambda: self._client.move(cell)))
 
-    def action_press(self, key: str) -> None:
+    def press(self, key: str) -> None:
         if control := self._controls().get(key):
             self._try(control.act, control.doing)
 
@@ -109,7 +109,7 @@ class GameScreen(OnlinePage):
         self.redraw()
 
     def _copy(self, text: str) -> None:
-        self._notice = self.copy(text)
+        self._notice, self._failure = self.copy(text), ""
 
     def _can_retry(self) -> bool:
         return not (self._presenter.is_playing or self._client.state.match)
@@ -129,10 +129,10 @@ class GameScreen(OnlinePage):
     def _ask_name(self) -> None:
         def rename(name: str | None) -> None:
             if name is not None:
-                self._send(lambda: self._client.rename(name))
+                self._send(lambda: self._presenter.rename(name))
 
         assert self._client.mark
-        self.app.push_screen(AskName(words.name(self._client.state, self._client.mark)), rename)
+        self.app.push_screen(ask_name(words.name(self._client.state, self._client.mark)), rename)
 
     def _ask_to_leave(self) -> None:
         state = self._client.state
@@ -142,6 +142,15 @@ class GameScreen(OnlinePage):
             self._confirm("Leave the room? Before the first move it costs you nothing.", self._presenter.leave)
         else:
             self._confirm("Resign this game, and give up your seat for good?", self._presenter.leave)
+
+    def _quit(self) -> None:
+        state, me = self._client.state, self._client.mark
+        guest = state.players[OTHER[me]] if me and self._presenter.is_hosting else None
+        if guest and not (guest.bot or guest.left):
+            question = Confirm("You are the host. Quit, and end the room for your friend too?")
+            self.app.push_screen(question, lambda agreed: self.app.exit() if agreed else None)
+        else:
+            self.app.exit()
 
     def _controls(self) -> dict[str, Control]:
         presenter, client, send, state = self._presenter, self._client, self._send, self._client.state
@@ -176,7 +185,7 @@ class GameScreen(OnlinePage):
         if client.mark:
             controls["i"] = Control(Act.RENAME, "name", self._ask_name)
             controls["l"] = Control(Act.LEAVE, "leave", self._ask_to_leave)
-        return {**controls, "q": Control(None, "quit", self.app.exit)}
+        return {**controls, "q": Control(None, "quit", self._quit)}
 
     def keys(self) -> Keys:
         allows = self._presenter.choices.allows
@@ -207,32 +216,22 @@ class GameScreen(OnlinePage):
             panel += [Text.assemble("Room code: ", (state.room, "bold")), "", "In a browser:", self._presenter.link]
         elif played(state):
             panel.append(Text(f"Moves: {' '.join(played(state))}", FAINT))
-            if self._link:
-                panel += ["", Text("Its link, which lasts, is below.", FAINT)]
 
         where = f"round {state.match.round}" if state.match else f"room {state.room}"
-        title = [where, f"game {state.game}{' of 2' if state.match else ''}", words.time_control(state)]
+        title = [where]
+        title += [f"game {state.game} of 2"] if state.match else [f"game {state.game}"] if state.game > 1 else []
+        title += [words.time_control(state)] if state.clock else []
         title += ["from a position"] if state.given else []
         title += [f"{state.spectators} watching"] if state.spectators else []
-        self.fill(" · ".join(title), panel, self._notices(), "" if me else "You are watching.", tall=bool(self._link))
-
-    @property
-    def _link(self) -> str | None:
-        state = self._client.state
-        return self._presenter.link_to(state) if state.result and played(state) else None
+        self.fill(
+            " · ".join(title), panel, self._notices(), "" if me else "You are watching.", tall=bool(self._failure)
+        )
 
     def _notices(self) -> str:
         state = self._client.state
         if not self._client.connected:
-            return words.reconnecting(state, self._client.mark)
-        notice = (self._tried and self._presenter.choices.why_not(self._tried)) or self._notice
-        if state.status == "waiting" and not state.quick:
+            return f"{words.reconnecting(state, self._client.mark)}\n{self._failure}"
+        notice = (self._tried and self._presenter.choices.why_not(self._tried)) or self._failure or self._notice
+        if state.status == "waiting" and not state.quick and self._presenter.join_command not in notice:
             return f"{notice or 'To invite someone, pass this on:'}\n{self._presenter.join_command}"
-        if not (state.result and played(state)):
-            return notice
-        rows = [notice, review_command(game_of(state))]
-        if self._link:
-            rows.append(self.unbroken(self._link))
-            if not all(map(self.fits, rows)):
-                del rows[1]
-        return "\n".join(rows)
+        return notice

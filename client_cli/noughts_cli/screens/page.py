@@ -16,18 +16,26 @@ from noughts.game.board import Cell
 from noughts.protocol.errors import Refused
 from noughts_cli.errors import Unreachable, for_a_command
 from noughts_cli.present.coach import symbols
+from noughts_cli.present.unanswered import Unanswered
 from noughts_cli.screens.board import BoardView
 from noughts_cli.screens.confirm import Confirm
 
 # A key, what it does in words, and the doing of it.
 Keys = dict[str, tuple[str, Callable[[], object]]]
 Request = Callable[[], Awaitable[object]]
-_KEY_NAMES = {"left": "←", "right": "→", "up": "↑", "down": "↓"}
+_KEY_NAMES = {"left": "←", "right": "→", "up": "↑", "down": "↓", "enter": "Enter", "escape": "Esc"}
+_BOARD_KEYS = {"a1-c3": "choose a cell by name", "←↑↓→": "point at a cell", "Enter": "choose it, as a click does"}
+_KEY_STYLE = "bold #f0c674"
 # What the board must leave for the panel, and for the rows above and below it.
 _PANEL_COLUMNS, _OTHER_ROWS = 42, 6
 
 
 class Page(Screen[None]):
+    NEEDS_BOARD = True
+    """If not, a small window goes without it."""
+
+    _lists_keys = False
+
     def compose(self) -> ComposeResult:
         self.board = BoardView(self.choose, self.redraw)
         self._shown: dict[str, object] = {}
@@ -51,23 +59,34 @@ class Page(Screen[None]):
     def keys(self) -> Keys:
         raise NotImplementedError
 
+    def other_keys(self) -> dict[str, str]:
+        """Those that work too, and that only `?` lists."""
+        return {}
+
+    def _key_list(self) -> list[Text | str]:
+        listed = {_KEY_NAMES.get(key, key): words for key, (words, _) in self.keys().items()}
+        keys = {**(_BOARD_KEYS if self.board.picture.playable else {}), **self.other_keys(), **listed}
+        keys |= {"Ctrl+C": "stop at once", "?": "close this list"}
+        return [Text.assemble((f"{key:<7}", _KEY_STYLE), words) for key, words in keys.items()]
+
     def fill(self, title: str, panel: Iterable[Text | str], notice: str, how: str = "", *, tall: bool = False) -> None:
         """A `tall` notice also takes the legend's row."""
         self.set_class(tall, "tall-notice")
         if self.board.picture.playable:
             how = "Click a cell, use the arrows and Enter, or type it: b2"
-        if self.app.size.width < 80 or self.app.size.height < 24:
+        if self._lists_keys:
+            panel = self._key_list()
+        if self.NEEDS_BOARD and self._is_small:
             title = "make this window 80x24, or use --plain"
-        keys = "  ".join(
-            f"[@click=screen.press('{key}')][b #f0c674]{_KEY_NAMES.get(key, key)}[/] {words}[/]"
-            for key, (words, _) in self.keys().items()
-        )
+        keys = "  ".join(_clickable(key, words) for key, (words, _) in self.keys().items())
+        # Keys that need the second row as well must not push ? off it.
+        gap = "\n" if Content.from_markup(keys).cell_length <= self.app.size.width - 2 else "  "
         parts: dict[str, Text | Content] = {
             "title": Text(f"noughts · {title}"),
             "panel": Text("\n").join(Text(line) if isinstance(line, str) else line for line in panel),
             "legend": Text(symbols.key(self.board.picture.sketch)),
             "notice": Text(notice),
-            "keys": Content.from_markup(f"{keys}\n[#a8aeb7]{how}[/]"),
+            "keys": Content.from_markup(f"{keys}{gap}{_clickable('?', 'keys')}  [#a8aeb7]{how}[/]"),
         }
         for name, content in parts.items():
             # Drawing again what has not changed would drop a selection that someone is making.
@@ -75,41 +94,60 @@ class Page(Screen[None]):
                 self._shown[name] = content
                 self.query_one(f"#{name}", Static).update(content)
 
-    def fits(self, text: str) -> bool:
-        """Whether it takes one row of the notice."""
-        return cell_len(text) <= self.app.size.width - 2
-
-    def unbroken(self, link: str) -> str:
-        """A game's link works without the players' names, and not if it is broken across rows."""
-        return link if self.fits(link) else re.sub("&[xo]=[^&]*", "", link)
+    @property
+    def _is_small(self) -> bool:
+        return self.app.size.width < 80 or self.app.size.height < 24
 
     def copy(self, text: str) -> str:
-        """Gives the notice that says so."""
+        """Gives the notice that says so. It shows the text, as not every terminal lets a program copy."""
         self.app.copy_to_clipboard(text)
-        return "Copied, if your terminal allows it."
+        # A game's link works without the players' names, and not if it is broken across rows.
+        shown = text if cell_len(text) <= self.app.size.width - 2 else re.sub("&[xo]=[^&]*", "", text)
+        return f"Copied, if your terminal allows it:\n{shown}"
 
     def on_key(self, event: events.Key) -> None:
-        key = event.key.lower()
+        key = "?" if event.character == "?" else event.key.lower()
         if self.board.press(key):
             event.stop()
+            self._list_keys(False)
         else:
             self.action_press(key)
 
     def on_resize(self) -> None:
+        self.set_class(self._is_small and not self.NEEDS_BOARD, "no-board")
         self.board.fit(self.app.size.width - _PANEL_COLUMNS, self.app.size.height - _OTHER_ROWS)
         self.query_one("#panel").styles.height = self.board.scale.height
         self.redraw()
 
     def action_press(self, key: str) -> None:
+        """Any key closes the list of keys, and does its own work too, unless that is to go back."""
+        was_listing = self._lists_keys
+        self._list_keys(key == "?" and not was_listing)
+        if not (was_listing and key == "escape"):
+            self.press(key)
+
+    def _list_keys(self, is_wanted: bool) -> None:
+        if is_wanted != self._lists_keys:
+            self._lists_keys = is_wanted
+            self.redraw()
+
+    def press(self, key: str) -> None:
         if found := self.keys().get(key):
             found[1]()
             self.redraw()
 
 
-class OnlinePage(Page):
-    """One that makes requests of a server. A refusal becomes its notice."""
+def _clickable(key: str, words: str) -> str:
+    return f"[@click=screen.press('{key}')][{_KEY_STYLE}]{_KEY_NAMES.get(key, key)}[/] {words}[/]"
 
-    _notice = ""
+
+class OnlinePage(Page):
+    """One that makes requests of a server. What did not happen stays on show until the person asks for more."""
+
+    def __init__(self, unanswered: Unanswered) -> None:
+        super().__init__()
+        self._unanswered = unanswered
+        self._notice = self._failure = ""
 
     def _tell(self, notice: str) -> None:
         self._notice = notice
@@ -118,10 +156,13 @@ class OnlinePage(Page):
     def _send(self, request: Request) -> None:
         async def send() -> None:
             try:
-                await request()
+                with self._unanswered.noting():
+                    await request()
             except (Refused, Unreachable) as error:
-                self._tell(for_a_command(error))
+                self._failure = f"{self._failure}\n{for_a_command(error)}".strip()
+                self.redraw()
 
+        self._failure = ""
         self.run_worker(send())
 
     def _confirm(self, question: str, request: Request) -> None:

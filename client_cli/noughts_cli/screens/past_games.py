@@ -39,11 +39,11 @@ class PastGamesScreen(Page):
     def _copy(self, link: str) -> None:
         self._notice = self.copy(link)
 
-    def key_enter(self) -> None:
-        self._open()
+    def press(self, key: str) -> None:
+        super().press({"enter": "v", "escape": "q"}.get(key, key))
 
-    def key_escape(self) -> None:
-        self.dismiss()
+    def other_keys(self) -> dict[str, str]:
+        return {"Enter": "review", "Esc": "back"}
 
     def keys(self) -> Keys:
         keys: Keys = {
@@ -66,4 +66,4 @@ class PastGamesScreen(Page):
             panel.append(row)
         panel += ["", review_of(game_of(chosen)).summary]
         title = f"{self._where} · finished games"
-        self.fill(title, panel, self._notice or self.unbroken(self._link_to(chosen) or ""))
+        self.fill(title, panel, self._notice)

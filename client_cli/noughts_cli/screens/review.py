@@ -29,8 +29,11 @@ class ReviewScreen(Page):
     def _retry(self) -> None:
         self.app.exit(NextGame(Start.before(self._steps[self._index], self._review), "perfect"))
 
-    def key_escape(self) -> None:
-        self.dismiss()
+    def press(self, key: str) -> None:
+        super().press("q" if key == "escape" else key)
+
+    def other_keys(self) -> dict[str, str]:
+        return {"Esc": "close the review"}
 
     def keys(self) -> Keys:
         keys: Keys = {}
@@ -59,4 +62,9 @@ class ReviewScreen(Page):
         moves.style = FAINT
         heading = Text(drawing.heading(step), "bold #ff8e8e" if step.mistake else "bold")
         panel: list[Text | str] = [moves, "", heading, step.verdict, "", step.why]
-        self.fill(f"review · move {step.ply} of {len(review.moves)}", panel, review.summary, "A ? marks a mistake.")
+        self.fill(
+            f"review · move {step.ply} of {len(review.moves)}",
+            panel,
+            review.summary,
+            "A move with ? after it is a mistake.",
+        )

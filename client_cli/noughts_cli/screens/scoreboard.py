@@ -15,7 +15,9 @@ _WIDTH = 36
 def scoreboard(client: Client) -> list[Text]:
     state, me = client.state, client.mark
     draws = f"draws {state.draws} ".rjust(_WIDTH) if state.draws else ""
-    status = Text(words.status(state, me), "bold reverse" if me and state.turn == me else "bold")
+    status = Text(
+        words.status(state, me, words.who_beside_scoreboard), "bold reverse" if me and state.turn == me else "bold"
+    )
     players = [line for mark in MARKS for line in _player(client, mark)]
     return [*players, Text(draws, FAINT), *_banner(state, me), status]
 

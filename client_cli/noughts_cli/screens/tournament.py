@@ -8,7 +8,7 @@ from rich.text import Text
 from textual.message import Message
 
 from noughts.protocol.errors import Refused
-from noughts_cli.errors import Problem, Unreachable, for_a_command
+from noughts_cli.errors import INTERRUPTED, Problem, Unreachable, for_a_command
 from noughts_cli.present.room import words as room_words
 from noughts_cli.present.room.presenter import RoomPresenter
 from noughts_cli.present.tournament import words
@@ -28,7 +28,7 @@ _LEAVE = "Leave the tournament for good? You forfeit the rest of this round."
 async def show(presenter: TournamentPresenter) -> None:
     app = NoughtsApp(TournamentScreen(presenter))
     await app.run_async()
-    if app.return_code == 130:
+    if app.return_code == INTERRUPTED:
         raise asyncio.CancelledError
     if app.failure:
         raise Problem(f"{app.failure} {presenter.exit_message() or ''}".rstrip())
@@ -56,7 +56,7 @@ class TournamentScreen(OnlinePage):
         pass
 
     def __init__(self, presenter: TournamentPresenter) -> None:
-        super().__init__()
+        super().__init__(presenter.unanswered)
         self._presenter, self._tournament = presenter, presenter.tournament
         # The first row that is shown. Until the reader scrolls, it follows their own.
         self._top: int | None = None
@@ -96,7 +96,9 @@ class TournamentScreen(OnlinePage):
             await asyncio.sleep(0.1)
         await self._come_forward()
         self._top = None
-        self._tell(client.ended or f"Your last game: {room_words.status(client.state, client.mark)}")
+        outcome = room_words.status(client.state, client.mark, room.who)
+        self._failure = ""
+        self._tell(client.ended or f"Your last game: {outcome}")
 
     async def _come_forward(self) -> None:
         while self.app.screen is not self:
@@ -146,4 +148,5 @@ class TournamentScreen(OnlinePage):
         for line in panel:
             line.truncate(_WIDTH, overflow="ellipsis")
         how = "You are watching." if me is None else "Each game opens by itself." * (standing.status != "finished")
-        self.fill(words.title(standing), panel, self._notice if self._tournament.connected else words.RECONNECTING, how)
+        notice = self._failure or (self._notice if self._tournament.connected else words.RECONNECTING)
+        self.fill(words.title(standing), panel, notice, how)

@@ -6,13 +6,15 @@ from contextlib import contextmanager
 from typing import Protocol
 
 from noughts_cli.client import Client, Tournament
-from noughts_cli.errors import Problem
+from noughts_cli.errors import INTERRUPTED, Problem
+from noughts_cli.present.unanswered import Unanswered
 
 _MISTAKES_KEPT = "Your mistakes are kept as puzzles: noughts practice mistakes"
 
 
 class Presenter(Protocol):
     leaving: bool
+    unanswered: Unanswered
 
     @property
     def has_kept_mistakes(self) -> bool: ...
@@ -26,9 +28,12 @@ def reporting_exit(presenter: Presenter, client: Client | Tournament) -> Iterato
     try:
         yield
     except asyncio.CancelledError:
-        raise Problem(f"Stopped. {presenter.exit_message() or 'Run the command again when you like.'}", 130) from None
+        way_back = presenter.exit_message() or "Run the command again when you like."
+        raise Problem(" ".join(["Stopped.", *presenter.unanswered.notes, way_back]), INTERRUPTED) from None
     if client.ended and not presenter.leaving:
         raise Problem(client.ended)
+    for note in [] if presenter.leaving and client.ended else presenter.unanswered.notes:
+        print(note)
     if presenter.has_kept_mistakes:
         print(_MISTAKES_KEPT)
     if message := presenter.exit_message():

@@ -1,9 +1,8 @@
 """The ways into a room."""
 
 import asyncio
-import sys
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
 from noughts.game.notation import quoted
 from noughts.protocol.errors import Code, Refused
@@ -15,9 +14,11 @@ from noughts_cli.client.lookup import tournament_instead
 from noughts_cli.client.place import new_token
 from noughts_cli.commands.flows import tournaments
 from noughts_cli.commands.flows.exits import reporting_exit
-from noughts_cli.commands.flows.names import chosen_name
+from noughts_cli.commands.flows.questions import agrees
 from noughts_cli.errors import Problem, Unreachable, for_a_command
 from noughts_cli.present.coach.starts import EXCHANGED, NextGame, Start
+from noughts_cli.present.names import chosen_name, stated_name
+from noughts_cli.present.output import has_a_person
 from noughts_cli.present.room import words
 from noughts_cli.present.room.presenter import RoomPresenter, patience
 from noughts_cli.saved import files, records
@@ -27,6 +28,7 @@ from noughts_cli.saved.records import Saved, SavedPlace, SavedRequest, SavedSeat
 from noughts_cli.saved.saver import Saver
 
 Enter = Callable[[Client], Awaitable[object]]
+_HOSTING = "You are the host, so this room ends when you quit."
 _GONE = (
     Code.UNKNOWN_ROOM,
     Code.BAD_TOKEN,
@@ -48,7 +50,14 @@ def play(
     full_screen: bool,
 ) -> None:
     entry = Create(chosen_name(name), mark, bot, None if clock is None else _read_clock(clock), public, start.moves)
-    asyncio.run(_create(server, entry, start, full_screen))
+    address = Address.chosen(server)
+    needs_one = server is None and (bot or has_a_person()) and not asyncio.run(_answers(address))
+    if needs_one and bot:
+        asyncio.run(_play_a_bot_here(entry, start, full_screen))
+    elif needs_one and agrees(f"No server answers at {address}.\nHost one on your network, for as long as you play?"):
+        asyncio.run(_host_a_friend(entry, start, full_screen))
+    else:
+        asyncio.run(_take_seat(address, entry, full_screen, start=start))
 
 
 def play_next(wanted: NextGame, server: str | None, name: str | None) -> None:
@@ -70,7 +79,7 @@ def join(room: str, server: str | None, name: str | None, full_screen: bool) -> 
     except Refused as refusal:
         if refusal.code == Code.UNKNOWN_ROOM:
             standing = asyncio.run(tournament_instead(refusal, address, code, room))
-            return tournaments.join(address, standing, chosen_name(name), full_screen)
+            return tournaments.join(address, standing, stated_name(name), full_screen)
         if refusal.code != Code.ROOM_FULL:
             raise
         # It may be full because one of its seats is this person's own.
@@ -78,7 +87,7 @@ def join(room: str, server: str | None, name: str | None, full_screen: bool) -> 
             is_own = (saved.room, saved.server) == (code, str(address)) and not files.is_in_use(saved.path)
             if is_own and _go_back(saved, None, full_screen):
                 return None
-        if not (sys.stdin.isatty() and sys.stdout.isatty() and _agrees(f"Room {code} is full. Watch it? [Y/n] ")):
+        if not agrees(f"Room {code} is full. Watch it?"):
             raise Problem(f"Room {code} is full. To watch it: noughts watch {code}{address.option}") from None
         watch(room, server, full_screen)
     return None
@@ -119,15 +128,15 @@ def _go_back(saved: Saved, server: str | None, full_screen: bool) -> bool:
     """False if the seat is gone."""
     address = Address.read(server or saved.server)
     if isinstance(saved, SavedSeat):
-        presenter = _enter_room(
+        entering = _enter_room(
             address, lambda client: client.resume(saved.room, saved.token), full_screen, Saver(address)
         )
     elif isinstance(saved, SavedPlace):
-        presenter = tournaments.play(address, saved, full_screen)
+        entering = tournaments.play(address, saved, full_screen)
     else:
-        presenter = _take_seat(address, saved.entry, full_screen, saved.token)
+        entering = _take_seat(address, saved.entry, full_screen, saved.token)
     try:
-        asyncio.run(presenter)
+        asyncio.run(entering)
     except Refused as refusal:
         if refusal.code not in _GONE:
             raise
@@ -166,13 +175,6 @@ def _read_clock(text: str) -> tuple[float, float]:
     return clock
 
 
-def _agrees(question: str) -> bool:
-    try:
-        return input(question).strip().lower() in ("", "y", "yes")
-    except EOFError:
-        return False
-
-
 async def _answers(address: Address) -> bool:
     try:
         async with Client(str(address)):
@@ -181,32 +183,23 @@ async def _answers(address: Address) -> bool:
         return False
 
 
-@asynccontextmanager
-async def _throwaway_server() -> AsyncIterator[Address]:
-    from noughts.node.app import Node
-    from noughts.node.settings import NO_LIMITS, Settings
-    from noughts.node.telemetry.logs import open_log
+async def _play_a_bot_here(entry: Create, start: Start, full_screen: bool) -> None:
+    from noughts_cli.commands.flows import own_server
 
-    node = Node(Settings(port=0, limits=NO_LIMITS, metrics=False), open_log(quiet=True))
-    await node.start()
-    try:
-        yield Address(port=node.port)
-    finally:
-        await node.stop()
+    usual = usual_server() and Address.chosen(None)
+    news = f"NOUGHTS_SERVER ({usual}) does not answer, so this game is on a throwaway server." if usual else ""
+    async with own_server.running(own_server.FOR_A_BOT) as address:
+        await _enter_room(address, _unsaved(entry), full_screen, start=start, throwaway=True, welcome=news)
 
 
-async def _create(server: str | None, entry: Create, start: Start, full_screen: bool) -> None:
-    address = Address.chosen(server)
-    if entry.bot and server is None and not await _answers(address):
-        news = (
-            f"NOUGHTS_SERVER ({address}) does not answer, so this game is on a throwaway server."
-            if usual_server()
-            else ""
+async def _host_a_friend(entry: Create, start: Start, full_screen: bool) -> None:
+    from noughts_cli.commands.flows import network, own_server
+
+    async with own_server.running(own_server.FOR_THE_NETWORK) as address:
+        hosted_at = Address(network.network_address(), address.port)
+        await _enter_room(
+            address, _unsaved(entry), full_screen, start=start, throwaway=True, welcome=_HOSTING, hosted_at=hosted_at
         )
-        async with _throwaway_server() as throwaway:
-            await _enter_room(throwaway, _unsaved(entry), full_screen, start=start, throwaway=True, welcome=news)
-    else:
-        await _take_seat(address, entry, full_screen, start=start)
 
 
 def _unsaved(entry: Entry) -> Enter:
@@ -228,16 +221,25 @@ async def _enter_room(
     start: Start | None = None,
     throwaway: bool = False,
     welcome: str = "",
+    hosted_at: Address | None = None,
 ) -> None:
     """A room, and then the game that is chosen from its review, if one is."""
     async with Client(str(address), patience=patience(), pace=False) as client:
         await enter(client)
-        presenter = RoomPresenter(client, address, saver, ProgressFile(files.home()), throwaway=throwaway)
+        presenter = RoomPresenter(client, hosted_at or address, saver, ProgressFile(files.home()), throwaway=throwaway)
+        presenter.is_hosting = hosted_at is not None
         presenter.welcome = f"{welcome} {_about_the_start(start, client.state.given)}".strip()
-        wanted = await _run_mode(presenter, full_screen)
+        try:
+            wanted = await _run_mode(presenter, full_screen)
+            name = words.name(client.state, client.mark) if client.mark else chosen_name(None)
+        finally:
+            if presenter.is_hosting:
+                # Or else the friend would wait for a game that cannot go on.
+                client.on_change = None
+                with suppress(Refused):
+                    await client.leave()
     if wanted is None:
         return
-    name = words.name(client.state, client.mark) if client.mark else chosen_name(None)
     entry = Create(name, bot=wanted.bot, start=wanted.start.moves)
     if throwaway:
         await _enter_room(address, _unsaved(entry), full_screen, start=wanted.start, throwaway=True)

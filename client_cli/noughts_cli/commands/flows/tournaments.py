@@ -7,7 +7,7 @@ from noughts_cli.address import Address
 from noughts_cli.client import Standing, Tournament
 from noughts_cli.client.place import new_token
 from noughts_cli.commands.flows.exits import reporting_exit
-from noughts_cli.commands.flows.names import ask_for_name, required_name
+from noughts_cli.commands.flows.questions import ask_for_name, required_name
 from noughts_cli.errors import Problem
 from noughts_cli.present.room.presenter import patience
 from noughts_cli.present.tournament import words

@@ -5,12 +5,12 @@ from noughts.protocol.replies import Player, State
 from noughts_cli.client.room_place import ends_a_pairing
 from noughts_cli.present.room.choices import played
 from noughts_cli.present.room.countdowns import ABSENCES
-from noughts_cli.present.room.words import name, who
+from noughts_cli.present.room.words import Who, name, who
 
 
-def news(before: State, after: State, me: Mark | None) -> list[str]:
+def news(before: State, after: State, me: Mark | None, who: Who = who) -> list[str]:
     if before.room != after.room:
-        return [f"Found an opponent: {who(after, OTHER[me])}. You are {me}."] if me and after.turn else []
+        return [f"Found an opponent: {who(after, OTHER[me], me)}. You are {me}."] if me and after.turn else []
     said = []
     same_game = before.game == after.game
     for mark in MARKS:
@@ -19,7 +19,7 @@ def news(before: State, after: State, me: Mark | None) -> list[str]:
     if not (same_game or (after.match and after.result)):
         said.append(f"Game {after.game} begins." + (f" You are {me}." if me else ""))
     for mark in MARKS if same_game else ():
-        said += _about_player(before, after, mark, me)
+        said += _about_player(before, after, mark, me, who)
     for ply in range(len(before.moves) if same_game else after.given, len(after.moves)):
         said.append(f"{who(after, MARKS[ply % 2], me)} played {after.moves[ply]}.")
     return said
@@ -36,7 +36,7 @@ def _new_name(before: State, after: State, mark: Mark, me: Mark | None) -> list[
     return []
 
 
-def _about_player(before: State, after: State, mark: Mark, me: Mark | None) -> list[str]:
+def _about_player(before: State, after: State, mark: Mark, me: Mark | None, who: Who) -> list[str]:
     was, now, subject = before.players[mark], after.players[mark], who(after, mark, me)
     if was is None or now is None:
         return [f"{subject} joined."] if now else [f"{who(before, mark, me)} left."] if was else []

@@ -8,11 +8,13 @@ from collections.abc import Callable
 from noughts.protocol.replies import FinishedGame, State
 from noughts_cli.address import Address
 from noughts_cli.client import Client
+from noughts_cli.present import names
 from noughts_cli.present.room import words
 from noughts_cli.present.room.bell import Bell
 from noughts_cli.present.room.choices import Choices
 from noughts_cli.present.room.games import game_of, mistakes_of
 from noughts_cli.present.room.news import news
+from noughts_cli.present.unanswered import Unanswered
 from noughts_cli.saved.entries import QuickMatch
 from noughts_cli.saved.progress import ProgressFile
 from noughts_cli.saved.saver import Saver
@@ -35,10 +37,12 @@ class RoomPresenter:
     ) -> None:
         """A `throwaway` server ends with the command, so its seat has no `saver` and its games have no links."""
         self.client, self._address = client, address.in_public(client.site)
-        self.leaving = self.goes_elsewhere = False
+        self.leaving = self.goes_elsewhere = self.is_hosting = False
+        self.who: words.Who = words.who
         self.welcome = ""
         """Something to say once, on the way in."""
         self.has_kept_mistakes = False
+        self.unanswered = Unanswered()
         self.on_change: Callable[[State, list[str]], None] = lambda before, said: None
         self.on_bell: Callable[[], None] = lambda: None
         self._saver, self._progress, self._throwaway = saver, progress, throwaway
@@ -72,6 +76,10 @@ class RoomPresenter:
     async def decline(self) -> None:
         await (self.client.decline_rematch() if self.client.state.result else self.client.decline_draw())
 
+    async def rename(self, name: str) -> None:
+        await self.client.rename(name)
+        names.remember(name)
+
     async def leave(self) -> None:
         self.leaving = True
         try:
@@ -85,7 +93,7 @@ class RoomPresenter:
         if client.ended:
             return client.ended
         if self._saver and client.ticket:
-            still = "" if client.state.result else "You have not resigned. "
+            still = "" if client.state.result or self.unanswered.notes else "You have not resigned. "
             room = client.state.room
             return f"{still}To go back to room {room}: noughts resume{f' {room}' if self.goes_elsewhere else ''}"
         return None
@@ -103,7 +111,7 @@ class RoomPresenter:
     def _changed(self) -> None:
         client = self.client
         before, self._state = self._state, client.state
-        said = news(before, client.state, client.mark)
+        said = news(before, client.state, client.mark, self.who)
         if client.connected != self._connected and not client.ended:
             self._connected = client.connected
             said.insert(0, "Reconnected." if client.connected else words.reconnecting(client.state, client.mark))

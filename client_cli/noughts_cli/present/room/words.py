@@ -4,11 +4,14 @@ A later server may send a status, a reason or a level of bot that is not known h
 """
 
 import math
+from collections.abc import Callable
 
 from noughts.game.board import MARKS, OTHER, Mark
 from noughts.game.wording import listed_lines
 from noughts.protocol.names import printable
 from noughts.protocol.replies import CUT_SHORT, State
+
+Who = Callable[[State, Mark, Mark | None], str]
 
 _HOW_LOST = {"resignation": "resigned", "timeout": "ran out of time", "abandoned": "abandoned the game"}
 _DRAWS = {
@@ -30,6 +33,12 @@ def who(state: State, mark: Mark, me: Mark | None = None) -> str:
     return "You" if mark == me else f"{name(state, mark)} ({mark}{kind})"
 
 
+def who_beside_scoreboard(state: State, mark: Mark, me: Mark | None = None) -> str:
+    """The full screen's scoreboard shows who is a bot. Nobody else's name is ever without its mark."""
+    player = state.players[mark]
+    return name(state, mark) if player and player.bot else who(state, mark, me)
+
+
 def clock(seconds: float) -> str:
     if seconds < 10:
         return f"0:{math.floor(seconds * 10) / 10:04.1f}"
@@ -48,7 +57,7 @@ def reconnecting(state: State, me: Mark | None) -> str:
     return f"Connection lost. Reconnecting...{warning}"
 
 
-def status(state: State, me: Mark | None) -> str:
+def status(state: State, me: Mark | None, who: Who = who) -> str:
     if state.turn:
         return f"Your move ({me})." if state.turn == me else f"{who(state, state.turn, me)} to move."
     result = state.result

@@ -12,6 +12,7 @@ from noughts_cli.client import Client, Tournament
 from noughts_cli.client.tournament_place import GAMES, pairing_of
 from noughts_cli.present.room.games import game_of
 from noughts_cli.present.room.presenter import RoomPresenter
+from noughts_cli.present.unanswered import Unanswered
 from noughts_cli.saved.progress import ProgressFile
 from noughts_cli.saved.records import SavedPlace
 from noughts_cli.saved.saver import Saver
@@ -36,6 +37,7 @@ class TournamentPresenter:
         self._room: RoomPresenter | None = None
         self._games: dict[str, list[FinishedGame]] = {}
         self._public = address
+        self.unanswered = Unanswered()
         tournament.on_change = self._changed
         self._save()
 
@@ -48,6 +50,7 @@ class TournamentPresenter:
         async for client in self.tournament.rooms():
             self._kept_mistakes_before = self.has_kept_mistakes
             self._room = RoomPresenter(client, self.address, progress=self._progress)
+            self._room.unanswered = self.unanswered
             yield self._room
 
     async def own_games(self) -> dict[str, FinishedGame]:

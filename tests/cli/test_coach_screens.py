@@ -72,6 +72,14 @@ async def test_earlier_games_are_listed_and_each_opens_its_review_until_a_new_ga
         assert "try again" not in text_of(pilot)
 
 
+async def test_after_a_position_against_a_bot_m_is_another_try_from_the_same_side(server):
+    async with in_room(server, bot="easy", start="a3 c1 b2") as (pilot, client):
+        await client.resign()
+        await shows(pilot, "m try again")
+        await pilot.press("m")
+    assert pilot.app.return_value == NextGame(Start(("a3", "c1", "b2")), "easy")
+
+
 async def test_a_hint_is_drawn(server):
     async with in_room(server, bot="easy", start="a3 c1") as (pilot, _):
         await pilot.press("h", "left", "down")

@@ -129,7 +129,8 @@ class LineGame:
         if state.result:
             say(words.score(state))
             if played(state) and has_a_person():
-                say("To go through it, type review. For its link, type games.")
+                has_link = self._presenter.link_to(state) is not None
+                say("To go through it, type review." + (" For its link, type games." if has_link else ""))
             elif played(state):
                 say(f"To go through it, type review, or run: {review_command(game_of(state))}")
                 if link := self._presenter.link_to(state):

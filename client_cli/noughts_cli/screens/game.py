@@ -17,7 +17,7 @@ from noughts_cli.present.coach.starts import NextGame
 from noughts_cli.present.room import words
 from noughts_cli.present.room.choices import Act, is_untouched, played
 from noughts_cli.present.room.countdowns import countdowns, describe, free_to_leave
-from noughts_cli.present.room.games import game_of, review_command, review_of
+from noughts_cli.present.room.games import another_try, game_of, review_command, review_of
 from noughts_cli.present.room.presenter import RoomPresenter
 from noughts_cli.screens.app import NoughtsApp
 from noughts_cli.screens.ask import ask_name
@@ -176,6 +176,8 @@ class GameScreen(OnlinePage):
             "v": Control(Act.REVIEW, "review", self._review),
             "g": Control(Act.LIST_GAMES, "games", lambda: send(self._list_games)),
         }
+        if wanted := another_try(state, client.mark):
+            controls["m"] = Control(Act.REMATCH, "try again", lambda: self.app.exit(wanted))
         if state.status == "waiting" and not state.quick:
             controls["k"] = Control(None, "copy the command", lambda: self._copy(presenter.join_command))
         elif state.result and (link := presenter.link_to(state)):

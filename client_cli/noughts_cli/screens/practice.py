@@ -54,7 +54,7 @@ class PracticeScreen(Page):
         self._exercise, self._verdict, self._picked, self._shows_tally = self._practice.task, None, [], False
 
     def _next_topic(self) -> None:
-        # While a verdict is on show, the practice may be at the next topic already.
+        # While a verdict is on show, the presenter may be at the next topic already.
         if topic_of(self._practice.task) == topic_of(self._exercise):
             self._practice.skip()
         self._go_on()

@@ -4,11 +4,12 @@ from dataclasses import replace
 from urllib.parse import parse_qs, urlsplit
 
 from noughts.game.analysis import Result
-from noughts.game.board import MARKS, Mark, put
+from noughts.game.board import MARKS, OTHER, Mark, put
 from noughts.game.review import Review, review
 from noughts.protocol.games import Game
 from noughts.protocol.names import printable
 from noughts.protocol.replies import CUT_SHORT, FinishedGame, State
+from noughts_cli.present.coach.starts import NextGame, Start
 from noughts_cli.present.room import words
 
 _REVIEWABLE_ENDS = ("line", "full_board", "agreement", "resignation", "timeout", "abandoned", CUT_SHORT)
@@ -40,6 +41,14 @@ def review_command(game: Game) -> str:
     """The moves, if they tell the whole story. A link is quoted, as a shell would stop at its &."""
     link = replace(game, players={}).link
     return f'noughts review "{link}"' if "&" in link else f"noughts review {' '.join(game.moves)}"
+
+
+def another_try(state: State, me: Mark | None) -> NextGame | None:
+    """A rematch swaps the marks. One who took a position on against a bot wants it again, which takes a new room."""
+    opponent = state.players[OTHER[me]] if me else None
+    if not (opponent and opponent.bot and state.given) or state.match or me != MARKS[state.given % 2]:
+        return None
+    return NextGame(Start(state.moves[: state.given]), opponent.bot)
 
 
 def mistakes_of(game: Game, mark: Mark) -> list[str]:

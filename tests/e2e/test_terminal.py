@@ -109,19 +109,26 @@ async def test_a_tournament_asks_for_a_name_and_then_takes_the_full_screen(lab, 
         assert await asyncio.to_thread(process.wait) == 0
 
 
-@pytest.mark.parametrize(("mode", "keys", "stop"), [([], b"ry", b"q"), (["--plain"], b"resign\n", None)])
-async def test_a_request_that_is_unanswered_at_the_end_is_named(lab, server, mode, keys, stop):
+@pytest.mark.parametrize(
+    ("mode", "keys", "words"),
+    [
+        ([], b"ry", "Your resignation may not have been made."),
+        (["--plain"], b"resign\n", "Your resignation may not have been made."),
+        ([], b"b2", "Your move b2 may not have been played."),
+    ],
+)
+async def test_a_request_that_is_unanswered_at_the_end_is_named(lab, server, mode, keys, words):
     relay, o = await lab.relay(server.port), await lab.peer(server, "create", mark="O")
     async with terminal(lab.folder, "join", f"http://{relay.address}/r/{o.room}", *mode) as (screen, process):
         await screen.shows("Your move (X).")
         relay.pipes[0].lose_replies = True
         relay.hold(b"GET")
         screen.type(keys[:1])
-        if stop:
+        if keys == b"ry":
             await screen.shows("Resign this game?")
         screen.type(keys[1:])
-        await o.until(lambda state: state["result"])
-        screen.type(stop) if stop else process.send_signal(signal.SIGINT)
-        await screen.shows("Your resignation may not have been made.")
+        state = await o.until(lambda state: state["result"] or state["moves"])
+        process.send_signal(signal.SIGINT) if mode else screen.type(b"q")
+        await screen.shows(words)
         await screen.shows("noughts resume")
-        assert b"You have not resigned" not in screen.output
+        assert (b"You have not resigned" in screen.output) == (state["result"] is None)

@@ -29,11 +29,13 @@ def reporting_exit(presenter: Presenter, client: Client | Tournament) -> Iterato
         yield
     except asyncio.CancelledError:
         way_back = presenter.exit_message() or "Run the command again when you like."
-        raise Problem(" ".join(["Stopped.", *presenter.unanswered.notes, way_back]), INTERRUPTED) from None
+        raise Problem(f"Stopped. {way_back}", INTERRUPTED) from None
+    finally:
+        # Once the place is gone, that says it all.
+        for note in [] if client.ended else presenter.unanswered.notes:
+            print(note)
     if client.ended and not presenter.leaving:
         raise Problem(client.ended)
-    for note in [] if presenter.leaving and client.ended else presenter.unanswered.notes:
-        print(note)
     if presenter.has_kept_mistakes:
         print(_MISTAKES_KEPT)
     if message := presenter.exit_message():

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from noughts.protocol.replies import FinishedGame, State
 from noughts_cli.address import Address
 from noughts_cli.client import Client
+from noughts_cli.client.room_changes import ROOM_CHANGES
 from noughts_cli.present import names
 from noughts_cli.present.room import words
 from noughts_cli.present.room.bell import Bell
@@ -93,7 +94,8 @@ class RoomPresenter:
         if client.ended:
             return client.ended
         if self._saver and client.ticket:
-            still = "" if client.state.result or self.unanswered.notes else "You have not resigned. "
+            may_have = any(ROOM_CHANGES[kind].maybe_not_done in self.unanswered.notes for kind in ("resign", "leave"))
+            still = "" if client.state.result or may_have else "You have not resigned. "
             room = client.state.room
             return f"{still}To go back to room {room}: noughts resume{f' {room}' if self.goes_elsewhere else ''}"
         return None

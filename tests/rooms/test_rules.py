@@ -1,6 +1,7 @@
 import pytest
 
 from noughts.protocol.errors import Refused
+from noughts.rooms.history import finished_games
 from tests.harness.simulation import GRACE, Simulation
 
 CLOCK = {"initial": 10, "increment": 2}
@@ -176,3 +177,18 @@ def test_not_making_a_first_move_loses_a_timed_game(moves, winner):
     room.play(moves)
     room.wait(GRACE)
     assert ending(room) == (winner, "timeout")
+
+
+def test_a_finished_game_keeps_its_link_through_renames():
+    room, links = Simulation(), []
+    for name in ("Anna", "Annie"):
+        room.do("ann", "resign")
+        links.append(finished_games(room.room)[-1].link)
+        room.do("ann", "rename", name="Passing")
+        room.do("ann", "rematch")
+        room.do("bo", "rematch")
+        room.do("ann", "rename", name=name)
+    room.do("ann", "resign")
+    first, second, third = finished_games(room.room)
+    assert [first.link, second.link] == links
+    assert (second.players["O"], third.players["X"]) == ("Anna", "Annie")

@@ -28,6 +28,6 @@ def finished_games(room: Room) -> list[FinishedGame]:
 def _finished(room: Room, past: PastGame) -> FinishedGame:
     moves, swapped = tuple(read_cells(past.moves)), (room.game - past.game) % 2
     result = Result(past.winner, past.reason, replay(moves)[-1].lines)
-    players = {mark: room.player(OTHER[mark] if swapped else mark).name for mark in MARKS}
+    players = {mark: room.player(OTHER[mark] if swapped else mark).name_in(past.game) for mark in MARKS}
     link = Game(moves, room.given, result, players, cause=CUT_SHORT if room.was_cut_short(past.game) else None).link
     return FinishedGame(past.game, moves, room.given, result, players, link)

@@ -48,6 +48,12 @@ class Seat(Struct, frozen=True, omit_defaults=True, gc=False):
     """They offered a rematch, and then went offline."""
     excused_until: int | None = None
     """Set from when the seat's nodes stop until the player is back: see `excuses`."""
+    former_names: tuple[tuple[int, str], ...] = ()
+    """Oldest first, each with the last game that ended under it."""
+
+    def name_in(self, game: int) -> str:
+        """A finished game keeps its names, as they are part of its link."""
+        return next((name for last, name in self.former_names if game <= last), self.name)
 
     def charged_from(self, now: int) -> int:
         """When a clock or a deadline that starts now begins to count."""

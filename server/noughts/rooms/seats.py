@@ -8,7 +8,7 @@ from noughts.game.starts import moves_to
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.fields import Start
 from noughts.protocol.requests import Create
-from noughts.rooms import clocks, endings
+from noughts.rooms import clocks, endings, history
 from noughts.rooms.moves import let_bot_move
 from noughts.rooms.room import Moment, Room, Seat
 
@@ -79,7 +79,13 @@ def resume(room: Room, key: str) -> Room:
 def rename(room: Room, mark: Mark, name: str) -> Room:
     if room.match:
         raise Refused(Code.BAD_REQUEST, "In a tournament you keep the name under which you entered.")
-    return room if room.player(mark).name == name else room.with_player(mark, name=name)
+    seat, finished = room.player(mark), room.game - (room.result is None)
+    if seat.name == name:
+        return room
+    former = seat.former_names
+    if finished > (former[-1][0] if former else 0):
+        former = (*former, (finished, seat.name))[-history.KEPT :]
+    return room.with_player(mark, name=name, former_names=former)
 
 
 def add_bot(room: Room, mark: Mark, level: Level, at: Moment) -> Room:

@@ -61,7 +61,7 @@ async def test_a_host_runs_a_round_for_two_phones_and_reads_the_report(lab, visi
     zoe = phones["Zoë"]
     await expect(zoe.locator("#own")).to_contain_text("joint 1st of 2 with 1 point.")
     await zoe.get_by_role("link", name=re.compile("^Round 1, game 2")).click()
-    await expect(zoe.locator(".verdict")).to_contain_text("plays")
+    await expect(zoe.locator(".idea")).to_contain_text("plays")
     await zoe.go_back()
     await status(zoe, "Round 1 is over")
     await accessible(zoe)

@@ -76,3 +76,10 @@ async def accessible(page):
         assert [(each["id"], [node["html"] for node in each["nodes"]]) for each in found] == []
         assert await page.evaluate("document.documentElement.scrollWidth") <= width
     await page.set_viewport_size(size)
+
+
+async def in_reach(*parts):
+    """Each shows whole with no scrolling, and nothing sticks out sideways."""
+    for each in parts:
+        await expect(each).to_be_in_viewport(ratio=0.99)
+    assert await parts[0].page.evaluate("[scrollY, document.documentElement.scrollWidth <= innerWidth]") == [0, True]

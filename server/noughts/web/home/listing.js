@@ -1,16 +1,8 @@
 // A list on the front page. However long it is, it shows a few rows until it is asked for more.
-import { MARKS } from "../net/marks.js";
 import { element, setRows, setText } from "../ui/dom.js";
 import { setIcon } from "../ui/icons.js";
-import { named } from "../ui/names.js";
 
 const FEW = 3;
-
-/** Who is in a room. @param {State} state */
-export function playersOf({ players }) {
-  const [first, second] = MARKS.flatMap((mark) => players[mark] ?? []);
-  return [...named(first), ...(second ? [" v ", ...named(second)] : [])];
-}
 
 /**
  * @typedef {object} Row

@@ -1,9 +1,18 @@
 // The rooms that anyone may join or watch. With none, the list takes no room.
+
+import { MARKS } from "../net/marks.js";
 import { keepFresh, showOutages, withdrawComplaint } from "../ui/controls.js";
 import { byId, setLine } from "../ui/dom.js";
+import { named } from "../ui/names.js";
 import { HAS_STRANGERS, pathOf } from "../ui/site.js";
 import { timeControl } from "../ui/words.js";
-import { Listing, playersOf } from "./listing.js";
+import { Listing } from "./listing.js";
+
+/** Who is in a room. @param {State} state */
+function playersOf({ players }) {
+  const [first, second] = MARKS.flatMap((mark) => players[mark] ?? []);
+  return [...named(first), ...(second ? [" v ", ...named(second)] : [])];
+}
 
 /** @param {State} state */
 const row = (state) => ({

@@ -3,10 +3,11 @@ import { markOf, OTHER } from "../net/marks.js";
 import * as words from "../room/words.js";
 import { keepFresh } from "../ui/controls.js";
 import { byId, keepingFocus, verbatim } from "../ui/dom.js";
+import { named } from "../ui/names.js";
 import { pathOf } from "../ui/site.js";
 import { facts } from "../ui/words.js";
 import { drawBanner } from "./banner.js";
-import { Listing, playersOf } from "./listing.js";
+import { Listing } from "./listing.js";
 
 /** @import { RoomClient } from "../net/room-client.js" */
 /** @import { SavedTournaments } from "../saved/tournaments.js" */
@@ -45,7 +46,8 @@ function standing({ state, me }) {
 
 /** @param {RoomClient} client @param {Game} game @param {() => void} redraw @returns {Row} */
 function gameRow(client, game, redraw) {
-  const { state, seat } = game;
+  const { state, seat, me } = game;
+  const opponent = state.players[OTHER[me]];
   const isSeek = state.quick && state.status === "waiting";
   const action = () => {
     client.seats.dismiss(seat);
@@ -54,7 +56,7 @@ function gameRow(client, game, redraw) {
   };
   return {
     href: pathOf(state),
-    title: isSeek ? ["Quick match"] : playersOf(state),
+    title: opponent ? named(opponent) : [isSeek ? "Quick match" : "Your invitation"],
     detail: facts(standing(game), state.public && "Public", !isSeek && verbatim(state.room)),
     verb: isSeek ? "Resume" : "Return",
     dismissal: { label: `Dismiss room ${state.room}`, action },

@@ -118,7 +118,8 @@ export function drawTournament({ known: { standing, ticket }, connection, ended,
   const me = players.find(({ player }) => player === ticket?.player);
   setTitle(facts(standing.title || "Tournament", "noughts"));
   setLine("unstored", Boolean(ticket) && !saved.isStored(standing.code) && words.notRemembered(role));
-  Object.assign(page.dataset, { role, status: standing.status });
+  page.dataset.status = standing.status;
+  page.classList.toggle("wide", role === "host" || (role === "watcher" && standing.round > 0));
   page.style.setProperty("--players", String(Math.max(1, players.length)));
   setText(
     byId("tournament-title"),

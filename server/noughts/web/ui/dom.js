@@ -36,7 +36,7 @@ const VERBATIM = /\u2068(.*?)\u2069/gs;
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufefc]/;
 
 /**
- * Marks a name or a code within a sentence, so that it is not translated and cannot reorder the words around it.
+ * Marks a name, a code or a count within a sentence, so that it is not translated and cannot reorder the words around it.
  * @param {string} text
  */
 export const verbatim = (text) => `\u2068${text}\u2069`;
@@ -67,11 +67,26 @@ export function element(tag, className, ...children) {
 /** @type {WeakMap<Element, string>} */
 const written = new WeakMap();
 
-/** Says whether it was a change. @param {Element} target @param {string} text */
+/** @type {WeakMap<Element, Node[]>} */
+const blanksOf = new WeakMap();
+
+/**
+ * Says whether it was a change. If only verbatim parts differ, as in a countdown, the words around them stay.
+ * @param {Element} target @param {string} text
+ */
 export function setText(target, text) {
-  if ((written.get(target) ?? "") === text && (text || !target.firstChild)) return false;
+  const old = written.get(target) ?? "";
+  if (old === text && (text || !target.firstChild)) return false;
   written.set(target, text);
-  target.replaceChildren(...nodesOf(text));
+  const [nodes, blanks] = [nodesOf(text), blanksOf.get(target) ?? []];
+  const fresh = nodes.filter((node) => typeof node !== "string");
+  const isSameSentence = old.replace(VERBATIM, "\0") === text.replace(VERBATIM, "\0");
+  if (text && isSameSentence && blanks.every((blank) => target.contains(blank))) {
+    for (const [index, blank] of blanks.entries()) blank.textContent = fresh[index].textContent;
+  } else {
+    target.replaceChildren(...nodes);
+    blanksOf.set(target, fresh);
+  }
   return true;
 }
 

@@ -5,7 +5,7 @@ import { verbatim } from "./dom.js";
 /** The reader's mark, or null for a spectator. @typedef {Mark | null} Me */
 
 /** @param {number} ms */
-export const seconds = (ms) => `${Math.max(0, Math.ceil(ms / 1000))}\u00a0s`;
+export const seconds = (ms) => `${verbatim(String(Math.max(0, Math.ceil(ms / 1000))))}\u00a0s`;
 
 /** @param {number} ms */
 export function clock(ms) {

@@ -1,0 +1,80 @@
+"""On a bad link every tap lands, or the page names what did not happen. Notices go when their cause does."""
+
+import re
+
+from playwright.async_api import expect
+
+from tests.harness.browser import OUTAGE, PHONE, accessible, button, cell, guest, status
+
+
+async def on_turn_behind_a_relay(visit, lab, server):
+    visit.expected = OUTAGE
+    x, relay = await lab.peer(server, "create", name="Ann"), await lab.relay(server.port)
+    page = await guest(visit, f"http://{relay.address}/r/{x.room}", **PHONE)
+    await x.do("move", cell="b2")
+    await status(page, "Your turn")
+    return x, relay, page
+
+
+async def resign(page):
+    await button(page, "Resign").tap()
+    await button(page, "Yes, resign").tap()
+
+
+async def test_a_move_an_offer_and_a_resignation_wait_their_turns_and_all_happen(visit, lab, server):
+    x, relay, page = await on_turn_behind_a_relay(visit, lab, server)
+    relay.hold()
+    await cell(page, "a1").tap()
+    await cell(page, "c3").tap()
+    await expect(page.locator("#problem")).to_have_text("Your move a1 is still on its way.")
+    await button(page, "Offer draw").tap()
+    await resign(page)
+    relay.release()
+    await expect(page.locator("#cause")).to_have_text("You resigned.")
+    await expect(page.locator("#announcer")).to_contain_text(re.compile("You played a1.*You offered a draw.*resigned"))
+    await expect(page.locator("#problem")).to_be_hidden()
+    assert (await x.until(lambda state: state["result"]))["moves"] == ["b2", "a1"]
+
+
+async def test_each_request_that_fails_is_named_though_its_control_has_gone(visit, lab, server):
+    x, relay, page = await on_turn_behind_a_relay(visit, lab, server)
+    relay.cut_off = True
+    await cell(page, "a1").tap()
+    await button(page, "Offer draw").tap()
+    await x.do("resign")
+    relay.mend()
+    await expect(page.locator("#problem")).to_have_text(re.compile("move a1 was not played.*draw offer was not made"))
+    await expect(page.locator("#problem")).to_be_in_viewport(ratio=1)
+    await accessible(page)
+
+
+async def test_requests_that_wait_at_a_reload_happen_or_are_named(visit, lab, server):
+    x, relay, page = await on_turn_behind_a_relay(visit, lab, server)
+    await cell(page, "a1").tap()
+    await x.until(lambda state: state["turn"] == "X")
+    await status(page, "Ann's turn")
+    relay.cut_off = True
+    await button(page, "Offer draw").tap()
+    await resign(page)
+    address = page.url
+    await page.goto("about:blank")
+    await x.do("move", cell="c3")
+    relay.mend()
+    await page.goto(address)
+    await expect(page.locator("#cause")).to_have_text("You resigned.")
+    await expect(page.locator("#problem")).to_contain_text("Your draw offer was not made.")
+
+
+async def test_the_news_that_someone_else_took_the_seat_goes_once_it_is_free_again(visit, lab, server):
+    x, relay = await lab.peer(server, "create", name="Ann"), await lab.relay(server.port)
+    page = await visit(f"http://{relay.address}/r/{x.room}", **PHONE)
+    await status(page, "Ann is waiting")
+    relay.hold()
+    await button(page, "Join").tap()
+    quicker = await lab.peer(server, "join", room=x.room)
+    relay.release()
+    await expect(page.locator("#seat-news")).to_contain_text("Someone else took the seat")
+    await expect(page.locator("#facts")).to_contain_text("1 watching")
+    await quicker.ask("leave")
+    await status(page, "Ann is waiting")
+    await expect(page.locator("#seat-news")).to_be_hidden()

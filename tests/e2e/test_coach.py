@@ -5,8 +5,8 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.harness.browser import PHONE, button, cell, guest, mark, status
-from tests.harness.coach import checked_by_axe, drawn, fits, held, says, unfold
+from tests.harness.browser import OUTAGE, PHONE, accessible, button, cell, guest, mark, status
+from tests.harness.coach import drawn, fits, held, says, unfold
 
 WORKED_GAME = "/review?moves=c3a3b2b3a1"
 
@@ -17,7 +17,7 @@ async def lose_the_worked_game(x, page):
         await x.do("move", cell=theirs)
         if mine:
             await mark(page, mine)
-    await status(page, re.compile("wins|lose"))
+    await status(page, "Ann wins")
 
 
 async def test_a_lost_game_is_reviewed_tried_again_kept_and_set_as_a_puzzle(visit, lab, server):
@@ -33,7 +33,7 @@ async def test_a_lost_game_is_reviewed_tried_again_kept_and_set_as_a_puzzle(visi
     await fits(page, button(page, "Show me"), button(page, "Try again from here"))
     await page.keyboard.press("Tab")
     await expect(button(page, "Move 1: c3")).to_be_focused()
-    await checked_by_axe(page)
+    await accessible(page)
     await button(page, "Close the review").click()
     await expect(page.locator("#review")).to_be_hidden()
 
@@ -86,7 +86,7 @@ async def test_a_review_shows_one_idea_and_the_moves_to_come_only_on_request(vis
     await drawn(page, ".target", "data-at", ["b1", "c2"])
     await expect(cell(page, "a1")).to_have_accessible_name("a1, X, imagined")
     await fits(page, button(page, "Back"), button(page, "And then?"))
-    await checked_by_axe(page)
+    await accessible(page)
     for _ in range(3):
         await button(page, "And then?").click()
     await says(page, "Step 6 of 6 Instead, O can play b2 and stay safe.")
@@ -103,7 +103,7 @@ async def test_the_review_page_takes_pasted_moves_and_says_how_a_game_ended(visi
     await button(page, "Review").click()
     await expect(page.locator("#problem")).to_contain_text("b2 already holds X")
     await expect(page.locator("#board")).to_be_hidden()
-    await checked_by_axe(page)
+    await accessible(page)
     await box.fill("1. O B2 a1 2. c1 a3 3. a2 c2 4. b1 b3 5. c3")
     await button(page, "Review").click()
     await says(page, "Nobody made a mistake O fills the board on c3, and it is a draw.")
@@ -113,7 +113,7 @@ async def test_the_review_page_takes_pasted_moves_and_says_how_a_game_ended(visi
     await says(page, re.compile("^Allowed a fork O plays a3"))
     await unfold(page, "Share this game")
     await expect(page.get_by_label("This game's link")).to_have_value(page.url)
-    await checked_by_axe(page)
+    await accessible(page)
     await page.goto(f"{server.site}/review?moves=&end=resignation&winner=X")
     await expect(page.get_by_text("No moves were played.")).to_be_visible()
 
@@ -139,7 +139,7 @@ async def test_the_solvers_position_is_played_and_undone_from_a_link_or_after_a_
     await expect(cell(page, "b2")).to_have_accessible_name("b2, empty, Draw, best")
     await drawn(page, "> *", "class", [])
     await unfold(page, "Play from here")
-    await checked_by_axe(page)
+    await accessible(page)
     await button(page, "Invite a friend").click()
     await expect(page.locator("#note")).to_contain_text("X and O are exchanged")
     assert (await lab.peer(server, "join", room=page.url[-6:])).state["board"] == "X........"
@@ -160,13 +160,15 @@ async def scroll_with_a_finger(page, start):
     await start.scroll_into_view_if_needed()
     box, devtools = await start.bounding_box(), await page.context.new_cdp_session(page)
     x, y, before = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, await page.evaluate("scrollY")
-    for kind, up in (("touchStart", 0), ("touchMove", 20), ("touchMove", 45), ("touchMove", 70)):
-        await devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y - up}]})
+    await page.evaluate("addEventListener('scrollend', () => { window.restsAt = scrollY })")
+    for kind, far in (("touchStart", 0), ("touchMove", 20), ("touchMove", 45), ("touchMove", 70)):
+        finger = {"x": x, "y": y + far if before else y - far}
+        await devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [finger]})
     await devtools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    await page.wait_for_function("(before) => scrollY > before", arg=before)
+    await page.wait_for_function("(before) => (window.restsAt ?? before) !== before", arg=before)
 
 
-@pytest.mark.parametrize("where", ["solver"])
+@pytest.mark.parametrize("where", ["solver", "hints"])
 async def test_a_finger_that_scrolls_from_an_explanation_leaves_the_board_as_it_was(visit, server, where):
     page = await visit(f"{server.site}/solve?moves=a3", viewport={"width": 320, "height": 400}, has_touch=True)
     if where == "hints":
@@ -178,13 +180,104 @@ async def test_a_finger_that_scrolls_from_an_explanation_leaves_the_board_as_it_
     labelled = await board.inner_html()
     await scroll_with_a_finger(page, button(page, "Why a1?"))
     assert await board.inner_html() == labelled
+    await page.set_viewport_size(PHONE["viewport"])
     await button(page, "Why a1?").press("Enter")
     await says(page, "Loses O plays a1, which lets X set a trap and win.")
+    for each in (board, button(page, "Show me")):
+        await expect(each).to_be_in_viewport(ratio=0.99)
     await expect(cell(page, "a1")).to_have_accessible_name("a1, O, imagined last move")
-    await checked_by_axe(page)
+    await accessible(page)
     await button(page, "Why a1?").press("Enter")
+    assert await board.inner_html() == labelled
+    await button(page, "Why b2?").press("Enter")
+    await button(page, "Done").press("Enter")
     assert await board.inner_html() == labelled
     await button(page, "Why b2?").press("Enter")
     await cell(page, "b2").press("Enter")
     await expect(page.locator(".idea")).to_be_hidden()
     await expect(cell(page, "b2")).to_have_accessible_name(re.compile("^b2, O(, last move)?$"))
+
+
+async def test_a_rematch_after_trying_again_is_another_try_at_the_same_position(visit, server):
+    page = await visit(server.site + WORKED_GAME)
+    await button(page, "Try again from here").click()
+    await mark(page, "b3")
+    await status(page, "Perfect bot wins")
+    await page.reload()
+    await button(page, "Rematch").click()
+    await status(page, "Your turn")
+    assert await held(page) == "O.X.X...."
+    await mark(page, "a1")
+    await expect(cell(page, "a1")).to_have_accessible_name(re.compile("^a1, O"))
+
+
+async def test_the_review_page_stops_saying_that_the_server_does_not_answer_once_it_does(visit, lab):
+    visit.expected = OUTAGE
+    server = await lab.server()
+    page = await visit(server.site + WORKED_GAME)
+    await says(page, re.compile("^Missed a block"))
+    await page.clock.install()
+    server.kill()
+    await button(page, "Try again from here").click()
+    await expect(page.locator("#offline")).to_contain_text("not answering")
+    # The request gives up, which leaves nothing else to find out that the server is back.
+    await page.clock.fast_forward(20_000)
+    await expect(page.locator("#problem")).to_be_visible()
+    await server.start()
+    for notice in ("#offline", "#problem"):
+        await expect(page.locator(notice)).to_be_hidden()
+
+
+# Each of the coach's pages at its fullest: the address, and the buttons that lead there.
+FULLEST = [
+    ("/review?moves=c3a3b2a1a2c2b1b3c1&x=Maximiliana+Wolfenstein", ["Move 2: a3, a mistake"]),
+    ("/solve?moves=a3", ["Why a1?", "Show me"]),
+    ("/practice#win-first", ["Nowhere", "Show me why"]),
+]
+CUT_OFF = """() => [...document.querySelectorAll("html, main :is(button:not(.cell), p, h1, .board)")]
+  .filter((each) => each.checkVisibility())
+  .filter((each) => {
+    const { left, right } = each.getBoundingClientRect();
+    return left < 0 || right > innerWidth || each.scrollWidth > each.clientWidth + 1;
+  })
+  .map((each) => each.outerHTML)"""
+
+
+@pytest.mark.parametrize(("path", "presses"), FULLEST, ids=["review", "solver", "practice"])
+async def test_all_is_in_reach_on_a_phone_on_its_side_and_with_big_text(visit, server, path, presses):
+    page = await visit(server.site + path, viewport={"width": 720, "height": 340})
+    for name in presses:
+        await button(page, name).press("Enter")
+    for each in (page.locator("#board"), page.locator(".idea"), page.locator(".ideas .row")):
+        await expect(each).to_be_in_viewport(ratio=0.99)
+    await page.set_viewport_size(PHONE["viewport"])
+    await page.evaluate("document.documentElement.style.fontSize = '200%'")
+    assert await page.evaluate(CUT_OFF) == []
+
+
+async def test_forced_colours_tell_an_imagined_mark_from_a_real_one_and_the_move_on_show(visit, server):
+    page = await visit(server.site + WORKED_GAME, forced_colors="active")
+    await button(page, "Show me").click()
+
+    async def style(locator, name):
+        return await locator.evaluate("(it, name) => parseFloat(getComputedStyle(it)[name])", name)
+
+    real, imagined = [await style(cell(page, name).locator("svg"), "strokeWidth") for name in ("b2", "a1")]
+    shown, other = [await style(button(page, re.compile(f"^Move {ply}")), "borderTopWidth") for ply in (4, 5)]
+    assert real > 2 * imagined
+    assert shown > 2 * other
+    # The browser puts a plate of the page's colour behind each word, on which words of that colour are lost.
+    await expect(button(page, re.compile("^Move 4"))).to_have_css("color", "rgb(0, 0, 0)")
+    assert await style(cell(page, "b3"), "borderTopWidth") > 0
+
+
+async def test_a_translators_words_stay_and_the_names_of_cells_are_left_alone(visit, server):
+    page = await visit(f"{server.site}/practice#win-first")
+    await expect(page.locator("#prompt")).to_contain_text("Question 1")
+    await page.locator("#prompt").evaluate("(it) => { it.innerHTML = '<font>Pregunta 1</font>' }")
+    await cell(page, "c1").click()
+    await expect(button(page, "Check my answer")).to_be_visible()
+    await expect(page.locator("#prompt")).to_have_text("Pregunta 1")
+    for path, name in ((WORKED_GAME, "Move 1: c3"), ("/solve", "Why b2?")):
+        await page.goto(server.site + path)
+        await expect(button(page, name)).to_have_js_property("translate", False)

@@ -7,8 +7,8 @@ import pytest
 from playwright.async_api import expect
 
 from tests.harness import plain_game as plain
-from tests.harness.browser import PHONE, button, cell, status
-from tests.harness.coach import checked_by_axe, drawn, fits, held, says, unfold
+from tests.harness.browser import PHONE, accessible, button, cell, status
+from tests.harness.coach import drawn, fits, held, says, unfold
 from tests.harness.processes import ROOT
 
 
@@ -85,7 +85,7 @@ async def test_each_question_of_a_drill_is_answered_explained_and_left_by_a_butt
     await asks(page, "Where could X")
     await fits(page, button(page, "Nowhere"))
     await expect(page.locator(".primary:visible")).to_have_count(0)
-    await checked_by_axe(page)
+    await accessible(page)
     await tap(page, "Nowhere")
     await says(page, "Right! X has no way to win with one move.")
     await expect(page.locator("#prompt")).to_contain_text("Question 1 of 3")
@@ -95,7 +95,7 @@ async def test_each_question_of_a_drill_is_answered_explained_and_left_by_a_butt
     await tap(page, "Nowhere")
     await expect(page.locator("#feedback")).to_contain_text("O does have a way to win")
     await fits(page, page.locator("#feedback"), button(page, "Show me why"))
-    await checked_by_axe(page)
+    await accessible(page)
     await tap(page, "Show me why")
     await drawn(page, ".target", "data-at", ["c2"])
     await tap(page, "c2", "Check my answer", "Next question", "b3")
@@ -103,7 +103,7 @@ async def test_each_question_of_a_drill_is_answered_explained_and_left_by_a_butt
     await tap(page, "Show me why")
     await says(page, "Not this one X plays b3 and does not block, so O can win on c2.")
     await fits(page, button(page, "Try again"), button(page, "Show me"))
-    await checked_by_axe(page)
+    await accessible(page)
     await tap(page, "Try again")
     assert await held(page) == "..XOO.X.."
     await tap(page, "c2")
@@ -119,7 +119,7 @@ async def test_losing_the_fourth_exercise_shows_why_and_has_one_way_to_play_agai
     await says(page, re.compile("^Allowed a fork O plays a2"))
     await expect(button(page, re.compile("again", re.IGNORECASE))).to_have_text(["Play again"])
     await fits(page, button(page, "Play again"), button(page, "Show me"))
-    await checked_by_axe(page)
+    await accessible(page)
     await tap(page, "Play again")
     await expect(button(page, re.compile("empty$"))).to_have_count(8)
 
@@ -153,9 +153,9 @@ async def test_progress_of_every_format_opens_and_can_be_cleared(visit, server, 
         await unfold(page, summary)
     await expect(page.locator("#tally")).to_have_text("The eight lines7 of 8")
     await expect(page.locator("#rules")).to_contain_text("X moves first")
-    await checked_by_axe(page)
+    await accessible(page)
     await tap(page, "Clear my progress")
-    await checked_by_axe(page)
+    await accessible(page)
     await tap(page, "Yes, clear")
     await status(page, "Exercise 1")
     await expect(page.locator("#fix")).to_be_hidden()

@@ -2,8 +2,6 @@
 
 from playwright.async_api import expect
 
-from tests.harness.browser import accessible
-
 
 async def fits(page, *controls):
     """The board, the heading and these show whole on a small phone, with no scrolling."""
@@ -29,10 +27,3 @@ async def says(page, text):
 
 async def unfold(page, summary):
     await page.locator("summary", has_text=summary).click()
-
-
-async def checked_by_axe(page):
-    """Leaves the page at the size that it had."""
-    size = page.viewport_size
-    await accessible(page)
-    await page.set_viewport_size(size)

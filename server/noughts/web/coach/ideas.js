@@ -68,8 +68,10 @@ export class Ideas {
     setText(part(this.#container, "idea-text"), text);
     if (index === 0 && document.activeElement === earlier) later.focus({ preventScroll: true });
     earlier.hidden = index === 0;
-    later.hidden = steps === 0;
-    setWords(later, index === 0 ? "Show me" : index < steps ? "And then?" : "Done");
+    // A lone idea needs a way out, unless the page has its own.
+    later.hidden = steps === 0 && Boolean(part(this.#container, "own"));
+    later.classList.toggle("primary", index > 0 || !this.#container.querySelector(".own.primary:not([hidden])"));
+    setWords(later, index === steps ? "Done" : index ? "And then?" : "Show me");
     this.#draw(this.picture);
     announce(heading);
     announce(text);

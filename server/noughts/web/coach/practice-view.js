@@ -1,7 +1,7 @@
 // Draws the practice page. It decides nothing.
 import { MISTAKE, progress } from "../saved/progress.js";
 import { EMPTY } from "../ui/cells.js";
-import { byId, element, setLine, setText, setWords } from "../ui/dom.js";
+import { byId, element, setLine, setRows, setText, setVisible, setWords } from "../ui/dom.js";
 
 /**
  * @typedef {object} Practice
@@ -31,7 +31,7 @@ export function drawPractice(board, { phase, task, verdict, picked }) {
     next: phase === "answered",
     review: Boolean(verdict?.review),
   };
-  for (const [id, visible] of Object.entries(parts)) byId(id).hidden = !visible;
+  setVisible(parts);
   if (parts.ideas || parts.review) return;
   const tags = Object.fromEntries(picked.map((cell) => [cell, phase === "checking" ? "checking" : "picked"]));
   board.show({ text: task?.board ?? EMPTY, tags, sketch: task?.sketch, inert: phase !== "asking" });
@@ -48,8 +48,9 @@ export function listTopics(topics) {
 export function drawProgress(topics, task) {
   const { tally, mistakes } = progress();
   const rows = Object.entries(topics).filter(([theme]) => tally[theme]);
-  byId("tally").replaceChildren(
-    ...rows.flatMap(([theme, title]) => [
+  setRows(
+    byId("tally"),
+    rows.flatMap(([theme, title]) => [
       element("dt", "", title),
       element("dd", "", `${tally[theme].right} of ${tally[theme].tried}`),
     ]),

@@ -2,7 +2,7 @@
 import { Board } from "../ui/board.js";
 import { EMPTY } from "../ui/cells.js";
 import { complain, onSubmit, showOutages } from "../ui/controls.js";
-import { byId, field, part, setText, showPage } from "../ui/dom.js";
+import { byId, field, part, setText, setTitle, showPage } from "../ui/dom.js";
 import { at } from "../ui/site.js";
 import { ending } from "../ui/words.js";
 import { showReview } from "./review.js";
@@ -26,7 +26,7 @@ export function reviewPage(client, playFrom) {
     const review = await client.query({ type: "review", moves });
     history.replaceState(null, "", at(review.link ?? "/review"));
     setText(byId("status"), ending(review));
-    document.title = `${ending(review)} · noughts`;
+    setTitle(`${ending(review)} · noughts`);
     field("pasted").value = "";
     layOut(true);
     showReview(board, review, {

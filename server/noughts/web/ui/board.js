@@ -69,17 +69,9 @@ export class Board {
       setText(part(button, "label"), label?.label ?? (tag in SPOKEN ? "" : tag));
       part(button, "label").className = `label ${label?.outcome ?? ""}`;
     });
-    this.draw(sketch, text);
-  }
-
-  /**
-   * Only a change is drawn, so that no stroke is animated twice.
-   * @param {Partial<Sketch>} sketch
-   * @param {string} text
-   */
-  draw(sketch, text) {
+    // Only a change is drawn, so that no stroke is animated twice.
     const sketched = JSON.stringify([sketch, text]);
-    if (sketched !== this.#sketched) this.#overlay.replaceChildren(...shapes(sketch, text));
+    if (sketched !== this.#sketched) this.#overlay.replaceChildren(...shapes(sketch));
     this.#sketched = sketched;
   }
 }

@@ -7,6 +7,8 @@ import pytest
 
 from noughts.game.analysis import analyze
 from noughts.game.board import board_of
+from noughts.game.practice import resume
+from noughts.game.tasks import judge
 from tests.harness import plain_game as plain
 
 
@@ -149,3 +151,31 @@ def test_a_trap_is_told_move_by_move_whoever_started(first):
     marks = str.maketrans("XO", first + plain.other(first))
     ideas = analyze(board_of(f"..{first}......", first)).cells["a3"]["ideas"]
     assert [idea.text for idea in ideas] == [sentence.translate(marks) for sentence in told]
+
+
+TASK = resume("win-first:move")
+NUDGES = {
+    "M can win at once. Look for a line with two Ms and an empty cell.": lambda it: wins(it.before, it.me),
+    "That makes two threats, but P wins with the next move. A block comes first.": lambda it: (
+        len(it.mine) == 2 and it.theirs
+    ),
+    "That makes a threat, but P wins with the next move. A block comes first.": lambda it: (
+        len(it.mine) == 1 and it.theirs
+    ),
+    "P wins with the next move. Look for a line with two Ps and an empty cell.": lambda it: it.theirs,
+    "M can do better. Look for a way to a fork: one mark that makes two threats.": lambda it: "win" in it.outcomes,
+    "P has to block, and the block leads to a fork for P.": lambda it: len(it.mine) == 1 and it.value[0] == "loss",
+    "Then P can force a win, with a fork: two threats at once.": lambda it: it.value[0] == "loss" and not it.theirs,
+}
+
+
+def test_the_nudge_after_every_mistake_is_true():
+    said = set()
+    for text in plain.reachable():
+        for cell in plain.legal(text):
+            move = Move(text, cell)
+            if move.value[0] != next(each for each in ("win", "draw", "loss") if each in move.outcomes):
+                nudge = judge(TASK, board_of(text, "X"), cell, [], TASK).message.removeprefix(f"Not {cell}. ")
+                said.add(general := nudge.replace(move.me, "M").replace(move.them, "P"))
+                assert NUDGES[general](move), (text, cell)
+    assert said == set(NUDGES)

@@ -31,7 +31,10 @@ export class Hints {
     this.#ideas = new Ideas(part(container, "ideas"), () => this.#draw(), leave);
   }
 
-  /** Draws the board, with hints if there is an analysis of it. @param {Picture} picture @param {AnalysisFrame | null} analysis */
+  /**
+   * Draws the board, with hints if there is an analysis of it.
+   * @param {Picture} picture @param {AnalysisFrame | null} analysis
+   */
   show(picture, analysis) {
     this.#picture = picture;
     this.#container.hidden = !analysis?.turn;

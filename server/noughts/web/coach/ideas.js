@@ -42,7 +42,10 @@ export class Ideas {
     this.#goTo(0);
   }
 
-  /** For a remark on a board, with no move. @param {string} text @param {{board: string, sketch: Sketch}} drawing @param {Story["tone"]} tone */
+  /**
+   * For a remark on a board, with no move.
+   * @param {string} text @param {{board: string, sketch: Sketch}} drawing @param {Story["tone"]} tone
+   */
   say(text, { board, sketch }, tone) {
     this.tell({ ideas: [{ text, board, sketch, cell: "" }], title: "", tone });
   }

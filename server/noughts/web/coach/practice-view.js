@@ -11,7 +11,10 @@ import { byId, element, setLine, setRows, setText, setVisible, setWords } from "
  * @property {string[]} picked
  */
 
-/** While an answer is explained or reviewed, the board is left to that. @param {import("../ui/board.js").Board} board @param {Practice} practice */
+/**
+ * While an answer is explained or reviewed, the board is left to that.
+ * @param {import("../ui/board.js").Board} board @param {Practice} practice
+ */
 export function drawPractice(board, { phase, task, verdict, picked }) {
   const isOpen = phase === "asking" || phase === "checking";
   const takesAnyNumber = isOpen && task?.pick === null;

@@ -103,7 +103,10 @@ export function practicePage(client) {
     pose(verdict.task, verdict);
   }
 
-  /** The answer stays on show until the person goes on, so that no question is taken for the last. @param {Task} task @param {VerdictFrame} verdict */
+  /**
+   * The answer stays on show until the person goes on, so that no question is taken for the last.
+   * @param {Task} task @param {VerdictFrame} verdict
+   */
   function conclude(task, verdict) {
     const { message, review, sketch, correct } = verdict;
     following = advance(task, verdict.task);

@@ -42,6 +42,7 @@ async def test_eight_games_and_five_public_rooms_take_six_rows_and_any_game_can_
     await accessible(page)
     await button(page, f"Dismiss room {invitation[-6:]}").tap()
     await expect(page.locator("#your-games li")).to_have_text([bot] * 8)
+    await expect(page.locator("#your-games")).to_be_focused()
     await page.reload()
     await expect(button(page, "Show 5 more")).to_be_visible()
     await page.goto(invitation)

@@ -116,8 +116,8 @@ export function watchYourGames(client, tournaments) {
       ...listed.filter((game) => !isPressing(game)).map((game) => gameRow(client, game, redraw)),
       ...others.filter(({ isOver }) => isOver),
     ];
+    listing.show(rows);
     keepingFocus(() => {
-      listing.show(rows);
       section.hidden = !rows.length;
     });
   }

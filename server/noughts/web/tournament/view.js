@@ -105,7 +105,7 @@ export function drawTournament({ known: { standing, ticket }, connection, ended,
   );
   if (setText(byId("status"), status)) {
     if (role !== "host") announce(spokenHeading(status));
-    withdrawComplaint("stale", "game_in_progress", "unavailable");
+    withdrawComplaint("game_in_progress");
     byId("standings").scrollTop = 0;
   }
   if (standing?.players.some(({ online }) => online)) withdrawComplaint("not_started");

@@ -74,7 +74,7 @@ async def test_back_and_escape_close_a_review_and_its_link_opens_from_the_code_b
     await page.get_by_text("Review another game").click()
     await page.get_by_label("A game's moves, or").fill("1. X a1 2. O a2 3. X b1 4. O b2 5. X c1")
     await page.keyboard.press("Enter")
-    await status(page, "X wins on a1-b1-c1")
+    await status(page, "X wins")
     await expect(page.locator(".idea")).to_contain_text("O plays a2")
 
 

@@ -45,7 +45,9 @@ export class Socket {
   /**
    * Firefox delays each failed WebSocket for longer, up to a minute. So after a failure, `probe` first.
    * @param {Network} network
-   * @param {{probe: boolean, patience: number, onFrame(socket: Socket, frame: Frame): void, onClose(socket: Socket): void}} options
+   * @param {{
+   *   probe: boolean, patience: number, onFrame(socket: Socket, frame: Frame): void, onClose(socket: Socket): void
+   * }} options
    */
   constructor(network, { probe, patience, onFrame, onClose }) {
     this.#onClose = onClose;

@@ -77,7 +77,7 @@ export function onClick(actions) {
 }
 
 /**
- * For the "yes" of the dialog `confirm-ID`. It closes at once, and its answer shows as the work of the control that asked.
+ * For the "yes" of the dialog `confirm-ID`. It closes at once, and the control that asked shows the work.
  * @param {string} id @param {() => unknown} action
  */
 export const confirming = (id, action) => () => {

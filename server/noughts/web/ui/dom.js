@@ -36,7 +36,7 @@ const VERBATIM = /\u2068(.*?)\u2069/gs;
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufefc]/;
 
 /**
- * Marks a name, a code or a count within a sentence, so that it is not translated and cannot reorder the words around it.
+ * Marks a name, a code or a count in a sentence, so that it is not translated and cannot reorder the words around it.
  * @param {string} text
  */
 export const verbatim = (text) => `\u2068${text}\u2069`;

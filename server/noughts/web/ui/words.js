@@ -47,10 +47,8 @@ export function ending({ result, players = {} }, me = null) {
     const name = players[mark];
     return name ? `${verbatim(name)} (${mark})` : mark;
   });
-  const lines = new Intl.ListFormat("en").format(result.lines.map((line) => line.join("-")));
   /** For the winner, the loser and a spectator. @type {Record<string, string[]>} */
   const headings = {
-    line: [`You win on ${lines}`, `${winner} wins on ${lines}`, `${winner} wins on ${lines}`],
     resignation: [`You win: ${loser} resigned`, `${winner} wins: you resigned`, `${winner} wins: ${loser} resigned`],
     timeout: [
       `You win: ${loser} ran out of time`,

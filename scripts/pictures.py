@@ -85,6 +85,7 @@ async def take(lab: Lab, folder: Path) -> None:
             await status(page, "wins")
         await button(page, "Review").click()
         await page.get_by_text("Missed a block").first.wait_for()
+        await page.mouse.move(0, 0)
         await page.screenshot(path=folder / "browser.png")
 
         page = await browser.new_page(viewport={"width": 1000, "height": 700})

@@ -175,7 +175,7 @@ async def test_a_reload_and_a_restarted_server_put_the_player_back(visit, lab):
     await mark(o, "a3")
     await expect(x.locator("#offline")).to_be_hidden()
     await x.goto(server.site)
-    await x.get_by_role("link", name=re.compile("Ann v Bo.*Return")).click()
+    await x.get_by_role("link", name=re.compile("^Bo.*Return")).click()
     await status(x, "Your turn")
 
 

@@ -43,6 +43,7 @@ async def test_a_host_runs_a_round_for_two_phones_and_reads_the_report(lab, visi
     await by_code.get_by_label("Have a room code?").fill(f"the code is {code.lower()}")
     await button(by_code, "Open room").click()
     await status(by_code, "Waiting for the first round")
+    await accessible(by_code)
     phones["=1+1"] = await enter(by_code, "=1+1")
     await button(host, "Start round 1").click()
 
@@ -137,6 +138,7 @@ async def test_fifteen_boards_and_the_standings_fit_a_projector_and_any_one_open
     await button(host, re.compile("^Open large.*Player 0[ :]")).click()
     await expect(host.get_by_role("dialog")).to_contain_text("Player 0")
     assert (await host.get_by_role("dialog").locator(".thumbnail").bounding_box())["height"] > 500
+    await accessible(host)
     await host.go_back()
     await expect(host.get_by_role("dialog")).to_be_hidden()
     watcher = await visit(host.url, **PHONE)

@@ -15,10 +15,10 @@ from playwright.async_api import Browser, Page, async_playwright
 from noughts.game.board import CELLS
 from noughts_cli import Client
 from noughts_cli.address import Address
+from noughts_cli.present.room.presenter import RoomPresenter
 from noughts_cli.screens.app import NoughtsApp
 from noughts_cli.screens.game import GameScreen
-from noughts_cli.visit import Visit
-from tests.harness.browser import button, launch, mark, status
+from tests.harness.browser import button, launch, mark, options, status
 from tests.harness.lab import Lab
 from tests.harness.processes import ROOT, eventually
 from tests.harness.tournaments import sit
@@ -43,6 +43,7 @@ async def take_wall(lab: Lab, browser: Browser, folder: Path) -> None:
     server, chance = await lab.server(), Random(4)
     page = await browser.new_page(viewport={"width": 1920, "height": 1080}, reduced_motion="reduce")
     await page.goto(server.site)
+    await options(page)
     await page.get_by_label("Title").fill("Year 5")
     await button(page, "Host a tournament").click()
     await status(page, "Waiting for players")
@@ -76,7 +77,7 @@ async def take(lab: Lab, folder: Path) -> None:
         await button(page, "Offer draw").click()
         await eventually(lambda: x.state.draw_offer)
 
-        app = NoughtsApp(GameScreen(Visit(x, Address.read(server.address))))
+        app = NoughtsApp(GameScreen(RoomPresenter(x, Address.read(server.address))))
         async with app.run_test(size=(80, 24)) as pilot:
             await pilot.press("left", "down")
             picture = re.sub(r"@font-face \{.*?\}", "", app.export_screenshot(), flags=re.DOTALL)
@@ -84,6 +85,7 @@ async def take(lab: Lab, folder: Path) -> None:
             await status(page, "wins")
         await button(page, "Review").click()
         await page.get_by_text("Missed a block").first.wait_for()
+        await page.mouse.move(0, 0)
         await page.screenshot(path=folder / "browser.png")
 
         page = await browser.new_page(viewport={"width": 1000, "height": 700})

@@ -43,6 +43,7 @@ FIELDS = {
     "token": lambda user: user.token if user.rng.random() < 0.9 else user.rng.choice(user.mob.users).token,
     "seats": lambda user: [{"room": room, "token": user.token} for room in user.mob.rooms],
     "game": _near(lambda user: user.state.get("game", 1)),
+    "if_version": _near(lambda user: user.state.get("version", 1)),
     "ply": _near(lambda user: len(user.state.get("moves", ()))),
     "round": _near(lambda user: user.standing.get("round", 0) + (user.standing.get("status") != "playing")),
     "player": _one_of(1, 2, 3, 4),

@@ -97,5 +97,6 @@ async def act(client, state, rng, history):
         await client.offer_draw()
     elif state.turn == me:
         cell = rng.choice(state.empty_cells)
-        await client.move(cell)
-        history.acknowledged.append((state.game, len(state.moves), cell))
+        # A client that is back only in the next game finds its move in a list, and never sees it in a state.
+        if (await client.move(cell)).game == state.game:
+            history.acknowledged.append((state.game, len(state.moves), cell))

@@ -2,10 +2,10 @@
 
 import pytest
 
+from noughts_cli.present.coach.starts import NextGame, Start
 from noughts_cli.screens.analysis import AnalysisScreen
 from noughts_cli.screens.app import NoughtsApp
 from noughts_cli.screens.board import BoardView
-from noughts_cli.starts import NextGame, Start
 from tests.harness.screens import in_room, rows_of, shows, text_of
 
 
@@ -32,7 +32,7 @@ async def test_a_review_opens_on_the_mistake_says_how_the_game_ended_and_offers_
         await x.do("move", cell="c1")
         await shows(pilot, "Moves: b3 c1")
         await pilot.press("r", "y")
-        await shows(pilot, "You lost", "/review?moves=")
+        await shows(pilot, "You lost")
         await pilot.press("v")
         await shows(pilot, "[b3]? c1", "Missed a block.", "O resigned, so X won.", "Key: / the line, ! X's threat")
         await pilot.press("escape")
@@ -59,7 +59,7 @@ async def test_earlier_games_are_listed_and_each_opens_its_review_until_a_new_ga
         await shows(pilot, "▶ Game 2: Draw", "Game 1: Ann (X) won")
         await pilot.press("enter")
         await shows(pilot, "No moves were played.", "close the review")
-        await pilot.press("q", "down")
+        await pilot.press("q", "down", "k")
         await shows(pilot, f"{server.site}/review?moves=a1a2b1b2c1")
         await pilot.press("v")
         await shows(pilot, "5. X plays c1.")
@@ -70,6 +70,14 @@ async def test_earlier_games_are_listed_and_each_opens_its_review_until_a_new_ga
         await pilot.press("down", "v")
         await shows(pilot, "5. X plays c1.")
         assert "try again" not in text_of(pilot)
+
+
+async def test_after_a_position_against_a_bot_m_is_another_try_from_the_same_side(server):
+    async with in_room(server, bot="easy", start="a3 c1 b2") as (pilot, client):
+        await client.resign()
+        await shows(pilot, "m try again")
+        await pilot.press("m")
+    assert pilot.app.return_value == NextGame(Start(("a3", "c1", "b2")), "easy")
 
 
 async def test_a_hint_is_drawn(server):

@@ -6,7 +6,7 @@ import re
 
 from playwright.async_api import expect
 
-from tests.harness.browser import OUTAGE, PHONE, accessible, button, cell, mark, status
+from tests.harness.browser import OUTAGE, PHONE, accessible, button, cell, mark, options, status
 from tests.harness.tournaments import gather, sit
 
 PROJECTOR = {"viewport": {"width": 1920, "height": 1080}}
@@ -15,6 +15,7 @@ X_WINS = "a1 a2 b1 b2 c1"
 
 async def open_tournament(visit, site):
     page = await visit(site, **PROJECTOR)
+    await options(page)
     await page.get_by_label("Title").fill("Year <b>5</b>")
     await button(page, "Host a tournament").click()
     await status(page, "Waiting for players")
@@ -42,6 +43,7 @@ async def test_a_host_runs_a_round_for_two_phones_and_reads_the_report(lab, visi
     await by_code.get_by_label("Have a room code?").fill(f"the code is {code.lower()}")
     await button(by_code, "Open room").click()
     await status(by_code, "Waiting for the first round")
+    await accessible(by_code)
     phones["=1+1"] = await enter(by_code, "=1+1")
     await button(host, "Start round 1").click()
 
@@ -60,7 +62,7 @@ async def test_a_host_runs_a_round_for_two_phones_and_reads_the_report(lab, visi
     zoe = phones["Zoë"]
     await expect(zoe.locator("#own")).to_contain_text("joint 1st of 2 with 1 point.")
     await zoe.get_by_role("link", name=re.compile("^Round 1, game 2")).click()
-    await expect(zoe.locator(".verdict")).to_contain_text("plays")
+    await expect(zoe.locator(".idea")).to_contain_text("plays")
     await zoe.go_back()
     await status(zoe, "Round 1 is over")
     await accessible(zoe)
@@ -136,6 +138,7 @@ async def test_fifteen_boards_and_the_standings_fit_a_projector_and_any_one_open
     await button(host, re.compile("^Open large.*Player 0[ :]")).click()
     await expect(host.get_by_role("dialog")).to_contain_text("Player 0")
     assert (await host.get_by_role("dialog").locator(".thumbnail").bounding_box())["height"] > 500
+    await accessible(host)
     await host.go_back()
     await expect(host.get_by_role("dialog")).to_be_hidden()
     watcher = await visit(host.url, **PHONE)

@@ -10,7 +10,7 @@ from noughts_cli.client.phases import TRANSITIONS, Event, Phase
 from tests.harness.processes import node
 
 # Hundreds of cases in one test would outlast its time limit on a busy machine, so they are split by first letter.
-PARTS = [("tabs", "."), *(("lost-frames", letters) for letters in ("a[^c]", "ac", "[b-l]", "[m-q]", "[r-z]"))]
+PARTS = [("tabs", "."), *(("lost-frames", letters) for letters in ("[a-l]", "[m-p]", "[q-z]"))]
 
 
 @pytest.mark.parametrize(("name", "start"), PARTS)
@@ -22,7 +22,7 @@ async def test_the_browsers_client(lab, name, start):
 
 
 async def test_both_clients_have_one_table_of_phases():
-    script = "import('./server/noughts/web/phases.js').then((it) => console.log(JSON.stringify(it.TRANSITIONS)))"
+    script = "import('./server/noughts/web/net/phases.js').then((it) => console.log(JSON.stringify(it.TRANSITIONS)))"
     assert json.loads(await node("-e", script)) == {
         phase: {event: after for event, after in row.items() if event is not Event.TIMED_OUT}
         for phase, row in TRANSITIONS.items()

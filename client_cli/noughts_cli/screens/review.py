@@ -4,10 +4,10 @@ from rich.text import Text
 
 from noughts.game.board import EMPTY
 from noughts.game.review import Review
-from noughts_cli import drawing
+from noughts_cli.present.coach import drawing
+from noughts_cli.present.coach.starts import NextGame, Start
 from noughts_cli.screens.page import Keys, Page
 from noughts_cli.screens.picture import FAINT, Picture
-from noughts_cli.starts import NextGame, Start
 
 
 class ReviewScreen(Page):
@@ -29,8 +29,11 @@ class ReviewScreen(Page):
     def _retry(self) -> None:
         self.app.exit(NextGame(Start.before(self._steps[self._index], self._review), "perfect"))
 
-    def key_escape(self) -> None:
-        self.dismiss()
+    def press(self, key: str) -> None:
+        super().press("q" if key == "escape" else key)
+
+    def other_keys(self) -> dict[str, str]:
+        return {"Esc": "close the review"}
 
     def keys(self) -> Keys:
         keys: Keys = {}
@@ -59,4 +62,9 @@ class ReviewScreen(Page):
         moves.style = FAINT
         heading = Text(drawing.heading(step), "bold #ff8e8e" if step.mistake else "bold")
         panel: list[Text | str] = [moves, "", heading, step.verdict, "", step.why]
-        self.fill(f"review · move {step.ply} of {len(review.moves)}", panel, review.summary, "A ? marks a mistake.")
+        self.fill(
+            f"review · move {step.ply} of {len(review.moves)}",
+            panel,
+            review.summary,
+            "A move with ? after it is a mistake.",
+        )

@@ -4,9 +4,9 @@ from rich.text import Text
 
 from noughts.game.board import MARKS, Mark
 from noughts.protocol.replies import State
-from noughts_cli import words
 from noughts_cli.client import Client
 from noughts_cli.client.room_place import ends_a_pairing
+from noughts_cli.present.room import words
 from noughts_cli.screens.picture import COLOURS, FAINT, OUTCOME_COLOURS
 
 _WIDTH = 36
@@ -15,7 +15,9 @@ _WIDTH = 36
 def scoreboard(client: Client) -> list[Text]:
     state, me = client.state, client.mark
     draws = f"draws {state.draws} ".rjust(_WIDTH) if state.draws else ""
-    status = Text(words.status(state, me), "bold reverse" if me and state.turn == me else "bold")
+    status = Text(
+        words.status(state, me, words.who_beside_scoreboard), "bold reverse" if me and state.turn == me else "bold"
+    )
     players = [line for mark in MARKS for line in _player(client, mark)]
     return [*players, Text(draws, FAINT), *_banner(state, me), status]
 

@@ -1,0 +1,230 @@
+"""The public face of the Python client, for a room."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+
+import msgspec
+
+from noughts.game.board import Cell, Mark
+from noughts.protocol.errors import Code, Refused
+from noughts.protocol.invitations import find_invitation
+from noughts.protocol.replies import Deadline, FinishedGame, State
+from noughts_cli.client.arguments import (
+    Clock,
+    Moves,
+    Position,
+    cell_of,
+    control_of,
+    position_of,
+    text_of_board,
+    written,
+)
+from noughts_cli.client.base import BaseClient
+from noughts_cli.client.coaching import Analysis, Review, game_of
+from noughts_cli.client.room_changes import ROOM_CHANGES, RoomView
+from noughts_cli.client.room_place import RoomPlace, Ticket, ends_a_pairing
+
+
+class Client(BaseClient[RoomPlace]):
+    """A place in one room at a time. Use it with `async with`.
+
+    Requests raise `Refused` when the server says no, and `Unreachable` when it cannot be asked. In a room,
+    the client reconnects by itself for up to `patience` seconds. A request that is over the server's rate, or
+    that the server cannot save just now, waits for as long, unless `pace` is false.
+
+    Entering another room first leaves one whose game is over.
+    """
+
+    def __init__(self, server: str | None = None, *, patience: float = 120, pace: bool = True) -> None:
+        super().__init__(RoomPlace(), server, patience, pace)
+
+    @property
+    def state(self) -> State:
+        """The latest state of the room that the client is in, or was last in."""
+        if self._place.state is None:
+            raise Refused(Code.NOT_IN_ROOM, RoomPlace.NOT_INSIDE)
+        return self._place.state
+
+    @property
+    def ticket(self) -> Ticket | None:
+        """None for a spectator, and once the seat is gone."""
+        return self._place.ticket
+
+    @property
+    def mark(self) -> Mark | None:
+        """None for a spectator. It swaps at each rematch."""
+        return self._place.mark
+
+    @property
+    def site(self) -> str | None:
+        """The address for links to the room, if its server has a `--public-url`."""
+        return self._place.site
+
+    def time_left(self, mark: Mark) -> float | None:
+        """The seconds on a side's clock just now; None in an untimed game."""
+        clock = self.state.clock
+        if clock is None:
+            return None
+        left: int = getattr(clock, mark)
+        used = max(0, self._place.elapsed - clock.held) if clock.running == mark else 0
+        return max(0, left - used) / 1000
+
+    def time_until(self, deadline: Deadline | int) -> float:
+        """The seconds until one of `state.deadlines`, or a service time such as `move_due` or `rematch_after`."""
+        at = deadline if isinstance(deadline, int) else deadline.at
+        return max(0, at - self._place.service_time) / 1000
+
+    def states(self) -> AsyncIterator[State]:
+        """The current state, and then the latest each time it changes, until the client is out of the room.
+
+        In a tournament's room, the last is the one that ends the second game.
+        """
+        return self._snapshots(lambda: self.state, ends_a_pairing)
+
+    async def create(
+        self,
+        *,
+        name: str | None = None,
+        mark: str | None = None,
+        bot: str | None = None,
+        clock: Clock | None = None,
+        public: bool = False,
+        start: Position | None = None,
+        program: bool = False,
+        token: str | None = None,
+    ) -> State:
+        """Opens a room. `clock` is the initial time and the increment, in seconds. The last two are as for `join`.
+
+        `start` is a position: the protocol's dict, a list of moves, or text that holds moves, a board or a link.
+        """
+        options = {"mark": mark, "bot": bot, "clock": control_of(clock), "public": public, "start": position_of(start)}
+        return await self._take_seat(token, program, type="create", name=name, **options)
+
+    async def join(
+        self, room: str, *, name: str | None = None, program: bool = False, token: str | None = None
+    ) -> State:
+        """Takes the free seat. `program` shows the others that a program is playing.
+
+        Bring your own random `token` to save it before the seat is taken. The same call with it gives the same seat.
+        """
+        return await self._take_seat(token, program, type="join", room=room, name=name)
+
+    async def resume(self, room: str, token: str) -> State:
+        async with self._moving_on(room, None):
+            await self._requester.enter({"type": "resume", "room": room, "token": token})
+        self._connection.renew_seek()
+        return self.state
+
+    async def watch(self, room: str) -> State:
+        async with self._moving_on(room, None):
+            await self._requester.enter({"type": "watch", "room": room})
+        return self.state
+
+    async def quick_match(self, *, name: str | None = None, program: bool = False, token: str | None = None) -> State:
+        """Meets a stranger, or waits for one. `program` and `token` are as for `join`."""
+        return await self._take_seat(token, program, type="quick_match", name=name)
+
+    async def list_rooms(self) -> list[State]:
+        return msgspec.convert((await self._requester.query({"type": "list_rooms"}))["rooms"], list[State])
+
+    async def allows_strangers(self) -> bool:
+        """False if the server has no public rooms and no quick match."""
+        return bool((await self._requester.query({"type": "list_rooms"})).get("strangers", True))
+
+    async def list_games(self) -> list[FinishedGame]:
+        """The room's last finished games, oldest first."""
+        return msgspec.convert((await self._requester.query({"type": "list_games"}))["games"], list[FinishedGame])
+
+    async def add_bot(self, level: str = "perfect") -> State:
+        return await self._change("add_bot", level=level)
+
+    async def rename(self, name: str) -> State:
+        """Changes the name on the seat, for everyone in the room."""
+        return await self._change("rename", name=name)
+
+    async def move(self, cell: Cell) -> State:
+        return await self._change("move", cell=cell_of(cell))
+
+    async def offer_draw(self) -> State:
+        return await self._change("offer_draw")
+
+    async def accept_draw(self) -> State:
+        return await self._change("accept_draw")
+
+    async def decline_draw(self) -> State:
+        return await self._change("decline_draw")
+
+    async def resign(self) -> State:
+        return await self._change("resign")
+
+    async def rematch(self) -> State:
+        return await self._change("rematch")
+
+    async def decline_rematch(self) -> State:
+        return await self._change("decline_rematch")
+
+    async def analyze(
+        self, *, board: Sequence[str] | None = None, moves: Moves | None = None, first: str = "X"
+    ) -> Analysis:
+        """Labels every move on a board, or after some moves. With neither, it takes the room's position."""
+        board = self.state.board if board is None and moves is None else board
+        request = {"type": "analyze", "board": text_of_board(board), "moves": written(moves), "first": first}
+        return msgspec.convert(await self._requester.query(request), Analysis)
+
+    async def review(self, moves: Moves | None = None, *, first: str | None = None, given: int | None = None) -> Review:
+        """Grades each move of a game but the `given` first ones. With no moves, it takes the room's game."""
+        game = game_of(self.state) if moves is None else {"moves": written(moves), "first": first, "given": given}
+        return msgspec.convert(await self._requester.query({"type": "review", **game}), Review)
+
+    async def leave(self) -> None:
+        """Gives the seat up for good, which resigns a game in progress."""
+        with self._leaving():
+            await self._change("leave")
+
+    async def _take_seat(self, token: str | None, program: bool, **request: Any) -> State:
+        async with self._moving_on(request.get("room"), token):
+            may_be_a_repeat = await self._enter_with_token({**request, "program": program or None}, token)
+        self._place.is_program = program
+        if may_be_a_repeat:
+            self._connection.renew_seek()
+        return self.state
+
+    @asynccontextmanager
+    async def _moving_on(self, room: str | None, token: str | None) -> AsyncIterator[None]:
+        """Around a request to enter. One that names the client's own seat, by room or token, never costs that seat."""
+        if self._connection.is_inside and _is_played_out(self.state) and not _is_named(self.ticket, room, token):
+            # The room may have closed in the meantime.
+            with suppress(Refused):
+                await self.leave()
+        try:
+            yield
+        except Refused as refusal:
+            if refusal.code != Code.ALREADY_IN_ROOM or not self._connection.is_inside:
+                raise
+            cost = ", which resigns the game in progress" if self.ticket and self.state.turn else ""
+            raise Refused(
+                refusal.code, f"You are already in room {self.state.room}. Call leave() first{cost}."
+            ) from None
+
+    async def _change(self, kind: str, **fields: str) -> State:
+        seen = RoomView(self.state, self.mark)
+        await self._requester.change(ROOM_CHANGES[kind], {"type": kind, **fields}, seen, self._look)
+        return self.state
+
+    async def _look(self, before: RoomView) -> RoomView:
+        earlier: list[FinishedGame] = []
+        if self._connection.is_inside and self.state.game > before.state.game:
+            # The first release keeps no games.
+            with suppress(Refused):
+                earlier = await self.list_games()
+        return RoomView(self.state, self.mark, tuple(earlier))
+
+
+def _is_played_out(state: State) -> bool:
+    return ends_a_pairing(state) if state.match else state.result is not None
+
+
+def _is_named(ticket: Ticket | None, room: str | None, token: str | None) -> bool:
+    invitation = find_invitation(room) if isinstance(room, str) else None
+    return ticket is not None and (token == ticket.token or bool(invitation and invitation.code == ticket.room))

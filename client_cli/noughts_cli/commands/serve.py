@@ -1,0 +1,189 @@
+"""`noughts serve`: its options, and what it prints when it is ready."""
+
+import shutil
+import signal
+import sys
+from ipaddress import ip_network
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+from click import option
+from click.core import ParameterSource
+
+from noughts.node.settings import DEFAULT_HOST, DEFAULT_PORT, NO_LIMITS, Limits, Settings
+from noughts_cli.errors import Problem
+
+if TYPE_CHECKING:
+    from noughts.node.app import Node
+
+_SETTINGS, _LIMITS = Settings(), Limits()
+
+
+def _amount(value: str) -> float:
+    try:
+        if 0 < float(value) <= 1e9:
+            return float(value)
+    except ValueError:
+        pass
+    raise click.BadParameter("give a number above 0.")
+
+
+def _amount_option(flag: str, defaults: object, unit: str, text: str) -> click.Option:
+    default = getattr(defaults, flag[2:].replace("-", "_"))
+    return click.Option([flag], type=_amount, default=default, metavar=unit, help=text)
+
+
+class _Port(click.Option):
+    def resolve_envvar_value(self, ctx: click.Context) -> str | None:
+        """Kubernetes sets NOUGHTS_PORT to a URL, for a service of that name."""
+        value = super().resolve_envvar_value(ctx)
+        return None if value and "://" in value else value
+
+
+def _public_url(value: str) -> str:
+    from noughts_cli.address import Address
+
+    if not value.strip():
+        return ""
+    if not value.strip().lower().startswith(("http://", "https://")):
+        raise click.BadParameter("begin it with https:// or http://, as people's browsers will.")
+    return Address.read(value).site
+
+
+_AMOUNTS: list[click.Parameter] = [
+    _amount_option("--grace", _SETTINGS, "S", "How long a player may be away, or take over a timed game's first move."),
+    _amount_option("--room-ttl", _SETTINGS, "S", "How long a room lasts after its last change."),
+    _amount_option("--requests-per-second", _LIMITS, "N", "Limit for each socket."),
+    _amount_option("--sockets-per-address", _LIMITS, "N", "Limit of sockets open at once."),
+    _amount_option("--rooms-per-minute", _LIMITS, "N", "Limit of new rooms for each address."),
+    _amount_option("--tournaments-per-minute", _LIMITS, "N", "Limit of new tournaments for each address."),
+    _amount_option("--misses-per-minute", _LIMITS, "N", "Limit of wrong codes and tokens for each address."),
+    _amount_option("--max-spectators", _LIMITS, "N", "Limit for each room."),
+    _amount_option("--max-sockets", _LIMITS, "N", "Limit for this node."),
+    _amount_option("--idle-timeout", _LIMITS, "S", "Limit on a socket idling outside any room."),
+]
+
+
+@click.command(context_settings={"auto_envvar_prefix": "NOUGHTS", "show_default": True})
+@option("--host", default=DEFAULT_HOST, metavar="H", help="The address to listen on; 0.0.0.0 for all.")
+@option(
+    "--port", default=DEFAULT_PORT, type=click.IntRange(0, 65535), cls=_Port, metavar="P", help="0 takes a free port."
+)
+@option("--redis", metavar="URL", help="Keep rooms in this Redis.")
+@option(
+    "--replicas",
+    default=0,
+    type=click.IntRange(0, 100),
+    metavar="N",
+    help="Tell of a change only once N replicas of the Redis have it.",
+)
+@option("--data", type=Path, metavar="DIR", help="Keep rooms here, not in your data folder.")
+@option("--public-url", type=_public_url, default="", metavar="URL", help="The site's address, behind a proxy.")
+@option("--no-strangers", is_flag=True, help="No public rooms and no quick match.")
+@option("--origin", default="", metavar="URLS", help="Other sites whose pages may connect, with commas.")
+@option("--trusted-proxy", default="", metavar="NETS", help="Networks whose X-Forwarded-For is believed, with commas.")
+@option("--no-metrics", is_flag=True, help="Do not serve /metrics.")
+@option(
+    "--log-level",
+    default=_SETTINGS.log_level,
+    type=click.Choice(["debug", "info", "warning"], case_sensitive=False),
+    help="debug logs every move too.",
+)
+@option("--no-limits", is_flag=True, help="Lift the limits below, for load tests.")
+def serve(
+    host: str,
+    port: int,
+    redis: str | None,
+    replicas: int,
+    data: Path | None,
+    public_url: str,
+    no_strangers: bool,
+    origin: str,
+    trusted_proxy: str,
+    no_metrics: bool,
+    log_level: str,
+    no_limits: bool,
+    grace: float,
+    room_ttl: float,
+    **limits: float,
+) -> None:
+    """Run a server.
+
+    Each option can also be set as NOUGHTS_<NAME> in the environment.
+    """
+    from platformdirs import user_data_path
+
+    from noughts.node.app import CannotStart
+    from noughts.node.process import run
+
+    if redis and data:
+        redis, data = _one_store(redis, data)
+    if replicas and not redis:
+        raise Problem("--replicas counts the replicas of a Redis. Give --redis URL too, or leave it out.", status=2)
+    try:
+        proxies = tuple(ip_network(each, strict=False) for each in trusted_proxy.replace(",", " ").split())
+    except ValueError:
+        raise Problem("--trusted-proxy takes addresses or networks, such as 10.0.0.0/8,127.0.0.1.") from None
+    settings = Settings(
+        host=host.strip().strip("[]") or DEFAULT_HOST,
+        port=port,
+        redis=redis or None,
+        replicas=replicas,
+        data=None if redis else (data or user_data_path("noughts")).expanduser(),
+        grace=grace,
+        room_ttl=room_ttl,
+        limits=NO_LIMITS if no_limits else Limits(**limits),
+        origins=tuple(each.lower().rstrip("/") for each in origin.replace(",", " ").split()),
+        trusted_proxies=proxies,
+        metrics=not no_metrics,
+        log_level=log_level,
+        public_url=public_url,
+        strangers=not no_strangers,
+    )
+    try:
+        received = run(settings, _announce)
+    except CannotStart as error:
+        raise Problem(str(error)) from None
+    if received is None:
+        raise Problem("The server has stopped on a fault of its own: see node_failed in its log. Every game is saved.")
+    if received is signal.SIGINT:
+        raise Problem("Stopped. Every game is saved: start the server again to carry on.", status=130)
+
+
+serve.params += _AMOUNTS
+
+
+def _one_store(redis: str, data: Path) -> tuple[str | None, Path | None]:
+    """A flag wins over the environment."""
+    source = click.get_current_context().get_parameter_source
+    typed = [name for name in ("redis", "data") if source(name) is ParameterSource.COMMANDLINE]
+    if len(typed) != 1:
+        raise Problem("Give either --redis or --data, not both.", status=2)
+    return (redis, None) if typed == ["redis"] else (None, data)
+
+
+def _program() -> str:
+    """How to run this program from another terminal, where it may not be on the PATH."""
+    return "noughts" if shutil.which("noughts") or sys.argv[0].endswith(".py") else sys.argv[0]
+
+
+def _announce(node: "Node") -> None:
+    import segno
+
+    from noughts_cli.address import Address
+    from noughts_cli.commands.flows import network
+
+    everywhere = node.settings.host in ("0.0.0.0", "::")
+    host = network.network_address() if everywhere else node.settings.host
+    address = Address.read(
+        node.settings.public_url or (f"[{host}]:{node.port}" if ":" in host else f"{host}:{node.port}")
+    )
+    print(f"noughts is ready, with its rooms in {node.store_name}.")
+    print(f"  In a browser:   {address.site}")
+    print(f"  In a terminal:  {_program()} play{address.option}")
+    if everywhere and not node.settings.public_url and network.is_in_a_container():
+        print("That address is this container's own. Give the one that people use with --public-url.")
+    if (everywhere or node.settings.public_url) and (sys.stdout.encoding or "").lower().startswith("utf"):
+        segno.make_qr(address.site).terminal(compact=True, border=2)
+    sys.stdout.flush()

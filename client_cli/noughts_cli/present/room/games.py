@@ -1,0 +1,61 @@
+"""A finished game in a room: its review, its link, and the command that goes through it."""
+
+from dataclasses import replace
+from urllib.parse import parse_qs, urlsplit
+
+from noughts.game.analysis import Result
+from noughts.game.board import MARKS, OTHER, Mark, put
+from noughts.game.review import Review, review
+from noughts.protocol.games import Game
+from noughts.protocol.names import printable
+from noughts.protocol.replies import CUT_SHORT, FinishedGame, State
+from noughts_cli.present.coach.starts import NextGame, Start
+from noughts_cli.present.room import words
+
+_REVIEWABLE_ENDS = ("line", "full_board", "agreement", "resignation", "timeout", "abandoned", CUT_SHORT)
+
+
+def game_of(source: State | FinishedGame) -> Game:
+    """An ending known only to a later server is left out, as the review has no words for it."""
+    ending = _ending(source)
+    result = ending if ending and ending.reason in _REVIEWABLE_ENDS else None
+    if isinstance(source, State):
+        return Game(source.moves, source.given, result, {mark: words.name(source, mark) for mark in MARKS})
+    return Game(source.moves, source.given, result, {mark: printable(name) for mark, name in source.players.items()})
+
+
+def _ending(source: State | FinishedGame) -> Result | None:
+    """A game that a tournament's host had drawn has an agreement for its result. Its link or its match knows better."""
+    if isinstance(source, State):
+        is_cut_short = source.match is not None and source.match.cause == CUT_SHORT
+    else:
+        is_cut_short = parse_qs(urlsplit(source.link).query).get("end") == [CUT_SHORT]
+    return Result(None, CUT_SHORT) if is_cut_short and source.result else source.result
+
+
+def review_of(game: Game) -> Review:
+    return review(game.moves, game.first, game.given, game.result)
+
+
+def review_command(game: Game) -> str:
+    """The moves, if they tell the whole story. A link is quoted, as a shell would stop at its &."""
+    link = replace(game, players={}).link
+    return f'noughts review "{link}"' if "&" in link else f"noughts review {' '.join(game.moves)}"
+
+
+def another_try(state: State, me: Mark | None) -> NextGame | None:
+    """A rematch swaps the marks. One who took a position on against a bot wants it again, which takes a new room."""
+    opponent = state.players[OTHER[me]] if me else None
+    if not (opponent and opponent.bot and state.given) or state.match or me != MARKS[state.given % 2]:
+        return None
+    return NextGame(Start(state.moves[: state.given]), opponent.bot)
+
+
+def mistakes_of(game: Game, mark: Mark) -> list[str]:
+    """The boards on which this side went wrong."""
+    return [put(step.board, step.cell, ".") for step in review_of(game).moves if step.mistake and step.mark == mark]
+
+
+def outcome(past: FinishedGame) -> str:
+    winner = past.result.winner
+    return f"{printable(past.players[winner])} ({winner}) won" if winner else "Draw"

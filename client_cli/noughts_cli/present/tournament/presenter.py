@@ -1,0 +1,104 @@
+"""A person's time in a tournament, as both terminal modes see it: their rooms, their games and what is saved."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+
+from msgspec.structs import replace
+
+from noughts.protocol.errors import Code, Refused
+from noughts.protocol.replies import FinishedGame
+from noughts_cli.address import Address
+from noughts_cli.client import Client, Tournament
+from noughts_cli.client.tournament_place import GAMES, pairing_of
+from noughts_cli.present.room.games import game_of
+from noughts_cli.present.room.presenter import RoomPresenter
+from noughts_cli.present.unanswered import Unanswered
+from noughts_cli.saved.progress import ProgressFile
+from noughts_cli.saved.records import SavedPlace
+from noughts_cli.saved.saver import Saver
+
+NO_GAMES = "You have no finished game here yet."
+
+
+class TournamentPresenter:
+    def __init__(
+        self,
+        tournament: Tournament,
+        address: Address,
+        place: SavedPlace | None = None,
+        saver: Saver | None = None,
+        progress: ProgressFile | None = None,
+    ) -> None:
+        """A watcher has no `place`."""
+        self.tournament, self.address = tournament, address
+        self.leaving = self._kept_mistakes_before = False
+        self.on_change: Callable[[], None] = lambda: None
+        self._place, self._saver, self._progress = place, saver, progress
+        self._room: RoomPresenter | None = None
+        self._games: dict[str, list[FinishedGame]] = {}
+        self._public = address
+        self.unanswered = Unanswered()
+        tournament.on_change = self._changed
+        self._save()
+
+    @property
+    def has_kept_mistakes(self) -> bool:
+        return self._kept_mistakes_before or bool(self._room and self._room.has_kept_mistakes)
+
+    async def rooms(self) -> AsyncIterator[RoomPresenter]:
+        """One for each of the player's rooms."""
+        async for client in self.tournament.rooms():
+            self._kept_mistakes_before = self.has_kept_mistakes
+            self._room = RoomPresenter(client, self.address, progress=self._progress)
+            self._room.unanswered = self.unanswered
+            yield self._room
+
+    async def own_games(self) -> dict[str, FinishedGame]:
+        """By their labels, oldest first."""
+        rooms = self._place.rooms if self._place else ()
+        found = await asyncio.gather(*(self._games_in(room) for _, room in rooms))
+        both = zip(rooms, found, strict=True)
+        return {f"Round {number}, game {game.game}": game for (number, _), games in both for game in games}
+
+    def link_to(self, game: FinishedGame) -> str:
+        return self._public.site + game_of(game).link
+
+    async def leave(self) -> None:
+        self.leaving = True
+        try:
+            # Leaving ends the game, whose screen then closes and cancels its requests. This one must see its answer.
+            await asyncio.shield(self.tournament.leave())
+        except Exception:
+            self.leaving = False
+            raise
+
+    def exit_message(self) -> str | None:
+        tournament = self.tournament
+        if tournament.ended or tournament.token is None or tournament.standing.status == "finished":
+            return tournament.ended
+        return f"You are still in the tournament. To go back: noughts resume {tournament.standing.code}"
+
+    async def _games_in(self, room: str) -> list[FinishedGame]:
+        token = self.tournament.token
+        if token and len(self._games.get(room, ())) < GAMES:
+            async with Client(str(self.address), patience=0, pace=False) as client:
+                try:
+                    await client.resume(room, token)
+                    self._games[room] = await client.list_games()
+                    self._public = self.address.in_public(client.site)
+                except Refused as refusal:
+                    if refusal.code != Code.UNKNOWN_ROOM:
+                        raise
+        return self._games.get(room, [])
+
+    def _save(self) -> None:
+        standing = self.tournament.standing
+        if self._place and (pairing := pairing_of(standing, self.tournament.player)):
+            rooms = {**dict(self._place.rooms), standing.round: pairing.room}
+            self._place = replace(self._place, rooms=tuple(rooms.items()))
+        if self._saver:
+            self._saver.keep_place(self._place if self.tournament.token else None)
+
+    def _changed(self) -> None:
+        self._save()
+        self.on_change()

@@ -1,0 +1,80 @@
+// Goes through a `review` frame, in the page's `#review` section and on its board.
+import { EMPTY } from "../ui/cells.js";
+import { copyWith } from "../ui/clipboard.js";
+import { attempt } from "../ui/controls.js";
+import { byId, element, field, fromTemplate, part, setWords } from "../ui/dom.js";
+import { shared } from "../ui/site.js";
+import { Ideas } from "./ideas.js";
+
+/** @type {Record<string, string>} */
+export const KINDS = {
+  missed_win: "Missed a win",
+  missed_block: "Missed a block",
+  missed_fork: "Missed a fork",
+  allowed_fork: "Allowed a fork",
+};
+
+/**
+ * @typedef {object} Options
+ * @property {(start: {moves: string[], first: Mark}) => Promise<void>} [retry] Offered at each mistake.
+ * @property {{words: string, go: () => void}} [next] Offered at every move, by a page that has no `retry`.
+ * @property {() => void} [close]
+ * @property {number} [ply] The move to show first.
+ * @property {(ply: number) => void} [onMove]
+ */
+
+/** @param {import("../ui/board.js").Board} board @param {Review & {link?: string}} review @param {Options} options */
+export function showReview(board, review, { retry, next, close, ply = review.opens_at, onMove }) {
+  const [section, steps] = [byId("review"), review.moves.slice(review.given)];
+  // The page's one complaint may be in the section that is replaced.
+  if (section.contains(byId("problem"))) section.after(byId("problem"));
+  section.replaceChildren(fromTemplate("reviewer"));
+  section.hidden = false;
+  const own = part(section, "own");
+  const ideas = new Ideas(part(section, "ideas"), (picture) => board.show({ ...picture, inert: true }));
+  let shown = steps.find((step) => step.ply === ply) ?? steps[0];
+
+  const buttons = steps.map((step) => {
+    const button = element("button", step.mistake ? "loss" : "", step.mistake ? `${step.cell}?` : step.cell);
+    const name = step.mistake ? `Move ${step.ply}: ${step.cell}, a mistake` : `Move ${step.ply}: ${step.cell}`;
+    button.setAttribute("aria-label", name);
+    button.addEventListener("click", () => show(step));
+    return Object.assign(button, { type: "button", translate: false });
+  });
+
+  /** @param {Step} step */
+  function show(step) {
+    shown = step;
+    for (const [index, button] of buttons.entries()) button.setAttribute("aria-pressed", String(steps[index] === step));
+    own.hidden = !(next || (retry && step.mistake));
+    const story = { ideas: step.ideas, title: titleOf(step, steps) };
+    ideas.tell(step.mistake ? { ...story, tone: "wrong", tag: "mistake" } : { ...story, tone: "plain", tag: "last" });
+    onMove?.(step.ply);
+  }
+
+  part(section, "chips").append(...buttons);
+  if (next) setWords(own, next.words);
+  own.addEventListener("click", () => {
+    const moves = review.moves.slice(0, shown.ply - 1).map(({ cell }) => cell);
+    attempt(own, next?.go ?? (() => retry?.({ moves, first: review.moves[0].mark })));
+  });
+  part(section, "close").hidden = !close;
+  if (close) part(section, "close").addEventListener("click", close);
+  part(section, "share").hidden = !review.link;
+  field("review-link").value = shared(review.link ?? "");
+  byId("copy-review").addEventListener("click", () =>
+    attempt(byId("copy-review"), () => copyWith("copy-review", "review-link")),
+  );
+  for (const name of ["chips", "ideas"]) part(section, name).hidden = !shown;
+  part(section, "no-moves").hidden = Boolean(shown);
+  if (shown) show(shown);
+  else board.show({ text: review.moves.at(-1)?.board ?? EMPTY, inert: true });
+  scrollTo(0, 0);
+  byId("status").focus({ preventScroll: true });
+}
+
+/** @param {Step} step @param {Step[]} steps */
+function titleOf(step, steps) {
+  if (step.mistake) return KINDS[step.kind ?? ""] ?? "A mistake";
+  return step === steps.at(-1) && !steps.some(({ mistake }) => mistake) ? "Nobody made a mistake" : `Move ${step.ply}`;
+}

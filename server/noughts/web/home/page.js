@@ -1,0 +1,91 @@
+// The front page: a board to play on at once, other ways to start a game, and rooms to go to.
+import { goToRoom } from "../room/page.js";
+import { prefer, preferences } from "../saved/preferences.js";
+import { Board } from "../ui/board.js";
+import { EMPTY, withMark } from "../ui/cells.js";
+import { attempt, leaveBy, onClick, onSubmit, withdrawComplaint } from "../ui/controls.js";
+import { byId, field, setText, showPage, verbatim } from "../ui/dom.js";
+import { HAS_STRANGERS } from "../ui/site.js";
+import { facts, timeControl } from "../ui/words.js";
+import { openNamed } from "./code-box.js";
+import { listPublicRooms } from "./public-rooms.js";
+
+/** @import { RoomClient } from "../net/room-client.js" */
+
+/** @param {string} id */
+function clockIn(id) {
+  const [initial, increment] = field(id).value.split("+").map(Number);
+  return initial ? { initial, increment } : null;
+}
+
+/** @returns {Ask<"create">} */
+const newRoom = () => ({
+  type: "create",
+  mark: field("mark").value,
+  clock: clockIn("clock"),
+  public: field("public").checked,
+});
+
+/** The buttons act on the options as they stand, so the closed options say how that is. */
+function summarizeOptions() {
+  const [name, mark, clock] = [field("name").value.trim(), field("mark").value, clockIn("clock")];
+  const summary = facts(
+    field("public").checked && "Public",
+    mark === "random" ? "Any mark" : mark === "O" && "As O",
+    clock && timeControl({ time_control: clock }),
+    name && verbatim(name),
+  );
+  setText(byId("chosen"), summary);
+}
+
+/** @param {RoomClient} client */
+function prepareOptions(client) {
+  for (const each of document.querySelectorAll(".strangers")) each.toggleAttribute("hidden", !HAS_STRANGERS);
+  for (const level of ["easy", "perfect"]) {
+    field(level).checked = preferences().bot === level;
+    byId(level).addEventListener("change", () => prefer({ bot: level }));
+  }
+  field("name").value = client.seats.name;
+  byId("name").addEventListener("input", () => {
+    client.seats.name = field("name").value;
+  });
+  byId("options").addEventListener("input", () => {
+    summarizeOptions();
+    withdrawComplaint();
+  });
+  summarizeOptions();
+}
+
+/**
+ * @param {RoomClient} client
+ * @param {import("../net/tournament-client.js").TournamentClient} tournament
+ * @param {(code: string) => void} goToTournament
+ */
+export function homePage(client, tournament, goToTournament) {
+  showPage("home", "noughts");
+  prepareOptions(client);
+  const board = new Board(byId("board"), (cell, button) => attempt(button, () => leaveBy(() => openWith(cell))));
+  const clear = () => board.show({ text: EMPTY, coordinates: false });
+  clear();
+
+  /** @param {string} cell */
+  async function openWith(cell) {
+    if (field("mark").value === "O") throw new Error("X moves first. To be O, press Play the bot.");
+    board.show({ text: withMark(EMPTY, cell, "X"), tags: { [cell]: "sending" }, coordinates: false });
+    await client.start({ ...newRoom(), mark: "X", bot: preferences().bot }).finally(clear);
+    goToRoom(client, cell);
+  }
+
+  /** @param {Ask<"create" | "quick_match">} request */
+  const start = (request) => leaveBy(() => client.start(request).then(() => goToRoom(client)));
+  const host = async () =>
+    goToTournament((await tournament.create(field("title").value, clockIn("tournament-clock"))) ?? "");
+  onClick({
+    friend: () => start(newRoom()),
+    bot: () => start({ ...newRoom(), bot: preferences().bot }),
+    quick: () => start({ type: "quick_match" }),
+    host: () => leaveBy(host),
+  });
+  onSubmit("by-code", () => leaveBy(() => openNamed(client, tournament, field("code").value)));
+  listPublicRooms(client);
+}

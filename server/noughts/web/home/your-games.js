@@ -1,0 +1,146 @@
+// The games in which this browser has a seat, as the server sees them, for the front page's list and the banner.
+import { markOf, OTHER } from "../net/marks.js";
+import * as words from "../room/words.js";
+import { keepFresh } from "../ui/controls.js";
+import { byId, keepingFocus, verbatim } from "../ui/dom.js";
+import { named } from "../ui/names.js";
+import { pathOf } from "../ui/site.js";
+import { facts } from "../ui/words.js";
+import { drawBanner } from "./banner.js";
+import { Listing } from "./listing.js";
+
+/** @import { RoomClient } from "../net/room-client.js" */
+/** @import { SavedTournaments } from "../saved/tournaments.js" */
+/** @import { Game } from "./banner.js" */
+/** @import { Row } from "./listing.js" */
+
+const [MOST_ASKED, FINISHED_ASKED_ELSEWHERE, BANNER_TICK_MS] = [30, 5, 500];
+
+/**
+ * The service time at which the game, or the seat, is lost.
+ * @param {State} state @param {Mark} me @param {number} now
+ */
+function nearestDeadline(state, me, now) {
+  const all = words.deadlines(state).filter(({ mark }) => mark === me);
+  if (state.clock?.running === me) all.push({ mark: me, kind: "move", at: now + state.clock[me] + state.clock.held });
+  return all.sort((a, b) => a.at - b.at)[0] ?? null;
+}
+
+/** After what has a deadline, people come before bots, and finished games last. @param {Game} game */
+function rank({ state, me }) {
+  if (state.result) return state.rematch_offer === OTHER[me] ? 1 : 5;
+  if (state.players[OTHER[me]]?.bot) return 4;
+  return state.turn === me ? 0 : state.turn ? 2 : 3;
+}
+
+/** @param {Game} a @param {Game} b */
+const byUrgency = (a, b) => (a.deadline?.at ?? Infinity) - (b.deadline?.at ?? Infinity) || rank(a) - rank(b);
+
+/** @param {Game} game */
+function standing({ state, me }) {
+  // Nobody can be matched with a seek whose page is closed.
+  if (state.quick && state.status === "waiting" && !state.players[me]?.online) return "The search is paused";
+  if (state.rematch_offer === OTHER[me]) return "You are offered a rematch";
+  return words.status(state, me);
+}
+
+/** @param {RoomClient} client @param {Game} game @param {() => void} redraw @returns {Row} */
+function gameRow(client, game, redraw) {
+  const { state, seat, me } = game;
+  const opponent = state.players[OTHER[me]];
+  const isSeek = state.quick && state.status === "waiting";
+  const action = () => {
+    client.seats.dismiss(seat);
+    seat.isDismissed = true;
+    redraw();
+  };
+  return {
+    href: pathOf(state),
+    title: opponent ? named(opponent) : [isSeek ? "Quick match" : "Your invitation"],
+    detail: facts(standing(game), state.public && "Public", !isSeek && verbatim(state.room)),
+    verb: isSeek ? "Resume" : "Return",
+    dismissal: { label: `Dismiss room ${state.room}`, action },
+    onOpen: () => client.seats.claim(seat),
+  };
+}
+
+/** @param {SavedTournaments} tournaments @param {() => void} redraw @returns {(Row & {isOver?: boolean})[]} */
+function tournamentRows(tournaments, redraw) {
+  const listed = tournaments.all().filter(({ isDismissed }) => !isDismissed);
+  return listed.map(({ code, title, host, isOver }) => ({
+    href: `t/${code}`,
+    title: [title ? verbatim(title) : "Tournament"],
+    detail: facts(host ? "You are the host" : "You have a place", verbatim(code)),
+    verb: "Return",
+    isOver,
+    dismissal: {
+      label: `Dismiss tournament ${code}`,
+      action() {
+        tournaments.update(code, { isDismissed: true });
+        redraw();
+      },
+    },
+  }));
+}
+
+/** The saved seats in other rooms than this page's, those that may need the person first. @param {RoomClient} client */
+function seatsToAskAbout({ seats, known }) {
+  const elsewhere = seats
+    .all()
+    .filter(({ room, stage }) => stage !== "lost" && !location.pathname.endsWith(room) && room !== known.state?.room);
+  const live = elsewhere
+    .filter(({ stage }) => stage !== "over")
+    .sort((a, b) => Number(a.isDismissed ?? 0) - Number(b.isDismissed ?? 0));
+  const over = elsewhere.filter(({ stage, isDismissed }) => stage === "over" && !isDismissed);
+  return [...live, ...over.slice(0, byId("yours") ? undefined : FINISHED_ASKED_ELSEWHERE)].slice(0, MOST_ASKED);
+}
+
+/** @param {RoomClient} client @param {SavedTournaments} tournaments */
+export function watchYourGames(client, tournaments) {
+  /** @type {Game[]} */
+  let games = [];
+  /** What to add to `performance.now()` to get the service time. */
+  let offset = 0;
+  const section = byId("yours");
+  const listing = section && new Listing(section);
+  const tick = () => drawBanner(client, games, tournaments, offset + performance.now());
+
+  function redraw() {
+    tick();
+    if (!section?.isConnected) return;
+    const [listed, others] = [games.filter(({ seat }) => !seat.isDismissed), tournamentRows(tournaments, redraw)];
+    const isPressing = (/** @type {Game} */ game) => Boolean(game.deadline) || rank(game) < 3;
+    const rows = [
+      ...listed.filter(isPressing).map((game) => gameRow(client, game, redraw)),
+      ...others.filter(({ isOver }) => !isOver),
+      ...listed.filter((game) => !isPressing(game)).map((game) => gameRow(client, game, redraw)),
+      ...others.filter(({ isOver }) => isOver),
+    ];
+    listing.show(rows);
+    keepingFocus(() => {
+      section.hidden = !rows.length;
+    });
+  }
+
+  const refreshSoon = keepFresh(async () => {
+    const asked = seatsToAskAbout(client);
+    const seats = asked.map(({ room, token }) => ({ room, token }));
+    const reply = asked.length ? await client.query({ type: "list_seats", seats }).catch(() => null) : null;
+    const now = reply?.now ?? 0;
+    [games, offset] = [[], now - performance.now()];
+    for (const [index, held] of (reply?.seats ?? []).entries()) {
+      const me = held && markOf(held.state, held.seat);
+      client.seats.restage(asked[index], held && me ? held.state : null);
+      // It may have been dismissed while the question was on its way.
+      const seat = client.seats.all().find(({ token }) => token === asked[index].token);
+      if (held && me && seat)
+        games.push({ seat, state: held.state, me, deadline: nearestDeadline(held.state, me, now) });
+    }
+    games.sort(byUrgency);
+    redraw();
+    return true;
+  });
+  addEventListener("storage", ({ key }) => key?.includes("noughts.seat.") && refreshSoon());
+  setInterval(tick, BANNER_TICK_MS);
+  redraw();
+}

@@ -1,0 +1,148 @@
+// What a control does when it is used: it shows at once that it is at work, and any failure appears beside it.
+
+import { codeOf, turnedAway } from "../net/socket.js";
+import { announce, byId, dialog, reveal, setLine } from "./dom.js";
+
+/** The messages in `#problem`. Requests that wait together can fail together, and each is named. @type {string[]} */
+let complaints = [];
+
+/**
+ * Shows the failure after the control's group, or after the element that the group names. If the group is out of
+ * sight, it goes under the heading.
+ * @param {unknown} error @param {Element} control
+ */
+export function complain(error, control) {
+  const message = error instanceof Error ? error.message : String(error);
+  const group = control.closest("[data-problem]");
+  const place = byId(group?.getAttribute("data-problem") ?? "") ?? group;
+  const isInSight = place?.isConnected && !group?.closest("[hidden], dialog:not([open])");
+  (isInSight ? place : byId("status")).after(byId("problem"));
+  const isRefusal = Boolean(codeOf(error));
+  const earlier = isRefusal && !byId("problem").hidden && byId("problem").dataset.code ? complaints : [];
+  complaints = [...new Set([...earlier, message])];
+  byId("problem").dataset.code = codeOf(error);
+  setLine("problem", complaints.join(" "));
+  reveal("problem");
+  announce(message);
+}
+
+/**
+ * Takes the complaint down; given codes, only one that has one of them. The page's own complaints have the code "".
+ * @param {string[]} codes
+ */
+export function withdrawComplaint(...codes) {
+  if (!codes.length || codes.includes(byId("problem").dataset.code ?? "")) setLine("problem", null);
+}
+
+/**
+ * Runs `action`, unless this control is still at work, which it shows.
+ * @param {Element} control @param {() => unknown} action
+ */
+export async function attempt(control, action) {
+  if (control.hasAttribute("aria-busy")) return;
+  withdrawComplaint();
+  control.setAttribute("aria-busy", "true");
+  try {
+    await action();
+  } catch (error) {
+    // A question is dropped with the control that asked it, but a refusal is still news.
+    if (control.isConnected || !["", "unreachable"].includes(codeOf(error))) complain(error, control);
+  } finally {
+    control.removeAttribute("aria-busy");
+  }
+}
+
+let isLeaving = false;
+
+/**
+ * For an action that leads to another page. On a slow link, a tap on a second way out must not undo the first.
+ * @param {() => Promise<unknown>} action
+ */
+export async function leaveBy(action) {
+  if (isLeaving) throw new Error("Your first choice is still on its way. Wait a moment.");
+  isLeaving = true;
+  try {
+    await action();
+  } finally {
+    isLeaving = false;
+  }
+}
+
+/** @param {Record<string, () => unknown>} actions */
+export function onClick(actions) {
+  for (const [id, action] of Object.entries(actions)) {
+    const control = byId(id);
+    control.addEventListener("click", () => attempt(control, action));
+  }
+}
+
+/**
+ * For the "yes" of the dialog `confirm-ID`. It closes at once, and the control that asked shows the work.
+ * @param {string} id @param {() => unknown} action
+ */
+export const confirming = (id, action) => () => {
+  dialog(`confirm-${id}`).close();
+  attempt(byId(id), action);
+};
+
+/** @param {string} id @param {() => unknown} action */
+export function onSubmit(id, action) {
+  const form = /** @type {HTMLFormElement} */ (byId(id));
+  form.querySelector("textarea")?.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    form.requestSubmit();
+  });
+  form.addEventListener("input", () => withdrawComplaint());
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    attempt(form.querySelector("[type=submit]") ?? form, action);
+  });
+}
+
+/**
+ * Says in `#offline` when the server does not answer, on a page that has no room.
+ * @param {import("../net/room-client.js").RoomClient} client
+ */
+export function showOutages(client, redraw = () => {}) {
+  let isTrying = false;
+  client.onChange = () => {
+    const why = client.isRefused ? turnedAway().message : "The server is not answering. Trying again…";
+    if (!setLine("offline", !client.isConnected && why)) return;
+    announce(client.isConnected ? "Reconnected." : why);
+    if (client.isConnected) withdrawComplaint("unreachable");
+    redraw();
+    if (client.isConnected || isTrying) return;
+    // The request that failed may have given up, and only an answer takes the notice down.
+    isTrying = true;
+    const done = () => {
+      isTrying = false;
+    };
+    client.query({ type: "ping" }, () => !client.isConnected).then(done, done);
+  };
+}
+
+const REFRESH_MS = 5000;
+
+/**
+ * Runs `refresh` now, and again every few seconds while the page is in view, until it returns false.
+ * @param {() => Promise<boolean>} refresh @returns {() => void} Brings the next run forward.
+ */
+export function keepFresh(refresh) {
+  let [wake, isDue] = [() => {}, false];
+  const soon = () => {
+    isDue = true;
+    wake();
+  };
+  document.addEventListener("visibilitychange", soon);
+  (async () => {
+    while (document.hidden || (await refresh())) {
+      await new Promise((resolve) => {
+        wake = () => resolve(null);
+        setTimeout(wake, isDue ? 0 : REFRESH_MS);
+      });
+      isDue = false;
+    }
+  })();
+  return soon;
+}

@@ -52,6 +52,9 @@ FIELDS = {
     "title": _one_of("", "Year 5"),
     "clock": _one_of({"initial": 5}, {"initial": 30, "increment": 1}),
     "start": _one_of({"moves": ["b2"]}, {"board": "XX.OO...."}, {"board": "XXXXX...."}, None, None),
+    "terms": _one_of({}, {"sharp": True}, {"sharp": True}, {"clock": {"initial": 5}}),
+    "reaction": _one_of("hello", "oops"),
+    "text": lambda user: f"http://host/r/222222#key={user.token}",
     "board": _one_of("X...O...."),
     "moves": _one_of(["c3", "a3", "b2", "b3", "a1"], ["b2", "b2"]),
     "position": _one_of("a3 c1"),
@@ -63,7 +66,7 @@ FIELDS = {
     "answer": _one_of("b2", "none"),
     **dict.fromkeys(["bot", "level"], _one_of("easy", "perfect", None)),
     **dict.fromkeys(["mark", "first"], _one_of("X", "O")),
-    **dict.fromkeys(["public", "program", "boards", "open"], _one_of(True, False)),
+    **dict.fromkeys(["public", "program", "boards", "open", "patient", "sharp"], _one_of(True, False)),
 }
 
 

@@ -15,9 +15,11 @@ from tests.harness.simulation import GRACE, Simulation
 PEOPLE = ["ann", "bo", "cy"]
 ENDINGS = ["closed", "line", "full_board", "agreement", "resignation", "timeout", "abandoned"]
 ACTIONS = sorted(model.model_fields["type"].default for rules in ALLOWED.values() for model in rules)
+TERMS = [None, None, {}, {"sharp": True}, {"clock": {"initial": 10, "increment": 1}}]
 STEPS = [*ACTIONS, "leave", "join", "connect", "watch", "wait"]
 REFUSALS_OF_THE_RULES = """not_in_room stale not_started game_over game_in_progress not_your_turn cell_taken room_full
-    bad_token no_draw_offer draw_offer_too_soon no_rematch_offer opponent_left""".split()  # noqa: SIM905
+    bad_token no_draw_offer draw_offer_too_soon no_rematch_offer opponent_left
+    too_early not_here rate_limited""".split()  # noqa: SIM905
 
 
 def step(room, rng):
@@ -28,7 +30,16 @@ def step(room, rng):
         return "move"
     if roll < 0.71:
         kind = rng.choice(ACTIONS) if roll < 0.7 else "leave"
-        room.do(who, kind, cell="b2", level="easy", name=rng.choice(PEOPLE), game=rng.choice([None, None, 1, 2]))
+        room.do(
+            who,
+            kind,
+            cell="b2",
+            level="easy",
+            name=rng.choice(PEOPLE),
+            game=rng.choice([None, None, 1, 2]),
+            reaction="oops",
+            terms=rng.choice(TERMS),
+        )
         return kind
     if roll < 0.8:
         room.live.add(who)
@@ -63,7 +74,11 @@ def check_state(state, now):
     assert sum(player.score for player in seated) + state.draws == state.game - (result is None)
     assert all(state.turn and deadline.at <= now + GRACE + excuses.LONGEST_MS for deadline in state.deadlines)
     assert all(deadline.mark == state.turn for deadline in state.deadlines if deadline.kind != "seat_freed")
-    assert state.rematch_offer is None or players[state.rematch_offer].online
+    assert state.rematch_offer is None or players[state.rematch_offer].online or state.patient
+    assert state.rematch_offer or state.rematch_terms is None
+    is_waited_for = state.patient and not state.clock
+    assert not (state.deadlines if is_waited_for else state.claim_at)
+    assert not state.sharp or state.given in (1, 3)
     waited_for = state.turn and state.public and not state.clock and not players[plain.other(state.turn)].bot
     assert bool(state.move_due) == bool(waited_for)
     if state.clock:
@@ -109,7 +124,8 @@ def things_seen_in(seed):
     rng, seen = Random(seed), set()
     clock = rng.choice([None, {"initial": 10, "increment": 1}])
     start = rng.choice([None, None, {"moves": ["b2"]}, {"board": "XO.XO...."}])
-    room = Simulation(guest=None, mark=rng.choice("XO"), clock=clock, public=rng.random() < 0.5, start=start)
+    kind = {rng.choice(["public", "patient"]): rng.random() < 0.7, "sharp": not start and rng.random() < 0.3}
+    room = Simulation(guest=None, mark=rng.choice("XO"), clock=clock, start=start, **kind)
     for _ in range(200):
         before, untroubled = room.state, not has_excuses(room)
         try:

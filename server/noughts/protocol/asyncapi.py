@@ -28,6 +28,7 @@ _ANSWERED_WITH = {
     "review": "review",
     "task": "practice",
     "verdict": "answer",
+    "qr_code": "qr_code",
     "pong": "ping",
     "entered": "create_tournament enter_tournament watch_tournament",
     "left_tournament": "leave_tournament",

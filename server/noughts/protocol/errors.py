@@ -30,6 +30,8 @@ class Code(StrEnum):
     TOURNAMENT_FULL = auto()
     NOT_THE_HOST = auto()
     NO_STRANGERS = auto()
+    TOO_EARLY = auto()
+    NOT_HERE = auto()
 
 
 class Refused(Exception):

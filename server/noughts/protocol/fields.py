@@ -20,6 +20,7 @@ from noughts.game.notation import read_cell
 from noughts.protocol.games import Game, read_game, read_position
 from noughts.protocol.invitations import read_code
 from noughts.protocol.names import has_ink, read_name, read_title
+from noughts.protocol.replies import ReactionName
 
 MAX_FRAME = 4096
 SHORTEST_TOKEN, LONGEST_TOKEN = 22, 64
@@ -56,6 +57,7 @@ TypedCell = Annotated[str, AfterValidator(read_cell)]
 TypedMark = Annotated[Mark, BeforeValidator(_upper)]
 TypedLevel = Annotated[Level, BeforeValidator(_lower)]
 MarkChoice = Annotated[Literal["X", "O", "random"], BeforeValidator(_upper)]
+TypedReaction = Annotated[ReactionName, BeforeValidator(_lower)]
 Topic = Annotated[str, BeforeValidator(_lower)]
 OwnToken = Annotated[str, Field(min_length=SHORTEST_TOKEN, max_length=LONGEST_TOKEN)]
 TypedGame = Annotated[Game, PlainValidator(_game, json_schema_input_type=list[str] | str)]
@@ -75,6 +77,11 @@ class Request(Model):
 class TimeControl(Model):
     initial: float = Field(ge=5, le=3600)
     increment: float = Field(default=0, ge=0, le=60)
+
+
+class Terms(Model):
+    clock: TimeControl | None = None
+    sharp: bool = False
 
 
 class Start(Model):

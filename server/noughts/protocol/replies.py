@@ -12,6 +12,7 @@ from noughts.game.board import Cell, Mark, empty_cells
 
 Status = Literal["waiting", "playing", "finished"]
 Departure = Literal["left", "closed", "expired"]
+ReactionName = Literal["hello", "well_played", "oops", "thinking", "good_game", "thanks"]
 # The cause of a draw that the players did not agree to.
 CUT_SHORT = "round_ended"
 
@@ -66,6 +67,20 @@ class Match(Struct, frozen=True):
     """Why the game was drawn, if the players did not agree to it."""
 
 
+class Terms(Struct, frozen=True, omit_defaults=True):
+    """Of the next game and those after it. With neither, it has no clock and begins on the empty board."""
+
+    clock: TimeControl | None = None
+    sharp: bool = False
+
+
+class Reaction(Struct, frozen=True):
+    seat: int
+    reaction: str
+    number: int
+    """It rises with each reaction in the room."""
+
+
 class State(Struct, frozen=True):
     """A whole snapshot of a room, the same for everyone in it."""
 
@@ -92,6 +107,14 @@ class State(Struct, frozen=True):
     given: int = 0
     """This many of the moves are the position from which the game started."""
     match: Match | None = None
+    patient: bool = False
+    """In its games with no clock, nobody loses just by being away."""
+    claim_at: int | None = None
+    """The service time from which the player who stayed may claim the game or the seat of the one who is away."""
+    sharp: bool = False
+    rematch_terms: Terms | None = None
+    """Those of the standing offer, if it changes anything."""
+    reaction: Reaction | None = None
 
     @property
     def empty_cells(self) -> list[Cell]:
@@ -155,6 +178,11 @@ class Error(Struct, tag="error", omit_defaults=True):
     message: str
     retry_after: int | None = None
     """If the request only came too soon, the ms after which it may be sent again."""
+
+
+class QrCode(Struct, tag="qr_code"):
+    rows: list[str]
+    """A 1 for each dark square, and a 0 for each light one. The light border is left to the client."""
 
 
 class Pong(Struct, tag="pong"):

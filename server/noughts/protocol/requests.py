@@ -17,6 +17,7 @@ from noughts.protocol.fields import (
     Request,
     RoomCode,
     Start,
+    Terms,
     TimeControl,
     Title,
     Topic,
@@ -24,6 +25,7 @@ from noughts.protocol.fields import (
     TypedGame,
     TypedLevel,
     TypedMark,
+    TypedReaction,
 )
 from noughts.protocol.games import Game
 from noughts.protocol.names import ANONYMOUS
@@ -41,6 +43,16 @@ class Create(Request):
     start: Start | None = None
     token: OwnToken | None = None
     program: bool = False
+    patient: bool = False
+    sharp: bool = False
+
+    @model_validator(mode="after")
+    def _fits_together(self) -> Self:
+        if self.patient and self.public:
+            raise ValueError("A public room cannot be patient: a stranger is not waited for.")
+        if self.sharp and self.start:
+            raise ValueError("Give either a start or sharp starts, not both.")
+        return self
 
 
 class Join(Request):
@@ -95,6 +107,13 @@ class Ping(Request):
     type: Literal["ping"] = "ping"
 
 
+class DrawQrCode(Request):
+    """For a link that holds a token, and so must never be in an HTTP request."""
+
+    type: Literal["qr_code"] = "qr_code"
+    text: str = Field(max_length=300, pattern="^[!-~]+$")
+
+
 class InRoom(Request):
     """A player's request, which may say what they were looking at."""
 
@@ -112,6 +131,11 @@ class AddBot(InRoom):
 class Rename(InRoom):
     type: Literal["rename"] = "rename"
     name: Name = ANONYMOUS
+
+
+class React(InRoom):
+    type: Literal["react"] = "react"
+    reaction: TypedReaction
 
 
 class InGame(InRoom):
@@ -153,8 +177,13 @@ class Resign(InPosition):
     type: Literal["resign"] = "resign"
 
 
+class Claim(InGame):
+    type: Literal["claim"] = "claim"
+
+
 class Rematch(InGame):
     type: Literal["rematch"] = "rematch"
+    terms: Terms | None = None
 
 
 class DeclineRematch(InGame):
@@ -265,9 +294,22 @@ class TournamentReport(Request):
 
 
 Entry = Create | Join | Resume | Watch | QuickMatch
-Action = AddBot | Rename | Move | OfferDraw | AcceptDraw | DeclineDraw | Resign | Rematch | DeclineRematch
+Action = (
+    AddBot | Rename | React | Move | OfferDraw | AcceptDraw | DeclineDraw | Resign | Claim | Rematch | DeclineRematch
+)
 TournamentEntry = CreateTournament | EnterTournament | WatchTournament
 Direction = SetEntry | StartRound | EndRound | RemovePlayer | FinishTournament
 Change = Action | Leave | Direction | LeaveTournament
 Question = Analyze | ReviewGame | Practice | Answer
-AnyRequest = Entry | TournamentEntry | Change | Question | ListRooms | ListSeats | ListGames | TournamentReport | Ping
+AnyRequest = (
+    Entry
+    | TournamentEntry
+    | Change
+    | Question
+    | ListRooms
+    | ListSeats
+    | ListGames
+    | TournamentReport
+    | DrawQrCode
+    | Ping
+)

@@ -1,6 +1,7 @@
 """What happens when nobody acts. Deadlines live in the room, so any node can make them fall.
 
-Once one has started, only the act that it waits for ends it: no reload of a page buys anybody time.
+Once one has started, only the act that it waits for ends it: no reload of a page buys anybody time. In a patient
+room's games with no clock, the deadline of one who is away falls only when the other claims it.
 """
 
 from typing import Literal, NamedTuple
@@ -8,6 +9,7 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from noughts.game.board import MARKS, OTHER, Mark
+from noughts.protocol.errors import Code, Refused
 from noughts.rooms import clocks, endings, rematches, seats
 from noughts.rooms.moves import let_bot_move
 from noughts.rooms.room import Deadline, Moment, Room
@@ -24,7 +26,7 @@ _CLAIM_WITHIN_MS = 10_000
 class _Timer(NamedTuple):
     at: int
     mark: Mark
-    kind: Literal["abandoned", "seat_freed", "slow", "void", "next_game"]
+    kind: Literal["abandoned", "seat_freed", "slow", "void", "next_game", "claimable"]
     deadline: Deadline | None = None
 
 
@@ -41,7 +43,7 @@ def update(room: Room, at: Moment) -> Room:
         move_due = room.move_due or room.player(turn).charged_from(at.now) + GRACES_FOR_A_MOVE * at.grace
     if deadlines == room.deadlines and move_due == room.move_due:
         return room
-    return replace(room, deadlines=deadlines, move_due=move_due)
+    return replace(room, deadlines=deadlines, move_due=move_due, is_claimable=room.is_claimable and bool(deadlines))
 
 
 def _deadlines_of(room: Room, mark: Mark, at: Moment) -> list[Deadline]:
@@ -83,11 +85,26 @@ def settle(room: Room, at: Moment) -> Room | None:
     if falls is None or at.arrived < falls or (first := _earliest(room)) is None:
         return room
     if first.kind == "next_game":
-        return let_bot_move(rematches.next_game(room), at)
+        return let_bot_move(rematches.next_game(room, at), at)
+    if first.kind == "claimable":
+        return replace(room, is_claimable=True)
     if first.kind == "void":
         return settle(replace(room, deadlines=tuple(each for each in room.deadlines if each != first.deadline)), at)
+    return _fall(room, first)
+
+
+def claim(room: Room, mark: Mark, at: Moment) -> Room | None:
+    deadline = room.waits_for_a_claim
+    if deadline is None or deadline.mark == mark:
+        raise Refused(Code.TOO_EARLY, "There is nothing to claim: your opponent is not keeping you waiting.")
+    if at.now < deadline.at:
+        raise Refused(Code.TOO_EARLY, "Your opponent has not been away for long enough. Wait a little longer.")
+    return _fall(room, _Timer(at.now, deadline.mark, "abandoned"))
+
+
+def _fall(room: Room, first: _Timer) -> Room | None:
     absent = [each.mark for each in room.deadlines if each.kind == "seat_freed"]
-    room = replace(room, deadlines=(), move_due=None)
+    room = replace(room, deadlines=(), move_due=None, is_claimable=False)
     # Before the room's first move nobody wins by being away, and nobody who may lose their seat loses a game.
     if first.kind == "seat_freed" or first.mark in absent:
         return seats.free(room, first.mark)
@@ -99,12 +116,14 @@ def settle(room: Room, at: Moment) -> Room | None:
 def _earliest(room: Room) -> _Timer | None:
     if room.next_game_at is not None:
         return _Timer(room.next_game_at, "X", "next_game")
+    if room.is_claimable and room.waits_for_a_claim:
+        return None
     timers, turn = [], room.board.turn
     for each in room.deadlines:
         if each.kind == "first_move":
             timers.append(_Timer(each.at, each.mark, "void" if _waits_for_host(room, each.mark) else "slow", each))
         elif room.player(OTHER[each.mark]).nodes:
-            timers.append(_Timer(each.at, each.mark, each.kind))
+            timers.append(_Timer(each.at, each.mark, "claimable" if room.waits_for_a_claim else each.kind))
         else:
             timers.append(_Timer(each.at + _CLAIM_WITHIN_MS, each.mark, "void", each))
     if turn and (flag := clocks.flag_falls_at(room)) is not None:

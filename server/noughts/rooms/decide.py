@@ -10,13 +10,26 @@ from noughts.protocol import requests as ask
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.fields import Request
 from noughts.protocol.replies import Status
-from noughts.rooms import deadlines, draws, endings, excuses, matches, moves, presence, rematches, seats
+from noughts.rooms import (
+    deadlines,
+    draws,
+    endings,
+    excuses,
+    matches,
+    moves,
+    presence,
+    reactions,
+    rematches,
+    seats,
+    terms,
+)
 from noughts.rooms.room import Moment, Room
 
-Rule = Callable[[Room, Mark, Any, Moment], Room]
+Rule = Callable[[Room, Mark, Any, Moment], Room | None]
 
 _ALWAYS: dict[type[Request], Rule] = {
     ask.Rename: lambda room, mark, request, at: seats.rename(room, mark, request.name),
+    ask.React: lambda room, mark, request, at: reactions.react(room, mark, request.reaction, at),
 }
 ALLOWED: dict[Status, dict[type[Request], Rule]] = {
     "waiting": {
@@ -30,10 +43,11 @@ ALLOWED: dict[Status, dict[type[Request], Rule]] = {
         ask.AcceptDraw: lambda room, mark, _, at: draws.accept(room, mark, at),
         ask.DeclineDraw: lambda room, mark, _, at: draws.decline(room, mark, at),
         ask.Resign: lambda room, mark, _, at: endings.forfeit(room, mark, "resignation", at.now),
+        ask.Claim: lambda room, mark, _, at: deadlines.claim(room, mark, at),
     },
     "finished": {
         **_ALWAYS,
-        ask.Rematch: lambda room, mark, _, at: rematches.ask(room, mark, at),
+        ask.Rematch: lambda room, mark, request, at: rematches.ask(room, mark, at, terms.proposed(room, request.terms)),
         ask.DeclineRematch: lambda room, mark, _, at: rematches.decline(room, mark, at),
     },
 }
@@ -53,11 +67,12 @@ def catch_up(room: Room, at: Moment, with_presence: Callable[[Room], Room] = lam
     return deadlines.settle(room if present is room else deadlines.update(present, at), at)
 
 
-def act(room: Room, key: str, request: ask.Action, at: Moment) -> Room:
+def act(room: Room, key: str, request: ask.Action, at: Moment) -> Room | None:
     mark = _mark_of(room, key)
+    _check_kind_of_room(room, request)
     if request.is_stale(room.game, len(room.moves)):
         raise Refused(Code.STALE, "The game has moved on since you sent that. Look at the board again.")
-    if request.if_version not in (None, room.version):
+    if request.if_version is not None and not _is_as_seen(room, request.if_version):
         raise Refused(Code.STALE, "The room has changed since you sent that. Look at it again.")
     rule = ALLOWED[room.status].get(type(request))
     if rule:
@@ -82,6 +97,19 @@ def finalize(before: Room | None, after: Room, at: Moment) -> Room:
     return replace(after, writes=after.writes + 1, version=after.version + shows)
 
 
+def _check_kind_of_room(room: Room, request: ask.Action) -> None:
+    if request.type == "claim" and not room.patient:
+        raise Refused(Code.NOT_HERE, "This room is not patient: its deadlines fall by themselves.")
+    if request.type == "react" and room.match:
+        raise Refused(Code.NOT_HERE, "A tournament's games have no reactions.")
+    if request.type == "rematch" and request.terms and (room.match or room.quick):
+        raise Refused(Code.NOT_HERE, "The clock and the start cannot be changed in a tournament or a quick match.")
+
+
+def _is_as_seen(room: Room, version: int) -> bool:
+    return reactions.version_before_reactions(room) <= version <= room.version
+
+
 def _mark_of(room: Room, key: str) -> Mark:
     mark = room.mark_of(key)
     if mark is None:
@@ -92,6 +120,7 @@ def _mark_of(room: Room, key: str) -> Mark:
 def _on_show(room: Room) -> Room:
     """The room without what a version does not cover: which nodes hold the sockets, and the spectators."""
     seats_shown = tuple(
-        seat and replace(seat, nodes=bool(seat.nodes), excused_until=None, keeps_rematch=False) for seat in room.seats
+        seat and replace(seat, nodes=bool(seat.nodes), excused_until=None, keeps_rematch=False, kept_terms=None)
+        for seat in room.seats
     )
-    return replace(room, seats=seats_shown, spectators=())
+    return replace(room, seats=seats_shown, spectators=(), is_claimable=False)

@@ -1,5 +1,7 @@
 """The games that a room has finished."""
 
+from msgspec.structs import replace
+
 from noughts.game.analysis import Result
 from noughts.game.board import MARKS, OTHER, Impossible, replay
 from noughts.game.notation import Unreadable, read_cells
@@ -17,6 +19,11 @@ def with_this_game(room: Room) -> tuple[PastGame, ...]:
     return (*room.earlier, PastGame(room.game, "".join(room.moves), room.result.winner, room.result.reason))[-KEPT:]
 
 
+def with_their_starts(games: tuple[PastGame, ...], given: int) -> tuple[PastGame, ...]:
+    """For when the room's start is about to change."""
+    return tuple(replace(game, given=given) if game.given is None else game for game in games)
+
+
 def finished_games(room: Room) -> list[FinishedGame]:
     """Oldest first."""
     try:
@@ -29,5 +36,6 @@ def _finished(room: Room, past: PastGame) -> FinishedGame:
     moves, swapped = tuple(read_cells(past.moves)), (room.game - past.game) % 2
     result = Result(past.winner, past.reason, replay(moves)[-1].lines)
     players = {mark: room.player(OTHER[mark] if swapped else mark).name_in(past.game) for mark in MARKS}
-    link = Game(moves, room.given, result, players, cause=CUT_SHORT if room.was_cut_short(past.game) else None).link
-    return FinishedGame(past.game, moves, room.given, result, players, link)
+    given = room.given if past.given is None else past.given
+    link = Game(moves, given, result, players, cause=CUT_SHORT if room.was_cut_short(past.game) else None).link
+    return FinishedGame(past.game, moves, given, result, players, link)

@@ -54,7 +54,7 @@ def leave(room: Room, mark: Mark, at: Moment) -> Room:
 def withdraw(room: Room, key: str, at: Moment) -> Room:
     """Forfeits every game that is left, and gives the seat up."""
     while (mark := room.mark_of(key)) and not is_over(room):
-        room = rematches.next_game(room) if room.result else endings.forfeit(room, mark, "abandoned", at.now)
+        room = rematches.next_game(room, at) if room.result else endings.forfeit(room, mark, "abandoned", at.now)
     return room.with_player(mark, key=None, nodes=()) if mark else room
 
 
@@ -63,5 +63,5 @@ def cut_short(room: Room, at: Moment) -> Room:
     if not is_over(room):
         room = replace(room, cut_short_from=room.game + (room.result is not None))
     while not is_over(room):
-        room = rematches.next_game(room) if room.result else endings.finish(room, Ending(None, "agreement"), at.now)
+        room = rematches.next_game(room, at) if room.result else endings.finish(room, Ending(None, "agreement"), at.now)
     return room

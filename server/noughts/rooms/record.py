@@ -2,8 +2,8 @@
 
 Every released format must stay readable. To change one, raise FORMAT and migrate older records in `decode`.
 
-Format 2 is format 1 with a starting position or a match. A node that knows only format 1 would play such a room
-wrongly, and can share every other, so those still say 1.
+Format 2 is format 1 with a starting position or a match, and format 3 has a start that changes between games. A node
+that knows only an earlier format would play such a room wrongly. It can share every other, so each says the lowest.
 """
 
 import msgspec
@@ -12,7 +12,7 @@ from noughts.game.board import Impossible, replay
 from noughts.protocol.errors import Code, OtherKind, Refused
 from noughts.rooms.room import Room
 
-FORMAT = 2
+FORMAT = 3
 
 
 class Header(msgspec.Struct):
@@ -33,7 +33,14 @@ _record = msgspec.json.Decoder(_Record)
 
 
 def encode(room: Room) -> bytes:
-    return _encoder.encode(_Record(2 if room.given or room.match else 1, room))
+    return _encoder.encode(_Record(_format_of(room), room))
+
+
+def _format_of(room: Room) -> int:
+    offers = room.rematch_terms and (room.rematch_terms.sharp or room.given)
+    if room.sharp or offers or (room.earlier and room.earlier[0].given is not None):
+        return 3
+    return 2 if room.given or room.match else 1
 
 
 def kind_of(data: bytes) -> str:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from noughts.game.analysis import Reason
-from noughts.game.board import EMPTY, Board, Cell, Line, Mark, board_of
+from noughts.game.board import EMPTY, OTHER, Board, Cell, Line, Mark, board_of
 from noughts.game.bots import Level
 from noughts.protocol.replies import Status
 
@@ -31,6 +31,12 @@ class Moment(Struct, frozen=True):
         return node in self.living and node not in self.stopped
 
 
+class Terms(Struct, frozen=True, omit_defaults=True, gc=False):
+    clock: tuple[int, int] | None = None
+    """The initial time and the increment, in ms."""
+    sharp: bool = False
+
+
 class Seat(Struct, frozen=True, omit_defaults=True, gc=False):
     name: str
     key: str | None = None
@@ -46,6 +52,9 @@ class Seat(Struct, frozen=True, omit_defaults=True, gc=False):
     """Their last offer of a rematch was declined, and they cannot make another until then."""
     keeps_rematch: bool = False
     """They offered a rematch, and then went offline."""
+    kept_terms: Terms | None = None
+    """Those of that offer."""
+    react_after: int | None = None
     excused_until: int | None = None
     """Set from when the seat's nodes stop until the player is back: see `excuses`."""
     former_names: tuple[tuple[int, str], ...] = ()
@@ -94,6 +103,18 @@ class PastGame(Struct, frozen=True, array_like=True, gc=False):
     moves: str
     winner: Mark | None
     reason: Reason
+    given: int | None = None
+    """None if it is the room's."""
+
+
+class Reaction(Struct, frozen=True, array_like=True, gc=False):
+    seat: int
+    name: str
+    number: int
+    version: int
+    """The one that it gave the room."""
+    version_before: int
+    """The one before the run of reactions that ends with this."""
 
 
 class Match(Struct, frozen=True, gc=False):
@@ -118,11 +139,18 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
     draws: int = 0
     moves: tuple[Cell, ...] = ()
     given: int = 0
-    """This many of the moves are the position from which each game here starts."""
+    """This many of the moves are the position from which this game started."""
     marks: str = EMPTY
     result: Ending | None = None
     draw_offer: Mark | None = None
     rematch_offer: Mark | None = None
+    rematch_terms: Terms | None = None
+    reaction: Reaction | None = None
+    sharp: bool = False
+    """Each game has a fresh sharp start. Otherwise each has the same start as the last."""
+    patient: bool = False
+    is_claimable: bool = False
+    """A deadline that waits for a claim has passed with the claimant there, so it stays when they go."""
     timing: Timing | None = None
     deadlines: tuple[Deadline, ...] = ()
     move_due: int | None = None
@@ -174,6 +202,14 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
     @property
     def audience(self) -> int:
         return sum(count for _, count in self.spectators) if self.spectators else 0
+
+    @property
+    def waits_for_a_claim(self) -> Deadline | None:
+        """The deadline of one who is away, if it does not fall by itself."""
+        if self.patient and self.deadlines and not self.timing:
+            [deadline, *_] = self.deadlines
+            return None if self.player(OTHER[deadline.mark]).program else deadline
+        return None
 
     def has_replaced(self, earlier: "Room") -> bool:
         """Whether this is another room under the same code. An older release drops `created`, and so cannot tell."""

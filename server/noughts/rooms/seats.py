@@ -2,13 +2,13 @@
 
 from msgspec.structs import replace
 
-from noughts.game.board import MARKS, OTHER, Cell, Impossible, Mark, replay
+from noughts.game.board import MARKS, OTHER, Cell, Impossible, Mark
 from noughts.game.bots import Level
 from noughts.game.starts import moves_to
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.fields import Start
 from noughts.protocol.requests import Create
-from noughts.rooms import clocks, endings, history
+from noughts.rooms import clocks, endings, history, terms
 from noughts.rooms.moves import let_bot_move
 from noughts.rooms.room import Moment, Room, Seat
 
@@ -16,20 +16,12 @@ _SPENT_KEYS_KEPT = 16
 
 
 def create(code: str, request: Create, key: str, at: Moment) -> Room:
-    moves = start_moves(request.start)
-    mark = at.rng.choice(MARKS) if request.mark == "random" else request.mark or MARKS[len(moves) % 2]
-    clock = request.clock
-    room = Room(
-        code,
-        seats=(Seat(request.name, key, program=request.program, host=True), None),
-        x_seat=MARKS.index(mark),
-        created=at.now if request.token else 0,
-        moves=moves,
-        given=len(moves),
-        marks=replay(moves)[-1].text,
-        timing=clocks.fresh(round(clock.initial * 1000), round(clock.increment * 1000)) if clock else None,
-        public=request.public,
-    )
+    start = start_moves(request.start)
+    seat = Seat(request.name, key, program=request.program, host=True)
+    room = Room(code, (seat, None), 0, moves=start, given=len(start), public=request.public, patient=request.patient)
+    room = terms.set_up(replace(room, sharp=request.sharp, timing=terms.timing_of(request.clock)), None, at)
+    mark = at.rng.choice(MARKS) if request.mark == "random" else request.mark or MARKS[room.given % 2]
+    room = replace(room, x_seat=MARKS.index(mark), created=at.now if request.token else 0)
     return add_bot(room, mark, request.bot, at) if request.bot else room
 
 
@@ -101,7 +93,7 @@ def leave(room: Room, mark: Mark, at: Moment) -> Room | None:
         return free(room, mark)
     if room.result is None:
         room = endings.forfeit(room, mark, "resignation", at.now)
-    return _unless_deserted(replace(room.with_player(mark, key=None, nodes=()), rematch_offer=None))
+    return _unless_deserted(replace(room.with_player(mark, key=None, nodes=()), rematch_offer=None, rematch_terms=None))
 
 
 def free(room: Room, mark: Mark) -> Room | None:

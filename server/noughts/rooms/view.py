@@ -1,7 +1,7 @@
 """What everyone in a room is shown. No key gets through here."""
 
 from noughts.game.analysis import Result
-from noughts.protocol.replies import CUT_SHORT, Clock, Deadline, Match, Player, State, TimeControl
+from noughts.protocol.replies import CUT_SHORT, Clock, Deadline, Match, Player, Reaction, State, Terms, TimeControl
 from noughts.rooms import clocks
 from noughts.rooms import room as stored
 from noughts.rooms.room import Room
@@ -10,6 +10,7 @@ from noughts.rooms.room import Room
 def view(room: Room, now: int) -> State:
     status, ending = room.status, room.result
     turn = room.board.turn if status == "playing" else None
+    waiting, reaction = room.waits_for_a_claim if room.patient else None, room.reaction
     clock = time_control = None
     if timing := room.timing:
         left = clocks.time_left(timing, turn, now)
@@ -35,11 +36,20 @@ def view(room: Room, now: int) -> State:
         room.public,
         room.quick,
         time_control,
-        tuple(map(_deadline, room.deadlines)) if room.deadlines else (),
+        tuple(map(_deadline, room.deadlines)) if room.deadlines and not waiting else (),
         room.move_due,
         room.given,
         _match(room, room.match) if room.match else None,
+        room.patient,
+        waiting.at if waiting else None,
+        room.sharp,
+        _terms(room.rematch_terms) if room.rematch_terms else None,
+        Reaction(reaction.seat, reaction.name, reaction.number) if reaction else None,
     )
+
+
+def _terms(terms: stored.Terms) -> Terms:
+    return Terms(TimeControl(terms.clock[0] / 1000, terms.clock[1] / 1000) if terms.clock else None, terms.sharp)
 
 
 def _match(room: Room, match: stored.Match) -> Match:

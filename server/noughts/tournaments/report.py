@@ -1,12 +1,12 @@
 """The host's report: every game, each player's mistakes, and the positions that went wrong most often."""
 
 from collections import Counter, defaultdict
-from functools import cache
 
 from noughts.game.analysis import Result
 from noughts.game.board import Board, replay
 from noughts.game.mistakes import KINDS, MistakeKind, mistakes_in
 from noughts.game.notation import read_cells
+from noughts.game.symmetry import upright
 from noughts.protocol import tournament_replies as wire
 from noughts.protocol.games import Game
 from noughts.protocol.replies import CUT_SHORT
@@ -14,17 +14,6 @@ from noughts.tournaments.tournament import Pairing, Round, Tournament
 from noughts.tournaments.view import standings
 
 HARDEST = 6
-_QUARTER_TURN = (6, 3, 0, 7, 4, 1, 8, 5, 2)
-_MIRROR = (2, 1, 0, 5, 4, 3, 8, 7, 6)
-
-
-@cache
-def _upright(text: str) -> str:
-    """The same board for a position however it is turned or mirrored."""
-    images = [text]
-    for step in (_QUARTER_TURN,) * 3 + (_MIRROR,) + (_QUARTER_TURN,) * 3:
-        images.append("".join(images[-1][index] for index in step))
-    return max(images)
 
 
 class Reporter:
@@ -51,10 +40,10 @@ class Reporter:
                     self._count(player, board, kind)
 
     def _count(self, player: int, board: Board, kind: MistakeKind | None) -> None:
-        self._reached[_upright(board.text)] += 1
+        self._reached[upright(board.text)] += 1
         if kind:
             self._mistakes[player][kind] += 1
-            self._wrong[_upright(board.text)][kind] += 1
+            self._wrong[upright(board.text)][kind] += 1
 
     def report(self) -> wire.Report:
         players = [

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from random import Random
 from typing import assert_never
 
+from noughts.node import qr
 from noughts.node.handlers import coach
 from noughts.node.handlers.entering import Entering
 from noughts.node.handlers.lobby import Lobby
@@ -16,7 +17,7 @@ from noughts.node.work_queue import HEAVY, WorkQueue
 from noughts.protocol import requests as ask
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.parsing import Rejected
-from noughts.protocol.replies import Error, Pong
+from noughts.protocol.replies import Error, Pong, QrCode
 from noughts.store.base import StoreDown
 
 
@@ -50,6 +51,8 @@ class Dispatcher:
                     | "decline_rematch"
                     | "add_bot"
                     | "rename"
+                    | "claim"
+                    | "react"
                 ):
                     with self._rooms.hold_for(peer) as room:
                         await room.act(peer, request)
@@ -90,6 +93,9 @@ class Dispatcher:
                 case "analyze" | "review" | "practice" | "answer":
                     if await self._turn(peer, HEAVY):
                         peer.reply(coach.answer(request, self._rng))
+                case "qr_code":
+                    if await self._turn(peer, HEAVY):
+                        peer.reply(QrCode(qr.rows(request.text)))
                 case _:
                     assert_never(request)
         except Refused as refusal:

@@ -1,6 +1,7 @@
 """One room as a node holds it: everything that a peer can do there, each with its reply."""
 
 from collections.abc import Callable
+from functools import partial
 from operator import attrgetter
 
 from noughts.node.live.audience import Entry
@@ -16,6 +17,9 @@ from noughts.rooms import deadlines, decide, history, matches, record, seats
 from noughts.rooms.room import Moment, Room
 from noughts.store.base import Index
 
+# Times as long as any other room.
+_PATIENT_LASTS = 14
+
 
 def index_of(room: Room) -> Index | None:
     if room.quick:
@@ -29,13 +33,19 @@ def unknown_room() -> Refused:
     return Refused(Code.UNKNOWN_ROOM, "No room has that code. Check the code, or start a new room.")
 
 
+def _ttl(usual: int, room: Room) -> int:
+    if room.match:
+        return matches.KEPT_FOR_MS
+    return usual * _PATIENT_LASTS if room.patient and not any(seat and seat.bot for seat in room.seats) else usual
+
+
 def room_kind(ttl: int, changes: ChangeLog) -> Kind[Room]:
     return Kind(
         name="room",
         encode=record.encode,
         decode=record.decode,
         missing=unknown_room,
-        ttl=lambda room: matches.KEPT_FOR_MS if room.match else ttl,
+        ttl=partial(_ttl, ttl),
         writes=attrgetter("writes"),
         nodes=attrgetter("nodes"),
         index=index_of,

@@ -1,18 +1,17 @@
 """Everything that is served over plain HTTP."""
 
 import asyncio
-import io
 import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from urllib.parse import urlsplit
 
-import segno
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from websockets.http11 import Request, Response
 
 from noughts.game.notation import Unreadable
+from noughts.node import qr
 from noughts.node.http import header, not_allowed, plain, response
 from noughts.node.limits import PerAddress
 from noughts.node.live.kind import Services
@@ -31,14 +30,6 @@ _CODE_PATH = re.compile(r"/([rt])/([^/]+)(/qr\.svg)?")
 _PAGES = {"room": "r", "tournament": "t"}
 _HOST = re.compile(r"[\w.\-:\[\]]{1,100}")
 _DEEPEST = 20
-
-
-@lru_cache(maxsize=256)
-def _qr_code(link: str) -> bytes:
-    picture = io.BytesIO()
-    # Choosing the best of the eight masks would take most of the time, and any of them scans.
-    segno.make_qr(link, mask=2).save(picture, kind="svg", scale=4, light="white", xmldecl=False, omitsize=True)
-    return picture.getvalue()
 
 
 @lru_cache(maxsize=4)
@@ -109,7 +100,7 @@ class Site:
         if not self._qr_codes.spend(address):
             return plain(429, "Too many QR codes for your address. Wait a minute.", {"Retry-After": "60"})
         site = self._site(request, secure)
-        return response(200, TYPES["svg"], _qr_code(site + path)) if site else self._missing(request)
+        return response(200, TYPES["svg"], qr.svg(site + path)) if site else self._missing(request)
 
     async def _coded_page(self, request: Request, page: str, code: str, address: str) -> Response:
         # Once an address has guessed too often, every code gets the same page. It can still resume a seat.

@@ -72,9 +72,12 @@ def _types(*unions):
 
 
 # By where a user is, the requests that are likely to get somewhere.
-_OUTSIDE_A_ROOM, _IN_A_ROOM = _types(ask.Entry, ask.QuickMatch), _types(ask.Action, ask.Leave, ask.QuickMatch, ask.Move)
+_OUTSIDE_A_ROOM, _IN_A_ROOM = (
+    _types(ask.RoomEntry, ask.QuickMatch),
+    _types(ask.Action, ask.Leave, ask.QuickMatch, ask.Move),
+)
 _OUTSIDE_A_TOURNAMENT = _types(ask.TournamentEntry, ask.EnterTournament, ask.EnterTournament)
-_AS_HOST = _types(ask.Direction, ask.LeaveTournament, ask.StartRound, ask.StartRound)
+_AS_HOST = _types(ask.HostCommand, ask.LeaveTournament, ask.StartRound, ask.StartRound)
 
 
 class User:

@@ -124,6 +124,31 @@ async def test_a_bug_that_recurs_is_backed_off_from_and_spoils_no_list_and_no_qu
     assert (await lab.peer(server, "quick_match")).room == peer.room
 
 
+async def test_a_player_who_gave_up_on_a_failing_room_shows_as_offline_once_it_works(lab):
+    redis, bug = await lab.redis(), Bug(lab, "noughts.rooms.decide", "finalize", lasts=True)
+    failing, other = await server_with(lab, bug, "--redis", redis.url), await lab.server("--redis", redis.url)
+    x, o = await lab.pair(failing, other)
+    bug.arm(x.room)
+    await x.refusal("move", cell="b2")
+    await eventually(lambda: len(failing.logged("room_failed")) == 2)
+    bug.arm("")
+    await o.until_online("X", False)
+
+
+async def test_a_failing_room_spoils_no_list_and_no_wall_and_its_round_can_be_ended(lab):
+    server = await server_with(lab, bug := Bug(lab, "noughts.rooms.deadlines", "settle", lasts=True))
+    host, players = await gather(lab, [server], "ABCD")
+    broken, other = (each["room"] for each in (await host.do("start_round", round=1))["tournament"]["pairings"])
+    bug.arm(broken)
+    await eventually(lambda: server.logged("room_failed"))
+    seats = [{"room": room, "token": each.entry_token} for room in (broken, other) for each in players]
+    assert sum(map(bool, (await host.do("list_seats", seats=seats))["seats"])) == 4
+    wall = await lab.peer(server, "watch_tournament", tournament=host.tournament["code"], boards=True)
+    assert other in [state["room"] for state in (await wall.frame(type="boards"))["boards"]]
+    assert (await host.do("end_round", round=1))["tournament"]["status"] == "between"
+    assert server.logged("tournament_failed") == []
+
+
 async def test_past_its_capacity_a_node_refuses_says_so_and_recovers_while_moves_go_on(lab):
     slow = PLANT.format(module="noughts.node.handlers.coach", method="answer", when="__import__('time').sleep(0.05)")
     server = await lab.server("--no-limits", launcher=(sys.executable, "-c", slow))

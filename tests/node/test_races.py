@@ -6,6 +6,7 @@ from itertools import permutations
 import pytest
 
 from tests.harness.peer import play
+from tests.harness.processes import eventually
 from tests.harness.tournaments import gather, play_both, points, start
 
 TOKEN = "a-token-that-is-used-again"
@@ -111,3 +112,33 @@ async def test_a_spectator_is_not_carried_into_a_new_room_under_the_same_code(la
         relay.mend()
     await spectator.frame(type="left", reason="closed")
     assert spectator.state["status"] == "waiting"
+
+
+async def test_nobody_else_ends_the_time_of_a_move_that_is_here_and_waiting(lab):
+    node, relay, _ = await distant_node(lab)
+    x, o = await lab.pair(node, clock={"initial": 5})
+    await play(x, o, "b2 a1")
+    relay.delay = 0.05
+
+    async def clock_is_under(ms):
+        return (await o.do("rename", name="Bo"))["clock"]["X"] < ms
+
+    await eventually(lambda: clock_is_under(1500))
+    for _ in range(25):
+        await x.send("list_seats", seats=[{"room": x.room, "token": x.token}])
+    moving = asyncio.create_task(x.ask("move", cell="c3"))
+    await eventually(lambda: moving.done() or clock_is_under(1))
+    await lab.peer(node, "watch", room=x.room)
+    assert (await moving)["state"]["moves"] == ["b2", "a1", "c3"]
+
+
+async def test_a_tab_that_seeks_again_as_its_twin_on_another_node_leaves_gets_a_seek(lab):
+    node, relay, redis = await distant_node(lab)
+    ann = await lab.peer(await lab.server("--redis", redis.url), "quick_match", token=TOKEN)
+    tab = await lab.peer(node, "quick_match", token=TOKEN)
+    relay.hold(b"ZRANGE")
+    repeating = asyncio.create_task(tab.do("quick_match", token=TOKEN))
+    await relay.until_holding()
+    await ann.do("leave")
+    relay.release()
+    assert (await repeating)["status"] == "waiting"

@@ -50,15 +50,15 @@ GUARDS = {
         LiveValue, "_sync", "await self.copy.read()", "self.copy.in_doubt = await self.copy.read()"
     ),
     "know-the-nodes": _in_rooms(CommitLoop, "change", "self._clock.knows(copy.nodes)", "self._clock.knows()"),
-    "catch-up": _in_rooms(CommitLoop, "change", "self._catch_up(at)", "copy.value"),
+    "catch-up": _in_rooms(CommitLoop, "change", "self._is_behind(at)", "False"),
     "excuse": _in_rooms(excuses, "begin", "_excused(room, mark, stopped, at.grace)", "room"),
-    "refund-lag": _in_rooms(CommitLoop, "_moment", "arrived - self._audience.lag(sender)", "arrived"),
+    "refund-lag": _in_rooms(CommitLoop, "_moment", "self._audience.fair_time(arrived, sender)", "arrived"),
     "newer-news-only": _in_rooms(StoredCopy, "hear", " and kind.writes(news) > kind.writes(self.value)", ""),
     "news-waits-for-the-lock": _in_rooms(LiveValue, "hear", "self._lock.locked()", "False"),
     "one-at-a-time": _in_rooms(LiveValue, "__init__", "asyncio.Lock()", "asyncio.Semaphore(1000)"),
     "read-again-after-a-gap": _in_rooms(LiveValue, "resync", "self.spawn(", "("),
     "keep-a-room-that-is-there": _in_tournaments(
-        "a room was made twice", LiveRoom, "provide", "return await self.catch_up()", "return None"
+        "a room was made twice", LiveRoom, "find_or_create", "break", "return None"
     ),
     "number-the-rounds": _in_tournaments(
         "a round was made twice",
@@ -74,7 +74,7 @@ GUARDS = {
         "a result was lost", RoundKeeper, "_follow_room", "if room is None or", "if room is None or room.result or"
     ),
     "keep-time-in-empty-rooms": _in_tournaments(
-        "a round never ended", RoundKeeper, "_follow_room", "await self._peeker.caught_up(room)", "room"
+        "a round never ended", RoundKeeper, "_follow_room", "await self._access.caught_up(room)", "room"
     ),
     # A tournament is dropped with its last socket, whoever is still using it, and a leaver is put back as a watcher.
     "hold-for-the-whole-request": Guard(

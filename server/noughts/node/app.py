@@ -24,9 +24,9 @@ from noughts.node.limits import PerAddress
 from noughts.node.live.clock import ServiceClock
 from noughts.node.live.heartbeat import Heartbeat
 from noughts.node.live.kind import Services
-from noughts.node.live.peeking import Peeker
 from noughts.node.live.registry import Registries, Registry
 from noughts.node.live.room import LiveRoom, room_kind
+from noughts.node.live.room_access import RoomAccess
 from noughts.node.live.stored_copy import stamps
 from noughts.node.live.tournament import LiveTournament, tournament_kind
 from noughts.node.settings import Settings
@@ -94,14 +94,14 @@ class Node:
         services = Services(settings, store, clock, stamps(rng), spawn, log, metrics)
         changes, room_ttl = ChangeLog(log, metrics), max(1, round(settings.room_ttl * 1000))
         rooms = Registry(room_kind(room_ttl, changes), services, LiveRoom)
-        peeker = Peeker(rooms)
-        tournaments = Registry(tournament_kind(changes), services, partial(LiveTournament, peeker=peeker))
+        access = RoomAccess(rooms)
+        tournaments = Registry(tournament_kind(changes), services, partial(LiveTournament, access=access))
         registries = Registries(rooms, tournaments)
         self._admission = admission = Admission(settings, self._overload, metrics, log)
         self._heartbeat = heartbeat = Heartbeat(store, clock, registries, log, rng)
 
         entering = Entering(rooms, Matchmaker(rooms, Claims(services, room_ttl), rng), Misses(misses), rng)
-        lobby, hosting = Lobby(peeker, services), Tournaments(tournaments, Misses(misses), queue, rng)
+        lobby, hosting = Lobby(access, services), Tournaments(tournaments, Misses(misses), queue, rng)
         dispatcher = Dispatcher(rooms, entering, lobby, hosting, queue, lambda: heartbeat.healthy, rng)
         sessions = Sessions(dispatcher, registries, limits.idle_timeout)
 

@@ -264,10 +264,12 @@ class TournamentReport(Request):
     type: Literal["tournament_report"] = "tournament_report"
 
 
-Entry = Create | Join | Resume | Watch | QuickMatch
+RoomEntry = Create | Join | Resume | Watch | QuickMatch
 Action = AddBot | Rename | Move | OfferDraw | AcceptDraw | DeclineDraw | Resign | Rematch | DeclineRematch
 TournamentEntry = CreateTournament | EnterTournament | WatchTournament
-Direction = SetEntry | StartRound | EndRound | RemovePlayer | FinishTournament
-Change = Action | Leave | Direction | LeaveTournament
+HostCommand = SetEntry | StartRound | EndRound | RemovePlayer | FinishTournament
+Change = Action | Leave | HostCommand | LeaveTournament
 Question = Analyze | ReviewGame | Practice | Answer
-AnyRequest = Entry | TournamentEntry | Change | Question | ListRooms | ListSeats | ListGames | TournamentReport | Ping
+AnyRequest = (
+    RoomEntry | TournamentEntry | Change | Question | ListRooms | ListSeats | ListGames | TournamentReport | Ping
+)

@@ -172,7 +172,7 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
         return tuple(dict.fromkeys(nodes))
 
     @property
-    def audience(self) -> int:
+    def watching(self) -> int:
         return sum(count for _, count in self.spectators) if self.spectators else 0
 
     def has_replaced(self, earlier: "Room") -> bool:

@@ -31,7 +31,7 @@ def view(room: Room, now: int) -> State:
         clock,
         Result(ending.winner, ending.reason, ending.lines) if ending else None,
         room.draws,
-        room.audience,
+        room.watching,
         room.public,
         room.quick,
         time_control,

@@ -130,24 +130,25 @@ class SqliteStore:
             await self._writable.wait()
         return self._transaction(work, *args)
 
-    def _wall(self) -> int:
+    def _date(self) -> int:
         """The date in ms, which jumps only in `_follow_date`."""
         return self._date_at_boot + time.monotonic_ns() // 1_000_000
 
-    def _follow_date(self) -> None:
+    async def _follow_date(self) -> None:
         """If the machine's date has jumped, each record keeps the time that it had left."""
         jump = _date_at_boot() - self._date_at_boot
         if abs(jump) > _DATE_JUMP_MS:
-            self._db.execute("UPDATE rooms SET expires_at = expires_at + ?1, review_at = review_at + ?1", (jump,))
+            query = "UPDATE rooms SET expires_at = expires_at + ?1, review_at = review_at + ?1"
+            await self._change(self._db.execute, query, (jump,))
             self._date_at_boot += jump
 
     async def read(self, code: str) -> Stored | None:
         self._stop_reading()
-        return self._transaction(self._read, code, self._wall())
+        return self._transaction(self._read, code, self._date())
 
-    def _read(self, code: str, wall: int) -> Stored | None:
+    def _read(self, code: str, date: int) -> Stored | None:
         query = "SELECT stamp, CAST(data AS BLOB), expires_at - ?1 FROM rooms WHERE code = ?2 AND expires_at > ?1"
-        row = self._db.execute(query, (wall, code)).fetchone()
+        row = self._db.execute(query, (date, code)).fetchone()
         return row and Stored(*row)
 
     def write(self, write: Write) -> Awaitable[Conflict | None]:
@@ -156,8 +157,8 @@ class SqliteStore:
     def _write_batch(self, writes: list[Write]) -> list[Conflict | None]:
         # An unfinished query keeps the read lock between commits, which spares each four of its six calls to fcntl.
         self._reading = self._reading or self._db.execute("SELECT 1 FROM sqlite_master")
-        wall = self._wall()
-        answers = [None if self._write(each, wall) else Conflict(self._read(each.code, wall)) for each in writes]
+        date = self._date()
+        answers = [None if self._write(each, date) else Conflict(self._read(each.code, date)) for each in writes]
         self._writes += len(writes)
         if self._writes >= _CHECKPOINT_AFTER_WRITES:
             self._start_checkpoint()
@@ -169,14 +170,14 @@ class SqliteStore:
             self._reading.close()
             self._reading = None
 
-    def _write(self, write: Write, wall: int) -> bool:
+    def _write(self, write: Write, date: int) -> bool:
         execute, record = self._db.execute, write.record
         if record is None:
             done = execute("DELETE FROM rooms WHERE code = ? AND stamp = ?", (write.code, write.expected))
         elif write.expected:
             done = execute(
                 "UPDATE rooms SET stamp = ?, data = ?, expires_at = ? WHERE code = ? AND stamp = ? AND expires_at > ?",
-                (record.stamp, record.data, wall + record.ttl, write.code, write.expected, wall),
+                (record.stamp, record.data, date + record.ttl, write.code, write.expected, date),
             )
         elif write.index == "seek" and execute("SELECT 1 FROM shelves WHERE shelf = 'seek'").fetchone():
             return False
@@ -184,7 +185,7 @@ class SqliteStore:
             done = execute(
                 "INSERT INTO rooms VALUES (?1, ?2, ?3, ?4, ?4) ON CONFLICT (code) DO UPDATE"
                 " SET stamp = ?2, data = ?3, expires_at = ?4, review_at = ?4 WHERE expires_at <= ?5",
-                (write.code, record.stamp, record.data, wall + record.ttl, wall),
+                (write.code, record.stamp, record.data, date + record.ttl, date),
             )
         if not done.rowcount:
             return False
@@ -205,25 +206,25 @@ class SqliteStore:
 
     async def beat(self, node: str | None, *, new: bool = False, at_least: int = 0) -> Beat:
         self._stop_reading()
+        await self._follow_date()
         return await self._change(self._beat, node, new, at_least)
 
     def _beat(self, node: str | None, new: bool, at_least: int) -> Beat:
-        self._follow_date()
-        db, wall = self._db, self._wall()
-        last, last_wall = db.execute("SELECT now, wall FROM service_time").fetchone() or (wall, wall)
-        now = last + max(0, min(wall - last_wall, max(MAX_TICK_MS, at_least - last)))
-        db.execute("INSERT OR REPLACE INTO service_time (rowid, now, wall) VALUES (1, ?, ?)", (now, wall))
+        db, date = self._db, self._date()
+        last, last_date = db.execute("SELECT now, wall FROM service_time").fetchone() or (date, date)
+        now = last + max(0, min(date - last_date, max(MAX_TICK_MS, at_least - last)))
+        db.execute("INSERT OR REPLACE INTO service_time (rowid, now, wall) VALUES (1, ?, ?)", (now, date))
         if new:
             db.execute("UPDATE nodes SET last_beat = ? WHERE last_beat IS NULL", (last,))
             db.execute("DELETE FROM nodes WHERE last_beat <= ? OR name = ?", (now - NODE_MEMORY_MS, node))
             self._stopped_nodes = dict(db.execute("SELECT name, last_beat FROM nodes"))
             db.execute("INSERT INTO nodes VALUES (?, NULL)", (node,))
-        self._sweep(wall)
+        self._sweep(date)
         self._beats += 1
         if self._beats >= _CHECKPOINT_AFTER_BEATS:
             self._start_checkpoint()
         living = {node: now} if node else {}
-        return Beat(now, wall, frozenset(living), self._stopped_nodes | living)
+        return Beat(now, date, frozenset(living), self._stopped_nodes | living)
 
     async def ping(self) -> None:
         if self.fault:
@@ -232,13 +233,13 @@ class SqliteStore:
     async def retire(self, node: str) -> None:
         await self._change(self._db.execute, "DELETE FROM nodes WHERE name = ?", (node,))
 
-    def _sweep(self, wall: int) -> None:
+    def _sweep(self, date: int) -> None:
         query = "SELECT code, expires_at FROM rooms WHERE review_at <= ? LIMIT ?"
-        rows = self._db.execute(query, (wall, _SWEEP_PER_BEAT)).fetchall()
-        expired = [(code,) for code, expires_at in rows if expires_at <= wall]
+        rows = self._db.execute(query, (date, _SWEEP_PER_BEAT)).fetchall()
+        expired = [(code,) for code, expires_at in rows if expires_at <= date]
         self._db.executemany("DELETE FROM rooms WHERE code = ?", expired)
         self._db.executemany("DELETE FROM shelves WHERE code = ?", expired)
-        self._db.executemany("UPDATE rooms SET review_at = ?2 WHERE code = ?1", [row for row in rows if row[1] > wall])
+        self._db.executemany("UPDATE rooms SET review_at = ?2 WHERE code = ?1", [row for row in rows if row[1] > date])
         self._writes += len(rows)
 
     def _start_checkpoint(self) -> None:

@@ -5,7 +5,7 @@ are the truth about the games, and their results are copied from there (`collect
 itself: another node may have been quicker, or the store may have gone back to an earlier state.
 """
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 from msgspec.structs import replace
 
@@ -95,15 +95,15 @@ def enforce(tournament: Tournament, room: Room, at: Moment) -> Room:
     return matches.cut_short(room, at) if tournament.rounds[-1].is_ending else room
 
 
-def collect(tournament: Tournament, rooms: Mapping[str, Room | None]) -> Tournament:
-    """Takes the results that are new. A room that is None has been lost, and its remaining games are drawn."""
+def collect(tournament: Tournament, rooms: Mapping[str, Room], lost: Container[str] = ()) -> Tournament:
+    """Takes the results that are new. The remaining games of a room that is `lost` are drawn."""
     if tournament.phase not in ("playing", "ending"):
         return tournament
     last, entrants = tournament.rounds[-1], {each.number: each for each in tournament.entrants}
     pairings = list(last.pairings)
     for table, pairing in enumerate(last.pairings):
-        if pairing.room in rooms:
-            new = _games_of(rooms[pairing.room], last)[len(pairing.games) :]
+        if pairing.room in rooms or pairing.room in lost:
+            new = _games_of(rooms.get(pairing.room), last)[len(pairing.games) :]
             for index, game in enumerate(new, len(pairing.games)):
                 entrants.update(_scored(entrants, pairing, index, game, len(last.start)))
             pairings[table] = replace(pairing, games=pairing.games + new)

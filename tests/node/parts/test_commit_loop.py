@@ -43,9 +43,6 @@ class Onlooker(list):
     def tell(self, count, but=None):
         self.append((count, int(self._cluster.master.data.read("A", 0).data)))
 
-    def lag(self, sender):
-        return 0
-
 
 async def counter_on_a_node(cluster, seed):
     rng, log, spawn = Random(seed), open_log(quiet=True), asyncio.create_task

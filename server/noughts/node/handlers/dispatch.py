@@ -60,7 +60,7 @@ class Dispatcher:
                     if not peer.has_gone:
                         await self._entering.enter(peer, request)
                 case "set_entry" | "start_round" | "end_round" | "remove_player" | "finish_tournament":
-                    await self._tournaments.direct(peer, request)
+                    await self._tournaments.command(peer, request)
                 case "leave_tournament":
                     await self._tournaments.leave(peer)
                 case "ping":

@@ -22,7 +22,7 @@ class Entering:
         settings = rooms.services.settings
         self._new_rooms, self._strangers = PerAddress(settings.limits.rooms_per_minute), settings.strangers
 
-    async def enter(self, peer: Peer, request: ask.Entry) -> None:
+    async def enter(self, peer: Peer, request: ask.RoomEntry) -> None:
         """Puts the peer in a room and replies, or raises."""
         if not self._strangers and (request.type == "quick_match" or (request.type == "create" and request.public)):
             raise Refused(Code.NO_STRANGERS, "This server has no public rooms and no quick match. Invite a friend.")
@@ -42,15 +42,16 @@ class Entering:
         else:
             await self._enter_by_code(entry, request)
 
-    async def _enter_again(self, entry: Entry, request: ask.Entry) -> None:
+    async def _enter_again(self, entry: Entry, request: ask.RoomEntry) -> None:
         """The request that gave a socket its seat may be sent again."""
         with self._rooms.hold_for(entry.peer) as room:
             elsewhere = request.type == "resume" or (request.type == "join" and request.room != room.code)
             if elsewhere or room.audience.players.get(entry.peer) != entry.key:
                 raise Refused(Code.ALREADY_IN_ROOM, f"You are already in room {room.code}. Leave it first.")
-            if request.type != "quick_match" or await self._matchmaker.stays(room, entry):
-                return await room.resume(entry)
-        return await self._matchmaker.match(entry, request)
+            if request.type == "quick_match":
+                await self._matchmaker.match_again(room, entry, request)
+            else:
+                await room.resume(entry)
 
     async def _enter_by_code(self, entry: Entry, request: ask.Join | ask.Resume | ask.Watch) -> None:
         with self._misses.counting(entry.peer.address, has_token=request.type == "resume"):

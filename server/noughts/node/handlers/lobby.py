@@ -8,8 +8,8 @@ from contextlib import suppress
 
 from noughts.batcher import Batcher
 from noughts.node.live.kind import Services
-from noughts.node.live.peeking import Peeker
 from noughts.node.live.room import index_of
+from noughts.node.live.room_access import RoomAccess
 from noughts.node.live.stored_copy import Failed
 from noughts.protocol.encoding import encode
 from noughts.protocol.invitations import is_code
@@ -17,7 +17,6 @@ from noughts.protocol.replies import HeldSeat, Rooms, Seats
 from noughts.protocol.requests import SeatToken
 from noughts.rooms.room import Room
 from noughts.rooms.secrets import key_of
-from noughts.rooms.view import view
 from noughts.store.base import Index
 
 MAX_LISTED = 50
@@ -29,8 +28,8 @@ _ROUNDS = 4
 class Lobby:
     """One listing serves all who ask for a second, or until this node itself changes what is listed."""
 
-    def __init__(self, peeker: Peeker, services: Services) -> None:
-        self._peeker, self._services, self._store, self._clock = peeker, services, services.store, services.clock
+    def __init__(self, access: RoomAccess, services: Services) -> None:
+        self._access, self._services, self._store, self._clock = access, services, services.store, services.clock
         self._loop = asyncio.get_running_loop()
         self._batcher = Batcher(self._list_for, services.spawn)
         self._body, self._good_until, self._changes_seen = b"", 0.0, -1
@@ -48,10 +47,12 @@ class Lobby:
     async def _seat(self, wanted: SeatToken) -> HeldSeat | None:
         """A wrong token is told no more than a wrong code, so this is no way to find rooms."""
         key = key_of(wanted.token)
-        room = await self._peeker.read(wanted.room) if is_code(wanted.room) else None
-        room = await self._peeker.caught_up(room) if room and room.mark_of(key) else None
+        room = await self._access.read(wanted.room) if is_code(wanted.room) else None
+        # A room that has met a bug is shown as it was stored. None would say that the seat is gone.
+        with suppress(Failed):
+            room = await self._access.caught_up(room) if room and room.mark_of(key) else None
         mark = room.mark_of(key) if room else None
-        return HeldSeat(room.index_of(mark), view(room, self._clock.now())) if room and mark else None
+        return HeldSeat(room.index_of(mark), self._access.view(room)) if room and mark else None
 
     def _covers(self, changes: int) -> bool:
         return changes <= self._changes_seen and self._loop.time() < self._good_until and not self._store.fault
@@ -64,8 +65,7 @@ class Lobby:
                 rooms += await self._browse("busy", MAX_LISTED - len(rooms))
             rooms.sort(key=lambda room: room.result is not None)
             # A room that filled between the two looks is on both lists.
-            states = {room.code: view(room, self._clock.now()) for room in rooms}
-            self._body = encode(Rooms(list(states.values())))
+            self._body = encode(Rooms(self._access.views({room.code: room for room in rooms}.values())))
             self._good_until, self._changes_seen = self._loop.time() + _GOOD_FOR, changes
         return [self._body] * len(askers)
 
@@ -78,13 +78,13 @@ class Lobby:
         return rooms
 
     async def _checked(self, index: Index, code: str) -> Room | None:
-        """The room, if it belongs in the index. If it does not, it is out of the index afterwards."""
-        room = await self._peeker.read(code)
+        """The room, if it belongs in the index. One that is gone is taken out, and any other left with its write."""
+        room = await self._access.read(code)
         if room is None:
             await self._store.unlist(index, code)
             return None
         # A room that has met a bug is left out, and the rest are still listed.
         with suppress(Failed):
-            room = await self._peeker.caught_up(room)
+            room = await self._access.caught_up(room)
             return room if room and index_of(room) == index else None
         return None

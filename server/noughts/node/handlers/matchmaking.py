@@ -47,11 +47,12 @@ class Matchmaker:
             if result:
                 return
 
-    async def stays(self, room: LiveRoom, entry: Entry) -> bool:
-        """For a seeker who asks again. Two seeks never meet by themselves, so theirs gives way to any other."""
+    async def match_again(self, room: LiveRoom, entry: Entry, request: QuickMatch) -> None:
+        """Two seeks never meet by themselves, so this one gives way to any other. Another tab may end it meanwhile."""
         if await self._store.listed("seek", 2) != [room.code] and entry.peer in room.audience.players:
             await room.withdraw(entry)
-        return entry.peer in room.audience.players
+        if not (entry.peer in room.audience.players and await self._resume(room.code, entry)):
+            await self.match(entry, request)
 
     async def _resume(self, code: str, entry: Entry) -> bool:
         try:

@@ -70,9 +70,9 @@ class Tournaments:
         with self._registry.hold_for(peer) as tournament:
             await tournament.leave(peer)
 
-    async def direct(self, peer: Peer, request: ask.Direction) -> None:
+    async def command(self, peer: Peer, request: ask.HostCommand) -> None:
         with self._hold_for_host(peer) as tournament:
-            await tournament.direct(peer, request.type, _rule(request))
+            await tournament.command(peer, request.type, _rule(request))
 
     async def report(self, peer: Peer) -> None:
         with self._hold_for_host(peer) as live:
@@ -91,7 +91,7 @@ class Tournaments:
         return self._registry.hold_for(peer)
 
 
-def _rule(request: ask.Direction) -> Rule[Tournament]:
+def _rule(request: ask.HostCommand) -> Rule[Tournament]:
     match request:
         case ask.SetEntry():
             return lambda tournament, at: entrants.set_entry(tournament, request.open)

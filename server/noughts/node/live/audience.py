@@ -59,13 +59,9 @@ class Audience(ABC, Generic[Value]):
         self._sent_version = None
         self.tell(value)
 
-    def waiting_since(self, now: float) -> float:
-        """When the oldest unanswered request of a player came, or else `now`."""
-        return min((peer.arrived for peer in self.players if peer.is_waiting), default=now)
-
-    def lag(self, sender: Peer | None) -> float:
-        """The seconds that are allowed for the network, before any deadline falls or any clock is charged."""
-        return 0
+    def fair_time(self, arrived: float, sender: Peer | None) -> float:
+        """The time by which deadlines and clocks are judged, for a request that came at `arrived`."""
+        return arrived
 
     @abstractmethod
     def watching(self, value: Value) -> int:

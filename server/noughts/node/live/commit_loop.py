@@ -26,28 +26,24 @@ class CommitLoop(Generic[Value]):
         self._loop = asyncio.get_running_loop()
 
     async def change(self, event: str, rule: Rule[Value], arrived: float, sender: Peer | None = None) -> bytes | None:
-        """Gives the frame that all but `sender` were sent, if there was one. Raises Refused or StoreDown."""
-        copy, audience = self._copy, self._audience
+        """Gives the frame that all but `sender` were sent, if any was sent. Raises Refused or StoreDown."""
+        copy = self._copy
         check_deadline(arrived, self._loop.time())
-        # All who were waiting when a read was sent share it.
-        verified = copy.verified_at > arrived
-        for _ in range(_ATTEMPTS):
+        for attempt in range(_ATTEMPTS):
+            # Each further attempt follows an answer from the store. All who were waiting when a read was sent share it.
+            verified = attempt > 0 or copy.verified_at > arrived
             if not self._clock.knows(copy.nodes):
                 await self._clock.refresh()
             at = self._moment(arrived, sender)
-            caught_up = self._catch_up(at)
-            if caught_up is not copy.value:
-                await self._commit("catch_up", caught_up, at)
-            elif self._must_write(after := self._decide(rule, at, verified), verified):
-                if await self._commit(event, after, at):
-                    return audience.tell(copy.value, but=sender)
-            elif verified:
-                return None
-            else:
+            if self._is_behind(at) and await self._catch_up(at):
+                continue
+            after = self._decide(rule, at, verified)
+            if self._has_nothing_to_write(after, verified):
+                if verified:
+                    return None
                 await self._verify()
-            # The store has answered, perhaps with another node's change. Show that, and go round again.
-            audience.tell(copy.value)
-            verified = True
+            elif await self._commit(event, after, at):
+                return self._audience.tell(copy.value, but=sender)
         raise too_busy()
 
     async def create(self, make: Callable[[Moment], Value]) -> bool:
@@ -63,20 +59,27 @@ class CommitLoop(Generic[Value]):
         except Refused:
             # What is there cannot be read as this kind.
             return False
-        self._audience.tell(self._copy.value)
+        if made:
+            self._audience.tell(self._copy.value)
         return made
 
     def _moment(self, arrived: float, sender: Peer | None) -> Moment:
-        """A player pays neither for the network nor for the wait in this node."""
-        return self._clock.moment(arrived if self._copy.due is None else arrived - self._audience.lag(sender))
+        """Where there is a deadline, a player pays neither for the network nor for the wait in this node."""
+        return self._clock.moment(arrived if self._copy.due is None else self._audience.fair_time(arrived, sender))
 
-    def _catch_up(self, at: Moment) -> Value | None:
-        """A passed deadline or a stopped node is stored by itself, whatever then becomes of the request."""
+    def _is_behind(self, at: Moment) -> bool:
+        """Whether a deadline has passed, or a node has stopped."""
         copy = self._copy
-        is_behind = (copy.due is not None and at.arrived >= copy.due) or not self._clock.working.issuperset(copy.nodes)
-        if copy.value is None or not is_behind:
-            return copy.value
-        return copy.kind.catch_up(copy.value, at, lambda value: self._audience.with_presence(value, at.node))
+        return (copy.due is not None and at.arrived >= copy.due) or not self._clock.working.issuperset(copy.nodes)
+
+    async def _catch_up(self, at: Moment) -> bool:
+        """What time has changed is stored by itself, whatever then becomes of the request. False if nothing has."""
+        before = self._copy.value
+        assert before is not None
+        after = self._copy.kind.catch_up(before, at, lambda value: self._audience.with_presence(value, at.node))
+        if after is not before and await self._commit("catch_up", after, at):
+            self._audience.tell(self._copy.value)
+        return after is not before
 
     def _decide(self, rule: Rule[Value], at: Moment, verified: bool) -> Value | None:
         """A refusal counts only if it comes from a verified copy. Until then it is a rule that changed nothing."""
@@ -90,21 +93,23 @@ class CommitLoop(Generic[Value]):
                 raise
             return before
 
-    def _must_write(self, after: Value | None, verified: bool) -> bool:
+    def _has_nothing_to_write(self, after: Value | None, verified: bool) -> bool:
         """A copy in doubt is written even unchanged: its new stamp stops the unanswered write from landing late."""
-        return after is not self._copy.value or (self._copy.in_doubt and verified)
+        return after is self._copy.value and not (self._copy.in_doubt and verified)
 
     async def _verify(self) -> None:
         """A write verifies the copy by itself. With nothing to write, only a read shows that the copy is current."""
         await self._copy.read()
+        self._audience.tell(self._copy.value)
 
     async def _commit(self, event: str, after: Value | None, at: Moment) -> bool:
-        """False if another node was quicker. The copy is then what that node stored."""
+        """False if another node was quicker. The copy is then what that node stored, and the audience is told that."""
         copy, before, started = self._copy, self._copy.value, perf_counter()
         if after is not None:
             after = copy.kind.finalize(before, after, at)
         if not await copy.compare_and_set(after, at.node):
             self._metrics.conflicts.inc()
+            self._audience.tell(copy.value)
             return False
         self._metrics.commits.observe(perf_counter() - started)
         copy.kind.log(event, copy.code, before, after)

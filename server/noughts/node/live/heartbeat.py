@@ -28,9 +28,9 @@ _DATE_JUMP = 60.0
 
 class Heartbeat:
     def __init__(
-        self, store: Store, clock: ServiceClock, copies: Registries, log: FilteringBoundLogger, rng: Random
+        self, store: Store, clock: ServiceClock, registries: Registries, log: FilteringBoundLogger, rng: Random
     ) -> None:
-        self._store, self._clock, self._copies, self._log = store, clock, copies, log
+        self._store, self._clock, self._registries, self._log = store, clock, registries, log
         self._loop = asyncio.get_running_loop()
         self._names = _names(rng)
         self._name: str | None = next(self._names)
@@ -67,7 +67,7 @@ class Heartbeat:
             if self._stopped:
                 return self._clock.fail("the node is stopping")
             self._sent_at = self._loop.time()
-            if wanted or self._copies:
+            if wanted or self._registries:
                 self._busy_at = self._sent_at
             try:
                 await self._reconnect()
@@ -85,7 +85,7 @@ class Heartbeat:
     def _hear(self, code: str, stored: Stored | None) -> None:
         """A node that cannot save keeps news to itself, as a client takes a state for a sign that it can stay."""
         if self.healthy:
-            self._copies.hear(code, stored)
+            self._registries.hear(code, stored)
         else:
             self._missed_news = True
 
@@ -121,9 +121,9 @@ class Heartbeat:
             self._log.warning("nodes_gone", nodes=sorted(gone))
         if self._missed_news:
             self._missed_news = False
-            self._copies.resync()
+            self._registries.resync()
         elif stopped or dead:
-            self._copies.nodes_stopped(stopped | dead)
+            self._registries.nodes_stopped(stopped | dead)
 
     async def _rest(self) -> None:
         self._clock.expire()

@@ -18,7 +18,6 @@ from noughts.node.live.kind import Kind, Rule, Services, Value
 from noughts.node.live.peer import Peer
 from noughts.node.live.stored_copy import NEVER, Failed, StoredCopy
 from noughts.node.timers import Alarm
-from noughts.node.work_queue import DEADLINE
 from noughts.protocol.errors import Code, Refused
 from noughts.rooms.room import Moment
 from noughts.store.base import Stored, StoreDown
@@ -57,6 +56,7 @@ class LiveValue(ABC, Generic[Value, Peers]):
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        """Each use ends here: with a bug contained, with the timer set, or with the value let go."""
         self._holds -= 1
         if error is not None:
             self._contain(error)
@@ -79,6 +79,7 @@ class LiveValue(ABC, Generic[Value, Peers]):
 
         async def run() -> None:
             with suppress(Refused, StoreDown), self:
+                # The `with` takes over from the hold that kept the value until the task began.
                 self._holds -= 1
                 await work()
 
@@ -179,10 +180,8 @@ class LiveValue(ABC, Generic[Value, Peers]):
                 if after_a_gap:
                     await self.copy.read()
                     self.audience.retell(self.copy.value)
-                # No flag falls on a move that is here already, and only waiting for its turn.
-                now, present = self._loop.time(), self.audience.with_presence
-                arrived = max(self.audience.waiting_since(now), now - DEADLINE + 1)
-                await self._commit_loop.change("presence", lambda value, at: present(value, at.node), arrived)
+                present = self.audience.with_presence
+                await self._commit_loop.change("presence", lambda it, at: present(it, at.node), self._loop.time())
             except StoreDown:
                 # That keeps the value here, so that the store's return does this again.
                 self.copy.in_doubt = True
@@ -192,10 +191,12 @@ class LiveValue(ABC, Generic[Value, Peers]):
                 self.sync()
 
     def _set_alarm(self) -> None:
+        """For its expiry or its next deadline, whichever is first. While the store is down, its return does this."""
         copy = self.copy
         if copy.value is not None and not (copy.in_doubt or self._is_sync_due):
             at = copy.expires_at
             if copy.due is not None:
-                due_in = (copy.due - self._services.clock.now()) / 1000 + self.audience.lag(None)
-                at = min(at, self._loop.time() + due_in)
+                now = self._loop.time()
+                due_in = (copy.due - self._services.clock.now()) / 1000 + now - self.audience.fair_time(now, None)
+                at = min(at, now + due_in)
             self.alarm.ring_by(at, self.sync)

@@ -16,6 +16,7 @@ from noughts.rooms.record import kind_of
 from noughts.rooms.room import Moment
 from noughts.store.base import Stored
 
+Answer = TypeVar("Answer")
 Live = TypeVar("Live", bound=LiveValue[Any, Any])
 
 # After its first bug a value can be used again at once. Each further one doubles the wait, until a minute has none.
@@ -82,6 +83,14 @@ class Registry(Generic[Live]):
         with suppress(Refused), self.hold(code) as live:
             action(live)
 
+    def contain(self, code: str, work: Callable[[], Answer]) -> Answer:
+        """For pure work on a value that is not held. A bug in it counts as that value's, and raises Failed."""
+        try:
+            return work()
+        except Exception:
+            with self.hold(code):
+                raise
+
     def later(self, code: str, seconds: float, action: Callable[[], None]) -> None:
         def ring() -> None:
             if code in self._live:
@@ -106,8 +115,8 @@ class Registry(Generic[Live]):
         wait = min(self._backoffs[live.code][0] * 2 or 1, _LONGEST_BACKOFF) if live.code in self._backoffs else 0
         self._backoffs[live.code] = wait, self._loop.time() + wait
         self._forgiving.start(live.code)
-        if live.audience:
-            self._loop.call_later(wait + _BACK_WITHIN, self.run, live.code, LiveValue.sync)
+        # The store still says that they are here. If putting that right fails too, it comes back to this line.
+        self._loop.call_later(wait + _BACK_WITHIN, self.run, live.code, LiveValue.sync)
         for peer in [*live.audience.players, *live.audience.watchers]:
             live.audience.remove(peer)
             # A turn later, so that the request which met the bug is answered first.

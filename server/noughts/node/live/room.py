@@ -73,7 +73,11 @@ class LiveRoom(LiveValue[Room, RoomAudience]):
 
     async def withdraw(self, entry: Entry) -> None:
         """Closes a peer's own seek, with no reply. If an opponent has come, the peer stays in the room."""
-        await self.change("leave", lambda room, _: seats.withdraw(room, entry.key), entry.peer.arrived, entry.peer)
+        try:
+            await self.change("leave", lambda it, _: seats.withdraw(it, entry.key), entry.peer.arrived, entry.peer)
+        except Refused as refusal:
+            if refusal.code != Code.UNKNOWN_ROOM:
+                raise
         if self.copy.value is None:
             self.audience.remove(entry.peer)
 
@@ -82,16 +86,12 @@ class LiveRoom(LiveValue[Room, RoomAudience]):
         assert self.audience.shown
         return Games(history.finished_games(self.audience.shown))
 
-    async def catch_up(self) -> Room | None:
-        """The room as it is once its passed deadlines and dead nodes are stored."""
-        await self.change("presence", lambda room, at: self.audience.with_presence(room, at.node), self._loop.time())
-        return self.copy.value
-
-    async def provide(self, make: Callable[[Moment], Room]) -> Room | None:
+    async def find_or_create(self, make: Callable[[Moment], Room]) -> Room | None:
         """Makes the room unless its code is in use. Gives the room that is there, or None for anything else."""
         while not await self.create(lambda code, at: make(at)):
             try:
-                return await self.catch_up()
+                await self.change("presence", lambda room, at: room, self._loop.time())
+                break
             except Refused as refusal:
                 if isinstance(refusal, OtherKind) or refusal.code == Code.UNREADABLE_ROOM:
                     return None

@@ -16,7 +16,7 @@ from noughts.rooms.view import view
 # In a bigger room, telling everyone of each new spectator would cost the square of the audience.
 _SMALL_ROOM = 32
 _RECOUNT_AFTER = 1.0
-_MOST_LAG = 1.0
+_MOST_LAG, _MOST_WAIT = 1.0, 4.0
 # A crowd is told a few at a time, with pauses in which other rooms' moves go through.
 _AT_A_TIME, _PAUSE = 12, 0.001
 
@@ -29,18 +29,22 @@ class RoomAudience(Audience[Room]):
         self._is_recount_due = False
 
     def watching(self, room: Room) -> int:
-        return room.audience
+        return room.watching
 
     def with_presence(self, room: Room, node: str, entries: Sequence[Entry] = ()) -> Room:
         keys = [*self.players.values(), *[each.key for each in entries]]
         return presence.declare(room, node, keys, len(self.watchers) + keys.count(""))
 
-    def lag(self, sender: Peer | None) -> float:
-        """That of the side to move: of the socket that is asking, or else of its slowest."""
+    def fair_time(self, arrived: float, sender: Peer | None) -> float:
+        """The side to move gets its lag back. And nobody else ends its time while a request of its own is waiting."""
         room = self.shown
         key = room.player(room.board.turn).key if room and room.status == "playing" and room.board.turn else None
-        peers = [peer for peer, held in self.players.items() if held == key]
-        return min(_MOST_LAG, sender.lag if sender and sender in peers else max((p.lag for p in peers), default=0))
+        if key and sender and self.players.get(sender) == key:
+            return arrived - min(sender.lag, _MOST_LAG)
+        movers = [peer for peer, held in self.players.items() if held == key]
+        waiting_since = min((peer.arrived for peer in movers if peer.is_waiting), default=arrived)
+        lag = max((peer.lag for peer in movers), default=0)
+        return min(arrived, max(waiting_since, arrived - _MOST_WAIT)) - min(lag, _MOST_LAG)
 
     def welcome(self, entries: Sequence[Entry]) -> None:
         room, now, site = self.shown, self._services.clock.now(), self._services.settings.public_url
@@ -64,9 +68,9 @@ class RoomAudience(Audience[Room]):
         if before.seats is not room.seats:
             for peer in [each for each, key in self.players.items() if each is not but and not room.mark_of(key)]:
                 self.evict(peer, Left("left"))
-        if room.version != self._sent_version or (before.audience != room.audience and len(self) <= _SMALL_ROOM):
+        if room.version != self._sent_version or (before.watching != room.watching and len(self) <= _SMALL_ROOM):
             return self._send(room, but)
-        if before.audience != room.audience and not self._is_recount_due:
+        if before.watching != room.watching and not self._is_recount_due:
             self._is_recount_due = True
             self._later(_RECOUNT_AFTER, self._send_count)
         return None

@@ -11,11 +11,12 @@ from functools import partial
 from typing import TypeVar
 
 from noughts.node.live.live_value import LiveValue
-from noughts.node.live.peeking import Peeker
+from noughts.node.live.room_access import RoomAccess
+from noughts.node.live.stored_copy import Failed
 from noughts.node.live.tournament_audience import TournamentAudience
 from noughts.protocol.errors import Refused
 from noughts.rooms.matches import GAMES
-from noughts.rooms.room import Room
+from noughts.rooms.room import Moment, Room
 from noughts.store.base import StoreDown
 from noughts.tournaments import rounds
 from noughts.tournaments.tournament import Tournament
@@ -26,8 +27,8 @@ _FOLLOW_EVERY = 0.5
 
 
 class RoundKeeper:
-    def __init__(self, live: LiveValue[Tournament, TournamentAudience], peeker: Peeker) -> None:
-        self._live, self._audience, self._peeker = live, live.audience, peeker
+    def __init__(self, live: LiveValue[Tournament, TournamentAudience], access: RoomAccess) -> None:
+        self._live, self._audience, self._access = live, live.audience, access
         self._loop, self._lock = asyncio.get_running_loop(), asyncio.Lock()
         # The last round's rooms, as last seen.
         self._seen: dict[str, Room] = {}
@@ -39,7 +40,7 @@ class RoundKeeper:
         tournament = self._audience.shown
         if tournament and tournament.rounds and self._audience.has_new_wall:
             if tournament.rounds[-1].pairings[0].room in self._seen:
-                self._audience.show_boards(self._seen)
+                self._audience.show_boards(self._seen, self._access.views)
             else:
                 self._live.spawn(self.follow_round)
         if not self._is_running and self._is_needed():
@@ -74,41 +75,54 @@ class RoundKeeper:
 
     async def _make_rooms(self, tournament: Tournament) -> None:
         async def make(table: int, code: str) -> bool:
-            with self._peeker.rooms.hold(code) as live:
-                room = await live.provide(partial(rounds.room_for, tournament, table))
-            return room is not None and room.match == rounds.match_of(tournament, table)
+            for _ in range(2):
+                with suppress(Failed), self._access.rooms.hold(code) as live:
+                    room = await live.find_or_create(partial(rounds.room_for, tournament, table))
+                    return room is not None and room.match == rounds.match_of(tournament, table)
+            # A bug that recurs must not hold the round up. The room will count as lost.
+            return True
 
         tables = [(table, pairing.room) for table, pairing in enumerate(tournament.rounds[-1].pairings)]
         made = dict(zip(tables, await _all(make(*each) for each in tables), strict=True))
         await self._live.change("open_round", lambda latest, at: rounds.open_round(latest, made, at), self._loop.time())
 
     async def _collect(self, tournament: Tournament) -> None:
-        rooms: dict[str, Room | None] = {}
+        found: dict[str, Room] = {}
+        lost: list[str] = []
 
         async def follow(table: int, code: str) -> None:
-            # A room that has met a bug holds up no other.
-            with suppress(Refused):
-                rooms[code] = await self._follow_room(tournament, table)
+            try:
+                room = await self._follow_room(tournament, table)
+            except Refused as refusal:
+                # One that has met a bug holds up no other, and is waited for until the host ends the round.
+                if not (isinstance(refusal, Failed) and tournament.phase == "ending"):
+                    return
+                room = None
+            if room:
+                found[code] = room
+            else:
+                lost.append(code)
+
+        def collect(latest: Tournament, at: Moment) -> Tournament:
+            # If the tournament has changed, the store may have gone back to before the missing rooms were made.
+            return rounds.collect(latest, found, lost if latest is tournament else ())
 
         await _all(follow(table, pairing.room) for table, pairing in enumerate(tournament.rounds[-1].pairings))
-        self._seen = found = {code: room for code, room in rooms.items() if room}
-        self._audience.show_boards(found)
-        if rounds.collect(tournament, rooms) is not tournament:
-            # A room is lost only if the tournament has not changed meanwhile: the store may have gone back.
-            await self._live.change(
-                "collect", lambda it, at: rounds.collect(it, rooms if it is tournament else found), self._loop.time()
-            )
+        self._seen = found
+        self._audience.show_boards(found, self._access.views)
+        if rounds.collect(tournament, found, lost) is not tournament:
+            await self._live.change("collect", collect, self._loop.time())
 
     async def _follow_room(self, tournament: Tournament, table: int) -> Room | None:
         """A pairing's room, once time, leavers and the host have had their effect on it. None if it is lost."""
         pairing = tournament.rounds[-1].pairings[table]
         room = self._seen.get(pairing.room) if len(pairing.games) == GAMES else None
-        room = room or await self._peeker.read(pairing.room)
+        room = room or await self._access.read(pairing.room)
         if room is None or room.match != rounds.match_of(tournament, table):
             return None
         event = "end_round" if tournament.phase == "ending" else "withdraw"
-        room = await self._peeker.caught_up(room)
-        return room and await self._peeker.apply(event, room, partial(rounds.enforce, tournament))
+        room = await self._access.caught_up(room)
+        return room and await self._access.apply(event, room, partial(rounds.enforce, tournament))
 
 
 async def _all(work: Iterable[Awaitable[T]]) -> list[T]:

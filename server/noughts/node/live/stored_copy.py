@@ -56,21 +56,21 @@ class StoredCopy(Generic[Value]):
             raise Failed() if self.has_failed else StoreDown(self._store.fault)
         write, sent_at, was_in_doubt = self._write_of(after, node), self._loop.time(), self.in_doubt
         self.in_doubt = True
-        refusal = await self._store.write(write)
-        self.in_doubt = was_in_doubt and refusal is not None
-        if refusal is None:
+        outcome = await self._store.write(write)
+        self.in_doubt = was_in_doubt and outcome is not None
+        if outcome is None:
             self.was_deleted = after is None
             self._set(after, write.record)
             if write.index != write.old_index and "seek" not in (write.index, write.old_index):
                 self._services.listing_changes += 1
-        elif isinstance(refusal, Fenced):
+        elif isinstance(outcome, Fenced):
             await self._clock.refresh()
             await self.read()
             return False
         else:
-            await self._take(refusal.current)
+            await self._take(outcome.current)
         self.verified_at = sent_at
-        return refusal is None
+        return outcome is None
 
     def hear(self, stored: Stored | None) -> bool:
         """Takes another node's news, unless it is older than the copy. Raises Refused if it cannot be read."""
@@ -114,10 +114,10 @@ class StoredCopy(Generic[Value]):
         if self._loop.time() + self._clock.date_offset < self.expires_at + self._date_offset:
             return None
         write = self._write_of(self.value, self._clock.node)
-        refusal = await self._store.write(Write(write.by, self.code, None, write.record, write.index))
-        if isinstance(refusal, Fenced):
+        outcome = await self._store.write(Write(write.by, self.code, None, write.record, write.index))
+        if isinstance(outcome, Fenced):
             raise StoreDown("the node's lease has expired")
-        return refusal.current if refusal else write.record
+        return outcome.current if outcome else write.record
 
     def _set(self, value: Value | None, stored: Stored | None) -> None:
         if self.has_failed:

@@ -6,8 +6,8 @@ from operator import attrgetter
 from noughts.node.live.audience import Entry
 from noughts.node.live.kind import Kind, Rule
 from noughts.node.live.live_value import LiveValue, Owner
-from noughts.node.live.peeking import Peeker
 from noughts.node.live.peer import Peer
+from noughts.node.live.room_access import RoomAccess
 from noughts.node.live.round_keeper import RoundKeeper
 from noughts.node.live.tournament_audience import TournamentAudience
 from noughts.node.telemetry.changes import ChangeLog
@@ -46,9 +46,9 @@ def tournament_kind(changes: ChangeLog) -> Kind[Tournament]:
 
 
 class LiveTournament(LiveValue[Tournament, TournamentAudience]):
-    def __init__(self, code: str, owner: Owner, peeker: Peeker) -> None:
+    def __init__(self, code: str, owner: Owner, access: RoomAccess) -> None:
         super().__init__(code, owner, TournamentAudience)
-        self._keeper = RoundKeeper(self, peeker)
+        self._keeper = RoundKeeper(self, access)
         self.audience.on_change = self._keeper.wake
 
     async def enter(self, entry: Entry, name: str | None = None, program: bool = False) -> None:
@@ -65,7 +65,7 @@ class LiveTournament(LiveValue[Tournament, TournamentAudience]):
             raise not_the_host()
         return tournament
 
-    async def direct(self, host: Peer, event: str, rule: Rule[Tournament]) -> None:
+    async def command(self, host: Peer, event: str, rule: Rule[Tournament]) -> None:
         """One of the host's requests. The reply waits until the rooms have followed."""
         self.hosted_by(host)
         await self.change(event, rule, host.arrived)

@@ -9,9 +9,9 @@ from noughts.node.live.kind import Services
 from noughts.node.live.peer import Peer
 from noughts.node.live.stored_copy import StoredCopy
 from noughts.protocol.encoding import encode
+from noughts.protocol.replies import State
 from noughts.protocol.tournament_replies import Boards, Entered, LeftTournament, TournamentFrame
 from noughts.rooms.room import Room
-from noughts.rooms.view import view as view_room
 from noughts.tournaments import entrants
 from noughts.tournaments.tournament import Tournament
 from noughts.tournaments.view import view
@@ -25,9 +25,10 @@ class TournamentAudience(Audience[Tournament]):
     def __init__(self, copy: StoredCopy[Tournament], services: Services, later: Later) -> None:
         super().__init__(copy, services, later)
         self.on_change: Callable[[], None] = lambda: None
+        """Wakes the tournament's `RoundKeeper`."""
         self.leaving: dict[Peer, str] = {}
         """Players who have asked to leave. They are owed a reply, and no word that they were removed."""
-        # Those who asked for the boards, each with the version of every room that it has been sent.
+        # The walls are those who asked for the boards, as a projector does, each with the versions it has.
         self._walls: dict[Peer, dict[str, int]] = {}
         self._is_gathering = False
 
@@ -83,14 +84,14 @@ class TournamentAudience(Audience[Tournament]):
         assert self.shown
         return encode(TournamentFrame(view(self.shown)))
 
-    def show_boards(self, rooms: Mapping[str, Room]) -> None:
+    def show_boards(self, rooms: Mapping[str, Room], views: Callable[[list[Room]], list[State]]) -> None:
         """Sends each wall one frame at most, of the rooms that it has not seen as they are."""
         now, frames = self._services.clock.now(), dict[tuple[str, ...], bytes]()
         versions = {code: room.version for code, room in rooms.items()}
         for peer, sent in self._walls.items():
             if unseen := tuple(code for code, version in versions.items() if sent.get(code) != version):
                 if unseen not in frames:
-                    frames[unseen] = encode(Boards([view_room(rooms[code], now) for code in unseen], now))
+                    frames[unseen] = encode(Boards(views([rooms[code] for code in unseen]), now))
                 peer.send(frames[unseen])
                 self._walls[peer] = versions
 

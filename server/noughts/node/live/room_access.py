@@ -1,17 +1,20 @@
-"""Looks at a room, and brings it up to date, without entering it."""
+"""Reads and changes a room from outside, as the lobby and a tournament do. A bug that it meets costs only that room."""
 
 import asyncio
+from collections.abc import Iterable
 from contextlib import suppress
 
 from noughts.node.live.kind import Rule
 from noughts.node.live.registry import Registry
 from noughts.node.live.room import LiveRoom
 from noughts.protocol.errors import Code, Refused
+from noughts.protocol.replies import State
 from noughts.rooms import decide, record
 from noughts.rooms.room import Room
+from noughts.rooms.view import view
 
 
-class Peeker:
+class RoomAccess:
     def __init__(self, rooms: Registry[LiveRoom]) -> None:
         self.rooms, self._store, self._clock = rooms, rooms.services.store, rooms.services.clock
         self._loop = asyncio.get_running_loop()
@@ -23,6 +26,17 @@ class Peeker:
             return record.decode(stored.data) if stored else None
         return None
 
+    def view(self, room: Room) -> State:
+        return self.rooms.contain(room.code, lambda: view(room, self._clock.now()))
+
+    def views(self, rooms: Iterable[Room]) -> list[State]:
+        """Of all but those that meet a bug."""
+        states = []
+        for room in rooms:
+            with suppress(Refused):
+                states.append(self.view(room))
+        return states
+
     async def caught_up(self, room: Room) -> Room | None:
         """Nobody may have been there to store a deadline that has passed, or a node that has died."""
         if not self._clock.knows(room.nodes):
@@ -31,10 +45,8 @@ class Peeker:
 
     async def apply(self, event: str, room: Room, rule: Rule[Room]) -> Room | None:
         """The room after a rule, or None if it has gone. It is held and written only if the rule has work to do."""
-        # If the rule has a bug, it meets that again below, where it costs only this room.
-        with suppress(Exception):
-            if rule(room, self._clock.moment(self._loop.time())) is room:
-                return room
+        if self.rooms.contain(room.code, lambda: rule(room, self._clock.moment(self._loop.time()))) is room:
+            return room
         try:
             with self.rooms.hold(room.code) as live:
                 await live.change(event, rule, self._loop.time())

@@ -57,6 +57,12 @@ async def use_everything(lab, server):
     await (await lab.peer(server, "quick_match")).do("leave")
     alone = await lab.peer(server, "create", start={"moves": ["b2"]})
     await alone.do("add_bot")
+    await alone.do("qr_code", text="http://host/r/222222#key=secret")
+    x, o = await lab.pair(server, patient=True, sharp=True)
+    await x.do("react", reaction="hello")
+    await x.refusal("claim")
+    await x.do("resign")
+    await x.do("rematch", terms={"clock": {"initial": 15}, "sharp": True})
 
     host, players = await gather(lab, [server], ["Ann", "Bo", "Cy"], boards=True)
     await lab.peer(server, "watch_tournament", tournament=host.tournament["code"])

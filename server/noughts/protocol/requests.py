@@ -293,23 +293,13 @@ class TournamentReport(Request):
     type: Literal["tournament_report"] = "tournament_report"
 
 
-Entry = Create | Join | Resume | Watch | QuickMatch
+RoomEntry = Create | Join | Resume | Watch | QuickMatch
 Action = (
     AddBot | Rename | React | Move | OfferDraw | AcceptDraw | DeclineDraw | Resign | Claim | Rematch | DeclineRematch
 )
 TournamentEntry = CreateTournament | EnterTournament | WatchTournament
-Direction = SetEntry | StartRound | EndRound | RemovePlayer | FinishTournament
-Change = Action | Leave | Direction | LeaveTournament
+HostCommand = SetEntry | StartRound | EndRound | RemovePlayer | FinishTournament
+Change = Action | Leave | HostCommand | LeaveTournament
 Question = Analyze | ReviewGame | Practice | Answer
-AnyRequest = (
-    Entry
-    | TournamentEntry
-    | Change
-    | Question
-    | ListRooms
-    | ListSeats
-    | ListGames
-    | TournamentReport
-    | DrawQrCode
-    | Ping
-)
+Query = ListRooms | ListSeats | ListGames | TournamentReport | DrawQrCode | Ping
+AnyRequest = RoomEntry | TournamentEntry | Change | Question | Query

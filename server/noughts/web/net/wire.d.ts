@@ -8,6 +8,7 @@ type Frame =
   | GamesFrame
   | LeftFrame
   | ErrorFrame
+  | QrCodeFrame
   | PongFrame
   | TournamentFrame
   | BoardsFrame
@@ -57,6 +58,11 @@ interface State {
   move_due?: number | null;
   given: number;
   match?: Match | null;
+  patient: boolean;
+  claim_at?: number | null;
+  sharp: boolean;
+  rematch_terms?: Terms | null;
+  reaction?: Reaction | null;
 }
 interface Player {
   seat: number;
@@ -109,6 +115,18 @@ interface Match {
   round: number;
   next_game_at: number | null;
   cause: string | null;
+}
+/**
+ * Of the next game and those after it. With neither, it has no clock and begins on the empty board.
+ */
+interface Terms {
+  clock?: TimeControl | null;
+  sharp: boolean;
+}
+interface Reaction {
+  seat: number;
+  reaction: string;
+  number: number;
 }
 interface JoinedFrame {
   type: "joined";
@@ -163,6 +181,11 @@ interface ErrorFrame {
   code: string;
   message: string;
   retry_after?: number | null;
+  id?: string | number | null;
+}
+interface QrCodeFrame {
+  type: "qr_code";
+  rows: string[];
   id?: string | number | null;
 }
 interface PongFrame {
@@ -399,11 +422,13 @@ interface Replies {
   watch_tournament: EnteredFrame;
   add_bot: StateFrame;
   rename: StateFrame;
+  react: StateFrame;
   move: StateFrame;
   offer_draw: StateFrame;
   accept_draw: StateFrame;
   decline_draw: StateFrame;
   resign: StateFrame;
+  claim: StateFrame;
   rematch: StateFrame;
   decline_rematch: StateFrame;
   leave: LeftFrame;
@@ -421,5 +446,6 @@ interface Replies {
   list_seats: SeatsFrame;
   list_games: GamesFrame;
   tournament_report: ReportFrame;
+  qr_code: QrCodeFrame;
   ping: PongFrame;
 }

@@ -10,10 +10,10 @@ from tests.harness.processes import ROOT, program
 
 
 class PythonClient:
-    async def create(self, address):
+    async def create(self, address, patient):
         self._client, self._changed = Client(address), asyncio.Event()
         self._client.on_change = self._changed.set
-        await self._client.create(name="Ann")
+        await self._client.create(name="Ann", patient=patient)
         return self._client.ticket.room, self._client.ticket.token
 
     async def ask(self, requests):
@@ -21,7 +21,7 @@ class PythonClient:
 
         async def failure(kind, fields):
             try:
-                await getattr(self._client, kind)(**fields)
+                await getattr(self._client, kind)(*fields.values())
             except Refused as refusal:
                 return refusal.message
 

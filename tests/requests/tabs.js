@@ -7,7 +7,7 @@ import { Seats } from "../../server/noughts/web/saved/seats.js";
 import { storage } from "../web/storage.js";
 
 class Tab {
-  async create(address) {
+  async create(address, patient) {
     const stores = { localStorage: storage(), sessionStorage: storage() };
     const network = {
       dial: () => new WebSocket(`ws://${address}/ws`).on("error", () => {}),
@@ -15,7 +15,7 @@ class Tab {
     };
     this.client = new RoomClient(network, new Seats(stores), new PendingRequests(stores));
     this.client.seats.name = "Ann";
-    await this.client.start({ type: "create" });
+    await this.client.start({ type: "create", patient });
     return [this.client.known.ticket.room, this.client.known.ticket.token];
   }
 

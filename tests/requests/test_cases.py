@@ -3,6 +3,7 @@
 Ann, who is X, has the client under test. Bo is her opponent, and Tab is her seat on another device. In a `scene` she
 `asks` for some things at once, and the first meets a `fault`. While it lasts, the others act (`meanwhile`), and again
 once she has her answers (`afterwards`). Her errors must begin as in `fails`, and the room must be as in `then`.
+A frame that turns up late changes nothing, unless she was told that it `may` have been sent.
 """
 
 import asyncio
@@ -20,10 +21,13 @@ from tests.requests.clients import Browser, PythonClient
 from tests.requests.link import Link
 
 TABLE = json.loads(Path(__file__).with_name("cases.json").read_text())
-FIELDS = {"move": "cell", "rename": "name", "add_bot": "level"}
+FIELDS = {"move": "cell", "rename": "name", "add_bot": "level", "react": "reaction", "rematch": "terms"}
+TERMS = {"sharp": {"sharp": True}, "fast": {"clock": {"initial": 15, "increment": 1}}, "plain": {}}
 # A frame that is "lost" turns up after all, on its old socket, when everything else is over.
 FAULTS = {
     "frame": ["offline", "frame lost"],
+    "offline": ["offline"],
+    "frame lost": ["frame lost"],
     "slow": ["frame slow"],
     "reply": ["reply lost", "reply slow"],
     "reply lost": ["reply lost"],
@@ -34,13 +38,15 @@ AT_ONCE = 6
 
 def request(words):
     kind, _, value = words.partition(" ")
-    return kind, {FIELDS[kind]: value} if value else {}
+    return kind, {FIELDS[kind]: TERMS[value] if kind == "rematch" else value} if value else {}
 
 
 def summary(state):
     result, players = state["result"], state["players"]
     return {
-        **{field: state[field] for field in ("game", "draw_offer", "rematch_offer")},
+        **{field: state[field] for field in ("game", "draw_offer", "rematch_offer", "sharp")},
+        "terms": next((name for name, terms in TERMS.items() if terms == state["rematch_terms"]), None),
+        "reactions": state["reaction"]["number"] if state["reaction"] else 0,
         **{mark: player and player["name"] for mark, player in players.items()},
         "moves": " ".join(state["moves"]),
         "plies": len(state["moves"]),
@@ -54,7 +60,7 @@ class Trial:
         self._lab, self._server, self._link, self._ann, self._peers = lab, server, link, ann, {}
 
     async def run(self, case, fault):
-        self._room, self._token = await self._ann.create(self._link.address)
+        self._room, self._token = await self._ann.create(self._link.address, case["asks"] == ["claim"])
         self._watcher = await self._lab.peer(self._server, "watch", room=self._room)
         await self._play(TABLE["scenes"][case["scene"]])
         wire = self._link.wire
@@ -64,7 +70,7 @@ class Trial:
         state = await self._truth()
         assert {key: summary(state)[key] for key in case["then"]} == case["then"]
         await self._ann.shows(state["version"])
-        if fault == "frame lost":
+        if fault == "frame lost" and not any(" may " in each for each in failures):
             await wire.deliver_frame()
             assert await self._truth() == state, "The late frame has changed the room."
 
@@ -80,6 +86,8 @@ class Trial:
             await asyncio.create_task(self._ann.is_offline())
         else:
             await (wire.has_frame if fault.startswith("frame") else wire.has_reply).wait()
+        if "overtaken by" in case:
+            await self._watcher.until(lambda state: case["overtaken by"] in state["moves"])
         for step in case.get("meanwhile", []):
             await self._do(step)
         if fault == "offline":
@@ -102,6 +110,14 @@ class Trial:
             assert await self._ann.ask([(kind, fields)]) == []
         elif kind == "join":
             self._peers[who] = await self._lab.peer(self._server, "join", room=self._room, name=who)
+        elif kind == "goes":
+            self._peers[who].drop()
+            claim_at = (await self._watcher.until(lambda state: state["claim_at"]))["claim_at"]
+            while (await self._watcher.ask("list_seats", seats=[]))["now"] < claim_at:
+                pass
+        elif kind == "returns":
+            self._peers[who] = await self._lab.resumed(self._server, self._peers[who])
+            await self._watcher.until_online("O", True)
         else:
             if who not in self._peers:
                 self._peers[who] = await self._lab.peer(self._server, "resume", room=self._room, token=self._token)
@@ -125,6 +141,8 @@ async def new_client(request):
 @pytest.mark.parametrize("kind", ROOM_CHANGES)
 async def test_a_request_happens_once_or_is_named_as_not_done(lab, server, new_client, kind):
     places, problems = asyncio.Semaphore(AT_ONCE), []
+    if kind == "claim":
+        server = await lab.server("--no-limits", "--grace", "0.05")
 
     async def run(case, fault):
         async with places, Link(server) as link:

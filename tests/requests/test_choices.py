@@ -15,7 +15,8 @@ from noughts_cli.present.room.choices import Act, Choices
 from tests.harness.processes import node
 from tests.harness.simulation import Simulation
 
-ACTIONS = sorted({model.model_fields["type"].default for rules in decide.ALLOWED.values() for model in rules})
+TYPES = {model.model_fields["type"].default for rules in decide.ALLOWED.values() for model in rules}
+ACTIONS = sorted({*TYPES, "new_terms"})
 ROOMS = [
     {},
     {"guest": None},
@@ -23,6 +24,9 @@ ROOMS = [
     {"clock": {"initial": 60}},
     {"public": True},
     {"start": {"moves": ["b2"]}},
+    {"patient": True},
+    {"patient": True},
+    {"patient": True, "sharp": True},
 ]
 IN_THE_BROWSER = """
     import { readFileSync } from "node:fs";
@@ -31,9 +35,15 @@ IN_THE_BROWSER = """
 """
 
 
-def fields_of(kind, room, rng):
-    cell = rng.choice(room.state.empty_cells or ["b2"])
-    return {"move": {"cell": cell}, "rename": {"name": f"Name {rng.random():.9f}"}}.get(kind, {})
+def request(kind, room, rng):
+    fields = {
+        "move": {"cell": rng.choice(room.state.empty_cells or ["b2"])},
+        "rename": {"name": f"Name {rng.random():.9f}"},
+        "react": {"reaction": "oops"},
+        "rematch": {"terms": msgspec.to_builtins(room.state.rematch_terms)},
+        "new_terms": {"type": "rematch", "terms": {"clock": {"initial": 5 + rng.random() * 999}, "sharp": True}},
+    }
+    return {"type": kind, **fields.get(kind, {})}
 
 
 def wander(seed):
@@ -43,6 +53,10 @@ def wander(seed):
     if seed % 3 == 0:
         seats = tuple(Seat(who, who, nodes=(who,)) for who in ("ann", "bo"))
         room.room = matches.create("K7QF2M", Match("CUP234", 1, 0), seats, (60_000, 0), (), room.at)
+    if room.state.patient and seed % 2:
+        room.connect("bo", False)
+        yield room
+        room.wait(61_000)
     for _ in range(40):
         who, kind = (
             rng.choice(["ann", "bo"]),
@@ -58,7 +72,8 @@ def wander(seed):
             elif kind == "join":
                 room.join(who)
             else:
-                room.do(who, kind, **fields_of(kind, room, rng))
+                fields = request(kind, room, rng)
+                room.do(who, fields.pop("type"), **fields)
         if room.room is None:
             return
         yield room
@@ -68,9 +83,12 @@ def on_the_server(room, key):
     """Those that would change the room."""
 
     def changes(kind):
-        request = parse(json.dumps({"type": kind, **fields_of(kind, room, Random(-1))}).encode())
-        with suppress(Refused):
-            return decide.act(room.room, key, request, room.at) != room.room
+        try:
+            asked = parse(json.dumps(request(kind, room, Random(-1000))).encode())
+            return decide.act(room.room, key, asked, room.at) != room.room
+        except Refused as refusal:
+            # No state shows the pause between reactions.
+            return refusal.code == "rate_limited"
 
     return set(filter(changes, ACTIONS))
 
@@ -83,6 +101,9 @@ def in_the_terminal(state, mark, now):
         Act.ANSWER: ["rematch", "decline_rematch"] if state.result else ["accept_draw", "decline_draw"],
         Act.RESIGN: ["resign"],
         Act.REMATCH: ["rematch"],
+        Act.NEW_TERMS: ["new_terms"],
+        Act.CLAIM: ["claim"],
+        Act.REACT: ["react"],
         Act.RENAME: ["rename"],
     }
     choices = Choices(state, mark, lambda at: max(0, at - now) / 1000)
@@ -110,6 +131,7 @@ async def test_the_server_the_terminal_and_the_browser_allow_the_same(tmp_path):
             moments.append((room.state, None, room.now))
             truths.append(set())
     assert set().union(*truths) == set(ACTIONS)
+    assert any(state.rematch_terms for state, *_ in moments)
     (file := tmp_path / "moments.json").write_bytes(msgspec.json.encode(moments))
     in_the_browser = json.loads(await node("--input-type=module", "-e", IN_THE_BROWSER, MOMENTS=str(file)))
     for moment, truth, browser in zip(moments, truths, in_the_browser, strict=True):

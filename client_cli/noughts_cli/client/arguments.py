@@ -4,9 +4,13 @@ import json
 import re
 import reprlib
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+
+import msgspec
 
 from noughts.game.board import Cell
 from noughts.protocol.errors import Code, Refused
+from noughts.protocol.replies import Terms, TimeControl
 from noughts_cli.client.socket import Frame
 
 Moves = str | Sequence[Cell]
@@ -22,15 +26,26 @@ def read_clock(text: str) -> tuple[float, float] | None:
     return (float(match[1]), float(match[2] or 0)) if match else None
 
 
-def control_of(clock: Clock | None) -> Frame | None:
+def control_of(clock: object) -> Frame | None:
     if not clock:
         return None
     match read_clock(clock) if isinstance(clock, str) else clock:
-        case (initial, increment):
+        case (initial, increment) | TimeControl(initial, increment) | {"initial": initial, "increment": increment}:
             return {"initial": initial, "increment": increment}
-        case int() | float():
-            return {"initial": clock, "increment": 0}
+        case (int() | float() as initial) | {"initial": initial}:
+            return {"initial": initial, "increment": 0}
     raise _not_a("clock", clock, 'Give the seconds for each side and for each move, as (60, 2) or "60+2".')
+
+
+def terms_of(terms: object) -> Frame | None:
+    if terms is None:
+        return None
+    fields = msgspec.structs.asdict(terms) if isinstance(terms, Terms) else terms
+    if isinstance(fields, Mapping) and set(fields) <= {"clock", "sharp"}:
+        asked = {"clock": control_of(fields.get("clock")), "sharp": fields.get("sharp", False)}
+        with suppress(msgspec.ValidationError):
+            return dict(msgspec.to_builtins(msgspec.convert(asked, Terms)))
+    raise _not_a("set of terms", terms, 'Give a clock, sharp starts or both, as in {"clock": (15, 1), "sharp": True}.')
 
 
 def cell_of(cell: object) -> Cell:

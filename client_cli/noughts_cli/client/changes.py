@@ -31,7 +31,7 @@ class Attempt(Generic[View]):
 
 @dataclass(frozen=True, slots=True)
 class Change(Generic[View]):
-    """No field has a default: a new request has to answer each question."""
+    """A new request has to answer each question. Only the rare exception at the end has a default."""
 
     not_done: str
     maybe_not_done: str
@@ -42,3 +42,5 @@ class Change(Generic[View]):
     """Each says why it must not be sent, if what the person saw no longer holds."""
     guards: Callable[[View], Frame]
     """The fields that make the server refuse a frame that comes late."""
+    is_fleeting: bool = False
+    """It is worth nothing later: it waits for nothing, nothing waits for it, and it is never sent twice."""

@@ -7,6 +7,7 @@ codes, or a full gallery, is raised at once.
 import asyncio
 import random
 from collections.abc import Awaitable, Callable
+from contextlib import nullcontext
 
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.names import printable
@@ -24,6 +25,7 @@ _MAX_UNAVAILABLE, _SWITCH_WITHIN = 4, 4.0
 _MAX_RACES = 5
 # These say nothing of what became of an earlier frame.
 _INCONCLUSIVE = (Code.UNAVAILABLE, Code.RATE_LIMITED, Code.NOT_IN_ROOM)
+_NO_CONNECTION = "The connection was down."
 
 
 class Requester:
@@ -75,7 +77,7 @@ class Requester:
             return printable(sentence.format_map(request))
 
         try:
-            async with self._one_change:
+            async with nullcontext() if change.is_fleeting else self._one_change:
                 return await self._retry(change, attempt, look)
         except Refused as refusal:
             message = f"{not_done(refusal.code not in _INCONCLUSIVE)} {refusal.message}"
@@ -93,6 +95,8 @@ class Requester:
         connection, began, outages, races = self._connection, _now(), 0, 0
         refusal: Refused | None = None
         guards: Frame = {}
+        if change.is_fleeting and connection.is_inside and not connection.can_ask:
+            raise Refused(Code.UNAVAILABLE, _NO_CONNECTION)
         while True:
             while connection.is_inside and not connection.can_ask:
                 await connection.next_change()
@@ -106,6 +110,8 @@ class Requester:
                 raise refusal
             if not attempt.is_inside:
                 raise Refused(Code.NOT_IN_ROOM, self._place.ended or self._place.NOT_INSIDE)
+            if change.is_fleeting and attempt.in_doubt:
+                raise Refused(Code.UNAVAILABLE, _NO_CONNECTION)
             attempt.has_crossed = refusal is not None and not attempt.in_doubt
             for obstacle in change.obstacles:
                 if why := obstacle(attempt):
@@ -125,7 +131,7 @@ class Requester:
                     refusal = None if await self._outlasts_outage(began, outages) else error
                 else:
                     attempt.in_doubt, races = was_in_doubt, races + (error.code == Code.STALE)
-                    refusal = None if await self._waits_out(error, began) else error
+                    refusal = None if not change.is_fleeting and await self._waits_out(error, began) else error
 
     async def _outlasts_outage(self, began: float, outages: int) -> bool:
         left = began + self._longest_wait - _now()

@@ -1,6 +1,6 @@
 """The public face of the Python client, for a room."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
@@ -9,7 +9,7 @@ import msgspec
 from noughts.game.board import Cell, Mark
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.invitations import find_invitation
-from noughts.protocol.replies import Deadline, FinishedGame, State
+from noughts.protocol.replies import Deadline, FinishedGame, State, Terms
 from noughts_cli.client.arguments import (
     Clock,
     Moves,
@@ -17,6 +17,7 @@ from noughts_cli.client.arguments import (
     cell_of,
     control_of,
     position_of,
+    terms_of,
     text_of_board,
     written,
 )
@@ -24,6 +25,7 @@ from noughts_cli.client.base import BaseClient
 from noughts_cli.client.coaching import Analysis, Review, game_of
 from noughts_cli.client.room_changes import ROOM_CHANGES, RoomView
 from noughts_cli.client.room_place import RoomPlace, Ticket, ends_a_pairing
+from noughts_cli.client.socket import TOO_OLD
 
 
 class Client(BaseClient[RoomPlace]):
@@ -91,15 +93,22 @@ class Client(BaseClient[RoomPlace]):
         clock: Clock | None = None,
         public: bool = False,
         start: Position | None = None,
+        sharp: bool = False,
+        patient: bool = False,
         program: bool = False,
         token: str | None = None,
     ) -> State:
         """Opens a room. `clock` is the initial time and the increment, in seconds. The last two are as for `join`.
 
         `start` is a position: the protocol's dict, a list of moves, or text that holds moves, a board or a link.
+        With `sharp`, each game has a fresh start. In a `patient` room, one who is away loses only to a `claim`.
         """
         options = {"mark": mark, "bot": bot, "clock": control_of(clock), "public": public, "start": position_of(start)}
-        return await self._take_seat(token, program, type="create", name=name, **options)
+        await self._take_seat(token, program, type="create", name=name, sharp=sharp, patient=patient, **options)
+        if (sharp or patient) and not self._place.knows_terms:
+            await self.leave()
+            raise Refused(Code.BAD_REQUEST, f"No {'sharp' if sharp else 'patient'} room was opened. {TOO_OLD}")
+        return self.state
 
     async def join(
         self, room: str, *, name: str | None = None, program: bool = False, token: str | None = None
@@ -158,8 +167,19 @@ class Client(BaseClient[RoomPlace]):
     async def resign(self) -> State:
         return await self._change("resign")
 
-    async def rematch(self) -> State:
-        return await self._change("rematch")
+    async def claim(self) -> State:
+        """From `state.claim_at`, wins the game of an opponent who is away, or before any move frees their seat."""
+        return await self._change("claim")
+
+    async def react(self, name: str) -> State:
+        """It is sent at once or not at all, so a second within two seconds is refused."""
+        return await self._change("react", reaction=name)
+
+    async def rematch(self, terms: Mapping[str, object] | Terms | None = None) -> State:
+        """`terms` such as `{"clock": (15, 1), "sharp": True}` replace the room's. Only an offer's own accept it."""
+        if terms is not None and not self._place.knows_terms:
+            raise Refused(Code.BAD_REQUEST, f"No rematch on new terms was offered. {TOO_OLD}")
+        return await self._change("rematch", terms=terms_of(terms))
 
     async def decline_rematch(self) -> State:
         return await self._change("decline_rematch")
@@ -207,7 +227,7 @@ class Client(BaseClient[RoomPlace]):
                 refusal.code, f"You are already in room {self.state.room}. Call leave() first{cost}."
             ) from None
 
-    async def _change(self, kind: str, **fields: str) -> State:
+    async def _change(self, kind: str, **fields: object) -> State:
         seen = RoomView(self.state, self.mark)
         await self._requester.change(ROOM_CHANGES[kind], {"type": kind, **fields}, seen, self._look)
         return self.state

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+import msgspec
+
 from noughts.game.board import MARKS, OTHER, Mark
-from noughts.protocol.replies import FinishedGame, Player, State
+from noughts.protocol.replies import FinishedGame, Player, State, Terms
 from noughts_cli.client.changes import Attempt, Change
 from noughts_cli.client.socket import Frame
 
@@ -64,11 +66,39 @@ def _draw_was_offered(it: _Attempt) -> bool:
     return _ended(it, "agreement", None) or (_is_same_game(it.before, it.now) and (stands or was_declined))
 
 
+def _was_claimed(it: _Attempt) -> bool:
+    """Before the room's first move, a claim frees the seat."""
+    was_freed = it.before.state.claim_at is not None and it.now.state.status == "waiting"
+    return was_freed or _ended(it, "abandoned", it.before.me)
+
+
+def _reaction_shows(it: _Attempt) -> bool:
+    latest, mine = it.now.state.reaction, it.now.mine
+    if not (latest and mine) or latest == it.before.state.reaction:
+        return False
+    return (latest.seat, latest.reaction) == (mine.seat, it.request["reaction"].strip().lower())
+
+
+def _next_game(state: State, terms: Terms | None) -> Terms | None:
+    """What a rematch with these terms would be played on. None is the room's own clock and its own position."""
+    return terms or (None if state.given and not state.sharp else Terms(state.time_control, state.sharp))
+
+
+def _asked(it: _Attempt) -> Terms | None:
+    return _next_game(it.seen.state, msgspec.convert(it.request.get("terms"), Terms | None))
+
+
+def _is_as_asked(it: _Attempt) -> bool:
+    """Of the standing offer, or with none, of the room as it is."""
+    return _next_game(it.now.state, it.now.state.rematch_terms) == _asked(it)
+
+
 def _rematch_was_offered(it: _Attempt) -> bool:
     was, mine = it.before.mine, it.now.mine
     was_declined = bool(was and mine and mine.rematch_after not in (None, was.rematch_after))
-    stands = mine is not None and it.now.state.rematch_offer == it.now.me
-    return it.now.state.game > it.before.state.game or stands or was_declined
+    stands = mine is not None and it.now.state.rematch_offer == it.now.me and _is_as_asked(it)
+    has_begun = it.now.state.game > it.before.state.game and _next_game(it.now.state, None) == _asked(it)
+    return has_begun or stands or was_declined
 
 
 def _rematch_was_declined(it: _Attempt) -> bool:
@@ -99,6 +129,20 @@ def _unseen_offer(it: _Attempt) -> str | None:
     """An offer in return would accept it. That is right only for two that crossed on their way."""
     is_unseen = it.now.is_offered and not it.seen.is_offered and not it.has_crossed
     return "Your opponent has made an offer since, which you can answer." if is_unseen else None
+
+
+def _unseen_terms(it: _Attempt) -> str | None:
+    """A request would decline them, or put its own in their place."""
+    seen, now = it.seen.state, it.now.state
+    is_unseen = now.rematch_offer and (now.rematch_offer, now.rematch_terms) != (seen.rematch_offer, seen.rematch_terms)
+    agrees = it.request["type"] == "rematch" and _is_as_asked(it)
+    return "A rematch on other terms has been offered since." if is_unseen and not agrees else None
+
+
+def _their_return(it: _Attempt) -> str | None:
+    """One who came back and went again is waited for afresh."""
+    has_changed = it.seen.state.claim_at not in (None, it.now.state.claim_at)
+    return "Your opponent has been back since." if has_changed and it.now.state.turn else None
 
 
 def _game(view: RoomView) -> Frame:
@@ -150,18 +194,25 @@ ROOM_CHANGES: dict[str, Change[RoomView]] = {
         (_another_game, _their_move),
         _version,
     ),
+    "claim": Change(
+        "Your claim was not made.",
+        "Your claim may not have been made.",
+        _was_claimed,
+        (_another_game, _their_return),
+        _version,
+    ),
     "rematch": Change(
         "Your request for a rematch was not made.",
         "Your request for a rematch may not have been made.",
         _rematch_was_offered,
-        (_another_game, _unseen_offer),
+        (_another_game, _unseen_offer, _unseen_terms),
         _version,
     ),
     "decline_rematch": Change(
         "The rematch was not declined.",
         "The rematch may not have been declined.",
         _rematch_was_declined,
-        (_another_game,),
+        (_another_game, _unseen_terms),
         _version,
     ),
     "add_bot": Change(
@@ -178,6 +229,14 @@ ROOM_CHANGES: dict[str, Change[RoomView]] = {
         lambda it: it.now.mine is not None and it.now.mine.name == it.request["name"],
         (),
         _version,
+    ),
+    "react": Change(
+        "Your reaction was not sent.",
+        "Your reaction may not have been sent.",
+        _reaction_shows,
+        (),
+        lambda view: {},
+        is_fleeting=True,
     ),
     "leave": Change(
         "You have not left the room.",

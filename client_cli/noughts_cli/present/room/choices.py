@@ -16,23 +16,28 @@ class Act(Enum):
     ANSWER = auto()
     """Accept or decline the other side's offer, of a draw or of a rematch."""
     RESIGN = auto()
+    CLAIM = auto()
     HINT = auto()
     REMATCH = auto()
     """Offer one, or accept the other side's."""
+    NEW_TERMS = auto()
+    """Offer a rematch with another clock or start."""
     REVIEW = auto()
     LIST_GAMES = auto()
     RENAME = auto()
+    REACT = auto()
     LEAVE = auto()
 
 
-_ALWAYS = {Act.LIST_GAMES, Act.RENAME, Act.LEAVE}
+_ALWAYS = {Act.LIST_GAMES, Act.RENAME, Act.REACT, Act.LEAVE}
 _ALLOWED = {
     "waiting": {*_ALWAYS, Act.ADD_BOT},
-    "playing": {*_ALWAYS, Act.MOVE, Act.OFFER_DRAW, Act.ANSWER, Act.RESIGN, Act.HINT},
-    "finished": {*_ALWAYS, Act.REMATCH, Act.ANSWER, Act.REVIEW},
+    "playing": {*_ALWAYS, Act.MOVE, Act.OFFER_DRAW, Act.ANSWER, Act.RESIGN, Act.CLAIM, Act.HINT},
+    "finished": {*_ALWAYS, Act.REMATCH, Act.NEW_TERMS, Act.ANSWER, Act.REVIEW},
 }
 _FOR_SPECTATORS = {Act.REVIEW, Act.LIST_GAMES, Act.LEAVE}
 _NO_HINTS = "Hints are only for a game in progress against a bot."
+_HAS_LEFT = "Your opponent has left the room. Start a new one to play again."
 _NOT_NOW = {
     Act.ADD_BOT: "Both seats are taken, so there is none for a bot.",
     Act.HINT: _NO_HINTS,
@@ -41,6 +46,8 @@ _NOT_NOW = {
 _NEVER_IN_A_TOURNAMENT = {
     Act.RENAME: "In a tournament you keep the name that you entered with.",
     Act.HINT: "There are no hints in a tournament.",
+    Act.REACT: "A tournament's games have no reactions.",
+    Act.NEW_TERMS: "In a tournament the host sets the clock and the start.",
 }
 _OTHERWISE = {
     "waiting": "The game has not started. Wait for an opponent, or add a bot.",
@@ -90,16 +97,21 @@ class Choices:
                 return self._why_no_draw()
             case Act.REMATCH if not self._is_offered:
                 return self._why_no_rematch()
+            case Act.NEW_TERMS:
+                return self._why_no_new_terms()
+            case Act.CLAIM:
+                return self._why_no_claim()
         return None
 
     @property
     def rematch_wait(self) -> str | None:
         """Says for how long a declined offer keeps this player from making another."""
+        return None if self._is_offered or (self._opponent and self._opponent.left) else self._why_not_again_yet()
+
+    def _why_not_again_yet(self) -> str | None:
         after = self._mine.rematch_after if self._mine else None
         seconds = math.ceil(self.time_until(after)) if after else 0
-        if not seconds or self._is_offered or (self._opponent and self._opponent.left):
-            return None
-        return f"You can offer a rematch again in {seconds} s."
+        return f"You can offer a rematch again in {seconds} s." if seconds else None
 
     def _why_not_in_a_tournament(self, act: Act) -> str | None:
         match = self.state.match
@@ -123,10 +135,21 @@ class Choices:
 
     def _why_no_rematch(self) -> str | None:
         if self._opponent is None or self._opponent.left:
-            return "Your opponent has left the room. Start a new one to play again."
+            return _HAS_LEFT
         if self.state.rematch_offer:
             return "Your rematch offer stands. Wait for the answer."
         return self.rematch_wait
+
+    def _why_no_new_terms(self) -> str | None:
+        if self.state.quick:
+            return "A quick match keeps its clock and its start."
+        return _HAS_LEFT if self._opponent is None or self._opponent.left else self._why_not_again_yet()
+
+    def _why_no_claim(self) -> str | None:
+        if self.state.claim_at is None or self._opponent is None or self._opponent.online:
+            return "There is nothing to claim: your opponent is not keeping you waiting."
+        seconds = math.ceil(self.time_until(self.state.claim_at))
+        return f"Your opponent has only just gone. You can claim in {seconds} s." if seconds else None
 
     @property
     def _mine(self) -> Player | None:

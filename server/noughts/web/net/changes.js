@@ -18,7 +18,7 @@ import { codeOf, Refused } from "./socket.js";
  */
 
 /**
- * No field is optional: a new request has to answer each question.
+ * A new request has to answer each question. Only the rare exception at the end is optional.
  * @template View
  * @typedef {object} Change
  * @property {string} notDone A sentence, whose blanks are the request's fields.
@@ -27,6 +27,8 @@ import { codeOf, Refused } from "./socket.js";
  * @property {((it: Attempt<View>) => string | false)[]} obstacles Each says why it must not be sent, if what the
  *   person saw no longer holds.
  * @property {(view: View) => object} guards The fields that make the server refuse a frame that comes late.
+ * @property {boolean} [isFleeting] It is worth nothing later: it waits for nothing, nothing waits for it, and it is
+ *   never sent twice.
  */
 
 // How long, and how often, a request that found its node down waits for a switch to another.
@@ -35,6 +37,7 @@ const [SWITCH_WITHIN_MS, MOST_SWITCHES] = [4000, 3];
 const MOST_RACES = 5;
 // These say nothing of what became of an earlier frame.
 const INCONCLUSIVE = ["unavailable", "rate_limited", "not_in_room"];
+const NO_CONNECTION = "The connection was down.";
 
 /** @template View */
 export class ChangeQueue {
@@ -61,8 +64,8 @@ export class ChangeQueue {
    */
   add(change, request, seen, inDoubt = false) {
     const attempt = { request, seen, before: seen, now: seen, isInside: true, inDoubt, hasCrossed: false };
-    const done = this.#last.then(() => this.#retry(change, attempt));
-    this.#last = done.catch(() => {});
+    const done = change.isFleeting ? this.#retry(change, attempt) : this.#last.then(() => this.#retry(change, attempt));
+    if (!change.isFleeting) this.#last = done.catch(() => {});
     return done.catch((error) => {
       const code = codeOf(error);
       const sentence = attempt.inDoubt && INCONCLUSIVE.includes(code) ? change.maybeNotDone : change.notDone;
@@ -77,6 +80,8 @@ export class ChangeQueue {
     let [switches, races, sent] = [0, 0, ""];
     /** @type {unknown} */
     let refusal = null;
+    if (change.isFleeting && connection.isInside && !connection.isReady)
+      throw new Refused("unavailable", NO_CONNECTION);
     for (;;) {
       while (!connection.isReady && connection.phase !== "outside") await connection.nextChange();
       attempt.isInside = connection.isReady;
@@ -87,6 +92,7 @@ export class ChangeQueue {
       if (refusal && (codeOf(refusal) !== "stale" || JSON.stringify(frame) === sent || ++races > MOST_RACES))
         throw refusal;
       if (!attempt.isInside) throw new Refused("not_in_room", this.#whyOutside);
+      if (change.isFleeting && attempt.inDoubt) throw new Refused("unavailable", NO_CONNECTION);
       attempt.hasCrossed = Boolean(refusal) && !attempt.inDoubt;
       const why = change.obstacles.map((obstacle) => obstacle(attempt)).find(Boolean);
       if (why) throw new Refused("stale", why);

@@ -45,10 +45,38 @@ function drawWasOffered(it) {
 /** @param {Player | null} was @param {Player | null} player */
 const mustWaitAnew = (was, player) => Boolean(player?.rematch_after) && player?.rematch_after !== was?.rematch_after;
 
+/** Before the room's first move, a claim frees the seat. @param {Attempt} it */
+const wasClaimed = (it) =>
+  (Boolean(it.before.state.claim_at) && it.now.state.status === "waiting") || ended(it, "abandoned", it.before.me);
+
 /** @param {Attempt} it */
-function rematchWasOffered({ before, now }) {
-  const stands = now.me !== null && now.state.rematch_offer === now.me;
-  return now.state.game > before.state.game || stands || mustWaitAnew(mine(before), mine(now));
+function reactionShows({ before, now, request }) {
+  const latest = now.state.reaction;
+  if (!latest || latest.number === before.state.reaction?.number) return false;
+  return latest.seat === mine(now)?.seat && latest.reaction === request.reaction;
+}
+
+/**
+ * What a rematch with these terms would be played on, as text to compare.
+ * @param {State} state @param {Partial<Terms> | null} [terms]
+ */
+function nextGame(state, terms) {
+  if (!terms && state.given && !state.sharp) return "the room's own clock and position";
+  const { clock, sharp } = terms ?? { clock: state.time_control, sharp: state.sharp };
+  return String([clock?.initial, clock?.increment ?? 0, Boolean(sharp)]);
+}
+
+/** @param {Attempt} it */
+const asked = ({ seen, request }) => nextGame(seen.state, /** @type {Terms | undefined} */ (request.terms));
+/** @param {RoomView} view */
+const onOffer = ({ state }) => nextGame(state, state.rematch_terms);
+
+/** @param {Attempt} it */
+function rematchWasOffered(it) {
+  const { before, now } = it;
+  const stands = now.me !== null && now.state.rematch_offer === now.me && onOffer(now) === asked(it);
+  const hasBegun = now.state.game > before.state.game && nextGame(now.state) === asked(it);
+  return hasBegun || stands || mustWaitAnew(mine(before), mine(now));
 }
 
 /**
@@ -76,6 +104,21 @@ function theirMove({ seen, now }) {
 /** An offer in return would accept it. That is right only for two that crossed on their way. @param {Attempt} it */
 const unseenOffer = ({ seen, now, hasCrossed }) =>
   isOffered(now) && !isOffered(seen) && !hasCrossed && "Your opponent has made an offer since, which you can answer.";
+
+/** A request would decline them, or put its own in their place. @param {Attempt} it */
+function unseenTerms(it) {
+  const { seen, now, request } = it;
+  const offerer = now.state.rematch_offer;
+  const isUnseen = offerer !== null && (offerer !== seen.state.rematch_offer || onOffer(now) !== onOffer(seen));
+  const agrees = request.type === "rematch" && onOffer(now) === asked(it);
+  return isUnseen && !agrees && "A rematch on other terms has been offered since.";
+}
+
+/** One who came back and went again is waited for afresh. @param {Attempt} it */
+function theirReturn({ seen, now }) {
+  const hasChanged = Boolean(seen.state.claim_at) && seen.state.claim_at !== now.state.claim_at;
+  return hasChanged && now.state.turn !== null && "Your opponent has been back since.";
+}
 
 /** @param {RoomView} view */
 const game = ({ state }) => ({ game: state.game });
@@ -121,18 +164,25 @@ export const ROOM_CHANGES = {
     obstacles: [anotherGame, theirMove],
     guards: version,
   },
+  claim: {
+    notDone: "Your claim was not made.",
+    maybeNotDone: "Your claim may not have been made.",
+    tookEffect: wasClaimed,
+    obstacles: [anotherGame, theirReturn],
+    guards: version,
+  },
   rematch: {
     notDone: "Your request for a rematch was not made.",
     maybeNotDone: "Your request for a rematch may not have been made.",
     tookEffect: rematchWasOffered,
-    obstacles: [anotherGame, unseenOffer],
+    obstacles: [anotherGame, unseenOffer, unseenTerms],
     guards: version,
   },
   decline_rematch: {
     notDone: "The rematch was not declined.",
     maybeNotDone: "The rematch may not have been declined.",
     tookEffect: rematchWasDeclined,
-    obstacles: [anotherGame],
+    obstacles: [anotherGame, unseenTerms],
     guards: version,
   },
   add_bot: {
@@ -149,6 +199,14 @@ export const ROOM_CHANGES = {
     tookEffect: ({ now, request }) => mine(now)?.name === request.name,
     obstacles: [],
     guards: version,
+  },
+  react: {
+    notDone: "Your reaction was not sent.",
+    maybeNotDone: "Your reaction may not have been sent.",
+    tookEffect: reactionShows,
+    obstacles: [],
+    guards: () => ({}),
+    isFleeting: true,
   },
   leave: {
     notDone: "You have not left the room.",

@@ -58,7 +58,9 @@ export class RoomRequests {
   /** @param {PendingRequest} pending @param {boolean} isFromBefore */
   async #see(pending, isFromBefore) {
     const { request, seen, askedAt } = pending;
+    /** @type {import("./changes.js").Change<RoomView>} */
     const change = ROOM_CHANGES[/** @type {RoomRequest} */ (request.type)];
+    if (change.isFleeting) return this.#queue.add(change, request, seen);
     // Someone who opens a room has not come to leave it.
     const isTooLate = isFromBefore && (request.type === "leave" || Date.now() - askedAt > SEND_AGAIN_WITHIN_MS);
     const obstacles = isTooLate ? [() => WAS_CLOSED] : change.obstacles;

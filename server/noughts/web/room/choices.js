@@ -2,7 +2,8 @@
 import { OTHER } from "../net/marks.js";
 
 /**
- * The types of the requests that have a control which is in sight and enabled.
+ * The types of the requests that have a control which is in sight and enabled. `new_terms` is a rematch on
+ * terms of one's own.
  * @param {State} state @param {Mark | null} me @param {number} serviceTime
  */
 export function allowed(state, me, serviceTime) {
@@ -23,9 +24,12 @@ export function allowed(state, me, serviceTime) {
     accept_draw: drawOffered,
     decline_draw: drawOffered,
     resign: playing,
+    claim: !opponent?.online && serviceTime >= (state.claim_at ?? Infinity),
     rematch: rematchOffered || (isFree && finished && !state.rematch_offer && !opponent?.left && mayAskAgain),
+    new_terms: isFree && !state.quick && finished && !opponent?.left && mayAskAgain,
     decline_rematch: rematchOffered,
     rename: isFree,
+    react: isFree,
     leave: isFree && (!playing || (isUntouched && !opponent?.bot)),
   };
   return Object.entries(choices).flatMap(([type, isAllowed]) => (isAllowed ? [type] : []));

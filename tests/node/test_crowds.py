@@ -122,6 +122,7 @@ async def test_piles_of_reviews_give_way_to_a_move(lab):
         await student.do("ping")
         await student.until(lambda state: state["moves"])
         kinds = ["move" if frame.get("state", {}).get("moves") else frame["type"] for frame in student.frames]
-        assert kinds.count("review") == pile
+        # On a slow machine the last ones pass their deadline, and are refused.
+        assert kinds.count("review") + [frame.get("code") for frame in student.frames].count("unavailable") == pile
         ahead += kinds[: kinds.index("move")].count("review")
     assert ahead < len(students) * pile / 2

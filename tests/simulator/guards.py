@@ -44,7 +44,7 @@ def _in_tournaments(fault, *edit):
 
 GUARDS = {
     "store-then-tell": _in_rooms(CommitLoop, "_commit", "if not await", "self._audience.tell(after)\n    if not await"),
-    "decide-again": _in_rooms(StoredCopy, "compare_and_set", "return refusal is None", "return True"),
+    "decide-again": _in_rooms(StoredCopy, "compare_and_set", "return outcome is None", "return True"),
     "verify-a-refusal": _in_rooms(CommitLoop, "change", "copy.verified_at > arrived", "bool(copy.value)"),
     "rewrite-in-doubt": _in_rooms(
         LiveValue, "_sync", "await self.copy.read()", "self.copy.in_doubt = await self.copy.read()"

@@ -23,7 +23,7 @@ async def test_every_write_waits_for_the_last_pass_of_a_checkpoint(tmp_path):
     during = list(statements)
     may_finish.release()
     await writes
-    assert (during, statements.count("BEGIN")) == ([], 4)
+    assert (during, statements.count("BEGIN IMMEDIATE")) == ([], 4)
     await store.close()
 
 
@@ -50,4 +50,18 @@ async def test_another_program_can_back_the_store_up_and_change_it_between_two_c
     assert (await store.write(Write("one", "A", "0" * 16, None))).current.stamp == "by hand"
     with closing(sqlite3.connect(tmp_path / "copy.db")) as copy:
         assert copy.execute("SELECT code FROM rooms").fetchall() == [("A",)]
+    await store.close()
+
+
+async def test_another_programs_write_does_not_fail_a_heartbeat(tmp_path):
+    store = SqliteStore(tmp_path, asyncio.create_task)
+    await store.connect(None)
+    with closing(sqlite3.connect(tmp_path / "rooms.db", isolation_level=None, check_same_thread=False)) as other:
+        # Just as the heartbeat comes to write, the other program does, unless the heartbeat has the lock already.
+        def write_too(statement):
+            if statement.startswith("INSERT OR REPLACE INTO service_time"):
+                other.executescript("PRAGMA busy_timeout = 0; PRAGMA user_version = 1")
+
+        store._db.set_trace_callback(write_too)
+        assert (await store.beat("one")).living == {"one"}
     await store.close()

@@ -106,21 +106,21 @@ class SqliteStore:
     async def warnings(self) -> list[str]:
         return []
 
-    def _transaction(self, work: Callable[..., Answer], *args: object) -> Answer:
+    def _transaction(self, work: Callable[..., Answer], *args: object, begin: str = "BEGIN") -> Answer:
         if self.fault:
             raise StoreDown(self.fault)
         try:
             with self._db:
-                self._db.execute("BEGIN")
+                self._db.execute(begin)
                 answer = work(*args)
                 # The `with` would commit too, but it prepares its statement anew each time.
                 self._db.execute("COMMIT")
                 return answer
         except sqlite3.Error as error:
-            if self._reading and getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY_SNAPSHOT:
-                # Another program has written to the file.
+            if self._reading and getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY"):
+                # Another program is writing, or has written. SQLite waits for that only when we are not reading.
                 self._stop_reading()
-                return self._transaction(work, *args)
+                return self._transaction(work, *args, begin=begin)
             self.fault = str(error)
             raise StoreDown(self.fault) from None
 
@@ -128,7 +128,7 @@ class SqliteStore:
         """Before 3.51.3, SQLite may not survive a write that restarts the log just as a checkpoint starts."""
         if not self._writable.is_set():
             await self._writable.wait()
-        return self._transaction(work, *args)
+        return self._transaction(work, *args, begin="BEGIN IMMEDIATE")
 
     def _date(self) -> int:
         """The date in ms, which jumps only in `_follow_date`."""

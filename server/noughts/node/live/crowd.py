@@ -26,7 +26,7 @@ class Crowd(Generic[Value]):
         for entry, rule in self.rules.items():
             try:
                 if not entry.key and (watching := watching + 1) > self._max_watchers:
-                    raise Refused(Code.RATE_LIMITED, "As many people are watching as the server allows. Try later.")
+                    raise Refused(Code.RATE_LIMITED, "There are as many spectators as the server allows. Try later.")
                 value = rule(value)
                 self.admitted.append(entry)
             except Refused as refusal:

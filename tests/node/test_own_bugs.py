@@ -135,14 +135,17 @@ async def test_a_player_who_gave_up_on_a_failing_room_shows_as_offline_once_it_w
     await o.until_online("X", False)
 
 
-async def test_a_failing_room_spoils_no_list_and_no_wall_and_its_round_can_be_ended(lab):
-    server = await server_with(lab, bug := Bug(lab, "noughts.rooms.deadlines", "settle", lasts=True))
+@pytest.mark.parametrize("place", [("deadlines", "settle"), ("history", "with_this_game"), ("record", "_makes_sense")])
+async def test_a_failing_room_spoils_no_wall_and_its_round_can_be_ended(lab, place):
+    server = await server_with(lab, bug := Bug(lab, f"noughts.rooms.{place[0]}", place[1], lasts=True))
     host, players = await gather(lab, [server], "ABCD")
     broken, other = (each["room"] for each in (await host.do("start_round", round=1))["tournament"]["pairings"])
     bug.arm(broken)
     await eventually(lambda: server.logged("room_failed"))
     seats = [{"room": room, "token": each.entry_token} for room in (broken, other) for each in players]
-    assert sum(map(bool, (await host.do("list_seats", seats=seats))["seats"])) == 4
+    # A seat that cannot even be read must not be said to be gone.
+    listed = await host.ask("list_seats", seats=seats)
+    assert listed["code"] == "unavailable" if place[0] == "record" else sum(map(bool, listed["seats"])) == 4
     wall = await lab.peer(server, "watch_tournament", tournament=host.tournament["code"], boards=True)
     assert other in [state["room"] for state in (await wall.frame(type="boards"))["boards"]]
     assert (await host.do("end_round", round=1))["tournament"]["status"] == "between"

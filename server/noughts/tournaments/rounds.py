@@ -5,7 +5,7 @@ are the truth about the games, and their results are copied from there (`collect
 itself: another node may have been quicker, or the store may have gone back to an earlier state.
 """
 
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 
 from msgspec.structs import replace
 
@@ -95,15 +95,15 @@ def enforce(tournament: Tournament, room: Room, at: Moment) -> Room:
     return matches.cut_short(room, at) if tournament.rounds[-1].is_ending else room
 
 
-def collect(tournament: Tournament, rooms: Mapping[str, Room], lost: Container[str] = ()) -> Tournament:
-    """Takes the results that are new. The remaining games of a room that is `lost` are drawn."""
+def collect(tournament: Tournament, games: Mapping[str, tuple[Played, ...]]) -> Tournament:
+    """Takes the results that are new. `games` has each room's `games_of`, by its code."""
     if tournament.phase not in ("playing", "ending"):
         return tournament
     last, entrants = tournament.rounds[-1], {each.number: each for each in tournament.entrants}
     pairings = list(last.pairings)
     for table, pairing in enumerate(last.pairings):
-        if pairing.room in rooms or pairing.room in lost:
-            new = _games_of(rooms.get(pairing.room), last)[len(pairing.games) :]
+        if pairing.room in games:
+            new = games[pairing.room][len(pairing.games) :]
             for index, game in enumerate(new, len(pairing.games)):
                 entrants.update(_scored(entrants, pairing, index, game, len(last.start)))
             pairings[table] = replace(pairing, games=pairing.games + new)
@@ -112,7 +112,8 @@ def collect(tournament: Tournament, rooms: Mapping[str, Room], lost: Container[s
     return replace(tournament.with_last_round(pairings=tuple(pairings)), entrants=tuple(entrants.values()))
 
 
-def _games_of(room: Room | None, last: Round) -> tuple[Played, ...]:
+def games_of(room: Room | None, last: Round) -> tuple[Played, ...]:
+    """Those that have a result. If the room is lost, all are drawn."""
     if room is None:
         return (Played("".join(last.start), None, "agreement", cut_short=True),) * matches.GAMES
     return tuple(

@@ -79,12 +79,10 @@ class Lobby:
 
     async def _checked(self, index: Index, code: str) -> Room | None:
         """The room, if it belongs in the index. One that is gone is taken out, and any other left with its write."""
-        room = await self._access.read(code)
-        if room is None:
-            await self._store.unlist(index, code)
-            return None
         # A room that has met a bug is left out, and the rest are still listed.
         with suppress(Failed):
-            room = await self._access.caught_up(room)
-            return room if room and index_of(room) == index else None
+            if room := await self._access.read(code):
+                room = await self._access.caught_up(room)
+                return room if room and index_of(room) == index else None
+            await self._store.unlist(index, code)
         return None

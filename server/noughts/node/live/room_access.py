@@ -14,17 +14,21 @@ from noughts.rooms.room import Room
 from noughts.rooms.view import view
 
 
+def _readable(data: bytes) -> Room | None:
+    with suppress(Refused):
+        return record.decode(data)
+    return None
+
+
 class RoomAccess:
     def __init__(self, rooms: Registry[LiveRoom]) -> None:
         self.rooms, self._store, self._clock = rooms, rooms.services.store, rooms.services.clock
         self._loop = asyncio.get_running_loop()
 
     async def read(self, code: str) -> Room | None:
-        """None if there is no room there that can be read."""
+        """None if there is no room there that can be read. Raises Failed."""
         stored = await self._store.read(code)
-        with suppress(Refused):
-            return record.decode(stored.data) if stored else None
-        return None
+        return self.rooms.contain(code, lambda: _readable(stored.data)) if stored else None
 
     def view(self, room: Room) -> State:
         return self.rooms.contain(room.code, lambda: view(room, self._clock.now()))

@@ -7,6 +7,7 @@ from noughts.node.live.audience import Audience, Entry, Later
 from noughts.node.live.kind import Services
 from noughts.node.live.peer import Peer
 from noughts.node.live.stored_copy import StoredCopy
+from noughts.node.work_queue import DEADLINE
 from noughts.protocol.encoding import encode
 from noughts.protocol.replies import Departure, Joined, Left, StateFrame
 from noughts.rooms import presence
@@ -16,7 +17,7 @@ from noughts.rooms.view import view
 # In a bigger room, telling everyone of each new spectator would cost the square of the audience.
 _SMALL_ROOM = 32
 _RECOUNT_AFTER = 1.0
-_MOST_LAG, _MOST_WAIT = 1.0, 4.0
+_MOST_LAG = 1.0
 # A crowd is told a few at a time, with pauses in which other rooms' moves go through.
 _AT_A_TIME, _PAUSE = 12, 0.001
 
@@ -36,7 +37,7 @@ class RoomAudience(Audience[Room]):
         return presence.declare(room, node, keys, len(self.watchers) + keys.count(""))
 
     def fair_time(self, arrived: float, sender: Peer | None) -> float:
-        """The side to move gets its lag back. And nobody else ends its time while a request of its own is waiting."""
+        """The side to move gets its lag back. And its time does not end while its request still waits on this node."""
         room = self.shown
         key = room.player(room.board.turn).key if room and room.status == "playing" and room.board.turn else None
         if key and sender and self.players.get(sender) == key:
@@ -44,7 +45,7 @@ class RoomAudience(Audience[Room]):
         movers = [peer for peer, held in self.players.items() if held == key]
         waiting_since = min((peer.arrived for peer in movers if peer.is_waiting), default=arrived)
         lag = max((peer.lag for peer in movers), default=0)
-        return min(arrived, max(waiting_since, arrived - _MOST_WAIT)) - min(lag, _MOST_LAG)
+        return min(arrived, max(waiting_since, arrived - DEADLINE)) - min(lag, _MOST_LAG)
 
     def welcome(self, entries: Sequence[Entry]) -> None:
         room, now, site = self.shown, self._services.clock.now(), self._services.settings.public_url

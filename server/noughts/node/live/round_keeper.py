@@ -19,7 +19,7 @@ from noughts.rooms.matches import GAMES
 from noughts.rooms.room import Moment, Room
 from noughts.store.base import StoreDown
 from noughts.tournaments import rounds
-from noughts.tournaments.tournament import Tournament
+from noughts.tournaments.tournament import Played, Tournament
 
 T = TypeVar("T")
 
@@ -87,30 +87,27 @@ class RoundKeeper:
         await self._live.change("open_round", lambda latest, at: rounds.open_round(latest, made, at), self._loop.time())
 
     async def _collect(self, tournament: Tournament) -> None:
-        found: dict[str, Room] = {}
-        lost: list[str] = []
+        last, rooms, games = tournament.rounds[-1], dict[str, Room](), dict[str, tuple[Played, ...]]()
 
         async def follow(table: int, code: str) -> None:
             try:
                 room = await self._follow_room(tournament, table)
+                games[code] = self._access.rooms.contain(code, lambda: rounds.games_of(room, last))
+                if room:
+                    rooms[code] = room
             except Refused as refusal:
                 # One that has met a bug holds up no other, and is waited for until the host ends the round.
-                if not (isinstance(refusal, Failed) and tournament.phase == "ending"):
-                    return
-                room = None
-            if room:
-                found[code] = room
-            else:
-                lost.append(code)
+                if isinstance(refusal, Failed) and last.phase == "ending":
+                    games[code] = rounds.games_of(None, last)
 
         def collect(latest: Tournament, at: Moment) -> Tournament:
             # If the tournament has changed, the store may have gone back to before the missing rooms were made.
-            return rounds.collect(latest, found, lost if latest is tournament else ())
+            return rounds.collect(latest, games if latest is tournament else {code: games[code] for code in rooms})
 
-        await _all(follow(table, pairing.room) for table, pairing in enumerate(tournament.rounds[-1].pairings))
-        self._seen = found
-        self._audience.show_boards(found, self._access.views)
-        if rounds.collect(tournament, found, lost) is not tournament:
+        await _all(follow(table, pairing.room) for table, pairing in enumerate(last.pairings))
+        self._seen = rooms
+        self._audience.show_boards(rooms, self._access.views)
+        if rounds.collect(tournament, games) is not tournament:
             await self._live.change("collect", collect, self._loop.time())
 
     async def _follow_room(self, tournament: Tournament, table: int) -> Room | None:
@@ -120,9 +117,9 @@ class RoundKeeper:
         room = room or await self._access.read(pairing.room)
         if room is None or room.match != rounds.match_of(tournament, table):
             return None
-        event = "end_round" if tournament.phase == "ending" else "withdraw"
+        logged_as = "end_round" if tournament.phase == "ending" else "withdraw"
         room = await self._access.caught_up(room)
-        return room and await self._access.apply(event, room, partial(rounds.enforce, tournament))
+        return room and await self._access.apply(logged_as, room, partial(rounds.enforce, tournament))
 
 
 async def _all(work: Iterable[Awaitable[T]]) -> list[T]:

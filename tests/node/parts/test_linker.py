@@ -18,3 +18,18 @@ async def test_modules_of_one_name_in_two_folders_stay_apart_and_an_import_may_s
 def test_what_cannot_be_linked_is_named(line):
     with pytest.raises(ValueError, match=r"main\.js has a line that cannot be linked"):
         link("main.js", {**MODULES, "main.js": line}.__getitem__)
+
+
+async def test_comments_on_lines_of_their_own_are_left_out_and_code_beside_one_stays():
+    lines = (
+        "// Gone.",
+        "/**",
+        " * Gone.",
+        " */",
+        '/** Kept. */ const a = "//";',
+        "  /** Gone. */",
+        "console.log(a);",
+        "",
+    )
+    script = link("main.js", lambda _: "\n".join(lines))
+    assert ("Gone" in script, await node("-e", script)) == (False, "//\n")

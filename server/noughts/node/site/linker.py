@@ -2,6 +2,7 @@
 
 Each module keeps a scope of its own. They may use only `import { a, b }` and `import * as name` with a relative path,
 and `export` in front of a declaration, each from the start of a line. Anything else stops the node from starting.
+Comments that have their lines to themselves are left out, so no line of a template literal may look like one.
 """
 
 import posixpath
@@ -12,6 +13,7 @@ from graphlib import TopologicalSorter
 _NAMES = r"\{\s*\w+(?:,\s+\w+)*,?\s*\}"
 _IMPORT = re.compile(rf'^import (?:\* as (\w+)|({_NAMES})) from "(\.\.?/[\w./-]+)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:const|class|function|async function) (\w+))", re.MULTILINE)
+_COMMENT = re.compile(r"^ *(?://.*|/\*(?:[^*]|\*(?!/))*\*/)\n", re.MULTILINE)
 _LEFT_OVER = re.compile(r"^(?:import|export)\b.*", re.MULTILINE)
 
 
@@ -20,7 +22,7 @@ def link(entry: str, read: Callable[[str], str]) -> str:
     sources, wanted = dict[str, str](), [entry]
     while wanted:
         if (name := wanted.pop()) not in sources:
-            sources[name] = read(name)
+            sources[name] = _COMMENT.sub("", read(name))
             wanted += _imports(name, sources[name])
     order = TopologicalSorter({name: _imports(name, source) for name, source in sources.items()}).static_order()
     return "const modules = {};\n" + "".join(_scoped(name, sources[name]) for name in order)

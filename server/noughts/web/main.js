@@ -7,6 +7,8 @@ import { homePage } from "./home/page.js";
 import { watchYourGames } from "./home/your-games.js";
 import { RoomClient } from "./net/room-client.js";
 import { TournamentClient } from "./net/tournament-client.js";
+import { addDevice } from "./room/add-device.js";
+import { secondClient } from "./room/one-device.js";
 import { playFrom, roomPage } from "./room/page.js";
 import { PendingRequests } from "./saved/pending.js";
 import { Seats } from "./saved/seats.js";
@@ -14,12 +16,13 @@ import { SavedTournaments } from "./saved/tournaments.js";
 import { goToTournament, tournamentPage } from "./tournament/page.js";
 import { reportPage } from "./tournament/report.js";
 import { ignoreDoubleTaps } from "./ui/double-taps.js";
+import { onKey, takeKey } from "./ui/keys.js";
 import { here, network, SCOPE } from "./ui/site.js";
 import { prepareSounds } from "./ui/sounds.js";
 
 const client = new RoomClient(network, new Seats(window, SCOPE), new PendingRequests(window, SCOPE));
 const tournament = new TournamentClient(network, client.seats, new SavedTournaments(window, SCOPE));
-const [section, code] = here();
+const [[section, code], key] = [here(), takeKey()];
 /** @type {PlayFrom} */
 const play = (start, bot) => playFrom(client, start, bot);
 
@@ -28,8 +31,9 @@ function openRoom(room) {
   // The link that opens the other seat in a new tab says which seat that tab is for.
   const seat = /^#seat-([01])$/.exec(location.hash);
   if (seat) client.seats.claim({ room, seat: Number(seat[1]) });
-  client.open(room);
+  if (key === null) client.open(room);
   roomPage(client);
+  if (key !== null) addDevice(client, room, key);
 }
 
 ignoreDoubleTaps();
@@ -44,8 +48,12 @@ if (!document.querySelector("main.missing")) {
   else homePage(client, tournament, (made) => goToTournament(client, tournament, made));
 }
 watchYourGames(client, tournament.saved);
+onKey(
+  (opened) =>
+    document.body.dataset.page === "room" && here()[0] === "r" && addDevice(client, here()[1].toUpperCase(), opened),
+);
 
-for (const each of [client, tournament]) {
+for (const each of [client, secondClient, tournament]) {
   addEventListener("storage", () => each.followSeats());
   addEventListener("online", () => each.checkNow());
   document.addEventListener("visibilitychange", () => each.checkNow());

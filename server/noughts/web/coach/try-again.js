@@ -17,6 +17,6 @@ export function tryAgain(playFrom, start) {
  */
 export function anotherTry(state, me) {
   const bot = me && state?.players[OTHER[me]]?.bot;
-  if (!bot || state.match || !state.given || me !== "XO"[state.given % 2]) return null;
+  if (!bot || state.match || state.sharp || !state.given || me !== "XO"[state.given % 2]) return null;
   return [{ moves: state.moves.slice(0, state.given), first: "X" }, bot];
 }

@@ -1,6 +1,7 @@
 // On every page, a banner for the game or the tournament elsewhere that most needs the person.
 import { OTHER } from "../net/marks.js";
 import * as words from "../room/words.js";
+import { holdsBothSeats } from "../saved/seats.js";
 import { announce, byId, part, setText } from "../ui/dom.js";
 import { here, pathOf } from "../ui/site.js";
 
@@ -13,10 +14,17 @@ const TOURNAMENT_WAITS_MS = 3_600_000;
 
 /** @param {Game} game */
 function isWaiting({ state, me, seat, deadline }) {
+  if (holdsBothSeats(seat.token)) return false;
+  const opponent = state.players[OTHER[me]];
+  // A game that will wait is brought up only on the front page, or while the friend is there.
+  if (words.isPatient(state) && !opponent?.bot) {
+    const isMyTurn = state.turn === me || state.rematch_offer === OTHER[me];
+    return isMyTurn && !seat.isDismissed && (document.body.dataset.page === "home" || Boolean(opponent?.online));
+  }
   const isOpenElsewhere = state.players[me]?.online;
   if (state.rematch_offer === OTHER[me]) return !state.match && !seat.isDismissed;
   if (!state.turn || (isOpenElsewhere && state.turn !== me)) return false;
-  if (!state.players[OTHER[me]]?.bot) return true;
+  if (!opponent?.bot) return true;
   const isRecent = WHERE_A_BOT_WAITS.includes(here()[0]) && Date.now() - seat.usedAt < BOT_WAITS_MS;
   return !seat.isDismissed && (Boolean(deadline) || isRecent);
 }
@@ -56,6 +64,7 @@ export function drawBanner(client, games, tournaments, serviceTime) {
       : "";
   const when = game?.deadline ? words.countdown(game.state, game.deadline, game.me, serviceTime) : "";
   byId("banner").hidden = !what;
+  link.classList.toggle("calm", Boolean(game && words.isPatient(game.state)));
   setText(part(link, "when"), when);
   if (setText(part(link, "what"), what) && what) announce(`${what} ${when}`);
   link.setAttribute("href", game ? pathOf(game.state) : tournament ? `t/${tournament.code}` : ".");

@@ -1,7 +1,9 @@
 // Opens whatever the code box names: a room, a tournament or a finished game. The server finds the code in the text.
 import { codeOf } from "../net/socket.js";
+import { addDevice } from "../room/add-device.js";
 import { goToRoom } from "../room/page.js";
 import { verbatim } from "../ui/dom.js";
+import { splitKey } from "../ui/keys.js";
 import { at, shared } from "../ui/site.js";
 
 const LIKE_A_CODE = /\b[a-z\d]{3}\W?[a-z\d]{3}\b/i;
@@ -25,13 +27,16 @@ function whyNotFound(text) {
 /**
  * @param {import("../net/room-client.js").RoomClient} client
  * @param {import("../net/tournament-client.js").TournamentClient} tournament
- * @param {string} text
+ * @param {string} pasted
  */
-export async function openNamed(client, tournament, text) {
+export async function openNamed(client, tournament, pasted) {
+  // The link may be another site's, whose key this server must not see.
+  const { key, rest: text } = splitKey(pasted);
   if (text.includes("/review?")) return location.assign(at((await client.query({ type: "review", moves: text })).link));
   try {
     await client.find(text);
     goToRoom(client);
+    if (key !== null) addDevice(client, client.known.state?.room ?? "", key);
   } catch (noRoom) {
     if (codeOf(noRoom) !== "unknown_room") throw noRoom;
     const code = await tournament.find(text).catch(() => null);

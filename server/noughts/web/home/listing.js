@@ -10,6 +10,7 @@ const FEW = 3;
  * @property {(Node | string)[]} title
  * @property {string} detail
  * @property {string} verb
+ * @property {boolean} [isDue] It waits for the person.
  * @property {{label: string, action(): void}} [dismissal]
  * @property {() => void} [onOpen]
  */
@@ -51,10 +52,10 @@ export class Listing {
    * An item that looks the same is kept, so its actions are looked up when it is used.
    * @param {Row} row @param {number} index
    */
-  #item({ href, title, detail, verb, dismissal }, index) {
+  #item({ href, title, detail, verb, isDue, dismissal }, index) {
     const link = element(
       "a",
-      "",
+      isDue ? "is-due" : "",
       element("span", "", element("span", "title", ...title), " ", element("small", "", detail)),
       " ",
       element("strong", "", verb),

@@ -1,5 +1,7 @@
 // The front page: a board to play on at once, other ways to start a game, and rooms to go to.
+import { FIRST_NAME } from "../room/one-device.js";
 import { goToRoom } from "../room/page.js";
+import { clockIn } from "../room/terms.js";
 import { prefer, preferences } from "../saved/preferences.js";
 import { Board } from "../ui/board.js";
 import { EMPTY, withMark } from "../ui/cells.js";
@@ -12,18 +14,14 @@ import { listPublicRooms } from "./public-rooms.js";
 
 /** @import { RoomClient } from "../net/room-client.js" */
 
-/** @param {string} id */
-function clockIn(id) {
-  const [initial, increment] = field(id).value.split("+").map(Number);
-  return initial ? { initial, increment } : null;
-}
-
 /** @returns {Ask<"create">} */
-const newRoom = () => ({
+const newRoom = (isPublic = field("public").checked) => ({
   type: "create",
   mark: field("mark").value,
   clock: clockIn("clock"),
-  public: field("public").checked,
+  sharp: field("sharp").checked,
+  public: isPublic,
+  patient: !isPublic,
 });
 
 /** The buttons act on the options as they stand, so the closed options say how that is. */
@@ -32,6 +30,7 @@ function summarizeOptions() {
   const summary = facts(
     field("public").checked && "Public",
     mark === "random" ? "Any mark" : mark === "O" && "As O",
+    field("sharp").checked && "Sharp starts",
     clock && timeControl({ time_control: clock }),
     name && verbatim(name),
   );
@@ -70,6 +69,7 @@ export function homePage(client, tournament, goToTournament) {
 
   /** @param {string} cell */
   async function openWith(cell) {
+    if (field("sharp").checked) throw new Error("A sharp start sets the board up for you. Press Play the bot.");
     if (field("mark").value === "O") throw new Error("X moves first. To be O, press Play the bot.");
     board.show({ text: withMark(EMPTY, cell, "X"), tags: { [cell]: "sending" }, coordinates: false });
     await client.start({ ...newRoom(), mark: "X", bot: preferences().bot }).finally(clear);
@@ -77,11 +77,13 @@ export function homePage(client, tournament, goToTournament) {
   }
 
   /** @param {Ask<"create" | "quick_match">} request */
-  const start = (request) => leaveBy(() => client.start(request).then(() => goToRoom(client)));
+  const start = (request, isForBothSeats = false) =>
+    leaveBy(() => client.start(request, isForBothSeats).then(() => goToRoom(client)));
   const host = async () =>
     goToTournament((await tournament.create(field("title").value, clockIn("tournament-clock"))) ?? "");
   onClick({
     friend: () => start(newRoom()),
+    "one-device": () => start({ ...newRoom(false), name: client.seats.name.trim() || FIRST_NAME }, true),
     bot: () => start({ ...newRoom(), bot: preferences().bot }),
     quick: () => start({ type: "quick_match" }),
     host: () => leaveBy(host),

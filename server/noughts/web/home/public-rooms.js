@@ -9,7 +9,7 @@ import { timeControl } from "../ui/words.js";
 import { Listing } from "./listing.js";
 
 /** Who is in a room. @param {State} state */
-function playersOf({ players }) {
+export function playersOf({ players }) {
   const [first, second] = MARKS.flatMap((mark) => players[mark] ?? []);
   return [...named(first), ...(second ? [" v ", ...named(second)] : [])];
 }

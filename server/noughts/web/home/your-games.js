@@ -1,13 +1,15 @@
 // The games in which this browser has a seat, as the server sees them, for the front page's list and the banner.
 import { markOf, OTHER } from "../net/marks.js";
 import * as words from "../room/words.js";
+import { holdsBothSeats } from "../saved/seats.js";
 import { keepFresh } from "../ui/controls.js";
-import { byId, keepingFocus, verbatim } from "../ui/dom.js";
+import { byId, keepingFocus, setTitle, verbatim } from "../ui/dom.js";
 import { named } from "../ui/names.js";
 import { pathOf } from "../ui/site.js";
 import { facts } from "../ui/words.js";
 import { drawBanner } from "./banner.js";
 import { Listing } from "./listing.js";
+import { playersOf } from "./public-rooms.js";
 
 /** @import { RoomClient } from "../net/room-client.js" */
 /** @import { SavedTournaments } from "../saved/tournaments.js" */
@@ -15,6 +17,8 @@ import { Listing } from "./listing.js";
 /** @import { Row } from "./listing.js" */
 
 const [MOST_ASKED, FINISHED_ASKED_ELSEWHERE, BANNER_TICK_MS] = [30, 5, 500];
+// A tab that is out of view still shows its title.
+const TITLE_REFRESH_MS = 30_000;
 
 /**
  * The service time at which the game, or the seat, is lost.
@@ -27,7 +31,8 @@ function nearestDeadline(state, me, now) {
 }
 
 /** After what has a deadline, people come before bots, and finished games last. @param {Game} game */
-function rank({ state, me }) {
+function rank({ state, me, seat }) {
+  if (holdsBothSeats(seat.token)) return state.result ? 5 : 4;
   if (state.result) return state.rematch_offer === OTHER[me] ? 1 : 5;
   if (state.players[OTHER[me]]?.bot) return 4;
   return state.turn === me ? 0 : state.turn ? 2 : 3;
@@ -36,8 +41,16 @@ function rank({ state, me }) {
 /** @param {Game} a @param {Game} b */
 const byUrgency = (a, b) => (a.deadline?.at ?? Infinity) - (b.deadline?.at ?? Infinity) || rank(a) - rank(b);
 
+/** The front page's. @param {Game[]} games */
+function title(games) {
+  const due = games.filter((game) => rank(game) === 0);
+  if (due.length > 1) return `● Your turn in ${due.length} games`;
+  return due.map(({ state, me }) => `● Your turn against ${words.nameOf(state, OTHER[me], me)}`)[0];
+}
+
 /** @param {Game} game */
-function standing({ state, me }) {
+function standing({ state, me, seat }) {
+  if (holdsBothSeats(seat.token)) return "On one device";
   // Nobody can be matched with a seek whose page is closed.
   if (state.quick && state.status === "waiting" && !state.players[me]?.online) return "The search is paused";
   if (state.rematch_offer === OTHER[me]) return "You are offered a rematch";
@@ -49,6 +62,7 @@ function gameRow(client, game, redraw) {
   const { state, seat, me } = game;
   const opponent = state.players[OTHER[me]];
   const isSeek = state.quick && state.status === "waiting";
+  const both = holdsBothSeats(seat.token);
   const action = () => {
     client.seats.dismiss(seat);
     seat.isDismissed = true;
@@ -56,9 +70,10 @@ function gameRow(client, game, redraw) {
   };
   return {
     href: pathOf(state),
-    title: opponent ? named(opponent) : [isSeek ? "Quick match" : "Your invitation"],
+    title: both ? playersOf(state) : opponent ? named(opponent) : [isSeek ? "Quick match" : "Your invitation"],
     detail: facts(standing(game), state.public && "Public", !isSeek && verbatim(state.room)),
     verb: isSeek ? "Resume" : "Return",
+    isDue: rank(game) < 2,
     dismissal: { label: `Dismiss room ${state.room}`, action },
     onOpen: () => client.seats.claim(seat),
   };
@@ -88,10 +103,10 @@ function seatsToAskAbout({ seats, known }) {
   const elsewhere = seats
     .all()
     .filter(({ room, stage }) => stage !== "lost" && !location.pathname.endsWith(room) && room !== known.state?.room);
-  const live = elsewhere
-    .filter(({ stage }) => stage !== "over")
-    .sort((a, b) => Number(a.isDismissed ?? 0) - Number(b.isDismissed ?? 0));
-  const over = elsewhere.filter(({ stage, isDismissed }) => stage === "over" && !isDismissed);
+  // Even one that was dismissed is asked about, as only the server's word lets a seat be dropped.
+  elsewhere.sort((a, b) => Number(a.isDismissed ?? 0) - Number(b.isDismissed ?? 0));
+  const live = elsewhere.filter(({ stage }) => stage !== "over");
+  const over = elsewhere.filter(({ stage }) => stage === "over");
   return [...live, ...over.slice(0, byId("yours") ? undefined : FINISHED_ASKED_ELSEWHERE)].slice(0, MOST_ASKED);
 }
 
@@ -117,29 +132,33 @@ export function watchYourGames(client, tournaments) {
       ...others.filter(({ isOver }) => isOver),
     ];
     listing.show(rows);
+    setTitle(facts(title(listed), "noughts"));
     keepingFocus(() => {
       section.hidden = !rows.length;
     });
   }
 
-  const refreshSoon = keepFresh(async () => {
-    const asked = seatsToAskAbout(client);
-    const seats = asked.map(({ room, token }) => ({ room, token }));
-    const reply = asked.length ? await client.query({ type: "list_seats", seats }).catch(() => null) : null;
-    const now = reply?.now ?? 0;
-    [games, offset] = [[], now - performance.now()];
-    for (const [index, held] of (reply?.seats ?? []).entries()) {
-      const me = held && markOf(held.state, held.seat);
-      client.seats.restage(asked[index], held && me ? held.state : null);
-      // It may have been dismissed while the question was on its way.
-      const seat = client.seats.all().find(({ token }) => token === asked[index].token);
-      if (held && me && seat)
-        games.push({ seat, state: held.state, me, deadline: nearestDeadline(held.state, me, now) });
-    }
-    games.sort(byUrgency);
-    redraw();
-    return true;
-  });
+  const refreshSoon = keepFresh(
+    async () => {
+      const asked = seatsToAskAbout(client);
+      const seats = asked.map(({ room, token }) => ({ room, token }));
+      const reply = asked.length ? await client.query({ type: "list_seats", seats }).catch(() => null) : null;
+      const now = reply?.now ?? 0;
+      [games, offset] = [[], now - performance.now()];
+      for (const [index, held] of (reply?.seats ?? []).entries()) {
+        const me = held && markOf(held.state, held.seat);
+        client.seats.restage(asked[index], held && me ? held.state : null);
+        // It may have been dismissed while the question was on its way.
+        const seat = client.seats.all().find(({ token }) => token === asked[index].token);
+        if (held && me && seat)
+          games.push({ seat, state: held.state, me, deadline: nearestDeadline(held.state, me, now) });
+      }
+      games.sort(byUrgency);
+      redraw();
+      return true;
+    },
+    section ? TITLE_REFRESH_MS : Infinity,
+  );
   addEventListener("storage", ({ key }) => key?.includes("noughts.seat.") && refreshSoon());
   setInterval(tick, BANNER_TICK_MS);
   redraw();

@@ -21,6 +21,12 @@ export class KnownRoom {
         frame.token && frame.seat !== null ? { room: frame.room, seat: frame.seat, token: frame.token } : null;
   }
 
+  /** Takes what another socket in the room has heard first. @param {KnownRoom} other */
+  catchUpWith(other) {
+    if (this.state && other.state?.room === this.state.room && other.state.version > this.state.version)
+      [this.state, this.#sentAt, this.#gotAt] = [other.state, other.#sentAt, other.#gotAt];
+  }
+
   get mark() {
     return this.state && this.ticket && markOf(this.state, this.ticket.seat);
   }

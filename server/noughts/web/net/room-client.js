@@ -100,6 +100,12 @@ export class RoomClient {
     this.#reenter(room, { type: "resume", room, token }).catch((refusal) => this.#putOut(refusal));
   }
 
+  /** Takes the seat that this token has, or else the free one. @param {string} room @param {string} token @param {string} name */
+  joinWith(room, token, name) {
+    [this.#code, this.#held, this.ended] = [room, null, null];
+    return this.#reenter(room, { type: "join", room, token, name });
+  }
+
   /** Hangs up, and does not follow other tabs back into the room. */
   goOut() {
     [this.#code, this.#held, this.known.state, this.known.ticket, this.onChange] = ["", null, null, null, () => {}];
@@ -113,8 +119,9 @@ export class RoomClient {
   }
 
   /** @param {Ask<"create" | "quick_match">} request */
-  async start(request) {
-    const take = () => this.#takeSeat(this.seats.begin({ ...request, name: this.seats.name }), GIVE_UP_AFTER_MS);
+  async start(request, isForBothSeats = false) {
+    const named = { name: this.seats.name, ...request };
+    const take = () => this.#takeSeat(this.seats.begin(named, isForBothSeats), GIVE_UP_AFTER_MS);
     await take();
     // An old token has led to a game that ended while the person was away. They asked for a new one.
     if (request.type === "quick_match" && this.known.state?.result) await take();

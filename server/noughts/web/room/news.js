@@ -9,10 +9,10 @@ import * as words from "./words.js";
 
 /** @import { RoomClient } from "../net/room-client.js" */
 
-/** @param {State} before @param {State} state @param {Mark} me */
+/** @param {State} before @param {State} state @param {Mark | null} me */
 function tuneFor(before, state, me) {
   if (state.result) return before.result ? null : outcome(state.result, me);
-  if (state.players[OTHER[me]]?.bot) return null;
+  if (!me || state.players[OTHER[me]]?.bot) return null;
   if (state.turn && before.status === "waiting") return "arrival";
   return state.turn === me && (before.turn !== me || before.game !== state.game) ? "turn" : null;
 }
@@ -25,14 +25,14 @@ export class RoomNews {
   /** The room's game and status when this tab came in, or null once either has changed. @type {string | null} */
   #atEntry = "";
 
-  /** @param {RoomClient} client @param {State | null} state The one on show. */
-  tell(client, state) {
+  /** @param {RoomClient} client @param {State | null} state The one on show. @param {Mark | null} me */
+  tell(client, state, me) {
     const [{ isConnected, ended }, before, told] = [client, this.#state, this.#told];
     [this.#state, this.#told] = [state, { isConnected, ended }];
     if (ended && ended !== told.ended) announce(words.spokenHeading(ended));
     else if (isConnected !== told.isConnected)
       announce(isConnected ? "Reconnected." : "Connection lost. Reconnecting…");
-    if (state && state !== before) this.#tellOf(before, state, client.known);
+    if (state && state !== before) this.#tellOf(before, state, me, client.known);
     this.#tellOfSeat(client);
   }
 
@@ -45,9 +45,9 @@ export class RoomNews {
     if (setLine("seat-news", news) && news) announce(news);
   }
 
-  /** @param {State | null} before @param {State} state @param {RoomClient["known"]} known */
-  #tellOf(before, state, { mark: me, serviceTime }) {
-    const tune = before && me && tuneFor(before, state, me);
+  /** @param {State | null} before @param {State} state @param {Mark | null} me @param {RoomClient["known"]} known */
+  #tellOf(before, state, me, { ticket, serviceTime }) {
+    const tune = before && ticket && tuneFor(before, state, me);
     if (tune) sound(tune);
     if (before?.room !== state.room) {
       // On a tournament's page the address stays the tournament's.
@@ -56,7 +56,10 @@ export class RoomNews {
       announce([words.cause(state, me), heading, me && `You are ${me}.`].filter(Boolean).join(" "));
       setLine("note", null);
     } else if (before.version !== state.version || before.board !== state.board) {
-      announce(words.spoken(before, state, me, serviceTime));
+      const spoken = words.spoken(before, state, me, serviceTime);
+      // If a reaction took a note away, the controls under it would move.
+      if (!spoken && before.reaction?.number !== state.reaction?.number) return;
+      announce(spoken);
       setLine("note", words.notes(before, state, me).join(" "));
       // That a request failed stays true, and may not have been seen yet. It goes with the person's next press.
       withdrawComplaint("");

@@ -2,19 +2,24 @@
 
 import { Hints } from "../coach/hints.js";
 import { showReview } from "../coach/review.js";
-import { anotherTry, tryAgain } from "../coach/try-again.js";
+import { tryAgain } from "../coach/try-again.js";
 import { OTHER } from "../net/marks.js";
 import { prefer, preferences } from "../saved/preferences.js";
 import { Board } from "../ui/board.js";
 import { heldAt } from "../ui/cells.js";
-import { attempt, complain, confirming, leaveBy, onClick, onSubmit, withdrawComplaint } from "../ui/controls.js";
-import { announce, byId, dialog, field, keepingFocus, reveal, setLine, showPage, wireDialogs } from "../ui/dom.js";
+import { attempt, complain, leaveBy, onClick } from "../ui/controls.js";
+import { announce, byId, keepingFocus, reveal, setLine, showPage } from "../ui/dom.js";
+import { personalLink } from "../ui/keys.js";
+import { PersonalLink } from "../ui/personal-link.js";
 import { closable, moveTo } from "../ui/site.js";
 import { ending } from "../ui/words.js";
 import { BotPause } from "./bot-pause.js";
 import { prepareInvitation } from "./invitation.js";
 import { RoomNews } from "./news.js";
+import { OneDevice } from "./one-device.js";
 import { PastGames } from "./past-games.js";
+import { Reactions } from "./reactions.js";
+import { wireRequests } from "./requests.js";
 import { drawRoom, drawTime } from "./view.js";
 import { whyNoMove } from "./words.js";
 
@@ -45,7 +50,7 @@ async function startFrom(client, start, bot) {
   // The page that is being left must not take the new room for its own.
   if (room) client.onChange = () => {};
   try {
-    await client.start({ type: "create", start, bot });
+    await client.start({ type: "create", start, bot, patient: true });
   } catch (error) {
     client.onChange = redraw;
     if (room) client.open(room);
@@ -68,7 +73,9 @@ export function roomPage(client, firstMove) {
   const hintCard = new Hints(byId("hint-card"), board);
   const news = new RoomNews();
   const botPause = new BotPause(() => client.onChange());
-  const pastGames = new PastGames(client, openReview);
+  const pastGames = new PastGames(client, openReview, redraw);
+  const [device, reactions, personal] = [new OneDevice(client), new Reactions(client), new PersonalLink(client)];
+  const shown = () => botPause.shown(device.shown(known.state));
   /** The move that is on its way, and the number of moves before it. @type {{cell: string, ply: number} | null} */
   let sending = null;
   /**
@@ -84,7 +91,8 @@ export function roomPage(client, firstMove) {
 
   /** @param {string} cell */
   async function play(cell) {
-    const [state, { mark }] = [botPause.shown(known.state), known];
+    const state = shown();
+    const mark = (device.isOn && state?.turn) || known.mark;
     if (!state || reviewing || (mark && state.turn === OTHER[mark] && state.moves.at(-1) === cell)) return;
     if (sending?.ply === state.moves.length) throw new Error(`Your move ${sending.cell} is still on its way.`);
     const whyNot = whyNoMove(state, mark, heldAt(state.board, cell) !== ".");
@@ -92,7 +100,7 @@ export function roomPage(client, firstMove) {
     sending = { cell, ply: state.moves.length };
     redraw();
     try {
-      await client.move(cell);
+      await device.act("move", { cell });
     } finally {
       sending = null;
       redraw();
@@ -101,16 +109,20 @@ export function roomPage(client, firstMove) {
 
   function redraw() {
     if (!page.isConnected) return;
-    const [state, { mark }] = [botPause.shown(known.state), known];
+    const [state, { mark }] = [shown(), known];
     const wantsHints =
       preferences().hints && mark && state?.turn === mark && !state.match && state.players[OTHER[mark]]?.bot;
     if (wantsHints && hints?.board !== state.board) fetchHints(state.board);
     if (reviewing?.during !== state?.game) reviewing = null;
     const pending = sending && sending.ply === state?.moves.length ? sending.cell : null;
     const analysis = (wantsHints && !pending && hints?.analysis) || null;
-    keepingFocus(() =>
-      drawRoom(client, hintCard, { state, analysis, sending: pending, review: reviewing?.heading ?? null }),
-    );
+    const [review, isSecondDraw] = [reviewing?.heading ?? null, pastGames.secondDraw === state?.game];
+    // A tournament's token is a place there, and a seek may yet move to another room.
+    const ticket = state && !state.match && !known.seek && known.ticket;
+    keepingFocus(() => {
+      drawRoom(client, hintCard, { state, device, analysis, sending: pending, review, isSecondDraw });
+      personal.offer(ticket ? personalLink(`/r/${ticket.room}`, ticket.token) : null);
+    });
   }
 
   /** @param {string} position */
@@ -128,7 +140,7 @@ export function roomPage(client, firstMove) {
 
   /** @param {Review} review @param {Mark | null} mine */
   function openReview(review, mine) {
-    reviewing = { heading: ending(review, mine), during: known.state?.game };
+    reviewing = { heading: ending(review, device.isOn ? null : mine), during: known.state?.game };
     redraw();
     const close = closable(() => {
       reviewing = null;
@@ -139,16 +151,18 @@ export function roomPage(client, firstMove) {
   }
 
   client.onChange = () => {
-    const [state, answerable] = [botPause.shown(known.state), !byId("accept").hidden];
-    news.tell(client, state);
+    device.follow();
+    const [state, answerable] = [shown(), !byId("accept").hidden];
+    news.tell(client, state, device.reader);
     redraw();
+    if (state) reactions.follow(state, device.reader);
     if (state && client.isInside) pastGames.follow(state);
     if (!answerable && !reviewing && !byId("accept").hidden) reveal("accept");
   };
 
   client.onFailure = (error) => complain(error, page);
 
-  wireControls(client);
+  wireRequests(client, device, (...game) => playFrom(client, ...game));
   onClick({
     hints() {
       prefer({ hints: !preferences().hints });
@@ -158,48 +172,7 @@ export function roomPage(client, firstMove) {
   });
   prepareInvitation();
   clearInterval(ticker);
-  ticker = setInterval(() => page.isConnected && drawTime(client, botPause.shown(known.state)), 100);
+  ticker = setInterval(() => page.isConnected && drawTime(client, shown(), device), 100);
   client.onChange();
   if (firstMove) attempt(page, () => play(firstMove));
-}
-
-/** The controls that only send a request. @param {RoomClient} client */
-function wireControls(client) {
-  /** @param {string} draw @param {string} rematch */
-  const answering = (draw, rematch) => () => client.act(client.known.state?.draw_offer ? draw : rematch);
-  const leave = () => client.leave().then(() => location.assign("."));
-  onClick({
-    accept: answering("accept_draw", "rematch"),
-    decline: answering("decline_draw", "decline_rematch"),
-    "add-easy": () => client.act("add_bot", { level: "easy" }),
-    "add-perfect": () => client.act("add_bot", { level: "perfect" }),
-    draw: () => client.act("offer_draw"),
-    rematch() {
-      const again = anotherTry(client.known.state, client.known.mark);
-      return again ? playFrom(client, ...again) : client.act("rematch");
-    },
-    resign: () => dialog("confirm-resign").showModal(),
-    "really-resign": confirming("resign", () => client.act("resign")),
-    leave: () => (client.known.seek ? leave() : dialog("confirm-leave").showModal()),
-    "really-leave": confirming("leave", leave),
-    rename() {
-      field("new-name").value = client.seats.name;
-      dialog("renaming").showModal();
-    },
-  });
-  wireDialogs();
-  dialog("renaming").addEventListener(
-    "close",
-    () => dialog("renaming").contains(byId("problem")) && withdrawComplaint(),
-  );
-  onSubmit("rename-form", async () => {
-    await client.act("rename", { name: field("new-name").value });
-    client.seats.name = field("new-name").value;
-    dialog("renaming").close();
-  });
-  field("name").value = client.seats.name;
-  onSubmit("join-form", async () => {
-    await client.join(field("name").value);
-    client.seats.name = field("name").value;
-  });
 }

@@ -26,16 +26,21 @@ export class PastGames {
   #fetchedFor = "";
   /** @type {Promise<FinishedGame[]>} */
   #games = Promise.resolve([]);
+  /** The number of the last game that was the second of two draws running. */
+  secondDraw = 0;
   #client;
   #onOpen;
+  #onFetched;
 
   /**
    * @param {import("../net/room-client.js").RoomClient} client
    * @param {(review: Review, mine: Mark | null) => void} onOpen
+   * @param {() => void} onFetched
    */
-  constructor(client, onOpen) {
+  constructor(client, onOpen, onFetched) {
     this.#client = client;
     this.#onOpen = onOpen;
+    this.#onFetched = onFetched;
   }
 
   /** @param {State} state */
@@ -50,6 +55,9 @@ export class PastGames {
       (games) => {
         if (!isWanted()) return;
         strip.replaceChildren(...games.map((each) => this.#item(each)).reverse());
+        const draws = games.slice(-2).filter(({ result }) => !result?.winner);
+        this.secondDraw = draws[1]?.game ?? 0;
+        this.#onFetched();
         this.#keepMistakes(games.at(-1)).catch(() => {});
       },
       () => {

@@ -9,21 +9,36 @@ import { facts, outcome, timeControl } from "../ui/words.js";
 import { allowed } from "./choices.js";
 import { showInvitation } from "./invitation.js";
 import { drawClocks, drawPlayers } from "./players.js";
+import { couldBeLivelier } from "./terms.js";
 import * as words from "./words.js";
 
 /** @import { RoomClient } from "../net/room-client.js" */
+/** @import { OneDevice } from "./one-device.js" */
+
+/**
+ * @typedef {object} View
+ * @property {State | null} state The one to show.
+ * @property {OneDevice} device
+ * @property {AnalysisFrame | null} analysis
+ * @property {string | null} sending A move that the server has not yet confirmed.
+ * @property {string | null} review The heading of one on show.
+ * @property {boolean} isSecondDraw
+ */
 
 /**
  * Which parts of the page apply just now.
- * @param {RoomClient} client @param {State} state @param {boolean} reviewing
+ * @param {RoomClient} client @param {State} state @param {View} view
  */
-function visibleParts({ known, ended, seats }, state, reviewing) {
-  const me = known.mark;
+function visibleParts({ known, ended, seats }, state, { device, review, isSecondDraw }) {
+  const [me, reviewing] = [device.actor, Boolean(review)];
   const may = new Set(allowed(state, me, known.serviceTime));
   const opponent = me && state.players[OTHER[me]];
   const [waiting, toAnswer] = [state.status === "waiting", may.has("decline_draw") || may.has("decline_rematch")];
   const inviting = waiting && Boolean(me) && !state.quick;
   const isOver = Boolean(me && state.result && !state.match);
+  const rematch = isOver && !state.rematch_offer && !opponent?.left;
+  const mix = rematch && !state.quick && !reviewing;
+  const isBetweenPeople = !device.isOn && !state.players.X?.bot && !state.players.O?.bot;
   // A tournament's own page keeps the reviews for afterwards.
   const hasReviews = !state.match || here()[0] === "r";
   return {
@@ -39,7 +54,11 @@ function visibleParts({ known, ended, seats }, state, reviewing) {
     decline: toAnswer,
     // An offer that cannot be made yet is disabled, with the reason.
     draw: may.has("resign") && !toAnswer,
-    rematch: isOver && !state.rematch_offer && !opponent?.left,
+    rematch,
+    mix,
+    "liven-up": mix && isSecondDraw && couldBeLivelier(state),
+    reactions: isBetweenPeople && !waiting && !state.match && !ended && !reviewing,
+    "second-player": device.isOn,
     resign: may.has("resign"),
     hints: may.has("resign") && !state.match && opponent?.bot,
     "new-game": ended || (isOver && opponent?.left),
@@ -68,26 +87,34 @@ function aboutRoom(state, isWatching) {
   return facts(
     state.match ? `Round ${state.match.round}, game ${state.game} of 2` : `Room ${verbatim(state.room)}`,
     state.time_control && timeControl(state),
-    state.given > 0 && "From a position",
+    state.sharp ? "Sharp starts" : state.given > 0 && "From a position",
     hasStarted && state.public && "Public",
     hasStarted && isWatching && "You are watching",
     hasStarted && state.spectators > 0 && `${state.spectators} watching`,
   );
 }
 
-/** @param {RoomClient} client @param {State} state @param {boolean} reviewing */
-function drawControls(client, state, reviewing) {
-  const parts = visibleParts(client, state, reviewing);
+/** @param {RoomClient} client @param {State} state @param {View} view */
+function drawControls(client, state, view) {
+  const [parts, reviewing, { isOn, actor }] = [visibleParts(client, state, view), Boolean(view.review), view.device];
+  const isAnswered = isOn || (actor && state.players[OTHER[actor]]?.bot);
   setVisible(parts);
   if (parts.invite) showInvitation(state.room, 1 - (client.known.ticket?.seat ?? 0));
   if (parts["to-tournament"]) byId("to-tournament").setAttribute("href", pathOf(state));
   setWords(byId("leave"), client.known.seek ? "Stop looking" : "Leave room");
   setWords(byId("accept"), state.draw_offer ? "Accept draw" : "Accept rematch");
+  setWords(byId("claim"), state.game === 1 && state.moves.length === state.given ? "Free the seat" : "Claim the win");
+  setWords(byId("rename"), isOn ? "Change names" : "Change name");
+  setWords(byId("offer-terms"), isAnswered ? "Start game" : "Offer rematch");
+  const resigner = isOn && state.turn && words.nameOf(state, state.turn, null);
+  setText(byId("resign-question"), resigner ? `Does ${resigner} resign?` : "Resign this game?");
+  setText(byId("leave-question"), isOn ? "Close this room?" : "Give up your seat in this room?");
   byId("rematch").classList.toggle("primary", !reviewing);
   byId("actions").classList.toggle("with-offer", parts.accept);
   byId("hints").setAttribute("aria-pressed", String(preferences().hints));
   if (!parts.resign) dialog("confirm-resign").close();
   if (!parts.leave) dialog("confirm-leave").close();
+  if (!parts.mix) dialog("mixing").close();
   if (!parts.rename) dialog("renaming").close();
 }
 
@@ -109,13 +136,12 @@ function picture(state, me, sending, hasHints) {
 }
 
 /**
- * `state` is the one to show, `sending` is a move that the server has not yet confirmed, and `review` is the heading
- * of one on show.
  * @param {RoomClient} client @param {import("../coach/hints.js").Hints} hintCard It draws the board.
- * @param {{state: State | null, analysis: AnalysisFrame | null, sending: string | null, review: string | null}} view
+ * @param {View} view
  */
-export function drawRoom(client, hintCard, { state, analysis, sending, review }) {
-  const [{ ended }, me, layout] = [client, client.known.mark, part(document.body, "layout")];
+export function drawRoom(client, hintCard, view) {
+  const { state, device, analysis, sending, review } = view;
+  const [{ ended, known }, me, layout] = [client, device.reader, part(document.body, "layout")];
   setLine("offline", outage(client));
   if (!state) {
     setText(byId("status"), ended ?? "Connecting…");
@@ -129,25 +155,32 @@ export function drawRoom(client, hintCard, { state, analysis, sending, review })
   setText(byId("status"), review ?? status);
   setLine("cause", !review && !ended && words.cause(state, me));
   setLine("offer", words.offer(state, me));
-  setText(byId("facts"), aboutRoom(state, !me && !ended));
-  drawControls(client, state, Boolean(review));
-  drawPlayers(state, me, !ended && client.isConnected);
+  setText(byId("facts"), aboutRoom(state, !known.mark && !ended));
+  setLine("away", !ended && client.isConnected && words.away(state, me));
+  drawControls(client, state, view);
+  drawPlayers(state, known.mark, !ended && client.isConnected && !device.isOn);
   if (review) byId("hint-card").hidden = true;
-  else hintCard.show(picture(state, me, sending, preferences().hints && !byId("hints").hidden), analysis);
-  drawTime(client, state);
+  else
+    hintCard.show(
+      picture(state, device.isOn ? state.turn : me, sending, preferences().hints && !byId("hints").hidden),
+      analysis,
+    );
+  drawTime(client, state, device);
 }
 
 /**
  * The parts that change between states. They count on while the server cannot be reached, as its own clocks do.
- * @param {RoomClient} client @param {State | null} state
+ * @param {RoomClient} client @param {State | null} state @param {OneDevice} device
  */
-export function drawTime({ known, ended, isHealthy }, state) {
-  const { mark: me, serviceTime } = known;
+export function drawTime({ known, ended, isHealthy }, state, { actor, reader }) {
+  const { serviceTime } = known;
   if (!state || !isHealthy) return;
-  const may = allowed(state, me, serviceTime);
+  const may = allowed(state, actor, serviceTime);
   field("draw").disabled = !may.includes("offer_draw");
   field("rematch").disabled = !may.includes("rematch");
-  setLine("why-no-offer", words.whyNoOffer(state, me, serviceTime));
-  setLine("countdown", !ended && words.countdowns(state, me, serviceTime));
+  for (const id of ["mix", "liven-up"]) field(id).disabled = !may.includes("new_terms");
+  byId("claim").hidden = !may.includes("claim");
+  setLine("why-no-offer", words.whyNoOffer(state, actor, serviceTime));
+  setLine("countdown", !ended && words.countdowns(state, reader, serviceTime));
   drawClocks(known, state);
 }

@@ -1,7 +1,7 @@
 // What the page says about a room. Each sentence is whole, so that it can be translated.
 import { MARKS, OTHER } from "../net/marks.js";
 import { verbatim } from "../ui/dom.js";
-import { seconds } from "../ui/words.js";
+import { seconds, timeControl } from "../ui/words.js";
 
 /** @import { Me } from "../ui/words.js" */
 
@@ -47,7 +47,24 @@ export function offer(state, me) {
   if (!mark) return null;
   const name = nameOf(state, mark, me);
   if (state.draw_offer) return mark === me ? "You offered a draw." : `${name} offers a draw.`;
-  return mark === me ? "You offered a rematch." : `${name} offers a rematch.`;
+  const offered = mark === me ? "You offered a rematch." : `${name} offers a rematch.`;
+  return state.rematch_terms ? `${offered} ${terms(state.rematch_terms)}` : offered;
+}
+
+/** @param {Terms} terms */
+function terms({ clock, sharp }) {
+  if (!clock) return sharp ? "It has sharp starts, and no clock." : "It has an empty board, and no clock.";
+  const time = timeControl({ time_control: clock });
+  return sharp ? `It has sharp starts, and a clock of ${time}.` : `It has an empty board, and a clock of ${time}.`;
+}
+
+/** Whether nobody loses this game just by being away. @param {State} state */
+export const isPatient = ({ patient, time_control, deadlines }) => patient && !time_control && !deadlines.length;
+
+/** @param {State} state @param {Me} me */
+export function away(state, me) {
+  const mark = MARKS.find((each) => each !== me && !state.players[each]?.online && !state.players[each]?.bot);
+  return state.turn && mark && isPatient(state) ? `${nameOf(state, mark, me)} is away. The game will wait.` : null;
 }
 
 /** Every deadline that can fall, and the time for a move among them. @param {State} state @returns {Deadline[]} */
@@ -81,7 +98,7 @@ function aboutPlayer(before, after, mark, me) {
   const [oldName, name] = [nameOf(before, mark, me), nameOf(after, mark, me)];
   if (!now) return was ? [`${oldName} left.`] : [];
   if (!was) return [isMe ? "You joined." : `${name} joined.`];
-  const isCounted = after.deadlines.some((each) => each.mark === mark);
+  const isCounted = away(after, me) || after.deadlines.some((each) => each.mark === mark);
   const isFirstSight = after.match && after.moves.length === after.given;
   const wentOffline = was.online && !now.online && !now.left && !isCounted && !(after.match && after.result);
   const drawDeclined = was.can_offer_draw && !now.can_offer_draw;
@@ -129,6 +146,7 @@ export function spoken(before, after, me, now) {
     ...notes(before, after, me),
     ...moves,
     offer(after, me) !== offer(before, me) && offer(after, me),
+    away(after, me) !== away(before, me) && away(after, me),
     turned && cause(after, me),
     turned && spokenHeading(status(after, me)),
     ...fresh.map((deadline) => countdown(after, deadline, me, now)),

@@ -2,7 +2,7 @@
 import { Records } from "./records.js";
 
 const [KEY, records] = ["noughts.preferences", new Records(window)];
-const DEFAULTS = { sound: true, hints: false, bot: "easy" };
+const DEFAULTS = { sound: true, hints: false, bot: "easy", reactions: true, secondName: "" };
 
 /** @returns {typeof DEFAULTS} */
 export const preferences = () => ({ ...DEFAULTS, ...records.read(KEY) });

@@ -40,13 +40,15 @@ export class Records {
   }
 
   /**
-   * The records with this prefix. Those not used for `keptFor` ms are removed.
-   * @param {string} prefix
-   * @param {number} keptFor
+   * The records with this prefix. Those that may expire, and were not used for `keptFor` ms, are removed.
+   * @param {string} prefix @param {number} keptFor @param {(record: {stage?: string}) => boolean} mayExpire
    */
-  recent(prefix, keptFor) {
+  recent(prefix, keptFor, mayExpire = () => true) {
     const keys = this.keys(prefix);
-    for (const key of keys) if (Date.now() - this.read(key)?.usedAt > keptFor) this.remove(key);
+    for (const key of keys) {
+      const record = this.read(key);
+      if (Date.now() - record?.usedAt > keptFor && mayExpire(record)) this.remove(key);
+    }
     return keys.map((key) => this.read(key)).filter(Boolean);
   }
 

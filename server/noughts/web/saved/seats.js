@@ -14,6 +14,15 @@ const [MINUTE_MS, DAY_MS] = [60_000, 86_400_000];
 
 export const newToken = () =>
   Array.from(crypto.getRandomValues(new Uint8Array(16)), (n) => n.toString(16).padStart(2, "0")).join("");
+
+// The token of a game on one device says so itself, and leads to the second seat's. So no lost frame, reload or move
+// to another device can leave one seat without the other.
+const [BOTH, SECOND] = ["both-", "second-"];
+/** @param {unknown} token */
+export const holdsBothSeats = (token) => String(token).startsWith(BOTH);
+/** @param {string} token */
+export const secondToken = (token) => token.replace(BOTH, SECOND);
+
 /** @param {State | null} state */
 function stageOf(state) {
   if (!state) return "lost";
@@ -51,9 +60,9 @@ export class Seats {
     });
   }
 
-  /** The last used first. @returns {SavedSeat[]} */
+  /** The last used first. Only the server knows how long a room lasts, so age alone drops none. @returns {SavedSeat[]} */
   all() {
-    return this.#records.recent(SEAT, 30 * DAY_MS).sort((a, b) => b.usedAt - a.usedAt);
+    return this.#records.recent(SEAT, 30 * DAY_MS, ({ stage }) => stage === "lost").sort((a, b) => b.usedAt - a.usedAt);
   }
 
   /** The seat that this tab has claimed in the room; for a new tab, any that the browser holds. @param {string} room */
@@ -111,10 +120,12 @@ export class Seats {
    * is answered, and so does a quick match while one is on, so nobody takes two seats or meets themselves.
    * @param {Ask} request @returns {Ask}
    */
-  begin(request) {
+  begin(request, isForBothSeats = false) {
     const earlier = this.unanswered(request);
     const seek = request.type === "quick_match" ? this.all().find(({ stage }) => stage === "seeking") : null;
-    const token = seek?.token ?? (earlier && purpose(earlier) === purpose(request) ? earlier.token : newToken());
+    const isRepeat =
+      earlier && purpose(earlier) === purpose(request) && holdsBothSeats(earlier.token) === isForBothSeats;
+    const token = seek?.token ?? (isRepeat ? earlier.token : (isForBothSeats ? BOTH : "") + newToken());
     this.#records.write(entryKey(request), { request: { ...request, token }, usedAt: Date.now() });
     return { ...request, token };
   }

@@ -4,12 +4,12 @@ import { announce, byId, field, setWords } from "./dom.js";
 const COPIED_FOR_MS = 2000;
 
 /** @param {string} buttonId @param {string} inputId */
-export async function copyWith(buttonId, inputId) {
+export async function copyWith(buttonId, inputId, words = "Copy link") {
   const button = byId(buttonId);
   await copyFrom(field(inputId));
   setWords(button, "Copied");
   announce("Copied.");
-  setTimeout(() => setWords(button, "Copy link"), COPIED_FOR_MS);
+  setTimeout(() => setWords(button, words), COPIED_FOR_MS);
 }
 
 /**

@@ -126,17 +126,23 @@ const REFRESH_MS = 5000;
 
 /**
  * Runs `refresh` now, and again every few seconds while the page is in view, until it returns false.
- * @param {() => Promise<boolean>} refresh @returns {() => void} Brings the next run forward.
+ * @param {() => Promise<boolean>} refresh @param {number} whileHidden The ms between runs while it is out of view.
+ * @returns {() => void} Brings the next run forward.
  */
-export function keepFresh(refresh) {
-  let [wake, isDue] = [() => {}, false];
+export function keepFresh(refresh, whileHidden = Infinity) {
+  let [wake, isDue, ranAt] = [() => {}, false, 0];
+  const run = () => {
+    if (document.hidden && performance.now() - ranAt < whileHidden) return true;
+    ranAt = performance.now();
+    return refresh();
+  };
   const soon = () => {
     isDue = true;
     wake();
   };
   document.addEventListener("visibilitychange", soon);
   (async () => {
-    while (document.hidden || (await refresh())) {
+    while (await run()) {
       await new Promise((resolve) => {
         wake = () => resolve(null);
         setTimeout(wake, isDue ? 0 : REFRESH_MS);

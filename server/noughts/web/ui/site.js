@@ -67,6 +67,8 @@ addEventListener("keydown", ({ key }) => {
   if (key === "Escape" && layer?.href === location.href && !document.querySelector("dialog[open]")) history.back();
 });
 addEventListener("popstate", () => {
+  // A personal link that was opened in this very tab is no step back.
+  if (location.hash.startsWith("#key=")) return;
   const closing = layer?.href === location.href ? layer : null;
   layer = null;
   // Any other step back starts afresh, from the address and the saved seats.

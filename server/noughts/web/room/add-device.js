@@ -1,0 +1,52 @@
+// Opening a personal link. Nothing that is saved changes until the server has said whose seat the key holds.
+import { markOf } from "../net/marks.js";
+import { codeOf, Refused } from "../net/socket.js";
+import { complain, withdrawComplaint } from "../ui/controls.js";
+import { byId, dialog, setText } from "../ui/dom.js";
+import { nameOf } from "./words.js";
+
+/** @import { RoomClient } from "../net/room-client.js" */
+
+const WRONG = "That personal link is wrong or out of date. Get a new one on the device that has your seat.";
+
+/** @param {{seat: number, state: State}} held */
+const nameIn = ({ seat, state }) => nameOf(state, markOf(state, seat) ?? "X", null);
+
+/** @param {string} saved @param {string} linked @returns {Promise<boolean>} */
+function agreesToSwitch(saved, linked) {
+  const question = dialog("confirm-switch");
+  setText(byId("switch-question"), `Play as ${linked} here?`);
+  setText(byId("switch-detail"), `This browser already plays as ${saved} in this room. That seat stays in Your games.`);
+  question.returnValue = "";
+  question.showModal();
+  byId("really-switch").onclick = () => question.close("yes");
+  return new Promise((resolve) => {
+    question.onclose = () => resolve(question.returnValue === "yes");
+  });
+}
+
+/** @param {RoomClient} client @param {string} room @param {string} key */
+async function takeSeat(client, room, key) {
+  const saved = client.seats.seatIn(room);
+  const tokens = saved && saved.token !== key ? [key, saved.token] : [key];
+  const { seats } = await client.query({ type: "list_seats", seats: tokens.map((token) => ({ room, token })) });
+  const [linked, other] = seats;
+  if (!linked) throw new Refused("bad_token", WRONG);
+  if (other && !client.isInside) await client.open(room);
+  if (other && !(await agreesToSwitch(nameIn(other), nameIn(linked)))) return;
+  const ticket = { room, seat: linked.seat, token: key };
+  client.seats.save(ticket, linked.state);
+  client.seats.claim(ticket);
+  await client.open(room);
+}
+
+/** Whatever becomes of the key, the page ends up in the room. @param {RoomClient} client @param {string} room @param {string} key */
+export async function addDevice(client, room, key) {
+  withdrawComplaint();
+  try {
+    await takeSeat(client, room, key);
+  } catch (error) {
+    if (!client.isInside) await client.open(room);
+    complain(codeOf(error) === "bad_request" ? new Refused("bad_token", WRONG) : error, byId("status"));
+  }
+}

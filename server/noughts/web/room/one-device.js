@@ -1,0 +1,119 @@
+// Two people on one device: an ordinary room, whose second seat this tab holds through a client of its own.
+// In any other room, every request goes straight to the first client.
+import { OTHER } from "../net/marks.js";
+import { RoomClient } from "../net/room-client.js";
+import { PendingRequests } from "../saved/pending.js";
+import { prefer, preferences } from "../saved/preferences.js";
+import { holdsBothSeats, Seats, secondToken } from "../saved/seats.js";
+import { network, SCOPE } from "../ui/site.js";
+
+export const FIRST_NAME = "Player 1";
+const SECOND_NAME = "Player 2";
+
+// The first seat's token leads to this seat, so it is not saved, and the game is listed once.
+const NO_STORAGE = /** @type {Window} */ ({});
+export const secondClient = new RoomClient(
+  network,
+  new Seats(NO_STORAGE),
+  new PendingRequests(window, `${SCOPE}second.`),
+);
+
+export class OneDevice {
+  /** @type {"none" | "joining" | "held" | "leaving" | "given_up"} */
+  #secondSeat = "none";
+  /** @type {WeakMap<State, State>} */
+  #shown = new WeakMap();
+  #first;
+
+  /** @param {RoomClient} first */
+  constructor(first) {
+    this.#first = first;
+    secondClient.goOut();
+  }
+
+  /** If someone else has come by the second seat, it is a room like any other. */
+  get isOn() {
+    return holdsBothSeats(this.#first.known.ticket?.token) && this.#secondSeat !== "given_up";
+  }
+
+  /** The one whom the page calls "you": with two at the screen, nobody. */
+  get reader() {
+    return this.isOn ? null : this.#first.known.mark;
+  }
+
+  /** The one whose controls are on show. */
+  get actor() {
+    const { state, mark } = this.#first.known;
+    if (!this.isOn || !state?.turn) return mark;
+    return state.draw_offer ? OTHER[state.draw_offer] : state.turn;
+  }
+
+  /** Call it at each change of the first client. */
+  follow() {
+    const { ticket } = this.#first.known;
+    if (!ticket || !this.isOn) return secondClient.goOut();
+    if (secondClient.known.ticket || this.#secondSeat === "joining" || this.#secondSeat === "leaving") return;
+    this.#secondSeat = "joining";
+    secondClient.onChange = () => this.#secondSeat === "held" && this.follow();
+    secondClient.onFailure = (error) => this.#first.onFailure(error);
+    /** @param {"held" | "given_up"} outcome */
+    const settle = (outcome) => () => {
+      this.#secondSeat = outcome;
+      this.#first.known.catchUpWith(secondClient.known);
+      this.#first.onChange();
+    };
+    const name = preferences().secondName || SECOND_NAME;
+    secondClient.joinWith(ticket.room, secondToken(ticket.token), name).then(settle("held"), settle("given_up"));
+  }
+
+  /** Without what passes between the two seats: nobody is invited, away or asked for a rematch. @param {State | null} state */
+  shown(state) {
+    if (!state || !this.isOn) return state;
+    const { X, O } = state.players;
+    if (!X || !O || !secondClient.known.state) return null;
+    const shown = this.#shown.get(state) ?? {
+      ...state,
+      players: { X: { ...X, online: true }, O: { ...O, online: true } },
+      deadlines: state.deadlines.filter(({ kind }) => kind === "first_move"),
+      claim_at: null,
+      rematch_offer: null,
+    };
+    this.#shown.set(state, shown);
+    return shown;
+  }
+
+  /** @param {string} type @param {object} [fields] */
+  async act(type, fields) {
+    const [first, state] = [this.#first, this.#first.known.state];
+    if (!this.isOn || !state) return first.act(type, fields);
+    const mark = type === "move" || type === "resign" ? state.turn : this.actor;
+    await this.#actAs(mark === secondClient.known.mark ? secondClient : first, type, fields);
+    if (type === "rematch" && first.known.state?.game === state.game) await this.#actAs(secondClient, type, fields);
+  }
+
+  /** @param {string} name */
+  async renameSecond(name) {
+    await this.#actAs(secondClient, "rename", { name: name.trim() || SECOND_NAME });
+    prefer({ secondName: name.trim() });
+  }
+
+  async leave() {
+    if (!this.isOn) return this.#first.leave();
+    this.#secondSeat = "leaving";
+    try {
+      await secondClient.leave();
+      await this.#first.leave();
+    } catch (error) {
+      this.#secondSeat = "held";
+      throw error;
+    }
+  }
+
+  /** Either socket may be the first to hear of a change. @param {RoomClient} client @param {string} type @param {object} [fields] */
+  async #actAs(client, type, fields) {
+    client.known.catchUpWith(this.#first.known);
+    await client.act(type, fields);
+    this.#first.known.catchUpWith(client.known);
+    this.#first.onChange();
+  }
+}

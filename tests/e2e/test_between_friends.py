@@ -1,0 +1,215 @@
+"""A browser between friends: any pace, any device, new terms and reactions."""
+
+import re
+
+from playwright.async_api import expect
+
+from tests.harness.browser import (
+    OUTAGE,
+    PHONE,
+    accessible,
+    button,
+    cell,
+    guest,
+    host,
+    in_reach,
+    mark,
+    options,
+    status,
+)
+from tests.harness.processes import eventually
+
+A_YEAR_PASSES = """() => Object.keys(localStorage).forEach((key) =>
+    localStorage[key] = localStorage[key].replace(/"usedAt":\\d+/, `"usedAt":${Date.now() - 365 * 864e5}`))"""
+SAVED_TOKENS = """Object.keys(localStorage).filter((key) => key.includes("seat."))
+    .map((key) => JSON.parse(localStorage[key]).token).sort()"""
+PLACES = "[...document.querySelectorAll('.cell, .actions > *')].map((each) => each.getBoundingClientRect().y)"
+
+
+async def test_a_friend_is_waited_for_until_the_one_who_stayed_claims(visit, lab):
+    server = await lab.server("--grace", "1")
+    page = await host(visit, server.site, **PHONE)
+    room = page.url
+    gone = await lab.peer(server, "join", room=room[-6:], name="Cy")
+    gone.drop()
+    await button(page, "Free the seat").tap()
+    await status(page, "Waiting for an opponent")
+    bo = await lab.peer(server, "join", room=room[-6:], name="Bo")
+    await status(page, "Your turn")
+
+    await page.goto(f"{server.site}/solve")
+    await page.evaluate(A_YEAR_PASSES)
+    await page.goto(server.site)
+    await expect(page).to_have_title("● Your turn against Bo · noughts")
+    await expect(page.locator("#your-move")).to_have_text("Your turn in another game, against Bo. Return")
+    await page.locator("#your-move").tap()
+    await mark(page, "b2")
+    bo.drop()
+    await expect(page.locator("#away")).to_have_text("Bo is away. The game will wait.")
+    await expect(button(page, "Claim the win")).to_be_visible()
+    await accessible(page)
+    await page.goto(server.site)
+    await expect(page.locator("#your-games")).to_contain_text("Bo's turn")
+    await expect(page.locator("#your-move")).to_be_hidden()
+    await page.goto(room)
+    await button(page, "Claim the win").tap()
+    await status(page, "You win!")
+
+
+async def test_a_personal_link_adds_a_device_and_a_wrong_one_harms_nothing(visit, lab, two_nodes):
+    relay = await lab.relay(two_nodes[0].port)
+    first = await host(visit, f"http://{relay.address}", **PHONE)
+    room, box = f"{two_nodes[1].site}/r/{first.url[-6:]}", first.get_by_role("textbox", name="Your personal link")
+    await expect(box).to_be_hidden()
+    await button(first, "Continue on another device").tap()
+    await expect(first.locator("#personal-qr path")).to_be_visible()
+    await accessible(first)
+    invitation, key = (await box.input_value()).split("#key=")
+    await expect(first.get_by_label("Send this link")).to_have_value(invitation)
+
+    second = await visit(f"{room}#key={key}")
+    await status(second, "Waiting for an opponent")
+    await expect(second).to_have_url(room)
+    bo = await guest(visit, room)
+    await mark(second, "b2")
+    await status(first, "Bo's turn")
+
+    saved = await bo.evaluate(SAVED_TOKENS)
+    for wrong in (key[:-1], "x", ""):
+        await bo.goto(f"{room}#key={wrong}")
+        await expect(bo).to_have_url(room)
+        await expect(bo.locator("#problem")).to_contain_text("wrong or out of date")
+    await bo.goto(f"{room}#key={key}")
+    await expect(bo.get_by_role("dialog")).to_contain_text("already plays as Bo (O)")
+    await accessible(bo)
+    await button(bo, "Keep my seat").click()
+    await mark(bo, "a1")
+    assert await bo.evaluate(SAVED_TOKENS) == saved
+
+    await bo.goto(two_nodes[1].site)
+    await bo.get_by_label("Have a room code?").fill(f"mine ({room}#key={key}).")
+    await bo.keyboard.press("Enter")
+    await button(bo, "Yes, switch").click()
+    await mark(bo, "c3")
+    await expect(cell(first, "c3")).to_have_accessible_name("c3, X, last move")
+    assert await bo.evaluate(SAVED_TOKENS) == sorted([*saved, key])
+    assert not any(key.encode() in request for pipe in relay.pipes for request in pipe.requests)
+
+
+async def test_two_people_play_on_one_device_through_a_lost_frame_and_a_reload(visit, lab, server):
+    visit.expected = OUTAGE
+    relay = await lab.relay(server.port)
+    page = await visit(f"http://{relay.address}", **PHONE)
+    await in_reach(button(page, "Play on one device"), page.locator("summary"))
+    await eventually(lambda: any(b"GET /ws" in request for pipe in relay.pipes for request in pipe.requests))
+    # Holds up the second seat's socket.
+    relay.hold(b"GET /ws")
+    await button(page, "Play on one device").tap()
+    await relay.until_holding()
+    await status(page, "Connecting…")
+    relay.cut()
+    relay.release()
+    await page.reload()
+    await status(page, "Player 1 (X) to move")
+    await button(page, "Change names").tap()
+    await page.get_by_label("New name").fill("Ann")
+    await page.get_by_label("Second player's name").fill("Bo")
+    await button(page, "Save name").tap()
+    await expect(page.get_by_role("dialog")).to_be_hidden()
+    for name, then in (("a1", "Bo (O)"), ("b1", "Ann (X)"), ("a2", "Bo (O)"), ("b2", "Ann (X)"), ("a3", "wins")):
+        if name == "b2":
+            relay.cut()
+        await cell(page, name).tap()
+        await status(page, then)
+    await button(page, "Rematch").tap()
+    await status(page, "Bo (X) to move")
+    await accessible(page)
+    await button(page, "Offer draw").tap()
+    await button(page, "Accept draw").press("Enter")
+    await button(page, "Rematch").press("Enter")
+    await cell(page, "b2").tap()
+    await status(page, "Bo (O) to move")
+
+    other_tab = await visit(f"http://{relay.address}", beside=page)
+    await expect(other_tab.locator("#your-games li")).to_have_text([re.compile("^Ann v Bo On one device")])
+    await expect(other_tab.locator("#your-move")).to_be_hidden()
+    await other_tab.locator("#your-games a").click()
+    await button(other_tab, "Resign").click()
+    await button(other_tab, "Yes, resign").click()
+    await expect(page.locator("#cause")).to_have_text("Bo (O) resigned.")
+    await expect(page.locator("#series")).to_have_text(re.compile(r"2\D+0 1 drawn"))
+    await button(page, "Review").tap()
+    await status(page, "Ann (X) wins: Bo (O) resigned")
+    await button(other_tab, "Leave room").click()
+    await button(other_tab, "Yes, leave").click()
+    await status(other_tab, "Tap a cell to play")
+    assert await other_tab.evaluate(SAVED_TOKENS) == []
+
+
+async def test_new_terms_are_shown_before_they_are_accepted_and_suggested_after_two_draws(visit, lab, nodes):
+    ann = await lab.peer(nodes[0], "create", name="Ann", patient=True)
+    page = await guest(visit, f"{nodes[1].site}/r/{ann.room}", **PHONE)
+    suggestion = button(page, re.compile("Try sharp starts on a fast clock$"))
+
+    async def draw():
+        await ann.do("offer_draw")
+        await button(page, "Accept draw").press("Enter")
+        await ann.until(lambda state: state["result"])
+
+    await draw()
+    await button(page, "Mix it up").press("Enter")
+    await page.get_by_label("Clock").select_option("300+5")
+    await accessible(page)
+    await expect(suggestion).to_be_hidden()
+    await button(page, "Offer rematch").tap()
+    state = await ann.until(lambda state: state["rematch_offer"])
+    assert state["rematch_terms"] == {"clock": {"initial": 300, "increment": 5}}
+    await ann.do("rematch", terms={"sharp": True})
+    await expect(page.locator("#offer")).to_have_text("Ann offers a rematch. It has sharp starts, and no clock.")
+    await button(page, "Accept rematch").press("Enter")
+    state = await ann.until(lambda state: state["game"] == 2)
+    assert (state["sharp"], state["time_control"]) == (True, None)
+    await draw()
+    await in_reach(button(page, "Mix it up"), suggestion)
+    await accessible(page)
+    await suggestion.tap()
+    state = await ann.until(lambda state: state["rematch_offer"])
+    assert state["rematch_terms"] == {"clock": {"initial": 15, "increment": 1}, "sharp": True}
+
+
+async def test_a_rematch_from_sharp_starts_against_the_bot_stays_in_the_room(visit, server):
+    page = await visit(server.site)
+    await options(page)
+    await page.get_by_label("Sharp starts").check()
+    await page.get_by_label("Mark").select_option("O")
+    await button(page, "Play the bot").click()
+    for name in ("Resign", "Yes, resign", "Rematch"):
+        await button(page, name).press("Enter")
+    await expect(page.locator("#announcer")).to_contain_text("Game 2 begins. You are X.")
+    await expect(page.locator("#facts")).to_contain_text("Sharp starts")
+
+
+async def test_a_reaction_floats_once_moves_nothing_and_can_be_muted(visit, lab, server):
+    ann = await lab.peer(server, "create", name="Ann")
+    page = await guest(visit, f"{server.site}/r/{ann.room}", **PHONE)
+    places, floating = await page.evaluate(PLACES), page.locator(".reaction")
+    await ann.do("react", reaction="hello")
+    await expect(page.locator("#player-far").get_by_role("img", name="Hello")).to_have_text("👋")
+    await button(page, "Reactions").tap()
+    assert await page.evaluate(PLACES) == places
+    await accessible(page)
+    await button(page, "Well played").tap()
+    await ann.until(lambda state: state["reaction"]["reaction"] == "well_played")
+    await expect(floating).to_have_count(0)
+    await expect(page.locator("#announcer p", has_text="Ann says: Hello.")).to_have_count(1)
+
+    await page.reload()
+    await button(page, "Reactions").tap()
+    assert await floating.count() == 0
+    await button(page, "Mute reactions").tap()
+    await page.reload()
+    await status(page, "Ann's turn")
+    await ann.do("react", reaction="oops")
+    await ann.do("move", cell="b2")
+    await status(page, "Your turn")
+    assert await floating.count() == 0

@@ -31,10 +31,14 @@ async def test_a_lost_game_is_reviewed_tried_again_kept_and_set_as_a_puzzle(visi
     await says(page, "Missed a block O plays b3 and does not block, so X can win on a1.")
     await drawn(page, ".threat", "data-line", ["a1-b2-c3"])
     await fits(page, button(page, "Show me"), button(page, "Try again from here"))
+    await status(page, "Ann (X) wins · You were O")
     await page.keyboard.press("Tab")
     await expect(button(page, "Move 1: c3")).to_be_focused()
     await accessible(page)
+    await button(page, "Show me").click()
+    await status(page, "What could have happened")
     await button(page, "Close the review").click()
+    await status(page, "Ann wins")
     await expect(page.locator("#review")).to_be_hidden()
 
     await x.do("rematch")
@@ -74,7 +78,7 @@ async def test_a_review_shows_one_idea_and_the_moves_to_come_only_on_request(vis
     page = await visit(server.site + WORKED_GAME, **PHONE)
     await button(page, "Move 2: a3, a mistake").click()
     await page.reload()
-    await says(page, "Allowed a fork O plays a3, which lets X set a trap and win.")
+    await says(page, "Allowed a fork O plays a3, which lets X force a fork: two ways to win.")
     assert await held(page) == "O.X......"
     await drawn(page, "> *", "class", [])
     await button(page, "Show me").click()
@@ -182,7 +186,7 @@ async def test_a_finger_that_scrolls_from_an_explanation_leaves_the_board_as_it_
     assert await board.inner_html() == labelled
     await page.set_viewport_size(PHONE["viewport"])
     await button(page, "Why a1?").press("Enter")
-    await says(page, "Loses O plays a1, which lets X set a trap and win.")
+    await says(page, "Loses O plays a1, which lets X force a fork: two ways to win.")
     for each in (board, button(page, "Show me")):
         await expect(each).to_be_in_viewport(ratio=0.99)
     await expect(cell(page, "a1")).to_have_accessible_name("a1, O, imagined last move")
@@ -204,7 +208,7 @@ async def test_a_rematch_after_trying_again_is_another_try_at_the_same_position(
     await mark(page, "b3")
     await status(page, "Perfect bot wins")
     await page.reload()
-    await button(page, "Rematch").click()
+    await button(page, "Try again").click()
     await status(page, "Your turn")
     assert await held(page) == "O.X.X...."
     await mark(page, "a1")

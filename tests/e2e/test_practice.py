@@ -43,6 +43,7 @@ async def test_a_reload_at_every_step_of_the_exercises_keeps_the_place(visit, se
             await reloaded(page, f"Found {found} of 8")
         await tap(page, *(plain.NAMES[index] for index in triple))
     await says(page, re.compile("all eight"))
+    await expect(page.locator("#prompt")).to_have_text("Found 8 of 8.")
     for title, answers in (("Exercise 2", ("c1", "c2", "c1")), ("Exercise 3", ("Nowhere", "c2", "c2"))):
         for number, answer in enumerate(answers, 1):
             await reloaded(page, f"Question {number} of 3")

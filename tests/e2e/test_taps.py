@@ -29,6 +29,7 @@ async def test_a_move_an_offer_and_a_resignation_wait_their_turns_and_all_happen
     await expect(page.locator("#problem")).to_have_text("Your move a1 is still on its way.")
     await button(page, "Offer draw").tap()
     await resign(page)
+    await expect(page.locator("#under-way")).to_have_text("Offering a draw… Resigning…")
     relay.release()
     await expect(page.locator("#cause")).to_have_text("You resigned.")
     await expect(page.locator("#announcer")).to_contain_text(re.compile("You played a1.*You offered a draw.*resigned"))
@@ -45,7 +46,35 @@ async def test_each_request_that_fails_is_named_though_its_control_has_gone(visi
     relay.mend()
     await expect(page.locator("#problem")).to_have_text(re.compile("move a1 was not played.*draw offer was not made"))
     await expect(page.locator("#problem")).to_be_in_viewport(ratio=1)
+    sentences = (await page.locator("#problem").inner_text()).removesuffix(".").split(". ")
+    assert len(set(sentences)) == len(sentences)
     await accessible(page)
+
+
+async def test_no_move_is_taken_behind_a_resignation(visit, lab, server):
+    _, relay, page = await on_turn_behind_a_relay(visit, lab, server)
+    relay.kill()
+    await resign(page)
+    await cell(page, "a1").press("Enter")
+    await expect(page.locator("#problem")).to_have_text("Your resignation is still on its way.")
+    await expect(page.locator("#offline")).to_be_visible()
+    await expect(page.locator("#player-near .presence")).to_have_text("you")
+
+
+async def test_a_tap_on_the_front_page_that_was_given_up_is_still_named_when_the_link_is_back(visit, lab, server):
+    visit.expected = OUTAGE
+    relay, page = await lab.relay(server.port), await visit("about:blank", **PHONE)
+    await page.clock.install()
+    await page.goto(f"http://{relay.address}")
+    await status(page, "Tap a cell")
+    relay.kill()
+    await button(page, "Play a friend").tap()
+    await expect(page.locator("#offline")).to_be_visible()
+    await page.clock.fast_forward(13_000)
+    await expect(page.locator("#problem")).to_be_visible()
+    await relay.start(relay.port)
+    await expect(page.locator("#offline")).to_be_hidden()
+    await expect(page.locator("#problem")).to_have_text("Your game was not started. The server could not be reached.")
 
 
 async def test_requests_that_wait_at_a_reload_happen_or_are_named(visit, lab, server):

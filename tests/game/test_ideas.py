@@ -63,7 +63,7 @@ CLAIMS = {
     "M plays @, which lets P make a fork: two ways to win.": lambda it: (
         it.lets() and any(Move(it.after, cell).forks() for cell in plain.legal(it.after))
     ),
-    "M plays @, which lets P set a trap and win.": lambda it: (
+    "M plays @, which lets P force a fork: two ways to win.": lambda it: (
         it.lets() and any(Move(it.after, cell).traps() for cell in plain.legal(it.after))
     ),
     "M blocks on @, but P can still win on #.": lambda it, cell: {it.cell, cell} <= it.faced and cell in it.theirs,
@@ -140,7 +140,7 @@ def test_the_threats_drawn_on_a_position_are_exactly_its_threats():
 @pytest.mark.parametrize("first", ["X", "O"])
 def test_a_trap_is_told_move_by_move_whoever_started(first):
     told = [
-        "O plays a3, which lets X set a trap and win.",
+        "O plays a3, which lets X force a fork: two ways to win.",
         "X plays a1 and sets a trap, with a threat to win on b2.",
         "O has to block on b2, but cannot save the game.",
         "X plays c1 and makes a fork: two ways to win, on b1 and c2.",

@@ -85,7 +85,7 @@ def _losing(board: Board, cell: Cell) -> str:
             return "{mark} plays {cell} and does not block, so {opponent} can win on {target}."
         if moves_left == 2:
             return "{mark} plays {cell}, which lets {opponent} make a fork: two ways to win."
-        return "{mark} plays {cell}, which lets {opponent} set a trap and win."
+        return "{mark} plays {cell}, which lets {opponent} force a fork: two ways to win."
     if moves_left == 1:
         if blocks:
             return "{mark} blocks on {cell}, but {opponent} can still win on {target}."

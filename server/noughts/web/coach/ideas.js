@@ -20,7 +20,7 @@ export class Ideas {
   /**
    * Any button that `container` already holds stays beside the first idea.
    * @param {HTMLElement} container
-   * @param {(picture: import("../ui/board.js").Picture) => void} draw
+   * @param {(picture: import("../ui/board.js").Picture, isImagined: boolean) => void} draw
    * @param {() => boolean} [leave] Called after the last idea. If it returns false, the first is shown again.
    */
   constructor(container, draw, leave = () => false) {
@@ -75,7 +75,7 @@ export class Ideas {
     later.hidden = steps === 0 && Boolean(part(this.#container, "own"));
     later.classList.toggle("primary", index > 0 || !this.#container.querySelector(".own.primary:not([hidden])"));
     setWords(later, index === steps ? "Done" : index ? "And then?" : "Show me");
-    this.#draw(this.picture);
+    this.#draw(this.picture, index > 0);
     announce(heading);
     announce(text);
   }

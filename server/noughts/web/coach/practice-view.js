@@ -11,6 +11,18 @@ import { byId, element, setLine, setRows, setText, setVisible, setWords } from "
  * @property {string[]} picked
  */
 
+/** @param {Task} task @param {VerdictFrame | null} conclusion */
+function prompt(task, conclusion) {
+  if (conclusion?.review) return conclusion.message;
+  if (task.theme !== "lines") return task.prompt;
+  // The server's words list the lines so far, which the board shows better.
+  if (conclusion) return "Found 8 of 8.";
+  const found = task.sketch.lines.length;
+  return found
+    ? `Tap three cells in a row. Found ${found} of 8.`
+    : "There are eight lines that win. Tap three cells in a row.";
+}
+
 /**
  * While an answer is explained or reviewed, the board is left to that.
  * @param {import("../ui/board.js").Board} board @param {Practice} practice
@@ -19,7 +31,7 @@ export function drawPractice(board, { phase, task, verdict, picked }) {
   const isOpen = phase === "asking" || phase === "checking";
   const takesAnyNumber = isOpen && task?.pick === null;
   setText(byId("status"), task?.title ?? "Practice");
-  setText(byId("prompt"), (verdict?.review ? verdict.message : task?.prompt) ?? "Loading…");
+  setText(byId("prompt"), task ? prompt(task, phase === "answered" ? verdict : null) : "Loading…");
   // In mid-game the board shows the move, and there is nothing to say of it.
   setLine("feedback", isOpen && verdict?.correct != null && verdict.message);
   byId("feedback").className = verdict?.correct ? "right" : "wrong";

@@ -32,6 +32,7 @@ export function reviewPage(client, playFrom) {
     showReview(board, review, {
       retry: (start) => tryAgain(playFrom, start),
       ply,
+      onHeading: (instead) => setText(byId("status"), instead ?? ending(review)),
       // A reload, or Back from another try, returns to the same move.
       onMove: (shown) => history.replaceState({ ply: shown }, ""),
     });

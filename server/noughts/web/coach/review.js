@@ -21,17 +21,21 @@ export const KINDS = {
  * @property {() => void} [close]
  * @property {number} [ply] The move to show first.
  * @property {(ply: number) => void} [onMove]
+ * @property {(instead: string | null) => void} [onHeading] A board that never was must not stand under the game's result.
  */
 
 /** @param {import("../ui/board.js").Board} board @param {Review & {link?: string}} review @param {Options} options */
-export function showReview(board, review, { retry, next, close, ply = review.opens_at, onMove }) {
+export function showReview(board, review, { retry, next, close, ply = review.opens_at, onMove, onHeading }) {
   const [section, steps] = [byId("review"), review.moves.slice(review.given)];
   // The page's one complaint may be in the section that is replaced.
   if (section.contains(byId("problem"))) section.after(byId("problem"));
   section.replaceChildren(fromTemplate("reviewer"));
   section.hidden = false;
   const own = part(section, "own");
-  const ideas = new Ideas(part(section, "ideas"), (picture) => board.show({ ...picture, inert: true }));
+  const ideas = new Ideas(part(section, "ideas"), (picture, isImagined) => {
+    onHeading?.(isImagined ? "What could have happened" : null);
+    board.show({ ...picture, inert: true });
+  });
   let shown = steps.find((step) => step.ply === ply) ?? steps[0];
 
   const buttons = steps.map((step) => {

@@ -7,8 +7,6 @@ import { here, pathOf } from "../ui/site.js";
 
 /** @typedef {{seat: import("../saved/seats.js").SavedSeat, state: State, me: Mark, deadline: Deadline | null}} Game */
 
-// Nothing is at stake in a game against a bot with no clock, so it is brought up only briefly, and only on these pages.
-const [BOT_WAITS_MS, WHERE_A_BOT_WAITS] = [600_000, ["solve", "practice", "review"]];
 // From when this browser entered it, or last had a round there.
 const TOURNAMENT_WAITS_MS = 3_600_000;
 
@@ -25,8 +23,8 @@ function isWaiting({ state, me, seat, deadline }) {
   if (state.rematch_offer === OTHER[me]) return !state.match && !seat.isDismissed;
   if (!state.turn || (isOpenElsewhere && state.turn !== me)) return false;
   if (!opponent?.bot) return true;
-  const isRecent = WHERE_A_BOT_WAITS.includes(here()[0]) && Date.now() - seat.usedAt < BOT_WAITS_MS;
-  return !seat.isDismissed && (Boolean(deadline) || isRecent);
+  // With no clock, a bot waits for ever.
+  return !seat.isDismissed && Boolean(deadline);
 }
 
 /** @param {Game} game */

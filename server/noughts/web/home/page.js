@@ -86,8 +86,10 @@ export function homePage(client, tournament, goToTournament) {
     "one-device": () => start({ ...newRoom(false), name: client.seats.name.trim() || FIRST_NAME }, true),
     bot: () => start({ ...newRoom(), bot: preferences().bot }),
     quick: () => start({ type: "quick_match" }),
-    host: () => leaveBy(host),
+    host: () => leaveBy(host, "Your tournament was not made."),
   });
-  onSubmit("by-code", () => leaveBy(() => openNamed(client, tournament, field("code").value)));
+  onSubmit("by-code", () =>
+    leaveBy(() => openNamed(client, tournament, field("code").value), "The room was not opened."),
+  );
   listPublicRooms(client);
 }

@@ -69,6 +69,11 @@ export class RoomClient {
     return this.#connection.isHealthy;
   }
 
+  /** This tab's requests that have not yet ended, in order. */
+  get waiting() {
+    return this.#requests.waiting;
+  }
+
   checkNow() {
     this.#connection.checkNow();
   }

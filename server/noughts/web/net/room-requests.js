@@ -45,6 +45,10 @@ export class RoomRequests {
     await this.#see({ request: { type, ...fields }, seen: { state, me: mark }, askedAt: Date.now() }, false);
   }
 
+  get waiting() {
+    return [...this.#waiting];
+  }
+
   /** Gives a promise for each request that an earlier page left waiting in this room. @param {string} room */
   takeUp(room) {
     return this.#waiting.size ? [] : (this.#saved?.read(room) ?? []).map((pending) => this.#see(pending, true));

@@ -14,8 +14,7 @@ export class Refused extends Error {
   }
 }
 
-export const unreachable = () =>
-  new Refused("unreachable", "The server cannot be reached. Check your connection, and try again.");
+export const unreachable = () => new Refused("unreachable", "The server could not be reached.");
 
 export const turnedAway = () =>
   new Refused(

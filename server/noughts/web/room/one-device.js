@@ -48,6 +48,10 @@ export class OneDevice {
     return state.draw_offer ? OTHER[state.draw_offer] : state.turn;
   }
 
+  get waiting() {
+    return [...this.#first.waiting, ...secondClient.waiting];
+  }
+
   /** Call it at each change of the first client. */
   follow() {
     const { ticket } = this.#first.known;

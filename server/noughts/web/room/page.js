@@ -12,7 +12,7 @@ import { announce, byId, keepingFocus, reveal, setLine, showPage } from "../ui/d
 import { personalLink } from "../ui/keys.js";
 import { PersonalLink } from "../ui/personal-link.js";
 import { closable, moveTo } from "../ui/site.js";
-import { ending } from "../ui/words.js";
+import { ending, facts } from "../ui/words.js";
 import { BotPause } from "./bot-pause.js";
 import { prepareInvitation } from "./invitation.js";
 import { RoomNews } from "./news.js";
@@ -21,7 +21,7 @@ import { PastGames } from "./past-games.js";
 import { Reactions } from "./reactions.js";
 import { wireRequests } from "./requests.js";
 import { drawRoom, drawTime } from "./view.js";
-import { whyNoMove } from "./words.js";
+import { endsTheGame, whyNoMove } from "./words.js";
 
 /** @import { RoomClient } from "../net/room-client.js" */
 
@@ -95,7 +95,7 @@ export function roomPage(client, firstMove) {
     const mark = (device.isOn && state?.turn) || known.mark;
     if (!state || reviewing || (mark && state.turn === OTHER[mark] && state.moves.at(-1) === cell)) return;
     if (sending?.ply === state.moves.length) throw new Error(`Your move ${sending.cell} is still on its way.`);
-    const whyNot = whyNoMove(state, mark, heldAt(state.board, cell) !== ".");
+    const whyNot = whyNoMove(state, mark, heldAt(state.board, cell) !== ".") ?? endsTheGame(device.waiting);
     if (whyNot) throw new Error(whyNot);
     sending = { cell, ply: state.moves.length };
     redraw();
@@ -140,14 +140,24 @@ export function roomPage(client, firstMove) {
 
   /** @param {Review} review @param {Mark | null} mine */
   function openReview(review, mine) {
-    reviewing = { heading: ending(review, device.isOn ? null : mine), during: known.state?.game };
-    redraw();
+    const [me, during] = [device.isOn ? null : mine, known.state?.game];
+    const result = facts(ending(review, me), me && `You were ${me}`);
+    /** @param {string | null} instead */
+    const onHeading = (instead) => {
+      reviewing = { heading: instead ?? result, during };
+      redraw();
+    };
+    onHeading(null);
     const close = closable(() => {
       reviewing = null;
       redraw();
       scrollTo(0, 0);
     });
-    showReview(board, review, { retry: (start) => tryAgain((...game) => playFrom(client, ...game), start), close });
+    showReview(board, review, {
+      retry: (start) => tryAgain((...game) => playFrom(client, ...game), start),
+      close,
+      onHeading,
+    });
   }
 
   client.onChange = () => {

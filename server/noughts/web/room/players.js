@@ -12,20 +12,19 @@ const sides = (me) => [
   [byId("player-far"), OTHER[me ?? "X"]],
 ];
 
-/** @param {State} state @param {Player | null} player @param {boolean} isMe */
-function presence(state, player, isMe) {
+/** @param {State} state @param {Player | null} player */
+function presence(state, player) {
   if (!player || player.bot) return "";
-  if (isMe) return "you";
   // After a tournament's second game, everyone goes back to the standings.
   if (state.match && state.result && !state.match.next_game_at) return "";
   return player.left ? "left" : player.online ? "online" : "offline";
 }
 
-/** @param {State} state @param {Mark | null} me @param {boolean} isLive Whether we can know who is online. */
-export function drawPlayers(state, me, isLive) {
-  for (const [side, mark] of sides(me)) {
+/** @param {State} state @param {Mark | null} near @param {Mark | null} me @param {boolean} isLive Whether to say who is online. */
+export function drawPlayers(state, near, me, isLive) {
+  for (const [side, mark] of sides(near)) {
     const player = state.players[mark];
-    const word = isLive ? presence(state, player, mark === me) : "";
+    const word = mark === me ? "you" : isLive ? presence(state, player) : "";
     side.dataset.mark = mark;
     side.classList.toggle("on-turn", state.turn === mark);
     setText(part(side, "mark"), mark);
@@ -33,7 +32,7 @@ export function drawPlayers(state, me, isLive) {
     setText(part(side, "presence"), word);
     part(side, "presence").classList.toggle("unseen", word === "online");
   }
-  const wins = sides(me).map(([, mark]) => state.players[mark]?.score ?? 0);
+  const wins = sides(near).map(([, mark]) => state.players[mark]?.score ?? 0);
   setText(byId("score"), wins.join("\u2009–\u2009"));
   setText(byId("draws"), state.draws ? `${state.draws} drawn` : "");
   byId("series").hidden = state.game === 1 && !state.result;

@@ -1,9 +1,22 @@
 // Draws a room. It changes what is on the page in place, and decides nothing.
+import { anotherTry } from "../coach/try-again.js";
 import { OTHER } from "../net/marks.js";
 import { turnedAway } from "../net/socket.js";
 import { preferences } from "../saved/preferences.js";
 import { withMark } from "../ui/cells.js";
-import { byId, dialog, field, part, setLine, setText, setTitle, setVisible, setWords, verbatim } from "../ui/dom.js";
+import {
+  announce,
+  byId,
+  dialog,
+  field,
+  part,
+  setLine,
+  setText,
+  setTitle,
+  setVisible,
+  setWords,
+  verbatim,
+} from "../ui/dom.js";
 import { here, pathOf } from "../ui/site.js";
 import { facts, outcome, timeControl } from "../ui/words.js";
 import { allowed } from "./choices.js";
@@ -81,11 +94,11 @@ function outage({ isConnected, isHealthy, isRefused, ended, known }) {
   return isTimed ? "Connection lost. Reconnecting… Your clock may be running." : "Connection lost. Reconnecting…";
 }
 
-/** @param {State} state @param {boolean} isWatching */
-function aboutRoom(state, isWatching) {
+/** @param {State} state @param {boolean} isWatching @param {boolean} showsCode The invitation does. */
+function aboutRoom(state, isWatching, showsCode) {
   const hasStarted = state.status !== "waiting";
   return facts(
-    state.match ? `Round ${state.match.round}, game ${state.game} of 2` : `Room ${verbatim(state.room)}`,
+    state.match ? `Round ${state.match.round}, game ${state.game} of 2` : !showsCode && `Room ${verbatim(state.room)}`,
     state.time_control && timeControl(state),
     state.sharp ? "Sharp starts" : state.given > 0 && "From a position",
     hasStarted && state.public && "Public",
@@ -104,7 +117,11 @@ function drawControls(client, state, view) {
   setWords(byId("leave"), client.known.seek ? "Stop looking" : "Leave room");
   setWords(byId("accept"), state.draw_offer ? "Accept draw" : "Accept rematch");
   setWords(byId("claim"), state.game === 1 && state.moves.length === state.given ? "Free the seat" : "Claim the win");
-  setWords(byId("rename"), isOn ? "Change names" : "Change name");
+  setWords(
+    byId("rename"),
+    isOn ? "Change names" : parts.invite && !client.seats.name ? "Add your name" : "Change name",
+  );
+  setWords(byId("rematch"), anotherTry(state, actor) ? "Try again" : "Rematch");
   setWords(byId("offer-terms"), isAnswered ? "Start game" : "Offer rematch");
   const resigner = isOn && state.turn && words.nameOf(state, state.turn, null);
   setText(byId("resign-question"), resigner ? `Does ${resigner} resign?` : "Resign this game?");
@@ -154,11 +171,10 @@ export function drawRoom(client, hintCard, view) {
   layout.dataset.phase = review ? "review" : state.result ? outcome(state.result, me) : state.status;
   setText(byId("status"), review ?? status);
   setLine("cause", !review && !ended && words.cause(state, me));
-  setLine("offer", words.offer(state, me));
-  setText(byId("facts"), aboutRoom(state, !known.mark && !ended));
   setLine("away", !ended && client.isConnected && words.away(state, me));
   drawControls(client, state, view);
-  drawPlayers(state, known.mark, !ended && client.isConnected && !device.isOn);
+  setText(byId("facts"), aboutRoom(state, !known.mark && !ended, !byId("invite").hidden));
+  drawPlayers(state, known.mark, me, !ended && client.isConnected && !device.isOn);
   if (review) byId("hint-card").hidden = true;
   else
     hintCard.show(
@@ -172,8 +188,11 @@ export function drawRoom(client, hintCard, view) {
  * The parts that change between states. They count on while the server cannot be reached, as its own clocks do.
  * @param {RoomClient} client @param {State | null} state @param {OneDevice} device
  */
-export function drawTime({ known, ended, isHealthy }, state, { actor, reader }) {
-  const { serviceTime } = known;
+export function drawTime({ known, ended, isHealthy }, state, { actor, reader, waiting }) {
+  const [{ serviceTime }, underWay] = [known, words.underWay(waiting)];
+  if (setLine("under-way", underWay)) announce(underWay);
+  // An offer that is being answered is no longer a question.
+  if (state) setLine("offer", !underWay && words.offer(state, reader));
   if (!state || !isHealthy) return;
   const may = allowed(state, actor, serviceTime);
   field("draw").disabled = !may.includes("offer_draw");

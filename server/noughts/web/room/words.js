@@ -5,6 +5,9 @@ import { seconds, timeControl } from "../ui/words.js";
 
 /** @import { Me } from "../ui/words.js" */
 
+// The server's name for one who gave none.
+const NAMELESS = "Anonymous";
+
 /**
  * A spectator is told the mark too, as two players can have one name.
  * @param {State} state @param {Mark} mark @param {Me} me
@@ -21,6 +24,7 @@ export function status(state, me) {
   const name = nameOf(state, mark, me);
   if (turn) return mark === me ? "Your turn" : me ? `${name}'s turn` : `${name} to move`;
   if (result) return !result.winner ? "Draw" : mark === me ? "You win!" : `${name} wins`;
+  if (!me && state.players[mark]?.name === NAMELESS && !state.public) return "You are invited to play";
   if (!me) return `${name} is waiting for an opponent`;
   return state.quick ? "Looking for an opponent…" : "Waiting for an opponent";
 }
@@ -172,4 +176,32 @@ export function whyNoOffer(state, me, now) {
   if (state.turn && !player.can_offer_draw) return "After a declined draw, you must move before you offer another.";
   const wait = (player.rematch_after ?? 0) - now;
   return state.result && wait > 0 ? `After a declined rematch, you can ask again in ${seconds(wait)}.` : null;
+}
+
+// On a good link the answer comes sooner, and the words would only flicker.
+const SLOW_MS = 600;
+/** A move says so in its cell, and a name in its dialog. @type {Record<string, string>} */
+const UNDER_WAY = {
+  resign: "Resigning…",
+  offer_draw: "Offering a draw…",
+  accept_draw: "Accepting the draw…",
+  decline_draw: "Declining the draw…",
+  rematch: "Asking for a rematch…",
+  decline_rematch: "Declining the rematch…",
+  claim: "Making your claim…",
+  add_bot: "Adding the bot…",
+  leave: "Leaving the room…",
+};
+
+/** @param {import("../saved/pending.js").PendingRequest[]} waiting */
+export function underWay(waiting) {
+  const slow = waiting.filter(({ askedAt }) => Date.now() - askedAt > SLOW_MS);
+  return slow.flatMap(({ request }) => UNDER_WAY[request.type] ?? []).join(" ");
+}
+
+/** Why no move is taken while these wait. @param {import("../saved/pending.js").PendingRequest[]} waiting */
+export function endsTheGame(waiting) {
+  const types = waiting.map(({ request }) => request.type);
+  if (types.includes("resign")) return "Your resignation is still on its way.";
+  return types.includes("accept_draw") ? "Your acceptance of the draw is still on its way." : null;
 }

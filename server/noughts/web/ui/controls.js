@@ -1,6 +1,6 @@
 // What a control does when it is used: it shows at once that it is at work, and any failure appears beside it.
 
-import { codeOf, turnedAway } from "../net/socket.js";
+import { codeOf, Refused, turnedAway } from "../net/socket.js";
 import { announce, byId, dialog, reveal, setLine } from "./dom.js";
 
 /** The messages in `#problem`. Requests that wait together can fail together, and each is named. @type {string[]} */
@@ -21,7 +21,9 @@ export function complain(error, control) {
   const earlier = isRefusal && !byId("problem").hidden && byId("problem").dataset.code ? complaints : [];
   complaints = [...new Set([...earlier, message])];
   byId("problem").dataset.code = codeOf(error);
-  setLine("problem", complaints.join(" "));
+  // A reason that several share is given once, after the last of them.
+  const sentences = complaints.flatMap((each) => each.match(/\S.*?(?:\.(?= )|$)/gs) ?? []);
+  setLine("problem", sentences.filter((each, index) => sentences.lastIndexOf(each) === index).join(" "));
   reveal("problem");
   announce(message);
 }
@@ -56,13 +58,18 @@ let isLeaving = false;
 
 /**
  * For an action that leads to another page. On a slow link, a tap on a second way out must not undo the first.
- * @param {() => Promise<unknown>} action
+ * @param {() => Promise<unknown>} action @param {string} notDone Said if it is given up.
  */
-export async function leaveBy(action) {
+export async function leaveBy(action, notDone = "Your game was not started.") {
   if (isLeaving) throw new Error("Your first choice is still on its way. Wait a moment.");
   isLeaving = true;
   try {
     await action();
+  } catch (error) {
+    // News of an outage goes when the server is back, but that this did not happen stays true.
+    if (error instanceof Refused && error.code === "unreachable")
+      throw new Refused("given_up", `${notDone} ${error.message}`);
+    throw error;
   } finally {
     isLeaving = false;
   }

@@ -146,9 +146,9 @@ async def test_two_people_play_on_one_device_through_a_lost_frame_and_a_reload(v
     assert await other_tab.evaluate(SAVED_TOKENS) == []
 
 
-async def test_new_terms_are_shown_before_they_are_accepted_and_suggested_after_two_draws(visit, lab, nodes):
-    ann = await lab.peer(nodes[0], "create", name="Ann", patient=True)
-    page = await guest(visit, f"{nodes[1].site}/r/{ann.room}", **PHONE)
+async def test_new_terms_are_shown_before_they_are_accepted_and_suggested_after_two_draws(visit, lab, two_nodes):
+    ann = await lab.peer(two_nodes[0], "create", name="Ann", patient=True)
+    page = await guest(visit, f"{two_nodes[1].site}/r/{ann.room}", **PHONE)
     suggestion = button(page, re.compile("Try sharp starts on a fast clock$"))
 
     async def draw():

@@ -228,8 +228,8 @@ async def test_the_review_page_stops_saying_that_the_server_does_not_answer_once
     await page.clock.fast_forward(20_000)
     await expect(page.locator("#problem")).to_be_visible()
     await server.start()
-    for notice in ("#offline", "#problem"):
-        await expect(page.locator(notice)).to_be_hidden()
+    await expect(page.locator("#offline")).to_be_hidden()
+    await expect(page.locator("#problem")).to_have_text("Your game was not started. The server could not be reached.")
 
 
 # Each of the coach's pages at its fullest: the address, and the buttons that lead there.

@@ -191,8 +191,8 @@ export function drawRoom(client, hintCard, view) {
 export function drawTime({ known, ended, isHealthy }, state, { actor, reader, waiting }) {
   const [{ serviceTime }, underWay] = [known, words.underWay(waiting)];
   if (setLine("under-way", underWay)) announce(underWay);
-  // An offer that is being answered is no longer a question.
-  if (state) setLine("offer", !underWay && words.offer(state, reader));
+  // A draw that is being answered is no longer a question. A rematch's terms must show for as long as Accept does.
+  if (state) setLine("offer", !(underWay && state.draw_offer) && words.offer(state, reader));
   if (!state || !isHealthy) return;
   const may = allowed(state, actor, serviceTime);
   field("draw").disabled = !may.includes("offer_draw");

@@ -3,7 +3,7 @@
 Ann, who is X, has the client under test. Bo is her opponent, and Tab is her seat on another device. In a `scene` she
 `asks` for some things at once, and the first meets a `fault`. While it lasts, the others act (`meanwhile`), and again
 once she has her answers (`afterwards`). Her errors must begin as in `fails`, and the room must be as in `then`.
-A frame that turns up late changes nothing, unless she was told that it `may` have been sent.
+If a case is `unsure`, she cannot tell a lost frame from a lost reply, and her error must say "may not".
 """
 
 import asyncio
@@ -65,12 +65,17 @@ class Trial:
         await self._play(TABLE["scenes"][case["scene"]])
         wire = self._link.wire
         failures = await self._ask_through(fault, wire, case)
-        assert [each[: each.index(".") + 1] for each in failures] == case.get("fails", []), failures
+        wanted = case.get("fails", [])
+        if case.get("unsure") and fault.endswith("lost"):
+            wanted = [each.replace("was not", "may not have been") for each in wanted]
+        assert len(failures) == len(wanted), failures
+        assert all(map(str.startswith, failures, wanted)), failures
         await self._play(case.get("afterwards", []))
         state = await self._truth()
         assert {key: summary(state)[key] for key in case["then"]} == case["then"]
         await self._ann.shows(state["version"])
-        if fault == "frame lost" and not any(" may " in each for each in failures):
+        # A reaction is never sent again, so a late one is the only one.
+        if fault == "frame lost" and not case["asks"][0].startswith("react"):
             await wire.deliver_frame()
             assert await self._truth() == state, "The late frame has changed the room."
 

@@ -31,7 +31,7 @@ class Attempt(Generic[View]):
 
 @dataclass(frozen=True, slots=True)
 class Change(Generic[View]):
-    """A new request has to answer each question. Only the rare exception at the end has a default."""
+    """A new request has to answer each question. Only the rare exceptions at the end have defaults."""
 
     not_done: str
     maybe_not_done: str
@@ -42,5 +42,7 @@ class Change(Generic[View]):
     """Each says why it must not be sent, if what the person saw no longer holds."""
     guards: Callable[[View], Frame]
     """The fields that make the server refuse a frame that comes late."""
+    is_covered_up: Callable[[Attempt[View]], bool] | None = None
+    """Whether what has happened since would have wiped out the signs that it took effect."""
     is_fleeting: bool = False
     """It is worth nothing later: it waits for nothing, nothing waits for it, and it is never sent twice."""

@@ -73,6 +73,7 @@ class Requester:
         attempt = Attempt(request, seen, seen, seen)
 
         def not_done(is_certain: bool) -> str:
+            is_certain = is_certain and not (change.is_covered_up and change.is_covered_up(attempt))
             sentence = change.not_done if is_certain or not attempt.in_doubt else change.maybe_not_done
             return printable(sentence.format_map(request))
 

@@ -66,6 +66,14 @@ def _draw_was_offered(it: _Attempt) -> bool:
     return _ended(it, "agreement", None) or (_is_same_game(it.before, it.now) and (stands or was_declined))
 
 
+def _draw_was_declined(it: _Attempt) -> bool:
+    """An offer also goes when its game ends."""
+    theirs, state = it.now.theirs, it.now.state
+    if not (theirs and it.before.is_offered and _is_same_game(it.before, it.now)):
+        return False
+    return not theirs.can_offer_draw or (state.result is None and state.draw_offer != it.now.them)
+
+
 def _was_claimed(it: _Attempt) -> bool:
     """Before the room's first move, a claim frees the seat."""
     was_freed = it.before.state.claim_at is not None and it.now.state.status == "waiting"
@@ -101,6 +109,11 @@ def _rematch_was_offered(it: _Attempt) -> bool:
     return has_begun or stands or was_declined
 
 
+def _rematch_is_covered_up(it: _Attempt) -> bool:
+    has_left = it.now.theirs is not None and it.now.theirs.left
+    return has_left or bool(_another_game(it) or _unseen_terms(it))
+
+
 def _rematch_was_declined(it: _Attempt) -> bool:
     was, theirs = it.before.theirs, it.now.theirs
     if not (was and theirs and _is_same_game(it.before, it.now)):
@@ -127,7 +140,8 @@ def _their_move(it: _Attempt) -> str | None:
 
 def _unseen_offer(it: _Attempt) -> str | None:
     """An offer in return would accept it. That is right only for two that crossed on their way."""
-    is_unseen = it.now.is_offered and not it.seen.is_offered and not it.has_crossed
+    offerer = it.now.state.rematch_offer if it.request["type"] == "rematch" else it.now.state.draw_offer
+    is_unseen = offerer is not None and offerer == it.now.them and not it.seen.is_offered and not it.has_crossed
     return "Your opponent has made an offer since, which you can answer." if is_unseen else None
 
 
@@ -179,6 +193,7 @@ ROOM_CHANGES: dict[str, Change[RoomView]] = {
         _draw_was_offered,
         (_another_game, _their_move, _unseen_offer),
         _version,
+        is_covered_up=lambda it: _its_game(it).result is not None,
     ),
     "accept_draw": Change(
         "The draw was not accepted.",
@@ -190,9 +205,10 @@ ROOM_CHANGES: dict[str, Change[RoomView]] = {
     "decline_draw": Change(
         "The draw on offer was not declined.",
         "The draw on offer may not have been declined.",
-        lambda it: it.before.is_offered and it.now.state.draw_offer != it.now.them,
+        _draw_was_declined,
         (_another_game, _their_move),
         _version,
+        is_covered_up=lambda it: bool(_another_game(it) or _their_move(it)),
     ),
     "claim": Change(
         "Your claim was not made.",
@@ -207,6 +223,7 @@ ROOM_CHANGES: dict[str, Change[RoomView]] = {
         _rematch_was_offered,
         (_another_game, _unseen_offer, _unseen_terms),
         _version,
+        is_covered_up=_rematch_is_covered_up,
     ),
     "decline_rematch": Change(
         "The rematch was not declined.",

@@ -18,7 +18,7 @@ import { codeOf, Refused } from "./socket.js";
  */
 
 /**
- * A new request has to answer each question. Only the rare exception at the end is optional.
+ * A new request has to answer each question. Only the rare exceptions at the end are optional.
  * @template View
  * @typedef {object} Change
  * @property {string} notDone A sentence, whose blanks are the request's fields.
@@ -27,6 +27,8 @@ import { codeOf, Refused } from "./socket.js";
  * @property {((it: Attempt<View>) => string | false)[]} obstacles Each says why it must not be sent, if what the
  *   person saw no longer holds.
  * @property {(view: View) => object} guards The fields that make the server refuse a frame that comes late.
+ * @property {(it: Attempt<View>) => boolean} [isCoveredUp] Whether what has happened since would have wiped out the
+ *   signs that it took effect.
  * @property {boolean} [isFleeting] It is worth nothing later: it waits for nothing, nothing waits for it, and it is
  *   never sent twice.
  */
@@ -68,7 +70,8 @@ export class ChangeQueue {
     if (!change.isFleeting) this.#last = done.catch(() => {});
     return done.catch((error) => {
       const code = codeOf(error);
-      const sentence = attempt.inDoubt && INCONCLUSIVE.includes(code) ? change.maybeNotDone : change.notDone;
+      const isUnsure = attempt.inDoubt && (INCONCLUSIVE.includes(code) || change.isCoveredUp?.(attempt));
+      const sentence = isUnsure ? change.maybeNotDone : change.notDone;
       const what = sentence.replace(/\{(\w+)\}/g, (_, field) => String(request[field]));
       throw code ? new Refused(code, `${what} ${error.message}`) : error;
     });

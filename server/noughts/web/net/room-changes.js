@@ -45,6 +45,12 @@ function drawWasOffered(it) {
 /** @param {Player | null} was @param {Player | null} player */
 const mustWaitAnew = (was, player) => Boolean(player?.rematch_after) && player?.rematch_after !== was?.rematch_after;
 
+/** An offer also goes when its game ends. @param {Attempt} it */
+function drawWasDeclined({ before, now }) {
+  const hasGone = !now.state.result && now.state.draw_offer !== them(now);
+  return isOffered(before) && isSameGame(before, now) && (hasGone || theirs(now)?.can_offer_draw === false);
+}
+
 /** Before the room's first move, a claim frees the seat. @param {Attempt} it */
 const wasClaimed = (it) =>
   (Boolean(it.before.state.claim_at) && it.now.state.status === "waiting") || ended(it, "abandoned", it.before.me);
@@ -102,8 +108,11 @@ function theirMove({ seen, now }) {
 }
 
 /** An offer in return would accept it. That is right only for two that crossed on their way. @param {Attempt} it */
-const unseenOffer = ({ seen, now, hasCrossed }) =>
-  isOffered(now) && !isOffered(seen) && !hasCrossed && "Your opponent has made an offer since, which you can answer.";
+function unseenOffer({ seen, now, request, hasCrossed }) {
+  const offerer = request.type === "rematch" ? now.state.rematch_offer : now.state.draw_offer;
+  const isUnseen = offerer !== null && offerer === them(now) && !isOffered(seen) && !hasCrossed;
+  return isUnseen && "Your opponent has made an offer since, which you can answer.";
+}
 
 /** A request would decline them, or put its own in their place. @param {Attempt} it */
 function unseenTerms(it) {
@@ -149,6 +158,7 @@ export const ROOM_CHANGES = {
     tookEffect: drawWasOffered,
     obstacles: [anotherGame, theirMove, unseenOffer],
     guards: version,
+    isCoveredUp: (it) => itsGame(it).result !== null,
   },
   accept_draw: {
     notDone: "The draw was not accepted.",
@@ -160,9 +170,10 @@ export const ROOM_CHANGES = {
   decline_draw: {
     notDone: "The draw on offer was not declined.",
     maybeNotDone: "The draw on offer may not have been declined.",
-    tookEffect: ({ before, now }) => isOffered(before) && now.state.draw_offer !== them(now),
+    tookEffect: drawWasDeclined,
     obstacles: [anotherGame, theirMove],
     guards: version,
+    isCoveredUp: (it) => Boolean(anotherGame(it) || theirMove(it)),
   },
   claim: {
     notDone: "Your claim was not made.",
@@ -177,6 +188,7 @@ export const ROOM_CHANGES = {
     tookEffect: rematchWasOffered,
     obstacles: [anotherGame, unseenOffer, unseenTerms],
     guards: version,
+    isCoveredUp: (it) => Boolean(theirs(it.now)?.left || anotherGame(it) || unseenTerms(it)),
   },
   decline_rematch: {
     notDone: "The rematch was not declined.",

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from noughts.game.notation import Unreadable, quoted
 from noughts.node.settings import DEFAULT_HOST, DEFAULT_PORT
-from noughts.protocol.invitations import Invitation, find_invitation
+from noughts.protocol.invitations import Invitation, find_invitation, without_keys
 
 _SECURE = {"http": False, "ws": False, "https": True, "wss": True}
 
@@ -26,7 +26,7 @@ class Address:
             return cls()
         if not isinstance(text, str):
             raise Unreadable(f'{text!r} is not a server address. Give text, such as "127.0.0.1:8765".')
-        text = text.strip()
+        text = without_keys(text).strip()
         try:
             url = urlsplit(text if "://" in text else f"//{text}")
             secure = _SECURE[url.scheme or "ws"]
@@ -95,7 +95,7 @@ def invitation_in(text: str) -> Invitation:
     invitation = find_invitation(text)
     if invitation is None:
         raise Unreadable(
-            f"{quoted(text.strip())} names no room. "
+            f"{quoted(without_keys(text).strip())} names no room. "
             "Check the code: one looks like K7QF2M, and a link like http://host:8765/r/K7QF2M."
         )
     return invitation

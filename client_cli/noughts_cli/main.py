@@ -36,6 +36,21 @@ class _InSections(click.Group):
             formatter.write_dl(_EXAMPLES)
         click.Command.format_options(self, ctx, formatter)
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] == "help":
+            if args[1:]:
+                return super().resolve_command(ctx, [args[1], "--help"])
+            click.echo(ctx.get_help())
+            ctx.exit()
+        if args[0] not in self.commands:
+            from noughts.protocol.invitations import is_code
+
+            if is_code(args[0].upper()) or "/r/" in args[0] or "/t/" in args[0]:
+                raise Problem("To go there, put join before the code or the link, as in: noughts join K7QF2M", 2)
+        return super().resolve_command(ctx, args)
+
 
 @click.group(
     cls=_InSections,
@@ -76,7 +91,8 @@ def main() -> None:
     except click.Abort:
         _fail("Stopped. Run the command again when you like.", INTERRUPTED)
     except click.ClickException as error:
-        _fail(f"{error.format_message().rstrip('.')}. Try --help.", 2)
+        message = error.format_message().rstrip(".")
+        _fail(f"{message}{'' if message.endswith('?') else '.'} Try --help.", 2)
     except Problem as error:
         _fail(str(error), error.status)
     except (Refused, Unreachable, Unreadable, Impossible) as error:
@@ -84,7 +100,8 @@ def main() -> None:
 
 
 def _fail(message: str, status: int) -> NoReturn:
+    from noughts.protocol.invitations import without_keys
     from noughts.protocol.names import printable
 
-    print(printable(message), file=sys.stderr)
+    print(printable(without_keys(message)), file=sys.stderr)
     sys.exit(status)

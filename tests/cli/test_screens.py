@@ -190,6 +190,7 @@ async def test_what_did_not_happen_stays_on_show_through_later_news(lab, server,
         await shows(pilot, "d offer a draw")
         relay.pipes[0].lose_requests = relay.pipes[0].lose_replies = True
         await pilot.press("d", "y")
+        await shows(pilot, "Sending your draw offer...")
         await x.do("move", cell="b2")
         relay.cut()
         await shows(pilot, "Your draw offer was not made. Your opponent has moved")
@@ -198,6 +199,25 @@ async def test_what_did_not_happen_stays_on_show_through_later_news(lab, server,
         await pilot.press("n")
         await x.until(lambda state: not state["draw_offer"])
         assert "was not made" not in text_of(pilot)
+
+
+async def test_a_waiting_move_is_marked_and_every_failure_is_shown_whole(lab, server):
+    relay = await lab.relay(server.port)
+    async with in_room(relay) as (pilot, client):
+        o = await lab.peer(server, "join", room=client.state.room)
+        await shows(pilot, "Your move")
+        await pilot.press("5")
+        await shows(pilot, "'5' is ambiguous")
+        relay.cut_off = True
+        await pilot.press("a", "2", "d", "y", "r", "y")
+        await shows(pilot, " sending ", "Sending your move a2, then your draw offer, then your resignation...")
+        await o.do("resign")
+        await o.do("rematch")
+        relay.mend()
+        await shows(pilot, "Your move a2 was not played.", "Your resignation was not made.")
+        assert (
+            " ".join(" ".join(rows_of(pilot)).split()).count("The game is over. Ask for a rematch to play again.") == 3
+        )
 
 
 async def test_every_screen_lists_its_keys(server, tmp_path):

@@ -4,7 +4,6 @@ import asyncio
 import re
 import shutil
 import sys
-from types import SimpleNamespace
 
 import pytest
 
@@ -39,7 +38,7 @@ async def test_the_menu_takes_a_name_and_a_pasted_invitation_and_later_returns_t
         await screen.shows("noughts · [b]Ann")
         for text, outcome in (("see you there", "names no room"), (f"Play!\r{server.site}/r/{o.room}", "Your move")):
             screen.output = b""
-            screen.type(b"3")
+            screen.type(b"4")
             await screen.shows("that you were sent")
             screen.type(f"\x1b[200~{text}\x1b[201~\r".encode())
             await screen.shows(outcome)
@@ -47,21 +46,39 @@ async def test_the_menu_takes_a_name_and_a_pasted_invitation_and_later_returns_t
         assert await asyncio.to_thread(process.wait) == 0
     assert (await o.until_online("X", False))["players"]["X"]["name"] == "[b]Ann"
     async with terminal(lab.folder, "--plain") as (screen, _):
-        screen.type(b"4\n")
-        await screen.shows(f"1. Room {o.room}. On {server.address}.")
+        screen.type(b"5\n")
+        await screen.shows(f"1. Your turn: {o.room}, Anonymous. On {server.address}.")
         screen.type(b"1\n?\n")
         await screen.shows("give up this game")
         assert b"\x1b" not in screen.output
 
 
-async def test_the_menu_leads_to_the_bot_with_no_server_and_to_practice(lab):
-    for keys, words in ((b"\r\x1b[B\r", "Perfect bot"), (b"51", "Exercise 1 of 4")):
+async def test_the_menu_leads_to_games_with_no_server_and_to_practice_and_back(lab):
+    for keys, words in ((b"\r\x1b[B\r", "Perfect bot"), (b"71", "Exercise 1 of 4"), (b"3", "Player 2")):
         async with terminal(lab.folder, launcher=with_default_port(free_port())) as (screen, process):
             await screen.shows("Play the bot")
             screen.type(keys)
             await screen.shows(words)
+            if keys == b"71":
+                screen.output = b""
+                screen.type(b"q")
+                await screen.shows("Play the bot")
             screen.type(b"q")
             assert await asyncio.to_thread(process.wait) == 0
+
+
+async def test_a_window_that_is_too_small_gets_line_mode(lab):
+    async with terminal(lab.folder, COLUMNS="60", LINES="18") as (screen, _):
+        await screen.shows("Type a number")
+        screen.type(b"what\nname Ann\n")
+        for words in ("needs a window of 80x24", "not one of the choices", "You play as Ann."):
+            await screen.shows(words)
+
+
+async def test_a_near_miss_of_a_command_is_put_right(lab):
+    assert "put join before" in (await lab.failure("K7QF2M"))[1]
+    assert "?." not in (await lab.failure("paly"))[1]
+    await (await lab.command("help", "play")).expect("--one-device")
 
 
 async def test_a_name_is_remembered_for_a_person_and_never_for_a_script(lab, server):
@@ -100,15 +117,16 @@ async def test_with_no_server_a_person_can_host_a_friend_until_they_quit(lab):
         screen.type(b"\n")
         await screen.shows(" --server ")
         [code] = set(re.findall(rf"noughts join (\w+) --server [\d.]+:{port}", screen.output.decode()))
-        friend = await lab.peer(SimpleNamespace(port=port), "join", room=code)
+        friend = await lab.command("join", code, "--server", f"127.0.0.1:{port}")
         await screen.shows("Your move (X).")
         screen.type(b"b2")
-        await friend.until(lambda state: state["moves"])
+        await friend.expect("played b2")
         screen.type(b"q")
         await screen.shows("end the room for your friend too?")
         screen.type(b"y")
         assert await asyncio.to_thread(process.wait) == 0
-        assert (await friend.until(lambda state: state["result"]))["players"]["X"]["left"]
+        await screen.shows("the room has ended.")
+        await friend.expect("the room ended when they left")
     assert not (lab.folder / "noughts/seats").exists()
 
 

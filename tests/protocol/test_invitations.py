@@ -5,7 +5,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from noughts.game.notation import Unreadable
-from noughts.protocol.invitations import ALPHABET, Invitation, find_invitation, is_code, read_code
+from noughts.protocol.invitations import (
+    ALPHABET,
+    Invitation,
+    find_invitation,
+    is_code,
+    personal_link,
+    read_code,
+    without_keys,
+)
 from noughts.protocol.parsing import BadRequest, parse
 
 SITE = "https://example.org:8443"
@@ -53,6 +61,30 @@ def test_the_server_is_kept_as_it_was_written(form, server):
 )
 def test_a_code_as_people_pass_it_on(text):
     assert find_invitation(text) == Invitation("HF6VMF")
+
+
+KEY = "a-K7QF2M-x_9fkq0Zw3lPo_"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(f"{left}{LINK}#key={KEY}{right}" for left, right in (("", "."), "()", "<>", "“”", "**", "__", ("", "%20hi"))),
+        f"[my seat]({LINK}/?utm=1#key={KEY})",
+        f"https://mail.example/?url={LINK}%23key%3D{KEY}&data=1",
+        f"{LINK}\\#key\\={KEY}".replace("_", "\\_"),
+        f"{LINK}#key={KEY}\nand invite him to http://other.example/r/ACDEFH",
+        f"noughts resume HF6VMF#key={KEY} --server {SITE}",
+        f"{SITE}/t/HF6VMF#key={KEY}",
+    ],
+)
+def test_a_personal_link_has_its_key_which_is_never_shown(text):
+    assert find_invitation(text) == Invitation("HF6VMF", SITE, KEY)
+    assert "9fkq" not in repr(find_invitation(text)) + without_keys(text)
+
+
+def test_a_token_of_ones_own_survives_its_link():
+    assert find_invitation(personal_link(LINK, "a/b+c=dé.")).key == "a/b+c=dé."
 
 
 @given(st.text(ALPHABET, min_size=6, max_size=6))

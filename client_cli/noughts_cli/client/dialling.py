@@ -11,6 +11,7 @@ from websockets.exceptions import (
     InvalidStatus,
     InvalidURI,
     ProxyError,
+    SecurityError,
     WebSocketException,
 )
 from websockets.proxy import get_proxy, parse_proxy
@@ -22,6 +23,7 @@ from noughts_cli.errors import Unreachable
 
 # A full tournament's report has 4,000 links, each with two names in it.
 _MAX_REPLY = 8 * 2**20
+NO_ANSWER = "No noughts server answers"
 # The library would print a traceback over the board for a broken connection.
 _LOGGER = logging.getLogger("noughts_cli.websockets")
 _LOGGER.disabled = True
@@ -52,11 +54,14 @@ async def dial(address: Address) -> ClientConnection:
     except InvalidURI as error:
         # The library follows a redirect only to a ws or wss URL.
         raise _redirected(address, error.uri) from None
+    except SecurityError:
+        # The redirects go round in a circle, or lead from TLS to none.
+        raise _redirected(address, "") from None
     except (OSError, WebSocketException, ImportError, ValueError) as error:
         if proxy and isinstance(error, ProxyError | InvalidProxy | OSError | ImportError | ValueError):
             raise _stopped_by(proxy, address, error) from None
         advice = "Start one with `noughts serve`, or name another with {}"
-        raise _check_the_address(f"No noughts server answers at {address}", advice) from None
+        raise _check_the_address(f"{NO_ANSWER} at {address}", advice) from None
 
 
 def _redirected(address: Address, location: str) -> Unreachable:

@@ -1,12 +1,16 @@
-"""A code does not say whether it names a room or a tournament. Commands try the room first."""
+"""What commands ask of a server before they enter anything."""
+
+import msgspec
 
 from noughts.protocol.errors import Code, Refused
+from noughts.protocol.replies import HeldSeat
 from noughts_cli.address import Address
 from noughts_cli.client import Standing, Tournament
+from noughts_cli.client.socket import Socket
 
 
 async def tournament_instead(no_room: Refused, address: Address, code: str, invitation: str) -> Standing:
-    """If there is no tournament either, raises the refusal that fits what was typed."""
+    """A code does not say what it names. If there is no tournament either, raises the refusal that fits the text."""
     async with Tournament(str(address), pace=False) as tournament:
         try:
             return await tournament.watch(code)
@@ -14,3 +18,14 @@ async def tournament_instead(no_room: Refused, address: Address, code: str, invi
             # A server that has no tournaments calls the request a bad one.
             is_neither = refusal.code in (Code.UNKNOWN_TOURNAMENT, Code.BAD_REQUEST)
             raise (no_room if is_neither and "/t/" not in invitation else refusal) from None
+
+
+async def held_seats(address: Address, tokens: list[tuple[str, str]]) -> list[HeldSeat | None]:
+    """For each room and token, the seat, or None if it is gone. Nobody is shown as online by this."""
+    socket = await Socket.open(address, lambda socket, frame: None, lambda socket: None)
+    try:
+        reply = await socket.ask({"type": "list_seats", "seats": [{"room": room, "token": it} for room, it in tokens]})
+    finally:
+        await socket.close()
+    seats: list[HeldSeat | None] = msgspec.convert(reply["seats"], list[HeldSeat | None])
+    return seats

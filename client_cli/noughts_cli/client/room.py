@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from noughts.game.board import Cell, Mark
+from noughts.game.notation import Unreadable
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.invitations import find_invitation
 from noughts.protocol.replies import Deadline, FinishedGame, State, Terms
@@ -116,10 +117,17 @@ class Client(BaseClient[RoomPlace]):
         """Takes the free seat. `program` shows the others that a program is playing.
 
         Bring your own random `token` to save it before the seat is taken. The same call with it gives the same seat.
+        A personal link gives the seat that it is for, as with `resume`.
         """
+        if _key_in(room) is not None:
+            return await self.resume(room)
         return await self._take_seat(token, program, type="join", room=room, name=name)
 
-    async def resume(self, room: str, token: str) -> State:
+    async def resume(self, room: str, token: str | None = None) -> State:
+        """A personal link needs no `token`, as it holds one."""
+        token = _key_in(room) if token is None else token
+        if token is None:
+            raise Refused(Code.BAD_REQUEST, "Give the seat's token, or its personal link, which ends in #key=...")
         async with self._moving_on(room, None):
             await self._requester.enter({"type": "resume", "room": room, "token": token})
         self._connection.renew_seek()
@@ -243,6 +251,14 @@ class Client(BaseClient[RoomPlace]):
 
 def _is_played_out(state: State) -> bool:
     return ends_a_pairing(state) if state.match else state.result is not None
+
+
+def _key_in(room: object) -> str | None:
+    # What names no one room is for the server to refuse.
+    with suppress(Unreadable):
+        invitation = find_invitation(room) if isinstance(room, str) else None
+        return invitation.key if invitation else None
+    return None
 
 
 def _is_named(ticket: Ticket | None, room: str | None, token: str | None) -> bool:

@@ -1,22 +1,25 @@
 """The options that several commands take."""
 
-import codecs
-import os
-import sys
+import shutil
 
 import click
 from click import argument, option
 
+# A little under 80x24, as beside tmux's status line, every cell is still in sight.
+_FEWEST_COLUMNS, _FEWEST_ROWS = 76, 22
+
 
 def _on_full_screen(context: click.Context, parameter: click.Parameter, plain: bool) -> bool:
+    from noughts_cli.present.output import can_print_symbols
+
     # Textual draws with box characters, and reads every key as UTF-8.
-    terminals = all(
-        stream and stream.isatty() and codecs.lookup(stream.encoding).name == "utf-8"
-        for stream in (sys.stdin, sys.stdout)
-    )
-    # In the C locale, Python takes UTF-8 for granted.
-    modest = os.environ.get("TERM") == "dumb" or os.environ.get("LC_ALL") in ("C", "POSIX")
-    return terminals and not plain and not modest
+    if plain or not can_print_symbols():
+        return False
+    columns, rows = shutil.get_terminal_size()
+    if columns < _FEWEST_COLUMNS or rows < _FEWEST_ROWS:
+        click.echo("The full screen needs a window of 80x24, so this is line mode.", err=True)
+        return False
+    return True
 
 
 def as_one_text(context: click.Context, parameter: click.Parameter, words: tuple[str, ...]) -> str | None:

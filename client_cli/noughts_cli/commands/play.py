@@ -18,6 +18,8 @@ from noughts_cli.errors import Problem
 @option("--public", is_flag=True, help="List the room, for anyone to join or watch.")
 @option("--quick", is_flag=True, help="Meet a stranger: random marks, 60+2.")
 @option("--from", "position", metavar="MOVES_OR_BOARD", help="Start from a position: b2,a1 or XO./.X./..O or a link.")
+@option("--sharp", is_flag=True, help="Begin each game from a new position, in which it is easy to go wrong.")
+@option("--one-device", is_flag=True, help="Two people take turns at this terminal. Needs no server.")
 @options.first
 @options.plain
 def play(
@@ -35,6 +37,12 @@ def play(
 
     if first is not None and position is None:
         raise Problem("--first says who started the position of --from. To choose your own mark, use --mark.", 2)
+    if room["sharp"] and position is not None:
+        raise Problem("--sharp chooses each game's position itself. Leave out --from.", 2)
+    if room["one_device"] and (room["bot"] or room["public"]):
+        raise Problem("--one-device takes both seats. Leave out --bot and --public.", 2)
+    if quick and (room["sharp"] or room["one_device"]):
+        raise Problem("--quick sets the game up itself. Leave out --sharp and --one-device.", 2)
     if not quick:
         rooms.play(server, name, start=read_start(position or "", first), full_screen=full_screen, **room)
     elif any(room.values()) or position is not None:
@@ -71,10 +79,13 @@ def watch(room: str, server: str | None, full_screen: bool) -> None:
 @option("--server", metavar="URL", help="Where the room is now, if not on the seat's own server.")
 @options.plain
 def resume(room: str | None, server: str | None, full_screen: bool) -> None:
-    """Go back to your last game or tournament, or to another by code."""
-    from noughts_cli.commands.flows import rooms
+    """Go back to your last game or tournament, or to another by code.
 
-    rooms.resume(room, server, full_screen)
+    A personal link, which ends in #key=..., brings your seat from another device.
+    """
+    from noughts_cli.commands.flows import returning
+
+    returning.resume(room, server, full_screen)
 
 
 @click.command("rooms")

@@ -5,19 +5,23 @@ import sys
 from collections.abc import Awaitable, Callable
 
 from noughts.game.analysis import Analysis, analyze
-from noughts.game.board import INDEX, MARKS, board_of
+from noughts.game.board import INDEX, MARKS, Mark, board_of
 from noughts.game.notation import Unreadable, quoted, read_cell
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.replies import State
 from noughts_cli.errors import Unreachable, for_a_command
 from noughts_cli.lines.keyboard import first_of, obey_input
+from noughts_cli.present import personal_link
+from noughts_cli.present.cells import typed_cell
 from noughts_cli.present.coach import drawing
-from noughts_cli.present.output import has_a_person, say
-from noughts_cli.present.room import words
+from noughts_cli.present.coach.starts import NextGame
+from noughts_cli.present.output import can_print_symbols, has_a_person, say
+from noughts_cli.present.room import terms, words
 from noughts_cli.present.room.choices import Act, played
-from noughts_cli.present.room.countdowns import countdowns, describe, free_to_leave
+from noughts_cli.present.room.countdowns import claim_in_words, countdowns, describe, free_to_leave, will_wait
 from noughts_cli.present.room.games import game_of, outcome, review_command, review_of
 from noughts_cli.present.room.presenter import RoomPresenter
+from noughts_cli.present.room.reactions import typed_reaction
 
 HELP = """\
 b2            play a cell: a to c from the left, 1 to 3 from the bottom
@@ -33,11 +37,17 @@ review        go through a finished game
 games         list the room's finished games
 review 2      go through one of them
 rematch       offer another game
+rematch 15+1  offer one on a new clock; or: rematch sharp, both, or plain
+claim         take the win from a friend who has been away too long
+say hello     or: well played, oops, thinking, good game, thanks
+mute          hide your opponent's reactions; or: unmute
+link          show your personal link, for another device; or: link qr
 name Ann      set or change your name
 leave         give up your seat for good; free before the room's first move
 help          show this list
 quit          close the client; this does not resign"""
 
+_LOOK_AGAIN_AFTER = 1.0
 # What a command counts as, if it is not always possible, and the doing of it.
 Command = tuple[Act | None, Callable[[], Awaitable[object] | None]]
 
@@ -52,12 +62,14 @@ class LineGame:
         self._presenter, self._client = presenter, presenter.client
         self._scripted = not sys.stdin.isatty()
         self._changed = asyncio.Event()
+        self._wanted: NextGame | None = None
         client = presenter.client
         self._commands: dict[str, Command] = {
-            "draw": (Act.OFFER_DRAW, client.offer_draw),
-            "accept": (Act.ANSWER, presenter.accept),
+            "draw": (Act.OFFER_DRAW, presenter.offer_draw),
+            "accept": (Act.ANSWER, lambda: presenter.accept(client.state)),
             "decline": (Act.ANSWER, presenter.decline),
-            "resign": (Act.RESIGN, client.resign),
+            "resign": (Act.RESIGN, presenter.resign),
+            "claim": (Act.CLAIM, client.claim),
             "bot": (Act.ADD_BOT, client.add_bot),
             "bot perfect": (Act.ADD_BOT, client.add_bot),
             "bot easy": (Act.ADD_BOT, lambda: client.add_bot("easy")),
@@ -65,31 +77,42 @@ class LineGame:
             "board": (None, self._show_all),
             "review": (Act.REVIEW, lambda: say(drawing.review(review_of(game_of(client.state))))),
             "games": (Act.LIST_GAMES, self._list_games),
-            "rematch": (Act.REMATCH, client.rematch),
+            "rematch": (Act.REMATCH, self._rematch),
+            "mute": (None, lambda: self._mute(True)),
+            "unmute": (None, lambda: self._mute(False)),
+            "link": (None, lambda: self._show_personal_link(with_qr_code=False)),
+            "link qr": (None, lambda: self._show_personal_link(with_qr_code=True)),
             "name": (Act.RENAME, lambda: say("Type your name after it, as in: name Ann")),
             "leave": (Act.LEAVE, presenter.leave),
             "help": (None, lambda: say(HELP)),
         }
 
-    async def run(self) -> None:
+    async def run(self) -> NextGame | None:
         self.begin()
-        await first_of(self._obey_input(), self._until(lambda: False))
+        await first_of(self._obey_input(), self._watch_for_a_claim(), self._until(lambda: self._wanted is not None))
+        return self._wanted
 
     def begin(self) -> None:
         """Shows the room, and from then on says what happens in it."""
         self._introduce()
         self._presenter.on_change = self._on_change
         self._presenter.on_bell = ring
+        self._presenter.on_reaction = self._on_reaction
 
     def _introduce(self) -> None:
-        state, me = self._client.state, self._client.mark
+        state, me = self._client.state, self._presenter.me
+        role = f"You are {me}" if me else "Take turns" if self._presenter.ON_ONE_DEVICE else "You are watching"
         timed = f" Clock: {words.time_control(state)}." if state.clock else ""
-        say(f"Room {state.room}. {f'You are {me}' if me else 'You are watching'}.{timed} Type help for the commands.")
+        say(f"Room {state.room}. {role}.{timed} Type help for the commands.")
         if state.status != "waiting":
             say(" v ".join(words.who(state, mark) for mark in MARKS))
         if state.game > 1 and not state.result:
             say(words.score(state))
-        if state.given:
+        if self._presenter.ON_ONE_DEVICE:
+            say("To set your names, type: name X Ann, and name O Bo.")
+        if state.sharp:
+            say(f"Sharp starts. {terms.ABOUT_SHARP}")
+        elif state.given:
             say("The games in this room start from a set position.")
         if self._presenter.welcome:
             say(self._presenter.welcome)
@@ -99,7 +122,7 @@ class LineGame:
         self._show()
         self._say_standing(None)
         if not self._client.connected:
-            say(words.reconnecting(self._client.state, self._client.mark))
+            say(self._presenter.reconnecting)
 
     def _on_change(self, before: State, news: list[str]) -> None:
         state = self._client.state
@@ -112,9 +135,27 @@ class LineGame:
         self._say_standing(before)
         self._changed.set()
 
+    def _on_reaction(self, mark: Mark, reaction: str) -> None:
+        say(f"{words.who(self._client.state, mark, self._presenter.me)}: {reaction}")
+
+    def _mute(self, is_muted: bool) -> None:
+        self._presenter.is_muted = is_muted
+        say("Reactions are hidden. To see them again, type unmute." if is_muted else "Reactions are shown.")
+
+    def _show_personal_link(self, with_qr_code: bool) -> None:
+        link = self._presenter.personal_link
+        if link is None:
+            return say("There is no seat here that another device could take up.")
+        say(personal_link.ONLY_FOR_YOU)
+        if with_qr_code and can_print_symbols():
+            print(*personal_link.qr_code(link), sep="\n")
+        elif with_qr_code:
+            say("A QR code needs a terminal that is set to UTF-8.")
+        return say(f"{link}\n{personal_link.how_to_use(link)}")
+
     def _show(self) -> None:
         client = self._client
-        state, me = client.state, client.mark
+        state, me = client.state, self._presenter.me
         if state.status == "waiting":
             if state.given:
                 say(drawing.board(state.board))
@@ -135,6 +176,8 @@ class LineGame:
                 say(f"To go through it, type review, or run: {review_command(game_of(state))}")
                 if link := self._presenter.link_to(state):
                     say(f"Its link, which lasts: {link}")
+            if self._presenter.suggests_terms and has_a_person():
+                say("Two draws running. For sharp starts on a fast clock, type: rematch sharp 15+1")
 
     def _analysis(self) -> Analysis:
         return analyze(board_of(self._client.state.board, "X"))
@@ -152,14 +195,35 @@ class LineGame:
 
     def _say_standing(self, before: State | None) -> None:
         """Offers and countdowns, each once."""
-        state, me = self._client.state, self._client.mark
-        if (offer := words.offer(state, me)) and not (before and words.offer(before, me) == offer):
+        state, me = self._client.state, self._presenter.me
+        if (offer := self._presenter.offer) and not (before and words.offer(before, me) == offer):
             say(offer + (" Type accept or decline." if self._presenter.choices.allows(Act.ANSWER) else ""))
         for countdown in countdowns(state):
             if not (before and countdown in countdowns(before)):
                 say(describe(countdown, state, me, self._client.time_until))
+        if (calm := will_wait(state, me)) and not (self._scripted or (before and will_wait(before, me))):
+            say(calm)
         if (free := free_to_leave(state, me)) and not (before and free_to_leave(before, me)):
             say(f"{free} Type leave.")
+
+    async def _watch_for_a_claim(self) -> None:
+        """A person is offered it. A script makes it, or it would wait for ever."""
+        client, offered = self._client, None
+        while not client.ended:
+            at = client.state.claim_at
+            if at in (None, offered) or not (will_wait(client.state, self._presenter.me) and client.connected):
+                self._changed.clear()
+                await self._changed.wait()
+            elif not self._presenter.choices.allows(Act.CLAIM):
+                await asyncio.sleep(min(client.time_until(at or 0), _LOOK_AGAIN_AFTER))
+            elif self._scripted:
+                try:
+                    await client.claim()
+                except (Refused, Unreachable):
+                    await asyncio.sleep(_LOOK_AGAIN_AFTER)
+            else:
+                offered = at
+                say(f"You can wait, come back later, or type claim to {claim_in_words(client.state)}.")
 
     async def _until(self, ready: Callable[[], bool]) -> None:
         """Also returns when the room is lost."""
@@ -171,7 +235,7 @@ class LineGame:
         return self._presenter.choices.allows(Act.MOVE)
 
     def _needs_input(self) -> bool:
-        state, me = self._client.state, self._client.mark
+        state, me = self._client.state, self._presenter.me
         if state.result:
             return me is None or state.rematch_offer != me
         return self.needs_a_move()
@@ -184,7 +248,11 @@ class LineGame:
         word, _, rest = text.partition(" ")
         try:
             if word.lower() == "name" and rest:
-                await self._do(Act.RENAME, lambda: self._presenter.rename(rest))
+                await self._do(Act.RENAME, lambda: self._rename(rest))
+            elif word.lower() == "rematch" and rest:
+                await self._do(Act.NEW_TERMS, lambda: self._presenter.rematch(terms.typed_terms(rest)))
+            elif word.lower() == "say":
+                await self._do(Act.REACT, lambda: self._client.react(typed_reaction(rest)))
             elif word.lower() == "hint" and rest:
                 await self._do(Act.HINT, lambda: say(drawing.label(self._analysis(), read_cell(rest))))
             elif word.lower() == "review" and rest:
@@ -192,7 +260,7 @@ class LineGame:
             elif command := self._commands.get(text.lower()):
                 await self._do(*command)
             else:
-                await self._move(text.lower())
+                await self._move(text)
         except (Refused, Unreadable, Unreachable) as error:
             say(for_a_command(error))
 
@@ -203,6 +271,24 @@ class LineGame:
             with self._presenter.unanswered.noting():
                 await pending
 
+    async def _rename(self, text: str) -> None:
+        first, _, rest = text.partition(" ")
+        marks = [mark for mark in MARKS if mark == first.upper() and rest and self._presenter.ON_ONE_DEVICE]
+        await (self._presenter.rename(rest, marks[0]) if marks else self._presenter.rename(text))
+
+    async def _rematch(self) -> None:
+        """A script has read no terms, and counts on the marks swapping."""
+        presenter = self._presenter
+        if self._scripted:
+            await presenter.rematch()
+        elif presenter.another_try:
+            self._wanted = presenter.another_try
+            self._changed.set()
+        else:
+            await (
+                presenter.accept(self._client.state) if presenter.choices.allows(Act.ANSWER) else presenter.rematch()
+            )
+
     async def _await_the_store(self) -> None:
         """A script's later moves make no sense without this one, and the server sends a state when it can save."""
         say("The server cannot save just now. Waiting for it...")
@@ -210,16 +296,14 @@ class LineGame:
         await self._until(lambda: self._client.state is not stale)
 
     async def _move(self, text: str) -> None:
-        if len(text) > 3:
-            raise Unreadable(f"{quoted(text)} is not a cell or a command. Type help for the list.")
-        cell = read_cell(text)
+        cell = typed_cell(text, "Type help for the list.")
         while True:
             if self._scripted and self._client.mark:
                 await self._until(self._needs_input)
             if self.needs_a_move() and (held := self._client.state.board[INDEX[cell]]) != ".":
                 return say(f"{cell} already holds {held}.")
             try:
-                return await self._do(Act.MOVE, lambda: self._client.move(cell))
+                return await self._do(Act.MOVE, lambda: self._presenter.move(cell))
             except Refused as refusal:
                 if not (self._scripted and refusal.code == Code.UNAVAILABLE):
                     raise

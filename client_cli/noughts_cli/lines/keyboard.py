@@ -5,8 +5,15 @@ import sys
 import threading
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
+from functools import cache
+
+from noughts.game.notation import quoted
+from noughts.protocol.invitations import without_keys
+from noughts_cli.present.output import say
 
 QUIT = ("quit", "exit", "q")
+# These need no server, so a person's are kept waiting behind a request for no more than so many seconds.
+_LOCAL, _LONGEST_WAIT = (*QUIT, "help", "board"), 1.5
 
 
 def read_line() -> str | None:
@@ -17,9 +24,9 @@ def read_line() -> str | None:
     return None
 
 
-def read_lines() -> asyncio.Queue[str | None]:
-    """Each line as it comes, then None."""
-    loop = asyncio.get_running_loop()
+@cache
+def _read_lines(loop: asyncio.AbstractEventLoop) -> asyncio.Queue[str | None]:
+    """Each line as it comes, then None. Rooms that follow each other share it, as a thread cannot be stopped."""
     lines: asyncio.Queue[str | None] = asyncio.Queue()
 
     def read() -> None:
@@ -35,14 +42,36 @@ def read_lines() -> asyncio.Queue[str | None]:
 
 async def obey_input(obey: Callable[[str], Awaitable[None]]) -> bool:
     """Passes each command on. Gives True for quit, and False at the end of the input."""
-    lines = read_lines()
-    while (line := await lines.get()) is not None:
-        command = " ".join(line.split())
-        if command.lower() in QUIT:
-            return True
-        if command:
-            await obey("help" if command == "?" else command)
-    return False
+    lines, is_typed = _read_lines(asyncio.get_running_loop()), sys.stdin.isatty()
+    commands: asyncio.Queue[str] = asyncio.Queue()
+    has_quit = False
+
+    async def read() -> None:
+        nonlocal has_quit
+        while (line := await lines.get()) is not None:
+            command = "help" if line.strip() == "?" else " ".join(line.split())
+            if command.lower() not in _LOCAL:
+                commands.put_nowait(command)
+                continue
+            with suppress(TimeoutError):
+                await asyncio.wait_for(commands.join(), _LONGEST_WAIT if is_typed else None)
+            if has_quit := command.lower() in QUIT:
+                break
+            await obey(command)
+        if not has_quit:
+            await commands.join()
+
+    async def obey_in_turn() -> None:
+        while True:
+            if command := await commands.get():
+                await obey(command)
+            commands.task_done()
+
+    await first_of(read(), obey_in_turn())
+    while not commands.empty():
+        if unsent := commands.get_nowait():
+            say(f"{quoted(without_keys(unsent))} was not sent.")
+    return has_quit
 
 
 async def first_of(*work: Coroutine[None, None, None]) -> None:

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-Action = Callable[[], None]
+Action = Callable[[], bool | None]
+"""It gives True to lead back to the menu."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,3 +20,5 @@ class Entry:
     label: str
     about: str
     leads_to: "Action | Question | list[Entry]"
+    board: str | None = None
+    """That of the game to which it leads."""

@@ -27,6 +27,16 @@ def remembered() -> str | None:
     return None
 
 
+def change(name: str) -> str:
+    """From the menu. Gives the reason if it will not be used."""
+    try:
+        read_name(name)
+    except ValueError as error:
+        return str(error)
+    remember(name)
+    return "" if stated_name(None) is None else "NOUGHTS_NAME is set, and is used in place of that name."
+
+
 def remember(name: str) -> None:
     """A blank one forgets the last. One that the server would refuse changes nothing."""
     if has_a_person():

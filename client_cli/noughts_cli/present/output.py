@@ -1,5 +1,6 @@
 """Plain text on standard output, and who is there to read it."""
 
+import codecs
 import os
 import re
 import shutil
@@ -10,6 +11,15 @@ import textwrap
 def has_a_person() -> bool:
     """Rather than a script or a pipe, at either end."""
     return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+
+
+def can_print_symbols() -> bool:
+    """Box characters and the like."""
+    # In the C locale, Python takes UTF-8 for granted.
+    is_modest = os.environ.get("TERM") == "dumb" or os.environ.get("LC_ALL") in ("C", "POSIX")
+    # The full screen puts an object of its own in the place of `sys.stdout`.
+    streams = sys.__stdin__, sys.__stdout__
+    return not is_modest and all(it and it.isatty() and codecs.lookup(it.encoding).name == "utf-8" for it in streams)
 
 
 def say(text: str) -> None:

@@ -1,8 +1,10 @@
 """The three ways to ask for a seat. They are saved as they are, so their fields are part of a stored format."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from noughts_cli.client import Client
+from noughts_cli.client import Client, Refused
+from noughts_cli.client.socket import TOO_OLD
 
 
 class Create(Struct, frozen=True, tag="create"):
@@ -12,17 +14,27 @@ class Create(Struct, frozen=True, tag="create"):
     clock: tuple[float, float] | None = None
     public: bool = False
     start: tuple[str, ...] = ()
+    sharp: bool = False
+    patient: bool = False
 
     async def send(self, client: Client, token: str) -> None:
-        await client.create(
-            name=self.name,
-            mark=self.mark,
-            bot=self.bot,
-            clock=self.clock,
-            public=self.public,
-            start=self.start or None,
-            token=token,
-        )
+        try:
+            await client.create(
+                name=self.name,
+                mark=self.mark,
+                bot=self.bot,
+                clock=self.clock,
+                public=self.public,
+                start=self.start or None,
+                sharp=self.sharp,
+                patient=self.patient,
+                token=token,
+            )
+        except Refused as refusal:
+            # Nobody asks for a patient room, so on an older server an ordinary one will do.
+            if self.sharp or not (self.patient and refusal.message.endswith(TOO_OLD)):
+                raise
+            await replace(self, patient=False).send(client, token)
 
 
 class Join(Struct, frozen=True, tag="join"):

@@ -5,6 +5,7 @@ Requests and tournaments have folders of their own, where a client that knows on
 
 import hashlib
 import json
+import math
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -18,12 +19,14 @@ FORMAT = 1
 _DAY = 86_400
 
 
-class SavedSeat(msgspec.Struct, frozen=True):
+class SavedSeat(msgspec.Struct, frozen=True, omit_defaults=True):
     format: int
     server: str
     room: str
     seat: int
     token: str
+    other_token: str | None = None
+    """That of the other seat, if two people play on this device."""
 
     @property
     def path(self) -> Path:
@@ -31,7 +34,8 @@ class SavedSeat(msgspec.Struct, frozen=True):
 
     @property
     def kept_for(self) -> float:
-        return 30 * _DAY
+        # Only its server knows how long a room lasts.
+        return math.inf
 
 
 class SavedRequest(msgspec.Struct, frozen=True):

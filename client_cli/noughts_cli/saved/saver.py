@@ -19,8 +19,8 @@ _INCONCLUSIVE = (Code.UNAVAILABLE, Code.RATE_LIMITED)
 
 
 class Saver:
-    def __init__(self, address: Address) -> None:
-        self._server = str(address)
+    def __init__(self, address: Address, other_token: str | None = None) -> None:
+        self._server, self._other_token = str(address), other_token
         self._held: dict[Saved, files.HeldFile | None] = {}
         self._has_warned = False
 
@@ -41,7 +41,7 @@ class Saver:
         if ticket and seek:
             wanted.append(SavedRequest(FORMAT, self._server, seek, ticket.token))
         if ticket:
-            wanted.append(SavedSeat(FORMAT, self._server, ticket.room, ticket.seat, ticket.token))
+            wanted.append(SavedSeat(FORMAT, self._server, ticket.room, ticket.seat, ticket.token, self._other_token))
         is_new = any(each not in self._held for each in wanted)
         self._keep_only(wanted)
         if ticket and is_new and not seek:

@@ -43,6 +43,10 @@ class NoughtsApp(App[NextGame]):
     def action_interrupt(self) -> None:
         self.exit(return_code=INTERRUPTED)
 
+    def _fatal_error(self) -> None:
+        """Textual's own report of a bug shows each function's variables, and one may hold a seat's token."""
+        self.panic(Traceback(width=None))
+
     def panic(self, *renderables: RenderableType) -> None:
         """Textual's reader of keys dies on a byte that is not UTF-8, and reports it only by this call."""
         errors = [each.trace.stacks[0].exc_type for each in renderables if isinstance(each, Traceback)]

@@ -1,32 +1,40 @@
 """A room on the full screen."""
 
 import asyncio
+import time
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from rich.text import Text
 from textual.message import Message
 
 from noughts.game.analysis import analyze
-from noughts.game.board import OTHER, Cell, board_of
+from noughts.game.board import MARKS, OTHER, Cell, Mark, board_of
 from noughts.game.sketches import Sketch
-from noughts.protocol.replies import State
+from noughts.protocol.names import MAX_NAME
+from noughts.protocol.replies import State, Terms
 from noughts_cli.errors import INTERRUPTED, Problem
 from noughts_cli.present.coach import symbols
 from noughts_cli.present.coach.starts import NextGame
-from noughts_cli.present.room import words
+from noughts_cli.present.room import reactions, terms, words
 from noughts_cli.present.room.choices import Act, is_untouched, played
-from noughts_cli.present.room.countdowns import countdowns, describe, free_to_leave
-from noughts_cli.present.room.games import another_try, game_of, review_command, review_of
+from noughts_cli.present.room.countdowns import claim_in_words, countdowns, describe, free_to_leave, will_wait
+from noughts_cli.present.room.games import game_of, review_command, review_of
 from noughts_cli.present.room.presenter import RoomPresenter
 from noughts_cli.screens.app import NoughtsApp
-from noughts_cli.screens.ask import ask_name
+from noughts_cli.screens.ask import Ask, ask_name
 from noughts_cli.screens.confirm import Confirm
 from noughts_cli.screens.page import Keys, OnlinePage
 from noughts_cli.screens.past_games import PastGamesScreen
+from noughts_cli.screens.personal_link import PersonalLinkScreen
+from noughts_cli.screens.pick import Options, Pick
 from noughts_cli.screens.picture import FAINT, Picture
 from noughts_cli.screens.review import ReviewScreen
 from noughts_cli.screens.scoreboard import scoreboard
+
+_REACTION_LASTS = 4.0
+_SUGGESTION = "Two draws running. Press t for sharp starts on a fast clock."
 
 
 class Control(NamedTuple):
@@ -34,6 +42,8 @@ class Control(NamedTuple):
     label: str | None
     """None for a key that works without being listed."""
     doing: Callable[[], object]
+    is_minor: bool = False
+    """Only `?` lists it."""
 
 
 async def show(presenter: RoomPresenter) -> NextGame | None:
@@ -47,7 +57,7 @@ async def show(presenter: RoomPresenter) -> NextGame | None:
         raise Problem(f"{app.failure} {back} --plain" if back else app.failure)
     state = presenter.client.state
     if state.result:
-        print(words.status(state, presenter.client.mark, presenter.who))
+        print(words.status(state, presenter.me, presenter.who))
     return wanted
 
 
@@ -64,25 +74,33 @@ class GameScreen(OnlinePage):
         self._game = presenter.client.state.game
         # What was last tried in vain. Its reason is worked out afresh, so it counts down, and goes once it is untrue.
         self._tried: Act | None = None
+        self._drawn = presenter.client.state
+        self._reactions: dict[Mark, tuple[str, float]] = {}
+        self._unsaved_moves: list[Cell] = []
 
     def on_mount(self) -> None:
         self._presenter.on_change = self._on_change
         self._presenter.on_bell = self.app.bell
+        self._presenter.on_reaction = self._on_reaction
         self.set_interval(0.1, self._tick)
 
     def _on_change(self, before: State, news: list[str]) -> None:
-        if news or before.version != self._client.state.version:
+        state = self._client.state
+        if news or (before.version != state.version and before.reaction == state.reaction):
             self._notice, self._tried = " ".join(news), None
         self.post_message(self.Changed())
+
+    def _on_reaction(self, mark: Mark, reaction: str) -> None:
+        self._reactions[mark] = reaction, time.monotonic() + _REACTION_LASTS
 
     def on_game_screen_changed(self) -> None:
         if self._client.ended:
             self._on_room_lost()
             return
         if self._game != self._client.state.game:
-            self._game = self._client.state.game
+            self._game, self._reactions = self._client.state.game, {}
             # A review must not hide a game that has begun, and whose clock may be running.
-            while isinstance(self.app.screen, ReviewScreen | PastGamesScreen):
+            while isinstance(self.app.screen, ReviewScreen | PastGamesScreen | PersonalLinkScreen | Pick):
                 self.app.pop_screen()
         self.redraw()
 
@@ -92,11 +110,21 @@ class GameScreen(OnlinePage):
     def _tick(self) -> None:
         state = self._client.state
         waits = any(player and player.rematch_after for player in state.players.values())
-        if waits or countdowns(state) or (state.clock and state.clock.running):
+        is_counting = waits or state.claim_at or countdowns(state) or (state.clock and state.clock.running)
+        if is_counting or self._reactions:
+            self._reactions = {mark: it for mark, it in self._reactions.items() if it[1] > time.monotonic()}
             self.redraw()
 
     def choose(self, cell: Cell) -> None:
-        self._try(Act.MOVE, lambda: self._send(lambda: self._client.move(cell)))
+        self._try(Act.MOVE, lambda: self._send(partial(self._move, cell), f"your move {cell}"))
+
+    async def _move(self, cell: Cell) -> None:
+        self._unsaved_moves.append(cell)
+        self.redraw()
+        try:
+            await self._presenter.move(cell)
+        finally:
+            self._unsaved_moves.remove(cell)
 
     def press(self, key: str) -> None:
         if control := self._controls().get(key):
@@ -123,6 +151,9 @@ class GameScreen(OnlinePage):
         if games and self.app.screen is self:
             self.app.push_screen(PastGamesScreen(f"room {state.room}", games, presenter.link_to, self._can_retry))
 
+    def _show_personal_link(self, link: str) -> None:
+        self.app.push_screen(PersonalLinkScreen(link))
+
     def _toggle_hints(self) -> None:
         self._hints = not self._hints
 
@@ -131,12 +162,50 @@ class GameScreen(OnlinePage):
             if name is not None:
                 self._send(lambda: self._presenter.rename(name))
 
-        assert self._client.mark
-        self.app.push_screen(ask_name(words.name(self._client.state, self._client.mark)), rename)
+        if me := self._presenter.me:
+            self.app.push_screen(ask_name(words.name(self._client.state, me)), rename)
+        else:
+            self._ask_names(*MARKS)
+
+    def _ask_names(self, mark: Mark, *others: Mark) -> None:
+        def rename(name: str | None) -> None:
+            if name is not None:
+                self._send(lambda: self._presenter.rename(name, mark))
+                if others:
+                    self._ask_names(*others)
+
+        self.app.push_screen(Ask(f"Who plays {mark}?", words.name(self._client.state, mark), MAX_NAME), rename)
+
+    def _pick_terms(self) -> None:
+        def offer(chosen: Terms) -> None:
+            # The opponent's offer may have come while the list was open.
+            state = self._client.state
+            if state.rematch_offer and (state.rematch_offer, state.rematch_terms) != standing:
+                self._tell("Your rematch was not offered, as another offer has just come. Look at that first.")
+            else:
+                self._send(lambda: self._presenter.rematch(chosen))
+
+        standing = self._drawn.rematch_offer, self._drawn.rematch_terms
+        options: Options = {terms.in_words(each): partial(offer, each) for each in terms.others(self._drawn)}
+        self.app.push_screen(Pick("A rematch with what? Sharp starts are tricky positions.", options))
+
+    def _pick_reaction(self) -> None:
+        options: Options = {
+            reactions.in_words(name): partial(self._send, partial(self._client.react, name), "your reaction")
+            for name in reactions.EMOJI
+        }
+        options["unmute" if self._presenter.is_muted else "mute"] = self._toggle_mute
+        self.app.push_screen(Pick("Say what?", options, columns=4))
+
+    def _toggle_mute(self) -> None:
+        self._presenter.is_muted, self._reactions = not self._presenter.is_muted, {}
+        self._tell("Your opponent's reactions are hidden." if self._presenter.is_muted else "Reactions are shown.")
 
     def _ask_to_leave(self) -> None:
         state = self._client.state
-        if not state.turn:
+        if self._presenter.ON_ONE_DEVICE:
+            self._confirm("Close this room for good, with its score?", self._presenter.leave)
+        elif not state.turn:
             self._confirm("Give up your seat for good?", self._presenter.leave)
         elif is_untouched(state):
             self._confirm("Leave the room? Before the first move it costs you nothing.", self._presenter.leave)
@@ -147,7 +216,8 @@ class GameScreen(OnlinePage):
         state, me = self._client.state, self._client.mark
         guest = state.players[OTHER[me]] if me and self._presenter.is_hosting else None
         if guest and not (guest.bot or guest.left):
-            question = Confirm("You are the host. Quit, and end the room for your friend too?")
+            cost = " That resigns." if state.turn and not is_untouched(state) else ""
+            question = Confirm(f"You are the host. Quit, and end the room for your friend too?{cost}")
             self.app.push_screen(question, lambda agreed: self.app.exit() if agreed else None)
         else:
             self.app.exit()
@@ -157,26 +227,33 @@ class GameScreen(OnlinePage):
         # An offer in return accepts, so d and m still work while only y and n are listed.
         answering = presenter.choices.allows(Act.ANSWER)
         again = "ready now" if state.match else "rematch"
+        accept = partial(presenter.accept, self._drawn)
+        claim, is_shared = claim_in_words(state), presenter.ON_ONE_DEVICE
+        draw = "Accept the draw?" if answering else "Agree a draw?" if is_shared else "Offer a draw?"
+        resign = f"Resign for {words.who(state, state.turn)}?" if is_shared and state.turn else "Resign this game?"
+        has_company = all(player and not player.bot for player in state.players.values())
         controls = {
             "p": Control(Act.ADD_BOT, "Perfect bot", lambda: send(lambda: client.add_bot("perfect"))),
             "e": Control(Act.ADD_BOT, "Easy bot", lambda: send(lambda: client.add_bot("easy"))),
-            "y": Control(
-                Act.ANSWER, "accept rematch" if state.result else "accept the draw", lambda: send(presenter.accept)
-            ),
+            "y": Control(Act.ANSWER, "accept rematch" if state.result else "accept the draw", lambda: send(accept)),
             "n": Control(Act.ANSWER, "decline", lambda: send(presenter.decline)),
             # It asks first, as d is easily typed for a column, and a bot accepts at once.
             "d": Control(
                 Act.OFFER_DRAW,
-                None if answering else "offer a draw",
-                lambda: self._confirm("Accept the draw?" if answering else "Offer a draw?", client.offer_draw),
+                None if answering else "draw" if is_shared else "offer a draw",
+                lambda: self._confirm(draw, presenter.offer_draw, "your draw offer"),
             ),
-            "r": Control(Act.RESIGN, "resign", lambda: self._confirm("Resign this game?", client.resign)),
+            "r": Control(Act.RESIGN, "resign", lambda: self._confirm(resign, presenter.resign, "your resignation")),
+            "w": Control(Act.CLAIM, claim, lambda: self._confirm(f"Stop waiting, and {claim}?", client.claim)),
             "h": Control(Act.HINT, "hide hints" if self._hints else "hints", self._toggle_hints),
-            "m": Control(Act.REMATCH, None if answering else again, lambda: send(client.rematch)),
+            "m": Control(
+                Act.REMATCH, None if answering else again, lambda: send(accept if answering else presenter.rematch)
+            ),
+            "t": Control(Act.NEW_TERMS, "mix it up", self._pick_terms),
             "v": Control(Act.REVIEW, "review", self._review),
             "g": Control(Act.LIST_GAMES, "games", lambda: send(self._list_games)),
         }
-        if wanted := another_try(state, client.mark):
+        if wanted := presenter.another_try:
             controls["m"] = Control(Act.REMATCH, "try again", lambda: self.app.exit(wanted))
         if state.status == "waiting" and not state.quick:
             controls["k"] = Control(None, "copy the command", lambda: self._copy(presenter.join_command))
@@ -184,33 +261,52 @@ class GameScreen(OnlinePage):
             controls["k"] = Control(Act.REVIEW, "copy link", lambda: self._copy(link))
         elif state.result:
             controls["k"] = Control(Act.REVIEW, "copy moves", lambda: self._copy(review_command(game_of(state))))
+        if client.mark and not is_shared:
+            controls["s"] = Control(Act.REACT, "say", self._pick_reaction, not has_company)
+        if mine := presenter.personal_link:
+            show_link = partial(self._show_personal_link, mine)
+            controls["o"] = Control(None, "continue on another device", show_link, is_minor=True)
         if client.mark:
-            controls["i"] = Control(Act.RENAME, "name", self._ask_name)
+            controls["i"] = Control(Act.RENAME, "names" if is_shared else "name", self._ask_name, bool(state.result))
             controls["l"] = Control(Act.LEAVE, "leave", self._ask_to_leave)
         return {**controls, "q": Control(None, "quit", self._quit)}
 
     def keys(self) -> Keys:
+        return self._listed(minor=False)
+
+    def other_keys(self) -> dict[str, str]:
+        return {key: label for key, (label, _) in self._listed(minor=True).items()}
+
+    def _listed(self, minor: bool) -> Keys:
         allows = self._presenter.choices.allows
         return {
             key: (label, doing)
-            for key, (act, label, doing) in self._controls().items()
-            if label and (act is None or allows(act))
+            for key, (act, label, doing, is_minor) in self._controls().items()
+            if label and is_minor == minor and (act is None or allows(act))
         }
 
     def redraw(self) -> None:
         client, choices = self._client, self._presenter.choices
-        state, me = client.state, client.mark
+        state, me = client.state, self._presenter.me
+        self._drawn = state
         hinted = self._hints and choices.allows(Act.HINT)
         labels = analyze(board_of(state.board, "X")).cells if hinted else {}
         cursor, tags = self.board.cursor, dict.fromkeys(played(state)[-1:], "last")
+        tags |= dict.fromkeys(set(self._unsaved_moves) & set(state.empty_cells), "sending")
         label = labels.get(cursor)
         sketch = symbols.with_move(cursor, state.turn, label["sketch"]) if label and state.turn else Sketch()
         self.board.show(Picture(state.board, tags, state.result, labels, self._presenter.is_playing, sketch, me))
 
-        panel: list[Text | str] = [*scoreboard(client)]
-        panel += [Text(line, "bold #f0c674") for line in [words.offer(state, me)] if line]
+        said = {mark: reaction for mark, (reaction, _) in self._reactions.items()}
+        panel: list[Text | str] = [*scoreboard(client, me, said, not self._presenter.ON_ONE_DEVICE)]
+        panel += [Text(line, "bold #f0c674") for line in [self._presenter.offer] if line]
         timely = [describe(each, state, me, client.time_until) for each in countdowns(state)]
         panel += [Text(line, "#f0c674") for line in (*timely, free_to_leave(state, me), choices.rematch_wait) if line]
+        if calm := will_wait(state, me):
+            claim = f" You can also {claim_in_words(state)}." if choices.allows(Act.CLAIM) else ""
+            panel.append(calm + claim)
+        if self._presenter.suggests_terms:
+            panel.append(Text(_SUGGESTION, "#f0c674"))
         panel.append("")
         if label:
             panel.append(f"{cursor}: {label['why']}")
@@ -223,17 +319,22 @@ class GameScreen(OnlinePage):
         title = [where]
         title += [f"game {state.game} of 2"] if state.match else [f"game {state.game}"] if state.game > 1 else []
         title += [words.time_control(state)] if state.clock else []
-        title += ["from a position"] if state.given else []
+        title += ["sharp starts"] if state.sharp else ["from a position"] if state.given else []
         title += [f"{state.spectators} watching"] if state.spectators else []
         self.fill(
-            " · ".join(title), panel, self._notices(), "" if me else "You are watching.", tall=bool(self._failure)
+            " · ".join(title),
+            panel,
+            self._notices(),
+            "" if client.mark else "You are watching.",
+            tall=bool(self._failure),
         )
 
     def _notices(self) -> str:
         state = self._client.state
         if not self._client.connected:
-            return f"{words.reconnecting(state, self._client.mark)}\n{self._failure}"
-        notice = (self._tried and self._presenter.choices.why_not(self._tried)) or self._failure or self._notice
+            return "\n".join(filter(None, (self._presenter.reconnecting, self._sending, self._failure)))
+        why_not = self._tried and self._presenter.choices.why_not(self._tried)
+        notice = why_not or self._failure or self._sending or self._notice
         if state.status == "waiting" and not state.quick and self._presenter.join_command not in notice:
             return f"{notice or 'To invite someone, pass this on:'}\n{self._presenter.join_command}"
         return notice

@@ -13,7 +13,8 @@ from noughts_cli.screens.ask import Ask, ask_name
 from noughts_cli.screens.page import Keys, Page
 from noughts_cli.screens.picture import FAINT, Picture
 
-_SCENERY = Picture("X.O.X.O..", playable=False)
+_SCENERY = "X.O.X.O.."
+_WIDEST = 40
 
 
 def choose(entries: list[Entry], notice: str) -> Action | None:
@@ -66,9 +67,7 @@ class MenuScreen(Page):
 
     def _renamed(self, name: str | None) -> None:
         if name is not None:
-            names.remember(name)
-            overruled = names.stated_name(None) is not None
-            self._notice = "NOUGHTS_NAME is set, and is used in place of that name." if overruled else ""
+            self._notice = names.change(name)
             self.redraw()
 
     def keys(self) -> Keys:
@@ -86,7 +85,7 @@ class MenuScreen(Page):
         return {f"1-{len(self._entries)}": "choose by number"}
 
     def redraw(self) -> None:
-        self.board.show(_SCENERY)
+        self.board.show(Picture(self._entries[self._index].board or _SCENERY, playable=False))
         panel: list[Text | str] = [
             Text(self._opened.label if self._opened else "What would you like to do?", "bold"),
             "",
@@ -94,6 +93,7 @@ class MenuScreen(Page):
         for number, entry in enumerate(self._entries, 1):
             is_current = number == self._index + 1
             row = Text(f"{'▶' if is_current else ' '} {number}  {entry.label}", "bold" if is_current else "")
+            row.truncate(_WIDEST, overflow="ellipsis")
             row.stylize(Style(meta={"@click": f"screen.press('{number}')"}))
             panel.append(row)
         panel += ["", Text(self._entries[self._index].about, FAINT)]

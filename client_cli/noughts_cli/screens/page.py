@@ -1,5 +1,6 @@
 """What every screen shares: a title, the board, a panel beside it, a notice, and the keys that work just now."""
 
+import asyncio
 import re
 from collections.abc import Awaitable, Callable, Iterable
 
@@ -13,8 +14,10 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from noughts.game.board import Cell
+from noughts.game.notation import Unreadable
 from noughts.protocol.errors import Refused
 from noughts_cli.errors import Unreachable, for_a_command
+from noughts_cli.present.cells import typed_cell
 from noughts_cli.present.coach import symbols
 from noughts_cli.present.unanswered import Unanswered
 from noughts_cli.screens.board import BoardView
@@ -28,6 +31,8 @@ _BOARD_KEYS = {"a1-c3": "choose a cell by name", "←↑↓→": "point at a cel
 _KEY_STYLE = "bold #f0c674"
 # What the board must leave for the panel, and for the rows above and below it.
 _PANEL_COLUMNS, _OTHER_ROWS = 42, 6
+# The seconds after which a request is shown as waiting, or its key would seem to have been missed.
+_SLOW_AFTER = 0.3
 
 
 class Page(Screen[None]):
@@ -56,6 +61,9 @@ class Page(Screen[None]):
     def choose(self, cell: Cell) -> None:
         """Called for a cell that is clicked, entered or typed, while the board is playable."""
 
+    def complain(self, why: str) -> None:
+        """Called when what was typed or pasted on a playable board is no cell."""
+
     def keys(self) -> Keys:
         raise NotImplementedError
 
@@ -78,7 +86,7 @@ class Page(Screen[None]):
             panel = self._key_list()
         if self.NEEDS_BOARD and self._is_small:
             title = "make this window 80x24, or use --plain"
-        keys = "  ".join(_clickable(key, words) for key, (words, _) in self.keys().items())
+        keys = "  ".join(clickable(key, words) for key, (words, _) in self.keys().items())
         # Keys that need the second row as well must not push ? off it.
         gap = "\n" if Content.from_markup(keys).cell_length <= self.app.size.width - 2 else "  "
         parts: dict[str, Text | Content] = {
@@ -86,7 +94,7 @@ class Page(Screen[None]):
             "panel": Text("\n").join(Text(line) if isinstance(line, str) else line for line in panel),
             "legend": Text(symbols.key(self.board.picture.sketch)),
             "notice": Text(notice),
-            "keys": Content.from_markup(f"{keys}{gap}{_clickable('?', 'keys')}  [#a8aeb7]{how}[/]"),
+            "keys": Content.from_markup(f"{keys}{gap}{clickable('?', 'keys')}  [#a8aeb7]{how}[/]"),
         }
         for name, content in parts.items():
             # Drawing again what has not changed would drop a selection that someone is making.
@@ -110,8 +118,20 @@ class Page(Screen[None]):
         if self.board.press(key):
             event.stop()
             self._list_keys(False)
+        elif self.board.picture.playable and key.isdigit() and key not in self.keys():
+            self._read_cell(key)
         else:
             self.action_press(key)
+
+    def on_paste(self, event: events.Paste) -> None:
+        if self.board.picture.playable:
+            self._read_cell(event.text)
+
+    def _read_cell(self, text: str) -> None:
+        try:
+            self.choose(typed_cell(text, "Press ? for the keys."))
+        except Unreadable as error:
+            self.complain(str(error))
 
     def on_resize(self) -> None:
         self.set_class(self._is_small and not self.NEEDS_BOARD, "no-board")
@@ -137,7 +157,7 @@ class Page(Screen[None]):
             self.redraw()
 
 
-def _clickable(key: str, words: str) -> str:
+def clickable(key: str, words: str) -> str:
     return f"[@click=screen.press('{key}')][{_KEY_STYLE}]{_KEY_NAMES.get(key, key)}[/] {words}[/]"
 
 
@@ -148,22 +168,40 @@ class OnlinePage(Page):
         super().__init__()
         self._unanswered = unanswered
         self._notice = self._failure = ""
+        self._slow_requests: list[str] = []
+
+    def complain(self, why: str) -> None:
+        self._failure = ""
+        self._tell(why)
+
+    @property
+    def _sending(self) -> str:
+        return f"Sending {', then '.join(self._slow_requests)}..." if self._slow_requests else ""
 
     def _tell(self, notice: str) -> None:
         self._notice = notice
         self.redraw()
 
-    def _send(self, request: Request) -> None:
+    def _send(self, request: Request, what: str = "your request") -> None:
+        def show_as_slow() -> None:
+            self._slow_requests.append(what)
+            self.redraw()
+
         async def send() -> None:
+            timer = asyncio.get_running_loop().call_later(_SLOW_AFTER, show_as_slow)
             try:
                 with self._unanswered.noting():
                     await request()
             except (Refused, Unreachable) as error:
                 self._failure = f"{self._failure}\n{for_a_command(error)}".strip()
-                self.redraw()
+            finally:
+                timer.cancel()
+            if what in self._slow_requests:
+                self._slow_requests.remove(what)
+            self.redraw()
 
         self._failure = ""
         self.run_worker(send())
 
-    def _confirm(self, question: str, request: Request) -> None:
-        self.app.push_screen(Confirm(question), lambda agreed: self._send(request) if agreed else None)
+    def _confirm(self, question: str, request: Request, what: str = "your request") -> None:
+        self.app.push_screen(Confirm(question), lambda agreed: self._send(request, what) if agreed else None)

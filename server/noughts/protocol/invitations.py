@@ -1,8 +1,8 @@
-"""Finds the code of a room or a tournament, and the server if one is named, in whatever people paste or type."""
+"""Finds the code of a room or a tournament, with any server and key, in whatever people paste or type."""
 
 import re
-from dataclasses import dataclass
-from urllib.parse import unquote
+from dataclasses import dataclass, field
+from urllib.parse import quote, unquote
 
 from noughts.game.notation import Unreadable, unfolded
 
@@ -21,6 +21,8 @@ _LABELLED = re.compile(
 )
 # Phones turn two hyphens into a dash.
 _SERVER_OPTION = re.compile(r"(?:--|\u2013|\u2014)server[ =][\"'<]?([\w.:/\[\]\-]+)")
+# Mail escapes the signs as in a URL, and shells and chats with a backslash.
+_KEY = re.compile(r"\\?(?:#|%23)key\\?(?:=|%3D)((?:[\w\-~\\\u00ad\u200b]|%(?!20|26)|\.(?=[\w\-]))*)", _FLAGS)
 _SCHEMES = ("https", "http", "wss", "ws")
 
 
@@ -28,6 +30,17 @@ _SCHEMES = ("https", "http", "wss", "ws")
 class Invitation:
     code: str
     server: str | None = None
+    key: str | None = field(default=None, repr=False)
+    """The token in a personal link."""
+
+
+def personal_link(link: str, key: str) -> str:
+    """A browser never sends the part after the #."""
+    return f"{link}#key={quote(key, safe='').replace('.', '%2E')}"
+
+
+def without_keys(text: str) -> str:
+    return _KEY.sub("", text)
 
 
 def is_code(text: str) -> bool:
@@ -44,6 +57,20 @@ def read_code(text: str) -> str:
 
 def find_invitation(text: str) -> Invitation | None:
     """None if there is no code. Raises Unreadable if there are two. The server is as written, and not checked."""
+    keys = list(_KEY.finditer(text))
+    if not keys:
+        return _find_code(text)
+    # A key belongs to the link that it ends, and must go to no other server.
+    before, after = without_keys(text[: keys[-1].start()]), text[keys[-1].end() :]
+    option = _SERVER_OPTION.search(after)
+    found = _find_code(f"{before} {option[0]}" if option else before)
+    key = unquote(re.sub(r"[\\\u00ad\u200b]", "", keys[-1][1]))
+    # A token may end in an underscore, so only those that close Markdown's emphasis are left out.
+    word = before.rpartition(" ")[2]
+    return found and Invitation(found.code, found.server, key.removesuffix(word[: len(word) - len(word.lstrip("_"))]))
+
+
+def _find_code(text: str) -> Invitation | None:
     text = " ".join(unfolded(unquote(text)).split())
     option = _SERVER_OPTION.search(text)
     server = _unbracketed(option[1].rstrip(".:")) if option else None

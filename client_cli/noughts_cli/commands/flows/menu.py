@@ -4,19 +4,24 @@ import time
 from contextlib import suppress
 from functools import partial
 
-from noughts.game.board import Impossible
+from noughts.game.board import EMPTY, OTHER, Impossible
 from noughts.game.notation import Unreadable
 from noughts.protocol.errors import Refused
 from noughts.protocol.names import printable
-from noughts_cli.commands.flows import coach, rooms
+from noughts.protocol.replies import HeldSeat
+from noughts_cli.commands.flows import coach, returning, rooms
 from noughts_cli.errors import INTERRUPTED, Problem, Unreachable, for_a_command
-from noughts_cli.present.coach.starts import NextGame, Start
+from noughts_cli.present.coach.starts import NextGame
 from noughts_cli.present.menu import Action, Entry, Question
+from noughts_cli.present.room import terms, words
 from noughts_cli.saved import records
-from noughts_cli.saved.records import Saved, SavedPlace
+from noughts_cli.saved.records import Saved, SavedPlace, SavedSeat
 
 # One for each digit.
 _MOST_LISTED = 9
+# More would not fit in one request.
+_MOST_ASKED_ABOUT = 30
+_YOUR_TURN = "Your turn"
 
 
 def run(full_screen: bool) -> None:
@@ -24,12 +29,13 @@ def run(full_screen: bool) -> None:
     notice = ""
     while action := _choose(_entries(full_screen), notice, full_screen):
         try:
-            return action()
+            if not action():
+                return
+            notice = ""
         except (Problem, Refused, Unreachable, Unreadable, Impossible) as error:
             if isinstance(error, Problem) and error.status == INTERRUPTED:
                 raise
             notice = printable(for_a_command(error))
-    return None
 
 
 def _choose(entries: list[Entry], notice: str, full_screen: bool) -> Action | None:
@@ -43,16 +49,23 @@ def _choose(entries: list[Entry], notice: str, full_screen: bool) -> Action | No
 
 
 def _entries(full_screen: bool) -> list[Entry]:
-    def play(bot: str | None) -> None:
-        rooms.play(None, None, None, bot, None, False, Start(), full_screen)
+    def play(bot: str | None = None, sharp: bool = False, one_device: bool = False) -> None:
+        rooms.play(None, None, full_screen, bot=bot, sharp=sharp, one_device=one_device)
 
-    def play_next(wanted: NextGame | None) -> None:
+    def play_next(wanted: NextGame | None) -> bool:
         if wanted:
             rooms.play_next(wanted, None, None)
+        return wanted is None
 
     bots = [
         Entry("Easy", "It makes mistakes. Can you spot them?", partial(play, "easy")),
         Entry("Perfect", "It never loses. Can you hold it to a draw?", partial(play, "perfect")),
+    ]
+    sharp = [
+        Entry("Against the Easy bot", terms.ABOUT_SHARP, partial(play, "easy", sharp=True)),
+        Entry("Against the Perfect bot", terms.ABOUT_SHARP, partial(play, "perfect", sharp=True)),
+        Entry("Invite a friend", terms.ABOUT_SHARP, partial(play, sharp=True)),
+        Entry("On one device", terms.ABOUT_SHARP, partial(play, sharp=True, one_device=True)),
     ]
     join = Question("The code or the link that you were sent.", lambda text: rooms.join(text, None, None, full_screen))
     lessons = [
@@ -69,29 +82,51 @@ def _entries(full_screen: bool) -> list[Entry]:
     ]
     return [
         Entry("Play the bot", "Easy or Perfect. It needs no server.", bots),
-        Entry("Invite a friend", "You get a link and a code to pass on.", partial(play, None)),
+        Entry("Invite a friend", "You get a link and a code to pass on.", play),
+        Entry("Play on one device", "Two of you, taking turns here.", partial(play, one_device=True)),
         Entry("Join", "A game or a tournament, by its code or link.", join),
         _saved_games(full_screen),
+        Entry("Sharp starts", "For those who always draw: begin from a tricky position.", sharp),
         Entry("Learn", "Exercises, puzzles and a board that explains.", lessons),
     ]
 
 
 def _saved_games(full_screen: bool) -> Entry:
+    everything = records.everything()
+    held = returning.look_up([each for each in everything if isinstance(each, SavedSeat)][:_MOST_ASKED_ABOUT])
     games: dict[str | None, Entry] = {}
-    for saved in records.everything():
+    for saved in everything:
+        seat = held.get(saved) if isinstance(saved, SavedSeat) else None
         # Another terminal may have just finished with it.
         with suppress(OSError):
-            resume = partial(rooms.resume, saved.room, None, full_screen)
-            games.setdefault(saved.room, Entry(_label(saved), _where_and_when(saved), resume))
-    listed = list(games.values())[:_MOST_LISTED]
+            if seat or saved not in held:
+                resume = partial(returning.resume, saved.room, None, full_screen)
+                board = seat.state.board if seat else EMPTY
+                games.setdefault(saved.room, Entry(_label(saved, seat), _where_and_when(saved), resume, board))
+    listed = sorted(games.values(), key=lambda entry: not entry.label.startswith(_YOUR_TURN))[:_MOST_LISTED]
+    turns = sum(entry.label.startswith(_YOUR_TURN) for entry in listed)
+    label = f"Return to a game (your turn in {turns})" if turns else "Return to a game"
     about = "Your seat is kept when you quit." if listed else "You have none just now."
-    return Entry("Return to a game", about, listed or partial(rooms.resume, None, None, full_screen))
+    return Entry(label, about, listed or partial(returning.resume, None, None, full_screen))
 
 
-def _label(saved: Saved) -> str:
+def _label(saved: Saved, held: HeldSeat | None) -> str:
     if saved.room is None:
         return "A game that was being set up"
-    return printable(f"Tournament {saved.room}" if isinstance(saved, SavedPlace) else f"Room {saved.room}")
+    if isinstance(saved, SavedPlace):
+        return printable(f"Tournament {saved.tournament}")
+    room = printable(f"Room {saved.room}")
+    if held is None:
+        return room
+    state = held.state
+    if isinstance(saved, SavedSeat) and saved.other_token:
+        return f"{room}, on one device"
+    for mark, player in state.players.items():
+        if player and player.seat != held.seat:
+            is_my_turn = state.turn == OTHER[mark] or state.rematch_offer == mark
+            stage = _YOUR_TURN if is_my_turn else "Their turn" if state.turn else "Finished"
+            return f"{stage}: {printable(saved.room)}, {words.name(state, mark)}"
+    return f"{room}, with a free seat"
 
 
 def _where_and_when(saved: Saved) -> str:

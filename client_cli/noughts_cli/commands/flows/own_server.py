@@ -10,7 +10,7 @@ from noughts.node.telemetry.logs import open_log
 from noughts_cli.address import Address
 from noughts_cli.errors import Problem
 
-FOR_A_BOT = Settings(port=0, limits=NO_LIMITS, metrics=False)
+FOR_THIS_TERMINAL = Settings(port=0, limits=NO_LIMITS, metrics=False)
 # On the usual port, a second terminal on this machine needs only the code.
 FOR_THE_NETWORK = Settings(host="0.0.0.0", port=DEFAULT_PORT, metrics=False)
 

@@ -2,18 +2,22 @@
 
 from noughts.protocol.names import has_ink, read_name
 from noughts_cli.errors import Problem
-from noughts_cli.lines.keyboard import read_line
+from noughts_cli.lines.keyboard import QUIT, read_line
 from noughts_cli.present import names
 from noughts_cli.present.output import has_a_person, say
 
 
-def agrees(question: str) -> bool:
+def agrees(question: str, by_default: bool = True) -> bool:
     """A script is never asked, and never agrees."""
     if not has_a_person():
         return False
-    say(f"{question} [Y/n]")
-    line = read_line()
-    return line is not None and line.strip().lower() in ("", "y", "yes")
+    say(f"{question} {'[Y/n]' if by_default else '[y/N]'}")
+    answers = {"": by_default, "y": True, "yes": True, **dict.fromkeys(("n", "no", *QUIT), False)}
+    while (line := read_line()) is not None:
+        if (answer := answers.get(line.strip().lower())) is not None:
+            return answer
+        say("Type y for yes, or n for no.")
+    return False
 
 
 def required_name(name: str) -> str:

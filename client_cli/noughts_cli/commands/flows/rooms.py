@@ -1,81 +1,78 @@
 """The ways into a room."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from dataclasses import replace
 
-from noughts.game.notation import quoted
+from noughts.game.notation import Unreadable
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.names import printable
 from noughts_cli.address import Address, invitation_in, read_invitation, usual_server
 from noughts_cli.client import Client
-from noughts_cli.client.arguments import read_clock
+from noughts_cli.client.dialling import NO_ANSWER
 from noughts_cli.client.lookup import tournament_instead
 from noughts_cli.client.place import new_token
-from noughts_cli.commands.flows import tournaments
-from noughts_cli.commands.flows.exits import reporting_exit
+from noughts_cli.commands.flows import returning, tournaments
 from noughts_cli.commands.flows.questions import agrees
+from noughts_cli.commands.flows.visits import Visit
 from noughts_cli.errors import Problem, Unreachable, for_a_command
-from noughts_cli.present.coach.starts import EXCHANGED, NextGame, Start
+from noughts_cli.present.coach.starts import NextGame, Start
 from noughts_cli.present.names import chosen_name, stated_name
 from noughts_cli.present.output import has_a_person
 from noughts_cli.present.room import words
-from noughts_cli.present.room.presenter import RoomPresenter, patience
+from noughts_cli.present.room.one_device import NAMES
+from noughts_cli.present.room.terms import typed_clock
 from noughts_cli.saved import files, records
-from noughts_cli.saved.entries import Create, Entry, Join, QuickMatch
-from noughts_cli.saved.progress import ProgressFile
-from noughts_cli.saved.records import Saved, SavedPlace, SavedRequest, SavedSeat
-from noughts_cli.saved.saver import Saver
+from noughts_cli.saved.entries import Create, Join, QuickMatch
 
-Enter = Callable[[Client], Awaitable[object]]
 _HOSTING = "You are the host, so this room ends when you quit."
-_GONE = (
-    Code.UNKNOWN_ROOM,
-    Code.BAD_TOKEN,
-    Code.ROOM_FULL,
-    Code.UNKNOWN_TOURNAMENT,
-    Code.ENTRY_CLOSED,
-    Code.TOURNAMENT_FULL,
-)
 
 
 def play(
     server: str | None,
     name: str | None,
-    mark: str | None,
-    bot: str | None,
-    clock: str | None,
-    public: bool,
-    start: Start,
     full_screen: bool,
+    *,
+    mark: str | None = None,
+    bot: str | None = None,
+    clock: str | None = None,
+    public: bool = False,
+    start: Start | None = None,
+    sharp: bool = False,
+    one_device: bool = False,
 ) -> None:
-    entry = Create(chosen_name(name), mark, bot, None if clock is None else _read_clock(clock), public, start.moves)
-    address = Address.chosen(server)
-    needs_one = server is None and (bot or has_a_person()) and not asyncio.run(_answers(address))
-    if needs_one and bot:
-        asyncio.run(_play_a_bot_here(entry, start, full_screen))
-    elif needs_one and agrees(f"No server answers at {address}.\nHost one on your network, for as long as you play?"):
-        asyncio.run(_host_a_friend(entry, start, full_screen))
+    name = chosen_name(name) or (NAMES[0] if one_device else None)
+    patient = has_a_person() and not (public or bot)
+    entry = Create(name, mark, bot, _read_clock(clock), public, start.moves if start else (), sharp, patient)
+    visit = Visit(Address.chosen(server), full_screen, start, other_token=new_token() if one_device else None)
+    needs_no_network = bool(bot or one_device)
+    may_do_without = server is None and (needs_no_network or has_a_person())
+    trouble = asyncio.run(_trouble_with(visit.address)) if may_do_without else None
+    if trouble and needs_no_network:
+        asyncio.run(_play_here(visit, entry, trouble))
+    elif trouble and agrees(f"{_in_short(trouble, visit.address)}\nHost one on your network, for as long as you play?"):
+        asyncio.run(_host_a_friend(visit, entry))
     else:
-        asyncio.run(_take_seat(address, entry, full_screen, start=start))
+        asyncio.run(visit.take_seat(entry))
 
 
 def play_next(wanted: NextGame, server: str | None, name: str | None) -> None:
     """A game that was chosen on the full screen."""
     try:
-        play(server, name, None, wanted.bot, None, False, wanted.start, full_screen=True)
+        play(server, name, full_screen=True, bot=wanted.bot, start=wanted.start)
     except Unreachable as error:
         raise Problem(f"{for_a_command(error)} To play that position later: {wanted.start.command}") from None
 
 
 def quick(server: str | None, name: str | None, full_screen: bool) -> None:
-    asyncio.run(_take_seat(Address.chosen(server), QuickMatch(chosen_name(name)), full_screen))
+    asyncio.run(Visit(Address.chosen(server), full_screen).take_seat(QuickMatch(chosen_name(name))))
 
 
 def join(room: str, server: str | None, name: str | None, full_screen: bool) -> None:
     code, address = read_invitation(room, server)
+    if invitation_in(room).key is not None:
+        return returning.resume(room, server, full_screen)
     try:
-        asyncio.run(_take_seat(address, Join(code, chosen_name(name)), full_screen))
+        asyncio.run(Visit(address, full_screen).take_seat(Join(code, chosen_name(name))))
     except Refused as refusal:
         if refusal.code == Code.UNKNOWN_ROOM:
             standing = asyncio.run(tournament_instead(refusal, address, code, room))
@@ -85,7 +82,7 @@ def join(room: str, server: str | None, name: str | None, full_screen: bool) -> 
         # It may be full because one of its seats is this person's own.
         for saved in records.everything():
             is_own = (saved.room, saved.server) == (code, str(address)) and not files.is_in_use(saved.path)
-            if is_own and _go_back(saved, None, full_screen):
+            if is_own and returning.go_back(saved, None, full_screen):
                 return None
         if not agrees(f"Room {code} is full. Watch it?"):
             raise Problem(f"Room {code} is full. To watch it: noughts watch {code}{address.option}") from None
@@ -96,55 +93,12 @@ def join(room: str, server: str | None, name: str | None, full_screen: bool) -> 
 def watch(room: str, server: str | None, full_screen: bool) -> None:
     code, address = read_invitation(room, server)
     try:
-        asyncio.run(_enter_room(address, lambda client: client.watch(code), full_screen))
+        asyncio.run(Visit(address, full_screen).enter(lambda client: client.watch(code)))
     except Refused as refusal:
         if refusal.code != Code.UNKNOWN_ROOM:
             raise
         asyncio.run(tournament_instead(refusal, address, code, room))
         asyncio.run(tournaments.watch(address, code, full_screen))
-
-
-def resume(room: str | None, server: str | None, full_screen: bool) -> None:
-    code = None if room is None else invitation_in(room).code
-    gone = None
-    for saved in records.everything():
-        # Sent to another server, a request would take a second seat there.
-        can_be_sent = not isinstance(saved, SavedRequest) or server is None or saved.server == str(Address.read(server))
-        if can_be_sent and code in (None, saved.room):
-            if _go_back(saved, server, full_screen):
-                return
-            gone = gone or _why_gone(saved)
-    none = f"There is no saved game {f'or tournament with the code {quoted(code)}' if code else 'to resume'}."
-    raise Problem(f"{gone or none} Start a game with: noughts play")
-
-
-def _why_gone(saved: Saved) -> str:
-    if isinstance(saved, SavedPlace):
-        return f"Your place in tournament {saved.tournament} is gone: you were removed, or it has expired."
-    return f"Your seat in room {saved.room} is gone: it was freed, or the room has ended."
-
-
-def _go_back(saved: Saved, server: str | None, full_screen: bool) -> bool:
-    """False if the seat is gone."""
-    address = Address.read(server or saved.server)
-    if isinstance(saved, SavedSeat):
-        entering = _enter_room(
-            address, lambda client: client.resume(saved.room, saved.token), full_screen, Saver(address)
-        )
-    elif isinstance(saved, SavedPlace):
-        entering = tournaments.play(address, saved, full_screen)
-    else:
-        entering = _take_seat(address, saved.entry, full_screen, saved.token)
-    try:
-        asyncio.run(entering)
-    except Refused as refusal:
-        if refusal.code not in _GONE:
-            raise
-        # Another server knowing nothing of a seat is no reason to throw its token away.
-        if server is None:
-            records.forget(saved)
-        return False
-    return True
 
 
 def list_public(server: str | None) -> None:
@@ -167,102 +121,40 @@ def list_public(server: str | None) -> None:
     asyncio.run(run())
 
 
-def _read_clock(text: str) -> tuple[float, float]:
-    clock = read_clock(text)
-    if clock is None or not (5 <= clock[0] <= 3600 and clock[1] <= 60):
-        advice = "Give 5 to 3600 seconds for each side, plus up to 60 a move, as in 60+2."
-        raise Problem(f"{quoted(text)} is not a clock. {advice}", 2)
-    return clock
+def _read_clock(text: str | None) -> tuple[float, float] | None:
+    try:
+        return None if text is None else typed_clock(text)
+    except Unreadable as error:
+        raise Problem(str(error), 2) from None
 
 
-async def _answers(address: Address) -> bool:
+async def _trouble_with(address: Address) -> str | None:
     try:
         async with Client(str(address)):
-            return True
-    except Unreachable:
-        return False
+            return None
+    except Unreachable as error:
+        return for_a_command(error)
 
 
-async def _play_a_bot_here(entry: Create, start: Start, full_screen: bool) -> None:
+def _in_short(trouble: str, address: Address) -> str:
+    return f"No server answers at {address}." if trouble.startswith(NO_ANSWER) else trouble
+
+
+async def _play_here(visit: Visit, entry: Create, trouble: str) -> None:
     from noughts_cli.commands.flows import own_server
 
-    usual = usual_server() and Address.chosen(None)
-    news = f"NOUGHTS_SERVER ({usual}) does not answer, so this game is on a throwaway server." if usual else ""
-    async with own_server.running(own_server.FOR_A_BOT) as address:
-        await _enter_room(address, _unsaved(entry), full_screen, start=start, throwaway=True, welcome=news)
+    news = ""
+    if usual_server() and trouble.startswith(NO_ANSWER):
+        news = f"NOUGHTS_SERVER ({visit.address}) does not answer, so this game is on a throwaway server."
+    elif usual_server():
+        news = f"This game is on a throwaway server. {trouble}"
+    async with own_server.running(own_server.FOR_THIS_TERMINAL) as address:
+        await replace(visit, address=address, throwaway=True, welcome=news).take_seat(entry)
 
 
-async def _host_a_friend(entry: Create, start: Start, full_screen: bool) -> None:
+async def _host_a_friend(visit: Visit, entry: Create) -> None:
     from noughts_cli.commands.flows import network, own_server
 
     async with own_server.running(own_server.FOR_THE_NETWORK) as address:
         hosted_at = Address(network.network_address(), address.port)
-        await _enter_room(
-            address, _unsaved(entry), full_screen, start=start, throwaway=True, welcome=_HOSTING, hosted_at=hosted_at
-        )
-
-
-def _unsaved(entry: Entry) -> Enter:
-    return lambda client: entry.send(client, new_token())
-
-
-async def _take_seat(
-    address: Address, entry: Entry, full_screen: bool, token: str | None = None, start: Start | None = None
-) -> None:
-    saver = Saver(address)
-    await _enter_room(address, lambda client: saver.enter(client, entry, token), full_screen, saver, start)
-
-
-async def _enter_room(
-    address: Address,
-    enter: Enter,
-    full_screen: bool,
-    saver: Saver | None = None,
-    start: Start | None = None,
-    throwaway: bool = False,
-    welcome: str = "",
-    hosted_at: Address | None = None,
-) -> None:
-    """A room, and then the game that is chosen from its review, if one is."""
-    async with Client(str(address), patience=patience(), pace=False) as client:
-        await enter(client)
-        presenter = RoomPresenter(client, hosted_at or address, saver, ProgressFile(files.home()), throwaway=throwaway)
-        presenter.is_hosting = hosted_at is not None
-        presenter.welcome = f"{welcome} {_about_the_start(start, client.state.given)}".strip()
-        try:
-            wanted = await _run_mode(presenter, full_screen)
-            name = words.name(client.state, client.mark) if client.mark else chosen_name(None)
-        finally:
-            if presenter.is_hosting:
-                # Or else the friend would wait for a game that cannot go on.
-                client.on_change = None
-                with suppress(Refused):
-                    await client.leave()
-    if wanted is None:
-        return
-    entry = Create(name, bot=wanted.bot, start=wanted.start.moves)
-    if throwaway:
-        await _enter_room(address, _unsaved(entry), full_screen, start=wanted.start, throwaway=True)
-    else:
-        await _take_seat(address, entry, full_screen, start=wanted.start)
-
-
-def _about_the_start(start: Start | None, given: int) -> str:
-    if start and given != len(start.moves):
-        return "This server cannot start from a position, so the board is empty."
-    return EXCHANGED if start and start.moves and start.first == "O" else ""
-
-
-async def _run_mode(presenter: RoomPresenter, full_screen: bool) -> NextGame | None:
-    wanted = None
-    with reporting_exit(presenter, presenter.client):
-        if full_screen:
-            from noughts_cli.screens.game import show
-
-            wanted = await show(presenter)
-        else:
-            from noughts_cli.lines.game import LineGame
-
-            await LineGame(presenter).run()
-        presenter.goes_elsewhere = wanted is not None
-    return wanted
+        await replace(visit, address=address, throwaway=True, welcome=_HOSTING, hosted_at=hosted_at).take_seat(entry)

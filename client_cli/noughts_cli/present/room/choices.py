@@ -81,6 +81,8 @@ class Choices:
         if why_not := self._why_not_in_a_tournament(act):
             return why_not
         if act not in _ALLOWED.get(self.state.status, _ALWAYS):
+            if self.state.result and self._opponent and self._opponent.left and act not in _NOT_NOW:
+                return f"The game is over. {_HAS_LEFT}"
             return _NOT_NOW.get(act) or _OTHERWISE.get(self.state.status, "That cannot be done just now.")
         match act:
             case Act.MOVE if self.state.turn != self.me:

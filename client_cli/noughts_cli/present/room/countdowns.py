@@ -41,6 +41,18 @@ def describe(countdown: Deadline, state: State, me: Mark | None, time_until: Cal
     return f"{subject} is offline. {outcome} in {seconds} s."
 
 
+def will_wait(state: State, me: Mark | None) -> str | None:
+    """For the one who stays, in a patient game."""
+    if not (me and state.patient and state.turn) or state.clock or state.deadlines:
+        return None
+    opponent = state.players[OTHER[me]]
+    return f"The game will wait for {who(state, OTHER[me])}." if opponent and not opponent.online else None
+
+
+def claim_in_words(state: State) -> str:
+    return "free their seat" if is_untouched(state) else "claim the win"
+
+
 def free_to_leave(state: State, me: Mark | None) -> str | None:
     """For someone whose opponent has gone before the room's first move, and may never come back."""
     opponent = state.players[OTHER[me]] if me else None

@@ -46,7 +46,7 @@ def review_command(game: Game) -> str:
 def another_try(state: State, me: Mark | None) -> NextGame | None:
     """A rematch swaps the marks. One who took a position on against a bot wants it again, which takes a new room."""
     opponent = state.players[OTHER[me]] if me else None
-    if not (opponent and opponent.bot and state.given) or state.match or me != MARKS[state.given % 2]:
+    if not (opponent and opponent.bot and state.given) or state.match or state.sharp or me != MARKS[state.given % 2]:
         return None
     return NextGame(Start(state.moves[: state.given]), opponent.bot)
 

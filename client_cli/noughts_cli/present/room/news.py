@@ -3,6 +3,7 @@
 from noughts.game.board import MARKS, OTHER, Mark
 from noughts.protocol.replies import Player, State
 from noughts_cli.client.room_place import ends_a_pairing
+from noughts_cli.present.room import terms
 from noughts_cli.present.room.choices import played
 from noughts_cli.present.room.countdowns import ABSENCES
 from noughts_cli.present.room.words import Who, name, who
@@ -18,6 +19,8 @@ def news(before: State, after: State, me: Mark | None, who: Who = who) -> list[s
     # A pairing that is cut short goes straight to the end of its second game.
     if not (same_game or (after.match and after.result)):
         said.append(f"Game {after.game} begins." + (f" You are {me}." if me else ""))
+        if terms.of_room(before) != terms.of_room(after):
+            said.append(f"From now on: {terms.in_words(terms.of_room(after))}.")
     for mark in MARKS if same_game else ():
         said += _about_player(before, after, mark, me, who)
     for ply in range(len(before.moves) if same_game else after.given, len(after.moves)):

@@ -4,21 +4,28 @@ import math
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
-from noughts.protocol.replies import FinishedGame, State
+from noughts.game.board import OTHER, Cell, Mark
+from noughts.protocol.errors import Code, Refused
+from noughts.protocol.invitations import personal_link
+from noughts.protocol.replies import FinishedGame, State, Terms
 from noughts_cli.address import Address
 from noughts_cli.client import Client
 from noughts_cli.client.room_changes import ROOM_CHANGES
 from noughts_cli.present import names
-from noughts_cli.present.room import words
+from noughts_cli.present.coach.starts import NextGame
+from noughts_cli.present.room import reactions, words
 from noughts_cli.present.room.bell import Bell
-from noughts_cli.present.room.choices import Choices
-from noughts_cli.present.room.games import game_of, mistakes_of
+from noughts_cli.present.room.choices import Act, Choices
+from noughts_cli.present.room.games import another_try, game_of, mistakes_of
 from noughts_cli.present.room.news import news
 from noughts_cli.present.unanswered import Unanswered
 from noughts_cli.saved.entries import QuickMatch
 from noughts_cli.saved.progress import ProgressFile
 from noughts_cli.saved.saver import Saver
+
+_DESERTED = "Connection lost. If your opponent was the host, the room ended when they left, and you can quit."
 
 
 def patience() -> float:
@@ -27,6 +34,8 @@ def patience() -> float:
 
 
 class RoomPresenter:
+    ON_ONE_DEVICE = False
+
     def __init__(
         self,
         client: Client,
@@ -38,7 +47,7 @@ class RoomPresenter:
     ) -> None:
         """A `throwaway` server ends with the command, so its seat has no `saver` and its games have no links."""
         self.client, self._address = client, address.in_public(client.site)
-        self.leaving = self.goes_elsewhere = self.is_hosting = False
+        self.leaving = self.goes_elsewhere = self.is_hosting = self.is_muted = False
         self.who: words.Who = words.who
         self.welcome = ""
         """Something to say once, on the way in."""
@@ -46,6 +55,9 @@ class RoomPresenter:
         self.unanswered = Unanswered()
         self.on_change: Callable[[State, list[str]], None] = lambda before, said: None
         self.on_bell: Callable[[], None] = lambda: None
+        self.on_reaction: Callable[[Mark, str], None] = lambda mark, words: None
+        self._drawn_games: set[int] = set()
+        self._is_deserted = False
         self._saver, self._progress, self._throwaway = saver, progress, throwaway
         self._bell = Bell(time.monotonic)
         self._state, self._connected = client.state, True
@@ -60,8 +72,21 @@ class RoomPresenter:
     def link(self) -> str:
         return self._address.link(self.client.state.room)
 
+    @property
+    def personal_link(self) -> str | None:
+        """None where no other device could take the seat up."""
+        ticket, is_out_of_reach = self.client.ticket, self._throwaway and not self.is_hosting
+        if ticket is None or is_out_of_reach or self.client.state.match or self.ON_ONE_DEVICE:
+            return None
+        return personal_link(self.link, ticket.token)
+
     def link_to(self, game: State | FinishedGame) -> str | None:
         return None if self._throwaway else self._address.site + game_of(game).link
+
+    @property
+    def me(self) -> Mark | None:
+        """The side that is called "you"."""
+        return self.client.mark
 
     @property
     def is_playing(self) -> bool:
@@ -71,13 +96,53 @@ class RoomPresenter:
     def choices(self) -> Choices:
         return Choices(self.client.state, self.client.mark, self.client.time_until)
 
-    async def accept(self) -> None:
-        await (self.client.rematch() if self.client.state.result else self.client.accept_draw())
+    @property
+    def offer(self) -> str | None:
+        return None if self.ON_ONE_DEVICE else words.offer(self.client.state, self.me)
+
+    @property
+    def another_try(self) -> NextGame | None:
+        return another_try(self.client.state, self.me)
+
+    @property
+    def suggests_terms(self) -> bool:
+        """After two draws running."""
+        state = self.client.state
+        is_in_a_rut = {state.game - 1, state.game} <= self._drawn_games and not state.sharp
+        return is_in_a_rut and not state.rematch_offer and self.choices.allows(Act.NEW_TERMS)
+
+    @property
+    def reconnecting(self) -> str:
+        return _DESERTED if self._is_deserted else words.reconnecting(self.client.state, self.me)
+
+    async def recall_draws(self) -> None:
+        """Friends who play a move a day open the room anew for each."""
+        if self.client.state.draws and self.client.state.game > 1:
+            with suppress(Refused):
+                self._drawn_games |= {each.game for each in await self.client.list_games() if not each.result.winner}
+
+    async def move(self, cell: Cell) -> None:
+        await self.client.move(cell)
+
+    async def offer_draw(self) -> None:
+        await self.client.offer_draw()
+
+    async def resign(self) -> None:
+        await self.client.resign()
+
+    async def rematch(self, terms: Terms | None = None) -> None:
+        await self.client.rematch(terms)
+
+    async def accept(self, shown: State) -> None:
+        if (shown.game, shown.rematch_terms) != (self.client.state.game, self.client.state.rematch_terms):
+            raise Refused(Code.STALE, "The offer was not accepted. It has just changed, so look at it again.")
+        await (self.client.rematch(shown.rematch_terms) if shown.result else self.client.accept_draw())
 
     async def decline(self) -> None:
         await (self.client.decline_rematch() if self.client.state.result else self.client.decline_draw())
 
-    async def rename(self, name: str) -> None:
+    async def rename(self, name: str, mark: Mark | None = None) -> None:
+        """Only on one device is there a `mark` to choose."""
         await self.client.rename(name)
         names.remember(name)
 
@@ -93,6 +158,8 @@ class RoomPresenter:
         client = self.client
         if client.ended:
             return client.ended
+        if self.is_hosting:
+            return "You were the host, so the room has ended."
         if self._saver and client.ticket:
             may_have = any(ROOM_CHANGES[kind].maybe_not_done in self.unanswered.notes for kind in ("resign", "leave"))
             still = "" if client.state.result or may_have else "You have not resigned. "
@@ -101,7 +168,9 @@ class RoomPresenter:
         return None
 
     def _save(self) -> None:
-        state, me = self.client.state, self.client.mark
+        state, me = self.client.state, self.me
+        if state.result and not state.result.winner:
+            self._drawn_games.add(state.game)
         if self._saver:
             # A client that finds itself seeking tells us first, and then asks again with the same token.
             seek = QuickMatch(words.name(state, me)) if me and state.quick and state.status == "waiting" else None
@@ -113,11 +182,25 @@ class RoomPresenter:
     def _changed(self) -> None:
         client = self.client
         before, self._state = self._state, client.state
-        said = news(before, client.state, client.mark, self.who)
+        said = self._news(before)
+        if self.me:
+            was, opponent = before.players[OTHER[self.me]], client.state.players[OTHER[self.me]]
+            self._is_deserted = opponent.left if opponent else self._is_deserted or bool(was and not before.quick)
         if client.connected != self._connected and not client.ended:
             self._connected = client.connected
-            said.insert(0, "Reconnected." if client.connected else words.reconnecting(client.state, client.mark))
+            said.insert(0, "Reconnected." if client.connected else self.reconnecting)
         self._save()
-        if self._bell.rings(before, client.state, client.mark):
+        if self._bell.rings(before, client.state, self.me):
             self.on_bell()
         self.on_change(before, said)
+        self._pass_reaction_on(before)
+
+    def _news(self, before: State) -> list[str]:
+        return news(before, self.client.state, self.me, self.who)
+
+    def _pass_reaction_on(self, before: State) -> None:
+        state = self.client.state
+        if (latest := state.reaction) and latest != before.reaction and before.room == state.room:
+            for mark, player in state.players.items():
+                if player and player.seat == latest.seat and (mark == self.me or not self.is_muted):
+                    self.on_reaction(mark, reactions.in_words(latest.reaction))

@@ -10,6 +10,7 @@ from noughts.game.board import MARKS, OTHER, Mark
 from noughts.game.wording import listed_lines
 from noughts.protocol.names import printable
 from noughts.protocol.replies import CUT_SHORT, State
+from noughts_cli.present.room import terms
 
 Who = Callable[[State, Mark, Mark | None], str]
 
@@ -89,6 +90,7 @@ def offer(state: State, me: Mark | None) -> str | None:
         return None
     if state.match and state.rematch_offer:
         return f"{who(state, mark, me)} {'are' if mark == me else 'is'} ready for the second game."
-    return (
-        f"{who(state, mark, me)} {'offered' if mark == me else 'offers'} a {'draw' if state.draw_offer else 'rematch'}."
-    )
+    what = "a draw" if state.draw_offer else "a rematch"
+    if state.rematch_terms:
+        what += f" with {terms.in_words(state.rematch_terms)}"
+    return f"{who(state, mark, me)} {'offered' if mark == me else 'offers'} {what}."

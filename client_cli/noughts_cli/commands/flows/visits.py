@@ -1,0 +1,102 @@
+"""A visit to a room: from the request that enters it to the end of the mode that shows it."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack, suppress
+from dataclasses import dataclass
+
+from noughts.protocol.errors import Refused
+from noughts_cli.address import Address
+from noughts_cli.client import Client, State
+from noughts_cli.client.place import new_token
+from noughts_cli.commands.flows.exits import reporting_exit
+from noughts_cli.present.coach.starts import EXCHANGED, NextGame, Start
+from noughts_cli.present.names import chosen_name
+from noughts_cli.present.output import has_a_person
+from noughts_cli.present.room import words
+from noughts_cli.present.room.one_device import NAMES, OneDevicePresenter, catch_up
+from noughts_cli.present.room.presenter import RoomPresenter, patience
+from noughts_cli.saved import files
+from noughts_cli.saved.entries import Create, Entry
+from noughts_cli.saved.progress import ProgressFile
+from noughts_cli.saved.saver import Saver
+
+Enter = Callable[[Client], Awaitable[object]]
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    address: Address
+    full_screen: bool
+    start: Start | None = None
+    other_token: str | None = None
+    """For the other seat, if two people play on this device."""
+    throwaway: bool = False
+    """The server ends with the command, so no seat is saved."""
+    welcome: str = ""
+    hosted_at: Address | None = None
+
+    async def take_seat(self, entry: Entry, token: str | None = None) -> None:
+        if self.throwaway:
+            await self.enter(lambda client: entry.send(client, new_token()))
+        else:
+            saver = Saver(self.address, self.other_token)
+            await self.enter(lambda client: saver.enter(client, entry, token), saver)
+
+    async def enter(self, enter: Enter, saver: Saver | None = None) -> None:
+        """A room, and then the game that is chosen in it, if one is."""
+        async with AsyncExitStack() as clients:
+            client = await clients.enter_async_context(self._client())
+            await enter(client)
+            if self.other_token:
+                presenter = await self._seat_both(client, await clients.enter_async_context(self._client()), saver)
+            else:
+                address, progress = self.hosted_at or self.address, ProgressFile(files.home())
+                presenter = RoomPresenter(client, address, saver, progress, throwaway=self.throwaway)
+            presenter.is_hosting = self.hosted_at is not None
+            presenter.welcome = f"{self.welcome} {self._about_the_start(client.state)}".strip()
+            try:
+                await presenter.recall_draws()
+                wanted = await self._run_mode(presenter)
+                name = words.name(client.state, presenter.me) if presenter.me else chosen_name(None)
+            finally:
+                if presenter.is_hosting:
+                    # Or else the friend would wait for a game that cannot go on.
+                    client.on_change = None
+                    with suppress(Refused):
+                        await client.leave()
+        if wanted:
+            visit = Visit(self.address, self.full_screen, wanted.start, throwaway=self.throwaway)
+            patient = has_a_person() and not wanted.bot
+            await visit.take_seat(Create(name, bot=wanted.bot, start=wanted.start.moves, patient=patient))
+
+    def _client(self) -> Client:
+        return Client(str(self.address), patience=patience(), pace=False)
+
+    async def _seat_both(self, client: Client, other: Client, saver: Saver | None) -> RoomPresenter:
+        if saver:
+            # The second token is on disk before it is sent. Sent again, it gives the same seat.
+            saver.keep(client.ticket, None)
+        await other.join(client.state.room, name=NAMES[1], token=self.other_token)
+        await catch_up(client, other)
+        return OneDevicePresenter(client, other, self.address, saver, self.throwaway)
+
+    def _about_the_start(self, state: State) -> str:
+        if self.start is None or state.sharp:
+            return ""
+        if state.given != len(self.start.moves):
+            return "This server cannot start from a position, so the board is empty."
+        return EXCHANGED if self.start.moves and self.start.first == "O" else ""
+
+    async def _run_mode(self, presenter: RoomPresenter) -> NextGame | None:
+        wanted = None
+        with reporting_exit(presenter, presenter.client):
+            if self.full_screen:
+                from noughts_cli.screens.game import show
+
+                wanted = await show(presenter)
+            else:
+                from noughts_cli.lines.game import LineGame
+
+                wanted = await LineGame(presenter).run()
+            presenter.goes_elsewhere = wanted is not None
+        return wanted

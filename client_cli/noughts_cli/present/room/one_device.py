@@ -1,0 +1,94 @@
+"""Two people at one terminal: an ordinary room, with a client in each seat. The first one's state is on show."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from noughts.game.board import Cell, Mark
+from noughts.protocol.errors import Refused
+from noughts.protocol.replies import State, Terms
+from noughts_cli.address import Address
+from noughts_cli.client import Client
+from noughts_cli.present.room.choices import Act, Choices
+from noughts_cli.present.room.news import news
+from noughts_cli.present.room.presenter import RoomPresenter
+from noughts_cli.saved.saver import Saver
+
+NAMES = "Player 1", "Player 2"
+
+
+async def catch_up(client: Client, other: Client) -> None:
+    """The two sockets hear of a change at different times."""
+    version = other.state.version
+    async for state in client.states():
+        if state.version >= min(version, other.state.version):
+            return
+
+
+class _ChoicesOfBoth(Choices):
+    def why_not(self, act: Act) -> str | None:
+        if act in (Act.REACT, Act.ANSWER, Act.CLAIM):
+            return "There is no need for that: you are both here."
+        # An offer stands only if its acceptance was cut off, and asking again finishes it.
+        state = replace(self.state, draw_offer=None, rematch_offer=None)
+        return Choices(state, self.me, self.time_until).why_not(act)
+
+
+class OneDevicePresenter(RoomPresenter):
+    ON_ONE_DEVICE = True
+
+    def __init__(self, client: Client, other: Client, address: Address, saver: Saver | None, throwaway: bool) -> None:
+        self._other = other
+        super().__init__(client, address, saver, throwaway=throwaway)
+
+    @property
+    def me(self) -> None:
+        return None
+
+    @property
+    def choices(self) -> Choices:
+        return _ChoicesOfBoth(self.client.state, self.client.state.turn or self.client.mark, self.client.time_until)
+
+    async def move(self, cell: Cell) -> None:
+        await self._as(self.client.state.turn, lambda client: client.move(cell))
+
+    async def resign(self) -> None:
+        await self._as(self.client.state.turn, Client.resign)
+
+    async def offer_draw(self) -> None:
+        await self._agree(Client.offer_draw, lambda state: state.result is not None)
+
+    async def rematch(self, terms: Terms | None = None) -> None:
+        game = self.client.state.game
+        await self._agree(lambda client: client.rematch(terms), lambda state: state.game > game)
+
+    async def rename(self, name: str, mark: Mark | None = None) -> None:
+        await self._as(mark or self.choices.me, lambda client: client.rename(name))
+
+    async def leave(self) -> None:
+        with suppress(Refused):
+            await self._other.leave()
+        await super().leave()
+
+    async def _agree(self, offer: Callable[[Client], Awaitable[State]], is_done: Callable[[State], bool]) -> None:
+        for mark in (self.client.mark, self._other.mark):
+            if not is_done(self.client.state):
+                await self._as(mark, offer)
+
+    async def _as(self, mark: Mark | None, request: Callable[[Client], Awaitable[State]]) -> None:
+        if mark == self.client.mark:
+            await request(self.client)
+        else:
+            await catch_up(self._other, self.client)
+            await request(self._other)
+            await catch_up(self.client, self._other)
+
+    def _news(self, before: State) -> list[str]:
+        """Without the comings and goings of the second socket."""
+        state = self.client.state
+        players = {
+            mark: was and replace(was, online=now.online) if (now := state.players[mark]) else was
+            for mark, was in before.players.items()
+        }
+        return news(replace(before, players=players), state, None, self.who)

@@ -1,0 +1,113 @@
+"""Patient rooms, personal links and one device, through the real command."""
+
+import asyncio
+import json
+import os
+import re
+
+from tests.harness.release import LAST, Release
+from tests.harness.terminal import terminal
+
+
+def tokens(lab):
+    return [json.loads(each.read_text())["token"] for each in (lab.folder / "state/noughts/seats").glob("*.json")]
+
+
+async def test_only_a_persons_room_is_patient_and_a_script_in_one_claims_by_itself(lab):
+    server = await lab.server("--grace", "0.3")
+    script = await lab.command("play", "--server", server.address)
+    assert not (await lab.peer(server, "watch", room=(await script.expect("Room "))[:6])).state["patient"]
+    async with terminal(lab.folder, "play", "--plain", "--server", server.address) as (screen, _):
+        await screen.shows("Waiting for an opponent.")
+        o = await lab.peer(server, "join", room=re.search(r"Room (\w+)", screen.output.decode())[1], name="Bo")
+        await screen.shows("Your move")
+        screen.type(b"b2\nsay good game\n")
+        await o.until(lambda state: state["reaction"])
+        o.drop()
+        await screen.shows("The game will wait for Bo (O).")
+        await screen.shows("type claim to claim the win.")
+        screen.type(b"claim\nrematch sharp 15+1\n")
+        await screen.shows("You win: Bo (O) abandoned the game.")
+        assert b"#key=" not in screen.output
+    x = await lab.peer(server, "create", patient=True)
+    script = await lab.command("join", x.room, "--server", server.address)
+    await script.expect("You are O")
+    await x.do("move", cell="b2")
+    script.type("a1")
+    await x.until(lambda state: len(state["moves"]) == 2)
+    x.drop()
+    assert (await script.finish(), "You win" in script.output) == (0, True)
+
+
+async def test_a_personal_link_adds_this_terminal_and_harms_no_saved_seat(lab, server):
+    x, o = await lab.pair(server)
+    link = f"{server.site}/r/{x.room}#key="
+    joined = await lab.command("join", f"Mine: <{link}{x.token}>.")
+    joined.type("quit")
+    assert (await joined.finish(), "You are X" in joined.output, x.token in joined.output) == (0, True, False)
+    for args, words in (
+        (("resume", f"{link}{o.token[:-1]}"), "That personal link does not work"),
+        (("resume", f"{server.site}/r/222222#key={o.token}"), "That personal link does not work"),
+        (("resume", f"{link}{o.token}"), "It is kept"),
+        (("join", f"#key={o.token}"), "names no room"),
+    ):
+        _, message = await lab.failure(*args)
+        assert (words in message, o.token[:8] in message, tokens(lab)) == (True, False, [x.token]), message
+    async with terminal(lab.folder / "state", "resume", f"{link}{o.token}", "--plain") as (screen, _):
+        screen.type(b"?\ny\nlink qr\n")
+        for words in ("Type y for yes", "You are O", "Only for you", "▀", f"{link}{o.token}"):
+            await screen.shows(words)
+        assert tokens(lab) == [o.token]
+
+
+async def test_an_old_seat_is_listed_with_its_turn_and_is_dropped_only_when_it_is_gone(lab, server):
+    hosts = [await lab.peer(server, "create", name="Bo", mark="O") for _ in range(2)]
+    for host in hosts:
+        guest = await lab.command("join", host.room, "--server", server.address)
+        guest.type("quit")
+        assert await guest.finish() == 0
+    kept, gone = (lab.folder / f"state/noughts/seats/{host.room}-1.json" for host in hosts)
+    os.utime(kept, (0, 0))
+    await (await lab.peer(server, "resume", room=hosts[1].room, token=json.loads(gone.read_text())["token"])).do(
+        "leave"
+    )
+    async with terminal(lab.folder / "state", "--plain") as (screen, _):
+        screen.type(b"return to a game (your turn in 1)\n")
+        await screen.shows(f"1. Your turn: {hosts[0].room}, Bo.")
+    assert (kept.exists(), gone.exists()) == (True, False)
+
+
+async def test_both_seats_of_one_device_are_resumed_and_a_released_client_gets_the_first(lab, server):
+    first = await lab.command("play", "--one-device", "--name", "Ann", "--server", server.address)
+    first.type("name O Bo", "a1", "a2", "b1")
+    assert await first.finish() == 0
+    second = await lab.command("resume")
+    second.type("b2", "c1", "rematch sharp", "resign")
+    for words in ("Ann (X) wins on", "From now on: sharp starts, no clock.", "Bo (X) wins: Ann (O) resigned."):
+        await second.expect(words)
+    assert await second.finish() == 0
+    await (await Release(lab, LAST).command("resume")).expect("You are O")
+
+
+async def test_in_line_mode_a_persons_rematch_from_a_position_is_another_try(lab, server):
+    command = ("play", "--from", "b2", "--bot", "perfect", "--plain", "--server", server.address)
+    async with terminal(lab.folder, *command) as (screen, _):
+        screen.type(b"resign\n")
+        await screen.shows("you resigned")
+        screen.output = b""
+        screen.type(b"rematch\n")
+        await screen.shows("Your move (O).")
+        screen.type(b"A 1.\n")
+        await screen.shows("You played a1.")
+
+
+async def test_line_mode_answers_and_quits_while_a_request_waits(lab, server):
+    relay, o = await lab.relay(server.port), await lab.peer(server, "create", mark="O")
+    async with terminal(lab.folder, "join", f"http://{relay.address}/r/{o.room}", "--plain") as (screen, process):
+        await screen.shows("Your move (X).")
+        relay.kill()
+        await screen.shows("Reconnecting")
+        screen.type(b"c3\ndraw\n?\nquit\n")
+        assert await asyncio.to_thread(process.wait) == 0
+        for words in ("show this list", "Your move c3 was not played.", "'draw' was not sent."):
+            await screen.shows(words)

@@ -203,3 +203,10 @@ def test_a_seat_reacts_every_two_seconds_and_makes_nothing_stale():
     assert refusal(room, "ann", "offer_draw", if_version=seen - 1) == "stale"
     room.do("ann", "offer_draw", game=1, ply=0, if_version=seen)
     assert refusal(room, "bo", "accept_draw", if_version=seen + 3) == "stale"
+
+
+def test_a_refusal_does_not_suggest_a_rematch_with_someone_who_has_left():
+    room = finished()
+    room.do("bo", "leave")
+    with pytest.raises(Refused, match="opponent has left"):
+        room.do("ann", "resign")

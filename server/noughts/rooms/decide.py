@@ -79,6 +79,8 @@ def act(room: Room, key: str, request: ask.Action, at: Moment) -> Room | None:
         return rule(room, mark, request, at)
     if request.type == "add_bot":
         raise Refused(Code.ROOM_FULL, "Both seats are taken, so there is none for a bot.")
+    if any(seat and seat.left for seat in room.seats):
+        raise Refused(Code.GAME_OVER, "The game is over, and your opponent has left.")
     raise Refused(*_OTHERWISE[room.status])
 
 

@@ -285,3 +285,21 @@ async def test_a_translators_words_stay_and_the_names_of_cells_are_left_alone(vi
     for path, name in ((WORKED_GAME, "Move 1: c3"), ("/solve", "Why b2?")):
         await page.goto(server.site + path)
         await expect(button(page, name)).to_have_js_property("translate", False)
+
+
+async def test_a_bot_raises_no_banner_and_only_a_cell_that_is_better_is_outlined_as_best(visit, server):
+    page = await visit(server.site, **PHONE)
+    await button(page, "Play the bot").tap()
+    await status(page, "Your turn")
+    await page.goto(f"{server.site}/solve")
+    await expect(cell(page, "b2")).to_have_accessible_name("b2, empty, Draw, best")
+    await expect(cell(page, "b2")).to_have_css("box-shadow", "none")
+    await cell(page, "a3").tap()
+    await expect(cell(page, "c3")).to_have_accessible_name("c3, empty, Loses")
+    best = await cell(page, "b2").evaluate("(cell) => getComputedStyle(cell).boxShadow")
+    assert (best != "none", await page.locator("#banner").is_hidden()) == (True, True)
+    await page.goto(f"{server.site}/practice#win-first")
+    await status(page, "Exercise 2")
+    await cell(page, "a3").tap()
+    await expect(cell(page, "a3")).to_have_accessible_name(re.compile("picked$"))
+    await expect(cell(page, "a3")).not_to_have_css("box-shadow", best)

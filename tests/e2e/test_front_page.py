@@ -111,3 +111,11 @@ async def test_the_code_box_says_what_is_wrong_with_its_text(visit, server):
         await page.get_by_label("Have a room code?").fill(text)
         await page.keyboard.press("Enter")
         await expect(page.locator("#problem")).to_contain_text(why)
+
+
+async def test_a_host_with_no_name_is_asked_for_one_and_their_guest_is_simply_invited(visit, server):
+    page = await visit(server.site, **PHONE)
+    await button(page, "Play a friend").tap()
+    await in_reach(button(page, "Add your name"))
+    await expect(page.locator("#facts")).to_be_hidden()
+    await status(await visit(page.url), "You are invited to play")

@@ -121,6 +121,7 @@ async def test_big_text_pushes_nothing_off_the_side_or_under_something_else(visi
     await page.goto(server.site)
     await options(page)
     await expect(page.locator("body")).to_have_css("font-size", "32px")
+    assert (await page.locator("header").bounding_box())["height"] < 64
     await all_fits()
     await page.get_by_label("Clock").select_option("300+5")
     await button(page, "Play a friend").tap()

@@ -46,7 +46,7 @@ FIELDS = {
     "if_version": _near(lambda user: user.state.get("version", 1)),
     "ply": _near(lambda user: len(user.state.get("moves", ()))),
     "round": _near(lambda user: user.standing.get("round", 0) + (user.standing.get("status") != "playing")),
-    "player": _one_of(1, 2, 3, 4),
+    **dict.fromkeys(["player", "newcomer"], _one_of(1, 2, 3, 4)),
     "cell": _one_of(*CELLS),
     "name": _one_of("Ann", "Bo", "Ann", ""),
     "title": _one_of("", "Year 5"),
@@ -66,7 +66,9 @@ FIELDS = {
     "answer": _one_of("b2", "none"),
     **dict.fromkeys(["bot", "level"], _one_of("easy", "perfect", None)),
     **dict.fromkeys(["mark", "first"], _one_of("X", "O")),
-    **dict.fromkeys(["public", "program", "boards", "open", "patient", "sharp"], _one_of(True, False)),
+    **dict.fromkeys(
+        ["public", "program", "boards", "open", "patient", "sharp", "nicknames", "untimed"], _one_of(True, False)
+    ),
 }
 
 
@@ -80,7 +82,7 @@ _OUTSIDE_A_ROOM, _IN_A_ROOM = (
     _types(ask.Action, ask.Leave, ask.QuickMatch, ask.Move),
 )
 _OUTSIDE_A_TOURNAMENT = _types(ask.TournamentEntry, ask.EnterTournament, ask.EnterTournament)
-_AS_HOST = _types(ask.HostCommand, ask.LeaveTournament, ask.StartRound, ask.StartRound)
+_AS_HOST = _types(ask.HostCommand, ask.NewHostKey, ask.DeleteTournament, ask.LeaveTournament, *[ask.StartRound] * 3)
 
 
 class User:
@@ -208,6 +210,7 @@ class User:
                 self.state = {}
             case "entered":
                 self.standing, self.is_host = frame["tournament"], frame["host"]
+                self.token = frame["token"] or self.token
                 _remember(mob.tournaments, self.standing["code"])
             case "tournament":
                 if frame["tournament"]["code"] != self.standing.get("code"):
@@ -236,7 +239,8 @@ class Mob:
         self.found, self.granted = set(), set()
         self.rooms, self.tournaments = deque(["222222"], maxlen=2), deque(["222222"], maxlen=1)
         self.weights = {kind: 0.05 + rng.random() ** 2 for kind in REQUESTS}
-        self.weights |= {"start_round": 0.5 + rng.random(), "finish_tournament": 0.1 * rng.random()}
+        self.weights |= {kind: 0.1 * rng.random() for kind in ("finish_tournament", "delete_tournament")}
+        self.weights["start_round"] += 0.5
         self.taste_for_tournaments = rng.choice([0, 0.5, 0.9])
         self.users = [User(self) for _ in range(rng.randint(2, 6))]
 

@@ -25,7 +25,8 @@ class Ledger:
 
     @property
     def rounds(self):
-        return {standing.round: standing.pairings for standing in self.standings if standing.round}
+        in_order = sorted(self.standings, key=lambda standing: standing.version)
+        return {standing.round: standing.pairings for standing in in_order if standing.round}
 
 
 def faults(ledger):
@@ -64,7 +65,9 @@ def _audit(ledger, standings):
         yield "a result was lost"
     for standing in standings:
         earned = Counter()
-        for _, x, o, _, winner in _results(ledger, standing):
+        for number, x, o, _, winner in _results(ledger, standing):
+            if any(each.unplayed and x in each.players for each in rounds[number]):
+                continue
             earned.update({"X": {x: 1}, "O": {o: 1}, None: {x: 0.5, o: 0.5}}[winner])
         del earned[None]
         if +Counter({each.player: each.points for each in standing.players}) != earned:

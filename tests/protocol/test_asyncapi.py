@@ -77,6 +77,11 @@ async def use_everything(lab, server):
     await host.do("set_entry", open=False)
     await host.do("finish_tournament")
     await host.do("tournament_report")
+    await host.do("rename_player", player=1)
+    await host.refusal("restore_player", player=1, newcomer=1)
+    await host.refusal("pair_latecomers", round=1)
+    await host.do("new_host_key")
+    await host.do("delete_tournament")
 
 
 async def test_every_kind_of_real_frame_fits_it(document, lab, monkeypatch):

@@ -3,6 +3,7 @@ from functools import cache
 from itertools import combinations
 from random import Random
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -63,3 +64,12 @@ def test_the_largest_tournament_never_repeats_a_pairing():
     for _ in range(20):
         earlier += pair(range(1, 200), earlier)
     assert len(set(map(frozenset, earlier))) == len(earlier) == 2000
+
+
+@pytest.mark.parametrize("size", range(2, 9))
+def test_up_to_eight_players_can_play_a_whole_round_robin_whatever_the_results(size):
+    for seed in range(25):
+        rng, earlier = Random(seed), []
+        for _ in range(size - 1 + size % 2):
+            earlier += pair(rng.sample(range(1, size + 1), size), earlier)
+        assert len(set(map(frozenset, earlier))) == len(earlier)

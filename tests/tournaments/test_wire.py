@@ -12,7 +12,7 @@ from tests.harness.processes import ROOT, eventually
 from tests.harness.tournaments import gather, play_both, points, sit, start
 
 X_WINS, FAULTLESS = "c3 a3 b2 b3 a1", "b2 a1 c1 a3 a2 c2 b1 b3 c3"
-WEEK = 7 * 86_400
+MONTH = 30 * 86_400
 
 
 async def test_a_whole_tournament_and_its_report(lab, nodes):
@@ -66,7 +66,7 @@ async def test_a_round_ends_by_itself_and_pairs_only_those_online(lab):
     await eventually(lambda: not all(each["online"] for each in host.tournament["players"]))
     pairings = (await host.do("start_round", round=1))["tournament"]["pairings"]
     assert {number for each in pairings for number in each["players"]} == {ann.player, bo.player, cy.player, None}
-    assert sorted(points(await host.until_tournament(status="between")).values()) == [0, 0, 1, 1]
+    assert sorted(points(await host.until_tournament(status="between")).values()) == [0, 0, 0, 0]
 
 
 async def test_one_who_is_removed_or_leaves_forfeits_and_loses_their_token(lab, nodes):
@@ -158,14 +158,14 @@ async def test_another_node_finishes_a_round_that_a_dead_one_began_and_adopts_no
     stamp, before = await stored(redis, code)
     begun = rounds.start(before, 1, (), Moment(0, 0, 0, "", (), {}, Random(0)))
     begun = begun.with_last_round(pairings=(type(begun.rounds[0].pairings[0])(stranger.room, (1, 2)),))
-    await redis.call("SET", f"noughts:room:{{{code}}}", stamp + record.encode(begun), "EX", WEEK)
+    await redis.call("SET", f"noughts:room:{{{code}}}", stamp + record.encode(begun), "EX", MONTH)
 
     ann = await lab.peer(second, "enter_tournament", tournament=code, token=players[0].entry_token)
     assert ann.tournament["pairings"] == []
     await sit(ann, 1)
     assert (ann.room != stranger.room, stranger.state["status"]) == (True, "waiting")
     for key in (code, ann.room):
-        assert WEEK - 60 < await redis.call("TTL", f"noughts:room:{{{key}}}") <= WEEK
+        assert MONTH - 60 < await redis.call("TTL", f"noughts:room:{{{key}}}") <= MONTH
     await redis.call("DEL", f"noughts:room:{{{ann.room}}}")
     assert points(await ann.until_tournament(status="between")) == {"Ann": 1, "Bo": 1}
 

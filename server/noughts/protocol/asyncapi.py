@@ -30,12 +30,13 @@ _ANSWERED_WITH = {
     "verdict": "answer",
     "qr_code": "qr_code",
     "pong": "ping",
-    "entered": "create_tournament enter_tournament watch_tournament",
-    "left_tournament": "leave_tournament",
-    "tournament": "set_entry start_round end_round remove_player finish_tournament",
+    "entered": "create_tournament enter_tournament watch_tournament new_host_key",
+    "left_tournament": "leave_tournament delete_tournament",
+    "tournament": "set_entry start_round pair_latecomers end_round finish_tournament"
+    " rename_player remove_player restore_player",
     "report": "tournament_report",
 }
-_PUSHED = ("state", "left", "tournament", "boards", "left_tournament")
+_PUSHED = ("state", "left", "tournament", "boards", "entered", "left_tournament")
 _ABOUT = (
     "Send one JSON object in each text frame. Each request gets exactly one reply, in order, which repeats its `id`. "
     "Cells are a1 to c3, with a1 at the bottom left, and a board is nine of X, O and a full stop, top row first. "

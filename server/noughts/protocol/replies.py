@@ -15,6 +15,8 @@ Departure = Literal["left", "closed", "expired"]
 ReactionName = Literal["hello", "well_played", "oops", "thinking", "good_game", "thanks"]
 # The cause of a draw that the players did not agree to.
 CUT_SHORT = "round_ended"
+# The cause of two lost games that give nobody a point.
+UNPLAYED = "unplayed"
 
 
 class Player(Struct, frozen=True):
@@ -103,7 +105,7 @@ class State(Struct, frozen=True):
     time_control: TimeControl | None = None
     deadlines: tuple[Deadline, ...] = ()
     move_due: int | None = None
-    """In a public room with no clock, the service time by which the side to move must move, if the other is there."""
+    """In a public room or a tournament with no clock, the service time by which the side to move must move."""
     given: int = 0
     """This many of the moves are the position from which the game started."""
     match: Match | None = None

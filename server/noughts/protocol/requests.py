@@ -235,6 +235,8 @@ class CreateTournament(Request):
     clock: TimeControl = Field(default_factory=lambda: TimeControl(initial=60, increment=2))
     token: OwnToken | None = None
     boards: bool = False
+    nicknames: bool = False
+    untimed: bool = False
 
 
 class EnterTournament(Request):
@@ -285,6 +287,32 @@ class RemovePlayer(Request):
     player: int
 
 
+class RenamePlayer(Request):
+    type: Literal["rename_player"] = "rename_player"
+    player: int
+    name: NameOrNone = None
+
+
+class RestorePlayer(Request):
+    type: Literal["restore_player"] = "restore_player"
+    player: int
+    newcomer: int
+
+
+class PairLatecomers(Request):
+    type: Literal["pair_latecomers"] = "pair_latecomers"
+    round: int
+
+
+class NewHostKey(Request):
+    type: Literal["new_host_key"] = "new_host_key"
+    token: OwnToken | None = None
+
+
+class DeleteTournament(Request):
+    type: Literal["delete_tournament"] = "delete_tournament"
+
+
 class FinishTournament(Request):
     type: Literal["finish_tournament"] = "finish_tournament"
 
@@ -298,8 +326,10 @@ Action = (
     AddBot | Rename | React | Move | OfferDraw | AcceptDraw | DeclineDraw | Resign | Claim | Rematch | DeclineRematch
 )
 TournamentEntry = CreateTournament | EnterTournament | WatchTournament
-HostCommand = SetEntry | StartRound | EndRound | RemovePlayer | FinishTournament
-Change = Action | Leave | HostCommand | LeaveTournament
+HostCommand = (
+    SetEntry | StartRound | PairLatecomers | EndRound | RenamePlayer | RemovePlayer | RestorePlayer | FinishTournament
+)
+Change = Action | Leave | HostCommand | NewHostKey | DeleteTournament | LeaveTournament
 Question = Analyze | ReviewGame | Practice | Answer
 Query = ListRooms | ListSeats | ListGames | TournamentReport | DrawQrCode | Ping
 AnyRequest = RoomEntry | TournamentEntry | Change | Question | Query

@@ -25,6 +25,8 @@ class Pairing(Struct, frozen=True):
     """The first has X in the first game. None is the Easy bot."""
     games: int
     """How many of its two games are in the standings."""
+    unplayed: bool = False
+    """Neither player moved in either game, so neither scored."""
 
 
 class Standing(Struct, frozen=True):
@@ -41,6 +43,9 @@ class Standing(Struct, frozen=True):
     open: bool
     """Whether newcomers are let in."""
     time_control: TimeControl
+    """Zero and zero if it is untimed."""
+    nicknames: bool = False
+    untimed: bool = False
 
 
 class Entered(Struct, tag="entered"):
@@ -83,6 +88,9 @@ class ReportedPlayer(Struct):
     mistakes: dict[MistakeKind, int]
     rank: int | None
     moves: int
+    real_name: str | None = None
+    accuracy: float | None = None
+    """The share of their moves that were no mistake."""
 
 
 class HardPosition(Struct):
@@ -99,3 +107,6 @@ class Report(Struct, tag="report"):
     games: list[ReportedGame]
     players: list[ReportedPlayer]
     positions: list[HardPosition]
+    title: str = ""
+    date: str | None = None
+    """The day on which the tournament was made, as 2026-03-14."""

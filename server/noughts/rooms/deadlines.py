@@ -14,7 +14,7 @@ from noughts.rooms import clocks, endings, rematches, seats
 from noughts.rooms.moves import let_bot_move
 from noughts.rooms.room import Deadline, Moment, Room
 
-# In a public room with no clock, a move may take this many grace periods.
+# In a public room or a match with no clock, a move may take this many grace periods.
 GRACES_FOR_A_MOVE = 3
 # A player's own node makes their deadline fall. Any other waits this much longer, in which it would hear of a move
 # that was made in time over a slow link, or see that the node has stopped.
@@ -34,12 +34,16 @@ def update(room: Room, at: Moment) -> Room:
     """Starts the deadlines that now apply, keeps those that still do, and drops the rest."""
     first, second = room.seats
     # The usual case: both are here, and nobody is timed.
-    if first and second and first.nodes and second.nodes and not (room.deadlines or room.timing or room.public):
+    is_timed = room.deadlines or room.timing or room.public or room.match
+    if first and second and first.nodes and second.nodes and not is_timed:
         return room
     turn = room.board.turn if room.status == "playing" else None
-    deadlines = tuple(each for mark in MARKS for each in _deadlines_of(room, mark, at)) if turn else ()
+    # In a match with no clock, the time for a move is the only one, whoever is there.
+    is_untimed_match = room.match and not room.timing
+    marks = MARKS if turn and not is_untimed_match else ()
+    deadlines = tuple(each for mark in marks for each in _deadlines_of(room, mark, at))
     move_due = None
-    if turn and room.public and not room.timing and not room.player(OTHER[turn]).bot:
+    if turn and (is_untimed_match or (room.public and not room.timing and not room.player(OTHER[turn]).bot)):
         move_due = room.move_due or room.player(turn).charged_from(at.now) + GRACES_FOR_A_MOVE * at.grace
     if deadlines == room.deadlines and move_due == room.move_due:
         return room
@@ -70,7 +74,7 @@ def _waits_for_host(room: Room, mark: Mark) -> bool:
 
 def next_due(room: Room, node: str) -> int | None:
     """When `node` is to make the earliest deadline fall."""
-    if not (room.timing or room.deadlines or room.move_due):
+    if not (room.timing or room.deadlines or room.move_due or room.next_game_at):
         return None
     first = _earliest(room)
     if first is None:
@@ -128,7 +132,7 @@ def _earliest(room: Room) -> _Timer | None:
             timers.append(_Timer(each.at + _CLAIM_WITHIN_MS, each.mark, "void", each))
     if turn and (flag := clocks.flag_falls_at(room)) is not None:
         timers.append(_Timer(flag, turn, "slow"))
-    if turn and room.move_due and room.player(OTHER[turn]).nodes:
+    if turn and room.move_due and (room.match or room.player(OTHER[turn]).nodes):
         timers.append(_Timer(room.move_due, turn, "slow"))
     # In a tie, being away counts before being slow.
     return min(timers, key=lambda timer: (timer.at, timer.kind == "slow"), default=None)

@@ -120,7 +120,10 @@ def _mark_of(room: Room, key: str) -> Mark:
 def _on_show(room: Room) -> Room:
     """The room without what a version does not cover: which nodes hold the sockets, and the spectators."""
     seats_shown = tuple(
-        seat and replace(seat, nodes=bool(seat.nodes), excused_until=None, keeps_rematch=False, kept_terms=None)
+        seat
+        and replace(
+            seat, nodes=bool(seat.nodes), excused_until=None, keeps_rematch=False, kept_terms=None, revised_at=0
+        )
         for seat in room.seats
     )
     return replace(room, seats=seats_shown, spectators=(), is_claimable=False)

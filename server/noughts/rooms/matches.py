@@ -8,7 +8,7 @@ from noughts.rooms.moves import let_bot_move
 from noughts.rooms.room import Ending, Match, Moment, Room, Seat
 
 # A tournament lasts this long after its last change. So does each of its rooms, which must not go uncollected.
-KEPT_FOR_MS = 7 * 86_400_000
+KEPT_FOR_MS = 30 * 86_400_000
 GAMES = 2
 _SECOND_GAME_AFTER_MS = 5000
 
@@ -17,7 +17,7 @@ def create(
     code: str,
     match: Match,
     seats: tuple[Seat, Seat | None],
-    clock: tuple[int, int],
+    clock: tuple[int, int] | None,
     start: tuple[Cell, ...],
     at: Moment,
 ) -> Room:
@@ -29,7 +29,7 @@ def create(
         moves=start,
         given=len(start),
         marks=replay(start)[-1].text,
-        timing=clocks.fresh(*clock),
+        timing=clocks.fresh(*clock) if clock else None,
         match=match,
     )
     return let_bot_move(room, at)

@@ -55,6 +55,8 @@ class Seat(Struct, frozen=True, omit_defaults=True, gc=False):
     kept_terms: Terms | None = None
     """Those of that offer."""
     react_after: int | None = None
+    revised_at: int = 0
+    """In a match, which of the host's changes to this player the seat has had."""
     excused_until: int | None = None
     """Set from when the seat's nodes stop until the player is back: see `excuses`."""
     former_names: tuple[tuple[int, str], ...] = ()
@@ -154,7 +156,7 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
     timing: Timing | None = None
     deadlines: tuple[Deadline, ...] = ()
     move_due: int | None = None
-    """In a public room with no clock, when the side to move loses on time."""
+    """In a public room or a match with no clock, when the side to move loses on time."""
     public: bool = False
     quick: bool = False
     spectators: tuple[tuple[str, int], ...] = ()
@@ -163,6 +165,8 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
     """Of the last players who gave a seat up, so that a late `join` cannot bring their token back."""
     earlier: tuple[PastGame, ...] = ()
     match: Match | None = None
+    nicknames: bool = False
+    """Its tournament has them, which only sets the format."""
     next_game_at: int | None = None
     """Between a match's games, when the second starts by itself."""
     cut_short_from: int | None = None

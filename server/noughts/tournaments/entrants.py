@@ -1,22 +1,21 @@
 """Opening a tournament, and who is in it."""
 
-import unicodedata
 from collections.abc import Container
 from functools import reduce
-from itertools import count
+from random import Random
 
 from msgspec.structs import replace
 
 from noughts.protocol.errors import Code, Refused
-from noughts.protocol.names import MAX_NAME
 from noughts.protocol.requests import CreateTournament
 from noughts.rooms.room import Moment
+from noughts.tournaments import names
 from noughts.tournaments.tournament import MAX_PLAYERS, Entrant, Tournament
 
 
-def create(code: str, request: CreateTournament, key: str) -> Tournament:
-    clock = request.clock
-    return Tournament(code, request.title, key, round(clock.initial * 1000), round(clock.increment * 1000))
+def create(code: str, request: CreateTournament, key: str, date: str, at: Moment) -> Tournament:
+    clock = (0, 0) if request.untimed else (round(request.clock.initial * 1000), round(request.clock.increment * 1000))
+    return Tournament(code, request.title, key, *clock, nicknames=request.nicknames, date=date, created=at.now)
 
 
 def enter(tournament: Tournament, key: str, name: str | None, program: bool) -> Tournament:
@@ -31,20 +30,13 @@ def enter(tournament: Tournament, key: str, name: str | None, program: bool) -> 
         raise Refused(Code.ENTRY_CLOSED, "The host has closed entry to this tournament. Ask them to open it, or watch.")
     if sum(not each.left for each in tournament.entrants) >= MAX_PLAYERS:
         raise Refused(Code.TOURNAMENT_FULL, f"This tournament has {MAX_PLAYERS} players, which is as many as it can.")
-    newcomer = Entrant(tournament.last_number + 1, _told_apart(name, tournament), key, program)
+    others = [each.name for each in tournament.entrants]
+    # A key is as random as its token.
+    shown = names.nickname(Random(key), others) if tournament.nicknames else names.told_apart(name, others)
+    newcomer = Entrant(
+        tournament.last_number + 1, shown, key, program, real_name=name if tournament.nicknames else None
+    )
     return replace(tournament, entrants=(*tournament.entrants, newcomer), last_number=newcomer.number)
-
-
-def _told_apart(name: str, tournament: Tournament) -> str:
-    """A second Ann is Ann (2)."""
-    taken = {_as_read(each.name) for each in tournament.entrants}
-    suffixes = (f" ({number})" if number > 1 else "" for number in count(1))
-    names = (name[: MAX_NAME - len(suffix)].rstrip() + suffix for suffix in suffixes)
-    return next(each for each in names if _as_read(each) not in taken)
-
-
-def _as_read(name: str) -> str:
-    return "".join(filter(str.isprintable, unicodedata.normalize("NFKC", name).casefold())).replace(" ", "")
 
 
 def set_entry(tournament: Tournament, is_open: bool) -> Tournament:
@@ -53,14 +45,11 @@ def set_entry(tournament: Tournament, is_open: bool) -> Tournament:
 
 def remove(tournament: Tournament, number: int) -> Tournament:
     """One who has been paired stays in the results. Any games that they still owe are forfeited in their room."""
-    if not 0 < number <= tournament.last_number:
-        raise Refused(Code.BAD_REQUEST, f"This tournament has no player {number}.")
     going = next((each for each in tournament.entrants if each.number == number and not each.left), None)
     if going is None:
         return tournament
-    if any(number in pairing.players for each in tournament.rounds for pairing in each.pairings):
-        gone = replace(going, left=True, nodes=())
-        return replace(tournament, entrants=tuple(gone if each is going else each for each in tournament.entrants))
+    if tournament.has_paired(number):
+        return tournament.with_entrant(replace(going, left=True, nodes=()))
     entrants = tuple(each for each in tournament.entrants if each is not going)
     return replace(tournament, entrants=entrants, spent_keys=(*tournament.spent_keys, going.key)[-MAX_PLAYERS:])
 

@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import combinations
 
+from noughts.tournaments import lookahead
 from noughts.tournaments.matching import Mates, enlarge
 
 # None is the bot.
@@ -37,7 +39,11 @@ def pair(players: Sequence[int], earlier: Iterable[Pair]) -> list[Pair]:
         if mates[one] is None:
             stranded = [other for other in places[one + 1 :] if mates[other] is None]
             _match(mates, one, min(stranded, key=lambda other: repeats(one, other)))
-    return [(players[one], field[mate]) for one, mate in enumerate(mates) if mate is not None and one < mate]
+    pairs = frozenset((one, mate) for one, mate in enumerate(mates) if mate is not None and one < mate)
+    if len(field) <= lookahead.LARGEST_FIELD:
+        unmet = frozenset(both for both in combinations(places, 2) if not repeats(*both))
+        pairs = lookahead.with_most_rounds_after(len(field), unmet, pairs)
+    return [(players[one], field[mate]) for one, mate in sorted(pairs)]
 
 
 def _match(mates: Mates, one: int, other: int | None) -> None:

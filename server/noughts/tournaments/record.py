@@ -1,4 +1,7 @@
-"""A tournament as bytes: JSON that names its format. It shares its codes with rooms, so one never names both."""
+"""A tournament as bytes: JSON that names its format. It shares its codes with rooms, so one never names both.
+
+Format 2 has nicknames or no clock, which a node that knows only format 1 would get wrong. Every other still says 1.
+"""
 
 import msgspec
 
@@ -8,7 +11,7 @@ from noughts.rooms.matches import GAMES
 from noughts.rooms.record import header_of
 from noughts.tournaments.tournament import Tournament
 
-FORMAT = 1
+FORMAT = 2
 
 
 class _Record(msgspec.Struct):
@@ -18,7 +21,9 @@ class _Record(msgspec.Struct):
 
 
 def encode(tournament: Tournament) -> bytes:
-    return msgspec.json.encode(_Record(FORMAT, "tournament", tournament))
+    return msgspec.json.encode(
+        _Record(2 if tournament.nicknames or not tournament.initial else 1, "tournament", tournament)
+    )
 
 
 def decode(data: bytes) -> Tournament:
@@ -42,6 +47,8 @@ def _makes_sense(tournament: Tournament) -> bool:
     return all(
         replay(each.start)[-1].turn
         and each.pairings
-        and all(known.issuperset(pairing.players) and len(pairing.games) <= GAMES for pairing in each.pairings)
+        and all(
+            known.issuperset(pairing.players) and len(pairing.games) <= GAMES for pairing in each.pairings + each.late
+        )
         for each in tournament.rounds
     )

@@ -9,7 +9,7 @@ from noughts.game.notation import read_cells
 from noughts.game.symmetry import upright
 from noughts.protocol import tournament_replies as wire
 from noughts.protocol.games import Game
-from noughts.protocol.replies import CUT_SHORT
+from noughts.protocol.replies import CUT_SHORT, UNPLAYED
 from noughts.tournaments.tournament import Pairing, Round, Tournament
 from noughts.tournaments.view import standings
 
@@ -34,6 +34,7 @@ class Reporter:
             cause = CUT_SHORT if game.cut_short else None
             # With names in its links, the largest report would be more than many clients accept.
             link = Game(moves, given, result, cause=cause).link
+            cause = UNPLAYED if game.unplayed else cause
             self._games.append(wire.ReportedGame(number, sides["X"], sides["O"], moves, given, result, link, cause))
             for board, kind in mistakes_in(moves, given):
                 if board.turn and (player := sides[board.turn]) is not None:
@@ -54,6 +55,8 @@ class Reporter:
                 mistakes={kind: self._mistakes[each.number][kind] for kind in KINDS},
                 rank=rank,
                 moves=each.moves,
+                real_name=each.real_name,
+                accuracy=1 - each.mistakes / each.moves if each.moves else None,
             )
             for rank, each in standings(self._tournament)
         ]
@@ -62,4 +65,4 @@ class Reporter:
             wire.HardPosition(board, kinds.most_common(1)[0][0], kinds.total(), self._reached[board])
             for board, kinds in hardest
         ]
-        return wire.Report(self._games, players, positions)
+        return wire.Report(self._games, players, positions, self._tournament.title, self._tournament.date)

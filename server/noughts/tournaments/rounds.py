@@ -16,6 +16,7 @@ from noughts.protocol.errors import Code, Refused
 from noughts.rooms import history, matches
 from noughts.rooms.room import Match, Moment, Room, Seat
 from noughts.rooms.secrets import new_code
+from noughts.tournaments import revisions
 from noughts.tournaments.pairing import pair
 from noughts.tournaments.tournament import MAX_ROUNDS, Entrant, Pairing, Played, Round, Tournament
 
@@ -32,47 +33,70 @@ def start(tournament: Tournament, number: int, moves: tuple[Cell, ...], at: Mome
     online = [each for each in tournament.entrants if each.nodes]
     if not online:
         raise Refused(Code.NOT_STARTED, "Nobody is here to play. Wait for the players to join.")
-    at.rng.shuffle(online)
-    online.sort(key=lambda each: -each.half_points)
-    earlier = (pairing.players for each in tournament.rounds for pairing in each.pairings)
-    pairings = tuple(Pairing(new_code(at.rng), players) for players in pair([each.number for each in online], earlier))
-    return replace(tournament, rounds=(*tournament.rounds, Round(pairings, moves)))
+    return replace(tournament, rounds=(*tournament.rounds, Round(_paired(tournament, online, at), moves)))
 
 
-def match_of(tournament: Tournament, table: int) -> Match:
-    """What marks a room as that of one pairing of the last round."""
-    return Match(tournament.code, len(tournament.rounds), table)
+def pair_latecomers(tournament: Tournament, number: int, at: Moment) -> Tournament:
+    if (
+        number != len(tournament.rounds)
+        or tournament.phase not in ("paired", "playing")
+        or tournament.rounds[-1].is_ending
+    ):
+        raise Refused(Code.STALE, f"Round {number} is not the round that is being played.")
+    playing = {player for pairing in tournament.last_pairings for player in pairing.players}
+    latecomers = [each for each in tournament.entrants if each.nodes and each.number not in playing]
+    late = tournament.rounds[-1].late
+    return tournament.with_last_round(late=late + _paired(tournament, latecomers, at)) if latecomers else tournament
+
+
+def _paired(tournament: Tournament, players: list[Entrant], at: Moment) -> tuple[Pairing, ...]:
+    at.rng.shuffle(players)
+    players.sort(key=lambda each: -each.half_points)
+    earlier = (pairing.players for each in tournament.rounds for pairing in each.pairings + each.late)
+    return tuple(Pairing(new_code(at.rng), both) for both in pair([each.number for each in players], earlier))
+
+
+def without_rooms(tournament: Tournament) -> list[tuple[int, str]]:
+    """Each table of the last round whose room is yet to be made, with its code."""
+    tables = [(table, pairing.room) for table, pairing in enumerate(tournament.last_pairings)]
+    return tables if tournament.phase in (None, "paired") else tables[len(tournament.rounds[-1].pairings) :]
+
+
+def match_of(tournament: Tournament, table: int, number: int | None = None) -> Match:
+    """What marks a room as that of one pairing: of the last round, unless another is given."""
+    return Match(tournament.code, number or len(tournament.rounds), table)
 
 
 def room_for(tournament: Tournament, table: int, at: Moment) -> Room:
-    last, entrants = tournament.rounds[-1], {each.number: each for each in tournament.entrants}
-    first, second = (entrants[number] if number else None for number in last.pairings[table].players)
+    pairing, entrants = tournament.last_pairings[table], tournament.by_number
+    first, second = (entrants[number] if number else None for number in pairing.players)
     assert first
-    return matches.create(
-        last.pairings[table].room,
+    room = matches.create(
+        pairing.room,
         match_of(tournament, table),
         (_seat(first), _seat(second) if second else None),
-        (tournament.initial, tournament.increment),
-        last.start,
+        (tournament.initial, tournament.increment) if tournament.initial else None,
+        tournament.rounds[-1].start,
         at,
     )
+    return replace(room, nicknames=tournament.nicknames)
 
 
 def _seat(entrant: Entrant) -> Seat:
-    return Seat(entrant.name, entrant.key, program=entrant.program)
+    return Seat(entrant.name, entrant.key, program=entrant.program, revised_at=entrant.revised_at)
 
 
 def open_round(tournament: Tournament, made: Mapping[tuple[int, str], bool], at: Moment) -> Tournament:
     """`made` says of each table and code whether the room there is ours. Someone else's code is replaced."""
-    if tournament.phase != "paired":
+    ours = {table: made.get((table, code)) for table, code in without_rooms(tournament)}
+    if not ours or None in ours.values():
         return tournament
-    last = tournament.rounds[-1]
-    ours = [made.get((table, pairing.room)) for table, pairing in enumerate(last.pairings)]
-    if None in ours:
-        return tournament
-    both = zip(last.pairings, ours, strict=True)
-    pairings = tuple(pairing if is_ours else replace(pairing, room=new_code(at.rng)) for pairing, is_ours in both)
-    return tournament.with_last_round(pairings=pairings, has_rooms=all(ours))
+    tables = enumerate(tournament.last_pairings)
+    pairings = tuple(each if ours.get(table, True) else replace(each, room=new_code(at.rng)) for table, each in tables)
+    if all(ours.values()):
+        return tournament.with_last_round(pairings=pairings, late=(), has_rooms=True)
+    shown = len(tournament.rounds[-1].pairings)
+    return tournament.with_last_round(pairings=pairings[:shown], late=pairings[shown:])
 
 
 def end(tournament: Tournament, number: int) -> Tournament:
@@ -89,6 +113,7 @@ def finish(tournament: Tournament) -> Tournament:
 
 def enforce(tournament: Tournament, room: Room, at: Moment) -> Room:
     """The room once those who have left the tournament have forfeited, and the host's End round has been obeyed."""
+    room = revisions.revise(tournament, room, at)
     keys = [seat.key for seat in room.seats if seat]
     for key in [each.key for each in tournament.entrants if each.left and each.key in keys]:
         room = matches.withdraw(room, key, at)
@@ -99,7 +124,7 @@ def collect(tournament: Tournament, rooms: Mapping[str, Room], lost: Container[s
     """Takes the results that are new. The remaining games of a room that is `lost` are drawn."""
     if tournament.phase not in ("playing", "ending"):
         return tournament
-    last, entrants = tournament.rounds[-1], {each.number: each for each in tournament.entrants}
+    last, entrants = tournament.rounds[-1], tournament.by_number
     pairings = list(last.pairings)
     for table, pairing in enumerate(last.pairings):
         if pairing.room in rooms or pairing.room in lost:
@@ -115,9 +140,15 @@ def collect(tournament: Tournament, rooms: Mapping[str, Room], lost: Container[s
 def _games_of(room: Room | None, last: Round) -> tuple[Played, ...]:
     if room is None:
         return (Played("".join(last.start), None, "agreement", cut_short=True),) * matches.GAMES
+    games = history.with_this_game(room)
+    start, is_between_people = "".join(last.start), not any(seat and seat.bot for seat in room.seats)
+    unplayed = is_between_people and all((game.moves, game.reason) == (start, "timeout") for game in games)
+    if unplayed and not (matches.is_over(room) or room.played):
+        # Whether the first game scores depends on the second.
+        return ()
+    unplayed = unplayed and matches.is_over(room)
     return tuple(
-        Played(game.moves, game.winner, game.reason, room.was_cut_short(game.game))
-        for game in history.with_this_game(room)
+        Played(game.moves, game.winner, game.reason, room.was_cut_short(game.game), unplayed) for game in games
     )
 
 
@@ -126,7 +157,7 @@ def _scored(
 ) -> dict[int, Entrant]:
     graded, scored = mistakes_in(read_cells(game.moves), given), {}
     for mark, number in pairing.sides(index).items():
-        if number is not None:
+        if number is not None and not game.unplayed:
             before, own = entrants[number], [kind for board, kind in graded if board.turn == mark]
             scored[number] = replace(
                 before,

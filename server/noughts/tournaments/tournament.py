@@ -29,6 +29,12 @@ class Entrant(Struct, frozen=True, omit_defaults=True, gc=False):
     half_points: int = 0
     moves: int = 0
     mistakes: int = 0
+    real_name: str | None = None
+    """What they typed, if `name` is a nickname. Only the host's report may show it."""
+    revised_at: int = 0
+    """The tournament's `writes` when the host last changed their name or key."""
+    restored_from: int | None = None
+    """The newcomer who was last given this place."""
 
 
 class Played(Struct, frozen=True, array_like=True, gc=False):
@@ -36,6 +42,8 @@ class Played(Struct, frozen=True, array_like=True, gc=False):
     winner: Mark | None
     reason: Reason
     cut_short: bool = False
+    unplayed: bool = False
+    """Neither of the pairing's games had a move, so neither scores."""
 
 
 class Pairing(Struct, frozen=True, array_like=True, gc=False):
@@ -55,12 +63,14 @@ class Round(Struct, frozen=True, omit_defaults=True, gc=False):
     # These two are how `phase` is stored.
     has_rooms: bool = False
     is_ending: bool = False
+    late: tuple[Pairing, ...] = ()
+    """Those of latecomers, until their rooms are made and they join the rest."""
 
     @property
     def phase(self) -> Phase:
         if not self.has_rooms:
             return "paired"
-        if all(len(pairing.games) == GAMES for pairing in self.pairings):
+        if not self.late and all(len(pairing.games) == GAMES for pairing in self.pairings):
             return "over"
         return "ending" if self.is_ending else "playing"
 
@@ -71,7 +81,11 @@ class Tournament(Struct, frozen=True, omit_defaults=True, gc=False):
     host_key: str
     initial: int
     increment: int
-    """Each game's clock, in ms."""
+    """Each game's clock, in ms. Both are 0 if the games have none."""
+    nicknames: bool = False
+    date: str | None = None
+    created: int = 0
+    """The service time at which it was made. It tells two tournaments of one code apart."""
     writes: int = 0
     version: int = 0
     entrants: tuple[Entrant, ...] = ()
@@ -82,7 +96,19 @@ class Tournament(Struct, frozen=True, omit_defaults=True, gc=False):
     nodes: tuple[str, ...] = ()
     """Every node with a socket here."""
     spent_keys: tuple[str, ...] = ()
-    """Of the last who went before they had played, and so left no other trace."""
+    """Of the last who went before they had played, and so left no other trace, and of earlier hosts' links."""
+    unrevised: tuple[int, ...] = ()
+    """The players whose rooms may still have an old name or key."""
+    is_deleting: bool = False
+
+    @property
+    def by_number(self) -> dict[int, Entrant]:
+        return {each.number: each for each in self.entrants}
+
+    @property
+    def last_pairings(self) -> tuple[Pairing, ...]:
+        """All of the last round's, with or without their rooms."""
+        return self.rounds[-1].pairings + self.rounds[-1].late if self.rounds else ()
 
     @property
     def phase(self) -> Phase | None:
@@ -108,6 +134,18 @@ class Tournament(Struct, frozen=True, omit_defaults=True, gc=False):
     def entrant(self, key: str) -> Entrant | None:
         """The one who holds this key, unless they have left."""
         return next((each for each in self.entrants if each.key == key and not each.left), None)
+
+    def has_replaced(self, earlier: "Tournament") -> bool:
+        """As for a room."""
+        return self.created != earlier.created and bool(self.created and earlier.created)
+
+    def has_paired(self, number: int) -> bool:
+        return any(number in pairing.players for each in self.rounds for pairing in each.pairings + each.late)
+
+    def with_entrant(self, entrant: Entrant) -> "Tournament":
+        return replace(
+            self, entrants=tuple(entrant if each.number == entrant.number else each for each in self.entrants)
+        )
 
     def with_last_round(self, **changes: object) -> "Tournament":
         return replace(self, rounds=(*self.rounds[:-1], replace(self.rounds[-1], **changes)))

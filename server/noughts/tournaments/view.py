@@ -9,8 +9,10 @@ from noughts.tournaments.tournament import Entrant, Tournament
 
 
 def _merit(entrant: Entrant) -> tuple[int, float]:
-    """Ties go to fewer mistakes for each move, and one who has made no move comes last."""
-    return -entrant.half_points, entrant.mistakes / entrant.moves if entrant.moves else 2
+    """Ties go to fewer mistakes for each move, and one who has neither moved nor scored comes last."""
+    if not entrant.moves:
+        return -entrant.half_points, 0 if entrant.half_points else 2
+    return -entrant.half_points, entrant.mistakes / entrant.moves
 
 
 def standings(tournament: Tournament) -> list[tuple[int | None, Entrant]]:
@@ -35,9 +37,14 @@ def view(tournament: Tournament) -> wire.Standing:
             wire.Entrant(each.number, each.name, bool(each.nodes), each.half_points / 2, rank, each.left, each.program)
             for rank, each in standings(tournament)
         ],
-        pairings=[wire.Pairing(each.room, each.players, len(each.games)) for each in pairings],
+        pairings=[
+            wire.Pairing(each.room, each.players, len(each.games), any(game.unplayed for game in each.games))
+            for each in pairings
+        ],
         open=not (tournament.entry_closed or tournament.is_finishing),
         time_control=TimeControl(tournament.initial / 1000, tournament.increment / 1000),
+        nicknames=tournament.nicknames,
+        untimed=not tournament.initial,
     )
 
 

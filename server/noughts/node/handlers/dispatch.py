@@ -62,8 +62,21 @@ class Dispatcher:
                 case "resume":
                     if not peer.has_gone:
                         await self._entering.enter(peer, request)
-                case "set_entry" | "start_round" | "end_round" | "remove_player" | "finish_tournament":
+                case (
+                    "set_entry"
+                    | "start_round"
+                    | "pair_latecomers"
+                    | "end_round"
+                    | "rename_player"
+                    | "remove_player"
+                    | "restore_player"
+                    | "finish_tournament"
+                ):
                     await self._tournaments.command(peer, request)
+                case "new_host_key":
+                    await self._tournaments.new_host_key(peer, request)
+                case "delete_tournament":
+                    await self._tournaments.delete(peer)
                 case "leave_tournament":
                     await self._tournaments.leave(peer)
                 case "ping":

@@ -1,5 +1,6 @@
 """A socket's requests about tournaments, and the limits on them."""
 
+from datetime import date
 from random import Random
 from typing import assert_never
 
@@ -16,7 +17,7 @@ from noughts.protocol.errors import Code, Refused
 from noughts.protocol.invitations import is_code
 from noughts.rooms.seats import start_moves
 from noughts.rooms.secrets import codes_for, key_of, new_token
-from noughts.tournaments import entrants, rounds
+from noughts.tournaments import entrants, revisions, rounds
 from noughts.tournaments.report import Reporter
 from noughts.tournaments.tournament import Tournament
 
@@ -57,8 +58,8 @@ class Tournaments:
                 await here.enter(entry, name, program)
         elif request.type == "create_tournament":
             self._new.spend_or_refuse(peer.address, "new tournaments")
-            codes = codes_for(f"tournament {key}")
-            await self._registry.create(codes, lambda code, at: entrants.create(code, request, key), entry)
+            codes, today = codes_for(f"tournament {key}"), date.today().isoformat()
+            await self._registry.create(codes, lambda code, at: entrants.create(code, request, key, today, at), entry)
         else:
             with self._misses.counting(peer.address, has_token=key != "" and name is None):
                 if not is_code(request.tournament):
@@ -73,6 +74,15 @@ class Tournaments:
     async def command(self, peer: Peer, request: ask.HostCommand) -> None:
         with self._hold_for_host(peer) as tournament:
             await tournament.command(peer, request.type, _rule(request))
+
+    async def new_host_key(self, peer: Peer, request: ask.NewHostKey) -> None:
+        token = request.token or new_token(self._rng)
+        with self._hold_for_host(peer) as tournament:
+            await tournament.new_host_key(Entry(peer, token, key_of(token)))
+
+    async def delete(self, peer: Peer) -> None:
+        with self._hold_for_host(peer) as tournament:
+            await tournament.delete(peer)
 
     async def report(self, peer: Peer) -> None:
         with self._hold_for_host(peer) as live:
@@ -96,7 +106,13 @@ def _rule(request: ask.HostCommand) -> Rule[Tournament]:
         case ask.SetEntry():
             return lambda tournament, at: entrants.set_entry(tournament, request.open)
         case ask.RemovePlayer():
-            return lambda tournament, at: entrants.remove(tournament, request.player)
+            return lambda tournament, at: revisions.remove(tournament, request.player)
+        case ask.RenamePlayer():
+            return lambda tournament, at: revisions.rename(tournament, request.player, request.name, at)
+        case ask.RestorePlayer():
+            return lambda tournament, at: revisions.restore(tournament, request.player, request.newcomer)
+        case ask.PairLatecomers():
+            return lambda tournament, at: rounds.pair_latecomers(tournament, request.round, at)
         case ask.StartRound():
             return lambda tournament, at: rounds.start(tournament, request.round, start_moves(request.start), at)
         case ask.EndRound():

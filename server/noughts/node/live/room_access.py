@@ -1,8 +1,9 @@
 """Reads and changes a room from outside, as the lobby and a tournament do. A bug that it meets costs only that room."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Awaitable, Iterable
 from contextlib import suppress
+from typing import TypeVar
 
 from noughts.node.live.kind import Rule
 from noughts.node.live.registry import Registry
@@ -12,6 +13,8 @@ from noughts.protocol.replies import State
 from noughts.rooms import decide, record
 from noughts.rooms.room import Room
 from noughts.rooms.view import view
+
+T = TypeVar("T")
 
 
 class RoomAccess:
@@ -55,3 +58,13 @@ class RoomAccess:
             if refusal.code != Code.UNKNOWN_ROOM:
                 raise
             return None
+
+
+async def together(work: Iterable[Awaitable[T]]) -> list[T]:
+    """Started together, they share a round trip. None is left running when one fails."""
+    results: list[T] = []
+    for result in await asyncio.gather(*work, return_exceptions=True):
+        if isinstance(result, BaseException):
+            raise result
+        results.append(result)
+    return results

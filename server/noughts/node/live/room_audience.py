@@ -62,7 +62,7 @@ class RoomAudience(Audience[Room]):
     def tell(self, room: Room | None, but: Peer | None = None) -> bytes | None:
         before, self.shown = self.shown, room
         if room is None or before is None or room.has_replaced(before):
-            self._dismiss(but, was_deleted=self._copy.was_deleted or room is not None)
+            self._dismiss(but, before, was_deleted=self._copy.was_deleted or room is not None)
             self._sent_version = room.version if room else None
             return None
         if before.seats is not room.seats:
@@ -117,9 +117,11 @@ class RoomAudience(Audience[Room]):
         for peer in self.players:
             peer.measure_lag()
 
-    def _dismiss(self, but: Peer | None, was_deleted: bool) -> None:
-        # A room is deleted when its last player leaves, so any player still here is another socket of that seat.
-        reason: Departure = "expired" if self._copy.has_expired() else "closed"
+    def _dismiss(self, but: Peer | None, room: Room | None, was_deleted: bool) -> None:
+        # A match is deleted only with its tournament. Any other room is deleted when its last player leaves, so any
+        # player still here is another socket of that seat.
+        has_expired = self._copy.has_expired() or (was_deleted and room and room.match)
         for peer in [*self.players, *self.watchers]:
             if peer is not but:
-                self.evict(peer, Left("left" if was_deleted and peer in self.players else reason))
+                reason: Departure = "left" if was_deleted and peer in self.players else "closed"
+                self.evict(peer, Left("expired" if has_expired else reason))

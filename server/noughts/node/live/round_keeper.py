@@ -5,13 +5,12 @@ The rooms are read all together, twice a second, so the cost does not depend on 
 """
 
 import asyncio
-from collections.abc import Awaitable, Iterable
 from contextlib import suppress
 from functools import partial
-from typing import TypeVar
 
+from noughts.node.live import past_rooms
 from noughts.node.live.live_value import LiveValue
-from noughts.node.live.room_access import RoomAccess
+from noughts.node.live.room_access import RoomAccess, together
 from noughts.node.live.stored_copy import Failed
 from noughts.node.live.tournament_audience import TournamentAudience
 from noughts.protocol.errors import Refused
@@ -20,8 +19,6 @@ from noughts.rooms.room import Moment, Room
 from noughts.store.base import StoreDown
 from noughts.tournaments import rounds
 from noughts.tournaments.tournament import Tournament
-
-T = TypeVar("T")
 
 _FOLLOW_EVERY = 0.5
 
@@ -32,13 +29,17 @@ class RoundKeeper:
         self._loop, self._lock = asyncio.get_running_loop(), asyncio.Lock()
         # The last round's rooms, as last seen.
         self._seen: dict[str, Room] = {}
-        self._passes_begun = self._last_pass_done = 0
+        self._passes_begun = self._last_pass_done = self._revised_at = 0
         self._is_running = False
 
     def wake(self) -> None:
         """Call it when the tournament or its audience has changed."""
         tournament = self._audience.shown
-        if tournament and tournament.rounds and self._audience.has_new_wall:
+        revised_at = max((each.revised_at for each in tournament.entrants), default=0) if tournament else 0
+        if revised_at != self._revised_at:
+            self._revised_at, self._seen = revised_at, {}
+            self._live.spawn(self.follow_round)
+        elif tournament and tournament.rounds and self._audience.has_new_wall:
             if tournament.rounds[-1].pairings[0].room in self._seen:
                 self._audience.show_boards(self._seen, self._access.views)
             else:
@@ -49,7 +50,8 @@ class RoundKeeper:
 
     def _is_needed(self) -> bool:
         tournament = self._audience.shown
-        return bool(self._audience and tournament and tournament.is_in_a_round)
+        has_work = tournament and (tournament.is_in_a_round or tournament.unrevised or tournament.is_deleting)
+        return bool(self._audience and has_work)
 
     async def _run(self) -> None:
         while self._is_needed():
@@ -67,10 +69,16 @@ class RoundKeeper:
             if self._last_pass_done > begun_before:
                 return
             self._passes_begun += 1
-            while (tournament := self._audience.shown) and tournament.phase == "paired":
+            while (
+                (tournament := self._audience.shown) and not tournament.is_deleting and rounds.without_rooms(tournament)
+            ):
                 await self._make_rooms(tournament)
-            if tournament and tournament.rounds:
+            if tournament and tournament.is_deleting:
+                await past_rooms.delete(self._live, self._access, tournament)
+            elif tournament and tournament.rounds:
                 await self._collect(tournament)
+                if tournament.unrevised:
+                    await past_rooms.revise(self._live, self._access, tournament)
             self._last_pass_done = self._passes_begun
 
     async def _make_rooms(self, tournament: Tournament) -> None:
@@ -82,9 +90,14 @@ class RoundKeeper:
             # A bug that recurs must not hold the round up. The room will count as lost.
             return True
 
-        tables = [(table, pairing.room) for table, pairing in enumerate(tournament.rounds[-1].pairings)]
-        made = dict(zip(tables, await _all(make(*each) for each in tables), strict=True))
-        await self._live.change("open_round", lambda latest, at: rounds.open_round(latest, made, at), self._loop.time())
+        tables = rounds.without_rooms(tournament)
+        made = dict(zip(tables, await together(make(*each) for each in tables), strict=True))
+        try:
+            await self._live.change("open_round", lambda it, at: rounds.open_round(it, made, at), self._loop.time())
+        finally:
+            # Another node may have deleted the tournament's rooms before these were there.
+            if (latest := self._audience.shown) is None or latest.is_deleting:
+                await past_rooms.delete_rooms(self._access, tournament)
 
     async def _collect(self, tournament: Tournament) -> None:
         found: dict[str, Room] = {}
@@ -107,7 +120,7 @@ class RoundKeeper:
             # If the tournament has changed, the store may have gone back to before the missing rooms were made.
             return rounds.collect(latest, found, lost if latest is tournament else ())
 
-        await _all(follow(table, pairing.room) for table, pairing in enumerate(tournament.rounds[-1].pairings))
+        await together(follow(table, pairing.room) for table, pairing in enumerate(tournament.rounds[-1].pairings))
         self._seen = found
         self._audience.show_boards(found, self._access.views)
         if rounds.collect(tournament, found, lost) is not tournament:
@@ -123,13 +136,3 @@ class RoundKeeper:
         event = "end_round" if tournament.phase == "ending" else "withdraw"
         room = await self._access.caught_up(room)
         return room and await self._access.apply(event, room, partial(rounds.enforce, tournament))
-
-
-async def _all(work: Iterable[Awaitable[T]]) -> list[T]:
-    """Started together, they share a round trip. None is left running when one fails."""
-    results: list[T] = []
-    for result in await asyncio.gather(*work, return_exceptions=True):
-        if isinstance(result, BaseException):
-            raise result
-        results.append(result)
-    return results

@@ -3,6 +3,8 @@
 from contextlib import suppress
 from operator import attrgetter
 
+from msgspec.structs import replace
+
 from noughts.node.live.audience import Entry
 from noughts.node.live.kind import Kind, Rule
 from noughts.node.live.live_value import LiveValue, Owner
@@ -14,8 +16,9 @@ from noughts.node.telemetry.changes import ChangeLog
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.tournament_replies import LeftTournament
 from noughts.rooms.matches import KEPT_FOR_MS
+from noughts.rooms.room import Moment
 from noughts.store.base import StoreDown
-from noughts.tournaments import entrants, record
+from noughts.tournaments import entrants, record, revisions
 from noughts.tournaments.tournament import Tournament
 from noughts.tournaments.view import finalize
 
@@ -66,12 +69,41 @@ class LiveTournament(LiveValue[Tournament, TournamentAudience]):
         return tournament
 
     async def command(self, host: Peer, event: str, rule: Rule[Tournament]) -> None:
-        """One of the host's requests. The reply waits until the rooms have followed."""
-        self.hosted_by(host)
-        await self.change(event, rule, host.arrived)
+        """The reply waits until the rooms have followed."""
+        await self._change_as_host(host, event, rule)
         await self._keeper.follow_round()
         self.hosted_by(host)
         host.reply(self.audience.frame())
+
+    async def new_host_key(self, host: Entry) -> None:
+        await self._change_as_host(host.peer, "new_host_key", lambda it, at: revisions.new_host_key(it, host.key))
+        if self.audience.shown is None or self.audience.shown.is_deleting:
+            raise unknown_tournament()
+        host.wants_boards = self.audience.wants_boards(host.peer)
+        self.audience.welcome([host])
+
+    async def delete(self, host: Peer) -> None:
+        await self._change_as_host(host, "delete_tournament", lambda it, at: replace(it, is_deleting=True))
+        self.audience.leaving[host] = ""
+        try:
+            await self._keeper.follow_round()
+        except Refused as refusal:
+            # Another node was quicker.
+            if refusal.code != Code.UNKNOWN_TOURNAMENT:
+                raise
+        finally:
+            del self.audience.leaving[host]
+        self.disconnect(host)
+        host.reply(LeftTournament("expired"))
+
+    async def _change_as_host(self, host: Peer, event: str, rule: Rule[Tournament]) -> None:
+        def checked(tournament: Tournament, at: Moment) -> Tournament | None:
+            # Asked again, as the key may have been replaced while the request waited.
+            self.hosted_by(host)
+            return tournament if tournament.is_deleting else rule(tournament, at)
+
+        self.hosted_by(host)
+        await self.change(event, checked, host.arrived, host)
 
     async def leave(self, peer: Peer) -> None:
         """Whoever gets the lock first takes all who are leaving out with one write."""

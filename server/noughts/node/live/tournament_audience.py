@@ -30,6 +30,8 @@ class TournamentAudience(Audience[Tournament]):
         """Players who have asked to leave. They are owed a reply, and no word that they were removed."""
         # The walls are those who asked for the boards, as a projector does, each with the versions it has.
         self._walls: dict[Peer, dict[str, int]] = {}
+        # For each who has a place, the token that they brought and the number that they were given.
+        self._places: dict[Peer, tuple[str | None, int | None]] = {}
         self._is_gathering = False
 
     @property
@@ -39,6 +41,7 @@ class TournamentAudience(Audience[Tournament]):
     def remove(self, peer: Peer) -> None:
         super().remove(peer)
         self._walls.pop(peer, None)
+        self._places.pop(peer, None)
 
     def watching(self, tournament: Tournament) -> int:
         return len(self.watchers)
@@ -57,21 +60,24 @@ class TournamentAudience(Audience[Tournament]):
             if each.wants_boards:
                 self._walls[each.peer] = {}
             entrant, is_host = tournament.entrant(each.key), each.key == tournament.host_key
-            each.peer.reply(Entered(each.token, entrant.number if entrant else None, is_host, standing))
+            self._places[each.peer] = each.token, entrant.number if entrant else None
+            each.peer.reply(Entered(*self._places[each.peer], is_host, standing))
         self.on_change()
 
     def tell(self, tournament: Tournament | None, but: Peer | None = None) -> None:
         before, self.shown = self.shown, tournament
-        if tournament is None:
+        if tournament is None or (before and tournament.has_replaced(before)):
             for peer in [*self.players, *self.watchers]:
-                self.evict(peer, LeftTournament("expired"))
+                self._put_out(peer, "expired")
             return
-        keys = {tournament.host_key, *(each.key for each in tournament.entrants if not each.left)}
-        for peer in [each for each, key in self.players.items() if key not in keys]:
-            if peer in self.leaving:
-                self.remove(peer)
-            else:
-                self.evict(peer, LeftTournament("removed"))
+        numbers = {tournament.host_key: None} | {each.key: each.number for each in tournament.entrants if not each.left}
+        for peer, key in [each for each in self.players.items() if each[0] is not but]:
+            if key not in numbers:
+                self._put_out(peer, "removed")
+            elif numbers[key] != self._places[peer][1]:
+                # The host has given them another player's place.
+                self._places[peer] = self._places[peer][0], numbers[key]
+                peer.send(encode(Entered(*self._places[peer], False, Raw(encode(view(tournament))))))
         if before is None or _stage(before) != _stage(tournament) or not self._is_gathering:
             self._send()
         self.on_change()
@@ -94,6 +100,15 @@ class TournamentAudience(Audience[Tournament]):
                     frames[unseen] = encode(Boards(views([rooms[code] for code in unseen]), now))
                 peer.send(frames[unseen])
                 self._walls[peer] = versions
+
+    def wants_boards(self, peer: Peer) -> bool:
+        return peer in self._walls
+
+    def _put_out(self, peer: Peer, reason: str) -> None:
+        if peer in self.leaving:
+            self.remove(peer)
+        else:
+            self.evict(peer, LeftTournament(reason))
 
     def _send(self) -> None:
         if self.shown and self and self.shown.version != self._sent_version:

@@ -34,7 +34,9 @@ class ChangeLog:
             (self._log.info if is_news else self._log.debug)(event, **line)
 
     def tournament(self, event: str, code: str, before: Tournament | None, after: Tournament | None) -> None:
-        if after:
+        if after is None:
+            self._log.info(event, tournament=code, status="deleted")
+        else:
             is_news = before is None or (before.phase, before.status) != (after.phase, after.status)
             write = self._log.info if is_news else self._log.debug
             write(event, tournament=code, version=after.version, status=after.status, round=len(after.rounds))

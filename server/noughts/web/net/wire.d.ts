@@ -211,6 +211,8 @@ interface Standing {
   pairings: Pairing[];
   open: boolean;
   time_control: TimeControl;
+  nicknames: boolean;
+  untimed: boolean;
 }
 interface Entrant {
   player: number;
@@ -229,6 +231,7 @@ interface Pairing {
    */
   players: [number, number | null];
   games: number;
+  unplayed: boolean;
 }
 interface BoardsFrame {
   type: "boards";
@@ -246,6 +249,8 @@ interface ReportFrame {
   games: ReportedGame[];
   players: ReportedPlayer[];
   positions: HardPosition[];
+  title?: string;
+  date?: string | null;
   id?: string | number | null;
 }
 interface ReportedGame {
@@ -267,6 +272,8 @@ interface ReportedPlayer {
   };
   rank: number | null;
   moves: number;
+  real_name?: string | null;
+  accuracy?: number | null;
 }
 /**
  * It stands for its turned and mirrored forms too.
@@ -434,9 +441,14 @@ interface Replies {
   leave: LeftFrame;
   set_entry: TournamentFrame;
   start_round: TournamentFrame;
+  pair_latecomers: TournamentFrame;
   end_round: TournamentFrame;
+  rename_player: TournamentFrame;
   remove_player: TournamentFrame;
+  restore_player: TournamentFrame;
   finish_tournament: TournamentFrame;
+  new_host_key: EnteredFrame;
+  delete_tournament: LeftTournamentFrame;
   leave_tournament: LeftTournamentFrame;
   analyze: AnalysisFrame;
   review: ReviewFrame;

@@ -1,0 +1,97 @@
+"""The host's changes to who is who: names, places and the host's own key.
+
+A player's rooms repeat their name and key. So a change marks the player as `unrevised`, and a node then brings each of
+those rooms into line. As with a round, every step is safe to repeat.
+"""
+
+from collections.abc import Collection
+
+from msgspec.structs import replace
+
+from noughts.protocol.errors import Code, Refused
+from noughts.rooms.matches import GAMES
+from noughts.rooms.room import Moment, Room
+from noughts.tournaments import entrants, names
+from noughts.tournaments.tournament import MAX_PLAYERS, Entrant, Tournament
+
+
+def rename(tournament: Tournament, number: int, name: str | None, at: Moment) -> Tournament:
+    """With no name, it gives a nickname."""
+    player = _player(tournament, number)
+    if player is None:
+        return tournament
+    if name is None:
+        name = names.nickname(at.rng, (each.name for each in tournament.entrants))
+    name = names.told_apart(name, (each.name for each in tournament.entrants if each is not player))
+    return _revised(tournament, replace(player, name=name))
+
+
+def remove(tournament: Tournament, number: int) -> Tournament:
+    """Their name goes with them, even if they have left already."""
+    _player(tournament, number)
+    tournament = entrants.remove(tournament, number)
+    player = _player(tournament, number)
+    return _revised(tournament, replace(player, name=f"Player {number}", real_name=None)) if player else tournament
+
+
+def restore(tournament: Tournament, number: int, newcomers_number: int) -> Tournament:
+    """The two exchange their keys, and then the newcomer's row goes, with the old key in it."""
+    player, newcomer = _player(tournament, number), _player(tournament, newcomers_number)
+    if player and player.restored_from == newcomers_number:
+        return tournament
+    if player is None or newcomer is None or newcomer.left or newcomer is player:
+        raise Refused(Code.BAD_REQUEST, "Give a player who is in the standings, and another who has joined since.")
+    for each in (player, newcomer):
+        if any(each.number in pairing.players and len(pairing.games) < GAMES for pairing in tournament.last_pairings):
+            raise Refused(Code.GAME_IN_PROGRESS, f"{each.name} has a game to finish. Wait for it, or end the round.")
+    taken_over = {"key": newcomer.key, "nodes": newcomer.nodes, "program": newcomer.program}
+    tournament = _revised(tournament, replace(player, left=False, restored_from=newcomer.number, **taken_over))
+    return entrants.remove(_revised(tournament, replace(newcomer, key=player.key)), newcomer.number)
+
+
+def new_host_key(tournament: Tournament, key: str) -> Tournament:
+    if key == tournament.host_key:
+        return tournament
+    if key in tournament.spent_keys or any(each.key == key for each in tournament.entrants):
+        raise Refused(Code.BAD_REQUEST, "That token has been used in this tournament. Give a new one.")
+    return replace(tournament, host_key=key, spent_keys=(*tournament.spent_keys, tournament.host_key)[-MAX_PLAYERS:])
+
+
+def revise(tournament: Tournament, room: Room, at: Moment) -> Room:
+    """One of its rooms, with its players' latest names and keys. A node with an old copy cannot undo a newer change."""
+    assert room.match
+    players = tournament.rounds[room.match.round - 1].pairings[room.match.table].players
+    seats = list(room.seats)
+    for index, seat in enumerate(room.seats):
+        player = tournament.by_number.get(players[index] or 0)
+        if seat and player and player.revised_at > seat.revised_at:
+            seat = replace(seat, name=player.name, revised_at=player.revised_at)
+            # A seat that has been given up stays so. One whose player has left is about to be.
+            if seat.key not in (None, player.key):
+                seat = replace(seat, key=None if player.left else player.key, nodes=())
+            seats[index] = seat
+    return room if tuple(seats) == room.seats else replace(room, seats=tuple(seats))
+
+
+def mark_revised(tournament: Tournament, done: Collection[Entrant]) -> Tournament:
+    """`done` are as they were when their rooms were revised. One who has changed again since is still to do."""
+    numbers = {
+        each.number for each in done if each.revised_at == tournament.by_number.get(each.number, each).revised_at
+    }
+    unrevised = tuple(each for each in tournament.unrevised if each not in numbers)
+    return tournament if unrevised == tournament.unrevised else replace(tournament, unrevised=unrevised)
+
+
+def _player(tournament: Tournament, number: int) -> Entrant | None:
+    """None for one who went before they had played."""
+    if not 0 < number <= tournament.last_number:
+        raise Refused(Code.BAD_REQUEST, f"This tournament has no player {number}.")
+    return tournament.by_number.get(number)
+
+
+def _revised(tournament: Tournament, player: Entrant) -> Tournament:
+    if player == tournament.by_number[player.number]:
+        return tournament
+    tournament = tournament.with_entrant(replace(player, revised_at=tournament.writes + 1))
+    is_due = tournament.has_paired(player.number) and player.number not in tournament.unrevised
+    return replace(tournament, unrevised=(*tournament.unrevised, player.number)) if is_due else tournament

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from noughts.protocol.tournament_replies import Standing
+from noughts.protocol.tournament_replies import Entrant, Standing
 from noughts_cli.client.changes import Attempt, Change
 
 
@@ -10,8 +10,30 @@ def _change(not_done: str, maybe_not_done: str, took_effect: Callable[[Attempt[S
     return Change(not_done, maybe_not_done, took_effect, (), lambda standing: {})
 
 
-def _is_in(standing: Standing, player: int) -> bool:
-    return any(each.player == player and not each.left for each in standing.players)
+def _rows(it: Attempt[Standing]) -> tuple[Entrant | None, Entrant | None]:
+    """Those of the player whom the request names: before, and now."""
+    before, now = ({each.player: each for each in standing.players} for standing in (it.before, it.now))
+    return before.get(it.request["player"]), now.get(it.request["player"])
+
+
+def _is_removed(it: Attempt[Standing]) -> bool:
+    """To have left is not enough, as that keeps the name."""
+    before, now = _rows(it)
+    return before is not None if now is None else now.left and now.name == f"Player {now.player}"
+
+
+def _is_renamed(it: Attempt[Standing]) -> bool:
+    """A name is harmless to send again. With none, a repeat would give a second nickname, so any new name counts."""
+    before, now = _rows(it)
+    if before is None or now is None:
+        return False
+    name = str(it.request.get("name") or "").strip()
+    return now.name == name if name else now.name != before.name
+
+
+def _only_its_reply_tells(it: Attempt[Standing]) -> bool:
+    """For a request that leaves no sure sign in the standing, and that changes nothing when it is repeated."""
+    return False
 
 
 TOURNAMENT_CHANGES: dict[str, Change[Standing]] = {
@@ -30,10 +52,25 @@ TOURNAMENT_CHANGES: dict[str, Change[Standing]] = {
         "Round {round} may not have been ended.",
         lambda it: it.now.round > it.request["round"] or it.now.status in ("between", "finished"),
     ),
-    "remove_player": _change(
-        "The player was not removed.",
-        "The player may not have been removed.",
-        lambda it: _is_in(it.before, it.request["player"]) and not _is_in(it.now, it.request["player"]),
+    "pair_latecomers": _change(
+        "The latecomers were not paired.",
+        "The latecomers may not have been paired.",
+        lambda it: (
+            it.now.round == it.before.round == it.request["round"] and len(it.now.pairings) > len(it.before.pairings)
+        ),
+    ),
+    "remove_player": _change("The player was not removed.", "The player may not have been removed.", _is_removed),
+    "rename_player": _change("The player was not renamed.", "The player may not have been renamed.", _is_renamed),
+    "restore_player": _change(
+        "The place was not given back.", "The place may not have been given back.", _only_its_reply_tells
+    ),
+    "new_host_key": _change(
+        "The host's key was not replaced.", "The host's key may not have been replaced.", _only_its_reply_tells
+    ),
+    "delete_tournament": _change(
+        "The tournament was not deleted.",
+        "The tournament may not have been deleted.",
+        lambda it: not it.is_inside,
     ),
     "finish_tournament": _change(
         "The tournament was not finished.",
@@ -45,6 +82,6 @@ TOURNAMENT_CHANGES: dict[str, Change[Standing]] = {
         "You may not have left the tournament.",
         lambda it: not it.is_inside,
     ),
-    # It changes nothing, but it waits for the store as the others do. Only its reply will do.
-    "tournament_report": _change("The report did not come.", "The report did not come.", lambda it: False),
+    # It changes nothing, but it waits for the store as the others do.
+    "tournament_report": _change("The report did not come.", "The report did not come.", _only_its_reply_tells),
 }

@@ -11,8 +11,27 @@ const change = (notDone, maybeNotDone, tookEffect) => ({
   guards: () => ({}),
 });
 
-/** @param {Standing} standing @param {unknown} player */
-const isIn = (standing, player) => standing.players.some((each) => each.player === player && !each.left);
+/** @param {Standing} standing @param {Ask} request */
+const rowOf = (standing, request) => standing.players.find((each) => each.player === request.player);
+
+/** To have left is not enough, as that keeps the name. @type {Change["tookEffect"]} */
+function isRemoved({ before, now, request }) {
+  const row = rowOf(now, request);
+  return row ? row.left && row.name === `Player ${row.player}` : Boolean(rowOf(before, request));
+}
+
+/**
+ * A name is harmless to send again. With none, a repeat would give a second nickname, so any new name counts.
+ * @type {Change["tookEffect"]}
+ */
+function isRenamed({ before, now, request }) {
+  const [was, row, name] = [rowOf(before, request), rowOf(now, request), String(request.name ?? "").trim()];
+  if (!was || !row) return false;
+  return name ? row.name === name : row.name !== was.name;
+}
+
+/** For a request that leaves no sure sign in the standing, and that changes nothing when it is repeated. */
+const onlyItsReplyTells = () => false;
 
 export const TOURNAMENT_CHANGES = {
   set_entry: change(
@@ -30,10 +49,24 @@ export const TOURNAMENT_CHANGES = {
     "Round {round} may not have been ended.",
     ({ now, request }) => now.round > Number(request.round) || ["between", "finished"].includes(now.status),
   ),
-  remove_player: change(
-    "The player was not removed.",
-    "The player may not have been removed.",
-    ({ before, now, request }) => isIn(before, request.player) && !isIn(now, request.player),
+  pair_latecomers: change(
+    "The latecomers were not paired.",
+    "The latecomers may not have been paired.",
+    ({ before, now, request }) =>
+      now.round === request.round && before.round === now.round && now.pairings.length > before.pairings.length,
+  ),
+  remove_player: change("The player was not removed.", "The player may not have been removed.", isRemoved),
+  rename_player: change("The player was not renamed.", "The player may not have been renamed.", isRenamed),
+  restore_player: change("The place was not given back.", "The place may not have been given back.", onlyItsReplyTells),
+  new_host_key: change(
+    "The host's key was not replaced.",
+    "The host's key may not have been replaced.",
+    onlyItsReplyTells,
+  ),
+  delete_tournament: change(
+    "The tournament was not deleted.",
+    "The tournament may not have been deleted.",
+    ({ isInside }) => !isInside,
   ),
   finish_tournament: change(
     "The tournament was not finished.",

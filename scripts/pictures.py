@@ -23,9 +23,6 @@ from tests.harness.lab import Lab
 from tests.harness.processes import ROOT, eventually
 from tests.harness.tournaments import sit
 
-NAMES = """Ant Badger Bee Camel Crane Deer Dolphin Eagle Falcon Fox Gecko Hare Hedgehog Heron Ibis
-Koala Lemur Lynx Mole Newt Otter Owl Panda Puffin Quail Robin Seal Tiger Wolf Zebra"""
-
 
 async def make_icons(page: Page) -> None:
     """The margin lets a phone cut any shape out of them."""
@@ -47,14 +44,12 @@ async def take_wall(lab: Lab, browser: Browser, folder: Path) -> None:
     await page.get_by_label("Title").fill("Year 5")
     await button(page, "Host a tournament").click()
     await status(page, "Waiting for players")
-    players = [
-        await lab.peer(server, "enter_tournament", tournament=page.url[-6:], name=name) for name in NAMES.split()
-    ]
+    players = [await lab.peer(server, "enter_tournament", tournament=page.url[-6:], name="Pupil") for _ in range(30)]
     await button(page, "Start round 1").click()
     await asyncio.gather(*(sit(player, 1) for player in players))
     seats = {(player.room, player.mark): player for player in players}
     for room in sorted({room for room, _ in seats}, key=lambda room: seats[room, "X"].player):
-        for ply, cell in enumerate(chance.sample(CELLS, chance.randint(2, 7))):
+        for ply, cell in enumerate(chance.sample(CELLS, chance.randint(3, 9))):
             if (await seats[room, "XO"[ply % 2]].do("move", cell=cell))["result"]:
                 break
     await asyncio.sleep(1.5)

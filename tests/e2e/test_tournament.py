@@ -6,16 +6,22 @@ import re
 
 from playwright.async_api import expect
 
-from tests.harness.browser import OUTAGE, PHONE, accessible, button, cell, mark, options, status
+from tests.harness.browser import OUTAGE, PHONE, accessible, button, cell, confirm, in_reach, mark, options, status
 from tests.harness.tournaments import gather, sit
 
 PROJECTOR = {"viewport": {"width": 1920, "height": 1080}}
 X_WINS = "a1 a2 b1 b2 c1"
 
 
+# The names that their boxes cut short.
+CUT = """names => names.filter((each) => each.scrollWidth > each.clientWidth || each.scrollHeight > each.clientHeight + 2)
+  .map((each) => each.textContent)"""
+
+
 async def open_tournament(visit, site):
     page = await visit(site, **PROJECTOR)
     await options(page)
+    await page.get_by_label("Nicknames").uncheck()
     await page.get_by_label("Title").fill("Year <b>5</b>")
     await button(page, "Host a tournament").click()
     await status(page, "Waiting for players")
@@ -27,11 +33,6 @@ async def enter(page, name):
     await button(page, "Join").click()
     await expect(page.locator("#own")).to_contain_text(name)
     return page
-
-
-async def confirm(page, name):
-    await button(page, name).click()
-    await button(page, re.compile("^Yes")).click()
 
 
 async def test_a_host_runs_a_round_for_two_phones_and_reads_the_report(lab, visit):
@@ -86,7 +87,8 @@ async def test_a_host_runs_a_round_for_two_phones_and_reads_the_report(lab, visi
     rows = {row["Name"]: row for row in csv.DictReader(io.StringIO(data.decode("utf-8-sig")))}
     assert (data[:3], set(rows)) == (b"\xef\xbb\xbf", {"Zoë", "'=1+1"})
     assert [rows["Zoë"][column] for column in ("Points", "Won", "Lost", "Allowed a fork")] == ["1", "1", "1", "1"]
-    assert rows["Zoë"]["Game 2"].startswith(f"{server.site}/review?moves=a1a2b1b2c1")
+    assert (rows["Zoë"]["Accuracy %"], rows["Zoë"]["Round 1 opponent"]) == ("80", "'=1+1")
+    assert rows["Zoë"]["Round 1 game 2"].startswith(f"{server.site}/review?moves=a1a2b1b2c1")
     await zoe.goto(report.url)
     await expect(zoe.locator("main")).to_contain_text("Only the host")
 
@@ -109,7 +111,7 @@ async def test_a_terminal_plays_a_browser_through_a_tournament(lab, visit):
                 await expect(cell(phone, name)).to_have_accessible_name(re.compile(f"^{name}, [XO]"))
     await status(host, "Round 1 is over")
     await confirm(host, "Finish")
-    await expect(host.get_by_role("list", name="Podium")).to_contain_text(re.compile("(Ann|Bo){2}11 point"))
+    await expect(host.get_by_role("list", name="Podium")).to_contain_text(re.compile("(Ann|Bo){2}1st 1 point"))
     assert await terminal.finish() == 0
     assert "Ann" in terminal.output
 
@@ -119,10 +121,11 @@ async def test_fifteen_boards_and_the_standings_fit_a_projector_and_any_one_open
     host, code = await open_tournament(visit, server.site)
     await button(host, "Start round 1").press("Enter")
     await expect(host.locator("#problem")).to_contain_text("Nobody is here")
-    names = ["Player 0", "W" * 24, *(f"Player {n}" for n in range(2, 31))]
+    names = ["Player 0", "W" * 24, "W" * 24, *(f"Friendly Dolphin {n}" for n in range(3, 31))]
     players = [await lab.peer(server, "enter_tournament", tournament=code, name=name) for name in names]
     await expect(host.locator("#problem")).to_be_hidden()
-    await confirm(host, "Remove Player 30")
+    await button(host, "Friendly Dolphin 30").click()
+    await confirm(host, "Remove")
     await button(host, "Close entry").click()
     await expect(button(host, "Open entry")).to_be_visible()
     await host.get_by_label("Start from").select_option("stop-fork")
@@ -141,6 +144,11 @@ async def test_fifteen_boards_and_the_standings_fit_a_projector_and_any_one_open
     await accessible(host)
     await host.go_back()
     await expect(host.get_by_role("dialog")).to_be_hidden()
+    await button(host, f"How to join {code}").click()
+    await in_reach(host.locator("#qr"), host.locator("#address"), button(host, "Open entry"))
+    assert (await host.locator("#qr").bounding_box())["height"] > 400
+    await accessible(host)
+    await host.keyboard.press("Escape")
     watcher = await visit(host.url, **PHONE)
     await expect(watcher.locator("#wall .tile")).to_have_count(15)
     await expect(button(watcher, "Join")).to_be_hidden()
@@ -148,13 +156,19 @@ async def test_fifteen_boards_and_the_standings_fit_a_projector_and_any_one_open
     await confirm(host, "End round")
     await status(host, "Round 1 is over")
 
-    for width, height in ((1024, 768), (1366, 768)):
+    for width, height in ((1024, 650), (931, 698), (1024, 768), (1366, 768)):
         await host.set_viewport_size({"width": width, "height": height})
-        for each in (host.locator("#wall .tile").last, button(host, "Remove Player 0"), button(host, "Finish")):
-            await expect(each).to_be_in_viewport(ratio=0.99)
+        await in_reach(host.locator("#wall .tile").last, host.locator("#wall .namesake"), button(host, "Delete"))
+        await in_reach(host.locator("#standings li").last)
+        tops = [(await button(host, name).bounding_box())["y"] for name in ("Start round 2", "Another", "Finish")]
+        assert max(tops) - min(tops) < 5
+        assert [name for name in await host.locator("main .name").evaluate_all(CUT) if name[0] != "W"] == []
     await host.get_by_label("Start from").select_option("solver")
+    await host.locator("#first").click()
     await cell(host, "b2").click()
     await button(host, re.compile("^Use this for")).click()
+    await expect(host.locator("#start-picture")).to_have_text("O to move")
+    await expect(host.locator("#start-picture .held")).to_have_attribute("data-mark", "X")
     await button(host, "Start round 2").click()
     await sit(players[0], 2)
     assert players[0].state["board"] == "....X...."

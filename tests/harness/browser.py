@@ -40,6 +40,11 @@ async def mark(page, name):
     await expect(cell(page, name)).to_have_accessible_name(re.compile(f"^{name}, [XO]"))
 
 
+async def confirm(page, name):
+    await button(page, name).click()
+    await button(page, re.compile("^Yes")).click()
+
+
 async def options(page):
     """Opens the front page's settings."""
     await page.locator("summary", has_text="Options").click()

@@ -17,8 +17,9 @@ import { ignoreDoubleTaps } from "./ui/double-taps.js";
 import { here, network, SCOPE } from "./ui/site.js";
 import { prepareSounds } from "./ui/sounds.js";
 
-const client = new RoomClient(network, new Seats(window, SCOPE), new PendingRequests(window, SCOPE));
-const tournament = new TournamentClient(network, client.seats, new SavedTournaments(window, SCOPE));
+const pending = new PendingRequests(window, SCOPE);
+const client = new RoomClient(network, new Seats(window, SCOPE), pending);
+const tournament = new TournamentClient(network, client.seats, new SavedTournaments(window, SCOPE), pending);
 const [section, code] = here();
 /** @type {PlayFrom} */
 const play = (start, bot) => playFrom(client, start, bot);

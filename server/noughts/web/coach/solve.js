@@ -106,7 +106,7 @@ export function solvePage(client, tournaments, playFrom) {
     "use-start"() {
       if (!hosted) return;
       tournaments.update(hosted.code, {
-        start: { ...position(), turn: dueOn(position().board, position().first), topic: "own" },
+        start: { ...position(), topic: "own" },
       });
       location.assign(`t/${hosted.code}`);
     },

@@ -26,6 +26,12 @@ const newRoom = () => ({
   public: field("public").checked,
 });
 
+const newTournament = () => ({
+  title: field("title").value,
+  clock: clockIn("tournament-clock"),
+  nicknames: field("nicknames").checked,
+});
+
 /** The buttons act on the options as they stand, so the closed options say how that is. */
 function summarizeOptions() {
   const [name, mark, clock] = [field("name").value.trim(), field("mark").value, clockIn("clock")];
@@ -78,8 +84,7 @@ export function homePage(client, tournament, goToTournament) {
 
   /** @param {Ask<"create" | "quick_match">} request */
   const start = (request) => leaveBy(() => client.start(request).then(() => goToRoom(client)));
-  const host = async () =>
-    goToTournament((await tournament.create(field("title").value, clockIn("tournament-clock"))) ?? "");
+  const host = async () => goToTournament((await tournament.create(newTournament())) ?? "");
   onClick({
     friend: () => start(newRoom()),
     bot: () => start({ ...newRoom(), bot: preferences().bot }),

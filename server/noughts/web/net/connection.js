@@ -208,7 +208,8 @@ export class Connection {
     if (entered) {
       this.#known.take(/** @type {never} */ (frame));
       this.isHealthy = true;
-      this.#fire("joined");
+      // One who is inside already has been given another place, or another key.
+      if (!this.#fire("joined")) this.#announce();
       if (replaced) this.seekAgain();
     } else if (this.isInside) {
       this.#hear(frame);

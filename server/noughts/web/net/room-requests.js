@@ -11,8 +11,8 @@ import { Refused } from "./socket.js";
  */
 
 // Any later, and the person may have changed their mind.
-const SEND_AGAIN_WITHIN_MS = 60_000;
-const WAS_CLOSED = "The page was closed before the server answered.";
+export const SEND_AGAIN_WITHIN_MS = 60_000;
+export const WAS_CLOSED = "The page was closed before the server answered.";
 
 export class RoomRequests {
   /** @type {Set<PendingRequest>} */
@@ -47,7 +47,9 @@ export class RoomRequests {
 
   /** Gives a promise for each request that an earlier page left waiting in this room. @param {string} room */
   takeUp(room) {
-    return this.#waiting.size ? [] : (this.#saved?.read(room) ?? []).map((pending) => this.#see(pending, true));
+    /** @type {PendingRequest[]} */
+    const left = this.#waiting.size ? [] : (this.#saved?.read(room) ?? []);
+    return left.map((pending) => this.#see(pending, true));
   }
 
   /** For a page that is closing. Its requests now fail unseen, so they stay saved. */

@@ -33,17 +33,30 @@ function isRenamed({ before, now, request }) {
 /** For a request that leaves no sure sign in the standing, and that changes nothing when it is repeated. */
 const onlyItsReplyTells = () => false;
 
+/**
+ * After an outage the host's page is often the first back, and a round would pair only those few.
+ * @type {Change["obstacles"][0]}
+ */
+function hasLostPlayers({ seen, now }) {
+  const wasOnline = new Set(seen.players.filter(({ online }) => online).map(({ player }) => player));
+  const isAnyLost = now.players.some(({ player, online, left }) => wasOnline.has(player) && !online && !left);
+  return isAnyLost && "Some players have gone offline since you asked.";
+}
+
 export const TOURNAMENT_CHANGES = {
   set_entry: change(
     "Entry was not changed.",
     "Entry may not have been changed.",
     ({ now, request }) => now.open === request.open,
   ),
-  start_round: change(
-    "Round {round} was not started.",
-    "Round {round} may not have been started.",
-    ({ now, request }) => now.round >= Number(request.round),
-  ),
+  start_round: {
+    ...change(
+      "Round {round} was not started.",
+      "Round {round} may not have been started.",
+      ({ now, request }) => now.round >= Number(request.round),
+    ),
+    obstacles: [hasLostPlayers],
+  },
   end_round: change(
     "Round {round} was not ended.",
     "Round {round} may not have been ended.",

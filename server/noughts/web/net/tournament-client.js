@@ -2,14 +2,14 @@
 
 import { newToken } from "../saved/seats.js";
 import { isUnanswered } from "../saved/tournaments.js";
-import { ChangeQueue } from "./changes.js";
 import { Connection } from "./connection.js";
 import { KnownRoom } from "./known-room.js";
+import { KnownTournament } from "./known-tournament.js";
 import { GIVE_UP_AFTER_MS, query } from "./retrying.js";
-import { codeOf, Refused } from "./socket.js";
-import { TOURNAMENT_CHANGES } from "./tournament-changes.js";
+import { codeOf } from "./socket.js";
+import { TournamentRequests } from "./tournament-requests.js";
 
-/** @import { Network } from "./socket.js" */
+/** @import { Network, Refused } from "./socket.js" */
 
 /** @type {Record<string, string>} */
 const PLACE_LOST = {
@@ -17,50 +17,9 @@ const PLACE_LOST = {
   bad_token: "You are no longer in this tournament.",
   left: "You have left this tournament.",
 };
+const KEY_REPLACED = "The host's link has been replaced, so this browser is no longer the host.";
 const GONE = ["expired", "unknown_tournament"];
 const UNHEARD = { changed() {}, putOut() {} };
-
-/** What a tab knows of its tournament. */
-class KnownTournament {
-  types = { entered: "entered", changed: ["tournament", "boards"], left: "left_tournament", leave: "leave_tournament" };
-  /** @type {Standing | null} */
-  standing = null;
-  /** @type {{token: string, player: number | null, host: boolean} | null} */
-  ticket = null;
-  /** The round's rooms, each as a spectator would know it. @type {Map<string, KnownRoom>} */
-  boards = new Map();
-  wantsBoards = true;
-
-  /** @param {EnteredFrame | TournamentFrame | BoardsFrame} frame */
-  take(frame) {
-    if (frame.type === "boards") {
-      for (const state of frame.boards) {
-        const known = this.boards.get(state.room) ?? new KnownRoom();
-        known.take({ type: "state", state, now: frame.now });
-        this.boards.set(state.room, known);
-      }
-      return;
-    }
-    if (frame.tournament.round !== this.standing?.round) this.boards.clear();
-    this.standing = frame.tournament;
-    if (frame.type === "entered")
-      this.ticket = frame.token ? { token: frame.token, player: frame.player, host: frame.host } : null;
-  }
-
-  /** This player's pairing in the last round. */
-  get pairing() {
-    const player = this.ticket?.player;
-    return player ? this.standing?.pairings.find(({ players }) => players.includes(player)) : undefined;
-  }
-
-  /** A player's phone is spared the wall. @param {{token: string, host?: boolean} | null} [ticket] @returns {Ask} */
-  requestToReturn(tournament = this.standing?.code, ticket = this.ticket) {
-    const boards = this.wantsBoards && (!ticket || Boolean(ticket.host));
-    return ticket
-      ? { type: "enter_tournament", tournament, token: ticket.token, boards }
-      : { type: "watch_tournament", tournament, boards };
-  }
-}
 
 export class TournamentClient {
   known = new KnownTournament();
@@ -71,7 +30,7 @@ export class TournamentClient {
   onChange = () => {};
   saved;
   connection;
-  #changes;
+  #requests;
   #network;
   #seats;
   #code = "";
@@ -82,8 +41,9 @@ export class TournamentClient {
    * @param {Network} network
    * @param {import("../saved/seats.js").Seats} seats
    * @param {import("../saved/tournaments.js").SavedTournaments} saved
+   * @param {import("../saved/pending.js").PendingRequests} pending
    */
-  constructor(network, seats, saved) {
+  constructor(network, seats, saved, pending) {
     this.#network = network;
     this.#seats = seats;
     this.saved = saved;
@@ -91,11 +51,17 @@ export class TournamentClient {
       changed: () => this.#changed(),
       putOut: (why) => this.#putOut(why),
     });
-    this.#changes = new ChangeQueue(
-      this.connection,
-      async (/** @type {Standing} */ before) => this.known.standing ?? before,
-      "You are no longer in the tournament.",
-    );
+    this.#requests = new TournamentRequests(this.connection, this.known, pending);
+  }
+
+  /** Whether a request is still to be answered. */
+  get isWaiting() {
+    return this.#requests.isWaiting;
+  }
+
+  /** Whether what is on show is what the server has, and a request would go out at once. */
+  get isLive() {
+    return this.connection.phase === "inside" && this.connection.isHealthy;
   }
 
   checkNow() {
@@ -103,12 +69,17 @@ export class TournamentClient {
   }
 
   close() {
+    this.#requests.handOver();
     this.connection.close();
   }
 
-  /** Gives its code. @param {string} title @param {State["time_control"]} clock */
-  async create(title, clock) {
-    const request = this.#seats.begin({ type: "create_tournament", title, clock });
+  /** Gives its code. @param {{title: string, clock: State["time_control"], nicknames: boolean}} options */
+  async create({ clock, ...options }) {
+    const request = this.#seats.begin({
+      type: "create_tournament",
+      ...options,
+      ...(clock ? { clock } : { untimed: true }),
+    });
     await this.connection.enter(request, GIVE_UP_AFTER_MS);
     this.#seats.answered(request);
     return this.known.standing?.code;
@@ -151,13 +122,39 @@ export class TournamentClient {
 
   /**
    * One of the host's requests, or `leave_tournament`. It ends as one to a room does.
-   * @param {keyof typeof TOURNAMENT_CHANGES} type
-   * @param {object} [fields]
+   * @param {import("./tournament-requests.js").TournamentRequest} type
    */
-  async act(type, fields = {}) {
-    const { standing } = this.known;
-    if (!standing) throw new Refused("not_in_room", "You are not in a tournament.");
-    await this.#changes.add(TOURNAMENT_CHANGES[type], { type, ...fields }, standing);
+  act(type, fields = {}) {
+    const done = this.#requests.add(type, fields);
+    this.onChange();
+    return done;
+  }
+
+  /** Gives a promise for each request that an earlier page left waiting. */
+  takeUp() {
+    return this.#requests.takeUp(this.#code);
+  }
+
+  /** The new token is saved beside the old one first, as after a lost reply either may be the one that works. */
+  replaceHostKey() {
+    const token = this.saved.get(this.#code)?.nextToken ?? newToken();
+    this.saved.update(this.#code, { nextToken: token });
+    return this.act("new_host_key", { token });
+  }
+
+  /**
+   * Whose place a token holds, seen from a socket of its own, so that this tab keeps the place that it has.
+   * @param {string} code @param {string} token
+   */
+  async placeOf(code, token) {
+    const known = new KnownTournament();
+    const connection = new Connection(this.#network, known, UNHEARD);
+    try {
+      await connection.enter(known.requestToReturn(code, { token }));
+      return known;
+    } finally {
+      connection.close();
+    }
   }
 
   /**
@@ -184,32 +181,42 @@ export class TournamentClient {
   }
 
   #changed() {
-    const { standing, ticket, pairing } = this.known;
-    if (standing && ticket && this.connection.phase === "inside") {
-      const rooms = this.saved.get(standing.code)?.rooms ?? [];
-      /** @type {import("../saved/tournaments.js").OwnRoom[]} */
-      const fresh =
-        pairing && !rooms.some(({ room }) => room === pairing.room)
-          ? [{ room: pairing.room, round: standing.round, mark: pairing.players[0] === ticket.player ? "X" : "O" }]
-          : [];
-      const facts = { title: standing.title, isOver: standing.status === "finished", rooms: [...rooms, ...fresh] };
-      this.saved.update(standing.code, { token: ticket.token, host: ticket.host, name: null, ...facts });
-      this.placeNews = null;
-    }
+    if (this.connection.phase === "inside") this.#savePlace();
     this.onChange();
+  }
+
+  #savePlace() {
+    const { standing, ticket, pairing } = this.known;
+    if (!standing || !ticket) return;
+    const { token, host, player } = ticket;
+    const saved = this.saved.get(standing.code);
+    [this.#token, this.placeNews] = [token, null];
+    // Another tab has a newer token, which this one is about to follow.
+    if (saved && token !== saved.token && token !== saved.nextToken) return;
+    const rooms = [...(saved?.rooms ?? [])];
+    if (pairing && !rooms.some(({ room }) => room === pairing.room))
+      rooms.push({ room: pairing.room, round: standing.round, mark: pairing.players[0] === player ? "X" : "O" });
+    const nextToken = token === saved?.nextToken ? undefined : saved?.nextToken;
+    const facts = { title: standing.title, isOver: standing.status === "finished", rooms };
+    this.saved.update(standing.code, { token, nextToken, host, name: null, ...facts });
   }
 
   /** @param {Refused} why */
   #putOut(why) {
-    const [code, hadToken] = [codeOf(why), Boolean(this.#token)];
-    const isFinal = code in PLACE_LOST || GONE.includes(code) || isUnanswered(this.saved.get(this.#code));
+    const [code, saved] = [codeOf(why), this.saved.get(this.#code)];
+    const wasHost = this.known.ticket?.host ?? saved?.host;
     this.known.ticket = null;
-    if (isFinal) this.saved.forget(this.#code, this.#token);
-    if (hadToken && isFinal && !GONE.includes(code)) {
-      this.placeNews = PLACE_LOST[code] ?? why.message;
+    if (GONE.includes(code)) {
+      this.saved.forget(this.#code, this.#token);
+      [this.known.standing, this.ended] = [null, "This tournament has been deleted"];
+    } else if (this.#token && (code in PLACE_LOST || isUnanswered(saved))) {
+      if (saved?.nextToken && saved.token === this.#token)
+        this.saved.update(this.#code, { token: saved.nextToken, nextToken: undefined });
+      this.saved.forget(this.#code, this.#token);
+      if (!this.saved.get(this.#code)) this.placeNews = wasHost ? KEY_REPLACED : (PLACE_LOST[code] ?? why.message);
       this.open(this.#code);
     } else {
-      this.ended = GONE.includes(code) ? "This tournament has expired" : why.message;
+      this.ended = why.message;
     }
     this.onChange();
   }

@@ -1,10 +1,11 @@
-// The requests that this tab is still waiting on, room by room, so that a reload does not forget them.
+// The requests that this tab is still waiting on, for each room or tournament, so that a reload does not forget them.
 import { Records } from "./records.js";
 
-/** @typedef {{request: Ask, seen: {state: State, me: Mark | null}, askedAt: number}} PendingRequest */
+/** @template View @typedef {{request: Ask, seen: View, askedAt: number}} Pending */
+/** @typedef {Pending<{state: State, me: Mark | null}>} PendingRequest */
 
-/** @param {string} room */
-const keyOf = (room) => `noughts.pending.${room}`;
+/** @param {string} code */
+const keyOf = (code) => `noughts.pending.${code}`;
 
 export class PendingRequests {
   #records;
@@ -20,14 +21,14 @@ export class PendingRequests {
     this.#records = new Records(ofThisTab, scope);
   }
 
-  /** @param {string} room @returns {PendingRequest[]} */
-  read(room) {
-    return this.#records.read(keyOf(room))?.requests ?? [];
+  /** @template View @param {string} code @returns {Pending<View>[]} */
+  read(code) {
+    return this.#records.read(keyOf(code))?.requests ?? [];
   }
 
-  /** @param {string} room @param {PendingRequest[]} requests */
-  write(room, requests) {
-    if (requests.length) this.#records.write(keyOf(room), { requests });
-    else this.#records.remove(keyOf(room));
+  /** @param {string} code @param {Pending<unknown>[]} requests */
+  write(code, requests) {
+    if (requests.length) this.#records.write(keyOf(code), { requests });
+    else this.#records.remove(keyOf(code));
   }
 }

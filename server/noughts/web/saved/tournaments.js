@@ -1,15 +1,18 @@
 // The tournaments in which this browser has a place, for all its tabs.
 import { Records } from "./records.js";
 
-const [KEY, WEEK_MS] = ["noughts.tournament.", 7 * 86_400_000];
+const [KEY, DAY_MS] = ["noughts.tournament.", 86_400_000];
+// A tournament lasts 30 days from anyone's last visit, so a place is kept for longer than it is listed.
+const [LISTED_FOR_MS, KEPT_FOR_MS] = [30 * DAY_MS, 365 * DAY_MS];
 
 /**
- * @typedef {{board: string, first: Mark, turn: Mark, topic: string}} ChosenStart
+ * @typedef {{board: string, first: Mark, topic: string}} ChosenStart
  * @typedef {{room: string, round: number, mark: Mark}} OwnRoom `mark` is the one held in its first game.
  *
  * @typedef {object} SavedTournament
  * @property {string} code
  * @property {string} token
+ * @property {string} [nextToken] The host has asked for it to replace `token`, and has had no answer.
  * @property {number} usedAt
  * @property {string | null} [name] Only until the request to enter is answered.
  * @property {string} [title]
@@ -34,8 +37,8 @@ export class SavedTournaments {
   /** The last used first. @returns {SavedTournament[]} */
   all() {
     return this.#records
-      .recent(KEY, WEEK_MS)
-      .filter((each) => !isUnanswered(each))
+      .recent(KEY, KEPT_FOR_MS)
+      .filter((each) => !isUnanswered(each) && Date.now() - each.usedAt < LISTED_FOR_MS)
       .sort((a, b) => b.usedAt - a.usedAt);
   }
 
@@ -57,7 +60,7 @@ export class SavedTournaments {
   update(code, changes) {
     const old = this.get(code);
     const saved = /** @type {SavedTournament} */ ({ ...old, code, ...changes });
-    if (JSON.stringify(saved) === JSON.stringify(old)) return;
+    if (JSON.stringify(saved) === JSON.stringify(old) && Date.now() - saved.usedAt < DAY_MS) return;
     saved.usedAt = Date.now();
     this.#records.write(KEY + code, saved);
   }

@@ -1,25 +1,18 @@
-// The host's controls: rounds, where they start from, entry, and the end.
+// The host's controls: rounds, latecomers, and the end.
 
 import { codeOf } from "../net/socket.js";
-import { dueOn } from "../ui/cells.js";
-import { attempt, confirming, onClick } from "../ui/controls.js";
-import { byId, dialog, field, keepingFocus, setText, setVisible, setWords } from "../ui/dom.js";
-import { thumbnail } from "../ui/sketch.js";
+import { confirming, onClick } from "../ui/controls.js";
+import { byId, dialog, field, setLine, setVisible, setWords } from "../ui/dom.js";
+import { StartChoice } from "./start-choice.js";
+import { whoIsOffline } from "./words.js";
 
-const THEMES = {
-  opening: "Answer the opening",
-  "stop-fork": "Stop a fork",
-  fork: "Make a fork",
-  block: "Block",
-  win: "Win now",
-};
-const STARTS = { "": "From the empty board", ...THEMES, own: "Your own position", solver: "Choose on the solver…" };
+/** @param {Standing} standing */
+const latecomers = ({ players, pairings }) =>
+  players.filter(({ player, online }) => online && !pairings.some((each) => each.players.includes(player)));
 
 export class HostControls {
   #tournament;
-  #client;
-  #code;
-  #removing = 0;
+  #start;
   /** The round that the host was asked about, which may be over by the time that they answer. */
   #ending = 0;
 
@@ -30,82 +23,67 @@ export class HostControls {
    */
   constructor(tournament, client, code) {
     this.#tournament = tournament;
-    this.#client = client;
-    this.#code = code;
-    const round = () => tournament.known.standing?.round ?? 0;
-    byId("start").append(...Object.entries(STARTS).map(([value, words]) => new Option(words, value)));
-    // Going to the solver would lose a token that is only in this page.
-    if (!tournament.saved.isStored(code)) byId("start").querySelector('[value="solver"]')?.remove();
-    byId("start").addEventListener("change", () => attempt(byId("start"), () => this.#choose(field("start").value)));
+    this.#start = new StartChoice(tournament.saved, client, code);
     byId("report").setAttribute("href", `t/${code}?report`);
     onClick({
-      "start-round": () => {
-        const start = this.#start && { board: this.#start.board, first: this.#start.first };
-        return tournament.act("start_round", { round: round() + 1, start }).catch((error) => {
-          // Another of the host's tabs was quicker.
-          if (codeOf(error) !== "stale") throw error;
-        });
-      },
-      "another-start": () => this.#choose(this.#start?.topic === "own" ? "solver" : field("start").value),
+      "start-round": () => this.#startRound(),
+      "pair-late": () => tournament.act("pair_latecomers", { round: this.#round }),
       end: () => {
-        this.#ending = round();
+        this.#ending = this.#round;
         dialog("confirm-end").showModal();
       },
       "really-end": confirming("end", () => tournament.act("end_round", { round: this.#ending })),
-      entry: () => tournament.act("set_entry", { open: !tournament.known.standing?.open }),
       finish: () => dialog("confirm-finish").showModal(),
       "really-finish": confirming("finish", () => tournament.act("finish_tournament")),
-      "really-remove": confirming("remove", () => tournament.act("remove_player", { player: this.#removing })),
+      delete: () => dialog("confirm-delete").showModal(),
+      "really-delete": confirming("delete", () => tournament.act("delete_tournament")),
     });
   }
 
-  get #start() {
-    return this.#tournament.saved.get(this.#code)?.start ?? null;
+  get #round() {
+    return this.#tournament.known.standing?.round ?? 0;
   }
 
-  /** @param {Entrant} player */
-  askToRemove({ player, name }) {
-    this.#removing = player;
-    setText(byId("removing"), name);
-    dialog("confirm-remove").showModal();
-  }
-
-  /** @param {string} topic */
-  async #choose(topic) {
-    if (topic === "solver") return location.assign("solve");
-    const task = topic in THEMES && (await this.#client.query({ type: "practice", topic })).task;
-    this.#tournament.saved.update(this.#code, {
-      start: task ? { board: task.board, first: "X", turn: dueOn(task.board, "X"), topic } : null,
-    });
-    this.draw();
+  async #startRound() {
+    const [{ chosen }, round] = [this.#start, this.#round + 1];
+    try {
+      await this.#tournament.act("start_round", {
+        round,
+        start: chosen && { board: chosen.board, first: chosen.first },
+      });
+    } catch (error) {
+      // Another of the host's tabs may have been quicker.
+      if (codeOf(error) !== "stale" || this.#round < round) throw error;
+    }
   }
 
   draw() {
-    const [{ standing, ticket }, start] = [this.#tournament.known, this.#start];
-    if (!standing || !ticket?.host) return;
-    const [playing, over] = [standing.status === "playing", standing.status === "finished"];
-    const visible = {
-      "start-round": !playing && !over,
-      "start-choice": !playing && !over,
-      "another-start": Boolean(start),
-      end: playing,
-      entry: !over,
-      finish: !over && standing.round > 0,
+    const { known, ended, isLive } = this.#tournament;
+    const [{ standing }, isHost] = [known, known.role === "host" && !ended];
+    if (!standing) return;
+    const [playing, over] = [isHost && standing.status === "playing", standing.status === "finished"];
+    const [canStart, late] = [isHost && !playing && !over, playing ? latecomers(standing).length : 0];
+    const asking = { end: playing, finish: isHost && !over && standing.round > 0, delete: isHost };
+    setVisible({
+      ...asking,
+      "host-controls": isHost,
+      "start-round": canStart,
+      "start-choice": canStart,
+      "pair-late": late,
+      "finish-early": playing,
       report: standing.round > 0,
-    };
-    keepingFocus(() => {
-      setVisible(visible);
-      if (!playing) dialog("confirm-end").close();
     });
+    for (const [id, applies] of Object.entries(asking)) if (!applies) dialog(`confirm-${id}`).close();
+    // Pairing goes by who is online, which a page that has lost the server does not know.
+    for (const id of ["start-round", "pair-late"]) field(id).disabled = !isLive;
+    const players = standing.players.filter(({ left }) => !left);
+    setLine("absent", canStart && isLive && whoIsOffline(players));
+    byId("absent").classList.toggle(
+      "alert",
+      players.some(({ online }) => !online),
+    );
     setWords(byId("start-round"), `Start round ${standing.round + 1}`);
-    setWords(byId("entry"), standing.open ? "Close entry" : "Open entry");
-    const picture = byId("start-picture");
-    if (picture.dataset.start === JSON.stringify(start)) return;
-    picture.dataset.start = JSON.stringify(start);
-    picture.replaceChildren(...(start ? [thumbnail(start.board, {}), `${start.turn} to move`] : []));
-    byId("start")
-      .querySelector('[value="own"]')
-      ?.toggleAttribute("disabled", start?.topic !== "own");
-    field("start").value = start?.topic ?? "";
+    setWords(byId("pair-late"), `Pair latecomers (${late})`);
+    this.#start.draw();
   }
 }

@@ -1,19 +1,21 @@
 // A tournament's page. It shows one of three scenes: the tournament itself, a player's game, or the review of one.
 
 import { showReview } from "../coach/review.js";
-import { OTHER } from "../net/marks.js";
 import { roomPage } from "../room/page.js";
-import { gameLink } from "../room/past-games.js";
 import { Board } from "../ui/board.js";
-import { copyWith } from "../ui/clipboard.js";
-import { attempt, confirming, onClick, onSubmit } from "../ui/controls.js";
-import { announce, byId, dialog, element, field, setText, showPage, wireDialogs } from "../ui/dom.js";
+import { complain, confirming, onClick, onSubmit } from "../ui/controls.js";
+import { announce, byId, dialog, field, keepingFocus, setText, showPage, wireDialogs } from "../ui/dom.js";
 import { closable, moveTo } from "../ui/site.js";
 import { sound } from "../ui/sounds.js";
 import { ending } from "../ui/words.js";
+import { Door } from "./door.js";
 import { HostControls } from "./host-controls.js";
+import { OwnGames } from "./own-games.js";
+import { PlayerMenu } from "./player-menu.js";
 import { reportPage } from "./report.js";
+import { drawStandings, keepStandingsWhole } from "./standings.js";
 import { drawTournament } from "./view.js";
+import { keepAwake } from "./wake-lock.js";
 import { Wall } from "./wall.js";
 
 /** @import { RoomClient } from "../net/room-client.js" */
@@ -43,11 +45,7 @@ export function tournamentPage(client, tournament, code) {
   /** "tournament", "review", or the code of the room on show. */
   let scene = "";
   let [draw, lingering] = [() => {}, 0];
-  /**
-   * The games of each of this player's finished pairings, once they have been asked for.
-   * @type {Map<string, FinishedGame[]>}
-   */
-  const games = new Map();
+  const ownGames = new OwnGames(tournament, review, () => draw());
 
   /** @param {string} next */
   function enterScene(next) {
@@ -60,12 +58,14 @@ export function tournamentPage(client, tournament, code) {
   function showTournament() {
     enterScene("tournament");
     showPage("tournament", "Tournament · noughts");
-    const [wall, hostControls] = [new Wall(known.boards), new HostControls(tournament, client, code)];
+    const [wall, door, menu] = [new Wall(tournament), new Door(tournament), new PlayerMenu(tournament)];
+    const hostControls = new HostControls(tournament, client, code);
     draw = () => {
-      drawTournament(tournament, (player) => hostControls.askToRemove(player));
-      wall.draw(known.standing);
-      hostControls.draw();
-      drawOwnGames();
+      keepingFocus(() => {
+        drawTournament(tournament);
+        drawStandings(known, (player) => menu.open(player));
+        for (const each of [wall, door, menu, hostControls, ownGames]) each.draw();
+      });
     };
     field("name").value = client.seats.name;
     onSubmit("enter-form", async () => {
@@ -73,7 +73,6 @@ export function tournamentPage(client, tournament, code) {
       await tournament.join(field("name").value);
     });
     onClick({
-      "copy-link": () => copyWith("copy-link", "link"),
       leave: () => dialog("confirm-leave").showModal(),
       "really-leave": confirming("leave", () => tournament.act("leave_tournament")),
     });
@@ -84,6 +83,7 @@ export function tournamentPage(client, tournament, code) {
       showReport();
     });
     wireDialogs();
+    keepStandingsWhole();
     draw();
   }
 
@@ -107,7 +107,7 @@ export function tournamentPage(client, tournament, code) {
 
   /**
    * It opens in this page, so that the next round finds the player here.
-   * @param {FinishedGame} game
+   * @param {{link: string}} game
    * @param {Mark} mine
    */
   async function review(game, mine) {
@@ -121,39 +121,13 @@ export function tournamentPage(client, tournament, code) {
     });
   }
 
-  function drawOwnGames() {
-    const unfinished = known.pairing && known.pairing.games < 2 && known.pairing.room;
-    const rooms = ((known.ticket && tournament.saved.get(code)?.rooms) || []).filter(({ room }) => room !== unfinished);
-    for (const { room } of rooms.filter((each) => !games.has(each.room))) {
-      games.set(room, []);
-      // After a failure, the next change asks again.
-      tournament.gamesIn(room).then(
-        (found) => games.set(room, found) && draw(),
-        () => games.delete(room),
-      );
-    }
-    const items = rooms.flatMap(({ room, round, mark }) =>
-      (games.get(room) ?? [])
-        .filter(({ moves, given }) => moves.length > given)
-        .map((game) => {
-          const link = gameLink(game, `Round ${round}, game ${game.game}`);
-          link.addEventListener("click", (event) => {
-            event.preventDefault();
-            attempt(link, () => review(game, game.game === 1 ? mark : OTHER[mark]));
-          });
-          return element("li", "", link);
-        }),
-    );
-    byId("record").hidden = !items.length;
-    if (items.length !== byId("past-games").children.length) byId("past-games").replaceChildren(...items.reverse());
-  }
-
   tournament.onChange = () => {
-    const { pairing, ticket } = known;
+    const { pairing, ticket, standing } = known;
+    keepAwake(Boolean(ticket) && standing?.status !== "finished");
     const isInAGame = scene !== "tournament" && scene !== "review";
     if (ticket && pairing && pairing.games < 2) {
       if (scene !== pairing.room) showGame(pairing.room, ticket.token);
-    } else if (isInAGame && !ticket) {
+    } else if (isInAGame ? !ticket || pairing?.unplayed : tournament.ended && !standing) {
       showTournament();
     } else if (isInAGame) {
       lingering ||= setTimeout(showTournament, LINGER_MS);
@@ -163,4 +137,5 @@ export function tournamentPage(client, tournament, code) {
   if (tournament.saved.get(code)?.isDismissed) tournament.saved.update(code, { isDismissed: false });
   showTournament();
   tournament.open(code);
+  for (const done of tournament.takeUp()) done.catch((error) => complain(error, byId("status")));
 }

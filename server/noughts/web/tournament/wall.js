@@ -3,7 +3,7 @@
 import { MARKS } from "../net/marks.js";
 import { status } from "../room/words.js";
 import { EMPTY } from "../ui/cells.js";
-import { byId, dialog, element, fromTemplate, part, plain, setText } from "../ui/dom.js";
+import { byId, dialog, element, fromTemplate, part, plain, setRows, setText } from "../ui/dom.js";
 import { named } from "../ui/names.js";
 import { closable } from "../ui/site.js";
 import { thumbnail, winningStrokes } from "../ui/sketch.js";
@@ -19,18 +19,22 @@ class Tile {
   /** @type {State | null | undefined} */
   #drawn;
 
-  /** @param {KnownRoom | undefined} known */
-  draw(known) {
+  /**
+   * @param {KnownRoom | undefined} known @param {boolean} isUnplayed
+   * @param {boolean} isLive If not, the server may be down, and then it charges nobody's time.
+   */
+  draw(known, isUnplayed, isLive) {
     const state = known?.state ?? null;
     if (state !== this.#drawn)
       part(this.node, "picture").replaceChildren(thumbnail(state?.board ?? EMPTY, winningStrokes(state?.result)));
     for (const [index, seat] of this.node.querySelectorAll(".seat").entries()) {
       const [mark, result] = [MARKS[index], state?.result];
       const player = state?.players[mark];
-      if (state !== this.#drawn) part(seat, "who").replaceChildren(...(player ? named(player) : []));
+      if (state !== this.#drawn) setRows(part(seat, "who"), player ? named(player) : []);
       seat.classList.toggle("on-turn", state?.turn === mark);
-      const outcome = result && (result.winner ? (result.winner === mark ? "won" : "") : "draw");
-      setText(part(seat, "clock"), outcome ?? (known ? clock(known.timeLeft(mark)) : ""));
+      const outcome = result && (isUnplayed ? "" : result.winner ? (result.winner === mark ? "won" : "") : "draw");
+      const time = known && state?.clock ? (isLive ? clock(known.timeLeft(mark)) : "–:––") : "";
+      setText(part(seat, "clock"), outcome ?? time);
     }
     this.#drawn = state;
   }
@@ -51,18 +55,18 @@ export class Wall {
   #tiles = new Map();
   #large = new Tile();
   #largeRoom = "";
-  #boards;
+  #tournament;
 
-  /** @param {Map<string, KnownRoom>} boards */
-  constructor(boards) {
-    this.#boards = boards;
+  /** @param {import("../net/tournament-client.js").TournamentClient} tournament */
+  constructor(tournament) {
+    this.#tournament = tournament;
     byId("large-tile").append(this.#large.node);
     new ResizeObserver(() => this.#fit()).observe(this.#list);
     const ticker = setInterval(() => (this.#list.isConnected ? this.#tick() : clearInterval(ticker)), TICK_MS);
   }
 
-  /** @param {Standing | null} standing */
-  draw(standing) {
+  draw() {
+    const { standing, boards } = this.#tournament.known;
     const rooms = this.#list.hidden ? [] : (standing?.pairings ?? []).map(({ room }) => room);
     if (rooms.join() !== [...this.#tiles.keys()].join()) {
       this.#tiles = new Map(rooms.map((room) => [room, new Tile()]));
@@ -71,7 +75,7 @@ export class Wall {
       this.#fit();
     }
     for (const [room, tile] of this.#tiles) {
-      const state = this.#boards.get(room)?.state;
+      const state = boards.get(room)?.state;
       const label = state
         ? `Open large. ${state.players.X?.name} v ${state.players.O?.name}: ${plain(status(state, null))}`
         : "Open large";
@@ -102,7 +106,13 @@ export class Wall {
   }
 
   #tick() {
-    for (const [room, tile] of this.#tiles) tile.draw(this.#boards.get(room));
-    if (dialog("large").open) this.#large.draw(this.#boards.get(this.#largeRoom));
+    const { known, isLive } = this.#tournament;
+    /** @param {string} room @param {Tile} tile */
+    const draw = (room, tile) => {
+      const isUnplayed = Boolean(known.standing?.pairings.some((each) => each.room === room && each.unplayed));
+      tile.draw(known.boards.get(room), isUnplayed, isLive && known.hasFreshBoards);
+    };
+    for (const [room, tile] of this.#tiles) draw(room, tile);
+    if (this.#largeRoom) draw(this.#largeRoom, this.#large);
   }
 }

@@ -2,9 +2,11 @@
 import { verbatim } from "../ui/dom.js";
 
 const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
+const LIST = new Intl.ListFormat("en-GB");
+const MOST_NAMED = 12;
 
 /** @param {number} n */
-function ordinal(n) {
+export function ordinal(n) {
   /** @type {Record<string, string>} */
   const forms = { one: `${n}st`, two: `${n}nd`, few: `${n}rd` };
   return forms[ORDINALS.select(n)] ?? `${n}th`;
@@ -25,8 +27,19 @@ export const wrong = (count, tries) => (tries === 1 ? `Wrong ${count} of 1 time`
 /** @param {{round: number, outcome: string, against: string}} game */
 export function playedGame({ round, outcome, against }) {
   const name = verbatim(against);
+  if (outcome === "unplayed") return `R${round} not played v ${name}`;
   if (outcome === "draw") return `R${round} drew v ${name}`;
   return outcome === "win" ? `R${round} won v ${name}` : `R${round} lost v ${name}`;
+}
+
+/** Who a round would leave out. @param {Entrant[]} players */
+export function whoIsOffline(players) {
+  const names = players.filter(({ online }) => !online).map(({ name }) => verbatim(name));
+  if (!names.length) return players.length ? "Everyone is online." : null;
+  if (names.length > MOST_NAMED) return `${names.length} players are offline, and would sit out. The list marks them.`;
+  return names.length === 1
+    ? `${names[0]} is offline, and would sit out.`
+    : `${LIST.format(names)} are offline, and would sit out.`;
 }
 
 /** @param {Standing} standing @param {string} role */
@@ -45,7 +58,7 @@ export function heading({ status, round, pairings }, role) {
 /** @param {Standing} standing @param {Entrant} me */
 export function ownStanding(standing, me) {
   const [name, field] = [verbatim(me.name), standing.players.filter(({ left }) => !left)];
-  if (!standing.round || !me.rank) return `You are ${name}.`;
+  if (!me.rank || !field.some((each) => each.points)) return `You are ${name}.`;
   const [place, size, score] = [ordinal(me.rank), field.length, points(me.points)];
   const isJoint = field.some((each) => each !== me && each.rank === me.rank);
   return isJoint
@@ -53,14 +66,18 @@ export function ownStanding(standing, me) {
     : `You are ${name}, ${place} of ${size} with ${score}.`;
 }
 
-/** @param {Standing} standing @param {Entrant} me */
-export function whatNext({ status, pairings }, me) {
+/** @param {Standing} standing @param {Pairing | undefined} own */
+export function whatNext({ status, untimed }, own) {
   if (status === "finished") return "";
-  const wasMissed = status === "playing" && !pairings.some((each) => each.players.includes(me.player));
-  return wasMissed
-    ? "This round began without you, and you play in the next. Keep this page open."
-    : "Keep this page open. Your next game starts by itself.";
+  if (status === "playing" && !own) return "This round began without you. Keep this page open: the host can add you.";
+  return untimed
+    ? "Keep this page open and your screen on. Your next game starts by itself."
+    : "Keep this page open. Your next game starts by itself. If your screen locks on your turn, you can lose, even with time on your clock.";
 }
+
+/** @param {number} round */
+export const unplayed = (round) =>
+  `You missed your two games of round ${round}. Neither of you moved, so nobody got a point. When the page says “Your turn”, tap a cell.`;
 
 /** @param {string} role */
 export const notRemembered = (role) =>

@@ -6,8 +6,13 @@ import { element } from "./dom.js";
  * @param {{name: string, bot?: string | null, program?: boolean}} player
  */
 export function named({ name, bot, program }) {
-  const shown = Object.assign(element("bdi", "name"), { textContent: name, translate: false });
+  // The number that tells two namesakes apart must show when the name is cut short.
+  const parts = name
+    .split(/(?= \(\d+\)$)/)
+    .map((textContent, index) =>
+      Object.assign(element("bdi", index ? "namesake" : "name"), { textContent, translate: false }),
+    );
   return bot || program
-    ? [shown, element("span", "", " ", element("span", "badge", bot ? "bot" : "program"))]
-    : [shown];
+    ? [...parts, element("span", "", " ", element("span", "badge", bot ? "bot" : "program"))]
+    : parts;
 }

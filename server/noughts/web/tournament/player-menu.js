@@ -1,0 +1,67 @@
+// What the host can do about one player. The name may be the trouble, so it is only ever shown small.
+import { complain, onClick, onSubmit, withdrawComplaint } from "../ui/controls.js";
+import { byId, dialog, field, setRows, setText, setVisible } from "../ui/dom.js";
+
+const STEPS = ["player-choices", "player-name", "player-place", "player-removal"];
+
+export class PlayerMenu {
+  #tournament;
+  #player = 0;
+
+  /** @param {import("../net/tournament-client.js").TournamentClient} tournament */
+  constructor(tournament) {
+    this.#tournament = tournament;
+    onClick({
+      "new-nickname": () => this.#act("rename_player"),
+      "type-name": () => this.#show("player-name"),
+      "give-place": () => this.#show("player-place"),
+      remove: () => this.#show("player-removal"),
+      "really-remove": () => this.#act("remove_player"),
+    });
+    onSubmit("player-name", () => this.#act("rename_player", { name: field("typed-name").value }));
+    onSubmit("player-place", () => this.#act("restore_player", { newcomer: Number(field("newcomer").value) }));
+  }
+
+  /** @param {number} player */
+  open(player) {
+    this.#player = player;
+    field("typed-name").value = "";
+    dialog("player-menu").showModal();
+    this.draw();
+    field("newcomer").value = "";
+    this.#show("player-choices");
+  }
+
+  draw() {
+    const { standing, role } = this.#tournament.known;
+    const player = standing?.players.find((each) => each.player === this.#player);
+    const isOpen = dialog("player-menu").open && role === "host" && standing && player;
+    setText(byId("menu-name"), isOpen ? player.name : "");
+    if (!isOpen) return dialog("player-menu").close();
+    const newcomers = standing.players.filter((each) => each.player > player.player && !each.left);
+    const options = newcomers
+      .sort((a, b) => b.player - a.player)
+      .map((each) => new Option(each.name, String(each.player)));
+    const chosen = field("newcomer").value;
+    setRows(byId("newcomer"), [new Option("Choose…", ""), ...options]);
+    field("newcomer").value = chosen;
+  }
+
+  /** @param {string} step */
+  #show(step) {
+    setVisible(Object.fromEntries(STEPS.map((each) => [each, each === step])));
+    /** @type {HTMLElement} */ (byId(step).querySelector("input, select, button")).focus();
+  }
+
+  /**
+   * The menu closes at once, and is free for another player while this request waits.
+   * @param {import("../net/tournament-requests.js").TournamentRequest} type
+   */
+  #act(type, fields = {}) {
+    dialog("player-menu").close();
+    withdrawComplaint();
+    this.#tournament
+      .act(type, { player: this.#player, ...fields })
+      .catch((error) => complain(error, byId("host-controls") ?? byId("status")));
+  }
+}

@@ -1,0 +1,89 @@
+// The players and the podium. Only the leaders are ranked, so that nobody is shown to the room as last.
+import { byId, element, setRows, setText, setVisible } from "../ui/dom.js";
+import { named } from "../ui/names.js";
+import { facts } from "../ui/words.js";
+import * as words from "./words.js";
+
+const [RANKED, ON_THE_PODIUM] = [5, 3];
+// In em. If the list is too long even at the last, it scrolls.
+const SIZES = [1.1, 1, 0.9, 0.8, 0.7];
+const BY_NAME = new Intl.Collator(undefined, { numeric: true });
+
+/** Equals are never parted. @param {Entrant[]} players @param {number} places */
+const leaders = (players, places) => players.filter(({ rank, points }) => rank && rank <= places && points > 0);
+
+/** @param {Entrant} player @param {boolean} isOver */
+const noteOn = ({ left, online }, isOver) => (left ? "left" : online || isOver ? "" : "offline");
+
+/** @param {Entrant} player @param {string} note @param {boolean} isMe @param {((player: number) => void) | null} onPress */
+function row(player, note, isMe, onPress) {
+  const who = element(onPress ? "button" : "span", "who", ...named(player));
+  if (note) who.append(" ", element("small", "", note));
+  if (onPress) {
+    Object.assign(who, { type: "button", onclick: () => onPress(player.player) });
+    who.setAttribute("aria-haspopup", "dialog");
+    // A row is replaced only if it reads differently.
+    who.dataset.player = String(player.player);
+  }
+  return element("li", isMe ? "you" : note ? "away" : "", who);
+}
+
+/** @param {HTMLElement} made @param {Entrant} player */
+function withRank(made, { rank, points }) {
+  made.classList.add("ranked");
+  made.prepend(element("span", "rank", words.ordinal(rank ?? 0)), " ");
+  made.append(" ", element("span", "points", String(points)));
+  return made;
+}
+
+/** Equals stand on one step. @param {Entrant[]} players */
+function podium(players) {
+  return [...new Set(players.map(({ rank }) => rank ?? 0))].map((rank) => {
+    const equals = players.filter((each) => each.rank === rank);
+    const step = element(
+      "li",
+      "",
+      element("span", "winners", ...equals.map((each) => element("span", "", ...named(each)))),
+      element("span", "step", element("strong", "", words.ordinal(rank)), " ", words.points(equals[0].points)),
+    );
+    step.dataset.rank = String(rank);
+    step.style.setProperty("--equals", String(equals.length));
+    return step;
+  });
+}
+
+/** Keeps the list as large as it can be and still show whole, as nobody scrolls a projector. */
+export function keepStandingsWhole() {
+  const list = byId("standings");
+  function fit() {
+    for (const size of SIZES) {
+      list.style.setProperty("--size", `${size}em`);
+      if (list.scrollHeight <= list.clientHeight) return;
+    }
+  }
+  new ResizeObserver(fit).observe(list);
+  new MutationObserver(fit).observe(list, { childList: true });
+}
+
+/** @param {import("../net/known-tournament.js").KnownTournament} known @param {(player: number) => void} onPress */
+export function drawStandings({ standing, role, me }, onPress) {
+  if (!standing) return;
+  const [players, isOver] = [standing.players.filter(({ left }) => !left), standing.status === "finished"];
+  const [ranked, winners] = [leaders(players, RANKED), isOver ? leaders(players, ON_THE_PODIUM) : []];
+  // One who has left still has a name in the games, and a place to give back, until the host removes them.
+  const listed =
+    role === "host" ? standing.players.filter((each) => each.name !== `Player ${each.player}` || !each.left) : players;
+  const rest = listed.filter((each) => !ranked.includes(each));
+  // In the lobby a newcomer goes at the end, so that no name moves from under the host's finger.
+  rest.sort((a, b) => (standing.round ? BY_NAME.compare(a.name, b.name) : a.player - b.player));
+  const rowOf = (/** @type {Entrant} */ each) =>
+    row(each, noteOn(each, isOver), each === me, role === "host" ? onPress : null);
+  setText(byId("standings-title"), facts(ranked.length > 0 && "Standings", words.players(players.length)));
+  setRows(byId("standings"), [...ranked.map((each) => withRank(rowOf(each), each)), ...rest.map(rowOf)]);
+  setRows(byId("podium"), podium(winners));
+  setVisible({
+    "about-names": role === "host" && standing.status === "open" && players.length,
+    podium: winners.length,
+    "tie-break": isOver && ranked.some((a) => ranked.some((b) => a.points === b.points && a.rank !== b.rank)),
+  });
+}

@@ -86,11 +86,29 @@ def left_behind(stage):
             return "a node never started"
         if held := machine.holds():
             return f"a node held on to its {held}"
+    # A store that has gone back may have lost any write, such as the one that said that someone had gone.
+    if stage.has_gone_back:
+        return None
     data = stage.cluster.master.data
-    # A store that has gone back may have lost the write that said that someone had gone.
-    for code, (stored, _) in {} if stage.has_gone_back else data.records.items():
-        if stored and not code.startswith("claim:"):
-            value = (tournament_record if is_tournament(stored) else record).decode(stored.data)
-            if any(map(data.is_working, value.nodes)):
-                return "the store says that someone is still there"
+    values = {
+        code: (tournament_record if is_tournament(stored) else record).decode(stored.data)
+        for code, (stored, _) in data.records.items()
+        if stored and not code.startswith("claim:")
+    }
+    if any(any(map(data.is_working, value.nodes)) for value in values.values()):
+        return "the store says that someone is still there"
+    matches = [value for value in values.values() if getattr(value, "match", None)]
+    return next(filter(None, (_out_of_line(room, values.get(room.match.tournament)) for room in matches)), None)
+
+
+def _out_of_line(room, tournament):
+    rounds = tournament.rounds[room.match.round - 1 :] if tournament else ()
+    pairing = next((each for it in rounds[:1] for each in it.pairings + it.late if each.room == room.code), None)
+    if pairing is None:
+        return "a deleted tournament left a room behind"
+    for seat, number in zip(room.seats, pairing.players, strict=True):
+        if number and number not in tournament.unrevised:
+            player = tournament.by_number[number]
+            if seat.name != player.name or seat.key not in (None, player.key):
+                return "a room kept an old name or key"
     return None

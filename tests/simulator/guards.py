@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from unittest.mock import patch
 
 from noughts.node.handlers.matchmaking import Matchmaker
+from noughts.node.live import past_rooms
 from noughts.node.live.commit_loop import CommitLoop
 from noughts.node.live.live_value import LiveValue
 from noughts.node.live.room import LiveRoom
@@ -92,6 +93,11 @@ GUARDS = {
         Edit(Matchmaker, "_join", "refusal.code == Code.BAD_TOKEN", "False"),
         play="disorder",
         fault="taken out",
+    ),
+    "revise-every-round": Guard(
+        Edit(past_rooms, "revise", "not numbers.isdisjoint(pairing.players)", "pairing in tournament.last_pairings"),
+        play="disorder",
+        fault="old name",
     ),
     "reply-once": Guard(
         Edit(LiveTournament, "leave", "self.disconnect(peer)", 'peer.reply(LeftTournament("left"))'),

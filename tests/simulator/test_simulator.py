@@ -15,7 +15,13 @@ from tests.simulator.guards import GUARDS, without
 from tests.simulator.run import run, seeds_of
 
 # Few seeds need these guards, so one that does is tried first. When a change moves it, the search finds another.
-TRY_FIRST = {"rewrite-in-doubt": 364, "keep-a-room-that-is-there": 171, "number-the-rounds": 275}
+TRY_FIRST = {
+    "collect-only-from-a-round": 581,
+    "revise-every-round": 257,
+    "rewrite-in-doubt": 364,
+    "keep-a-room-that-is-there": 171,
+    "number-the-rounds": 275,
+}
 
 
 def tally_of_faultless(seeds):

@@ -40,9 +40,9 @@ async def _each_room(
     access: RoomAccess, tournament: Tournament, event: str, rule: Rule[Room], wanted: Callable[[Pairing], bool]
 ) -> None:
     async def change(number: int, table: int, pairing: Pairing) -> None:
-        room = await access.read(pairing.room)
-        if room and room.match == rounds.match_of(tournament, table, number):
-            with suppress(Failed):
+        with suppress(Failed):
+            room = await access.read(pairing.room)
+            if room and room.match == rounds.match_of(tournament, table, number):
                 await access.apply(event, room, rule)
 
     tables = [

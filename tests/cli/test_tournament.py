@@ -2,7 +2,6 @@
 
 import asyncio
 import sys
-from contextlib import AsyncExitStack, asynccontextmanager
 from unittest.mock import patch
 
 import pytest
@@ -10,33 +9,7 @@ import pytest
 from noughts_cli import Client, Refused, Unreachable
 from tests.harness.bad_link import cut_after, cut_before, late_by, lost, on_virtual_time
 from tests.harness.processes import ROOT, eventually
-
-
-@asynccontextmanager
-async def tournaments(scene, *on_the_bad_link):
-    async with AsyncExitStack() as stack:
-        yield [await stack.enter_async_context(scene.tournament(each)) for each in on_the_bad_link]
-
-
-async def play_through(tournament):
-    """Takes the first empty cell each time, so X always wins. Gives each room's last state."""
-    ends = []
-    async for client in tournament.rooms():
-        async for state in client.states():
-            if state.turn == client.mark:
-                await client.move(state.empty_cells[0])
-        ends.append(state)
-    return ends
-
-
-async def reaches(tournament, status):
-    async for standing in tournament.standings():
-        if standing.status == status:
-            return
-
-
-def points(tournament):
-    return {each.name: each.points for each in tournament.standing.players}
+from tests.harness.tournament_clients import play_through, points, reaches, tournaments
 
 
 def test_two_rounds_are_hosted_played_and_watched():
@@ -126,7 +99,7 @@ def test_the_rooms_end_for_a_player_who_is_removed_in_mid_game(is_cut_off):
             scene.link.is_down = False
             assert (len(await playing), ann.token) == (1, None)
             assert ("taken away" if is_cut_off else "removed you") in ann.ended
-            assert points(host) == {"Ann": 0, "Bo": 2}
+            assert points(host) == {"Player 1": 0, "Bo": 2}
 
     on_virtual_time(play)
 

@@ -24,4 +24,7 @@ class Release:
         return await self._lab.server(*options, launcher=(sys.executable, "-m", "noughts_cli"), env=self._env)
 
     async def command(self, *args):
-        return await self._lab.command("-m", "noughts_cli", *args, executable=sys.executable, env=self._env)
+        return await self.program("-m", "noughts_cli", *args)
+
+    async def program(self, *args):
+        return await self._lab.command(*args, executable=sys.executable, env=self._env)

@@ -162,6 +162,8 @@ class Connection:
             self._fire(Event.SEEK_AGAIN if self._place.is_seeking and not was_seeking else Event.WORKS)
             if self.phase is phase:
                 self._announce()
+        elif kind == departure and self._place.may_return_after(frame["reason"]):
+            socket.abort()
         elif kind == departure:
             self._place.depart(frame["reason"])
             self._fire(Event.OUT)
@@ -206,11 +208,14 @@ class Connection:
         try:
             await self._get_in(self._place.request_to_return(), reuse=False)
         except Refused as refusal:
+            if self._place.changes_token_after(refusal):
+                await self._reconnect()
+                return
             self._drop_socket()
             if self._place.is_seeking:
                 self._fire(Event.SEEK_AGAIN)
             else:
-                self._end(self._place.DEPARTURES["left"] if self._place.is_leaving else refusal.message)
+                self._end(self._place.why_shut_out(refusal))
         except Unreachable as error:
             self._give_up(error)
 

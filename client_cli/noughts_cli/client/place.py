@@ -4,6 +4,7 @@ import secrets
 from abc import ABC, abstractmethod
 from typing import ClassVar, NamedTuple
 
+from noughts.protocol.errors import Refused
 from noughts_cli.client.socket import Frame
 
 
@@ -55,6 +56,17 @@ class Place(ABC):
     @property
     def is_on_the_clock(self) -> bool:
         return False
+
+    def may_return_after(self, reason: str) -> bool:
+        """Whether a departure may be the doing of a request of our own, which has left another way in."""
+        return False
+
+    def changes_token_after(self, refusal: Refused) -> bool:
+        """Moves on to another token, if there is one that may get in where the last was refused."""
+        return False
+
+    def why_shut_out(self, refusal: Refused) -> str:
+        return self.DEPARTURES["left"] if self.is_leaving else refusal.message
 
     def depart(self, reason: str) -> None:
         self.end(self.DEPARTURES.get(reason, f"You are no longer in the {self.NOUN}."))

@@ -60,6 +60,12 @@ class RoomPlace(Place):
             self.ticket = Ticket(frame["room"], frame["seat"], frame["token"]) if frame["token"] else None
             self.site, self.ended = frame.get("site"), None
 
+    def depart(self, reason: str) -> None:
+        if self.state and self.state.match and reason in ("closed", "expired"):
+            self.end("The room is gone, with its tournament.")
+        else:
+            super().depart(reason)
+
     def forget_token(self) -> None:
         self.ticket = None
 

@@ -3,7 +3,9 @@
 import asyncio
 import random
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from functools import partial
+from typing import NoReturn
 
 import msgspec
 
@@ -11,10 +13,11 @@ from noughts.protocol.errors import Code, Refused
 from noughts.protocol.tournament_replies import Report, Standing
 from noughts_cli.client.arguments import Clock, Position, control_of, position_of
 from noughts_cli.client.base import BaseClient
+from noughts_cli.client.place import new_token
 from noughts_cli.client.room import Client
-from noughts_cli.client.socket import Frame
+from noughts_cli.client.socket import TOO_OLD, Frame
 from noughts_cli.client.tournament_changes import TOURNAMENT_CHANGES
-from noughts_cli.client.tournament_place import TournamentPlace, room_to_play
+from noughts_cli.client.tournament_place import GONE, TournamentPlace, room_to_play
 from noughts_cli.errors import Unreachable
 
 # The tournament settles the games of a room that is lost, or whose seat is.
@@ -52,7 +55,10 @@ class Tournament(BaseClient[TournamentPlace]):
 
     @property
     def player(self) -> int | None:
-        """The player's number in the standings. None for the host and for a watcher."""
+        """The player's number in the standings. None for the host and for a watcher.
+
+        It changes if the host gives this player another's place.
+        """
         return self._place.player
 
     def standings(self) -> AsyncIterator[Standing]:
@@ -73,10 +79,25 @@ class Tournament(BaseClient[TournamentPlace]):
             await self._close_room()
 
     async def create(
-        self, *, title: str | None = None, clock: Clock | None = None, token: str | None = None
+        self,
+        *,
+        title: str | None = None,
+        clock: Clock | None = None,
+        nicknames: bool = False,
+        untimed: bool = False,
+        token: str | None = None,
     ) -> Standing:
-        """Opens a tournament, as its host. `clock` is each game's initial time and increment, in seconds."""
-        await self._enter_with_token({"type": "create_tournament", "title": title, "clock": control_of(clock)}, token)
+        """Opens a tournament, as its host. `clock` is each game's initial time and increment, in seconds.
+
+        With `nicknames` the server names each player, and only the report has what they typed. `untimed` games have
+        no clock. It raises rather than give a tournament that lacks either.
+        """
+        options = {"title": title, "clock": control_of(clock), "nicknames": nicknames, "untimed": untimed}
+        await self._enter_with_token({"type": "create_tournament", **options}, token)
+        if nicknames and not self.standing.nicknames:
+            await self._back_out("No tournament with nicknames was opened.")
+        if untimed and not self.standing.untimed:
+            await self._back_out("No untimed tournament was opened.")
         return self.standing
 
     async def enter(
@@ -86,7 +107,13 @@ class Tournament(BaseClient[TournamentPlace]):
         request = {"type": "enter_tournament", "tournament": code, "name": name, "program": program or None}
         if name is None and token is None:
             raise Refused(Code.BAD_REQUEST, "Give your name: a tournament needs one for its standings.")
-        await self._enter_with_token(request, token)
+        try:
+            await self._enter_with_token(request, token)
+        except Refused as refusal:
+            # The server may have gone away in the middle of `new_host_key`.
+            if not (token and token == self.token and self._place.changes_token_after(refusal)):
+                raise
+            return await self.enter(code, token=self.token)
         return self.standing
 
     async def watch(self, code: str) -> Standing:
@@ -120,14 +147,62 @@ class Tournament(BaseClient[TournamentPlace]):
         """Has the round's remaining games drawn."""
         return await self._change({"type": "end_round", "round": self.standing.round})
 
+    async def pair_latecomers(self) -> Standing:
+        """Adds pairings to the running round, for those who are online and have none."""
+        return await self._change({"type": "pair_latecomers", "round": self.standing.round})
+
     async def remove_player(self, player: int) -> Standing:
+        """Their name goes too, even if they have left already."""
         return await self._change({"type": "remove_player", "player": player})
+
+    async def rename_player(self, player: int, name: str | None = None) -> Standing:
+        """With no name, it gives a nickname."""
+        return await self._change({"type": "rename_player", "player": player, "name": name})
+
+    async def restore_player(self, player: int, newcomer: int) -> Standing:
+        """Gives a player's place, name and points to a newcomer: the same person, on another device."""
+        return await self._change({"type": "restore_player", "player": player, "newcomer": newcomer})
+
+    async def new_host_key(self, token: str | None = None) -> Standing:
+        """Replaces `token`, and puts out every other device that has the old one. Bring your own to save it first."""
+        place, token = self._place, new_token() if token is None else token
+        if place.is_host and token != place.token:
+            place.next_tokens.append(token)
+        try:
+            return await self._change({"type": "new_host_key", "token": token})
+        except Refused as refusal:
+            # It may be a player's, with which the host must never get in.
+            if refusal.code == Code.BAD_REQUEST and token in place.next_tokens:
+                place.next_tokens.remove(token)
+            raise
 
     async def finish(self) -> Standing:
         return await self._change({"type": "finish_tournament"})
 
+    async def delete(self) -> None:
+        """Erases the tournament, its rooms and its report, and puts everyone out."""
+        await self._change({"type": "delete_tournament"})
+        if self.ended != GONE:
+            # No reply came, and something else has put the host out.
+            raise Refused(Code.NOT_IN_ROOM, f"{TOURNAMENT_CHANGES['delete_tournament'].maybe_not_done} {self.ended}")
+
     async def report(self) -> Report:
-        return msgspec.convert(await self._ask({"type": "tournament_report"}), Report)
+        report = msgspec.convert(await self._ask({"type": "tournament_report"}), Report)
+        # An older server's has no title.
+        report.title = self.standing.title
+        return report
+
+    async def _back_out(self, not_done: str) -> NoReturn:
+        """Of a tournament that is not what was asked for. One that people are in was made earlier, and stays."""
+        is_too_old = not self._place.knows_nicknames
+        with suppress(Refused, Unreachable):
+            if is_too_old and not self.standing.players:
+                # Such a server cannot delete it, but nobody can enter one that has finished.
+                await self.finish()
+        with suppress(Refused, Unreachable):
+            await self.leave()
+        why = TOO_OLD if is_too_old else "That token is the host's of one that was made otherwise."
+        raise Refused(Code.BAD_REQUEST, f"{not_done} {why}")
 
     async def _change(self, request: Frame) -> Standing:
         await self._ask(request)

@@ -4,11 +4,15 @@ from typing import ClassVar
 
 import msgspec
 
+from noughts.protocol.errors import Code, Refused
 from noughts.protocol.tournament_replies import Pairing, Standing
 from noughts_cli.client.place import FrameTypes, Place
 from noughts_cli.client.socket import Frame
 
 GAMES = 2
+# The server gives one reason for both.
+GONE = "The tournament is gone: its host has deleted it, or it was too old to keep."
+_KEY_REPLACED = "You are no longer the host here: the host's key was replaced on another device."
 
 
 def pairing_of(standing: Standing, player: int | None) -> Pairing | None:
@@ -25,8 +29,11 @@ class TournamentPlace(Place):
     FRAMES = FrameTypes("entered", "tournament", "left_tournament")
     DEPARTURES: ClassVar[dict[str, str]] = {
         "left": "You have left the tournament.",
-        "removed": "You are no longer in the tournament: the host removed you, or you left it somewhere else.",
-        "expired": "The tournament has expired, as nothing has happened in it for too long.",
+        "removed": (
+            "You are no longer in the tournament: the host removed you or moved your place to another device, "
+            "or you left it somewhere else."
+        ),
+        "expired": GONE,
     }
     NOUN = "tournament"
     NOT_INSIDE = "You are not in a tournament. Create one, or enter one."
@@ -37,6 +44,11 @@ class TournamentPlace(Place):
         self.standing: Standing | None = None
         self.token: str | None = None
         self.player: int | None = None
+        self.is_host = False
+        self.next_tokens: list[str] = []
+        """Sent to replace the host's, and unanswered. Any of them may now be the only one that works."""
+        self.knows_nicknames = True
+        """False on a server from before nicknames and untimed games, which passes over their fields in silence."""
 
     @property
     def latest(self) -> Standing | None:
@@ -46,9 +58,31 @@ class TournamentPlace(Place):
         self.standing = msgspec.convert(frame["tournament"], Standing)
         if frame["type"] == self.FRAMES.arrival:
             self.token, self.player, self.ended = frame["token"], frame["player"], None
+            self.is_host, self.knows_nicknames = frame["host"], "nicknames" in frame["tournament"]
+            self.next_tokens = [each for each in self.next_tokens if self.is_host and each != self.token]
 
     def forget_token(self) -> None:
-        self.token = None
+        self.token, self.next_tokens = None, []
+
+    def may_return_after(self, reason: str) -> bool:
+        return reason == "removed" and bool(self.next_tokens)
+
+    def changes_token_after(self, refusal: Refused) -> bool:
+        if refusal.code != Code.BAD_TOKEN or not self.next_tokens:
+            return False
+        self.token = self.next_tokens.pop(0)
+        return True
+
+    def why_shut_out(self, refusal: Refused) -> str:
+        if refusal.code == Code.UNKNOWN_TOURNAMENT and not self.is_leaving:
+            return GONE
+        return _KEY_REPLACED if self.is_host and refusal.code == Code.BAD_TOKEN else super().why_shut_out(refusal)
+
+    def depart(self, reason: str) -> None:
+        if self.is_host and reason == "removed":
+            self.end(_KEY_REPLACED)
+        else:
+            super().depart(reason)
 
     def request_to_return(self) -> Frame:
         """With no name, a token that has lost its place cannot take a new one."""

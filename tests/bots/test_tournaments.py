@@ -46,8 +46,9 @@ async def test_each_game_gets_its_line_when_the_host_cuts_the_first_short(lab, s
     await idle.until(lambda state: all(each["online"] for each in state["players"].values()))
     marks = "XO" if idle.mark == "X" else "OX"
     await host.do(how, **fields)
+    name = "Idle" if how == "end_round" else "Player 1"
     for game, mark in enumerate(marks, 1):
-        line = await bot.expect(f", game {game}, against Idle ({mark}): ")
+        line = await bot.expect(f", game {game}, against {name} ({mark}): ")
         assert (
-            "Draw: the host ended the round." if how == "end_round" else f"Idle ({mark}) abandoned the game"
+            "Draw: the host ended the round." if how == "end_round" else f"{name} ({mark}) abandoned the game"
         ) in line

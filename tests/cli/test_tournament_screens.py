@@ -117,3 +117,27 @@ async def test_a_leave_whose_reply_is_lost_is_still_a_leave(lab, server, in_a_ga
         relay.cut()
         await eventually(lambda: tournament.ended)
         assert tournament.ended == "You have left the tournament."
+
+
+async def test_the_screen_follows_a_nickname_a_place_given_back_a_new_name_and_a_deletion(lab, server):
+    host, _ = await gather(lab, [server], ["Ann", "Bo"], nicknames=True, untimed=True)
+    await host.do("start_round", round=1)
+    names = {each["player"]: each["name"] for each in (await host.do("end_round", round=1))["tournament"]["players"]}
+    async with as_ann(server, host) as pilot:
+        await shows(pilot, ", a nickname. Only the host sees your name.")
+        await host.do("restore_player", player=1, newcomer=3)
+        await shows(pilot, f"the place and the points of {names[1]}.", f"You are in as {names[1]}", "with 1 point.")
+        await pilot.press("g")
+        await shows(pilot, "Round 1, game 2: Draw")
+        await host.do("start_round", round=2)
+        await shows(pilot, "round 2 · game 1 of 2", "must move within")
+        assert "0+0" not in text_of(pilot)
+        await host.do("rename_player", player=2, name="Bob")
+        await shows(pilot, "is now called Bob.")
+        assert names[2] not in text_of(pilot)
+        await host.do("rename_player", player=1, name="[b]Annie")
+        await shows(pilot, "You are now [b]Annie")
+        await host.do("end_round", round=2)
+        await shows(pilot, "The host has changed your name to [b]Annie.", "you               [b]Annie")
+        await host.do("delete_tournament")
+        await eventually(lambda: pilot.app.return_code == 0)

@@ -1,6 +1,8 @@
 """A tournament in line mode, with the real command."""
 
 import json
+import os
+import time
 
 from tests.harness.processes import ROOT, eventually
 from tests.harness.release import Release
@@ -151,3 +153,44 @@ async def test_the_sample_of_a_saved_place_opens_and_a_released_client_passes_it
     await (await lab.command("resume")).expect(
         "1 player so far. Waiting for the host to start round 1. You are in as Bo 李."
     )
+
+
+async def test_a_player_is_told_of_a_nickname_a_place_given_back_a_new_name_and_a_deletion(lab, server):
+    host, _ = await gather(lab, [server], ["Ann", "Bo"], nicknames=True, untimed=True)
+    await host.do("rename_player", player=2, name="Rude")
+    await host.do("start_round", round=1)
+    ann = await join(lab, server, host, "--name", "Ann")
+    await ann.expect(", a nickname. Only the host sees your name.")
+    await host.do("end_round", round=1)
+    await host.do("rename_player", player=1, name="Annie")
+    await host.do("restore_player", player=1, newcomer=3)
+    await ann.expect("The host has given you the place and the points of Annie.")
+    await ann.expect("You are joint 1st of 2, with 1 point.")
+    ann.type("games")
+    assert "Rude" in await ann.expect("2. Round 1, game 2: Draw.")
+    await host.do("remove_player", player=2)
+    await host.do("rename_player", player=1, name="Anne")
+    await ann.expect("The host has changed your name to Anne.")
+    ann.type("games")
+    assert "Player+2" in await ann.expect("2. Round 1, game 2: Draw.")
+    await host.do("start_round", round=2)
+    await ann.expect("You must move within")
+    await host.do("delete_tournament")
+    assert (await ann.finish(), "its host has deleted it" in ann.errors, places(lab)) == (1, True, [])
+    assert "0+0" not in ann.output
+
+
+async def test_two_who_never_moved_are_told_why_nobody_scored_even_weeks_later(lab):
+    server = await lab.server("--grace", "0.2")
+    host, ann, bo = await entered(lab, server, "Bo", untimed=True)
+    await host.do("start_round", round=1)
+    await sit(bo, 1)
+    await ann.expect("The second game starts in")
+    await bo.do("rematch")
+    ann.type("ready")
+    why = "with 0 points. Nobody scored in your games of round 1, as neither of you made a move in time."
+    await ann.expect(why)
+    ann.type("quit")
+    await ann.finish()
+    os.utime(places(lab)[0], (time.time() - 60 * 86_400,) * 2)
+    await (await lab.command("resume")).expect(why)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from noughts.game.notation import Unreadable, quoted, read_cell
 from noughts.protocol.errors import Refused
-from noughts_cli.client.tournament_place import room_to_play
+from noughts_cli.client.tournament_place import pairing_of, room_to_play
 from noughts_cli.errors import Unreachable, for_a_command
 from noughts_cli.lines.game import LineGame, ring
 from noughts_cli.lines.keyboard import first_of, obey_input
@@ -46,6 +46,10 @@ class LineTournament:
     async def run(self) -> None:
         watching = "" if self._tournament.player else "You are watching. "
         say(f"This is {words.title(self._tournament.standing)}\n{watching}Type help for the commands.")
+        standing = self._tournament.standing
+        # Before the first round, the summary says it.
+        if standing.round and (nickname := words.nickname(standing, self._tournament.player)):
+            say(nickname)
         self._presenter.on_change = self._on_change
         self._on_change()
         await first_of(self._obey_input(), self._play(), self._until(lambda: False))
@@ -73,8 +77,10 @@ class LineTournament:
         if tournament.connected != self._connected:
             self._connected = tournament.connected
             say("Reconnected." if tournament.connected else words.RECONNECTING)
-        points = None if me else [each.points for each in standing.players]
-        news = words.status(standing, me) if standing.status == "open" else (standing.status, standing.round, points)
+        if identity := self._presenter.take_news():
+            say(identity)
+        detail = (me, pairing_of(standing, me)) if me else [each.points for each in standing.players]
+        news = words.status(standing, me) if standing.status == "open" else (standing.status, standing.round, detail)
         if news != self._told and not room_to_play(standing, me):
             if standing.round or not me:
                 self._show(_BEST_SHOWN)

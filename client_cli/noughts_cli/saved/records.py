@@ -66,6 +66,7 @@ class SavedPlace(msgspec.Struct, frozen=True):
     token: str
     rooms: tuple[tuple[int, str], ...] = ()
     """Each round that the player was paired in, with its room. The server names only the last."""
+    is_over: bool = False
 
     @property
     def room(self) -> str:
@@ -78,7 +79,8 @@ class SavedPlace(msgspec.Struct, frozen=True):
 
     @property
     def kept_for(self) -> float:
-        return 30 * _DAY
+        # Each change gives a tournament 30 more days, so one that goes on outlasts a player's long absence.
+        return (30 if self.is_over else 365) * _DAY
 
 
 Saved = SavedSeat | SavedRequest | SavedPlace

@@ -7,7 +7,9 @@ from contextlib import suppress
 from rich.text import Text
 from textual.message import Message
 
+from noughts.game.board import Mark
 from noughts.protocol.errors import Refused
+from noughts.protocol.replies import State
 from noughts_cli.errors import INTERRUPTED, Problem, Unreachable, for_a_command
 from noughts_cli.present.room import words as room_words
 from noughts_cli.present.room.presenter import RoomPresenter
@@ -37,6 +39,11 @@ async def show(presenter: TournamentPresenter) -> None:
         print(words.summary(tournament.standing, tournament.player))
 
 
+def _without_names(state: State, mark: Mark, me: Mark | None) -> str:
+    """For words that stay up, while the host may take a name away."""
+    return "You" if mark == me else "your opponent"
+
+
 class PairingScreen(GameScreen):
     """A room whose coming and going is the tournament's business."""
 
@@ -60,6 +67,7 @@ class TournamentScreen(OnlinePage):
         self._presenter, self._tournament = presenter, presenter.tournament
         # The first row that is shown. Until the reader scrolls, it follows their own.
         self._top: int | None = None
+        self._is_in_a_room = False
 
     def on_mount(self) -> None:
         self._presenter.on_change = self._on_change
@@ -72,7 +80,8 @@ class TournamentScreen(OnlinePage):
         if self._tournament.ended:
             self.app.exit()
         else:
-            self.redraw()
+            # News that came during a game is told after it.
+            self._tell((not self._is_in_a_room and self._presenter.take_news()) or self._notice)
 
     async def _play(self) -> None:
         try:
@@ -83,6 +92,7 @@ class TournamentScreen(OnlinePage):
 
     async def _play_room(self, room: RoomPresenter) -> None:
         number, screen, client = self._tournament.standing.round, PairingScreen(room, self._presenter), room.client
+        self._is_in_a_room = True
         # Nothing may hide a game whose clock is running.
         await self._come_forward()
         await self.app.push_screen(screen)
@@ -95,10 +105,9 @@ class TournamentScreen(OnlinePage):
         while self._tournament.standing.round == number and (time.monotonic() < until or self.app.screen is not screen):
             await asyncio.sleep(0.1)
         await self._come_forward()
-        self._top = None
-        outcome = room_words.status(client.state, client.mark, room.who)
-        self._failure = ""
-        self._tell(client.ended or f"Your last game: {outcome}")
+        self._top, self._failure, self._is_in_a_room = None, "", False
+        outcome = room_words.status(client.state, client.mark, _without_names)
+        self._tell(self._presenter.take_news() or client.ended or f"Your last game: {outcome}")
 
     async def _come_forward(self) -> None:
         while self.app.screen is not self:
@@ -141,12 +150,14 @@ class TournamentScreen(OnlinePage):
         standing, me = self._tournament.standing, self._tournament.player
         self.board.show(Picture(playable=False))
         own = words.own_standing(standing, me) or ""
-        panel = [Text(words.status(standing, me), "bold"), Text(own), Text(), Text(words.HEADING, FAINT)]
+        nickname = (standing.round and words.nickname(standing, me)) or ""
+        panel = [Text(words.status(standing, me), "bold"), Text(own), Text(nickname), Text(words.HEADING, FAINT)]
         for entrant in standing.players[self._first_row :][: self._rows]:
             style = "bold reverse" if entrant.player == me else "" if entrant.online else FAINT
             panel.append(Text(words.row(standing, entrant, me), style))
         for line in panel:
             line.truncate(_WIDTH, overflow="ellipsis")
         how = "You are watching." if me is None else "Each game opens by itself." * (standing.status != "finished")
-        notice = self._failure or (self._notice if self._tournament.connected else words.RECONNECTING)
+        news = "\n".join(filter(None, (self._notice, words.unplayed(standing, me))))
+        notice = self._failure or (news if self._tournament.connected else words.RECONNECTING)
         self.fill(words.title(standing), panel, notice, how)

@@ -3,11 +3,12 @@
 import asyncio
 
 from noughts.protocol.errors import Code, Refused
+from noughts.protocol.names import printable
 from noughts_cli.address import Address
 from noughts_cli.client import Standing, Tournament
 from noughts_cli.client.place import new_token
 from noughts_cli.commands.flows.exits import reporting_exit
-from noughts_cli.commands.flows.questions import ask_for_name, required_name
+from noughts_cli.commands.flows.questions import agrees, ask_for_name, required_name
 from noughts_cli.errors import Problem
 from noughts_cli.present.room.presenter import patience
 from noughts_cli.present.tournament import words
@@ -34,10 +35,42 @@ def join(address: Address, standing: Standing, name: str | None, full_screen: bo
         raise
 
 
+def add_device(address: Address, code: str, token: str, full_screen: bool) -> None:
+    """Opens a personal link. Nothing is saved or forgotten until the server has said whose it is."""
+    standing, player = asyncio.run(_whose(address, code, token))
+    mine = words.own_row(standing, player)
+    if mine is None:
+        raise Problem(f"That is the host's link. To host, open it in a browser. {_how_to_watch(address, standing)}")
+    own = _saved_places(address, code)
+    place = next((each for each in own if each.token == token), None)
+    if place is None and own:
+        other = f"This computer has another place in tournament {code}, as {printable(own[0].name)}."
+        if not agrees(f"{other} It will be kept.\nPlay as {printable(mine.name)} from now on?"):
+            raise Problem(f"{other} The link was not opened. To go back: noughts resume {code}")
+    asyncio.run(play(address, place or SavedPlace(FORMAT, str(address), code, mine.name, token), full_screen))
+
+
+async def _whose(address: Address, code: str, token: str) -> tuple[Standing, int | None]:
+    """It sends no name, so a wrong key cannot enter a new player."""
+    async with Tournament(str(address), pace=False) as tournament:
+        try:
+            return await tournament.enter(code, token=token), tournament.player
+        except Refused as refusal:
+            if refusal.code != Code.BAD_TOKEN:
+                raise
+            raise Problem(f"That link's key does not work. {refusal} Check that you have the whole link.") from None
+
+
+def _saved_places(address: Address, code: str) -> list[SavedPlace]:
+    wanted = code, str(address)
+    return [
+        each for each in records.everything() if isinstance(each, SavedPlace) and (each.room, each.server) == wanted
+    ]
+
+
 def _place_for(address: Address, standing: Standing, name: str | None) -> SavedPlace:
     """People who share a computer are told apart by name. With none, it is whoever was last here and is not now."""
-    wanted = standing.code, str(address)
-    own = [each for each in records.everything() if isinstance(each, SavedPlace) and (each.room, each.server) == wanted]
+    own = _saved_places(address, standing.code)
     if name is None and own and not files.is_in_use(own[0].path):
         return own[0]
     if name is None and not (own or standing.open):

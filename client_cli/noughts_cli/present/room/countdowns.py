@@ -28,8 +28,8 @@ def describe(countdown: Deadline, state: State, me: Mark | None, time_until: Cal
         return f"{subject} must make a first move within {seconds} s."
     if countdown.kind == _MOVE_DUE:
         waiting = state.players[OTHER[mark]]
-        # It cannot fall while nobody is there to wait.
-        if not (seconds or (waiting and waiting.online)):
+        # Outside a tournament, it cannot fall while nobody is there to wait.
+        if not (seconds or state.match or (waiting and waiting.online)):
             return f"{subject} must move before {who(state, OTHER[mark], me)} is back."
         return f"{subject} must move within {seconds} s."
     if countdown.kind not in ABSENCES:

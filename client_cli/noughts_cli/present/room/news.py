@@ -32,6 +32,9 @@ def _new_name(before: State, after: State, mark: Mark, me: Mark | None) -> list[
         if was and now and was.seat == now.seat and was.name != now.name:
             if mark == me:
                 return [f"You are now {name(after, mark)} ({mark})."]
+            if after.match:
+                # Only a tournament's host can rename, and the old name may be why.
+                return [f"{mark} is now called {name(after, mark)}."]
             return [f"{who(before, old_mark)} is now {who(after, mark)}."]
     return []
 

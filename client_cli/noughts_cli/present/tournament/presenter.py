@@ -12,6 +12,7 @@ from noughts_cli.client import Client, Tournament
 from noughts_cli.client.tournament_place import GAMES, pairing_of
 from noughts_cli.present.room.games import game_of
 from noughts_cli.present.room.presenter import RoomPresenter
+from noughts_cli.present.tournament import words
 from noughts_cli.present.unanswered import Unanswered
 from noughts_cli.saved.progress import ProgressFile
 from noughts_cli.saved.records import SavedPlace
@@ -36,6 +37,9 @@ class TournamentPresenter:
         self._place, self._saver, self._progress = place, saver, progress
         self._room: RoomPresenter | None = None
         self._games: dict[str, list[FinishedGame]] = {}
+        self._names: dict[int, str] = {}
+        self._player = tournament.player
+        self._known_as = words.own_row(tournament.standing, tournament.player)
         self._public = address
         self.unanswered = Unanswered()
         tournament.on_change = self._changed
@@ -44,6 +48,11 @@ class TournamentPresenter:
     @property
     def has_kept_mistakes(self) -> bool:
         return self._kept_mistakes_before or bool(self._room and self._room.has_kept_mistakes)
+
+    def take_news(self) -> str | None:
+        """What the host has done to the player's name or place, since this was last asked."""
+        before, self._known_as = self._known_as, words.own_row(self.tournament.standing, self.tournament.player)
+        return words.new_identity(before, self._known_as) if before and self._known_as else None
 
     async def rooms(self) -> AsyncIterator[RoomPresenter]:
         """One for each of the player's rooms."""
@@ -55,6 +64,10 @@ class TournamentPresenter:
 
     async def own_games(self) -> dict[str, FinishedGame]:
         """By their labels, oldest first."""
+        names = {each.player: each.name for each in self.tournament.standing.players}
+        if names != self._names:
+            # A name that the host has taken away must not live on in a game that was fetched before.
+            self._names, self._games = names, {}
         rooms = self._place.rooms if self._place else ()
         found = await asyncio.gather(*(self._games_in(room) for _, room in rooms))
         both = zip(rooms, found, strict=True)
@@ -87,15 +100,19 @@ class TournamentPresenter:
                     self._games[room] = await client.list_games()
                     self._public = self.address.in_public(client.site)
                 except Refused as refusal:
-                    if refusal.code != Code.UNKNOWN_ROOM:
+                    # A token that was given another place has no seat in the rooms of its first.
+                    if refusal.code not in (Code.UNKNOWN_ROOM, Code.BAD_TOKEN):
                         raise
         return self._games.get(room, [])
 
     def _save(self) -> None:
         standing = self.tournament.standing
-        if self._place and (pairing := pairing_of(standing, self.tournament.player)):
-            rooms = {**dict(self._place.rooms), standing.round: pairing.room}
-            self._place = replace(self._place, rooms=tuple(rooms.items()))
+        before, self._player = self._player, self.tournament.player
+        if self._place:
+            rooms = dict(self._place.rooms) if self._player == before else {}
+            if pairing := pairing_of(standing, self._player):
+                rooms[standing.round] = pairing.room
+            self._place = replace(self._place, rooms=tuple(rooms.items()), is_over=standing.status == "finished")
         if self._saver:
             self._saver.keep_place(self._place if self.tournament.token else None)
 

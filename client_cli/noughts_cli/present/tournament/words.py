@@ -38,12 +38,35 @@ def status(standing: Standing, me: int | None) -> str:
     return f"The tournament is {printable(standing.status)}."
 
 
+def own_row(standing: Standing, me: int | None) -> Entrant | None:
+    return next((each for each in standing.players if each.player == me), None)
+
+
+def nickname(standing: Standing, me: int | None) -> str | None:
+    mine = own_row(standing, me) if standing.nicknames else None
+    return f"You are in as {printable(mine.name)}, a nickname. Only the host sees your name." if mine else None
+
+
+def new_identity(before: Entrant, now: Entrant) -> str | None:
+    if now.player != before.player:
+        return f"The host has given you the place and the points of {printable(now.name)}."
+    return f"The host has changed your name to {printable(now.name)}." if now.name != before.name else None
+
+
+def unplayed(standing: Standing, me: int | None) -> str | None:
+    """Each of the two was shown a win on time, so the points need explaining."""
+    pairing = pairing_of(standing, me)
+    if pairing and pairing.unplayed:
+        return f"Nobody scored in your games of round {standing.round}, as neither of you made a move in time."
+    return None
+
+
 def own_standing(standing: Standing, me: int | None) -> str | None:
-    mine = next((each for each in standing.players if each.player == me), None)
+    mine = own_row(standing, me)
     if mine is None:
         return None
     if not (standing.round and mine.rank):
-        return f"You are in as {printable(mine.name)}."
+        return nickname(standing, me) or f"You are in as {printable(mine.name)}."
     ranks = [each.rank for each in standing.players if each.rank]
     verb = "finished" if standing.status == "finished" else "are"
     place = f"{'joint ' if ranks.count(mine.rank) > 1 else ''}{_ordinal(mine.rank)}"
@@ -51,7 +74,7 @@ def own_standing(standing: Standing, me: int | None) -> str | None:
 
 
 def summary(standing: Standing, me: int | None) -> str:
-    return " ".join(filter(None, (status(standing, me), own_standing(standing, me))))
+    return " ".join(filter(None, (status(standing, me), own_standing(standing, me), unplayed(standing, me))))
 
 
 def _counted(number: float, noun: str) -> str:

@@ -1,9 +1,12 @@
 // What the page says about a room. Each sentence is whole, so that it can be translated.
 import { MARKS, OTHER } from "../net/marks.js";
 import { verbatim } from "../ui/dom.js";
-import { seconds } from "../ui/words.js";
+import { seconds, timeControl } from "../ui/words.js";
 
 /** @import { Me } from "../ui/words.js" */
+
+// The server's name for one who gave none.
+const NAMELESS = "Anonymous";
 
 /**
  * A spectator is told the mark too, as two players can have one name.
@@ -21,6 +24,7 @@ export function status(state, me) {
   const name = nameOf(state, mark, me);
   if (turn) return mark === me ? "Your turn" : me ? `${name}'s turn` : `${name} to move`;
   if (result) return !result.winner ? "Draw" : mark === me ? "You win!" : `${name} wins`;
+  if (!me && state.players[mark]?.name === NAMELESS && !state.public) return "You are invited to play";
   if (!me) return `${name} is waiting for an opponent`;
   return state.quick ? "Looking for an opponent…" : "Waiting for an opponent";
 }
@@ -47,7 +51,24 @@ export function offer(state, me) {
   if (!mark) return null;
   const name = nameOf(state, mark, me);
   if (state.draw_offer) return mark === me ? "You offered a draw." : `${name} offers a draw.`;
-  return mark === me ? "You offered a rematch." : `${name} offers a rematch.`;
+  const offered = mark === me ? "You offered a rematch." : `${name} offers a rematch.`;
+  return state.rematch_terms ? `${offered} ${terms(state.rematch_terms)}` : offered;
+}
+
+/** @param {Terms} terms */
+function terms({ clock, sharp }) {
+  if (!clock) return sharp ? "It has sharp starts, and no clock." : "It has an empty board, and no clock.";
+  const time = timeControl({ time_control: clock });
+  return sharp ? `It has sharp starts, and a clock of ${time}.` : `It has an empty board, and a clock of ${time}.`;
+}
+
+/** Whether nobody loses this game just by being away. @param {State} state */
+export const isPatient = ({ patient, time_control, deadlines }) => patient && !time_control && !deadlines.length;
+
+/** @param {State} state @param {Me} me */
+export function away(state, me) {
+  const mark = MARKS.find((each) => each !== me && !state.players[each]?.online && !state.players[each]?.bot);
+  return state.turn && mark && isPatient(state) ? `${nameOf(state, mark, me)} is away. The game will wait.` : null;
 }
 
 /** Every deadline that can fall, and the time for a move among them. @param {State} state @returns {Deadline[]} */
@@ -81,7 +102,7 @@ function aboutPlayer(before, after, mark, me) {
   const [oldName, name] = [nameOf(before, mark, me), nameOf(after, mark, me)];
   if (!now) return was ? [`${oldName} left.`] : [];
   if (!was) return [isMe ? "You joined." : `${name} joined.`];
-  const isCounted = after.deadlines.some((each) => each.mark === mark);
+  const isCounted = away(after, me) || after.deadlines.some((each) => each.mark === mark);
   const isFirstSight = after.match && after.moves.length === after.given;
   const wentOffline = was.online && !now.online && !now.left && !isCounted && !(after.match && after.result);
   const drawDeclined = was.can_offer_draw && !now.can_offer_draw;
@@ -129,6 +150,7 @@ export function spoken(before, after, me, now) {
     ...notes(before, after, me),
     ...moves,
     offer(after, me) !== offer(before, me) && offer(after, me),
+    away(after, me) !== away(before, me) && away(after, me),
     turned && cause(after, me),
     turned && spokenHeading(status(after, me)),
     ...fresh.map((deadline) => countdown(after, deadline, me, now)),
@@ -154,4 +176,32 @@ export function whyNoOffer(state, me, now) {
   if (state.turn && !player.can_offer_draw) return "After a declined draw, you must move before you offer another.";
   const wait = (player.rematch_after ?? 0) - now;
   return state.result && wait > 0 ? `After a declined rematch, you can ask again in ${seconds(wait)}.` : null;
+}
+
+// On a good link the answer comes sooner, and the words would only flicker.
+const SLOW_MS = 600;
+/** A move says so in its cell, and a name in its dialog. @type {Record<string, string>} */
+const UNDER_WAY = {
+  resign: "Resigning…",
+  offer_draw: "Offering a draw…",
+  accept_draw: "Accepting the draw…",
+  decline_draw: "Declining the draw…",
+  rematch: "Asking for a rematch…",
+  decline_rematch: "Declining the rematch…",
+  claim: "Making your claim…",
+  add_bot: "Adding the bot…",
+  leave: "Leaving the room…",
+};
+
+/** @param {import("../saved/pending.js").PendingRequest[]} waiting */
+export function underWay(waiting) {
+  const slow = waiting.filter(({ askedAt }) => Date.now() - askedAt > SLOW_MS);
+  return slow.flatMap(({ request }) => UNDER_WAY[request.type] ?? []).join(" ");
+}
+
+/** Why no move is taken while these wait. @param {import("../saved/pending.js").PendingRequest[]} waiting */
+export function endsTheGame(waiting) {
+  const types = waiting.map(({ request }) => request.type);
+  if (types.includes("resign")) return "Your resignation is still on its way.";
+  return types.includes("accept_draw") ? "Your acceptance of the draw is still on its way." : null;
 }

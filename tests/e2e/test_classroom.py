@@ -15,6 +15,7 @@ SMALL_PROJECTOR = {"viewport": {"width": 1024, "height": 650}}
 X_WINS, O_WINS = "a1 a2 b1 b2 c1", "a1 a2 b1 b2 c3 c2"
 COUNT_WAKE_LOCKS = """window.locks = 0;
 navigator.wakeLock.request = async () => (window.locks++, { release: async () => window.locks-- });"""
+SKIP_AHEAD = "ms => { const now = performance.now.bind(performance); performance.now = () => now() + ms; }"
 SET_HIDDEN = """hidden => {
   Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
   document.dispatchEvent(new Event("visibilitychange"));
@@ -211,3 +212,107 @@ async def test_a_waiting_phone_stays_awake_and_two_who_never_move_are_told_what_
     await host.do("finish_tournament")
     await status(phone, "Final standings")
     assert await phone.evaluate("locks") == 0
+
+
+async def spare_link(page):
+    await button(page, "Spare link").click()
+    await expect(page.get_by_role("dialog")).to_contain_text("Take this off the projector first")
+    await expect(page.get_by_label("Your personal link")).to_have_value("")
+    await button(page, "Show my link").click()
+    await expect(page.locator("#personal-qr path")).to_be_visible()
+    return await page.get_by_label("Your personal link").input_value()
+
+
+async def test_a_spare_link_adds_a_device_and_is_replaced_even_if_the_reply_is_lost(lab, visit):
+    visit.expected = OUTAGE
+    server = await lab.server()
+    relay = await lab.relay(server.port)
+    host = await hosting(visit, f"http://{relay.address}")
+    old = (await spare_link(host)).replace(relay.address, f"127.0.0.1:{server.port}")
+    address = old.partition("#")[0]
+    await accessible(host)
+    spare = await visit(old, **PHONE)
+    await status(spare, "Waiting for players")
+    await in_reach(spare.locator("#qr"))
+    assert spare.url == address
+
+    for pipe in relay.pipes:
+        pipe.lose_replies = True
+    await button(host, "Replace it").click()
+    await expect(spare.locator("#place-news")).to_contain_text("no longer the host")
+    relay.cut()
+    await expect(host.locator("#replaced")).to_contain_text("The old link no longer works")
+    await host.reload()
+    new = await spare_link(host)
+    await button(host, "Close").click()
+    await expect(host.locator("#personal-link")).to_have_value("")
+    await spare.goto(old)
+    await expect(spare.locator("#problem")).to_contain_text("wrong or out of date")
+
+    nickname = await join(spare, "Ann")
+    await button(spare, "Continue on another device").click()
+    own = await spare.get_by_label("Your personal link").input_value()
+    second = await visit(server.site, **PHONE)
+    await second.get_by_label("Have a room code?").fill(f"mine is {own}.")
+    await button(second, "Open room").click()
+    await expect(second.locator("#own")).to_contain_text(nickname)
+    await second.goto(f"{address}#{new.partition('#')[2]}")
+    await expect(second.get_by_role("dialog")).to_contain_text(f"already plays as {nickname}")
+    await accessible(second)
+    await button(second, "Yes, switch").click()
+    await expect(button(second, "Start round 1")).to_be_enabled()
+    assert not [key for key in (old, new, own) if key.partition("#key=")[2] in server.output]
+
+
+async def test_not_you_forgets_the_last_pupil_in_every_tab_and_leaves_their_place(lab, visit):
+    server = await lab.server()
+    host, _ = await gather(lab, [server], [])
+    address = f"{server.site}/t/{host.tournament['code']}"
+    tablet = await visit(address, **PHONE)
+    await expect(button(tablet, "Join")).to_be_visible()
+    await expect(button(tablet, "Not you?")).to_be_hidden()
+    await join(tablet, "Ann")
+    other_tab = await visit(f"{server.site}/practice#win-first", beside=tablet)
+    await other_tab.wait_for_function("() => localStorage['noughts.progress']")
+    await other_tab.goto(address)
+    await expect(other_tab.locator("#own")).to_contain_text("Ann")
+    await button(tablet, "Not you?").click()
+    for page in (tablet, other_tab):
+        await expect(button(page, "Join")).to_be_visible()
+        await expect(page.get_by_label("Your name")).to_have_value("")
+    assert set(await tablet.evaluate("Object.keys(localStorage)")) == {"noughts.fresh-start", "noughts.preferences"}
+    await expect(tablet.locator("#standings li")).to_have_text(["Ann offline"])
+    await other_tab.close()
+
+    await join(tablet, "Bo")
+    await host.do("start_round", round=1)
+    await expect(tablet.locator("#facts")).to_contain_text("Round 1")
+    await button(tablet, "Not you?").click()
+    await expect(tablet.get_by_role("dialog")).to_contain_text("a game in progress")
+    await button(tablet, "Keep it").click()
+    await tablet.goto(f"{server.site}/r/{(await lab.peer(server, 'create')).room}")
+    await expect(tablet.get_by_label("Your name")).to_have_value("Bo")
+    await confirm(tablet, "Not you?")
+    await expect(tablet.get_by_label("Your name")).to_have_value("")
+
+    await tablet.goto(server.site)
+    await button(tablet, "Host a tournament").click()
+    await status(tablet, "Waiting for players")
+    await tablet.goto(server.site)
+    await button(tablet, "Not you?").click()
+    await expect(tablet.get_by_role("dialog")).to_contain_text("the host of a tournament")
+
+
+async def test_a_game_with_no_clock_speaks_of_time_only_near_the_end(lab, visit):
+    server = await lab.server()
+    host = await hosting(visit, server.site, "No clock")
+    phone = await visit(host.url, **PHONE)
+    await join(phone, "Ann")
+    await button(host, "Start round 1").click()
+    await status(phone, "Your turn")
+    await expect(host.locator("#wall .name")).to_have_count(2)
+    for page in (host, phone):
+        assert not re.search(r"\d:\d\d|\d\ss\b", await page.locator("main").inner_text())
+    await phone.evaluate(SKIP_AHEAD, 155_000)
+    await expect(phone.locator("#countdown")).to_contain_text("Time to choose a cell.")
+    await expect(phone.locator("#announcer")).to_contain_text("Time to choose a cell.")

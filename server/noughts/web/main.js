@@ -13,10 +13,12 @@ import { playFrom, roomPage } from "./room/page.js";
 import { PendingRequests } from "./saved/pending.js";
 import { Seats } from "./saved/seats.js";
 import { SavedTournaments } from "./saved/tournaments.js";
+import { addPlace } from "./tournament/add-device.js";
 import { goToTournament, tournamentPage } from "./tournament/page.js";
 import { reportPage } from "./tournament/report.js";
 import { ignoreDoubleTaps } from "./ui/double-taps.js";
 import { onKey, takeKey } from "./ui/keys.js";
+import { wireNotYou } from "./ui/not-you.js";
 import { here, network, SCOPE } from "./ui/site.js";
 import { prepareSounds } from "./ui/sounds.js";
 
@@ -37,28 +39,40 @@ function openRoom(room) {
   if (key !== null) addDevice(client, room, key);
 }
 
+/** @param {string} name */
+function openTournament(name) {
+  tournamentPage(client, tournament, name);
+  if (key !== null) addPlace(tournament, name, key);
+}
+
 ignoreDoubleTaps();
 if (!document.querySelector("main.missing")) {
   prepareSounds();
   if (section === "r") openRoom(code.toUpperCase());
   else if (section === "t" && location.search === "?report") reportPage(tournament, code.toUpperCase());
-  else if (section === "t") tournamentPage(client, tournament, code.toUpperCase());
+  else if (section === "t") openTournament(code.toUpperCase());
   else if (section === "solve") solvePage(client, tournament.saved, play);
   else if (section === "practice") practicePage(client);
   else if (section === "review") reviewPage(client, play);
   else homePage(client, tournament, (made) => goToTournament(client, tournament, made));
 }
 watchYourGames(client, tournament.saved);
-onKey(
-  (opened) =>
-    document.body.dataset.page === "room" && here()[0] === "r" && addDevice(client, here()[1].toUpperCase(), opened),
-);
+onKey((opened) => {
+  const [[kind, name], { page }] = [here(), document.body.dataset];
+  if (kind === "r" && page === "room") addDevice(client, name.toUpperCase(), opened);
+  if (kind === "t" && page !== "report") addPlace(tournament, name.toUpperCase(), opened);
+});
 
-for (const each of [client, secondClient, tournament]) {
+const clients = [client, secondClient, tournament];
+function hangUp() {
+  for (const each of clients) each.close();
+}
+wireNotYou(client.seats, tournament.saved, hangUp);
+addEventListener("pagehide", hangUp);
+for (const each of clients) {
   addEventListener("storage", () => each.followSeats());
   addEventListener("online", () => each.checkNow());
   document.addEventListener("visibilitychange", () => each.checkNow());
-  addEventListener("pagehide", () => each.close());
 }
 // Coming out of the browser's page cache starts afresh from the address and the saved seats.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());

@@ -40,7 +40,7 @@ export async function openNamed(client, tournament, pasted) {
   } catch (noRoom) {
     if (codeOf(noRoom) !== "unknown_room") throw noRoom;
     const code = await tournament.find(text).catch(() => null);
-    if (code) return location.assign(`t/${code}`);
+    if (code) return location.assign(key === null ? `t/${code}` : `t/${code}#key=${encodeURIComponent(key)}`);
     const why = whyNotFound(text);
     throw why ? new Error(why) : noRoom;
   }

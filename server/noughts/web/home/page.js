@@ -3,6 +3,7 @@ import { FIRST_NAME } from "../room/one-device.js";
 import { goToRoom } from "../room/page.js";
 import { clockIn } from "../room/terms.js";
 import { prefer, preferences } from "../saved/preferences.js";
+import { progress } from "../saved/progress.js";
 import { Board } from "../ui/board.js";
 import { EMPTY, withMark } from "../ui/cells.js";
 import { attempt, leaveBy, onClick, onSubmit, withdrawComplaint } from "../ui/controls.js";
@@ -69,6 +70,9 @@ function prepareOptions(client) {
 export function homePage(client, tournament, goToTournament) {
   showPage("home", "noughts");
   prepareOptions(client);
+  const { task, mistakes } = progress();
+  const remembered = [client.seats.name, task, ...mistakes, ...client.seats.all(), ...tournament.saved.all()];
+  byId("not-you").hidden = !remembered.some(Boolean);
   const board = new Board(byId("board"), (cell, button) => attempt(button, () => leaveBy(() => openWith(cell))));
   const clear = () => board.show({ text: EMPTY, coordinates: false });
   clear();

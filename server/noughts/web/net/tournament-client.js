@@ -143,7 +143,7 @@ export class TournamentClient {
   }
 
   /**
-   * Whose place a token holds, seen from a socket of its own, so that this tab keeps the place that it has.
+   * Whose place a token holds, or null. It asks on a socket of its own, so that this tab keeps the place that it has.
    * @param {string} code @param {string} token
    */
   async placeOf(code, token) {
@@ -152,9 +152,19 @@ export class TournamentClient {
     try {
       await connection.enter(known.requestToReturn(code, { token }));
       return known;
+    } catch (error) {
+      if (["bad_token", "bad_request"].includes(codeOf(error))) return null;
+      throw error;
     } finally {
       connection.close();
     }
+  }
+
+  /** In place of any that this browser has here. @param {string} token @param {boolean} host */
+  takePlace(token, host) {
+    this.saved.forget(this.#code, this.saved.get(this.#code)?.token);
+    this.saved.update(this.#code, { token, host });
+    return this.open(this.#code);
   }
 
   /**

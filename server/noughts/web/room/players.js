@@ -38,13 +38,13 @@ export function drawPlayers(state, near, me, isLive) {
   byId("series").hidden = state.game === 1 && !state.result;
 }
 
-/** @param {import("../net/known-room.js").KnownRoom} known @param {State} state */
-export function drawClocks(known, state) {
+/** @param {import("../net/known-room.js").KnownRoom} known @param {State} state @param {boolean} isUnknown */
+export function drawClocks(known, state, isUnknown) {
   for (const [side, mark] of sides(known.mark)) {
     const [face, left] = [part(side, "clock"), known.timeLeft(mark)];
     face.hidden = !state.clock;
-    setText(face, state.clock ? clock(left) : "");
+    setText(face, state.clock ? clock(isUnknown ? null : left) : "");
     face.classList.toggle("running", state.clock?.running === mark);
-    face.classList.toggle("low", left < LOW_TIME_MS);
+    face.classList.toggle("low", !isUnknown && left < LOW_TIME_MS);
   }
 }

@@ -80,6 +80,7 @@ function visibleParts({ known, ended, seats }, state, { device, review, isSecond
     record: hasReviews && state.game > 1,
     rename: may.has("rename"),
     leave: may.has("leave"),
+    "not-you": state.match ? me : waiting && !me && !ended && seats.name,
     "to-tournament": state.match && here()[0] === "r",
     unstored: known.ticket && !seats.isStored(known.ticket),
   };
@@ -188,7 +189,7 @@ export function drawRoom(client, hintCard, view) {
  * The parts that change between states. They count on while the server cannot be reached, as its own clocks do.
  * @param {RoomClient} client @param {State | null} state @param {OneDevice} device
  */
-export function drawTime({ known, ended, isHealthy }, state, { actor, reader, waiting }) {
+export function drawTime({ known, ended, isHealthy, isConnected }, state, { actor, reader, waiting }) {
   const [{ serviceTime }, underWay] = [known, words.underWay(waiting)];
   if (setLine("under-way", underWay)) announce(underWay);
   // A draw that is being answered is no longer a question. A rematch's terms must show for as long as Accept does.
@@ -200,6 +201,14 @@ export function drawTime({ known, ended, isHealthy }, state, { actor, reader, wa
   for (const id of ["mix", "liven-up"]) field(id).disabled = !may.includes("new_terms");
   byId("claim").hidden = !may.includes("claim");
   setLine("why-no-offer", words.whyNoOffer(state, actor, serviceTime));
-  setLine("countdown", !ended && words.countdowns(state, reader, serviceTime));
-  drawClocks(known, state);
+  // A server that is down charges nobody's time, and a whole class would watch theirs run out.
+  const isUnknown = Boolean(state.match) && !isConnected;
+  const [countdown, wasQuiet] = [
+    !ended && !isUnknown && words.countdowns(state, reader, serviceTime),
+    byId("countdown").hidden,
+  ];
+  setLine("countdown", countdown);
+  // No new state brings this one, so nothing else would read it out.
+  if (countdown && wasQuiet && state.match && state.move_due) announce(countdown);
+  drawClocks(known, state, isUnknown);
 }

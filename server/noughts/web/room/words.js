@@ -72,9 +72,14 @@ export function away(state, me) {
 }
 
 /** Every deadline that can fall, and the time for a move among them. @param {State} state @returns {Deadline[]} */
-export function deadlines({ deadlines: all, turn, move_due: at, players }) {
-  return turn && at && players[OTHER[turn]]?.online ? [...all, { mark: turn, kind: "move", at }] : all;
+export function deadlines({ deadlines: all, turn, move_due: at, players, match }) {
+  if (!turn || !at) return all;
+  if (match) return [...all, { mark: turn, kind: "untimed_move", at }];
+  return players[OTHER[turn]]?.online ? [...all, { mark: turn, kind: "move", at }] : all;
 }
+
+/** A tournament with no clock is for young children, so it speaks of time only near the end. @param {Deadline} deadline @param {number} now */
+const isWorthSaying = ({ kind, at }, now) => kind !== "untimed_move" || at - now <= 30_000;
 
 /** @param {State} state @param {Deadline} deadline @param {Me} me @param {number} now */
 export function countdown(state, { mark, kind, at }, me, now) {
@@ -82,6 +87,7 @@ export function countdown(state, { mark, kind, at }, me, now) {
   /** @type {Record<string, string>} */
   const sentences = {
     first_move: isMe ? `You must make a first move within ${time}.` : `${name} must make a first move within ${time}.`,
+    untimed_move: isMe ? `Time to choose a cell. You have ${time}.` : `${name} has ${time} to choose a cell.`,
     seat_freed: isMe ? `You lose the seat in ${time}.` : `${name} is offline. The seat is freed in ${time}.`,
     abandoned: isMe ? `You forfeit in ${time}.` : `${name} is offline. They forfeit the game in ${time}.`,
   };
@@ -91,7 +97,9 @@ export function countdown(state, { mark, kind, at }, me, now) {
 /** For each side, the one that falls first. @param {State} state @param {Me} me @param {number} now */
 export function countdowns(state, me, now) {
   if (state.match?.next_game_at) return `Game 2 starts in ${seconds(state.match.next_game_at - now)}.`;
-  const soonest = [...deadlines(state)].sort((a, b) => a.at - b.at);
+  const soonest = deadlines(state)
+    .filter((each) => isWorthSaying(each, now))
+    .sort((a, b) => a.at - b.at);
   const firsts = MARKS.flatMap((mark) => soonest.find((each) => each.mark === mark) ?? []);
   return firsts.map((each) => countdown(state, each, me, now)).join(" ");
 }
@@ -110,7 +118,8 @@ function aboutPlayer(before, after, mark, me) {
   if (isMe)
     return [drawDeclined && "Your draw offer was declined.", rematchDeclined && "Your rematch offer was declined."];
   return [
-    was.name !== now.name && `${oldName} is now called ${verbatim(now.name)}.`,
+    // In a tournament only the host changes a name, and then to be rid of it.
+    was.name !== now.name && !after.match && `${oldName} is now called ${verbatim(now.name)}.`,
     now.left && !was.left && `${name} left the room.`,
     now.online && !was.online && (isFirstSight ? `${name} is here.` : `${name} is back.`),
     wentOffline && `${name} is offline.`,
@@ -153,7 +162,7 @@ export function spoken(before, after, me, now) {
     away(after, me) !== away(before, me) && away(after, me),
     turned && cause(after, me),
     turned && spokenHeading(status(after, me)),
-    ...fresh.map((deadline) => countdown(after, deadline, me, now)),
+    ...fresh.filter((each) => isWorthSaying(each, now)).map((deadline) => countdown(after, deadline, me, now)),
   ];
   return sentences.filter(Boolean).join(" ");
 }

@@ -34,11 +34,15 @@ export class SavedTournaments {
     this.#records = new Records(stores, scope);
   }
 
-  /** The last used first. @returns {SavedTournament[]} */
+  /** @returns {SavedTournament[]} */
+  kept() {
+    return this.#records.recent(KEY, KEPT_FOR_MS).filter((each) => !isUnanswered(each));
+  }
+
+  /** Those to list, the last used first. */
   all() {
-    return this.#records
-      .recent(KEY, KEPT_FOR_MS)
-      .filter((each) => !isUnanswered(each) && Date.now() - each.usedAt < LISTED_FOR_MS)
+    return this.kept()
+      .filter(({ usedAt }) => Date.now() - usedAt < LISTED_FOR_MS)
       .sort((a, b) => b.usedAt - a.usedAt);
   }
 

@@ -13,6 +13,7 @@ import { HostControls } from "./host-controls.js";
 import { OwnGames } from "./own-games.js";
 import { PlayerMenu } from "./player-menu.js";
 import { reportPage } from "./report.js";
+import { SpareLink } from "./spare-link.js";
 import { drawStandings, keepStandingsWhole } from "./standings.js";
 import { drawTournament } from "./view.js";
 import { keepAwake } from "./wake-lock.js";
@@ -42,7 +43,7 @@ export function goToTournament(client, tournament, code) {
  */
 export function tournamentPage(client, tournament, code) {
   const { known } = tournament;
-  /** "tournament", "review", or the code of the room on show. */
+  /** "tournament", "review", or the room on show with the token that is used there. */
   let scene = "";
   let [draw, lingering] = [() => {}, 0];
   const ownGames = new OwnGames(tournament, review, () => draw());
@@ -59,12 +60,13 @@ export function tournamentPage(client, tournament, code) {
     enterScene("tournament");
     showPage("tournament", "Tournament · noughts");
     const [wall, door, menu] = [new Wall(tournament), new Door(tournament), new PlayerMenu(tournament)];
-    const hostControls = new HostControls(tournament, client, code);
+    const [hostControls, spareLink] = [new HostControls(tournament, client, code), new SpareLink(tournament, client)];
     draw = () => {
       keepingFocus(() => {
         drawTournament(tournament);
         drawStandings(known, (player) => menu.open(player));
-        for (const each of [wall, door, menu, hostControls, ownGames]) each.draw();
+        for (const each of [wall, door, menu, hostControls, spareLink, ownGames]) each.draw();
+        byId("not-you").hidden = !(known.me || (!byId("enter-form").hidden && client.seats.name));
       });
     };
     field("name").value = client.seats.name;
@@ -97,7 +99,7 @@ export function tournamentPage(client, tournament, code) {
 
   /** @param {string} room @param {string} token */
   function showGame(room, token) {
-    enterScene(room);
+    enterScene(room + token);
     client.resume(room, token);
     roomPage(client);
     byId("status").focus({ preventScroll: true });
@@ -126,7 +128,7 @@ export function tournamentPage(client, tournament, code) {
     keepAwake(Boolean(ticket) && standing?.status !== "finished");
     const isInAGame = scene !== "tournament" && scene !== "review";
     if (ticket && pairing && pairing.games < 2) {
-      if (scene !== pairing.room) showGame(pairing.room, ticket.token);
+      if (scene !== pairing.room + ticket.token) showGame(pairing.room, ticket.token);
     } else if (isInAGame ? !ticket || pairing?.unplayed : tournament.ended && !standing) {
       showTournament();
     } else if (isInAGame) {

@@ -4,13 +4,19 @@ import { named } from "../ui/names.js";
 import { facts } from "../ui/words.js";
 import * as words from "./words.js";
 
-const [RANKED, ON_THE_PODIUM] = [5, 3];
+const [RANKED, ON_THE_PODIUM, MOST_LINES] = [5, 3, 8];
 // In em. If the list is too long even at the last, it scrolls.
 const SIZES = [1.1, 1, 0.9, 0.8, 0.7];
 const BY_NAME = new Intl.Collator(undefined, { numeric: true });
 
-/** Equals are never parted. @param {Entrant[]} players @param {number} places */
-const leaders = (players, places) => players.filter(({ rank, points }) => rank && rank <= places && points > 0);
+/**
+ * Equals are never parted. A crowd of them counts only if it is first, as else it would point at those below it.
+ * @param {Entrant[]} players @param {number} places
+ */
+function leaders(players, places) {
+  const isFew = (/** @type {number} */ rank) => players.filter((each) => (each.rank ?? 0) <= rank).length <= MOST_LINES;
+  return players.filter(({ rank, points }) => rank && points > 0 && (rank === 1 || (rank <= places && isFew(rank))));
+}
 
 /** @param {Entrant} player @param {boolean} isOver */
 const noteOn = ({ left, online }, isOver) => (left ? "left" : online || isOver ? "" : "offline");
@@ -35,6 +41,9 @@ function withRank(made, { rank, points }) {
   made.append(" ", element("span", "points", String(points)));
   return made;
 }
+
+/** @param {string} text */
+const caption = (text) => element("li", "caption", text);
 
 /** Equals stand on one step. @param {Entrant[]} players */
 function podium(players) {
@@ -79,7 +88,15 @@ export function drawStandings({ standing, role, me }, onPress) {
   const rowOf = (/** @type {Entrant} */ each) =>
     row(each, noteOn(each, isOver), each === me, role === "host" ? onPress : null);
   setText(byId("standings-title"), facts(ranked.length > 0 && "Standings", words.players(players.length)));
-  setRows(byId("standings"), [...ranked.map((each) => withRank(rowOf(each), each)), ...rest.map(rowOf)]);
+  const top =
+    ranked.length > MOST_LINES
+      ? [
+          caption(words.jointFirst(ranked[0].points)),
+          ...ranked.map(rowOf),
+          ...(rest.length ? [caption("Everyone else")] : []),
+        ]
+      : ranked.map((each) => withRank(rowOf(each), each));
+  setRows(byId("standings"), [...top, ...rest.map(rowOf)]);
   setRows(byId("podium"), podium(winners));
   setVisible({
     "about-names": role === "host" && standing.status === "open" && players.length,

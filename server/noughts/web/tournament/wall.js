@@ -33,7 +33,7 @@ class Tile {
       if (state !== this.#drawn) setRows(part(seat, "who"), player ? named(player) : []);
       seat.classList.toggle("on-turn", state?.turn === mark);
       const outcome = result && (isUnplayed ? "" : result.winner ? (result.winner === mark ? "won" : "") : "draw");
-      const time = known && state?.clock ? (isLive ? clock(known.timeLeft(mark)) : "–:––") : "";
+      const time = known && state?.clock ? clock(isLive ? known.timeLeft(mark) : null) : "";
       setText(part(seat, "clock"), outcome ?? time);
     }
     this.#drawn = state;

@@ -19,6 +19,9 @@ export const players = (count) => (count === 1 ? "1 player" : `${count} players`
 export const points = (count) => (count === 1 ? "1 point" : `${count} points`);
 
 /** @param {number} count */
+export const jointFirst = (count) => (count === 1 ? "Joint 1st, with 1 point" : `Joint 1st, with ${count} points`);
+
+/** @param {number} count */
 export const finishedGames = (count) => (count === 1 ? "1 finished game" : `${count} finished games`);
 
 /** @param {number} count @param {number} tries */

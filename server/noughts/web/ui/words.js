@@ -7,8 +7,9 @@ import { verbatim } from "./dom.js";
 /** @param {number} ms */
 export const seconds = (ms) => `${verbatim(String(Math.max(0, Math.ceil(ms / 1000))))}\u00a0s`;
 
-/** @param {number} ms */
+/** @param {number | null} ms Null if it is not known. */
 export function clock(ms) {
+  if (ms === null) return "–:––";
   if (ms < 10_000) return `0:0${(Math.floor(ms / 100) / 10).toFixed(1)}`;
   const whole = Math.floor(ms / 1000);
   return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;

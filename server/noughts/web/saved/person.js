@@ -1,0 +1,33 @@
+// Forgetting the person who last used this browser. Its switches stay, as they suit the device.
+import { prefer } from "./preferences.js";
+import { Records, safely } from "./records.js";
+
+const FRESH_START = "noughts.fresh-start";
+const OF_A_SERVER = ["noughts.seat.", "noughts.entry.", "noughts.tournament."];
+const OF_ALL_SERVERS = ["noughts.name", "noughts.progress"];
+
+/** Which seat is this tab's, and the requests that it still waits on. */
+function forgetTab() {
+  safely(() => {
+    for (const key of Object.keys(sessionStorage)) if (key.includes("noughts.")) sessionStorage.removeItem(key);
+  });
+}
+
+/** @param {string} scope */
+export function forgetPerson(scope) {
+  const [own, common] = [new Records(window, scope), new Records(window)];
+  for (const key of OF_A_SERVER.flatMap((prefix) => own.keys(prefix))) own.remove(key);
+  for (const key of OF_ALL_SERVERS) common.remove(key);
+  prefer({ secondName: "" });
+  forgetTab();
+  own.write(FRESH_START, { at: Date.now() });
+}
+
+/** For the other tabs, which still hold the tokens and would save them again. @param {string} scope @param {() => void} then */
+export function onForgotten(scope, then) {
+  addEventListener("storage", ({ key, newValue }) => {
+    if (key !== scope + FRESH_START || !newValue) return;
+    forgetTab();
+    then();
+  });
+}

@@ -1,0 +1,36 @@
+// "Not you?", for a device that people share. Any page can offer it with a button of the class `not-you`.
+// The server is told nothing, so the earlier person's place is still there for a host to give back.
+import { forgetPerson, onForgotten } from "../saved/person.js";
+import { agrees } from "./ask.js";
+import { SCOPE } from "./site.js";
+
+/**
+ * @import { Seats } from "../saved/seats.js"
+ * @import { SavedTournaments } from "../saved/tournaments.js"
+ */
+
+/** @param {Seats} seats @param {SavedTournaments} tournaments */
+function whatIsAtStake(seats, tournaments) {
+  const host =
+    "This browser is the host of a tournament. Without the spare link, nobody could run it or see its report.";
+  const game = "This browser has a game in progress, and could not go back to it.";
+  const isHost = tournaments.kept().some((each) => each.host);
+  return [isHost && host, seats.all().some(({ stage }) => stage === "live") && game].filter(Boolean).join(" ");
+}
+
+/** @param {Seats} seats @param {SavedTournaments} tournaments @param {() => void} hangUp */
+export function wireNotYou(seats, tournaments, hangUp) {
+  onForgotten(SCOPE, () => {
+    hangUp();
+    location.reload();
+  });
+  document.addEventListener("click", async ({ target }) => {
+    if (!(target instanceof Element && target.closest(".not-you"))) return;
+    const detail = whatIsAtStake(seats, tournaments);
+    if (detail && !(await agrees({ question: "Start fresh?", detail, no: "Keep it", yes: "Yes, start fresh" }))) return;
+    // A frame that came before the reload would save its seat again.
+    hangUp();
+    forgetPerson(SCOPE);
+    location.reload();
+  });
+}

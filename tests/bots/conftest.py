@@ -1,3 +1,4 @@
+import re
 from textwrap import dedent
 
 import pytest
@@ -21,6 +22,8 @@ def run(lab):
         command = await lab.command("bot", *args)
         assert await command.finish() == status, command.errors
         assert "Traceback" not in command.errors
+        # Whether there are lines of progress depends on how busy the machine is.
+        command.errors = re.sub(r"(?m)^.*%, about .* left\n", "", command.errors)
         return command
 
     return run

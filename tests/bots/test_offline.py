@@ -1,6 +1,7 @@
 """`noughts bot check` and `noughts bot match`."""
 
 import json
+import math
 import os
 import pty
 import re
@@ -12,6 +13,8 @@ import pytest
 
 from noughts.game.board import OTHER, replay
 from noughts.game.mistakes import KINDS
+from noughts_cli.bots import progress
+from noughts_cli.bots.check import steps
 from tests.harness.processes import NOUGHTS, ROOT
 
 FIRST = ROOT / "examples/first_bot.py"
@@ -64,10 +67,11 @@ async def test_a_bot_can_make_mistakes_and_be_unbeatable(run, write):
 
 
 @pytest.mark.parametrize("args", [("check", "bot.py", "--json"), ("match", "easy", "bot.py", "--json")])
-async def test_a_fault_ends_the_command_with_its_message(run, write, args):
+async def test_a_fault_ends_the_command_with_its_message_in_json_too(run, write, args):
     write("def choose(board, mark):\n    return 4")
     command = await run(*args, status=1)
-    assert (command.output, command.errors.startswith("bot.py, line 2: choose returned 4.")) == ("", True)
+    assert command.errors.startswith("bot.py, line 2: choose returned 4.")
+    assert json.loads(command.output) == {"error": command.errors.rstrip("\n")}
 
 
 @pytest.mark.parametrize("option", [("--games", "0"), ("--time-limit", "0"), ("--time-limit", "nan")])
@@ -86,6 +90,28 @@ async def test_a_seed_repeats_a_match_with_the_bots_own_dice(run, write):
     file = write(DICE)
     first, again, other = [(await run("match", file, "easy", "--seed", seed)).output for seed in (0, 0, 1)]
     assert first == again != other
+
+
+async def test_a_seed_reaches_numpy_and_names_a_bot_that_it_cannot_reach(run, write):
+    # This is where numpy's generators get their seeds.
+    write(
+        DICE.replace("import random", "import random, secrets; random = random.Random(secrets.randbits(128))"), "a.py"
+    )
+    write(DICE.replace("import random", "import random; random = random.SystemRandom()"), "b.py")
+    [said] = (await run("match", "a.py", "b.py", "--seed", 1)).errors.splitlines()
+    assert said.startswith("b.py does not repeat. --seed reaches")
+
+
+def test_a_log_is_told_the_time_left_though_a_search_is_slow_only_at_first(monkeypatch, capsys):
+    now = 0.0
+    monkeypatch.setattr(progress, "monotonic", lambda: now)
+    with progress.Progress(None).task("Checking", steps()) as advance:
+        for stage, count in enumerate(steps()):
+            for _ in range(count):
+                now += 9 / math.perm(9, stage)
+                advance(stage)
+    share, left = re.match(r"Checking: (\d+)%, about (\d+) s left\n", capsys.readouterr().err).groups()
+    assert (int(share), int(left)) == (pytest.approx(100 * 23 / now, abs=10), pytest.approx(now - 23, rel=0.25))
 
 
 async def test_marks_alternate_and_one_file_on_both_sides_shares_nothing(run, write):

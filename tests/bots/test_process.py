@@ -2,15 +2,19 @@
 
 import asyncio
 import fcntl
+import subprocess
+import sys
 
 import pytest
 
-from noughts.game.board import board_of
+from noughts.game.board import CELLS, board_of
+from noughts_cli.bots.answers import NotAMove, read_move
 from noughts_cli.bots.faults import Fault
 from noughts_cli.bots.process import FileBot
 
 BOARD = board_of("X........", "X")
 DEF = "def choose(board, mark):\n"
+GUARD = 'if __name__ == "__main__":'
 
 
 async def fault_of(file, **options):
@@ -22,18 +26,20 @@ async def fault_of(file, **options):
 
 
 @pytest.mark.parametrize(
-    ("source", "start"),
+    ("source", "start", "advice"),
     [
-        ("x = 1\ndef choose(board, mark)\n", ", line 2: SyntaxError: expected ':'"),
-        ("x = 1\nimport nothing_of_the_kind\n", ", line 2: ModuleNotFoundError"),
-        ("import sys\nsys.exit()\n", ", line 2: SystemExit"),
-        ("def chose(board, mark): ...\n", ": There is no function named choose"),
-        ("x = 1\ndef choose(board): ...\n", ", line 2: choose must take two arguments"),
-        ("async def choose(board, mark): ...\n", ", line 1: choose must be an ordinary function"),
+        ("x = 1\ndef choose(board, mark)\n", ", line 2: SyntaxError: expected ':'", ""),
+        ("x = 1\nimport nothing_of_the_kind\n", ", line 2: ModuleNotFoundError", f"{sys.executable} -m pip install"),
+        ("import sys\nsys.exit()\n", ", line 2: SystemExit", GUARD),
+        ("while True:\n    input()\n", ", line 2: EOFError", GUARD),
+        ("def chose(board, mark): ...\n", ": There is no function named choose", 'return a cell, such as "b2"'),
+        ("x = 1\ndef choose(board): ...\n", ", line 2: choose must take two arguments", ""),
+        ("async def choose(board, mark): ...\n", ", line 1: choose must be an ordinary function", ""),
     ],
 )
-async def test_a_file_that_cannot_be_loaded(write, source, start):
-    assert (await fault_of(file := write(source))).startswith(file + start)
+async def test_a_file_that_cannot_be_loaded(write, source, start, advice):
+    fault = await fault_of(file := write(source))
+    assert (fault.startswith(file + start), advice in fault) == (True, True), fault
 
 
 async def test_a_file_that_is_not_there(tmp_path):
@@ -58,7 +64,7 @@ async def test_a_file_that_is_not_there(tmp_path):
         ),
         ("if mark == 'O':\n    return 4\nreturn 'b2'", 3, 'board[i] is the cell "a3 b3'),
         ("return '4'", 2, "names, not numbers"),
-        ("return (1, 1)", 2, "returned (1, 1). It must always return the name of a cell"),
+        ("return (8, 1)", 2, "returned (8, 1). It must always return the name of a cell"),
         ("return '2b'", 2, "the letter comes first"),
         ("x = 1\nreturn 'a3'", 3, "taken by X"),
         ("x = 1\nreturn None", 3, "returned None"),
@@ -83,7 +89,10 @@ async def test_a_fault_names_the_line_and_the_position(write, body, line, words)
             DEF + "    import signal\n    signal.signal(15, signal.SIG_IGN)\n    while True: pass",
             "line 1: choose gave no",
         ),
-        ("x = 1\nwhile True: pass", "line 2: The file did not load in 1.5 s"),
+        (
+            "x = 1\nwhile True: pass",
+            "line 2: The file did not load in 1.5 s. If it only needs longer, raise --time-limit. If the file plays",
+        ),
     ],
 )
 async def test_a_bot_that_never_returns_is_told_where_it_was(write, source, words):
@@ -132,14 +141,57 @@ async def test_an_ordinary_script_is_a_bot_whatever_its_name(write, name):
         assert [await bot.choose(BOARD) for _ in range(2)] == ["b2", "b2"]
 
 
+@pytest.mark.parametrize("shown", ["(0, 2)", "[0, 2]", "'0,2'", "(np.int64(0), np.int64(2))", "Move(row=0, col=2)"])
+def test_a_row_and_a_column_get_a_conversion_that_is_right(shown):
+    with pytest.raises(NotAMove, match="a row and a column") as error:
+        read_move(None, shown, BOARD)
+    code = str(error.value).partition(" return ")[2].partition(". ")[0]
+    assert [eval(code, {"row": row, "col": col}) for row in range(3) for col in range(3)] == list(CELLS)
+
+
+@pytest.mark.parametrize("path", ["agent.pickle", "mine/agent.pickle"])
+async def test_a_bot_loads_the_pickle_that_it_wrote_under_python(write, tmp_path, monkeypatch, path):
+    source = f"""
+        import pickle
+        class Agent:
+            cell = "b2"
+        if __name__ == "__main__":
+            with open("agent.pickle", "wb") as file:
+                pickle.dump(Agent(), file)
+        else:
+            agent = pickle.load(open("{path}", "rb"))
+        def choose(board, mark):
+            return agent.cell
+    """
+    subprocess.run([sys.executable, write(source, "mine/bot.py")], cwd=tmp_path / "mine", check=True)
+    monkeypatch.chdir(tmp_path)
+    async with FileBot("mine/bot.py") as bot:
+        assert await bot.choose(BOARD) == "b2"
+
+
+async def test_only_the_start_of_what_a_bot_prints_is_shown_and_as_text(write, capsys):
+    thinking = r"print('\x1b[31mX  é\x1b[0m\x07\r\n' * 15_000, end='')"
+    async with FileBot(file := write(f"{DEF}    {thinking}\n    return 'b2'")) as bot:
+        assert [await bot.choose(BOARD) for _ in range(2)] == ["b2", "b2"]
+    assert capsys.readouterr().err == "X  é\n" * 10 + f"{file} printed 29,990 more lines, which are left out.\n"
+
+
+async def test_a_bot_that_plays_people_may_print_again_at_each_move(write, capsys):
+    async with FileBot(write(DEF + "    print('hm', end='')\n    return 'b2'"), shows="each move") as bot:
+        for _ in range(12):
+            await bot.choose(BOARD)
+    assert capsys.readouterr().err == "hm\n" * 12
+
+
 @pytest.mark.parametrize("how", ["terminate", "kill"])
-async def test_an_endless_loop_does_not_outlive_its_command(lab, write, how):
+async def test_neither_a_stuck_bot_nor_what_it_started_outlives_its_command(lab, write, how):
     source = """
-        import fcntl
+        import fcntl, subprocess
         fcntl.flock(held := open("lock", "w"), fcntl.LOCK_EX)
+        subprocess.Popen(["sleep", "200"], pass_fds=[held.fileno()])
         def choose(board, mark):
             print("thinking")
-            while True: pass
+            sum(range(10**11))
     """
     command = await lab.command("bot", "check", write(source), "--time-limit", 999)
     assert await command.process.stderr.readline() == b"thinking\n"
@@ -150,9 +202,9 @@ async def test_an_endless_loop_does_not_outlive_its_command(lab, write, how):
 
 
 @pytest.mark.parametrize("fault", ["return 4", "1 / 0", "import os; os._exit(1)"])
-async def test_a_message_starts_on_a_line_of_its_own(write, run, fault):
+async def test_a_message_starts_on_a_line_of_its_own_and_comes_at_once(write, run, fault):
     write(DEF + f"    print('thinking', end='')\n    {fault}")
-    assert (await run("check", "bot.py", status=1)).errors.startswith("thinking\nbot.py, line ")
+    assert (await run("check", "bot.py", "--time-limit", 999, status=1)).errors.startswith("thinking\nbot.py, line ")
 
 
 async def test_a_name_that_is_no_file_gets_the_likely_ones(write, run):

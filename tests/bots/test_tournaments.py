@@ -1,8 +1,12 @@
 """`noughts bot join` with a tournament's code."""
 
+import asyncio
+import os
+import pty
+
 import pytest
 
-from tests.harness.processes import ROOT
+from tests.harness.processes import NOUGHTS, ROOT, clean_env
 from tests.harness.tournaments import gather, points, sit
 
 
@@ -35,6 +39,23 @@ async def test_a_bot_that_is_stopped_leaves_and_one_that_is_removed_says_so(lab,
     await stopped.finish()
     assert (await host.do("remove_player", player=2))["tournament"]["players"] == []
     assert (await removed.finish(), "the host removed you" in removed.errors) == (1, True)
+
+
+async def test_a_bot_whose_terminal_is_closed_leaves(lab, server):
+    host = await lab.peer(server, "create_tournament")
+    ours, theirs = pty.openpty()
+    command = NOUGHTS, "bot", "join", ROOT / "examples/first_bot.py", f"{server.site}/t/{host.tournament['code']}"
+    # Without nohup's setting, which a test run may have inherited.
+    bot = await asyncio.create_subprocess_exec(
+        *("env", "--default-signal=HUP", "setsid", "--ctty", *command),
+        **dict.fromkeys(["stdin", "stdout", "stderr"], theirs),
+        env=clean_env(),
+    )
+    os.close(theirs)
+    await asyncio.to_thread(os.read, ours, 1)
+    os.close(ours)
+    assert await bot.wait() == 130
+    assert (await host.do("finish_tournament"))["tournament"]["players"] == []
 
 
 @pytest.mark.parametrize(("how", "fields"), [("end_round", {"round": 1}), ("remove_player", {"player": 1})])

@@ -7,6 +7,9 @@ from noughts.game.notation import Unreadable, read_cell
 from noughts.game.wording import listed
 
 _HOW_TO_NAME = f'Cells have names, not numbers: board[i] is the cell "{" ".join(CELLS)}".split()[i].'
+_HOW_TO_CONVERT = (
+    'If that is a row and a column, counted from 0 at the top left, return "abc"[col] + str(3 - row). The top row is 3.'
+)
 
 
 class NotAMove(ValueError):
@@ -19,6 +22,10 @@ def read_move(text: str | None, shown: str, board: Board) -> Cell:
     # Such as 4, '4' and np.int64(4).
     if re.fullmatch(r"-?\d+|'\d+'|[\w.]+\(\d+\)", shown):
         raise NotAMove(f"{returned}. {_HOW_TO_NAME}")
+    # Such as (0, 2), '0,2', array([0, 2]) and Move(row=0, col=2).
+    numbers = re.findall(r"(?<![\w.])-?\d[\w.]*", shown)
+    if len(numbers) == 2 and set(numbers) <= set("0123"):
+        raise NotAMove(f"{returned}. {_HOW_TO_CONVERT}")
     if text is None:
         raise NotAMove(f'{returned}. It must always return the name of a cell, such as "{board.legal_moves()[0]}".')
     try:

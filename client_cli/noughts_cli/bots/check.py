@@ -1,7 +1,6 @@
 """Tries a bot on every position, and looks for a game that it loses. A `Check`'s fields are those of `--json`."""
 
-from collections import deque
-from collections.abc import Callable
+from collections import Counter, deque
 from dataclasses import dataclass
 from functools import cache
 
@@ -10,6 +9,7 @@ from noughts.game.board import EMPTY, MARKS, OTHER, Board, Cell, Mark, board_of
 from noughts.game.mistakes import KINDS, MistakeKind, mistake_of
 from noughts.game.solver import best_cells
 from noughts_cli.bots.process import FileBot
+from noughts_cli.bots.progress import Advance
 
 # How often a bot whose answers may vary is asked in each position that its own games reach.
 TRIES = 5
@@ -51,12 +51,21 @@ def positions() -> tuple[Board, ...]:
     return tuple(found)
 
 
-async def check(bot: FileBot, advance: Callable[[int], None]) -> Check:
-    """`advance` is told of up to two steps for each position. Raises the first Fault."""
+def steps() -> list[int]:
+    """Those of a check: two for each position, in a stage for each number of marks."""
+    return [2 * count for count in Counter(map(_stage, positions())).values()]
+
+
+def _stage(board: Board) -> int:
+    return len(board.text) - board.text.count(".")
+
+
+async def check(bot: FileBot, advance: Advance) -> Check:
+    """Raises the first Fault."""
     answers: dict[Board, Cell] = {}
     for board in positions():
         answers[board] = await bot.choose(board)
-        advance(1)
+        advance(_stage(board))
     seen = {board: [cell] for board, cell in answers.items()}
     # Chance need not come from `random`, and a bot may remember what it was asked. Only asking again shows those.
     varies = await bot.has_used_random()
@@ -64,7 +73,7 @@ async def check(bot: FileBot, advance: Callable[[int], None]) -> Check:
         if not varies:
             seen[board].append(await bot.choose(board))
             varies = seen[board][-1] != answers[board]
-        advance(1)
+        advance(_stage(board))
     loses = {mark: await _shortest_loss(bot, mark, seen, TRIES if varies else 1) for mark in MARKS}
 
     by_kind: dict[MistakeKind, list[Board]] = {kind: [] for kind in KINDS}

@@ -1,4 +1,4 @@
-"""The script in which an author's file runs. It uses only the standard library, and `process` is its other end.
+"""The script in which an author's file runs. It imports little, and `process` is its other end.
 
 It writes a line of JSON when it has started, one when the file has loaded, and one for each line that it reads. That
 holds a board and a mark, or is blank to ask whether `random` has been used. If it is terminated or crashes, its last
@@ -7,29 +7,25 @@ lines are a stack dump.
 
 import faulthandler
 import inspect
-import io
 import json
 import os
 import random
 import reprlib
 import signal
 import sys
-import threading
-import time
 import traceback
 from collections.abc import Callable
 from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any, TextIO
 
+from noughts_cli.bots import lifetime
+from noughts_cli.bots.hints import NO_CHOOSE, hint_for
+
 Reply = dict[str, object]
 
 _LONGEST_TEXT = 300
 _DEEPEST_STACK = 50
-_HINTS = {
-    SystemExit: "A bot must not exit.",
-    EOFError: "A bot has no keyboard to read.",
-}
 
 
 class Author:
@@ -37,16 +33,16 @@ class Author:
         self._frame: FrameType | None = None
 
     def load(self, path: Path) -> Reply:
-        # Never __main__, and never the name of a module that the file might import.
+        # Never named __main__, and never the name of a module that the file might import.
         is_taken = path.stem in sys.modules or path.stem in sys.stdlib_module_names
         module = ModuleType("noughts_bot" if is_taken else path.stem)
         module.__file__, sys.modules[module.__name__] = str(path), module
-        sys.argv = [str(path)]
-        sys.path.insert(0, str(path.parent))
+        # A pickle that the file wrote under `python` looks for its classes there.
+        sys.modules["__main__"] = module
         exec(compile(path.read_bytes(), path, "exec"), vars(module))
         choose = vars(module).get("choose")
         if not callable(choose):
-            return {"problem": "There is no function named choose. Write one: def choose(board, mark):"}
+            return {"problem": NO_CHOOSE}
         self._choose: Callable[[str, str], object] = choose
         self._code = getattr(inspect.unwrap(choose), "__code__", None)
         self._dice = random.getstate()
@@ -77,19 +73,6 @@ class Author:
             sys.setprofile(None)
 
 
-class _Printer(io.TextIOWrapper):
-    """Notes where the author's printing stops, so that a message of ours can start on a line of its own."""
-
-    is_mid_line: bool | None = None
-    """None if nothing has been printed since the last reply."""
-
-    def write(self, text: str) -> int:
-        written = super().write(text)
-        if text:
-            self.is_mid_line = not text.endswith("\n")
-        return written
-
-
 def _fault_in_signature(choose: Callable[..., object]) -> str | None:
     if inspect.iscoroutinefunction(choose):
         return "choose must be an ordinary function. Leave out the async."
@@ -102,15 +85,26 @@ def _fault_in_signature(choose: Callable[..., object]) -> str | None:
     return None
 
 
-def _guarded(action: Callable[..., Reply], *arguments: Any) -> Reply:
+def _in_either_folder(commands_folder: Path, action: Callable[..., Reply], *arguments: Any) -> Reply:
+    """A bot runs in its own folder, unless it turns out to name its files from the command's."""
     try:
         return action(*arguments)
+    except FileNotFoundError as error:
+        if not isinstance(error.filename, str) or not (commands_folder / error.filename).exists():
+            raise
+    os.chdir(commands_folder)
+    return action(*arguments)
+
+
+def _guarded(commands_folder: Path, action: Callable[..., Reply], *arguments: Any) -> Reply:
+    try:
+        return _in_either_folder(commands_folder, action, *arguments)
     except BaseException as error:
         stack = [(frame.f_code.co_filename, line or 0) for frame, line in traceback.walk_tb(error.__traceback__)]
         if isinstance(error, SyntaxError) and error.filename and error.lineno:
             stack.append((error.filename, error.lineno))
         said = next(line for line in traceback.format_exception_only(error) if not line.startswith(" ")).strip()
-        problem = f"{said[:_LONGEST_TEXT].rstrip('.')}. {_HINTS.get(type(error), '')}"
+        problem = f"{said[:_LONGEST_TEXT].rstrip('.')}. {hint_for(error, is_loading=action.__name__ == 'load')}"
         return {"problem": problem, "stack": list(dict.fromkeys(reversed(stack)))[:_DEEPEST_STACK]}
 
 
@@ -122,35 +116,42 @@ def _take_the_pipes() -> tuple[TextIO, TextIO]:
     return pipes
 
 
-def _end_with(parent: int) -> None:
-    """A command that is killed outright must not leave an endless loop running."""
-    while os.getppid() == parent:
-        time.sleep(0.5)
-    os._exit(1)
+def _seed(seed: int) -> None:
+    import secrets
+
+    random.seed(seed)
+    # numpy seeds all its generators from this, so it need not be imported here, or even installed.
+    vars(secrets)["randbits"] = random.Random(f"numpy {seed}").getrandbits
 
 
-def main(path: str, seed: str) -> None:
+def main(file: str, seed: str, lifeline: str) -> None:
+    lifetime.hold_on(int(lifeline))
     requests, replies = _take_the_pipes()
     # Unlike a handler in Python, these also work while the bot is stuck in compiled code.
     faulthandler.enable(replies, all_threads=False)
     if sys.platform != "win32":
         faulthandler.register(signal.SIGTERM, replies, all_threads=False, chain=True)
-    threading.Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
-    random.seed(int(seed) if seed else None)
+    if seed:
+        _seed(int(seed))
+    streams: list[Any] = [sys.stdout, sys.stderr]
+    for stream in streams:
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
-    printer = _Printer(sys.stderr.buffer, sys.stderr.encoding, sys.stderr.errors, write_through=True)
-    sys.stdout = sys.stderr = printer
+    path, commands_folder = Path(file), Path.cwd()
+    sys.argv = [file]
+    sys.path.insert(0, str(path.parent))
+    os.chdir(path.parent)
 
     def send(reply: Reply) -> None:
-        reply["is_mid_line"], printer.is_mid_line = printer.is_mid_line, None
         replies.write(json.dumps(reply, ensure_ascii=False) + "\n")
         replies.flush()
 
     author = Author()
     send({})
-    send(_guarded(author.load, Path(path)))
+    send(_guarded(commands_folder, author.load, path))
     for request in requests:
-        send(_guarded(author.answer, *request.split()) if request.strip() else author.use_of_random())
+        call = request.split()
+        send(_guarded(commands_folder, author.answer, *call) if call else author.use_of_random())
 
 
 if __name__ == "__main__":

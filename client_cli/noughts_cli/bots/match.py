@@ -1,15 +1,12 @@
 """Plays two bots against each other. A `Match`'s fields are those of `--json`."""
 
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 
 from noughts.game.board import EMPTY, MARKS, OTHER, board_of
 from noughts.game.mistakes import KINDS, MistakeKind, mistake_of
 from noughts_cli.bots.players import Bot
-
-_mistake_of = cache(mistake_of)
+from noughts_cli.bots.progress import Advance
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +21,7 @@ class Match:
     """For A and for B."""
 
 
-async def match(a: Bot, b: Bot, games: int, advance: Callable[[int], None]) -> Match:
+async def match(a: Bot, b: Bot, games: int, advance: Advance) -> Match:
     """A is X in the first game, and the marks then alternate. Raises the first Fault."""
     bots = {"A": a, "B": b}
     mistakes = {side: dict.fromkeys(KINDS, 0) for side in bots}
@@ -35,9 +32,9 @@ async def match(a: Bot, b: Bot, games: int, advance: Callable[[int], None]) -> M
         while board.turn:
             side = sides[board.turn]
             cell = await bots[side].choose(board)
-            if kind := _mistake_of(board, cell):
+            if kind := mistake_of(board, cell):
                 mistakes[side][kind] += 1
             board = board.play(cell)
         winners[board.winner and sides[board.winner]] += 1
-        advance(1)
+        advance(0)
     return Match(games, winners["A"], winners[None], winners["B"], mistakes)

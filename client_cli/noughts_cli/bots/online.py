@@ -25,7 +25,7 @@ async def run_host(file: str, server: str | None, name: str | None, time_limit: 
     async with FileBot(file, time_limit):
         pass
     try:
-        await host(address, name, lambda: FileBot(file, time_limit))
+        await host(address, name, lambda: FileBot(file, time_limit, shows="each move"))
     except asyncio.CancelledError:
         say("Stopped.")
     except ExceptionGroup as errors:
@@ -39,7 +39,7 @@ async def run_host(file: str, server: str | None, name: str | None, time_limit: 
 
 async def run_join(file: str, room: str, server: str | None, name: str | None, time_limit: float) -> None:
     (code, address), name = read_invitation(room, server), _name(name, file)
-    async with FileBot(file, time_limit) as bot:
+    async with FileBot(file, time_limit, shows="each move") as bot:
         try:
             await _join_room(address, code, name, bot)
         except Refused as refusal:

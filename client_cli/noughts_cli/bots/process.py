@@ -7,21 +7,31 @@ import asyncio
 import os
 import signal
 import sys
-from asyncio.subprocess import PIPE, Process
+from asyncio.subprocess import DEVNULL, PIPE, Process
 from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 
 import msgspec
 
 from noughts.game.board import Board, Cell
+from noughts_cli.bots import lifetime
 from noughts_cli.bots.answers import NotAMove, read_move
 from noughts_cli.bots.faults import Fault, Stack, read_dump, source_line
+from noughts_cli.bots.hints import MAIN_GUARD
 from noughts_cli.bots.limits import LOADING_FACTOR, TIME_LIMIT
+from noughts_cli.bots.printing import Printing
+from noughts_cli.errors import Problem
 
 _CHILD = Path(__file__).with_name("child.py")
 # For Python itself to start, and for a process that is ending to do so. Neither is the author's time.
 _START_WITHIN, _END_WITHIN = 60.0, 2.0
+_ANSWERS_KEPT = 1000
+_LATE_TO_ANSWER = "choose gave no answer in {:g} s. If it only needs longer, raise --time-limit."
+_LATE_TO_LOAD = "The file did not load in {:g} s. If it only needs longer, raise --time-limit. " + MAIN_GUARD
+
+# How much of a bot's printing is shown: the first lines of all, the first of each move, or none.
+Shows = Literal["start", "each move", "nothing"]
 
 
 class _Reply(msgspec.Struct):
@@ -31,17 +41,21 @@ class _Reply(msgspec.Struct):
     shown: str = ""
     stack: Stack = ()
     used_random: bool = False
-    is_mid_line: bool | None = None
 
 
 class FileBot:
     """`async with` loads the file at once. Otherwise the first move does."""
 
-    def __init__(self, file: str, time_limit: float = TIME_LIMIT, seed: int | None = None) -> None:
-        self._file, self._time_limit, self._seed = file, time_limit, seed
+    def __init__(
+        self, file: str, time_limit: float = TIME_LIMIT, seed: int | None = None, shows: Shows = "start"
+    ) -> None:
+        self.file, self.time_limit, self.seed = file, time_limit, seed
+        self.first_answers: list[tuple[Board, Cell]] = []
+        """Kept only with a seed."""
+        self._shows, self._printing = shows, Printing(file)
         self._process: Process | None = None
+        self._following: asyncio.Task[None] | None = None
         self._definition: Stack = ()
-        self._is_mid_line = False
 
     async def __aenter__(self) -> Self:
         await self._load()
@@ -51,13 +65,22 @@ class FileBot:
         await self.aclose()
 
     async def choose(self, board: Board) -> Cell:
-        reply = await self._ask(f"{board.text} {board.turn}", board)
         try:
-            return read_move(reply.text, reply.shown, board)
+            reply = await self._ask(f"{board.text} {board.turn}", board)
+        finally:
+            if self._shows == "each move":
+                # What it printed came before its answer, but by another pipe.
+                await asyncio.sleep(0)
+                self._printing.sum_up()
+        try:
+            cell = read_move(reply.text, reply.shown, board)
         except NotAMove as error:
             # A function that runs off its end has no line to blame.
             ran_off = reply.shown == "None" and not any("return" in source_line(*each) for each in reply.stack)
             raise self._fault(str(error), () if ran_off else reply.stack, board) from None
+        if self.seed is not None and len(self.first_answers) < _ANSWERS_KEPT:
+            self.first_answers.append((board, cell))
+        return cell
 
     async def has_used_random(self) -> bool:
         """Whether `choose` has drawn on the `random` module."""
@@ -67,32 +90,37 @@ class FileBot:
         process, self._process = self._process, None
         if process is None:
             return
-        with suppress(ProcessLookupError, PermissionError):
-            if sys.platform == "win32":
-                process.kill()
-            else:
-                os.killpg(process.pid, signal.SIGKILL)
+        lifetime.end(process)
         await _last_words(process)
-        self._end_the_line()
+        if self._following:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._following, _END_WITHIN)
+        self._printing.sum_up()
 
     async def _load(self) -> None:
-        path = Path(self._file)
-        if absence := why_missing(self._file):
+        path = Path(self.file)
+        if absence := why_missing(self.file):
             raise Fault(absence)
-        seed = "" if self._seed is None else str(self._seed)
+        seed = "" if self.seed is None else str(self.seed)
         self._definition = ()
-        self._process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-u", _CHILD, path.resolve(), seed),
-            stdin=PIPE,
-            stdout=PIPE,
-            # The order of a set of cells is chance too.
-            env={**os.environ, "PYTHONHASHSEED": seed} if seed else None,
-            # Ctrl+C is for the command. This also lets `aclose` end whatever the bot has started.
-            start_new_session=True,
-        )
+        lifeline, options = lifetime.prepare()
         try:
-            await self._reply(_START_WITHIN, "Python did not start")
-            self._definition = (await self._reply(LOADING_FACTOR * self._time_limit, "The file did not load")).stack
+            self._process = await asyncio.create_subprocess_exec(
+                *(sys.executable, "-P", "-u", _CHILD, path.resolve(), seed, str(lifeline)),
+                stdin=PIPE,
+                stdout=PIPE,
+                stderr=DEVNULL if self._shows == "nothing" else PIPE,
+                # The order of a set of cells is chance too.
+                env={**os.environ, "PYTHONHASHSEED": seed} if seed else None,
+                **options,
+            )
+        except OSError as error:
+            raise Problem(f"This machine could not start a process for {self.file}: {error.strerror}.") from None
+        if self._process.stderr:
+            self._following = asyncio.create_task(self._printing.follow(self._process.stderr))
+        try:
+            await self._reply(_START_WITHIN, "Python did not start in {:g} s.")
+            self._definition = (await self._reply(LOADING_FACTOR * self.time_limit, _LATE_TO_LOAD)).stack
         except Fault:
             await self.aclose()
             raise
@@ -105,7 +133,7 @@ class FileBot:
         # A process that has died since its last move is reported by `_reply`.
         if not self._process.stdin.is_closing():
             self._process.stdin.write(f"{line}\n".encode())
-        return await self._reply(self._time_limit, "choose gave no answer", board)
+        return await self._reply(self.time_limit, _LATE_TO_ANSWER, board)
 
     async def _reply(self, within: float, if_late: str, board: Board | None = None) -> _Reply:
         process = self._process
@@ -117,8 +145,7 @@ class FileBot:
         except TimeoutError:
             with suppress(ProcessLookupError):
                 process.terminate()
-            problem = f"{if_late} in {within:g} s. If it only needs longer, raise --time-limit."
-            raise self._fault(problem, await self._post_mortem(process), board) from None
+            raise self._fault(if_late.format(within), await self._post_mortem(process), board) from None
         except asyncio.CancelledError:
             # Its answer would be taken for the next position's.
             await self.aclose()
@@ -128,28 +155,18 @@ class FileBot:
         except msgspec.DecodeError:
             stack = await self._post_mortem(process)
             raise self._fault(f"The bot's process {_ending(process)}.", stack, board) from None
-        if reply.is_mid_line is not None:
-            self._is_mid_line = reply.is_mid_line
         if reply.problem:
             raise self._fault(reply.problem, reply.stack, board)
         return reply
 
     async def _post_mortem(self, process: Process) -> Stack:
-        # It can no longer say where its printing stopped.
-        self._is_mid_line = True
         try:
             return read_dump(await _last_words(process))
         finally:
             await self.aclose()
 
     def _fault(self, problem: str, stack: Stack, board: Board | None) -> Fault:
-        self._end_the_line()
-        return Fault.at(self._file, (*stack, *self._definition), problem, board)
-
-    def _end_the_line(self) -> None:
-        if self._is_mid_line:
-            self._is_mid_line = False
-            print(file=sys.stderr, flush=True)
+        return Fault.at(self.file, (*stack, *self._definition), problem, board)
 
 
 def why_missing(file: str) -> str | None:
@@ -163,10 +180,17 @@ def why_missing(file: str) -> str | None:
 
 
 async def _last_words(process: Process) -> bytes:
+    assert process.stdin
+    assert process.stdout
+    process.stdin.close()
+    words = b""
     with suppress(TimeoutError):
         async with asyncio.timeout(_END_WITHIN):
-            return (await process.communicate())[0]
-    return b""
+            # A process that the bot forked may hold the pipe open.
+            while more := await process.stdout.read(2**16):
+                words += more
+            await process.wait()
+    return words
 
 
 def _ending(process: Process) -> str:

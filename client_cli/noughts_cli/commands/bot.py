@@ -20,7 +20,7 @@ _file = argument("file")
 _name = option(
     "--name", metavar="N", envvar="NOUGHTS_NAME", help="What the others see; else NOUGHTS_NAME, or the file's name."
 )
-_seed = option("--seed", metavar="S", type=int, help="Makes a run repeat. It also seeds a bot's `random`.")
+_seed = option("--seed", metavar="S", type=int, help="Makes a run repeat. It also seeds a bot's `random` and numpy.")
 _json = option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 _time_limit = option(
     "--time-limit",
@@ -52,7 +52,7 @@ def check(file: str, seed: int | None, time_limit: float, as_json: bool) -> None
     """Try a bot on every position, and explain its mistakes."""
     from noughts_cli.bots import offline, running
 
-    running.run(offline.run_check(file, time_limit, seed, as_json))
+    running.run(offline.run_check(file, time_limit, seed, as_json), as_json)
 
 
 @bot.command()
@@ -69,7 +69,7 @@ def match(a: str, b: str, games: int, seed: int | None, time_limit: float, as_js
     """
     from noughts_cli.bots import offline, running
 
-    running.run(offline.run_match(a, b, games, time_limit, seed, as_json))
+    running.run(offline.run_match(a, b, games, time_limit, seed, as_json), as_json)
 
 
 @bot.command(help=f"Keep a public room open, and play all comers.\n\nIt plays up to {MAX_GAMES} at once, until Ctrl+C.")

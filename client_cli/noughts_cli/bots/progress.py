@@ -1,0 +1,95 @@
+"""Progress and the time left, on standard error: bars on a terminal, and otherwise a line now and then."""
+
+import math
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from time import monotonic
+from typing import TYPE_CHECKING
+
+from noughts.protocol.names import printable
+
+if TYPE_CHECKING:
+    from rich.progress import Progress as Bars
+
+# Is told that a step is done, and in which stage.
+Advance = Callable[[int], None]
+
+_BETWEEN_LINES, _BETWEEN_REDRAWS = 5.0, 0.1
+
+
+class Pace:
+    """Work in stages, whose steps may cost very different times: a search is slow only while the board is empty."""
+
+    def __init__(self, steps: Sequence[int]) -> None:
+        self._steps, self._done, self._spent = steps, [0] * len(steps), [0.0] * len(steps)
+
+    def add(self, stage: int, seconds: float) -> None:
+        self._done[stage] += 1
+        self._spent[stage] += seconds
+
+    def seconds_left(self) -> float | None:
+        """Stages that have not begun are taken to get quicker as the last two did. None until there are two."""
+        costs = [spent / done for spent, done in zip(self._spent, self._done, strict=True) if done]
+        if len(costs) < min(2, len(self._steps)):
+            return None
+        while len(costs) < len(self._steps):
+            costs.append(costs[-1] * (costs[-1] / costs[-2] if costs[-1] < costs[-2] else 1))
+        return sum(cost * (steps - done) for cost, steps, done in zip(costs, self._steps, self._done, strict=True))
+
+
+class Progress:
+    def __init__(self, bars: "Bars | None") -> None:
+        self._bars = bars
+
+    @contextmanager
+    def task(self, label: str, steps: Sequence[int]) -> Iterator[Advance]:
+        """`steps` has the number in each stage."""
+        label, pace, bars = printable(label), Pace(steps), self._bars
+        bar = bars.add_task(label, total=1, left="") if bars else None
+        began = stepped = shown = monotonic()
+
+        def advance(stage: int) -> None:
+            nonlocal stepped, shown
+            now = monotonic()
+            pace.add(stage, now - stepped)
+            stepped = now
+            if now - shown < (_BETWEEN_REDRAWS if bars else _BETWEEN_LINES) or (left := pace.seconds_left()) is None:
+                return
+            shown, share = now, (now - began) / (now - began + left)
+            if bars and bar is not None:
+                bars.update(bar, completed=share, left=_in_words(left))
+            else:
+                print(f"{label}: {share:.0%}, {_in_words(left)}", file=sys.stderr, flush=True)
+
+        try:
+            yield advance
+        finally:
+            if bars and bar is not None:
+                bars.remove_task(bar)
+
+
+@contextmanager
+def showing_progress() -> Iterator[Progress]:
+    """Meanwhile, lines that are printed on standard error go above the bars."""
+    if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
+        yield Progress(None)
+        return
+    from rich import console, progress
+
+    with progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(20),
+        progress.TaskProgressColumn(),
+        progress.TimeElapsedColumn(),
+        progress.TextColumn("{task.fields[left]}"),
+        console=console.Console(stderr=True, soft_wrap=True),
+        transient=True,
+        redirect_stdout=False,
+    ) as bars:
+        yield Progress(bars)
+
+
+def _in_words(seconds: float) -> str:
+    return f"about {math.ceil(seconds)} s left" if seconds < 100 else f"about {round(seconds / 60):,} min left"

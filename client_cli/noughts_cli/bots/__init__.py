@@ -1,1 +1,1 @@
-"""`noughts bot`: checks, matches and hosts a bot that someone has written. Their code runs only in `child`."""
+"""`noughts bot`: checks, matches, ranks and hosts a bot that someone has written. Their code runs only in `child`."""

@@ -15,6 +15,7 @@ import signal
 import sys
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any, TextIO
@@ -116,6 +117,14 @@ def _take_the_pipes() -> tuple[TextIO, TextIO]:
     return pipes
 
 
+def _hides_a_library(folder: Path) -> bool:
+    """A classmate's bot named copy.py is not what `import copy` means."""
+    with suppress(OSError):
+        namesakes = (each for each in folder.glob("*.py") if each.stem in sys.stdlib_module_names)
+        return any(b"def choose" in each.read_bytes() for each in namesakes)
+    return False
+
+
 def _seed(seed: int) -> None:
     import secrets
 
@@ -139,7 +148,7 @@ def main(file: str, seed: str, lifeline: str) -> None:
 
     path, commands_folder = Path(file), Path.cwd()
     sys.argv = [file]
-    sys.path.insert(0, str(path.parent))
+    sys.path.insert(len(sys.path) if _hides_a_library(path.parent) else 0, str(path.parent))
     os.chdir(path.parent)
 
     def send(reply: Reply) -> None:

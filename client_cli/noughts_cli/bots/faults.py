@@ -30,6 +30,10 @@ class Fault(Exception):
             lines += [f'The call was choose("{board.text}", "{board.turn}"):', drawing.board(board.text)]
         return cls("\n".join(lines))
 
+    @property
+    def summary(self) -> str:
+        return str(self).partition("\n")[0]
+
     def show(self) -> None:
         print(self, file=sys.stderr, flush=True)
 

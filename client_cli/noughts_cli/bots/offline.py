@@ -1,19 +1,23 @@
-"""The bot commands that need no server: check and match."""
+"""The bot commands that need no server: check, match and rank."""
 
 import json
 from contextlib import AsyncExitStack
 from dataclasses import asdict
+from pathlib import Path
 from random import Random
 
 from noughts.game.wording import listed
 from noughts_cli.bots import reports
 from noughts_cli.bots.check import check, steps
 from noughts_cli.bots.faults import Fault
+from noughts_cli.bots.folder import python_files
 from noughts_cli.bots.match import match
 from noughts_cli.bots.players import LEVELS, Bot, BuiltInBot
 from noughts_cli.bots.process import FileBot, why_missing
 from noughts_cli.bots.progress import showing_progress
+from noughts_cli.bots.rank import rank
 from noughts_cli.bots.seeds import seeds_from, warn_unless_it_repeats
+from noughts_cli.bots.spreadsheet import require_a_place_for, write_csv
 from noughts_cli.present.output import say
 
 
@@ -46,3 +50,17 @@ async def run_match(a: str, b: str, games: int, time_limit: float, seed: int | N
         if isinstance(each, FileBot):
             await warn_unless_it_repeats(each)
     print(json.dumps(asdict(played)) if as_json else reports.of_match(a, b, played))
+
+
+async def run_rank(folder: str, time_limit: float, seed: int | None, as_json: bool, csv: str | None) -> None:
+    files = python_files(folder)
+    if csv:
+        require_a_place_for(Path(csv))
+    with showing_progress() as progress:
+        # Each gets the seed that `check` would give it, whatever else is in the folder.
+        rows = await rank(files, time_limit, next(seeds_from(seed)), progress)
+    try:
+        print(json.dumps({"bots": [asdict(row) for row in rows]}) if as_json else reports.of_ranking(rows))
+    finally:
+        if csv:
+            write_csv(Path(csv), rows)

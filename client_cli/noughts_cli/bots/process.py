@@ -58,7 +58,7 @@ class FileBot:
         self._definition: Stack = ()
 
     async def __aenter__(self) -> Self:
-        await self._load()
+        await self.load()
         return self
 
     async def __aexit__(self, *error: object) -> None:
@@ -97,7 +97,7 @@ class FileBot:
                 await asyncio.wait_for(self._following, _END_WITHIN)
         self._printing.sum_up()
 
-    async def _load(self) -> None:
+    async def load(self) -> None:
         path = Path(self.file)
         if absence := why_missing(self.file):
             raise Fault(absence)
@@ -127,7 +127,7 @@ class FileBot:
 
     async def _ask(self, line: str, board: Board | None = None) -> _Reply:
         if self._process is None:
-            await self._load()
+            await self.load()
         assert self._process
         assert self._process.stdin
         # A process that has died since its last move is reported by `_reply`.

@@ -1,4 +1,4 @@
-"""A check and a match as plain text."""
+"""A check, a match and a ranking as plain text."""
 
 from noughts.game.board import Cell, Mark
 from noughts.game.mistakes import KINDS
@@ -6,6 +6,7 @@ from noughts.game.wording import listed
 from noughts.protocol.names import printable
 from noughts_cli.bots.check import TRIES, Check, Mistake
 from noughts_cli.bots.match import Match
+from noughts_cli.bots.rank import Row
 from noughts_cli.present.coach import drawing
 
 _A_SAMPLE = (
@@ -46,6 +47,15 @@ def of_match(a: str, b: str, match: Match) -> str:
     table = [f"{label:<{widths[0]}}  {left:>{widths[1]}}  {right:>{widths[2]}}" for label, left, right in rows]
     score = f"{a} won {match.wins:,}, drew {match.draws:,} and lost {match.losses:,}"
     return "\n".join([f"In {_counted(match.games, 'game', 'games')} against {b}, {score}.", "", *table])
+
+
+def of_ranking(rows: list[Row]) -> str:
+    """The name comes last, where its width upsets no column."""
+    table = ["Rank  Points  Mistakes  File"]
+    for row in rows:
+        figures = ("-", "-", "-") if row.error else (row.rank, f"{row.points:g}", f"{row.mistakes:,}")
+        table.append("{:>4}  {:>6}  {:>8}  {}".format(*figures, printable(row.file)))
+    return "\n\n".join(["\n".join(table), *(row.error for row in rows if row.error)])
 
 
 def _counted(number: int, one: str, many: str) -> str:

@@ -34,7 +34,7 @@ _time_limit = option(
 @click.group(invoke_without_command=True)
 @click.pass_context
 def bot(context: click.Context) -> None:
-    """Check, match or host a bot that you have written.
+    """Check, match, rank or host bots that you have written.
 
     A bot is a Python file that defines choose(board, mark) and returns a cell, such as "b2". The board is nine of
     X, O and . for a3 b3 c3 a2 b2 c2 a1 b1 c1, and the mark is "X" or "O". It runs only on this machine.
@@ -70,6 +70,23 @@ def match(a: str, b: str, games: int, seed: int | None, time_limit: float, as_js
     from noughts_cli.bots import offline, running
 
     running.run(offline.run_match(a, b, games, time_limit, seed, as_json), as_json)
+
+
+@bot.command()
+@argument("folder")
+@_seed
+@_time_limit
+@_json
+@option("--csv", metavar="FILE", type=click.Path(dir_okay=False, writable=True), help="Also save it for a spreadsheet.")
+def rank(folder: str, seed: int | None, time_limit: float, as_json: bool, csv: str | None) -> None:
+    """Check every bot in a folder, and play a round robin.
+
+    Each meets each other with both marks. A win is 1 point and a draw is a half, and fewer mistakes break a tie.
+    A bot that fails is listed last, and none of its games count.
+    """
+    from noughts_cli.bots import offline, running
+
+    running.run(offline.run_rank(folder, time_limit, seed, as_json, csv), as_json)
 
 
 @bot.command(help=f"Keep a public room open, and play all comers.\n\nIt plays up to {MAX_GAMES} at once, until Ctrl+C.")

@@ -1,0 +1,165 @@
+"""Checks a folder's bots, and plays each against each with both marks. A `Row`'s fields are those of `--json`."""
+
+import asyncio
+import os
+import sys
+from collections.abc import Coroutine, Iterable
+from contextlib import AsyncExitStack, suppress
+from dataclasses import dataclass
+from itertools import combinations
+from pathlib import Path
+
+from noughts.game.board import MARKS, Board, Cell
+from noughts.protocol.names import printable
+from noughts_cli.bots.check import check, steps
+from noughts_cli.bots.faults import Fault
+from noughts_cli.bots.folder import likely_helpers
+from noughts_cli.bots.limits import CHECKING_FACTOR, TIME_LIMIT
+from noughts_cli.bots.match import match
+from noughts_cli.bots.process import FileBot
+from noughts_cli.bots.progress import Advance, Progress
+from noughts_cli.bots.seeds import warn_unless_it_repeats
+
+# A position with this many empty cells is an opening.
+_OPENING = 7
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    file: str
+    rank: int | None
+    points: float
+    mistakes: int | None
+    error: str | None
+
+
+class _Entrant:
+    """A bot that keeps its own fault, and the points that it took from each opponent."""
+
+    def __init__(self, name: str, bot: FileBot) -> None:
+        self.name, self.bot = name, bot
+        self.has_loaded, self.varies, self.mistakes = False, False, 0
+        self.fault: Fault | None = None
+        self.points: dict[_Entrant, float] = {}
+        self._openings: dict[Board, Cell] = {}
+
+    async def choose(self, board: Board) -> Cell:
+        try:
+            cell = self._openings.get(board) or await self.bot.choose(board)
+        except Fault as fault:
+            await self.drop_out(fault)
+            raise
+        # A search spends nearly all its time on these, and every opponent would ask for them again.
+        if not self.varies and board.text.count(".") >= _OPENING:
+            self._openings[board] = cell
+        return cell
+
+    async def drop_out(self, fault: Fault) -> None:
+        self.fault = fault
+        await self.aclose()
+
+    async def aclose(self) -> None:
+        await self.bot.aclose()
+
+
+async def rank(files: list[Path], time_limit: float, seed: int | None, progress: Progress) -> list[Row]:
+    """Best first, and then the broken ones."""
+    entrants = [_Entrant(file.name, FileBot(str(file), time_limit, seed, shows="nothing")) for file in files]
+    helpers = {file.name for file in likely_helpers(files)}
+    left_out: list[_Entrant] = []
+    checked = 0
+
+    async def admit(entrant: _Entrant) -> None:
+        nonlocal checked
+        await _check(entrant, progress)
+        verdict = "is broken" if entrant.fault else "works"
+        if entrant.name in helpers and not entrant.has_loaded:
+            verdict = "is not an entrant: others import it"
+            left_out.append(entrant)
+        checked += 1
+        _tell(f"{checked} of {len(files)}: {entrant.name} {verdict}.")
+
+    async with AsyncExitStack() as stack:
+        for entrant in entrants:
+            stack.push_async_callback(entrant.aclose)
+        await _on_every_core(map(admit, entrants))
+        await _round_robin([each for each in entrants if not each.fault], progress)
+    return _rows([each for each in entrants if each not in left_out])
+
+
+async def _check(entrant: _Entrant, progress: Progress) -> None:
+    bot = entrant.bot
+    # A bot that pauses before each move is within its time limit, and would keep the class waiting for hours.
+    within = CHECKING_FACTOR * max(bot.time_limit, TIME_LIMIT)
+    try:
+        with progress.task(f"Checking {entrant.name}", steps()) as advance:
+            await bot.load()
+            entrant.has_loaded = True
+            async with asyncio.timeout(within):
+                found = await check(bot, advance)
+    except Fault as fault:
+        await entrant.drop_out(fault)
+    except TimeoutError:
+        problem = f"Its check did not end in {within:g} s. If it only needs longer, raise --time-limit."
+        await entrant.drop_out(Fault.at(bot.file, (), problem, None))
+    else:
+        entrant.mistakes, entrant.varies = found.mistakes, found.random
+        if found.random:
+            await warn_unless_it_repeats(bot)
+
+
+async def _round_robin(entrants: list[_Entrant], progress: Progress) -> None:
+    """Nobody plays twice in a round, so its pairings can run at once, and a seed still repeats."""
+    pairs = list(combinations(range(len(entrants)), 2))
+    _tell(f"Playing {len(MARKS) * len(pairs):,} games.")
+    with progress.task("Playing", [len(MARKS) * len(pairs)]) as advance:
+        for number in range(len(entrants)):
+            await _on_every_core(
+                _play(entrants[a], entrants[b], advance) for a, b in pairs if (a + b) % len(entrants) == number
+            )
+
+
+async def _play(a: _Entrant, b: _Entrant, advance: Advance) -> None:
+    if not (a.fault or b.fault):
+        # The one at fault has kept it.
+        with suppress(Fault):
+            played = await match(a, b, len(MARKS), lambda stage: None)
+            a.points[b], b.points[a] = played.wins + played.draws / 2, played.losses + played.draws / 2
+    for _ in MARKS:
+        advance(0)
+
+
+async def _on_every_core(jobs: Iterable[Coroutine[None, None, None]]) -> None:
+    """No more at once than that, so that one bot's thinking does not use up another's time limit."""
+    waiting = iter(jobs)
+
+    async def work() -> None:
+        for job in waiting:
+            await job
+
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    try:
+        async with asyncio.TaskGroup() as workers:
+            for _ in range(cores):
+                workers.create_task(work())
+    except ExceptionGroup as errors:
+        raise errors.exceptions[0] from None
+
+
+def _rows(entrants: list[_Entrant]) -> list[Row]:
+    """Only games between bots that worked to the end count, so all are scored against the same opponents."""
+    working = [each for each in entrants if not each.fault]
+    points = {each: sum((each.points[other] for other in working if other is not each), 0.0) for each in working}
+    merit = {each: (points[each], -each.mistakes) for each in working}
+    ranks = {each: 1 + sum(other > merit[each] for other in merit.values()) for each in working}
+    return [
+        *(
+            Row(each.name, ranks[each], points[each], each.mistakes, None)
+            for each in sorted(ranks, key=ranks.__getitem__)
+        ),
+        *(Row(each.name, None, 0.0, None, each.fault.summary) for each in entrants if each.fault),
+    ]
+
+
+def _tell(news: str) -> None:
+    print(printable(news), file=sys.stderr, flush=True)

@@ -74,7 +74,7 @@ def _waits_for_host(room: Room, mark: Mark) -> bool:
 
 def next_due(room: Room, node: str) -> int | None:
     """When `node` is to make the earliest deadline fall."""
-    if not (room.timing or room.deadlines or room.move_due or room.next_game_at):
+    if not room.is_timed:
         return None
     first = _earliest(room)
     if first is None:

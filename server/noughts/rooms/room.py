@@ -208,6 +208,11 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
         return sum(count for _, count in self.spectators) if self.spectators else 0
 
     @property
+    def is_timed(self) -> bool:
+        """False if time alone cannot change it."""
+        return bool(self.timing or self.deadlines or self.move_due or self.next_game_at)
+
+    @property
     def waits_for_a_claim(self) -> Deadline | None:
         """The deadline of one who is away, if it does not fall by itself."""
         if self.patient and self.deadlines and not self.timing:

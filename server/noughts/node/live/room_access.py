@@ -48,6 +48,8 @@ class RoomAccess:
         """Nobody may have been there to store a deadline that has passed, or a node that has died."""
         if not self._clock.knows(room.nodes):
             await self._clock.refresh()
+        if not room.is_timed and self._clock.working.issuperset(room.nodes):
+            return room
         return await self.apply("catch_up", room, decide.catch_up)
 
     async def apply(self, event: str, room: Room, rule: Rule[Room]) -> Room | None:

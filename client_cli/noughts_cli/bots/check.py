@@ -1,6 +1,7 @@
 """Tries a bot on every position, and looks for a game that it loses. A `Check`'s fields are those of `--json`."""
 
 from collections import Counter, deque
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -14,6 +15,7 @@ from noughts_cli.bots.progress import Advance
 # How often a bot whose answers may vary is asked in each position that its own games reach.
 TRIES = 5
 _FEWEST_EXAMPLES = 3
+_LARGEST_BATCH = 256
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,18 +64,22 @@ def _stage(board: Board) -> int:
 
 async def check(bot: FileBot, advance: Advance) -> Check:
     """Raises the first Fault."""
-    answers: dict[Board, Cell] = {}
-    for board in positions():
-        answers[board] = await bot.choose(board)
+
+    def on_answer(board: Board) -> None:
         advance(_stage(board))
+
+    answers: dict[Board, Cell] = {}
+    for boards in _batches(positions()):
+        answers.update(zip(boards, await bot.choose_each(boards, on_answer), strict=True))
     seen = {board: [cell] for board, cell in answers.items()}
     # Chance need not come from `random`, and a bot may remember what it was asked. Only asking again shows those.
     varies = await bot.has_used_random()
-    for board in reversed(positions()):
-        if not varies:
-            seen[board].append(await bot.choose(board))
-            varies = seen[board][-1] != answers[board]
-        advance(_stage(board))
+    for boards in _batches(positions()[::-1]):
+        if varies:
+            break
+        for board, cell in zip(boards, await bot.choose_each(boards, on_answer), strict=True):
+            seen[board].append(cell)
+            varies |= cell != answers[board]
     loses = {mark: await _shortest_loss(bot, mark, seen, TRIES if varies else 1) for mark in MARKS}
 
     by_kind: dict[MistakeKind, list[Board]] = {kind: [] for kind in KINDS}
@@ -83,6 +89,14 @@ async def check(bot: FileBot, advance: Advance) -> Check:
     counts = {kind: len(boards) for kind, boards in by_kind.items()}
     examples = [_explained(kind, board, answers[board]) for kind, board in _simplest(by_kind)]
     return Check(len(answers), sum(counts.values()), counts, examples, loses, varies)
+
+
+def _batches(boards: Sequence[Board]) -> Iterator[Sequence[Board]]:
+    """They start small, so that a bot that fails at once is asked nothing more."""
+    size = 1
+    while boards:
+        yield boards[:size]
+        boards, size = boards[size:], min(2 * size, _LARGEST_BATCH)
 
 
 async def _shortest_loss(

@@ -8,6 +8,7 @@ import os
 import signal
 import sys
 from asyncio.subprocess import DEVNULL, PIPE, Process
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal, Self
@@ -66,12 +67,30 @@ class FileBot:
 
     async def choose(self, board: Board) -> Cell:
         try:
-            reply = await self._ask(f"{board.text} {board.turn}", board)
+            await self._send(_call(board))
+            return await self._move(board)
         finally:
             if self._shows == "each move":
                 # What it printed came before its answer, but by another pipe.
                 await asyncio.sleep(0)
                 self._printing.sum_up()
+
+    async def choose_each(self, boards: Sequence[Board], on_answer: Callable[[Board], None]) -> list[Cell]:
+        """Asks for all at once: on a busy machine, waking a process takes far longer than most moves do."""
+        await self._send("".join(map(_call, boards)))
+        cells = []
+        try:
+            for board in boards:
+                cells.append(await self._move(board))
+                on_answer(board)
+        except Fault:
+            # Its other answers would be taken for later positions'.
+            await self.aclose()
+            raise
+        return cells
+
+    async def _move(self, board: Board) -> Cell:
+        reply = await self._reply(self.time_limit, _LATE_TO_ANSWER, board)
         try:
             cell = read_move(reply.text, reply.shown, board)
         except NotAMove as error:
@@ -84,7 +103,8 @@ class FileBot:
 
     async def has_used_random(self) -> bool:
         """Whether `choose` has drawn on the `random` module."""
-        return (await self._ask("")).used_random
+        await self._send("\n")
+        return (await self._reply(self.time_limit, _LATE_TO_ANSWER)).used_random
 
     async def aclose(self) -> None:
         process, self._process = self._process, None
@@ -125,15 +145,14 @@ class FileBot:
             await self.aclose()
             raise
 
-    async def _ask(self, line: str, board: Board | None = None) -> _Reply:
+    async def _send(self, lines: str) -> None:
         if self._process is None:
             await self.load()
         assert self._process
         assert self._process.stdin
         # A process that has died since its last move is reported by `_reply`.
         if not self._process.stdin.is_closing():
-            self._process.stdin.write(f"{line}\n".encode())
-        return await self._reply(self.time_limit, _LATE_TO_ANSWER, board)
+            self._process.stdin.write(lines.encode())
 
     async def _reply(self, within: float, if_late: str, board: Board | None = None) -> _Reply:
         process = self._process
@@ -167,6 +186,10 @@ class FileBot:
 
     def _fault(self, problem: str, stack: Stack, board: Board | None) -> Fault:
         return Fault.at(self.file, (*stack, *self._definition), problem, board)
+
+
+def _call(board: Board) -> str:
+    return f"{board.text} {board.turn}\n"
 
 
 def why_missing(file: str) -> str | None:

@@ -137,13 +137,18 @@ async def _on_every_core(jobs: Iterable[Coroutine[None, None, None]]) -> None:
         for job in waiting:
             await job
 
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     try:
         async with asyncio.TaskGroup() as workers:
-            for _ in range(cores):
+            for _ in range(_cores()):
                 workers.create_task(work())
     except ExceptionGroup as errors:
         raise errors.exceptions[0] from None
+
+
+def _cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def _rows(entrants: list[_Entrant]) -> list[Row]:

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from datetime import date
+from datetime import date, datetime, timedelta
 
 from playwright.async_api import expect
 
@@ -196,7 +196,7 @@ async def test_start_says_who_is_offline_and_never_fires_on_return_and_a_latecom
 
 async def test_a_waiting_phone_stays_awake_and_two_who_never_move_are_told_what_they_missed(lab, visit):
     server = await lab.server("--grace", "0.5")
-    host, _ = await gather(lab, [server], ["Bo"])
+    host, [bo] = await gather(lab, [server], ["Bo"])
     phone = await visit("about:blank", **PHONE)
     await phone.add_init_script(COUNT_WAKE_LOCKS)
     await phone.goto(f"{server.site}/t/{host.tournament['code']}")
@@ -207,11 +207,27 @@ async def test_a_waiting_phone_stays_awake_and_two_who_never_move_are_told_what_
         await phone.evaluate(SET_HIDDEN, hidden)
         assert await phone.evaluate("locks") == (not hidden)
     await host.do("start_round", round=1)
+    await sit(bo, 1)
     await expect(phone.locator("#missed")).to_contain_text("You missed your two games of round 1")
     await accessible(phone)
     await host.do("finish_tournament")
     await status(phone, "Final standings")
     assert await phone.evaluate("locks") == 0
+
+
+async def test_a_place_is_listed_for_thirty_days_and_forgotten_once_its_tournament_is_found_deleted(lab, visit):
+    visit.expected = "404"
+    server = await lab.server()
+    host, _ = await gather(lab, [server], [])
+    code = host.tournament["code"]
+    phone = await visit(f"{server.site}/t/{code}", **PHONE)
+    await join(phone, "Ann")
+    await phone.clock.set_system_time(datetime.now() + timedelta(days=29))
+    await phone.goto(server.site)
+    await expect(phone.locator("#your-games")).to_contain_text(code)
+    await host.do("delete_tournament")
+    await phone.locator("#your-games a").click()
+    await phone.wait_for_function("code => !localStorage['noughts.tournament.' + code]", arg=code)
 
 
 async def spare_link(page):
@@ -299,6 +315,7 @@ async def test_not_you_forgets_the_last_pupil_in_every_tab_and_leaves_their_plac
     await button(tablet, "Host a tournament").click()
     await status(tablet, "Waiting for players")
     await tablet.goto(server.site)
+    await in_reach(button(tablet, "Not you?"))
     await button(tablet, "Not you?").click()
     await expect(tablet.get_by_role("dialog")).to_contain_text("the host of a tournament")
 

@@ -14,7 +14,8 @@ X_WINS = "a1 a2 b1 b2 c1"
 
 
 # The names that their boxes cut short.
-CUT = """names => names.filter((each) => each.scrollWidth > each.clientWidth || each.scrollHeight > each.clientHeight + 2)
+CUT = """names => names
+  .filter((each) => each.scrollWidth > each.clientWidth || each.scrollHeight > each.clientHeight + 2)
   .map((each) => each.textContent)"""
 
 
@@ -227,6 +228,7 @@ async def test_a_player_keeps_one_place_through_a_lost_answer_a_second_tab_and_a
     await expect(page.locator("#facts")).to_contain_text("Round 1, game 1 of 2")
     await expect(button(page, "Change name")).to_be_hidden()
     await server.stop()
+    await expect(page.get_by_role("timer")).to_have_text(["–:––"] * 2)
     await server.start()
     host = await lab.peer(server, "enter_tournament", tournament=url[-6:], token=host.entry_token)
     await host.do("end_round", round=1)

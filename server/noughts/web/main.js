@@ -55,6 +55,8 @@ if (!document.querySelector("main.missing")) {
   else if (section === "practice") practicePage(client);
   else if (section === "review") reviewPage(client, play);
   else homePage(client, tournament, (made) => goToTournament(client, tournament, made));
+} else if (section === "t" && code) {
+  tournament.saved.forget(code.toUpperCase(), tournament.saved.get(code.toUpperCase())?.token);
 }
 watchYourGames(client, tournament.saved);
 onKey((opened) => {

@@ -218,7 +218,9 @@ export class TournamentClient {
     this.known.ticket = null;
     if (GONE.includes(code)) {
       this.saved.forget(this.#code, this.#token);
-      [this.known.standing, this.ended] = [null, "This tournament has been deleted"];
+      // A code that this browser has never been let in with may be a slip.
+      this.ended = this.known.standing || saved ? "This tournament has been deleted" : why.message;
+      this.known.standing = null;
     } else if (this.#token && (code in PLACE_LOST || isUnanswered(saved))) {
       if (saved?.nextToken && saved.token === this.#token)
         this.saved.update(this.#code, { token: saved.nextToken, nextToken: undefined });

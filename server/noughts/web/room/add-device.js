@@ -1,8 +1,9 @@
 // Opening a personal link. Nothing that is saved changes until the server has said whose seat the key holds.
 import { markOf } from "../net/marks.js";
 import { codeOf, Refused } from "../net/socket.js";
+import { agrees } from "../ui/ask.js";
 import { complain, withdrawComplaint } from "../ui/controls.js";
-import { byId, dialog, setText } from "../ui/dom.js";
+import { byId } from "../ui/dom.js";
 import { nameOf } from "./words.js";
 
 /** @import { RoomClient } from "../net/room-client.js" */
@@ -12,18 +13,14 @@ const WRONG = "That personal link is wrong or out of date. Get a new one on the 
 /** @param {{seat: number, state: State}} held */
 const nameIn = ({ seat, state }) => nameOf(state, markOf(state, seat) ?? "X", null);
 
-/** @param {string} saved @param {string} linked @returns {Promise<boolean>} */
-function agreesToSwitch(saved, linked) {
-  const question = dialog("confirm-switch");
-  setText(byId("switch-question"), `Play as ${linked} here?`);
-  setText(byId("switch-detail"), `This browser already plays as ${saved} in this room. That seat stays in Your games.`);
-  question.returnValue = "";
-  question.showModal();
-  byId("really-switch").onclick = () => question.close("yes");
-  return new Promise((resolve) => {
-    question.onclose = () => resolve(question.returnValue === "yes");
+/** @param {string} saved @param {string} linked */
+const agreesToSwitch = (saved, linked) =>
+  agrees({
+    question: `Play as ${linked} here?`,
+    detail: `This browser already plays as ${saved} in this room. That seat stays in Your games.`,
+    no: "Keep my seat",
+    yes: "Yes, switch",
   });
-}
 
 /** @param {RoomClient} client @param {string} room @param {string} key */
 async function takeSeat(client, room, key) {

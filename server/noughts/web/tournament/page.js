@@ -45,7 +45,7 @@ export function tournamentPage(client, tournament, code) {
   const { known } = tournament;
   /** "tournament", "review", or the room on show with the token that is used there. */
   let scene = "";
-  let [draw, lingering] = [() => {}, 0];
+  let [draw, lingering, wasThere] = [() => {}, 0, false];
   const ownGames = new OwnGames(tournament, review, () => draw());
 
   /** @param {string} next */
@@ -126,10 +126,13 @@ export function tournamentPage(client, tournament, code) {
   tournament.onChange = () => {
     const { pairing, ticket, standing } = known;
     keepAwake(Boolean(ticket) && standing?.status !== "finished");
+    // A fresh page holds none of a deleted tournament's names.
+    if (wasThere && !standing) showTournament();
+    wasThere = Boolean(standing);
     const isInAGame = scene !== "tournament" && scene !== "review";
     if (ticket && pairing && pairing.games < 2) {
       if (scene !== pairing.room + ticket.token) showGame(pairing.room, ticket.token);
-    } else if (isInAGame ? !ticket || pairing?.unplayed : tournament.ended && !standing) {
+    } else if (isInAGame && (!ticket || pairing?.unplayed)) {
       showTournament();
     } else if (isInAGame) {
       lingering ||= setTimeout(showTournament, LINGER_MS);

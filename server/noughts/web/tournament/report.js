@@ -72,11 +72,11 @@ function openWhilePrinting() {
 }
 
 /** @param {import("../net/tournament-client.js").TournamentClient} tournament @param {string} code */
-export async function reportPage(tournament, code) {
+export function reportPage(tournament, code) {
   showPage("report", "Report · noughts");
   if (!tournament.saved.get(code)?.host) return setLine("facts", ONLY_THE_HOST);
-  /** @type {ReportedPlayer[]} */
-  let reported = [];
+  /** @type {ReportedPlayer[] | null} */
+  let reported = null;
   async function refresh() {
     const report = await query(tournament.connection, { type: "tournament_report" });
     reported = report.players;
@@ -84,17 +84,17 @@ export async function reportPage(tournament, code) {
     return report;
   }
   tournament.onChange = () => {
-    const { known, ended, placeNews } = tournament;
+    const { known, ended, placeNews, isLive } = tournament;
+    const isHost = known.role === "host";
     setLine("offline", ended ?? placeNews ?? outage(tournament));
-    byId("findings").hidden = known.role !== "host";
+    byId("findings").hidden = !isHost;
+    if (ended || placeNews) setLine("facts", null);
     const names = new Map(known.standing?.players.map(({ player, name }) => [player, name]));
-    const isOutOfDate = reported.some(({ player, name }) => names.get(player) !== name);
-    if (isOutOfDate && known.role === "host" && byId("problem").hidden) attempt(byId("refresh"), refresh);
+    const isCurrent = reported?.every(({ player, name }) => names.get(player) === name);
+    if (!isCurrent && isHost && isLive && byId("problem").hidden) attempt(byId("refresh"), refresh);
   };
   onClick({ refresh, print: () => window.print(), download: async () => download(await refresh(), code) });
   openWhilePrinting();
   tournament.known.wantsBoards = false;
-  await tournament.open(code);
-  if (tournament.known.role === "host") await attempt(byId("refresh"), refresh);
-  else setLine("facts", ONLY_THE_HOST);
+  tournament.open(code);
 }

@@ -75,7 +75,7 @@ export function whatNext({ status, untimed }, own) {
   if (status === "playing" && !own) return "This round began without you. Keep this page open: the host can add you.";
   return untimed
     ? "Keep this page open and your screen on. Your next game starts by itself."
-    : "Keep this page open. Your next game starts by itself. If your screen locks on your turn, you can lose, even with time on your clock.";
+    : "Keep this page open and your screen on. Your next game starts by itself. If your screen locks on your turn, you can lose, even with time on your clock.";
 }
 
 /** @param {number} round */

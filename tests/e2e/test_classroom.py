@@ -316,6 +316,9 @@ async def test_not_you_forgets_the_last_pupil_in_every_tab_and_leaves_their_plac
     await status(tablet, "Waiting for players")
     await tablet.goto(server.site)
     await in_reach(button(tablet, "Not you?"))
+    assert (await button(tablet, "Not you?").bounding_box())["y"] == (await tablet.locator("summary").bounding_box())[
+        "y"
+    ]
     await button(tablet, "Not you?").click()
     await expect(tablet.get_by_role("dialog")).to_contain_text("the host of a tournament")
 

@@ -73,7 +73,9 @@ def test_a_token_returns_to_its_place_and_its_game_but_not_to_a_finished_pairing
             await ann.close()
             await ann_again.enter(code, token=ann.token)
             assert (await anext(ann_again.rooms())).state.moves[0] == "b2"
-            await host_again.enter(code, token=host.token)
+            with pytest.raises(Refused, match="never existed"):
+                await host_again.enter(f"/t/{code}#key={'w' * 24}", name="Cy")
+            await host_again.enter(f"/t/{code}#key={host.token}", name="Cy")
             await host_again.end_round()
             await ann_later.enter(code, token=ann.token)
             playing = asyncio.create_task(play_through(ann_later))

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from noughts.game.analysis import Result
-from noughts.protocol.replies import Deadline
+from noughts.protocol.replies import Deadline, Match
 from noughts.protocol.requests import TimeControl
 from noughts_cli import Refused
 from noughts_cli.present.room import words
@@ -106,6 +106,8 @@ def test_the_time_for_a_move_in_a_public_room_is_told_to_both():
     room.connect("ann", False)
     room.wait(3 * GRACE)
     assert told(room, "O") == ["You must move before Ann (X) is back."]
+    in_a_tournament = replace(room.state, match=Match("K7QF2M", 1, None, None))
+    assert describe(countdowns(room.state)[0], in_a_tournament, "O", timer(room)) == "You must move within 0 s."
 
 
 def test_an_absence_is_told_to_its_own_player_too():

@@ -6,6 +6,7 @@ import time
 
 from tests.harness.processes import ROOT, eventually
 from tests.harness.release import Release
+from tests.harness.terminal import terminal as on_a_terminal
 from tests.harness.tournaments import gather, points, sit
 
 PUBLIC = "https://games.example"
@@ -194,3 +195,30 @@ async def test_two_who_never_moved_are_told_why_nobody_scored_even_weeks_later(l
     await ann.finish()
     os.utime(places(lab)[0], (time.time() - 60 * 86_400,) * 2)
     await (await lab.command("resume")).expect(why)
+
+
+async def test_a_personal_link_adds_this_device_and_no_other_link_changes_anything(lab, server):
+    host, [ann, bo] = await gather(lab, [server], ["Ann", "Bo"])
+    link, tokens = f"{server.site}/t/{host.tournament['code']}#key=", [each.entry_token for each in (host, ann, bo)]
+    for command in ("join", "resume"):
+        terminal = await lab.command(command, link + ann.entry_token)
+        await terminal.expect("You are in as Ann.")
+        terminal.type("quit")
+        assert (await terminal.finish(), ann.entry_token in terminal.output) == (0, False)
+    [saved] = [each.read_text() for each in places(lab)]
+    for command, key, why in (
+        (["join", "--name", "Cy"], host.entry_token, "the host's link"),
+        (["join", "--name", "Cy"], "w" * 24, "key does not work"),
+        (["resume"], bo.entry_token, "another place in tournament"),
+    ):
+        _, errors = await lab.failure(*command, link + key)
+        assert (why in errors, key in errors) == (True, False)
+    assert "has ended" in (await lab.failure("resume", f"{server.site}/t/222222#key={ann.entry_token}"))[1]
+    assert [each.read_text() for each in places(lab)] == [saved]
+    assert points((await host.do("set_entry", open=True))["tournament"]) == {"Ann": 0, "Bo": 0}
+
+    async with on_a_terminal(lab.folder / "state", "resume", link + bo.entry_token, "--plain") as (screen, _):
+        await screen.shows("Play as Bo from now on?")
+        screen.type(b"y\n")
+        await screen.shows("You are in as Bo.")
+    assert (len(places(lab)), any(each in server.output for each in tokens)) == (2, False)

@@ -9,7 +9,9 @@ from contextlib import suppress
 import msgspec
 
 from noughts.game.board import Cell
+from noughts.game.notation import Unreadable
 from noughts.protocol.errors import Code, Refused
+from noughts.protocol.invitations import find_invitation
 from noughts.protocol.replies import Terms, TimeControl
 from noughts_cli.client.socket import Frame
 
@@ -78,3 +80,11 @@ def position_of(start: Position | None) -> Frame | None:
 
 def _not_a(noun: str, value: object, advice: str) -> Refused:
     return Refused(Code.BAD_REQUEST, f"{reprlib.repr(value)} is not a {noun}. {advice}")
+
+
+def key_in(room: object) -> str | None:
+    """That of a personal link. What names no one room is for the server to refuse."""
+    with suppress(Unreadable):
+        invitation = find_invitation(room) if isinstance(room, str) else None
+        return invitation.key if invitation else None
+    return None

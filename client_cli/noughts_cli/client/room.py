@@ -7,7 +7,6 @@ from typing import Any
 import msgspec
 
 from noughts.game.board import Cell, Mark
-from noughts.game.notation import Unreadable
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.invitations import find_invitation
 from noughts.protocol.replies import Deadline, FinishedGame, State, Terms
@@ -17,6 +16,7 @@ from noughts_cli.client.arguments import (
     Position,
     cell_of,
     control_of,
+    key_in,
     position_of,
     terms_of,
     text_of_board,
@@ -119,13 +119,13 @@ class Client(BaseClient[RoomPlace]):
         Bring your own random `token` to save it before the seat is taken. The same call with it gives the same seat.
         A personal link gives the seat that it is for, as with `resume`.
         """
-        if _key_in(room) is not None:
+        if key_in(room) is not None:
             return await self.resume(room)
         return await self._take_seat(token, program, type="join", room=room, name=name)
 
     async def resume(self, room: str, token: str | None = None) -> State:
         """A personal link needs no `token`, as it holds one."""
-        token = _key_in(room) if token is None else token
+        token = key_in(room) if token is None else token
         if token is None:
             raise Refused(Code.BAD_REQUEST, "Give the seat's token, or its personal link, which ends in #key=...")
         async with self._moving_on(room, None):
@@ -251,14 +251,6 @@ class Client(BaseClient[RoomPlace]):
 
 def _is_played_out(state: State) -> bool:
     return ends_a_pairing(state) if state.match else state.result is not None
-
-
-def _key_in(room: object) -> str | None:
-    # What names no one room is for the server to refuse.
-    with suppress(Unreadable):
-        invitation = find_invitation(room) if isinstance(room, str) else None
-        return invitation.key if invitation else None
-    return None
 
 
 def _is_named(ticket: Ticket | None, room: str | None, token: str | None) -> bool:

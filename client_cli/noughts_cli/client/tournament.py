@@ -11,7 +11,7 @@ import msgspec
 
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.tournament_replies import Report, Standing
-from noughts_cli.client.arguments import Clock, Position, control_of, position_of
+from noughts_cli.client.arguments import Clock, Position, control_of, key_in, position_of
 from noughts_cli.client.base import BaseClient
 from noughts_cli.client.place import new_token
 from noughts_cli.client.room import Client
@@ -103,7 +103,12 @@ class Tournament(BaseClient[TournamentPlace]):
     async def enter(
         self, code: str, *, name: str | None = None, program: bool = False, token: str | None = None
     ) -> Standing:
-        """Enters as a new player, who needs a name. A token that has a place returns to it, even the host's."""
+        """Enters as a new player, who needs a name. A token that has a place returns to it, even the host's.
+
+        So does a personal link, which never enters a new player.
+        """
+        if token is None and (token := key_in(code)) is not None:
+            name = None
         request = {"type": "enter_tournament", "tournament": code, "name": name, "program": program or None}
         if name is None and token is None:
             raise Refused(Code.BAD_REQUEST, "Give your name: a tournament needs one for its standings.")

@@ -27,7 +27,7 @@ _GONE = (
     Code.TOURNAMENT_FULL,
 )
 _OUTDATED = (
-    "That personal link does not work: it is cut short or out of date, or room {} has ended. "
+    "That personal link does not work: it is cut short or out of date, or room or tournament {} has ended. "
     "Get a new one on the device that has the seat."
 )
 # The seconds for which the menu waits to hear whose turn it is.
@@ -54,7 +54,10 @@ def resume(room: str | None, server: str | None, full_screen: bool) -> None:
 
 def _why_gone(saved: Saved) -> str:
     if isinstance(saved, SavedPlace):
-        return f"Your place in tournament {saved.tournament} is gone: you were removed, or it has expired."
+        return (
+            f"Your place in tournament {saved.tournament} is gone: the host removed or moved it, "
+            "or the tournament was deleted or was too old to keep."
+        )
     return f"Your seat in room {saved.room} is gone: it was freed, or the room has ended."
 
 
@@ -101,7 +104,8 @@ def _add_this_device(address: Address, code: str, key: str, full_screen: bool) -
     except Refused as refusal:
         if refusal.code not in _GONE:
             raise
-        raise Problem(_OUTDATED.format(code)) from None
+        if refusal.code != Code.UNKNOWN_ROOM or not tournaments.add_device(address, code, key, full_screen):
+            raise Problem(_OUTDATED.format(code)) from None
 
 
 def _ask_to_replace(seats: list[SavedSeat], address: Address, code: str, key: str) -> None:

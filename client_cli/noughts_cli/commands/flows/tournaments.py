@@ -35,9 +35,17 @@ def join(address: Address, standing: Standing, name: str | None, full_screen: bo
         raise
 
 
-def add_device(address: Address, code: str, token: str, full_screen: bool) -> None:
-    """Opens a personal link. Nothing is saved or forgotten until the server has said whose it is."""
-    standing, player = asyncio.run(_whose(address, code, token))
+def add_device(address: Address, code: str, token: str, full_screen: bool) -> bool:
+    """Opens a personal link, and saves nothing until it is known to be a player's. False if it names no tournament."""
+    try:
+        standing, player = asyncio.run(_whose(address, code, token))
+    except Refused as refusal:
+        if refusal.code == Code.BAD_TOKEN:
+            raise Problem(f"That link's key does not work. {refusal} Check that you have the whole link.") from None
+        # A server that has no tournaments calls the request a bad one.
+        if refusal.code in (Code.UNKNOWN_TOURNAMENT, Code.BAD_REQUEST):
+            return False
+        raise
     mine = words.own_row(standing, player)
     if mine is None:
         raise Problem(f"That is the host's link. To host, open it in a browser. {_how_to_watch(address, standing)}")
@@ -45,20 +53,16 @@ def add_device(address: Address, code: str, token: str, full_screen: bool) -> No
     place = next((each for each in own if each.token == token), None)
     if place is None and own:
         other = f"This computer has another place in tournament {code}, as {printable(own[0].name)}."
-        if not agrees(f"{other} It will be kept.\nPlay as {printable(mine.name)} from now on?"):
+        if not agrees(f"{other} It will be kept.\nPlay as {printable(mine.name)} from now on?", by_default=False):
             raise Problem(f"{other} The link was not opened. To go back: noughts resume {code}")
     asyncio.run(play(address, place or SavedPlace(FORMAT, str(address), code, mine.name, token), full_screen))
+    return True
 
 
 async def _whose(address: Address, code: str, token: str) -> tuple[Standing, int | None]:
     """It sends no name, so a wrong key cannot enter a new player."""
     async with Tournament(str(address), pace=False) as tournament:
-        try:
-            return await tournament.enter(code, token=token), tournament.player
-        except Refused as refusal:
-            if refusal.code != Code.BAD_TOKEN:
-                raise
-            raise Problem(f"That link's key does not work. {refusal} Check that you have the whole link.") from None
+        return await tournament.enter(code, token=token), tournament.player
 
 
 def _saved_places(address: Address, code: str) -> list[SavedPlace]:

@@ -16,6 +16,7 @@ from noughts_cli.client.arguments import (
     Position,
     cell_of,
     control_of,
+    key_in,
     position_of,
     terms_of,
     text_of_board,
@@ -116,10 +117,17 @@ class Client(BaseClient[RoomPlace]):
         """Takes the free seat. `program` shows the others that a program is playing.
 
         Bring your own random `token` to save it before the seat is taken. The same call with it gives the same seat.
+        A personal link gives the seat that it is for, as with `resume`.
         """
+        if key_in(room) is not None:
+            return await self.resume(room)
         return await self._take_seat(token, program, type="join", room=room, name=name)
 
-    async def resume(self, room: str, token: str) -> State:
+    async def resume(self, room: str, token: str | None = None) -> State:
+        """A personal link needs no `token`, as it holds one."""
+        token = key_in(room) if token is None else token
+        if token is None:
+            raise Refused(Code.BAD_REQUEST, "Give the seat's token, or its personal link, which ends in #key=...")
         async with self._moving_on(room, None):
             await self._requester.enter({"type": "resume", "room": room, "token": token})
         self._connection.renew_seek()

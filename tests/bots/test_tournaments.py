@@ -1,8 +1,12 @@
 """`noughts bot join` with a tournament's code."""
 
+import asyncio
+import os
+import pty
+
 import pytest
 
-from tests.harness.processes import ROOT
+from tests.harness.processes import NOUGHTS, ROOT, clean_env
 from tests.harness.tournaments import gather, points, sit
 
 
@@ -37,6 +41,23 @@ async def test_a_bot_that_is_stopped_leaves_and_one_that_is_removed_says_so(lab,
     assert (await removed.finish(), "the host removed you" in removed.errors) == (1, True)
 
 
+async def test_a_bot_whose_terminal_is_closed_leaves(lab, server):
+    host = await lab.peer(server, "create_tournament")
+    ours, theirs = pty.openpty()
+    command = NOUGHTS, "bot", "join", ROOT / "examples/first_bot.py", f"{server.site}/t/{host.tournament['code']}"
+    # Without nohup's setting, which a test run may have inherited.
+    bot = await asyncio.create_subprocess_exec(
+        *("env", "--default-signal=HUP", "setsid", "--ctty", *command),
+        **dict.fromkeys(["stdin", "stdout", "stderr"], theirs),
+        env=clean_env(),
+    )
+    os.close(theirs)
+    await asyncio.to_thread(os.read, ours, 1)
+    os.close(ours)
+    assert await bot.wait() == 130
+    assert (await host.do("finish_tournament"))["tournament"]["players"] == []
+
+
 @pytest.mark.parametrize(("how", "fields"), [("end_round", {"round": 1}), ("remove_player", {"player": 1})])
 async def test_each_game_gets_its_line_when_the_host_cuts_the_first_short(lab, server, how, fields):
     host, [idle] = await gather(lab, [server], ["Idle"])
@@ -46,8 +67,9 @@ async def test_each_game_gets_its_line_when_the_host_cuts_the_first_short(lab, s
     await idle.until(lambda state: all(each["online"] for each in state["players"].values()))
     marks = "XO" if idle.mark == "X" else "OX"
     await host.do(how, **fields)
+    name = "Idle" if how == "end_round" else "Player 1"
     for game, mark in enumerate(marks, 1):
-        line = await bot.expect(f", game {game}, against Idle ({mark}): ")
+        line = await bot.expect(f", game {game}, against {name} ({mark}): ")
         assert (
-            "Draw: the host ended the round." if how == "end_round" else f"Idle ({mark}) abandoned the game"
+            "Draw: the host ended the round." if how == "end_round" else f"{name} ({mark}) abandoned the game"
         ) in line

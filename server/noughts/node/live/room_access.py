@@ -1,8 +1,9 @@
 """Reads and changes a room from outside, as the lobby and a tournament do. A bug that it meets costs only that room."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Awaitable, Iterable
 from contextlib import suppress
+from typing import TypeVar
 
 from noughts.node.live.kind import Rule
 from noughts.node.live.registry import Registry
@@ -12,6 +13,8 @@ from noughts.protocol.replies import State
 from noughts.rooms import decide, record
 from noughts.rooms.room import Room
 from noughts.rooms.view import view
+
+T = TypeVar("T")
 
 
 def _readable(data: bytes) -> Room | None:
@@ -45,6 +48,8 @@ class RoomAccess:
         """Nobody may have been there to store a deadline that has passed, or a node that has died."""
         if not self._clock.knows(room.nodes):
             await self._clock.refresh()
+        if not room.is_timed and self._clock.working.issuperset(room.nodes):
+            return room
         return await self.apply("catch_up", room, decide.catch_up)
 
     async def apply(self, event: str, room: Room, rule: Rule[Room]) -> Room | None:
@@ -59,3 +64,13 @@ class RoomAccess:
             if refusal.code != Code.UNKNOWN_ROOM:
                 raise
             return None
+
+
+async def together(work: Iterable[Awaitable[T]]) -> list[T]:
+    """Started together, they share a round trip. None is left running when one fails."""
+    results: list[T] = []
+    for result in await asyncio.gather(*work, return_exceptions=True):
+        if isinstance(result, BaseException):
+            raise result
+        results.append(result)
+    return results

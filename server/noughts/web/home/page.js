@@ -3,6 +3,7 @@ import { FIRST_NAME } from "../room/one-device.js";
 import { goToRoom } from "../room/page.js";
 import { clockIn } from "../room/terms.js";
 import { prefer, preferences } from "../saved/preferences.js";
+import { progress } from "../saved/progress.js";
 import { Board } from "../ui/board.js";
 import { EMPTY, withMark } from "../ui/cells.js";
 import { attempt, leaveBy, onClick, onSubmit, withdrawComplaint } from "../ui/controls.js";
@@ -22,6 +23,12 @@ const newRoom = (isPublic = field("public").checked) => ({
   sharp: field("sharp").checked,
   public: isPublic,
   patient: !isPublic,
+});
+
+const newTournament = () => ({
+  title: field("title").value,
+  clock: clockIn("tournament-clock"),
+  nicknames: field("nicknames").checked,
 });
 
 /** The buttons act on the options as they stand, so the closed options say how that is. */
@@ -63,6 +70,9 @@ function prepareOptions(client) {
 export function homePage(client, tournament, goToTournament) {
   showPage("home", "noughts");
   prepareOptions(client);
+  const { task, mistakes } = progress();
+  const remembered = [client.seats.name, task, ...mistakes, ...client.seats.all(), ...tournament.saved.all()];
+  byId("not-you").hidden = !remembered.some(Boolean);
   const board = new Board(byId("board"), (cell, button) => attempt(button, () => leaveBy(() => openWith(cell))));
   const clear = () => board.show({ text: EMPTY, coordinates: false });
   clear();
@@ -79,8 +89,7 @@ export function homePage(client, tournament, goToTournament) {
   /** @param {Ask<"create" | "quick_match">} request */
   const start = (request, isForBothSeats = false) =>
     leaveBy(() => client.start(request, isForBothSeats).then(() => goToRoom(client)));
-  const host = async () =>
-    goToTournament((await tournament.create(field("title").value, clockIn("tournament-clock"))) ?? "");
+  const host = async () => goToTournament((await tournament.create(newTournament())) ?? "");
   onClick({
     friend: () => start(newRoom()),
     "one-device": () => start({ ...newRoom(false), name: client.seats.name.trim() || FIRST_NAME }, true),

@@ -1,19 +1,22 @@
 // A tournament's page. It shows one of three scenes: the tournament itself, a player's game, or the review of one.
 
 import { showReview } from "../coach/review.js";
-import { OTHER } from "../net/marks.js";
 import { roomPage } from "../room/page.js";
-import { gameLink } from "../room/past-games.js";
 import { Board } from "../ui/board.js";
-import { copyWith } from "../ui/clipboard.js";
-import { attempt, confirming, onClick, onSubmit } from "../ui/controls.js";
-import { announce, byId, dialog, element, field, setText, showPage, wireDialogs } from "../ui/dom.js";
+import { complain, confirming, onClick, onSubmit } from "../ui/controls.js";
+import { announce, byId, dialog, field, keepingFocus, setText, showPage, wireDialogs } from "../ui/dom.js";
 import { closable, moveTo } from "../ui/site.js";
 import { sound } from "../ui/sounds.js";
 import { ending } from "../ui/words.js";
+import { Door } from "./door.js";
 import { HostControls } from "./host-controls.js";
+import { OwnGames } from "./own-games.js";
+import { PlayerMenu } from "./player-menu.js";
 import { reportPage } from "./report.js";
+import { SpareLink } from "./spare-link.js";
+import { drawStandings, keepStandingsWhole } from "./standings.js";
 import { drawTournament } from "./view.js";
+import { keepAwake } from "./wake-lock.js";
 import { Wall } from "./wall.js";
 
 /** @import { RoomClient } from "../net/room-client.js" */
@@ -40,14 +43,10 @@ export function goToTournament(client, tournament, code) {
  */
 export function tournamentPage(client, tournament, code) {
   const { known } = tournament;
-  /** "tournament", "review", or the code of the room on show. */
+  /** "tournament", "review", or the room on show with the token that is used there. */
   let scene = "";
-  let [draw, lingering] = [() => {}, 0];
-  /**
-   * The games of each of this player's finished pairings, once they have been asked for.
-   * @type {Map<string, FinishedGame[]>}
-   */
-  const games = new Map();
+  let [draw, lingering, wasThere] = [() => {}, 0, false];
+  const ownGames = new OwnGames(tournament, review, () => draw());
 
   /** @param {string} next */
   function enterScene(next) {
@@ -60,12 +59,15 @@ export function tournamentPage(client, tournament, code) {
   function showTournament() {
     enterScene("tournament");
     showPage("tournament", "Tournament · noughts");
-    const [wall, hostControls] = [new Wall(known.boards), new HostControls(tournament, client, code)];
+    const [wall, door, menu] = [new Wall(tournament), new Door(tournament), new PlayerMenu(tournament)];
+    const [hostControls, spareLink] = [new HostControls(tournament, client, code), new SpareLink(tournament, client)];
     draw = () => {
-      drawTournament(tournament, (player) => hostControls.askToRemove(player));
-      wall.draw(known.standing);
-      hostControls.draw();
-      drawOwnGames();
+      keepingFocus(() => {
+        drawTournament(tournament);
+        drawStandings(known, (player) => menu.open(player));
+        for (const each of [wall, door, menu, hostControls, spareLink, ownGames]) each.draw();
+        byId("not-you").hidden = !(known.me || (!byId("enter-form").hidden && client.seats.name));
+      });
     };
     field("name").value = client.seats.name;
     onSubmit("enter-form", async () => {
@@ -73,7 +75,6 @@ export function tournamentPage(client, tournament, code) {
       await tournament.join(field("name").value);
     });
     onClick({
-      "copy-link": () => copyWith("copy-link", "link"),
       leave: () => dialog("confirm-leave").showModal(),
       "really-leave": confirming("leave", () => tournament.act("leave_tournament")),
     });
@@ -84,6 +85,7 @@ export function tournamentPage(client, tournament, code) {
       showReport();
     });
     wireDialogs();
+    keepStandingsWhole();
     draw();
   }
 
@@ -97,7 +99,7 @@ export function tournamentPage(client, tournament, code) {
 
   /** @param {string} room @param {string} token */
   function showGame(room, token) {
-    enterScene(room);
+    enterScene(room + token);
     client.resume(room, token);
     roomPage(client);
     byId("status").focus({ preventScroll: true });
@@ -107,7 +109,7 @@ export function tournamentPage(client, tournament, code) {
 
   /**
    * It opens in this page, so that the next round finds the player here.
-   * @param {FinishedGame} game
+   * @param {{link: string}} game
    * @param {Mark} mine
    */
   async function review(game, mine) {
@@ -121,39 +123,16 @@ export function tournamentPage(client, tournament, code) {
     });
   }
 
-  function drawOwnGames() {
-    const unfinished = known.pairing && known.pairing.games < 2 && known.pairing.room;
-    const rooms = ((known.ticket && tournament.saved.get(code)?.rooms) || []).filter(({ room }) => room !== unfinished);
-    for (const { room } of rooms.filter((each) => !games.has(each.room))) {
-      games.set(room, []);
-      // After a failure, the next change asks again.
-      tournament.gamesIn(room).then(
-        (found) => games.set(room, found) && draw(),
-        () => games.delete(room),
-      );
-    }
-    const items = rooms.flatMap(({ room, round, mark }) =>
-      (games.get(room) ?? [])
-        .filter(({ moves, given }) => moves.length > given)
-        .map((game) => {
-          const link = gameLink(game, `Round ${round}, game ${game.game}`);
-          link.addEventListener("click", (event) => {
-            event.preventDefault();
-            attempt(link, () => review(game, game.game === 1 ? mark : OTHER[mark]));
-          });
-          return element("li", "", link);
-        }),
-    );
-    byId("record").hidden = !items.length;
-    if (items.length !== byId("past-games").children.length) byId("past-games").replaceChildren(...items.reverse());
-  }
-
   tournament.onChange = () => {
-    const { pairing, ticket } = known;
+    const { pairing, ticket, standing } = known;
+    keepAwake(Boolean(ticket) && standing?.status !== "finished");
+    // A fresh page holds none of a deleted tournament's names.
+    if (wasThere && !standing) showTournament();
+    wasThere = Boolean(standing);
     const isInAGame = scene !== "tournament" && scene !== "review";
     if (ticket && pairing && pairing.games < 2) {
-      if (scene !== pairing.room) showGame(pairing.room, ticket.token);
-    } else if (isInAGame && !ticket) {
+      if (scene !== pairing.room + ticket.token) showGame(pairing.room, ticket.token);
+    } else if (isInAGame && (!ticket || pairing?.unplayed)) {
       showTournament();
     } else if (isInAGame) {
       lingering ||= setTimeout(showTournament, LINGER_MS);
@@ -163,4 +142,5 @@ export function tournamentPage(client, tournament, code) {
   if (tournament.saved.get(code)?.isDismissed) tournament.saved.update(code, { isDismissed: false });
   showTournament();
   tournament.open(code);
+  for (const done of tournament.takeUp()) done.catch((error) => complain(error, byId("status")));
 }

@@ -1,0 +1,338 @@
+"""A tournament with real children: rude names, lost devices, sleeping phones and a projector that everyone sees."""
+
+import csv
+import io
+import re
+from datetime import date, datetime, timedelta
+
+from playwright.async_api import expect
+
+from tests.harness.browser import OUTAGE, PHONE, accessible, button, confirm, in_reach, options, status
+from tests.harness.processes import eventually
+from tests.harness.tournaments import gather, play_both, sit
+
+SMALL_PROJECTOR = {"viewport": {"width": 1024, "height": 650}}
+X_WINS, O_WINS = "a1 a2 b1 b2 c1", "a1 a2 b1 b2 c3 c2"
+COUNT_WAKE_LOCKS = """window.locks = 0;
+navigator.wakeLock.request = async () => (window.locks++, { release: async () => window.locks-- });"""
+SKIP_AHEAD = "ms => { const now = performance.now.bind(performance); performance.now = () => now() + ms; }"
+SET_HIDDEN = """hidden => {
+  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+
+
+async def hosting(visit, site, clock="1 min + 2", nicknames=True):
+    page = await visit(site, **SMALL_PROJECTOR)
+    await options(page)
+    await page.get_by_label("Title").fill("Year 5/6")
+    await page.get_by_label("Time each").select_option(label=clock)
+    await expect(page.get_by_label("Nicknames")).to_be_checked()
+    await page.get_by_label("Nicknames").set_checked(nicknames)
+    await button(page, "Host a tournament").click()
+    await status(page, "Waiting for players")
+    return page
+
+
+async def crowd(lab, server, host, *names):
+    return [await lab.peer(server, "enter_tournament", tournament=host.url[-6:], name=name) for name in names]
+
+
+async def join(page, name):
+    """Gives the name that the room sees."""
+    await page.get_by_label("Your name").fill(name)
+    await button(page, "Join").click()
+    return await page.locator("#own-standing bdi").text_content()
+
+
+async def download(report):
+    async with report.expect_download() as saving:
+        await button(report, "Download CSV").click()
+    saved = await saving.value
+    return saved.suggested_filename, list(csv.DictReader(io.StringIO((await saved.path()).read_text("utf-8-sig"))))
+
+
+async def test_what_a_pupil_types_is_only_in_the_report_and_a_lost_place_is_given_back(lab, visit):
+    server = await lab.server()
+    host = await hosting(visit, server.site)
+    tablet = await visit(host.url, **PHONE)
+    nickname = await join(tablet, "=Zoë")
+    await button(host, nickname).click()
+    await accessible(host)
+    await button(host, "New nickname").click()
+    await expect(tablet.locator("#own")).not_to_contain_text(nickname)
+    nickname = await tablet.locator("#own-standing bdi").text_content()
+    await button(host, "Start round 1").click()
+    await expect(tablet.locator("#facts")).to_contain_text("Round 1")
+    await tablet.close()
+    await confirm(host, "End round")
+
+    other = await visit(host.url, **PHONE)
+    newcomer = await join(other, "Zoë again")
+    await button(host, f"{nickname} offline").click()
+    await button(host, "Give this place to a newcomer").click()
+    await host.get_by_label("What is the newcomer called?").select_option(label=newcomer)
+    await button(host, "Give the place").click()
+    await expect(other.locator("#own")).to_contain_text(f"You are {nickname}, 1st of 1 with 1 point.")
+    await expect(host.locator("#standings li")).to_have_count(1)
+    assert "Zoë" not in await host.content()
+
+    report = await visit(f"{host.url}?report", beside=host)
+    name, [row] = await download(report)
+    assert name == f"noughts-Year-5-6-{date.today()}.csv"
+    assert list(row.values())[:5] == ["Year 5/6", str(date.today()), "1", nickname, "'=Zoë"]
+    await expect(report.locator("#facts")).to_contain_text(f"{date.today().day} {date.today():%B %Y}")
+    await report.emulate_media(media="print")
+    await report.evaluate("dispatchEvent(new Event('beforeprint'))")
+    await expect(report.get_by_role("cell", name="=Zoë")).to_be_visible()
+    await expect(report.get_by_role("button")).to_have_count(0)
+    await report.evaluate("dispatchEvent(new Event('afterprint'))")
+    await expect(report.locator("#players")).to_be_hidden()
+
+    await confirm(host, "Delete")
+    for page in (host, other):
+        await status(page, "This tournament has been deleted")
+        assert nickname not in await page.locator("main").inner_html()
+        assert await page.evaluate("Object.keys(localStorage).filter((key) => key.includes('tournament'))") == []
+    await expect(host.locator("#problem")).to_be_hidden()
+    await expect(report.locator("#findings")).to_be_hidden()
+
+
+async def test_a_removed_name_is_gone_from_the_wall_the_report_and_the_opponents_page(lab, visit):
+    server = await lab.server()
+    host = await hosting(visit, server.site, nicknames=False)
+    phone = await visit(host.url, **PHONE)
+    await join(phone, "Easy bot")
+    [rude] = await crowd(lab, server, host, "Rude")
+    await button(host, "Start round 1").click()
+    await sit(rude, 1)
+    await expect(host.locator("#wall")).to_contain_text("Rude")
+    if rude.mark == "O":
+        await button(phone, "a1, empty").click()
+        await rude.until(lambda state: state["moves"])
+    await rude.do("move", cell="b2")
+    report = await visit(f"{host.url}?report", beside=host)
+    await expect(report.locator("#players")).to_contain_text("Rude")
+    await button(host, "Rude").click()
+    assert await host.locator("#menu-name").evaluate("name => parseInt(getComputedStyle(name).fontSize)") < 16
+    await confirm(host, "Remove")
+    await expect(host.locator("#wall")).to_contain_text("Player 2")
+    await expect(phone.get_by_role("link", name="Round 1, game 1")).to_be_visible()
+    await expect(report.locator("#players")).to_contain_text("Player 2")
+    for page in (host, phone, report):
+        assert "Rude" not in await page.locator("main").inner_html()
+
+    await button(host, "Start round 2").click()
+    await confirm(host, "End round")
+    await status(host, "Round 2 is over")
+    _, rows = await download(report)
+    assert "Rude" not in str(rows)
+    assert [rows[0][each] for each in ("Name", "Round 2 opponent")] == ["Easy bot", "the server's own Easy bot"]
+
+
+async def test_only_the_top_five_are_ranked_and_every_joint_winner_is_on_the_podium(lab, visit):
+    server = await lab.server()
+    host = await hosting(visit, server.site, nicknames=False)
+    players = await crowd(lab, server, host, *(f"Pupil {letter}" for letter in "LKJIHGFEDCBA"))
+    await button(host, "Start round 1").click()
+    for each in players:
+        await sit(each, 1)
+    await expect(host.locator("#wall .tile")).to_have_count(6)
+    await expect(host.locator("#standings .rank")).to_have_count(0)
+    for x in [each for each in players if each.mark == "X"]:
+        await play_both(x, next(o for o in players if o.room == x.room and o is not x), X_WINS, O_WINS)
+    await confirm(host, "Finish")
+    final = (await players[0].until_tournament(status="finished"))["players"]
+    winners, rest = ([each["name"] for each in final if each["points"] == points] for points in (2, 0))
+    await expect(host.locator("#podium .name")).to_have_text(winners)
+    await expect(host.locator("#podium .step")).to_have_text("1st 2 points")
+    await expect(host.locator("#standings li")).to_have_text([f"1st {each} 2" for each in winners] + sorted(rest))
+    await in_reach(*await host.locator("main .name").all())
+
+
+async def test_start_says_who_is_offline_and_never_fires_on_return_and_a_latecomer_is_paired(lab, visit):
+    visit.expected = OUTAGE
+    server = await lab.server()
+    relay = await lab.relay(server.port)
+    host = await hosting(visit, f"http://{relay.address}", nicknames=False)
+    ann, bo, cy = await crowd(lab, server, host, "Ann", "Bo", "Cy")
+    await expect(host.locator("#standings li")).to_have_count(3)
+    await expect(button(host, "Start round 1")).to_have_accessible_description("Everyone is online.")
+    relay.cut_off = True
+    await button(host, "Start round 1").click()
+    cy.drop()
+    await eventually(lambda: [each["online"] for each in ann.tournament["players"]] == [True, True, False])
+    relay.cut()
+    await expect(host.locator("#offline")).to_contain_text("Your request is waiting")
+    await expect(button(host, "Start round 1")).to_be_disabled()
+    relay.mend()
+    await expect(host.locator("#problem")).to_contain_text("Round 1 was not started. Some players have gone offline")
+    await expect(button(host, "Start round 1")).to_have_accessible_description("Cy is offline, and would sit out.")
+    await button(host, "Start round 1").click()
+    await expect(host.locator("#wall .clock").first).to_have_text("1:00")
+    await expect(button(host, re.compile("^Pair latecomers"))).to_be_hidden()
+
+    cy = await lab.peer(server, "enter_tournament", tournament=host.url[-6:], token=cy.entry_token)
+    await button(host, "Pair latecomers (1)").click()
+    await expect(host.locator("#wall .tile").last).to_contain_text("Cy")
+    await expect(button(host, re.compile("^Pair latecomers"))).to_be_hidden()
+
+    relay.cut_off = True
+    relay.cut()
+    await expect(host.locator("#wall .clock")).to_have_text(["–:––"] * 4)
+    await confirm(host, "End round")
+    await button(host, "Ann").click()
+    await button(host, "Give this place to a newcomer").click()
+    await host.get_by_label("What is the newcomer called?").select_option(label="Bo")
+    await button(host, "Give the place").click()
+    address = host.url
+    await host.goto("about:blank")
+    await bo.do("leave_tournament")
+    relay.mend()
+    await host.goto(address)
+    await status(host, "Round 1 is over")
+    await expect(host.locator("#problem")).to_contain_text("The place was not given back.")
+
+
+async def test_a_waiting_phone_stays_awake_and_two_who_never_move_are_told_what_they_missed(lab, visit):
+    server = await lab.server("--grace", "0.5")
+    host, [bo] = await gather(lab, [server], ["Bo"])
+    phone = await visit("about:blank", **PHONE)
+    await phone.add_init_script(COUNT_WAKE_LOCKS)
+    await phone.goto(f"{server.site}/t/{host.tournament['code']}")
+    await join(phone, "Ann")
+    await expect(phone.locator("#own")).to_contain_text("If your screen locks on your turn, you can lose")
+    assert await phone.evaluate("locks") == 1
+    for hidden in (True, False):
+        await phone.evaluate(SET_HIDDEN, hidden)
+        assert await phone.evaluate("locks") == (not hidden)
+    await host.do("start_round", round=1)
+    await sit(bo, 1)
+    await expect(phone.locator("#missed")).to_contain_text("You missed your two games of round 1")
+    await accessible(phone)
+    await host.do("finish_tournament")
+    await status(phone, "Final standings")
+    assert await phone.evaluate("locks") == 0
+
+
+async def test_a_place_is_listed_for_thirty_days_and_forgotten_once_its_tournament_is_found_deleted(lab, visit):
+    visit.expected = "404"
+    server = await lab.server()
+    host, _ = await gather(lab, [server], [])
+    code = host.tournament["code"]
+    phone = await visit(f"{server.site}/t/{code}", **PHONE)
+    await join(phone, "Ann")
+    await phone.clock.set_system_time(datetime.now() + timedelta(days=29))
+    await phone.goto(server.site)
+    await expect(phone.locator("#your-games")).to_contain_text(code)
+    await host.do("delete_tournament")
+    await phone.locator("#your-games a").click()
+    await phone.wait_for_function("code => !localStorage['noughts.tournament.' + code]", arg=code)
+
+
+async def spare_link(page):
+    await button(page, "Spare link").click()
+    await expect(page.get_by_role("dialog")).to_contain_text("Take this off the projector first")
+    await expect(page.get_by_label("Your personal link")).to_have_value("")
+    await button(page, "Show my link").click()
+    await expect(page.locator("#personal-qr path")).to_be_visible()
+    return await page.get_by_label("Your personal link").input_value()
+
+
+async def test_a_spare_link_adds_a_device_and_is_replaced_even_if_the_reply_is_lost(lab, visit):
+    visit.expected = OUTAGE
+    server = await lab.server()
+    relay = await lab.relay(server.port)
+    host = await hosting(visit, f"http://{relay.address}")
+    old = (await spare_link(host)).replace(relay.address, f"127.0.0.1:{server.port}")
+    address = old.partition("#")[0]
+    await accessible(host)
+    spare = await visit(old, **PHONE)
+    await status(spare, "Waiting for players")
+    await in_reach(spare.locator("#qr"))
+    assert spare.url == address
+
+    for pipe in relay.pipes:
+        pipe.lose_replies = True
+    await button(host, "Replace it").click()
+    await expect(spare.locator("#place-news")).to_contain_text("no longer the host")
+    relay.cut()
+    await expect(host.locator("#replaced")).to_contain_text("The old link no longer works")
+    await host.reload()
+    new = await spare_link(host)
+    await button(host, "Close").click()
+    await expect(host.locator("#personal-link")).to_have_value("")
+    await spare.goto(old)
+    await expect(spare.locator("#problem")).to_contain_text("wrong or out of date")
+
+    nickname = await join(spare, "Ann")
+    await button(spare, "Continue on another device").click()
+    own = await spare.get_by_label("Your personal link").input_value()
+    second = await visit(server.site, **PHONE)
+    await second.get_by_label("Have a room code?").fill(f"mine is {own}.")
+    await button(second, "Open room").click()
+    await expect(second.locator("#own")).to_contain_text(nickname)
+    await second.goto(f"{address}#{new.partition('#')[2]}")
+    await expect(second.get_by_role("dialog")).to_contain_text(f"already plays as {nickname}")
+    await accessible(second)
+    await button(second, "Yes, switch").click()
+    await expect(button(second, "Start round 1")).to_be_enabled()
+    assert not [key for key in (old, new, own) if key.partition("#key=")[2] in server.output]
+
+
+async def test_not_you_forgets_the_last_pupil_in_every_tab_and_leaves_their_place(lab, visit):
+    server = await lab.server()
+    host, _ = await gather(lab, [server], [])
+    address = f"{server.site}/t/{host.tournament['code']}"
+    tablet = await visit(address, **PHONE)
+    await expect(button(tablet, "Join")).to_be_visible()
+    await expect(button(tablet, "Not you?")).to_be_hidden()
+    await join(tablet, "Ann")
+    other_tab = await visit(f"{server.site}/practice#win-first", beside=tablet)
+    await other_tab.wait_for_function("() => localStorage['noughts.progress']")
+    await other_tab.goto(address)
+    await expect(other_tab.locator("#own")).to_contain_text("Ann")
+    await button(tablet, "Not you?").click()
+    for page in (tablet, other_tab):
+        await expect(button(page, "Join")).to_be_visible()
+        await expect(page.get_by_label("Your name")).to_have_value("")
+    assert set(await tablet.evaluate("Object.keys(localStorage)")) == {"noughts.fresh-start", "noughts.preferences"}
+    await expect(tablet.locator("#standings li")).to_have_text(["Ann offline"])
+    await other_tab.close()
+
+    await join(tablet, "Bo")
+    await host.do("start_round", round=1)
+    await expect(tablet.locator("#facts")).to_contain_text("Round 1")
+    await button(tablet, "Not you?").click()
+    await expect(tablet.get_by_role("dialog")).to_contain_text("a game in progress")
+    await button(tablet, "Keep it").click()
+    await tablet.goto(f"{server.site}/r/{(await lab.peer(server, 'create')).room}")
+    await expect(tablet.get_by_label("Your name")).to_have_value("Bo")
+    await confirm(tablet, "Not you?")
+    await expect(tablet.get_by_label("Your name")).to_have_value("")
+
+    await tablet.goto(server.site)
+    await button(tablet, "Host a tournament").click()
+    await status(tablet, "Waiting for players")
+    await tablet.goto(server.site)
+    await in_reach(button(tablet, "Not you?"))
+    assert (await button(tablet, "Not you?").bounding_box())["y"] == (await tablet.locator("summary").bounding_box())[
+        "y"
+    ]
+    await button(tablet, "Not you?").click()
+    await expect(tablet.get_by_role("dialog")).to_contain_text("the host of a tournament")
+
+
+async def test_a_game_with_no_clock_speaks_of_time_only_near_the_end(lab, visit):
+    server = await lab.server()
+    host = await hosting(visit, server.site, "No clock")
+    phone = await visit(host.url, **PHONE)
+    await join(phone, "Ann")
+    await button(host, "Start round 1").click()
+    await status(phone, "Your turn")
+    await expect(host.locator("#wall .name")).to_have_count(2)
+    for page in (host, phone):
+        assert not re.search(r"\d:\d\d|\d\ss\b", await page.locator("main").inner_text())
+    await phone.evaluate(SKIP_AHEAD, 155_000)
+    await expect(phone.locator("#countdown")).to_contain_text("Time to choose a cell.")
+    await expect(phone.locator("#announcer")).to_contain_text("Time to choose a cell.")

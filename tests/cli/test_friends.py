@@ -11,6 +11,7 @@ from noughts_cli.present.room.one_device import OneDevicePresenter, catch_up
 from noughts_cli.saved.entries import Create
 from noughts_cli.screens.app import NoughtsApp
 from noughts_cli.screens.game import GameScreen
+from tests.harness.processes import eventually
 from tests.harness.release import RELEASES, Release
 from tests.harness.screens import in_room, rows_of, shows, text_of
 
@@ -138,3 +139,19 @@ async def test_two_people_share_one_screen_across_two_nodes(two_nodes):
             await shows(pilot, "Bo (X) to move.", "O Ann 1")
             await pilot.press("d", "y")
             await shows(pilot, "Draw by agreement.")
+
+
+async def test_on_one_device_waiting_moves_keep_their_order_and_the_side_that_was_named_resigns(lab, server):
+    relay = await lab.relay(server.port)
+    async with Client(relay.address) as first, Client(relay.address) as second:
+        await second.join((await first.create(name="Ann")).room)
+        await catch_up(first, second)
+        screen = GameScreen(OneDevicePresenter(first, second, Address.read(server.address), None, False))
+        async with NoughtsApp(screen).run_test(size=(80, 24)) as pilot:
+            relay.cut_off = True
+            await pilot.press(*"b2a1c3r")
+            await shows(pilot, "Resign for Ann (X)?")
+            relay.mend()
+            await eventually(lambda: first.state.moves == ("b2", "a1", "c3"))
+            await pilot.press("y")
+            await shows(pilot, "Ann (X) resigned.")

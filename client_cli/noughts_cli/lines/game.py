@@ -65,10 +65,10 @@ class LineGame:
         self._wanted: NextGame | None = None
         client = presenter.client
         self._commands: dict[str, Command] = {
-            "draw": (Act.OFFER_DRAW, presenter.offer_draw),
+            "draw": (Act.OFFER_DRAW, lambda: presenter.offer_draw(client.state)),
             "accept": (Act.ANSWER, lambda: presenter.accept(client.state)),
             "decline": (Act.ANSWER, presenter.decline),
-            "resign": (Act.RESIGN, presenter.resign),
+            "resign": (Act.RESIGN, lambda: presenter.resign(client.state)),
             "claim": (Act.CLAIM, client.claim),
             "bot": (Act.ADD_BOT, client.add_bot),
             "bot perfect": (Act.ADD_BOT, client.add_bot),

@@ -241,9 +241,13 @@ class GameScreen(OnlinePage):
             "d": Control(
                 Act.OFFER_DRAW,
                 None if answering else "draw" if is_shared else "offer a draw",
-                lambda: self._confirm(draw, presenter.offer_draw, "your draw offer"),
+                lambda: self._confirm(draw, partial(presenter.offer_draw, state), "your draw offer"),
             ),
-            "r": Control(Act.RESIGN, "resign", lambda: self._confirm(resign, presenter.resign, "your resignation")),
+            "r": Control(
+                Act.RESIGN,
+                "resign",
+                lambda: self._confirm(resign, partial(presenter.resign, state), "your resignation"),
+            ),
             "w": Control(Act.CLAIM, claim, lambda: self._confirm(f"Stop waiting, and {claim}?", client.claim)),
             "h": Control(Act.HINT, "hide hints" if self._hints else "hints", self._toggle_hints),
             "m": Control(

@@ -1,15 +1,17 @@
 """Two people at one terminal: an ordinary room, with a client in each seat. The first one's state is on show."""
 
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
 
 from msgspec.structs import replace
 
 from noughts.game.board import Cell, Mark
-from noughts.protocol.errors import Refused
+from noughts.protocol.errors import Code, Refused
 from noughts.protocol.replies import State, Terms
 from noughts_cli.address import Address
 from noughts_cli.client import Client
+from noughts_cli.client.room_changes import ROOM_CHANGES
 from noughts_cli.present.room.choices import Act, Choices
 from noughts_cli.present.room.news import news
 from noughts_cli.present.room.presenter import RoomPresenter
@@ -40,6 +42,8 @@ class OneDevicePresenter(RoomPresenter):
 
     def __init__(self, client: Client, other: Client, address: Address, saver: Saver | None, throwaway: bool) -> None:
         self._other = other
+        self._one_request = asyncio.Lock()
+        self._waiting_moves: list[Cell] = []
         super().__init__(client, address, saver, throwaway=throwaway)
 
     @property
@@ -51,13 +55,25 @@ class OneDevicePresenter(RoomPresenter):
         return _ChoicesOfBoth(self.client.state, self.client.state.turn or self.client.mark, self.client.time_until)
 
     async def move(self, cell: Cell) -> None:
-        await self._as(self.client.state.turn, lambda client: client.move(cell))
+        shown = self.client.state
+        follows = tuple(dict.fromkeys((*shown.moves, *self._waiting_moves)))
+        self._waiting_moves.append(cell)
+        try:
+            async with self._in_order(shown, "move", cell=cell):
+                # If the move before it has failed, this one would fall to the wrong side.
+                if self.client.state.turn and self.client.state.moves != follows:
+                    raise Refused(Code.STALE, f"Your move {cell} was not played. It was meant for another position.")
+                await self._as(self.client.state.turn, lambda client: client.move(cell))
+        finally:
+            self._waiting_moves.remove(cell)
 
-    async def resign(self) -> None:
-        await self._as(self.client.state.turn, Client.resign)
+    async def resign(self, shown: State) -> None:
+        async with self._in_order(shown, "resign"):
+            await self._as(shown.turn, Client.resign)
 
-    async def offer_draw(self) -> None:
-        await self._agree(Client.offer_draw, lambda state: state.result is not None)
+    async def offer_draw(self, shown: State) -> None:
+        async with self._in_order(shown, "offer_draw"):
+            await self._agree(Client.offer_draw, lambda state: state.result is not None)
 
     async def rematch(self, terms: Terms | None = None) -> None:
         game = self.client.state.game
@@ -70,6 +86,20 @@ class OneDevicePresenter(RoomPresenter):
         with suppress(Refused):
             await self._other.leave()
         await super().leave()
+
+    @asynccontextmanager
+    async def _in_order(self, shown: State, kind: str, **fields: str) -> AsyncIterator[None]:
+        """Each client keeps only its own requests in order, and whose turn it is depends on those before."""
+        try:
+            await self._one_request.acquire()
+        except asyncio.CancelledError as error:
+            error.add_note(ROOM_CHANGES[kind].not_done.format_map(fields))
+            raise
+        try:
+            self._require_game(shown, kind, **fields)
+            yield
+        finally:
+            self._one_request.release()
 
     async def _agree(self, offer: Callable[[Client], Awaitable[State]], is_done: Callable[[State], bool]) -> None:
         for mark in (self.client.mark, self._other.mark):

@@ -124,11 +124,18 @@ class RoomPresenter:
     async def move(self, cell: Cell) -> None:
         await self.client.move(cell)
 
-    async def offer_draw(self) -> None:
+    async def offer_draw(self, shown: State) -> None:
+        self._require_game(shown, "offer_draw")
         await self.client.offer_draw()
 
-    async def resign(self) -> None:
+    async def resign(self, shown: State) -> None:
+        self._require_game(shown, "resign")
         await self.client.resign()
+
+    def _require_game(self, shown: State, kind: str, **fields: str) -> None:
+        """A question may stay open, or a request wait, until the next game has swapped the marks."""
+        if shown.game != self.client.state.game:
+            raise Refused(Code.STALE, f"{ROOM_CHANGES[kind].not_done.format_map(fields)} Another game has begun since.")
 
     async def rematch(self, terms: Terms | None = None) -> None:
         await self.client.rematch(terms)

@@ -107,7 +107,24 @@ async def test_line_mode_answers_and_quits_while_a_request_waits(lab, server):
         await screen.shows("Your move (X).")
         relay.kill()
         await screen.shows("Reconnecting")
-        screen.type(b"c3\ndraw\n?\nquit\n")
+        screen.type(b"c3\ndraw\n")
+        await screen.shows("Sending c3...")
+        screen.type(b"?\nquit\n")
         assert await asyncio.to_thread(process.wait) == 0
         for words in ("show this list", "Your move c3 was not played.", "'draw' was not sent."):
             await screen.shows(words)
+
+
+async def test_a_line_that_has_waited_accepts_no_terms_that_came_after_it(lab, server):
+    relay, o = await lab.relay(server.port), await lab.peer(server, "create", mark="O")
+    async with terminal(lab.folder, "join", f"http://{relay.address}/r/{o.room}", "--plain") as (screen, _):
+        await screen.shows("Your move (X).")
+        await o.do("resign")
+        await o.do("rematch", terms={"clock": {"initial": 300}})
+        await screen.shows("300 s each")
+        relay.cut_off = True
+        screen.type(b"name Ann\naccept\n")
+        await screen.shows("Sending accept...")
+        await o.do("rematch", terms={"clock": {"initial": 5}})
+        relay.mend()
+        await screen.shows("Its terms have just changed")

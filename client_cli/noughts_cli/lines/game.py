@@ -36,7 +36,7 @@ board         show the board and the clocks again
 review        go through a finished game
 games         list the room's finished games
 review 2      go through one of them
-rematch       offer another game
+rematch       offer another game, or accept a standing offer on its terms
 rematch 15+1  offer one on a new clock; or: rematch sharp, both, or plain
 claim         take the win from a friend who has been away too long
 say hello     or: well played, oops, thinking, good game, thanks
@@ -66,7 +66,6 @@ class LineGame:
         client = presenter.client
         self._commands: dict[str, Command] = {
             "draw": (Act.OFFER_DRAW, lambda: presenter.offer_draw(client.state)),
-            "accept": (Act.ANSWER, lambda: presenter.accept(client.state)),
             "decline": (Act.ANSWER, presenter.decline),
             "resign": (Act.RESIGN, lambda: presenter.resign(client.state)),
             "claim": (Act.CLAIM, client.claim),
@@ -77,7 +76,6 @@ class LineGame:
             "board": (None, self._show_all),
             "review": (Act.REVIEW, lambda: say(drawing.review(review_of(game_of(client.state))))),
             "games": (Act.LIST_GAMES, self._list_games),
-            "rematch": (Act.REMATCH, self._rematch),
             "mute": (None, lambda: self._mute(True)),
             "unmute": (None, lambda: self._mute(False)),
             "link": (None, lambda: self._show_personal_link(with_qr_code=False)),
@@ -244,13 +242,17 @@ class LineGame:
         if not await obey_input(self.obey) and self._scripted:
             await self._until(lambda: self._client.state.result is not None or self._needs_input())
 
-    async def obey(self, text: str) -> None:
+    async def obey(self, text: str, typed_at: float) -> None:
         word, _, rest = text.partition(" ")
         try:
             if word.lower() == "name" and rest:
                 await self._do(Act.RENAME, lambda: self._rename(rest))
             elif word.lower() == "rematch" and rest:
                 await self._do(Act.NEW_TERMS, lambda: self._presenter.rematch(terms.typed_terms(rest)))
+            elif word.lower() == "rematch":
+                await self._do(Act.REMATCH, lambda: self._rematch(typed_at))
+            elif text.lower() == "accept":
+                await self._do(Act.ANSWER, lambda: self._accept(typed_at))
             elif word.lower() == "say":
                 await self._do(Act.REACT, lambda: self._client.react(typed_reaction(rest)))
             elif word.lower() == "hint" and rest:
@@ -276,7 +278,10 @@ class LineGame:
         marks = [mark for mark in MARKS if mark == first.upper() and rest and self._presenter.ON_ONE_DEVICE]
         await (self._presenter.rename(rest, marks[0]) if marks else self._presenter.rename(text))
 
-    async def _rematch(self) -> None:
+    async def _accept(self, typed_at: float) -> None:
+        await self._presenter.accept(self._client.state, typed_at, self._scripted)
+
+    async def _rematch(self, typed_at: float) -> None:
         """A script has read no terms, and counts on the marks swapping."""
         presenter = self._presenter
         if self._scripted:
@@ -285,9 +290,7 @@ class LineGame:
             self._wanted = presenter.another_try
             self._changed.set()
         else:
-            await (
-                presenter.accept(self._client.state) if presenter.choices.allows(Act.ANSWER) else presenter.rematch()
-            )
+            await (self._accept(typed_at) if presenter.choices.allows(Act.ANSWER) else presenter.rematch())
 
     async def _await_the_store(self) -> None:
         """A script's later moves make no sense without this one, and the server sends a state when it can save."""

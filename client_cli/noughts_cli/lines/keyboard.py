@@ -3,13 +3,16 @@
 import asyncio
 import sys
 import threading
+import time
 from collections.abc import Awaitable, Callable, Coroutine
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import cache
 
 from noughts.game.notation import quoted
 from noughts.protocol.invitations import without_keys
+from noughts.protocol.names import printable
 from noughts_cli.present.output import say
+from noughts_cli.present.unanswered import SLOW_AFTER
 
 QUIT = ("quit", "exit", "q")
 # These need no server, so a person's are kept waiting behind a request for no more than so many seconds.
@@ -40,10 +43,23 @@ def _read_lines(loop: asyncio.AbstractEventLoop) -> asyncio.Queue[str | None]:
     return lines
 
 
-async def obey_input(obey: Callable[[str], Awaitable[None]]) -> bool:
-    """Passes each command on. Gives True for quit, and False at the end of the input."""
+class _Typed:
+    """A command. If it is not done with almost at once, a person is told, or it would seem to have been missed."""
+
+    def __init__(self, text: str, by_a_person: bool) -> None:
+        self.text, self.at = text, time.monotonic()
+        notice = f"Sending {printable(without_keys(text))}..."
+        self._timer = asyncio.get_running_loop().call_later(SLOW_AFTER, say, notice) if by_a_person and text else None
+
+    def close(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+
+
+async def obey_input(obey: Callable[[str, float], Awaitable[None]]) -> bool:
+    """Passes each command on, with when it was typed. Gives True for quit, and False at the end of the input."""
     lines, is_typed = _read_lines(asyncio.get_running_loop()), sys.stdin.isatty()
-    commands: asyncio.Queue[str] = asyncio.Queue()
+    commands: asyncio.Queue[_Typed] = asyncio.Queue()
     has_quit = False
 
     async def read() -> None:
@@ -51,26 +67,28 @@ async def obey_input(obey: Callable[[str], Awaitable[None]]) -> bool:
         while (line := await lines.get()) is not None:
             command = "help" if line.strip() == "?" else " ".join(line.split())
             if command.lower() not in _LOCAL:
-                commands.put_nowait(command)
+                commands.put_nowait(_Typed(command, is_typed))
                 continue
             with suppress(TimeoutError):
                 await asyncio.wait_for(commands.join(), _LONGEST_WAIT if is_typed else None)
             if has_quit := command.lower() in QUIT:
                 break
-            await obey(command)
+            await obey(command, time.monotonic())
         if not has_quit:
             await commands.join()
 
     async def obey_in_turn() -> None:
         while True:
-            if command := await commands.get():
-                await obey(command)
+            with closing(await commands.get()) as typed:
+                if typed.text:
+                    await obey(typed.text, typed.at)
             commands.task_done()
 
     await first_of(read(), obey_in_turn())
     while not commands.empty():
-        if unsent := commands.get_nowait():
-            say(f"{quoted(without_keys(unsent))} was not sent.")
+        with closing(commands.get_nowait()) as unsent:
+            if unsent.text:
+                say(f"{quoted(without_keys(unsent.text))} was not sent.")
     return has_quit
 
 

@@ -110,7 +110,7 @@ class LineTournament:
         if not await obey_input(self._obey) and self._scripted:
             await self._until(self._needs_a_move_or_is_over)
 
-    async def _obey(self, text: str) -> None:
+    async def _obey(self, text: str, typed_at: float) -> None:
         command = text.lower()
         word, _, rest = command.partition(" ")
         try:
@@ -127,15 +127,15 @@ class LineTournament:
             elif word == "review":
                 await self._review(rest)
             else:
-                await self._pass_to_the_game("rematch" if command == "ready" else text)
+                await self._pass_to_the_game("rematch" if command == "ready" else text, typed_at)
         except (Refused, Unreachable) as error:
             say(for_a_command(error))
 
-    async def _pass_to_the_game(self, text: str) -> None:
+    async def _pass_to_the_game(self, text: str, typed_at: float) -> None:
         if self._scripted and _is_a_cell(text):
             await self._until(self._needs_a_move_or_is_over)
         if self._game:
-            await self._game.obey(text)
+            await self._game.obey(text, typed_at)
         else:
             say("You have no game just now. Type help for the commands.")
 

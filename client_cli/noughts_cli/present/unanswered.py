@@ -4,6 +4,9 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+# The seconds after which a request is shown as waiting, or its key would seem to have been missed.
+SLOW_AFTER = 0.3
+
 
 class Unanswered:
     def __init__(self) -> None:

@@ -19,7 +19,7 @@ from noughts.protocol.errors import Refused
 from noughts_cli.errors import Unreachable, for_a_command
 from noughts_cli.present.cells import typed_cell
 from noughts_cli.present.coach import symbols
-from noughts_cli.present.unanswered import Unanswered
+from noughts_cli.present.unanswered import SLOW_AFTER, Unanswered
 from noughts_cli.screens.board import BoardView
 from noughts_cli.screens.confirm import Confirm
 
@@ -31,8 +31,6 @@ _BOARD_KEYS = {"a1-c3": "choose a cell by name", "←↑↓→": "point at a cel
 _KEY_STYLE = "bold #f0c674"
 # What the board must leave for the panel, and for the rows above and below it.
 _PANEL_COLUMNS, _OTHER_ROWS = 42, 6
-# The seconds after which a request is shown as waiting, or its key would seem to have been missed.
-_SLOW_AFTER = 0.3
 
 
 class Page(Screen[None]):
@@ -188,7 +186,7 @@ class OnlinePage(Page):
             self.redraw()
 
         async def send() -> None:
-            timer = asyncio.get_running_loop().call_later(_SLOW_AFTER, show_as_slow)
+            timer = asyncio.get_running_loop().call_later(SLOW_AFTER, show_as_slow)
             try:
                 with self._unanswered.noting():
                     await request()

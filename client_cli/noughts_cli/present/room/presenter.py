@@ -20,6 +20,7 @@ from noughts_cli.present.room.bell import Bell
 from noughts_cli.present.room.choices import Act, Choices
 from noughts_cli.present.room.games import another_try, game_of, mistakes_of
 from noughts_cli.present.room.news import news
+from noughts_cli.present.room.offers import OfferWatch
 from noughts_cli.present.unanswered import Unanswered
 from noughts_cli.saved.entries import QuickMatch
 from noughts_cli.saved.progress import ProgressFile
@@ -59,7 +60,7 @@ class RoomPresenter:
         self._drawn_games: set[int] = set()
         self._is_deserted = False
         self._saver, self._progress, self._throwaway = saver, progress, throwaway
-        self._bell = Bell(time.monotonic)
+        self._bell, self._offers = Bell(time.monotonic), OfferWatch(client.state)
         self._state, self._connected = client.state, True
         client.on_change = self._changed
         self._save()
@@ -140,9 +141,11 @@ class RoomPresenter:
     async def rematch(self, terms: Terms | None = None) -> None:
         await self.client.rematch(terms)
 
-    async def accept(self, shown: State) -> None:
-        if (shown.game, shown.rematch_terms) != (self.client.state.game, self.client.state.rematch_terms):
-            raise Refused(Code.STALE, "The offer was not accepted. It has just changed, so look at it again.")
+    async def accept(self, shown: State, typed_at: float | None = None, by_a_script: bool = False) -> None:
+        """`typed_at` is for a line that may have waited behind others."""
+        is_unread = self._offers.was_unread(typed_at or time.monotonic(), by_a_script)
+        if is_unread or (shown.game, shown.rematch_terms) != (self.client.state.game, self.client.state.rematch_terms):
+            raise Refused(Code.STALE, "The offer was not accepted. Its terms have just changed, so look at it again.")
         await (self.client.rematch(shown.rematch_terms) if shown.result else self.client.accept_draw())
 
     async def decline(self) -> None:
@@ -190,6 +193,7 @@ class RoomPresenter:
         client = self.client
         before, self._state = self._state, client.state
         said = self._news(before)
+        self._offers.note(client.state)
         if self.me:
             was, opponent = before.players[OTHER[self.me]], client.state.players[OTHER[self.me]]
             self._is_deserted = opponent.left if opponent else self._is_deserted or bool(was and not before.quick)

@@ -216,7 +216,7 @@ async def test_a_waiting_move_is_marked_and_every_failure_is_shown_whole(lab, se
         relay.mend()
         await shows(pilot, "Your move a2 was not played.", "Your resignation was not made.")
         assert (
-            " ".join(" ".join(rows_of(pilot)).split()).count("The game is over. Ask for a rematch to play again.") == 3
+            " ".join(" ".join(rows_of(pilot)).split()).count("The game is over. Ask for a rematch to play again.") == 1
         )
 
 

@@ -12,7 +12,7 @@ import pytest
 
 from noughts.node.settings import Settings
 from noughts_cli import Client, Unreachable
-from noughts_cli.commands import serve
+from noughts_cli.commands import options, serve
 from noughts_cli.commands.flows import network
 from noughts_cli.saved import files
 
@@ -116,3 +116,10 @@ def test_a_server_in_a_container_points_to_public_url(monkeypatch, tmp_path, cap
     monkeypatch.setattr(network, "_CONTAINER_FILES", [tmp_path if is_contained else tmp_path / "absent"])
     serve._announce(SimpleNamespace(settings=Settings("0.0.0.0", public_url=public_url), port=1, store_name="memory"))
     assert ("--public-url" in capsys.readouterr().out) == hints
+
+
+@pytest.mark.parametrize(("size", "is_whole"), [((80, 24), True), ((79, 24), False), ((80, 23), False)])
+def test_the_full_screen_is_used_only_where_it_is_whole(monkeypatch, size, is_whole):
+    monkeypatch.setattr("noughts_cli.present.output.can_print_symbols", lambda: True)
+    monkeypatch.setattr(options, "shutil", SimpleNamespace(get_terminal_size=lambda: size))
+    assert options._on_full_screen(None, None, plain=False) == is_whole

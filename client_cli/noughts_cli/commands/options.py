@@ -5,8 +5,8 @@ import shutil
 import click
 from click import argument, option
 
-# A little under 80x24, as beside tmux's status line, every cell is still in sight.
-_FEWEST_COLUMNS, _FEWEST_ROWS = 76, 22
+# In a smaller window, part of the board or of the panel is cut off.
+_FEWEST_COLUMNS, _FEWEST_ROWS = 80, 24
 
 
 def _on_full_screen(context: click.Context, parameter: click.Parameter, plain: bool) -> bool:

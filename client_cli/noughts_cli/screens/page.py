@@ -159,6 +159,18 @@ def clickable(key: str, words: str) -> str:
     return f"[@click=screen.press('{key}')][{_KEY_STYLE}]{_KEY_NAMES.get(key, key)}[/] {words}[/]"
 
 
+def _with_failure(earlier: str, failure: str) -> str:
+    """Each is what was not done, and then why. Those with one reason share a line, to leave room for the board."""
+    not_done, _, reason = failure.partition(". ")
+    lines = earlier.splitlines()
+    for at, line in enumerate(lines):
+        if line.endswith(reason or failure):
+            if not_done not in line:
+                lines[at] = f"{line.removesuffix(reason)}{failure}"
+            return "\n".join(lines)
+    return "\n".join([*lines, failure])
+
+
 class OnlinePage(Page):
     """One that makes requests of a server. What did not happen stays on show until the person asks for more."""
 
@@ -191,7 +203,7 @@ class OnlinePage(Page):
                 with self._unanswered.noting():
                     await request()
             except (Refused, Unreachable) as error:
-                self._failure = f"{self._failure}\n{for_a_command(error)}".strip()
+                self._failure = _with_failure(self._failure, for_a_command(error))
             finally:
                 timer.cancel()
             if what in self._slow_requests:

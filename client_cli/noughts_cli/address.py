@@ -10,6 +10,8 @@ from noughts.node.settings import DEFAULT_HOST, DEFAULT_PORT
 from noughts.protocol.invitations import Invitation, find_invitation, without_keys
 
 _SECURE = {"http": False, "ws": False, "https": True, "wss": True}
+# A key may be pasted without its link, or cut short.
+_MAY_HOLD_A_KEY = re.compile(r"key\W|[\w\-]{12}", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,8 +96,13 @@ def read_invitation(text: str, server: str | None) -> tuple[str, Address]:
 def invitation_in(text: str) -> Invitation:
     invitation = find_invitation(text)
     if invitation is None:
+        if _MAY_HOLD_A_KEY.search(text):
+            raise Unreadable(
+                "That names no room. Give a code, such as K7QF2M, or a whole link. "
+                "A personal one looks like http://host:8765/r/K7QF2M#key=..."
+            )
         raise Unreadable(
-            f"{quoted(without_keys(text).strip())} names no room. "
+            f"{quoted(text.strip())} names no room. "
             "Check the code: one looks like K7QF2M, and a link like http://host:8765/r/K7QF2M."
         )
     return invitation

@@ -47,3 +47,10 @@ def test_a_pasted_command_keeps_its_server():
 def test_an_invitation_that_leads_nowhere_names_the_cause(text, cause):
     with pytest.raises(Unreadable, match=cause):
         read_invitation(text, None)
+
+
+@pytest.mark.parametrize("text", ["sEcrEt0sEcrEt0sEcrEt0sEc", "key=sEcrEt0", "http://h/r/K7#key=sEcrEt0"])
+def test_what_may_be_a_key_is_never_echoed(text):
+    with pytest.raises(Unreadable, match="names no room") as error:
+        read_invitation(text, None)
+    assert "sEcrEt" not in str(error.value)

@@ -26,6 +26,9 @@ async def test_the_api_takes_a_personal_link_and_terms_in_plain_values(server):
             with pytest.raises(Refused) as refusal:
                 await bo.resume(wrong)
             assert (refusal.value.code, ann.ticket.token in refusal.value.message) == (code, False)
+        for cut in (link[:-1], link.removesuffix(ann.ticket.token)):
+            with pytest.raises(Refused, match="cut short or out of date"):
+                await bo.join(cut)
         await bo.join(state.room)
         await bo.resign()
         for wrong in ({"fast": True}, {"sharp": "yes"}, {"clock": ("a", 1)}, "sharp"):

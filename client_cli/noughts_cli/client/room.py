@@ -28,6 +28,10 @@ from noughts_cli.client.room_changes import ROOM_CHANGES, RoomView
 from noughts_cli.client.room_place import RoomPlace, Ticket, ends_a_pairing
 from noughts_cli.client.socket import TOO_OLD
 
+_OUTDATED = (
+    "That personal link does not work: it is cut short or out of date. Get a new one on the device that has the seat."
+)
+
 
 class Client(BaseClient[RoomPlace]):
     """A place in one room at a time. Use it with `async with`.
@@ -125,11 +129,16 @@ class Client(BaseClient[RoomPlace]):
 
     async def resume(self, room: str, token: str | None = None) -> State:
         """A personal link needs no `token`, as it holds one."""
-        token = key_in(room) if token is None else token
+        is_a_link, token = token is None, key_in(room) if token is None else token
         if token is None:
             raise Refused(Code.BAD_REQUEST, "Give the seat's token, or its personal link, which ends in #key=...")
-        async with self._moving_on(room, None):
-            await self._requester.enter({"type": "resume", "room": room, "token": token})
+        try:
+            async with self._moving_on(room, None):
+                await self._requester.enter({"type": "resume", "room": room, "token": token})
+        except Refused as refusal:
+            if is_a_link and refusal.code == Code.BAD_TOKEN:
+                raise Refused(refusal.code, _OUTDATED) from None
+            raise
         self._connection.renew_seek()
         return self.state
 

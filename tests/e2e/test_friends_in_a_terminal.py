@@ -128,3 +128,22 @@ async def test_a_line_that_has_waited_accepts_no_terms_that_came_after_it(lab, s
         await o.do("rematch", terms={"clock": {"initial": 5}})
         relay.mend()
         await screen.shows("Its terms have just changed")
+
+
+async def test_not_you_asks_about_a_game_in_progress_and_then_forgets_everything(lab, server):
+    o = await lab.peer(server, "create", mark="O")
+    guest = await lab.command("join", o.room, "--server", server.address)
+    guest.type("quit")
+    assert await guest.finish() == 0
+    home = lab.folder / "state/noughts"
+    (home / "progress.json").write_text('{"format": 1}')
+    async with terminal(home.parent, "--plain") as (screen, process):
+        screen.type(b"name Ann\nnot you\n1\nquit\n")
+        await screen.shows("A game is in progress")
+        assert (await asyncio.to_thread(process.wait), len(list(home.rglob("*.json")))) == (0, 3)
+    async with terminal(home.parent) as (screen, _):
+        await screen.shows("Not you?")
+        screen.type(b"82")
+        await screen.shows("noughts · Anonymous")
+    assert list(home.rglob("*.json")) == []
+    assert (await lab.peer(server, "watch", room=o.room)).state["status"] == "playing"

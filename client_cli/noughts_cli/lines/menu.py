@@ -14,7 +14,7 @@ def choose(entries: list[Entry], notice: str) -> Action | None:
     shown = entries
     while True:
         for number, entry in enumerate(shown, 1):
-            say(f"{number}. {entry.label}. {entry.about}")
+            say(f"{number}. {entry.label}{'' if entry.label.endswith('?') else '.'} {entry.about}")
         if notice:
             say(notice)
         if shown is entries:
@@ -23,7 +23,9 @@ def choose(entries: list[Entry], notice: str) -> Action | None:
         if (line := read_line()) is None or line.strip().lower() in QUIT:
             return None
         text, notice = line.strip().lower().rstrip("."), ""
-        chosen = next((each for at, each in enumerate(shown, 1) if text in (str(at), each.label.lower())), None)
+        chosen = next(
+            (each for at, each in enumerate(shown, 1) if text.rstrip("?") in (str(at), _as_typed(each))), None
+        )
         match chosen.leads_to if chosen else None:
             case None if text.startswith("name "):
                 notice = names.change(line.strip()[len("name ") :])
@@ -38,6 +40,10 @@ def choose(entries: list[Entry], notice: str) -> Action | None:
                     return partial(then, answer)
             case action:
                 return action
+
+
+def _as_typed(entry: Entry) -> str:
+    return entry.label.lower().rstrip("?")
 
 
 def _ask(prompt: str) -> str:

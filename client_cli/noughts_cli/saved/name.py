@@ -7,7 +7,7 @@ import msgspec
 
 from noughts_cli.saved import files
 
-FORMAT = 1
+FORMAT, FILE = 1, "name.json"
 
 
 class SavedName(msgspec.Struct, frozen=True):
@@ -16,7 +16,7 @@ class SavedName(msgspec.Struct, frozen=True):
 
 
 def _path() -> Path:
-    return files.home() / "name.json"
+    return files.home() / FILE
 
 
 def _load() -> SavedName:

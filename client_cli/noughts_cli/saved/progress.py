@@ -15,7 +15,7 @@ from noughts.game.practice import MISTAKE
 from noughts.game.tasks import Task
 from noughts_cli.saved import files
 
-FORMAT = 1
+FORMAT, FILE = 1, "progress.json"
 _KEPT_MISTAKES, _KEPT_GAMES = 50, 100
 
 
@@ -48,7 +48,7 @@ class Progress(msgspec.Struct, frozen=True):
 class ProgressFile:
     def __init__(self, folder: Path) -> None:
         self.trouble: str | None = None
-        self._path = folder / "progress.json"
+        self._path = folder / FILE
         self._latest = Progress(FORMAT)
 
     def read(self) -> Progress:

@@ -88,7 +88,7 @@ class SavedPlace(msgspec.Struct, frozen=True):
 
 
 Saved = SavedSeat | SavedRequest | SavedPlace
-_FOLDERS: dict[str, type[Saved]] = {"seats": SavedSeat, "requests": SavedRequest, "tournaments": SavedPlace}
+FOLDERS: dict[str, type[Saved]] = {"seats": SavedSeat, "requests": SavedRequest, "tournaments": SavedPlace}
 
 
 def _path_by_token(folder: str, token: str) -> Path:
@@ -98,7 +98,7 @@ def _path_by_token(folder: str, token: str) -> Path:
 def everything() -> list[Saved]:
     """The last used first, except that those open in another terminal come last."""
     found = []
-    for folder, kind in _FOLDERS.items():
+    for folder, kind in FOLDERS.items():
         for path in (files.home() / folder).glob("*.json"):
             # A file that is damaged, or from a newer version, is left as it is.
             with suppress(OSError, ValueError):

@@ -14,7 +14,7 @@ from noughts_cli.errors import INTERRUPTED, Problem, Unreachable, for_a_command
 from noughts_cli.present.coach.starts import NextGame
 from noughts_cli.present.menu import Action, Entry, Question
 from noughts_cli.present.room import terms, words
-from noughts_cli.saved import records
+from noughts_cli.saved import person, records
 from noughts_cli.saved.records import Saved, SavedPlace, SavedSeat
 
 # One for each digit.
@@ -80,20 +80,46 @@ def _entries(full_screen: bool) -> list[Entry]:
             lambda: play_next(coach.solve([], None, None, None, False, full_screen)),
         ),
     ]
+    everything = records.everything()
+    held = returning.look_up([each for each in everything if isinstance(each, SavedSeat)][:_MOST_ASKED_ABOUT])
     return [
         Entry("Play the bot", "Easy or Perfect. It needs no server.", bots),
         Entry("Invite a friend", "You get a link and a code to pass on.", play),
         Entry("Play on one device", "Two of you, taking turns here.", partial(play, one_device=True)),
         Entry("Join", "A game or a tournament, by its code or link.", join),
-        _saved_games(full_screen),
+        _saved_games(everything, held, full_screen),
         Entry("Sharp starts", "For those who always draw: begin from a tricky position.", sharp),
         Entry("Learn", "Exercises, puzzles and a board that explains.", lessons),
+        *([_not_you(everything, held)] if person.is_remembered() else []),
     ]
 
 
-def _saved_games(full_screen: bool) -> Entry:
-    everything = records.everything()
-    held = returning.look_up([each for each in everything if isinstance(each, SavedSeat)][:_MOST_ASKED_ABOUT])
+def _not_you(everything: list[Saved], held: dict[SavedSeat, HeldSeat | None]) -> Entry:
+    """No server is told, so the earlier person's place is still there for a host to give back."""
+
+    def is_over(saved: Saved) -> bool:
+        if isinstance(saved, SavedSeat) and saved in held:
+            return (seat := held[saved]) is None or seat.state.result is not None
+        return isinstance(saved, SavedPlace) and saved.is_over
+
+    cost = "A game is in progress, and this terminal could not go back to it."
+    question = [
+        Entry("Keep it", cost, lambda: True),
+        Entry("Yes, start fresh", "That game is forgotten too.", _start_fresh),
+    ]
+    about = "Start fresh: forget the name, games, places and practice saved here."
+    return Entry("Not you?", about, _start_fresh if all(map(is_over, everything)) else question)
+
+
+def _start_fresh() -> bool:
+    try:
+        person.forget()
+    except OSError as error:
+        raise Problem(f"Not everything could be forgotten: {error}") from None
+    return True
+
+
+def _saved_games(everything: list[Saved], held: dict[SavedSeat, HeldSeat | None], full_screen: bool) -> Entry:
     games: dict[str | None, Entry] = {}
     for saved in everything:
         seat = held.get(saved) if isinstance(saved, SavedSeat) else None

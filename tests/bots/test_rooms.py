@@ -173,3 +173,16 @@ def test_a_move_thought_out_for_a_game_that_has_ended_is_dropped():
         assert scene.bo.state.moves == ("a3", "b2")
 
     on_virtual_time(play)
+
+
+def test_a_rematch_is_accepted_on_its_terms():
+    async def play(scene):
+        await seated(scene)
+        await scene.bo.resign()
+        await scene.bo.rematch({"clock": (300, 0)})
+        playing = asyncio.create_task(play_room(scene.ann, perfect()))
+        await scene.until(lambda: scene.bo.state.rematch_offer != "O")
+        playing.cancel()
+        assert (scene.bo.state.game, scene.bo.state.time_control.initial) == (2, 300)
+
+    on_virtual_time(play)

@@ -88,7 +88,7 @@ async def _act(client: Client, bot: Bot, mark: Mark, on_fault: Callable[[Fault],
     state = client.state
     board = board_of(state.board, "X")
     if state.rematch_offer == OTHER[mark]:
-        await client.rematch()
+        await client.rematch(state.rematch_terms)
     elif state.draw_offer == OTHER[mark]:
         await (client.accept_draw() if _takes_a_draw(board, mark) else client.decline_draw())
     elif state.turn == mark:

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PYTHON
 
-.PHONY: serve test lint format wire-types simulate chaos bench bench-growth bench-instructions bench-page bench-timings pins pictures
+.PHONY: serve test lint format wire-types simulate chaos bench bench-growth bench-instructions bench-page bench-timings bench-rank pins pictures
 
 serve: .venv/runtime
 	@exec $(BIN)/noughts serve $(ARGS)
@@ -55,6 +55,9 @@ bench-page:
 bench-timings: .venv/dev
 	@scripts/need redis-server
 	$(BIN)/python -m bench.timings
+
+bench-rank: .venv/dev
+	$(BIN)/python -m bench.rank
 
 pictures: .venv/dev
 	@scripts/need chromium

@@ -68,7 +68,7 @@ async def test_a_file_that_is_not_there(tmp_path):
         ("return '2b'", 2, "the letter comes first"),
         ("x = 1\nreturn 'a3'", 3, "taken by X"),
         ("x = 1\nreturn None", 3, "returned None"),
-        ("x = 1\ny = 2", 1, "returned None"),
+        ("x = 1\ny = 2", 1, "Did it print its move"),
     ],
 )
 async def test_a_fault_names_the_line_and_the_position(write, body, line, words):
@@ -211,3 +211,8 @@ async def test_a_name_that_is_no_file_gets_the_likely_ones(write, run):
     write(DEF + "    return 'b2'", "taken.py")
     assert "Did you mean taken.py?" in (await run("check", "taken", status=1)).errors
     assert "perfect, easy and random" in (await run("match", "taken.py", "hard", status=1)).errors
+
+
+async def test_a_capital_and_a_folder_are_each_named(write, tmp_path):
+    assert "there is Choose. Write it with no capital" in await fault_of(write("def Choose(board, mark): pass"))
+    assert "noughts bot rank" in await fault_of(str(tmp_path))

@@ -42,7 +42,7 @@ async def test_a_teachers_folder_is_ranked_whatever_is_in_it(run, write, tmp_pat
     command = await run("rank", "Year 9", "--json", "--csv", "out.csv")
     *working, broken = json.loads(command.output)["bots"]
     assert working == [
-        {"file": file, "rank": place, "points": 2, "mistakes": mistakes, "error": None}
+        {"file": file, "rank": place, "points": 2, "mistakes": mistakes, "error": None, "won": 2, "drawn": 0, "lost": 2}
         for file, place, mistakes in [("=1+1;@x.py", 1, 1869), ("Zoë M.py", 1, 1869), ("copy.py", 3, 1870)]
     ]
     assert (broken["file"], broken["rank"], "no function named choose" in broken["error"]) == (
@@ -52,9 +52,9 @@ async def test_a_teachers_folder_is_ranked_whatever_is_in_it(run, write, tmp_pat
     )
     assert ("5 of 5: " in command.errors, "\x1b" in command.errors, "\r" in command.errors) == (True, False, False)
     assert list(csv.reader((tmp_path / "out.csv").read_text("utf-8").splitlines()))[:3] == [
-        ["\ufefffile", "rank", "points", "mistakes", "error"],
-        ["'=1+1;'@x.py", "1", "2", "1869", ""],
-        ["Zoë M.py", "1", "2", "1869", ""],
+        ["\ufefffile", "rank", "points", "mistakes", "error", "won", "drawn", "lost"],
+        ["'=1+1;'@x.py", "1", "2", "1869", "", "2", "0", "2"],
+        ["Zoë M.py", "1", "2", "1869", "", "2", "0", "2"],
     ]
 
 
@@ -65,11 +65,24 @@ async def test_a_bot_that_exits_in_mid_tournament_changes_nobodys_points(run, wr
     assert "c.py works" in command.errors
     table, error = command.output.split("\n\n")
     assert [line.split() for line in table.split("\n")[1:]] == [
-        ["1", "2", "215", "b.py"],
-        ["2", "0", "1,869", "a.py"],
-        ["-", "-", "-", "c.py"],
+        ["1", "2", "2", "0", "0", "215", "b.py"],
+        ["2", "0", "0", "0", "2", "1,869", "a.py"],
+        [*"------", "c.py"],
     ]
     assert "ended with status 3" in error
+
+
+async def test_bots_that_play_alike_score_alike_and_what_is_passed_over_is_named(run, write):
+    chancy = "import random\n" + FIRST.replace(
+        'board.index(".")', 'random.choice([i for i in range(9) if board[i] == "."])'
+    )
+    for name in ("a.py", "b.py", "c.py", "z.py", "amy.py.txt", "sam/bot.py"):
+        write(FIRST, f"class/{name}")
+    write(chancy, "class/m.py")
+    command = await run("rank", "class", "--json", "--seed", "1")
+    copies = [row for row in json.loads(command.output)["bots"] if row["file"] != "m.py"]
+    assert len({(row["rank"], row["points"]) for row in copies}) == 1
+    assert ": amy.py.txt, sam/bot.py\n" in command.errors
 
 
 async def test_a_bot_that_is_slow_at_every_move_does_not_hold_up_the_class(write, monkeypatch):

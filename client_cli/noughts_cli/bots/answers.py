@@ -27,7 +27,9 @@ def read_move(text: str | None, shown: str, board: Board) -> Cell:
     if len(numbers) == 2 and set(numbers) <= set("0123"):
         raise NotAMove(f"{returned}. {_HOW_TO_CONVERT}")
     if text is None:
-        raise NotAMove(f'{returned}. It must always return the name of a cell, such as "{board.legal_moves()[0]}".')
+        rule = f'It must always return the name of a cell, such as "{board.legal_moves()[0]}".'
+        guess = " Did it print its move, and not return it?" if shown == "None" else ""
+        raise NotAMove(f"{returned}. {rule}{guess}")
     try:
         cell = read_cell(text)
     except Unreadable as error:

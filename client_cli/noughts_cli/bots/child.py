@@ -1,8 +1,8 @@
 """The script in which an author's file runs. It imports little, and `process` is its other end.
 
 It writes a line of JSON when it has started, one when the file has loaded, and one for each line that it reads. That
-holds a board and a mark, or is blank to ask whether `random` has been used. If it is terminated or crashes, its last
-lines are a stack dump.
+holds a board and a mark, or a new seed, or is blank to ask whether `random` has been used. If it is terminated or
+crashes, its last lines are a stack dump.
 """
 
 import faulthandler
@@ -21,7 +21,7 @@ from types import FrameType, ModuleType
 from typing import Any, TextIO
 
 from noughts_cli.bots import lifetime
-from noughts_cli.bots.hints import NO_CHOOSE, hint_for
+from noughts_cli.bots.hints import hint_for, no_choose
 
 Reply = dict[str, object]
 
@@ -43,7 +43,7 @@ class Author:
         exec(compile(path.read_bytes(), path, "exec"), vars(module))
         choose = vars(module).get("choose")
         if not callable(choose):
-            return {"problem": NO_CHOOSE}
+            return {"problem": no_choose(vars(module))}
         self._choose: Callable[[str, str], object] = choose
         self._code = getattr(inspect.unwrap(choose), "__code__", None)
         self._dice = random.getstate()
@@ -133,6 +133,13 @@ def _seed(seed: int) -> None:
     vars(secrets)["randbits"] = random.Random(f"numpy {seed}").getrandbits
 
 
+def _reseed(seed: int) -> Reply:
+    _seed(seed)
+    if numpy_random := sys.modules.get("numpy.random"):
+        numpy_random.seed(seed)
+    return {}
+
+
 def main(file: str, seed: str, lifeline: str) -> None:
     lifetime.hold_on(int(lifeline))
     requests, replies = _take_the_pipes()
@@ -159,8 +166,13 @@ def main(file: str, seed: str, lifeline: str) -> None:
     send({})
     send(_guarded(commands_folder, author.load, path))
     for request in requests:
-        call = request.split()
-        send(_guarded(commands_folder, author.answer, *call) if call else author.use_of_random())
+        match request.split():
+            case [board, mark]:
+                send(_guarded(commands_folder, author.answer, board, mark))
+            case [new_seed]:
+                send(_guarded(commands_folder, _reseed, int(new_seed)))
+            case _:
+                send(author.use_of_random())
 
 
 if __name__ == "__main__":

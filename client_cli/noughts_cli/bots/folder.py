@@ -33,6 +33,19 @@ def python_files(folder: str) -> list[Path]:
     raise Fault(printable(f"There is no .py file in {folder}. Put the bots straight into it, not in further folders."))
 
 
+def passed_over(folder: str, files: list[Path]) -> list[str]:
+    """What else is in it, but for what is hidden or Python's own. A folder is named by its .py files, if it has any."""
+    names, is_folder = [], os.path.isdir
+    for path in sorted(set(Path(folder).iterdir()) - set(files)):
+        if path.name.startswith((".", "__")):
+            continue
+        if is_folder(path):
+            names += [f"{path.name}/{each.name}" for each in sorted(path.glob("[!.]*.py"))] or [f"{path.name}/"]
+        else:
+            names.append(path.name)
+    return names
+
+
 def likely_helpers(files: list[Path]) -> set[Path]:
     """Those that others import, and that write no `choose`. One may yet import its `choose`, as loading will show."""
     sources = {file: _source(file) for file in files}

@@ -1,12 +1,20 @@
 """What to do about the usual troubles of a file that was not written for noughts. `child` imports this too."""
 
 import sys
+from collections.abc import Mapping
 
-NO_CHOOSE = (
+_NO_CHOOSE = (
     'There is no function named choose. Add "def choose(board, mark):", not indented, and have it call your code and '
     'return a cell, such as "b2". board is nine of X, O and . with the top row first, and mark is "X" or "O".'
 )
 MAIN_GUARD = 'If the file plays a game or trains when it is run, put that part under: if __name__ == "__main__":'
+
+
+def no_choose(defined: Mapping[str, object]) -> str:
+    for name, value in defined.items():
+        if name.lower() == "choose" and callable(value):
+            return f"There is no function named choose, but there is {name}. Write it with no capital letter."
+    return _NO_CHOOSE
 
 
 def hint_for(error: BaseException, is_loading: bool) -> str:

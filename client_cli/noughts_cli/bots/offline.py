@@ -1,16 +1,18 @@
 """The bot commands that need no server: check, match and rank."""
 
 import json
+import sys
 from contextlib import AsyncExitStack
 from dataclasses import asdict
 from pathlib import Path
 from random import Random
 
 from noughts.game.wording import listed
+from noughts.protocol.names import printable
 from noughts_cli.bots import reports
 from noughts_cli.bots.check import check, steps
 from noughts_cli.bots.faults import Fault
-from noughts_cli.bots.folder import python_files
+from noughts_cli.bots.folder import passed_over, python_files
 from noughts_cli.bots.match import match
 from noughts_cli.bots.players import LEVELS, Bot, BuiltInBot
 from noughts_cli.bots.process import FileBot, why_missing
@@ -56,6 +58,8 @@ async def run_rank(folder: str, time_limit: float, seed: int | None, as_json: bo
     files = python_files(folder)
     if csv:
         require_a_place_for(Path(csv))
+    if others := passed_over(folder, files):
+        print(printable(f"Passed over, as not .py files straight in the folder: {', '.join(others)}"), file=sys.stderr)
     with showing_progress() as progress:
         # Each gets the seed that `check` would give it, whatever else is in the folder.
         rows = await rank(files, time_limit, next(seeds_from(seed)), progress)

@@ -106,6 +106,10 @@ class FileBot:
         await self._send("\n")
         return (await self._reply(self.time_limit, _LATE_TO_ANSWER)).used_random
 
+    async def reseed(self, seed: int) -> None:
+        await self._send(f"{seed}\n")
+        await self._reply(self.time_limit, _LATE_TO_ANSWER)
+
     async def aclose(self) -> None:
         process, self._process = self._process, None
         if process is None:
@@ -194,9 +198,11 @@ def _call(board: Board) -> str:
 
 def why_missing(file: str) -> str | None:
     # Path.is_file raises for a name that is too long.
-    exists = os.path.isfile
+    exists, is_folder = os.path.isfile, os.path.isdir
     if exists(file):
         return None
+    if is_folder(file) and not exists(f"{file}.py"):
+        return f"{file} is a folder. Name one bot's file, or compare all that are in it: noughts bot rank {file}"
     if exists(f"{file}.py"):
         return f"There is no file {file}. Did you mean {file}.py?"
     return f"There is no file {file}. A bot is a Python file that defines choose(board, mark)."

@@ -3,13 +3,15 @@
 import asyncio
 import os
 import sys
+from collections import Counter
 from collections.abc import Coroutine, Iterable
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
+from random import Random
 
-from noughts.game.board import MARKS, Board, Cell
+from noughts.game.board import MARKS, Board, Cell, Mark
 from noughts.protocol.names import printable
 from noughts_cli.bots.check import check, steps
 from noughts_cli.bots.faults import Fault
@@ -31,17 +33,29 @@ class Row:
     points: float
     mistakes: int | None
     error: str | None
+    won: int = 0
+    drawn: int = 0
+    lost: int = 0
 
 
 class _Entrant:
-    """A bot that keeps its own fault, and the points that it took from each opponent."""
+    """A bot that keeps its own fault, and its results against each opponent."""
 
     def __init__(self, name: str, bot: FileBot) -> None:
         self.name, self.bot = name, bot
         self.has_loaded, self.varies, self.mistakes = False, False, 0
         self.fault: Fault | None = None
-        self.points: dict[_Entrant, float] = {}
+        self.results: dict[_Entrant, Counter[str]] = {}
         self._openings: dict[Board, Cell] = {}
+
+    async def begin_game(self, mark: Mark) -> None:
+        """All its opponents meet the same dice for a mark, so those that play alike score alike."""
+        try:
+            if self.varies:
+                await self.bot.reseed(Random(f"{self.bot.seed} {mark}").getrandbits(32))
+        except Fault as fault:
+            await self.drop_out(fault)
+            raise
 
     async def choose(self, board: Board) -> Cell:
         try:
@@ -64,7 +78,9 @@ class _Entrant:
 
 async def rank(files: list[Path], time_limit: float, seed: int | None, progress: Progress) -> list[Row]:
     """Best first, and then the broken ones."""
-    entrants = [_Entrant(file.name, FileBot(str(file), time_limit, seed, shows="nothing")) for file in files]
+    # Even a run that need not repeat gives every bot the same chance.
+    shared = Random().getrandbits(32) if seed is None else seed
+    entrants = [_Entrant(file.name, FileBot(str(file), time_limit, shared, shows="nothing")) for file in files]
     helpers = {file.name for file in likely_helpers(files)}
     left_out: list[_Entrant] = []
     checked = 0
@@ -72,6 +88,8 @@ async def rank(files: list[Path], time_limit: float, seed: int | None, progress:
     async def admit(entrant: _Entrant) -> None:
         nonlocal checked
         await _check(entrant, progress)
+        if seed is not None and entrant.varies:
+            await warn_unless_it_repeats(entrant.bot)
         verdict = "is broken" if entrant.fault else "works"
         if entrant.name in helpers and not entrant.has_loaded:
             verdict = "is not an entrant: others import it"
@@ -104,8 +122,6 @@ async def _check(entrant: _Entrant, progress: Progress) -> None:
         await entrant.drop_out(Fault.at(bot.file, (), problem, None))
     else:
         entrant.mistakes, entrant.varies = found.mistakes, found.random
-        if found.random:
-            await warn_unless_it_repeats(bot)
 
 
 async def _round_robin(entrants: list[_Entrant], progress: Progress) -> None:
@@ -123,8 +139,12 @@ async def _play(a: _Entrant, b: _Entrant, advance: Advance) -> None:
     if not (a.fault or b.fault):
         # The one at fault has kept it.
         with suppress(Fault):
-            played = await match(a, b, len(MARKS), lambda stage: None)
-            a.points[b], b.points[a] = played.wins + played.draws / 2, played.losses + played.draws / 2
+            for x, o in ((a, b), (b, a)):
+                await x.begin_game("X")
+                await o.begin_game("O")
+                game = await match(x, o, 1, lambda stage: None)
+                x.results.setdefault(o, Counter()).update(won=game.wins, drawn=game.draws, lost=game.losses)
+                o.results.setdefault(x, Counter()).update(won=game.losses, drawn=game.draws, lost=game.wins)
     for _ in MARKS:
         advance(0)
 
@@ -154,12 +174,13 @@ def _cores() -> int:
 def _rows(entrants: list[_Entrant]) -> list[Row]:
     """Only games between bots that worked to the end count, so all are scored against the same opponents."""
     working = [each for each in entrants if not each.fault]
-    points = {each: sum((each.points[other] for other in working if other is not each), 0.0) for each in working}
+    games = {each: sum((each.results[it] for it in working if it is not each), Counter[str]()) for each in working}
+    points = {each: games[each]["won"] + games[each]["drawn"] / 2 for each in working}
     merit = {each: (points[each], -each.mistakes) for each in working}
     ranks = {each: 1 + sum(other > merit[each] for other in merit.values()) for each in working}
     return [
         *(
-            Row(each.name, ranks[each], points[each], each.mistakes, None)
+            Row(each.name, ranks[each], points[each], each.mistakes, None, **games[each])
             for each in sorted(ranks, key=ranks.__getitem__)
         ),
         *(Row(each.name, None, 0.0, None, each.fault.summary) for each in entrants if each.fault),

@@ -51,10 +51,11 @@ def of_match(a: str, b: str, match: Match) -> str:
 
 def of_ranking(rows: list[Row]) -> str:
     """The name comes last, where its width upsets no column."""
-    table = ["Rank  Points  Mistakes  File"]
+    table = ["Rank  Points  Won  Drawn  Lost  Mistakes  File"]
     for row in rows:
-        figures = ("-", "-", "-") if row.error else (row.rank, f"{row.points:g}", f"{row.mistakes:,}")
-        table.append("{:>4}  {:>6}  {:>8}  {}".format(*figures, printable(row.file)))
+        games = row.won, row.drawn, row.lost
+        figures = ("-",) * 6 if row.error else (row.rank, f"{row.points:g}", *games, f"{row.mistakes:,}")
+        table.append("{:>4}  {:>6}  {:>3}  {:>5}  {:>4}  {:>8}  {}".format(*figures, printable(row.file)))
     return "\n\n".join(["\n".join(table), *(row.error for row in rows if row.error)])
 
 

@@ -29,7 +29,8 @@ def write_csv(file: Path, rows: list[Row]) -> None:
             writer = csv.writer(stream)
             writer.writerow(field.name for field in fields(Row))
             for row in rows:
-                writer.writerow([_text(row.file), row.rank, f"{row.points:g}", row.mistakes, _text(row.error or "")])
+                verdict = row.rank, f"{row.points:g}", row.mistakes, _text(row.error or "")
+                writer.writerow([_text(row.file), *verdict, row.won, row.drawn, row.lost])
     except OSError as error:
         raise Problem(f"{file} could not be written: {error.strerror}. Is it open in a spreadsheet?") from None
 

@@ -53,7 +53,8 @@ async def test_a_proxy_that_fails_is_named_with_the_way_around_it(monkeypatch, p
 async def test_a_redirect_gives_the_new_address():
     message = await failure_through("301 Moved\r\nLocation: https://game.invalid/play/ws", "http://{}".format)
     assert message.startswith("The server at MOCK redirects to https://game.invalid/play.")
-    assert "redirects elsewhere" in await failure_through("301 Moved\r\nLocation: /new/ws", "http://{}".format)
+    message = await failure_through("301 Moved\r\nLocation: /new/ws", "http://{}".format)
+    assert message.startswith("The server at MOCK redirects to http://MOCK/new.")
 
 
 def test_a_seat_on_nfs_is_in_use_only_while_it_is_held(monkeypatch, tmp_path):

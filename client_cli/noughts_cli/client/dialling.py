@@ -18,6 +18,7 @@ from websockets.proxy import get_proxy, parse_proxy
 from websockets.uri import parse_uri
 
 from noughts.game.notation import Unreadable
+from noughts.protocol.names import printable
 from noughts_cli.address import Address
 from noughts_cli.errors import Unreachable
 
@@ -31,8 +32,9 @@ _LOGGER.disabled = True
 
 async def dial(address: Address) -> ClientConnection:
     proxy = None if address.is_local else get_proxy(parse_uri(address.socket))
+    connecting = None
     try:
-        return await connect(
+        connecting = connect(
             address.socket,
             compression=None,
             max_size=_MAX_REPLY,
@@ -42,11 +44,14 @@ async def dial(address: Address) -> ClientConnection:
             close_timeout=1,
             logger=_LOGGER,
         )
+        return await connecting
     except InvalidStatus as error:
         status = error.response.status_code
         what = f"The server at {address} turned the connection away (HTTP {status})"
         if status in (429, 502, 503):
             raise Unreachable(f"{what}. Try again shortly.") from None
+        if location := _led_to(connecting, address):
+            what = f"The server at {address} redirects to {printable(location)}, which answers HTTP {status}"
         raise _check_the_address(what, "Check that {} names a noughts server") from None
     except ssl.SSLError as error:
         advice = "Check {} and its certificate. To trust one that you made yourself, name its file in SSL_CERT_FILE"
@@ -56,12 +61,17 @@ async def dial(address: Address) -> ClientConnection:
         raise _redirected(address, error.uri) from None
     except SecurityError:
         # The redirects go round in a circle, or lead from TLS to none.
-        raise _redirected(address, "") from None
+        raise _redirected(address, _led_to(connecting, address)) from None
     except (OSError, WebSocketException, ImportError, ValueError) as error:
         if proxy and isinstance(error, ProxyError | InvalidProxy | OSError | ImportError | ValueError):
             raise _stopped_by(proxy, address, error) from None
         advice = "Start one with `noughts serve`, or name another with {}"
         raise _check_the_address(f"{NO_ANSWER} at {address}", advice) from None
+
+
+def _led_to(connecting: connect | None, address: Address) -> str:
+    """Where the redirects that were followed ended, if there were any. A relative one is always followed."""
+    return connecting.uri if connecting and connecting.uri != address.socket else ""
 
 
 def _redirected(address: Address, location: str) -> Unreachable:

@@ -7,10 +7,12 @@ from textual.events import Paste
 from noughts_cli import Client, Refused
 from noughts_cli.address import Address
 from noughts_cli.present.personal_link import qr_code
+from noughts_cli.present.room import offers
 from noughts_cli.present.room.one_device import OneDevicePresenter, catch_up
 from noughts_cli.saved.entries import Create
 from noughts_cli.screens.app import NoughtsApp
 from noughts_cli.screens.game import GameScreen
+from tests.harness.processes import eventually
 from tests.harness.release import RELEASES, Release
 from tests.harness.screens import in_room, rows_of, shows, text_of
 
@@ -24,6 +26,9 @@ async def test_the_api_takes_a_personal_link_and_terms_in_plain_values(server):
             with pytest.raises(Refused) as refusal:
                 await bo.resume(wrong)
             assert (refusal.value.code, ann.ticket.token in refusal.value.message) == (code, False)
+        for cut in (link[:-1], link.removesuffix(ann.ticket.token)):
+            with pytest.raises(Refused, match="cut short or out of date"):
+                await bo.join(cut)
         await bo.join(state.room)
         await bo.resign()
         for wrong in ({"fast": True}, {"sharp": "yes"}, {"clock": ("a", 1)}, "sharp"):
@@ -68,7 +73,8 @@ async def test_a_friend_is_waited_for_and_then_the_claim_is_offered(lab):
         await shows(pilot, "You win: Bo (O) abandoned the game.")
 
 
-async def test_two_draws_suggest_new_terms_and_an_offer_is_accepted_as_shown(lab, server):
+async def test_two_draws_suggest_new_terms_and_an_offer_is_accepted_as_shown(lab, server, monkeypatch):
+    monkeypatch.setattr(offers, "TIME_TO_READ", 3600)
     async with in_room(server) as (pilot, client):
         o = await lab.peer(server, "join", room=client.state.room, name="Bo")
         for game in (1, 2):
@@ -82,6 +88,9 @@ async def test_two_draws_suggest_new_terms_and_an_offer_is_accepted_as_shown(lab
             await o.do("rematch", terms=offered and {"clock": {"initial": 30}})
         assert offered == {"clock": {"initial": 15, "increment": 1}, "sharp": True}
         await shows(pilot, "Bo (X) offers a rematch with the empty board, 30 s each.")
+        await pilot.press("y")
+        await shows(pilot, "Its terms have just changed")
+        monkeypatch.setattr(offers, "TIME_TO_READ", 0)
         await pilot.press("y")
         await shows(pilot, "game 3 · 30+0")
 
@@ -138,3 +147,19 @@ async def test_two_people_share_one_screen_across_two_nodes(two_nodes):
             await shows(pilot, "Bo (X) to move.", "O Ann 1")
             await pilot.press("d", "y")
             await shows(pilot, "Draw by agreement.")
+
+
+async def test_on_one_device_waiting_moves_keep_their_order_and_the_side_that_was_named_resigns(lab, server):
+    relay = await lab.relay(server.port)
+    async with Client(relay.address) as first, Client(relay.address) as second:
+        await second.join((await first.create(name="Ann")).room)
+        await catch_up(first, second)
+        screen = GameScreen(OneDevicePresenter(first, second, Address.read(server.address), None, False))
+        async with NoughtsApp(screen).run_test(size=(80, 24)) as pilot:
+            relay.cut_off = True
+            await pilot.press(*"b2a1c3r")
+            await shows(pilot, "Resign for Ann (X)?")
+            relay.mend()
+            await eventually(lambda: first.state.moves == ("b2", "a1", "c3"))
+            await pilot.press("y")
+            await shows(pilot, "Ann (X) resigned.")

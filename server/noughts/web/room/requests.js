@@ -21,7 +21,8 @@ export function wireRequests(client, device, playFrom) {
     "add-easy": () => client.act("add_bot", { level: "easy" }),
     "add-perfect": () => client.act("add_bot", { level: "perfect" }),
     draw: () => device.act("offer_draw"),
-    claim: () => client.act("claim"),
+    claim: () => dialog("confirm-claim").showModal(),
+    "really-claim": confirming("claim", () => client.act("claim")),
     rematch() {
       const again = anotherTry(known.state, known.mark);
       return again ? playFrom(...again) : rematch();

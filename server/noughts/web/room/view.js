@@ -117,7 +117,10 @@ function drawControls(client, state, view) {
   if (parts["to-tournament"]) byId("to-tournament").setAttribute("href", pathOf(state));
   setWords(byId("leave"), client.known.seek ? "Stop looking" : "Leave room");
   setWords(byId("accept"), state.draw_offer ? "Accept draw" : "Accept rematch");
-  setWords(byId("claim"), state.game === 1 && state.moves.length === state.given ? "Free the seat" : "Claim the win");
+  const isUntouched = state.game === 1 && state.moves.length === state.given;
+  setWords(byId("claim"), isUntouched ? "Free the seat" : "Claim the win");
+  setText(byId("claim-question"), isUntouched ? "Free the seat for someone else?" : "End this game and claim the win?");
+  setWords(byId("really-claim"), isUntouched ? "Yes, free it" : "Yes, claim it");
   setWords(
     byId("rename"),
     isOn ? "Change names" : parts.invite && !client.seats.name ? "Add your name" : "Change name",
@@ -200,6 +203,7 @@ export function drawTime({ known, ended, isHealthy, isConnected }, state, { acto
   field("rematch").disabled = !may.includes("rematch");
   for (const id of ["mix", "liven-up"]) field(id).disabled = !may.includes("new_terms");
   byId("claim").hidden = !may.includes("claim");
+  if (!may.includes("claim")) dialog("confirm-claim").close();
   setLine("why-no-offer", words.whyNoOffer(state, actor, serviceTime));
   // A server that is down charges nobody's time, and a whole class would watch theirs run out.
   const isUnknown = Boolean(state.match) && !isConnected;

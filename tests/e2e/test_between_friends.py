@@ -70,9 +70,15 @@ async def test_a_personal_link_adds_a_device_and_a_wrong_one_harms_nothing(visit
     invitation, key = (await box.input_value()).split("#key=")
     await expect(first.get_by_label("Send this link")).to_have_value(invitation)
 
-    second = await visit(f"{room}#key={key}")
+    visit.expected = OUTAGE
+    relay.hold(b"GET /ws")
+    second = await visit(f"{invitation}#key={key}")
+    await relay.until_holding()
+    await expect(second).to_have_url(invitation)
+    await second.reload()
+    relay.release()
     await status(second, "Waiting for an opponent")
-    await expect(second).to_have_url(room)
+    await second.wait_for_function("(key) => !JSON.stringify(sessionStorage).includes(key)", arg=key)
     bo = await guest(visit, room)
     await mark(second, "b2")
     await status(first, "Bo's turn")

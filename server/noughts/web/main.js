@@ -17,7 +17,7 @@ import { addPlace } from "./tournament/add-device.js";
 import { goToTournament, tournamentPage } from "./tournament/page.js";
 import { reportPage } from "./tournament/report.js";
 import { ignoreDoubleTaps } from "./ui/double-taps.js";
-import { onKey, takeKey } from "./ui/keys.js";
+import { keepingKey, keptKey, onKey, takeKey } from "./ui/keys.js";
 import { wireNotYou } from "./ui/not-you.js";
 import { here, network, SCOPE } from "./ui/site.js";
 import { prepareSounds } from "./ui/sounds.js";
@@ -25,7 +25,7 @@ import { prepareSounds } from "./ui/sounds.js";
 const pending = new PendingRequests(window, SCOPE);
 const client = new RoomClient(network, new Seats(window, SCOPE), pending);
 const tournament = new TournamentClient(network, client.seats, new SavedTournaments(window, SCOPE), pending);
-const [[section, code], key] = [here(), takeKey()];
+const [[section, code], key] = [here(), takeKey() ?? keptKey()];
 /** @type {PlayFrom} */
 const play = (start, bot) => playFrom(client, start, bot);
 
@@ -36,13 +36,13 @@ function openRoom(room) {
   if (seat) client.seats.claim({ room, seat: Number(seat[1]) });
   if (key === null) client.open(room);
   roomPage(client);
-  if (key !== null) addDevice(client, room, key);
+  if (key !== null) keepingKey(key, () => addDevice(client, room, key));
 }
 
 /** @param {string} name */
 function openTournament(name) {
   tournamentPage(client, tournament, name);
-  if (key !== null) addPlace(tournament, name, key);
+  if (key !== null) keepingKey(key, () => addPlace(tournament, name, key));
 }
 
 ignoreDoubleTaps();
@@ -61,8 +61,8 @@ if (!document.querySelector("main.missing")) {
 watchYourGames(client, tournament.saved);
 onKey((opened) => {
   const [[kind, name], { page }] = [here(), document.body.dataset];
-  if (kind === "r" && page === "room") addDevice(client, name.toUpperCase(), opened);
-  if (kind === "t" && page !== "report") addPlace(tournament, name.toUpperCase(), opened);
+  if (kind === "r" && page === "room") keepingKey(opened, () => addDevice(client, name.toUpperCase(), opened));
+  if (kind === "t" && page !== "report") keepingKey(opened, () => addPlace(tournament, name.toUpperCase(), opened));
 });
 
 const clients = [client, secondClient, tournament];

@@ -3,7 +3,7 @@ import { codeOf } from "../net/socket.js";
 import { addDevice } from "../room/add-device.js";
 import { goToRoom } from "../room/page.js";
 import { verbatim } from "../ui/dom.js";
-import { splitKey } from "../ui/keys.js";
+import { keepingKey, splitKey } from "../ui/keys.js";
 import { at, shared } from "../ui/site.js";
 
 const LIKE_A_CODE = /\b[a-z\d]{3}\W?[a-z\d]{3}\b/i;
@@ -36,7 +36,7 @@ export async function openNamed(client, tournament, pasted) {
   try {
     await client.find(text);
     goToRoom(client);
-    if (key !== null) addDevice(client, client.known.state?.room ?? "", key);
+    if (key !== null) keepingKey(key, () => addDevice(client, client.known.state?.room ?? "", key));
   } catch (noRoom) {
     if (codeOf(noRoom) !== "unknown_room") throw noRoom;
     const code = await tournament.find(text).catch(() => null);

@@ -8,7 +8,7 @@ import { nameOf } from "./words.js";
 
 /** @import { RoomClient } from "../net/room-client.js" */
 
-const WRONG = "That personal link is wrong or out of date. Get a new one on the device that has your seat.";
+const WRONG = "That personal link is wrong or out of date. If another device still has your seat, get a new one there.";
 
 /** @param {{seat: number, state: State}} held */
 const nameIn = ({ seat, state }) => nameOf(state, markOf(state, seat) ?? "X", null);

@@ -162,6 +162,7 @@ async def test_new_terms_are_shown_before_they_are_accepted_and_suggested_after_
     ann = await lab.peer(two_nodes[0], "create", name="Ann", patient=True)
     page = await guest(visit, f"{two_nodes[1].site}/r/{ann.room}", **PHONE)
     suggestion = button(page, re.compile("Try sharp starts on a fast clock$"))
+    answers = [button(page, name) for name in ("Accept rematch", "Decline", "Mix it up")]
 
     async def draw():
         await ann.do("offer_draw")
@@ -176,6 +177,19 @@ async def test_new_terms_are_shown_before_they_are_accepted_and_suggested_after_
     await button(page, "Offer rematch").tap()
     state = await ann.until(lambda state: state["rematch_offer"])
     assert state["rematch_terms"] == {"clock": {"initial": 300, "increment": 5}}
+
+    async def offer(clock):
+        await button(page, "Mix it up").press("Enter")
+        await page.get_by_label("Clock").select_option(clock)
+        await button(page, "Offer rematch").press("Enter")
+
+    await offer("60+2")
+    await ann.until(lambda state: state["rematch_terms"] == {"clock": {"initial": 60, "increment": 2}})
+    await ann.do("rematch", terms={"sharp": True})
+    await in_reach(*answers)
+    await offer("60+2")
+    await ann.until(lambda state: state["rematch_terms"] == {"clock": {"initial": 60, "increment": 2}, "sharp": True})
+    await expect(page.get_by_role("dialog")).to_be_hidden()
     await ann.do("rematch", terms={"sharp": True})
     await expect(page.locator("#offer")).to_have_text("Ann offers a rematch. It has sharp starts, and no clock.")
     await button(page, "Accept rematch").press("Enter")

@@ -15,14 +15,15 @@ export function clockIn(id) {
 export const couldBeLivelier = ({ sharp, time_control: clock }) =>
   !sharp || !clock || clock.initial > LIVELY.clock.initial;
 
-/** @param {State} state */
+/** It starts from the offer that stands, or else from the room as it is. @param {State} state */
 function openOn(state) {
-  const [select, clock] = [field("next-clock"), state.time_control];
+  const { clock, sharp } = state.rematch_terms ?? { clock: state.time_control, sharp: state.sharp };
+  const select = field("next-clock");
   const value = clock ? `${clock.initial}+${clock.increment}` : "";
   select.value = value;
   // A terminal can open a room with any clock.
-  if (select.value !== value) select.append(new Option(timeControl(state), value, false, true));
-  field("next-sharp").checked = state.sharp;
+  if (select.value !== value) select.append(new Option(timeControl({ time_control: clock }), value, false, true));
+  field("next-sharp").checked = Boolean(sharp);
   dialog("mixing").showModal();
 }
 

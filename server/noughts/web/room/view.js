@@ -50,7 +50,8 @@ function visibleParts({ known, ended, seats }, state, { device, review, isSecond
   const inviting = waiting && Boolean(me) && !state.quick;
   const isOver = Boolean(me && state.result && !state.match);
   const rematch = isOver && !state.rematch_offer && !opponent?.left;
-  const mix = rematch && !state.quick && !reviewing;
+  // Other terms take the place of an offer that stands, whoever made it.
+  const mix = isOver && !opponent?.left && !state.quick && !reviewing;
   const isBetweenPeople = !device.isOn && !state.players.X?.bot && !state.players.O?.bot;
   // A tournament's own page keeps the reviews for afterwards.
   const hasReviews = !state.match || here()[0] === "r";
@@ -69,7 +70,7 @@ function visibleParts({ known, ended, seats }, state, { device, review, isSecond
     draw: may.has("resign") && !toAnswer,
     rematch,
     mix,
-    "liven-up": mix && isSecondDraw && couldBeLivelier(state),
+    "liven-up": mix && rematch && isSecondDraw && couldBeLivelier(state),
     reactions: isBetweenPeople && !waiting && !state.match && !ended && !reviewing,
     "second-player": device.isOn,
     resign: may.has("resign"),

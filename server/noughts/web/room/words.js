@@ -181,7 +181,7 @@ export function whyNoMove(state, me, isTaken) {
 /** Why the offer that fits the moment cannot be made. @param {State} state @param {Me} me @param {number} now */
 export function whyNoOffer(state, me, now) {
   const player = me && state.players[me];
-  if (!me || !player || state.draw_offer || state.rematch_offer || state.players[OTHER[me]]?.left) return null;
+  if (!me || !player || state.draw_offer || state.players[OTHER[me]]?.left) return null;
   if (state.turn && !player.can_offer_draw) return "After a declined draw, you must move before you offer another.";
   const wait = (player.rematch_after ?? 0) - now;
   return state.result && wait > 0 ? `After a declined rematch, you can ask again in ${seconds(wait)}.` : null;

@@ -4,7 +4,7 @@ import re
 
 from playwright.async_api import expect
 
-from tests.harness.browser import OUTAGE, PHONE, accessible, button, cell, guest, status
+from tests.harness.browser import OUTAGE, PHONE, accessible, button, cell, guest, in_reach, status
 
 
 async def on_turn_behind_a_relay(visit, lab, server):
@@ -56,9 +56,25 @@ async def test_no_move_is_taken_behind_a_resignation(visit, lab, server):
     relay.kill()
     await resign(page)
     await cell(page, "a1").press("Enter")
-    await expect(page.locator("#problem")).to_have_text("Your resignation is still on its way.")
+    await expect(page.locator("#problem")).to_have_text("Your move a1 was not played, as you are resigning.")
     await expect(page.locator("#offline")).to_be_visible()
     await expect(page.locator("#player-near .presence")).to_have_text("you")
+    await expect(page.locator(".news .alert:visible")).to_have_text([re.compile("^Resigning… Connection lost")])
+    await in_reach(button(page, "Resign"))
+
+
+async def test_crossed_rematch_offers_leave_the_answers_in_sight(visit, lab, server):
+    x, relay, page = await on_turn_behind_a_relay(visit, lab, server)
+    await x.do("resign")
+    await status(page, "You win!")
+    relay.hold()
+    await button(page, "Rematch").tap()
+    await relay.until_holding()
+    await x.do("rematch", terms={"clock": {"initial": 300, "increment": 5}})
+    relay.release()
+    await expect(page.locator("#problem")).to_contain_text("on other terms")
+    await in_reach(page.locator("#offer"), *(button(page, name) for name in ("Accept rematch", "Decline", "Mix it up")))
+    await accessible(page)
 
 
 async def test_a_tap_on_the_front_page_that_was_given_up_is_still_named_when_the_link_is_back(visit, lab, server):

@@ -95,7 +95,7 @@ export function roomPage(client, firstMove) {
     const mark = (device.isOn && state?.turn) || known.mark;
     if (!state || reviewing || (mark && state.turn === OTHER[mark] && state.moves.at(-1) === cell)) return;
     if (sending?.ply === state.moves.length) throw new Error(`Your move ${sending.cell} is still on its way.`);
-    const whyNot = whyNoMove(state, mark, heldAt(state.board, cell) !== ".") ?? endsTheGame(device.waiting);
+    const whyNot = whyNoMove(state, mark, heldAt(state.board, cell) !== ".") ?? endsTheGame(device.waiting, cell);
     if (whyNot) throw new Error(whyNot);
     sending = { cell, ply: state.moves.length };
     redraw();

@@ -208,9 +208,12 @@ export function underWay(waiting) {
   return slow.flatMap(({ request }) => UNDER_WAY[request.type] ?? []).join(" ");
 }
 
-/** Why no move is taken while these wait. @param {import("../saved/pending.js").PendingRequest[]} waiting */
-export function endsTheGame(waiting) {
+/**
+ * Why no move is taken while these wait.
+ * @param {import("../saved/pending.js").PendingRequest[]} waiting @param {string} cell
+ */
+export function endsTheGame(waiting, cell) {
   const types = waiting.map(({ request }) => request.type);
-  if (types.includes("resign")) return "Your resignation is still on its way.";
-  return types.includes("accept_draw") ? "Your acceptance of the draw is still on its way." : null;
+  if (types.includes("resign")) return `Your move ${cell} was not played, as you are resigning.`;
+  return types.includes("accept_draw") ? `Your move ${cell} was not played, as you are accepting the draw.` : null;
 }

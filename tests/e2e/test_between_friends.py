@@ -208,7 +208,8 @@ async def test_a_rematch_from_sharp_starts_against_the_bot_stays_in_the_room(vis
     await options(page)
     await page.get_by_label("Sharp starts").check()
     await page.get_by_label("Mark").select_option("O")
-    await button(page, "Play the bot").click()
+    await status(page, "Tap for a sharp game")
+    await cell(page, "b2").click()
     for name in ("Resign", "Yes, resign", "Rematch"):
         await button(page, name).press("Enter")
     await expect(page.locator("#announcer")).to_contain_text("Game 2 begins. You are X.")

@@ -42,6 +42,7 @@ function summarizeOptions() {
     name && verbatim(name),
   );
   setText(byId("chosen"), summary);
+  setText(byId("status"), field("sharp").checked ? "Tap for a sharp game" : "Tap a cell to play");
 }
 
 /** @param {RoomClient} client */
@@ -79,7 +80,9 @@ export function homePage(client, tournament, goToTournament) {
 
   /** @param {string} cell */
   async function openWith(cell) {
-    if (field("sharp").checked) throw new Error("A sharp start sets the board up for you. Press Play the bot.");
+    // A sharp start sets the board up, so the tap is no move.
+    if (field("sharp").checked)
+      return client.start({ ...newRoom(), bot: preferences().bot }).then(() => goToRoom(client));
     if (field("mark").value === "O") throw new Error("X moves first. To be O, press Play the bot.");
     board.show({ text: withMark(EMPTY, cell, "X"), tags: { [cell]: "sending" }, coordinates: false });
     await client.start({ ...newRoom(), mark: "X", bot: preferences().bot }).finally(clear);

@@ -42,7 +42,7 @@ async def test_a_friend_is_waited_for_until_the_one_who_stayed_claims(visit, lab
     await page.evaluate(A_YEAR_PASSES)
     await page.goto(server.site)
     await expect(page).to_have_title("● Your turn against Bo · noughts")
-    await expect(page.locator("#your-move")).to_have_text("Your turn in another game, against Bo. Return")
+    await expect(page.locator("#your-move")).to_have_text("Your turn against Bo. Return")
     await page.locator("#your-move").tap()
     await mark(page, "b2")
     bo.drop()
@@ -124,9 +124,9 @@ async def test_two_people_play_on_one_device_through_a_lost_frame_and_a_reload(v
     await page.reload()
     await status(page, "Player 1 (X) to move")
     await button(page, "Change names").tap()
-    await page.get_by_label("New name").fill("Ann")
+    await page.get_by_label("First player's name").fill("Ann")
     await page.get_by_label("Second player's name").fill("Bo")
-    await button(page, "Save name").tap()
+    await button(page, "Save names").tap()
     await expect(page.get_by_role("dialog")).to_be_hidden()
     for name, then in (("a1", "Bo (O)"), ("b1", "Ann (X)"), ("a2", "Bo (O)"), ("b2", "Ann (X)"), ("a3", "wins")):
         if name == "b2":

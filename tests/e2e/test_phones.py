@@ -103,7 +103,7 @@ async def test_every_page_says_that_a_game_is_waiting(visit, lab, server):
     for path in ("/", "/solve", "/practice", "/nowhere", f"/r/{(await lab.peer(server, 'create')).room}"):
         await page.goto(server.site + path)
         banner = page.get_by_role(
-            "link", name=re.compile(r"Your turn in another game, against Ann. You forfeit in \d+")
+            "link", name=re.compile(r"Your turn (in another game, )?against Ann. You forfeit in \d+")
         )
         await expect(banner).to_be_in_viewport(ratio=1)
     await accessible(page)

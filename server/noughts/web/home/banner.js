@@ -30,6 +30,10 @@ function isWaiting({ state, me, seat, deadline }) {
 /** @param {Game} game */
 function about({ state, me }) {
   const name = words.nameOf(state, OTHER[me], me);
+  if (document.body.dataset.page !== "room") {
+    if (state.result) return `${name} offers a rematch.`;
+    return state.turn === me ? `Your turn against ${name}.` : `You are in a game against ${name}.`;
+  }
   if (state.result) return `${name} offers a rematch in another room.`;
   return state.turn === me
     ? `Your turn in another game, against ${name}.`

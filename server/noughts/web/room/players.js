@@ -17,7 +17,7 @@ function presence(state, player) {
   if (!player || player.bot) return "";
   // After a tournament's second game, everyone goes back to the standings.
   if (state.match && state.result && !state.match.next_game_at) return "";
-  return player.left ? "left" : player.online ? "online" : "offline";
+  return player.left ? "has left" : player.online ? "online" : "offline";
 }
 
 /** @param {State} state @param {Mark | null} near @param {Mark | null} me @param {boolean} isLive Whether to say who is online. */

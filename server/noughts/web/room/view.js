@@ -60,6 +60,7 @@ function visibleParts({ known, ended, seats }, state, { device, review, isSecond
     stage: !waiting,
     emblem: waiting && !inviting,
     "join-form": waiting && !me && !ended,
+    "about-sharp": state.sharp,
     invite: inviting,
     "is-public": waiting && state.public && !ended,
     "other-seat": inviting,
@@ -126,6 +127,9 @@ function drawControls(client, state, view) {
     byId("rename"),
     isOn ? "Change names" : parts.invite && !client.seats.name ? "Add your name" : "Change name",
   );
+  setText(byId("first-player"), isOn ? "First player's name" : "New name");
+  setWords(byId("save-name"), isOn ? "Save names" : "Save name");
+  byId("renaming").setAttribute("aria-label", isOn ? "Change names" : "Change name");
   setWords(byId("rematch"), anotherTry(state, actor) ? "Try again" : "Rematch");
   setWords(byId("offer-terms"), isAnswered ? "Start game" : "Offer rematch");
   const resigner = isOn && state.turn && words.nameOf(state, state.turn, null);

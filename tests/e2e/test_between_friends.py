@@ -33,6 +33,7 @@ async def test_a_friend_is_waited_for_until_the_one_who_stayed_claims(visit, lab
     gone = await lab.peer(server, "join", room=room[-6:], name="Cy")
     gone.drop()
     await button(page, "Free the seat").tap()
+    await button(page, "Yes, free it").press("Enter")
     await status(page, "Waiting for an opponent")
     bo = await lab.peer(server, "join", room=room[-6:], name="Bo")
     await status(page, "Your turn")
@@ -41,18 +42,20 @@ async def test_a_friend_is_waited_for_until_the_one_who_stayed_claims(visit, lab
     await page.evaluate(A_YEAR_PASSES)
     await page.goto(server.site)
     await expect(page).to_have_title("● Your turn against Bo · noughts")
-    await expect(page.locator("#your-move")).to_have_text("Your turn in another game, against Bo. Return")
+    await expect(page.locator("#your-move")).to_have_text("Your turn against Bo. Return")
     await page.locator("#your-move").tap()
     await mark(page, "b2")
     bo.drop()
     await expect(page.locator("#away")).to_have_text("Bo is away. The game will wait.")
-    await expect(button(page, "Claim the win")).to_be_visible()
+    await button(page, "Claim the win").press("Enter")
+    await expect(button(page, "Keep waiting")).to_be_focused()
     await accessible(page)
     await page.goto(server.site)
     await expect(page.locator("#your-games")).to_contain_text("Bo's turn")
     await expect(page.locator("#your-move")).to_be_hidden()
     await page.goto(room)
     await button(page, "Claim the win").tap()
+    await button(page, "Yes, claim it").press("Enter")
     await status(page, "You win!")
 
 
@@ -63,13 +66,22 @@ async def test_a_personal_link_adds_a_device_and_a_wrong_one_harms_nothing(visit
     await expect(box).to_be_hidden()
     await button(first, "Continue on another device").tap()
     await expect(first.locator("#personal-qr path")).to_be_visible()
+    await expect(first.get_by_text("The QR code is waiting")).to_be_hidden()
+    await expect(first.locator("#personal")).to_contain_text("private window")
+    assert await box.evaluate("(box) => box.scrollWidth <= box.clientWidth && box.scrollHeight <= box.clientHeight")
     await accessible(first)
     invitation, key = (await box.input_value()).split("#key=")
     await expect(first.get_by_label("Send this link")).to_have_value(invitation)
 
-    second = await visit(f"{room}#key={key}")
+    visit.expected = OUTAGE
+    relay.hold(b"GET /ws")
+    second = await visit(f"{invitation}#key={key}")
+    await relay.until_holding()
+    await expect(second).to_have_url(invitation)
+    await second.reload()
+    relay.release()
     await status(second, "Waiting for an opponent")
-    await expect(second).to_have_url(room)
+    await second.wait_for_function("(key) => !JSON.stringify(sessionStorage).includes(key)", arg=key)
     bo = await guest(visit, room)
     await mark(second, "b2")
     await status(first, "Bo's turn")
@@ -112,9 +124,9 @@ async def test_two_people_play_on_one_device_through_a_lost_frame_and_a_reload(v
     await page.reload()
     await status(page, "Player 1 (X) to move")
     await button(page, "Change names").tap()
-    await page.get_by_label("New name").fill("Ann")
+    await page.get_by_label("First player's name").fill("Ann")
     await page.get_by_label("Second player's name").fill("Bo")
-    await button(page, "Save name").tap()
+    await button(page, "Save names").tap()
     await expect(page.get_by_role("dialog")).to_be_hidden()
     for name, then in (("a1", "Bo (O)"), ("b1", "Ann (X)"), ("a2", "Bo (O)"), ("b2", "Ann (X)"), ("a3", "wins")):
         if name == "b2":
@@ -150,6 +162,7 @@ async def test_new_terms_are_shown_before_they_are_accepted_and_suggested_after_
     ann = await lab.peer(two_nodes[0], "create", name="Ann", patient=True)
     page = await guest(visit, f"{two_nodes[1].site}/r/{ann.room}", **PHONE)
     suggestion = button(page, re.compile("Try sharp starts on a fast clock$"))
+    answers = [button(page, name) for name in ("Accept rematch", "Decline", "Mix it up")]
 
     async def draw():
         await ann.do("offer_draw")
@@ -164,6 +177,19 @@ async def test_new_terms_are_shown_before_they_are_accepted_and_suggested_after_
     await button(page, "Offer rematch").tap()
     state = await ann.until(lambda state: state["rematch_offer"])
     assert state["rematch_terms"] == {"clock": {"initial": 300, "increment": 5}}
+
+    async def offer(clock):
+        await button(page, "Mix it up").press("Enter")
+        await page.get_by_label("Clock").select_option(clock)
+        await button(page, "Offer rematch").press("Enter")
+
+    await offer("60+2")
+    await ann.until(lambda state: state["rematch_terms"] == {"clock": {"initial": 60, "increment": 2}})
+    await ann.do("rematch", terms={"sharp": True})
+    await in_reach(*answers)
+    await offer("60+2")
+    await ann.until(lambda state: state["rematch_terms"] == {"clock": {"initial": 60, "increment": 2}, "sharp": True})
+    await expect(page.get_by_role("dialog")).to_be_hidden()
     await ann.do("rematch", terms={"sharp": True})
     await expect(page.locator("#offer")).to_have_text("Ann offers a rematch. It has sharp starts, and no clock.")
     await button(page, "Accept rematch").press("Enter")
@@ -182,7 +208,8 @@ async def test_a_rematch_from_sharp_starts_against_the_bot_stays_in_the_room(vis
     await options(page)
     await page.get_by_label("Sharp starts").check()
     await page.get_by_label("Mark").select_option("O")
-    await button(page, "Play the bot").click()
+    await status(page, "Tap for a sharp game")
+    await cell(page, "b2").click()
     for name in ("Resign", "Yes, resign", "Rematch"):
         await button(page, name).press("Enter")
     await expect(page.locator("#announcer")).to_contain_text("Game 2 begins. You are X.")

@@ -50,7 +50,8 @@ function visibleParts({ known, ended, seats }, state, { device, review, isSecond
   const inviting = waiting && Boolean(me) && !state.quick;
   const isOver = Boolean(me && state.result && !state.match);
   const rematch = isOver && !state.rematch_offer && !opponent?.left;
-  const mix = rematch && !state.quick && !reviewing;
+  // Other terms take the place of an offer that stands, whoever made it.
+  const mix = isOver && !opponent?.left && !state.quick && !reviewing;
   const isBetweenPeople = !device.isOn && !state.players.X?.bot && !state.players.O?.bot;
   // A tournament's own page keeps the reviews for afterwards.
   const hasReviews = !state.match || here()[0] === "r";
@@ -59,6 +60,7 @@ function visibleParts({ known, ended, seats }, state, { device, review, isSecond
     stage: !waiting,
     emblem: waiting && !inviting,
     "join-form": waiting && !me && !ended,
+    "about-sharp": state.sharp,
     invite: inviting,
     "is-public": waiting && state.public && !ended,
     "other-seat": inviting,
@@ -69,7 +71,7 @@ function visibleParts({ known, ended, seats }, state, { device, review, isSecond
     draw: may.has("resign") && !toAnswer,
     rematch,
     mix,
-    "liven-up": mix && isSecondDraw && couldBeLivelier(state),
+    "liven-up": mix && rematch && isSecondDraw && couldBeLivelier(state),
     reactions: isBetweenPeople && !waiting && !state.match && !ended && !reviewing,
     "second-player": device.isOn,
     resign: may.has("resign"),
@@ -117,11 +119,17 @@ function drawControls(client, state, view) {
   if (parts["to-tournament"]) byId("to-tournament").setAttribute("href", pathOf(state));
   setWords(byId("leave"), client.known.seek ? "Stop looking" : "Leave room");
   setWords(byId("accept"), state.draw_offer ? "Accept draw" : "Accept rematch");
-  setWords(byId("claim"), state.game === 1 && state.moves.length === state.given ? "Free the seat" : "Claim the win");
+  const isUntouched = state.game === 1 && state.moves.length === state.given;
+  setWords(byId("claim"), isUntouched ? "Free the seat" : "Claim the win");
+  setText(byId("claim-question"), isUntouched ? "Free the seat for someone else?" : "End this game and claim the win?");
+  setWords(byId("really-claim"), isUntouched ? "Yes, free it" : "Yes, claim it");
   setWords(
     byId("rename"),
     isOn ? "Change names" : parts.invite && !client.seats.name ? "Add your name" : "Change name",
   );
+  setText(byId("first-player"), isOn ? "First player's name" : "New name");
+  setWords(byId("save-name"), isOn ? "Save names" : "Save name");
+  byId("renaming").setAttribute("aria-label", isOn ? "Change names" : "Change name");
   setWords(byId("rematch"), anotherTry(state, actor) ? "Try again" : "Rematch");
   setWords(byId("offer-terms"), isAnswered ? "Start game" : "Offer rematch");
   const resigner = isOn && state.turn && words.nameOf(state, state.turn, null);
@@ -200,6 +208,7 @@ export function drawTime({ known, ended, isHealthy, isConnected }, state, { acto
   field("rematch").disabled = !may.includes("rematch");
   for (const id of ["mix", "liven-up"]) field(id).disabled = !may.includes("new_terms");
   byId("claim").hidden = !may.includes("claim");
+  if (!may.includes("claim")) dialog("confirm-claim").close();
   setLine("why-no-offer", words.whyNoOffer(state, actor, serviceTime));
   // A server that is down charges nobody's time, and a whole class would watch theirs run out.
   const isUnknown = Boolean(state.match) && !isConnected;

@@ -181,7 +181,7 @@ export function whyNoMove(state, me, isTaken) {
 /** Why the offer that fits the moment cannot be made. @param {State} state @param {Me} me @param {number} now */
 export function whyNoOffer(state, me, now) {
   const player = me && state.players[me];
-  if (!me || !player || state.draw_offer || state.rematch_offer || state.players[OTHER[me]]?.left) return null;
+  if (!me || !player || state.draw_offer || state.players[OTHER[me]]?.left) return null;
   if (state.turn && !player.can_offer_draw) return "After a declined draw, you must move before you offer another.";
   const wait = (player.rematch_after ?? 0) - now;
   return state.result && wait > 0 ? `After a declined rematch, you can ask again in ${seconds(wait)}.` : null;
@@ -208,9 +208,12 @@ export function underWay(waiting) {
   return slow.flatMap(({ request }) => UNDER_WAY[request.type] ?? []).join(" ");
 }
 
-/** Why no move is taken while these wait. @param {import("../saved/pending.js").PendingRequest[]} waiting */
-export function endsTheGame(waiting) {
+/**
+ * Why no move is taken while these wait.
+ * @param {import("../saved/pending.js").PendingRequest[]} waiting @param {string} cell
+ */
+export function endsTheGame(waiting, cell) {
   const types = waiting.map(({ request }) => request.type);
-  if (types.includes("resign")) return "Your resignation is still on its way.";
-  return types.includes("accept_draw") ? "Your acceptance of the draw is still on its way." : null;
+  if (types.includes("resign")) return `Your move ${cell} was not played, as you are resigning.`;
+  return types.includes("accept_draw") ? `Your move ${cell} was not played, as you are accepting the draw.` : null;
 }

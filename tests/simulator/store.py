@@ -186,6 +186,10 @@ class Link:
                 if not future.done():
                     future.set_exception(type(error)(str(error)))
 
+    def deliver_broadcast(self, message):
+        if not self.ended:
+            self.on_broadcast(message)
+
     def deliver(self, code, stored):
         if not self.ended:
             self.hear(code, stored)
@@ -199,6 +203,7 @@ class SimulatedStore:
     async def connect(self, hear):
         await self.close()
         self._link = Link(self._cluster, self._route, hear, self._on_end)
+        self._link.on_broadcast = lambda message: self.on_broadcast(message)
         await self._link.call(lambda data: None, "news")
         if self._link.ended:
             raise self._link.ended
@@ -251,6 +256,21 @@ class SimulatedStore:
 
     async def unlist(self, index, code):
         await self._call(lambda data: (self._cluster.on_unlist(code), data.unlist(index, code)))
+
+    async def scan(self, cursor, count):
+        codes = (await self._call(lambda data: list(data.records)))[cursor : cursor + count]
+        return cursor + count if len(codes) == count else 0, codes
+
+    async def broadcast(self, message):
+        master = self._link.master
+
+        def publish(data):
+            links = [link for link in master.links if not link.ended]
+            for link in links:
+                link.carry("news", link.deliver_broadcast, message)
+            return len(links)
+
+        return await self._call(publish)
 
     async def beat(self, node, *, new=False, at_least=0):
         link = self._link

@@ -169,6 +169,25 @@ async def test_news_reaches_the_nodes_that_a_write_names_under_their_latest_name
     assert [await news.get(), await news.get()] == [("A", made.record), ("A", None)]
 
 
+async def test_a_scan_finds_every_record_in_pages(rooms):
+    codes = {f"R{number}" for number in range(40)} | {"site:blocks"}
+    await asyncio.gather(*(rooms.write(write(code, None, 1, index="behind")) for code in codes))
+    pages = [await rooms.scan(0, 10)]
+    while pages[-1][0]:
+        pages.append(await rooms.scan(pages[-1][0], 10))
+    assert (len(pages) > 2, {code for _, page in pages for code in page}) == (True, codes)
+    assert set(await rooms.listed("behind", 50)) == codes
+
+
+async def test_a_broadcast_reaches_every_node(opened, request):
+    stores = [(await opened(name))[0] for name in (["one"] if "sqlite" in request.node.name else ["one", "two"])]
+    heard = asyncio.Queue()
+    for store in stores:
+        store.on_broadcast = heard.put_nowait
+    assert await stores[0].broadcast(b"a b c") == len(stores)
+    assert [await heard.get() for _ in stores] == [b"a b c"] * len(stores)
+
+
 async def test_a_closed_store_fails_at_once_and_has_its_rooms_when_it_is_back(rooms):
     await rooms.write(write("A", None, 1))
     await rooms.close()

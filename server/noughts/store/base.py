@@ -5,8 +5,9 @@ from typing import Literal, Protocol
 
 from msgspec import Struct
 
-# Lists of codes: public rooms with a free seat, other public rooms, and those who wait for a quick match.
-Index = Literal["open", "busy", "seek"]
+# Lists of codes: public rooms with a free seat, other public rooms, those who wait for a quick match, and those who
+# wait behind them.
+Index = Literal["open", "busy", "seek", "behind"]
 STAMP_LENGTH = 16
 
 # Service time is wall time less the outages: one heartbeat moves it on by this much at most.
@@ -81,6 +82,8 @@ class Store(Protocol):
     No answer, and no news, shows a record that a failover could still lose, if the store was asked for replicas.
     """
 
+    on_broadcast: Callable[[bytes], None]
+
     @property
     def fault(self) -> str | None:
         """Why the store is down, or None while it is up."""
@@ -102,6 +105,12 @@ class Store(Protocol):
         """Codes, the latest changed first; in the seek index, the longest waiting first."""
 
     async def unlist(self, index: Index, code: str) -> None: ...
+
+    async def scan(self, cursor: int, count: int) -> tuple[int, list[str]]:
+        """The next cursor, and about `count` codes. From 0 until it gives 0, it misses no record that stays."""
+
+    async def broadcast(self, message: bytes) -> int:
+        """Sends it to every node's `on_broadcast`, this one's too, and stores nothing. Gives how many are listening."""
 
     async def beat(self, node: str | None, *, new: bool = False, at_least: int = 0) -> Beat:
         """Moves service time on, clears away what has expired, and renews `node`'s lease if that still holds.

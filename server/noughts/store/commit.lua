@@ -1,23 +1,23 @@
 -- Makes a batch of compare-and-set writes. A record is a string: its stamp, then its data.
--- KEYS: the three indexes, the time, then one record's key for each job.
+-- KEYS: the four indexes, the time, then one record's key for each job.
 -- ARGV: the prefix of the nodes' channels, LEASE, the jobs as JSON, then one new record ('' for none) for each job.
 -- A job is [code, node, expected, ttl, index, old index, nodes to tell]; one with only a code is a read.
 -- The ttl is text, as some versions of Redis would pass a round number on as 1e+8.
 -- Each answer is 1 if the write was made, 0 if its node's lease has expired, else {} for no record, or {record, ttl}.
 local STAMP = 16
-local indexes = { open = KEYS[1], busy = KEYS[2], seek = KEYS[3] }
+local indexes = { open = KEYS[1], busy = KEYS[2], seek = KEYS[3], behind = KEYS[4] }
 local answers, fenced = {}, {}
 
 local function is_fenced(node)
   if fenced[node] == nil then
-    local now, last_beat = unpack(redis.call('HMGET', KEYS[4], 'now', 'beat:' .. node))
+    local now, last_beat = unpack(redis.call('HMGET', KEYS[5], 'now', 'beat:' .. node))
     fenced[node] = not last_beat or now - last_beat >= tonumber(ARGV[2])
   end
   return fenced[node]
 end
 
 for i, job in ipairs(cjson.decode(ARGV[3])) do
-  local key, record = KEYS[i + 4], ARGV[i + 3]
+  local key, record = KEYS[i + 5], ARGV[i + 3]
   local code, node, expected, ttl, index, old_index, tell = unpack(job)
   local held = redis.pcall('GET', key)
   -- A key of another type fails its own room, and not the batch.

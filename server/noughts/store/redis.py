@@ -7,10 +7,10 @@ and a node never pays to hear its own writes. A fault on either connection close
 import asyncio
 import hashlib
 import re
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from importlib.resources import files
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 from redis import exceptions
@@ -41,8 +41,9 @@ _REPLICATE_WITHIN_MS = 1500
 # So that a move does not wait for the round trip of the batch before it.
 _BATCHES_AT_ONCE = 4
 
-_INDEXES = {index: f"noughts:shelf:{index}" for index in ("open", "busy", "seek")}
+_INDEXES = {index: f"noughts:shelf:{index}" for index in get_args(Index)}
 _TIME, _LIVING, _CHANNEL = "noughts:time", "noughts:nodes", "noughts:node:"
+_BROADCAST = b"* "
 # A write that leaves nothing behind.
 _PROBE = ("SET", "noughts:probe", "", "PX", 1)
 _REPLICA = re.compile(r"slave\d+:")
@@ -66,6 +67,9 @@ class RedisStore:
     def __init__(self, address: RedisAddress, spawn: Spawn, replicas: int = 0) -> None:
         self._address, self._spawn, self._replicas = address, spawn, replicas
         self.fault: str | None = "not connected"
+        self.on_broadcast: Callable[[bytes], None] = lambda message: None
+        # Redis's channels are shared by all of its databases.
+        self._everyone = f"noughts:everyone:{address.database}"
         self._commands: Pipeline
         self._news: Pipeline
         self._pipelines: list[Pipeline] = []
@@ -89,6 +93,7 @@ class RedisStore:
             raise self._failed(error) from None
         finally:
             self._connecting = None
+        self._checked(await self._news.send(("SUBSCRIBE", self._everyone)))
         # A Redis that takes connections may still take no writes. Service time must not move on until it does.
         if self._replicas or self._has_been_up:
             await self._confirm()
@@ -148,6 +153,9 @@ class RedisStore:
         return self._checked(answer)
 
     def _on_news(self, message: bytes) -> None:
+        if message.startswith(_BROADCAST):
+            self.on_broadcast(message.removeprefix(_BROADCAST))
+            return
         try:
             name, ttl, record = message.split(b" ", 2)
             code, stored = name.decode(), _stored(record, int(ttl)) if record else None
@@ -212,6 +220,16 @@ class RedisStore:
 
     async def unlist(self, index: Index, code: str) -> None:
         self._checked(await self._send(("ZREM", _INDEXES[index], code)))
+
+    async def scan(self, cursor: int, count: int) -> tuple[int, list[str]]:
+        before, after = room_key("*").encode().split(b"*")
+        answer = self._checked(await self._send(("SCAN", cursor, "MATCH", room_key("*"), "COUNT", count)))
+        return int(answer[0]), [
+            key.removeprefix(before).removesuffix(after).decode(errors="replace") for key in answer[1]
+        ]
+
+    async def broadcast(self, message: bytes) -> int:
+        return int(self._checked(await self._send(("PUBLISH", self._everyone, _BROADCAST + message))))
 
     async def beat(self, node: str | None, *, new: bool = False, at_least: int = 0) -> Beat:
         if self.fault:

@@ -48,6 +48,10 @@ class RedisAddress:
             *query_values.get("ssl_password", []),
         ]
 
+    @property
+    def database(self) -> int:
+        return int(self._options.get("db", 0))
+
     def scrub(self, text: str) -> str:
         for secret in filter(None, self._secrets):
             text = text.replace(secret, "***").replace(unquote(secret), "***")

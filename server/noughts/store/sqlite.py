@@ -53,6 +53,7 @@ class SqliteStore:
     def __init__(self, folder: Path | None, spawn: Spawn) -> None:
         self._folder, self._spawn = folder, spawn
         self.fault: str | None = "not connected"
+        self.on_broadcast: Callable[[bytes], None] = lambda message: None
         self._connections: list[sqlite3.Connection] = []
         self._reading: sqlite3.Cursor | None = None
         self._stopped_nodes: dict[str, int] = {}
@@ -203,6 +204,16 @@ class SqliteStore:
 
     async def unlist(self, index: Index, code: str) -> None:
         await self._change(self._db.execute, "DELETE FROM shelves WHERE code = ? AND shelf = ?", (code, index))
+
+    async def scan(self, cursor: int, count: int) -> tuple[int, list[str]]:
+        query = "SELECT rowid, code FROM rooms WHERE rowid > ? ORDER BY rowid LIMIT ?"
+        rows = self._transaction(lambda: self._db.execute(query, (cursor, count)).fetchall())
+        return rows[-1][0] if len(rows) == count else 0, [code for _, code in rows]
+
+    async def broadcast(self, message: bytes) -> int:
+        await self.ping()
+        self.on_broadcast(message)
+        return 1
 
     async def beat(self, node: str | None, *, new: bool = False, at_least: int = 0) -> Beat:
         self._stop_reading()

@@ -45,7 +45,7 @@ bench-growth:
 	$(MAKE) bench ARGS="--growth $(ARGS)"
 
 bench-instructions:
-	@scripts/need valgrind strace
+	@scripts/need valgrind
 	$(MAKE) bench ARGS="--instructions $(ARGS)"
 
 bench-page:

@@ -8,8 +8,6 @@ const BARS = [
   ["noughts, embedded", cost("noughts-embedded"), "#23703a"],
   ["noughts, with its Redis", cost("noughts-redis"), "#23703a"],
   ["Colyseus, at its best", bestColyseus, "#8a8f98"],
-  ["boardgame.io", cost("boardgame"), "#8a8f98"],
-  ["a bare relay in Node", cost("floor"), "#8a8f98"],
 ].filter(([, ms]) => Number.isFinite(ms));
 const [LEFT, LONGEST, ROW] = [190, 380, 30];
 const height = 74 + BARS.length * ROW;

@@ -13,22 +13,19 @@ import { pages } from "./page/plan.js";
 import { apart } from "./scenarios/together.js";
 
 const TARGETS = Object.keys(targets);
-const SCENARIOS = ["moves", "games", "latency", "memory", "crash"];
-const FULL = { warmUpSeconds: 12, seconds: 10, idleRooms: 2000 };
-const SHORT = { ...FULL, seconds: 5 };
-const QUICK = { warmUpSeconds: 4, seconds: 4, idleRooms: 500 };
-const USAGE = `Usage: run [--targets A,B] [--scenarios A,B] [--runs N] [--short | --quick] [--json]
-           [--growth | --instructions | --page] [--size NAME=N,NAME=N]
+const COMPARED = ["together", "memory"];
+const COMPARED_AT = { warmUpSeconds: 12, seconds: 5, idleRooms: 2000 };
+const USAGE = `Usage: run [--targets A,B] [--runs N] [--json]
+           [--growth | --instructions | --page] [--scenarios A,B] [--size NAME=N,NAME=N]
+With no suite, it compares the CPU, latency and memory of the targets.
   --targets       ${TARGETS.join(",")} (default: all)
-  --scenarios     ${SCENARIOS.join(",")} (default: all)
-  --runs          how many runs to take the median of (default: 3, or for noughts alone as its plan.js says)
-  --growth        noughts alone; the scenarios are then ${Object.keys(plan).join(",")}
-  --instructions  noughts alone, under valgrind or strace; the scenarios are then ${Object.keys(counts).join(",")}
-  --page          noughts alone, in Chromium; the scenarios are then ${Object.keys(pages).join(",")}
-  --size          for noughts alone, sizes in place of those in its plan.js, such as players=50
-  --short         only the ratios to Colyseus, with the full warm-up shared between the scenarios
-  --quick         shorter and noisier; ${QUICK.idleRooms} idle rooms instead of ${FULL.idleRooms}
+  --runs          how many runs to take the median of (default: 3, or as the suite's plan.js says)
   --json          JSON on stdout; the table then goes to stderr
+  --growth        the suite of ${Object.keys(plan).join(",")}
+  --instructions  the suite of ${Object.keys(counts).join(",")}, under valgrind
+  --page          the suite of ${Object.keys(pages).join(",")}, in Chromium
+  --scenarios     which of the suite to run (default: all)
+  --size          sizes in place of those in the suite's plan.js, such as players=50
 NOUGHTS is the name or path of the noughts executable (default: noughts).`;
 
 function choose(list, known) {
@@ -54,17 +51,16 @@ function readOptions() {
     const { values } = parseArgs({
       options: {
         targets: text, scenarios: text, runs: text, size: text,
-        growth: flag, instructions: flag, page: flag, short: flag, quick: flag, json: flag, help: flag,
+        growth: flag, instructions: flag, page: flag, json: flag, help: flag,
       },
     });
-    const alone = (values.instructions && counts) || (values.growth && plan) || (values.page && pages);
+    const suite = (values.instructions && counts) || (values.growth && plan) || (values.page && pages);
     const runs = values.runs === undefined ? undefined : Number(values.runs);
     if (runs !== undefined && !(Number.isInteger(runs) && runs > 0)) throw new Error("--runs takes a whole number above 0");
-    if (values.short && (alone || values.quick || values.scenarios)) throw new Error("--short chooses its own scenarios and sizes");
-    const usual = TARGETS.filter((name) => !values.short || /^(noughts|colyseus)/.test(name));
-    const scenarios = values.short ? ["together", "memory"] : choose(values.scenarios, alone ? Object.keys(alone) : SCENARIOS);
-    const size = readSize(values.size, alone ? scenarios.map((name) => alone[name]) : []);
-    return { ...values, alone, runs, size, targets: values.targets ? choose(values.targets, TARGETS) : usual, scenarios };
+    if (values.scenarios && !suite) throw new Error("--scenarios needs a suite, such as --growth");
+    const scenarios = suite ? choose(values.scenarios, Object.keys(suite)) : COMPARED;
+    const size = readSize(values.size, suite ? scenarios.map((name) => suite[name]) : []);
+    return { ...values, suite, runs, size, targets: choose(values.targets, TARGETS), scenarios };
   } catch (error) {
     console.error(`${error.message}\n${USAGE}`);
     process.exit(2);
@@ -92,8 +88,6 @@ if (options.help) {
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(130));
 
 const report = {
-  quick: options.quick,
-  short: options.short,
   machine: { cpu: cpus()[0]?.model, cores: availableParallelism(), node: process.version, loadAtStart: loadavg()[0] },
   versions: JSON.parse(readFileSync(new URL("package.json", import.meta.url))).dependencies,
   skipped: {},
@@ -110,13 +104,12 @@ const available = options.targets.filter((name) => {
 });
 
 async function compare() {
-  const size = (options.quick && QUICK) || (options.short && SHORT) || FULL;
   const runs = await inParallel(options.runs ?? 3, 1, async () => {
     const results = Object.fromEntries(available.map((name) => [name, {}]));
     // Scenario by scenario, so that the figures which are compared were taken close together.
     for (const scenario of options.scenarios) {
       for (const name of available) {
-        const result = await runScenario(name, `scenarios/${scenario}`, size);
+        const result = await runScenario(name, `scenarios/${scenario}`, COMPARED_AT);
         Object.assign(results[name], scenario === "together" ? apart(result) : { [scenario]: result });
       }
     }
@@ -132,7 +125,7 @@ function sizesOf(planned) {
   return new Map(sizes.map((pairs) => [pairs.map((pair) => pair.join("=")).join(" "), Object.fromEntries(pairs)]));
 }
 
-async function runAlone(entries) {
+async function runSuite(entries) {
   for (const scenario of options.scenarios) {
     const { targets: names, sizes, runs = 1, file = `growth/${scenario}` } = entries[scenario];
     for (const name of names.filter((each) => available.includes(each))) {
@@ -146,7 +139,7 @@ async function runAlone(entries) {
 }
 
 const rounded = (_, value) => (typeof value === "number" ? Number(value.toFixed(3)) : value);
-const text = available.length === 0 ? "Nothing was run." : await (options.alone ? runAlone(options.alone) : compare());
+const text = available.length === 0 ? "Nothing was run." : await (options.suite ? runSuite(options.suite) : compare());
 if (options.json) console.error(text);
 // A failed scenario can leave clients behind, so do not wait for the event loop to empty.
 process.stdout.write(`${options.json ? JSON.stringify(report, rounded, 2) : text}\n`, () => process.exit());

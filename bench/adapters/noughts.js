@@ -1,4 +1,4 @@
-// Client for the noughts protocol; also drives the floor.
+// Client for the noughts protocol.
 import WebSocket from "ws";
 import { View } from "../lib/view.js";
 
@@ -35,7 +35,6 @@ async function connect(address, greeting) {
       return new Promise((resolve) => (onLeft = resolve)).then(close);
     },
     leave: close,
-    drop: close,
   };
 
   socket.on("open", () => send(greeting));
@@ -67,5 +66,3 @@ export const create = (address, options) => connect(address, { type: "create", n
 export const watch = (address, { room }) => connect(address, { type: "watch", room });
 
 export const join = (address, { room }) => connect(address, { type: "join", room, name: "B" });
-
-export const resume = (address, ticket) => connect(address, { type: "resume", ...ticket });

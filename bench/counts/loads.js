@@ -1,11 +1,10 @@
 // The work that is counted. A load sets its scene, gives `counted` a task and how many units of work that is, and clears up.
 import { setTimeout as sleep } from "node:timers/promises";
 import { closeGames, DRAW, openGames, playMove, playMoves } from "../lib/game.js";
-import { withLobby } from "../lib/lobby.js";
 import { atRate, inParallel } from "../lib/loops.js";
 import { lifeCycle } from "../scenarios/games.js";
 
-// Long enough for the timers that follow an arrival or a departure to have run, and for a listing to grow old.
+// Long enough for the timers that follow an arrival or a departure to have run.
 const SETTLE_MS = 1200;
 const IDLE_MS = 2000;
 const GAMES_AT_ONCE = 10;
@@ -17,12 +16,6 @@ async function inRooms(server, rooms, counted, play) {
   await closeGames(games);
   return result;
 }
-
-const inLobby = (server, counted, listings, play) =>
-  withLobby(server, async (list) => {
-    await sleep(SETTLE_MS);
-    return counted(() => play(list), listings);
-  });
 
 /** A node with someone in a room, so that its heartbeat runs as it does under a load. */
 export const idle = (server, counted) => inRooms(server, 1, counted, () => sleep(IDLE_MS));
@@ -42,8 +35,4 @@ export const loads = {
       await inParallel(games, GAMES_AT_ONCE, () => lifeCycle(server));
       await sleep(SETTLE_MS);
     }, games),
-
-  listing: (server, counted, { listings, perSecond }) => inLobby(server, counted, listings, (list) => list(listings, perSecond)),
-
-  "lone-listing": (server, counted) => inLobby(server, counted, 1, (list) => list(1, 1)),
 };

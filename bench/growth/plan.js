@@ -3,12 +3,8 @@ export const BOTH = ["noughts-embedded", "noughts-redis"];
 const FAR = { targets: ["noughts-redis"], sizes: [2, 20].map((redisMs) => ({ redisMs })) };
 
 export const plan = {
-  rooms: { targets: BOTH, sizes: [{ rooms: 900 }, { rooms: 9000 }] },
   spectators: { targets: BOTH, sizes: [10, 100, 1000].map((audience) => ({ audience })) },
   listing: { targets: BOTH, sizes: [{}] },
-  stored: { targets: BOTH, sizes: [{ stored: 0 }, { stored: 1_000_000 }] },
-  soak: { targets: BOTH, sizes: [{ games: 100_000 }] },
-  nodes: { targets: ["noughts-redis"], sizes: [1, 2, 4].map((nodes) => ({ nodes })) },
   tournament: { targets: ["noughts-redis"], sizes: [20, 200].map((players) => ({ players, redisMs: 20 })) },
   home: FAR,
   crowd: FAR,

@@ -29,5 +29,5 @@ export async function count({ dir, pid }, task) {
   if (!name) throw new Error("callgrind wrote no counts: NOUGHTS must be the server itself, not a wrapper");
   const instructions = Number(readFileSync(join(dir, name), "latin1").match(/^totals: (\d+)/m)[1]);
   rmSync(join(dir, name));
-  return { counts: { instructions }, seconds };
+  return { instructions, seconds };
 }

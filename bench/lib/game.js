@@ -1,5 +1,5 @@
-// Plays games through an adapter. An adapter exports create, join and resume, each giving a seat:
-// { view, ticket, move(cell), leave(), drop() }. A dropped seat may be resumed with its ticket.
+// Plays games through an adapter. An adapter exports create and join, each giving a seat:
+// { view, ticket, move(cell), leave() }.
 import { inParallel } from "./loops.js";
 
 export const DRAW = ["b2", "a1", "c1", "a3", "a2", "c2", "b1", "b3", "c3"];
@@ -8,10 +8,10 @@ export const DRAW = ["b2", "a1", "c1", "a3", "a2", "c2", "b1", "b3", "c3"];
 export const CONNECTING = 25;
 
 /** Connects two players to a new room; a game is the pair of seats `[x, o]`. */
-export async function openGame({ adapter, address }, joinAt = address) {
+export async function openGame({ adapter, address }) {
   const x = await adapter.create(address);
   await x.view.until(() => true);
-  const o = await adapter.join(joinAt, x.ticket);
+  const o = await adapter.join(address, x.ticket);
   await Promise.all([x, o].map(({ view }) => view.until(({ status }) => status === "playing")));
   return [x, o];
 }

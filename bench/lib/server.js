@@ -78,8 +78,6 @@ export async function withServer(target, task, setup = {}) {
   }
 
   const askRedis = (...words) => String(execFileSync("redis-cli", ["-h", HOST, "-p", String(redisPort), ...words]));
-  const subscriptions = () => (redis ? askRedis("pubsub", "channels").split("\n").filter(Boolean).length : 0);
-  const crashAndRestart = (meanwhile) => restart("SIGKILL", meanwhile);
   const redisUsage = () => usageOf([redis?.pid]);
   const usage = () => usageOf(children.filter(({ ended }) => !ended).map(({ pid }) => pid));
 
@@ -89,7 +87,7 @@ export async function withServer(target, task, setup = {}) {
     main = await start(port);
     const store = redisUrl ?? dir;
     return await task({
-      adapter, address, dir, store, usage, redisUsage, subscriptions, restart, crashAndRestart, addNode, health, askRedis,
+      adapter, address, dir, store, usage, redisUsage, restart, addNode, health, askRedis,
       pid: () => main.pid,
       log: () => main.output,
       redisRoundTripMs: relay?.roundTripMs,

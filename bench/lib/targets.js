@@ -7,13 +7,11 @@ export const NOUGHTS = process.env.NOUGHTS || "noughts";
 const CURRENT = new URL("../", import.meta.url);
 const PREVIOUS = new URL("../../colyseus-0.17/", import.meta.url);
 
-const peer = (root, adapter, health, file, ...extra) => ({
-  adapter: new URL(`adapters/${adapter}.js`, root),
-  health,
+const colyseus = (root) => ({
+  adapter: new URL("adapters/colyseus.js", root),
+  health: "/__healthcheck",
   needs: [],
-  command: ({ host, port }) => [
-    process.execPath, fileURLToPath(new URL(`servers/${file}`, root)), host, port, ...extra,
-  ],
+  command: ({ host, port }) => [process.execPath, fileURLToPath(new URL("servers/colyseus.js", root)), host, port],
 });
 
 const noughts = (redis) => ({
@@ -31,12 +29,8 @@ const noughts = (redis) => ({
 export const targets = {
   "noughts-embedded": noughts(false),
   "noughts-redis": noughts(true),
-  floor: peer(CURRENT, "noughts", "/healthz", "floor.js"),
-  colyseus: peer(CURRENT, "colyseus", "/__healthcheck", "colyseus.js"),
-  "colyseus-immediate": peer(CURRENT, "colyseus", "/__healthcheck", "colyseus.js", "immediate"),
-  "colyseus-0.17": peer(PREVIOUS, "colyseus", "/__healthcheck", "colyseus.js"),
-  "colyseus-0.17-immediate": peer(PREVIOUS, "colyseus", "/__healthcheck", "colyseus.js", "immediate"),
-  boardgame: peer(CURRENT, "boardgame", "/games", "boardgame.js"),
+  colyseus: colyseus(CURRENT),
+  "colyseus-0.17": colyseus(PREVIOUS),
 };
 
 /** Where `program` is, or "" if it cannot be found. */

@@ -1,11 +1,10 @@
-// Tic-tac-toe on Colyseus. Usage: colyseus.js HOST PORT [immediate]
+// Tic-tac-toe on Colyseus. Usage: colyseus.js HOST PORT
 import { Room, Server } from "@colyseus/core";
 import * as schemas from "@colyseus/schema";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import { isFree, resultOf, turnOf } from "./rules.js";
 
-const [host, port, mode] = process.argv.slice(2);
-const immediate = mode === "immediate";
+const [host, port] = process.argv.slice(2);
 const RECONNECT_SECONDS = 60;
 
 // Colyseus 0.18 describes fields with the `t` builders, and 0.17 with plain values.
@@ -14,7 +13,10 @@ const { schema, t = plain } = schemas;
 
 const Player = schema({ name: t.string(), mark: t.string(), connected: t.boolean() }, "Player");
 const State = schema(
-  { status: t.string(), turn: t.string(), result: t.string(), moves: t.array("string"), players: t.map(Player) },
+  {
+    status: t.string(), turn: t.string(), result: t.string(), offer: t.string(),
+    moves: t.array("string"), players: t.map(Player),
+  },
   "State",
 );
 
@@ -22,10 +24,11 @@ class TicTacToe extends Room {
   maxClients = 2;
 
   onCreate() {
-    this.state = new State({ status: "waiting", turn: "X", result: "" });
-    // Slowed rather than switched off: with no patch timer, a room runs a 60 Hz clock instead.
-    if (immediate) this.patchRate = 1000;
+    this.state = new State({ status: "waiting", turn: "X", result: "", offer: "" });
+    // Each change is sent at once. The timer is slowed and not switched off: without it, a room runs a 60 Hz clock.
+    this.patchRate = 1000;
     this.onMessage("move", (client, cell) => this.move(client, cell));
+    this.onMessage("rematch", (client) => this.rematch(client));
   }
 
   onJoin(client, { name }) {
@@ -36,7 +39,7 @@ class TicTacToe extends Room {
       this.state.status = "playing";
       this.lock();
     }
-    this.publish();
+    this.broadcastPatch();
   }
 
   onDrop(client) {
@@ -64,16 +67,26 @@ class TicTacToe extends Room {
       state.result = result;
       state.status = "finished";
     }
-    this.publish();
+    this.broadcastPatch();
+  }
+
+  rematch(client) {
+    const { state } = this;
+    const { mark } = state.players.get(client.sessionId);
+    if (state.status !== "finished") return client.send("refused", "not_finished");
+    if (state.offer === "" || state.offer === mark) {
+      state.offer = mark;
+    } else {
+      for (const player of state.players.values()) player.mark = player.mark === "X" ? "O" : "X";
+      state.moves.clear();
+      Object.assign(state, { status: "playing", turn: "X", result: "", offer: "" });
+    }
+    this.broadcastPatch();
   }
 
   setConnected(client, connected) {
     this.state.players.get(client.sessionId).connected = connected;
-    this.publish();
-  }
-
-  publish() {
-    if (immediate) this.broadcastPatch();
+    this.broadcastPatch();
   }
 }
 

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PYTHON
 
-.PHONY: serve test lint format wire-types simulate chaos bench bench-growth bench-instructions bench-page bench-timings bench-rank pins pictures
+.PHONY: serve test lint format wire-types simulate chaos bench bench-capacity bench-growth bench-instructions bench-page bench-timings bench-rank pins pictures
 
 serve: .venv/runtime
 	@exec $(BIN)/noughts serve $(ARGS)
@@ -40,6 +40,9 @@ chaos: .venv/dev
 bench: $(if $(NOUGHTS),,.venv/runtime)
 	@scripts/need redis-server
 	NOUGHTS="$(or $(NOUGHTS),$(CURDIR)/$(BIN)/noughts)" bench/run $(ARGS)
+
+bench-capacity:
+	$(MAKE) bench ARGS="--capacity $(ARGS)"
 
 bench-growth:
 	$(MAKE) bench ARGS="--growth $(ARGS)"

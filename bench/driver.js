@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { availableParallelism, cpus, loadavg } from "node:os";
 import { parseArgs } from "node:util";
+import { capacity } from "./capacity/plan.js";
 import { counts } from "./counts/plan.js";
 import { plan } from "./growth/plan.js";
 import { inParallel } from "./lib/loops.js";
@@ -16,11 +17,12 @@ const TARGETS = Object.keys(targets);
 const COMPARED = ["together", "memory"];
 const COMPARED_AT = { warmUpSeconds: 12, seconds: 5, idleRooms: 2000 };
 const USAGE = `Usage: run [--targets A,B] [--runs N] [--json]
-           [--growth | --instructions | --page] [--scenarios A,B] [--size NAME=N,NAME=N]
+           [--capacity | --growth | --instructions | --page] [--scenarios A,B] [--size NAME=N,NAME=N]
 With no suite, it compares the CPU, latency and memory of the targets.
   --targets       ${TARGETS.join(",")} (default: all)
   --runs          how many runs to take the median of (default: 3, or as the suite's plan.js says)
   --json          JSON on stdout; the table then goes to stderr
+  --capacity      the suite of ${Object.keys(capacity).join(",")}: how many one core holds
   --growth        the suite of ${Object.keys(plan).join(",")}
   --instructions  the suite of ${Object.keys(counts).join(",")}, under valgrind
   --page          the suite of ${Object.keys(pages).join(",")}, in Chromium
@@ -51,14 +53,15 @@ function readOptions() {
     const { values } = parseArgs({
       options: {
         targets: text, scenarios: text, runs: text, size: text,
-        growth: flag, instructions: flag, page: flag, json: flag, help: flag,
+        capacity: flag, growth: flag, instructions: flag, page: flag, json: flag, help: flag,
       },
     });
-    const suite = (values.instructions && counts) || (values.growth && plan) || (values.page && pages);
+    const suite = (values.capacity && capacity) || (values.instructions && counts) || (values.growth && plan) || (values.page && pages);
     const runs = values.runs === undefined ? undefined : Number(values.runs);
     if (runs !== undefined && !(Number.isInteger(runs) && runs > 0)) throw new Error("--runs takes a whole number above 0");
     if (values.scenarios && !suite) throw new Error("--scenarios needs a suite, such as --growth");
     const scenarios = suite ? choose(values.scenarios, Object.keys(suite)) : COMPARED;
+    if (values.capacity && runs > 1) throw new Error("--capacity makes one run, as its steps have no median");
     const size = readSize(values.size, suite ? scenarios.map((name) => suite[name]) : []);
     return { ...values, suite, runs, size, targets: choose(values.targets, TARGETS), scenarios };
   } catch (error) {
@@ -131,11 +134,13 @@ async function runSuite(entries) {
     for (const name of names.filter((each) => available.includes(each))) {
       for (const [label, size] of sizesOf(sizes)) {
         const results = await inParallel(options.runs ?? runs, 1, () => runScenario(name, file, size));
-        report.results[`${scenario} ${name} ${label}`.trim()] = medians(results);
+        report.results[`${scenario} ${name} ${label}`.trim()] = results.length > 1 ? medians(results) : results[0];
       }
     }
   }
-  return Object.entries(report.results).map(([label, result]) => `${label}: ${JSON.stringify(result, rounded)}`).join("\n");
+  // Steps were printed as they came.
+  const line = ([label, { steps: _, ...result }]) => `${label}: ${JSON.stringify(result, rounded)}`;
+  return Object.entries(report.results).map(line).join("\n");
 }
 
 const rounded = (_, value) => (typeof value === "number" ? Number(value.toFixed(3)) : value);

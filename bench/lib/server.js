@@ -21,11 +21,11 @@ async function statusOf(url) {
 
 /**
  * Starts `target` afresh, gives it to `task`, and cleans up whatever happens.
- * `launcher(dir)` gives words to put before the server's command; `redisMs` is the round trip to Redis;
- * `limits` leaves the server's default limits on.
+ * `launcher(dir)` gives words to put before the server's command, and `redisLauncher()` before Redis's;
+ * `redisMs` is the round trip to Redis; `limits` leaves the server's default limits on.
  */
 export async function withServer(target, task, setup = {}) {
-  const { launcher = () => [], redisMs = 0, logToFile = false, limits = false } = setup;
+  const { launcher = () => [], redisLauncher = () => [], redisMs = 0, logToFile = false, limits = false } = setup;
   const adapter = await import(target.adapter);
   const dir = mkdtempSync(join(tmpdir(), "noughts-bench-"));
   const removeDir = () => rmSync(dir, { recursive: true, force: true });
@@ -42,7 +42,7 @@ export async function withServer(target, task, setup = {}) {
   async function startRedis() {
     redisPort = await freePort();
     redis = new Child([
-      "redis-server", "--bind", HOST, "--port", String(redisPort), "--dir", dir,
+      ...redisLauncher(), "redis-server", "--bind", HOST, "--port", String(redisPort), "--dir", dir,
       "--appendonly", "yes", "--appendfsync", "everysec",
     ]);
     children.push(redis);
@@ -88,6 +88,7 @@ export async function withServer(target, task, setup = {}) {
     const store = redisUrl ?? dir;
     return await task({
       adapter, address, dir, store, usage, redisUsage, restart, addNode, health, askRedis,
+      family: target.family,
       pid: () => main.pid,
       log: () => main.output,
       redisRoundTripMs: relay?.roundTripMs,

@@ -8,6 +8,7 @@ const CURRENT = new URL("../", import.meta.url);
 const PREVIOUS = new URL("../../colyseus-0.17/", import.meta.url);
 
 const colyseus = (root) => ({
+  family: "colyseus",
   adapter: new URL("adapters/colyseus.js", root),
   health: "/__healthcheck",
   needs: [],
@@ -15,6 +16,7 @@ const colyseus = (root) => ({
 });
 
 const noughts = (redis) => ({
+  family: "noughts",
   adapter: new URL("adapters/noughts.js", CURRENT),
   health: "/healthz",
   redis,

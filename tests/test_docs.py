@@ -48,6 +48,14 @@ async def test_the_running_page_has_every_option_and_metric():
     assert set(re.findall(r"`(noughts_\w+)`", text)) == {name for name in metrics if not name.endswith("_created")}
 
 
+def test_the_oldest_browsers_named_have_what_the_pages_use():
+    first_in = {":has(": (105, 121, 15.4), "svh": (108, 101, 15.4), "cqi": (105, 110, 16), "inert": (102, 112, 15.5)}
+    first_in |= {"color-mix(": (111, 113, 16.2), "light-dark(": (123, 120, 17.5), "subgrid": (117, 71, 16)}
+    source = "".join(file.read_text() for kind in ("css", "js") for file in ROOT.glob(f"server/**/*.{kind}"))
+    needed = map(max, *(versions for feature, versions in first_in.items() if feature in source))
+    assert "Chrome {}, Firefox {} or Safari {},".format(*needed) in page("playing.md")
+
+
 def test_every_link_between_pages_leads_somewhere():
     for file in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
         for path, anchor in re.findall(r"\]\(([\w./-]+)#?([\w-]*)\)", file.read_text()):

@@ -3,11 +3,11 @@
 import os
 import re
 from dataclasses import dataclass
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from noughts.game.notation import Unreadable, quoted
 from noughts.node.settings import DEFAULT_HOST, DEFAULT_PORT
-from noughts.protocol.invitations import Invitation, find_invitation, without_keys
+from noughts.protocol.invitations import Invitation, find_invitation, is_code, without_keys
 
 _SECURE = {"http": False, "ws": False, "https": True, "wss": True}
 # A key may be pasted without its link, or cut short.
@@ -33,9 +33,9 @@ class Address:
             url = urlsplit(text if "://" in text else f"//{text}")
             secure = _SECURE[url.scheme or "ws"]
             port = url.port or (DEFAULT_PORT if not url.scheme else 443 if secure else 80)
-            if url.hostname and re.fullmatch(r"[\w.:\-]+", url.hostname) and re.fullmatch(r"[\w./\-]*", url.path):
-                path = re.sub(r"(/ws|/[rt]/[^/]+)?/*$", "", url.path, count=1)
-                return cls(url.hostname.encode("idna").decode(), port, secure, path)
+            path = unquote(url.path).rstrip("/")
+            if url.hostname and re.fullmatch(r"[\w.:\-]+", url.hostname) and re.fullmatch(r"[\w./~\-]*", path):
+                return cls(url.hostname.encode("idna").decode(), port, secure, _site_path(path))
         except (ValueError, KeyError):
             pass
         raise Unreadable(f"{quoted(text)} is not a server address. Use host:port, or an http, https, ws or wss URL.")
@@ -81,6 +81,16 @@ class Address:
 
     def __str__(self) -> str:
         return self.site if self.secure or self.path else self._host_and_port
+
+
+def ends_in_a_code(path: str) -> bool:
+    """As a link to a room or a tournament does. A small-letter word, as in /t/arcade, is a site's own folder."""
+    last = re.search(r"/[rt]/(?![a-z]+/*$)(\w+)/*$", path)
+    return last is not None and is_code(last[1].upper())
+
+
+def _site_path(path: str) -> str:
+    return path.rsplit("/", 2)[0] if ends_in_a_code(path) else path.removesuffix("/ws")
 
 
 def usual_server() -> str | None:

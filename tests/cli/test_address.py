@@ -13,6 +13,9 @@ from noughts_cli.address import Address, read_invitation
         ("HTTPS://example.org", "wss://example.org/ws", " --server https://example.org"),
         ("wss://example.org:8443/ws", "wss://example.org:8443/ws", " --server https://example.org:8443"),
         ("ws://[::1]:9/ws", "ws://[::1]:9/ws", " --server [::1]:9"),
+        ("https://h/%7Eann/noughts/", "wss://h/~ann/noughts/ws", " --server https://h/~ann/noughts"),
+        ("https://h/t/noughts", "wss://h/t/noughts/ws", " --server https://h/t/noughts"),
+        ("https://h/r/arcade/t/k7qf2m/", "wss://h/r/arcade/ws", " --server https://h/r/arcade"),
     ],
 )
 def test_server_addresses(text, socket, option):
@@ -29,6 +32,14 @@ def test_what_is_not_an_address_is_refused(text):
 @pytest.mark.parametrize("text", ["https://example.org/r/k7qf2m", "<https://example.org/r/K7QF2M/?from=chat>"])
 def test_a_link_names_its_room_and_its_server(text):
     assert read_invitation(text, "elsewhere") == ("K7QF2M", Address("example.org", 443, True))
+
+
+@pytest.mark.parametrize("path", ["/~ann/noughts", "/t/noughts", "/t/arcade", "/t/match", "/t"])
+def test_the_invitations_of_a_site_under_any_path_lead_back_to_it(path):
+    site = Address.read(f"https://example.org{path}")
+    assert site.path == path
+    for text in (site.link("K7QF2M"), f"noughts join K7QF2M{site.option}"):
+        assert read_invitation(text, None) == ("K7QF2M", site)
 
 
 def test_a_code_may_be_typed_in_groups():

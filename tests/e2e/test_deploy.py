@@ -24,7 +24,7 @@ async def start_nginx(lab, sites):
     await lab.run(Daemon(command, "getrlimit", folder / "log"))
 
 
-@pytest.mark.parametrize("path", ["", "/games/noughts"])
+@pytest.mark.parametrize("path", ["", "/~ann/t/noughts"])
 async def test_the_shipped_file_serves_a_game_over_tls_at_the_root_or_under_a_path(lab, visit, path):
     port, plain_port, pem, authority = free_port(), free_port(), lab.folder / "site.pem", trustme.CA()
     authority.issue_cert(HOME_NETWORK).private_key_and_cert_chain_pem.write_to_path(pem)
@@ -58,6 +58,7 @@ async def test_the_shipped_file_serves_a_game_over_tls_at_the_root_or_under_a_pa
     authority.configure_trust(context := ssl.create_default_context())
     hidden = [await http(port, f"{path}/{each}", tls=(context, HOME_NETWORK)) for each in ("metrics", "%6detrics")]
     assert [answer[0] for answer in hidden] == [404, 404]
+    assert node.logged("public_url_missing") == []
 
 
 @pytest.mark.parametrize(("settings", "cure"), [(DEBIAN_PARAMS, "Upgrade"), (DEBIAN_PARAMS + UPGRADE, "--public-url")])
@@ -70,6 +71,34 @@ async def test_behind_the_usual_settings_the_page_and_the_log_say_what_is_wrong(
     await expect(page.locator("#problem")).to_contain_text("The server refused the connection")
     [refusal] = node.logged("handshake_refused")
     assert cure in refusal["cure"]
+
+
+async def test_a_sub_path_with_no_public_url_is_logged_once_with_the_cure(lab, visit):
+    node, port = await lab.server(), free_port()
+    location = f"location /games/ {{ {UPGRADE} proxy_set_header Host $http_host; proxy_pass {node.site}/; }}"
+    await start_nginx(lab, f"server {{ listen 127.0.0.1:{port}; {location} }}")
+    await status(page := await visit(f"{node.site}/solve"), "X to move")
+    assert node.logged("public_url_missing") == []
+    for name in ("solve", "practice"):
+        async with page.expect_response(re.compile("sub-path")):
+            await page.goto(f"http://127.0.0.1:{port}/games/{name}")
+    [warning] = node.logged("public_url_missing")
+    assert "--public-url" in warning["cure"]
+
+
+async def test_only_a_site_that_is_named_as_an_origin_can_frame_a_room(lab, visit):
+    visit.expected, port = "frame-ancestors", free_port()
+    node = await lab.server("--origin", f"http://[::1]:9, http://{HOME_NETWORK}:{port}/")
+    x = await lab.peer(node, "create")
+    html = f"<link rel=icon href=data:,><iframe src={node.site}/r/{x.room} width=400 height=700></iframe>"
+    await start_nginx(lab, f'server {{ listen 127.0.0.1:{port}; default_type text/html; return 200 "{html}"; }}')
+    page = await visit(f"http://{HOME_NETWORK}:{port}/")
+    await button(frame := page.frame_locator("iframe"), "Join").click()
+    await x.until(lambda state: state["status"] == "playing")
+    await x.do("move", cell="b2")
+    await mark(frame, "a1")
+    async with page.expect_console_message(lambda message: "frame-ancestors" in message.text):
+        await page.goto(f"http://127.0.0.1:{port}/")
 
 
 def test_systemd_accepts_the_unit_and_finds_it_hardened(tmp_path):

@@ -52,8 +52,9 @@ async def test_the_public_url_gives_the_origin_the_links_and_the_qr_code(lab):
     codes = [(await http(each.port, f"/r/{x.room}/qr.svg"))[2] for each in (server, plain)]
     assert codes[0] != codes[1]
     x.drop()
-    status, line = await lab.failure("serve", "--public-url", "games.example")
-    assert (status, "https://" in line) == (2, True)
+    for url, advice in (("games.example", "https://"), ("https://games.example/t/math23", "another path")):
+        status, line = await lab.failure("serve", "--public-url", url)
+        assert (status, advice in line) == (2, True)
 
 
 async def test_no_strangers_leaves_only_rooms_that_need_their_code(lab):

@@ -1,5 +1,6 @@
 import asyncio
 import gzip
+import re
 
 import pytest
 from websockets.exceptions import InvalidStatus
@@ -12,8 +13,10 @@ async def test_pages_are_guarded_compressed_and_cached(server):
     status, headers, body = await http(server.port, "/solve?board=x", headers=["Accept-Encoding: gzip"])
     assert (status, gzip.decompress(body)[:15]) == (200, b"<!doctype html>")
     assert "default-src 'none'" in headers["content-security-policy"]
+    assert headers["content-security-policy"].endswith("frame-ancestors 'none'")
     assert "unsafe" not in headers["content-security-policy"]
-    assert (await http(server.port, "/", headers=[f"If-None-Match: {headers['etag']}"]))[::2] == (304, b"")
+    again = await http(server.port, "/solve?board=x", headers=[f"If-None-Match: {headers['etag']}"])
+    assert again[::2] == (304, b"")
     assert (await http(server.port, "/", "HEAD"))[::2] == (200, b"")
     assert (await http(server.port, "/", "POST"))[0] == 405
     assert (await http(server.port, "/ws"))[0] == 426
@@ -23,6 +26,19 @@ async def test_pages_are_guarded_compressed_and_cached(server):
 async def test_unknown_paths_and_rooms_get_a_helpful_page(server, path):
     status, _, body = await http(server.port, path)
     assert (status, b"Start a game" in body) == (404, True)
+
+
+async def test_a_preview_gives_the_address_of_its_page(lab, server):
+    room = (await lab.peer(server, "create")).room
+    addresses = {
+        "/?from=chat": ["/"],
+        f"/r/{room.lower()}/?from=chat": [f"/r/{room}"],
+        '/review?moves=b2&x="><b>': ["/review?moves=b2&amp;x=&quot;&gt;&lt;b&gt;"],
+        "/nope": [],
+    }
+    for asked, given in addresses.items():
+        page = (await http(server.port, asked))[2].decode()
+        assert re.findall(f'"og:url" content="{server.site}(.*)">', page) == given
 
 
 async def test_a_client_that_has_shut_its_sending_side_still_gets_its_page(two_nodes):

@@ -42,12 +42,16 @@ class _Port(click.Option):
 
 
 def _public_url(value: str) -> str:
-    from noughts_cli.address import Address
+    from noughts_cli.address import Address, ends_in_a_code
 
     if not value.strip():
         return ""
     if not value.strip().lower().startswith(("http://", "https://")):
         raise click.BadParameter("begin it with https:// or http://, as people's browsers will.")
+    if ends_in_a_code(value.strip()):
+        raise click.BadParameter(
+            "it ends as a link to a room does. Give the front page's address, or use another path."
+        )
     return Address.read(value).site
 
 
@@ -81,7 +85,7 @@ _AMOUNTS: list[click.Parameter] = [
 @option("--data", type=Path, metavar="DIR", help="Keep rooms here, not in your data folder.")
 @option("--public-url", type=_public_url, default="", metavar="URL", help="The site's address, behind a proxy.")
 @option("--no-strangers", is_flag=True, help="No public rooms and no quick match.")
-@option("--origin", default="", metavar="URLS", help="Other sites whose pages may connect, with commas.")
+@option("--origin", default="", metavar="URLS", help="Other sites that may connect or frame a page, with commas.")
 @option("--trusted-proxy", default="", metavar="NETS", help="Networks whose X-Forwarded-For is believed, with commas.")
 @option("--no-metrics", is_flag=True, help="Do not serve /metrics.")
 @option(

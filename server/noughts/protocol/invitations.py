@@ -14,13 +14,14 @@ _CODE = re.compile(f"{_SIGN}{{{CODE_LENGTH}}}")
 
 _FLAGS = re.ASCII | re.IGNORECASE
 _START, _END = r"(?<![a-z\d])", r"(?![a-z\d])"
-_IN_LINK = re.compile(rf"/[rt]/((?:[^a-z\d]*{_SIGN}){{{CODE_LENGTH}}}){_END}", _FLAGS)
+# It only looks ahead, or a site's path such as /t/match would take the r of the /r/ that follows.
+_IN_LINK = re.compile(rf"/[rt](?=/((?:[^a-z\d]*{_SIGN}){{{CODE_LENGTH}}}){_END})", _FLAGS)
 _WORD = re.compile(rf"{_START}{_CODE.pattern}{_END}", _FLAGS)
 _LABELLED = re.compile(
     rf"{_START}(?:room|tournament|code|join|watch|resume)(?: is)?\W+({_SIGN}{{3}}\W?{_SIGN}{{3}}){_END}", _FLAGS
 )
 # Phones turn two hyphens into a dash.
-_SERVER_OPTION = re.compile(r"(?:--|\u2013|\u2014)server[ =][\"'<]?([\w.:/\[\]\-]+)")
+_SERVER_OPTION = re.compile(r"(?:--|\u2013|\u2014)server[ =][\"'<]?([\w.:/~\[\]\-]+)")
 # Mail escapes the signs as in a URL, and shells and chats with a backslash.
 _KEY = re.compile(r"\\?(?:#|%23)key\\?(?:=|%3D)((?:[\w\-~\\\u00ad\u200b]|%(?!20|26)|\.(?=[\w\-]))*)", _FLAGS)
 _SCHEMES = ("https", "http", "wss", "ws")
@@ -73,7 +74,8 @@ def find_invitation(text: str) -> Invitation | None:
 def _find_code(text: str) -> Invitation | None:
     text = " ".join(unfolded(unquote(text)).split())
     option = _SERVER_OPTION.search(text)
-    server = _unbracketed(option[1].rstrip(".:")) if option else None
+    server = _unbracketed(option[1].rstrip(".:~")) if option else None
+    text = _SERVER_OPTION.sub("", text)
     if links := list(_IN_LINK.finditer(text)):
         # The last is the newest in a chat, and follows its caption in Markdown.
         link = links[-1]
@@ -82,9 +84,7 @@ def _find_code(text: str) -> Invitation | None:
     if is_code(code := _squeezed(re.sub(r"\b/?[?#]\S*", "", text))):
         return Invitation(code)
     # A host's name may be spelt like a code.
-    words = [
-        word for word in _SERVER_OPTION.sub("", text).split() if "://" not in word and not re.search("/[rt]/", word)
-    ]
+    words = [word for word in text.split() if "://" not in word and not re.search("/[rt]/", word)]
     codes = list(dict.fromkeys(map(_squeezed, _likeliest_codes(" ".join(words)))))
     if len(codes) > 1:
         raise Unreadable(f"That is ambiguous: it names both room {codes[0]} and room {codes[1]}. Give only one.")

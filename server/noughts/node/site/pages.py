@@ -17,6 +17,7 @@ _INCLUDE = re.compile(r"<!--include ([\w./-]+)-->")
 _INLINE = re.compile(r"<(script|style)>(.*?)</\1>", re.DOTALL)
 # A policy cannot name an IPv6 address.
 _NAMED_HOST = re.compile(r"https?://([a-z\d.\-]+(?::\d+)?)(?:/|$)", re.IGNORECASE)
+_NAMED_ORIGIN = re.compile(r"[a-z][a-z\d+.\-]*://[a-z\d.\-]+(:\d+)?")
 
 
 class Setting(NamedTuple):
@@ -24,21 +25,25 @@ class Setting(NamedTuple):
 
     site: str
     """The address of the front page, with no slash at its end. Empty if the request did not say."""
+    path: str | None
+    """What follows `site` in the page's own address. None for a page that stands in for many."""
     depth: int
     """How many folders below the front page."""
     is_public_url: bool
     strangers: bool
+    origins: tuple[str, ...]
+    """The other sites that may put it in a frame."""
 
 
 @lru_cache(maxsize=64)
 def page(name: str, preview: Preview, setting: Setting) -> File:
-    head = [f'<base href="{"../" * setting.depth or "./"}">', preview.tags(setting.site)]
+    head = [f'<base href="{"../" * setting.depth or "./"}">', preview.tags(setting.site, setting.path)]
     if setting.is_public_url:
         head.append(f'<meta name="public-url" content="{escape(setting.site)}">')
     if not setting.strangers:
         head.append('<meta name="no-strangers" content="true">')
     text = _frame(name).replace("<!--head-->", "\n".join(head))
-    return File.of("html", text.encode(), {"Content-Security-Policy": _policy(name, setting.site)})
+    return File.of("html", text.encode(), {"Content-Security-Policy": _policy(name, setting)})
 
 
 @cache
@@ -52,11 +57,13 @@ def _inline_hashes(name: str) -> dict[str, str]:
     return {tag: f"'sha256-{base64.b64encode(digest).decode()}'" for tag, digest in digests.items()}
 
 
-def _policy(name: str, site: str) -> str:
-    inline, host = _inline_hashes(name), _NAMED_HOST.match(site)
+def _policy(name: str, setting: Setting) -> str:
+    inline, host = _inline_hashes(name), _NAMED_HOST.match(setting.site)
     # Before Safari 16, 'self' did not cover a WebSocket.
     sockets = f" ws://{host[1]} wss://{host[1]}" if host else ""
+    framers = " ".join(filter(_NAMED_ORIGIN.fullmatch, setting.origins)) or "'none'"
     return (
         f"default-src 'none'; script-src 'self' {inline['script']}; style-src {inline['style']}; img-src 'self'; "
-        f"manifest-src 'self'; connect-src 'self'{sockets}; base-uri 'self'; form-action 'none'; frame-ancestors 'none'"
+        f"manifest-src 'self'; connect-src 'self'{sockets}; base-uri 'self'; form-action 'none'; "
+        f"frame-ancestors {framers}"
     )

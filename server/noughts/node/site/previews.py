@@ -15,8 +15,8 @@ class Preview(NamedTuple):
     title: str
     description: str
 
-    def tags(self, site: str) -> str:
-        """`site` is the address of the front page."""
+    def tags(self, site: str, path: str | None) -> str:
+        """`site` is the address of the front page, and `path` leads from there to this one."""
         properties = {
             "og:site_name": "noughts",
             "og:type": "website",
@@ -24,6 +24,8 @@ class Preview(NamedTuple):
             "og:description": self.description,
             "og:image": f"{site}/static/icon-512.png",
         }
+        if site and path:
+            properties["og:url"] = site + path
         tags = [f'<meta property="{name}" content="{escape(text)}">' for name, text in properties.items()]
         tags.append(f'<meta name="description" content="{escape(self.description)}">')
         tags.append('<meta name="twitter:card" content="summary">')

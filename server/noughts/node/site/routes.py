@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from websockets.http11 import Request, Response
@@ -26,6 +26,8 @@ from noughts.rooms import record
 from noughts.store.base import StoreDown
 
 _APP_PATHS = ("", "/solve", "/practice", "/review")
+# Their query holds a position or a game, and so is part of their address.
+_QUERY_PATHS = ("/solve", "/review")
 _CODE_PATH = re.compile(r"/([rt])/([^/]+)(/qr\.svg)?")
 _PAGES = {"room": "r", "tournament": "t"}
 _HOST = re.compile(r"[\w.\-:\[\]]{1,100}")
@@ -48,7 +50,7 @@ class Site:
         self._settings, self._store, self._queue, self._misses = services.settings, services.store, queue, misses
         self._is_ready, self._metrics, self._log = is_ready, services.metrics, services.log
         self._qr_codes = PerAddress(self._settings.limits.rooms_per_minute)
-        self._files = static_files()
+        self._files, self._warned_of_sub_path = static_files(), False
 
     async def respond(self, request: Request, address: str) -> Response:
         if request.method not in ("GET", "HEAD"):
@@ -73,11 +75,14 @@ class Site:
         path = path.rstrip("/")
         if path == "/healthz":
             return plain(200, "ok") if self._is_ready() else plain(503, "unavailable")
+        if query == "sub-path":
+            self._warn_of_sub_path()
+        own = f"{path}?{query}" if query and path in _QUERY_PATHS else path or "/"
         if not (path == "" and request.method == "HEAD"):
-            is_cheap = path in ("", "/solve", "/practice") or path.startswith("/static/")
+            is_cheap = own in ("/", "/solve", "/practice") or path.startswith("/static/")
             await self._queue.turn(asyncio.get_running_loop().time(), 1 if is_cheap else HEAVY)
         if path in _APP_PATHS:
-            return self._page(request, previews.of_game(query) if path == "/review" else previews.SITE)
+            return self._page(request, previews.of_game(query) if path == "/review" else previews.SITE, own)
         if path == "/asyncapi.json":
             return _protocol(self._site(request)).served(request)
         if path.startswith("/static/") and path[8:] in self._files:
@@ -96,6 +101,13 @@ class Site:
                 return plain(404, str(error))
         return self._missing(request)
 
+    def _warn_of_sub_path(self) -> None:
+        """The proxy takes the path off, so only a page can see it, and tell us."""
+        if not (self._settings.public_url or self._warned_of_sub_path):
+            self._warned_of_sub_path = True
+            cause = "a browser found this site under a sub-path, which QR codes, previews and redirects leave out"
+            self._log.warning("public_url_missing", cause=cause, cure="Give the site's whole address as --public-url.")
+
     def _qr(self, request: Request, path: str, address: str, secure: bool) -> Response:
         if not self._qr_codes.spend(address):
             return plain(429, "Too many QR codes for your address. Wait a minute.", {"Retry-After": "60"})
@@ -112,7 +124,7 @@ class Site:
                     return self._missing(request)
                 if (right := _PAGES.get(record.kind_of(stored.data), page)) != page:
                     return self._moved(f"/{right}/{code}")
-                return self._page(request, previews.of_record(stored.data))
+                return self._page(request, previews.of_record(stored.data), f"/{page}/{code}")
         return self._page(request, previews.SITE)
 
     def _site(self, request: Request, secure: bool = False) -> str:
@@ -121,13 +133,16 @@ class Site:
         return self._settings.public_url or guessed
 
     def _moved(self, path: str) -> Response:
-        location = urlsplit(self._settings.public_url).path + path
+        location = quote(urlsplit(self._settings.public_url).path) + path
         return plain(302, f"It is at {location}", {"Location": location})
 
     def _missing(self, request: Request) -> Response:
-        return self._page(request, previews.SITE, "not-found.html", 404)
+        return self._page(request, previews.SITE, name="not-found.html", status=404)
 
-    def _page(self, request: Request, preview: Preview, name: str = "index.html", status: int = 200) -> Response:
+    def _page(
+        self, request: Request, preview: Preview, path: str | None = None, name: str = "index.html", status: int = 200
+    ) -> Response:
         depth, settings = min(request.path.partition("?")[0].count("/") - 1, _DEEPEST), self._settings
-        setting = pages.Setting(self._site(request), depth, bool(settings.public_url), settings.strangers)
+        site, is_public_url = self._site(request), bool(settings.public_url)
+        setting = pages.Setting(site, path, depth, is_public_url, settings.strangers, settings.origins)
         return pages.page(name, preview, setting).served(request, status)

@@ -20,8 +20,8 @@ function whyNotFound(text) {
   if (host && ![location.host, new URL(shared("/")).host].includes(host)) {
     return `That link is for another site, ${verbatim(host)}. Open it in your browser's address bar.`;
   }
-  const [, path] = text.split(/\/[rt]\//);
-  return LIKE_A_CODE.test(path ?? text) ? null : `A code has six letters and digits, like ${verbatim("K7QF2M")}.`;
+  const ending = text.replace(/.*\/[rt]\//s, "");
+  return LIKE_A_CODE.test(ending) ? null : `A code has six letters and digits, like ${verbatim("K7QF2M")}.`;
 }
 
 /**

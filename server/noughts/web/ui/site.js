@@ -11,6 +11,9 @@ const setting = (name) => document.querySelector(`meta[name="${name}"]`)?.getAtt
 export const SCOPE = ROOT.pathname.slice(1);
 export const HAS_STRANGERS = !setting("no-strangers");
 
+// The server cannot see that it is under a path. Once told, it warns its operator.
+if (SCOPE && !setting("public-url")) fetch("?sub-path", { method: "HEAD" }).catch(() => {});
+
 /** The parts of the page's path, such as "r" and a code. */
 export const here = () => location.pathname.slice(ROOT.pathname.length).split("/");
 

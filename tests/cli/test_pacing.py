@@ -23,7 +23,7 @@ async def one_game(client):
     return state.room
 
 
-def test_one_client_plays_a_thousand_games_under_the_default_limits():
+def test_one_client_plays_a_thousand_games_at_the_servers_pace():
     async def play(scene):
         rooms = set()
         for _ in range(1000):
@@ -31,10 +31,10 @@ def test_one_client_plays_a_thousand_games_under_the_default_limits():
             await scene.bo.leave()
         return rooms
 
-    assert len(limited(play)) == 1000
+    assert len(limited(play, rooms_per_minute=300)) == 1000
 
 
-def test_a_thousand_clients_play_a_game_each_under_the_default_limits():
+def test_a_thousand_clients_play_a_game_each_at_the_servers_pace():
     async def play(scene):
         rooms = set()
         for _ in range(1000):
@@ -42,7 +42,7 @@ def test_a_thousand_clients_play_a_game_each_under_the_default_limits():
                 rooms.add(await one_game(client))
         return rooms
 
-    assert len(limited(play)) == 1000
+    assert len(limited(play, rooms_per_minute=300)) == 1000
 
 
 def test_queries_made_all_at_once_are_no_flood():

@@ -46,8 +46,11 @@ async def test_limits_on_rooms_guesses_and_spectators(lab):
     await lab.peer(server, "watch", room=host.room)
     peer = await lab.peer(server)
     assert await peer.refusal("create") == await peer.refusal("watch", room=host.room) == "rate_limited"
-    codes = [await peer.refusal("resume", room=room, token="x") for room in ("222222", host.room, host.room)]
-    assert codes == ["unknown_room", "bad_token", "rate_limited"]
+    for _ in range(3):
+        assert await peer.refusal("join", room="222222") == "unknown_room"
+        assert (await http(server.port, "/r/222222"))[0] == 404
+    codes = [await peer.refusal("resume", room=host.room, token=token) for token in "xxy"]
+    assert codes == ["bad_token", "bad_token", "rate_limited"]
     assert await peer.refusal("join", room=host.room) == "rate_limited"
     assert (await http(server.port, "/r/222222"))[0] == (await http(server.port, f"/r/{host.room}"))[0]
     assert (await lab.resumed(server, host)).mark == "X"

@@ -62,6 +62,7 @@ _AMOUNTS: list[click.Parameter] = [
     _amount_option("--sockets-per-address", _LIMITS, "N", "Limit of sockets open at once."),
     _amount_option("--rooms-per-minute", _LIMITS, "N", "Limit of new rooms for each address."),
     _amount_option("--tournaments-per-minute", _LIMITS, "N", "Limit of new tournaments for each address."),
+    _amount_option("--megabytes-per-day", _LIMITS, "N", "Limit on what each address adds to the store and the log."),
     _amount_option("--misses-per-minute", _LIMITS, "N", "Limit of wrong codes and tokens for each address."),
     _amount_option("--max-spectators", _LIMITS, "N", "Limit for each room."),
     _amount_option("--max-sockets", _LIMITS, "N", "Limit for this node."),

@@ -20,7 +20,7 @@ from noughts.node.handlers.matchmaking import Matchmaker
 from noughts.node.handlers.misses import Misses
 from noughts.node.handlers.session import Sessions
 from noughts.node.handlers.tournaments import Tournaments
-from noughts.node.limits import PerAddress
+from noughts.node.limits import Guesses
 from noughts.node.live.clock import ServiceClock
 from noughts.node.live.heartbeat import Heartbeat
 from noughts.node.live.kind import Services
@@ -30,6 +30,7 @@ from noughts.node.live.room_access import RoomAccess
 from noughts.node.live.stored_copy import stamps
 from noughts.node.live.tournament import LiveTournament, tournament_kind
 from noughts.node.settings import Settings
+from noughts.node.shares import Shares
 from noughts.node.site.routes import Site
 from noughts.node.supervisor import Supervisor
 from noughts.node.telemetry.changes import ChangeLog
@@ -88,7 +89,8 @@ class Node:
         # Only the store's own tasks and the heartbeat can end the node.
         store, self.store_name, self._store_advice = open_store(settings, partial(spawn, vital=True))
         self._store, self._overload, self._warned = store, Overload(log), set[str]()
-        queue, misses = WorkQueue(self._overload), PerAddress(limits.misses_per_minute)
+        queue, misses = WorkQueue(self._overload), Guesses(limits.misses_per_minute)
+        shares = Shares(limits)
 
         self._clock = clock = ServiceClock(round(settings.grace * 1000), rng)
         services = Services(settings, store, clock, stamps(rng), spawn, log, metrics)
@@ -105,8 +107,10 @@ class Node:
         dispatcher = Dispatcher(rooms, entering, lobby, hosting, queue, lambda: heartbeat.healthy, rng)
         sessions = Sessions(dispatcher, registries, limits.idle_timeout)
 
-        site = Site(services, queue, misses, self.is_ready)
-        shared = Shared(admission, Keepalive(), sessions, site, queue, metrics, spawn, limits.requests_per_second)
+        site = Site(services, queue, shares, misses, self.is_ready)
+        shared = Shared(
+            admission, Keepalive(), sessions, site, queue, shares, metrics, spawn, limits.requests_per_second
+        )
         self._listener = Listener(shared)
 
         metrics.sockets.set_function(lambda: admission.sockets)

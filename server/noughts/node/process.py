@@ -48,7 +48,7 @@ def _raise_file_limit() -> int:
 
 
 async def _serve(settings: Settings, on_ready: Callable[[Node], None]) -> signal.Signals | None:
-    loop, log = asyncio.get_running_loop(), logs.open_log(settings.log_level)
+    loop, log = asyncio.get_running_loop(), logs.open_log(settings.log_level, settings.limits.errors_per_minute)
 
     def report(loop: object, context: dict[str, Any]) -> None:
         log.error("internal_error", message=context["message"], exc_info=context.get("exception"))

@@ -1,6 +1,6 @@
 """What an operator can set. Light to import, as the command line reads its defaults from here."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from ipaddress import IPv4Network, IPv6Network
 from pathlib import Path
 
@@ -11,19 +11,31 @@ UNLIMITED = float("inf")
 
 @dataclass(frozen=True, slots=True)
 class Limits:
-    """Each holds per node. The defaults leave room for a tournament of 200 behind one address."""
+    """Each holds per node. The defaults leave room for a school of 900 behind one address."""
 
     requests_per_second: float = 50
-    sockets_per_address: float = 1000
-    rooms_per_minute: float = 300
+    sockets_per_address: float = 2500
+    rooms_per_minute: float = 1000
     misses_per_minute: float = 120
     max_spectators: float = 1000
     max_sockets: float = 20_000
     idle_timeout: float = 120
-    tournaments_per_minute: float = 10
+    tournaments_per_minute: float = 60
+    megabytes_per_day: float = 250
+    # These have no option of their own.
+    sockets_per_seat: float = 20
+    max_entrants: float = 300
+    """In one tournament, with those who played and left."""
+    errors_per_minute: float = 20
+    """Lines of the log, for each kind of error."""
+
+    @property
+    def work_per_second(self) -> float:
+        """For each address: by default about half of a core. It grows with either limit that it would undercut."""
+        return max(5000, 2 * self.sockets_per_address, 100 * self.requests_per_second)
 
 
-NO_LIMITS = Limits(*[UNLIMITED] * 8)
+NO_LIMITS = Limits(*[UNLIMITED] * len(fields(Limits)))
 
 
 @dataclass(frozen=True, slots=True)

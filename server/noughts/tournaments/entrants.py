@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 from functools import reduce
+from math import inf
 from random import Random
 
 from msgspec.structs import replace
@@ -18,8 +19,8 @@ def create(code: str, request: CreateTournament, key: str, date: str, at: Moment
     return Tournament(code, request.title, key, *clock, nicknames=request.nicknames, date=date, created=at.now)
 
 
-def enter(tournament: Tournament, key: str, name: str | None, program: bool) -> Tournament:
-    """One whose key is known only returns. With no name, nobody else is let in."""
+def enter(tournament: Tournament, key: str, name: str | None, program: bool, most: float = inf) -> Tournament:
+    """One whose key is known only returns. With no name, nobody else is let in. `most` counts leavers too."""
     if key == tournament.host_key or tournament.entrant(key):
         return tournament
     if name is None or key in tournament.spent_keys or any(each.key == key for each in tournament.entrants):
@@ -30,6 +31,8 @@ def enter(tournament: Tournament, key: str, name: str | None, program: bool) -> 
         raise Refused(Code.ENTRY_CLOSED, "The host has closed entry to this tournament. Ask them to open it, or watch.")
     if sum(not each.left for each in tournament.entrants) >= MAX_PLAYERS:
         raise Refused(Code.TOURNAMENT_FULL, f"This tournament has {MAX_PLAYERS} players, which is as many as it can.")
+    if len(tournament.entrants) >= most:
+        raise Refused(Code.TOURNAMENT_FULL, f"This tournament has had {most} players, counting those who have left.")
     others = [each.name for each in tournament.entrants]
     # A key is as random as its token.
     shown = names.nickname(Random(key), others) if tournament.nicknames else names.told_apart(name, others)

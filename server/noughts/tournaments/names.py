@@ -29,4 +29,5 @@ def told_apart(name: str, others: Iterable[str]) -> str:
 
 
 def _as_read(name: str) -> str:
-    return "".join(filter(str.isprintable, unicodedata.normalize("NFKC", name).casefold())).replace(" ", "")
+    folded = unicodedata.normalize("NFKC", name).casefold().replace(" ", "")
+    return folded if folded.isprintable() else "".join(filter(str.isprintable, folded))

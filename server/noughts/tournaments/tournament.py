@@ -111,6 +111,10 @@ class Tournament(Struct, frozen=True, omit_defaults=True, gc=False):
         return self.rounds[-1].pairings + self.rounds[-1].late if self.rounds else ()
 
     @property
+    def room_count(self) -> int:
+        return sum(len(each.pairings) + len(each.late) for each in self.rounds)
+
+    @property
     def phase(self) -> Phase | None:
         """That of the last round."""
         return self.rounds[-1].phase if self.rounds else None
@@ -140,7 +144,7 @@ class Tournament(Struct, frozen=True, omit_defaults=True, gc=False):
         return self.created != earlier.created and bool(self.created and earlier.created)
 
     def has_paired(self, number: int) -> bool:
-        return any(number in pairing.players for each in self.rounds for pairing in each.pairings + each.late)
+        return any(number in pairing.players for each in self.rounds[::-1] for pairing in each.pairings + each.late)
 
     def with_entrant(self, entrant: Entrant) -> "Tournament":
         return replace(

@@ -9,6 +9,7 @@ from noughts.node.handlers import coach
 from noughts.node.handlers.entering import Entering
 from noughts.node.handlers.lobby import Lobby
 from noughts.node.handlers.tournaments import Tournaments
+from noughts.node.handlers.work import WORK
 from noughts.node.live.peer import Peer
 from noughts.node.live.registry import Registry
 from noughts.node.live.room import LiveRoom
@@ -39,6 +40,8 @@ class Dispatcher:
     async def answer(self, peer: Peer, request: ask.AnyRequest | Rejected) -> None:
         """Sends exactly one reply, unless the peer has gone."""
         try:
+            if request.type in WORK:
+                await peer.share.turn(WORK[request.type])
             match request.type:
                 # A game may be waiting for these, so they go straight ahead.
                 case (
@@ -50,7 +53,6 @@ class Dispatcher:
                     | "rematch"
                     | "decline_rematch"
                     | "add_bot"
-                    | "rename"
                     | "claim"
                     | "react"
                 ):
@@ -84,6 +86,10 @@ class Dispatcher:
                 case "rejected":
                     self._refuse(peer, request)
                 # These wait their turn.
+                case "rename":
+                    await self._turn(peer)
+                    with self._rooms.hold_for(peer) as room:
+                        await room.act(peer, request)
                 case "create_tournament" | "enter_tournament" | "watch_tournament":
                     if await self._turn(peer):
                         await self._tournaments.enter(peer, request)

@@ -9,6 +9,7 @@ from noughts.node.live.audience import Entry
 from noughts.node.live.peer import Peer
 from noughts.node.live.registry import Registry
 from noughts.node.live.room import LiveRoom, unknown_room
+from noughts.node.shares import ROOM_BYTES
 from noughts.protocol import requests as ask
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.invitations import is_code
@@ -34,10 +35,12 @@ class Entering:
             await self._enter_again(entry, request)
         elif request.type == "create":
             self._new_rooms.spend_or_refuse(peer.address, "new rooms")
+            peer.share.pay(ROOM_BYTES)
             codes = codes_for(entry.key) if request.token else new_codes(self._rng)
             await self._rooms.create(codes, lambda code, at: seats.create(code, request, entry.key, at), entry)
         elif request.type == "quick_match":
             self._new_rooms.spend_or_refuse(peer.address, "new rooms")
+            peer.share.pay(ROOM_BYTES)
             await self._matchmaker.match(entry, request)
         else:
             await self._enter_by_code(entry, request)
@@ -54,7 +57,7 @@ class Entering:
                 await room.resume(entry)
 
     async def _enter_by_code(self, entry: Entry, request: ask.Join | ask.Resume | ask.Watch) -> None:
-        with self._misses.counting(entry.peer.address, has_token=request.type == "resume"):
+        with self._misses.counting(entry.peer.address, request.room, entry.key, has_token=request.type == "resume"):
             if not is_code(request.room):
                 raise unknown_room()
             with self._rooms.hold(request.room) as room:

@@ -12,6 +12,7 @@ from noughts.node.live.audience import Entry
 from noughts.node.live.registry import Registry
 from noughts.node.live.room import LiveRoom
 from noughts.node.live.stored_copy import Failed
+from noughts.node.shares import ROOM_BYTES
 from noughts.node.work_queue import check_deadline
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.requests import QuickMatch
@@ -50,6 +51,8 @@ class Matchmaker:
     async def match_again(self, room: LiveRoom, entry: Entry, request: QuickMatch) -> None:
         """Two seeks never meet by themselves, so this one gives way to any other. Another tab may end it meanwhile."""
         if await self._store.listed("seek", 2) != [room.code] and entry.peer in room.audience.players:
+            if room.copy.value and seats.is_seeking(room.copy.value):
+                entry.peer.share.pay(ROOM_BYTES)
             await room.withdraw(entry)
         if not (entry.peer in room.audience.players and await self._resume(room.code, entry)):
             await self.match(entry, request)

@@ -3,26 +3,27 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from noughts.node.limits import PerAddress
+from noughts.node.limits import Guesses
 from noughts.protocol.errors import Code, OtherKind, Refused
 
 _MISSES = (Code.UNKNOWN_ROOM, Code.UNKNOWN_TOURNAMENT, Code.BAD_TOKEN)
 
 
 class Misses:
-    def __init__(self, allowed: PerAddress) -> None:
-        self._allowed = allowed
+    def __init__(self, guesses: Guesses) -> None:
+        self._guesses = guesses
 
     @contextmanager
-    def counting(self, address: str, has_token: bool) -> Iterator[None]:
+    def counting(self, address: str, code: str, key: str, has_token: bool) -> Iterator[None]:
         # A token cannot be guessed, so a neighbour's guessing never keeps a player from their own seat.
-        if self._allowed.exhausted(address) and not has_token:
+        if self._guesses.exhausted(address) and not has_token:
             raise _too_many()
         try:
             yield
         except Refused as refusal:
             # A whole class may type a tournament's code where a room's is asked for.
-            if refusal.code in _MISSES and not isinstance(refusal, OtherKind) and not self._allowed.spend(address):
+            is_a_miss = refusal.code in _MISSES and not isinstance(refusal, OtherKind)
+            if is_a_miss and not self._guesses.count(address, (code, key) if refusal.code == Code.BAD_TOKEN else code):
                 raise _too_many() from None
             raise
 

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from noughts.node.handlers.dispatch import Dispatcher
 from noughts.node.live.peer import Peer, Socket
 from noughts.node.live.registry import Registries
+from noughts.node.shares import Share
 from noughts.node.timers import Timeouts
 from noughts.protocol import requests as ask
 from noughts.protocol.errors import Code
@@ -28,8 +29,8 @@ class Sessions:
 
 
 class Session:
-    def __init__(self, socket: Socket, address: str, sessions: Sessions) -> None:
-        self.peer = Peer(address, socket, sessions.idlers)
+    def __init__(self, socket: Socket, address: str, share: Share, sessions: Sessions) -> None:
+        self.peer = Peer(address, share, socket, sessions.idlers)
         self._sessions, self._dispatcher, self._loop = sessions, sessions.dispatcher, asyncio.get_running_loop()
         # Each request or its refusal, with the time of its arrival. The first is being answered.
         self._backlog: list[tuple[ask.AnyRequest | Rejected, float]] = []

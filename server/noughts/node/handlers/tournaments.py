@@ -4,6 +4,7 @@ from datetime import date
 from random import Random
 from typing import assert_never
 
+from noughts.node.handlers import work
 from noughts.node.handlers.misses import Misses
 from noughts.node.limits import PerAddress
 from noughts.node.live.audience import Entry
@@ -11,17 +12,19 @@ from noughts.node.live.kind import Rule
 from noughts.node.live.peer import Peer
 from noughts.node.live.registry import Registry
 from noughts.node.live.tournament import LiveTournament, not_the_host, unknown_tournament
+from noughts.node.shares import ROOM_BYTES, TOURNAMENT_BYTES
 from noughts.node.work_queue import WorkQueue
 from noughts.protocol import requests as ask
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.invitations import is_code
+from noughts.rooms.room import Moment
 from noughts.rooms.seats import start_moves
 from noughts.rooms.secrets import codes_for, key_of, new_token
 from noughts.tournaments import entrants, revisions, rounds
 from noughts.tournaments.report import Reporter
 from noughts.tournaments.tournament import Tournament
 
-_PAIRINGS_AT_A_TIME = 10
+_PAIRINGS_AT_A_TIME, _WORK_AT_A_TIME = 10, 30
 
 
 class Tournaments:
@@ -55,28 +58,39 @@ class Tournaments:
                     or getattr(request, "tournament", here.code) != here.code
                 ):
                     raise Refused(Code.ALREADY_IN_ROOM, f"You are already in tournament {here.code}. Leave it first.")
-                await here.enter(entry, name, program)
+                await _admit(here, entry, name, program)
         elif request.type == "create_tournament":
             self._new.spend_or_refuse(peer.address, "new tournaments")
+            peer.share.pay(TOURNAMENT_BYTES)
             codes, today = codes_for(f"tournament {key}"), date.today().isoformat()
             await self._registry.create(codes, lambda code, at: entrants.create(code, request, key, today, at), entry)
         else:
-            with self._misses.counting(peer.address, has_token=key != "" and name is None):
+            with self._misses.counting(peer.address, request.tournament, key, has_token=key != "" and name is None):
                 if not is_code(request.tournament):
                     raise unknown_tournament()
                 with self._registry.hold(request.tournament) as tournament:
-                    await tournament.enter(entry, name, program)
+                    await _admit(tournament, entry, name, program)
 
     async def leave(self, peer: Peer) -> None:
         with self._registry.hold_for(peer) as tournament:
             await tournament.leave(peer)
 
     async def command(self, peer: Peer, request: ask.HostCommand) -> None:
+        rule = _rule(request)
+
+        def paid_for(before: Tournament, at: Moment) -> Tournament | None:
+            after = rule(before, at)
+            if after and (new_rooms := after.room_count - before.room_count):
+                peer.share.pay(new_rooms * ROOM_BYTES)
+            return after
+
+        await self._wait_for_hosts_share(peer)
         with self._hold_for_host(peer) as tournament:
-            await tournament.command(peer, request.type, _rule(request))
+            await tournament.command(peer, request.type, paid_for)
 
     async def new_host_key(self, peer: Peer, request: ask.NewHostKey) -> None:
         token = request.token or new_token(self._rng)
+        await self._wait_for_hosts_share(peer)
         with self._hold_for_host(peer) as tournament:
             await tournament.new_host_key(Entry(peer, token, key_of(token)))
 
@@ -85,20 +99,36 @@ class Tournaments:
             await tournament.delete(peer)
 
     async def report(self, peer: Peer) -> None:
-        with self._hold_for_host(peer) as live:
-            tournament = live.hosted_by(peer)
+        tournament = await self._wait_for_hosts_share(peer)
         reporter = Reporter(tournament)
         for number, played in enumerate(tournament.rounds, 1):
             for table, pairing in enumerate(played.pairings):
                 if table % _PAIRINGS_AT_A_TIME == 0:
+                    await peer.share.turn(_WORK_AT_A_TIME)
                     await self._queue.give_way()
+                    if peer.has_gone:
+                        return
                 reporter.add(number, played, pairing)
         peer.reply(reporter.report())
+
+    async def _wait_for_hosts_share(self, peer: Peer) -> Tournament:
+        with self._hold_for_host(peer) as live:
+            tournament = live.hosted_by(peer)
+        await peer.share.turn(work.of_a_command(tournament))
+        return tournament
 
     def _hold_for_host(self, peer: Peer) -> LiveTournament:
         if "tournament" not in peer.places:
             raise not_the_host()
         return self._registry.hold_for(peer)
+
+
+async def _admit(live: LiveTournament, entry: Entry, name: str | None, program: bool) -> None:
+    try:
+        await live.enter(entry, name, program)
+    finally:
+        if live.copy.value:
+            entry.peer.share.charge(work.of_a_write(live.copy.value))
 
 
 def _rule(request: ask.HostCommand) -> Rule[Tournament]:

@@ -1,8 +1,9 @@
 """The peers that one node has in one room or tournament. A subclass says what they are told."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Generic
 
 from noughts.node.live.kind import Services, Value
@@ -12,6 +13,9 @@ from noughts.protocol.encoding import encode
 
 # Runs an action after so many seconds. A bug in it costs only this value.
 Later = Callable[[float, Callable[[], None]], None]
+
+# A crowd is told a few at a time, with pauses in which other rooms' moves go through.
+AT_A_TIME, PAUSE = 12, 0.001
 
 
 @dataclass(slots=True, eq=False)
@@ -32,6 +36,8 @@ class Audience(ABC, Generic[Value]):
         self.watchers: dict[Peer, None] = {}
         self._copy, self._services, self._later = copy, services, later
         self._sent_version: int | None = None
+        # Those who have yet to be sent the latest frame, longest wait first.
+        self._owed: dict[Peer, None] = {}
 
     def __len__(self) -> int:
         return len(self.players) + len(self.watchers)
@@ -62,6 +68,25 @@ class Audience(ABC, Generic[Value]):
     def fair_time(self, arrived: float, sender: Peer | None) -> float:
         """The time by which deadlines and clocks are judged, for a request that came at `arrived`."""
         return arrived
+
+    def _send_to_crowd(self, peers: Iterable[Peer], frame: bytes) -> None:
+        was_idle = not self._owed
+        self._owed |= dict.fromkeys(peers)
+        if was_idle:
+            self._send_to_some(frame)
+
+    def _send_to_some(self, frame: bytes | None = None) -> None:
+        """One whose turn comes after a further change is sent only the later frame."""
+        for peer in list(islice(self._owed, AT_A_TIME)):
+            del self._owed[peer]
+            if peer in self.watchers or peer in self.players:
+                peer.send(frame := frame or self.frame())
+        if self._owed:
+            self._later(PAUSE, self._send_to_some)
+
+    @abstractmethod
+    def frame(self) -> bytes:
+        """The value as it is shown."""
 
     @abstractmethod
     def watching(self, value: Value) -> int:

@@ -103,7 +103,7 @@ class LiveValue(ABC, Generic[Value, Peers]):
 
     async def admit(self, event: str, entry: Entry, rule: Callable[[Value], Value] = lambda value: value) -> None:
         """Lets a peer in and replies. The first to ask waits for the lock, and acts for all who come meanwhile."""
-        crowd = self._crowd or Crowd(self.audience, self._services.settings.limits.max_spectators)
+        crowd = self._crowd or Crowd(self.audience, self._services.settings.limits)
         crowd.rules[entry] = rule
         if crowd is self._crowd:
             await crowd.answered.wait()

@@ -9,6 +9,7 @@ from noughts.node.live.kind import Kind
 from noughts.node.live.live_value import LiveValue, Owner
 from noughts.node.live.peer import Peer
 from noughts.node.live.room_audience import RoomAudience
+from noughts.node.shares import GAME_BYTES
 from noughts.node.telemetry.changes import ChangeLog
 from noughts.protocol import requests as ask
 from noughts.protocol.errors import Code, OtherKind, Refused
@@ -63,10 +64,14 @@ class LiveRoom(LiveValue[Room, RoomAudience]):
     async def act(self, peer: Peer, request: ask.Action) -> None:
         if peer in self.audience.watchers:
             raise Refused(Code.NOT_A_PLAYER, "You are watching this room. Only its players can do that.")
+
+        def rule(room: Room, at: Moment) -> Room | None:
+            after = decide.act(room, self._key_of(peer), request, at)
+            is_free = request.type != "rematch" or room.match
+            return after if is_free else peer.share.pay_for_change(GAME_BYTES, room, after)
+
         try:
-            frame = await self.change(
-                request.type, lambda room, at: decide.act(room, self._key_of(peer), request, at), peer.arrived, peer
-            )
+            frame = await self.change(request.type, rule, peer.arrived, peer)
         except Refused as refusal:
             raise _not_in_room() if refusal.code == Code.UNKNOWN_ROOM else refusal from None
         peer.reply(frame or self.audience.frame())

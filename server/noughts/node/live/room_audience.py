@@ -1,7 +1,6 @@
 """What the peers in a room are told."""
 
 from collections.abc import Sequence
-from itertools import islice
 
 from noughts.node.live.audience import Audience, Entry, Later
 from noughts.node.live.kind import Services
@@ -18,15 +17,12 @@ from noughts.rooms.view import view
 _SMALL_ROOM = 32
 _RECOUNT_AFTER = 1.0
 _MOST_LAG = 1.0
-# A crowd is told a few at a time, with pauses in which other rooms' moves go through.
-_AT_A_TIME, _PAUSE = 12, 0.001
+_SENDS_FOR_EACH_UNIT_OF_WORK = 4
 
 
 class RoomAudience(Audience[Room]):
     def __init__(self, copy: StoredCopy[Room], services: Services, later: Later) -> None:
         super().__init__(copy, services, later)
-        # Spectators who have yet to be sent the latest state, longest wait first.
-        self._owed: dict[Peer, None] = {}
         self._is_recount_due = False
 
     def watching(self, room: Room) -> int:
@@ -90,23 +86,13 @@ class RoomAudience(Audience[Room]):
         for peer in self.players:
             if peer is not but:
                 peer.send(frame)
-        if self.watchers:
-            was_idle = not self._owed
-            self._owed |= self.watchers
-            if was_idle:
-                self._send_to_some(frame)
+        if self.watchers or len(self.players) > 2:
+            self._send_to_crowd(self.watchers, frame)
+            if but:
+                but.share.charge(len(self) // _SENDS_FOR_EACH_UNIT_OF_WORK)
         if room.timing:
             self._measure_lag()
         return frame
-
-    def _send_to_some(self, frame: bytes | None = None) -> None:
-        """A spectator whose turn comes after a further change is sent only the later state."""
-        for peer in list(islice(self._owed, _AT_A_TIME)):
-            del self._owed[peer]
-            if peer in self.watchers:
-                peer.send(frame := frame or self.frame())
-        if self._owed:
-            self._later(_PAUSE, self._send_to_some)
 
     def _send_count(self) -> None:
         self._is_recount_due = False

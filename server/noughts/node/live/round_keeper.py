@@ -21,6 +21,7 @@ from noughts.tournaments import rounds
 from noughts.tournaments.tournament import Played, Tournament
 
 _FOLLOW_EVERY = 0.5
+_WORK_FOR_EACH_ROOM = 2
 
 
 class RoundKeeper:
@@ -57,10 +58,17 @@ class RoundKeeper:
         while self._is_needed():
             await asyncio.sleep(_FOLLOW_EVERY)
             with suppress(StoreDown, Refused):
+                await self._wait_for_a_share()
                 await self.follow_round()
         self._is_running = False
         # Another node may have collected the last result during that pass, and this one's walls have yet to see it.
         await self.follow_round()
+
+    async def _wait_for_a_share(self) -> None:
+        """The least busy address here bears the work, so one that is over its share slows no other's tournament."""
+        shares = (peer.share for peer in (*self._audience.players, *self._audience.watchers))
+        if (share := min(shares, key=lambda each: each.waiting, default=None)) and self._audience.shown:
+            await share.turn(_WORK_FOR_EACH_ROOM * len(self._audience.shown.last_pairings))
 
     async def follow_round(self) -> None:
         """Does all that is due just now. Those who wait together share one pass. Raises StoreDown or Refused."""

@@ -56,8 +56,10 @@ class LiveTournament(LiveValue[Tournament, TournamentAudience]):
 
     async def enter(self, entry: Entry, name: str | None = None, program: bool = False) -> None:
         """With no name, only a watcher or a known token is let in."""
-        key = entry.key
-        await self.admit("enter_tournament", entry, lambda it: entrants.enter(it, key, name, program) if key else it)
+        key, most = entry.key, self._services.settings.limits.max_entrants
+        await self.admit(
+            "enter_tournament", entry, lambda it: entrants.enter(it, key, name, program, most) if key else it
+        )
 
     async def resume(self, entry: Entry) -> None:
         await self.enter(entry)

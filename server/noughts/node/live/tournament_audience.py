@@ -1,10 +1,11 @@
 """What the peers in a tournament are told."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import islice
 
 from msgspec import Raw
 
-from noughts.node.live.audience import Audience, Entry, Later
+from noughts.node.live.audience import AT_A_TIME, PAUSE, Audience, Entry, Later
 from noughts.node.live.kind import Services
 from noughts.node.live.peer import Peer
 from noughts.node.live.stored_copy import StoredCopy
@@ -13,12 +14,14 @@ from noughts.protocol.replies import State
 from noughts.protocol.tournament_replies import Boards, Entered, LeftTournament, TournamentFrame
 from noughts.rooms.room import Room
 from noughts.tournaments import entrants
-from noughts.tournaments.tournament import Tournament
+from noughts.tournaments.tournament import MAX_PLAYERS, Tournament
 from noughts.tournaments.view import view
 
 # Telling everyone of each arrival and each result would cost the square of the players. So small changes are
 # gathered for this long, and for longer the more players there are.
 _GATHER_FOR, _GATHER_FOR_EACH_PLAYER = 0.2, 0.005
+# Enough for every player and the host's screens. Any more are a crowd.
+_TOLD_AT_ONCE = MAX_PLAYERS + AT_A_TIME
 
 
 class TournamentAudience(Audience[Tournament]):
@@ -33,6 +36,9 @@ class TournamentAudience(Audience[Tournament]):
         # For each who has a place, the token that they brought and the number that they were given.
         self._places: dict[Peer, tuple[str | None, int | None]] = {}
         self._is_gathering = False
+        # The walls that have yet to be shown the latest boards, and while there are any, what shows them to one.
+        self._walls_owed: dict[Peer, None] = {}
+        self._show_wall: Callable[[Peer], None] | None = None
 
     @property
     def has_new_wall(self) -> bool:
@@ -41,6 +47,7 @@ class TournamentAudience(Audience[Tournament]):
     def remove(self, peer: Peer) -> None:
         super().remove(peer)
         self._walls.pop(peer, None)
+        self._walls_owed.pop(peer, None)
         self._places.pop(peer, None)
 
     def watching(self, tournament: Tournament) -> int:
@@ -94,12 +101,28 @@ class TournamentAudience(Audience[Tournament]):
         """Sends each wall one frame at most, of the rooms that it has not seen as they are."""
         now, frames = self._services.clock.now(), dict[tuple[str, ...], bytes]()
         versions = {code: room.version for code, room in rooms.items()}
-        for peer, sent in self._walls.items():
-            if unseen := tuple(code for code, version in versions.items() if sent.get(code) != version):
+        self._walls_owed |= dict.fromkeys(self._walls)
+
+        def show(peer: Peer) -> None:
+            if unseen := tuple(code for code, version in versions.items() if self._walls[peer].get(code) != version):
                 if unseen not in frames:
                     frames[unseen] = encode(Boards(views([rooms[code] for code in unseen]), now))
                 peer.send(frames[unseen])
                 self._walls[peer] = versions
+
+        was_idle, self._show_wall = self._show_wall is None, show
+        if was_idle:
+            self._show_some_walls()
+
+    def _show_some_walls(self) -> None:
+        assert self._show_wall
+        for peer in list(islice(self._walls_owed, AT_A_TIME)):
+            del self._walls_owed[peer]
+            self._show_wall(peer)
+        if self._walls_owed:
+            self._later(PAUSE, self._show_some_walls)
+        else:
+            self._show_wall = None
 
     def wants_boards(self, peer: Peer) -> bool:
         return peer in self._walls
@@ -113,8 +136,10 @@ class TournamentAudience(Audience[Tournament]):
     def _send(self) -> None:
         if self.shown and self and self.shown.version != self._sent_version:
             frame, self._sent_version = self.frame(), self.shown.version
-            for peer in (*self.players, *self.watchers):
+            peers = [*self.players, *self.watchers]
+            for peer in peers[:_TOLD_AT_ONCE]:
                 peer.send(frame)
+            self._send_to_crowd(peers[_TOLD_AT_ONCE:], frame)
             if not self._is_gathering:
                 self._is_gathering = True
                 self._later(_GATHER_FOR + _GATHER_FOR_EACH_PLAYER * len(self.shown.entrants), self._send_gathered)

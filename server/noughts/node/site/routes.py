@@ -13,14 +13,15 @@ from websockets.http11 import Request, Response
 from noughts.game.notation import Unreadable
 from noughts.node import qr
 from noughts.node.http import header, not_allowed, plain, response
-from noughts.node.limits import PerAddress
+from noughts.node.limits import Guesses, PerAddress
 from noughts.node.live.kind import Services
+from noughts.node.shares import Shares
 from noughts.node.site import pages, previews
 from noughts.node.site.files import TYPES, File, static_files
 from noughts.node.site.previews import Preview
 from noughts.node.work_queue import HEAVY, WorkQueue
 from noughts.protocol import asyncapi
-from noughts.protocol.errors import Refused
+from noughts.protocol.errors import Code, Refused
 from noughts.protocol.invitations import is_code, read_code
 from noughts.rooms import record
 from noughts.store.base import StoreDown
@@ -32,6 +33,8 @@ _CODE_PATH = re.compile(r"/([rt])/([^/]+)(/qr\.svg)?")
 _PAGES = {"room": "r", "tournament": "t"}
 _HOST = re.compile(r"[\w.\-:\[\]]{1,100}")
 _DEEPEST = 20
+# What each takes from its address's share.
+_FILE_WORK, _PAGE_WORK, _METRICS_WORK = 2, 8, 50
 
 
 @lru_cache(maxsize=4)
@@ -46,11 +49,14 @@ def is_probe(start: bytes) -> bool:
 
 
 class Site:
-    def __init__(self, services: Services, queue: WorkQueue, misses: PerAddress, is_ready: Callable[[], bool]) -> None:
+    def __init__(
+        self, services: Services, queue: WorkQueue, shares: Shares, misses: Guesses, is_ready: Callable[[], bool]
+    ) -> None:
         self._settings, self._store, self._queue, self._misses = services.settings, services.store, queue, misses
         self._is_ready, self._metrics, self._log = is_ready, services.metrics, services.log
         self._qr_codes = PerAddress(self._settings.limits.rooms_per_minute)
         self._files, self._warned_of_sub_path = static_files(), False
+        self._shares = shares
 
     async def respond(self, request: Request, address: str) -> Response:
         if request.method not in ("GET", "HEAD"):
@@ -58,7 +64,7 @@ class Site:
         try:
             page = await self._route(request, address)
         except Refused as refusal:
-            page = plain(503, refusal.message, {"Retry-After": "2"})
+            page = plain(429 if refusal.code == Code.RATE_LIMITED else 503, refusal.message, {"Retry-After": "2"})
         except Exception:
             self._log.exception("page_failed")
             self._metrics.bugs.labels("page").inc()
@@ -71,6 +77,7 @@ class Site:
         path, _, query = request.path.partition("?")
         # Only as spelt, since a proxy may hide no other spelling.
         if path == "/metrics" and self._settings.metrics:
+            await self._shares.of(address).turn(_METRICS_WORK)
             return response(200, CONTENT_TYPE_PLAIN_0_0_4, self._metrics.render())
         path = path.rstrip("/")
         if path == "/healthz":
@@ -80,6 +87,7 @@ class Site:
         own = f"{path}?{query}" if query and path in _QUERY_PATHS else path or "/"
         if not (path == "" and request.method == "HEAD"):
             is_cheap = own in ("/", "/solve", "/practice") or path.startswith("/static/")
+            await self._shares.of(address).turn(_FILE_WORK if is_cheap else _PAGE_WORK)
             await self._queue.turn(asyncio.get_running_loop().time(), 1 if is_cheap else HEAVY)
         if path in _APP_PATHS:
             return self._page(request, previews.of_game(query) if path == "/review" else previews.SITE, own)
@@ -120,7 +128,7 @@ class Site:
             with suppress(StoreDown, Refused):
                 stored = await self._store.read(code)
                 if stored is None:
-                    self._misses.spend(address)
+                    self._misses.count(address, code)
                     return self._missing(request)
                 if (right := _PAGES.get(record.kind_of(stored.data), page)) != page:
                     return self._moved(f"/{right}/{code}")

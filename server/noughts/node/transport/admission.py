@@ -41,12 +41,15 @@ class Admission:
 
     def begin(self, remote: str) -> bool:
         """Connections that never send a request must not use up the node. A proxy's stand for many people."""
-        return is_trusted(remote, self._proxies) or self._opening.enter(client_address(remote, (), ()))
+        return self.is_a_proxy(remote) or self._opening.enter(client_address(remote, (), ()))
 
     def end(self, remote: str) -> None:
         """A connection that `begin` let in has closed, or become a WebSocket."""
-        if not is_trusted(remote, self._proxies):
+        if not self.is_a_proxy(remote):
             self._opening.leave(client_address(remote, (), ()))
+
+    def is_a_proxy(self, remote: str) -> bool:
+        return is_trusted(remote, self._proxies)
 
     def address_of(self, remote: str, forwarded_for: str) -> str:
         return client_address(remote, (forwarded_for,), self._proxies)

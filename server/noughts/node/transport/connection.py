@@ -7,7 +7,6 @@ In return, keepalive, timeouts and back-pressure are ours to do.
 import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Literal, cast
 
 from websockets.frames import CloseCode
@@ -18,6 +17,7 @@ from noughts.node.handlers.session import Session, Sessions
 from noughts.node.http import header
 from noughts.node.limits import Allowance
 from noughts.node.live.peer import Closing
+from noughts.node.shares import Shares
 from noughts.node.site.routes import Site, is_probe
 from noughts.node.telemetry.metrics import Metrics
 from noughts.node.transport.admission import Admission
@@ -34,6 +34,7 @@ _MAX_STRIKES = 1000
 # More than this is parsed a slice at a time, so one sender cannot hold up the event loop.
 _SLICE = 2048
 _REQUEST_COST = 2
+_BYTES_FOR_EACH_UNIT_OF_WORK, _CLOSING_WORK = 32, 2
 _LINGER_FOR = 1.0
 _CLOSINGS: dict[Closing, tuple[int, str]] = {
     "idle": (CloseCode.NORMAL_CLOSURE, "Idle for too long outside a room."),
@@ -57,6 +58,7 @@ class Shared:
     sessions: Sessions
     site: Site
     queue: WorkQueue
+    shares: Shares
     metrics: Metrics
     spawn: Spawn
     requests_per_second: float
@@ -80,6 +82,9 @@ class Connection(asyncio.Protocol):
         self._transport = cast(asyncio.Transport, transport)
         self._transport.set_write_buffer_limits(MAX_UNSENT)
         self._remote: str = (transport.get_extra_info("peername") or ("",))[0]
+        # Whom a proxy speaks for is known only once its request has been read.
+        shares, is_a_proxy = self._shared.shares, self._admission.is_a_proxy(self._remote)
+        self._share = shares.unlimited if is_a_proxy else shares.of(self._admission.address_of(self._remote, ""))
         self._on_made(self)
         self._keepalive.must_finish(self)
         if not self._admission.begin(self._remote):
@@ -103,9 +108,15 @@ class Connection(asyncio.Protocol):
         self.abort("slow_reader")
 
     def data_received(self, data: bytes) -> None:
+        work = _REQUEST_COST if self._phase == "new" else min(len(data), _SLICE) // _BYTES_FOR_EACH_UNIT_OF_WORK or 1
+        if self._share.take(work):
+            self._receive(data)
+        else:
+            self._share.put(self._paused_until(self._receive, data), work)
+
+    def _receive(self, data: bytes) -> None:
         if len(data) > _SLICE and self._phase != "new":
-            self.pause(True)
-            self._loop.call_later(0.002, self._receive_paused, data[_SLICE:])
+            self._loop.call_later(0.002, self._paused_until(self.data_received, data[_SLICE:]))
             data = data[:_SLICE]
         if self._phase == "socket":
             self._read_frames(data)
@@ -113,17 +124,22 @@ class Connection(asyncio.Protocol):
             self._read_request(data)
         elif self._phase == "new":
             self._phase = "request"
-            self.pause(True)
             if is_probe(data):
-                self._receive_paused(data)
+                self._receive(data)
             else:
                 # Thousands of requests can come in one turn, and even parsing them would hold up the moves.
-                self._shared.queue.put(partial(self._receive_paused, data), _REQUEST_COST)
+                self._shared.queue.put(self._paused_until(self._receive, data), _REQUEST_COST)
 
-    def _receive_paused(self, data: bytes) -> None:
-        if not self._transport.is_closing():
-            self.data_received(data)
-            self.pause(False)
+    def _paused_until(self, receive: Callable[[bytes], None], data: bytes) -> Callable[[], None]:
+        """Nothing more is read until the result has been called, which passes `data` on."""
+
+        def go_on() -> None:
+            if not self._transport.is_closing():
+                receive(data)
+                self.pause(False)
+
+        self.pause(True)
+        return go_on
 
     # HTTP.
 
@@ -145,7 +161,7 @@ class Connection(asyncio.Protocol):
             self._respond(handshake)
         else:
             self._upgrade(handshake)
-            self.data_received(reader.rest)
+            self._receive(reader.rest)
         self._free_reader()
 
     async def _serve_page(self, request: Request) -> None:
@@ -176,7 +192,8 @@ class Connection(asyncio.Protocol):
         if refusal := self._admission.admit(handshake.origin, handshake.host, address):
             self._respond(refusal)
             return
-        self._phase, self._session = "socket", Session(self, address, self._shared.sessions)
+        self._share = self._shared.shares.of(address)
+        self._phase, self._session = "socket", Session(self, address, self._share, self._shared.sessions)
         self._transport.write(handshake.reply)
         self._admission.end(self._remote)
         self._keepalive.forget(self)
@@ -191,7 +208,7 @@ class Connection(asyncio.Protocol):
                 break
             if isinstance(event, bytes) or event == "binary":
                 message = event if isinstance(event, bytes) else None
-                self._session.receive(message, None if within_rate else self._allowance.retry_after)
+                self._session.receive(message, None if within_rate else self._allowance.retry_after())
             elif isinstance(event, Closed):
                 self._transport.write(event.answer)
                 self._transport.close()
@@ -228,7 +245,8 @@ class Connection(asyncio.Protocol):
         session, self._session = self._session, None
         if session:
             self._admission.release(session.peer.address)
-            session.closed()
+            # Each may be a write, and thousands can close at once.
+            self._share.do(session.closed, _CLOSING_WORK)
 
     def _wind_down(self) -> None:
         self._end_session()

@@ -1,6 +1,14 @@
 # docker compose up                            one node and Redis, at http://127.0.0.1:8765
 # docker compose --profile cluster up proxy    three nodes behind HAProxy, at http://127.0.0.1:8080
 # For TLS, set CERTIFICATE to the full path of a file that holds the certificate chain and its key.
+# For `noughts admin`, set NOUGHTS_ADMIN_TOKEN to a secret of your own. Without one, there is no admin.
+x-settings: &settings
+  NOUGHTS_REDIS: redis://redis:6379
+  NOUGHTS_PUBLIC_URL:
+  NOUGHTS_NO_STRANGERS:
+  NOUGHTS_ADMIN_TOKEN:
+  NOUGHTS_CONTACT:
+
 x-node: &node
   build: .
   restart: unless-stopped
@@ -12,9 +20,7 @@ x-cluster-node: &cluster-node
   <<: *node
   profiles: [cluster]
   environment:
-    NOUGHTS_REDIS: redis://redis:6379
-    NOUGHTS_PUBLIC_URL:
-    NOUGHTS_NO_STRANGERS:
+    <<: *settings
     # These nodes publish no port, so only the proxy reaches them from these networks.
     NOUGHTS_TRUSTED_PROXY: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
 
@@ -30,10 +36,7 @@ services:
 
   noughts:
     <<: *node
-    environment:
-      NOUGHTS_REDIS: redis://redis:6379
-      NOUGHTS_PUBLIC_URL:
-      NOUGHTS_NO_STRANGERS:
+    environment: *settings
     ports: ["${PUBLISH_ON:-127.0.0.1}:8765:8765"]
 
   node1: *cluster-node

@@ -1,8 +1,10 @@
-"""deploy/nginx.conf in the real nginx, and deploy/noughts.service under systemd's own checks."""
+"""The files in deploy/ that put a site on a server, in the real nginx and under systemd's own checks."""
 
 import re
+import shutil
 import ssl
 import subprocess
+from pathlib import Path
 
 import pytest
 import trustme
@@ -15,11 +17,20 @@ DEBIAN_PARAMS = "proxy_set_header Host $host; proxy_set_header X-Forwarded-For $
 UPGRADE = "proxy_http_version 1.1; proxy_set_header Upgrade $http_upgrade; proxy_set_header Connection upgrade;"
 
 
+def scratch(folder):
+    return "".join(f"{each}_temp_path {folder};" for each in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+
+
+def shipped_site(plain_port, port, pem):
+    conf = re.sub(r"/etc/letsencrypt/\S+\.pem", str(pem), (ROOT / "deploy/nginx.conf").read_text())
+    conf = re.sub(r" *listen \[::\].*\n", "", conf)
+    return conf.replace("listen 80", f"listen 127.0.0.1:{plain_port}").replace("listen 443", f"listen 127.0.0.1:{port}")
+
+
 async def start_nginx(lab, sites):
     (folder := lab.place()).mkdir()
-    scratch = "".join(f"{each}_temp_path {folder};" for each in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
     top = f"daemon off; master_process off; pid {folder}/pid; error_log stderr notice; events {{}}"
-    (folder / "conf").write_text(f"{top} http {{ access_log off; {scratch}\n{sites} }}")
+    (folder / "conf").write_text(f"{top} http {{ access_log off; {scratch(folder)}\n{sites} }}")
     command = [program("nginx"), "-e", "stderr", "-c", folder / "conf"]
     await lab.run(Daemon(command, "getrlimit", folder / "log"))
 
@@ -30,9 +41,7 @@ async def test_the_shipped_file_serves_a_game_over_tls_at_the_root_or_under_a_pa
     authority.issue_cert(HOME_NETWORK).private_key_and_cert_chain_pem.write_to_path(pem)
     site = f"https://{HOME_NETWORK}:{port}{path}"
     node = await lab.server("--public-url", f"{site}/", "--trusted-proxy", "127.0.0.1")
-    conf = re.sub(r"/etc/letsencrypt/\S+\.pem", str(pem), (ROOT / "deploy/nginx.conf").read_text())
-    conf = re.sub(r" *listen \[::\].*\n", "", conf).replace("example.org", HOME_NETWORK)
-    conf = conf.replace("listen 80", f"listen 127.0.0.1:{plain_port}").replace("listen 443", f"listen 127.0.0.1:{port}")
+    conf = shipped_site(plain_port, port, pem).replace("example.org", HOME_NETWORK)
     conf = re.sub(r"location (/metrics|/ \{\n)", rf"location {path}\1", conf).replace("127.0.0.1:8765", node.address)
     await start_nginx(lab, conf)
     assert f"In a browser:   {site}\n" in node.output
@@ -101,9 +110,74 @@ async def test_only_a_site_that_is_named_as_an_origin_can_frame_a_room(lab, visi
         await page.goto(f"http://127.0.0.1:{port}/")
 
 
-def test_systemd_accepts_the_unit_and_finds_it_hardened(tmp_path):
+@pytest.fixture
+def debian(tmp_path):
+    """Runs deploy/debian.sh with this folder for its root. Only nginx is real, on a copy of this machine's file."""
+
+    def rooted(text):
+        return re.sub(r"/(etc|opt|run|var)/", rf"{tmp_path}/\1/", text)
+
+    certificate = trustme.CA().issue_cert("games.test").private_key_and_cert_chain_pem.bytes().decode()
+    files = {
+        "deploy/debian.sh": rooted((ROOT / "deploy/debian.sh").read_text()),
+        "deploy/nginx.conf": shipped_site(free_port(), free_port(), tmp_path / "site.pem"),
+        "etc/nginx/nginx.conf": rooted(Path("/etc/nginx/nginx.conf").read_text()),
+        "etc/nginx/mime.types": "",
+        "etc/nginx/conf.d/scratch.conf": scratch(tmp_path / "scratch"),
+        "bin/nginx": f'exec {program("nginx")} -e stderr -c {tmp_path}/etc/nginx/nginx.conf "$@"',
+        "bin/certbot": f'case "$*" in *typo*) exit 1; esac; echo "{certificate}" > {tmp_path}/site.pem',
+        **dict.fromkeys(["bin/apt-get", "bin/python3", "bin/systemctl", "opt/noughts/bin/pip"], ""),
+    }
+    for name, text in files.items():
+        (file := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(f"#!/bin/sh\n{text}" if file.parent.name == "bin" else text)
+        file.chmod(0o755)
+    for name in ("etc/nginx/sites-enabled", "etc/systemd/system", "var/log/nginx", "run"):
+        (tmp_path / name).mkdir(parents=True)
+    shutil.copy(ROOT / "deploy/noughts.service", tmp_path / "deploy")
+    env = {"PATH": f"{tmp_path}/bin:/usr/bin:/bin"}
+    return lambda site: subprocess.run([tmp_path / "deploy/debian.sh", site], env=env, check=False).returncode
+
+
+def test_the_debian_recipe_can_be_repeated_and_keeps_what_it_finds(debian, tmp_path, capfd):
+    files = [tmp_path / "etc" / name for name in ("noughts.env", "nginx/nginx.conf", "nginx/sites-enabled/noughts")]
+    settings, main, site = files
+    assert [debian("https://games.test/"), debian("typo.test")] == [2, 1]
+    assert [settings.exists(), site.exists()] == [False, False]
+    assert debian("Games.test") == 0
+    url, token = settings.read_text().splitlines()
+    assert (url, settings.stat().st_mode & 0o777) == ("NOUGHTS_PUBLIC_URL=https://games.test", 0o600)
+    assert re.fullmatch(r"NOUGHTS_ADMIN_TOKEN=\w{32}", token)
+    assert re.findall(r"worker_\w+ (\d{3,})", main.read_text()) == ["20000", "16384"]
+
+    settings.write_text(f"{url}/noughts\n{token}\nNOUGHTS_CONTACT=Ann\n")
+    site.write_text(site.read_text().replace("/metrics", "/noughts/metrics"))
+    before = [file.read_text() for file in files]
+    assert [debian("games.test"), debian("typo.test")] == [0, 1]
+    assert [file.read_text() for file in files] == before
+    output = "".join(capfd.readouterr())
+    assert (output.count("test is successful"), token[-32:] in output) == (2, False)
+
+    main.write_text(f"worker_rlimit_nofile 20000;\n{before[1]}")
+    settings.write_text(f"{url}\nNOUGHTS_ADMIN_TOKEN=")
+    settings.chmod(0o644)
+    assert debian("games.te") == 0
+    assert settings.read_text() == "NOUGHTS_ADMIN_TOKEN=\nNOUGHTS_PUBLIC_URL=https://games.te\n"
+    assert (settings.stat().st_mode & 0o777, "server_name games.te;" in site.read_text()) == (0o600, True)
+
+
+def test_the_compose_file_passes_the_admin_token_on_and_has_none_of_its_own():
+    text = (ROOT / "docker-compose.yml").read_text()
+    assert re.findall(r"^ +NOUGHTS_(ADMIN_TOKEN|CONTACT)(.*)", text, re.MULTILINE) == [
+        ("ADMIN_TOKEN", ":"),
+        ("CONTACT", ":"),
+    ]
+
+
+def test_systemd_accepts_the_unit_finds_it_hardened_and_never_gives_it_up(tmp_path):
     unit = tmp_path / "noughts.service"
     unit.write_text((ROOT / "deploy/noughts.service").read_text().replace("/opt/noughts/bin/noughts", NOUGHTS))
+    assert {"Restart=always", "StartLimitIntervalSec=0"} <= set(unit.read_text().splitlines())
     analyze = program("systemd-analyze")
     verified = subprocess.run([analyze, "verify", unit], capture_output=True, text=True, check=False)
     assert (verified.returncode, unit.name in verified.stderr) == (0, False), verified.stderr

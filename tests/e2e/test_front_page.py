@@ -103,6 +103,7 @@ async def test_the_code_box_says_what_is_wrong_with_its_text(visit, server):
     page = await visit(server.site, **PHONE)
     for text, why in (
         ("K7QF2", "A code has six letters and digits, like K7QF2M."),
+        ("/t/noughts/r/222222", "No room has that code"),
         ("https://other.test/r/K7QF2M", "That link is for another site, other.test."),
         (f"{server.site}/r/K7QF2M", "No room has that code"),
         ("see other.test:8765/games/t/K7QF2M!", "That link is for another site, other.test:8765."),

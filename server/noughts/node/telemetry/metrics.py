@@ -3,6 +3,7 @@
 import asyncio
 import time
 from bisect import bisect_left
+from importlib.metadata import version
 from itertools import accumulate
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Metric, ProcessCollector, generate_latest
@@ -35,6 +36,8 @@ class Metrics:
     def __init__(self) -> None:
         self._registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
+        build = Gauge("noughts_build_info", "Always 1", ["version"], registry=registry)
+        build.labels(version("noughts")).set(1)
         self.sockets = Gauge("noughts_sockets", "Open WebSockets", registry=registry)
         self.rooms = Gauge("noughts_rooms", "Rooms with a socket on this node", registry=registry)
         self.tournaments = Gauge("noughts_tournaments", "Tournaments with a socket on this node", registry=registry)
@@ -46,6 +49,9 @@ class Metrics:
         self.dropped = Counter("noughts_dropped", "Connections refused or cut", ["reason"], registry=registry)
         self.conflicts = Counter("noughts_conflicts", "Writes that another node got ahead of", registry=registry)
         self.bugs = Counter("noughts_bugs", "Exceptions that the node survived", ["place"], registry=registry)
+        # Prometheus sees no increase in a counter that first appears at 1, and would miss the first bug.
+        for place in ("room", "tournament", "request", "page", "task"):
+            self.bugs.labels(place)
         self.commits = _Commits()
         registry.register(self.commits)
         self.loop_lag = Histogram(

@@ -8,7 +8,7 @@ serve: .venv/runtime
 	@exec $(BIN)/noughts serve $(ARGS)
 
 test: lint
-	@scripts/need redis-server chromium haproxy nginx systemd-analyze prometheus faketime firefox-esr WebKitWebDriver Xvfb
+	@scripts/need redis-server openssl chromium haproxy nginx systemd-analyze prometheus faketime firefox-esr WebKitWebDriver Xvfb
 	$(BIN)/pytest -n 4 --dist worksteal $(ARGS)
 
 lint: .venv/dev node_modules/.installed

@@ -4,6 +4,7 @@ from hypothesis import HealthCheck, settings
 pytest.register_assert_rewrite("tests.harness")
 
 from tests.harness.lab import Lab  # noqa: E402
+from tests.harness.redis_cluster import RedisCluster  # noqa: E402
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -35,6 +36,19 @@ async def server(shared_lab):
 async def two_nodes(shared_lab):
     redis = await shared_lab.redis()
     return [await shared_lab.server("--redis", redis.url, "--no-limits") for _ in range(2)]
+
+
+@pytest.fixture(scope="session")
+async def shared_cluster(shared_lab):
+    return await RedisCluster.start(shared_lab)
+
+
+@pytest.fixture
+async def redis_cluster(shared_cluster):
+    """Whole and empty, whatever the last test did to it."""
+    await shared_cluster.settle()
+    await shared_cluster.master.call("FLUSHALL")
+    return shared_cluster
 
 
 @pytest.fixture(params=["sqlite", "redis"])

@@ -7,7 +7,6 @@ from contextlib import closing
 
 import pytest
 
-from noughts.store.redis import room_key
 from noughts_cli import Client
 from tests.harness.peer import play
 from tests.harness.processes import eventually
@@ -119,7 +118,7 @@ async def test_an_unreadable_record_fails_its_room_alone_and_is_left_untouched(l
     (x, o), (broken, _) = await lab.pair(server), await lab.pair(server, public=True)
     with closing(sqlite3.connect(server.data / "rooms.db" if store == "sqlite" else ":memory:")) as db:
         if store == "redis":
-            await redis.call("SET", room_key(broken.room), b"0" * 16 + data)
+            await redis.call("SET", f"noughts:room:{{{broken.room}}}", b"0" * 16 + data)
         else:
             db.execute("UPDATE rooms SET stamp = 'other', data = ? WHERE code = ?", (data, broken.room))
             db.commit()
@@ -128,6 +127,6 @@ async def test_an_unreadable_record_fails_its_room_alone_and_is_left_untouched(l
         assert (await x.do("list_rooms"))["rooms"] == []
         await play(x, o, "b2")
         if store == "redis":
-            assert await redis.call("GET", room_key(broken.room)) == b"0" * 16 + data
+            assert await redis.call("GET", f"noughts:room:{{{broken.room}}}") == b"0" * 16 + data
         else:
             assert db.execute("SELECT data FROM rooms WHERE code = ?", (broken.room,)).fetchone() == (data,)

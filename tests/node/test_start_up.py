@@ -3,7 +3,7 @@
 import asyncio
 
 from tests.harness.peer import play
-from tests.harness.processes import eventually, free_port
+from tests.harness.processes import eventually
 
 
 async def test_a_node_starts_on_a_tls_redis_200_ms_away(lab):
@@ -24,13 +24,6 @@ async def test_a_node_starts_on_a_redis_that_is_frozen_for_its_first_3_s(lab):
     await asyncio.sleep(3)  # The fault itself, not a wait for anything.
     redis.thaw()
     await play(*await lab.pair(await starting), "b2")
-
-
-async def test_redis_cluster_is_refused_by_name(lab):
-    redis = await lab.redis("--cluster-enabled", "yes", "--cluster-port", free_port())
-    await redis.call("CLUSTER", "ADDSLOTSRANGE", 0, 16383)
-    status, line = await lab.failure("serve", "--port", "0", "--redis", redis.url)
-    assert (status, "Cluster" in line) == (1, True), line
 
 
 async def test_a_tls_option_that_redis_py_does_not_know_gets_one_line(lab):

@@ -12,24 +12,32 @@ from noughts.store.sqlite import SqliteStore
 from tests.harness.processes import eventually
 from tests.simulator.store import Cluster, Route, SimulatedStore
 
-SHARED = ["redis", "simulated"]
-shared_only = pytest.mark.parametrize("opened", SHARED, indirect=True)
+SHARED = ["redis", "redis_cluster", "simulated"]
+shared_only = pytest.mark.parametrize("kind", SHARED, indirect=True)
 
 
 @pytest.fixture(params=["sqlite", *SHARED])
-async def opened(request, lab):
+def kind(request):
+    """The cluster is fetched here, as a fixture that is already on the event loop cannot ask for another."""
+    return request.param, request.getfixturevalue("redis_cluster") if request.param == "redis_cluster" else None
+
+
+@pytest.fixture
+async def opened(kind, lab):
     """Connects a node, by name, to this test's store. Gives its connection and the news that it hears."""
     made, folder, spawn = [], lab.place(), asyncio.create_task
-    redis = await lab.redis() if request.param == "redis" else None
+    kind, redis_cluster = kind
+    redis = await lab.redis() if kind == "redis" else None
     cluster = Cluster(asyncio.get_running_loop(), replicas=1)
     kinds = {
         "sqlite": lambda: SqliteStore(folder, spawn),
         "redis": lambda: RedisStore(RedisAddress(redis.url), spawn),
+        "redis_cluster": lambda: RedisStore(RedisAddress(redis_cluster.url()), spawn),
         "simulated": lambda: SimulatedStore(cluster, Route(0.001), spawn),
     }
 
     async def open_as(name):
-        made.append(kinds[request.param]())
+        made.append(kinds[kind]())
         news = asyncio.Queue()
         await made[-1].connect(lambda *heard: news.put_nowait(heard))
         await made[-1].beat(name, new=True)
@@ -199,7 +207,7 @@ async def test_a_closed_store_fails_at_once_and_has_its_rooms_when_it_is_back(ro
     assert ((await rooms.read("A")).stamp, rooms.fault) == (stamp(1), None)
 
 
-@pytest.mark.parametrize("opened", ["redis"], indirect=True)
+@pytest.mark.parametrize("kind", ["redis"], indirect=True)
 @pytest.mark.parametrize("guard", [b"string.sub(held, 1, STAMP) == expected", b"node and is_fenced(node)"])
 async def test_the_contract_fails_without_each_guard_of_the_redis_script(opened, monkeypatch, guard):
     is_fencing, script = b"fenced" in guard, redis_store._COMMIT

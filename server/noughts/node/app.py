@@ -40,7 +40,7 @@ from noughts.node.transport.connection import Shared
 from noughts.node.transport.keepalive import Keepalive
 from noughts.node.transport.listener import Listener
 from noughts.node.work_queue import Overload, WorkQueue
-from noughts.store.base import Store, StoreDown
+from noughts.store.base import Store, StoreDown, StoreMisconfigured
 from noughts.store.sqlite import SqliteStore
 
 # Gives the store, its name, and the advice for when it cannot be used.
@@ -142,7 +142,8 @@ class Node:
             await self.stop()
             if isinstance(error, OSError):
                 raise _cannot_listen(self.settings, error) from None
-            raise CannotStart(f"Cannot use {self.store_name}: {error}. {self._store_advice}") from None
+            advice = "" if isinstance(error, StoreMisconfigured) else f" {self._store_advice}"
+            raise CannotStart(f"Cannot use {self.store_name}: {error}.{advice}") from None
         self._supervisor.spawn(self._heartbeat.run(), vital=True)
         self._supervisor.spawn(self._metrics.measure_lag())
         self._supervisor.spawn(self._keep_checking_store())

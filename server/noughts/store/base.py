@@ -30,6 +30,10 @@ class StoreSlow(StoreDown):
     """The store is neither absent nor refusing us, so it may only need more time."""
 
 
+class StoreMisconfigured(StoreDown):
+    """The store is there, but will not serve us as things are set up. The message says what to change."""
+
+
 class Stored(Struct, frozen=True, gc=False):
     stamp: str
     """Differs for every write ever made, so it names a record even if the store has lost writes."""

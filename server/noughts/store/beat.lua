@@ -1,5 +1,6 @@
 -- One heartbeat. Answers {service time, the date, the living, those remembered}; each list is name, last beat, name, ...
--- KEYS: the four indexes, the time, the living. The time's hash also holds 'beat:NAME', which outlasts the node.
+-- KEYS: the four indexes, the time, the living. Any more are not used.
+-- The time's hash also holds 'beat:NAME', which outlasts the node.
 -- ARGV: the node ('' for none), 1 if it is new, the least time, then MAX_TICK, LEASE, NODE_LIFE and NODE_MEMORY.
 local node, new, at_least = ARGV[1], ARGV[2] == '1', tonumber(ARGV[3])
 local max_tick, lease, life, memory = tonumber(ARGV[4]), tonumber(ARGV[5]), ARGV[6], tonumber(ARGV[7])

@@ -1,5 +1,5 @@
 -- Makes a batch of compare-and-set writes. A record is a string: its stamp, then its data.
--- KEYS: the four indexes, the time, then one record's key for each job.
+-- KEYS: the four indexes, the time, then one record's key for each job. Any more are not used.
 -- ARGV: the prefix of the nodes' channels, LEASE, the jobs as JSON, then one new record ('' for none) for each job.
 -- A job is [code, node, expected, ttl, index, old index, nodes to tell]; one with only a code is a read.
 -- The ttl is text, as some versions of Redis would pass a round number on as 1e+8.
@@ -20,8 +20,11 @@ for i, job in ipairs(cjson.decode(ARGV[3])) do
   local key, record = KEYS[i + 5], ARGV[i + 3]
   local code, node, expected, ttl, index, old_index, tell = unpack(job)
   local held = redis.pcall('GET', key)
-  -- A key of another type fails its own room, and not the batch.
-  if type(held) == 'table' then held = 'unreadable' end
+  if type(held) == 'table' then
+    -- A key of another type fails its own room, and not the batch.
+    if not string.find(held.err, 'WRONGTYPE') then return held end
+    held = 'unreadable'
+  end
 
   local fits
   if expected == '' then

@@ -2,6 +2,8 @@
 
 Each node has one channel, and a write names the nodes to tell. So nothing is subscribed to per room,
 and a node never pays to hear its own writes. A fault on either connection closes both.
+
+Both lead to one master, also on a cluster: all the keys are then in one slot, and the node follows that slot's master.
 """
 
 import asyncio
@@ -9,6 +11,7 @@ import hashlib
 import re
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from importlib.resources import files
 from typing import Any, get_args
 
@@ -32,26 +35,41 @@ from noughts.store.base import (
     StoreSlow,
     Write,
 )
-from noughts.store.redis_address import RedisAddress
-from noughts.store.redis_pipeline import FAULTS, Command, Pipeline
-from noughts.store.redis_sentinel import Sentinels
+from noughts.store.redis_address import Endpoint, RedisAddress
+from noughts.store.redis_cluster import HASH_TAG, ask_cluster
+from noughts.store.redis_faults import FAULTS, explain
+from noughts.store.redis_master import MasterWatch
+from noughts.store.redis_pipeline import Command, Pipeline
+from noughts.store.redis_sentinel import ask_sentinel
 
 _CONNECT_WITHIN = 3.0
 _REPLICATE_WITHIN_MS = 1500
 # So that a move does not wait for the round trip of the batch before it.
 _BATCHES_AT_ONCE = 4
 
-_INDEXES = {index: f"noughts:shelf:{index}" for index in get_args(Index)}
-_TIME, _LIVING, _CHANNEL = "noughts:time", "noughts:nodes", "noughts:node:"
+_CHANNELS = "noughts:node:"
 _BROADCAST = b"* "
-# A write that leaves nothing behind.
-_PROBE = ("SET", "noughts:probe", "", "PX", 1)
 _REPLICA = re.compile(r"slave\d+:")
-_CLUSTER = (exceptions.ClusterCrossSlotError, exceptions.ClusterDownError, exceptions.AskError)
 
 
-def room_key(code: str) -> str:
-    return f"noughts:room:{{{code}}}"
+class Keys:
+    def __init__(self, is_cluster: bool) -> None:
+        prefix = f"noughts:{HASH_TAG}:" if is_cluster else "noughts:"
+        self.records = f"{prefix}room:"
+        self.indexes = {index: f"{prefix}shelf:{index}" for index in get_args(Index)}
+        self.time, self.living, self.probe = f"{prefix}time", f"{prefix}nodes", f"{prefix}probe"
+        self.absent = [f"{prefix}absent"] if is_cluster else []
+        """Never written. A master that is giving the slot away refuses a command that names a key which it lacks.
+
+        So with this among its keys, a script runs on the whole site or not at all, and cannot be stopped halfway
+        for touching a key that it has just deleted.
+        """
+
+    def record(self, code: str) -> str:
+        return f"{self.records}{{{code}}}"
+
+    def code(self, record: str) -> str:
+        return record.removeprefix(self.records)[1:-1]
 
 
 class _Script:
@@ -73,7 +91,8 @@ class RedisStore:
         self._commands: Pipeline
         self._news: Pipeline
         self._pipelines: list[Pipeline] = []
-        self._sentinels: Sentinels | None = None
+        self._keys, self._channels = Keys(address.is_cluster), _CHANNELS
+        self._watch: MasterWatch | None = None
         self._connecting: asyncio.Timeout | None = None
         self._subscribed: str | None = None
         self._has_been_up = False
@@ -82,14 +101,12 @@ class RedisStore:
     async def connect(self, hear: Hear) -> None:
         await self._disconnect()
         self._hear, self._subscribed = hear, None
-        if self._address.service and self._sentinels is None:
-            self._sentinels = Sentinels(self._address, self._spawn, self._follow)
         try:
             async with asyncio.timeout(_CONNECT_WITHIN) as self._connecting:
-                master = await self._sentinels.master() if self._sentinels else None
+                master = await self._find_master() if self._address.seeds else None
                 opening = self._open(master), self._open(master, news=True)
                 self._commands, self._news = map(self._checked, await asyncio.gather(*opening, return_exceptions=True))
-        except FAULTS as error:
+        except (*FAULTS, StoreDown) as error:
             raise self._failed(error) from None
         finally:
             self._connecting = None
@@ -99,26 +116,28 @@ class RedisStore:
             await self._confirm()
         self.fault, self._has_been_up = None, True
 
-    async def _open(self, master: tuple[str, int] | None, news: bool = False) -> Pipeline:
+    async def _find_master(self) -> Endpoint:
+        if self._watch is None:
+            ask = ask_cluster if self._address.is_cluster else partial(ask_sentinel, self._address.service)
+            self._watch = MasterWatch(self._address, ask, self._spawn, self._leave_master)
+        master = await self._watch.master()
+        # A cluster carries news to all its servers, even a deposed master's, whose writes are lost.
+        self._channels = f"{_CHANNELS}{master.id}:" if master.id else _CHANNELS
+        return master.endpoint
+
+    async def _open(self, master: Endpoint | None, news: bool = False) -> Pipeline:
         connection = self._address.connection(master)
         await connection.connect()  # type: ignore[no-untyped-call]
         self._pipelines.append(Pipeline(connection, self._spawn, self._failed, self._on_news if news else None))
         return self._pipelines[-1]
 
-    def _follow(self, master: tuple[str, int]) -> None:
+    def _leave_master(self, why: StoreSlow) -> None:
         if self._connecting and not self._connecting.expired():
             self._connecting.reschedule(0)
-        self._failed(StoreSlow(f"Sentinel has named a new master, {master[0]}:{master[1]}"))
+        self._failed(why)
 
     def _failed(self, error: Exception) -> StoreDown:
-        if isinstance(error, StoreDown):
-            down = error
-        elif isinstance(error, _CLUSTER):
-            down = StoreDown("it is a Redis Cluster, which noughts does not support")
-        elif isinstance(error, TimeoutError | exceptions.TimeoutError | exceptions.BusyLoadingError):
-            down = StoreSlow(str(error).rstrip(".") or "no answer in time")
-        else:
-            down = StoreDown(self._address.scrub(str(error)).rstrip("."))
+        down = explain(error, self._address, self._has_been_up)
         self.fault = self.fault or str(down)
         for pipeline in self._pipelines:
             pipeline.end(down)
@@ -137,13 +156,14 @@ class RedisStore:
 
     async def _confirm(self) -> None:
         """Waits until the replicas have all that Redis has done so far. WAIT needs a write of our own for that."""
-        probe = self._commands.send(_PROBE)
+        probe = self._commands.send(("SET", self._keys.probe, "", "PX", 1))
         waiting = self._commands.send(("WAIT", self._replicas, _REPLICATE_WITHIN_MS)) if self._replicas else None
         self._checked(await probe)
         if waiting and (count := self._checked(await waiting)) < self._replicas:
             raise self._failed(StoreSlow(f"only {count} of the {self._replicas} replicas asked for are in step"))
 
     async def _run(self, script: _Script, keys: list[str], *args: str | bytes | int) -> Any:
+        keys = keys + self._keys.absent
         for call in (("EVALSHA", script.sha), ("EVAL", script.source)):
             answering = self._send((*call, len(keys), *keys, *args))
             if self._replicas:
@@ -198,35 +218,35 @@ class RedisStore:
         return self._batcher.do(write)
 
     async def _commit(self, batch: list[Write | str]) -> list[Conflict | Fenced | None]:
-        keys, jobs, records = [*_INDEXES.values(), _TIME], list[tuple[object, ...]](), []
+        keys, jobs, records = [*self._keys.indexes.values(), self._keys.time], list[tuple[object, ...]](), []
         for job in batch:
             if isinstance(job, str):
-                keys.append(room_key(job))
+                keys.append(self._keys.record(job))
                 jobs.append((job,))
                 records.append(b"")
             else:
                 record = job.record
-                keys.append(room_key(job.code))
+                keys.append(self._keys.record(job.code))
                 ttl = str(record.ttl if record else 0)
                 jobs.append((job.code, job.by, job.expected or "", ttl, job.index or "", job.old_index or "", job.tell))
                 records.append(record.stamp.encode() + record.data if record else b"")
-        answers = await self._run(_COMMIT, keys, _CHANNEL, LEASE_MS, msgspec.json.encode(jobs), *records)
+        answers = await self._run(_COMMIT, keys, self._channels, LEASE_MS, msgspec.json.encode(jobs), *records)
         return [None if answer == 1 else _unmade(answer) for answer in answers]
 
     async def listed(self, index: Index, limit: int) -> list[str]:
         order = "ZRANGE" if index == "seek" else "ZREVRANGE"
-        codes = self._checked(await self._send((order, _INDEXES[index], 0, limit - 1)))
+        codes = self._checked(await self._send((order, self._keys.indexes[index], 0, limit - 1)))
         return [code.decode(errors="replace") for code in codes]
 
     async def unlist(self, index: Index, code: str) -> None:
-        self._checked(await self._send(("ZREM", _INDEXES[index], code)))
+        self._checked(await self._send(("ZREM", self._keys.indexes[index], code)))
 
     async def scan(self, cursor: int, count: int) -> tuple[int, list[str]]:
-        before, after = room_key("*").encode().split(b"*")
-        answer = self._checked(await self._send(("SCAN", cursor, "MATCH", room_key("*"), "COUNT", count)))
-        return int(answer[0]), [
-            key.removeprefix(before).removesuffix(after).decode(errors="replace") for key in answer[1]
-        ]
+        scanning = self._send(("SCAN", cursor, "MATCH", self._keys.record("*"), "COUNT", count))
+        # SCAN names no key, so a master that has given some away answers it without them.
+        await self.ping()
+        following, keys = self._checked(await scanning)
+        return int(following), [self._keys.code(key.decode(errors="replace")) for key in keys]
 
     async def broadcast(self, message: bytes) -> int:
         return int(self._checked(await self._send(("PUBLISH", self._everyone, _BROADCAST + message))))
@@ -237,7 +257,7 @@ class RedisStore:
         # A beat is not over until the other connection has answered too, so a node that hears no news loses its lease.
         hearing = self._subscribe(node)
         limits = (MAX_TICK_MS, LEASE_MS, NODE_LIFE_MS, NODE_MEMORY_MS)
-        keys = [*_INDEXES.values(), _TIME, _LIVING]
+        keys = [*self._keys.indexes.values(), self._keys.time, self._keys.living]
         now, date, living, remembered = await self._run(_BEAT, keys, node or "", int(new), at_least, *limits)
         self._checked(await hearing)
         return Beat(now, date, frozenset(_times(living)), _times(remembered + living))
@@ -245,20 +265,22 @@ class RedisStore:
     def _subscribe(self, node: str | None) -> asyncio.Future[Any]:
         old, self._subscribed = self._subscribed, node
         if old and old != node:
-            self._news.send(("UNSUBSCRIBE", _CHANNEL + old))
-        return self._news.send(("SUBSCRIBE", _CHANNEL + node) if node and old != node else ("PING",))
+            self._news.send(("UNSUBSCRIBE", self._channels + old))
+        return self._news.send(("SUBSCRIBE", self._channels + node) if node and old != node else ("PING",))
 
     async def ping(self) -> None:
-        self._checked(await self._send(("PING",)))
+        # A cluster's server answers PING whether or not it has the slot.
+        self._checked(await self._send(("EXISTS", *self._keys.absent) if self._keys.absent else ("PING",)))
 
     async def retire(self, node: str) -> None:
-        for answering in (self._send(("ZREM", _LIVING, node)), self._send(("HDEL", _TIME, f"beat:{node}"))):
+        commands = ("ZREM", self._keys.living, node), ("HDEL", self._keys.time, f"beat:{node}")
+        for answering in [self._send(command) for command in commands]:
             self._checked(await answering)
 
     async def close(self) -> None:
-        if self._sentinels:
-            self._sentinels.close()
-            self._sentinels = None
+        if self._watch:
+            self._watch.close()
+            self._watch = None
         await self._disconnect()
 
     async def _disconnect(self) -> None:

@@ -7,12 +7,12 @@ from typing import Any
 
 import hiredis
 from redis.asyncio.connection import Connection
-from redis.exceptions import RedisError, ResponseError
+from redis.exceptions import ResponseError
 
 from noughts.batcher import Spawn
+from noughts.store.redis_faults import FAULTS
 
 Command = tuple[str | bytes | int, ...]
-FAULTS = (RedisError, OSError)
 
 # Redis gets two seconds to answer. They are counted in ticks, so that a pause of our own process counts as one,
 # and the answers that came meanwhile are read before Redis is blamed.

@@ -61,8 +61,9 @@ async def _serve(settings: Settings, on_ready: Callable[[Node], None]) -> signal
     node = Node(settings, log)
     await node.start()
     # Play leaves no cycles behind, so collecting seldom costs no memory, and each collection is a pause.
+    # A pause is as long as its generation is large, so the middle one is kept small for when a crowd arrives.
     gc.freeze()
-    gc.set_threshold(20_000, 10, 100)
+    gc.set_threshold(20_000, 1, 400)
     on_ready(node)
     log.info("started", node=node.name, host=settings.host, port=node.port, version=version("noughts"))
     signalled, failed = asyncio.create_task(signals.get()), node.failure

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PYTHON
 
-.PHONY: serve test lint format wire-types simulate chaos bench bench-capacity bench-growth bench-instructions bench-page bench-timings bench-rank pins pictures
+.PHONY: serve test lint format wire-types simulate chaos bench bench-capacity bench-redis bench-growth bench-instructions bench-page bench-timings bench-rank pins pictures
 
 serve: .venv/runtime
 	@exec $(BIN)/noughts serve $(ARGS)
@@ -43,6 +43,10 @@ bench: $(if $(NOUGHTS),,.venv/runtime)
 
 bench-capacity:
 	$(MAKE) bench ARGS="--capacity $(ARGS)"
+
+bench-redis: .venv/dev
+	@scripts/need redis-server
+	@$(BIN)/python -m bench.one_redis $(ARGS)
 
 bench-growth:
 	$(MAKE) bench ARGS="--growth $(ARGS)"

@@ -3,12 +3,14 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { startThread } from "../lib/thread.js";
+import { busySeconds } from "../lib/usage.js";
 import * as noughts from "./noughts.js";
 import { MOVE_EVERY_MS, Rooms } from "./rooms.js";
 
 const P99_UNDER_MS = 50;
 const LEAST_PACE = 0.95;
 const BUSY = 0.9;
+const DISTURBED = 0.3;
 const SPARE_FILES = 200;
 // How often the stride is halved once a step has failed.
 const HALVINGS = 3;
@@ -19,15 +21,18 @@ export const setup = { launcher: onServerCore, redisLauncher: onServerCore, logT
 
 const openFileLimit = () => Number(readFileSync("/proc/self/limits", "utf8").match(/^Max open files +(\d+)/m)[1]);
 
-function cpuSoFar(server) {
+/** In seconds. `server` includes `redis`, and `others` is all else that had the two cores, a hypervisor included. */
+function cpuSoFar({ usage, redisUsage }) {
   const { user, system } = process.cpuUsage();
-  return { server: server.usage().cpuSeconds, redis: server.redisUsage().cpuSeconds, driver: (user + system) / 1e6 };
+  const [server, driver] = [usage().cpuSeconds, (user + system) / 1e6];
+  return { server, redis: redisUsage().cpuSeconds, driver, others: busySeconds([SERVER_CORE, DRIVER_CORE]) - server - driver };
 }
 
 /** What kept a step from passing, or null if it passed. */
 function limitOf({ p99Ms, p99FromSendingMs, pace, failures, cpu }) {
   const isQuick = p99Ms < P99_UNDER_MS && failures.length === 0;
   if (isQuick && pace >= LEAST_PACE) return null;
+  if (cpu.others >= DISTURBED) return "other work on the machine";
   const wasSentLate = p99FromSendingMs < P99_UNDER_MS && failures.length === 0;
   return wasSentLate || cpu.driver >= BUSY ? "the driver" : "the server";
 }

@@ -1,0 +1,297 @@
+"""How many players one Redis carries: sixteen nodes' writes, news and heartbeats, at a move every 3 s in each room.
+
+One core cannot run sixteen nodes, so each is only its store. Heartbeats go through a real RedisStore. Writes are packed
+by one, and go out on a bare connection, which spares each a task and its futures. News is counted, and not read.
+"""
+
+import argparse
+import asyncio
+import gc
+import json
+import os
+import socket
+import sys
+import tempfile
+import types
+from collections import deque
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from random import Random
+from time import perf_counter, process_time
+
+import hiredis
+import uvloop
+
+from noughts.batcher import MAX_BATCH
+from noughts.node.live.stored_copy import stamps
+from noughts.protocol import requests as ask
+from noughts.rooms import decide, record
+from noughts.rooms.room import Moment, Room, Seat
+from noughts.rooms.secrets import key_of, new_code
+from noughts.store.base import MAX_TICK_MS, Stored, Write
+from noughts.store.redis import _BATCHES_AT_ONCE, RedisStore
+from noughts.store.redis_address import RedisAddress
+from tests.harness.lab import Lab
+
+NODES = 16
+REDIS_CORE, DRIVER_CORE = 0, 1
+P99_UNDER_MS, BUSY, DISTURBED = 50, 0.9, 0.3
+DRAW = ("b2", "a1", "c1", "a3", "a2", "c2", "b1", "b3", "c3")
+# A game is nine moves, an offer of a rematch and its acceptance.
+WRITES_PER_ROOM_SECOND = (len(DRAW) + 2) / (len(DRAW) * 3)
+SETTLE_SECONDS, DAY_MS = 2, 86_400_000
+rng = Random(0)
+
+
+def records_of_a_game(number):
+    """All that a room stores in the course of that game. Each record holds the games before it too."""
+    names = [f"{node:010x}" for node in range(2)]
+    room = Room(new_code(rng), tuple(Seat(f"Player {each[-1]}", key_of(each), nodes=(each,)) for each in names), 0)
+    at = Moment(0, 0, 60_000, names[0], names, {}, rng)
+    for _ in range(number):
+        records = []
+        for turn, request in enumerate([*(ask.Move(cell=cell) for cell in DRAW), ask.Rematch(), ask.Rematch()]):
+            room = decide.finalize(room, decide.act(room, room.player("XO"[turn % 2]).key, request, at), at)
+            records.append(record.encode(room))
+    return records
+
+
+class Packer(RedisStore):
+    """Its commit is stepped by hand: it yields the command's bytes, and is sent the answer."""
+
+    @types.coroutine
+    def _send(self, command):
+        return (yield hiredis.pack_command(command))
+
+    def commit(self, writes):
+        return self._commit(writes)
+
+
+class Beater(RedisStore):
+    """It leaves its node's channel to a cheaper listener."""
+
+    def _subscribe(self, node):
+        return super()._subscribe(None)
+
+
+class Node(asyncio.Protocol):
+    """Each write goes by itself, unless the store would make it wait. A real node's batches are no smaller."""
+
+    def __init__(self, site, name):
+        self.site, self.name, self.waiting = site, name, []
+        self.store, self._packer = (kind(site.address, site.spawn) for kind in (Beater, Packer))
+        self._reader, self._in_flight = hiredis.Reader(), deque()
+
+    async def start(self):
+        await self.store.connect(lambda code, stored: None)
+        await self.store.beat(self.name, new=True)
+        await asyncio.get_running_loop().create_connection(lambda: self, "127.0.0.1", self.site.redis.port)
+        news = socket.create_connection(("127.0.0.1", self.site.redis.port))
+        news.sendall(hiredis.pack_command(("SUBSCRIBE", f"noughts:node:{self.name}")))
+        news.recv(1024)
+        news.setblocking(False)
+        self.site.spawn(self._keep_beating())
+        self.site.spawn(self._keep_counting(news))
+
+    def connection_made(self, transport):
+        self.transport = transport
+
+    def flush(self):
+        while self.waiting and len(self._in_flight) < _BATCHES_AT_ONCE:
+            writes, self.waiting = self.waiting[:MAX_BATCH], self.waiting[MAX_BATCH:]
+            commit = self._packer.commit(writes)
+            self.transport.write(commit.send(None))
+            self._in_flight.append((commit, writes))
+            self.site.tally.batches += 1
+
+    def data_received(self, data):
+        self._reader.feed(data)
+        while (answer := self._reader.gets()) is not False:
+            commit, writes = self._in_flight.popleft()
+            try:
+                commit.send(answer)
+            except StopIteration as done:
+                for write, refusal in zip(writes, done.value, strict=True):
+                    self.site.answered(write, refusal)
+        self.flush()
+
+    async def _keep_beating(self):
+        while True:
+            await asyncio.sleep(MAX_TICK_MS / 2000)
+            beat = await self.store.beat(self.name)
+            if beat.last_beats.get(self.name) != beat.now:
+                await self.store.beat(self.name, new=True)
+
+    async def _keep_counting(self, news):
+        reader = hiredis.Reader()
+        while True:
+            await asyncio.sleep(0.02)
+            with suppress(BlockingIOError):
+                reader.feed(news.recv(2**20))
+            while reader.gets():
+                self.site.unheard -= 1
+
+
+@dataclass(slots=True)
+class Table:
+    """A room, with its players on two nodes."""
+
+    code: str
+    nodes: list[Node]
+    stamp: str
+    writes: int
+    due: float = 0
+
+
+@dataclass(slots=True)
+class Tally:
+    seconds: list[float] = field(default_factory=list)
+    batches: int = 0
+    refusals: int = 0
+
+
+class Site:
+    def __init__(self, redis, spawn):
+        self.redis, self.address, self.spawn, self.tally = redis, RedisAddress(redis.url), spawn, Tally()
+        self.nodes = [Node(self, f"{number:010x}") for number in range(NODES)]
+        self._records, self._stamps = records_of_a_game(5), stamps(rng)
+        self._tables, self._ready = {}, deque()
+        self.unheard = 0
+
+    async def grow(self, rooms):
+        while missing := min(rooms - len(self._tables), MAX_BATCH):
+            first = [Stored(next(self._stamps), self._records[0], DAY_MS) for _ in range(missing)]
+            writes = [Write(self.nodes[0].name, new_code(rng), None, stored) for stored in first]
+            for write, refusal in zip(
+                writes, await asyncio.gather(*map(self.nodes[0].store.write, writes)), strict=True
+            ):
+                if refusal is None:
+                    table = Table(write.code, rng.sample(self.nodes, 2), write.record.stamp, len(self._tables))
+                    self._tables[table.code] = table
+                    self._ready.append(table)
+
+    async def play(self, seconds):
+        """Writes fall due at random, and the rooms take turns. Gives the tally once all have been answered."""
+        self.tally, rate = Tally(), len(self._tables) * WRITES_PER_ROOM_SECOND
+        due, end = perf_counter(), perf_counter() + seconds
+        while due < end or len(self._ready) < len(self._tables):
+            await asyncio.sleep(0.001)
+            until = min(perf_counter(), end)
+            while due < until and self._ready:
+                self._write(self._ready.popleft(), due)
+                due += rng.expovariate(rate)
+        return self.tally
+
+    def _write(self, table, due):
+        table.due, table.writes = due, table.writes + 1
+        node, other = table.nodes[table.writes % 2], table.nodes[1 - table.writes % 2]
+        stored = Stored(next(self._stamps), self._records[table.writes % len(self._records)], DAY_MS)
+        node.waiting.append(Write(node.name, table.code, table.stamp, stored, tell=(other.name,)))
+        node.flush()
+
+    def answered(self, write, refusal):
+        table = self._tables[write.code]
+        self._ready.append(table)
+        if refusal is None:
+            table.stamp = write.record.stamp
+            self.tally.seconds.append(perf_counter() - table.due)
+            self.unheard += 1
+        else:
+            self.tally.refusals += 1
+
+    async def all_heard(self):
+        async with asyncio.timeout(5):
+            while self.unheard:
+                await asyncio.sleep(0.02)
+
+    async def cpu_seconds(self):
+        """`rewrites` are Redis's children, which compact its file. `others` is all else that had the two cores."""
+        info = await self.redis.call("INFO", "cpu")
+        used = {
+            "redis": info["used_cpu_user"] + info["used_cpu_sys"],
+            "rewrites": info["used_cpu_user_children"] + info["used_cpu_sys_children"],
+            "driver": process_time(),
+        }
+        return used | {"others": sum(map(busy_seconds, (REDIS_CORE, DRIVER_CORE))) - sum(used.values())}
+
+
+def busy_seconds(core):
+    """Counted from an arbitrary start."""
+    row = next(line.split() for line in Path("/proc/stat").read_text().splitlines() if line.startswith(f"cpu{core} "))
+    return perf_counter() - (int(row[4]) + int(row[5])) / os.sysconf("SC_CLK_TCK")
+
+
+def limit_of(p99_ms, refusals, cpu):
+    """What kept a step from passing, or None if it passed."""
+    # A driver that is flat out sends larger batches than nodes would, so then even a quick step proves nothing.
+    if cpu["driver"] >= BUSY:
+        return "the driver"
+    if p99_ms < P99_UNDER_MS and not refusals:
+        return None
+    return "other work on the machine" if cpu["others"] >= DISTURBED else "Redis"
+
+
+async def measure(site, players, seconds):
+    await site.grow(players // 2)
+    await site.play(SETTLE_SECONDS)
+    before, started = await site.cpu_seconds(), perf_counter()
+    tally = await site.play(seconds)
+    after, elapsed = await site.cpu_seconds(), perf_counter() - started
+    await site.all_heard()
+    cpu = {name: round((after[name] - before[name]) / elapsed, 3) for name in after}
+    ms = sorted(round(each * 1000, 2) for each in tally.seconds)
+    p50, p99 = ms[len(ms) // 2], ms[len(ms) * 99 // 100]
+    step = {
+        "players": players,
+        "writesPerSecond": round(len(ms) / elapsed),
+        "writesPerBatch": round((len(ms) + tally.refusals) / tally.batches, 2),
+        "p50Ms": p50,
+        "p99Ms": p99,
+        "refusals": tally.refusals,
+        "cpu": cpu,
+        "limit": limit_of(p99, tally.refusals, cpu),
+    }
+    print(json.dumps(step), file=sys.stderr)
+    return step
+
+
+async def ramp(site, options):
+    steps, held, limit = [], 0, "--most"
+    for node in site.nodes:
+        await node.start()
+    for players in range(options.first, options.most + 1, options.step):
+        for _ in range(2):
+            steps.append(await measure(site, players, options.seconds))
+            if not steps[-1]["limit"]:
+                break
+        else:
+            limit = steps[-1]["limit"]
+            break
+        held = players
+    return {"players": held, "limit": limit, "appendfsync": options.appendfsync, "steps": steps}
+
+
+async def main(options):
+    with tempfile.TemporaryDirectory() as folder:
+        lab = Lab(Path(folder))
+        try:
+            os.sched_setaffinity(0, {REDIS_CORE})
+            redis = await lab.redis("--appendfsync", options.appendfsync)
+            os.sched_setaffinity(0, {DRIVER_CORE})
+            site = Site(redis, asyncio.create_task)
+            print(json.dumps(await ramp(site, options), indent=2))
+        finally:
+            await lab.close()
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
+    parser.add_argument("--first", type=int, default=20_000, help="the players in the first step")
+    parser.add_argument("--step", type=int, default=30_000, help="the players that each step adds")
+    parser.add_argument("--most", type=int, default=260_000, help="the players at which to stop")
+    parser.add_argument("--seconds", type=float, default=6, help="how long each step is measured for")
+    parser.add_argument("--appendfsync", choices=["everysec", "always"], default="everysec", help="Redis's setting")
+    # A collection would be a pause of the driver, and Redis would be blamed.
+    gc.disable()
+    uvloop.run(main(parser.parse_args()))

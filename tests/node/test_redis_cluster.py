@@ -1,6 +1,7 @@
 """Nodes on a Redis Cluster, which follow the master of the one slot that holds the site."""
 
 import asyncio
+from contextlib import closing, suppress
 from typing import get_args
 
 import pytest
@@ -9,6 +10,7 @@ from noughts.store.base import Index, StoreSlow, Write
 from noughts.store.redis import RedisStore
 from noughts.store.redis_address import RedisAddress
 from noughts.store.redis_cluster import SLOT, read_nodes
+from noughts.store.redis_master import Master, MasterWatch, Opinion
 from tests.harness.peer import play
 from tests.harness.processes import eventually
 from tests.harness.stores import new_record, use_once
@@ -161,6 +163,38 @@ async def test_a_node_leaves_a_deposed_master_and_hears_none_of_its_news(redis_c
     await store.beat("one", new=True)
     await store.write(new_record("KEPT", tell=["one"]))
     assert await news.get() == "KEPT"
+
+
+def watching(ask):
+    """A watch on a cluster of two, whose answers are changed by `ask`. The seed, on port 1, is the master."""
+    members = {("127.0.0.1", 1): "aa", ("127.0.0.1", 2): "bb"}
+
+    async def answer(connection):
+        own_id = members[connection.host, connection.port]
+        return Opinion(1, Master(("127.0.0.1", 1), "aa"), members, own_id)._replace(**ask(connection.port))
+
+    return closing(
+        MasterWatch(RedisAddress("redis+cluster://127.0.0.1:1"), answer, asyncio.create_task, lambda _: None)
+    )
+
+
+async def test_a_server_of_another_cluster_at_a_members_address_has_no_say():
+    stranger = {"epoch": 9, "master": Master(("127.0.0.1", 2), "zz"), "own_id": "zz"}
+    with watching(lambda port: stranger if port == 2 else {}) as watch:
+        assert (await watch.master()).id == "aa"
+
+
+async def test_a_move_is_not_over_the_instant_that_nobody_is_importing():
+    clock, importing = asyncio.get_running_loop().time, [True]
+    began = clock()
+    with watching(lambda port: {"is_importing": port == 2 and bool(importing) and importing.pop()}) as watch:
+
+        async def is_over():
+            with suppress(StoreSlow):
+                return await watch.master()
+
+        await eventually(is_over)
+    assert clock() - began >= 1
 
 
 @pytest.mark.parametrize(

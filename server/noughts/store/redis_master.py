@@ -5,6 +5,7 @@ An old master can go on taking writes, and never say so.
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
+from math import inf
 from typing import NamedTuple
 
 from redis.asyncio.connection import Connection
@@ -18,6 +19,8 @@ _ASK_EVERY = 0.25
 _ANSWER_WITHIN = 3.0
 # A server that has not answered for this long no longer has a say.
 _OPINION_LASTS = 10.0
+# `redis-cli --cluster fix` can turn a move around, and for an instant no server is importing. This outlasts that.
+_MOVE_LINGERS = 1.0
 
 
 class Master(NamedTuple):
@@ -55,6 +58,7 @@ class MasterWatch:
         self._members: Mapping[Endpoint, str] = {}
         self._answered = asyncio.Event()
         self._is_moving = self._closed = False
+        self._importing_at = -inf
         self._watch_all()
 
     async def master(self) -> Master:
@@ -107,7 +111,9 @@ class MasterWatch:
         # Among equals the present master stays, so that servers which disagree cannot make the node flap.
         best = max(recent, key=lambda each: (each.epoch, each.master == self._master, len(each.members)))
         before, self._master, self._members = self._master, best.master or self._master, best.members
-        self._is_moving = any(each.is_importing for each in recent)
+        if any(each.is_importing for each in recent):
+            self._importing_at = now
+        self._is_moving = now - self._importing_at < _MOVE_LINGERS
         self._watch_all()
         if not self._answered.is_set():
             return

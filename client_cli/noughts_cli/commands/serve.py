@@ -86,6 +86,9 @@ _AMOUNTS: list[click.Parameter] = [
 @option("--data", type=Path, metavar="DIR", help="Keep rooms here, not in your data folder.")
 @option("--public-url", type=_public_url, default="", metavar="URL", help="The site's address, behind a proxy.")
 @option("--no-strangers", is_flag=True, help="No public rooms and no quick match.")
+@option("--admin-token", default="", metavar="TOKEN", help="Let `noughts admin` in with this. Keep it secret.")
+@option("--blocked-words", type=Path, metavar="FILE", help="Refuse names and titles that hold one of these words.")
+@option("--contact", default="", metavar="TEXT", help="How to reach you, for the privacy page.")
 @option("--origin", default="", metavar="URLS", help="Other sites that may connect or frame a page, with commas.")
 @option("--trusted-proxy", default="", metavar="NETS", help="Networks whose X-Forwarded-For is believed, with commas.")
 @option("--no-metrics", is_flag=True, help="Do not serve /metrics.")
@@ -104,6 +107,9 @@ def serve(
     data: Path | None,
     public_url: str,
     no_strangers: bool,
+    admin_token: str,
+    blocked_words: Path | None,
+    contact: str,
     origin: str,
     trusted_proxy: str,
     no_metrics: bool,
@@ -145,6 +151,9 @@ def serve(
         log_level=log_level,
         public_url=public_url,
         strangers=not no_strangers,
+        admin_token=admin_token.strip(),
+        blocked_words=_read_words(blocked_words.expanduser()) if blocked_words else (),
+        contact=contact.strip(),
     )
     try:
         received = run(settings, _announce)
@@ -166,6 +175,18 @@ def _one_store(redis: str, data: Path) -> tuple[str | None, Path | None]:
     if len(typed) != 1:
         raise Problem("Give either --redis or --data, not both.", status=2)
     return (redis, None) if typed == ["redis"] else (None, data)
+
+
+def _read_words(file: Path) -> tuple[str, ...]:
+    from noughts.node.moderation.words import read_list
+
+    try:
+        text = file.read_text("utf-8-sig")
+    except OSError as error:
+        raise Problem(f"Cannot read --blocked-words {file}: {error.strerror}.", status=2) from None
+    except UnicodeError:
+        raise Problem(f"--blocked-words {file} is not UTF-8 text. Save it as plain text, in UTF-8.", status=2) from None
+    return read_list(text)
 
 
 def _program() -> str:

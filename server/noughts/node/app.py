@@ -12,13 +12,17 @@ from random import Random, SystemRandom
 from structlog.typing import FilteringBoundLogger
 
 from noughts.batcher import Spawn
+from noughts.node.handlers.admin import Admin
 from noughts.node.handlers.claims import Claims
 from noughts.node.handlers.dispatch import Dispatcher
 from noughts.node.handlers.entering import Entering
+from noughts.node.handlers.erasing import Eraser
 from noughts.node.handlers.lobby import Lobby
 from noughts.node.handlers.matchmaking import Matchmaker
 from noughts.node.handlers.misses import Misses
+from noughts.node.handlers.reporting import Reporting
 from noughts.node.handlers.session import Sessions
+from noughts.node.handlers.status import Status
 from noughts.node.handlers.tournaments import Tournaments
 from noughts.node.limits import Guesses
 from noughts.node.live.clock import ServiceClock
@@ -29,6 +33,7 @@ from noughts.node.live.room import LiveRoom, room_kind
 from noughts.node.live.room_access import RoomAccess
 from noughts.node.live.stored_copy import stamps
 from noughts.node.live.tournament import LiveTournament, tournament_kind
+from noughts.node.moderation.moderation import Moderation
 from noughts.node.settings import Settings
 from noughts.node.shares import Shares
 from noughts.node.site.routes import Site
@@ -47,6 +52,7 @@ from noughts.store.sqlite import SqliteStore
 OpenStore = Callable[[Settings, Spawn], tuple[Store, str, str]]
 
 _CHECK_STORE_EVERY = 10.0
+_SAFE_TOKEN_LENGTH = 16
 
 
 class CannotStart(Exception):
@@ -95,16 +101,28 @@ class Node:
         self._clock = clock = ServiceClock(round(settings.grace * 1000), rng)
         services = Services(settings, store, clock, stamps(rng), spawn, log, metrics)
         changes, room_ttl = ChangeLog(log, metrics), max(1, round(settings.room_ttl * 1000))
-        rooms = Registry(room_kind(room_ttl, changes), services, LiveRoom)
+        self._moderation = moderation = Moderation(services, rng)
+        rooms = Registry(room_kind(room_ttl, changes, moderation.idlers.note), services, LiveRoom)
         access = RoomAccess(rooms)
         tournaments = Registry(tournament_kind(changes), services, partial(LiveTournament, access=access))
         registries = Registries(rooms, tournaments)
         self._admission = admission = Admission(settings, self._overload, metrics, log)
         self._heartbeat = heartbeat = Heartbeat(store, clock, registries, log, rng)
 
-        entering = Entering(rooms, Matchmaker(rooms, Claims(services, room_ttl), rng), Misses(misses), rng)
-        lobby, hosting = Lobby(access, services), Tournaments(tournaments, Misses(misses), queue, rng)
-        dispatcher = Dispatcher(rooms, entering, lobby, hosting, queue, lambda: heartbeat.healthy, rng)
+        matchmaker = Matchmaker(rooms, Claims(services, room_ttl), moderation, rng)
+        entering = Entering(rooms, matchmaker, moderation.blocks, Misses(misses), rng)
+        lobby, hosting = (
+            Lobby(access, services, moderation.blocks),
+            Tournaments(tournaments, Misses(misses), queue, rng),
+        )
+        reporting = Reporting(access, moderation, Misses(misses))
+        status = Status(rooms, tournaments.__len__, lambda: admission.sockets, self.is_ready)
+        admin = Admin(
+            access, tournaments, moderation, lobby, status, Eraser(access, tournaments, moderation, queue), rng
+        )
+        dispatcher = Dispatcher(
+            rooms, entering, lobby, hosting, reporting, admin, moderation.words, queue, lambda: heartbeat.healthy, rng
+        )
         sessions = Sessions(dispatcher, registries, limits.idle_timeout)
 
         site = Site(services, queue, shares, misses, self.is_ready)
@@ -147,6 +165,9 @@ class Node:
         self._supervisor.spawn(self._heartbeat.run(), vital=True)
         self._supervisor.spawn(self._metrics.measure_lag())
         self._supervisor.spawn(self._keep_checking_store())
+        self._supervisor.spawn(self._moderation.keep_sweeping())
+        if 0 < len(self.settings.admin_token) < _SAFE_TOKEN_LENGTH:
+            self._log.warning("admin_token_short", advice="Use a long random one, as from: openssl rand -hex 24")
 
     async def _check_store(self) -> None:
         warnings = set(await self._store.warnings())

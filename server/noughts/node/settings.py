@@ -26,6 +26,8 @@ class Limits:
     sockets_per_seat: float = 20
     max_entrants: float = 300
     """In one tournament, with those who played and left."""
+    admin_guesses_per_minute: float = 5
+    reports_per_address: float = 20
     errors_per_minute: float = 20
     """Lines of the log, for each kind of error."""
 
@@ -57,3 +59,8 @@ class Settings:
     """Where people find the front page, with no slash at its end."""
     strangers: bool = True
     """Whether there are public rooms and quick matches."""
+    admin_token: str = field(default="", repr=False)
+    """Without one, nothing is an admin's."""
+    blocked_words: tuple[str, ...] = ()
+    contact: str = ""
+    """How to reach whoever runs the site."""

@@ -11,7 +11,7 @@ from noughts.game.analysis import Analysis
 from noughts.game.board import Cell, Mark
 from noughts.game.review import Review
 from noughts.game.tasks import Task, Verdict
-from noughts.protocol import replies, tournament_replies
+from noughts.protocol import admin, replies, tournament_replies
 from noughts.protocol.errors import Code
 from noughts.protocol.parsing import REQUESTS
 
@@ -21,7 +21,7 @@ Json = dict[str, Any]
 _ANSWERED_WITH = {
     "joined": "create join resume watch quick_match",
     "left": "leave",
-    "rooms": "list_rooms",
+    "rooms": "list_rooms admin_rooms",
     "seats": "list_seats",
     "games": "list_games",
     "analysis": "analyze",
@@ -35,6 +35,13 @@ _ANSWERED_WITH = {
     "tournament": "set_entry start_round pair_latecomers end_round finish_tournament"
     " rename_player remove_player restore_player",
     "report": "tournament_report",
+    "reported": "report_player",
+    "site_status": "admin_status",
+    "reports": "admin_reports",
+    "blocks": "admin_blocks admin_block admin_unblock",
+    "closed": "admin_close",
+    "erased": "admin_erase",
+    "host_key": "admin_host",
 }
 _PUSHED = ("state", "left", "tournament", "boards", "entered", "left_tournament")
 _ABOUT = (
@@ -51,7 +58,7 @@ def _frame(tag: str, *spread: type, **more: object) -> type:
 
 
 def _frames() -> list[Any]:
-    structs = [each for module in (replies, tournament_replies) for each in vars(module).values()]
+    structs = [each for module in (replies, tournament_replies, admin) for each in vars(module).values()]
     tagged = [each for each in structs if isinstance(each, msgspec.StructMeta) and each.__struct_config__.tag]
     return [
         *(each for each in tagged if each is not tournament_replies.Entered),

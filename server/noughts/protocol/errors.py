@@ -32,6 +32,9 @@ class Code(StrEnum):
     NO_STRANGERS = auto()
     TOO_EARLY = auto()
     NOT_HERE = auto()
+    BLOCKED = auto()
+    NAME_REFUSED = auto()
+    NOT_AN_ADMIN = auto()
 
 
 class Refused(Exception):

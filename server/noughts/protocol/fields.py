@@ -43,6 +43,12 @@ def _name_or_none(text: str) -> str | None:
     return read_name(text) if has_ink(text) else None
 
 
+def _stored_name(text: str) -> str:
+    if not has_ink(text):
+        raise ValueError("Give the name to look for.")
+    return read_name(text)
+
+
 def _game(value: object) -> Game:
     if isinstance(value, str):
         return read_game(value)
@@ -62,6 +68,8 @@ Topic = Annotated[str, BeforeValidator(_lower)]
 OwnToken = Annotated[str, Field(min_length=SHORTEST_TOKEN, max_length=LONGEST_TOKEN)]
 TypedGame = Annotated[Game, PlainValidator(_game, json_schema_input_type=list[str] | str)]
 NameOrNone = Annotated[str, AfterValidator(_name_or_none)] | None
+StoredName = Annotated[str, AfterValidator(_stored_name)]
+SeatNumber = Annotated[int, Field(ge=0, le=1)]
 Title = Annotated[str, AfterValidator(read_title)]
 Moves = Annotated[list[TypedCell], BeforeValidator(_move_list)]
 

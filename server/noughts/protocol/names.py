@@ -15,6 +15,7 @@ _SPELLING = re.compile("[\u200c\u200d\U000e0020-\U000e007f]")
 _DRAWN_BLANK = r"\u2800\ufffc\U00013441\U00013442\U0001d159"
 # A combining mark needs something to sit on.
 _INK = regex.compile(rf"[^\p{{Default_Ignorable_Code_Point}}\p{{White_Space}}\p{{Mark}}{_DRAWN_BLANK}]")
+_UNSEEN = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 
 
 def printable(text: str) -> str:
@@ -30,6 +31,11 @@ def printable(text: str) -> str:
 
 def has_ink(text: str) -> bool:
     return _INK.search(printable(text)) is not None
+
+
+def folded(text: str) -> str:
+    """What is the same for a text in any case, and in full-width or styled letters."""
+    return unicodedata.normalize("NFKC", _UNSEEN.sub("", text)).casefold()
 
 
 def read_name(text: str) -> str:

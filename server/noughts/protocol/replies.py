@@ -175,6 +175,10 @@ class Left(Struct, tag="left"):
     reason: Departure
 
 
+class Reported(Struct, tag="reported"):
+    pass
+
+
 class Error(Struct, tag="error", omit_defaults=True):
     code: str
     message: str

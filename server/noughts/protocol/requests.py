@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from noughts.game.analysis import Result
 from noughts.game.board import Mark
+from noughts.protocol.admin import AdminRequest
 from noughts.protocol.fields import (
     LONGEST_TOKEN,
     SHORTEST_TOKEN,
@@ -16,6 +17,7 @@ from noughts.protocol.fields import (
     OwnToken,
     Request,
     RoomCode,
+    SeatNumber,
     Start,
     Terms,
     TimeControl,
@@ -97,6 +99,12 @@ class ListSeats(Request):
 
 class ListGames(Request):
     type: Literal["list_games"] = "list_games"
+
+
+class ReportPlayer(Request):
+    type: Literal["report_player"] = "report_player"
+    room: RoomCode
+    seat: SeatNumber
 
 
 class Leave(Request):
@@ -332,4 +340,4 @@ HostCommand = (
 Change = Action | Leave | HostCommand | NewHostKey | DeleteTournament | LeaveTournament
 Question = Analyze | ReviewGame | Practice | Answer
 Query = ListRooms | ListSeats | ListGames | TournamentReport | DrawQrCode | Ping
-AnyRequest = RoomEntry | TournamentEntry | Change | Question | Query
+AnyRequest = RoomEntry | TournamentEntry | Change | Question | Query | ReportPlayer | AdminRequest

@@ -128,4 +128,4 @@ def _on_show(room: Room) -> Room:
         )
         for seat in room.seats
     )
-    return replace(room, seats=seats_shown, spectators=(), is_claimable=False)
+    return replace(room, seats=seats_shown, spectators=(), is_claimable=False, waits_behind=False, is_closing=False)

@@ -61,6 +61,8 @@ class Seat(Struct, frozen=True, omit_defaults=True, gc=False):
     """Set from when the seat's nodes stop until the player is back: see `excuses`."""
     former_names: tuple[tuple[int, str], ...] = ()
     """Oldest first, each with the last game that ended under it."""
+    address: str = ""
+    """In a room with strangers, a keyed hash of the address from which the seat was taken."""
 
     def name_in(self, game: int) -> str:
         """A finished game keeps its names, as they are part of its link."""
@@ -132,7 +134,7 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
     seats: tuple[Seat | None, Seat | None]
     x_seat: int
     created: int = 0
-    """The service time at which it was made, if its code can come again. It tells two rooms of one code apart."""
+    """The service time at which it was made, if it is a seek or its code can come again. It tells such rooms apart."""
     writes: int = 0
     """Goes up with every write, so it orders the copies that nodes send each other."""
     version: int = 0
@@ -159,6 +161,10 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
     """In a public room or a match with no clock, when the side to move loses on time."""
     public: bool = False
     quick: bool = False
+    waits_behind: bool = False
+    """As a seek, it is matched only when no other is, because its player has lately failed to move."""
+    is_closing: bool = False
+    """An admin is about to delete it."""
     spectators: tuple[tuple[str, int], ...] = ()
     """How many are watching on each node."""
     spent_keys: tuple[str, ...] = ()
@@ -181,6 +187,15 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
         if self.result:
             return "finished"
         return "playing" if self.seats[0] and self.seats[1] else "waiting"
+
+    @property
+    def has_strangers(self) -> bool:
+        return self.public or self.quick
+
+    @property
+    def first_address(self) -> str:
+        """The hash of the address whose room it counts as, among strangers."""
+        return next((seat.address for seat in self.seats if seat and seat.address), "")
 
     @property
     def played(self) -> int:

@@ -1,5 +1,7 @@
 """Opening a room, and taking and giving up its seats. A rule that returns None has closed the room."""
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
 
 from noughts.game.board import MARKS, OTHER, Cell, Impossible, Mark
@@ -7,6 +9,7 @@ from noughts.game.bots import Level
 from noughts.game.starts import moves_to
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.fields import Start
+from noughts.protocol.names import ANONYMOUS
 from noughts.protocol.requests import Create
 from noughts.rooms import clocks, endings, history, terms
 from noughts.rooms.moves import let_bot_move
@@ -15,9 +18,9 @@ from noughts.rooms.room import Moment, Room, Seat
 _SPENT_KEYS_KEPT = 16
 
 
-def create(code: str, request: Create, key: str, at: Moment) -> Room:
+def create(code: str, request: Create, key: str, at: Moment, address: str = "") -> Room:
     start = start_moves(request.start)
-    seat = Seat(request.name, key, program=request.program, host=True)
+    seat = Seat(request.name, key, program=request.program, host=True, address=address)
     room = Room(code, (seat, None), 0, moves=start, given=len(start), public=request.public, patient=request.patient)
     room = terms.set_up(replace(room, sharp=request.sharp, timing=terms.timing_of(request.clock)), None, at)
     mark = at.rng.choice(MARKS) if request.mark == "random" else request.mark or MARKS[room.given % 2]
@@ -37,10 +40,10 @@ def start_moves(start: Start | None) -> tuple[Cell, ...]:
     return moves_to(board) if start.board else tuple(start.moves or ())
 
 
-def seek(code: str, name: str, key: str, at: Moment, program: bool = False) -> Room:
+def seek(code: str, name: str, key: str, at: Moment, program: bool = False, address: str = "") -> Room:
     """A room in which to wait for a stranger."""
-    seats = (Seat(name, key, program=program), None)
-    return Room(code, seats, x_seat=at.rng.randrange(2), timing=clocks.fresh(60_000, 2_000), quick=True)
+    seats = (Seat(name, key, program=program, address=address), None)
+    return Room(code, seats, at.rng.randrange(2), created=at.now, timing=clocks.fresh(60_000, 2_000), quick=True)
 
 
 def is_seeking(room: Room) -> bool:
@@ -52,14 +55,14 @@ def withdraw(room: Room, key: str) -> Room | None:
     return None if room.quick and room.status == "waiting" and room.mark_of(key) else room
 
 
-def join(room: Room, name: str, key: str, program: bool = False) -> Room:
+def join(room: Room, name: str, key: str, program: bool = False, address: str = "") -> Room:
     if room.mark_of(key):
         return room
     if key in room.spent_keys:
         raise Refused(Code.BAD_TOKEN, "That token's seat was given up. Join with a new token.")
     for mark in MARKS:
         if room.seats[room.index_of(mark)] is None:
-            return room.with_seat(mark, Seat(name, key, program=program))
+            return room.with_seat(mark, Seat(name, key, program=program, address=address))
     raise Refused(Code.ROOM_FULL, f"Room {room.code} already has two players. You can watch it instead.")
 
 
@@ -81,9 +84,24 @@ def rename(room: Room, mark: Mark, name: str) -> Room:
     return room.with_player(mark, name=name, former_names=former)
 
 
+def erase(room: Room, is_the_name: Callable[[str], bool]) -> Room:
+    """Makes a name Anonymous, in past games too."""
+
+    def erased(name: str) -> str:
+        return ANONYMOUS if is_the_name(name) else name
+
+    first, second = (
+        replace(seat, name=erased(seat.name), former_names=tuple((last, erased(it)) for last, it in seat.former_names))
+        if seat and not seat.bot
+        else seat
+        for seat in room.seats
+    )
+    return room if (first, second) == room.seats else replace(room, seats=(first, second))
+
+
 def add_bot(room: Room, mark: Mark, level: Level, at: Moment) -> Room:
     if room.quick:
-        room = replace(room, quick=False, timing=None)
+        room = replace(room.with_player(mark, address=""), quick=False, timing=None)
     return let_bot_move(room.with_seat(OTHER[mark], Seat(f"{level.title()} bot", bot=level)), at)
 
 
@@ -100,7 +118,7 @@ def free(room: Room, mark: Mark) -> Room | None:
     """Empties a seat before the room's first move."""
     if room.status == "playing":
         room = room.with_player(OTHER[mark], draw_declined=False)
-    return _unless_deserted(replace(room.with_seat(mark, None), draw_offer=None))
+    return _unless_deserted(replace(room.with_seat(mark, None), draw_offer=None, waits_behind=False))
 
 
 def _unless_deserted(room: Room) -> Room | None:

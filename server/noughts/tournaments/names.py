@@ -1,11 +1,13 @@
 """The names under which entrants are shown. No two in a tournament read alike."""
 
-import unicodedata
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 from itertools import count, product
 from random import Random
 
-from noughts.protocol.names import MAX_NAME
+from noughts.protocol.names import MAX_NAME, folded
+
+_NUMBER = re.compile(r" \(\d+\)$")
 
 # None of these may be a way to tease a child.
 _QUALITIES = """Bold Brave Bright Calm Cheery Clever Cosmic Daring Eager Friendly Gentle Golden Happy Jolly Keen Kind
@@ -23,11 +25,25 @@ def nickname(rng: Random, others: Iterable[str]) -> str:
 def told_apart(name: str, others: Iterable[str]) -> str:
     """A second Ann is Ann (2)."""
     taken = set(map(_as_read, others))
-    suffixes = (f" ({number})" if number > 1 else "" for number in count(1))
-    names = (name[: MAX_NAME - len(suffix)].rstrip() + suffix for suffix in suffixes)
+    names = (_numbered(name, f" ({number})") if number > 1 else name for number in count(1))
     return next(each for each in names if _as_read(each) not in taken)
 
 
+def matcher(name: str) -> Callable[[str], bool]:
+    """Tells whether a stored name is this one, in any case and with any number."""
+    wanted = folded(name)
+
+    def is_the_name(stored: str) -> bool:
+        number = _NUMBER.search(stored)
+        return folded(stored) in (wanted, folded(_numbered(name, number[0])) if number else wanted)
+
+    return is_the_name
+
+
+def _numbered(name: str, suffix: str) -> str:
+    return name[: MAX_NAME - len(suffix)].rstrip() + suffix
+
+
 def _as_read(name: str) -> str:
-    folded = unicodedata.normalize("NFKC", name).casefold().replace(" ", "")
-    return folded if folded.isprintable() else "".join(filter(str.isprintable, folded))
+    read = folded(name).replace(" ", "")
+    return read if read.isprintable() else "".join(filter(str.isprintable, read))

@@ -4,11 +4,12 @@ A player's rooms repeat their name and key. So a change marks the player as `unr
 those rooms into line. As with a round, every step is safe to repeat.
 """
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from msgspec.structs import replace
 
 from noughts.protocol.errors import Code, Refused
+from noughts.protocol.names import ANONYMOUS
 from noughts.rooms.matches import GAMES
 from noughts.rooms.room import Moment, Room
 from noughts.tournaments import entrants, names
@@ -32,6 +33,15 @@ def remove(tournament: Tournament, number: int) -> Tournament:
     tournament = entrants.remove(tournament, number)
     player = _player(tournament, number)
     return _revised(tournament, replace(player, name=f"Player {number}", real_name=None)) if player else tournament
+
+
+def erase(tournament: Tournament, is_the_name: Callable[[str], bool]) -> Tournament:
+    """Makes a name Anonymous, whether it is shown or only in the report."""
+    for player in tournament.entrants:
+        found = [field for field in ("name", "real_name") if is_the_name(getattr(player, field) or "")]
+        if found:
+            tournament = _revised(tournament, replace(player, **dict.fromkeys(found, ANONYMOUS)))
+    return tournament
 
 
 def restore(tournament: Tournament, number: int, newcomers_number: int) -> Tournament:

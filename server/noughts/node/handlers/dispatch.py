@@ -6,20 +6,25 @@ from typing import assert_never
 
 from noughts.node import qr
 from noughts.node.handlers import coach
+from noughts.node.handlers.admin import Admin
 from noughts.node.handlers.entering import Entering
 from noughts.node.handlers.lobby import Lobby
+from noughts.node.handlers.reporting import Reporting
 from noughts.node.handlers.tournaments import Tournaments
 from noughts.node.handlers.work import WORK
 from noughts.node.live.peer import Peer
 from noughts.node.live.registry import Registry
 from noughts.node.live.room import LiveRoom
 from noughts.node.live.stored_copy import Failed
+from noughts.node.moderation.words import BlockedWords
 from noughts.node.work_queue import HEAVY, WorkQueue
 from noughts.protocol import requests as ask
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.parsing import Rejected
 from noughts.protocol.replies import Error, Pong, QrCode
 from noughts.store.base import StoreDown
+
+_NAMING = {"create", "join", "quick_match", "rename", "create_tournament", "enter_tournament", "rename_player"}
 
 
 class Dispatcher:
@@ -29,11 +34,15 @@ class Dispatcher:
         entering: Entering,
         lobby: Lobby,
         tournaments: Tournaments,
+        reporting: Reporting,
+        admin: Admin,
+        words: BlockedWords,
         queue: WorkQueue,
         is_healthy: Callable[[], bool],
         rng: Random,
     ) -> None:
         self._rooms, self._entering, self._lobby, self._tournaments = rooms, entering, lobby, tournaments
+        self._reporting, self._admin, self._words = reporting, admin, words
         self._queue, self._is_healthy, self._rng = queue, is_healthy, rng
         self._log, self._metrics = rooms.services.log, rooms.services.metrics
 
@@ -42,6 +51,8 @@ class Dispatcher:
         try:
             if request.type in WORK:
                 await peer.share.turn(WORK[request.type])
+            if request.type in _NAMING:
+                self._words.check(getattr(request, "name", None), getattr(request, "title", ""))
             match request.type:
                 # A game may be waiting for these, so they go straight ahead.
                 case (
@@ -85,6 +96,19 @@ class Dispatcher:
                     self.pong(peer)
                 case "rejected":
                     self._refuse(peer, request)
+                # An admin is needed most when the queue is long.
+                case (
+                    "admin_status"
+                    | "admin_rooms"
+                    | "admin_reports"
+                    | "admin_blocks"
+                    | "admin_close"
+                    | "admin_block"
+                    | "admin_unblock"
+                    | "admin_erase"
+                    | "admin_host"
+                ):
+                    await self._admin.answer(peer, request)
                 # These wait their turn.
                 case "rename":
                     await self._turn(peer)
@@ -99,6 +123,9 @@ class Dispatcher:
                 case "create" | "join" | "watch" | "quick_match":
                     if await self._turn(peer):
                         await self._entering.enter(peer, request)
+                case "report_player":
+                    if await self._turn(peer, HEAVY):
+                        await self._reporting.report(peer, request)
                 case "list_rooms":
                     if await self._turn(peer):
                         peer.reply(await self._lobby.listing())

@@ -9,25 +9,34 @@ from noughts.node.live.audience import Entry
 from noughts.node.live.peer import Peer
 from noughts.node.live.registry import Registry
 from noughts.node.live.room import LiveRoom, unknown_room
+from noughts.node.moderation.blocks import Blocks
 from noughts.node.shares import ROOM_BYTES
 from noughts.protocol import requests as ask
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.invitations import is_code
 from noughts.rooms import seats
+from noughts.rooms.room import Room
 from noughts.rooms.secrets import codes_for, key_of, new_codes, new_token
 
 
+class _IsPublic(Refused):
+    """Never sent: a join learns by this that it must first be checked against the blocks."""
+
+
 class Entering:
-    def __init__(self, rooms: Registry[LiveRoom], matchmaker: Matchmaker, misses: Misses, rng: Random) -> None:
-        self._rooms, self._matchmaker, self._misses, self._rng = rooms, matchmaker, misses, rng
+    def __init__(
+        self, rooms: Registry[LiveRoom], matchmaker: Matchmaker, blocks: Blocks, misses: Misses, rng: Random
+    ) -> None:
+        self._rooms, self._matchmaker, self._blocks, self._misses, self._rng = rooms, matchmaker, blocks, misses, rng
         settings = rooms.services.settings
         self._new_rooms, self._strangers = PerAddress(settings.limits.rooms_per_minute), settings.strangers
 
     async def enter(self, peer: Peer, request: ask.RoomEntry) -> None:
         """Puts the peer in a room and replies, or raises."""
-        if not self._strangers and (request.type == "quick_match" or (request.type == "create" and request.public)):
+        wants_strangers = request.type == "quick_match" or (request.type == "create" and request.public)
+        if wants_strangers and not self._strangers:
             raise Refused(Code.NO_STRANGERS, "This server has no public rooms and no quick match. Invite a friend.")
-        entry = Entry(peer)
+        entry = Entry(peer, address=await self._blocks.admit(peer.address) if wants_strangers else "")
         if request.type != "watch":
             entry.token = new_token(self._rng) if request.token is None else request.token
             entry.key = key_of(entry.token)
@@ -37,7 +46,9 @@ class Entering:
             self._new_rooms.spend_or_refuse(peer.address, "new rooms")
             peer.share.pay(ROOM_BYTES)
             codes = codes_for(entry.key) if request.token else new_codes(self._rng)
-            await self._rooms.create(codes, lambda code, at: seats.create(code, request, entry.key, at), entry)
+            await self._rooms.create(
+                codes, lambda code, at: seats.create(code, request, entry.key, at, entry.address), entry
+            )
         elif request.type == "quick_match":
             self._new_rooms.spend_or_refuse(peer.address, "new rooms")
             peer.share.pay(ROOM_BYTES)
@@ -62,8 +73,21 @@ class Entering:
                 raise unknown_room()
             with self._rooms.hold(request.room) as room:
                 if request.type == "join":
-                    await room.admit("join", entry, lambda it: seats.join(it, request.name, entry.key, request.program))
+                    await self._join(room, entry, request)
                 elif request.type == "resume":
                     await room.resume(entry)
                 else:
                     await room.admit("watch", entry)
+
+    async def _join(self, live: LiveRoom, entry: Entry, request: ask.Join) -> None:
+        def join(room: Room) -> Room:
+            if room.has_strangers and not (entry.address or room.mark_of(entry.key)):
+                raise _IsPublic(Code.BLOCKED, "")
+            address = entry.address if room.has_strangers else ""
+            return seats.join(room, request.name, entry.key, request.program, address)
+
+        try:
+            await live.admit("join", entry, join)
+        except _IsPublic:
+            entry.address = await self._blocks.admit(entry.peer.address)
+            await live.admit("join", entry, join)

@@ -4,13 +4,15 @@ The store's indexes are hints; the rooms are the truth.
 """
 
 import asyncio
+from collections import Counter
 from contextlib import suppress
 
 from noughts.batcher import Batcher
 from noughts.node.live.kind import Services
 from noughts.node.live.room import index_of
-from noughts.node.live.room_access import RoomAccess
+from noughts.node.live.room_access import RoomAccess, together
 from noughts.node.live.stored_copy import Failed
+from noughts.node.moderation.blocks import Blocks
 from noughts.protocol.encoding import encode
 from noughts.protocol.invitations import is_code
 from noughts.protocol.replies import HeldSeat, Rooms, Seats
@@ -21,15 +23,21 @@ from noughts.store.base import Index
 
 MAX_LISTED = 50
 _GOOD_FOR = 1.0
-# A dead node can leave many entries behind. Each round clears a page of them.
+# A dead node can leave many entries behind, and a node that has just started knows none. Each round does a page.
 _ROUNDS = 4
+# How far down each index a listing looks for other addresses' rooms, and how many new ones it reads in one round.
+_DEEPEST, _READ_AT_A_TIME = 5000, 250
+_INDEXES: tuple[Index, ...] = ("open", "busy")
 
 
 class Lobby:
     """One listing serves all who ask for a second, or until this node itself changes what is listed."""
 
-    def __init__(self, access: RoomAccess, services: Services) -> None:
+    def __init__(self, access: RoomAccess, services: Services, blocks: Blocks) -> None:
         self._access, self._services, self._store, self._clock = access, services, services.store, services.clock
+        self._blocks = blocks
+        # Whose each listed room was when it was last read.
+        self._addresses: dict[str, str] = {}
         self._loop = asyncio.get_running_loop()
         self._batcher = Batcher(self._list_for, services.spawn)
         self._body, self._good_until, self._changes_seen = b"", 0.0, -1
@@ -60,21 +68,31 @@ class Lobby:
     async def _list_for(self, askers: list[int]) -> list[bytes]:
         if not self._covers(askers[-1]):
             changes = self._services.listing_changes
-            rooms = await self._browse("open", MAX_LISTED)
-            if len(rooms) < MAX_LISTED:
-                rooms += await self._browse("busy", MAX_LISTED - len(rooms))
-            rooms.sort(key=lambda room: room.result is not None)
-            # A room that filled between the two looks is on both lists.
-            self._body = encode(Rooms(self._access.views({room.code: room for room in rooms}.values())))
+            self._body = encode(Rooms(self._access.views(await self.public_rooms(MAX_LISTED))))
             self._good_until, self._changes_seen = self._loop.time() + _GOOD_FOR, changes
         return [self._body] * len(askers)
 
-    async def _browse(self, index: Index, limit: int) -> list[Room]:
+    async def public_rooms(self, limit: int, hides_blocked: bool = True) -> list[Room]:
+        """Addresses take turns at the places, so that none can own the list."""
         for _ in range(_ROUNDS):
-            codes = await self._store.listed(index, limit)
-            rooms = [room for room in await asyncio.gather(*(self._checked(index, code) for code in codes)) if room]
-            if len(rooms) == len(codes) or len(codes) < limit:
+            listed = await together(self._store.listed(index, _DEEPEST) for index in _INDEXES)
+            # A room that filled between the two looks is in both.
+            indexed = {code: index for index, codes in zip(_INDEXES, listed, strict=True) for code in codes}
+            blocked = await self._blocks.blocked() if indexed and hides_blocked else ()
+            unknown = [code for code in indexed if code not in self._addresses]
+            read = await self._read(indexed, unknown[:_READ_AT_A_TIME])
+            known = self._addresses
+            self._addresses = {code: known[code] for code in indexed if code in known}
+            wanted = _in_turns({code: it for code, it in self._addresses.items() if it not in blocked})[:limit]
+            read |= await self._read(indexed, [code for code in wanted if code not in read])
+            rooms = [room for code in wanted if (room := read[code])]
+            if len(unknown) <= _READ_AT_A_TIME and (len(rooms) == len(wanted) or len(indexed) <= limit):
                 break
+        return sorted(rooms, key=lambda room: (room.result is not None, room.status != "waiting"))
+
+    async def _read(self, indexed: dict[str, Index], codes: list[str]) -> dict[str, Room | None]:
+        rooms = dict(zip(codes, await together(self._checked(indexed[code], code) for code in codes), strict=True))
+        self._addresses |= {code: room.first_address for code, room in rooms.items() if room}
         return rooms
 
     async def _checked(self, index: Index, code: str) -> Room | None:
@@ -86,3 +104,13 @@ class Lobby:
                 return room if room and index_of(room) == index else None
             await self._store.unlist(index, code)
         return None
+
+
+def _in_turns(addresses: dict[str, str]) -> list[str]:
+    """Each address's first room, then each one's second, and so on. In each turn, those with the fewest go first."""
+    totals, seen = Counter(addresses.values()), Counter[str]()
+    places = {}
+    for code, address in addresses.items():
+        seen[address] += 1
+        places[code] = seen[address], totals[address]
+    return sorted(places, key=places.__getitem__)

@@ -1,4 +1,7 @@
-"""Quick matches. A node pairs its own seekers in a batch, and leaves only the odd one in the store for others."""
+"""Quick matches. A node pairs its own seekers in a batch, and leaves only the odd one in the store for others.
+
+An address that has lately failed to move waits in a second index, behind everyone else.
+"""
 
 import asyncio
 from collections.abc import Awaitable
@@ -6,12 +9,16 @@ from dataclasses import dataclass
 from functools import partial
 from random import Random
 
+from msgspec.structs import replace
+
 from noughts.batcher import Batcher
 from noughts.node.handlers.claims import Claim, Claims
 from noughts.node.live.audience import Entry
 from noughts.node.live.registry import Registry
 from noughts.node.live.room import LiveRoom
 from noughts.node.live.stored_copy import Failed
+from noughts.node.moderation.conduct import Conduct
+from noughts.node.moderation.moderation import Moderation
 from noughts.node.shares import ROOM_BYTES
 from noughts.node.work_queue import check_deadline
 from noughts.protocol.errors import Code, Refused
@@ -19,8 +26,11 @@ from noughts.protocol.requests import QuickMatch
 from noughts.rooms import seats
 from noughts.rooms.room import Moment, Room
 from noughts.rooms.secrets import new_code
+from noughts.store.base import Index
 
 _GONE = (Code.UNKNOWN_ROOM, Code.UNREADABLE_ROOM)
+# How many of the seeks that wait behind are tried.
+_TRIED_BEHIND = 5
 
 
 @dataclass(slots=True)
@@ -30,9 +40,14 @@ class _Seeker:
     claim: Claim | None
 
 
+class _Misfiled(Refused):
+    """Never sent: since this seek was listed, its player has been blocked or has failed to move."""
+
+
 class Matchmaker:
-    def __init__(self, rooms: Registry[LiveRoom], claims: Claims, rng: Random) -> None:
-        self._rooms, self._store, self._claims, self._rng = rooms, rooms.services.store, claims, rng
+    def __init__(self, rooms: Registry[LiveRoom], claims: Claims, moderation: Moderation, rng: Random) -> None:
+        self._rooms, self._store, self._clock = rooms, rooms.services.store, rooms.services.clock
+        self._claims, self._moderation, self._rng = claims, moderation, rng
         self._batcher = Batcher(self._match_batch, rooms.services.spawn)
 
     async def match(self, entry: Entry, request: QuickMatch) -> None:
@@ -50,7 +65,8 @@ class Matchmaker:
 
     async def match_again(self, room: LiveRoom, entry: Entry, request: QuickMatch) -> None:
         """Two seeks never meet by themselves, so this one gives way to any other. Another tab may end it meanwhile."""
-        if await self._store.listed("seek", 2) != [room.code] and entry.peer in room.audience.players:
+        alone = [] if room.copy.value and room.copy.value.waits_behind else [room.code]
+        if await self._store.listed("seek", 2) != alone and entry.peer in room.audience.players:
             if room.copy.value and seats.is_seeking(room.copy.value):
                 entry.peer.share.pay(ROOM_BYTES)
             await room.withdraw(entry)
@@ -69,48 +85,80 @@ class Matchmaker:
 
     async def _match_batch(self, batch: list[_Seeker]) -> list[bool | BaseException]:
         """For each seeker, whether they have a room now, or what went wrong."""
-        # Those who are waiting already come first.
-        codes = await self._store.listed("seek", len(batch))
+        codes, behind, no_shows, blocked = await asyncio.gather(
+            self._store.listed("seek", len(batch)),
+            self._store.listed("behind", _TRIED_BEHIND),
+            self._moderation.idlers.stored.read(),
+            self._moderation.blocks.blocked(),
+        )
+        conduct = Conduct(no_shows, blocked)
         # Of several tabs that bring one token, one goes ahead, and the rest then find its seat.
-        seekers = list({seeker.entry.key: seeker for seeker in batch if not seeker.entry.peer.has_gone}.values())
+        everyone = {seeker.entry.key: seeker for seeker in batch if not seeker.entry.peer.has_gone}.values()
+        seekers = [seeker for seeker in everyone if seeker.entry.address not in conduct.idlers]
+        # Those who are waiting already come first.
         groups = [[seeker] for seeker in seekers[: len(codes)]]
-        tries: list[Awaitable[bool]] = [self._join(code, seeker) for code, seeker in zip(codes, seekers, strict=False)]
+        tries: list[Awaitable[bool]] = [
+            self._join("seek", code, seeker, conduct) for code, seeker in zip(codes, seekers, strict=False)
+        ]
         for first in range(len(codes), len(seekers), 2):
-            groups.append(seekers[first : first + 2])
-            tries.append(self._open(groups[-1]))
+            groups.append(group := seekers[first : first + 2])
+            is_alone = len(group) == 1
+            tries.append(self._join_or_seek([], behind, group[0], conduct) if is_alone else self._open(group, conduct))
+        for idler in [seeker for seeker in everyone if seeker.entry.address in conduct.idlers]:
+            groups.append([idler])
+            tries.append(self._join_or_seek(codes[len(seekers) :][:1], behind, idler, conduct))
         results = await asyncio.gather(*tries, return_exceptions=True)
         by_entry = {seeker.entry: result for group, result in zip(groups, results, strict=True) for seeker in group}
         return [by_entry.get(seeker.entry, False) for seeker in batch]
 
-    async def _join(self, code: str, seeker: _Seeker) -> bool:
+    async def _join_or_seek(self, codes: list[str], behind: list[str], seeker: _Seeker, conduct: Conduct) -> bool:
+        candidates: dict[Index, list[str]] = {"seek": codes, "behind": behind}
+        for index, listed in candidates.items():
+            for code in listed:
+                if await self._join(index, code, seeker, conduct):
+                    return True
+        return await self._open([seeker], conduct)
+
+    async def _join(self, index: Index, code: str, seeker: _Seeker, conduct: Conduct) -> bool:
         """A seek that was taken has left the index by that very write, so only one that is gone is unlisted here."""
         if not await self._claim(code, seeker):
             return False
         try:
             with self._rooms.hold(code) as room:
-                await room.admit("quick_match", seeker.entry, partial(_seated, seeker))
+                try:
+                    await room.admit("quick_match", seeker.entry, partial(self._seated, seeker, conduct))
+                except _Misfiled:
+                    await room.change("quick_match", lambda it, at: conduct.refiled(it), seeker.entry.peer.arrived)
+                    return False
         except Refused as refusal:
             if refusal.code == Code.BAD_TOKEN:
-                return await self._wait_behind(seeker)
+                # They have given up a seat in this one. A seek is listed, second, only when its player enters.
+                return await self._open([seeker], conduct, entered=False)
             if refusal.code in _GONE or isinstance(refusal, Failed):
-                await self._store.unlist("seek", code)
+                await self._store.unlist(index, code)
             elif refusal.code != Code.ROOM_FULL:
                 raise
             return False
         return True
 
-    async def _open(self, seekers: list[_Seeker], entered: bool = True) -> bool:
-        """A room for two, or a seek for one. The store refuses a seek while it lists another."""
+    def _seated(self, seeker: _Seeker, conduct: Conduct, room: Room) -> Room:
+        if not seats.is_seeking(room):
+            raise Refused(Code.ROOM_FULL, "Someone else was quicker.")
+        if conduct.refiled(room) is not room:
+            raise _Misfiled(Code.ROOM_FULL, "")
+        if not conduct.may_join(room, seeker.entry.address, self._clock.now()):
+            raise Refused(Code.ROOM_FULL, "Someone else was quicker.")
+        return _join(seeker, room)
+
+    async def _open(self, seekers: list[_Seeker], conduct: Conduct, entered: bool = True) -> bool:
+        """A room for two, or a seek for one. The store refuses a new seek while its first index has one."""
         code = new_code(self._rng)
         if not all(await asyncio.gather(*(self._claim(code, seeker) for seeker in seekers))):
             return False
         with self._rooms.hold(code) as room:
-            made = await room.create(partial(_room_of, seekers), [seeker.entry for seeker in seekers if entered])
+            entries = [seeker.entry for seeker in seekers if entered]
+            made = await room.create(partial(_room_of, seekers, conduct), entries)
         return made and (entered or await self._resume(code, seekers[0].entry))
-
-    async def _wait_behind(self, seeker: _Seeker) -> bool:
-        """For one who has given up a seat in the oldest seek. A seek is listed, second, only when its player enters."""
-        return await self._open([seeker], entered=False)
 
     async def _claim(self, code: str, seeker: _Seeker) -> bool:
         if seeker.claim is None:
@@ -119,17 +167,11 @@ class Matchmaker:
         return seeker.claim is not None
 
 
-def _room_of(seekers: list[_Seeker], code: str, at: Moment) -> Room:
+def _room_of(seekers: list[_Seeker], conduct: Conduct, code: str, at: Moment) -> Room:
     first, *others = seekers
-    room = seats.seek(code, first.request.name, first.entry.key, at, first.request.program)
-    return _join(others[0], room) if others else room
-
-
-def _seated(seeker: _Seeker, room: Room) -> Room:
-    if not seats.is_seeking(room):
-        raise Refused(Code.ROOM_FULL, "Someone else was quicker.")
-    return _join(seeker, room)
+    room = seats.seek(code, first.request.name, first.entry.key, at, first.request.program, first.entry.address)
+    return _join(others[0], room) if others else replace(room, waits_behind=first.entry.address in conduct.idlers)
 
 
 def _join(seeker: _Seeker, room: Room) -> Room:
-    return seats.join(room, seeker.request.name, seeker.entry.key, seeker.request.program)
+    return seats.join(room, seeker.request.name, seeker.entry.key, seeker.request.program, seeker.entry.address)

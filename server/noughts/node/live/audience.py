@@ -26,6 +26,8 @@ class Entry:
     token: str | None = None
     key: str = ""
     wants_boards: bool = False
+    address: str = ""
+    """For a room with strangers, the keyed hash of the peer's."""
 
 
 class Audience(ABC, Generic[Value]):

@@ -16,7 +16,7 @@ class ServiceClock:
         self.working: frozenset[str] = frozenset()
         self.date_offset = 0.0
         """The store's date less the event loop's time, in seconds."""
-        self._living: frozenset[str] = frozenset()
+        self.living: frozenset[str] = frozenset()
         self._stopped: Mapping[str, int] = {}
         self._grace, self._rng = grace_ms, rng
         self._loop = asyncio.get_running_loop()
@@ -31,10 +31,14 @@ class ServiceClock:
         """Service time in ms. Like the store's own, it stands still when the beats stop."""
         return self._now + min(int((self._loop.time() - self._heard_at) * 1000), MAX_TICK_MS)
 
+    def date(self) -> int:
+        """The store's date in ms, by which records expire."""
+        return round((self._loop.time() + self.date_offset) * 1000)
+
     def moment(self, arrived: float) -> Moment:
         """For a request that reached the node at the event loop's time `arrived`."""
         now, waited = self.now(), int((self._loop.time() - arrived) * 1000)
-        return Moment(now, now - waited, self._grace, self.node, self._living, self._stopped, self._rng)
+        return Moment(now, now - waited, self._grace, self.node, self.living, self._stopped, self._rng)
 
     def knows(self, nodes: Collection[str] = ()) -> bool:
         """False if a decision needs `refresh` first. A node that the last beat did not show may be newborn."""
@@ -64,13 +68,13 @@ class ServiceClock:
 
     def take(self, beat: Beat, node: str, sent_at: float) -> tuple[frozenset[str], frozenset[str]]:
         """Gives the nodes that have stopped working since the last beat, and those that have died."""
-        was_working, was_living = self.working, self._living
+        was_working, was_living = self.working, self.living
         self._stopped = {
             name: last
             for name, last in beat.last_beats.items()
             if name not in beat.living or beat.now - last >= LEASE_MS
         }
-        self.node, self._living, self.working = node, beat.living, beat.living.difference(self._stopped)
+        self.node, self.living, self.working = node, beat.living, beat.living.difference(self._stopped)
         self._now, self._heard_at, self._good_until = beat.now, self._loop.time(), sent_at + LEASE_MS / 1000
         self._down, self.date_offset = None, beat.date / 1000 - self._heard_at
         self._wake(self._for_this_beat)

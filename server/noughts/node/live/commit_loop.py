@@ -112,5 +112,5 @@ class CommitLoop(Generic[Value]):
             self._audience.tell(copy.value)
             return False
         self._metrics.commits.observe(perf_counter() - started)
-        copy.kind.log(event, copy.code, before, after)
+        copy.kind.committed(event, copy.code, before, after)
         return True

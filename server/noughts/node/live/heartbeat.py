@@ -117,7 +117,7 @@ class Heartbeat:
         # If the store's date has jumped, it has expired records early, and the copies must put them back.
         self._missed_news |= self._clock.date_offset - date_offset > _DATE_JUMP
         self._answered()
-        if gone := [each for each in dead if _first_name(each) not in map(_first_name, beat.living)]:
+        if gone := [each for each in dead if first_name(each) not in map(first_name, beat.living)]:
             self._log.warning("nodes_gone", nodes=sorted(gone))
         if self._missed_news:
             self._missed_news = False
@@ -150,6 +150,6 @@ def _names(rng: Random) -> Iterator[str]:
     return (f"{first}-{number}" if number else first for number in count())
 
 
-def _first_name(name: str) -> str:
+def first_name(name: str) -> str:
     """What all the names of one process share."""
     return name.partition("-")[0]

@@ -42,8 +42,8 @@ class Kind(Generic[Value]):
     """What time has done to it. The last argument declares this node's presence."""
     finalize: Callable[[Value | None, Value, Moment], Value]
     """Gives a changed value its version and its deadlines."""
-    log: Callable[[str, str, Value | None, Value | None], None]
-    """Takes the event, the code, and the value before and after."""
+    committed: Callable[[str, str, Value | None, Value | None], None]
+    """Hears of each change that this node has stored: the event, the code, and the value before and after."""
 
 
 @dataclass(slots=True)

@@ -24,7 +24,7 @@ _PATIENT_LASTS = 14
 
 def index_of(room: Room) -> Index | None:
     if room.quick:
-        return "seek" if seats.is_seeking(room) else None
+        return ("behind" if room.waits_behind else "seek") if seats.is_seeking(room) else None
     if room.public and any(seat and seat.nodes for seat in room.seats):
         return "open" if room.status == "waiting" else "busy"
     return None
@@ -40,7 +40,12 @@ def _ttl(usual: int, room: Room) -> int:
     return usual * _PATIENT_LASTS if room.patient and not any(seat and seat.bot for seat in room.seats) else usual
 
 
-def room_kind(ttl: int, changes: ChangeLog) -> Kind[Room]:
+def room_kind(ttl: int, changes: ChangeLog, note_quick_match: Callable[[Room, Room | None], None]) -> Kind[Room]:
+    def committed(event: str, code: str, before: Room | None, after: Room | None) -> None:
+        changes.room(event, code, before, after)
+        if before and before.quick:
+            note_quick_match(before, after)
+
     return Kind(
         name="room",
         encode=record.encode,
@@ -53,7 +58,7 @@ def room_kind(ttl: int, changes: ChangeLog) -> Kind[Room]:
         next_due=deadlines.next_due,
         catch_up=decide.catch_up,
         finalize=decide.finalize,
-        log=changes.room,
+        committed=committed,
     )
 
 

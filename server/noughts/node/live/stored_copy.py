@@ -61,7 +61,7 @@ class StoredCopy(Generic[Value]):
         if outcome is None:
             self.was_deleted = after is None
             self._set(after, write.record)
-            if write.index != write.old_index and "seek" not in (write.index, write.old_index):
+            if write.index != write.old_index and {write.index, write.old_index} & {"open", "busy"}:
                 self._services.listing_changes += 1
         elif isinstance(outcome, Fenced):
             await self._clock.refresh()

@@ -44,7 +44,7 @@ def tournament_kind(changes: ChangeLog) -> Kind[Tournament]:
         next_due=lambda tournament, node: None,
         catch_up=lambda tournament, at, with_presence: entrants.drop_dead_nodes(with_presence(tournament), at),
         finalize=finalize,
-        log=changes.tournament,
+        committed=changes.tournament,
     )
 
 
@@ -76,6 +76,11 @@ class LiveTournament(LiveValue[Tournament, TournamentAudience]):
         await self._keeper.follow_round()
         self.hosted_by(host)
         host.reply(self.audience.frame())
+
+    async def overrule(self, event: str, rule: Rule[Tournament]) -> None:
+        """An admin's change. It too is over when the rooms have followed."""
+        await self.change(event, rule, self._loop.time())
+        await self._keeper.follow_round()
 
     async def new_host_key(self, host: Entry) -> None:
         await self._change_as_host(host.peer, "new_host_key", lambda it, at: revisions.new_host_key(it, host.key))

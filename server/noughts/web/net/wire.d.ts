@@ -7,6 +7,7 @@ type Frame =
   | SeatsFrame
   | GamesFrame
   | LeftFrame
+  | ReportedFrame
   | ErrorFrame
   | QrCodeFrame
   | PongFrame
@@ -14,6 +15,12 @@ type Frame =
   | BoardsFrame
   | LeftTournamentFrame
   | ReportFrame
+  | SiteStatusFrame
+  | ReportsFrame
+  | BlocksFrame
+  | ClosedFrame
+  | ErasedFrame
+  | HostKeyFrame
   | EnteredFrame
   | AnalysisFrame
   | ReviewFrame
@@ -176,6 +183,10 @@ interface LeftFrame {
   reason: "closed" | "expired" | "left";
   id?: string | number | null;
 }
+interface ReportedFrame {
+  type: "reported";
+  id?: string | number | null;
+}
 interface ErrorFrame {
   type: "error";
   code: string;
@@ -283,6 +294,74 @@ interface HardPosition {
   kind: string;
   wrong: number;
   reached: number;
+}
+interface SiteStatusFrame {
+  type: "site_status";
+  nodes: NodeStatus[];
+  players: number;
+  games: number;
+  id?: string | number | null;
+}
+/**
+ * Of a node that holds a lease but does not answer, as an older one does not, only the name is known.
+ */
+interface NodeStatus {
+  name: string;
+  version?: string | null;
+  sockets?: number | null;
+  rooms?: number | null;
+  healthy: boolean;
+  players?: number | null;
+  games?: number | null;
+  tournaments?: number | null;
+}
+interface ReportsFrame {
+  type: "reports";
+  reports: ReportedSeat[];
+  id?: string | number | null;
+}
+interface ReportedSeat {
+  room: string;
+  seat: number;
+  name: string;
+  count: number;
+  at: string;
+}
+interface BlocksFrame {
+  type: "blocks";
+  blocks: Block[];
+  id?: string | number | null;
+}
+interface Block {
+  id: string;
+  room: string;
+  seat: number;
+  name: string;
+  until: string;
+}
+interface ClosedFrame {
+  type: "closed";
+  code: string;
+  kind: string;
+  id?: string | number | null;
+}
+interface ErasedFrame {
+  type: "erased";
+  found: Erasure[];
+  searched: number;
+  cursor: number;
+  id?: string | number | null;
+}
+interface Erasure {
+  kind: string;
+  code: string;
+}
+interface HostKeyFrame {
+  type: "host_key";
+  code: string;
+  token: string;
+  site: string;
+  id?: string | number | null;
 }
 interface EnteredFrame {
   type: "entered";
@@ -460,4 +539,14 @@ interface Replies {
   tournament_report: ReportFrame;
   qr_code: QrCodeFrame;
   ping: PongFrame;
+  report_player: ReportedFrame;
+  admin_status: SiteStatusFrame;
+  admin_rooms: RoomsFrame;
+  admin_reports: ReportsFrame;
+  admin_blocks: BlocksFrame;
+  admin_close: ClosedFrame;
+  admin_block: BlocksFrame;
+  admin_unblock: BlocksFrame;
+  admin_erase: ErasedFrame;
+  admin_host: HostKeyFrame;
 }

@@ -1,0 +1,189 @@
+"""What whoever runs the site can do, through any node. Each request is checked for the token, and logged."""
+
+import asyncio
+import hashlib
+import hmac
+from collections.abc import Sequence
+from contextlib import suppress
+from random import Random
+from typing import assert_never
+from weakref import WeakKeyDictionary
+
+from msgspec.structs import replace
+
+from noughts.node.handlers.erasing import Eraser, unknown_code
+from noughts.node.handlers.lobby import Lobby
+from noughts.node.handlers.status import Status
+from noughts.node.limits import PerAddress
+from noughts.node.live.peer import Peer
+from noughts.node.live.registry import Registry
+from noughts.node.live.room_access import RoomAccess
+from noughts.node.live.tournament import LiveTournament
+from noughts.node.moderation import reports
+from noughts.node.moderation.blocks import Block
+from noughts.node.moderation.moderation import Moderation
+from noughts.node.moderation.stored_list import in_words
+from noughts.protocol import admin
+from noughts.protocol.errors import Code, Refused
+from noughts.protocol.replies import Rooms
+from noughts.rooms import record
+from noughts.rooms.room import Room, Seat
+from noughts.rooms.secrets import key_of, new_token
+from noughts.store.base import Write
+from noughts.tournaments import revisions
+
+_MOST_ROOMS = 500
+
+
+def _digest(token: str) -> bytes:
+    """So that comparing tells nothing of the token's length either."""
+    return hashlib.sha256(token.strip().encode(errors="surrogatepass")).digest()
+
+
+class Admin:
+    def __init__(
+        self,
+        access: RoomAccess,
+        tournaments: Registry[LiveTournament],
+        moderation: Moderation,
+        lobby: Lobby,
+        status: Status,
+        eraser: Eraser,
+        rng: Random,
+    ) -> None:
+        self._access, self._tournaments, self._lobby, self._status = access, tournaments, lobby, status
+        self._blocks, self._reports, self._eraser, self._rng = moderation.blocks, moderation.reports, eraser, rng
+        self._services = services = tournaments.services
+        self._guesses = PerAddress(services.settings.limits.admin_guesses_per_minute)
+        self._queries_logged = WeakKeyDictionary[Peer, set[str]]()
+
+    async def answer(self, peer: Peer, request: admin.AdminRequest) -> None:
+        self._check_token(peer.address, request.admin_token)
+        try:
+            reply = await self._do(request)
+        except Refused as refusal:
+            self._log(peer, request, refused=refusal.code)
+            raise
+        self._log(peer, request, **({"found": len(reply.found)} if isinstance(reply, admin.Erased) else {}))
+        peer.reply(reply)
+
+    def _check_token(self, address: str, given: str) -> None:
+        """Past the limit the right token is refused too, or a guesser could still tell it from the wrong ones."""
+        token = self._services.settings.admin_token
+        if not token:
+            raise Refused(Code.NOT_AN_ADMIN, "This server has no admin. Start it with --admin-token.")
+        if self._guesses.exhausted(address):
+            raise Refused(Code.RATE_LIMITED, "Too many wrong admin tokens from your address. Wait a minute.")
+        if not hmac.compare_digest(_digest(given), _digest(token)):
+            self._guesses.spend(address)
+            self._services.log.warning("admin_refused")
+            raise Refused(Code.NOT_AN_ADMIN, "That is not this server's admin token.")
+
+    def _log(self, peer: Peer, request: admin.AdminRequest, **outcome: object) -> None:
+        """A live view asks again and again, so a socket's query is logged once. No name and no token ever is."""
+        if isinstance(request, admin.AdminQuery):
+            logged = self._queries_logged.setdefault(peer, set())
+            if request.type not in logged:
+                logged.add(request.type)
+                self._services.log.info(request.type, **outcome)
+        elif not (request.type == "admin_erase" and request.cursor and outcome == {"found": 0}):
+            fields = request.model_dump(include={"code", "seat", "days", "dry_run"}, exclude_none=True)
+            self._services.log.warning(request.type, **fields, **outcome)
+
+    async def _do(self, request: admin.AdminRequest) -> object:
+        match request.type:
+            case "admin_status":
+                return await self._status.of_site()
+            case "admin_rooms":
+                rooms = await self._lobby.public_rooms(_MOST_ROOMS, hides_blocked=False)
+                return Rooms(self._access.views(rooms), self._services.settings.strangers)
+            case "admin_reports":
+                return admin.Reports([_reported(each) for each in reversed(await self._reports.stored.read())])
+            case "admin_blocks":
+                return _listed(await self._blocks.stored.read())
+            case "admin_close":
+                return admin.Closed(request.code, await self._close(request.code))
+            case "admin_block":
+                return _listed([await self._block(request)])
+            case "admin_unblock":
+                return _listed(await self._blocks.lift(request.block))
+            case "admin_erase":
+                return await self._eraser.erase(request)
+            case "admin_host":
+                token = new_token(self._rng)
+                with self._tournaments.hold(request.code) as tournament:
+                    await tournament.overrule(request.type, lambda it, at: revisions.new_host_key(it, key_of(token)))
+                return admin.HostKey(request.code, token, self._services.settings.public_url)
+            case _:
+                assert_never(request)
+
+    async def _close(self, code: str) -> str:
+        store, clock = self._services.store, self._services.clock
+        stored = await store.read(code)
+        if stored is None:
+            raise unknown_code()
+        kind = record.kind_of(stored.data) or "room"
+        try:
+            if kind == "tournament":
+                with self._tournaments.hold(code) as tournament:
+                    await tournament.overrule("admin_close", lambda it, at: replace(it, is_deleting=True))
+            else:
+                with self._access.rooms.hold(code) as room:
+                    # Every node first hears why, so that its players are not told that they have left.
+                    for rule in (lambda it, at: replace(it, is_closing=True), lambda it, at: None):
+                        await room.change("admin_close", rule, asyncio.get_running_loop().time())
+        except Refused as refusal:
+            if refusal.code == Code.UNREADABLE_ROOM:
+                await clock.refresh()
+                if await store.write(Write(clock.node, code, stored.stamp, None)):
+                    raise
+            elif refusal.code not in (Code.UNKNOWN_ROOM, Code.UNKNOWN_TOURNAMENT):
+                raise
+        return kind
+
+    async def _block(self, request: admin.AdminBlock) -> Block:
+        """The reports go last, so that a request which was cut short can be sent again."""
+        room = await self._access.read(request.code)
+        reported = [each for each in await self._reports.stored.read() if each.room == request.code]
+        seat, player = _culprit(request, room, reported)
+        if not player.address:
+            raise Refused(Code.NOT_HERE, "An older server gave that seat, and kept no address. Close the room instead.")
+        block = await self._blocks.add(player.address, request.code, seat, player.name, request.days)
+        if room and room.has_strangers:
+            with suppress(Refused):
+                await self._close(request.code)
+        await self._reports.stored.change(lambda every: [each for each in every if each.address != block.address])
+        return block
+
+
+def _culprit(
+    request: admin.AdminBlock, room: Room | None, reported: Sequence[reports.Report]
+) -> tuple[int, Seat | reports.Report]:
+    """A report comes first, as someone else may have the seat by now."""
+    people = {index: seat for index, seat in enumerate(room.seats) if seat and not seat.bot} if room else {}
+    suspects: dict[int, Seat | reports.Report] = {each.seat: each for each in reported}
+    if not suspects and room is None:
+        raise Refused(Code.UNKNOWN_ROOM, "No room has that code, and no report names it.")
+    if not (suspects or (room and room.has_strangers)):
+        raise Refused(Code.NOT_HERE, "That room is private, so no address is kept for it. Close it instead.")
+    if request.seat is not None:
+        suspects = {index: each for index, each in {**people, **suspects}.items() if index == request.seat}
+        if not suspects:
+            raise Refused(Code.BAD_REQUEST, f"There is no person in seat {request.seat}.")
+    suspects = suspects or dict(people)
+    if len(suspects) > 1:
+        raise Refused(
+            Code.BAD_REQUEST, f"Say which seat to block: 0 is {suspects[0].name}, and 1 is {suspects[1].name}."
+        )
+    return next(iter(suspects.items()))
+
+
+def _reported(report: reports.Report) -> admin.ReportedSeat:
+    at = in_words(report.until - reports.KEPT_FOR_MS)
+    return admin.ReportedSeat(report.room, report.seat, report.name, len(report.reporters), at)
+
+
+def _listed(blocks: list[Block]) -> admin.Blocks:
+    return admin.Blocks(
+        [admin.Block(each.id, each.room, each.seat, each.name, in_words(each.until)) for each in blocks]
+    )

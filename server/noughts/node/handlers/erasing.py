@@ -1,0 +1,104 @@
+"""Takes a name out of all that is stored. The store is searched a page at a time, and moves go first."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from noughts.node.live.registry import Registry
+from noughts.node.live.room_access import RoomAccess, together
+from noughts.node.live.tournament import LiveTournament
+from noughts.node.moderation.blocks import Block
+from noughts.node.moderation.moderation import Moderation
+from noughts.node.moderation.reports import Report
+from noughts.node.moderation.stored_list import StoredList
+from noughts.node.work_queue import WorkQueue
+from noughts.protocol.admin import AdminErase, Erased, Erasure
+from noughts.protocol.errors import Code, Refused
+from noughts.protocol.invitations import is_code
+from noughts.protocol.names import ANONYMOUS
+from noughts.rooms import record, seats
+from noughts.tournaments import names, revisions
+from noughts.tournaments import record as tournament_record
+
+_PAGE, _READ_AT_A_TIME = 1000, 100
+# About a millisecond's work.
+_BYTES_AT_A_TIME = 15_000
+
+Named = TypeVar("Named", Block, Report)
+IsTheName = Callable[[str], bool]
+
+
+def unknown_code() -> Refused:
+    return Refused(Code.UNKNOWN_ROOM, "No room or tournament has that code.")
+
+
+class Eraser:
+    def __init__(
+        self, access: RoomAccess, tournaments: Registry[LiveTournament], moderation: Moderation, queue: WorkQueue
+    ) -> None:
+        self._access, self._tournaments, self._moderation, self._queue = access, tournaments, moderation, queue
+        self._store = tournaments.services.store
+
+    async def erase(self, request: AdminErase) -> Erased:
+        """Safe to repeat, from any page."""
+        is_the_name, found = names.matcher(request.name), []
+        if request.cursor == 0:
+            found += await self._in_list("report", self._moderation.reports.stored, is_the_name, request)
+            found += await self._in_list("block", self._moderation.blocks.stored, is_the_name, request)
+        cursor, codes = (0, [request.code]) if request.code else await self._store.scan(request.cursor, _PAGE)
+        codes, searched = list(filter(is_code, codes)), 0
+        for start in range(0, len(codes), _READ_AT_A_TIME):
+            some = codes[start : start + _READ_AT_A_TIME]
+            records = zip(some, await together(map(self._store.read, some)), strict=True)
+            held = {code: stored.data for code, stored in records if stored}
+            hits = await self._search(held, is_the_name)
+            if not request.dry_run:
+                await together(self._erase(hit, is_the_name) for hit in hits)
+            found, searched = found + hits, searched + len(held)
+        if request.code and not (searched or found):
+            raise unknown_code()
+        return Erased(found, searched, cursor)
+
+    async def _search(self, records: dict[str, bytes], is_the_name: IsTheName) -> list[Erasure]:
+        hits, since_a_pause = [], _BYTES_AT_A_TIME
+        for code, data in records.items():
+            if since_a_pause >= _BYTES_AT_A_TIME:
+                since_a_pause = 0
+                await self._queue.give_way()
+            since_a_pause += len(data)
+            kind = record.kind_of(data)
+            # A record that cannot be read shows its names to nobody.
+            with suppress(Refused):
+                if kind == "tournament":
+                    has_it = (
+                        revisions.erase(tournament := tournament_record.decode(data), is_the_name) is not tournament
+                    )
+                else:
+                    has_it = seats.erase(room := record.decode(data), is_the_name) is not room
+                if has_it:
+                    hits.append(Erasure(kind, code))
+        return hits
+
+    async def _erase(self, hit: Erasure, is_the_name: IsTheName) -> None:
+        try:
+            if hit.kind == "tournament":
+                with self._tournaments.hold(hit.code) as tournament:
+                    await tournament.overrule("admin_erase", lambda it, at: revisions.erase(it, is_the_name))
+            elif room := await self._access.read(hit.code):
+                await self._access.apply("admin_erase", room, lambda it, at: seats.erase(it, is_the_name))
+        except Refused as refusal:
+            if refusal.code != Code.UNKNOWN_TOURNAMENT:
+                raise
+
+    async def _in_list(
+        self, kind: str, stored: StoredList[Named], is_the_name: IsTheName, request: AdminErase
+    ) -> list[Erasure]:
+        def has_it(entry: Named) -> bool:
+            return is_the_name(entry.name) and request.code in (None, entry.room)
+
+        hits = [Erasure(kind, each.room) for each in await stored.read() if has_it(each)]
+        if hits and not request.dry_run:
+            await stored.change(lambda every: [replace(it, name=ANONYMOUS) if has_it(it) else it for it in every])
+        return hits

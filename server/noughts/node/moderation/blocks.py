@@ -1,0 +1,75 @@
+"""Addresses that an admin keeps from strangers. An address is only ever stored as a keyed hash."""
+
+import asyncio
+import hmac
+from random import Random
+
+from noughts.node.live.kind import Services
+from noughts.node.moderation.stored_list import DAY_MS, Expiring, StoredList, in_words
+from noughts.protocol.errors import Code, Refused
+
+MAX_BLOCKS = 1000
+# It outlasts any block that is likely to be made under it.
+_KEY_LASTS_MS = 100 * 365 * DAY_MS
+
+
+class _HashKey(Expiring, frozen=True):
+    key: bytes
+
+
+class Block(Expiring, frozen=True):
+    address: str
+    room: str
+    seat: int
+    name: str
+
+    @property
+    def id(self) -> str:
+        return self.address[:8]
+
+
+class Blocks:
+    def __init__(self, services: Services, rng: Random) -> None:
+        self.stored = StoredList("blocks", Block, services)
+        self._keys, self._clock, self._rng = StoredList("key", _HashKey, services), services.clock, rng
+
+    async def hash_of(self, address: str) -> str:
+        """The first node that needs the site's key makes it."""
+        [key] = await self._keys.read() or await self._keys.change(
+            lambda keys: keys or [_HashKey(self._clock.date() + _KEY_LASTS_MS, self._rng.randbytes(32))]
+        )
+        return hmac.digest(key.key, address.encode(), "sha256").hex()[:16]
+
+    async def blocked(self) -> set[str]:
+        return {block.address for block in await self.stored.read()}
+
+    async def admit(self, address: str) -> str:
+        """The hash with which an address may meet strangers. Raises Refused if it is blocked."""
+        hashed, blocks = await asyncio.gather(self.hash_of(address), self.stored.read())
+        for block in blocks:
+            if block.address == hashed:
+                until = in_words(block.until)[:16].replace("T", " ")
+                raise Refused(
+                    Code.BLOCKED, f"Your address is kept from strangers until {until} UTC. You can still play friends."
+                )
+        return hashed
+
+    async def add(self, address: str, room: str, seat: int, name: str, days: float) -> Block:
+        """It replaces any earlier block of that address."""
+        block = Block(self._clock.date() + round(days * DAY_MS), address, room, seat, name)
+
+        def rule(blocks: list[Block]) -> list[Block]:
+            others = [each for each in blocks if each.address != address]
+            if len(others) >= MAX_BLOCKS:
+                raise Refused(Code.RATE_LIMITED, f"A site can have {MAX_BLOCKS} blocks. Lift one first.")
+            return [*others, block]
+
+        await self.stored.change(rule)
+        return block
+
+    async def lift(self, block_id: str) -> list[Block]:
+        lifted = [each for each in await self.stored.read() if each.id == block_id.strip().lower()]
+        if not lifted:
+            raise Refused(Code.BAD_REQUEST, "No block has that id. It may have ended.")
+        await self.stored.change(lambda blocks: [each for each in blocks if each.id != lifted[0].id])
+        return lifted

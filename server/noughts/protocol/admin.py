@@ -1,0 +1,139 @@
+"""An admin's requests and their replies. Each request carries the site's admin token, so a socket has no login."""
+
+from typing import Literal
+
+from msgspec import Struct
+from pydantic import Field
+
+from noughts.protocol.fields import Request, RoomCode, SeatNumber, StoredName
+
+BLOCK_DAYS = 7
+
+
+class ByAdmin(Request):
+    admin_token: str = Field(repr=False)
+
+
+class AdminStatus(ByAdmin):
+    type: Literal["admin_status"] = "admin_status"
+
+
+class AdminRooms(ByAdmin):
+    type: Literal["admin_rooms"] = "admin_rooms"
+
+
+class AdminReports(ByAdmin):
+    type: Literal["admin_reports"] = "admin_reports"
+
+
+class AdminBlocks(ByAdmin):
+    type: Literal["admin_blocks"] = "admin_blocks"
+
+
+class AdminClose(ByAdmin):
+    type: Literal["admin_close"] = "admin_close"
+    code: RoomCode
+
+
+class AdminBlock(ByAdmin):
+    type: Literal["admin_block"] = "admin_block"
+    code: RoomCode
+    seat: SeatNumber | None = None
+    days: float = Field(default=BLOCK_DAYS, gt=0, le=3650)
+
+
+class AdminUnblock(ByAdmin):
+    type: Literal["admin_unblock"] = "admin_unblock"
+    block: str
+
+
+class AdminErase(ByAdmin):
+    """Looks through one page of the store, or only at `code`."""
+
+    type: Literal["admin_erase"] = "admin_erase"
+    name: StoredName
+    code: RoomCode | None = None
+    dry_run: bool = False
+    cursor: int = Field(default=0, ge=0, lt=2**63)
+
+
+class AdminHost(ByAdmin):
+    type: Literal["admin_host"] = "admin_host"
+    code: RoomCode
+
+
+AdminQuery = AdminStatus | AdminRooms | AdminReports | AdminBlocks
+AdminRequest = AdminQuery | AdminClose | AdminBlock | AdminUnblock | AdminErase | AdminHost
+
+
+class NodeStatus(Struct, frozen=True):
+    """Of a node that holds a lease but does not answer, as an older one does not, only the name is known."""
+
+    name: str
+    version: str | None = None
+    sockets: int | None = None
+    rooms: int | None = None
+    healthy: bool = False
+    players: int | None = None
+    """Sockets that have a seat in a room."""
+    games: int | None = None
+    """In play. One that spans nodes is counted by only one of them."""
+    tournaments: int | None = None
+
+
+class SiteStatus(Struct, tag="site_status"):
+    nodes: list[NodeStatus]
+    players: int
+    games: int
+
+
+class ReportedSeat(Struct):
+    room: str
+    seat: int
+    name: str
+    count: int
+    at: str
+    """When it was last reported, in ISO 8601."""
+
+
+class Reports(Struct, tag="reports"):
+    reports: list[ReportedSeat]
+
+
+class Block(Struct):
+    id: str
+    room: str
+    seat: int
+    name: str
+    until: str
+
+
+class Blocks(Struct, tag="blocks"):
+    blocks: list[Block]
+
+
+class Closed(Struct, tag="closed"):
+    code: str
+    kind: str
+    """A room or a tournament."""
+
+
+class Erasure(Struct):
+    kind: str
+    """A room or a tournament, or the report or the block that names a room."""
+    code: str
+
+
+class Erased(Struct, tag="erased"):
+    found: list[Erasure]
+    searched: int
+    """How many records this page held."""
+    cursor: int
+    """To ask for the next page with, or 0 after the last."""
+
+
+class HostKey(Struct, tag="host_key"):
+    code: str
+    token: str
+    site: str
+    """The address to put in links, or empty if the server has not been given one."""

@@ -25,6 +25,7 @@ BUGS = ("node_failed", "room_failed", "tournament_failed", "request_failed", "pa
 HOLDINGS = ("sockets", "rooms", "tournaments", "timers", "queued")
 # In a tally, this comes before each request that a mob got through.
 GRANTED = "granted "
+ADMIN_TOKEN = "the mob knows this token"
 _ANSWER_WITHIN = 60
 
 
@@ -42,6 +43,12 @@ FIELDS = {
     "tournament": lambda user: user.rng.choice(user.mob.tournaments),
     "token": lambda user: user.token if user.rng.random() < 0.9 else user.rng.choice(user.mob.users).token,
     "seats": lambda user: [{"room": room, "token": user.token} for room in user.mob.rooms],
+    "admin_token": _one_of(*[ADMIN_TOKEN] * 9, "a guess"),
+    "code": lambda user: user.some_room() if user.rng.random() < 0.6 else user.rng.choice(user.mob.tournaments),
+    "block": lambda user: user.mob.block,
+    "seat": _one_of(0, 1),
+    "days": _one_of(0.00002, 1),
+    "cursor": _one_of(0, 1),
     "game": _near(lambda user: user.state.get("game", 1)),
     "if_version": _near(lambda user: user.state.get("version", 1)),
     "ply": _near(lambda user: len(user.state.get("moves", ()))),
@@ -67,7 +74,8 @@ FIELDS = {
     **dict.fromkeys(["bot", "level"], _one_of("easy", "perfect", None)),
     **dict.fromkeys(["mark", "first"], _one_of("X", "O")),
     **dict.fromkeys(
-        ["public", "program", "boards", "open", "patient", "sharp", "nicknames", "untimed"], _one_of(True, False)
+        ["public", "program", "boards", "open", "patient", "sharp", "nicknames", "untimed", "dry_run"],
+        _one_of(True, False),
     ),
 }
 
@@ -79,7 +87,7 @@ def _types(*unions):
 # By where a user is, the requests that are likely to get somewhere.
 _OUTSIDE_A_ROOM, _IN_A_ROOM = (
     _types(ask.RoomEntry, ask.QuickMatch),
-    _types(ask.Action, ask.Leave, ask.QuickMatch, ask.Move),
+    _types(ask.Action, ask.Leave, ask.QuickMatch, ask.Move, ask.ReportPlayer),
 )
 _OUTSIDE_A_TOURNAMENT = _types(ask.TournamentEntry, ask.EnterTournament, ask.EnterTournament)
 _AS_HOST = _types(ask.HostCommand, ask.NewHostKey, ask.DeleteTournament, ask.LeaveTournament, *[ask.StartRound] * 3)
@@ -88,6 +96,7 @@ _AS_HOST = _types(ask.HostCommand, ask.NewHostKey, ask.DeleteTournament, ask.Lea
 class User:
     def __init__(self, mob):
         self.mob, self.rng, self.token = mob, mob.rng, mob.new_token()
+        self._headers = {"X-Forwarded-For": self.rng.choice(mob.homes)}
         self.state, self.standing, self.is_host = {}, {}, False
         self._socket, self._unanswered, self._ids = None, deque(), count()
 
@@ -122,7 +131,13 @@ class User:
     async def run(self):
         while not self.mob.is_over():
             try:
-                socket = await connect(self.mob.address(), proxy=None, ping_interval=None, compression=None)
+                socket = await connect(
+                    self.mob.address(),
+                    proxy=None,
+                    ping_interval=None,
+                    compression=None,
+                    additional_headers=self._headers,
+                )
             except (OSError, TimeoutError, InvalidHandshake):
                 await asyncio.sleep(0.2)
                 continue
@@ -206,6 +221,8 @@ class User:
                 elif frame["state"]["version"] < self.state["version"] and not mob.store_goes_back:
                     mob.found.add("a version went down")
                 self.state = frame["state"]
+            case "blocks" if frame["blocks"]:
+                mob.block = frame["blocks"][0]["id"]
             case "left":
                 self.state = {}
             case "entered":
@@ -230,7 +247,10 @@ def _remember(codes, code):
 
 
 class Mob:
-    """A few users who crowd into the same few rooms. Each mob has its own habits, so that some go deep."""
+    """A few users who crowd into the same few rooms. Each mob has its own habits, so that some go deep.
+
+    The nodes must have `ADMIN_TOKEN`, and believe their `X-Forwarded-For`.
+    """
 
     def __init__(self, address, rng, tally, is_over, *, pause, store_goes_back=False):
         """`address` gives the URL for each new socket, and a user rests for up to `pause` seconds."""
@@ -242,6 +262,7 @@ class Mob:
         self.weights |= {kind: 0.1 * rng.random() for kind in ("finish_tournament", "delete_tournament")}
         self.weights["start_round"] += 0.5
         self.taste_for_tournaments = rng.choice([0, 0.5, 0.9])
+        self.block, self.homes = "none", [f"10.{rng.randrange(256)}.{rng.randrange(256)}.{last}" for last in range(3)]
         self.users = [User(self) for _ in range(rng.randint(2, 6))]
 
     def new_token(self):

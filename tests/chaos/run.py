@@ -12,7 +12,7 @@ from random import Random
 
 from noughts_cli import Tournament
 from tests.chaos import ledger
-from tests.chaos.disorder import BUGS, HOLDINGS, Mob
+from tests.chaos.disorder import ADMIN_TOKEN, BUGS, HOLDINGS, Mob
 from tests.chaos.history import faults
 from tests.chaos.players import play_room, roaming
 from tests.chaos.tournaments import Cup
@@ -64,6 +64,7 @@ async def run(
     sentinel = await lab.sentinel("--appendfsync", fsync)
     launcher = (sys.executable, "-m", "tests.chaos.planted") if plant else (NOUGHTS,)
     options = ["--redis", sentinel.store_url(), "--no-limits", *(["--replicas", replicas] if replicas else [])]
+    options += ["--admin-token", ADMIN_TOKEN, "--trusted-proxy", "127.0.0.1"]
     nodes = [await lab.server(*options, launcher=launcher) for _ in range(3)]
     tally, found, progress = Counter(), Counter(), asyncio.Event()
 

@@ -74,9 +74,13 @@ async def test_expired_rooms_leave_nothing_behind_and_those_still_there_are_told
 
     async def empty():
         if store == "redis":
-            return sorted(await redis.call("KEYS", "*")) == [b"noughts:nodes", b"noughts:time"]
+            return sorted(await redis.call("KEYS", "*")) == [
+                b"noughts:nodes",
+                b"noughts:room:{site:key}",
+                b"noughts:time",
+            ]
         with closing(sqlite3.connect(server.data / "rooms.db")) as db:
-            return not db.execute("SELECT code FROM rooms UNION SELECT code FROM shelves").fetchall()
+            return db.execute("SELECT code FROM rooms UNION SELECT code FROM shelves").fetchall() == [("site:key",)]
 
     await eventually(empty)
     assert len(await redis.call("PUBSUB", "CHANNELS")) == (store == "redis")

@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from noughts.game.board import OTHER
+from noughts.protocol.invitations import is_code
 from noughts.rooms import record
 from noughts.rooms.view import view
 from noughts.tournaments import record as tournament_record
@@ -93,7 +94,7 @@ def left_behind(stage):
     values = {
         code: (tournament_record if is_tournament(stored) else record).decode(stored.data)
         for code, (stored, _) in data.records.items()
-        if stored and not code.startswith("claim:")
+        if stored and is_code(code)
     }
     if any(any(map(data.is_working, value.nodes)) for value in values.values()):
         return "the store says that someone is still there"

@@ -2,15 +2,18 @@
 
 import asyncio
 import traceback
+from dataclasses import replace
+from ipaddress import ip_network
 from random import Random
 
 from noughts.node.app import CannotStart, Node
 from noughts.node.settings import NO_LIMITS, Settings
-from tests.chaos.disorder import BUGS, HOLDINGS
+from tests.chaos.disorder import ADMIN_TOKEN, BUGS, HOLDINGS
 from tests.simulator.store import Route, SimulatedStore
 from tests.simulator.world import Process
 
 GRACE = 8
+_SETTINGS = Settings(grace=GRACE, admin_token=ADMIN_TOKEN, trusted_proxies=(ip_network("127.0.0.1"),))
 
 
 class Log:
@@ -40,7 +43,7 @@ class Machine:
         self._serving = self.process.create_task(self._serve(Random(self._stage.rng.random())))
 
     async def _serve(self, rng):
-        stage, settings = self._stage, Settings(grace=GRACE, limits=self._limits)
+        stage, settings = self._stage, replace(_SETTINGS, limits=self._limits)
 
         def open_store(settings, spawn):
             return SimulatedStore(stage.cluster, self.route, spawn), "the simulated store", ""

@@ -10,6 +10,7 @@ from random import Random
 from unittest.mock import patch
 
 from noughts.node.live.room import index_of
+from noughts.protocol.invitations import is_code
 from noughts.rooms import record
 from tests.chaos import history
 from tests.simulator import checks, disorder, faults, tournaments
@@ -75,8 +76,8 @@ class Stage:
         return process.paused_at is not None or bool(node and node.is_ready())
 
     def _on_own_conflict(self, code):
-        # Two tabs of one seeker may race for their claim, which no lock guards.
-        if not code.startswith("claim:"):
+        # No lock guards a claim, or one of the site's lists.
+        if is_code(code):
             self.found["a node raced itself"] += 1
 
     def _on_unlist(self, code):
@@ -87,7 +88,7 @@ class Stage:
         self.tally["writes"] += 1
         if self.tally["writes"] == self._kill_at_write:
             self._kill_the_writer(write)
-        if write.record is None or write.code.startswith("claim:") or tournaments.is_tournament(write.record):
+        if write.record is None or not is_code(write.code) or tournaments.is_tournament(write.record):
             return
         room = record.decode(write.record.data)
         # After a failover, a number that was lost is used again.

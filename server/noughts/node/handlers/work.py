@@ -9,6 +9,7 @@ WORK = {
     **dict.fromkeys(("create", "join", "watch", "quick_match", "list_rooms"), 4),
     **dict.fromkeys(("create_tournament", "enter_tournament", "watch_tournament"), 4),
     **dict.fromkeys(("list_seats", "list_games", "analyze", "review", "practice", "answer"), 15),
+    "report_player": 15,
     # Far more than it takes, as it is a write that nobody needs often.
     "rename": 50,
     "qr_code": 100,

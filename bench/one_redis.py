@@ -124,11 +124,11 @@ class Node(asyncio.Protocol):
                 await self.store.beat(self.name, new=True)
 
     async def _keep_counting(self, news):
-        reader = hiredis.Reader()
+        reader, buffer = hiredis.Reader(), bytearray(2**20)
         while True:
             await asyncio.sleep(0.02)
             with suppress(BlockingIOError):
-                reader.feed(news.recv(2**20))
+                reader.feed(buffer, 0, news.recv_into(buffer))
             while reader.gets():
                 self.site.unheard -= 1
 

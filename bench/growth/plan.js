@@ -1,6 +1,7 @@
 // Each growth scenario, with the targets and the sizes at which it runs.
 export const BOTH = ["noughts-embedded", "noughts-redis"];
 const FAR = { targets: ["noughts-redis"], sizes: [2, 20].map((redisMs) => ({ redisMs })) };
+const TRICKS = { rounds: 201, leavers: 201, renames: 250, rematches: 250, coach: 2400, pings: 2400 };
 
 export const plan = {
   spectators: { targets: BOTH, sizes: [10, 100, 1000].map((audience) => ({ audience })) },
@@ -11,6 +12,8 @@ export const plan = {
   seekers: FAR,
   reviews: { targets: ["noughts-embedded"], sizes: [{}] },
   overload: { targets: ["noughts-embedded"], sizes: [{}] },
+  school: { targets: BOTH, sizes: [{ classes: 30, pupils: 30 }] },
+  abuse: { targets: BOTH, sizes: Object.entries(TRICKS).map(([trick, sockets]) => ({ trick, sockets, seconds: 10 })) },
   restart: { targets: BOTH, sizes: [{ signal: "SIGTERM" }, { signal: "SIGKILL" }] },
   idle: { targets: BOTH, sizes: [{ seconds: 60 }] },
   commands: { targets: ["noughts-embedded"], sizes: [{}] },

@@ -17,13 +17,14 @@ export class Entrant {
   #room = new View();
   #address;
   #onFrame;
+  #options;
   #token;
   #seat;
   #link;
 
-  /** `onFrame` hears every frame on both sockets. */
-  constructor(address, onFrame) {
-    [this.#address, this.#onFrame] = [address, onFrame];
+  /** `onFrame` hears every frame on both sockets, and `options` are for both links. */
+  constructor(address, onFrame, options) {
+    [this.#address, this.#onFrame, this.#options] = [address, onFrame, options];
   }
 
   async enter(tournament, name) {
@@ -62,7 +63,7 @@ export class Entrant {
   }
 
   #dial(view, field) {
-    const link = new Link(this.#address);
+    const link = new Link(this.#address, this.#options);
     link.onFrame = (frame, bytes) => {
       this.#onFrame(frame, bytes);
       if (frame[field]) view.update(frame[field]);

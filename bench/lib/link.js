@@ -18,13 +18,18 @@ export class Link {
   #waiting = [];
   #lastId = 0;
 
-  /** `skim` leaves long frames unparsed, to keep a load cheap. It is for sockets in no room, which get no pushes. */
-  constructor(address, { skim = false } = {}) {
-    const socket = new WebSocket(`ws://${address}/ws`, OPTIONS);
+  /**
+   * `skim` leaves long frames unparsed, to keep a load cheap. It is for sockets in no room, which get no pushes.
+   * `from` is the loopback address to dial from. With `pingMs`, it pings as the bundled clients do.
+   */
+  constructor(address, { skim = false, from, pingMs } = {}) {
+    const socket = new WebSocket(`ws://${address}/ws`, { ...OPTIONS, localAddress: from });
     this.#socket = socket;
     this.#skim = skim;
     this.closed = new Promise((resolve) => socket.once("close", resolve));
     this.dialled = new Promise((resolve) => socket.once("open", resolve).once("close", resolve));
+    const pings = pingMs && setInterval(() => this.ask({ type: "ping" }), pingMs);
+    this.closed.then(() => clearInterval(pings));
     socket.on("error", () => {}); // A close follows.
     socket.on("message", (data) => this.#receive(data));
     socket.on("close", () => {

@@ -67,6 +67,16 @@ def test_a_client_that_may_not_wait_so_long_is_refused_and_told_how_long(options
     limited(play, rooms_per_minute=1)
 
 
+def test_a_spent_allowance_is_remembered_after_a_quiet_spell_and_is_not_waited_for():
+    async def play(scene):
+        await scene.bo.create()
+        await asyncio.sleep(120)
+        with pytest.raises(Refused, match=r"daily allowance.*Try again in 1438 minutes"):
+            await scene.cy.create()
+
+    limited(play, megabytes_per_day=0.004)
+
+
 def test_a_new_tournament_waits_for_its_turn_as_a_new_room_does():
     async def play(_):
         now = asyncio.get_running_loop().time

@@ -21,7 +21,7 @@ After = TypeVar("After")
 
 # The most bytes that each can come to in the store and the log together, with all that follows at no further charge.
 # A room's price covers its first game, or both of a pairing's. A place is a seat, or an entry to a tournament.
-TOURNAMENT_BYTES, ROOM_BYTES, GAME_BYTES, PLACE_BYTES = 20_000, 4000, 1000, 1000
+TOURNAMENT_BYTES, ROOM_BYTES, GAME_BYTES, PLACE_BYTES = 25_000, 4000, 1000, 1000
 
 _DAY = 86_400
 # In seconds' worth of the share: what may be done at once, and how much may wait.
@@ -72,7 +72,7 @@ class Share:
             self.put(action, work)
 
     def put(self, action: Callable[[], object], work: int) -> None:
-        """For work that `take` has turned down, and that has some other bound."""
+        """For work that `take` has turned down."""
         if not self._line:
             self._loop.call_later(_TICK, self._release)
         heapq.heappush(self._line, (self._loop.time() + work * _GIVES_WAY_FOR, next(self._arrivals), work, action))
@@ -80,14 +80,17 @@ class Share:
 
     async def turn(self, work: int) -> None:
         """Raises Refused at once if the line is too long."""
-        if self.take(work):
-            return
         if self.waiting > self._rate * _LONGEST_LINE:
             message = "Too many requests from your address. Try again in a few seconds."
             raise Refused(Code.RATE_LIMITED, message, math.ceil(self.waiting / self._rate * 1000))
-        its_turn = asyncio.Event()
-        self.put(its_turn.set, work)
-        await its_turn.wait()
+        await self.wait(work)
+
+    async def wait(self, work: int) -> None:
+        """For work that is never refused, and that has some other bound."""
+        if not self.take(work):
+            its_turn = asyncio.Event()
+            self.put(its_turn.set, work)
+            await its_turn.wait()
 
     def _top_up(self) -> float:
         now = self._loop.time()

@@ -1,5 +1,6 @@
 """A socket's requests about tournaments, and the limits on them."""
 
+from collections.abc import Callable
 from datetime import date
 from random import Random
 from typing import assert_never
@@ -95,6 +96,7 @@ class Tournaments:
             await tournament.new_host_key(Entry(peer, token, key_of(token)))
 
     async def delete(self, peer: Peer) -> None:
+        await self._wait_for_hosts_share(peer, work.of_deleting)
         with self._hold_for_host(peer) as tournament:
             await tournament.delete(peer)
 
@@ -111,10 +113,12 @@ class Tournaments:
                 reporter.add(number, played, pairing)
         peer.reply(reporter.report())
 
-    async def _wait_for_hosts_share(self, peer: Peer) -> Tournament:
+    async def _wait_for_hosts_share(
+        self, peer: Peer, cost: Callable[[Tournament], int] = work.of_a_command
+    ) -> Tournament:
         with self._hold_for_host(peer) as live:
             tournament = live.hosted_by(peer)
-        await peer.share.turn(work.of_a_command(tournament))
+        await peer.share.turn(cost(tournament))
         return tournament
 
     def _hold_for_host(self, peer: Peer) -> LiveTournament:
@@ -128,7 +132,7 @@ async def _admit(live: LiveTournament, entry: Entry, name: str | None, program: 
         await live.enter(entry, name, program)
     finally:
         if live.copy.value:
-            entry.peer.share.charge(work.of_a_write(live.copy.value))
+            entry.peer.share.charge(work.of_an_entry(live.copy.value, entry.wants_boards))
 
 
 def _rule(request: ask.HostCommand) -> Rule[Tournament]:

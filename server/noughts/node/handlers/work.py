@@ -21,5 +21,13 @@ def of_a_write(tournament: Tournament) -> int:
 
 
 def of_a_command(tournament: Tournament) -> int:
-    """A host's command is a write, and then a look at every room of the round."""
-    return 10 + of_a_write(tournament) + len(tournament.entrants)
+    """A host's command may pair everyone. The round's keeper pays for what follows in the rooms."""
+    return 10 + of_a_write(tournament) + len(tournament.entrants) // 2
+
+
+def of_an_entry(tournament: Tournament, wants_boards: bool) -> int:
+    return of_a_write(tournament) + (len(tournament.last_pairings) // 2 if wants_boards else 0)
+
+
+def of_deleting(tournament: Tournament) -> int:
+    return of_a_command(tournament) + 2 * tournament.room_count

@@ -58,7 +58,6 @@ class RoundKeeper:
         while self._is_needed():
             await asyncio.sleep(_FOLLOW_EVERY)
             with suppress(StoreDown, Refused):
-                await self._wait_for_a_share()
                 await self.follow_round()
         self._is_running = False
         # Another node may have collected the last result during that pass, and this one's walls have yet to see it.
@@ -68,7 +67,7 @@ class RoundKeeper:
         """The least busy address here bears the work, so one that is over its share slows no other's tournament."""
         shares = (peer.share for peer in (*self._audience.players, *self._audience.watchers))
         if (share := min(shares, key=lambda each: each.waiting, default=None)) and self._audience.shown:
-            await share.turn(_WORK_FOR_EACH_ROOM * len(self._audience.shown.last_pairings))
+            await share.wait(_WORK_FOR_EACH_ROOM * len(self._audience.shown.last_pairings))
 
     async def follow_round(self) -> None:
         """Does all that is due just now. Those who wait together share one pass. Raises StoreDown or Refused."""
@@ -76,6 +75,7 @@ class RoundKeeper:
         async with self._lock:
             if self._last_pass_done > begun_before:
                 return
+            await self._wait_for_a_share()
             self._passes_begun += 1
             while (
                 (tournament := self._audience.shown) and not tournament.is_deleting and rounds.without_rooms(tournament)

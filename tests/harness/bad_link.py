@@ -7,6 +7,7 @@ from random import Random
 from unittest.mock import patch
 
 from noughts.node.settings import NO_LIMITS
+from noughts.protocol.invitations import is_code
 from noughts.rooms import record
 from noughts.rooms.view import view
 from noughts_cli import Client, Tournament
@@ -121,7 +122,7 @@ class Scene:
     def rooms(self):
         """The state of each stored room, by its code."""
         data, wall = self.cluster.master.data, self.cluster.wall()
-        stored = {code: data.read(code, wall) for code in data.records if not code.startswith("claim:")}
+        stored = {code: data.read(code, wall) for code in data.records if is_code(code)}
         return {code: view(record.decode(each.data), data.now) for code, each in stored.items() if each}
 
     async def until(self, holds):

@@ -49,8 +49,10 @@ class Lab:
         relay = await self.relay(redis.port)
         return await self.server("--redis", f"redis://{relay.address}", *options), relay
 
-    async def peer(self, server, kind=None, **fields):
-        self._peers.append(peer := await Peer.connect(server.port))
+    async def peer(self, server, kind=None, address=None, **fields):
+        """`address` is for a server that trusts this machine as its proxy."""
+        headers = {"X-Forwarded-For": address} if address else {}
+        self._peers.append(peer := await Peer.connect(server.port, additional_headers=headers))
         if kind:
             await peer.do(kind, **fields)
         return peer

@@ -83,4 +83,4 @@ async def test_expired_rooms_leave_nothing_behind_and_those_still_there_are_told
             return db.execute("SELECT code FROM rooms UNION SELECT code FROM shelves").fetchall() == [("site:key",)]
 
     await eventually(empty)
-    assert len(await redis.call("PUBSUB", "CHANNELS")) == (store == "redis")
+    assert len(await redis.call("PUBSUB", "CHANNELS", "noughts:node:*")) == (store == "redis")

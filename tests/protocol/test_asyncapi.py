@@ -5,6 +5,7 @@ import json
 import pytest
 from jsonschema import Draft7Validator
 
+from tests.harness.admin import PUBLIC, Admin
 from tests.harness.peer import Peer, play
 from tests.harness.processes import http, node
 from tests.harness.tournaments import gather, start
@@ -46,6 +47,7 @@ async def use_everything(lab, server):
         await peer.do(kind)
     await o.do("accept_draw")
     await x.refusal("resign")
+    await x.do("report_player", room=x.room, seat=1)
     await x.do("list_seats", seats=[{"room": x.room, "token": token} for token in (x.token, "wrong")])
     await x.do("review", **(await x.do("list_games"))["games"][0] | {"game": None})
     await x.do("analyze", moves=["a3", "c1"])
@@ -83,6 +85,15 @@ async def use_everything(lab, server):
     await host.do("new_host_key")
     await host.do("delete_tournament")
 
+    admin, (host, _) = await Admin.on(lab, server), await gather(lab, [server], [])
+    [block] = (await admin.do("block", code=(await lab.peer(server, "create", public=True)).room))["blocks"]
+    for command in ("status", "rooms", "reports", "blocks"):
+        await admin.do(command)
+    await admin.do("unblock", block=block["id"])
+    await admin.erase("Bo")
+    for command in ("host", "close"):
+        await admin.do(command, code=host.tournament["code"])
+
 
 async def test_every_kind_of_real_frame_fits_it(document, lab, monkeypatch):
     exchanges, ask = [], Peer.ask
@@ -96,7 +107,7 @@ async def test_every_kind_of_real_frame_fits_it(document, lab, monkeypatch):
         return [each["$ref"].rpartition("/")[2] for each in operation["messages"]]
 
     monkeypatch.setattr(Peer, "ask", noting)
-    await use_everything(lab, await lab.server())
+    await use_everything(lab, await lab.server(*PUBLIC))
     seen = set()
     for peer, request, reply in exchanges:
         assert f"reply.{reply['type']}" in allowed(document["operations"][request["type"]]["reply"])

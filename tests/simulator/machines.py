@@ -13,7 +13,7 @@ from tests.simulator.store import Route, SimulatedStore
 from tests.simulator.world import Process
 
 GRACE = 8
-_SETTINGS = Settings(grace=GRACE, admin_token=ADMIN_TOKEN, trusted_proxies=(ip_network("127.0.0.1"),))
+_SETTINGS = Settings(admin_token=ADMIN_TOKEN, trusted_proxies=(ip_network("127.0.0.1"),))
 
 
 class Log:
@@ -43,7 +43,7 @@ class Machine:
         self._serving = self.process.create_task(self._serve(Random(self._stage.rng.random())))
 
     async def _serve(self, rng):
-        stage, settings = self._stage, replace(_SETTINGS, limits=self._limits)
+        stage, settings = self._stage, replace(_SETTINGS, grace=GRACE, limits=self._limits)
 
         def open_store(settings, spawn):
             return SimulatedStore(stage.cluster, self.route, spawn), "the simulated store", ""

@@ -153,6 +153,13 @@ async def test_with_no_clock_a_round_ends_by_itself_and_two_who_never_move_score
     ] * 2
 
 
+async def test_two_who_never_move_score_nothing_when_one_of_them_is_away(lab):
+    host, players = await gather(lab, [await lab.server("--grace", "1")], ["Ann", "Bo"])
+    first = (await host.do("start_round", round=1))["tournament"]["pairings"][0]["players"][0]
+    await sit(players[first - 1], 1)
+    assert set(points(await host.until_tournament(status="between")).values()) == {0}
+
+
 async def test_one_who_turns_up_for_the_second_game_spoils_no_forfeit(lab):
     server = await lab.server("--grace", "1.5")
     host, players = await gather(lab, [server], ["Ann", "Bo"])

@@ -59,7 +59,8 @@ def _deadlines_of(room: Room, mark: Mark, at: Moment) -> list[Deadline]:
     if room.timing and to_move and room.played < 2 and (can_start or True in running):
         wanted.append(Deadline(mark, "first_move", running.get(True, from_now)))
     if not (seat.nodes or seat.bot) and (room.player(OTHER[mark]).nodes or False in running):
-        if to_move and not room.untouched:
+        # Each game of a match waits for its first move in the same way, whoever is there.
+        if to_move and (room.played if room.match else not room.untouched):
             wanted.append(Deadline(mark, "abandoned", running.get(False, from_now)))
         elif room.untouched and not room.match and (room.public or not seat.host):
             wanted.append(Deadline(mark, "seat_freed", running.get(False, from_now)))

@@ -201,6 +201,10 @@ class Client(BaseClient[RoomPlace]):
     async def decline_rematch(self) -> State:
         return await self._change("decline_rematch")
 
+    async def report_player(self, seat: int) -> None:
+        """Tells whoever runs the site of a person in this public room or quick match. A repeat counts once."""
+        await self._requester.query({"type": "report_player", "room": self.state.room, "seat": seat})
+
     async def analyze(
         self, *, board: Sequence[str] | None = None, moves: Moves | None = None, first: str = "X"
     ) -> Analysis:

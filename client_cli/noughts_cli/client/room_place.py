@@ -30,7 +30,7 @@ class RoomPlace(Place):
     FRAMES = FrameTypes("joined", "state", "left")
     DEPARTURES: ClassVar[dict[str, str]] = {
         "left": "You have left the room.",
-        "closed": "The room has closed, as its players have left.",
+        "closed": "The room has closed: its players have left, or whoever runs the site has closed it.",
         "expired": "The room has expired, as nothing has happened in it for too long.",
     }
     NOUN = "room"
@@ -61,8 +61,10 @@ class RoomPlace(Place):
             self.site, self.ended = frame.get("site"), None
 
     def depart(self, reason: str) -> None:
-        if self.state and self.state.match and reason in ("closed", "expired"):
+        if self.state and self.state.match and reason == "expired":
             self.end("The room is gone, with its tournament.")
+        elif self.ticket and reason == "closed":
+            self.end("The server has closed the room.")
         else:
             super().depart(reason)
 

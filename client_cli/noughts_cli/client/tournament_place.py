@@ -10,8 +10,10 @@ from noughts_cli.client.place import FrameTypes, Place
 from noughts_cli.client.socket import Frame
 
 GAMES = 2
-# The server gives one reason for both.
-GONE = "The tournament is gone: its host has deleted it, or it was too old to keep."
+# The server gives one reason for all three.
+GONE = (
+    "The tournament is gone: its host has deleted it, whoever runs the site has closed it, or it was too old to keep."
+)
 _KEY_REPLACED = "You are no longer the host here: the host's key was replaced on another device."
 
 

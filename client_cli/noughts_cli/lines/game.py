@@ -16,7 +16,7 @@ from noughts_cli.present.cells import typed_cell
 from noughts_cli.present.coach import drawing
 from noughts_cli.present.coach.starts import NextGame
 from noughts_cli.present.output import can_print_symbols, has_a_person, say
-from noughts_cli.present.room import terms, words
+from noughts_cli.present.room import reporting, terms, words
 from noughts_cli.present.room.choices import Act, played
 from noughts_cli.present.room.countdowns import claim_in_words, countdowns, describe, free_to_leave, will_wait
 from noughts_cli.present.room.games import game_of, outcome, review_command, review_of
@@ -43,6 +43,7 @@ say hello     or: well played, oops, thinking, good game, thanks
 mute          hide your opponent's reactions; or: unmute
 link          show your personal link, for another device; or: link qr
 name Ann      set or change your name
+report        report a stranger to whoever runs the site; it asks first
 leave         give up your seat for good; free before the room's first move
 help          show this list
 quit          close the client; this does not resign"""
@@ -63,6 +64,7 @@ class LineGame:
         self._scripted = not sys.stdin.isatty()
         self._changed = asyncio.Event()
         self._wanted: NextGame | None = None
+        self._report_questions: dict[str, tuple[State, Mark]] = {}
         client = presenter.client
         self._commands: dict[str, Command] = {
             "draw": (Act.OFFER_DRAW, lambda: presenter.offer_draw(client.state)),
@@ -255,6 +257,8 @@ class LineGame:
                 await self._do(Act.ANSWER, lambda: self._accept(typed_at))
             elif word.lower() == "say":
                 await self._do(Act.REACT, lambda: self._client.react(typed_reaction(rest)))
+            elif word.lower() == "report":
+                await self._do(Act.REPORT, lambda: self._report(rest.strip().upper()))
             elif word.lower() == "hint" and rest:
                 await self._do(Act.HINT, lambda: say(drawing.label(self._analysis(), read_cell(rest))))
             elif word.lower() == "review" and rest:
@@ -277,6 +281,18 @@ class LineGame:
         first, _, rest = text.partition(" ")
         marks = [mark for mark in MARKS if mark == first.upper() and rest and self._presenter.ON_ONE_DEVICE]
         await (self._presenter.rename(rest, marks[0]) if marks else self._presenter.rename(text))
+
+    async def _report(self, answer: str) -> None:
+        """An answer is about the room as it was at the question, as the marks may have swapped since."""
+        if asked := self._report_questions.get(answer):
+            self._report_questions = {}
+            await reporting.report(self._client, *asked)
+            return say(reporting.REPORTED)
+        state = self._client.state
+        self._report_questions = {each: (state, each) for each in self._presenter.choices.reportable}
+        for each in self._presenter.choices.reportable:
+            say(f"{reporting.question(state, each)} If so, type: report {each}")
+        return None
 
     async def _accept(self, typed_at: float) -> None:
         await self._presenter.accept(self._client.state, typed_at, self._scripted)

@@ -37,6 +37,11 @@ def change(name: str) -> str:
     return "" if stated_name(None) is None else "NOUGHTS_NAME is set, and is used in place of that name."
 
 
+def forget(refused: str | None) -> None:
+    if refused and has_ink(refused) and remembered() == read_name(refused):
+        remember("")
+
+
 def remember(name: str) -> None:
     """A blank one forgets the last. One that the server would refuse changes nothing."""
     if has_a_person():

@@ -17,7 +17,7 @@ from noughts.protocol.replies import State, Terms
 from noughts_cli.errors import INTERRUPTED, Problem
 from noughts_cli.present.coach import symbols
 from noughts_cli.present.coach.starts import NextGame
-from noughts_cli.present.room import reactions, terms, words
+from noughts_cli.present.room import reactions, reporting, terms, words
 from noughts_cli.present.room.choices import Act, is_untouched, played
 from noughts_cli.present.room.countdowns import claim_in_words, countdowns, describe, free_to_leave, will_wait
 from noughts_cli.present.room.games import game_of, review_command, review_of
@@ -201,6 +201,22 @@ class GameScreen(OnlinePage):
         self._presenter.is_muted, self._reactions = not self._presenter.is_muted, {}
         self._tell("Your opponent's reactions are hidden." if self._presenter.is_muted else "Reactions are shown.")
 
+    def _ask_to_report(self) -> None:
+        shown, marks = self._client.state, self._presenter.choices.reportable
+
+        async def report(mark: Mark) -> None:
+            await reporting.report(self._client, shown, mark)
+            self._tell(reporting.REPORTED)
+
+        def ask(mark: Mark) -> None:
+            self._confirm(reporting.question(shown, mark), partial(report, mark), "your report")
+
+        if len(marks) == 1:
+            ask(*marks)
+        else:
+            question = f"Report {words.who(shown, 'X')} or {words.who(shown, 'O')}?"
+            self.app.push_screen(Pick(question, {mark: partial(ask, mark) for mark in marks}))
+
     def _ask_to_leave(self) -> None:
         state = self._client.state
         if self._presenter.ON_ONE_DEVICE:
@@ -256,6 +272,7 @@ class GameScreen(OnlinePage):
             "t": Control(Act.NEW_TERMS, "mix it up", self._pick_terms),
             "v": Control(Act.REVIEW, "review", self._review),
             "g": Control(Act.LIST_GAMES, "games", lambda: send(self._list_games)),
+            "f": Control(Act.REPORT, "report a player", self._ask_to_report, is_minor=True),
         }
         if wanted := presenter.another_try:
             controls["m"] = Control(Act.REMATCH, "try again", lambda: self.app.exit(wanted))

@@ -1,5 +1,6 @@
 """What a command asks before it hands over to one of the two modes."""
 
+from noughts.protocol.errors import Refused
 from noughts.protocol.names import has_ink, read_name
 from noughts_cli.errors import Problem
 from noughts_cli.lines.keyboard import QUIT, read_line
@@ -25,6 +26,24 @@ def required_name(name: str) -> str:
     if not has_ink(name):
         raise ValueError("A tournament needs a name for its standings.")
     return read_name(name)
+
+
+def another_name(refused: str | None, refusal: Refused) -> str:
+    """In place of one that the site does not allow, which is forgotten. A script is never asked."""
+    names.forget(refused)
+    why = refusal.message
+    while has_a_person():
+        say(f"{why}\nType another name:")
+        if (line := read_line()) is None:
+            break
+        try:
+            name = read_name(line)
+        except ValueError as error:
+            why = str(error)
+        else:
+            names.remember(line)
+            return name
+    raise Problem(f"{refusal} Give it with --name.")
 
 
 def ask_for_name() -> str:

@@ -1,7 +1,10 @@
 """The ways into a room."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import replace
+
+import msgspec
 
 from noughts.game.notation import Unreadable
 from noughts.protocol.errors import Code, Refused
@@ -12,7 +15,7 @@ from noughts_cli.client.dialling import NO_ANSWER
 from noughts_cli.client.lookup import tournament_instead
 from noughts_cli.client.place import new_token
 from noughts_cli.commands.flows import returning, tournaments
-from noughts_cli.commands.flows.questions import agrees
+from noughts_cli.commands.flows.questions import agrees, another_name
 from noughts_cli.commands.flows.visits import Visit
 from noughts_cli.errors import Problem, Unreachable, for_a_command
 from noughts_cli.present.coach.starts import NextGame, Start
@@ -22,7 +25,7 @@ from noughts_cli.present.room import words
 from noughts_cli.present.room.one_device import NAMES
 from noughts_cli.present.room.terms import typed_clock
 from noughts_cli.saved import files, records
-from noughts_cli.saved.entries import Create, Join, QuickMatch
+from noughts_cli.saved.entries import Create, Entry, Join, QuickMatch
 
 _HOSTING = "You are the host, so this room ends when you quit."
 
@@ -52,7 +55,23 @@ def play(
     elif trouble and agrees(f"{_in_short(trouble, visit.address)}\nHost one on your network, for as long as you play?"):
         asyncio.run(_host_a_friend(visit, entry))
     else:
+        _open_room(visit, entry)
+
+
+def _open_room(visit: Visit, entry: Create) -> None:
+    _take_seat(visit, entry, lambda name: _open_room(visit, msgspec.structs.replace(entry, name=name)))
+
+
+def _take_seat(visit: Visit, entry: Entry, again: Callable[[str], None]) -> None:
+    """`again` starts over with another name, if the site does not allow this one."""
+    try:
         asyncio.run(visit.take_seat(entry))
+    except Refused as refusal:
+        if refusal.code == Code.BLOCKED:
+            raise Problem(f"{refusal} Invite one with: noughts play{visit.address.option}") from None
+        if refusal.code != Code.NAME_REFUSED:
+            raise
+        again(another_name(entry.name, refusal))
 
 
 def play_next(wanted: NextGame, server: str | None, name: str | None) -> None:
@@ -64,7 +83,8 @@ def play_next(wanted: NextGame, server: str | None, name: str | None) -> None:
 
 
 def quick(server: str | None, name: str | None, full_screen: bool) -> None:
-    asyncio.run(Visit(Address.chosen(server), full_screen).take_seat(QuickMatch(chosen_name(name))))
+    visit = Visit(Address.chosen(server), full_screen)
+    _take_seat(visit, QuickMatch(chosen_name(name)), lambda other: quick(server, other, full_screen))
 
 
 def join(room: str, server: str | None, name: str | None, full_screen: bool) -> None:
@@ -72,7 +92,8 @@ def join(room: str, server: str | None, name: str | None, full_screen: bool) -> 
     if invitation_in(room).key is not None:
         return returning.resume(room, server, full_screen)
     try:
-        asyncio.run(Visit(address, full_screen).take_seat(Join(code, chosen_name(name))))
+        entry = Join(code, chosen_name(name))
+        _take_seat(Visit(address, full_screen), entry, lambda other: join(room, server, other, full_screen))
     except Refused as refusal:
         if refusal.code == Code.UNKNOWN_ROOM:
             standing = asyncio.run(tournament_instead(refusal, address, code, room))

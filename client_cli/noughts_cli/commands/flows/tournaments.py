@@ -8,7 +8,7 @@ from noughts_cli.address import Address
 from noughts_cli.client import Standing, Tournament
 from noughts_cli.client.place import new_token
 from noughts_cli.commands.flows.exits import reporting_exit
-from noughts_cli.commands.flows.questions import agrees, ask_for_name, required_name
+from noughts_cli.commands.flows.questions import agrees, another_name, ask_for_name, required_name
 from noughts_cli.errors import Problem
 from noughts_cli.present.room.presenter import patience
 from noughts_cli.present.tournament import words
@@ -26,6 +26,8 @@ def join(address: Address, standing: Standing, name: str | None, full_screen: bo
     try:
         asyncio.run(play(address, place, full_screen))
     except Refused as refusal:
+        if refusal.code == Code.NAME_REFUSED:
+            return join(address, standing, another_name(place.name, refusal), full_screen)
         if refusal.code == Code.BAD_TOKEN:
             records.forget(place)
             raise Problem(f"{refusal} To enter as a new player, run the command again.") from None
@@ -98,8 +100,24 @@ async def play(address: Address, place: SavedPlace, full_screen: bool) -> None:
     async with Tournament(str(address), patience=patience(), pace=False) as tournament:
         # On disk before it is sent, so that nothing can leave a place to which no file leads.
         saver.keep_place(place)
-        await tournament.enter(place.tournament, name=place.name, token=place.token)
+        await _enter(tournament, place, saver)
         await _run_mode(TournamentPresenter(tournament, address, place, saver, ProgressFile(files.home())), full_screen)
+
+
+async def _enter(tournament: Tournament, place: SavedPlace, saver: Saver) -> None:
+    try:
+        await tournament.enter(place.tournament, name=place.name, token=place.token)
+    except Refused as refusal:
+        if refusal.code != Code.NAME_REFUSED:
+            raise
+        # One who entered before the name was forbidden keeps their place.
+        try:
+            await tournament.enter(place.tournament, token=place.token)
+        except Refused as second:
+            if second.code not in (Code.BAD_TOKEN, Code.BAD_REQUEST):
+                raise
+            saver.keep_place(None)
+            raise refusal from None
 
 
 async def watch(address: Address, code: str, full_screen: bool) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from noughts.game.board import OTHER, Cell, Mark
+from noughts.game.board import MARKS, OTHER, Cell, Mark
 from noughts.protocol.replies import Player, State
 
 
@@ -26,16 +26,17 @@ class Act(Enum):
     LIST_GAMES = auto()
     RENAME = auto()
     REACT = auto()
+    REPORT = auto()
     LEAVE = auto()
 
 
-_ALWAYS = {Act.LIST_GAMES, Act.RENAME, Act.REACT, Act.LEAVE}
+_ALWAYS = {Act.LIST_GAMES, Act.RENAME, Act.REACT, Act.REPORT, Act.LEAVE}
 _ALLOWED = {
     "waiting": {*_ALWAYS, Act.ADD_BOT},
     "playing": {*_ALWAYS, Act.MOVE, Act.OFFER_DRAW, Act.ANSWER, Act.RESIGN, Act.CLAIM, Act.HINT},
     "finished": {*_ALWAYS, Act.REMATCH, Act.NEW_TERMS, Act.ANSWER, Act.REVIEW},
 }
-_FOR_SPECTATORS = {Act.REVIEW, Act.LIST_GAMES, Act.LEAVE}
+_FOR_SPECTATORS = {Act.REVIEW, Act.LIST_GAMES, Act.REPORT, Act.LEAVE}
 _NO_HINTS = "Hints are only for a game in progress against a bot."
 _HAS_LEFT = "Your opponent has left the room. Start a new one to play again."
 _NOT_NOW = {
@@ -103,7 +104,15 @@ class Choices:
                 return self._why_no_new_terms()
             case Act.CLAIM:
                 return self._why_no_claim()
+            case Act.REPORT if not self.reportable:
+                return "Only another person in a public room or a quick match can be reported."
         return None
+
+    @property
+    def reportable(self) -> list[Mark]:
+        state = self.state
+        people = [mark for mark in MARKS if (player := state.players[mark]) and not player.bot]
+        return [mark for mark in people if mark != self.me and (state.public or state.quick)]
 
     @property
     def rematch_wait(self) -> str | None:

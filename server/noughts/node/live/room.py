@@ -19,7 +19,7 @@ from noughts.rooms.room import Moment, Room
 from noughts.store.base import Index
 
 # Times as long as any other room.
-_PATIENT_LASTS = 14
+PATIENT_LASTS = 14
 
 
 def index_of(room: Room) -> Index | None:
@@ -37,7 +37,7 @@ def unknown_room() -> Refused:
 def _ttl(usual: int, room: Room) -> int:
     if room.match:
         return matches.KEPT_FOR_MS
-    return usual * _PATIENT_LASTS if room.patient and not any(seat and seat.bot for seat in room.seats) else usual
+    return usual * PATIENT_LASTS if room.patient and not any(seat and seat.bot for seat in room.seats) else usual
 
 
 def room_kind(ttl: int, changes: ChangeLog, note_quick_match: Callable[[Room, Room | None], None]) -> Kind[Room]:

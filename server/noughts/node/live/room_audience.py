@@ -107,9 +107,9 @@ class RoomAudience(Audience[Room]):
     def _dismiss(self, but: Peer | None, room: Room | None, was_deleted: bool) -> None:
         # Unless an admin closes it, a match is deleted only with its tournament. Any other room is deleted when its
         # last player leaves, so any player still here is another socket of that seat.
+        was_deleted = was_deleted and not (room and room.is_closing)
         has_expired = self._copy.has_expired() or (was_deleted and room and room.match)
         for peer in [*self.players, *self.watchers]:
             if peer is not but:
-                has_left = was_deleted and peer in self.players and not (room and room.is_closing)
-                reason: Departure = "left" if has_left else "closed"
+                reason: Departure = "left" if was_deleted and peer in self.players else "closed"
                 self.evict(peer, Left("expired" if has_expired else reason))

@@ -12,7 +12,7 @@ from noughts.node.moderation.words import BlockedWords
 from noughts.protocol.errors import Refused
 from noughts.store.base import StoreDown
 
-_SWEEP_EVERY = 3600.0
+SWEEP_EVERY = 3600.0
 
 
 class Moderation:
@@ -23,7 +23,7 @@ class Moderation:
     async def keep_sweeping(self) -> None:
         """An expired entry counts for nothing, but it stays in its record until that is next written."""
         while True:
-            await asyncio.sleep(_SWEEP_EVERY)
+            await asyncio.sleep(SWEEP_EVERY)
             for each in (self.blocks, self.reports, self.idlers):
                 with suppress(Refused, StoreDown):
                     await each.stored.change(list)

@@ -14,10 +14,15 @@ from noughts.node.site.files import File, script, source
 from noughts.node.site.previews import Preview
 
 _INCLUDE = re.compile(r"<!--include ([\w./-]+)-->")
+_OPTIONAL = re.compile(r"<!--if (\w+)-->(.*?)<!--end-->", re.DOTALL)
+_BLANK = re.compile(r"\{\{(\w+)\}\}")
 _INLINE = re.compile(r"<(script|style)>(.*?)</\1>", re.DOTALL)
 # A policy cannot name an IPv6 address.
 _NAMED_HOST = re.compile(r"https?://([a-z\d.\-]+(?::\d+)?)(?:/|$)", re.IGNORECASE)
 _NAMED_ORIGIN = re.compile(r"[a-z][a-z\d+.\-]*://[a-z\d.\-]+(:\d+)?")
+
+# The text for each `{{name}}` in a page. A part from `<!--if name-->` to `<!--end-->` is left out if that is empty.
+Blanks = tuple[tuple[str, str], ...]
 
 
 class Setting(NamedTuple):
@@ -36,14 +41,21 @@ class Setting(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def page(name: str, preview: Preview, setting: Setting) -> File:
+def page(name: str, preview: Preview, setting: Setting, blanks: Blanks = ()) -> File:
     head = [f'<base href="{"../" * setting.depth or "./"}">', preview.tags(setting.site, setting.path)]
     if setting.is_public_url:
         head.append(f'<meta name="public-url" content="{escape(setting.site)}">')
     if not setting.strangers:
         head.append('<meta name="no-strangers" content="true">')
-    text = _frame(name).replace("<!--head-->", "\n".join(head))
+    text = _filled(_frame(name), dict(blanks)).replace("<!--head-->", "\n".join(head))
     return File.of("html", text.encode(), {"Content-Security-Policy": _policy(name, setting)})
+
+
+def _filled(frame: str, blanks: dict[str, str]) -> str:
+    if not blanks:
+        return frame
+    kept = _OPTIONAL.sub(lambda match: match[2] if blanks[match[1]] else "", frame)
+    return _BLANK.sub(lambda match: escape(blanks[match[1]]), kept)
 
 
 @cache
@@ -63,7 +75,7 @@ def _policy(name: str, setting: Setting) -> str:
     sockets = f" ws://{host[1]} wss://{host[1]}" if host else ""
     framers = " ".join(filter(_NAMED_ORIGIN.fullmatch, setting.origins)) or "'none'"
     return (
-        f"default-src 'none'; script-src 'self' {inline['script']}; style-src {inline['style']}; img-src 'self'; "
-        f"manifest-src 'self'; connect-src 'self'{sockets}; base-uri 'self'; form-action 'none'; "
+        f"default-src 'none'; script-src 'self' {inline.get('script', '')}; style-src {inline['style']}; "
+        f"img-src 'self'; manifest-src 'self'; connect-src 'self'{sockets}; base-uri 'self'; form-action 'none'; "
         f"frame-ancestors {framers}"
     )

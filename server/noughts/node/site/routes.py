@@ -16,7 +16,7 @@ from noughts.node.http import header, not_allowed, plain, response
 from noughts.node.limits import Guesses, PerAddress
 from noughts.node.live.kind import Services
 from noughts.node.shares import Shares
-from noughts.node.site import pages, previews
+from noughts.node.site import pages, previews, privacy
 from noughts.node.site.files import TYPES, File, static_files
 from noughts.node.site.previews import Preview
 from noughts.node.work_queue import HEAVY, WorkQueue
@@ -91,6 +91,8 @@ class Site:
             await self._queue.turn(asyncio.get_running_loop().time(), 1 if is_cheap else HEAVY)
         if path in _APP_PATHS:
             return self._page(request, previews.of_game(query) if path == "/review" else previews.SITE, own)
+        if path == "/privacy":
+            return self._page(request, previews.SITE, path, "privacy.html", blanks=privacy.blanks(self._settings))
         if path == "/asyncapi.json":
             return _protocol(self._site(request)).served(request)
         if path.startswith("/static/") and path[8:] in self._files:
@@ -148,9 +150,15 @@ class Site:
         return self._page(request, previews.SITE, name="not-found.html", status=404)
 
     def _page(
-        self, request: Request, preview: Preview, path: str | None = None, name: str = "index.html", status: int = 200
+        self,
+        request: Request,
+        preview: Preview,
+        path: str | None = None,
+        name: str = "index.html",
+        status: int = 200,
+        blanks: pages.Blanks = (),
     ) -> Response:
         depth, settings = min(request.path.partition("?")[0].count("/") - 1, _DEEPEST), self._settings
         site, is_public_url = self._site(request), bool(settings.public_url)
         setting = pages.Setting(site, path, depth, is_public_url, settings.strangers, settings.origins)
-        return pages.page(name, preview, setting).served(request, status)
+        return pages.page(name, preview, setting, blanks).served(request, status)

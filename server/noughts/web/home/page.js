@@ -1,4 +1,5 @@
 // The front page: a board to play on at once, other ways to start a game, and rooms to go to.
+import { codeOf } from "../net/socket.js";
 import { FIRST_NAME } from "../room/one-device.js";
 import { goToRoom } from "../room/page.js";
 import { clockIn } from "../room/terms.js";
@@ -6,7 +7,7 @@ import { prefer, preferences } from "../saved/preferences.js";
 import { progress } from "../saved/progress.js";
 import { Board } from "../ui/board.js";
 import { EMPTY, withMark } from "../ui/cells.js";
-import { attempt, leaveBy, onClick, onSubmit, withdrawComplaint } from "../ui/controls.js";
+import { attempt, complain, leaveBy, onClick, onSubmit, withdrawComplaint } from "../ui/controls.js";
 import { byId, field, setText, showPage, verbatim } from "../ui/dom.js";
 import { HAS_STRANGERS } from "../ui/site.js";
 import { facts, timeControl } from "../ui/words.js";
@@ -18,6 +19,7 @@ import { listPublicRooms } from "./public-rooms.js";
 /** @returns {Ask<"create">} */
 const newRoom = (isPublic = field("public").checked) => ({
   type: "create",
+  name: field("name").value,
   mark: field("mark").value,
   clock: clockIn("clock"),
   sharp: field("sharp").checked,
@@ -30,6 +32,22 @@ const newTournament = () => ({
   clock: clockIn("tournament-clock"),
   nicknames: field("nicknames").checked,
 });
+
+/**
+ * Starts something. If the server will not have the text in this field, it says so there.
+ * @param {"name" | "title"} id @param {() => Promise<unknown>} action @param {string} [notDone]
+ */
+async function leaveWith(id, action, notDone) {
+  try {
+    await leaveBy(action, notDone);
+  } catch (error) {
+    if (codeOf(error) !== "name_refused") throw error;
+    byId("options").toggleAttribute("open", true);
+    field(id).focus();
+    field(id).select();
+    complain(error, field(id));
+  }
+}
 
 /** The buttons act on the options as they stand, so the closed options say how that is. */
 function summarizeOptions() {
@@ -74,7 +92,9 @@ export function homePage(client, tournament, goToTournament) {
   const { task, mistakes } = progress();
   const remembered = [client.seats.name, task, ...mistakes, ...client.seats.all(), ...tournament.saved.all()];
   byId("not-you").hidden = !remembered.some(Boolean);
-  const board = new Board(byId("board"), (cell, button) => attempt(button, () => leaveBy(() => openWith(cell))));
+  const board = new Board(byId("board"), (cell, button) =>
+    attempt(button, () => leaveWith("name", () => openWith(cell))),
+  );
   const clear = () => board.show({ text: EMPTY, coordinates: false });
   clear();
 
@@ -91,14 +111,14 @@ export function homePage(client, tournament, goToTournament) {
 
   /** @param {Ask<"create" | "quick_match">} request */
   const start = (request, isForBothSeats = false) =>
-    leaveBy(() => client.start(request, isForBothSeats).then(() => goToRoom(client)));
+    leaveWith("name", () => client.start(request, isForBothSeats).then(() => goToRoom(client)));
   const host = async () => goToTournament((await tournament.create(newTournament())) ?? "");
   onClick({
     friend: () => start(newRoom()),
-    "one-device": () => start({ ...newRoom(false), name: client.seats.name.trim() || FIRST_NAME }, true),
+    "one-device": () => start({ ...newRoom(false), name: field("name").value.trim() || FIRST_NAME }, true),
     bot: () => start({ ...newRoom(), bot: preferences().bot }),
-    quick: () => start({ type: "quick_match" }),
-    host: () => leaveBy(host, "Your tournament was not made."),
+    quick: () => start({ type: "quick_match", name: field("name").value }),
+    host: () => leaveWith("title", host, "Your tournament was not made."),
   });
   onSubmit("by-code", () =>
     leaveBy(() => openNamed(client, tournament, field("code").value), "The room was not opened."),

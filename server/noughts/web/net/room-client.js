@@ -202,6 +202,7 @@ export class RoomClient {
     try {
       if (await this.#connection.enter(request, giveUpAfter)) this.seats.answered(request);
     } catch (error) {
+      if (codeOf(error) === "name_refused") this.seats.forgetName(request.name);
       // After anything but a plain no, the seat may be ours after all.
       if (!["unreachable", "unavailable"].includes(codeOf(error))) this.seats.answered(request);
       throw error;
@@ -223,8 +224,10 @@ export class RoomClient {
 
   /** @param {Refused} why */
   #putOut({ code, message }) {
-    const [held, seek] = [this.#held, this.known.seek];
+    const held = this.#held;
     const isGone = code in SEAT_LOST || code in ROOM_LOST;
+    // A seek that an admin has closed must not open itself again.
+    const seek = code === "closed" ? null : this.known.seek;
     // If its token is no longer saved, another tab has stopped the seek.
     const seekGoesOn = seek && isGone && code !== "left" && this.seats.all().some(({ token }) => token === held?.token);
     this.known.ticket = null;

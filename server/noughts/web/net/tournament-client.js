@@ -107,6 +107,7 @@ export class TournamentClient {
     try {
       await this.#enter();
     } catch (error) {
+      if (codeOf(error) === "name_refused") this.#seats.forgetName(name);
       this.saved.forget(this.#code, this.#token);
       this.open(this.#code);
       throw error;

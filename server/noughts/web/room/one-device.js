@@ -2,6 +2,7 @@
 // In any other room, every request goes straight to the first client.
 import { OTHER } from "../net/marks.js";
 import { RoomClient } from "../net/room-client.js";
+import { codeOf } from "../net/socket.js";
 import { PendingRequests } from "../saved/pending.js";
 import { prefer, preferences } from "../saved/preferences.js";
 import { holdsBothSeats, Seats, secondToken } from "../saved/seats.js";
@@ -67,7 +68,15 @@ export class OneDevice {
       this.#first.onChange();
     };
     const name = preferences().secondName || SECOND_NAME;
-    secondClient.joinWith(ticket.room, secondToken(ticket.token), name).then(settle("held"), settle("given_up"));
+    /** @param {string} as */
+    const join = (as) => secondClient.joinWith(ticket.room, secondToken(ticket.token), as);
+    /** @param {unknown} error */
+    const joinUnnamed = (error) => {
+      if (codeOf(error) !== "name_refused") throw error;
+      prefer({ secondName: "" });
+      return join(name === SECOND_NAME ? "" : SECOND_NAME);
+    };
+    join(name).catch(joinUnnamed).then(settle("held"), settle("given_up"));
   }
 
   /** Without what passes between the two seats: nobody is invited, away or asked for a rematch. @param {State | null} state */

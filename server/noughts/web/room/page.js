@@ -4,6 +4,7 @@ import { Hints } from "../coach/hints.js";
 import { showReview } from "../coach/review.js";
 import { tryAgain } from "../coach/try-again.js";
 import { OTHER } from "../net/marks.js";
+import { codeOf, Refused } from "../net/socket.js";
 import { prefer, preferences } from "../saved/preferences.js";
 import { Board } from "../ui/board.js";
 import { heldAt } from "../ui/cells.js";
@@ -26,6 +27,7 @@ import { endsTheGame, whyNoMove } from "./words.js";
 /** @import { RoomClient } from "../net/room-client.js" */
 
 const EXCHANGED = "X moves first in every room, so the position's X and O are exchanged.";
+const NAME_FORGOTTEN = "Your saved name is not allowed on this site. Try again to play without it.";
 
 /**
  * Turns this page into the room that the client has just entered, with no new connection.
@@ -54,7 +56,7 @@ async function startFrom(client, start, bot) {
   } catch (error) {
     client.onChange = redraw;
     if (room) client.open(room);
-    throw error;
+    throw codeOf(error) === "name_refused" ? new Refused("name_refused", NAME_FORGOTTEN) : error;
   }
   goToRoom(client);
   if (start.first === "O") {

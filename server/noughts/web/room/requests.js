@@ -4,6 +4,7 @@ import { OTHER } from "../net/marks.js";
 import { confirming, onClick, onSubmit, withdrawComplaint } from "../ui/controls.js";
 import { byId, dialog, field, wireDialogs } from "../ui/dom.js";
 import { FIRST_NAME } from "./one-device.js";
+import { wireReporting } from "./reporting.js";
 import { wireTerms } from "./terms.js";
 
 /** @import { RoomClient } from "../net/room-client.js" */
@@ -34,6 +35,7 @@ export function wireRequests(client, device, playFrom) {
   });
   wireTerms(known, rematch);
   wireNames(client, device);
+  wireReporting(client);
   wireDialogs();
   for (const id of ["renaming", "mixing"])
     dialog(id).addEventListener("close", () => dialog(id).contains(byId("problem")) && withdrawComplaint());

@@ -22,6 +22,7 @@ import { facts, outcome, timeControl } from "../ui/words.js";
 import { allowed } from "./choices.js";
 import { showInvitation } from "./invitation.js";
 import { drawClocks, drawPlayers } from "./players.js";
+import { reportable } from "./reporting.js";
 import { couldBeLivelier } from "./terms.js";
 import * as words from "./words.js";
 
@@ -82,6 +83,7 @@ function visibleParts({ known, ended, seats }, state, { device, review, isSecond
     record: hasReviews && state.game > 1,
     rename: may.has("rename"),
     leave: may.has("leave"),
+    "report-player": !ended && reportable(state, known.mark).length,
     "not-you": state.match ? me : waiting && !me && !ended && seats.name,
     "to-tournament": state.match && here()[0] === "r",
     unstored: known.ticket && !seats.isStored(known.ticket),
@@ -140,6 +142,7 @@ function drawControls(client, state, view) {
   byId("hints").setAttribute("aria-pressed", String(preferences().hints));
   if (!parts.resign) dialog("confirm-resign").close();
   if (!parts.leave) dialog("confirm-leave").close();
+  if (!parts["report-player"]) setLine("reported", null);
   if (!parts.mix) dialog("mixing").close();
   if (!parts.rename) dialog("renaming").close();
 }

@@ -60,6 +60,11 @@ export class Seats {
     });
   }
 
+  /** For a name that the server has refused. @param {unknown} name */
+  forgetName(name) {
+    if (name === this.name) this.name = "";
+  }
+
   /** The last used first. Only the server knows how long a room lasts, so age alone drops none. @returns {SavedSeat[]} */
   all() {
     return this.#records.recent(SEAT, 30 * DAY_MS, ({ stage }) => stage === "lost").sort((a, b) => b.usedAt - a.usedAt);

@@ -1,0 +1,171 @@
+"""Reports, refused names, blocks, rooms that an admin closes, and the privacy page, as people meet them."""
+
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from noughts_cli import Client, Refused
+from tests.harness.browser import PHONE, accessible, button, in_reach, options, status
+from tests.harness.processes import http
+from tests.harness.screens import in_room, shows
+from tests.harness.terminal import terminal
+
+TOKEN = "a-long-token-for-this-test-alone"
+SAVED, REFUSED = "Your report has been saved", "is not allowed on this site"
+
+
+@pytest.fixture
+async def site(lab):
+    words = lab.folder / "words.txt"
+    words.write_text("rude")
+    return await lab.server("--admin-token", TOKEN, "--blocked-words", str(words), "--no-limits")
+
+
+@pytest.fixture
+async def admin(lab, site):
+    peer = await lab.peer(site)
+    return lambda kind, **fields: peer.do(f"admin_{kind}", admin_token=TOKEN, **fields)
+
+
+async def reports(admin):
+    return sorted((each["name"], each["count"]) for each in (await admin("reports"))["reports"])
+
+
+def problem(page):
+    return page.locator("#problem")
+
+
+def saved_name(page):
+    return page.evaluate("localStorage['noughts.name']")
+
+
+async def test_a_player_and_a_spectator_report_in_a_browser_and_a_block_leaves_friends(lab, site, admin, visit):
+    x = await lab.peer(site, "create", name="<b>Ann", public=True)
+    page = await visit(f"{site.site}/r/{x.room}", **PHONE)
+    await page.get_by_label("Your name").fill("Rude")
+    await button(page, "Join").click()
+    await expect(problem(page)).to_contain_text(REFUSED)
+    await page.get_by_label("Your name").fill("Bo")
+    await button(page, "Join").click()
+    await x.until(lambda state: state["turn"])
+    await x.do("move", cell="b2")
+    await x.do("leave")
+    watcher = await visit(page.url, **PHONE)
+    for each, choices in ((page, ["Report <b>Ann"]), (watcher, ["Report <b>Ann", "Report Bo"])):
+        await button(each, "Report").click()
+        await expect(each.get_by_role("dialog").get_by_role("button")).to_have_text(["Cancel", *choices])
+        await button(each, choices[-1]).click()
+        await expect(each.locator("#reported")).to_contain_text(SAVED)
+    assert await reports(admin) == [("<b>Ann", 1), ("Bo", 1)]
+    await button(watcher, "Report").click()
+    await accessible(watcher)
+
+    await admin("block", code=x.room, seat=1)
+    await status(page, "This room has closed")
+    await page.get_by_role("link", name="New game").click()
+    await button(page, "Quick match").click()
+    await expect(problem(page)).to_contain_text("You can still play friends.")
+    assert "noughts play --server" in (await lab.failure("play", "--public", "--server", site.address))[1]
+    await button(page, "Play a friend").click()
+    await status(page, "Waiting for an opponent")
+    await lab.peer(site, "join", room=page.url[-6:])
+    await status(page, "Your turn")
+    await expect(button(page, "Report")).to_be_hidden()
+
+
+async def test_a_browser_asks_for_another_name_where_it_is_typed_and_a_closed_seek_stays_closed(
+    lab, site, admin, visit
+):
+    page = await visit(site.site, **PHONE)
+    await options(page)
+    for label, way in (("Title", "Host a tournament"), ("Your name", "Quick match")):
+        await page.get_by_label(label).fill("so rude")
+        await options(page)
+        await button(page, way).click()
+        await expect(page.get_by_label(label)).to_be_focused()
+        await expect(problem(page)).to_contain_text(REFUSED)
+        for part in (problem(page), page.get_by_label(label)):
+            await expect(part).to_be_in_viewport(ratio=0.99)
+    assert await saved_name(page) == ""
+    await page.keyboard.type("Ann")
+    await button(page, "Quick match").click()
+    await page.wait_for_url(re.compile("/r/"))
+    await admin("close", code=page.url[-6:])
+    await status(page, "This room has closed")
+    await in_reach(page.get_by_role("link", name="New game"))
+    assert (await (await lab.peer(site)).do("quick_match"))["status"] == "waiting"
+
+    code = (await lab.peer(site, "create_tournament")).tournament["code"]
+    await page.goto(f"{site.site}/t/{code}")
+    await page.get_by_label("Your name").fill("rude")
+    await button(page, "Join").click()
+    await expect(problem(page)).to_contain_text(REFUSED)
+    assert await saved_name(page) == ""
+    await admin("close", code=code)
+    await status(page, "This tournament has been deleted")
+
+
+async def test_a_terminal_asks_for_another_name_and_reports_only_whom_it_named(lab, site, admin):
+    x = await lab.peer(site, "create", name="Ann", public=True)
+    host = await lab.peer(site, "create_tournament")
+    code, where = host.tournament["code"], ("--server", site.address, "--plain")
+    assert "Give it with --name." in (await lab.failure("join", code, "--name", "rude", *where))[1]
+    async with terminal(lab.folder, "join", code, *where) as (screen, _):
+        screen.type(b"rude\n")
+        await screen.shows("Type another name:")
+        assert [each for each in lab.folder.glob("noughts/**/*.json") if "rude" in each.read_text()] == []
+        screen.type(b"Bo\n")
+        await screen.shows("You are in as Bo")
+    async with terminal(lab.folder, "join", code, "--name", "rude", *where) as (screen, _):
+        await screen.shows("Type another name:")
+        screen.type(b"Bo\n")
+        await screen.shows("You are in as Bo")
+        await admin("close", code=code)
+        await screen.shows("whoever runs the site has closed it")
+    async with terminal(lab.folder, "join", x.room, "--name", "rude", *where) as (screen, _):
+        await screen.shows("Type another name:")
+        assert "rude" not in (lab.folder / "noughts/name.json").read_text()
+        screen.type(b"Bo\n")
+        await screen.shows("You are O")
+        screen.type(b"report x\n")
+        await screen.shows("Report Ann (X) to whoever runs this site? If so, type: report X")
+        await x.do("leave")
+        await lab.peer(site, "join", room=x.room, name="Cy")
+        await screen.shows("Cy (X)")
+        screen.type(b"report x\nreport\nreport x\n")
+        await screen.shows("Your report was not saved. That player has left")
+        await screen.shows(SAVED)
+        assert await reports(admin) == [("Cy", 1)]
+        await admin("close", code=x.room)
+        await screen.shows("The server has closed the room.")
+
+
+async def test_the_full_screen_and_the_api_report(lab, site, admin):
+    async with in_room(site, public=True) as (pilot, client), Client(site.address) as watcher:
+        await pilot.press("f")
+        await shows(pilot, "Only another person")
+        await lab.peer(site, "join", room=client.state.room, name="[b]Bo")
+        await shows(pilot, "[b]Bo")
+        await pilot.press("f")
+        await shows(pilot, "Report [b]Bo (O)")
+        await pilot.press("y")
+        await shows(pilot, SAVED)
+        await watcher.watch(client.state.room)
+        for _ in range(2):
+            await watcher.report_player(1)
+        with pytest.raises(Refused, match="no other person"):
+            await client.report_player(0)
+    assert await reports(admin) == [("[b]Bo", 2)]
+
+
+async def test_the_privacy_page_tells_of_this_very_server(lab, server, visit):
+    page = await visit(server.site)
+    await page.get_by_role("link", name="Privacy").click()
+    for words in ("1 day after its last change, or 14 days", "30 days after", "7 days after", "10 minutes", "1 hour"):
+        await expect(page.get_by_role("main")).to_contain_text(words)
+    await accessible(page)
+    own = await lab.server("--no-strangers", "--room-ttl", "5400", "--contact", "Jo <jo@example.org> {{room}}")
+    text = (await http(own.port, "/privacy/"))[2].decode().partition("<main")[2]
+    assert "90 minutes after its last change, or 21 hours" in text
+    assert ("hash" in text, "Jo &lt;jo@example.org&gt; {{room}}" in text) == (False, True)

@@ -52,7 +52,7 @@ class Address:
 
     @property
     def is_local(self) -> bool:
-        return self.host in ("localhost", "::1") or self.host.startswith("127.")
+        return self.host in ("localhost", "::1") or re.fullmatch(r"127\.[\d.]+", self.host) is not None
 
     @property
     def _host_and_port(self) -> str:

@@ -8,14 +8,14 @@ import click
 from noughts.game.board import Impossible
 from noughts.game.notation import Unreadable
 from noughts.protocol.errors import Refused
-from noughts_cli.commands import bot, coach, options, play, serve
+from noughts_cli.commands import admin, bot, coach, options, play, serve
 from noughts_cli.errors import INTERRUPTED, Problem, Unreachable, for_a_command
 
 _SECTIONS: dict[str, list[click.Command]] = {
     "Play": [play.play, play.join, play.resume],
     "Watch": [play.list_rooms, play.watch],
     "Learn": [coach.practice, coach.review, coach.solve],
-    "Write a bot, or run a server": [bot.bot, serve.serve],
+    "Write a bot, or run a server": [bot.bot, serve.serve, admin.admin],
 }
 _EXAMPLES = [
     ("noughts play --bot easy", "Play the bot."),
@@ -92,7 +92,8 @@ def main() -> None:
         _fail("Stopped. Run the command again when you like.", INTERRUPTED)
     except click.ClickException as error:
         message = error.format_message().rstrip(".")
-        _fail(f"{message}{'' if message.endswith('?') else '.'} Try --help.", 2)
+        command = next((word for word in sys.argv[1:] if not word.startswith("-")), None)
+        _fail(f"{message}{'' if message.endswith('?') else '.'} Try --help.", 1 if command == "admin" else 2)
     except Problem as error:
         _fail(str(error), error.status)
     except (Refused, Unreachable, Unreadable, Impossible) as error:

@@ -26,7 +26,7 @@ from noughts_cli.screens.confirm import Confirm
 # A key, what it does in words, and the doing of it.
 Keys = dict[str, tuple[str, Callable[[], object]]]
 Request = Callable[[], Awaitable[object]]
-_KEY_NAMES = {"left": "←", "right": "→", "up": "↑", "down": "↓", "enter": "Enter", "escape": "Esc"}
+_KEY_NAMES = {"left": "←", "right": "→", "up": "↑", "down": "↓", "enter": "Enter", "escape": "Esc", "tab": "Tab"}
 _BOARD_KEYS = {"a1-c3": "choose a cell by name", "←↑↓→": "point at a cell", "Enter": "choose it, as a click does"}
 _KEY_STYLE = "bold #f0c674"
 # What the board must leave for the panel, and for the rows above and below it.

@@ -7,6 +7,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Grid, Vertical
+from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
@@ -29,7 +30,7 @@ class Pick(ModalScreen[None]):
             with Grid() as grid:
                 grid.styles.grid_size_columns = self._columns
                 for key, (label, _) in self._options.items():
-                    yield Static(clickable(key, label))
+                    yield Static(Content.from_markup(clickable(key, "$label"), label=label))
 
     def on_key(self, event: events.Key) -> None:
         self.action_press(event.key)

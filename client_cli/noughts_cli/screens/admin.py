@@ -1,0 +1,211 @@
+"""The live view of a site: its nodes, reports and public rooms, from which to close a room or block someone."""
+
+import asyncio
+from dataclasses import dataclass, field
+from functools import partial
+
+from rich.text import Text
+
+from noughts.protocol.admin import BLOCK_DAYS, ReportedSeat, Reports, SiteStatus
+from noughts.protocol.errors import Code, Refused
+from noughts.protocol.names import printable
+from noughts.protocol.replies import Rooms, State
+from noughts_cli.client.admin import Admin, read
+from noughts_cli.errors import INTERRUPTED, Problem, Unreachable, for_a_command
+from noughts_cli.present import admin as words
+from noughts_cli.present.unanswered import Unanswered
+from noughts_cli.screens.app import NoughtsApp
+from noughts_cli.screens.page import Keys, OnlinePage
+from noughts_cli.screens.pick import Options, Pick
+from noughts_cli.screens.picture import FAINT, Picture
+
+_REFRESH_SECONDS = 1.0
+# Three headings, and the gaps between the tables.
+_OTHER_LINES = 5
+_STEPS = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}
+
+
+async def show(admin: Admin) -> None:
+    # A wrong address or token is told on the command line.
+    status, unanswered = read(await admin.query("status"), SiteStatus), Unanswered()
+    app = NoughtsApp(screen := AdminScreen(admin, status, unanswered))
+    await app.run_async()
+    for note in unanswered.notes:
+        print(note)
+    if app.return_code == INTERRUPTED:
+        raise asyncio.CancelledError
+    if failure := screen.turned_away or app.failure:
+        raise Problem(failure)
+
+
+@dataclass(frozen=True)
+class _Row:
+    """What is selected. It is never a position, as rows come and go."""
+
+    room: str
+    reported: tuple[int, str] | None = None
+    """A report's seat and name."""
+
+
+@dataclass(frozen=True)
+class _Lists:
+    reports: list[ReportedSeat] = field(default_factory=list)
+    rooms: list[State] = field(default_factory=list)
+
+    @property
+    def rows(self) -> list[_Row]:
+        reported = [_Row(each.room, (each.seat, each.name)) for each in self.reports]
+        return reported + [_Row(each.room) for each in self.rooms]
+
+    def people_in(self, room: str) -> dict[int, str]:
+        players = (player for state in self.rooms if state.room == room for player in state.players.values())
+        return {player.seat: player.name for player in players if player and not player.bot}
+
+    def suspects_in(self, room: str) -> dict[int, str]:
+        """Whom the server would block for each seat: the last to be reported there, or else whoever has it."""
+        return self.people_in(room) | {each.seat: each.name for each in reversed(self.reports) if each.room == room}
+
+
+class AdminScreen(OnlinePage):
+    NEEDS_BOARD = False
+
+    def __init__(self, admin: Admin, status: SiteStatus, unanswered: Unanswered) -> None:
+        super().__init__(unanswered)
+        self.turned_away = ""
+        """Why the view ended, if the server no longer takes the token."""
+        self._admin, self._status, self._lists = admin, status, _Lists()
+        self._trouble = "Loading..."
+        self._selected: _Row | None = None
+        # Where the selection last was, for the arrows to go on from once it has gone.
+        self._place = 0
+
+    def on_mount(self) -> None:
+        self.run_worker(self._follow())
+
+    async def _follow(self) -> None:
+        while True:
+            try:
+                self._status = read(await self._admin.query("status"), SiteStatus)
+                await self._read_lists()
+                self._trouble = ""
+            except (Refused, Unreachable) as error:
+                # To go on would use up this address's guesses.
+                if isinstance(error, Refused) and error.code == Code.NOT_AN_ADMIN:
+                    self.turned_away = error.message
+                    return self.app.exit()
+                self._trouble = f"Out of date, and trying again. {for_a_command(error).partition('. ')[0].rstrip('.')}."
+            self.redraw()
+            await asyncio.sleep(_REFRESH_SECONDS)
+
+    async def _read_lists(self) -> None:
+        rooms = read(await self._admin.query("rooms"), Rooms).rooms
+        self._lists = _Lists(read(await self._admin.query("reports"), Reports).reports, rooms)
+
+    def _position(self) -> int | None:
+        rows = self._lists.rows
+        if self._selected not in rows:
+            return None
+        # Two addresses may have been reported under one name in one seat.
+        if rows[self._place : self._place + 1] != [self._selected]:
+            self._place = rows.index(self._selected)
+        return self._place
+
+    def _select(self, place: int) -> None:
+        if rows := self._lists.rows:
+            self._place = max(0, min(place, len(rows) - 1))
+            self._selected, self._failure = rows[self._place], ""
+
+    def _move(self, step: int) -> None:
+        at = self._position()
+        self._select(self._place if at is None else at + step)
+
+    def _switch_list(self) -> None:
+        at, first_room = self._position(), len(self._lists.reports)
+        self._select(first_room if at is None or at < first_room else 0)
+
+    def _ask_to_close(self, row: _Row) -> None:
+        async def close() -> None:
+            self._notice = words.closed(await self._admin.close(row.room))
+
+        names = [row.reported[1]] if row.reported else self._lists.people_in(row.room).values()
+        question = f"Close room {row.room}, of {' and '.join(names) or 'nobody'}? It is deleted, with its games."
+        self._confirm(printable(question), close)
+
+    def _ask_whom_to_block(self, row: _Row) -> None:
+        suspects = [row.reported] if row.reported else sorted(self._lists.suspects_in(row.room).items())
+        # An answer goes to the screen that asked, so the next question must come from this one, and not from Pick.
+        options: Options = {
+            printable(f"{name} (seat {seat})"): partial(self.call_later, self._ask_to_block, row.room, seat, name)
+            for seat, name in suspects
+        }
+        if len(suspects) == 1:
+            self._ask_to_block(row.room, *suspects[0])
+        else:
+            self.app.push_screen(Pick(printable(f"Block whom in room {row.room}?"), options))
+
+    def _ask_to_block(self, room: str, seat: int, name: str) -> None:
+        who = words.person(name, seat, room)
+
+        async def block() -> None:
+            # The request names only a seat, which may have changed hands while the question was up.
+            try:
+                await self._read_lists()
+            except Unreachable as error:
+                raise Unreachable(f"{who} was not blocked. {for_a_command(error)}") from None
+            if self._lists.suspects_in(room).get(seat) != name:
+                raise Refused(Code.STALE, f"{who} was not blocked. That seat has gone, or is someone else's now.")
+            self._notice = words.blocked(await self._admin.block(room, seat), self._admin.address)
+
+        self._confirm(f"Block {who} for {BLOCK_DAYS} days, and close the room?", block)
+
+    def keys(self) -> Keys:
+        keys: Keys = {}
+        if (row := self._selected) and self._position() is not None:
+            keys["c"] = ("close room", partial(self._ask_to_close, row))
+            keys["b"] = ("block", partial(self._ask_whom_to_block, row))
+        if self._lists.reports and self._lists.rooms:
+            keys["tab"] = ("other list", self._switch_list)
+        return {**keys, "q": ("quit", self.app.exit)}
+
+    def other_keys(self) -> dict[str, str]:
+        return {"↑↓": "select a report or a room; PgUp and PgDn go by ten"}
+
+    def press(self, key: str) -> None:
+        # A key that was typed ahead must not put one question over another.
+        if not self.is_current:
+            return
+        if key in _STEPS:
+            self._move(_STEPS[key])
+            self.redraw()
+        super().press(key)
+
+    def redraw(self) -> None:
+        self.board.show(Picture(playable=False))
+        reports, rooms, at = self._lists.reports, self._lists.rooms, self._position()
+        nodes = sorted(self._status.nodes, key=lambda node: node.healthy)
+        space = self.board.scale.height - _OTHER_LINES
+        for_nodes = min(len(nodes), max(space // 3, space - len(reports) - len(rooms)))
+        space -= for_nodes
+        for_reports = min(len(reports), max(space // 2, space - len(rooms)))
+        panel = [
+            *self._window(words.nodes(nodes, f"Nodes ({len(nodes)})"), for_nodes, -1),
+            Text(),
+            *self._window(words.reports(reports, f"Reports ({len(reports)})"), for_reports, self._place),
+            Text(),
+            *self._window(words.rooms(rooms, f"Rooms ({len(rooms)})"), space - for_reports, self._place - len(reports)),
+        ]
+        gone = f"{printable(self._selected.room)} has left the list. " if self._selected and at is None else ""
+        notice = "\n".join(filter(None, (self._trouble, self._sending or self._failure or self._notice)))
+        title = f"{words.totals(self._status)} · {self._admin.address}"
+        self.fill(title, panel, notice, f"{gone}↑↓ select a report or a room.", tall=True)
+
+    def _window(self, table: list[str], height: int, place: int) -> list[Text]:
+        """The headings, and as many rows as fit around `place`, if that is in this table."""
+        heading, *rows = table
+        top = max(0, min(place - height // 2, len(rows) - height)) if place < len(rows) else 0
+        lines = [Text(heading, f"bold {FAINT}")]
+        for at, row in enumerate(rows[top : top + height], top):
+            lines.append(Text(row, "reverse" if at == place and self._position() is not None else ""))
+        for line in lines:
+            line.truncate(self.app.size.width - 2, overflow="ellipsis")
+        return lines

@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 export PYTHON
+# The tests start Python hundreds of times, and each start would compile everything again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: serve test lint format wire-types simulate chaos bench bench-capacity bench-redis bench-growth bench-instructions bench-page bench-timings bench-rank pins pictures
 
@@ -8,7 +10,7 @@ serve: .venv/runtime
 	@exec $(BIN)/noughts serve $(ARGS)
 
 test: lint
-	@scripts/need redis-server openssl chromium haproxy nginx systemd-analyze prometheus faketime firefox-esr WebKitWebDriver Xvfb
+	@scripts/need redis-server openssl chromium-headless-shell haproxy nginx systemd-analyze prometheus faketime firefox-esr WebKitWebDriver Xvfb
 	$(BIN)/pytest -n 4 --dist worksteal $(ARGS)
 
 lint: .venv/dev node_modules/.installed

@@ -43,8 +43,9 @@ async def test_a_file_that_cannot_be_loaded(write, source, start, advice):
 
 
 async def test_a_file_that_is_not_there(tmp_path):
-    for file in (tmp_path, tmp_path / "nope.py", "x" * 999):
+    for file in (tmp_path / "nope.py", "x" * 999):
         assert (await fault_of(str(file))).startswith("There is no file")
+    assert (await fault_of(str(tmp_path))).startswith(f"{tmp_path} is a folder.")
 
 
 @pytest.mark.parametrize(

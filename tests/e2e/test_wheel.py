@@ -2,7 +2,7 @@ import asyncio
 import subprocess
 import sys
 
-from tests.harness.processes import ROOT, Server, http
+from tests.harness.processes import ROOT, Server, clean_env, http
 
 
 async def test_the_wheel_installs_plays_and_serves_from_outside_the_checkout(lab):
@@ -13,6 +13,9 @@ async def test_the_wheel_installs_plays_and_serves_from_outside_the_checkout(lab
         run("build", "--no-isolation", "--outdir", lab.folder, ROOT)
         run("uv", "venv", "--python", sys.executable, "env")
         run("uv", "pip", "install", "-p", "env", "-c", ROOT / "requirements.txt", *lab.folder.glob("*.whl"))
+        # The first import compiles every library, which on a busy machine takes longer than a start is given.
+        first_import = [lab.folder / "env/bin/python", "-c", "import noughts.node.process, noughts_cli.main"]
+        subprocess.run(first_import, check=True, cwd=lab.folder, env=clean_env())
 
     await asyncio.to_thread(install)
     noughts = str(lab.folder / "env/bin/noughts")

@@ -38,7 +38,8 @@ def free_port():
 
 
 def clean_env(**extra):
-    return {**{key: value for key, value in os.environ.items() if not key.startswith("NOUGHTS_")}, **extra}
+    left_out = ("NOUGHTS_", "PYTHONDONTWRITEBYTECODE")
+    return {**{key: value for key, value in os.environ.items() if not key.startswith(left_out)}, **extra}
 
 
 def heed_ctrl_c():
@@ -48,12 +49,13 @@ def heed_ctrl_c():
 
 async def eventually(check, within=PATIENCE):
     """For a change that nothing announces: asks until `check` gives something true."""
+    pause = 0.01
     async with asyncio.timeout(within):
         while True:
             found = check()
             if found := (await found if asyncio.iscoroutine(found) else found):
                 return found
-            await asyncio.sleep(0.03)
+            await asyncio.sleep(pause := min(pause * 1.2, 0.1))
 
 
 async def http(port, path, method="GET", headers=(), tls=(None, None)):

@@ -15,9 +15,9 @@ def rows_of(pilot):
 
 
 def text_of(pilot):
-    """The whole screen, and then the panel of an 80x24 one alone, with its wrapped lines joined up."""
+    """The whole screen, and then the panel of an 80x24 one and the rows under it, with wrapped lines joined up."""
     rows = rows_of(pilot)
-    return "\n".join(rows) + " ".join(" ".join(row[38:] for row in rows[1:19]).split())
+    return "\n".join(rows) + " ".join(" ".join([*(row[38:] for row in rows[1:19]), *rows[19:]]).split())
 
 
 async def shows(pilot, *texts):

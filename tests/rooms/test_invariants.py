@@ -22,14 +22,34 @@ REFUSALS_OF_THE_RULES = """not_in_room stale not_started game_over game_in_progr
     too_early not_here rate_limited""".split()  # noqa: SIM905
 
 
+def claim(room, who):
+    """A request comes over a socket, so nobody wins by a claim while away."""
+    if any(seat and seat.key == who and not room.live.intersection(seat.nodes) for seat in room.room.seats):
+        room.connect(who, who in room.live)
+        return "connect"
+    room.do(who, "claim")
+    return "claim"
+
+
 def step(room, rng):
     """Gives the name of what was tried."""
     who, roll = rng.choice(PEOPLE), rng.random()
+    # Chance alone seldom answers an offer or sits out an absence.
+    if room.room.draw_offer and rng.random() < 0.2:
+        room.do(who, kind := rng.choice(["accept_draw", "decline_draw"]))
+        return kind
+    if (absence := room.room.waits_for_a_claim) and rng.random() < 0.5:
+        if room.now < absence.at:
+            room.wait(absence.at - room.now)
+            return "wait"
+        return claim(room, who)
     if roll < 0.5:
         room.do(who, "move", cell=rng.choice(plain.NAMES), ply=rng.choice([None] * 5 + [rng.randrange(9)]))
         return "move"
     if roll < 0.71:
         kind = rng.choice(ACTIONS) if roll < 0.7 else "leave"
+        if kind == "claim":
+            return claim(room, who)
         room.do(
             who,
             kind,
@@ -136,12 +156,12 @@ def things_seen_in(seed):
                 raise
         if room.room is None:
             return seen | {"closed"}
-        check_state(room.state, room.now)
-        check_step(before, room.state)
+        check_state(after := room.state, room.now)
+        check_step(before, after)
         if untroubled and not has_excuses(room):
-            check_fairness(before, room.state, room.now)
-        if room.state.result:
-            seen.add(room.state.result.reason)
+            check_fairness(before, after, room.now)
+        if after.result:
+            seen.add(after.result.reason)
     return seen
 
 

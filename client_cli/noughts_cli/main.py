@@ -1,5 +1,6 @@
 """The `noughts` command: its subcommands and their help, the menu, and how a failure ends it."""
 
+import gc
 import sys
 from typing import Any, NoReturn
 
@@ -83,6 +84,8 @@ def _flush(result: None, full_screen: bool) -> None:
 
 
 def main() -> None:
+    # At the default threshold, a sixth of a start goes on searching newly imported modules for garbage.
+    gc.set_threshold(20_000)
     streams: list[Any] = [sys.stdin, sys.stdout, sys.stderr]
     for stream in filter(None, streams):
         stream.reconfigure(errors="replace")

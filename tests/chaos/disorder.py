@@ -7,6 +7,7 @@ new field fails the run until `FIELDS` gives it a value.
 
 import asyncio
 import json
+import math
 from collections import deque
 from contextlib import suppress
 from itertools import count
@@ -27,6 +28,7 @@ HOLDINGS = ("sockets", "rooms", "tournaments", "timers", "queued")
 GRANTED = "granted "
 ADMIN_TOKEN = "the mob knows this token"
 _ANSWER_WITHIN = 60
+_LONGEST_VIGIL_MS = 10_000
 
 
 def _one_of(*values):
@@ -45,7 +47,7 @@ FIELDS = {
     "seats": lambda user: [{"room": room, "token": user.token} for room in user.mob.rooms],
     "admin_token": _one_of(*[ADMIN_TOKEN] * 9, "a guess"),
     "code": lambda user: user.some_room() if user.rng.random() < 0.6 else user.rng.choice(user.mob.tournaments),
-    "block": lambda user: user.mob.block,
+    "block": lambda user: user.mob.block or "none",
     "seat": _one_of(0, 1),
     "days": _one_of(0.00002, 1),
     "cursor": _one_of(0, 1),
@@ -53,7 +55,7 @@ FIELDS = {
     "if_version": _near(lambda user: user.state.get("version", 1)),
     "ply": _near(lambda user: len(user.state.get("moves", ()))),
     "round": _near(lambda user: user.standing.get("round", 0) + (user.standing.get("status") != "playing")),
-    **dict.fromkeys(["player", "newcomer"], _one_of(1, 2, 3, 4)),
+    **dict.fromkeys(["player", "newcomer"], lambda user: user.some_player()),
     "cell": _one_of(*CELLS),
     "name": _one_of("Ann", "Bo", "Ann", ""),
     "title": _one_of("", "Year 5"),
@@ -72,9 +74,10 @@ FIELDS = {
     "task": _one_of("mistake:..X......", "nothing"),
     "answer": _one_of("b2", "none"),
     **dict.fromkeys(["bot", "level"], _one_of("easy", "perfect", None)),
+    "patient": lambda user: user.mob.is_patient,
     **dict.fromkeys(["mark", "first"], _one_of("X", "O")),
     **dict.fromkeys(
-        ["public", "program", "boards", "open", "patient", "sharp", "nicknames", "untimed", "dry_run"],
+        ["public", "program", "boards", "open", "sharp", "nicknames", "untimed", "dry_run"],
         _one_of(True, False),
     ),
 }
@@ -98,13 +101,34 @@ class User:
         self.mob, self.rng, self.token = mob, mob.rng, mob.new_token()
         self._headers = {"X-Forwarded-For": self.rng.choice(mob.homes)}
         self.state, self.standing, self.is_host = {}, {}, False
-        self._socket, self._unanswered, self._ids = None, deque(), count()
+        self._socket, self._unanswered, self._ids, self._now = None, deque(), count(), 0
 
     def some_room(self):
+        if self.state and self.rng.random() < 0.5:
+            return self.state["room"]
         tables = [each["room"] for each in self.standing.get("pairings", ())]
         return self.rng.choice(tables if tables and self.rng.random() < 0.7 else self.mob.rooms)
 
+    def some_player(self):
+        players = [each["player"] for each in self.standing.get("players", ())]
+        return self.rng.choice(players if players and self.rng.random() < 0.8 else [1, 2, 3, 4])
+
+    def _called_for(self):
+        """What only the state of this moment allows. Chance alone would seldom send it in time."""
+        answers = {"draw_offer": ["accept_draw", "decline_draw"], "rematch_offer": ["rematch", "decline_rematch"]}
+        kinds = [kind for offer, each in answers.items() if self.state.get(offer) for kind in each]
+        kinds += {"playing": ["move"], "finished": ["rematch"]}.get(self.state.get("status"), [])
+        if self.state.get("public") and self.rng.random() < 0.3:
+            kinds += ["report_player", "admin_block"]
+        if self.mob.block:
+            kinds.append("admin_unblock")
+        if self.is_host and len(self.standing["players"]) > 1:
+            kinds += ["restore_player", "pair_latecomers" if self.standing["status"] == "playing" else "start_round"]
+        return kinds
+
     def _likely(self):
+        if (kinds := self._called_for()) and self.rng.random() < 0.4:
+            return kinds
         in_a_room = _IN_A_ROOM if self.state else _OUTSIDE_A_ROOM
         in_a_tournament = _AS_HOST if self.is_host else ["leave_tournament", "resume"]
         if self.rng.random() < self.mob.taste_for_tournaments:
@@ -155,6 +179,7 @@ class User:
         rng, mob = self.rng, self.mob
         await self._be_a_second_tab(rng.choice(mob.users))
         while not (mob.is_over() or reading.done()):
+            await self._sit_out_an_absence()
             kinds = self._likely() if rng.random() < 0.85 else list(REQUESTS)
             [kind] = rng.choices(kinds, [mob.weights[each] for each in kinds])
             request, roll = self.request(kind), rng.random()
@@ -171,6 +196,7 @@ class User:
             elif roll < 0.36:
                 self.token = mob.new_token()
             await asyncio.sleep(rng.random() ** 2 * mob.pause)
+        await self._sit_out_an_absence()
         give_up_at = asyncio.get_running_loop().time() + _ANSWER_WITHIN
         self._socket = None
         while self._unanswered and not reading.done():
@@ -178,6 +204,12 @@ class User:
                 return mob.found.add(f"a {self._unanswered[0][1]} got no reply")
             await asyncio.sleep(0.1)
         return None
+
+    async def _sit_out_an_absence(self):
+        wait = (self.state.get("claim_at") or math.inf) - self._now
+        if wait < _LONGEST_VIGIL_MS and self.rng.random() < 0.7:
+            await asyncio.sleep(wait / 1000)
+            await self.send(self.request("claim"))
 
     def _is_beside(self, other):
         same_room = self.state and self.state["room"] == other.state.get("room")
@@ -210,7 +242,7 @@ class User:
             self.mob.granted.add(asked[1])
 
     def _follow(self, frame):
-        mob = self.mob
+        mob, self._now = self.mob, frame.get("now", self._now)
         match frame["type"]:
             case "joined":
                 self.state = frame["state"]
@@ -221,8 +253,8 @@ class User:
                 elif frame["state"]["version"] < self.state["version"] and not mob.store_goes_back:
                     mob.found.add("a version went down")
                 self.state = frame["state"]
-            case "blocks" if frame["blocks"]:
-                mob.block = frame["blocks"][0]["id"]
+            case "blocks":
+                mob.block = next((each["id"] for each in frame["blocks"]), None)
             case "left":
                 self.state = {}
             case "entered":
@@ -238,7 +270,7 @@ class User:
 
 
 def _chance_of(field):
-    return 0.9 if field in ("token", "name") else 0.3
+    return 0.9 if field in ("token", "name", "patient") else 0.3
 
 
 def _remember(codes, code):
@@ -261,8 +293,8 @@ class Mob:
         self.weights = {kind: 0.05 + rng.random() ** 2 for kind in REQUESTS}
         self.weights |= {kind: 0.1 * rng.random() for kind in ("finish_tournament", "delete_tournament")}
         self.weights["start_round"] += 0.5
-        self.taste_for_tournaments = rng.choice([0, 0.5, 0.9])
-        self.block, self.homes = "none", [f"10.{rng.randrange(256)}.{rng.randrange(256)}.{last}" for last in range(3)]
+        self.taste_for_tournaments, self.is_patient = rng.choice([0, 0.5, 0.9]), rng.random() < 0.5
+        self.block, self.homes = None, [f"10.{rng.randrange(256)}.{rng.randrange(256)}.{last}" for last in range(3)]
         self.users = [User(self) for _ in range(rng.randint(2, 6))]
 
     def new_token(self):

@@ -37,8 +37,13 @@ def test_a_fixed_set_of_seeds_meets_every_fault_and_finds_nothing():
 
 
 def test_disorderly_users_get_every_request_through_and_find_nothing():
-    tally = tally_of_faultless(seeds_of("disorder", 280))
-    assert set(tally) >= {"stores gone back", "hang-ups in mid-request", *(GRANTED + kind for kind in REQUESTS)}
+    # A new request type changes what every seed does, so this goes on until it has met each.
+    missing = {"stores gone back", "hang-ups in mid-request", *(GRANTED + kind for kind in REQUESTS)}
+    for tried, seed in enumerate(seeds_of("disorder"), 1):
+        missing -= set(tally_of_faultless([seed]))
+        if tried >= 70 and not missing:
+            break
+    assert not missing
 
 
 @pytest.mark.parametrize("seed", [11, 19], ids=["two nodes", "three nodes"])

@@ -138,14 +138,14 @@ class Scene:
             return await play(self)
 
 
-def on_virtual_time(play, limits=NO_LIMITS, nodes=2, latency=0.02, within=4 * _PATIENCE):
+def on_virtual_time(play, limits=NO_LIMITS, nodes=2, latency=0.02, within=4 * _PATIENCE, grace=60):
     """Gives what `await play(scene)` does. The same play always goes the same way."""
     scene, tokens, kept_state = Scene(limits, nodes, latency), Random(1), random.getstate()
     random.seed(0)
     try:
         with (
             patch("secrets.token_urlsafe", lambda size: tokens.randbytes(size).hex()),
-            patch("tests.simulator.machines.GRACE", 60),
+            patch("tests.simulator.machines.GRACE", grace),
         ):
             scene.world.run(main := scene.link.create_task(scene._stage(play, within)))
         assert (list(scene.found), scene.world.errors) == ([], [])

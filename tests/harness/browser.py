@@ -16,7 +16,9 @@ expect.set_options(timeout=PATIENCE * 1000)
 
 
 async def launch(playwright):
-    path = os.environ.get("CHROMIUM") or program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    path = os.environ.get("CHROMIUM") or program(
+        "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
+    )
     rules = f"--host-resolver-rules=MAP {HOME_NETWORK} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     return await playwright.chromium.launch(executable_path=path, args=[rules, "--no-proxy-server", "--disable-quic"])
 

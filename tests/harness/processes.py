@@ -69,6 +69,11 @@ async def http(port, path, method="GET", headers=(), tls=(None, None)):
     return int(status.split()[1]), {k.lower(): v for k, v in (field.split(": ", 1) for field in fields)}, body
 
 
+def samples(metrics):
+    lines = metrics.decode().splitlines()
+    return {line.rpartition(" ")[0]: float(line.rpartition(" ")[2]) for line in lines if line[0] != "#"}
+
+
 async def node(*arguments, **environment):
     """What Node prints. It must succeed."""
     process = await asyncio.create_subprocess_exec(
@@ -178,8 +183,7 @@ class Server(Daemon):
         await eventually(check)
 
     async def metrics(self):
-        lines = (await http(self.port, "/metrics"))[2].decode().splitlines()
-        return {line.rpartition(" ")[0]: float(line.rpartition(" ")[2]) for line in lines if line[0] != "#"}
+        return samples((await http(self.port, "/metrics"))[2])
 
     async def until_metrics(self, **wanted):
         async def check():

@@ -1,10 +1,10 @@
 """The releases, from this repository's history."""
 
-import os
 import subprocess
 import sys
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.harness.processes import ROOT, clean_env
@@ -23,7 +23,7 @@ def _unpacked(commit):
         with TemporaryDirectory(dir=folder.parent) as draft:
             subprocess.run(["tar", "-x"], input=archive.stdout, cwd=draft, check=True)
             with suppress(OSError):  # Another worker was quicker.
-                os.rename(draft, folder)
+                Path(draft).rename(folder)
     env = {"PYTHONPATH": ":".join(str(folder / root) for root in roots)}
     where = [sys.executable, "-c", "import noughts, noughts_cli; print(noughts.__file__, noughts_cli.__file__)"]
     assert subprocess.check_output(where, env=clean_env(**env), text=True).count(str(folder)) == 2

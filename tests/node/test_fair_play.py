@@ -3,22 +3,23 @@
 import asyncio
 
 from tests.harness.peer import play
+from tests.harness.virtual import on_a_virtual_node
 
 TOKEN = "t" * 22
 
 
+@on_a_virtual_node(latency=0.4)
 async def test_a_move_is_not_charged_for_the_round_trip_that_the_server_measured(lab, server):
-    relay = await lab.relay(server.port)
-    relay.delay = 0.4
-    x, o = await lab.pair(relay, server, clock={"initial": 60})
+    x, o = await lab.pair(server, clock={"initial": 60})
+    server.delay(o, 0.001)
     await play(x, o, "b2 a1")
     assert (await x.do("move", cell="c3"))["clock"]["X"] > 60_000 - 500
 
 
+@on_a_virtual_node()
 async def test_no_more_than_a_second_is_refunded_and_a_flag_waits_as_long(lab, server):
-    relay = await lab.relay(server.port)
-    x, o = await lab.pair(relay, server, clock={"initial": 5})
-    relay.delay = 1
+    x, o = await lab.pair(server, clock={"initial": 5})
+    server.delay(x, 1)
     # The round trip is measured again once the last measure is three seconds old.
     await x.do("offer_draw")
     await x.do("ping")

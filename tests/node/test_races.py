@@ -5,9 +5,11 @@ from itertools import permutations
 
 import pytest
 
+from noughts.node.settings import NO_LIMITS
 from tests.harness.peer import play
 from tests.harness.processes import eventually
 from tests.harness.tournaments import gather, play_both, points, start
+from tests.harness.virtual import on_a_virtual_node
 
 TOKEN = "a-token-that-is-used-again"
 
@@ -44,8 +46,9 @@ async def test_one_who_leaves_as_the_host_on_another_node_removes_them_is_answer
     await there.until_metrics(tournaments=0, tasks=at_rest)
 
 
-async def test_two_hundred_who_leave_a_round_at_once_share_their_round_trips(lab):
-    node, _, _ = await distant_node(lab)
+@on_a_virtual_node(limits=NO_LIMITS)
+async def test_two_hundred_who_leave_a_round_at_once_share_their_round_trips(lab, node):
+    node.route.latency = 0.01
     host = await lab.peer(node, "create_tournament")
     code = host.tournament["code"]
     players = await asyncio.gather(*(lab.peer(node, "enter_tournament", tournament=code, name="P") for _ in range(200)))
@@ -114,20 +117,21 @@ async def test_a_spectator_is_not_carried_into_a_new_room_under_the_same_code(la
     assert spectator.state["status"] == "waiting"
 
 
-async def test_nobody_else_ends_the_time_of_a_move_that_is_here_and_waiting(lab):
-    node, relay, _ = await distant_node(lab)
+@on_a_virtual_node(limits=NO_LIMITS)
+async def test_nobody_else_ends_the_time_of_a_move_that_is_here_and_waiting(lab, node):
     x, o = await lab.pair(node, clock={"initial": 5})
     await play(x, o, "b2 a1")
-    relay.delay = 0.05
+    node.route.latency = 0.05
 
     async def clock_is_under(ms):
         return (await o.do("rename", name="Bo"))["clock"]["X"] < ms
 
     await eventually(lambda: clock_is_under(1500))
-    for _ in range(25):
+    for _ in range(45):
         await x.send("list_seats", seats=[{"room": x.room, "token": x.token}])
     moving = asyncio.create_task(x.ask("move", cell="c3"))
-    await eventually(lambda: moving.done() or clock_is_under(1))
+    await eventually(lambda: clock_is_under(1))
+    assert not moving.done()
     await lab.peer(node, "watch", room=x.room)
     assert (await moving)["state"]["moves"] == ["b2", "a1", "c3"]
 

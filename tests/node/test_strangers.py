@@ -86,9 +86,8 @@ async def test_no_address_can_own_the_public_list(lab, store):
 
 @pytest.mark.parametrize("how", ["leaves", "never moves"])
 async def test_one_who_failed_to_move_waits_behind_and_meets_nobody_twice_running(lab, store, how):
-    redis = await lab.redis()
-    options = (*PUBLIC, "--grace", 60 if how == "leaves" else 2, *(("--redis", redis.url) if store == "redis" else ()))
-    server, addresses = await lab.server(*options), {name: new_address() for name in ("idler", "Ann", "Bo", "Cy", "Di")}
+    server = await lab.server_on(store, *PUBLIC, "--grace", 60 if how == "leaves" else 4)
+    addresses = {name: new_address() for name in ("idler", "Ann", "Bo", "Cy", "Di")}
 
     async def seek(name):
         return await lab.peer(server, "quick_match", name=name, address=addresses[name])

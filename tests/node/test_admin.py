@@ -28,7 +28,7 @@ async def test_only_the_token_is_an_admin_and_guesses_are_limited_and_nothing_se
     await admin.erase("Zaphod")
     await admin.do("close", code=room)
     assert await admin.refusal("close", code=room) == "unknown_room"
-    events = [event for event in site.events() if event["event"].startswith("admin") and "room" not in event]
+    events = [event for event in site.events() if event["event"].startswith("admin")]
     assert [(each["event"], each.get("code"), each.get("refused")) for each in events] == [
         *[("admin_refused", None, None)] * 5,
         ("admin_status", None, None),

@@ -49,7 +49,7 @@ async def test_a_block_outlasts_a_restart_ends_in_time_and_keeps_no_address(lab,
     for each, days in ((address, 1), (brief, 0.00001)):
         await admin.do("block", code=(await lab.peer(server, "create", public=True, address=each)).room, days=days)
     assert (await lab.peer(server, "quick_match")).state["status"] == "waiting"
-    await seeker.frame(type="left")
+    await seeker.frame(type="left", reason="closed")
     server.kill()
     await server.start()
     assert await (await lab.peer(server, address=address)).refusal("quick_match") == "blocked"

@@ -83,12 +83,12 @@ class Admin:
 
     async def erase_page(self, erasing: Erasing) -> None:
         """A page is safe to repeat, so this outlasts a restart of the node or the store."""
-        request = {"name": erasing.name, "code": erasing.code, "dry_run": erasing.dry_run, "cursor": erasing.cursor}
+        request = {"type": "admin_erase", "name": erasing.name, "code": erasing.code, "dry_run": erasing.dry_run}
         clock = asyncio.get_running_loop().time
         began = clock()
         while True:
             try:
-                page = read(await self._ask({"type": "admin_erase", **request}, _CHANGE_WITHIN), Erased)
+                page = read(await self._ask({**request, "cursor": erasing.cursor}, _CHANGE_WITHIN), Erased)
                 break
             except asyncio.CancelledError:
                 erasing.lost_a_page = True
@@ -98,6 +98,8 @@ class Admin:
                 # A server that has never been reached is more likely a wrong address.
                 if self._socket is None or clock() - began > _ERASE_PATIENCE:
                     raise
+                # A cursor means nothing to the Redis that has taken another's place.
+                erasing.cursor = erasing.searched = 0
             await asyncio.sleep(_BETWEEN_TRIES)
         erasing.found |= {(each.kind, each.code) for each in page.found}
         erasing.searched += page.searched

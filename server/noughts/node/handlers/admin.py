@@ -1,6 +1,5 @@
 """What whoever runs the site can do, through any node. Each request is checked for the token, and logged."""
 
-import asyncio
 import hashlib
 import hmac
 from collections.abc import Sequence
@@ -112,7 +111,7 @@ class Admin:
             case "admin_host":
                 token = new_token(self._rng)
                 with self._tournaments.hold(request.code) as tournament:
-                    await tournament.overrule(request.type, lambda it, at: revisions.new_host_key(it, key_of(token)))
+                    await tournament.overrule("new_host_key", lambda it, at: revisions.new_host_key(it, key_of(token)))
                 return admin.HostKey(request.code, token, self._services.settings.public_url)
             case _:
                 assert_never(request)
@@ -126,12 +125,10 @@ class Admin:
         try:
             if kind == "tournament":
                 with self._tournaments.hold(code) as tournament:
-                    await tournament.overrule("admin_close", lambda it, at: replace(it, is_deleting=True))
+                    await tournament.overrule("close", lambda it, at: replace(it, is_deleting=True))
             else:
                 with self._access.rooms.hold(code) as room:
-                    # Every node first hears why, so that its players are not told that they have left.
-                    for rule in (lambda it, at: replace(it, is_closing=True), lambda it, at: None):
-                        await room.change("admin_close", rule, asyncio.get_running_loop().time())
+                    await room.close()
         except Refused as refusal:
             if refusal.code == Code.UNREADABLE_ROOM:
                 await clock.refresh()

@@ -85,9 +85,9 @@ class Eraser:
         try:
             if hit.kind == "tournament":
                 with self._tournaments.hold(hit.code) as tournament:
-                    await tournament.overrule("admin_erase", lambda it, at: revisions.erase(it, is_the_name))
+                    await tournament.overrule("erase", lambda it, at: revisions.erase(it, is_the_name))
             elif room := await self._access.read(hit.code):
-                await self._access.apply("admin_erase", room, lambda it, at: seats.erase(it, is_the_name))
+                await self._access.apply("erase", room, lambda it, at: seats.erase(it, is_the_name))
         except Refused as refusal:
             if refusal.code != Code.UNKNOWN_TOURNAMENT:
                 raise

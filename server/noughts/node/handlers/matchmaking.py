@@ -128,7 +128,7 @@ class Matchmaker:
                 try:
                     await room.admit("quick_match", seeker.entry, partial(self._seated, seeker, conduct))
                 except _Misfiled:
-                    await room.change("quick_match", lambda it, at: conduct.refiled(it), seeker.entry.peer.arrived)
+                    await self._refile(room, conduct, seeker.entry.peer.arrived)
                     return False
         except Refused as refusal:
             if refusal.code == Code.BAD_TOKEN:
@@ -141,10 +141,17 @@ class Matchmaker:
             return False
         return True
 
+    @staticmethod
+    async def _refile(room: LiveRoom, conduct: Conduct, arrived: float) -> None:
+        if room.copy.value and conduct.is_blocked(room.copy.value):
+            await room.close()
+        else:
+            await room.change("quick_match", lambda it, at: conduct.refiled(it), arrived)
+
     def _seated(self, seeker: _Seeker, conduct: Conduct, room: Room) -> Room:
         if not seats.is_seeking(room):
             raise Refused(Code.ROOM_FULL, "Someone else was quicker.")
-        if conduct.refiled(room) is not room:
+        if conduct.is_blocked(room) or conduct.refiled(room) is not room:
             raise _Misfiled(Code.ROOM_FULL, "")
         if not conduct.may_join(room, seeker.entry.address, self._clock.now()):
             raise Refused(Code.ROOM_FULL, "Someone else was quicker.")

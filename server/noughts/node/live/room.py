@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from operator import attrgetter
 
+from msgspec.structs import replace
+
 from noughts.node.live.audience import Entry
 from noughts.node.live.kind import Kind
 from noughts.node.live.live_value import LiveValue, Owner
@@ -100,6 +102,11 @@ class LiveRoom(LiveValue[Room, RoomAudience]):
                 raise
         if self.copy.value is None:
             self.audience.remove(entry.peer)
+
+    async def close(self) -> None:
+        """For an admin. Every node first hears why, so that the players are not told that they have left."""
+        await self.change("close", lambda room, at: replace(room, is_closing=True), self._loop.time())
+        await self.change("close", lambda room, at: None, self._loop.time())
 
     def games(self) -> Games:
         """As of the last state that this node's sockets were sent."""

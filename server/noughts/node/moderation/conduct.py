@@ -23,11 +23,10 @@ class Conduct:
             return False
         return address not in self.idlers or seek.waits_behind or now - seek.created >= _UNWANTED_AFTER_MS
 
-    def refiled(self, seek: Room) -> Room | None:
-        """A blocked player's seek is closed, and that of one who has failed to move goes behind."""
-        if seek.status != "waiting":
-            return seek
-        if seek.first_address in self._blocked:
-            return None
-        is_misfiled = seek.first_address in self.idlers and not seek.waits_behind
+    def is_blocked(self, seek: Room) -> bool:
+        return seek.first_address in self._blocked
+
+    def refiled(self, seek: Room) -> Room:
+        """It goes behind if its player has failed to move since it was made."""
+        is_misfiled = seek.status == "waiting" and seek.first_address in self.idlers and not seek.waits_behind
         return replace(seek, waits_behind=True) if is_misfiled else seek

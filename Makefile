@@ -4,20 +4,26 @@ export PYTHON
 # The tests start Python hundreds of times, and each start would compile everything again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: serve test lint format wire-types simulate chaos bench bench-capacity bench-redis bench-growth bench-instructions bench-page bench-timings bench-rank pins pictures
+.PHONY: serve quick test lint lint-python format wire-types simulate chaos bench bench-capacity bench-redis bench-growth bench-instructions bench-page bench-timings bench-rank pins pictures
 
 serve: .venv/runtime
 	@exec $(BIN)/noughts serve $(ARGS)
 
+quick: lint-python
+	$(BIN)/pytest -q -n 2 -m "not lab and not slow" $(QUICK) $(ARGS)
+QUICK := $(addprefix tests/,game protocol rooms tournaments node cli test_*.py)
+
 test: lint
 	@scripts/need redis-server openssl chromium-headless-shell haproxy nginx systemd-analyze prometheus faketime firefox-esr WebKitWebDriver Xvfb
-	$(BIN)/pytest -n 4 --dist worksteal $(ARGS)
+	$(BIN)/pytest -n 4 --maxschedchunk 1 $(ARGS)
 
-lint: .venv/dev node_modules/.installed
+lint-python: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+
+lint: lint-python node_modules/.installed
 	node_modules/.bin/biome check --error-on-warnings
 	@$(GENERATE_WIRE_TYPES) | diff $(WIRE_TYPES) - || { echo "The protocol has changed. Run: make wire-types"; exit 1; }
 	node_modules/.bin/tsc

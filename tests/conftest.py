@@ -1,15 +1,34 @@
+from collections import Counter
+
 import pytest
 from hypothesis import HealthCheck, settings
 
 pytest.register_assert_rewrite("tests.harness")
 
 from tests.harness.lab import Lab  # noqa: E402
+from tests.harness.processes import node, program  # noqa: E402
 from tests.harness.redis_cluster import RedisCluster  # noqa: E402
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Slow tests go first and short ones last. Folders are mixed, as some mostly wait and others mostly compute."""
+    sizes, seen, turns = Counter(item.path.parent for item in items), Counter(), {}
+    for item in items:
+        fixtures, folder = set(item.fixturenames), item.path.parent
+        # The shared embedded server needs only Python.
+        has_a_lab = fixtures & {"lab", "two_nodes"} or ("shared_lab" in fixtures and "server" not in fixtures)
+        if has_a_lab or any(getattr(item.module, each.__name__, None) is each for each in (node, program)):
+            item.add_marker("lab")
+        seen[folder] += 1
+        marks = {mark.name for mark in item.iter_markers()}
+        turns[item] = "slow" not in marks, "lab" not in marks, seen[folder] / sizes[folder]
+    items.sort(key=turns.get)
 
 
 @pytest.fixture

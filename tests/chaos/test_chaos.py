@@ -6,6 +6,7 @@ from tests.chaos.run import run
 from tests.harness.simulation import Simulation
 
 
+@pytest.mark.slow
 async def test_a_short_run_finds_no_fault(lab):
     tally, found = await run(
         lab, games=200, kills=4, failovers=2, clients=40, tournaments=2, mobs=2, rollbacks=3, seed=1

@@ -47,6 +47,7 @@ def assert_true_and_only_once(scene):
         assert sum(not wire.near.is_closing() for wire in scene.link.wires) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("exchange", EXCHANGES, ids=lambda each: each.__name__)
 def test_whatever_befalls_a_frame_it_all_happens_exactly_once(exchange):
     usual_frames = frames_of(exchange, {})

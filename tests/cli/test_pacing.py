@@ -23,6 +23,7 @@ async def one_game(client):
     return state.room
 
 
+@pytest.mark.slow
 def test_one_client_plays_a_thousand_games_at_the_servers_pace():
     async def play(scene):
         rooms = set()
@@ -34,6 +35,7 @@ def test_one_client_plays_a_thousand_games_at_the_servers_pace():
     assert len(limited(play, rooms_per_minute=300)) == 1000
 
 
+@pytest.mark.slow
 def test_a_thousand_clients_play_a_game_each_at_the_servers_pace():
     async def play(scene):
         rooms = set()

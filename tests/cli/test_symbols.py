@@ -1,5 +1,7 @@
 """Every explanation is drawn, in characters."""
 
+import pytest
+
 from noughts.game.analysis import analyze
 from noughts.game.board import board_of
 from noughts_cli.present.coach import drawing, symbols
@@ -16,6 +18,7 @@ def test_a_fork_shows_its_lines_its_threats_and_the_moves_that_lead_to_it():
     ]
 
 
+@pytest.mark.slow
 def test_no_sign_hides_another_and_every_key_fits_one_line_of_the_screen():
     for board in reachable():
         analysis = analyze(board_of(board, "X"))

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from noughts.game.analysis import analyze
 from noughts.game.board import board_of
 from tests.harness import plain_game as plain
@@ -120,6 +122,7 @@ ANY_CLAIM = re.compile("|".join(CLAIMS))
 PATTERNS = {re.compile(pattern): check for pattern, check in CLAIMS.items()}
 
 
+@pytest.mark.slow
 def test_every_claim_in_every_explanation_is_true_on_the_board():
     checked = 0
     for text in plain.reachable():

@@ -31,6 +31,7 @@ def faults(document, message, frame):
     return [error.message for error in validator.iter_errors(frame)]
 
 
+@pytest.mark.slow
 async def test_the_official_parser_finds_no_error_and_no_warning(document, server, tmp_path):
     (file := tmp_path / "asyncapi.json").write_text(json.dumps(document))
     parsed = json.loads(await node("--input-type=module", "-e", PARSE, file))

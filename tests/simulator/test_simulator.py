@@ -30,12 +30,14 @@ def tally_of_faultless(seeds):
     return sum((outcome.tally for outcome in outcomes), Counter())
 
 
+@pytest.mark.slow
 def test_a_fixed_set_of_seeds_meets_every_fault_and_finds_nothing():
     tally = tally_of_faultless(seeds_of("rooms", 140) + seeds_of("tournament", 100))
     assert set(tally) >= {*faults.OF_A_NODE, *faults.OF_THE_STORE, *faults.OF_REPLICATION, "acknowledged moves"}
     assert set(tally) >= {"tournaments", "rounds ended early", "players gone in mid-round"}
 
 
+@pytest.mark.slow
 def test_disorderly_users_get_every_request_through_and_find_nothing():
     # A new request type changes what every seed does, so this goes on until it has met each.
     missing = {"stores gone back", "hang-ups in mid-request", *(GRANTED + kind for kind in REQUESTS)}
@@ -46,6 +48,7 @@ def test_disorderly_users_get_every_request_through_and_find_nothing():
     assert not missing
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [11, 19], ids=["two nodes", "three nodes"])
 def test_a_tournament_loses_nothing_when_a_node_dies_at_any_one_write(seed):
     writes = run(seed, kill_at_write=0).tally["writes"]
@@ -62,6 +65,7 @@ def test_a_seed_replays_exactly_in_another_process():
     assert len(set(there)) == 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", GUARDS)
 def test_a_fault_is_found_without_each_guard(name):
     guard = GUARDS[name]

@@ -13,6 +13,7 @@ from tests.harness.processes import node
 PARTS = [("tabs", "."), *(("lost-frames", letters) for letters in ("[a-l]", "[m-p]", "[q-z]"))]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "start"), PARTS)
 async def test_the_browsers_client(lab, name, start):
     server, file = await lab.server("--no-limits"), Path(__file__).with_name(f"{name}.test.js")

@@ -16,11 +16,12 @@ from tests.simulator.run import run, seeds_of
 
 # Few seeds need these guards, so one that does is tried first. When a change moves it, the search finds another.
 TRY_FIRST = {
-    "collect-only-from-a-round": 581,
-    "revise-every-round": 257,
+    "collect-only-from-a-round": 717,
+    "unlist-only-the-gone": 401,
+    "revise-every-round": 233,
     "rewrite-in-doubt": 364,
-    "keep-a-room-that-is-there": 171,
-    "number-the-rounds": 275,
+    "keep-a-room-that-is-there": 327,
+    "number-the-rounds": 327,
 }
 
 
@@ -38,6 +39,7 @@ def test_a_fixed_set_of_seeds_meets_every_fault_and_finds_nothing():
 
 
 @pytest.mark.slow
+@pytest.mark.timeout(600)
 def test_disorderly_users_get_every_request_through_and_find_nothing():
     # A new request type changes what every seed does, so this goes on until it has met each.
     missing = {"stores gone back", "hang-ups in mid-request", *(GRANTED + kind for kind in REQUESTS)}
@@ -66,6 +68,7 @@ def test_a_seed_replays_exactly_in_another_process():
 
 
 @pytest.mark.slow
+@pytest.mark.timeout(600)
 @pytest.mark.parametrize("name", GUARDS)
 def test_a_fault_is_found_without_each_guard(name):
     guard = GUARDS[name]

@@ -29,7 +29,7 @@ COUNTER = Kind(
     next_due=lambda count, node: None,
     catch_up=lambda count, at, with_presence: count,
     finalize=lambda before, after, at: after,
-    log=lambda *change: None,
+    committed=lambda *change: None,
 )
 
 

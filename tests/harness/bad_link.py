@@ -78,6 +78,8 @@ class BadLink(Process):
         super().__init__(world, "people", network)
         self.wires, self.is_down = [], False
         self.frames, self._faults = 0, {}
+        self.direct = {}
+        """By port, the machines that can be reached without the balancer."""
 
     def mistreat(self, faults):
         """Each fault by its frame's number, counted from now, both ways and over all the client's connections."""
@@ -95,7 +97,8 @@ class BadLink(Process):
     async def create_connection(self, factory, host, port, **options):
         if port == _BAD_PORT and self.is_down:
             raise ConnectionRefusedError
-        near, protocol = await super().create_connection(factory)
+        machine = self.direct.get(port)
+        near, protocol = await self.network.connect(self, factory, machine and machine.process)
         if port == _BAD_PORT:
             self.wires.append(Wire(self, near, near.peer))
         return near, protocol

@@ -1,4 +1,6 @@
-"""Bare sockets to a real node on virtual time, for a test whose outcome would depend on the machine's speed."""
+"""Bare sockets to real nodes on virtual time, for a test whose outcome would depend on the machine's speed."""
+
+from inspect import signature
 
 from noughts.node.settings import Limits
 from tests.harness.bad_link import on_virtual_time
@@ -9,11 +11,9 @@ from tests.harness.processes import samples
 class VirtualNode:
     """What a test has in place of a server."""
 
-    port = 1
-
-    def __init__(self, scene):
-        [self._machine] = scene.machines
-        self.route = self._machine.route
+    def __init__(self, machine, port):
+        self._machine, self.port, self.kill = machine, port, machine.kill
+        self.route = machine.route
         """To its store."""
 
     def delay(self, peer, seconds):
@@ -24,14 +24,16 @@ class VirtualNode:
         return samples(self._machine.node._metrics.render())
 
 
-def on_a_virtual_node(grace=60, limits=None, latency=0.001):
-    """Makes a test of `async def test(lab, node)`. The lab gives only peers."""
+def on_virtual_nodes(grace=60, limits=None, latency=0.001):
+    """Makes a test of `async def test(lab, node, ...)`, with as many nodes as it takes. The lab gives only peers."""
 
     def decorate(play):
+        def stage(scene):
+            scene.link.direct = dict(enumerate(scene.machines, 1))
+            return play(Lab(None), *(VirtualNode(machine, port) for port, machine in scene.link.direct.items()))
+
         def test():
-            on_virtual_time(
-                lambda scene: play(Lab(None), VirtualNode(scene)), limits or Limits(), 1, latency, grace=grace
-            )
+            on_virtual_time(stage, limits or Limits(), len(signature(play).parameters) - 1, latency, grace=grace)
 
         return test
 

@@ -8,6 +8,7 @@ import asyncio
 import pytest
 
 from tests.harness.peer import play
+from tests.harness.virtual import on_virtual_nodes
 
 CLOCK = {"initial": 60, "increment": 0}
 # Well under what a fault would cost, and over what a busy machine adds to the promised second.
@@ -64,9 +65,8 @@ async def test_a_player_who_stays_is_charged_only_from_when_the_node_works_again
     assert -SLACK / 3 < charged - thought < SLACK < passed - thought
 
 
-async def test_no_flag_first_move_or_grace_runs_out_on_a_player_who_is_back_within_10_s(lab):
-    redis = await lab.redis()
-    doomed, sound = [await lab.server("--redis", redis.url, "--grace", "2") for _ in range(2)]
+@on_virtual_nodes(grace=2)
+async def test_no_flag_first_move_or_grace_runs_out_on_a_player_who_is_back_within_10_s(lab, doomed, sound):
     untimed, timed = await lab.pair(doomed, sound), await lab.pair(doomed, sound, clock={"initial": 5})
     for pair in (untimed, timed):
         await play(*pair, "b2 a1")

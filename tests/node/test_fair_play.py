@@ -3,12 +3,12 @@
 import asyncio
 
 from tests.harness.peer import play
-from tests.harness.virtual import on_a_virtual_node
+from tests.harness.virtual import on_virtual_nodes
 
 TOKEN = "t" * 22
 
 
-@on_a_virtual_node(latency=0.4)
+@on_virtual_nodes(latency=0.4)
 async def test_a_move_is_not_charged_for_the_round_trip_that_the_server_measured(lab, server):
     x, o = await lab.pair(server, clock={"initial": 60})
     server.delay(o, 0.001)
@@ -16,7 +16,7 @@ async def test_a_move_is_not_charged_for_the_round_trip_that_the_server_measured
     assert (await x.do("move", cell="c3"))["clock"]["X"] > 60_000 - 500
 
 
-@on_a_virtual_node()
+@on_virtual_nodes()
 async def test_no_more_than_a_second_is_refunded_and_a_flag_waits_as_long(lab, server):
     x, o = await lab.pair(server, clock={"initial": 5})
     server.delay(x, 1)

@@ -10,7 +10,7 @@ from noughts.node.settings import Limits
 from noughts.node.transport.addresses import client_address
 from tests.harness.peer import Peer, play
 from tests.harness.processes import NOUGHTS, eventually, http
-from tests.harness.virtual import on_a_virtual_node
+from tests.harness.virtual import on_virtual_nodes
 
 
 async def turned_away(server, **options):
@@ -90,7 +90,7 @@ def test_the_client_is_the_nearest_hop_that_is_not_trusted(peer, header, address
     assert client_address(peer, header, [ip_network("10.0.0.0/8")]) == address
 
 
-@on_a_virtual_node(limits=Limits(idle_timeout=1))
+@on_virtual_nodes(limits=Limits(idle_timeout=1))
 async def test_only_a_socket_outside_any_room_is_closed_for_idling(lab, server):
     player, idler = await lab.peer(server, "create"), await lab.peer(server)
     assert await idler.closed() == 1000

@@ -10,6 +10,7 @@ import pytest
 from noughts_cli import Client
 from tests.harness.peer import play
 from tests.harness.processes import eventually
+from tests.harness.virtual import on_virtual_nodes
 
 DRAW = ["b2", "a1", "c1", "a3", "a2", "c2", "b1", "b3", "c3"]
 
@@ -41,9 +42,8 @@ async def test_every_game_goes_on_when_the_node_is_killed_under_load(lab, store)
     await asyncio.gather(*(client.close() for client in clients))
 
 
-async def test_a_dead_nodes_players_go_offline_and_their_time_is_charged_after_10_s(lab):
-    redis = await lab.redis()
-    doomed, survivor = [await lab.server("--redis", redis.url, "--grace", "3") for _ in range(2)]
+@on_virtual_nodes(grace=3)
+async def test_a_dead_nodes_players_go_offline_and_their_time_is_charged_after_10_s(lab, doomed, survivor):
     x, o = await lab.pair(doomed, survivor)
     await play(x, o, "b2 a1")
     timed = await lab.pair(doomed, clock={"initial": 5})

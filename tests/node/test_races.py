@@ -9,7 +9,7 @@ from noughts.node.settings import NO_LIMITS
 from tests.harness.peer import play
 from tests.harness.processes import eventually
 from tests.harness.tournaments import gather, play_both, points, start
-from tests.harness.virtual import on_a_virtual_node
+from tests.harness.virtual import on_virtual_nodes
 
 TOKEN = "a-token-that-is-used-again"
 
@@ -46,7 +46,7 @@ async def test_one_who_leaves_as_the_host_on_another_node_removes_them_is_answer
     await there.until_metrics(tournaments=0, tasks=at_rest)
 
 
-@on_a_virtual_node(limits=NO_LIMITS)
+@on_virtual_nodes(limits=NO_LIMITS)
 async def test_two_hundred_who_leave_a_round_at_once_share_their_round_trips(lab, node):
     node.route.latency = 0.01
     host = await lab.peer(node, "create_tournament")
@@ -117,7 +117,7 @@ async def test_a_spectator_is_not_carried_into_a_new_room_under_the_same_code(la
     assert spectator.state["status"] == "waiting"
 
 
-@on_a_virtual_node(limits=NO_LIMITS)
+@on_virtual_nodes(limits=NO_LIMITS)
 async def test_nobody_else_ends_the_time_of_a_move_that_is_here_and_waiting(lab, node):
     x, o = await lab.pair(node, clock={"initial": 5})
     await play(x, o, "b2 a1")

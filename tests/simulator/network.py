@@ -85,12 +85,14 @@ class Network:
             for end in server.ends:
                 end.write_eof()
 
-    async def connect(self, process, factory):
+    async def connect(self, process, factory, to=None):
+        """`to` is the process of one node, to go round the balancer."""
         await asyncio.sleep(2 * self.latency)
         now = process.time()
         running = [
             each for each in self.servers.values() if each.serving and now - (each.process.paused_at or now) < CHECK_LAG
         ]
+        running = [each for each in running if to in (None, each.process)]
         if not running:
             raise ConnectionRefusedError
         server = self._rng.choice([each for each in running if self._is_ready(each.process)] or running)

@@ -11,7 +11,7 @@ from tests.harness.peer import play
 from tests.harness.processes import eventually, http
 from tests.harness.release import LAST, Release
 from tests.harness.tournaments import gather, play_both, points, sit, start
-from tests.harness.virtual import on_a_virtual_node
+from tests.harness.virtual import on_virtual_nodes
 
 X_WINS = "a1 a2 b1 b2 c1"
 
@@ -141,7 +141,7 @@ async def test_deleting_leaves_nothing_and_otherwise_it_lasts_30_days(lab):
         await each.frame(type="left", reason="expired")
 
 
-@on_a_virtual_node(grace=0.4)
+@on_virtual_nodes(grace=0.4)
 async def test_with_no_clock_a_round_ends_by_itself_and_two_who_never_move_score_nothing(lab, server):
     host, players = await gather(lab, [server], ["Ann", "Bo", "Cy"], untimed=True)
     assert (host.tournament["untimed"], host.tournament["time_control"]) == (True, {"initial": 0, "increment": 0})
@@ -154,7 +154,7 @@ async def test_with_no_clock_a_round_ends_by_itself_and_two_who_never_move_score
     ] * 2
 
 
-@on_a_virtual_node(grace=1)
+@on_virtual_nodes(grace=1)
 async def test_two_who_never_move_score_nothing_when_one_of_them_is_away(lab, server):
     host, players = await gather(lab, [server], ["Ann", "Bo"])
     first = (await host.do("start_round", round=1))["tournament"]["pairings"][0]["players"][0]
@@ -162,7 +162,7 @@ async def test_two_who_never_move_score_nothing_when_one_of_them_is_away(lab, se
     assert set(points(await host.until_tournament(status="between")).values()) == {0}
 
 
-@on_a_virtual_node(grace=1.5)
+@on_virtual_nodes(grace=1.5)
 async def test_one_who_turns_up_for_the_second_game_spoils_no_forfeit(lab, server):
     host, players = await gather(lab, [server], ["Ann", "Bo"])
     await start(host, players, 1)

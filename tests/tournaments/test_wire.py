@@ -11,7 +11,7 @@ from noughts.rooms.room import Moment
 from noughts.tournaments import record, rounds
 from tests.harness.processes import ROOT, eventually
 from tests.harness.tournaments import gather, play_both, points, sit, start
-from tests.harness.virtual import on_a_virtual_node
+from tests.harness.virtual import on_virtual_nodes
 
 X_WINS, FAULTLESS = "c3 a3 b2 b3 a1", "b2 a1 c1 a3 a2 c2 b1 b3 c3"
 MONTH = 30 * 86_400
@@ -61,7 +61,7 @@ async def test_a_whole_tournament_and_its_report(lab, nodes):
     assert (await wall.ask("list_rooms"))["rooms"] == []
 
 
-@on_a_virtual_node(grace=0.2)
+@on_virtual_nodes(grace=0.2)
 async def test_a_round_ends_by_itself_and_pairs_only_those_online(lab, server):
     host, (ann, bo, cy, di) = await gather(lab, [server], ["Ann", "Bo", "Cy", "Di"])
     di.drop()
@@ -114,7 +114,7 @@ async def test_entry_needs_a_name_and_an_open_door_and_a_token_always_returns(la
     assert twice[0].tournament["code"] == twice[1].tournament["code"]
 
 
-@on_a_virtual_node(limits=Limits(misses_per_minute=1, tournaments_per_minute=1, idle_timeout=0.3))
+@on_virtual_nodes(limits=Limits(misses_per_minute=1, tournaments_per_minute=1, idle_timeout=0.3))
 async def test_a_code_names_one_thing_and_the_other_door_is_no_miss(lab, server):
     host, _ = await gather(lab, [server], [])
     peer, room = await lab.peer(server), (await lab.peer(server, "create")).room

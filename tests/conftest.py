@@ -32,6 +32,12 @@ async def server(shared_lab):
 
 
 @pytest.fixture(scope="session")
+async def made_up_server(shared_lab):
+    """As `server`, with the made-up language too."""
+    return await shared_lab.made_up_server("--no-limits")
+
+
+@pytest.fixture(scope="session")
 async def two_nodes(shared_lab):
     redis = await shared_lab.redis()
     return [await shared_lab.server("--redis", redis.url, "--no-limits") for _ in range(2)]

@@ -4,6 +4,7 @@ from itertools import count
 
 import trustme
 
+from tests.harness import made_up
 from tests.harness.peer import Peer
 from tests.harness.processes import Command, Redis, Server, free_port
 from tests.harness.relay import Relay
@@ -37,6 +38,10 @@ class Lab:
 
     async def server(self, *options, **more):
         return await self.run(Server(self.place(), *options, **more))
+
+    async def made_up_server(self, *options):
+        """One that also speaks the made-up language."""
+        return await self.server(*options, launcher=made_up.launcher(self.place()))
 
     async def server_on(self, store, *options):
         return await self.server(*(("--redis", (await self.redis()).url) if store == "redis" else ()), *options)

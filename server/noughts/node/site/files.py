@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import json
 import re
 from dataclasses import dataclass, field
 from functools import cache
@@ -10,7 +11,10 @@ from importlib.resources import files
 from websockets.http11 import Request, Response
 
 from noughts.node.http import header, not_modified, response
+from noughts.node.languages import Language, find
 from noughts.node.site.linker import link
+from noughts.node.site.preference import VARY
+from noughts.words import t
 
 TYPES = {
     "html": "text/html; charset=utf-8",
@@ -23,6 +27,7 @@ TYPES = {
 _FOR_A_DAY = {"Cache-Control": "max-age=86400"}
 _FOR_EVER = {"Cache-Control": "max-age=31536000, immutable"}
 _TAKES_GZIP = re.compile(r"\bgzip(?!\s*;\s*q=0(?:\.0*)?\s*(?:,|$))", re.IGNORECASE)
+_SCRIPT_NAME = re.compile(r"app-([a-z]+)-\w+\.js")
 _WEB = files("noughts").joinpath("web")
 
 
@@ -39,7 +44,7 @@ class File:
         return cls(TYPES[kind], body, gzip.compress(body, 6), hashlib.sha256(body).hexdigest()[:16], headers or {})
 
     def served(self, request: Request, status: int = 200) -> Response:
-        extra = {**self.headers, "ETag": f'W/"{self.digest}"', "Vary": "Accept-Encoding"}
+        extra = {"Vary": "Accept-Encoding", **self.headers, "ETag": f'W/"{self.digest}"'}
         if status == 200 and self.digest in header(request, "If-None-Match"):
             return not_modified(extra)
         if _TAKES_GZIP.search(header(request, "Accept-Encoding")):
@@ -52,17 +57,38 @@ def source(name: str) -> str:
 
 
 @cache
-def script() -> tuple[str, File]:
-    """All the modules as one. Its name changes with its text, so a browser never asks for it twice."""
-    file = File.of("js", link("main.js", source).encode(), _FOR_EVER)
-    return f"app-{file.digest}.js", file
+def modules() -> str:
+    return link("main.js", source)
 
 
 @cache
-def static_files() -> dict[str, File]:
-    """The script, the icons and the manifest. All else is inside the pages."""
-    table = dict([script()])
-    for entry in _WEB.iterdir():
-        if (kind := entry.name.rpartition(".")[2]) in ("svg", "png", "webmanifest"):
-            table[entry.name] = File.of(kind, entry.read_bytes(), _FOR_A_DAY)
-    return table
+def script(language: Language) -> tuple[str, File]:
+    """All the modules, and their words. Its name changes with its text, so a browser never asks for it twice."""
+    catalogue = json.dumps(language.for_scripts(), ensure_ascii=False, separators=(",", ":"))
+    file = File.of("js", f"const catalogue = {catalogue};\n{modules()}".encode(), _FOR_EVER)
+    return f"app-{language.tag}-{file.digest}.js", file
+
+
+@cache
+def _manifest(language: Language) -> File:
+    description = language.say(t("Noughts and crosses with a friend, a stranger or a perfect bot."))
+    words = {"description": description, "lang": language.tag, "dir": language.direction}
+    body = json.dumps(json.loads(source("app.webmanifest")) | words)
+    return File.of("webmanifest", body.encode(), _FOR_A_DAY | VARY)
+
+
+@cache
+def _icons() -> dict[str, File]:
+    return {
+        entry.name: File.of(kind, entry.read_bytes(), _FOR_A_DAY)
+        for entry in _WEB.iterdir()
+        if (kind := entry.name.rpartition(".")[2]) in ("svg", "png")
+    }
+
+
+def static_file(name: str, language: Language) -> File | None:
+    """A script, an icon or the manifest. All else is inside the pages."""
+    # A script's name says its language, as the page may have come from another node.
+    if (match := _SCRIPT_NAME.fullmatch(name)) and (its_own := find(match[1])):
+        return dict([script(its_own)]).get(name)
+    return _manifest(language) if name == "app.webmanifest" else _icons().get(name)

@@ -10,8 +10,12 @@ from functools import cache, lru_cache
 from html import escape
 from typing import NamedTuple
 
+from noughts.node.languages import Language, offered
 from noughts.node.site.files import File, script, source
+from noughts.node.site.markup import Phrase, reworded
+from noughts.node.site.preference import VARY
 from noughts.node.site.previews import Preview
+from noughts.words import CONTEXT_END, Message
 
 _INCLUDE = re.compile(r"<!--include ([\w./-]+)-->")
 _INLINE = re.compile(r"<(script|style)>(.*?)</\1>", re.DOTALL)
@@ -31,19 +35,38 @@ class Setting(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def page(name: str, preview: Preview, setting: Setting) -> File:
+def page(name: str, preview: Preview, setting: Setting, language: Language) -> File:
     head = [f'<base href="{"../" * setting.depth or "./"}">', preview.tags(setting.site)]
     if setting.is_public_url:
         head.append(f'<meta name="public-url" content="{escape(setting.site)}">')
     if not setting.strangers:
         head.append('<meta name="no-strangers" content="true">')
-    text = _frame(name).replace("<!--head-->", "\n".join(head))
-    return File.of("html", text.encode(), {"Content-Security-Policy": _policy(name, setting.site)})
+    text = _translated(name, language).replace("<!--head-->", "\n".join(head))
+    return File.of("html", text.encode(), {"Content-Security-Policy": _policy(name, setting.site), **VARY})
 
 
 @cache
 def _frame(name: str) -> str:
-    return _INCLUDE.sub(lambda match: source(match[1]), source(name)).replace("static/app.js", f"static/{script()[0]}")
+    return _INCLUDE.sub(lambda match: source(match[1]), source(name))
+
+
+@cache
+def _translated(name: str, language: Language) -> str:
+    def say(phrase: Phrase) -> str:
+        key = phrase.context + CONTEXT_END + phrase.text if phrase.context else phrase.text
+        return language.say(Message.of(key, phrase.text, {}))
+
+    options = (
+        f'<option value="{tag}" lang="{tag}"{" selected" * (each is language)}>{escape(each.name)}</option>'
+        for tag, each in offered().items()
+    )
+    return (
+        reworded(_frame(name), say)
+        .replace('<html lang="en"', f'<html lang="{language.tag}" dir="{language.direction}"')
+        .replace("<!--languages-->", "".join(options))
+        .replace("static/app.js", f"static/{script(language)[0]}")
+        .replace("static/app.webmanifest", f"static/app.webmanifest?lang={language.tag}")
+    )
 
 
 @cache

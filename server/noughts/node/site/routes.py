@@ -16,7 +16,8 @@ from noughts.node.http import header, not_allowed, plain, response
 from noughts.node.limits import PerAddress
 from noughts.node.live.kind import Services
 from noughts.node.site import pages, previews
-from noughts.node.site.files import TYPES, File, static_files
+from noughts.node.site.files import TYPES, File, modules, static_file
+from noughts.node.site.preference import named, preferred
 from noughts.node.site.previews import Preview
 from noughts.node.work_queue import HEAVY, WorkQueue
 from noughts.protocol import asyncapi
@@ -48,7 +49,8 @@ class Site:
         self._settings, self._store, self._queue, self._misses = services.settings, services.store, queue, misses
         self._is_ready, self._metrics, self._log = is_ready, services.metrics, services.log
         self._qr_codes = PerAddress(self._settings.limits.rooms_per_minute)
-        self._files = static_files()
+        # A module that cannot be linked stops the node from starting.
+        modules()
 
     async def respond(self, request: Request, address: str) -> Response:
         if request.method not in ("GET", "HEAD"):
@@ -80,8 +82,8 @@ class Site:
             return self._page(request, previews.of_game(query) if path == "/review" else previews.SITE)
         if path == "/asyncapi.json":
             return _protocol(self._site(request)).served(request)
-        if path.startswith("/static/") and path[8:] in self._files:
-            return self._files[path[8:]].served(request)
+        if path.startswith("/static/") and (file := static_file(path[8:], preferred(request))):
+            return file.served(request)
         match = _CODE_PATH.fullmatch(path)
         if match and is_code(code := match[2].upper()):
             if match[3]:
@@ -91,7 +93,7 @@ class Site:
             try:
                 # Only a code reaches the header, and the store is not asked, so this tells a guesser nothing.
                 if code := read_code(path):
-                    return self._moved(f"{path[:3].lower()}{code}")
+                    return self._moved(request, f"{path[:3].lower()}{code}")
             except Unreadable as error:
                 return plain(404, str(error))
         return self._missing(request)
@@ -111,7 +113,7 @@ class Site:
                     self._misses.spend(address)
                     return self._missing(request)
                 if (right := _PAGES.get(record.kind_of(stored.data), page)) != page:
-                    return self._moved(f"/{right}/{code}")
+                    return self._moved(request, f"/{right}/{code}")
                 return self._page(request, previews.of_record(stored.data))
         return self._page(request, previews.SITE)
 
@@ -120,8 +122,9 @@ class Site:
         guessed = f"{'https' if secure else 'http'}://{host}" if _HOST.fullmatch(host) else ""
         return self._settings.public_url or guessed
 
-    def _moved(self, path: str) -> Response:
-        location = urlsplit(self._settings.public_url).path + path
+    def _moved(self, request: Request, path: str) -> Response:
+        language = named(request)
+        location = urlsplit(self._settings.public_url).path + path + (f"?lang={language.tag}" if language else "")
         return plain(302, f"It is at {location}", {"Location": location})
 
     def _missing(self, request: Request) -> Response:
@@ -130,4 +133,4 @@ class Site:
     def _page(self, request: Request, preview: Preview, name: str = "index.html", status: int = 200) -> Response:
         depth, settings = min(request.path.partition("?")[0].count("/") - 1, _DEEPEST), self._settings
         setting = pages.Setting(self._site(request), depth, bool(settings.public_url), settings.strangers)
-        return pages.page(name, preview, setting).served(request, status)
+        return pages.page(name, preview, setting, preferred(request)).served(request, status)

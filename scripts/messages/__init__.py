@@ -1,0 +1,1 @@
+"""Keeps the catalogues in `server/noughts/languages` in step with the source."""

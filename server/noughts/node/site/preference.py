@@ -1,0 +1,26 @@
+"""Which language a request asks for: by `?lang=`, or else the cookie that a page has set, or else the browser's own."""
+
+import re
+from urllib.parse import parse_qs
+
+from websockets.http11 import Request
+
+from noughts.node.http import header
+from noughts.node.languages import Language, find, language
+from noughts.words import ENGLISH
+
+VARY = {"Vary": "Accept-Encoding, Accept-Language, Cookie"}
+_COOKIE = re.compile(r"(?:^|[;,])\s*lang=([\w-]+)")
+_ACCEPTED = re.compile(r"(?:^|,)\s*([\w-]+)\s*(?:;\s*q=(\d(?:\.\d*)?))?", re.IGNORECASE)
+
+
+def named(request: Request) -> Language | None:
+    tags = parse_qs(request.path.partition("?")[2]).get("lang")
+    return language(tags[-1]) if tags else None
+
+
+def preferred(request: Request) -> Language:
+    accepted = [(tag, float(weight or 1)) for tag, weight in _ACCEPTED.findall(header(request, "Accept-Language"))]
+    accepted.sort(key=lambda choice: -choice[1])
+    tags = [*_COOKIE.findall(header(request, "Cookie")), *(tag for tag, weight in accepted if weight)]
+    return named(request) or next(filter(None, map(find, tags)), language(ENGLISH))

@@ -18,6 +18,7 @@ import { goToTournament, tournamentPage } from "./tournament/page.js";
 import { reportPage } from "./tournament/report.js";
 import { ignoreDoubleTaps } from "./ui/double-taps.js";
 import { keepingKey, keptKey, onKey, takeKey } from "./ui/keys.js";
+import { wireLanguageSwitch } from "./ui/language-switch.js";
 import { wireNotYou } from "./ui/not-you.js";
 import { here, network, SCOPE } from "./ui/site.js";
 import { prepareSounds } from "./ui/sounds.js";
@@ -45,7 +46,15 @@ function openTournament(name) {
   if (key !== null) keepingKey(key, () => addPlace(tournament, name, key));
 }
 
+function unsavedKey() {
+  const [seat, { ticket: place, standing }] = [client.known.ticket, tournament.known];
+  if (here()[0] === "t")
+    return place && standing && !tournament.saved.isStored(standing.code) ? place.token : undefined;
+  return seat && !client.seats.isStored(seat) ? seat.token : undefined;
+}
+
 ignoreDoubleTaps();
+wireLanguageSwitch(unsavedKey);
 if (!document.querySelector("main.missing")) {
   prepareSounds();
   if (section === "r") openRoom(code.toUpperCase());

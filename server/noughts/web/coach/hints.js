@@ -1,4 +1,5 @@
 // An analysis on show: its labels and threats on the board, and a button for each empty cell that explains its label.
+import { t } from "../language.js";
 import { element, fromTemplate, keepingFocus, part } from "../ui/dom.js";
 import { Ideas } from "./ideas.js";
 
@@ -52,7 +53,8 @@ export class Hints {
   /** @param {string} cell @param {Label} label */
   #button(cell, { label, outcome, ideas }) {
     const button = Object.assign(element("button", outcome, cell), { type: "button", translate: false });
-    button.setAttribute("aria-label", `Why ${cell}?`);
+    // Translators: asks why a move in this cell wins, draws or loses.
+    button.setAttribute("aria-label", t("Why {cell}?", { cell }));
     button.addEventListener("click", () => {
       if (this.#asked === button) return this.#ask(null);
       this.#ideas.tell({ ideas, title: label, tone: TONES[outcome] ?? "plain" });

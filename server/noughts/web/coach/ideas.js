@@ -1,4 +1,5 @@
 // Shows a move's ideas one at a time: a sentence, and its picture on the board. The moves to come wait to be asked for.
+import { t } from "../language.js";
 import { heldAt } from "../ui/cells.js";
 import { announce, fromTemplate, part, setText, setWords } from "../ui/dom.js";
 
@@ -64,7 +65,7 @@ export class Ideas {
     const { ideas, title, tone } = this.#story;
     const [earlier, later] = [part(this.#container, "earlier"), part(this.#container, "later")];
     const [steps, { text }] = [ideas.length - 1, ideas[index]];
-    const heading = index ? `Step ${index} of ${steps}` : title;
+    const heading = index ? t("Step {number} of {total}", { number: index, total: steps }) : title;
     this.#index = index;
     this.#container.dataset.tone = index ? "step" : tone;
     setText(part(this.#container, "idea-title"), heading);
@@ -74,7 +75,8 @@ export class Ideas {
     // A lone idea needs a way out, unless the page has its own.
     later.hidden = steps === 0 && Boolean(part(this.#container, "own"));
     later.classList.toggle("primary", index > 0 || !this.#container.querySelector(".own.primary:not([hidden])"));
-    setWords(later, index === steps ? "Done" : index ? "And then?" : "Show me");
+    // Translators: ends an explanation. "Show me" begins it, and "And then?" asks for its next step.
+    setWords(later, index === steps ? t("Done") : index ? t("And then?") : t("Show me"));
     this.#draw(this.picture, index > 0);
     announce(heading);
     announce(text);

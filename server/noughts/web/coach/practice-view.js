@@ -1,4 +1,5 @@
 // Draws the practice page. It decides nothing.
+import { sentences, t, tn } from "../language.js";
 import { MISTAKE, progress } from "../saved/progress.js";
 import { EMPTY } from "../ui/cells.js";
 import { byId, element, setLine, setRows, setText, setVisible, setWords } from "../ui/dom.js";
@@ -11,16 +12,22 @@ import { byId, element, setLine, setRows, setText, setVisible, setWords } from "
  * @property {string[]} picked
  */
 
+const LINES = 8;
+
+/** @param {number} found */
+const progressOf = (found) =>
+  // Translators: how many of the eight winning lines have been found.
+  tn("Found {count} of 8.", "Found {count} of 8.", found);
+
 /** @param {Task} task @param {VerdictFrame | null} conclusion */
 function prompt(task, conclusion) {
   if (conclusion?.review) return conclusion.message;
   if (task.theme !== "lines") return task.prompt;
   // The server's words list the lines so far, which the board shows better.
-  if (conclusion) return "Found 8 of 8.";
+  if (conclusion) return progressOf(LINES);
   const found = task.sketch.lines.length;
-  return found
-    ? `Tap three cells in a row. Found ${found} of 8.`
-    : "There are eight lines that win. Tap three cells in a row.";
+  if (found) return sentences(t("Tap three cells in a row."), progressOf(found));
+  return sentences(t("There are eight lines that win."), t("Tap three cells in a row."));
 }
 
 /**
@@ -30,12 +37,12 @@ function prompt(task, conclusion) {
 export function drawPractice(board, { phase, task, verdict, picked }) {
   const isOpen = phase === "asking" || phase === "checking";
   const takesAnyNumber = isOpen && task?.pick === null;
-  setText(byId("status"), task?.title ?? "Practice");
-  setText(byId("prompt"), task ? prompt(task, phase === "answered" ? verdict : null) : "Loading…");
+  setText(byId("status"), task?.title ?? t("Practice"));
+  setText(byId("prompt"), task ? prompt(task, phase === "answered" ? verdict : null) : t("Loading…"));
   // In mid-game the board shows the move, and there is nothing to say of it.
   setLine("feedback", isOpen && verdict?.correct != null && verdict.message);
   byId("feedback").className = verdict?.correct ? "right" : "wrong";
-  setWords(byId("next"), task?.pick === null ? "Next question" : "Next");
+  setWords(byId("next"), task?.pick === null ? t("Next question") : t("Next"));
   const parts = {
     how: takesAnyNumber && !verdict,
     nowhere: takesAnyNumber && !picked.length,
@@ -67,10 +74,14 @@ export function drawProgress(topics, task) {
     byId("tally"),
     rows.flatMap(([theme, title]) => [
       element("dt", "", title),
-      element("dd", "", `${tally[theme].right} of ${tally[theme].tried}`),
+      // Translators: right answers out of questions tried, as in "3 of 5".
+      element("dd", "", t("{right} of {tried}", tally[theme])),
     ]),
   );
-  setText(byId("about-tally"), rows.length ? "Right at the first try:" : "Nothing yet. Each first answer counts.");
-  setWords(byId("fix"), `Redo your mistakes (${mistakes.length})`);
+  setText(
+    byId("about-tally"),
+    rows.length ? t("Right at the first try:") : t("Nothing yet. Each first answer counts."),
+  );
+  setWords(byId("fix"), t("Redo your mistakes ({number})", { number: mistakes.length }));
   byId("fix").hidden = !mistakes.length || task?.theme === MISTAKE;
 }

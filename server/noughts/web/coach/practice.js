@@ -1,4 +1,5 @@
 // Exercises and puzzles. The server sets each task and checks each answer, and the device keeps the progress.
+import { t } from "../language.js";
 import { codeOf } from "../net/socket.js";
 import { clearProgress, isOwnMistake, MISTAKE, noteAnswer, noteTask, progress } from "../saved/progress.js";
 import { Board } from "../ui/board.js";
@@ -13,7 +14,7 @@ import { showReview } from "./review.js";
 
 /** @param {import("../net/room-client.js").RoomClient} client */
 export function practicePage(client) {
-  showPage("practice", "Practice · noughts");
+  showPage("practice", t("Practice"));
   showOutages(client);
   /** @type {Practice} */
   let now = { phase: "loading", task: null, verdict: null, picked: [] };
@@ -47,7 +48,7 @@ export function practicePage(client) {
       const frame = await client.query({ type: "practice", topic, task: id });
       if (mine !== fetches) return;
       setText(byId("rules"), frame.rules);
-      topics = { ...frame.topics, [MISTAKE]: "Your own mistakes" };
+      topics = { ...frame.topics, [MISTAKE]: t("Your own mistakes") };
       listTopics(topics);
       const mistake = topic === "mixed" && !id && nextMistake();
       if (!mistake) return pose(frame.task);
@@ -85,7 +86,8 @@ export function practicePage(client) {
     if (phase === "answered" || phase === "checking") return;
     askAgain(picked.includes(cell) ? picked.filter((each) => each !== cell) : [...picked, cell]);
     if (now.picked.length === task.pick) return submit();
-    announce(picked.includes(cell) ? `${cell} dropped.` : `${cell} picked.`);
+    // Translators: read out when a cell is taken out of an answer. "{cell} picked." is for one that is put in.
+    announce(picked.includes(cell) ? t("{cell} dropped.", { cell }) : t("{cell} picked.", { cell }));
   }
 
   async function submit() {
@@ -113,9 +115,12 @@ export function practicePage(client) {
     change({ phase: "answered", verdict });
     if (review) {
       announce(message);
-      return showReview(board, review, { next: { words: correct ? "On to the puzzles" : "Play again", go: next } });
+      return showReview(board, review, {
+        next: { words: correct ? t("On to the puzzles") : t("Play again"), go: next },
+      });
     }
-    if (verdict.ideas.length) ideas.tell({ ideas: verdict.ideas, title: "Right!", tone: "right", tag: "last" });
+    // Translators: the answer is correct.
+    if (verdict.ideas.length) ideas.tell({ ideas: verdict.ideas, title: t("Right!"), tone: "right", tag: "last" });
     else ideas.say(message, { board: task.board, sketch }, "right");
     byId("next").focus({ preventScroll: true });
   }
@@ -124,7 +129,8 @@ export function practicePage(client) {
     const explanation = now.verdict?.explanation;
     if (!explanation) return;
     change({ phase: "explaining" });
-    if (explanation.ideas.length) ideas.tell({ ideas: explanation.ideas, title: "Not this one", tone: "wrong" });
+    // Translators: a heading over the reason why a cell is the wrong answer.
+    if (explanation.ideas.length) ideas.tell({ ideas: explanation.ideas, title: t("Not this one"), tone: "wrong" });
     else ideas.say(explanation.why, explanation, "plain");
   }
 

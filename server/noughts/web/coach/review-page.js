@@ -1,4 +1,5 @@
 // The page of a finished game. Its address holds the whole game, so it works for ever.
+import { t } from "../language.js";
 import { Board } from "../ui/board.js";
 import { EMPTY } from "../ui/cells.js";
 import { complain, onSubmit, showOutages } from "../ui/controls.js";
@@ -10,7 +11,8 @@ import { tryAgain } from "./try-again.js";
 
 /** @param {import("../net/room-client.js").RoomClient} client @param {PlayFrom} playFrom */
 export function reviewPage(client, playFrom) {
-  showPage("review", "Review · noughts");
+  // Translators: going through a finished game, move by move. It is both a heading and a button.
+  showPage("review", t("Review"));
   showOutages(client);
   const board = new Board(byId("board"), () => {});
   board.show({ text: EMPTY, inert: true });

@@ -1,4 +1,5 @@
 // Goes through a `review` frame, in the page's `#review` section and on its board.
+import { t } from "../language.js";
 import { EMPTY } from "../ui/cells.js";
 import { copyWith } from "../ui/clipboard.js";
 import { attempt } from "../ui/controls.js";
@@ -8,10 +9,11 @@ import { Ideas } from "./ideas.js";
 
 /** @type {Record<string, string>} */
 export const KINDS = {
-  missed_win: "Missed a win",
-  missed_block: "Missed a block",
-  missed_fork: "Missed a fork",
-  allowed_fork: "Allowed a fork",
+  // Translators: this and the next three are kinds of mistake. Each is a heading, also of a column in the report.
+  missed_win: t("Missed a win"),
+  missed_block: t("Missed a block"),
+  missed_fork: t("Missed a fork"),
+  allowed_fork: t("Allowed a fork"),
 };
 
 /**
@@ -33,14 +35,15 @@ export function showReview(board, review, { retry, next, close, ply = review.ope
   section.hidden = false;
   const own = part(section, "own");
   const ideas = new Ideas(part(section, "ideas"), (picture, isImagined) => {
-    onHeading?.(isImagined ? "What could have happened" : null);
+    onHeading?.(isImagined ? t("What could have happened") : null);
     board.show({ ...picture, inert: true });
   });
   let shown = steps.find((step) => step.ply === ply) ?? steps[0];
 
   const buttons = steps.map((step) => {
     const button = element("button", step.mistake ? "loss" : "", step.mistake ? `${step.cell}?` : step.cell);
-    const name = step.mistake ? `Move ${step.ply}: ${step.cell}, a mistake` : `Move ${step.ply}: ${step.cell}`;
+    const blanks = { number: step.ply, cell: step.cell };
+    const name = step.mistake ? t("Move {number}: {cell}, a mistake", blanks) : t("Move {number}: {cell}", blanks);
     button.setAttribute("aria-label", name);
     button.addEventListener("click", () => show(step));
     return Object.assign(button, { type: "button", translate: false });
@@ -79,6 +82,8 @@ export function showReview(board, review, { retry, next, close, ply = review.ope
 
 /** @param {Step} step @param {Step[]} steps */
 function titleOf(step, steps) {
-  if (step.mistake) return KINDS[step.kind ?? ""] ?? "A mistake";
-  return step === steps.at(-1) && !steps.some(({ mistake }) => mistake) ? "Nobody made a mistake" : `Move ${step.ply}`;
+  if (step.mistake) return KINDS[step.kind ?? ""] ?? t("A mistake");
+  return step === steps.at(-1) && !steps.some(({ mistake }) => mistake)
+    ? t("Nobody made a mistake")
+    : t("Move {number}", { number: step.ply });
 }

@@ -1,4 +1,5 @@
 // The analysis board. The position lives in the address, and the server judges it.
+import { t } from "../language.js";
 import { OTHER } from "../net/marks.js";
 import { codeOf } from "../net/socket.js";
 import { Board } from "../ui/board.js";
@@ -11,8 +12,8 @@ import { Hints } from "./hints.js";
 
 /** @param {AnalysisFrame} analysis */
 function standing({ turn, result }) {
-  if (!result) return `${turn} to move`;
-  return result.winner ? `${result.winner} has won` : "Draw: the board is full";
+  if (!result) return t("{mark} to move", { mark: turn ?? "" });
+  return result.winner ? t("{mark} has won", { mark: result.winner }) : t("Draw: the board is full");
 }
 
 /** The positions of a list of moves, or the one of a board. @param {AnalysisFrame} analysis @returns {Position[]} */
@@ -27,7 +28,7 @@ const pathTo = ({ board, first, moves }) => [
  * @param {PlayFrom} playFrom
  */
 export function solvePage(client, tournaments, playFrom) {
-  showPage("solve", "Solver · noughts");
+  showPage("solve", t("Solver"));
   showOutages(client);
   const reasons = byId("reasons");
   /**
@@ -46,7 +47,7 @@ export function solvePage(client, tournaments, playFrom) {
     // A link that ends in a dot loses it in most chat apps.
     history.replaceState(path, "", `solve?board=${text.replaceAll(".", "-")}&first=${first}`);
     // What was said of the last position is false of this one.
-    draw("Solving…", null, true);
+    draw(t("Solving…"), null, true);
     withdrawComplaint();
     try {
       const analysis = await client.query({ type: "analyze", board: text, first }, isWanted);
@@ -57,7 +58,7 @@ export function solvePage(client, tournaments, playFrom) {
     } catch (error) {
       if (!isWanted()) return;
       const impossible = codeOf(error) === "impossible_board";
-      draw(impossible ? "This board cannot happen" : "Solver", null, !impossible);
+      draw(impossible ? t("This board cannot happen") : t("Solver"), null, !impossible);
       announce(said);
       complain(error, byId("board"));
     }
@@ -89,16 +90,17 @@ export function solvePage(client, tournaments, playFrom) {
   const board = new Board(byId("board"), (cell, button) => {
     const { board: text, first } = position();
     const [held, due] = [heldAt(text, cell), dueOn(text, first)];
-    if (held !== ".") change({ board: withMark(text, cell, ".") }, `Took ${held} off ${cell}.`);
-    else if (over) complain(new Error("The game is over. Take a mark off, undo or reset."), button);
-    else change({ board: withMark(text, cell, due) }, `${due} on ${cell}.`);
+    if (held !== ".") change({ board: withMark(text, cell, ".") }, t("Took {mark} off {cell}.", { mark: held, cell }));
+    else if (over) complain(new Error(t("The game is over. Take a mark off, undo or reset.")), button);
+    // Translators: read out when a mark is put on the board, as in "X on b2."
+    else change({ board: withMark(text, cell, due) }, t("{mark} on {cell}.", { mark: due, cell }));
   });
 
   const hints = new Hints(reasons, board);
 
   onClick({
-    undo: () => void show(path.slice(0, -1), "Undone."),
-    reset: () => change({ board: EMPTY }, "The board is empty."),
+    undo: () => void show(path.slice(0, -1), t("Undone.")),
+    reset: () => change({ board: EMPTY }, t("The board is empty.")),
     first: () => change({ first: OTHER[position().first] }),
     "play-perfect": () => playFrom(position(), "perfect"),
     "play-easy": () => playFrom(position(), "easy"),
@@ -121,7 +123,7 @@ export function solvePage(client, tournaments, playFrom) {
     // This page's own links are drawn even if their board cannot happen.
     show([{ board: (written ?? EMPTY).replaceAll("-", "."), first }]);
   } else {
-    draw("Solver", null, false);
+    draw(t("Solver"), null, false);
     load(location.search, []).catch((error) => show(path).then(() => complain(error, byId("board"))));
   }
 }

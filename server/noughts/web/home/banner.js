@@ -1,4 +1,5 @@
 // On every page, a banner for the game or the tournament elsewhere that most needs the person.
+import { sentences, t } from "../language.js";
 import { OTHER } from "../net/marks.js";
 import * as words from "../room/words.js";
 import { holdsBothSeats } from "../saved/seats.js";
@@ -31,13 +32,15 @@ function isWaiting({ state, me, seat, deadline }) {
 function about({ state, me }) {
   const name = words.nameOf(state, OTHER[me], me);
   if (document.body.dataset.page !== "room") {
-    if (state.result) return `${name} offers a rematch.`;
-    return state.turn === me ? `Your turn against ${name}.` : `You are in a game against ${name}.`;
+    if (state.result) return t("{name} offers a rematch.", { name });
+    return state.turn === me
+      ? t("Your turn against {name}.", { name })
+      : t("You are in a game against {name}.", { name });
   }
-  if (state.result) return `${name} offers a rematch in another room.`;
+  if (state.result) return t("{name} offers a rematch in another room.", { name });
   return state.turn === me
-    ? `Your turn in another game, against ${name}.`
-    : `You are in another game, against ${name}.`;
+    ? t("Your turn in another game, against {name}.", { name })
+    : t("You are in another game, against {name}.", { name });
 }
 
 /**
@@ -62,13 +65,13 @@ export function drawBanner(client, games, tournaments, serviceTime) {
   const what = game
     ? about(game)
     : tournament
-      ? "You are in a tournament. Unless its page is open, rounds start without you."
+      ? t("You are in a tournament. Unless its page is open, rounds start without you.")
       : "";
   const when = game?.deadline ? words.countdown(game.state, game.deadline, game.me, serviceTime) : "";
   byId("banner").hidden = !what;
   link.classList.toggle("calm", Boolean(game && words.isPatient(game.state)));
   setText(part(link, "when"), when);
-  if (setText(part(link, "what"), what) && what) announce(`${what} ${when}`);
+  if (setText(part(link, "what"), what) && what) announce(sentences(what, when));
   link.setAttribute("href", game ? pathOf(game.state) : tournament ? `t/${tournament.code}` : ".");
   link.onclick = () => game && client.seats.claim(game.seat);
 }

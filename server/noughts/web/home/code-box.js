@@ -1,4 +1,5 @@
 // Opens whatever the code box names: a room, a tournament or a finished game. The server finds the code in the text.
+import { t } from "../language.js";
 import { codeOf } from "../net/socket.js";
 import { addDevice } from "../room/add-device.js";
 import { goToRoom } from "../room/page.js";
@@ -18,10 +19,13 @@ const HOSTS = [/:\/\/([\w.:[\]-]+)/, /([\w-]+[.:][\w.:-]+)(?:\/\S*)?\/[rt]\//, /
 function whyNotFound(text) {
   const host = HOSTS.map((pattern) => pattern.exec(text)?.[1].toLowerCase()).find(Boolean);
   if (host && ![location.host, new URL(shared("/")).host].includes(host)) {
-    return `That link is for another site, ${verbatim(host)}. Open it in your browser's address bar.`;
+    return t("That link is for another site, {site}. Open it in your browser's address bar.", { site: verbatim(host) });
   }
   const [, path] = text.split(/\/[rt]\//);
-  return LIKE_A_CODE.test(path ?? text) ? null : `A code has six letters and digits, like ${verbatim("K7QF2M")}.`;
+  // The server reads the digits of any script, and full-width letters.
+  if (LIKE_A_CODE.test((path ?? text).normalize("NFKC").replace(/\p{Nd}/gu, "0"))) return null;
+  const example = verbatim("K7QF2M");
+  return t("A code has six letters and digits, like {example}.", { example });
 }
 
 /**

@@ -1,5 +1,6 @@
 // A list on the front page. However long it is, it shows a few rows until it is asked for more.
-import { element, setRows, setText } from "../ui/dom.js";
+import { t, tn } from "../language.js";
+import { element, plain, setRows, setText } from "../ui/dom.js";
 import { setIcon } from "../ui/icons.js";
 
 const FEW = 3;
@@ -45,7 +46,9 @@ export class Listing {
     if (focused && focused !== document.activeElement)
       (links.find((link) => link.getAttribute("href") === href) ?? this.#list).focus();
     this.#more.hidden = rows.length <= FEW;
-    setText(this.#more, this.#showsAll ? "Show fewer" : `Show ${rows.length - FEW} more`);
+    // Translators: more rows of a list of games or rooms.
+    const more = tn("Show {count} more", "Show {count} more", rows.length - FEW);
+    setText(this.#more, this.#showsAll ? t("Show fewer") : more);
   }
 
   /**
@@ -64,7 +67,7 @@ export class Listing {
     link.addEventListener("click", () => this.#rows[index].onOpen?.());
     if (!dismissal) return element("li", "", link);
     const button = Object.assign(element("button", "quiet"), { type: "button" });
-    button.setAttribute("aria-label", dismissal.label);
+    button.setAttribute("aria-label", plain(dismissal.label));
     button.addEventListener("click", () => this.#rows[index].dismissal?.action());
     setIcon(button, "no");
     return element("li", "", link, button);

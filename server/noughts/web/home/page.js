@@ -1,4 +1,5 @@
 // The front page: a board to play on at once, other ways to start a game, and rooms to go to.
+import { t } from "../language.js";
 import { FIRST_NAME } from "../room/one-device.js";
 import { goToRoom } from "../room/page.js";
 import { clockIn } from "../room/terms.js";
@@ -35,14 +36,18 @@ const newTournament = () => ({
 function summarizeOptions() {
   const [name, mark, clock] = [field("name").value.trim(), field("mark").value, clockIn("clock")];
   const summary = facts(
-    field("public").checked && "Public",
-    mark === "random" ? "Any mark" : mark === "O" && "As O",
-    field("sharp").checked && "Sharp starts",
+    // Translators: said of a room that anyone may join or watch.
+    field("public").checked && t("Public"),
+    mark === "random" && t("Any mark"),
+    // Translators: short for "you play as O".
+    mark === "O" && t("As O"),
+    // Translators: games that begin with one or three marks already on the board, where one slip can lose.
+    field("sharp").checked && t("Sharp starts"),
     clock && timeControl({ time_control: clock }),
     name && verbatim(name),
   );
   setText(byId("chosen"), summary);
-  setText(byId("status"), field("sharp").checked ? "Tap for a sharp game" : "Tap a cell to play");
+  setText(byId("status"), field("sharp").checked ? t("Tap for a sharp game") : t("Tap a cell to play"));
 }
 
 /** @param {RoomClient} client */
@@ -69,7 +74,7 @@ function prepareOptions(client) {
  * @param {(code: string) => void} goToTournament
  */
 export function homePage(client, tournament, goToTournament) {
-  showPage("home", "noughts");
+  showPage("home");
   prepareOptions(client);
   const { task, mistakes } = progress();
   const remembered = [client.seats.name, task, ...mistakes, ...client.seats.all(), ...tournament.saved.all()];
@@ -83,7 +88,8 @@ export function homePage(client, tournament, goToTournament) {
     // A sharp start sets the board up, so the tap is no move.
     if (field("sharp").checked)
       return client.start({ ...newRoom(), bot: preferences().bot }).then(() => goToRoom(client));
-    if (field("mark").value === "O") throw new Error("X moves first. To be O, press Play the bot.");
+    // Translators: "Play the bot" is a button's label.
+    if (field("mark").value === "O") throw new Error(t("X moves first. To be O, press Play the bot."));
     board.show({ text: withMark(EMPTY, cell, "X"), tags: { [cell]: "sending" }, coordinates: false });
     await client.start({ ...newRoom(), mark: "X", bot: preferences().bot }).finally(clear);
     goToRoom(client, cell);
@@ -98,10 +104,10 @@ export function homePage(client, tournament, goToTournament) {
     "one-device": () => start({ ...newRoom(false), name: client.seats.name.trim() || FIRST_NAME }, true),
     bot: () => start({ ...newRoom(), bot: preferences().bot }),
     quick: () => start({ type: "quick_match" }),
-    host: () => leaveBy(host, "Your tournament was not made."),
+    host: () => leaveBy(host, t("Your tournament was not made.")),
   });
   onSubmit("by-code", () =>
-    leaveBy(() => openNamed(client, tournament, field("code").value), "The room was not opened."),
+    leaveBy(() => openNamed(client, tournament, field("code").value), t("The room was not opened.")),
   );
   listPublicRooms(client);
 }

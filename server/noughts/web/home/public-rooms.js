@@ -1,8 +1,9 @@
 // The rooms that anyone may join or watch. With none, the list takes no room.
 
+import { t, tc } from "../language.js";
 import { MARKS } from "../net/marks.js";
 import { keepFresh, showOutages, withdrawComplaint } from "../ui/controls.js";
-import { byId, setLine } from "../ui/dom.js";
+import { around, byId, setLine } from "../ui/dom.js";
 import { named } from "../ui/names.js";
 import { HAS_STRANGERS, pathOf } from "../ui/site.js";
 import { timeControl } from "../ui/words.js";
@@ -11,15 +12,23 @@ import { Listing } from "./listing.js";
 /** Who is in a room. @param {State} state */
 export function playersOf({ players }) {
   const [first, second] = MARKS.flatMap((mark) => players[mark] ?? []);
-  return [...named(first), ...(second ? [" v ", ...named(second)] : [])];
+  // Translators: two players' names. "v" is "versus".
+  return second ? around(t("{first} v {second}"), { first: named(first), second: named(second) }) : named(first);
+}
+
+/** @param {State} state */
+function verb({ result, status }) {
+  // Translators: a link to a public room whose game is over.
+  if (result) return t("See");
+  return status === "waiting" ? tc("take the free seat in a room", "Play") : tc("a game in progress", "Watch");
 }
 
 /** @param {State} state */
 const row = (state) => ({
   href: pathOf(state),
   title: playersOf(state),
-  detail: state.result ? "Finished" : timeControl(state),
-  verb: state.result ? "See" : state.status === "waiting" ? "Play" : "Watch",
+  detail: state.result ? tc("game", "Finished") : timeControl(state),
+  verb: verb(state),
 });
 
 /** @param {import("../net/room-client.js").RoomClient} client */
@@ -29,7 +38,8 @@ export function listPublicRooms(client) {
   /** @param {State[] | null} rooms Null if the server has not said. */
   function show(rooms) {
     listing.show((rooms ?? []).map(row));
-    setLine("no-rooms", !rooms && "They cannot be listed just now.");
+    // Translators: under the heading "Public rooms".
+    setLine("no-rooms", !rooms && t("They cannot be listed just now."));
     section.hidden = !HAS_STRANGERS || rooms?.length === 0;
     if (rooms) withdrawComplaint("unavailable");
   }

@@ -1,4 +1,5 @@
 // The games in which this browser has a seat, as the server sees them, for the front page's list and the banner.
+import { t, tc, tn } from "../language.js";
 import { markOf, OTHER } from "../net/marks.js";
 import * as words from "../room/words.js";
 import { holdsBothSeats } from "../saved/seats.js";
@@ -44,16 +45,20 @@ const byUrgency = (a, b) => (a.deadline?.at ?? Infinity) - (b.deadline?.at ?? In
 /** The front page's. @param {Game[]} games */
 function title(games) {
   const due = games.filter((game) => rank(game) === 0);
-  if (due.length > 1) return `● Your turn in ${due.length} games`;
-  return due.map(({ state, me }) => `● Your turn against ${words.nameOf(state, OTHER[me], me)}`)[0];
+  if (!due.length) return null;
+  const [{ state, me }] = due;
+  const one = t("Your turn against {name}", { name: words.nameOf(state, OTHER[me], me) });
+  const several = tn("Your turn in {count} game", "Your turn in {count} games", due.length);
+  return `● ${due.length > 1 ? several : one}`;
 }
 
 /** @param {Game} game */
 function standing({ state, me, seat }) {
-  if (holdsBothSeats(seat.token)) return "On one device";
+  if (holdsBothSeats(seat.token)) return t("On one device");
   // Nobody can be matched with a seek whose page is closed.
-  if (state.quick && state.status === "waiting" && !state.players[me]?.online) return "The search is paused";
-  if (state.rematch_offer === OTHER[me]) return "You are offered a rematch";
+  // Translators: the search for an opponent.
+  if (state.quick && state.status === "waiting" && !state.players[me]?.online) return t("The search is paused");
+  if (state.rematch_offer === OTHER[me]) return t("You are offered a rematch");
   return words.status(state, me);
 }
 
@@ -70,11 +75,12 @@ function gameRow(client, game, redraw) {
   };
   return {
     href: pathOf(state),
-    title: both ? playersOf(state) : opponent ? named(opponent) : [isSeek ? "Quick match" : "Your invitation"],
-    detail: facts(standing(game), state.public && "Public", !isSeek && verbatim(state.room)),
-    verb: isSeek ? "Resume" : "Return",
+    title: both ? playersOf(state) : opponent ? named(opponent) : [isSeek ? t("Quick match") : t("Your invitation")],
+    detail: facts(standing(game), state.public && t("Public"), !isSeek && verbatim(state.room)),
+    verb: isSeek ? tc("the search for an opponent", "Resume") : t("Return"),
     isDue: rank(game) < 2,
-    dismissal: { label: `Dismiss room ${state.room}`, action },
+    // Translators: takes it off the list of your games.
+    dismissal: { label: t("Dismiss room {code}", { code: verbatim(state.room) }), action },
     onOpen: () => client.seats.claim(seat),
   };
 }
@@ -84,12 +90,14 @@ function tournamentRows(tournaments, redraw) {
   const listed = tournaments.all().filter(({ isDismissed }) => !isDismissed);
   return listed.map(({ code, title, host, isOver }) => ({
     href: `t/${code}`,
-    title: [title ? verbatim(title) : "Tournament"],
-    detail: facts(host ? "You are the host" : "You have a place", verbatim(code)),
-    verb: "Return",
+    title: [title ? verbatim(title) : t("Tournament")],
+    // Translators: the host runs a tournament, and each player has a place in it.
+    detail: facts(host ? t("You are the host") : t("You have a place"), verbatim(code)),
+    // Translators: a link that goes back to a game or a tournament.
+    verb: t("Return"),
     isOver,
     dismissal: {
-      label: `Dismiss tournament ${code}`,
+      label: t("Dismiss tournament {code}", { code: verbatim(code) }),
       action() {
         tournaments.update(code, { isDismissed: true });
         redraw();

@@ -1,5 +1,6 @@
 // Sees each request that changes something through: it happens once, or its error names what did not happen.
 // The tables are in `room-changes.js` and `tournament-changes.js`. The Python client has the same ones.
+import { sentences, t } from "../language.js";
 import { codeOf, Refused } from "./socket.js";
 
 /** @import { Connection } from "./connection.js" */
@@ -39,7 +40,7 @@ const [SWITCH_WITHIN_MS, MOST_SWITCHES] = [4000, 3];
 const MOST_RACES = 5;
 // These say nothing of what became of an earlier frame.
 const INCONCLUSIVE = ["unavailable", "rate_limited", "not_in_room"];
-const NO_CONNECTION = "The connection was down.";
+const NO_CONNECTION = t("The connection was down.");
 
 /** @template View */
 export class ChangeQueue {
@@ -73,7 +74,7 @@ export class ChangeQueue {
       const isUnsure = attempt.inDoubt && (INCONCLUSIVE.includes(code) || change.isCoveredUp?.(attempt));
       const sentence = isUnsure ? change.maybeNotDone : change.notDone;
       const what = sentence.replace(/\{(\w+)\}/g, (_, field) => String(request[field]));
-      throw code ? new Refused(code, `${what} ${error.message}`) : error;
+      throw code ? new Refused(code, sentences(what, error.message)) : error;
     });
   }
 

@@ -2,6 +2,7 @@
 //
 // Each phase has at most one job, which runs for as long as the phase lasts. A new socket replaces the old one
 // only once it has been let into the room.
+import { t } from "../language.js";
 import { TRANSITIONS } from "./phases.js";
 import { Pinger } from "./pinger.js";
 import { codeOf, Refused, Socket, turnedAway } from "./socket.js";
@@ -230,7 +231,7 @@ export class Connection {
       this.isHealthy = frame.healthy ?? true;
       if (!this.#fire(this.isHealthy ? "works" : "struggles")) this.#listener.changed();
     } else if (frame.type === this.#known.types.left && "reason" in frame) {
-      this.#putOut(new Refused(frame.reason, "You are no longer in the room."));
+      this.#putOut(new Refused(frame.reason, t("You are no longer in the room.")));
     } else if (frame.type === "error" && frame.code === "unavailable") {
       this.#fire("struggles");
     }

@@ -1,4 +1,5 @@
 // Every request that changes a room: how to tell that it took effect, and when it is no longer what was meant.
+import { t } from "../language.js";
 import { MARKS, OTHER } from "./marks.js";
 
 /**
@@ -95,23 +96,24 @@ function rematchWasDeclined({ before, now }) {
 }
 
 /** @param {Attempt} it */
-const anotherGame = ({ seen, now }) => !isSameGame(seen, now) && "Another game has begun since.";
+// Translators: "since" you asked. Such a reason follows a sentence like "Your move b2 was not played."
+const anotherGame = ({ seen, now }) => !isSameGame(seen, now) && t("Another game has begun since.");
 
 /** @param {Attempt} it */
 const anyMove = ({ seen, now }) =>
-  String(seen.state.moves) !== String(now.state.moves) && "The game has moved on since.";
+  String(seen.state.moves) !== String(now.state.moves) && t("The game has moved on since.");
 
 /** A bot's move is part of the player's own. @param {Attempt} it */
 function theirMove({ seen, now }) {
   const hasMoved = now.state.moves.some((_, ply) => ply >= seen.state.moves.length && MARKS[ply % 2] === them(now));
-  return hasMoved && !theirs(now)?.bot && "Your opponent has moved since.";
+  return hasMoved && !theirs(now)?.bot && t("Your opponent has moved since.");
 }
 
 /** An offer in return would accept it. That is right only for two that crossed on their way. @param {Attempt} it */
 function unseenOffer({ seen, now, request, hasCrossed }) {
   const offerer = request.type === "rematch" ? now.state.rematch_offer : now.state.draw_offer;
   const isUnseen = offerer !== null && offerer === them(now) && !isOffered(seen) && !hasCrossed;
-  return isUnseen && "Your opponent has made an offer since, which you can answer.";
+  return isUnseen && t("Your opponent has made an offer since, which you can answer.");
 }
 
 /** A request would decline them, or put its own in their place. @param {Attempt} it */
@@ -120,13 +122,13 @@ function unseenTerms(it) {
   const offerer = now.state.rematch_offer;
   const isUnseen = offerer !== null && (offerer !== seen.state.rematch_offer || onOffer(now) !== onOffer(seen));
   const agrees = request.type === "rematch" && onOffer(now) === asked(it);
-  return isUnseen && !agrees && "A rematch on other terms has been offered since.";
+  return isUnseen && !agrees && t("A rematch on other terms has been offered since.");
 }
 
 /** One who came back and went again is waited for afresh. @param {Attempt} it */
 function theirReturn({ seen, now }) {
   const hasChanged = Boolean(seen.state.claim_at) && seen.state.claim_at !== now.state.claim_at;
-  return hasChanged && now.state.turn !== null && "Your opponent has been back since.";
+  return hasChanged && now.state.turn !== null && t("Your opponent has been back since.");
 }
 
 /** @param {RoomView} view */
@@ -139,90 +141,90 @@ const version = (view) => ({ ...position(view), if_version: view.state.version }
 /** @satisfies {Record<string, import("./changes.js").Change<RoomView>>} */
 export const ROOM_CHANGES = {
   move: {
-    notDone: "Your move {cell} was not played.",
-    maybeNotDone: "Your move {cell} may not have been played.",
+    notDone: t("Your move {cell} was not played."),
+    maybeNotDone: t("Your move {cell} may not have been played."),
     tookEffect: wasPlayed,
     obstacles: [anotherGame, anyMove],
     guards: position,
   },
   resign: {
-    notDone: "Your resignation was not made.",
-    maybeNotDone: "Your resignation may not have been made.",
+    notDone: t("Your resignation was not made."),
+    maybeNotDone: t("Your resignation may not have been made."),
     tookEffect: (it) => ended(it, "resignation", them(it.before)),
     obstacles: [anotherGame],
     guards: game,
   },
   offer_draw: {
-    notDone: "Your draw offer was not made.",
-    maybeNotDone: "Your draw offer may not have been made.",
+    notDone: t("Your draw offer was not made."),
+    maybeNotDone: t("Your draw offer may not have been made."),
     tookEffect: drawWasOffered,
     obstacles: [anotherGame, theirMove, unseenOffer],
     guards: version,
     isCoveredUp: (it) => itsGame(it).result !== null,
   },
   accept_draw: {
-    notDone: "The draw was not accepted.",
-    maybeNotDone: "The draw may not have been accepted.",
+    notDone: t("The draw was not accepted."),
+    maybeNotDone: t("The draw may not have been accepted."),
     tookEffect: (it) => ended(it, "agreement", null),
     obstacles: [anotherGame, theirMove],
     guards: version,
   },
   decline_draw: {
-    notDone: "The draw on offer was not declined.",
-    maybeNotDone: "The draw on offer may not have been declined.",
+    notDone: t("The draw on offer was not declined."),
+    maybeNotDone: t("The draw on offer may not have been declined."),
     tookEffect: drawWasDeclined,
     obstacles: [anotherGame, theirMove],
     guards: version,
     isCoveredUp: (it) => Boolean(anotherGame(it) || theirMove(it)),
   },
   claim: {
-    notDone: "Your claim was not made.",
-    maybeNotDone: "Your claim may not have been made.",
+    notDone: t("Your claim was not made."),
+    maybeNotDone: t("Your claim may not have been made."),
     tookEffect: wasClaimed,
     obstacles: [anotherGame, theirReturn],
     guards: version,
   },
   rematch: {
-    notDone: "Your request for a rematch was not made.",
-    maybeNotDone: "Your request for a rematch may not have been made.",
+    notDone: t("Your request for a rematch was not made."),
+    maybeNotDone: t("Your request for a rematch may not have been made."),
     tookEffect: rematchWasOffered,
     obstacles: [anotherGame, unseenOffer, unseenTerms],
     guards: version,
     isCoveredUp: (it) => Boolean(theirs(it.now)?.left || anotherGame(it) || unseenTerms(it)),
   },
   decline_rematch: {
-    notDone: "The rematch was not declined.",
-    maybeNotDone: "The rematch may not have been declined.",
+    notDone: t("The rematch was not declined."),
+    maybeNotDone: t("The rematch may not have been declined."),
     tookEffect: rematchWasDeclined,
     obstacles: [anotherGame, unseenTerms],
     guards: version,
   },
   add_bot: {
-    notDone: "The bot was not added.",
-    maybeNotDone: "The bot may not have been added.",
+    notDone: t("The bot was not added."),
+    maybeNotDone: t("The bot may not have been added."),
     tookEffect: ({ before, now }) => !theirs(before) && Boolean(theirs(now)?.bot),
     obstacles: [],
     guards: version,
   },
   rename: {
-    notDone: "Your name was not changed.",
-    maybeNotDone: "Your name may not have been changed.",
+    notDone: t("Your name was not changed."),
+    maybeNotDone: t("Your name may not have been changed."),
     // A name that the server had to clean is sent again, which changes nothing.
     tookEffect: ({ now, request }) => mine(now)?.name === request.name,
     obstacles: [],
     guards: version,
   },
   react: {
-    notDone: "Your reaction was not sent.",
-    maybeNotDone: "Your reaction may not have been sent.",
+    notDone: t("Your reaction was not sent."),
+    maybeNotDone: t("Your reaction may not have been sent."),
     tookEffect: reactionShows,
     obstacles: [],
     guards: () => ({}),
     isFleeting: true,
   },
   leave: {
-    notDone: "You have not left the room.",
-    maybeNotDone: "You may not have left the room.",
+    notDone: t("You have not left the room."),
+    maybeNotDone: t("You may not have left the room."),
     // After a reload, a tab whose seat has gone looks on.
     tookEffect: ({ isInside, now }) => !isInside || !now.me,
     obstacles: [],

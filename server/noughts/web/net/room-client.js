@@ -1,6 +1,7 @@
 // All that a page asks of the server. It ties the connection to the seats that the browser has saved, and touches
 // no document, so Node's test runner can drive it.
 
+import { t } from "../language.js";
 import { Connection } from "./connection.js";
 import { KnownRoom } from "./known-room.js";
 import { GIVE_UP_AFTER_MS, query } from "./retrying.js";
@@ -11,14 +12,14 @@ import { codeOf } from "./socket.js";
 
 /** @type {Record<string, string>} */
 const SEAT_LOST = {
-  bad_token: "Your seat was freed while you were away.",
-  left: "Your seat was given up from another tab or device.",
+  bad_token: t("Your seat was freed while you were away."),
+  left: t("Your seat was given up from another tab or device."),
 };
 /** @type {Record<string, string>} */
 const ROOM_LOST = {
-  closed: "This room has closed",
-  expired: "This room has expired",
-  unknown_room: "This room has closed or expired",
+  closed: t("This room has closed"),
+  expired: t("This room has expired"),
+  unknown_room: t("This room has closed or expired"),
 };
 
 export class RoomClient {
@@ -191,7 +192,7 @@ export class RoomClient {
     try {
       await this.#takeSeat(request);
     } catch (error) {
-      if (codeOf(error) === "room_full") this.seatNews = "Someone else took the seat first, so you are watching.";
+      if (codeOf(error) === "room_full") this.seatNews = t("Someone else took the seat first, so you are watching.");
       this.open(this.#code);
       if (codeOf(error) !== "room_full") throw error;
     }
@@ -233,7 +234,7 @@ export class RoomClient {
     if (seekGoesOn) {
       this.#connection.enter(seek).catch((refusal) => this.#putOut(refusal));
     } else if (seek) {
-      this.ended = isGone ? "The search was stopped in another tab" : message;
+      this.ended = isGone ? t("The search was stopped in another tab") : message;
       if (isGone) this.followSeats();
     } else if (code in SEAT_LOST && held) {
       this.seatNews = SEAT_LOST[code];

@@ -1,4 +1,5 @@
 // A tab's requests to its room, in order. Each is saved while it waits, and taken up again after a reload.
+import { t } from "../language.js";
 import { ChangeQueue } from "./changes.js";
 import { query } from "./retrying.js";
 import { ROOM_CHANGES } from "./room-changes.js";
@@ -12,7 +13,7 @@ import { Refused } from "./socket.js";
 
 // Any later, and the person may have changed their mind.
 export const SEND_AGAIN_WITHIN_MS = 60_000;
-export const WAS_CLOSED = "The page was closed before the server answered.";
+export const WAS_CLOSED = t("The page was closed before the server answered.");
 
 export class RoomRequests {
   /** @type {Set<PendingRequest>} */
@@ -34,14 +35,14 @@ export class RoomRequests {
     this.#queue = new ChangeQueue(
       connection,
       (/** @type {RoomView} */ before) => this.#look(before),
-      "You are no longer in the room.",
+      t("You are no longer in the room."),
     );
   }
 
   /** @param {RoomRequest} type @param {object} fields */
   async add(type, fields) {
     const { state, mark } = this.#known;
-    if (!state) throw new Refused("not_in_room", "You are not in a room.");
+    if (!state) throw new Refused("not_in_room", t("You are not in a room."));
     await this.#see({ request: { type, ...fields }, seen: { state, me: mark }, askedAt: Date.now() }, false);
   }
 

@@ -1,4 +1,5 @@
 // One WebSocket to the server: sends requests, pairs them with their replies, and passes on every frame.
+import { t } from "../language.js";
 
 /**
  * @typedef {object} Network
@@ -14,12 +15,12 @@ export class Refused extends Error {
   }
 }
 
-export const unreachable = () => new Refused("unreachable", "The server could not be reached.");
+export const unreachable = () => new Refused("unreachable", t("The server could not be reached."));
 
 export const turnedAway = () =>
   new Refused(
     "unreachable",
-    "The server refused the connection. It may be full, or its proxy may be set up wrongly: its log says why.",
+    t("The server refused the connection. It may be full, or its proxy may be set up wrongly: its log says why."),
   );
 
 /** @param {unknown} error */
@@ -95,7 +96,8 @@ export class Socket {
     const id = ++this.#lastId;
     const text = JSON.stringify({ ...request, id });
     return new Promise((resolve, reject) => {
-      if (new TextEncoder().encode(text).length > MAX_FRAME) throw new Refused("bad_request", "That is far too long.");
+      if (new TextEncoder().encode(text).length > MAX_FRAME)
+        throw new Refused("bad_request", t("That is far too long."));
       if (this.isClosed) throw unreachable();
       let timer = 0;
       const send = () => {

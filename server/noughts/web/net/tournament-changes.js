@@ -1,4 +1,5 @@
 // Every request that changes a tournament, and how to tell that it took effect. Each names all that it is about.
+import { t } from "../language.js";
 
 /** @typedef {import("./changes.js").Change<Standing>} Change */
 
@@ -40,55 +41,60 @@ const onlyItsReplyTells = () => false;
 function hasLostPlayers({ seen, now }) {
   const wasOnline = new Set(seen.players.filter(({ online }) => online).map(({ player }) => player));
   const isAnyLost = now.players.some(({ player, online, left }) => wasOnline.has(player) && !online && !left);
-  return isAnyLost && "Some players have gone offline since you asked.";
+  return isAnyLost && t("Some players have gone offline since you asked.");
 }
 
 export const TOURNAMENT_CHANGES = {
   set_entry: change(
-    "Entry was not changed.",
-    "Entry may not have been changed.",
+    // Translators: entry is whether new players can join the tournament.
+    t("Entry was not changed."),
+    t("Entry may not have been changed."),
     ({ now, request }) => now.open === request.open,
   ),
   start_round: {
     ...change(
-      "Round {round} was not started.",
-      "Round {round} may not have been started.",
+      t("Round {round} was not started."),
+      t("Round {round} may not have been started."),
       ({ now, request }) => now.round >= Number(request.round),
     ),
     obstacles: [hasLostPlayers],
   },
   end_round: change(
-    "Round {round} was not ended.",
-    "Round {round} may not have been ended.",
+    t("Round {round} was not ended."),
+    t("Round {round} may not have been ended."),
     ({ now, request }) => now.round > Number(request.round) || ["between", "finished"].includes(now.status),
   ),
   pair_latecomers: change(
-    "The latecomers were not paired.",
-    "The latecomers may not have been paired.",
+    t("The latecomers were not paired."),
+    t("The latecomers may not have been paired."),
     ({ before, now, request }) =>
       now.round === request.round && before.round === now.round && now.pairings.length > before.pairings.length,
   ),
-  remove_player: change("The player was not removed.", "The player may not have been removed.", isRemoved),
-  rename_player: change("The player was not renamed.", "The player may not have been renamed.", isRenamed),
-  restore_player: change("The place was not given back.", "The place may not have been given back.", onlyItsReplyTells),
+  remove_player: change(t("The player was not removed."), t("The player may not have been removed."), isRemoved),
+  rename_player: change(t("The player was not renamed."), t("The player may not have been renamed."), isRenamed),
+  restore_player: change(
+    t("The place was not given back."),
+    t("The place may not have been given back."),
+    onlyItsReplyTells,
+  ),
   new_host_key: change(
-    "The host's key was not replaced.",
-    "The host's key may not have been replaced.",
+    t("The host's key was not replaced."),
+    t("The host's key may not have been replaced."),
     onlyItsReplyTells,
   ),
   delete_tournament: change(
-    "The tournament was not deleted.",
-    "The tournament may not have been deleted.",
+    t("The tournament was not deleted."),
+    t("The tournament may not have been deleted."),
     ({ isInside }) => !isInside,
   ),
   finish_tournament: change(
-    "The tournament was not finished.",
-    "The tournament may not have been finished.",
+    t("The tournament was not finished."),
+    t("The tournament may not have been finished."),
     ({ now }) => now.status === "finished",
   ),
   leave_tournament: change(
-    "You have not left the tournament.",
-    "You may not have left the tournament.",
+    t("You have not left the tournament."),
+    t("You may not have left the tournament."),
     ({ isInside }) => !isInside,
   ),
 };

@@ -1,5 +1,6 @@
 // All that a page asks of a tournament, on a connection of its own beside the room's. It touches no document.
 
+import { t } from "../language.js";
 import { newToken } from "../saved/seats.js";
 import { isUnanswered } from "../saved/tournaments.js";
 import { Connection } from "./connection.js";
@@ -13,11 +14,11 @@ import { TournamentRequests } from "./tournament-requests.js";
 
 /** @type {Record<string, string>} */
 const PLACE_LOST = {
-  removed: "You are no longer in this tournament.",
-  bad_token: "You are no longer in this tournament.",
-  left: "You have left this tournament.",
+  removed: t("You are no longer in this tournament."),
+  bad_token: t("You are no longer in this tournament."),
+  left: t("You have left this tournament."),
 };
-const KEY_REPLACED = "The host's link has been replaced, so this browser is no longer the host.";
+const KEY_REPLACED = t("The host's link has been replaced, so this browser is no longer the host.");
 const GONE = ["expired", "unknown_tournament"];
 const UNHEARD = { changed() {}, putOut() {} };
 
@@ -219,7 +220,7 @@ export class TournamentClient {
     if (GONE.includes(code)) {
       this.saved.forget(this.#code, this.#token);
       // A code that this browser has never been let in with may be a slip.
-      this.ended = this.known.standing || saved ? "This tournament has been deleted" : why.message;
+      this.ended = this.known.standing || saved ? t("This tournament has been deleted") : why.message;
       this.known.standing = null;
     } else if (this.#token && (code in PLACE_LOST || isUnanswered(saved))) {
       if (saved?.nextToken && saved.token === this.#token)

@@ -1,4 +1,5 @@
 // A tab's requests to its tournament, in order. Each is saved while it waits, and taken up again after a reload.
+import { t } from "../language.js";
 import { ChangeQueue } from "./changes.js";
 import { SEND_AGAIN_WITHIN_MS, WAS_CLOSED } from "./room-requests.js";
 import { Refused } from "./socket.js";
@@ -27,7 +28,7 @@ export class TournamentRequests {
     this.#queue = new ChangeQueue(
       connection,
       async (/** @type {Standing} */ before) => known.standing ?? before,
-      "You are no longer in the tournament.",
+      t("You are no longer in the tournament."),
     );
   }
 
@@ -38,7 +39,7 @@ export class TournamentRequests {
   /** @param {TournamentRequest} type @param {object} fields */
   async add(type, fields) {
     const { standing } = this.#known;
-    if (!standing) throw new Refused("not_in_room", "You are not in a tournament.");
+    if (!standing) throw new Refused("not_in_room", t("You are not in a tournament."));
     await this.#see({ request: { type, ...fields }, seen: standing, askedAt: Date.now() }, false);
   }
 

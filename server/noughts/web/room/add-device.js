@@ -1,4 +1,5 @@
 // Opening a personal link. Nothing that is saved changes until the server has said whose seat the key holds.
+import { sentences, t } from "../language.js";
 import { markOf } from "../net/marks.js";
 import { codeOf, Refused } from "../net/socket.js";
 import { agrees } from "../ui/ask.js";
@@ -8,7 +9,10 @@ import { nameOf } from "./words.js";
 
 /** @import { RoomClient } from "../net/room-client.js" */
 
-const WRONG = "That personal link is wrong or out of date. If another device still has your seat, get a new one there.";
+const WRONG = sentences(
+  t("That personal link is wrong or out of date."),
+  t("If another device still has your seat, get a new one there."),
+);
 
 /** @param {{seat: number, state: State}} held */
 const nameIn = ({ seat, state }) => nameOf(state, markOf(state, seat) ?? "X", null);
@@ -16,10 +20,11 @@ const nameIn = ({ seat, state }) => nameOf(state, markOf(state, seat) ?? "X", nu
 /** @param {string} saved @param {string} linked */
 const agreesToSwitch = (saved, linked) =>
   agrees({
-    question: `Play as ${linked} here?`,
-    detail: `This browser already plays as ${saved} in this room. That seat stays in Your games.`,
-    no: "Keep my seat",
-    yes: "Yes, switch",
+    question: t("Play as {name} here?", { name: linked }),
+    // Translators: "Your games" is the heading of a list on the front page.
+    detail: t("This browser already plays as {name} in this room. That seat stays in Your games.", { name: saved }),
+    no: t("Keep my seat"),
+    yes: t("Yes, switch"),
   });
 
 /** @param {RoomClient} client @param {string} room @param {string} key */

@@ -1,28 +1,38 @@
 // The invitation: a link to copy, share or scan.
 
+import { t } from "../language.js";
 import { copyWith } from "../ui/clipboard.js";
 import { onClick } from "../ui/controls.js";
-import { byId, field, setText } from "../ui/dom.js";
+import { byId, field, setLine, setText, verbatim } from "../ui/dom.js";
 import { IS_LOCAL, qrCode, shared } from "../ui/site.js";
 
 async function share() {
   // The share sheet exists only on https, so elsewhere offer the ways that a plain link can reach.
   if (navigator.share)
-    return navigator.share({ title: "Play noughts with me", url: field("link").value }).catch(() => {});
+    // Translators: "noughts" is the name of this site, and stays as it is.
+    return navigator.share({ title: t("Play noughts with me"), url: field("link").value }).catch(() => {});
   byId("share-by").hidden = false;
   byId("by-text").focus();
 }
 
 export function prepareInvitation() {
   onClick({ "copy-link": () => copyWith("copy-link", "link"), share });
-  byId("local-only").hidden = !IS_LOCAL;
+  if (!IS_LOCAL) return;
+  const option = verbatim("--host 0.0.0.0");
+  setLine(
+    "local-only",
+    t(
+      "This link works only on this computer. For other devices, start the server with {option} and open the address that it prints.",
+      { option },
+    ),
+  );
 }
 
 /** @param {string} code @param {number} freeSeat */
 export function showInvitation(code, freeSeat) {
   const link = shared(`/r/${code}`);
   if (field("link").value === link) return;
-  const message = encodeURIComponent(`Play noughts with me: ${link}`);
+  const message = encodeURIComponent(t("Play noughts with me: {link}", { link }));
   field("link").value = link;
   byId("by-text").setAttribute("href", `sms:?&body=${message}`);
   byId("by-mail").setAttribute("href", `mailto:?subject=noughts&body=${message}`);

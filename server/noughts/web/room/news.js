@@ -1,4 +1,5 @@
 // Tells the person what has changed in their room: in a note, to a screen reader, and with a sound.
+import { sentences, t } from "../language.js";
 import { OTHER } from "../net/marks.js";
 import { withdrawComplaint } from "../ui/controls.js";
 import { announce, setLine } from "../ui/dom.js";
@@ -31,7 +32,7 @@ export class RoomNews {
     [this.#state, this.#told] = [state, { isConnected, ended }];
     if (ended && ended !== told.ended) announce(words.spokenHeading(ended));
     else if (isConnected !== told.isConnected)
-      announce(isConnected ? "Reconnected." : "Connection lost. Reconnecting…");
+      announce(isConnected ? t("Reconnected.") : t("Connection lost. Reconnecting…"));
     if (state && state !== before) this.#tellOf(before, state, me, client.known);
     this.#tellOfSeat(client);
   }
@@ -53,14 +54,14 @@ export class RoomNews {
       // On a tournament's page the address stays the tournament's.
       if (here()[0] === "r") history.replaceState(null, "", `r/${state.room}`);
       const heading = words.spokenHeading(words.status(state, me));
-      announce([words.cause(state, me), heading, me && `You are ${me}.`].filter(Boolean).join(" "));
+      announce(sentences(words.cause(state, me), heading, words.ownMark(me)));
       setLine("note", null);
     } else if (before.version !== state.version || before.board !== state.board) {
       const spoken = words.spoken(before, state, me, serviceTime);
       // If a reaction took a note away, the controls under it would move.
       if (!spoken && before.reaction?.number !== state.reaction?.number) return;
       announce(spoken);
-      setLine("note", words.notes(before, state, me).join(" "));
+      setLine("note", sentences(...words.notes(before, state, me)));
       // That a request failed stays true, and may not have been seen yet. It goes with the person's next press.
       withdrawComplaint("");
       // A new game, or the first, needs its board in view.

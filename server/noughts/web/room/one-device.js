@@ -7,6 +7,7 @@ import { prefer, preferences } from "../saved/preferences.js";
 import { holdsBothSeats, Seats, secondToken } from "../saved/seats.js";
 import { network, SCOPE } from "../ui/site.js";
 
+// `shownName` puts these into the reader's language.
 export const FIRST_NAME = "Player 1";
 const SECOND_NAME = "Player 2";
 

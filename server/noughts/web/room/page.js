@@ -3,6 +3,7 @@
 import { Hints } from "../coach/hints.js";
 import { showReview } from "../coach/review.js";
 import { tryAgain } from "../coach/try-again.js";
+import { t } from "../language.js";
 import { OTHER } from "../net/marks.js";
 import { prefer, preferences } from "../saved/preferences.js";
 import { Board } from "../ui/board.js";
@@ -25,7 +26,7 @@ import { endsTheGame, whyNoMove } from "./words.js";
 
 /** @import { RoomClient } from "../net/room-client.js" */
 
-const EXCHANGED = "X moves first in every room, so the position's X and O are exchanged.";
+const EXCHANGED = t("X moves first in every room, so the position's X and O are exchanged.");
 
 /**
  * Turns this page into the room that the client has just entered, with no new connection.
@@ -67,7 +68,7 @@ let ticker = 0;
 
 /** @param {RoomClient} client @param {string} [firstMove] */
 export function roomPage(client, firstMove) {
-  showPage("room", "noughts");
+  showPage("room");
   const [{ known }, page] = [client, byId("board")];
   const board = new Board(page, (cell, button) => attempt(button, () => play(cell)));
   const hintCard = new Hints(byId("hint-card"), board);
@@ -94,7 +95,8 @@ export function roomPage(client, firstMove) {
     const state = shown();
     const mark = (device.isOn && state?.turn) || known.mark;
     if (!state || reviewing || (mark && state.turn === OTHER[mark] && state.moves.at(-1) === cell)) return;
-    if (sending?.ply === state.moves.length) throw new Error(`Your move ${sending.cell} is still on its way.`);
+    if (sending?.ply === state.moves.length)
+      throw new Error(t("Your move {cell} is still on its way.", { cell: sending.cell }));
     const whyNot = whyNoMove(state, mark, heldAt(state.board, cell) !== ".") ?? endsTheGame(device.waiting, cell);
     if (whyNot) throw new Error(whyNot);
     sending = { cell, ply: state.moves.length };
@@ -141,7 +143,7 @@ export function roomPage(client, firstMove) {
   /** @param {Review} review @param {Mark | null} mine */
   function openReview(review, mine) {
     const [me, during] = [device.isOn ? null : mine, known.state?.game];
-    const result = facts(ending(review, me), me && `You were ${me}`);
+    const result = facts(ending(review, me), me && t("You were {mark}", { mark: me }));
     /** @param {string | null} instead */
     const onHeading = (instead) => {
       reviewing = { heading: instead ?? result, during };

@@ -1,5 +1,6 @@
 // A room's finished games: the strip that opens each one, and the person's own mistakes, which become puzzles.
 
+import { t } from "../language.js";
 import { OTHER } from "../net/marks.js";
 import { noteMistakes } from "../saved/progress.js";
 import { afterMoves, withMark } from "../ui/cells.js";
@@ -17,7 +18,8 @@ import { ending } from "../ui/words.js";
 export function gameLink(game, title) {
   const link = element("a", "", thumbnail(afterMoves(game.moves), winningStrokes(game.result)), title);
   Object.assign(link, { href: at(game.link), target: "_blank", rel: "noopener" });
-  link.setAttribute("aria-label", plain(`${title}: ${ending(game)}`));
+  // Translators: as in "Game 2: Ann (X) wins".
+  link.setAttribute("aria-label", plain(t("{game}: {result}", { game: title, result: ending(game) })));
   return link;
 }
 
@@ -82,7 +84,7 @@ export class PastGames {
 
   /** @param {FinishedGame} game */
   #item(game) {
-    const link = gameLink(game, `Game ${game.game}`);
+    const link = gameLink(game, t("Game {number}", { number: game.game }));
     link.addEventListener("click", (event) => {
       // A game in progress keeps its board, so the review then opens in a new tab.
       if (!this.#client.known.state?.result || event.ctrlKey || event.metaKey) return;

@@ -1,4 +1,5 @@
-// The two players, their clocks and the score. The reader is on the left.
+// The two players, their clocks and the score. The reader is on the left, in every language.
+import { t, tn } from "../language.js";
 import { OTHER } from "../net/marks.js";
 import { byId, part, setRows, setText } from "../ui/dom.js";
 import { named } from "../ui/names.js";
@@ -17,24 +18,27 @@ function presence(state, player) {
   if (!player || player.bot) return "";
   // After a tournament's second game, everyone goes back to the standings.
   if (state.match && state.result && !state.match.next_game_at) return "";
-  return player.left ? "has left" : player.online ? "online" : "offline";
+  // Translators: under a player's name, as are "online" and "offline". Keep them short.
+  return player.left ? t("has left") : player.online ? t("online") : t("offline");
 }
 
 /** @param {State} state @param {Mark | null} near @param {Mark | null} me @param {boolean} isLive Whether to say who is online. */
 export function drawPlayers(state, near, me, isLive) {
   for (const [side, mark] of sides(near)) {
     const player = state.players[mark];
-    const word = mark === me ? "you" : isLive ? presence(state, player) : "";
+    // Translators: under the reader's own name.
+    const word = mark === me ? t("you") : isLive ? presence(state, player) : "";
     side.dataset.mark = mark;
     side.classList.toggle("on-turn", state.turn === mark);
     setText(part(side, "mark"), mark);
     setRows(part(side, "who"), player ? named(player) : []);
     setText(part(side, "presence"), word);
-    part(side, "presence").classList.toggle("unseen", word === "online");
+    part(side, "presence").classList.toggle("unseen", Boolean(word && mark !== me && player?.online && !player.left));
   }
   const wins = sides(near).map(([, mark]) => state.players[mark]?.score ?? 0);
   setText(byId("score"), wins.join("\u2009–\u2009"));
-  setText(byId("draws"), state.draws ? `${state.draws} drawn` : "");
+  // Translators: the number of games that were draws, under the score. Keep it very short.
+  setText(byId("draws"), state.draws ? tn("{count} drawn", "{count} drawn", state.draws) : "");
   byId("series").hidden = state.game === 1 && !state.result;
 }
 

@@ -1,4 +1,5 @@
 // The six reactions: the tray from which one is sent, and the emoji that floats by its sender's name.
+import { t } from "../language.js";
 import { markOf } from "../net/marks.js";
 import { prefer, preferences } from "../saved/preferences.js";
 import { attempt, onClick } from "../ui/controls.js";
@@ -8,12 +9,14 @@ import { nameOf } from "./words.js";
 
 /** @type {Record<string, {emoji: string, words: string}>} */
 const REACTIONS = {
-  hello: { emoji: "👋", words: "Hello" },
-  well_played: { emoji: "👏", words: "Well played" },
-  oops: { emoji: "🙈", words: "Oops" },
-  thinking: { emoji: "🤔", words: "Thinking" },
-  good_game: { emoji: "🤝", words: "Good game" },
-  thanks: { emoji: "🙏", words: "Thanks" },
+  // Translators: this and the next five are what one player can say to the other, with an emoji.
+  hello: { emoji: "👋", words: t("Hello") },
+  well_played: { emoji: "👏", words: t("Well played") },
+  oops: { emoji: "🙈", words: t("Oops") },
+  // Translators: "I am thinking".
+  thinking: { emoji: "🤔", words: t("Thinking") },
+  good_game: { emoji: "🤝", words: t("Good game") },
+  thanks: { emoji: "🙏", words: t("Thanks") },
 };
 // The pause is the server's.
 const [FLOATS_MS, PAUSE_MS] = [2500, 2000];
@@ -74,7 +77,9 @@ export class Reactions {
     side?.querySelector(".reaction")?.remove();
     side?.append(floating);
     setTimeout(() => floating.remove(), FLOATS_MS);
-    announce(mark === me ? `You said: ${known.words}.` : `${nameOf(state, mark, me)} says: ${known.words}.`);
+    const blanks = { name: nameOf(state, mark, me), words: known.words };
+    // Translators: {words} is a reaction, such as "Well played".
+    announce(mark === me ? t("You said: {words}.", blanks) : t("{name} says: {words}.", blanks));
   }
 
   /** @param {Promise<void>} sent */

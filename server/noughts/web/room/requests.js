@@ -1,8 +1,10 @@
 // The room's controls that only send a request.
+
 import { anotherTry } from "../coach/try-again.js";
 import { OTHER } from "../net/marks.js";
 import { confirming, onClick, onSubmit, withdrawComplaint } from "../ui/controls.js";
 import { byId, dialog, field, wireDialogs } from "../ui/dom.js";
+import { shownName } from "../ui/names.js";
 import { FIRST_NAME } from "./one-device.js";
 import { wireTerms } from "./terms.js";
 
@@ -44,7 +46,8 @@ function wireNames(client, device) {
   onClick({
     rename() {
       const { state, mark } = client.known;
-      const names = device.isOn && mark ? [mark, OTHER[mark]].map((each) => state?.players[each]?.name) : [];
+      const names =
+        device.isOn && mark ? [mark, OTHER[mark]].map((each) => shownName(state?.players[each]?.name ?? "")) : [];
       field("new-name").value = names[0] ?? client.seats.name;
       field("second-name").value = names[1] ?? "";
       dialog("renaming").showModal();
@@ -53,7 +56,7 @@ function wireNames(client, device) {
   onSubmit("rename-form", async () => {
     const name = field("new-name").value;
     await client.act("rename", { name: device.isOn ? name.trim() || FIRST_NAME : name });
-    if (name !== FIRST_NAME) client.seats.name = name;
+    if (name !== shownName(FIRST_NAME)) client.seats.name = name;
     if (device.isOn) await device.renameSecond(field("second-name").value);
     dialog("renaming").close();
   });

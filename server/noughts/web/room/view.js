@@ -1,5 +1,7 @@
 // Draws a room. It changes what is on the page in place, and decides nothing.
+
 import { anotherTry } from "../coach/try-again.js";
+import { sentences, t, tn } from "../language.js";
 import { OTHER } from "../net/marks.js";
 import { turnedAway } from "../net/socket.js";
 import { preferences } from "../saved/preferences.js";
@@ -92,21 +94,25 @@ function visibleParts({ known, ended, seats }, state, { device, review, isSecond
 function outage({ isConnected, isHealthy, isRefused, ended, known }) {
   if (ended) return null;
   if (isRefused) return turnedAway().message;
-  if (isConnected) return !isHealthy && "The server cannot save just now. The game waits, and the time is not charged.";
+  if (isConnected)
+    return !isHealthy && t("The server cannot save just now. The game waits, and the time is not charged.");
   const isTimed = known.mark && known.state?.turn && known.state.clock;
-  return isTimed ? "Connection lost. Reconnecting… Your clock may be running." : "Connection lost. Reconnecting…";
+  return sentences(t("Connection lost. Reconnecting…"), isTimed && t("Your clock may be running."));
 }
 
 /** @param {State} state @param {boolean} isWatching @param {boolean} showsCode The invitation does. */
 function aboutRoom(state, isWatching, showsCode) {
   const hasStarted = state.status !== "waiting";
   return facts(
-    state.match ? `Round ${state.match.round}, game ${state.game} of 2` : !showsCode && `Room ${verbatim(state.room)}`,
+    state.match
+      ? t("Round {round}, game {number} of 2", { round: state.match.round, number: state.game })
+      : !showsCode && t("Room {code}", { code: verbatim(state.room) }),
     state.time_control && timeControl(state),
-    state.sharp ? "Sharp starts" : state.given > 0 && "From a position",
-    hasStarted && state.public && "Public",
-    hasStarted && isWatching && "You are watching",
-    hasStarted && state.spectators > 0 && `${state.spectators} watching`,
+    state.sharp ? t("Sharp starts") : state.given > 0 && t("From a position"),
+    hasStarted && state.public && t("Public"),
+    hasStarted && isWatching && t("You are watching"),
+    // Translators: the number of spectators.
+    hasStarted && state.spectators > 0 && tn("{count} watching", "{count} watching", state.spectators),
   );
 }
 
@@ -117,24 +123,28 @@ function drawControls(client, state, view) {
   setVisible(parts);
   if (parts.invite) showInvitation(state.room, 1 - (client.known.ticket?.seat ?? 0));
   if (parts["to-tournament"]) byId("to-tournament").setAttribute("href", pathOf(state));
-  setWords(byId("leave"), client.known.seek ? "Stop looking" : "Leave room");
-  setWords(byId("accept"), state.draw_offer ? "Accept draw" : "Accept rematch");
+  // Translators: for an opponent.
+  setWords(byId("leave"), client.known.seek ? t("Stop looking") : t("Leave room"));
+  setWords(byId("accept"), state.draw_offer ? t("Accept draw") : t("Accept rematch"));
   const isUntouched = state.game === 1 && state.moves.length === state.given;
-  setWords(byId("claim"), isUntouched ? "Free the seat" : "Claim the win");
-  setText(byId("claim-question"), isUntouched ? "Free the seat for someone else?" : "End this game and claim the win?");
-  setWords(byId("really-claim"), isUntouched ? "Yes, free it" : "Yes, claim it");
+  setWords(byId("claim"), isUntouched ? t("Free the seat") : t("Claim the win"));
+  setText(
+    byId("claim-question"),
+    isUntouched ? t("Free the seat for someone else?") : t("End this game and claim the win?"),
+  );
+  setWords(byId("really-claim"), isUntouched ? t("Yes, free it") : t("Yes, claim it"));
   setWords(
     byId("rename"),
-    isOn ? "Change names" : parts.invite && !client.seats.name ? "Add your name" : "Change name",
+    isOn ? t("Change names") : parts.invite && !client.seats.name ? t("Add your name") : t("Change name"),
   );
-  setText(byId("first-player"), isOn ? "First player's name" : "New name");
-  setWords(byId("save-name"), isOn ? "Save names" : "Save name");
-  byId("renaming").setAttribute("aria-label", isOn ? "Change names" : "Change name");
-  setWords(byId("rematch"), anotherTry(state, actor) ? "Try again" : "Rematch");
-  setWords(byId("offer-terms"), isAnswered ? "Start game" : "Offer rematch");
+  setText(byId("first-player"), isOn ? t("First player's name") : t("New name"));
+  setWords(byId("save-name"), isOn ? t("Save names") : t("Save name"));
+  byId("renaming").setAttribute("aria-label", isOn ? t("Change names") : t("Change name"));
+  setWords(byId("rematch"), anotherTry(state, actor) ? t("Try again") : t("Rematch"));
+  setWords(byId("offer-terms"), isAnswered ? t("Start game") : t("Offer rematch"));
   const resigner = isOn && state.turn && words.nameOf(state, state.turn, null);
-  setText(byId("resign-question"), resigner ? `Does ${resigner} resign?` : "Resign this game?");
-  setText(byId("leave-question"), isOn ? "Close this room?" : "Give up your seat in this room?");
+  setText(byId("resign-question"), resigner ? t("Does {name} resign?", { name: resigner }) : t("Resign this game?"));
+  setText(byId("leave-question"), isOn ? t("Close this room?") : t("Give up your seat in this room?"));
   byId("rematch").classList.toggle("primary", !reviewing);
   byId("actions").classList.toggle("with-offer", parts.accept);
   byId("hints").setAttribute("aria-pressed", String(preferences().hints));
@@ -170,7 +180,7 @@ export function drawRoom(client, hintCard, view) {
   const [{ ended, known }, me, layout] = [client, device.reader, part(document.body, "layout")];
   setLine("offline", outage(client));
   if (!state) {
-    setText(byId("status"), ended ?? "Connecting…");
+    setText(byId("status"), ended ?? t("Connecting…"));
     byId("new-game").hidden = !ended;
     return;
   }

@@ -1,6 +1,7 @@
-// What the page says about a room. Each sentence is whole, so that it can be translated.
+// What the page says about a room.
+import { sentences, t } from "../language.js";
 import { MARKS, OTHER } from "../net/marks.js";
-import { verbatim } from "../ui/dom.js";
+import { nameInText } from "../ui/names.js";
 import { seconds, timeControl } from "../ui/words.js";
 
 /** @import { Me } from "../ui/words.js" */
@@ -13,7 +14,7 @@ const NAMELESS = "Anonymous";
  * @param {State} state @param {Mark} mark @param {Me} me
  */
 export function nameOf(state, mark, me) {
-  const name = verbatim(state.players[mark]?.name ?? "");
+  const name = nameInText(state.players[mark]?.name ?? "");
   return me || state.status === "waiting" ? name : `${name} (${mark})`;
 }
 
@@ -22,11 +23,11 @@ export function status(state, me) {
   const { turn, result } = state;
   const mark = turn ?? result?.winner ?? (state.players.X ? "X" : "O");
   const name = nameOf(state, mark, me);
-  if (turn) return mark === me ? "Your turn" : me ? `${name}'s turn` : `${name} to move`;
-  if (result) return !result.winner ? "Draw" : mark === me ? "You win!" : `${name} wins`;
-  if (!me && state.players[mark]?.name === NAMELESS && !state.public) return "You are invited to play";
-  if (!me) return `${name} is waiting for an opponent`;
-  return state.quick ? "Looking for an opponent…" : "Waiting for an opponent";
+  if (turn) return mark === me ? t("Your turn") : me ? t("{name}'s turn", { name }) : t("{name} to move", { name });
+  if (result) return !result.winner ? t("Draw") : mark === me ? t("You win!") : t("{name} wins", { name });
+  if (!me && state.players[mark]?.name === NAMELESS && !state.public) return t("You are invited to play");
+  if (!me) return t("{name} is waiting for an opponent", { name });
+  return state.quick ? t("Looking for an opponent…") : t("Waiting for an opponent");
 }
 
 /** Why the game ended, if the board does not show it. @param {State} state @param {Me} me */
@@ -36,11 +37,11 @@ export function cause(state, me) {
   const [name, isMe] = [nameOf(state, loser, me), loser === me];
   /** @type {Record<string, string>} */
   const causes = {
-    resignation: isMe ? "You resigned." : `${name} resigned.`,
-    timeout: isMe ? "You ran out of time." : `${name} ran out of time.`,
-    abandoned: isMe ? "You were away for too long." : `${name} was away for too long.`,
-    agreement: "Both players agreed to a draw.",
-    round_ended: "The host ended the round.",
+    resignation: isMe ? t("You resigned.") : t("{name} resigned.", { name }),
+    timeout: isMe ? t("You ran out of time.") : t("{name} ran out of time.", { name }),
+    abandoned: isMe ? t("You were away for too long.") : t("{name} was away for too long.", { name }),
+    agreement: t("Both players agreed to a draw."),
+    round_ended: t("The host ended the round."),
   };
   return causes[state.match?.cause ?? state.result.reason] ?? null;
 }
@@ -50,16 +51,19 @@ export function offer(state, me) {
   const mark = state.draw_offer ?? state.rematch_offer;
   if (!mark) return null;
   const name = nameOf(state, mark, me);
-  if (state.draw_offer) return mark === me ? "You offered a draw." : `${name} offers a draw.`;
-  const offered = mark === me ? "You offered a rematch." : `${name} offers a rematch.`;
-  return state.rematch_terms ? `${offered} ${terms(state.rematch_terms)}` : offered;
+  if (state.draw_offer) return mark === me ? t("You offered a draw.") : t("{name} offers a draw.", { name });
+  const offered = mark === me ? t("You offered a rematch.") : t("{name} offers a rematch.", { name });
+  return state.rematch_terms ? sentences(offered, terms(state.rematch_terms)) : offered;
 }
 
 /** @param {Terms} terms */
 function terms({ clock, sharp }) {
-  if (!clock) return sharp ? "It has sharp starts, and no clock." : "It has an empty board, and no clock.";
-  const time = timeControl({ time_control: clock });
-  return sharp ? `It has sharp starts, and a clock of ${time}.` : `It has an empty board, and a clock of ${time}.`;
+  // Translators: "It" is the rematch that is on offer.
+  if (!clock) return sharp ? t("It has sharp starts, and no clock.") : t("It has an empty board, and no clock.");
+  const blanks = { clock: timeControl({ time_control: clock }) };
+  // Translators: "It" is the rematch that is on offer, and {clock} is like "1 min + 2 s".
+  if (sharp) return t("It has sharp starts, and a clock of {clock}.", blanks);
+  return t("It has an empty board, and a clock of {clock}.", blanks);
 }
 
 /** Whether nobody loses this game just by being away. @param {State} state */
@@ -68,7 +72,9 @@ export const isPatient = ({ patient, time_control, deadlines }) => patient && !t
 /** @param {State} state @param {Me} me */
 export function away(state, me) {
   const mark = MARKS.find((each) => each !== me && !state.players[each]?.online && !state.players[each]?.bot);
-  return state.turn && mark && isPatient(state) ? `${nameOf(state, mark, me)} is away. The game will wait.` : null;
+  return state.turn && mark && isPatient(state)
+    ? t("{name} is away. The game will wait.", { name: nameOf(state, mark, me) })
+    : null;
 }
 
 /** Every deadline that can fall, and the time for a move among them. @param {State} state @returns {Deadline[]} */
@@ -85,46 +91,63 @@ const isWorthSaying = ({ kind, at }, now) => kind !== "untimed_move" || at - now
 export function countdown(state, { mark, kind, at }, me, now) {
   const [name, time, isMe] = [nameOf(state, mark, me), seconds(at - now), mark === me];
   /** @type {Record<string, string>} */
-  const sentences = {
-    first_move: isMe ? `You must make a first move within ${time}.` : `${name} must make a first move within ${time}.`,
-    untimed_move: isMe ? `Time to choose a cell. You have ${time}.` : `${name} has ${time} to choose a cell.`,
-    seat_freed: isMe ? `You lose the seat in ${time}.` : `${name} is offline. The seat is freed in ${time}.`,
-    abandoned: isMe ? `You forfeit in ${time}.` : `${name} is offline. They forfeit the game in ${time}.`,
+  const byKind = {
+    first_move: isMe
+      ? t("You must make a first move within {time}.", { time })
+      : t("{name} must make a first move within {time}.", { name, time }),
+    untimed_move: isMe
+      ? t("Time to choose a cell. You have {time}.", { time })
+      : t("{name} has {time} to choose a cell.", { name, time }),
+    seat_freed: isMe
+      ? t("You lose the seat in {time}.", { time })
+      : t("{name} is offline. The seat is freed in {time}.", { name, time }),
+    abandoned: isMe
+      ? t("You forfeit in {time}.", { time })
+      : t("{name} is offline. They forfeit the game in {time}.", { name, time }),
   };
-  return sentences[kind] ?? (isMe ? `You must move within ${time}.` : `${name} must move within ${time}.`);
+  return (
+    byKind[kind] ??
+    (isMe ? t("You must move within {time}.", { time }) : t("{name} must move within {time}.", { name, time }))
+  );
 }
 
 /** For each side, the one that falls first. @param {State} state @param {Me} me @param {number} now */
 export function countdowns(state, me, now) {
-  if (state.match?.next_game_at) return `Game 2 starts in ${seconds(state.match.next_game_at - now)}.`;
+  if (state.match?.next_game_at)
+    return t("Game 2 starts in {time}.", { time: seconds(state.match.next_game_at - now) });
   const soonest = deadlines(state)
     .filter((each) => isWorthSaying(each, now))
     .sort((a, b) => a.at - b.at);
   const firsts = MARKS.flatMap((mark) => soonest.find((each) => each.mark === mark) ?? []);
-  return firsts.map((each) => countdown(state, each, me, now)).join(" ");
+  return sentences(...firsts.map((each) => countdown(state, each, me, now)));
 }
 
 /** @param {State} before @param {State} after @param {Mark} mark @param {Me} me */
 function aboutPlayer(before, after, mark, me) {
   const [was, now, isMe] = [before.players[mark], after.players[mark], mark === me];
   const [oldName, name] = [nameOf(before, mark, me), nameOf(after, mark, me)];
-  if (!now) return was ? [`${oldName} left.`] : [];
-  if (!was) return [isMe ? "You joined." : `${name} joined.`];
+  if (!now) return was ? [t("{name} left.", { name: oldName })] : [];
+  if (!was) return [isMe ? t("You joined.") : t("{name} joined.", { name })];
   const isCounted = away(after, me) || after.deadlines.some((each) => each.mark === mark);
   const isFirstSight = after.match && after.moves.length === after.given;
   const wentOffline = was.online && !now.online && !now.left && !isCounted && !(after.match && after.result);
   const drawDeclined = was.can_offer_draw && !now.can_offer_draw;
   const rematchDeclined = now.rematch_after && now.rematch_after !== was.rematch_after;
   if (isMe)
-    return [drawDeclined && "Your draw offer was declined.", rematchDeclined && "Your rematch offer was declined."];
+    return [
+      drawDeclined && t("Your draw offer was declined."),
+      rematchDeclined && t("Your rematch offer was declined."),
+    ];
   return [
     // In a tournament only the host changes a name, and then to be rid of it.
-    was.name !== now.name && !after.match && `${oldName} is now called ${verbatim(now.name)}.`,
-    now.left && !was.left && `${name} left the room.`,
-    now.online && !was.online && (isFirstSight ? `${name} is here.` : `${name} is back.`),
-    wentOffline && `${name} is offline.`,
-    drawDeclined && !after.result && `${name}'s draw offer was declined.`,
-    rematchDeclined && `${name}'s rematch offer was declined.`,
+    was.name !== now.name &&
+      !after.match &&
+      t("{old} is now called {name}.", { old: oldName, name: nameInText(now.name) }),
+    now.left && !was.left && t("{name} left the room.", { name }),
+    now.online && !was.online && (isFirstSight ? t("{name} is here.", { name }) : t("{name} is back.", { name })),
+    wentOffline && t("{name} is offline.", { name }),
+    drawDeclined && !after.result && t("{name}'s draw offer was declined.", { name }),
+    rematchDeclined && t("{name}'s rematch offer was declined.", { name }),
   ];
 }
 
@@ -135,11 +158,16 @@ function aboutPlayer(before, after, mark, me) {
 export function notes(before, after, me) {
   if (before.game === after.game) return MARKS.flatMap((mark) => aboutPlayer(before, after, mark, me)).filter(Boolean);
   if (after.result) return [];
-  return [me ? `Game ${after.game} begins. You are ${me}.` : `Game ${after.game} begins.`];
+  return [sentences(t("Game {number} begins.", { number: after.game }), ownMark(me))];
 }
 
-/** A heading, ended so that a screen reader pauses after it. @param {string} text */
-export const spokenHeading = (text) => (/[.…!]$/.test(text) ? text : `${text}.`);
+/** @param {Me} me */
+export const ownMark = (me) => me && t("You are {mark}.", { mark: me });
+
+/** A heading, ended so that a screen reader pauses after it. @param {string} heading */
+export const spokenHeading = (heading) =>
+  // Translators: a heading as it is read out. Only the full stop is to be translated.
+  /[…\p{Sentence_Terminal}]$/u.test(heading) ? heading : t("{heading}.", { heading });
 
 /**
  * All that a screen reader should hear of a change, each thing once.
@@ -149,13 +177,15 @@ export function spoken(before, after, me, now) {
   const seen = before.game === after.game ? before.moves.length : after.given;
   const moves = after.moves.slice(seen).map((cell, index) => {
     const mark = MARKS[(seen + index) % 2];
-    return mark === me ? `You played ${cell}.` : `${nameOf(after, mark, me)} played ${cell}.`;
+    return mark === me
+      ? t("You played {cell}.", { cell })
+      : t("{name} played {cell}.", { name: nameOf(after, mark, me), cell });
   });
   const turned = moves.length > 0 || before.status !== after.status || before.game !== after.game;
   const fresh = deadlines(after).filter(
     ({ mark, at }) => !deadlines(before).some((each) => each.mark === mark && each.at === at),
   );
-  const sentences = [
+  return sentences(
     ...notes(before, after, me),
     ...moves,
     offer(after, me) !== offer(before, me) && offer(after, me),
@@ -163,8 +193,7 @@ export function spoken(before, after, me, now) {
     turned && cause(after, me),
     turned && spokenHeading(status(after, me)),
     ...fresh.filter((each) => isWorthSaying(each, now)).map((deadline) => countdown(after, deadline, me, now)),
-  ];
-  return sentences.filter(Boolean).join(" ");
+  );
 }
 
 /**
@@ -172,40 +201,43 @@ export function spoken(before, after, me, now) {
  * @param {State} state @param {Me} me @param {boolean} isTaken
  */
 export function whyNoMove(state, me, isTaken) {
-  if (!me) return "You are watching this game.";
-  if (!state.turn) return state.result ? "The game is over." : "The game starts when an opponent joins.";
-  if (state.turn !== me) return "It is not your turn yet.";
-  return isTaken ? "That cell is taken. Choose an empty one." : null;
+  if (!me) return t("You are watching this game.");
+  if (!state.turn) return state.result ? t("The game is over.") : t("The game starts when an opponent joins.");
+  if (state.turn !== me) return t("It is not your turn yet.");
+  return isTaken ? t("That cell is taken. Choose an empty one.") : null;
 }
 
 /** Why the offer that fits the moment cannot be made. @param {State} state @param {Me} me @param {number} now */
 export function whyNoOffer(state, me, now) {
   const player = me && state.players[me];
   if (!me || !player || state.draw_offer || state.players[OTHER[me]]?.left) return null;
-  if (state.turn && !player.can_offer_draw) return "After a declined draw, you must move before you offer another.";
+  if (state.turn && !player.can_offer_draw) return t("After a declined draw, you must move before you offer another.");
   const wait = (player.rematch_after ?? 0) - now;
-  return state.result && wait > 0 ? `After a declined rematch, you can ask again in ${seconds(wait)}.` : null;
+  return state.result && wait > 0
+    ? t("After a declined rematch, you can ask again in {time}.", { time: seconds(wait) })
+    : null;
 }
 
 // On a good link the answer comes sooner, and the words would only flicker.
 const SLOW_MS = 600;
 /** A move says so in its cell, and a name in its dialog. @type {Record<string, string>} */
 const UNDER_WAY = {
-  resign: "Resigning…",
-  offer_draw: "Offering a draw…",
-  accept_draw: "Accepting the draw…",
-  decline_draw: "Declining the draw…",
-  rematch: "Asking for a rematch…",
-  decline_rematch: "Declining the rematch…",
-  claim: "Making your claim…",
-  add_bot: "Adding the bot…",
-  leave: "Leaving the room…",
+  resign: t("Resigning…"),
+  offer_draw: t("Offering a draw…"),
+  accept_draw: t("Accepting the draw…"),
+  decline_draw: t("Declining the draw…"),
+  rematch: t("Asking for a rematch…"),
+  decline_rematch: t("Declining the rematch…"),
+  // Translators: a claim to the win, when the opponent has been away for too long.
+  claim: t("Making your claim…"),
+  add_bot: t("Adding the bot…"),
+  leave: t("Leaving the room…"),
 };
 
 /** @param {import("../saved/pending.js").PendingRequest[]} waiting */
 export function underWay(waiting) {
   const slow = waiting.filter(({ askedAt }) => Date.now() - askedAt > SLOW_MS);
-  return slow.flatMap(({ request }) => UNDER_WAY[request.type] ?? []).join(" ");
+  return sentences(...slow.flatMap(({ request }) => UNDER_WAY[request.type] ?? []));
 }
 
 /**
@@ -214,6 +246,8 @@ export function underWay(waiting) {
  */
 export function endsTheGame(waiting, cell) {
   const types = waiting.map(({ request }) => request.type);
-  if (types.includes("resign")) return `Your move ${cell} was not played, as you are resigning.`;
-  return types.includes("accept_draw") ? `Your move ${cell} was not played, as you are accepting the draw.` : null;
+  if (types.includes("resign")) return t("Your move {cell} was not played, as you are resigning.", { cell });
+  return types.includes("accept_draw")
+    ? t("Your move {cell} was not played, as you are accepting the draw.", { cell })
+    : null;
 }

@@ -1,5 +1,6 @@
 // The host's controls: rounds, latecomers, and the end.
 
+import { t } from "../language.js";
 import { codeOf } from "../net/socket.js";
 import { confirming, onClick } from "../ui/controls.js";
 import { byId, dialog, field, setLine, setVisible, setWords } from "../ui/dom.js";
@@ -82,8 +83,9 @@ export class HostControls {
       "alert",
       players.some(({ online }) => !online),
     );
-    setWords(byId("start-round"), `Start round ${standing.round + 1}`);
-    setWords(byId("pair-late"), `Pair latecomers (${late})`);
+    setWords(byId("start-round"), t("Start round {round}", { round: standing.round + 1 }));
+    // Translators: a button that gives opponents to those who came after the round began.
+    setWords(byId("pair-late"), t("Pair latecomers ({number})", { number: late }));
     this.#start.draw();
   }
 }

@@ -1,4 +1,5 @@
 // The strip of a player's finished games, each of which opens its review.
+import { t } from "../language.js";
 import { OTHER } from "../net/marks.js";
 import { gameLink } from "../room/past-games.js";
 import { attempt } from "../ui/controls.js";
@@ -50,7 +51,7 @@ export class OwnGames {
 
   /** @param {FinishedGame} game @param {number} round @param {Mark} mine */
   #item(game, round, mine) {
-    const link = gameLink(game, `Round ${round}, game ${game.game}`);
+    const link = gameLink(game, t("Round {round}, game {number}", { round, number: game.game }));
     link.addEventListener("click", (event) => {
       event.preventDefault();
       attempt(link, () => this.#review(game, mine));

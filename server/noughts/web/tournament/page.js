@@ -1,6 +1,7 @@
 // A tournament's page. It shows one of three scenes: the tournament itself, a player's game, or the review of one.
 
 import { showReview } from "../coach/review.js";
+import { t } from "../language.js";
 import { roomPage } from "../room/page.js";
 import { Board } from "../ui/board.js";
 import { complain, confirming, onClick, onSubmit } from "../ui/controls.js";
@@ -58,7 +59,7 @@ export function tournamentPage(client, tournament, code) {
 
   function showTournament() {
     enterScene("tournament");
-    showPage("tournament", "Tournament · noughts");
+    showPage("tournament", t("Tournament"));
     const [wall, door, menu] = [new Wall(tournament), new Door(tournament), new PlayerMenu(tournament)];
     const [hostControls, spareLink] = [new HostControls(tournament, client, code), new SpareLink(tournament, client)];
     draw = () => {
@@ -103,7 +104,7 @@ export function tournamentPage(client, tournament, code) {
     client.resume(room, token);
     roomPage(client);
     byId("status").focus({ preventScroll: true });
-    announce(`Round ${known.standing?.round} begins.`);
+    announce(t("Round {round} begins.", { round: known.standing?.round ?? 0 }));
     sound("arrival");
   }
 
@@ -116,7 +117,7 @@ export function tournamentPage(client, tournament, code) {
     const reviewed = await client.query({ type: "review", moves: game.link });
     if (scene !== "tournament") return;
     enterScene("review");
-    showPage("own-review", "Review · noughts");
+    showPage("own-review", t("Review"));
     setText(byId("status"), ending(reviewed, mine));
     showReview(new Board(byId("board"), () => {}), reviewed, {
       close: closable(() => scene === "review" && showTournament()),

@@ -1,6 +1,8 @@
 // What the host can do about one player. The name may be the trouble, so it is only ever shown small.
+import { t } from "../language.js";
 import { complain, onClick, onSubmit, withdrawComplaint } from "../ui/controls.js";
 import { byId, dialog, field, setRows, setText, setVisible } from "../ui/dom.js";
+import { shownName } from "../ui/names.js";
 
 const STEPS = ["player-choices", "player-name", "player-place", "player-removal"];
 
@@ -36,14 +38,14 @@ export class PlayerMenu {
     const { standing, role } = this.#tournament.known;
     const player = standing?.players.find((each) => each.player === this.#player);
     const isOpen = dialog("player-menu").open && role === "host" && standing && player;
-    setText(byId("menu-name"), isOpen ? player.name : "");
+    setText(byId("menu-name"), isOpen ? shownName(player.name) : "");
     if (!isOpen) return dialog("player-menu").close();
     const newcomers = standing.players.filter((each) => each.player > player.player && !each.left);
     const options = newcomers
       .sort((a, b) => b.player - a.player)
-      .map((each) => new Option(each.name, String(each.player)));
+      .map((each) => new Option(shownName(each.name), String(each.player)));
     const chosen = field("newcomer").value;
-    setRows(byId("newcomer"), [new Option("Choose…", ""), ...options]);
+    setRows(byId("newcomer"), [new Option(t("Choose…"), ""), ...options]);
     field("newcomer").value = chosen;
   }
 

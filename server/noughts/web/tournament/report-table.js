@@ -1,11 +1,15 @@
 // A report as a table of players, for the page and for a spreadsheet.
+
 import { KINDS } from "../coach/review.js";
+import { t, tc } from "../language.js";
 import { MARKS, OTHER } from "../net/marks.js";
+import { shownName } from "../ui/names.js";
 import { shared } from "../ui/site.js";
 import { outcome } from "../ui/words.js";
+import { LEFT } from "./words.js";
 
-// It is longer than a name can be, so no player can pass for it.
-const BOT = "the server's own Easy bot";
+// Translators: an opponent in the report. It is long, so that no player's name can pass for it.
+const BOT = t("the server's own Easy bot");
 
 /** @typedef {{round: number, outcome: string, against: string, link: string}} OwnGame */
 /** @typedef {ReportedPlayer & {games: OwnGame[]}} Row */
@@ -21,7 +25,7 @@ export function rowsOf({ players, games }) {
     return {
       round: game.round,
       outcome: game.cause === "unplayed" ? "unplayed" : outcome(game.result, mark),
-      against: nameOf(OTHER[mark]) ?? BOT,
+      against: shownName(nameOf(OTHER[mark]) ?? BOT),
       link: `${game.link}&${new URLSearchParams(sides)}`,
     };
   }
@@ -39,22 +43,25 @@ const tally =
   ({ games }) =>
     games.filter((each) => each.outcome === wanted).length;
 
+export const NAME_COLUMN = 1;
+
 /** @param {boolean} hasRealNames @returns {Column[]} */
 export function columns(hasRealNames) {
   /** @type {Column[]} */
-  const realName = hasRealNames ? [["Real name", ({ real_name }) => real_name ?? ""]] : [];
+  const realName = hasRealNames ? [[t("Real name"), ({ real_name }) => real_name ?? ""]] : [];
   /** @type {Column[]} */
   const mistakes = Object.entries(KINDS).map(([kind, heading]) => [heading, (row) => row.mistakes[kind] ?? 0]);
   return [
-    ["Place", ({ rank }) => rank ?? "left"],
-    ["Name", ({ name }) => name],
+    [tc("rank in the standings", "Place"), ({ rank }) => rank ?? LEFT],
+    [t("Name"), ({ name }) => shownName(name)],
     ...realName,
-    ["Points", ({ points }) => points],
-    ["Won", tally("win")],
-    ["Drawn", tally("draw")],
-    ["Lost", tally("loss")],
-    ["Moves", ({ moves }) => moves],
-    ["Accuracy %", ({ accuracy }) => (typeof accuracy === "number" ? Math.round(accuracy * 100) : "")],
+    [t("Points"), ({ points }) => points],
+    // Translators: this, "Drawn" and "Lost" are the headings of columns that count a player's games.
+    [t("Won"), tally("win")],
+    [t("Drawn"), tally("draw")],
+    [t("Lost"), tally("loss")],
+    [t("Moves"), ({ moves }) => moves],
+    [t("Accuracy %"), ({ accuracy }) => (typeof accuracy === "number" ? Math.round(accuracy * 100) : "")],
     ...mistakes,
   ];
 }
@@ -66,18 +73,18 @@ export function sheet(report) {
   const gamesIn = (row, round) => row.games.filter((game) => game.round === round);
   /** @param {number} round @param {number} number @returns {Column} */
   const link = (round, number) => [
-    `Round ${round} game ${number}`,
+    t("Round {round} game {number}", { round, number }),
     (row) => {
       const game = gamesIn(row, round)[number - 1];
       return game ? shared(game.link) : "";
     },
   ];
   /** @param {number} round @returns {Column} */
-  const opponent = (round) => [`Round ${round} opponent`, (row) => gamesIn(row, round)[0]?.against ?? ""];
+  const opponent = (round) => [t("Round {round} opponent", { round }), (row) => gamesIn(row, round)[0]?.against ?? ""];
   /** @type {Column[]} */
   const all = [
-    ["Title", () => report.title ?? ""],
-    ["Date", () => report.date ?? ""],
+    [t("Title"), () => report.title ?? ""],
+    [t("Date"), () => report.date ?? ""],
     ...columns(true),
     ...rounds.flatMap((round) => [opponent(round), link(round, 1), link(round, 2)]),
   ];

@@ -1,6 +1,7 @@
 // The host's report: the positions that went wrong most often, and each player's results and mistakes.
 
 import { KINDS } from "../coach/review.js";
+import { asText, LOCALE, t } from "../language.js";
 import { query } from "../net/retrying.js";
 import { attempt, onClick } from "../ui/controls.js";
 import { byId, element, setLine, setText, setTitle, showPage, verbatim } from "../ui/dom.js";
@@ -8,13 +9,13 @@ import { at } from "../ui/site.js";
 import { thumbnail } from "../ui/sketch.js";
 import { facts } from "../ui/words.js";
 import { csv } from "./csv.js";
-import { columns, rowsOf, sheet } from "./report-table.js";
+import { columns, NAME_COLUMN, rowsOf, sheet } from "./report-table.js";
 import { outage } from "./view.js";
 import * as words from "./words.js";
 
 // A date with no time is read as UTC, and must be written so too.
-const DATE = new Intl.DateTimeFormat("en-GB", { dateStyle: "long", timeZone: "UTC" });
-const ONLY_THE_HOST = "Only the host can see the report, in a browser that has the host's link.";
+const DATE = new Intl.DateTimeFormat(LOCALE, { dateStyle: "long", timeZone: "UTC" });
+const ONLY_THE_HOST = t("Only the host can see the report, in a browser that has the host's link.");
 
 /** @param {string} path @param {(Node | string)[]} children */
 const link = (path, ...children) =>
@@ -24,8 +25,8 @@ const link = (path, ...children) =>
 function drawPlayers(report) {
   const shown = columns(report.players.some(({ real_name }) => real_name));
   const bodies = rowsOf(report).map((row) => {
-    const cells = shown.map(([heading, cell]) =>
-      element(heading === "Name" ? "th" : "td", "", verbatim(String(cell(row)))),
+    const cells = shown.map(([, cell], index) =>
+      element(index === NAME_COLUMN ? "th" : "td", "", verbatim(asText(cell(row)))),
     );
     const games = element("td", "", ...row.games.flatMap((game) => [link(game.link, words.playedGame(game)), " "]));
     games.colSpan = shown.length;
@@ -38,19 +39,19 @@ function drawPlayers(report) {
 /** @param {ReportFrame} report @param {string} code */
 function draw(report, code) {
   const positions = report.positions.map(({ board, kind, wrong, reached }) => {
-    const caption = [element("strong", "", KINDS[kind] ?? "A mistake"), " ", words.wrong(wrong, reached)];
+    const caption = [element("strong", "", KINDS[kind] ?? t("A mistake")), " ", words.wrong(wrong, reached)];
     return element("li", "", link(`/solve?board=${board.replaceAll(".", "-")}`, thumbnail(board, {}), ...caption));
   });
   byId("positions").replaceChildren(...positions);
-  setLine("no-positions", !positions.length && "Nobody has made a mistake yet.");
+  setLine("no-positions", !positions.length && t("Nobody has made a mistake yet."));
   byId("about-positions").hidden = !positions.length;
   drawPlayers(report);
   const [heading, date] = [
-    `Report: ${verbatim(report.title || code)}`,
-    report.date && DATE.format(new Date(report.date)),
+    t("Report: {title}", { title: verbatim(report.title || code) }),
+    report.date && verbatim(DATE.format(new Date(report.date))),
   ];
   setText(byId("status"), heading);
-  setTitle(facts(heading, report.date));
+  setTitle(facts(heading, report.date && verbatim(report.date)));
   setLine("facts", facts(date, words.players(report.players.length), words.finishedGames(report.games.length)));
 }
 
@@ -73,7 +74,8 @@ function openWhilePrinting() {
 
 /** @param {import("../net/tournament-client.js").TournamentClient} tournament @param {string} code */
 export function reportPage(tournament, code) {
-  showPage("report", "Report · noughts");
+  // Translators: a noun: the host's summary of a tournament.
+  showPage("report", t("Report"));
   if (!tournament.saved.get(code)?.host) return setLine("facts", ONLY_THE_HOST);
   /** @type {ReportedPlayer[] | null} */
   let reported = null;

@@ -1,12 +1,14 @@
 // The personal link of a host or a player. A host's screen may be a projector, so theirs comes only after a warning.
+import { t } from "../language.js";
 import { onClick } from "../ui/controls.js";
 import { announce, byId, dialog, setLine, setText, setVisible } from "../ui/dom.js";
 import { personalLink } from "../ui/keys.js";
 import { PersonalLink } from "../ui/personal-link.js";
 
-const FOR_A_HOST =
-  "Whoever has this link can run the tournament and read its report. Keep it on your phone, or somewhere private.";
-const REPLACED = "The old link no longer works. Show the new one, and keep that.";
+const FOR_A_HOST = t(
+  "Whoever has this link can run the tournament and read its report. Keep it on your phone, or somewhere private.",
+);
+const REPLACED = t("The old link no longer works. Show the new one, and keep that.");
 
 export class SpareLink {
   #known;

@@ -1,13 +1,14 @@
 // The players and the podium. Only the leaders are ranked, so that nobody is shown to the room as last.
+import { asText, LOCALE, t } from "../language.js";
 import { byId, element, setRows, setText, setVisible } from "../ui/dom.js";
-import { named } from "../ui/names.js";
+import { named, shownName } from "../ui/names.js";
 import { facts } from "../ui/words.js";
 import * as words from "./words.js";
 
 const [RANKED, ON_THE_PODIUM, MOST_LINES] = [5, 3, 8];
 // In em. If the list is too long even at the last, it scrolls.
 const SIZES = [1.1, 1, 0.9, 0.85, 0.8, 0.75, 0.7];
-const BY_NAME = new Intl.Collator(undefined, { numeric: true });
+const BY_NAME = new Intl.Collator(LOCALE, { numeric: true });
 
 /**
  * Equals are never parted. A crowd of them counts only if it is first, as else it would point at those below it.
@@ -19,7 +20,7 @@ function leaders(players, places) {
 }
 
 /** @param {Entrant} player @param {boolean} isOver */
-const noteOn = ({ left, online }, isOver) => (left ? "left" : online || isOver ? "" : "offline");
+const noteOn = ({ left, online }, isOver) => (left ? words.LEFT : online || isOver ? "" : t("offline"));
 
 /** @param {Entrant} player @param {string} note @param {boolean} isMe @param {((player: number) => void) | null} onPress */
 function row(player, note, isMe, onPress) {
@@ -38,7 +39,7 @@ function row(player, note, isMe, onPress) {
 function withRank(made, { rank, points }) {
   made.classList.add("ranked");
   made.prepend(element("span", "rank", words.ordinal(rank ?? 0)), " ");
-  made.append(" ", element("span", "points", String(points)));
+  made.append(" ", element("span", "points", asText(points)));
   return made;
 }
 
@@ -84,16 +85,16 @@ export function drawStandings({ standing, role, me }, onPress) {
     role === "host" ? standing.players.filter((each) => each.name !== `Player ${each.player}` || !each.left) : players;
   const rest = listed.filter((each) => !ranked.includes(each));
   // In the lobby a newcomer goes at the end, so that no name moves from under the host's finger.
-  rest.sort((a, b) => (standing.round ? BY_NAME.compare(a.name, b.name) : a.player - b.player));
+  rest.sort((a, b) => (standing.round ? BY_NAME.compare(shownName(a.name), shownName(b.name)) : a.player - b.player));
   const rowOf = (/** @type {Entrant} */ each) =>
     row(each, noteOn(each, isOver), each === me, role === "host" ? onPress : null);
-  setText(byId("standings-title"), facts(ranked.length > 0 && "Standings", words.players(players.length)));
+  setText(byId("standings-title"), facts(ranked.length > 0 && t("Standings"), words.players(players.length)));
   const top =
     ranked.length > MOST_LINES
       ? [
           caption(words.jointFirst(ranked[0].points)),
           ...ranked.map(rowOf),
-          ...(rest.length ? [caption("Everyone else")] : []),
+          ...(rest.length ? [caption(t("Everyone else"))] : []),
         ]
       : ranked.map((each) => withRank(rowOf(each), each));
   setRows(byId("standings"), [...top, ...rest.map(rowOf)]);

@@ -1,4 +1,5 @@
 // The position from which the host's next round starts.
+import { t } from "../language.js";
 import { OTHER } from "../net/marks.js";
 import { dueOn } from "../ui/cells.js";
 import { attempt, onClick } from "../ui/controls.js";
@@ -6,13 +7,19 @@ import { byId, field } from "../ui/dom.js";
 import { thumbnail } from "../ui/sketch.js";
 
 const THEMES = {
-  opening: "Answer the opening",
-  "stop-fork": "Stop a fork",
-  fork: "Make a fork",
-  block: "Block",
-  win: "Win now",
+  // Translators: this and the next four are kinds of position from which a round can start.
+  opening: t("Answer the opening"),
+  "stop-fork": t("Stop a fork"),
+  fork: t("Make a fork"),
+  block: t("Block"),
+  win: t("Win now"),
 };
-const STARTS = { "": "From the empty board", ...THEMES, own: "Your own position", solver: "Choose on the solver…" };
+const STARTS = {
+  "": t("From the empty board"),
+  ...THEMES,
+  own: t("Your own position"),
+  solver: t("Choose on the solver…"),
+};
 
 /**
  * As the players will see it: X moves first in every room, so the marks of an O-first position are exchanged.
@@ -20,7 +27,7 @@ const STARTS = { "": "From the empty board", ...THEMES, own: "Your own position"
  */
 function preview({ board, first }) {
   const played = first === "X" ? board : board.replace(/[XO]/g, (mark) => OTHER[/** @type {Mark} */ (mark)]);
-  return [thumbnail(played, {}), `${dueOn(played, "X")} to move`];
+  return [thumbnail(played, {}), t("{mark} to move", { mark: dueOn(played, "X") })];
 }
 
 export class StartChoice {

@@ -1,5 +1,6 @@
 // Draws a tournament's heading, its news and a player's own card, and says which parts each kind of reader gets.
 
+import { sentences, t } from "../language.js";
 import { turnedAway } from "../net/socket.js";
 import { spokenHeading } from "../room/words.js";
 import { withdrawComplaint } from "../ui/controls.js";
@@ -12,8 +13,8 @@ import * as words from "./words.js";
 /** @param {TournamentClient} tournament */
 export function outage({ connection: { isRefused, isConnected, isHealthy }, isWaiting }) {
   if (isRefused) return turnedAway().message;
-  if (isConnected) return !isHealthy && "The server cannot save just now. The tournament waits.";
-  return isWaiting ? "Connection lost. Reconnecting… Your request is waiting." : "Connection lost. Reconnecting…";
+  if (isConnected) return !isHealthy && t("The server cannot save just now. The tournament waits.");
+  return sentences(t("Connection lost. Reconnecting…"), isWaiting && t("Your request is waiting."));
 }
 
 /** @param {Standing} standing @param {TournamentClient["known"]} known */
@@ -32,9 +33,9 @@ export function drawTournament(tournament) {
   const { known, ended, placeNews, saved } = tournament;
   const { standing, ticket, role } = known;
   setLine("offline", !ended && outage(tournament));
-  const status = ended ?? (standing ? words.heading(standing, role) : "Connecting…");
+  const status = ended ?? (standing ? words.heading(standing, role) : t("Connecting…"));
   const closed = standing && !standing.open && standing.status !== "finished";
-  const cannotJoin = closed && role === "watcher" && "The host has closed entry, so you can only watch.";
+  const cannotJoin = closed && role === "watcher" && t("The host has closed entry, so you can only watch.");
   setLine("place-news", !ended && (placeNews ?? cannotJoin));
   if (setText(byId("status"), status)) {
     if (role !== "host" || ended) announce(spokenHeading(status));
@@ -45,14 +46,14 @@ export function drawTournament(tournament) {
   if (!standing) return;
   if (standing.players.some(({ online }) => online)) withdrawComplaint("not_started");
   const [page, isOver] = [part(document.body, "tournament"), standing.status === "finished"];
-  setTitle(facts(standing.title || "Tournament", "noughts"));
+  setTitle(facts(standing.title ? verbatim(standing.title) : t("Tournament"), "noughts"));
   setLine("unstored", Boolean(ticket) && !saved.isStored(standing.code) && words.notRemembered(role));
   page.dataset.status = standing.status;
   page.classList.toggle("wide", role === "host" || (role === "watcher" && standing.round > 0));
   const time = timeControl(standing.untimed ? {} : standing);
   setText(
     byId("tournament-title"),
-    facts(standing.title && verbatim(standing.title), time, closed && "Entry is closed"),
+    facts(standing.title && verbatim(standing.title), time, closed && t("Entry is closed")),
   );
   setVisible({
     "enter-form": !ticket && standing.open && !ended,

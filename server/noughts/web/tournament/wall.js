@@ -1,10 +1,11 @@
 // The wall: a live board for each pairing of the round, any one of which opens large.
 
+import { t } from "../language.js";
 import { MARKS } from "../net/marks.js";
 import { status } from "../room/words.js";
 import { EMPTY } from "../ui/cells.js";
 import { byId, dialog, element, fromTemplate, part, plain, setRows, setText } from "../ui/dom.js";
-import { named } from "../ui/names.js";
+import { named, nameInText } from "../ui/names.js";
 import { closable } from "../ui/site.js";
 import { thumbnail, winningStrokes } from "../ui/sketch.js";
 import { clock } from "../ui/words.js";
@@ -13,6 +14,20 @@ import { clock } from "../ui/words.js";
 
 // A tile's width to its height, and the most that still have room for a name.
 const [TILE_SHAPE, MOST_COLUMNS, TICK_MS] = [0.95, 8, 200];
+
+// Translators: by a player's name on a small board, in the place of their clock. At most 6 letters.
+const WON = t("won");
+// Translators: the result, in the same place as "won". At most 6 letters.
+const DRAWN = t("draw");
+
+/** @param {State | null | undefined} state */
+function tileLabel(state) {
+  // Translators: a button that shows one small board at full size.
+  if (!state) return t("Open large");
+  const [first, second] = MARKS.map((mark) => nameInText(state.players[mark]?.name ?? ""));
+  // Translators: {first} and {second} are names, and {status} is like "Ann (X) to move".
+  return plain(t("Open large. {first} v {second}: {status}", { first, second, status: status(state, null) }));
+}
 
 class Tile {
   node = /** @type {HTMLElement} */ (fromTemplate("tile").firstElementChild);
@@ -32,7 +47,7 @@ class Tile {
       const player = state?.players[mark];
       if (state !== this.#drawn) setRows(part(seat, "who"), player ? named(player) : []);
       seat.classList.toggle("on-turn", state?.turn === mark);
-      const outcome = result && (isUnplayed ? "" : result.winner ? (result.winner === mark ? "won" : "") : "draw");
+      const outcome = result && (isUnplayed ? "" : result.winner ? (result.winner === mark ? WON : "") : DRAWN);
       const time = known && state?.clock ? clock(isLive ? known.timeLeft(mark) : null) : "";
       setText(part(seat, "clock"), outcome ?? time);
     }
@@ -74,13 +89,8 @@ export class Wall {
       dialog("large").close();
       this.#fit();
     }
-    for (const [room, tile] of this.#tiles) {
-      const state = boards.get(room)?.state;
-      const label = state
-        ? `Open large. ${state.players.X?.name} v ${state.players.O?.name}: ${plain(status(state, null))}`
-        : "Open large";
-      tile.node.nextElementSibling?.setAttribute("aria-label", label);
-    }
+    for (const [room, tile] of this.#tiles)
+      tile.node.nextElementSibling?.setAttribute("aria-label", tileLabel(boards.get(room)?.state));
     this.#tick();
   }
 

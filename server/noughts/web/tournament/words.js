@@ -1,89 +1,131 @@
-// What the page says about a tournament. Each sentence is whole, so that it can be translated.
-import { verbatim } from "../ui/dom.js";
+// What the page says about a tournament.
+import { LOCALE, sentences, t, tc, tn } from "../language.js";
+import { nameInText } from "../ui/names.js";
 
-const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
-const LIST = new Intl.ListFormat("en-GB");
+const ORDINALS = new Intl.PluralRules(LOCALE, { type: "ordinal" });
+const LIST = new Intl.ListFormat(LOCALE);
 const MOST_NAMED = 12;
 
-/** @param {number} n */
-export function ordinal(n) {
+export const LEFT = tc("has left the tournament", "left");
+
+/** @param {number} place */
+export function ordinal(place) {
   /** @type {Record<string, string>} */
-  const forms = { one: `${n}st`, two: `${n}nd`, few: `${n}rd` };
-  return forms[ORDINALS.select(n)] ?? `${n}th`;
+  const forms = {
+    // Translators: a place in the standings, in CLDR's ordinal form "one". If your language lacks it, copy "{place}th".
+    one: t("{place}st", { place }),
+    // Translators: the ordinal form "two". If your language lacks it, copy "{place}th".
+    two: t("{place}nd", { place }),
+    // Translators: the ordinal form "few". If your language lacks it, copy "{place}th".
+    few: t("{place}rd", { place }),
+  };
+  // Translators: any other place in the standings. It stands alone, or fills {place} in a sentence. Keep it short.
+  return forms[ORDINALS.select(place)] ?? t("{place}th", { place });
 }
 
 /** @param {number} count */
-export const players = (count) => (count === 1 ? "1 player" : `${count} players`);
+export const players = (count) => tn("{count} player", "{count} players", count);
 
 /** @param {number} count */
-export const points = (count) => (count === 1 ? "1 point" : `${count} points`);
+export const points = (count) =>
+  // Translators: a draw is worth half a point, so {count} can be 0.5 or 1.5.
+  tn("{count} point", "{count} points", count);
 
 /** @param {number} count */
-export const jointFirst = (count) => (count === 1 ? "Joint 1st, with 1 point" : `Joint 1st, with ${count} points`);
+export const jointFirst = (count) => tn("Joint 1st, with {count} point", "Joint 1st, with {count} points", count);
 
 /** @param {number} count */
-export const finishedGames = (count) => (count === 1 ? "1 finished game" : `${count} finished games`);
+export const finishedGames = (count) => tn("{count} finished game", "{count} finished games", count);
 
-/** @param {number} count @param {number} tries */
-export const wrong = (count, tries) => (tries === 1 ? `Wrong ${count} of 1 time` : `Wrong ${count} of ${tries} times`);
+/** @param {number} mistakes @param {number} tries */
+export const wrong = (mistakes, tries) =>
+  // Translators: under a position, which came up {count} times, and was played wrongly in {mistakes} of them.
+  tn("Wrong {mistakes} of {count} time", "Wrong {mistakes} of {count} times", tries, { mistakes });
 
 /** @param {{round: number, outcome: string, against: string}} game */
 export function playedGame({ round, outcome, against }) {
-  const name = verbatim(against);
-  if (outcome === "unplayed") return `R${round} not played v ${name}`;
-  if (outcome === "draw") return `R${round} drew v ${name}`;
-  return outcome === "win" ? `R${round} won v ${name}` : `R${round} lost v ${name}`;
+  const name = nameInText(against);
+  // Translators: this and the next three are links in a player's row. R is short for round, and v for versus.
+  if (outcome === "unplayed") return t("R{round} not played v {name}", { round, name });
+  if (outcome === "draw") return t("R{round} drew v {name}", { round, name });
+  return outcome === "win" ? t("R{round} won v {name}", { round, name }) : t("R{round} lost v {name}", { round, name });
 }
 
 /** Who a round would leave out. @param {Entrant[]} players */
 export function whoIsOffline(players) {
-  const names = players.filter(({ online }) => !online).map(({ name }) => verbatim(name));
-  if (!names.length) return players.length ? "Everyone is online." : null;
-  if (names.length > MOST_NAMED) return `${names.length} players are offline, and would sit out. The list marks them.`;
-  return names.length === 1
-    ? `${names[0]} is offline, and would sit out.`
-    : `${LIST.format(names)} are offline, and would sit out.`;
+  const names = players.filter(({ online }) => !online).map(({ name }) => nameInText(name));
+  if (!names.length) return players.length ? t("Everyone is online.") : null;
+  const count = names.length;
+  if (count > MOST_NAMED)
+    return tn(
+      "{count} player is offline, and would sit out. The list marks them.",
+      "{count} players are offline, and would sit out. The list marks them.",
+      count,
+    );
+  // Translators: {names} lists one or more players, who would miss the next round.
+  return tn("{names} is offline, and would sit out.", "{names} are offline, and would sit out.", count, {
+    names: LIST.format(names),
+  });
 }
 
 /** @param {Standing} standing @param {string} role */
 export function heading({ status, round, pairings }, role) {
-  if (status === "open" && role === "host") return "Waiting for players";
+  if (status === "open" && role === "host") return t("Waiting for players");
   if (status === "open")
-    return role === "player" ? "You are in. Wait for the first round" : "Waiting for the first round";
-  if (status === "finished") return "Final standings";
-  if (status !== "playing") return `Round ${round} is over`;
+    return role === "player" ? t("You are in. Wait for the first round") : t("Waiting for the first round");
+  if (status === "finished") return t("Final standings");
+  if (status !== "playing") return t("Round {round} is over", { round });
   const [playing, all] = [pairings.filter(({ games }) => games < 2).length, pairings.length];
-  return all === 1
-    ? `Round ${round}: ${playing} of 1 pair still playing`
-    : `Round ${round}: ${playing} of ${all} pairs still playing`;
+  return tn(
+    "Round {round}: {playing} of {count} pair still playing",
+    "Round {round}: {playing} of {count} pairs still playing",
+    all,
+    { round, playing },
+  );
 }
 
 /** @param {Standing} standing @param {Entrant} me */
 export function ownStanding(standing, me) {
-  const [name, field] = [verbatim(me.name), standing.players.filter(({ left }) => !left)];
-  if (!me.rank || !field.some((each) => each.points)) return `You are ${name}.`;
-  const [place, size, score] = [ordinal(me.rank), field.length, points(me.points)];
-  const isJoint = field.some((each) => each !== me && each.rank === me.rank);
-  return isJoint
-    ? `You are ${name}, joint ${place} of ${size} with ${score}.`
-    : `You are ${name}, ${place} of ${size} with ${score}.`;
+  const [name, field] = [nameInText(me.name), standing.players.filter(({ left }) => !left)];
+  if (!me.rank || !field.some((each) => each.points)) return t("You are {name}.", { name });
+  const blanks = { name, place: ordinal(me.rank), players: field.length };
+  if (field.some((each) => each !== me && each.rank === me.rank))
+    // Translators: "joint" means that someone else has the same place.
+    return tn(
+      "You are {name}, joint {place} of {players} with {count} point.",
+      "You are {name}, joint {place} of {players} with {count} points.",
+      me.points,
+      blanks,
+    );
+  // Translators: as in "You are Ann, 2nd of 12 with 1.5 points."
+  return tn(
+    "You are {name}, {place} of {players} with {count} point.",
+    "You are {name}, {place} of {players} with {count} points.",
+    me.points,
+    blanks,
+  );
 }
 
 /** @param {Standing} standing @param {Pairing | undefined} own */
 export function whatNext({ status, untimed }, own) {
   if (status === "finished") return "";
-  if (status === "playing" && !own) return "This round began without you. Keep this page open: the host can add you.";
-  return untimed
-    ? "Keep this page open and your screen on. Your next game starts by itself."
-    : "Keep this page open and your screen on. Your next game starts by itself. If your screen locks on your turn, you can lose, even with time on your clock.";
+  if (status === "playing" && !own)
+    return t("This round began without you. Keep this page open: the host can add you.");
+  return sentences(
+    t("Keep this page open and your screen on. Your next game starts by itself."),
+    !untimed && t("If your screen locks on your turn, you can lose, even with time on your clock."),
+  );
 }
 
 /** @param {number} round */
 export const unplayed = (round) =>
-  `You missed your two games of round ${round}. Neither of you moved, so nobody got a point. When the page says “Your turn”, tap a cell.`;
+  t(
+    "You missed your two games of round {round}. Neither of you moved, so nobody got a point. When the page says “Your turn”, tap a cell.",
+    { round },
+  );
 
 /** @param {string} role */
 export const notRemembered = (role) =>
   role === "host"
-    ? "This browser will not remember that you are the host, so keep this page open."
-    : "This browser will not remember your place, so keep this page open.";
+    ? t("This browser will not remember that you are the host, so keep this page open.")
+    : t("This browser will not remember your place, so keep this page open.");

@@ -1,4 +1,5 @@
 // The board: nine real buttons that are never replaced, so focus stays where it was. It knows no rules.
+import { t } from "../language.js";
 import { CELLS, EMPTY } from "./cells.js";
 import { byId, fromTemplate, part, setText } from "./dom.js";
 import { svg } from "./icons.js";
@@ -7,7 +8,7 @@ import { shapes, winningStrokes } from "./sketch.js";
 /**
  * @typedef {object} Picture
  * @property {string} text
- * @property {Record<string, string>} [tags] A word for a cell, such as "last" or "sending".
+ * @property {Record<string, string>} [tags] A key of `TAGS`, for a cell.
  * @property {Result | null} [result]
  * @property {Record<string, Label>} [labels]
  * @property {Partial<Sketch>} [sketch]
@@ -20,7 +21,28 @@ const GRID = "M100 8V292M200 8V292M8 100H292M8 200H292";
 /** @type {Record<string, number[]>} */
 const STEPS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 /** @type {Record<string, string>} */
-const SPOKEN = { last: "last move", line: "winning line" };
+const TAGS = {
+  // Translators: read out after a cell's name and mark, as in "b2, X, last move".
+  last: t("last move"),
+  // Translators: read out for a cell that is one of the three that won.
+  line: t("winning line"),
+  // Translators: read out for a cell that is a best move.
+  best: t("best"),
+  // Translators: shown in a cell while the move is on its way to the server. At most 12 letters.
+  sending: t("sending"),
+  // Translators: shown in a cell that is chosen as part of an answer. At most 12 letters.
+  picked: t("picked"),
+  // Translators: shown in a cell while the answer is being checked. At most 12 letters.
+  checking: t("checking"),
+  // Translators: read out for a cell in which a bad move was played.
+  mistake: t("mistake"),
+  // Translators: read out for a mark that the coach shows, but that was never played.
+  imagined: t("imagined"),
+  "imagined last move": t("imagined last move"),
+};
+const ONLY_SPOKEN = ["last", "line"];
+// Translators: read out for a cell with no mark, as in "a1, empty".
+const NO_MARK = t("empty");
 /** @param {number} index */
 const within = (index) => Math.min(2, Math.max(0, index));
 
@@ -32,8 +54,9 @@ export class Board {
   /** @param {HTMLElement} container @param {(cell: string, button: HTMLElement) => void} onChoose */
   constructor(container, onChoose) {
     container.className = "board";
+    container.dir = "ltr";
     container.setAttribute("role", "group");
-    container.setAttribute("aria-label", "Board");
+    container.setAttribute("aria-label", t("Board"));
     this.#buttons = CELLS.map((cell, index) => {
       const button = /** @type {HTMLElement} */ (fromTemplate("cell").firstElementChild);
       button.dataset.cell = cell;
@@ -61,12 +84,12 @@ export class Board {
     CELLS.forEach((cell, index) => {
       const [button, held, label] = [this.#buttons[index], text[index], labels[cell]];
       const tag = result?.lines.flat().includes(cell) ? "line" : (tags[cell] ?? (label?.best ? "best" : ""));
-      const name = [cell, held === "." ? "empty" : held, label?.label, SPOKEN[tag] ?? tag].filter(Boolean).join(", ");
+      const name = [cell, held === "." ? NO_MARK : held, label?.label, TAGS[tag]].filter(Boolean).join(", ");
       if (button.getAttribute("aria-label") !== name) button.setAttribute("aria-label", name);
       button.setAttribute("aria-disabled", String(inert));
       button.dataset.held = held;
       button.dataset.tag = tag;
-      setText(part(button, "label"), label?.label ?? (tag in SPOKEN ? "" : tag));
+      setText(part(button, "label"), label?.label ?? (tag && !ONLY_SPOKEN.includes(tag) ? TAGS[tag] : ""));
       part(button, "label").className = `label ${label?.outcome ?? ""}`;
     });
     // Only a change is drawn, so that no stroke is animated twice.

@@ -1,14 +1,15 @@
 // A button that copies the text of a box.
+import { t } from "../language.js";
 import { announce, byId, field, setWords } from "./dom.js";
 
 const COPIED_FOR_MS = 2000;
 
 /** @param {string} buttonId @param {string} inputId */
-export async function copyWith(buttonId, inputId, words = "Copy link") {
+export async function copyWith(buttonId, inputId, words = t("Copy link")) {
   const button = byId(buttonId);
   await copyFrom(field(inputId));
-  setWords(button, "Copied");
-  announce("Copied.");
+  setWords(button, t("Copied"));
+  announce(t("Copied."));
   setTimeout(() => setWords(button, words), COPIED_FOR_MS);
 }
 
@@ -22,7 +23,7 @@ async function copyFrom(input) {
     await navigator.clipboard.writeText(input.value);
   } catch {
     input.select();
-    if (!document.execCommand("copy")) throw new Error("The text is selected: copy it from there.");
+    if (!document.execCommand("copy")) throw new Error(t("The text is selected: copy it from there."));
     focused.focus();
   }
 }

@@ -1,5 +1,6 @@
 // What a control does when it is used: it shows at once that it is at work, and any failure appears beside it.
 
+import { sentences, t } from "../language.js";
 import { codeOf, Refused, turnedAway } from "../net/socket.js";
 import { announce, byId, dialog, reveal, setLine } from "./dom.js";
 
@@ -22,8 +23,8 @@ export function complain(error, control) {
   complaints = [...new Set([...earlier, message])];
   byId("problem").dataset.code = codeOf(error);
   // A reason that several share is given once, after the last of them.
-  const sentences = complaints.flatMap((each) => each.match(/\S.*?(?:\.(?= )|$)/gs) ?? []);
-  setLine("problem", sentences.filter((each, index) => sentences.lastIndexOf(each) === index).join(" "));
+  const all = complaints.flatMap((each) => each.match(/\S.*?(?:\.(?= )|。|$)/gs) ?? []);
+  setLine("problem", sentences(...all.filter((each, index) => all.lastIndexOf(each) === index)));
   reveal("problem");
   announce(message);
 }
@@ -60,15 +61,15 @@ let isLeaving = false;
  * For an action that leads to another page. On a slow link, a tap on a second way out must not undo the first.
  * @param {() => Promise<unknown>} action @param {string} notDone Said if it is given up.
  */
-export async function leaveBy(action, notDone = "Your game was not started.") {
-  if (isLeaving) throw new Error("Your first choice is still on its way. Wait a moment.");
+export async function leaveBy(action, notDone = t("Your game was not started.")) {
+  if (isLeaving) throw new Error(t("Your first choice is still on its way. Wait a moment."));
   isLeaving = true;
   try {
     await action();
   } catch (error) {
     // News of an outage goes when the server is back, but that this did not happen stays true.
     if (error instanceof Refused && error.code === "unreachable")
-      throw new Refused("given_up", `${notDone} ${error.message}`);
+      throw new Refused("given_up", sentences(notDone, error.message));
     throw error;
   } finally {
     isLeaving = false;
@@ -114,9 +115,9 @@ export function onSubmit(id, action) {
 export function showOutages(client, redraw = () => {}) {
   let isTrying = false;
   client.onChange = () => {
-    const why = client.isRefused ? turnedAway().message : "The server is not answering. Trying again…";
+    const why = client.isRefused ? turnedAway().message : t("The server is not answering. Trying again…");
     if (!setLine("offline", !client.isConnected && why)) return;
-    announce(client.isConnected ? "Reconnected." : why);
+    announce(client.isConnected ? t("Reconnected.") : why);
     if (client.isConnected) withdrawComplaint("unreachable");
     redraw();
     if (client.isConnected || isTrying) return;

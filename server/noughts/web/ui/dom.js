@@ -23,10 +23,10 @@ export function fromTemplate(id) {
   return made;
 }
 
-/** @param {string} id @param {string} title */
+/** @param {string} id @param {string} [title] */
 export function showPage(id, title) {
   document.querySelector("main")?.replaceChildren(fromTemplate(id));
-  setTitle(title);
+  setTitle(title ? `${title} · noughts` : "noughts");
   document.body.dataset.page = id;
   for (const link of document.querySelectorAll("nav a"))
     link.setAttribute("aria-current", link.getAttribute("data-page") === id ? "page" : "false");
@@ -41,8 +41,11 @@ const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufefc]/;
  */
 export const verbatim = (text) => `\u2068${text}\u2069`;
 
-/** For a title or an attribute, which can hold no element. @param {string} text */
-export const plain = (text) => text.replace(VERBATIM, (marked, inner) => (RIGHT_TO_LEFT.test(inner) ? marked : inner));
+/**
+ * For a title or an attribute, which can hold no element. The marks stay only where two directions meet.
+ * @param {string} text
+ */
+export const plain = (text) => (RIGHT_TO_LEFT.test(text) ? text : text.replace(VERBATIM, "$1"));
 
 /** @param {string} text @returns {(Node | string)[]} */
 const nodesOf = (text) =>
@@ -63,6 +66,10 @@ export function element(tag, className, ...children) {
   made.append(...children.flatMap((child) => (typeof child === "string" ? nodesOf(child) : [child])));
   return made;
 }
+
+/** A message whose blanks are elements. @param {string} message @param {Record<string, (Node | string)[]>} blanks */
+export const around = (message, blanks) =>
+  message.split(/\{(\w+)\}/).flatMap((piece, index) => (index % 2 ? blanks[piece] : [piece]));
 
 /** @type {WeakMap<Element, string>} */
 const written = new WeakMap();

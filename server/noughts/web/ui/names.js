@@ -1,5 +1,28 @@
 // A player's name on show.
-import { element } from "./dom.js";
+import { t } from "../language.js";
+import { element, verbatim } from "./dom.js";
+
+const NAMESAKE = /(?= \(\d+\)$)/;
+
+/** The names that the server gives. They are stored like any other, and so are the same on the wire for all. */
+const GIVEN = new Map([
+  // Translators: the name of a player who gave none.
+  ["Anonymous", t("Anonymous")],
+  // Translators: a player's name: the computer opponent that makes mistakes.
+  ["Easy bot", t("Easy bot")],
+  // Translators: a player's name: the computer opponent that never loses.
+  ["Perfect bot", t("Perfect bot")],
+]);
+
+/** A name that nobody chose is shown in the reader's language. @param {string} name */
+export function shownName(name) {
+  const [own, namesake = ""] = name.split(NAMESAKE);
+  const number = /^Player (\d+)$/.exec(own)?.[1];
+  return (number ? t("Player {number}", { number }) : (GIVEN.get(own) ?? own)) + namesake;
+}
+
+/** For a blank in a sentence. @param {string} name */
+export const nameInText = (name) => verbatim(shownName(name));
 
 /**
  * A name is only ever text, so it cannot imitate the badge.
@@ -7,12 +30,15 @@ import { element } from "./dom.js";
  */
 export function named({ name, bot, program }) {
   // The number that tells two namesakes apart must show when the name is cut short.
-  const parts = name
-    .split(/(?= \(\d+\)$)/)
+  const parts = shownName(name)
+    .split(NAMESAKE)
     .map((textContent, index) =>
       Object.assign(element("bdi", index ? "namesake" : "name"), { textContent, translate: false }),
     );
-  return bot || program
-    ? [...parts, element("span", "", " ", element("span", "badge", bot ? "bot" : "program"))]
-    : parts;
+  if (!bot && !program) return parts;
+  // Translators: a small badge beside the name of one of the server's own computer players.
+  const forABot = t("bot");
+  // Translators: a small badge beside the name of a player that is someone's computer program.
+  const forAProgram = t("program");
+  return [...parts, element("span", "", " ", element("span", "badge", bot ? forABot : forAProgram))];
 }

@@ -1,5 +1,6 @@
 // "Not you?", for a device that people share. Any page can offer it with a button of the class `not-you`.
 // The server is told nothing, so the earlier person's place is still there for a host to give back.
+import { sentences, t } from "../language.js";
 import { forgetPerson, onForgotten } from "../saved/person.js";
 import { agrees } from "./ask.js";
 import { SCOPE } from "./site.js";
@@ -11,11 +12,12 @@ import { SCOPE } from "./site.js";
 
 /** @param {Seats} seats @param {SavedTournaments} tournaments */
 function whatIsAtStake(seats, tournaments) {
-  const host =
-    "This browser is the host of a tournament. Without the spare link, nobody could run it or see its report.";
-  const game = "This browser has a game in progress, and could not go back to it.";
+  const host = t(
+    "This browser is the host of a tournament. Without the spare link, nobody could run it or see its report.",
+  );
+  const game = t("This browser has a game in progress, and could not go back to it.");
   const isHost = tournaments.kept().some((each) => each.host);
-  return [isHost && host, seats.all().some(({ stage }) => stage === "live") && game].filter(Boolean).join(" ");
+  return sentences(isHost && host, seats.all().some(({ stage }) => stage === "live") && game);
 }
 
 /** @param {Seats} seats @param {SavedTournaments} tournaments @param {() => void} hangUp */
@@ -27,7 +29,9 @@ export function wireNotYou(seats, tournaments, hangUp) {
   document.addEventListener("click", async ({ target }) => {
     if (!(target instanceof Element && target.closest(".not-you"))) return;
     const detail = whatIsAtStake(seats, tournaments);
-    if (detail && !(await agrees({ question: "Start fresh?", detail, no: "Keep it", yes: "Yes, start fresh" }))) return;
+    // Translators: asked before this browser forgets the name, the games and the progress of the last person.
+    const question = t("Start fresh?");
+    if (detail && !(await agrees({ question, detail, no: t("Keep it"), yes: t("Yes, start fresh") }))) return;
     // A frame that came before the reload would save its seat again.
     hangUp();
     forgetPerson(SCOPE);

@@ -1,4 +1,5 @@
 // "Continue on another device": the button `#continue`, and the section `#personal` in which it reveals a personal link.
+import { t } from "../language.js";
 import { copyWith } from "./clipboard.js";
 import { onClick } from "./controls.js";
 import { byId, field, fromTemplate, reveal } from "./dom.js";
@@ -28,7 +29,7 @@ export class PersonalLink {
     byId("personal").append(fromTemplate("personal"));
     onClick({
       continue: () => (byId("personal").hidden ? this.#reveal() : this.#hide()),
-      "copy-personal": () => copyWith("copy-personal", "personal-link", "Copy for myself"),
+      "copy-personal": () => copyWith("copy-personal", "personal-link", t("Copy for myself")),
       "hide-personal": () => {
         this.#hide();
         byId("continue").focus();

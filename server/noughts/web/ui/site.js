@@ -1,4 +1,5 @@
 // Where this site is, and where in it this page is. A proxy may have put it under any path.
+import { LANGUAGE } from "../language.js";
 
 const ROOT = new URL(document.baseURI);
 // The base is written relative to the first address, and must not move with later ones.
@@ -34,7 +35,8 @@ export const network = {
   dial() {
     const first = window.firstSocket;
     delete window.firstSocket;
-    return first && first.readyState <= WebSocket.OPEN ? first : new WebSocket(at("/ws").replace("http", "ws"));
+    if (first && first.readyState <= WebSocket.OPEN) return first;
+    return new WebSocket(at(`/ws?lang=${LANGUAGE}`).replace("http", "ws"));
   },
   answers: (signal) =>
     fetch(ROOT, { method: "HEAD", cache: "no-store", signal }).then(

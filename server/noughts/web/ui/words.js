@@ -1,11 +1,18 @@
-// The words that several pages share. Each sentence is whole, so that it can be translated.
+// The words that several pages share.
+import { t } from "../language.js";
 import { OTHER } from "../net/marks.js";
 import { verbatim } from "./dom.js";
+import { nameInText } from "./names.js";
 
 /** The reader's mark, or null for a spectator. @typedef {Mark | null} Me */
 
+/** @param {string} text */
+const unbroken = (text) => text.replaceAll(" ", "\u00a0");
+
 /** @param {number} ms */
-export const seconds = (ms) => `${verbatim(String(Math.max(0, Math.ceil(ms / 1000))))}\u00a0s`;
+export const seconds = (ms) =>
+  // Translators: a countdown, with the short sign for seconds. It fills the blank {time} in other messages.
+  unbroken(t("{seconds} s", { seconds: verbatim(String(Math.max(0, Math.ceil(ms / 1000)))) }));
 
 /** @param {number | null} ms Null if it is not known. */
 export function clock(ms) {
@@ -17,11 +24,12 @@ export function clock(ms) {
 
 /** @param {{time_control?: TimeControl | null}} state */
 export function timeControl({ time_control: control }) {
-  if (!control) return "No clock";
+  if (!control) return t("No clock");
   const { initial, increment } = control;
   const minutes = initial / 60;
-  const text = Number.isInteger(minutes) ? `${minutes} min + ${increment} s` : `${initial} s + ${increment} s`;
-  return text.replaceAll(" ", "\u00a0");
+  // Translators: a game's clock: the minutes that each player has, and the seconds that each move adds.
+  if (Number.isInteger(minutes)) return unbroken(t("{minutes} min + {increment} s", { minutes, increment }));
+  return unbroken(t("{seconds} s + {increment} s", { seconds: initial, increment }));
 }
 
 /** Short facts, side by side. @param {(string | false | null | undefined)[]} each */
@@ -32,9 +40,9 @@ export const outcome = ({ winner }, me) => (!winner ? "draw" : me && winner !== 
 
 /** @type {Record<string, string>} */
 const DRAWS = {
-  agreement: "Draw by agreement",
-  full_board: "Draw: the board is full",
-  round_ended: "Draw: the host ended the round",
+  agreement: t("Draw by agreement"),
+  full_board: t("Draw: the board is full"),
+  round_ended: t("Draw: the host ended the round"),
 };
 
 /**
@@ -42,26 +50,31 @@ const DRAWS = {
  * @param {{result: Result | null, players?: Partial<Record<Mark, string>>}} game @param {Me} me
  */
 export function ending({ result, players = {} }, me = null) {
-  if (!result) return "An unfinished game";
-  if (!result.winner) return DRAWS[result.reason] ?? "Draw";
+  if (!result) return t("An unfinished game");
+  if (!result.winner) return DRAWS[result.reason] ?? t("Draw");
   const [winner, loser] = [result.winner, OTHER[result.winner]].map((mark) => {
     const name = players[mark];
-    return name ? `${verbatim(name)} (${mark})` : mark;
+    return name ? `${nameInText(name)} (${mark})` : mark;
   });
   /** For the winner, the loser and a spectator. @type {Record<string, string[]>} */
   const headings = {
-    resignation: [`You win: ${loser} resigned`, `${winner} wins: you resigned`, `${winner} wins: ${loser} resigned`],
+    resignation: [
+      // Translators: {winner} and {loser} are each a mark, or a name with its mark: "X" or "Ann (X)".
+      t("You win: {loser} resigned", { loser }),
+      t("{winner} wins: you resigned", { winner }),
+      t("{winner} wins: {loser} resigned", { winner, loser }),
+    ],
     timeout: [
-      `You win: ${loser} ran out of time`,
-      `${winner} wins: you ran out of time`,
-      `${winner} wins: ${loser} ran out of time`,
+      t("You win: {loser} ran out of time", { loser }),
+      t("{winner} wins: you ran out of time", { winner }),
+      t("{winner} wins: {loser} ran out of time", { winner, loser }),
     ],
     abandoned: [
-      `You win: ${loser} abandoned the game`,
-      `${winner} wins: you abandoned the game`,
-      `${winner} wins: ${loser} abandoned the game`,
+      t("You win: {loser} abandoned the game", { loser }),
+      t("{winner} wins: you abandoned the game", { winner }),
+      t("{winner} wins: {loser} abandoned the game", { winner, loser }),
     ],
   };
   const reader = me ? Number(me !== result.winner) : 2;
-  return headings[result.reason]?.[reader] ?? (reader ? `${winner} wins` : "You win");
+  return headings[result.reason]?.[reader] ?? (reader ? t("{name} wins", { name: winner }) : t("You win"));
 }

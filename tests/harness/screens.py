@@ -1,36 +1,171 @@
-"""The full-screen client, judged by the characters on its screen."""
+"""A walk through every screen, in any language, and what can be checked on each."""
 
-from contextlib import asynccontextmanager
+import re
 
-from noughts_cli import Client
-from noughts_cli.address import Address
-from noughts_cli.present.room.presenter import RoomPresenter
-from noughts_cli.screens.app import NoughtsApp
-from noughts_cli.screens.game import GameScreen
-from tests.harness.processes import eventually
+from playwright.async_api import expect
+
+from tests.harness.browser import PHONE
+from tests.harness.peer import play
+from tests.harness.tournaments import play_both, sit
+
+PROJECTOR = {"viewport": {"width": 1024, "height": 650}}
+X_WINS, O_WINS = "a1 a2 b1 b2 c1", "a1 a2 b1 b2 c3 c2"
+_WORDS = """() => {
+  const page = document.body.cloneNode(true);
+  const named = ["aria-label", "placeholder", "title", "alt"].flatMap((name) =>
+    [...page.querySelectorAll(`[${name}]`)].map((each) => each.getAttribute(name)));
+  for (const each of page.querySelectorAll("[translate=no], option[lang]")) each.replaceWith(" ");
+  for (const each of page.querySelectorAll("*")) each.append(" ");
+  return [document.title, page.textContent, ...named];
+}"""
+_SPILLING = """() => {
+  const boxes = "html, dialog, button:not(.cell), .button, label, .card, .player, .tile, .step, .tournament-main";
+  const spilling = [...document.querySelectorAll(boxes)].filter((each) => each.scrollWidth > each.clientWidth + 1);
+  const header = document.querySelector("header"), row = document.querySelector(".language").offsetHeight;
+  if (header.offsetHeight >= 1.9 * row) spilling.push(header);
+  const [wall, whole] = [document.querySelector(".wide"), document.documentElement];
+  if (wall && innerWidth > 1000 && whole.scrollHeight > innerHeight) spilling.push(wall);
+  return spilling.map((each) => `${each.tagName}#${each.id}: ${each.innerText.slice(0, 60)}`);
+}"""
+_BOARDS = """() => [...document.querySelectorAll(".board")].filter((board) => board.offsetWidth).map((board) =>
+  board.querySelector("[data-cell=a1]").offsetLeft < board.querySelector("[data-cell=c1]").offsetLeft)"""
+_THE_SAME_IN_ALL = re.compile(r"\b(?:[abc][123]|[XO]|noughts)\b")
 
 
-def rows_of(pilot):
-    return [strip.text for strip in pilot.app.screen._compositor.render_strips()]
+async def untranslated(page):
+    """The words, shown or spoken, that are outside the made-up language's brackets."""
+    found = []
+    for text in await page.evaluate(_WORDS):
+        rest, count = text, 1
+        while count:
+            rest, count = re.subn("⟦[^⟦⟧]*⟧", " ", rest)
+        found += re.findall(r"[^\W\d]+", _THE_SAME_IN_ALL.sub("", rest))
+    return found
 
 
-def text_of(pilot):
-    """The whole screen, and then the panel of an 80x24 one alone, with its wrapped lines joined up."""
-    rows = rows_of(pilot)
-    return "\n".join(rows) + " ".join(" ".join(row[38:] for row in rows[1:19]).split())
+async def fits(page):
+    assert await page.evaluate(_SPILLING) == []
+    assert all(await page.evaluate(_BOARDS)), "the board runs from right to left"
 
 
-async def shows(pilot, *texts):
-    try:
-        await eventually(lambda: all(text in text_of(pilot) for text in texts))
-    except TimeoutError:
-        raise AssertionError(f"{texts} not on:\n{text_of(pilot)}") from None
+class Walk:
+    """Controls are found by id, and pressed with the keyboard, which the guard against double taps lets through."""
 
+    def __init__(self, visit, lab, server, tag, check):
+        self._visit, self._lab, self._server, self._tag, self._check = visit, lab, server, tag, check
+        self.page = None
 
-@asynccontextmanager
-async def in_room(server, size=(80, 24), **options):
-    async with Client(server.address) as client:
-        await client.create(name="Ann", **options)
-        screen = GameScreen(RoomPresenter(client, Address.read(server.address)))
-        async with NoughtsApp(screen).run_test(size=size) as pilot:
-            yield pilot, client
+    async def everywhere(self):
+        self._visit.expected = "404"
+        self.page = await self._visit(f"{self._server.site}/?lang={self._tag}", **PHONE)
+        await self._rooms()
+        await self._coach()
+        await self._tournament()
+
+    async def _see(self, *awaited, page=None):
+        page = page or self.page
+        for selector in awaited:
+            await expect(page.locator(selector).first).to_be_visible()
+        await self._check(page)
+
+    async def _press(self, *selectors, page=None):
+        for selector in selectors:
+            await (page or self.page).locator(f"{selector}:visible").first.press("Enter")
+
+    async def _ask(self, *selectors, page=None):
+        """Each opens a dialog."""
+        for selector in selectors:
+            await self._press(selector, page=page)
+            await self._see("dialog[open]", page=page)
+            await self._press("dialog[open] .dismiss", page=page)
+
+    async def _go(self, path, *awaited):
+        await self.page.goto(self._server.site + path)
+        await self._see(*awaited)
+
+    async def _rooms(self):
+        await self._press("#options summary")
+        await self.page.locator("#sharp").check()
+        await self.page.locator("#clock").select_option("60+2")
+        await self._see(".options")
+        await self._press("#friend")
+        await self._see("#invite")
+        await self._press("#continue")
+        await self._see("#personal-qr path")
+        await self._press("#add-easy", "#hints", "#hint-card .chips button")
+        await self._see("#hint-card .idea")
+        await self._ask("#resign")
+
+        x = await self._lab.peer(self._server, "create", public=True, clock={"initial": 300})
+        await self._go(f"/r/{x.room}", "#join-form")
+        await self._press("#join-form button", "#react")
+        await x.do("react", reaction="hello")
+        await x.do("move", cell="b2")
+        await x.do("offer_draw")
+        await self._see("#accept")
+        await self._go("/", "#your-games li", "#public-rooms li", "#banner", "#not-you")
+        await self._go("/nowhere", "#banner")
+        await self._go(f"/r/{x.room}", "#accept")
+        await self._press("#accept")
+        await self._see("#rematch")
+        await self._ask("#mix", "#rename", "#leave")
+        await x.do("rematch", terms={"clock": {"initial": 90}, "sharp": True})
+        await self._see("#accept")
+        await self._press("#open-review")
+        await self._see("#review .idea")
+        await self._press("#accept")
+        await self._see("#resign", "#past-games a")
+
+        await self._go("/", "#one-device")
+        await self._press("#one-device")
+        await self._see("#resign")
+        x, o = await self._lab.pair(self._server)
+        await play(x, o, X_WINS)
+        await self._go(f"/r/{x.room}", "#open-review")
+
+    async def _coach(self):
+        await self._go("/solve?board=X-------O", "#reasons .chips button")
+        await self._press("#reasons .chips button", ".later", "#play-from summary")
+        await self._see("#play-easy")
+        await self._go("/review?moves=a1a2b1b2c1", ".idea")
+        await self._go("/review", "#pasted")
+        await self._go("/practice", "#topic:has(option), .cell[aria-disabled=false]")
+        await self._press("[data-cell=a1]", "[data-cell=b1]", "[data-cell=c1]", ".more summary")
+        await self._see("#feedback")
+        await self.page.locator("#topic").select_option("fork")
+        await expect(self.page).to_have_url(re.compile("#fork$"))
+        await self._see("#prompt")
+
+    async def _tournament(self):
+        host = await self._visit(f"{self._server.site}/?lang={self._tag}", **PROJECTOR)
+        await self._press("#host", page=host)
+        await self._see("#door", page=host)
+        code = host.url[-6:]
+        others = [await self._lab.peer(self._server, "enter_tournament", tournament=code, name=n) for n in "ABC"]
+        await self._go(f"/t/{code}", "#enter-form")
+        await self.page.locator("#name").fill("Dee")
+        await self._press("#enter-form button")
+        await self._see("#own")
+        await self._see("#standings li:nth-child(4)", page=host)
+        await self._ask("#standings button", "#spare", "#delete", page=host)
+        await self._press("#start-round", page=host)
+        await self._see("#resign")
+        for each in others:
+            await sit(each, 1)
+        pair = [each for each in others if sum(other.room == each.room for other in others) == 2]
+        await play_both(*sorted(pair, key=lambda each: each.mark != "X"), X_WINS, O_WINS)
+        await self._see(".tile", ".ranked", page=host)
+        await self._ask("#wall button", "#show-door", page=host)
+        await self._press("#end", "#really-end", page=host)
+        await host.locator("#start").select_option("fork")
+        await self._see("#start-picture svg", page=host)
+        await self._press("#finish", "#really-finish", page=host)
+        await self._see("#podium li", page=host)
+        await self._see("#podium li")
+        await host.goto(f"{host.url}?report")
+        await self._press("#each-player summary", page=host)
+        await self._see("#players td", page=host)
+        await host.set_viewport_size(PHONE["viewport"])
+        await self._see(page=host)
+        await host.goto(f"{self._server.site}/t/{code}")
+        await self._see("#podium li", page=host)

@@ -1,7 +1,6 @@
 // The page's language. The node puts that language's `catalogue` in front of the script, and writes its tag in the page.
 //
-// Messages are found by reading the source, so each is a plain string, in a call that is inside no other message's
-// call and no template literal. A comment that starts with "Translators:" goes with the call on the next line.
+// Messages are found by reading the source, so each is a plain string. A comment for translators goes with the next call.
 
 /** @typedef {Record<string, string | number>} Blanks */
 

@@ -43,7 +43,7 @@ export class PlayerMenu {
     const newcomers = standing.players.filter((each) => each.player > player.player && !each.left);
     const options = newcomers
       .sort((a, b) => b.player - a.player)
-      .map((each) => new Option(shownName(each.name), String(each.player)));
+      .map((each) => Object.assign(new Option(shownName(each.name), String(each.player)), { translate: false }));
     const chosen = field("newcomer").value;
     setRows(byId("newcomer"), [new Option(t("Choose…"), ""), ...options]);
     field("newcomer").value = chosen;

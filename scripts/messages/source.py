@@ -38,7 +38,7 @@ def template(package: Path = PACKAGE) -> tuple[Catalog, list[str]]:
         elif path.suffix in (".py", ".js"):
             text = path.read_text("utf-8")
             calls = _python_calls(text) if path.suffix == ".py" else _script_calls(text)
-            faults += _add(catalog, name, sorted(calls), _comments(text))
+            faults += _add(catalog, name, sorted(calls, key=lambda call: call.line), _comments(text))
     return catalog, faults
 
 

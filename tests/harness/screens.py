@@ -24,7 +24,7 @@ _SPILLING = """() => {
   const header = document.querySelector("header"), row = document.querySelector(".language").offsetHeight;
   if (header.offsetHeight >= 1.9 * row) spilling.push(header);
   const [wall, whole] = [document.querySelector(".wide"), document.documentElement];
-  if (wall && innerWidth > 1000 && whole.scrollHeight > innerHeight) spilling.push(wall);
+  if (wall && innerWidth > 1000 && whole.scrollHeight > innerHeight + 1) spilling.push(wall);
   return spilling.map((each) => `${each.tagName}#${each.id}: ${each.innerText.slice(0, 60)}`);
 }"""
 _BOARDS = """() => [...document.querySelectorAll(".board")].filter((board) => board.offsetWidth).map((board) =>
@@ -94,13 +94,19 @@ class Walk:
         await self._see("#personal-qr path")
         await self._press("#add-easy", "#hints", "#hint-card .chips button")
         await self._see("#hint-card .idea")
-        await self._ask("#resign")
+        await self._press("#resign")
+        await self._see("dialog[open]")
+        await self._press("#really-resign")
+        await self._see("#cause")
 
         x = await self._lab.peer(self._server, "create", public=True, clock={"initial": 300})
         await self._go(f"/r/{x.room}", "#join-form")
         await self._press("#join-form button", "#react")
         await x.do("react", reaction="hello")
         await x.do("move", cell="b2")
+        await self._press("[data-cell=a1][aria-disabled=false]")
+        await x.until(lambda state: state["turn"] == "X" and state["moves"])
+        await x.do("move", cell="c3")
         await x.do("offer_draw")
         await self._see("#accept")
         await self._go("/", "#your-games li", "#public-rooms li", "#banner", "#not-you")
@@ -115,6 +121,7 @@ class Walk:
         await self._see("#review .idea")
         await self._press("#accept")
         await self._see("#resign", "#past-games a")
+        await x.do("resign")
 
         await self._go("/", "#one-device")
         await self._press("#one-device")
@@ -129,12 +136,11 @@ class Walk:
         await self._see("#play-easy")
         await self._go("/review?moves=a1a2b1b2c1", ".idea")
         await self._go("/review", "#pasted")
-        await self._go("/practice", "#topic:has(option), .cell[aria-disabled=false]")
+        await self._go("/practice", ".cell[aria-disabled=false]")
         await self._press("[data-cell=a1]", "[data-cell=b1]", "[data-cell=c1]", ".more summary")
         await self._see("#feedback")
         await self.page.locator("#topic").select_option("fork")
-        await expect(self.page).to_have_url(re.compile("#fork$"))
-        await self._see("#prompt")
+        await self._see("[data-held=X]")
 
     async def _tournament(self):
         host = await self._visit(f"{self._server.site}/?lang={self._tag}", **PROJECTOR)

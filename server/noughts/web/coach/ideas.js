@@ -75,7 +75,7 @@ export class Ideas {
     // A lone idea needs a way out, unless the page has its own.
     later.hidden = steps === 0 && Boolean(part(this.#container, "own"));
     later.classList.toggle("primary", index > 0 || !this.#container.querySelector(".own.primary:not([hidden])"));
-    // Translators: ends an explanation. "Show me" begins it, and "And then?" asks for its next step.
+    // Translators: "Show me" begins an explanation, "And then?" asks for its next step, and "Done" ends it.
     setWords(later, index === steps ? t("Done") : index ? t("And then?") : t("Show me"));
     this.#draw(this.picture, index > 0);
     announce(heading);

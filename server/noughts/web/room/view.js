@@ -123,7 +123,7 @@ function drawControls(client, state, view) {
   setVisible(parts);
   if (parts.invite) showInvitation(state.room, 1 - (client.known.ticket?.seat ?? 0));
   if (parts["to-tournament"]) byId("to-tournament").setAttribute("href", pathOf(state));
-  // Translators: for an opponent.
+  // Translators: stop the search for an opponent.
   setWords(byId("leave"), client.known.seek ? t("Stop looking") : t("Leave room"));
   setWords(byId("accept"), state.draw_offer ? t("Accept draw") : t("Accept rematch"));
   const isUntouched = state.game === 1 && state.moves.length === state.given;

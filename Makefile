@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PYTHON
 
-.PHONY: serve test lint format wire-types simulate chaos bench bench-growth bench-instructions bench-page bench-timings bench-rank pins pictures
+.PHONY: serve test lint format wire-types messages simulate chaos bench bench-growth bench-instructions bench-page bench-timings bench-rank pins pictures
 
 serve: .venv/runtime
 	@exec $(BIN)/noughts serve $(ARGS)
@@ -16,6 +16,7 @@ lint: .venv/dev node_modules/.installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+	$(BIN)/python -m scripts.messages --check
 	node_modules/.bin/biome check --error-on-warnings
 	@$(GENERATE_WIRE_TYPES) | diff $(WIRE_TYPES) - || { echo "The protocol has changed. Run: make wire-types"; exit 1; }
 	node_modules/.bin/tsc
@@ -29,6 +30,9 @@ wire-types: .venv/dev node_modules/.installed
 WIRE_TYPES := server/noughts/web/net/wire.d.ts
 GENERATE_WIRE_TYPES := $(BIN)/python -c 'from noughts.protocol.asyncapi import document; print(document("").decode())' \
 	| node scripts/wire-types.js
+
+messages: .venv/dev
+	$(BIN)/python -m scripts.messages --new "$(NEW)"
 
 simulate: .venv/dev
 	$(BIN)/python -m tests.simulator $(ARGS)

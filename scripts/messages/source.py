@@ -9,9 +9,11 @@ from typing import NamedTuple
 from babel.messages.catalog import Catalog
 
 from noughts.node.site.markup import Phrase, reworded
+from scripts.messages.blanks import blanks_of
 
 PACKAGE = Path(__file__).parents[2] / "server" / "noughts"
 _LITERALS = {"t": 1, "tn": 2, "tc": 2}
+_REFUSALS = ("Refused", "OtherKind", "Rejected", "BadRequest", "Unreadable", "Impossible")
 _STRING = r"""(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')"""
 _SCRIPT_CALL = re.compile(
     rf"(?<![\w$])(?<![^.]\.)(?<!function )(t[nc]?)\((?:\s*({_STRING})(?=\s*[,)])(?:,\s*({_STRING})(?=\s*[,)]))?)?"
@@ -24,7 +26,7 @@ class Call(NamedTuple):
     line: int
     function: str
     literals: list[str]
-    """The arguments, up to the first that is not a literal string."""
+    """Those of its first arguments that are literal strings."""
 
 
 def template(package: Path = PACKAGE) -> tuple[Catalog, list[str]]:
@@ -34,11 +36,16 @@ def template(package: Path = PACKAGE) -> tuple[Catalog, list[str]]:
         name = path.relative_to(package).as_posix()
         if path.suffix == ".html":
             for text, context, comment in _phrases(path.read_text("utf-8")):
-                catalog.add(text, "", [(name, None)], auto_comments=[comment] if comment else [], context=context)
-        elif path.suffix in (".py", ".js"):
+                catalog.add(text, None, [(name, None)], auto_comments=[comment] if comment else [], context=context)
+        elif path.suffix == ".js":
             text = path.read_text("utf-8")
-            calls = _python_calls(text) if path.suffix == ".py" else _script_calls(text)
-            faults += _add(catalog, name, sorted(calls, key=lambda call: call.line), _comments(text))
+            faults += _add(catalog, name, list(_script_calls(text)), _comments(text))
+        elif path.suffix == ".py":
+            text = path.read_text("utf-8")
+            nodes = [node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Call)]
+            nodes.sort(key=lambda node: (node.lineno, node.col_offset))
+            faults += _add(catalog, name, list(_python_calls(nodes)), _comments(text))
+            faults += [f"{name}:{node.lineno}: {fault}" for node in nodes if (fault := _misuse(node, name))]
     return catalog, faults
 
 
@@ -66,13 +73,27 @@ def _phrases(html: str) -> list[Phrase]:
     return found
 
 
-def _python_calls(text: str) -> Iterator[Call]:
-    for node in ast.walk(ast.parse(text)):
-        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in _LITERALS:
-            wanted = node.args[: _LITERALS[node.func.id]]
-            yield Call(
-                node.lineno, node.func.id, [str(each.value) for each in wanted if isinstance(each, ast.Constant)]
-            )
+def _python_calls(nodes: list[ast.Call]) -> Iterator[Call]:
+    for node in nodes:
+        if (function := ast.unparse(node.func)) in _LITERALS:
+            yield Call(node.lineno, function, _literals(node.args[: _LITERALS[function]]))
+
+
+def _literals(arguments: list[ast.expr]) -> list[str]:
+    return [each.value for each in arguments if isinstance(each, ast.Constant) and isinstance(each.value, str)]
+
+
+def _misuse(call: ast.Call, file: str) -> str | None:
+    function, given = ast.unparse(call.func), {each.arg for each in call.keywords}
+    # A request's validators refuse it with a ValueError.
+    is_refusal = function in _REFUSALS or (function == "ValueError" and file.startswith("protocol/"))
+    if is_refusal and (_literals(call.args) or any(isinstance(each, ast.JoinedStr) for each in call.args)):
+        return "a refusal's words must come from t()"
+    if function in _LITERALS and given and None not in given:
+        wanted = {blank for literal in _literals(call.args) for blank in blanks_of(literal)}
+        if wanted - {"count"} != given - {"count"}:
+            return f"the blanks that {function}() is given are not those of its English"
+    return None
 
 
 def _script_calls(text: str) -> Iterator[Call]:

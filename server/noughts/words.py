@@ -1,14 +1,17 @@
 """Sentences for people, with their blanks. The rules make them, and the node puts each into its reader's language.
 
-`make messages` finds the calls of `t`, `tn` and `tc`, so their English must be a literal. A comment above one that
-begins with "Translators:" goes into the catalogues with it.
+`make messages` finds the calls of `t`, `tn` and `tc`, so their English must be a literal. A comment that begins with
+"Translators:" goes into the catalogues with the next call.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Literal, Self
 
 ENGLISH = "en"
 CONTEXT_END = "\x04"
+# Puts words into one language. `str` does so for English.
+Say = Callable[[str], str]
+_Style = Literal["standard", "or", "sentences"]
 
 
 class Words(str):
@@ -24,41 +27,47 @@ class Message(Words):
     blanks: Mapping[str, object]
 
     @classmethod
-    def of(cls, key: str, english: str, blanks: Mapping[str, object]) -> Self:
-        message = cls(english.format_map(blanks) if blanks else english)
+    def of(cls, english: str, key: str, blanks: Mapping[str, object]) -> Self:
+        message = cls(english)
         message.key, message.blanks = key, blanks
         return message
 
+    def filled(self, **blanks: object) -> "Message":
+        """For one that was made with its blanks left open. It takes those that it has."""
+        own = {name: value for name, value in blanks.items() if f"{{{name}}}" in self}
+        return Message.of(self.format_map(own), self.key, own)
+
 
 class Series(Words):
-    __slots__ = ("items", "style")
-    items: tuple[str, ...]
-    style: Literal["standard", "or", "sentences"]
+    __slots__ = ("parts", "style")
+    parts: tuple[str, ...]
+    style: _Style
 
     @classmethod
-    def of(cls, english: str, items: tuple[str, ...], style: Literal["standard", "or", "sentences"]) -> Self:
+    def of(cls, english: str, parts: tuple[str, ...], style: _Style) -> Self:
         series = cls(english)
-        series.items, series.style = items, style
+        series.parts, series.style = parts, style
         return series
 
 
-def t(text: str, /, **blanks: object) -> Words:
-    return Message.of(text, text, blanks)
+def t(text: str, /, **blanks: object) -> Message:
+    return Message.of(text.format_map(blanks) if blanks else text, text, blanks)
 
 
-def tn(one: str, many: str, count: int, /, **blanks: object) -> Words:
-    return Message.of(one, one if count == 1 else many, {**blanks, "count": count})
+def tn(one: str, many: str, count: int, /, **blanks: object) -> Message:
+    blanks["count"] = count
+    return Message.of((one if count == 1 else many).format_map(blanks), one, blanks)
 
 
-def tc(context: str, text: str, /, **blanks: object) -> Words:
+def tc(context: str, text: str, /, **blanks: object) -> Message:
     """For English that has two senses."""
-    return Message.of(context + CONTEXT_END + text, text, blanks)
+    return Message.of(text.format_map(blanks) if blanks else text, context + CONTEXT_END + text, blanks)
 
 
 def listed(items: Iterable[str], joiner: Literal["and", "or"] = "and") -> Words:
-    *rest, last = whole = tuple(items)
+    *rest, last = parts = tuple(items)
     english = f"{', '.join(rest)} {joiner} {last}" if rest else last
-    return Series.of(english, whole, "or" if joiner == "or" else "standard")
+    return Series.of(english, parts, "or" if joiner == "or" else "standard")
 
 
 def sentences(*whole: Words) -> Words:

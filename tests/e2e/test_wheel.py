@@ -2,6 +2,7 @@ import asyncio
 import subprocess
 import sys
 
+from noughts.node.languages import offered
 from tests.harness.processes import ROOT, Server, http
 
 
@@ -21,8 +22,9 @@ async def test_the_wheel_installs_plays_and_serves_from_outside_the_checkout(lab
     game.type("b2", "resign")
     assert (await game.finish(), "you resigned" in game.output) == (0, True)
     web = ROOT / "server/noughts/web"
-    for name in ("icon.svg", "icon-192.png", "icon-512.png", "app.webmanifest"):
+    for name in ("icon.svg", "icon-192.png", "icon-512.png"):
         assert (await http(server.port, f"/static/{name}"))[::2] == (200, (web / name).read_bytes())
-    assert (await http(server.port, "/"))[0] == 200
+    for tag in offered():
+        assert f'<html lang="{tag}"'.encode() in (await http(server.port, f"/?lang={tag}"))[2]
     shipped = {path.name for path in lab.folder.glob("env/lib/*/site-packages/noughts*/**/*")}
     assert {"style.tcss", "py.typed", *(path.name for path in web.rglob("*"))} <= shipped

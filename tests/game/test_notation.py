@@ -135,3 +135,8 @@ def test_any_text_is_read_or_refused_in_printable_words(text):
             assert str(error).isprintable()  # noqa: PT017
     with suppress(Unreadable):
         assert len(read_board(text)) == 9
+
+
+@pytest.mark.parametrize("text", ["a١، b٢", "ａ１、ｂ２", "\u2068a1\u2069 \u200fb۲"])
+def test_moves_are_read_from_arabic_and_chinese_keyboards(text):
+    assert read_cells(text) == ["a1", "b2"]

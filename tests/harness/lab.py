@@ -54,8 +54,8 @@ class Lab:
         relay = await self.relay(redis.port)
         return await self.server("--redis", f"redis://{relay.address}", *options), relay
 
-    async def peer(self, server, kind=None, **fields):
-        self._peers.append(peer := await Peer.connect(server.port))
+    async def peer(self, server, kind=None, lang=None, **fields):
+        self._peers.append(peer := await Peer.connect(server.port, lang))
         if kind:
             await peer.do(kind, **fields)
         return peer

@@ -4,6 +4,7 @@ Whatever is shown outside those brackets has bypassed the catalogue. Run as a mo
 folder of languages.
 """
 
+import re
 import sys
 from functools import cache
 from pathlib import Path
@@ -35,6 +36,13 @@ def write(folder):
     with (folder / f"{TAG}.po").open("wb") as file:
         write_po(file, _catalogue(), include_lineno=False)
     return folder / f"{TAG}.po"
+
+
+def bypassing(text):
+    """The words that are outside all brackets."""
+    while (shorter := re.sub("⟦[^⟦⟧]*⟧", "", text)) != text:
+        text = shorter
+    return text.strip()
 
 
 def launcher(folder):

@@ -19,8 +19,9 @@ class Peer:
         self._reader = asyncio.create_task(self._read())
 
     @classmethod
-    async def connect(cls, port, **options):
-        return cls(await connect(f"ws://127.0.0.1:{port}/ws", proxy=None, ping_interval=None, **options))
+    async def connect(cls, port, lang=None, **options):
+        query = f"?lang={lang}" if lang else ""
+        return cls(await connect(f"ws://127.0.0.1:{port}/ws{query}", proxy=None, ping_interval=None, **options))
 
     async def _read(self):
         with suppress(ConnectionClosed):

@@ -33,6 +33,7 @@ LINK = f"{SITE}/r/HF6VMF"
         f"MY ROOM RATHER: {LINK}",
         f"{LINK} from https://example.com/r/tictactoe",
         f"{SITE}/r/hf6-vmf",
+        *(f"{SITE}/r/{code}" for code in ("HF٦VMF", "HF۶VMF", "ＨＦ６ｖｍｆ", "HF\u200f٦\u200fVMF", "HF%D9%A6VMF")),
         f"{SITE}/r/H F 6 V M F",
         f"noughts join HF6VMF --server {SITE}",
         f"Run `noughts watch hf6vmf --server={SITE}`.",
@@ -132,3 +133,8 @@ def test_any_text_gives_a_code_or_nothing(parts):
         assert "ambiguous" in str(error)  # noqa: PT017
     else:
         assert code == "" or is_code(code)
+
+
+@pytest.mark.parametrize("text", ["٢٣٤ ٥٦٧", "۲۳۴۵۶۷", "２３４－５６７", "\u2068234567\u2069", "code ٢٣٤٥٦٧"])
+def test_a_code_is_read_in_any_digits(text):
+    assert read_code(text) == "234567"

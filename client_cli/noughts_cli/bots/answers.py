@@ -4,7 +4,7 @@ import re
 
 from noughts.game.board import CELLS, Board, Cell
 from noughts.game.notation import Unreadable, read_cell
-from noughts.game.wording import listed
+from noughts.words import listed
 
 _HOW_TO_NAME = f'Cells have names, not numbers: board[i] is the cell "{" ".join(CELLS)}".split()[i].'
 _HOW_TO_CONVERT = (

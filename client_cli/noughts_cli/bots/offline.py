@@ -7,8 +7,8 @@ from dataclasses import asdict
 from pathlib import Path
 from random import Random
 
-from noughts.game.wording import listed
 from noughts.protocol.names import printable
+from noughts.words import listed
 from noughts_cli.bots import reports
 from noughts_cli.bots.check import check, steps
 from noughts_cli.bots.faults import Fault

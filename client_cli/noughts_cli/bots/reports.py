@@ -2,8 +2,8 @@
 
 from noughts.game.board import Cell, Mark
 from noughts.game.mistakes import KINDS
-from noughts.game.wording import listed
 from noughts.protocol.names import printable
+from noughts.words import listed
 from noughts_cli.bots.check import TRIES, Check, Mistake
 from noughts_cli.bots.match import Match
 from noughts_cli.bots.rank import Row

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
+from noughts.words import Words, t
+
 Mark = Literal["X", "O"]
 Cell = str
 Line = tuple[Cell, Cell, Cell]
@@ -50,12 +52,18 @@ class Board:
         return empty_cells(self.text) if self.turn else []
 
     def play(self, cell: Cell) -> "Board":
-        if self.turn is None:
-            ending = f"{self.winner} had won on {dashed(self.lines[0])}" if self.winner else "the board was full"
-            raise Impossible(f"the game was over, as {ending}")
-        if self[cell] != ".":
-            raise Impossible(f"{cell} already holds {self[cell]}")
+        if self.turn is None or self[cell] != ".":
+            raise Impossible(self._why_not(cell))
         return board_of(put(self.text, cell, self.turn), self.first)
+
+    def _why_not(self, cell: Cell) -> Words:
+        move = {"number": len(CELLS) - self.text.count(".") + 1, "cell": cell}
+        if self.winner:
+            over = t("Move {number} ({cell}) cannot be played: the game was over, as {mark} had won on {line}.")
+            return over.filled(**move, mark=self.winner, line=dashed(self.lines[0]))
+        if self.turn is None:
+            return t("Move {number} ({cell}) cannot be played: the game was over, as the board was full.", **move)
+        return t("Move {number} ({cell}) cannot be played: {cell} already holds {mark}.", **move, mark=self[cell])
 
 
 def dashed(line: Iterable[Cell]) -> str:
@@ -86,20 +94,21 @@ def board_of(text: str, first: Mark) -> Board:
     second = OTHER[first]
     lead = text.count(first) - text.count(second)
     if lead not in (0, 1):
-        raise Impossible(
-            f"The count of marks is wrong: X has {text.count('X')} and O has {text.count('O')}. "
-            f"{first} starts, so {first} must have as many as {second}, or one more."
+        # Translators: {x} and {o} are numbers. {mark} is whichever of X and O starts.
+        wrong = t(
+            "The count of marks is wrong: X has {x} and O has {o}. "
+            "{mark} starts, so {mark} must have as many as {opponent}, or one more."
         )
+        raise Impossible(wrong.filled(x=text.count("X"), o=text.count("O"), mark=first, opponent=second))
     due = next_mark(text, first)
     last = OTHER[due]
     made = {mark: tuple(line for line in LINES if held_on(text, line) == mark * 3) for mark in MARKS}
     if made[due] and made[last]:
-        raise Impossible(
-            f"Both sides have a line: X on {dashed(made['X'][0])} and O on {dashed(made['O'][0])}. "
-            "The game stops at the first one."
-        )
+        both = t("Both sides have a line: X on {line} and O on {other_line}. The game stops at the first one.")
+        raise Impossible(both.filled(line=dashed(made["X"][0]), other_line=dashed(made["O"][0])))
     if made[due]:
-        raise Impossible(f"Play went on after a line: {last} moved when {due} had won on {dashed(made[due][0])}.")
+        late = t("Play went on after a line: {opponent} moved when {mark} had won on {line}.")
+        raise Impossible(late.filled(opponent=last, mark=due, line=dashed(made[due][0])))
     if made[last]:
         return Board(text, first, None, last, made[last])
     return Board(text, first, due if "." in text else None, None, ())
@@ -108,9 +117,6 @@ def board_of(text: str, first: Mark) -> Board:
 def replay(moves: Iterable[Cell], first: Mark = "X") -> list[Board]:
     """Every position of a game, from the empty board on."""
     boards = [board_of(EMPTY, first)]
-    for ply, cell in enumerate(moves, 1):
-        try:
-            boards.append(boards[-1].play(cell))
-        except Impossible as error:
-            raise Impossible(f"Move {ply} ({cell}) cannot be played: {error}.") from None
+    for cell in moves:
+        boards.append(boards[-1].play(cell))
     return boards

@@ -3,6 +3,7 @@
 import re
 
 from noughts.game.notation import Unreadable, plain, quoted
+from noughts.words import t, tn
 
 _ROW_GAP = re.compile(r"[/\n;]")
 # Such as ```json, on a line of its own.
@@ -26,6 +27,7 @@ _DRAWN = str.maketrans(
         "\r": "\n",
     }
 )
+_EXAMPLE = "XO./.X./..O"
 _NUMBERINGS = ("123456789", "012345678", "789456123")
 _SHORT_STRING = re.compile(r"""(["'])([^"'\n]{0,3})\1""")
 
@@ -59,8 +61,12 @@ def _read_written(text: str) -> str:
     cells = _read_signs("".join(rows))
     if len(cells) != 9:
         raise Unreadable(
-            f"A board has nine cells, and this has {len(cells)}. "
-            "Write each empty cell as a dot, top row first: XO./.X./..O"
+            t(
+                "A board has nine cells, and this has {number}. "
+                "Write each empty cell as a dot, top row first: {example}",
+                number=len(cells),
+                example=_EXAMPLE,
+            )
         )
     return cells
 
@@ -80,8 +86,16 @@ def _read_row(row: str, number: int, labelled: bool) -> str:
     if cells := _boxed(unlabelled, 3) or ("" if labelled else _boxed(row, 3)):
         return cells
     raise Unreadable(
-        f"Row {number} from the top has {len(_read_signs(unlabelled))} cells, not three. "
-        "Blanks are ambiguous, so write each empty cell as a dot: XO./.X./..O"
+        # Translators: "blanks" are spaces, and {example} is a board as it should be typed.
+        tn(
+            "Row {number} from the top has {count} cell, not three. "
+            "Blanks are ambiguous, so write each empty cell as a dot: {example}",
+            "Row {number} from the top has {count} cells, not three. "
+            "Blanks are ambiguous, so write each empty cell as a dot: {example}",
+            len(_read_signs(unlabelled)),
+            number=number,
+            example=_EXAMPLE,
+        )
     )
 
 
@@ -140,11 +154,13 @@ def _without_digits(cells: str) -> str:
         if all(cell == number or cell in marks for cell, number in zip(cells, numbers, strict=True)):
             read = ("." if cell == number else cell for cell, number in zip(cells, numbers, strict=True))
             return "".join(read).replace("0", "O")
-    raise Unreadable("Those numbers are ambiguous: they may be marks or cells. Use X, O, and a dot for an empty cell.")
+    raise Unreadable(
+        t("Those numbers are ambiguous: they may be marks or cells. Use X, O, and a dot for an empty cell.")
+    )
 
 
 def _read_signs(text: str) -> str:
     for sign in text:
         if sign not in _CELL_SIGNS and sign not in _PADDING:
-            raise Unreadable(f"A board cannot hold {quoted(sign)}. Use X, O, and a dot for an empty cell.")
+            raise Unreadable(t("A board cannot hold {text}. Use X, O, and a dot for an empty cell.", text=quoted(sign)))
     return "".join(_CELL_SIGNS.get(sign, "") for sign in text)

@@ -10,6 +10,7 @@ from noughts.game.board import OTHER, Board, Cell
 from noughts.game.reasons import best_attack, forks, threats, winning_cells
 from noughts.game.sketches import Sketch, strokes, threat_sketch
 from noughts.game.solver import best_cells, outlook, solve
+from noughts.words import Message, t
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,79 +55,81 @@ def _move(board: Board, cell: Cell) -> Idea:
     mark, value, best, after = board.turn, solve(board)[cell], outlook(board), board.play(cell).text
     if winning_cells(board.text, mark) and not value.best:
         missed = threat_sketch(board.text, mark)
-        return _idea("{mark} plays {cell}, but could win at once on {target}.", board, cell, missed)
+        # Translators: these tell a child of one move at a time, while the board shows it. Keep them short and plain.
+        return _idea(t("{mark} plays {cell}, but could win at once on {target}."), board, cell, missed)
     if value.outcome == "loss" and (value.moves == 1 or best != "win"):
         return _idea(_losing(board, cell), board, cell, threat_sketch(after, OTHER[mark]))
     if value.best:
         sentence = _winning(board, cell) if best == "win" else _drawing(board, cell)
         return _idea(sentence, board, cell, threat_sketch(after, mark))
     if value.outcome == "win":
-        return _idea("{mark} plays {cell} and can still win, but there is a faster way.", board, cell, Sketch())
-    return _idea("{mark} plays {cell} and misses a way to win.", board, cell, Sketch())
+        return _idea(t("{mark} plays {cell} and can still win, but there is a faster way."), board, cell, Sketch())
+    return _idea(t("{mark} plays {cell} and misses a way to win."), board, cell, Sketch())
 
 
-def _winning(board: Board, cell: Cell) -> str:
+def _winning(board: Board, cell: Cell) -> Message:
     assert board.turn
     after = board.play(cell)
     if after.winner:
-        return "{mark} plays {cell} and wins with three in a row."
+        return t("{mark} plays {cell} and wins with three in a row.")
     return (
-        "{mark} plays {cell} and sets a trap: {opponent} has no safe move.",
-        "{mark} plays {cell} and sets a trap, with a threat to win on {target}.",
-        "{mark} plays {cell} and makes a fork: two ways to win, on {target} and {other_target}.",
+        # Translators: a trap is a move that leads to a fork, whatever the opponent does.
+        t("{mark} plays {cell} and sets a trap: {opponent} has no safe move."),
+        t("{mark} plays {cell} and sets a trap, with a threat to win on {target}."),
+        t("{mark} plays {cell} and makes a fork: two ways to win, on {target} and {other_target}."),
     )[len(winning_cells(after.text, board.turn))]
 
 
-def _losing(board: Board, cell: Cell) -> str:
+def _losing(board: Board, cell: Cell) -> Message:
     assert board.turn
     moves_left, blocks = solve(board)[cell].moves, cell in winning_cells(board.text, OTHER[board.turn])
     if outlook(board) != "loss":
         if moves_left == 1:
-            return "{mark} plays {cell} and does not block, so {opponent} can win on {target}."
+            return t("{mark} plays {cell} and does not block, so {opponent} can win on {target}.")
         if moves_left == 2:
-            return "{mark} plays {cell}, which lets {opponent} make a fork: two ways to win."
-        return "{mark} plays {cell}, which lets {opponent} force a fork: two ways to win."
+            return t("{mark} plays {cell}, which lets {opponent} make a fork: two ways to win.")
+        return t("{mark} plays {cell}, which lets {opponent} force a fork: two ways to win.")
     if moves_left == 1:
         if blocks:
-            return "{mark} blocks on {cell}, but {opponent} can still win on {target}."
-        return "{mark} plays {cell}, but {opponent} can still win on {target}."
+            return t("{mark} blocks on {cell}, but {opponent} can still win on {target}.")
+        return t("{mark} plays {cell}, but {opponent} can still win on {target}.")
     if blocks:
-        return "{mark} has to block on {cell}, but cannot save the game."
-    return "{mark} tries {cell}, but cannot save the game."
+        return t("{mark} has to block on {cell}, but cannot save the game.")
+    return t("{mark} tries {cell}, but cannot save the game.")
 
 
-def _drawing(board: Board, cell: Cell) -> str:
+def _drawing(board: Board, cell: Cell) -> Message:
     assert board.turn
     after, opponent = board.play(cell), OTHER[board.turn]
     threatens = bool(winning_cells(after.text, board.turn))
     if after.turn is None:
-        return "{mark} fills the board on {cell}, and it is a draw."
+        return t("{mark} fills the board on {cell}, and it is a draw.")
     if cell in winning_cells(board.text, opponent):
         if threatens:
-            return "{mark} blocks on {cell} and threatens to win on {target}."
-        return "{mark} blocks on {cell}, where {opponent} was about to win."
+            return t("{mark} blocks on {cell} and threatens to win on {target}.")
+        return t("{mark} blocks on {cell}, where {opponent} was about to win.")
     if forks(board, opponent):
         if threatens:
-            return "{mark} plays {cell}, so {opponent} has to block on {target} and cannot make a fork yet."
-        return "{mark} plays {cell}, which stops {opponent} from making a fork."
+            return t("{mark} plays {cell}, so {opponent} has to block on {target} and cannot make a fork yet.")
+        return t("{mark} plays {cell}, which stops {opponent} from making a fork.")
     if threatens:
-        return "{mark} plays {cell} and threatens to win on {target}."
-    return "{mark} plays {cell}, which is a safe move."
+        return t("{mark} plays {cell} and threatens to win on {target}.")
+    return t("{mark} plays {cell}, which is a safe move.")
 
 
 @cache
 def _instead(board: Board, cell: Cell) -> Idea:
     assert board.turn
     sentence = {
-        None: "Instead, {mark} can play {cell} and stay safe.",
-        1: "Instead, {mark} can play {cell} and win with three in a row.",
-        2: "Instead, {mark} can play {cell} and make a fork: two ways to win.",
-        3: "Instead, {mark} can play {cell} and set a trap.",
+        None: t("Instead, {mark} can play {cell} and stay safe."),
+        1: t("Instead, {mark} can play {cell} and win with three in a row."),
+        2: t("Instead, {mark} can play {cell} and make a fork: two ways to win."),
+        3: t("Instead, {mark} can play {cell} and set a trap."),
     }[solve(board)[cell].moves]
     return _idea(sentence, board, cell, threat_sketch(board.play(cell).text, board.turn))
 
 
-def _idea(sentence: str, board: Board, cell: Cell, threatened: Sketch) -> Idea:
+def _idea(sentence: Message, board: Board, cell: Cell, threatened: Sketch) -> Idea:
     """The sentence's targets are those of `threatened`. With none, the line that the move blocks is drawn."""
     assert board.turn
     mark, opponent, after = board.turn, OTHER[board.turn], board.play(cell)
@@ -139,4 +142,4 @@ def _idea(sentence: str, board: Board, cell: Cell, threatened: Sketch) -> Idea:
     else:
         blocked = tuple(threat.line for threat in threats(board.text, opponent) if threat.cell == cell)
         sketch = strokes(blocked, opponent, "blocked")
-    return Idea(sentence.format(mark=mark, opponent=opponent, cell=cell, **blanks), after.text, cell, sketch)
+    return Idea(sentence.filled(mark=mark, opponent=opponent, cell=cell, **blanks), after.text, cell, sketch)

@@ -5,10 +5,14 @@ import unicodedata
 from itertools import pairwise
 
 from noughts.game.board import INDEX, OTHER, Cell, Mark
+from noughts.words import t
 
 # Such as "1.", "1..." and "1)".
 _MOVE_NUMBER = re.compile(r"(?<![a-z\d])\d+\s*[.):]+")
-_MOVE_GAP = re.compile(r"[\s,;./|\->→\[\]()\"'`‘’“”–—]+")  # noqa: RUF001
+_MOVE_GAP = re.compile(r"[\s,;./|\->→\[\]()\"'`‘’“”–—،、]+")  # noqa: RUF001
+_FOREIGN_DIGIT = re.compile(r"[^\D0-9]")
+# With those that keep a cell's name in order among right-to-left words.
+_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u061c\u2066-\u2069]")
 
 
 class Unreadable(ValueError):
@@ -21,13 +25,13 @@ def quoted(text: str) -> str:
 
 
 def unfolded(text: str) -> str:
-    """With full-width letters, odd blanks and ellipses made ordinary."""
+    """With full-width letters, other scripts' digits, odd blanks and ellipses made ordinary."""
     # An ellipsis becomes three characters. A frame of ligatures that become eighteen would hold up every room.
-    return unicodedata.normalize("NFKC", text)[: 3 * len(text)]
+    return _FOREIGN_DIGIT.sub(lambda digit: str(int(digit[0])), unicodedata.normalize("NFKC", text)[: 3 * len(text)])
 
 
 def plain(text: str) -> str:
-    return unfolded(text).replace("\ufeff", "").replace("\u200b", "").lower()
+    return _INVISIBLE.sub("", unfolded(text)).lower()
 
 
 def read_cell(text: str) -> Cell:
@@ -37,10 +41,17 @@ def read_cell(text: str) -> Cell:
     if cell in INDEX:
         return cell
     if cell[::-1] in INDEX:
-        raise Unreadable(f"{quoted(cell)} is not a cell: the letter comes first, as in {cell[::-1]}.")
+        # Translators: {text} is what the person typed, already in quotation marks.
+        raise Unreadable(
+            t("{text} is not a cell: the letter comes first, as in {cell}.", text=quoted(cell), cell=cell[::-1])
+        )
     if cell.isdigit():
-        raise Unreadable(f"{quoted(cell)} is ambiguous: people number the cells in different orders. Use a1 to c3.")
-    raise Unreadable(f"{quoted(text.strip())} is not a cell. Use a1 to c3: a is on the left, 1 at the bottom.")
+        raise Unreadable(
+            t("{text} is ambiguous: people number the cells in different orders. Use a1 to c3.", text=quoted(cell))
+        )
+    raise Unreadable(
+        t("{text} is not a cell. Use a1 to c3: a is on the left, 1 at the bottom.", text=quoted(text.strip()))
+    )
 
 
 def read_cells(text: str) -> list[Cell]:
@@ -63,7 +74,7 @@ def read_moves(text: str) -> tuple[list[Cell], Mark | None]:
             mark: Mark = "X" if word == "x" else "O"
             starter = OTHER[mark] if len(cells) % 2 else mark
             if first not in (None, starter):
-                raise Unreadable(f"It is not {mark}'s turn at {following}. X and O take turns.")
+                raise Unreadable(t("It is not {mark}'s turn at {cell}. X and O take turns.", mark=mark, cell=following))
             first = starter
             continue
         run_together = re.fullmatch(r"(?:[a-z]\d)+", word)

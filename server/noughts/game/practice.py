@@ -15,30 +15,32 @@ from noughts.game.reasons import winning_cells
 from noughts.game.review import review
 from noughts.game.sketches import Sketch, Stroke, threat_sketch
 from noughts.game.solver import best_cells, outlook, solve
-from noughts.game.tasks import Explanation, Task, Verdict, judge, one_move
-from noughts.game.wording import listed
+from noughts.game.tasks import Explanation, Task, Verdict, judge, look_for_two, one_move
+from noughts.game.wording import listed_lines
+from noughts.words import Words, listed, sentences, t
 
-RULES = (
+RULES = t(
     "X moves first, then the players take turns marking an empty cell. Three in a row, a column or a "
     "diagonal wins. A full board with no line is a draw. Columns are a to c from the left, and rows "
     "are 1 to 3 from the bottom."
 )
 # Where one can begin, with its title.
 TOPICS: dict[str, str] = {
-    "lines": "The eight lines",
-    "win-first": "Win before you block",
-    "must-block": "The forced block",
-    "hold": "Hold a draw",
-    "mixed": "Mixed puzzles",
+    # Translators: this and the next four are the titles of exercises.
+    "lines": t("The eight lines"),
+    "win-first": t("Win before you block"),
+    "must-block": t("The forced block"),
+    "hold": t("Hold a draw"),
+    "mixed": t("Mixed puzzles"),
     **{str(theme): title for theme, (title, _) in THEMES.items()},
 }
 # Each drill's position, and the topic that follows it.
 _DRILLS = {"win-first": ("...OO.XX.", "must-block"), "must-block": ("..XOO.X..", "hold")}
 # What a drill asks at each of its stages. They share a board, so each says that it is a new question.
 _QUESTIONS = {
-    "X": "Question 1 of 3. Look at X. Where could X complete a line with one move?",
-    "O": "Question 2 of 3. Now look at O. Where could O complete a line with one move?",
-    "move": "Question 3 of 3. It is X's turn. Choose the best cell.",
+    "X": t("Question 1 of 3. Look at X. Where could X complete a line with one move?"),
+    "O": t("Question 2 of 3. Now look at O. Where could O complete a line with one move?"),
+    "move": t("Question 3 of 3. It is X's turn. Choose the best cell."),
 }
 
 # A position in which the person went wrong in a game of their own. Only a task's id leads to it.
@@ -54,7 +56,9 @@ def begin(topic: str, rng: Random, unlike: Board | None = None) -> Task:
         return _hold_task([choose(board_of(EMPTY, "X"), "perfect", rng)])
     themes = [theme for theme in THEMES if topic in (theme, "mixed")]
     if not themes:
-        raise Unreadable(f"{quoted(topic)} is not a topic. Choose {listed([*TOPICS], 'or')}.")
+        raise Unreadable(
+            t("{text} is not a topic. Choose {topics}.", text=quoted(topic), topics=listed([*TOPICS], "or"))
+        )
     theme = rng.choice(themes)
     while True:
         board = rng.choice(positions(1 if theme == "opening" else rng.randint(3, 6)))
@@ -89,15 +93,21 @@ def check(task_id: str, answer: str, rng: Random) -> Verdict:
 
 
 def _unknown(task_id: str) -> Unreadable:
-    return Unreadable(f"{quoted(task_id)} is not a practice task.")
+    return Unreadable(t("{text} is not a practice task.", text=quoted(task_id)))
+
+
+def _title(exercise: str) -> Words:
+    return t("Exercise {number} of 4: {title}", number=list(TOPICS).index(exercise) + 1, title=TOPICS[exercise])
 
 
 def _lines_task(found: list[Line]) -> Task:
-    so_far = f" Found {len(found)} of 8: {', '.join(map(dashed, found))}." if found else ""
+    prompt: Words = t("There are eight lines that win. Name one by its three cells.")
+    if found:
+        prompt = sentences(prompt, t("Found {number} of 8: {lines}.", number=len(found), lines=listed_lines(found)))
     return Task(
         "lines:" + ",".join(map(dashed, found)),
-        f"Exercise 1 of 4: {TOPICS['lines']}",
-        f"There are eight lines that win. Name one by its three cells.{so_far}",
+        _title("lines"),
+        prompt,
         EMPTY,
         3,
         "lines",
@@ -108,24 +118,25 @@ def _lines_task(found: list[Line]) -> Task:
 def _check_lines(task: Task, topic: str, progress: str, cells: list[Cell], rng: Random) -> Verdict:
     found = [line for line in LINES if dashed(line) in progress]
     if not cells or len(cells) % 3:
-        raise Unreadable("A line has three cells. Name them like this: a1 b1 c1.")
+        raise Unreadable(t("A line has three cells. Name them like this: a1 b1 c1."))
     for start in range(0, len(cells), 3):
         named = cells[start : start + 3]
         line = next((line for line in LINES if set(line) == set(named)), None)
         if line is None:
-            return Verdict(False, f"{dashed(named)} is not a row, a column or a diagonal.", _lines_task(found))
+            message = t("{line} is not a row, a column or a diagonal.", line=dashed(named))
+            return Verdict(False, message, _lines_task(found))
         if line in found:
-            return Verdict(False, f"You already have {dashed(line)}.", _lines_task(found))
+            return Verdict(False, t("You already have {line}.", line=dashed(line)), _lines_task(found))
         found.append(line)
     if len(found) < len(LINES):
-        return Verdict(True, f"Yes, {dashed(found[-1])} is a line.", _lines_task(found))
-    message = "That is all eight: three rows, three columns and two diagonals."
+        return Verdict(True, t("Yes, {line} is a line.", line=dashed(found[-1])), _lines_task(found))
+    message = t("That is all eight: three rows, three columns and two diagonals.")
     return Verdict(True, message, begin("win-first", rng), EMPTY, sketch=_lines_task(found).sketch)
 
 
 def _drill_task(topic: str, stage: str) -> Task:
-    title = f"Exercise {list(TOPICS).index(topic) + 1} of 4: {TOPICS[topic]}"
-    return Task(f"{topic}:{stage}", title, _QUESTIONS[stage], _DRILLS[topic][0], 1 if stage == "move" else None, topic)
+    pick = 1 if stage == "move" else None
+    return Task(f"{topic}:{stage}", _title(topic), _QUESTIONS[stage], _DRILLS[topic][0], pick, topic)
 
 
 def _check_drill(task: Task, topic: str, stage: str, cells: list[Cell], rng: Random) -> Verdict:
@@ -135,21 +146,26 @@ def _check_drill(task: Task, topic: str, stage: str, cells: list[Cell], rng: Ran
         return judge(task, board, one_move(board, cells), best_cells(board), begin(following, rng))
     mark: Mark = "X" if stage == "X" else "O"
     right, drawn = winning_cells(text, mark), threat_sketch(text, mark)
-    truth = f"{mark} could win on {listed(right, 'or')}." if right else f"{mark} has no way to win with one move."
+    if right:
+        truth = t("{mark} could win on {cells}.", mark=mark, cells=listed(right, "or"))
+    else:
+        truth = t("{mark} has no way to win with one move.", mark=mark)
     if set(cells) == set(right):
         next_stage = _drill_task(topic, "O" if mark == "X" else "move")
-        return Verdict(True, f"Right! {truth}", next_stage, sketch=drawn)
-    extra = sorted(set(cells) - set(right))
-    fault = f"{mark} cannot win on {listed(extra, 'or')}." if extra else f"{mark} does have a way to win."
-    advice = f"Look for a line with two {mark}s and an empty cell."
-    return Verdict(False, f"{fault} {advice}", task, explanation=Explanation(truth, text, drawn))
+        # Translators: "Correct!"
+        return Verdict(True, sentences(t("Right!"), truth), next_stage, sketch=drawn)
+    if extra := sorted(set(cells) - set(right)):
+        fault = t("{mark} cannot win on {cells}.", mark=mark, cells=listed(extra, "or"))
+    else:
+        fault = t("{mark} does have a way to win.", mark=mark)
+    return Verdict(False, sentences(fault, look_for_two(mark)), task, explanation=Explanation(truth, text, drawn))
 
 
 def _hold_task(moves: list[Cell]) -> Task:
     return Task(
         "hold:" + ",".join(moves),
-        f"Exercise 4 of 4: {TOPICS['hold']}",
-        f"You are O. Do not let the Perfect bot win! X played {moves[-1]}. It is your turn.",
+        _title("hold"),
+        t("You are O. Do not let the Perfect bot win! X played {cell}. It is your turn.", cell=moves[-1]),
         replay(moves)[-1].text,
         1,
         "hold",
@@ -165,26 +181,27 @@ def _check_hold(task: Task, topic: str, progress: str, cells: list[Cell], rng: R
         moves.append(choose(board, "perfect", rng))
         board = board.play(moves[-1])
     if board.turn:
-        return Verdict(None, f"You played {moves[-2]}.", _hold_task(moves))
+        return Verdict(None, t("You played {cell}.", cell=moves[-2]), _hold_task(moves))
     if board.winner == "X":
         return Verdict(
-            False, "X won this time. See where it went wrong.", begin("hold", rng), board.text, review(moves)
+            False, t("X won this time. See where it went wrong."), begin("hold", rng), board.text, review(moves)
         )
-    message = "You held the draw! Nobody can do better against the Perfect bot."
+    message = t("You held the draw! Nobody can do better against the Perfect bot.")
     return Verdict(True, message, begin("mixed", rng), board.text, review(moves))
 
 
 def _puzzle_task(topic: str, board: Board) -> Task:
-    task_id, turn = f"{topic}:{board.text}", f"{board.turn} is to move."
+    task_id, turn = f"{topic}:{board.text}", t("{mark} is to move.", mark=board.turn)
     if topic == MISTAKE and board.turn and outlook(board) != "loss":
-        aim = "Find a move that keeps the win." if outlook(board) == "win" else "Find a move that holds the draw."
-        prompt = f"{turn} You went wrong here. {aim}"
-        return Task(task_id, "Puzzle: From your game", prompt, board.text, 1, MISTAKE)
+        is_won = outlook(board) == "win"
+        aim = t("Find a move that keeps the win.") if is_won else t("Find a move that holds the draw.")
+        prompt = sentences(turn, t("You went wrong here."), aim)
+        return Task(task_id, t("Puzzle: From your game"), prompt, board.text, 1, MISTAKE)
     theme = theme_of(board)
     if theme is None:
         raise _unknown(task_id)
     title, question = THEMES[theme]
-    return Task(task_id, f"Puzzle: {title}", f"{turn} {question}", board.text, 1, theme)
+    return Task(task_id, t("Puzzle: {title}", title=title), sentences(turn, question), board.text, 1, theme)
 
 
 def _check_puzzle(task: Task, topic: str, progress: str, cells: list[Cell], rng: Random) -> Verdict:

@@ -6,16 +6,19 @@ from typing import Literal
 from noughts.game.board import EMPTY, OTHER, Board, board_of
 from noughts.game.reasons import Fork, explain, winning_cells
 from noughts.game.solver import best_cells, solve
+from noughts.words import Words, t, tc
 
 Theme = Literal["win", "block", "fork", "stop-fork", "opening"]
 
 # Each theme's title and question.
-THEMES: dict[Theme, tuple[str, str]] = {
-    "win": ("Win now", "Complete a line."),
-    "block": ("Block", "Only one cell saves the game. Which?"),
-    "fork": ("Make a fork", "Make two threats with one mark."),
-    "stop-fork": ("Stop a fork", "A fork is coming. Find a move that holds the draw."),
-    "opening": ("Answer the opening", "Find a reply that holds the draw."),
+THEMES: dict[Theme, tuple[Words, Words]] = {
+    "win": (tc("puzzle's title", "Win now"), t("Complete a line.")),
+    # Translators: as in blocking the opponent's line.
+    "block": (tc("puzzle's title", "Block"), t("Only one cell saves the game. Which?")),
+    "fork": (tc("puzzle's title", "Make a fork"), t("Make two threats with one mark.")),
+    "stop-fork": (tc("puzzle's title", "Stop a fork"), t("A fork is coming. Find a move that holds the draw.")),
+    # Translators: the opening is the first move of a game.
+    "opening": (tc("puzzle's title", "Answer the opening"), t("Find a reply that holds the draw.")),
 }
 
 

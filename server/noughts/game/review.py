@@ -10,10 +10,24 @@ from noughts.game.mistakes import MistakeKind, mistake_of
 from noughts.game.notation import Unreadable
 from noughts.game.sketches import Sketch
 from noughts.game.solver import Outcome, best_cells, outlook
-from noughts.game.wording import listed, listed_lines
+from noughts.game.wording import listed_lines
+from noughts.words import Words, listed, sentences, t, tn
 
-_DRAWS = {"agreement": "The players agreed to a draw.", "round_ended": "The host ended the round, so it was a draw."}
-_FORFEITS = {"resignation": "resigned", "timeout": "ran out of time", "abandoned": "abandoned the game"}
+_DRAWS = {
+    "agreement": t("The players agreed to a draw."),
+    "round_ended": t("The host ended the round, so it was a draw."),
+}
+_FORFEITS = {
+    "resignation": t("{opponent} resigned, so {mark} won."),
+    "timeout": t("{opponent} ran out of time, so {mark} won."),
+    "abandoned": t("{opponent} abandoned the game, so {mark} won."),
+}
+_PROSPECTS = {
+    # Translators: "Next" is "in the position where the moves stop".
+    "win": t("Next, {mark} can force a win."),
+    "draw": t("Next, {mark} can hold a draw."),
+    "loss": t("Next, {mark} loses against best play."),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +66,15 @@ class Review:
 def review(moves: Sequence[Cell], first: Mark = "X", given: int = 0, ending: Result | None = None) -> Review:
     """`ending` is for a game that ended before its board did. Raises Impossible or Unreadable."""
     if not 0 <= given <= len(moves):
-        raise Unreadable(f"{given} moves cannot be given, as the game has {len(moves)}.")
+        raise Unreadable(
+            # Translators: given moves only set up the starting position.
+            tn(
+                "{count} move cannot be given, as the game has {number}.",
+                "{count} moves cannot be given, as the game has {number}.",
+                given,
+                number=len(moves),
+            )
+        )
     boards = replay(moves, first)
     end, played = boards[-1], list(zip(boards, moves, strict=False))
     result = result_of(end) or (ending and _checked(ending))
@@ -75,9 +97,9 @@ def _checked(ending: Result) -> Result:
     if ending.reason in _DRAWS:
         return Result(None, ending.reason)
     if ending.reason not in _FORFEITS or ending.winner is None:
-        raise Unreadable(
-            f"A game that stops early ends by agreement, or with a winner by {listed([*_FORFEITS], 'or')}."
-        )
+        # Translators: {reasons} is a list of the protocol's own English words.
+        wrong = t("A game that stops early ends by agreement, or with a winner by {reasons}.")
+        raise Unreadable(wrong.filled(reasons=listed(_FORFEITS, "or")))
     return Result(ending.winner, ending.reason)
 
 
@@ -92,20 +114,26 @@ def _step(ply: int, board: Board, cell: Cell, graded: bool, first_mistake: int |
     assert board.turn
     label, before, best = analyze(board).cells[cell], outlook(board), best_cells(board)
     kind = mistake_of(board, cell) if graded else None
+    verdict: Words
     if not graded:
-        verdict = "Part of the starting position."
+        # Translators: this and the next few are verdicts on one move of a game.
+        verdict = t("Part of the starting position.")
+    elif ply == decisive == first_mistake:
+        verdict = t("The first mistake, and the move that decided the game.")
     elif ply == decisive:
-        verdict = f"The {'first mistake, and the move' if ply == first_mistake else 'mistake'} that decided the game."
+        verdict = t("The mistake that decided the game.")
     elif ply == first_mistake:
-        verdict = "The first mistake: it allowed a forced win."
+        verdict = t("The first mistake: it allowed a forced win.")
+    elif kind and before == "win":
+        verdict = t("A mistake: it gave the win away.")
     elif kind:
-        verdict = "A mistake: it gave the win away." if before == "win" else "A mistake: it allowed a forced win."
+        verdict = t("A mistake: it allowed a forced win.")
     elif before == "loss":
-        verdict = "No move could save the game here."
+        verdict = t("No move could save the game here.")
     else:
-        verdict = "A good move." if label["best"] else "Still winning, but slower."
+        verdict = t("A good move.") if label["best"] else t("Still winning, but slower.")
     if graded and not label["best"] and before != "loss":
-        verdict += f" Better: {listed(best, 'or')}."
+        verdict = sentences(verdict, t("Better: {cells}.", cells=listed(best, "or")))
     return Step(
         ply=ply,
         mark=board.turn,
@@ -123,31 +151,52 @@ def _step(ply: int, board: Board, cell: Cell, graded: bool, first_mistake: int |
     )
 
 
-def _summary(end: Board, result: Result | None, steps: Sequence[Step], given: int, decisive: int | None) -> str:
-    count = sum(step.mistake for step in steps)
-    mistakes = {0: "no mistakes", 1: "one mistake"}.get(count, f"{count} mistakes")
+def _summary(end: Board, result: Result | None, steps: Sequence[Step], given: int, decisive: int | None) -> Words:
+    count, unplayed = sum(step.mistake for step in steps), t("No moves were played.")
     if result is None:
-        prospect = {"win": "can force a win", "draw": "can hold a draw", "loss": "loses against best play"}
-        stop = f"The moves stop before the game is played out, with {mistakes}."
-        return f"{stop} Next, {end.turn} {prospect[outlook(end)]}." if steps else "No moves were played."
+        return sentences(_stopped(count), _PROSPECTS[outlook(end)].filled(mark=end.turn)) if steps else unplayed
     if result.reason == "full_board":
-        return f"A draw, with {mistakes} on the way." if count else "A faultless draw: well played, both sides!"
-    if result.winner is None:
-        ended = _DRAWS[result.reason]
-    elif result.lines:
-        ended = f"{result.winner} won on {listed_lines(result.lines)}."
-    else:
-        ended = f"{OTHER[result.winner]} {_FORFEITS[result.reason]}, so {result.winner} won."
+        if count:
+            return tn("A draw, with one mistake on the way.", "A draw, with {count} mistakes on the way.", count)
+        return t("A faultless draw: well played, both sides!")
     if decisive:
-        step = steps[decisive - 1]
-        return f"{ended} The game had {mistakes}; {step.mark}'s {step.cell} (move {step.ply}) decided it."
+        decided = tn(
+            "The game had one mistake; {mark}'s {cell} (move {number}) decided it.",
+            "The game had {count} mistakes; {mark}'s {cell} (move {number}) decided it.",
+            count,
+            mark=steps[decisive - 1].mark,
+            cell=steps[decisive - 1].cell,
+            number=decisive,
+        )
+        return sentences(_ending(result), decided)
     if len(steps) == given:
-        return f"{ended} No moves were played."
+        return sentences(_ending(result), unplayed)
+    mistakes = tn("The game had one mistake.", "The game had {count} mistakes.", count)
+    return sentences(_ending(result), _standing(end, result), mistakes if count else t("The game had no mistakes."))
+
+
+def _stopped(mistakes: int) -> Words:
+    if not mistakes:
+        return t("The moves stop before the game is played out, with no mistakes.")
+    return tn(
+        "The moves stop before the game is played out, with one mistake.",
+        "The moves stop before the game is played out, with {count} mistakes.",
+        mistakes,
+    )
+
+
+def _ending(result: Result) -> Words:
+    if result.winner is None:
+        return _DRAWS[result.reason]
+    if result.lines:
+        return t("{mark} won on {lines}.", mark=result.winner, lines=listed_lines(result.lines))
+    return _FORFEITS[result.reason].filled(mark=result.winner, opponent=OTHER[result.winner])
+
+
+def _standing(end: Board, result: Result) -> Words:
     favourite = _favourite(end)
     if favourite is None:
-        standing = "With best play the board was a draw"
-    elif favourite == result.winner:
-        standing = f"The starting position was already won for {favourite}"
-    else:
-        standing = f"{favourite} could have forced a win"
-    return f"{ended} {standing}, and the game had {mistakes}."
+        return t("With best play the board was a draw.")
+    if favourite == result.winner:
+        return t("The starting position was already won for {mark}.", mark=favourite)
+    return t("{mark} could have forced a win.", mark=favourite)

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Literal
 
 from noughts.game.board import CELLS, LINES, OTHER, Board, Cell, Mark
+from noughts.words import tc, tn
 
 Outcome = Literal["win", "draw", "loss"]
 
@@ -28,7 +29,10 @@ class Value:
 
     @property
     def label(self) -> str:
-        return {"win": f"Win in {self.moves}", "draw": "Draw", "loss": "Loses"}[self.outcome]
+        if self.outcome == "win" and self.moves:
+            # Translators: this and the next two label a cell of the board, so they must be very short. It counts moves.
+            return tn("Win in {count}", "Win in {count}", self.moves)
+        return tc("a move's outcome", "Draw") if self.outcome == "draw" else tc("a move's outcome", "Loses")
 
 
 @cache

@@ -4,13 +4,15 @@ from collections.abc import Container
 from dataclasses import dataclass
 
 from noughts.game.analysis import analyze
-from noughts.game.board import OTHER, Board, Cell
+from noughts.game.board import OTHER, Board, Cell, Mark
 from noughts.game.ideas import Idea
 from noughts.game.notation import Unreadable
-from noughts.game.reasons import forks, winning_cells
+from noughts.game.reasons import explain, forks, winning_cells
 from noughts.game.review import Review
 from noughts.game.sketches import Sketch
 from noughts.game.solver import outlook
+from noughts.game.wording import why, why_not
+from noughts.words import Words, sentences, t
 
 _NOTHING = Sketch()
 
@@ -56,39 +58,49 @@ class Verdict:
 
 def one_move(board: Board, cells: list[Cell]) -> Cell:
     if len(cells) != 1:
-        raise Unreadable("Answer with one cell, such as b2.")
+        raise Unreadable(t("Answer with one cell, such as b2."))
     if cells[0] not in board.legal_moves():
-        raise Unreadable(f"{cells[0]} is not free. Choose an empty cell.")
+        raise Unreadable(t("{cell} is not free. Choose an empty cell.", cell=cells[0]))
     return cells[0]
 
 
 def judge(task: Task, board: Board, cell: Cell, right: Container[Cell], following: Task) -> Verdict:
     assert board.turn
     label, after, opponent = analyze(board).cells[cell], board.play(cell).text, OTHER[board.turn]
-    why = label["why"]
+    reasons = explain(board, cell)
     if cell not in right:
-        explanation = Explanation(f"Playing {cell} {why[0].lower()}{why[1:]}", after, label["sketch"], label["ideas"])
-        return Verdict(False, f"Not {cell}. {_nudge(board, cell)}", task, explanation=explanation)
-    if task.theme == "stop-fork" and "fork" not in why:
-        why += f" {opponent} was ready to fork on {forks(board, opponent)[0].cell}, and now has no time for it."
-    return Verdict(True, f"Right, {cell}. {why}", following, after, sketch=label["sketch"], ideas=label["ideas"])
+        explanation = Explanation(why_not(reasons), after, label["sketch"], label["ideas"])
+        # Translators: the answer to an exercise was wrong. A hint follows.
+        message = sentences(t("Not {cell}.", cell=cell), _nudge(board, cell))
+        return Verdict(False, message, task, explanation=explanation)
+    # Translators: the answer to an exercise was right. The reason follows.
+    message = sentences(t("Right, {cell}.", cell=cell), why(reasons))
+    if task.theme == "stop-fork" and (reasons.threatens or not reasons.stops):
+        too_late = t("{opponent} was ready to fork on {fork_cell}, and now has no time for it.")
+        message = sentences(message, too_late.filled(opponent=opponent, fork_cell=forks(board, opponent)[0].cell))
+    return Verdict(True, message, following, after, sketch=label["sketch"], ideas=label["ideas"])
 
 
-def _nudge(board: Board, cell: Cell) -> str:
+def look_for_two(mark: Mark) -> Words:
+    # Translators: "two {mark}s" is two Xs, or two Os.
+    return t("Look for a line with two {mark}s and an empty cell.", mark=mark)
+
+
+def _nudge(board: Board, cell: Cell) -> Words:
     """What is wrong with a move, with no cell named."""
     assert board.turn
     mark, opponent, after = board.turn, OTHER[board.turn], board.play(cell).text
     made = len(winning_cells(after, mark))
     if winning_cells(board.text, mark):
-        return f"{mark} can win at once. Look for a line with two {mark}s and an empty cell."
+        return sentences(t("{mark} can win at once.", mark=mark), look_for_two(mark))
     if winning_cells(after, opponent):
-        if made > 1:
-            return f"That makes two threats, but {opponent} wins with the next move. A block comes first."
-        if made:
-            return f"That makes a threat, but {opponent} wins with the next move. A block comes first."
-        return f"{opponent} wins with the next move. Look for a line with two {opponent}s and an empty cell."
+        if not made:
+            return sentences(t("{opponent} wins with the next move.", opponent=opponent), look_for_two(opponent))
+        two = t("That makes two threats, but {opponent} wins with the next move. A block comes first.")
+        one = t("That makes a threat, but {opponent} wins with the next move. A block comes first.")
+        return (two if made > 1 else one).filled(opponent=opponent)
     if outlook(board) == "win":
-        return f"{mark} can do better. Look for a way to a fork: one mark that makes two threats."
+        return t("{mark} can do better. Look for a way to a fork: one mark that makes two threats.", mark=mark)
     if made:
-        return f"{opponent} has to block, and the block leads to a fork for {opponent}."
-    return f"Then {opponent} can force a win, with a fork: two threats at once."
+        return t("{opponent} has to block, and the block leads to a fork for {opponent}.", opponent=opponent)
+    return t("Then {opponent} can force a win, with a fork: two threats at once.", opponent=opponent)

@@ -2,6 +2,7 @@
 
 from email.utils import formatdate
 from http import HTTPStatus
+from urllib.parse import parse_qsl
 
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
@@ -30,6 +31,10 @@ def plain(status: int, text: str, extra: dict[str, str] | None = None) -> Respon
 
 def header(request: Request, name: str) -> str:
     return ",".join(request.headers.get_all(name))
+
+
+def parameter(request: Request, name: str) -> str:
+    return dict(parse_qsl(request.path.partition("?")[2])).get(name, "")
 
 
 def not_modified(extra: dict[str, str]) -> Response:

@@ -82,7 +82,7 @@ class Language:
     def _series(self, series: Series) -> str:
         from babel.lists import format_list
 
-        items = [self._blank(item) for item in series.items]
+        items = [self._blank(item) for item in series.parts]
         if series.style == "sentences":
             return _SPACE_AFTER_WIDE_STOP.sub("", " ".join(items))
         return format_list(items, series.style, self._locale)

@@ -6,6 +6,7 @@ from collections import OrderedDict
 
 from noughts.node.settings import UNLIMITED
 from noughts.protocol.errors import Code, Refused
+from noughts.words import Words
 
 
 class Allowance:
@@ -56,11 +57,11 @@ class PerAddress:
         self._recent[address] = (now, allowance)
         return allowance.spend(now)
 
-    def spend_or_refuse(self, address: str, things: str) -> None:
+    def spend_or_refuse(self, address: str, too_many: Words) -> None:
         """The refusal says how long to wait."""
         if not self.spend(address):
             wait = self._recent[address][1].retry_after
-            raise Refused(Code.RATE_LIMITED, f"Too many {things} from your address. Wait a minute.", wait)
+            raise Refused(Code.RATE_LIMITED, too_many, wait)
 
 
 class Headcount:

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from structlog.typing import FilteringBoundLogger
 
 from noughts.protocol.errors import Code, Refused
+from noughts.words import t
 
 # From the arrival of any request, in this queue or in another.
 DEADLINE = 5.0
@@ -29,7 +30,7 @@ _CALM_AFTER = 1.0
 
 
 def too_busy() -> Refused:
-    return Refused(Code.UNAVAILABLE, "The server is too busy just now. Try again shortly.")
+    return Refused(Code.UNAVAILABLE, t("The server is too busy just now. Try again shortly."))
 
 
 def check_deadline(arrived: float, now: float) -> None:

@@ -21,6 +21,7 @@ from noughts.protocol.games import Game, read_game, read_position
 from noughts.protocol.invitations import read_code
 from noughts.protocol.names import has_ink, read_name, read_title
 from noughts.protocol.replies import ReactionName
+from noughts.words import t
 
 MAX_FRAME = 4096
 SHORTEST_TOKEN, LONGEST_TOKEN = 22, 64
@@ -48,7 +49,7 @@ def _game(value: object) -> Game:
         return read_game(value)
     if isinstance(value, list) and all(isinstance(each, str) for each in value):
         return Game(tuple(map(read_cell, value)))
-    raise ValueError("The moves should be a list of cells, or text.")
+    raise ValueError(t("The moves should be a list of cells, or text."))
 
 
 Name = Annotated[str, AfterValidator(read_name)]
@@ -106,7 +107,7 @@ class Start(Model):
     @model_validator(mode="after")
     def _one_position(self) -> Self:
         if [self.board, self.moves, self.position].count(None) != 2:
-            raise ValueError("Give either a board or moves.")
+            raise ValueError(t("Give either a board or moves."))
         if self.position is None:
             return self
         read = read_position(self.position)

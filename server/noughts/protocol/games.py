@@ -9,6 +9,7 @@ from noughts.game.board import MARKS, Cell, Mark
 from noughts.game.diagrams import read_board
 from noughts.game.notation import Unreadable, read_moves
 from noughts.protocol.names import read_name
+from noughts.words import t
 
 _QUERY = re.compile(r"\?(\S*\b(?:moves|board)=\S*)")
 # What a sentence around a link sticks to its end.
@@ -64,9 +65,9 @@ def read_game(text: str, first: Mark = "X") -> Game:
         moves, written = read_moves(text)
         return Game(tuple(moves), first=written or first)
     if "moves" not in fields:
-        raise Unreadable("That link holds a position, and not the moves of a game.")
+        raise Unreadable(t("That link holds a position, and not the moves of a game."))
     if not re.fullmatch("[0-9]", given := fields.get("given", "0")):
-        raise Unreadable("The link's `given` must be a number of moves, from 0 to 9.")
+        raise Unreadable(t("The link's `given` must be a number of moves, from 0 to 9."))
     moves, written = read_moves(fields["moves"])
     return Game(
         tuple(moves),

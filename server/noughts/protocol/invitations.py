@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from urllib.parse import quote, unquote
 
 from noughts.game.notation import Unreadable, unfolded
+from noughts.words import t
 
 # Without 0, O, 1, I and L, nor the letters that pass for 8, 6, 5, 2 and V.
 ALPHABET = "23456789ACDEFHJKMNPQRTVWXY"
@@ -87,7 +88,13 @@ def _find_code(text: str) -> Invitation | None:
     ]
     codes = list(dict.fromkeys(map(_squeezed, _likeliest_codes(" ".join(words)))))
     if len(codes) > 1:
-        raise Unreadable(f"That is ambiguous: it names both room {codes[0]} and room {codes[1]}. Give only one.")
+        raise Unreadable(
+            t(
+                "That is ambiguous: it names both room {code} and room {other_code}. Give only one.",
+                code=codes[0],
+                other_code=codes[1],
+            )
+        )
     return Invitation(codes[0], server) if codes else None
 
 

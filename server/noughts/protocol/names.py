@@ -5,6 +5,8 @@ import unicodedata
 
 import regex
 
+from noughts.words import t
+
 MAX_NAME = 24
 MAX_TITLE = 60
 ANONYMOUS = "Anonymous"
@@ -33,20 +35,24 @@ def has_ink(text: str) -> bool:
 
 
 def read_name(text: str) -> str:
-    return _read(text, "name", MAX_NAME) or ANONYMOUS
+    name = _read(text)
+    if len(name) > MAX_NAME:
+        too_long = t("A name can have up to {most} characters, and this one has {number}.")
+        raise ValueError(too_long.filled(most=MAX_NAME, number=len(name)))
+    return name or ANONYMOUS
 
 
 def read_title(text: str) -> str:
-    return _read(text, "title", MAX_TITLE)
+    title = _read(text)
+    if len(title) > MAX_TITLE:
+        too_long = t("A title can have up to {most} characters, and this one has {number}.")
+        raise ValueError(too_long.filled(most=MAX_TITLE, number=len(title)))
+    return title
 
 
-def _read(text: str, what: str, longest: int) -> str:
+def _read(text: str) -> str:
     """Empty if there is nothing to see."""
     if re.search("[\ud800-\udfff]", text):
-        raise ValueError(f"The {what} is not valid Unicode.")
+        raise ValueError(t("That name or title is not valid Unicode."))
     words = unicodedata.normalize("NFC", printable(text))
-    if not _INK.search(words):
-        return ""
-    if len(words) > longest:
-        raise ValueError(f"A {what} can have up to {longest} characters, and this one has {len(words)}.")
-    return words
+    return words if _INK.search(words) else ""

@@ -8,6 +8,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.fields import Request, RequestId
 from noughts.protocol.requests import AnyRequest
+from noughts.words import Message, t, words_of
 
 REQUESTS: dict[str, type[Request]] = {model.model_fields["type"].default: model for model in get_args(AnyRequest)}
 _ADAPTER: TypeAdapter[AnyRequest] = TypeAdapter(Annotated[AnyRequest, Field(discriminator="type")])
@@ -40,24 +41,28 @@ def _parse_slowly(frame: bytes) -> AnyRequest:
     try:
         fields: Any = json.loads(frame.decode())
     except (ValueError, RecursionError):
-        raise BadRequest("A frame must be JSON, in UTF-8.") from None
+        # Translators: a frame is one message on a WebSocket. Only programmers see this and the next few.
+        raise BadRequest(t("A frame must be JSON, in UTF-8.")) from None
     if not isinstance(fields, dict):
-        raise BadRequest('A frame must be one JSON object, such as {"type": "create"}.')
+        raise BadRequest(t("A frame must be one JSON object, such as {example}.", example='{"type": "create"}'))
     request_id = fields.get("id")
     if request_id is not None and type(request_id) not in (str, int):
-        raise BadRequest("The id must be a string or an integer.")
+        raise BadRequest(t("The id must be a string or an integer."))
     if not isinstance(fields.get("type"), str) or fields["type"] not in REQUESTS:
-        raise BadRequest(f"The type must be one of: {', '.join(REQUESTS)}.", request_id)
+        raise BadRequest(t("The type must be one of: {types}.", types=", ".join(REQUESTS)), request_id)
     try:
         return _ADAPTER.validate_python({key: value for key, value in fields.items() if value is not None})
     except ValidationError as error:
         # Pydantic's own text repeats the input, which may be a token.
         fault = error.errors(include_input=False)[0]
         if fault["type"] == "value_error":
-            raise BadRequest(str(fault["ctx"]["error"]), request_id) from None
+            raise BadRequest(words_of(fault["ctx"]["error"]), request_id) from None
         field = ".".join(map(str, fault["loc"][1:])) or "request"
         problem = "Input should be an object" if fault["type"] == "model_type" else fault["msg"]
         # Pydantic's messages begin with "Input should", "String should" or "Field required".
         _, should, rest = problem.partition(" should ")
-        words = f"The {field} should {rest}." if should else f"The {field} is missing or wrong."
-        raise BadRequest(words, request_id) from None
+        # Translators: {field} is the English name of a part of a program's request.
+        words = t("The {field} is missing or wrong.", field=field)
+        # Only English has the details, as they are in pydantic's words.
+        english = f"The {field} should {rest}." if should else words
+        raise BadRequest(Message.of(english, words.key, words.blanks), request_id) from None

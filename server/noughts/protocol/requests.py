@@ -29,8 +29,9 @@ from noughts.protocol.fields import (
 )
 from noughts.protocol.games import Game
 from noughts.protocol.names import ANONYMOUS
+from noughts.words import t
 
-NAME_NEEDED = "Give your name: a tournament needs one for its standings."
+NAME_NEEDED = t("Give your name: a tournament needs one for its standings.")
 
 
 class Create(Request):
@@ -49,9 +50,11 @@ class Create(Request):
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
         if self.patient and self.public:
-            raise ValueError("A public room cannot be patient: a stranger is not waited for.")
+            # Translators: in a patient room, nobody loses just by being away.
+            raise ValueError(t("A public room cannot be patient: a stranger is not waited for."))
         if self.sharp and self.start:
-            raise ValueError("Give either a start or sharp starts, not both.")
+            # Translators: a start is a position to begin from. A sharp one is random, and one slip in it can lose.
+            raise ValueError(t("Give either a start or sharp starts, not both."))
         return self
 
 
@@ -252,7 +255,13 @@ class EnterTournament(Request):
         if self.name is None and self.token is None:
             raise ValueError(NAME_NEEDED)
         if self.name and self.token is not None and not SHORTEST_TOKEN <= len(self.token) <= LONGEST_TOKEN:
-            raise ValueError(f"The token should have {SHORTEST_TOKEN} to {LONGEST_TOKEN} characters.")
+            raise ValueError(
+                t(
+                    "The token should have {shortest} to {longest} characters.",
+                    shortest=SHORTEST_TOKEN,
+                    longest=LONGEST_TOKEN,
+                )
+            )
         return self
 
 

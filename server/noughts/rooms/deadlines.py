@@ -13,6 +13,7 @@ from noughts.protocol.errors import Code, Refused
 from noughts.rooms import clocks, endings, rematches, seats
 from noughts.rooms.moves import let_bot_move
 from noughts.rooms.room import Deadline, Moment, Room
+from noughts.words import t
 
 # In a public room or a match with no clock, a move may take this many grace periods.
 GRACES_FOR_A_MOVE = 3
@@ -100,9 +101,10 @@ def settle(room: Room, at: Moment) -> Room | None:
 def claim(room: Room, mark: Mark, at: Moment) -> Room | None:
     deadline = room.waits_for_a_claim
     if deadline is None or deadline.mark == mark:
-        raise Refused(Code.TOO_EARLY, "There is nothing to claim: your opponent is not keeping you waiting.")
+        # Translators: one claims the win, or the seat, from an opponent who has been away for too long.
+        raise Refused(Code.TOO_EARLY, t("There is nothing to claim: your opponent is not keeping you waiting."))
     if at.now < deadline.at:
-        raise Refused(Code.TOO_EARLY, "Your opponent has not been away for long enough. Wait a little longer.")
+        raise Refused(Code.TOO_EARLY, t("Your opponent has not been away for long enough. Wait a little longer."))
     return _fall(room, _Timer(at.now, deadline.mark, "abandoned"))
 
 

@@ -24,6 +24,7 @@ from noughts.rooms import (
     terms,
 )
 from noughts.rooms.room import Moment, Room
+from noughts.words import t
 
 Rule = Callable[[Room, Mark, Any, Moment], Room | None]
 
@@ -52,9 +53,9 @@ ALLOWED: dict[Status, dict[type[Request], Rule]] = {
     },
 }
 _OTHERWISE: dict[Status, tuple[Code, str]] = {
-    "waiting": (Code.NOT_STARTED, "The game has not started. Wait for an opponent, or add a bot."),
-    "playing": (Code.GAME_IN_PROGRESS, "This game is still going on. Finish it first."),
-    "finished": (Code.GAME_OVER, "The game is over. Ask for a rematch to play again."),
+    "waiting": (Code.NOT_STARTED, t("The game has not started. Wait for an opponent, or add a bot.")),
+    "playing": (Code.GAME_IN_PROGRESS, t("This game is still going on. Finish it first.")),
+    "finished": (Code.GAME_OVER, t("The game is over. Ask for a rematch to play again.")),
 }
 
 
@@ -71,16 +72,16 @@ def act(room: Room, key: str, request: ask.Action, at: Moment) -> Room | None:
     mark = _mark_of(room, key)
     _check_kind_of_room(room, request)
     if request.is_stale(room.game, len(room.moves)):
-        raise Refused(Code.STALE, "The game has moved on since you sent that. Look at the board again.")
+        raise Refused(Code.STALE, t("The game has moved on since you sent that. Look at the board again."))
     if request.if_version is not None and not _is_as_seen(room, request.if_version):
-        raise Refused(Code.STALE, "The room has changed since you sent that. Look at it again.")
+        raise Refused(Code.STALE, t("The room has changed since you sent that. Look at it again."))
     rule = ALLOWED[room.status].get(type(request))
     if rule:
         return rule(room, mark, request, at)
     if request.type == "add_bot":
-        raise Refused(Code.ROOM_FULL, "Both seats are taken, so there is none for a bot.")
+        raise Refused(Code.ROOM_FULL, t("Both seats are taken, so there is none for a bot."))
     if any(seat and seat.left for seat in room.seats):
-        raise Refused(Code.GAME_OVER, "The game is over, and your opponent has left.")
+        raise Refused(Code.GAME_OVER, t("The game is over, and your opponent has left."))
     raise Refused(*_OTHERWISE[room.status])
 
 
@@ -101,11 +102,13 @@ def finalize(before: Room | None, after: Room, at: Moment) -> Room:
 
 def _check_kind_of_room(room: Room, request: ask.Action) -> None:
     if request.type == "claim" and not room.patient:
-        raise Refused(Code.NOT_HERE, "This room is not patient: its deadlines fall by themselves.")
+        # Translators: in a patient room, a player who stayed chooses when to claim the win from one who is away.
+        raise Refused(Code.NOT_HERE, t("This room is not patient: its deadlines fall by themselves."))
     if request.type == "react" and room.match:
-        raise Refused(Code.NOT_HERE, "A tournament's games have no reactions.")
+        raise Refused(Code.NOT_HERE, t("A tournament's games have no reactions."))
     if request.type == "rematch" and request.terms and (room.match or room.quick):
-        raise Refused(Code.NOT_HERE, "The clock and the start cannot be changed in a tournament or a quick match.")
+        # Translators: the start is the position from which each game begins.
+        raise Refused(Code.NOT_HERE, t("The clock and the start cannot be changed in a tournament or a quick match."))
 
 
 def _is_as_seen(room: Room, version: int) -> bool:
@@ -115,7 +118,7 @@ def _is_as_seen(room: Room, version: int) -> bool:
 def _mark_of(room: Room, key: str) -> Mark:
     mark = room.mark_of(key)
     if mark is None:
-        raise Refused(Code.NOT_IN_ROOM, "Your seat in this room was given up or freed.")
+        raise Refused(Code.NOT_IN_ROOM, t("Your seat in this room was given up or freed."))
     return mark
 
 

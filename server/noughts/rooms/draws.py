@@ -7,6 +7,7 @@ from noughts.game.solver import outlook
 from noughts.protocol.errors import Code, Refused
 from noughts.rooms import endings
 from noughts.rooms.room import Ending, Moment, Room
+from noughts.words import t
 
 
 def offer(room: Room, mark: Mark, at: Moment) -> Room:
@@ -15,7 +16,7 @@ def offer(room: Room, mark: Mark, at: Moment) -> Room:
     if room.draw_offer:
         return accept(room, mark, at)
     if room.player(mark).draw_declined:
-        raise Refused(Code.DRAW_OFFER_TOO_SOON, "Your last offer was declined. Make a move before you offer again.")
+        raise Refused(Code.DRAW_OFFER_TOO_SOON, t("Your last offer was declined. Make a move before you offer again."))
     room = replace(room, draw_offer=mark)
     if room.player(OTHER[mark]).bot:
         # A bot never keeps the turn, so the outlook is the person's.
@@ -36,6 +37,6 @@ def decline(room: Room, mark: Mark, at: Moment) -> Room:
 
 def _require_offer_to(room: Room, mark: Mark) -> None:
     if room.draw_offer == mark:
-        raise Refused(Code.NO_DRAW_OFFER, "Only your opponent can answer your draw offer.")
+        raise Refused(Code.NO_DRAW_OFFER, t("Only your opponent can answer your draw offer."))
     if room.draw_offer is None:
-        raise Refused(Code.NO_DRAW_OFFER, "Your opponent has not offered a draw.")
+        raise Refused(Code.NO_DRAW_OFFER, t("Your opponent has not offered a draw."))

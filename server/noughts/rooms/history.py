@@ -9,6 +9,7 @@ from noughts.protocol.errors import Code, Refused
 from noughts.protocol.games import Game
 from noughts.protocol.replies import CUT_SHORT, FinishedGame
 from noughts.rooms.room import PastGame, Room
+from noughts.words import t
 
 KEPT = 20
 
@@ -29,7 +30,7 @@ def finished_games(room: Room) -> list[FinishedGame]:
     try:
         return [_finished(room, past) for past in with_this_game(room)]
     except (Unreadable, Impossible):
-        raise Refused(Code.UNREADABLE_ROOM, "The record of this room's earlier games is damaged.") from None
+        raise Refused(Code.UNREADABLE_ROOM, t("The record of this room's earlier games is damaged.")) from None
 
 
 def _finished(room: Room, past: PastGame) -> FinishedGame:

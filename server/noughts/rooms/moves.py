@@ -7,14 +7,15 @@ from noughts.game.bots import choose
 from noughts.protocol.errors import Code, Refused
 from noughts.rooms import clocks, draws, endings
 from noughts.rooms.room import Ending, Moment, Room
+from noughts.words import t
 
 
 def play(room: Room, mark: Mark, cell: Cell, at: Moment) -> Room:
     board = room.board
     if board.turn != mark:
-        raise Refused(Code.NOT_YOUR_TURN, f"It is {board.turn}'s turn. Wait for their move.")
+        raise Refused(Code.NOT_YOUR_TURN, t("It is {mark}'s turn. Wait for their move.", mark=board.turn))
     if board[cell] != ".":
-        raise Refused(Code.CELL_TAKEN, f"{cell} already holds {board[cell]}.")
+        raise Refused(Code.CELL_TAKEN, t("{cell} already holds {mark}.", cell=cell, mark=board[cell]))
     board = board.play(cell)
     if room.draw_offer not in (None, mark):
         room = draws.decline(room, mark, at)

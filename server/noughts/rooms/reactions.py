@@ -5,13 +5,14 @@ from msgspec.structs import replace
 from noughts.game.board import Mark
 from noughts.protocol.errors import Code, Refused
 from noughts.rooms.room import Moment, Reaction, Room
+from noughts.words import t
 
 _PAUSE_MS = 2000
 
 
 def react(room: Room, mark: Mark, name: str, at: Moment) -> Room:
     if (wait := (room.player(mark).react_after or 0) - at.now) > 0:
-        raise Refused(Code.RATE_LIMITED, "Wait a moment before you react again.", wait)
+        raise Refused(Code.RATE_LIMITED, t("Wait a moment before you react again."), wait)
     number = room.reaction.number + 1 if room.reaction else 1
     reaction = Reaction(room.index_of(mark), name, number, room.version + 1, version_before_reactions(room))
     return replace(room.with_player(mark, react_after=at.now + _PAUSE_MS), reaction=reaction)

@@ -12,6 +12,7 @@ import msgspec
 from noughts.game.board import Impossible, replay
 from noughts.protocol.errors import Code, OtherKind, Refused
 from noughts.rooms.room import Room
+from noughts.words import t
 
 FORMAT = 3
 
@@ -58,15 +59,15 @@ def decode(data: bytes) -> Room:
     try:
         header = header_of(data)
         if header.kind != "room":
-            raise OtherKind(Code.UNKNOWN_ROOM, "That is the code of a tournament, and not of a room.")
+            raise OtherKind(Code.UNKNOWN_ROOM, t("That is the code of a tournament, and not of a room."))
         if header.format > FORMAT:
-            raise Refused(Code.UNREADABLE_ROOM, "A newer noughts stored this room, and this server cannot read it.")
+            raise Refused(Code.UNREADABLE_ROOM, t("A newer noughts stored this room, and this server cannot read it."))
         room = _record.decode(data).room
         if _makes_sense(room):
             return room
     except (msgspec.DecodeError, UnicodeError, Impossible, KeyError):
         pass
-    raise Refused(Code.UNREADABLE_ROOM, "This room's record is damaged. Start a new room.")
+    raise Refused(Code.UNREADABLE_ROOM, t("This room's record is damaged. Start a new room."))
 
 
 def _makes_sense(room: Room) -> bool:

@@ -8,6 +8,7 @@ from noughts.protocol.errors import Code, Refused
 from noughts.rooms import history, terms
 from noughts.rooms.moves import let_bot_move
 from noughts.rooms.room import Moment, Room, Terms
+from noughts.words import t
 
 _ASK_AGAIN_AFTER_MS = 60_000
 
@@ -16,9 +17,9 @@ def ask(room: Room, mark: Mark, at: Moment, proposed: Terms | None = None) -> Ro
     """Accepts the opponent's offer if it has the same terms, and is otherwise an offer in its place."""
     opponent = room.player(OTHER[mark])
     if room.match and room.next_game_at is None:
-        raise Refused(Code.GAME_OVER, "Both of this round's games are over. The host starts the next round.")
+        raise Refused(Code.GAME_OVER, t("Both of this round's games are over. The host starts the next round."))
     if opponent.left:
-        raise Refused(Code.OPPONENT_LEFT, "Your opponent has left the room. Start a new one to play again.")
+        raise Refused(Code.OPPONENT_LEFT, t("Your opponent has left the room. Start a new one to play again."))
     standing = room.rematch_offer, room.rematch_terms
     if standing == (OTHER[mark], proposed) or opponent.bot:
         return let_bot_move(next_game(room, at, proposed), at)
@@ -29,7 +30,7 @@ def ask(room: Room, mark: Mark, at: Moment, proposed: Terms | None = None) -> Ro
 
 def decline(room: Room, mark: Mark, at: Moment) -> Room:
     if room.rematch_offer != OTHER[mark]:
-        raise Refused(Code.NO_REMATCH_OFFER, "Your opponent has not offered a rematch.")
+        raise Refused(Code.NO_REMATCH_OFFER, t("Your opponent has not offered a rematch."))
     return _without_offer(room.with_player(OTHER[mark], rematch_after=at.now + _ASK_AGAIN_AFTER_MS))
 
 

@@ -11,6 +11,7 @@ from noughts.game.analysis import Reason
 from noughts.game.board import EMPTY, OTHER, Board, Cell, Line, Mark, board_of
 from noughts.game.bots import Level
 from noughts.protocol.replies import Status
+from noughts.words import ENGLISH
 
 
 class Moment(Struct, frozen=True):
@@ -171,6 +172,8 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
     """Between a match's games, when the second starts by itself."""
     cut_short_from: int | None = None
     """The first of a match's games that its host had drawn."""
+    language: str = ENGLISH
+    """Its creator's, for its link's preview."""
 
     @property
     def board(self) -> Board:

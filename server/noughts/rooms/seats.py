@@ -11,17 +11,18 @@ from noughts.protocol.requests import Create
 from noughts.rooms import clocks, endings, history, terms
 from noughts.rooms.moves import let_bot_move
 from noughts.rooms.room import Moment, Room, Seat
+from noughts.words import ENGLISH, t, words_of
 
 _SPENT_KEYS_KEPT = 16
 
 
-def create(code: str, request: Create, key: str, at: Moment) -> Room:
+def create(code: str, request: Create, key: str, at: Moment, language: str = ENGLISH) -> Room:
     start = start_moves(request.start)
     seat = Seat(request.name, key, program=request.program, host=True)
     room = Room(code, (seat, None), 0, moves=start, given=len(start), public=request.public, patient=request.patient)
     room = terms.set_up(replace(room, sharp=request.sharp, timing=terms.timing_of(request.clock)), None, at)
     mark = at.rng.choice(MARKS) if request.mark == "random" else request.mark or MARKS[room.given % 2]
-    room = replace(room, x_seat=MARKS.index(mark), created=at.now if request.token else 0)
+    room = replace(room, x_seat=MARKS.index(mark), language=language, created=at.now if request.token else 0)
     return add_bot(room, mark, request.bot, at) if request.bot else room
 
 
@@ -31,16 +32,18 @@ def start_moves(start: Start | None) -> tuple[Cell, ...]:
     try:
         board = start.reached()
     except Impossible as error:
-        raise Refused(Code.IMPOSSIBLE_BOARD, str(error)) from None
+        raise Refused(Code.IMPOSSIBLE_BOARD, words_of(error)) from None
     if board.turn is None:
-        raise Refused(Code.GAME_OVER, "The game is over in that position. Start from an earlier one.")
+        raise Refused(Code.GAME_OVER, t("The game is over in that position. Start from an earlier one."))
     return moves_to(board) if start.board else tuple(start.moves or ())
 
 
-def seek(code: str, name: str, key: str, at: Moment, program: bool = False) -> Room:
+def seek(code: str, name: str, key: str, at: Moment, program: bool = False, language: str = ENGLISH) -> Room:
     """A room in which to wait for a stranger."""
     seats = (Seat(name, key, program=program), None)
-    return Room(code, seats, x_seat=at.rng.randrange(2), timing=clocks.fresh(60_000, 2_000), quick=True)
+    return Room(
+        code, seats, x_seat=at.rng.randrange(2), timing=clocks.fresh(60_000, 2_000), quick=True, language=language
+    )
 
 
 def is_seeking(room: Room) -> bool:
@@ -56,22 +59,25 @@ def join(room: Room, name: str, key: str, program: bool = False) -> Room:
     if room.mark_of(key):
         return room
     if key in room.spent_keys:
-        raise Refused(Code.BAD_TOKEN, "That token's seat was given up. Join with a new token.")
+        # Translators: a seat is a player's place in a room, and a token is the secret that owns it.
+        raise Refused(Code.BAD_TOKEN, t("That token's seat was given up. Join with a new token."))
     for mark in MARKS:
         if room.seats[room.index_of(mark)] is None:
             return room.with_seat(mark, Seat(name, key, program=program))
-    raise Refused(Code.ROOM_FULL, f"Room {room.code} already has two players. You can watch it instead.")
+    raise Refused(Code.ROOM_FULL, t("Room {code} already has two players. You can watch it instead.", code=room.code))
 
 
 def resume(room: Room, key: str) -> Room:
     if room.mark_of(key) is None:
-        raise Refused(Code.BAD_TOKEN, f"That seat in room {room.code} was given up or freed, or never existed.")
+        raise Refused(
+            Code.BAD_TOKEN, t("That seat in room {code} was given up or freed, or never existed.", code=room.code)
+        )
     return room
 
 
 def rename(room: Room, mark: Mark, name: str) -> Room:
     if room.match:
-        raise Refused(Code.BAD_REQUEST, "In a tournament you keep the name under which you entered.")
+        raise Refused(Code.BAD_REQUEST, t("In a tournament you keep the name under which you entered."))
     seat, finished = room.player(mark), room.game - (room.result is None)
     if seat.name == name:
         return room

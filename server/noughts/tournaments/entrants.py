@@ -11,28 +11,35 @@ from noughts.protocol.requests import CreateTournament
 from noughts.rooms.room import Moment
 from noughts.tournaments import names
 from noughts.tournaments.tournament import MAX_PLAYERS, Entrant, Tournament
+from noughts.words import Say, t
 
 
-def create(code: str, request: CreateTournament, key: str, date: str, at: Moment) -> Tournament:
+def create(code: str, request: CreateTournament, key: str, date: str, language: str, at: Moment) -> Tournament:
     clock = (0, 0) if request.untimed else (round(request.clock.initial * 1000), round(request.clock.increment * 1000))
-    return Tournament(code, request.title, key, *clock, nicknames=request.nicknames, date=date, created=at.now)
+    return Tournament(
+        code, request.title, key, *clock, nicknames=request.nicknames, date=date, language=language, created=at.now
+    )
 
 
-def enter(tournament: Tournament, key: str, name: str | None, program: bool) -> Tournament:
+def enter(tournament: Tournament, key: str, name: str | None, program: bool, say: Say) -> Tournament:
     """One whose key is known only returns. With no name, nobody else is let in."""
     if key == tournament.host_key or tournament.entrant(key):
         return tournament
     if name is None or key in tournament.spent_keys or any(each.key == key for each in tournament.entrants):
-        raise Refused(Code.BAD_TOKEN, "That place in the tournament was given up or taken away, or never existed.")
+        raise Refused(Code.BAD_TOKEN, t("That place in the tournament was given up or taken away, or never existed."))
     if tournament.is_finishing:
-        raise Refused(Code.ENTRY_CLOSED, "This tournament has finished. You can still see its results.")
+        raise Refused(Code.ENTRY_CLOSED, t("This tournament has finished. You can still see its results."))
     if tournament.entry_closed:
-        raise Refused(Code.ENTRY_CLOSED, "The host has closed entry to this tournament. Ask them to open it, or watch.")
+        raise Refused(
+            Code.ENTRY_CLOSED, t("The host has closed entry to this tournament. Ask them to open it, or watch.")
+        )
     if sum(not each.left for each in tournament.entrants) >= MAX_PLAYERS:
-        raise Refused(Code.TOURNAMENT_FULL, f"This tournament has {MAX_PLAYERS} players, which is as many as it can.")
+        raise Refused(
+            Code.TOURNAMENT_FULL, t("This tournament has {most} players, which is as many as it can.", most=MAX_PLAYERS)
+        )
     others = [each.name for each in tournament.entrants]
     # A key is as random as its token.
-    shown = names.nickname(Random(key), others) if tournament.nicknames else names.told_apart(name, others)
+    shown = names.nickname(Random(key), others, say) if tournament.nicknames else names.told_apart(name, others)
     newcomer = Entrant(
         tournament.last_number + 1, shown, key, program, real_name=name if tournament.nicknames else None
     )

@@ -2,22 +2,63 @@
 
 import unicodedata
 from collections.abc import Iterable
-from itertools import count, product
+from itertools import count
 from random import Random
 
 from noughts.protocol.names import MAX_NAME
+from noughts.words import Say, tc
 
-# None of these may be a way to tease a child.
-_QUALITIES = """Bold Brave Bright Calm Cheery Clever Cosmic Daring Eager Friendly Gentle Golden Happy Jolly Keen Kind
-    Lively Lucky Merry Mighty Nimble Quick Silver Sunny"""
-_ANIMALS = """Badger Bison Dolphin Eagle Falcon Fox Gecko Heron Jaguar Koala Lemur Lion Lynx Otter Owl Panda Penguin
-    Puffin Robin Swan Tiger Toucan Wolf Zebra"""
-NICKNAMES = tuple(map(" ".join, product(_QUALITIES.split(), _ANIMALS.split())))
+# A place takes no gender from its animal in any language, as an adjective would. None may be a way to tease a child.
+_PLACES = (
+    # Translators: a child's nickname, such as "Forest Fox", of at most 24 characters with its animal. Use a form that
+    # fits every animal, such as "{animal} of the forest", and no adjective that must agree with it.
+    tc("nickname", "Forest {animal}"),
+    tc("nickname", "River {animal}"),
+    tc("nickname", "Mountain {animal}"),
+    tc("nickname", "Island {animal}"),
+    tc("nickname", "Valley {animal}"),
+    tc("nickname", "Ocean {animal}"),
+    tc("nickname", "Desert {animal}"),
+    tc("nickname", "Snow {animal}"),
+    tc("nickname", "Moon {animal}"),
+    tc("nickname", "Star {animal}"),
+    tc("nickname", "Sun {animal}"),
+    tc("nickname", "Cloud {animal}"),
+)
+_ANIMALS = (
+    # Translators: a bare noun, which goes into each of the nicknames. If one is long, or an insult or a joke in your
+    # language, choose another animal.
+    tc("nickname", "Badger"),
+    tc("nickname", "Bison"),
+    tc("nickname", "Dolphin"),
+    tc("nickname", "Eagle"),
+    tc("nickname", "Falcon"),
+    tc("nickname", "Fox"),
+    tc("nickname", "Gecko"),
+    tc("nickname", "Heron"),
+    tc("nickname", "Jaguar"),
+    tc("nickname", "Koala"),
+    tc("nickname", "Lemur"),
+    tc("nickname", "Lion"),
+    tc("nickname", "Lynx"),
+    tc("nickname", "Otter"),
+    tc("nickname", "Owl"),
+    tc("nickname", "Panda"),
+    tc("nickname", "Penguin"),
+    tc("nickname", "Puma"),
+    tc("nickname", "Robin"),
+    tc("nickname", "Swan"),
+    tc("nickname", "Tiger"),
+    tc("nickname", "Toucan"),
+    tc("nickname", "Wolf"),
+    tc("nickname", "Zebra"),
+)
+NICKNAMES = tuple(place.filled(animal=animal) for place in _PLACES for animal in _ANIMALS)
 
 
-def nickname(rng: Random, others: Iterable[str]) -> str:
-    taken = list(others)
-    return told_apart(rng.choice(sorted(set(NICKNAMES).difference(taken)) or NICKNAMES), taken)
+def nickname(rng: Random, others: Iterable[str], say: Say) -> str:
+    taken, shuffled = set(others), rng.sample(NICKNAMES, len(NICKNAMES))
+    return told_apart(next((name for name in map(say, shuffled) if name not in taken), say(shuffled[0])), taken)
 
 
 def told_apart(name: str, others: Iterable[str]) -> str:

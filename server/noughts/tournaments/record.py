@@ -10,6 +10,7 @@ from noughts.protocol.errors import Code, OtherKind, Refused
 from noughts.rooms.matches import GAMES
 from noughts.rooms.record import header_of
 from noughts.tournaments.tournament import Tournament
+from noughts.words import t
 
 FORMAT = 2
 
@@ -30,15 +31,17 @@ def decode(data: bytes) -> Tournament:
     try:
         header = header_of(data)
         if header.kind != "tournament":
-            raise OtherKind(Code.UNKNOWN_TOURNAMENT, "That is the code of a room, and not of a tournament.")
+            raise OtherKind(Code.UNKNOWN_TOURNAMENT, t("That is the code of a room, and not of a tournament."))
         if header.format > FORMAT:
-            raise Refused(Code.UNREADABLE_ROOM, "A newer noughts stored this tournament, and this one cannot read it.")
+            raise Refused(
+                Code.UNREADABLE_ROOM, t("A newer noughts stored this tournament, and this one cannot read it.")
+            )
         tournament = msgspec.json.decode(data, type=_Record).tournament
         if _makes_sense(tournament):
             return tournament
     except (msgspec.DecodeError, UnicodeError, Impossible, KeyError):
         pass
-    raise Refused(Code.UNREADABLE_ROOM, "This tournament's record is damaged.")
+    raise Refused(Code.UNREADABLE_ROOM, t("This tournament's record is damaged."))
 
 
 def _makes_sense(tournament: Tournament) -> bool:

@@ -13,15 +13,16 @@ from noughts.rooms.matches import GAMES
 from noughts.rooms.room import Moment, Room
 from noughts.tournaments import entrants, names
 from noughts.tournaments.tournament import MAX_PLAYERS, Entrant, Tournament
+from noughts.words import Say, t
 
 
-def rename(tournament: Tournament, number: int, name: str | None, at: Moment) -> Tournament:
+def rename(tournament: Tournament, number: int, name: str | None, say: Say, at: Moment) -> Tournament:
     """With no name, it gives a nickname."""
     player = _player(tournament, number)
     if player is None:
         return tournament
     if name is None:
-        name = names.nickname(at.rng, (each.name for each in tournament.entrants))
+        name = names.nickname(at.rng, (each.name for each in tournament.entrants), say)
     name = names.told_apart(name, (each.name for each in tournament.entrants if each is not player))
     return _revised(tournament, replace(player, name=name))
 
@@ -40,10 +41,12 @@ def restore(tournament: Tournament, number: int, newcomers_number: int) -> Tourn
     if player and player.restored_from == newcomers_number:
         return tournament
     if player is None or newcomer is None or newcomer.left or newcomer is player:
-        raise Refused(Code.BAD_REQUEST, "Give a player who is in the standings, and another who has joined since.")
+        raise Refused(Code.BAD_REQUEST, t("Give a player who is in the standings, and another who has joined since."))
     for each in (player, newcomer):
         if any(each.number in pairing.players and len(pairing.games) < GAMES for pairing in tournament.last_pairings):
-            raise Refused(Code.GAME_IN_PROGRESS, f"{each.name} has a game to finish. Wait for it, or end the round.")
+            raise Refused(
+                Code.GAME_IN_PROGRESS, t("{name} has a game to finish. Wait for it, or end the round.", name=each.name)
+            )
     taken_over = {"key": newcomer.key, "nodes": newcomer.nodes, "program": newcomer.program}
     tournament = _revised(tournament, replace(player, left=False, restored_from=newcomer.number, **taken_over))
     return entrants.remove(_revised(tournament, replace(newcomer, key=player.key)), newcomer.number)
@@ -53,7 +56,7 @@ def new_host_key(tournament: Tournament, key: str) -> Tournament:
     if key == tournament.host_key:
         return tournament
     if key in tournament.spent_keys or any(each.key == key for each in tournament.entrants):
-        raise Refused(Code.BAD_REQUEST, "That token has been used in this tournament. Give a new one.")
+        raise Refused(Code.BAD_REQUEST, t("That token has been used in this tournament. Give a new one."))
     return replace(tournament, host_key=key, spent_keys=(*tournament.spent_keys, tournament.host_key)[-MAX_PLAYERS:])
 
 
@@ -85,7 +88,7 @@ def mark_revised(tournament: Tournament, done: Collection[Entrant]) -> Tournamen
 def _player(tournament: Tournament, number: int) -> Entrant | None:
     """None for one who went before they had played."""
     if not 0 < number <= tournament.last_number:
-        raise Refused(Code.BAD_REQUEST, f"This tournament has no player {number}.")
+        raise Refused(Code.BAD_REQUEST, t("This tournament has no player {number}.", number=number))
     return tournament.by_number.get(number)
 
 

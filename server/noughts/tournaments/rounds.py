@@ -19,20 +19,23 @@ from noughts.rooms.secrets import new_code
 from noughts.tournaments import revisions
 from noughts.tournaments.pairing import pair
 from noughts.tournaments.tournament import MAX_ROUNDS, Entrant, Pairing, Played, Round, Tournament
+from noughts.words import t
 
 
 def start(tournament: Tournament, number: int, moves: tuple[Cell, ...], at: Moment) -> Tournament:
     if tournament.is_finishing:
-        raise Refused(Code.GAME_OVER, "This tournament has finished.")
+        raise Refused(Code.GAME_OVER, t("This tournament has finished."))
     if number != len(tournament.rounds) + 1:
-        raise Refused(Code.STALE, f"The next round is round {len(tournament.rounds) + 1}.")
+        raise Refused(Code.STALE, t("The next round is round {number}.", number=len(tournament.rounds) + 1))
     if tournament.is_in_a_round:
-        raise Refused(Code.GAME_IN_PROGRESS, f"Round {number - 1} is still being played. Wait for it, or end it.")
+        raise Refused(
+            Code.GAME_IN_PROGRESS, t("Round {number} is still being played. Wait for it, or end it.", number=number - 1)
+        )
     if number > MAX_ROUNDS:
-        raise Refused(Code.TOURNAMENT_FULL, f"A tournament can have {MAX_ROUNDS} rounds. Finish this one.")
+        raise Refused(Code.TOURNAMENT_FULL, t("A tournament can have {most} rounds. Finish this one.", most=MAX_ROUNDS))
     online = [each for each in tournament.entrants if each.nodes]
     if not online:
-        raise Refused(Code.NOT_STARTED, "Nobody is here to play. Wait for the players to join.")
+        raise Refused(Code.NOT_STARTED, t("Nobody is here to play. Wait for the players to join."))
     return replace(tournament, rounds=(*tournament.rounds, Round(_paired(tournament, online, at), moves)))
 
 
@@ -42,7 +45,7 @@ def pair_latecomers(tournament: Tournament, number: int, at: Moment) -> Tourname
         or tournament.phase not in ("paired", "playing")
         or tournament.rounds[-1].is_ending
     ):
-        raise Refused(Code.STALE, f"Round {number} is not the round that is being played.")
+        raise Refused(Code.STALE, t("Round {number} is not the round that is being played.", number=number))
     playing = {player for pairing in tournament.last_pairings for player in pairing.players}
     latecomers = [each for each in tournament.entrants if each.nodes and each.number not in playing]
     late = tournament.rounds[-1].late
@@ -79,7 +82,7 @@ def room_for(tournament: Tournament, table: int, at: Moment) -> Room:
         tournament.rounds[-1].start,
         at,
     )
-    return replace(room, nicknames=tournament.nicknames)
+    return replace(room, nicknames=tournament.nicknames, language=tournament.language)
 
 
 def _seat(entrant: Entrant) -> Seat:
@@ -101,7 +104,7 @@ def open_round(tournament: Tournament, made: Mapping[tuple[int, str], bool], at:
 
 def end(tournament: Tournament, number: int) -> Tournament:
     if number != len(tournament.rounds) or not number:
-        raise Refused(Code.STALE, f"Round {number} is not the round that is being played.")
+        raise Refused(Code.STALE, t("Round {number} is not the round that is being played.", number=number))
     return tournament if tournament.phase in ("ending", "over") else tournament.with_last_round(is_ending=True)
 
 

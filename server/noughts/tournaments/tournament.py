@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from noughts.game.analysis import Reason
 from noughts.game.board import Cell, Mark
 from noughts.rooms.matches import GAMES
+from noughts.words import ENGLISH
 
 MAX_PLAYERS = 200
 MAX_ROUNDS = 20
@@ -100,6 +101,8 @@ class Tournament(Struct, frozen=True, omit_defaults=True, gc=False):
     unrevised: tuple[int, ...] = ()
     """The players whose rooms may still have an old name or key."""
     is_deleting: bool = False
+    language: str = ENGLISH
+    """Its creator's, for nicknames and previews."""
 
     @property
     def by_number(self) -> dict[int, Entrant]:

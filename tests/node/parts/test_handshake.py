@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from websockets.server import ServerProtocol
 
-from noughts.node.http import header
+from noughts.node.http import header, parameter
 from noughts.node.transport.handshake import usual_handshake
 
 FIRST_LINE = b"GET /ws HTTP/1.1"
@@ -51,6 +51,7 @@ def check(data):
         del response.headers["Date"]
         assert usual == (
             *(header(request, name) for name in ("Origin", "Host", "X-Forwarded-For")),
+            parameter(request, "lang"),
             response.serialize(),
         )
     return usual
@@ -59,6 +60,7 @@ def check(data):
 @pytest.mark.parametrize("connection", [b"Upgrade", b"upgrade", b"keep-alive, Upgrade"])
 def test_what_browsers_and_proxies_send_takes_the_shortcut(connection):
     assert check(request_of(NEEDED + EXTRAS).replace(b": Upgrade", b": " + connection))
+    assert check(request_of(NEEDED).replace(b"/ws", b"/ws?lang=es")).lang == "es"
 
 
 @pytest.mark.parametrize("odd", ODD)

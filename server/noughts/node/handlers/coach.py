@@ -8,20 +8,21 @@ from noughts.game.board import Impossible
 from noughts.game.notation import Unreadable
 from noughts.protocol import coach, requests
 from noughts.protocol.errors import Code, Refused
+from noughts.words import Say, words_of
 
 
-def answer(question: requests.Question, rng: Random) -> coach.Frame:
+def answer(question: requests.Question, rng: Random, say: Say) -> coach.Frame:
     try:
         match question:
             case requests.Analyze():
-                return coach.analysis_frame(analyze(question.reached()), question.moves)
+                return coach.analysis_frame(analyze(question.reached()), question.moves, say)
             case requests.ReviewGame():
-                return coach.review_frame(question.game)
+                return coach.review_frame(question.game, say)
             case requests.Practice(topic=topic, task=task):
-                return coach.task_frame(practice.resume(task) if task else practice.begin(topic, rng))
+                return coach.task_frame(practice.resume(task) if task else practice.begin(topic, rng), say)
             case requests.Answer():
-                return coach.verdict_frame(practice.check(question.task, question.answer, rng))
+                return coach.verdict_frame(practice.check(question.task, question.answer, rng), say)
     except Impossible as error:
-        raise Refused(Code.IMPOSSIBLE_BOARD, str(error)) from None
+        raise Refused(Code.IMPOSSIBLE_BOARD, words_of(error)) from None
     except Unreadable as error:
-        raise Refused(Code.BAD_REQUEST, str(error)) from None
+        raise Refused(Code.BAD_REQUEST, words_of(error)) from None

@@ -19,6 +19,7 @@ from noughts.protocol.errors import Code, Refused
 from noughts.protocol.parsing import Rejected
 from noughts.protocol.replies import Error, Pong, QrCode
 from noughts.store.base import StoreDown
+from noughts.words import t
 
 
 class Dispatcher:
@@ -105,7 +106,7 @@ class Dispatcher:
                             peer.reply(room.games())
                 case "analyze" | "review" | "practice" | "answer":
                     if await self._turn(peer, HEAVY):
-                        peer.reply(coach.answer(request, self._rng))
+                        peer.reply(coach.answer(request, self._rng, peer.language.say))
                 case "qr_code":
                     if await self._turn(peer, HEAVY):
                         peer.reply(QrCode(qr.rows(request.text)))
@@ -114,7 +115,7 @@ class Dispatcher:
         except Refused as refusal:
             self._refuse(peer, refusal)
         except StoreDown:
-            self._refuse(peer, Refused(Code.UNAVAILABLE, "The server cannot save just now. Try again shortly."))
+            self._refuse(peer, Refused(Code.UNAVAILABLE, t("The server cannot save just now. Try again shortly.")))
         except Exception as bug:
             self._log.error("request_failed", exc_info=bug)
             self._metrics.bugs.labels("request").inc()
@@ -127,7 +128,7 @@ class Dispatcher:
         # A bug can come after the reply.
         if peer.is_waiting:
             self._metrics.refusals.labels(refusal.code).inc()
-            peer.reply(Error(refusal.code, refusal.message, refusal.retry_after))
+            peer.reply(Error(refusal.code, peer.language.say(refusal.message), refusal.retry_after))
 
     async def _turn(self, peer: Peer, cost: int = 1) -> bool:
         """False if the peer has gone meanwhile."""

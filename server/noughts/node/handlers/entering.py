@@ -14,6 +14,10 @@ from noughts.protocol.errors import Code, Refused
 from noughts.protocol.invitations import is_code
 from noughts.rooms import seats
 from noughts.rooms.secrets import codes_for, key_of, new_codes, new_token
+from noughts.words import t
+
+# Translators: the address is an IP address.
+_TOO_MANY = t("Too many new rooms from your address. Wait a minute.")
 
 
 class Entering:
@@ -25,7 +29,7 @@ class Entering:
     async def enter(self, peer: Peer, request: ask.RoomEntry) -> None:
         """Puts the peer in a room and replies, or raises."""
         if not self._strangers and (request.type == "quick_match" or (request.type == "create" and request.public)):
-            raise Refused(Code.NO_STRANGERS, "This server has no public rooms and no quick match. Invite a friend.")
+            raise Refused(Code.NO_STRANGERS, t("This server has no public rooms and no quick match. Invite a friend."))
         entry = Entry(peer)
         if request.type != "watch":
             entry.token = new_token(self._rng) if request.token is None else request.token
@@ -33,11 +37,12 @@ class Entering:
         if "room" in peer.places:
             await self._enter_again(entry, request)
         elif request.type == "create":
-            self._new_rooms.spend_or_refuse(peer.address, "new rooms")
+            self._new_rooms.spend_or_refuse(peer.address, _TOO_MANY)
             codes = codes_for(entry.key) if request.token else new_codes(self._rng)
-            await self._rooms.create(codes, lambda code, at: seats.create(code, request, entry.key, at), entry)
+            tag = peer.language.tag
+            await self._rooms.create(codes, lambda code, at: seats.create(code, request, entry.key, at, tag), entry)
         elif request.type == "quick_match":
-            self._new_rooms.spend_or_refuse(peer.address, "new rooms")
+            self._new_rooms.spend_or_refuse(peer.address, _TOO_MANY)
             await self._matchmaker.match(entry, request)
         else:
             await self._enter_by_code(entry, request)
@@ -47,7 +52,9 @@ class Entering:
         with self._rooms.hold_for(entry.peer) as room:
             elsewhere = request.type == "resume" or (request.type == "join" and request.room != room.code)
             if elsewhere or room.audience.players.get(entry.peer) != entry.key:
-                raise Refused(Code.ALREADY_IN_ROOM, f"You are already in room {room.code}. Leave it first.")
+                raise Refused(
+                    Code.ALREADY_IN_ROOM, t("You are already in room {code}. Leave it first.", code=room.code)
+                )
             if request.type == "quick_match":
                 await self._matchmaker.match_again(room, entry, request)
             else:

@@ -18,6 +18,7 @@ from noughts.protocol.requests import QuickMatch
 from noughts.rooms import seats
 from noughts.rooms.room import Moment, Room
 from noughts.rooms.secrets import new_code
+from noughts.words import t
 
 _GONE = (Code.UNKNOWN_ROOM, Code.UNREADABLE_ROOM)
 
@@ -118,13 +119,15 @@ class Matchmaker:
 
 def _room_of(seekers: list[_Seeker], code: str, at: Moment) -> Room:
     first, *others = seekers
-    room = seats.seek(code, first.request.name, first.entry.key, at, first.request.program)
+    room = seats.seek(
+        code, first.request.name, first.entry.key, at, first.request.program, first.entry.peer.language.tag
+    )
     return _join(others[0], room) if others else room
 
 
 def _seated(seeker: _Seeker, room: Room) -> Room:
     if not seats.is_seeking(room):
-        raise Refused(Code.ROOM_FULL, "Someone else was quicker.")
+        raise Refused(Code.ROOM_FULL, t("Someone else was quicker."))
     return _join(seeker, room)
 
 

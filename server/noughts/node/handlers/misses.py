@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from noughts.node.limits import PerAddress
 from noughts.protocol.errors import Code, OtherKind, Refused
+from noughts.words import t
 
 _MISSES = (Code.UNKNOWN_ROOM, Code.UNKNOWN_TOURNAMENT, Code.BAD_TOKEN)
 
@@ -28,4 +29,4 @@ class Misses:
 
 
 def _too_many() -> Refused:
-    return Refused(Code.RATE_LIMITED, "Too many wrong codes or tokens from your address. Wait a minute.")
+    return Refused(Code.RATE_LIMITED, t("Too many wrong codes or tokens from your address. Wait a minute."))

@@ -8,12 +8,14 @@ import asyncio
 from collections.abc import Callable
 
 from noughts.node.handlers.dispatch import Dispatcher
+from noughts.node.languages import language
 from noughts.node.live.peer import Peer, Socket
 from noughts.node.live.registry import Registries
 from noughts.node.timers import Timeouts
 from noughts.protocol import requests as ask
 from noughts.protocol.errors import Code
 from noughts.protocol.parsing import BadRequest, Rejected, parse
+from noughts.words import t
 
 _MAX_BACKLOG = 256
 
@@ -28,8 +30,8 @@ class Sessions:
 
 
 class Session:
-    def __init__(self, socket: Socket, address: str, sessions: Sessions) -> None:
-        self.peer = Peer(address, socket, sessions.idlers)
+    def __init__(self, socket: Socket, address: str, lang: str, sessions: Sessions) -> None:
+        self.peer = Peer(address, socket, language(lang), sessions.idlers)
         self._sessions, self._dispatcher, self._loop = sessions, sessions.dispatcher, asyncio.get_running_loop()
         # Each request or its refusal, with the time of its arrival. The first is being answered.
         self._backlog: list[tuple[ask.AnyRequest | Rejected, float]] = []
@@ -97,11 +99,11 @@ class Session:
 
 def _read(message: bytes | None, retry_after: int | None) -> ask.AnyRequest | Rejected:
     if message is None:
-        return BadRequest("Send JSON in a text frame, not a binary one.")
+        return BadRequest(t("Send JSON in a text frame, not a binary one."))
     try:
         request = parse(message)
     except BadRequest as refusal:
         return refusal.with_traceback(None)
     if retry_after is None:
         return request
-    return Rejected(Code.RATE_LIMITED, "Too many requests. Slow down, then try again.", request.id, retry_after)
+    return Rejected(Code.RATE_LIMITED, t("Too many requests. Slow down, then try again."), request.id, retry_after)

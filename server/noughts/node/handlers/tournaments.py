@@ -5,6 +5,7 @@ from random import Random
 from typing import assert_never
 
 from noughts.node.handlers.misses import Misses
+from noughts.node.languages import language
 from noughts.node.limits import PerAddress
 from noughts.node.live.audience import Entry
 from noughts.node.live.kind import Rule
@@ -20,6 +21,7 @@ from noughts.rooms.secrets import codes_for, key_of, new_token
 from noughts.tournaments import entrants, revisions, rounds
 from noughts.tournaments.report import Reporter
 from noughts.tournaments.tournament import Tournament
+from noughts.words import t
 
 _PAIRINGS_AT_A_TIME = 10
 
@@ -54,12 +56,17 @@ class Tournaments:
                     held not in ((key,) if is_new else (key, ""))
                     or getattr(request, "tournament", here.code) != here.code
                 ):
-                    raise Refused(Code.ALREADY_IN_ROOM, f"You are already in tournament {here.code}. Leave it first.")
+                    raise Refused(
+                        Code.ALREADY_IN_ROOM, t("You are already in tournament {code}. Leave it first.", code=here.code)
+                    )
                 await here.enter(entry, name, program)
         elif request.type == "create_tournament":
-            self._new.spend_or_refuse(peer.address, "new tournaments")
+            self._new.spend_or_refuse(peer.address, t("Too many new tournaments from your address. Wait a minute."))
             codes, today = codes_for(f"tournament {key}"), date.today().isoformat()
-            await self._registry.create(codes, lambda code, at: entrants.create(code, request, key, today, at), entry)
+            tag = peer.language.tag
+            await self._registry.create(
+                codes, lambda code, at: entrants.create(code, request, key, today, tag, at), entry
+            )
         else:
             with self._misses.counting(peer.address, has_token=key != "" and name is None):
                 if not is_code(request.tournament):
@@ -108,7 +115,9 @@ def _rule(request: ask.HostCommand) -> Rule[Tournament]:
         case ask.RemovePlayer():
             return lambda tournament, at: revisions.remove(tournament, request.player)
         case ask.RenamePlayer():
-            return lambda tournament, at: revisions.rename(tournament, request.player, request.name, at)
+            return lambda tournament, at: revisions.rename(
+                tournament, request.player, request.name, language(tournament.language).say, at
+            )
         case ask.RestorePlayer():
             return lambda tournament, at: revisions.restore(tournament, request.player, request.newcomer)
         case ask.PairLatecomers():

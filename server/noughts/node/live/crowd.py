@@ -8,6 +8,7 @@ from noughts.node.live.audience import Audience, Entry
 from noughts.node.live.kind import Value
 from noughts.protocol.errors import Code, Refused
 from noughts.rooms.room import Moment
+from noughts.words import t
 
 
 class Crowd(Generic[Value]):
@@ -26,7 +27,7 @@ class Crowd(Generic[Value]):
         for entry, rule in self.rules.items():
             try:
                 if not entry.key and (watching := watching + 1) > self._max_watchers:
-                    raise Refused(Code.RATE_LIMITED, "There are as many spectators as the server allows. Try later.")
+                    raise Refused(Code.RATE_LIMITED, t("There are as many spectators as the server allows. Try later."))
                 value = rule(value)
                 self.admitted.append(entry)
             except Refused as refusal:

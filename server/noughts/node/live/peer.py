@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Callable
 from typing import Literal, Protocol
 
+from noughts.node.languages import Language
 from noughts.node.timers import Timeouts
 from noughts.protocol.encoding import encode, with_id
 from noughts.protocol.fields import RequestId
@@ -30,8 +31,8 @@ class Socket(Protocol):
 class Peer:
     """Its requests are answered one at a time, so `request_id` and `arrived` are those of the one in hand."""
 
-    def __init__(self, address: str, socket: Socket, idlers: Timeouts["Peer"]) -> None:
-        self.address, self.socket = address, socket
+    def __init__(self, address: str, socket: Socket, language: Language, idlers: Timeouts["Peer"]) -> None:
+        self.address, self.socket, self.language = address, socket, language
         self.send: Callable[[bytes], None] = socket.send
         self.places: dict[str, str] = {}
         """The code of its "room" and of its "tournament", while it is in one."""

@@ -15,9 +15,14 @@ from noughts.protocol.errors import Code, OtherKind, Refused
 from noughts.rooms.record import kind_of
 from noughts.rooms.room import Moment
 from noughts.store.base import Stored
+from noughts.words import t
 
 Answer = TypeVar("Answer")
 Live = TypeVar("Live", bound=LiveValue[Any, Any])
+_OUTSIDE = {
+    "room": t("You are not in a room. Create one, or join one."),
+    "tournament": t("You are not in a tournament. Create one, or join one."),
+}
 
 # After its first bug a value can be used again at once. Each further one doubles the wait, until a minute has none.
 _LONGEST_BACKOFF, _FORGIVEN_AFTER = 32, 60
@@ -58,7 +63,7 @@ class Registry(Generic[Live]):
         """As `hold`, for the one that the peer is in."""
         code = peer.places.get(self.kind.name)
         if code is None:
-            raise Refused(Code.NOT_IN_ROOM, f"You are not in a {self.kind.name}. Create one, or join one.")
+            raise Refused(Code.NOT_IN_ROOM, _OUTSIDE[self.kind.name])
         return self._live[code]
 
     async def create(self, codes: Iterable[str], make: Callable[[str, Moment], Any], entry: Entry) -> None:

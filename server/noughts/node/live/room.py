@@ -16,6 +16,7 @@ from noughts.protocol.replies import Games, Left
 from noughts.rooms import deadlines, decide, history, matches, record, seats
 from noughts.rooms.room import Moment, Room
 from noughts.store.base import Index
+from noughts.words import t
 
 # Times as long as any other room.
 _PATIENT_LASTS = 14
@@ -30,7 +31,7 @@ def index_of(room: Room) -> Index | None:
 
 
 def unknown_room() -> Refused:
-    return Refused(Code.UNKNOWN_ROOM, "No room has that code. Check the code, or start a new room.")
+    return Refused(Code.UNKNOWN_ROOM, t("No room has that code. Check the code, or start a new room."))
 
 
 def _ttl(usual: int, room: Room) -> int:
@@ -62,7 +63,7 @@ class LiveRoom(LiveValue[Room, RoomAudience]):
 
     async def act(self, peer: Peer, request: ask.Action) -> None:
         if peer in self.audience.watchers:
-            raise Refused(Code.NOT_A_PLAYER, "You are watching this room. Only its players can do that.")
+            raise Refused(Code.NOT_A_PLAYER, t("You are watching this room. Only its players can do that."))
         try:
             frame = await self.change(
                 request.type, lambda room, at: decide.act(room, self._key_of(peer), request, at), peer.arrived, peer
@@ -118,4 +119,4 @@ class LiveRoom(LiveValue[Room, RoomAudience]):
 
 
 def _not_in_room() -> Refused:
-    return Refused(Code.NOT_IN_ROOM, "You are no longer in that room.")
+    return Refused(Code.NOT_IN_ROOM, t("You are no longer in that room."))

@@ -9,6 +9,7 @@ from typing import Generic
 from noughts.node.live.kind import Kind, Services, Value
 from noughts.protocol.errors import Code, Refused
 from noughts.store.base import STAMP_LENGTH, Fenced, Stored, StoreDown, Write
+from noughts.words import t
 
 NEVER = float("-inf")
 
@@ -17,7 +18,7 @@ class Failed(Refused):
     """The node met a bug of its own in this value, and has dropped it."""
 
     def __init__(self) -> None:
-        super().__init__(Code.UNAVAILABLE, "The server failed on that request. Try again shortly.")
+        super().__init__(Code.UNAVAILABLE, t("The server failed on that request. Try again shortly."))
 
 
 def stamps(rng: Random) -> Iterator[str]:

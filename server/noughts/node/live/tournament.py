@@ -5,6 +5,7 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
+from noughts.node.languages import language
 from noughts.node.live.audience import Entry
 from noughts.node.live.kind import Kind, Rule
 from noughts.node.live.live_value import LiveValue, Owner
@@ -21,14 +22,15 @@ from noughts.store.base import StoreDown
 from noughts.tournaments import entrants, record, revisions
 from noughts.tournaments.tournament import Tournament
 from noughts.tournaments.view import finalize
+from noughts.words import t
 
 
 def unknown_tournament() -> Refused:
-    return Refused(Code.UNKNOWN_TOURNAMENT, "No tournament has that code. Check the code with your host.")
+    return Refused(Code.UNKNOWN_TOURNAMENT, t("No tournament has that code. Check the code with your host."))
 
 
 def not_the_host() -> Refused:
-    return Refused(Code.NOT_THE_HOST, "Only a tournament's host can do that.")
+    return Refused(Code.NOT_THE_HOST, t("Only a tournament's host can do that."))
 
 
 def tournament_kind(changes: ChangeLog) -> Kind[Tournament]:
@@ -57,7 +59,12 @@ class LiveTournament(LiveValue[Tournament, TournamentAudience]):
     async def enter(self, entry: Entry, name: str | None = None, program: bool = False) -> None:
         """With no name, only a watcher or a known token is let in."""
         key = entry.key
-        await self.admit("enter_tournament", entry, lambda it: entrants.enter(it, key, name, program) if key else it)
+
+        def entered(tournament: Tournament) -> Tournament:
+            say = language(tournament.language).say
+            return entrants.enter(tournament, key, name, program, say) if key else tournament
+
+        await self.admit("enter_tournament", entry, entered)
 
     async def resume(self, entry: Entry) -> None:
         await self.enter(entry)

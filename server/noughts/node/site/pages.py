@@ -54,7 +54,7 @@ def _frame(name: str) -> str:
 def _translated(name: str, language: Language) -> str:
     def say(phrase: Phrase) -> str:
         key = phrase.context + CONTEXT_END + phrase.text if phrase.context else phrase.text
-        return language.say(Message.of(key, phrase.text, {}))
+        return language.say(Message.of(phrase.text, key, {}))
 
     options = (
         f'<option value="{tag}" lang="{tag}"{" selected" * (each is language)}>{escape(each.name)}</option>'

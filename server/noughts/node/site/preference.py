@@ -1,11 +1,10 @@
 """Which language a request asks for: by `?lang=`, or else the cookie that a page has set, or else the browser's own."""
 
 import re
-from urllib.parse import parse_qs
 
 from websockets.http11 import Request
 
-from noughts.node.http import header
+from noughts.node.http import header, parameter
 from noughts.node.languages import Language, find, language
 from noughts.words import ENGLISH
 
@@ -15,8 +14,7 @@ _ACCEPTED = re.compile(r"(?:^|,)\s*([\w-]+)\s*(?:;\s*q=(\d(?:\.\d*)?))?", re.IGN
 
 
 def named(request: Request) -> Language | None:
-    tags = parse_qs(request.path.partition("?")[2]).get("lang")
-    return language(tags[-1]) if tags else None
+    return language(tag) if (tag := parameter(request, "lang")) else None
 
 
 def preferred(request: Request) -> Language:

@@ -6,9 +6,13 @@ from typing import NamedTuple
 
 from noughts.game.board import MARKS
 from noughts.game.review import review
+from noughts.node.languages import Language, language
 from noughts.protocol.games import read_game
+from noughts.protocol.names import ANONYMOUS
 from noughts.rooms import record
+from noughts.rooms.room import Seat
 from noughts.tournaments import record as tournament_record
+from noughts.words import t
 
 
 class Preview(NamedTuple):
@@ -30,26 +34,47 @@ class Preview(NamedTuple):
         return "\n".join(tags)
 
 
-SITE = Preview("Noughts and crosses", "Play a friend, a stranger or a perfect bot. No account, and nothing to install.")
+def _in(language: Language, title: str, description: str) -> Preview:
+    return Preview(language.say(title), language.say(description))
+
+
+def of_site(reader: Language) -> Preview:
+    # Translators: the game's usual name in your language. It is the title of a link's preview in a chat.
+    title = t("Noughts and crosses")
+    return _in(reader, title, t("Play a friend, a stranger or a perfect bot. No account, and nothing to install."))
 
 
 def of_record(data: bytes) -> Preview:
-    """Raises Refused if it cannot be read."""
+    """In its creator's language, as a chat's crawler has none. Raises Refused if it cannot be read."""
     if record.kind_of(data) == "tournament":
-        title = tournament_record.decode(data).title or "A tournament of noughts and crosses"
-        return Preview(title, "Open the link and type your name to play. It needs no account.")
+        tournament = tournament_record.decode(data)
+        title = tournament.title or t("A tournament of noughts and crosses")
+        how = t("Open the link and type your name to play. It needs no account.")
+        return _in(language(tournament.language), title, how)
     room = record.decode(data)
-    names = [seat.name for mark in MARKS if (seat := room.seats[room.index_of(mark)])]
+    names = [_name(seat) for mark in MARKS if (seat := room.seats[room.index_of(mark)])]
     if room.status == "waiting":
-        return Preview(
-            f"{names[0]} invites you to noughts and crosses", "Open the link and tap Join. It needs no account."
-        )
-    return Preview(" v ".join(names), "Watch their game of noughts and crosses.")
+        title = t("{name} invites you to noughts and crosses", name=names[0])
+        # Translators: "Join" is the name of a button.
+        return _in(language(room.language), title, t("Open the link and tap Join. It needs no account."))
+    return _in(language(room.language), _versus(*names), t("Watch their game of noughts and crosses."))
 
 
-def of_game(query: str) -> Preview:
+def of_game(query: str, reader: Language) -> Preview:
     with suppress(ValueError):
         game = read_game(f"?{query}")
-        title = " v ".join(game.players.values()) if len(game.players) == 2 else "A game of noughts and crosses"
-        return Preview(title, review(game.moves, game.first, game.given, game.result).summary)
-    return SITE
+        title = _versus(*game.players.values()) if len(game.players) == 2 else t("A game of noughts and crosses")
+        return _in(reader, title, review(game.moves, game.first, game.given, game.result).summary)
+    return of_site(reader)
+
+
+def _name(seat: Seat) -> str:
+    """The names that the server gives are stored in English."""
+    if seat.bot:
+        return t("Easy bot") if seat.bot == "easy" else t("Perfect bot")
+    return t("Anonymous") if seat.name == ANONYMOUS else seat.name
+
+
+def _versus(x: str, o: str) -> str:
+    # Translators: two players' names, with "versus" between them.
+    return t("{x} v {o}", x=x, o=o)

@@ -25,6 +25,7 @@ from noughts.protocol.errors import Refused
 from noughts.protocol.invitations import is_code, read_code
 from noughts.rooms import record
 from noughts.store.base import StoreDown
+from noughts.words import words_of
 
 _APP_PATHS = ("", "/solve", "/practice", "/review")
 _CODE_PATH = re.compile(r"/([rt])/([^/]+)(/qr\.svg)?")
@@ -58,7 +59,7 @@ class Site:
         try:
             page = await self._route(request, address)
         except Refused as refusal:
-            page = plain(503, refusal.message, {"Retry-After": "2"})
+            page = plain(503, preferred(request).say(refusal.message), {"Retry-After": "2"})
         except Exception:
             self._log.exception("page_failed")
             self._metrics.bugs.labels("page").inc()
@@ -79,7 +80,7 @@ class Site:
             is_cheap = path in ("", "/solve", "/practice") or path.startswith("/static/")
             await self._queue.turn(asyncio.get_running_loop().time(), 1 if is_cheap else HEAVY)
         if path in _APP_PATHS:
-            return self._page(request, previews.of_game(query) if path == "/review" else previews.SITE)
+            return self._page(request, previews.of_game(query, preferred(request)) if path == "/review" else None)
         if path == "/asyncapi.json":
             return _protocol(self._site(request)).served(request)
         if path.startswith("/static/") and (file := static_file(path[8:], preferred(request))):
@@ -95,7 +96,7 @@ class Site:
                 if code := read_code(path):
                     return self._moved(request, f"{path[:3].lower()}{code}")
             except Unreadable as error:
-                return plain(404, str(error))
+                return plain(404, preferred(request).say(words_of(error)))
         return self._missing(request)
 
     def _qr(self, request: Request, path: str, address: str, secure: bool) -> Response:
@@ -115,7 +116,7 @@ class Site:
                 if (right := _PAGES.get(record.kind_of(stored.data), page)) != page:
                     return self._moved(request, f"/{right}/{code}")
                 return self._page(request, previews.of_record(stored.data))
-        return self._page(request, previews.SITE)
+        return self._page(request)
 
     def _site(self, request: Request, secure: bool = False) -> str:
         host, secure = header(request, "Host"), secure or header(request, "X-Forwarded-Proto") == "https"
@@ -128,9 +129,12 @@ class Site:
         return plain(302, f"It is at {location}", {"Location": location})
 
     def _missing(self, request: Request) -> Response:
-        return self._page(request, previews.SITE, "not-found.html", 404)
+        return self._page(request, None, "not-found.html", 404)
 
-    def _page(self, request: Request, preview: Preview, name: str = "index.html", status: int = 200) -> Response:
+    def _page(
+        self, request: Request, preview: Preview | None = None, name: str = "index.html", status: int = 200
+    ) -> Response:
         depth, settings = min(request.path.partition("?")[0].count("/") - 1, _DEEPEST), self._settings
         setting = pages.Setting(self._site(request), depth, bool(settings.public_url), settings.strangers)
-        return pages.page(name, preview, setting, preferred(request)).served(request, status)
+        language = preferred(request)
+        return pages.page(name, preview or previews.of_site(language), setting, language).served(request, status)

@@ -176,7 +176,7 @@ class Connection(asyncio.Protocol):
         if refusal := self._admission.admit(handshake.origin, handshake.host, address):
             self._respond(refusal)
             return
-        self._phase, self._session = "socket", Session(self, address, self._shared.sessions)
+        self._phase, self._session = "socket", Session(self, address, handshake.lang, self._shared.sessions)
         self._transport.write(handshake.reply)
         self._admission.end(self._remote)
         self._keepalive.forget(self)

@@ -11,10 +11,10 @@ from websockets.http11 import Request, Response
 from websockets.protocol import State
 from websockets.utils import accept_key
 
-from noughts.node.http import header, not_allowed, plain
+from noughts.node.http import header, not_allowed, parameter, plain
 from noughts.node.transport.framing import free, new_protocol
 
-_WHOLE_REQUEST = re.compile(rb"GET /ws HTTP/1\.1\r\n((?:[A-Za-z0-9-]+: [ -~]*\r\n){1,64})\r\n")
+_WHOLE_REQUEST = re.compile(rb"GET /ws(?:\?lang=([a-z]{2,3}))? HTTP/1\.1\r\n((?:[A-Za-z0-9-]+: [ -~]*\r\n){1,64})\r\n")
 _KEY = re.compile("[A-Za-z0-9+/]{22}==")
 _NEED_THE_LIBRARY = frozenset(("content-length", "transfer-encoding", "sec-websocket-protocol"))
 _ABSOLUTE_TARGET = re.compile(r"(?:http|ws)s?://([^/?]*)/?(.*)", re.IGNORECASE)
@@ -25,6 +25,7 @@ class Handshake(NamedTuple):
     origin: str
     host: str
     forwarded_for: str
+    lang: str
     reply: bytes
 
 
@@ -33,7 +34,7 @@ def usual_handshake(data: bytes) -> Handshake | None:
     whole = _WHOLE_REQUEST.fullmatch(data)
     if whole is None:
         return None
-    lines = [line.split(":", 1) for line in whole[1].decode().splitlines()]
+    lines = [line.split(":", 1) for line in whole[2].decode().splitlines()]
     headers = {name.lower(): value.strip() for name, value in lines}
     get = headers.get
     if (
@@ -46,7 +47,8 @@ def usual_handshake(data: bytes) -> Handshake | None:
         and _KEY.fullmatch(key := get("sec-websocket-key", ""))
     ):
         reply = b"%bSec-WebSocket-Accept: %b\r\n\r\n" % (_SWITCHING, accept_key(key).encode())
-        return Handshake(get("origin", ""), headers["host"], get("x-forwarded-for", ""), reply)
+        lang = (whole[1] or b"").decode()
+        return Handshake(get("origin", ""), headers["host"], get("x-forwarded-for", ""), lang, reply)
     return None
 
 
@@ -84,7 +86,7 @@ class RequestReader:
         if response.status_code == 101:
             names = ("Origin", "Host", "X-Forwarded-For")
             origin, host, forwarded_for = (header(request, name) for name in names)
-            return Handshake(origin, host, forwarded_for, response.serialize())
+            return Handshake(origin, host, forwarded_for, parameter(request, "lang"), response.serialize())
         if header(request, "Sec-WebSocket-Version") not in ("", "13"):
             wanted = {"Sec-WebSocket-Version": "13", "Upgrade": "websocket"}
             return plain(426, "Only version 13 of WebSocket is spoken here.", wanted)

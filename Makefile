@@ -2,13 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PYTHON
 
-.PHONY: serve test lint format wire-types messages simulate chaos bench bench-growth bench-instructions bench-page bench-timings bench-rank pins pictures
+.PHONY: serve test lint format wire-types messages simulate chaos bench bench-capacity bench-redis bench-growth bench-instructions bench-page bench-timings bench-rank pins pictures
 
 serve: .venv/runtime
 	@exec $(BIN)/noughts serve $(ARGS)
 
 test: lint
-	@scripts/need redis-server chromium haproxy nginx systemd-analyze faketime firefox-esr WebKitWebDriver Xvfb
+	@scripts/need redis-server openssl chromium haproxy nginx systemd-analyze prometheus faketime firefox-esr WebKitWebDriver Xvfb
 	$(BIN)/pytest -n 4 --dist worksteal $(ARGS)
 
 lint: .venv/dev node_modules/.installed
@@ -45,11 +45,18 @@ bench: $(if $(NOUGHTS),,.venv/runtime)
 	@scripts/need redis-server
 	NOUGHTS="$(or $(NOUGHTS),$(CURDIR)/$(BIN)/noughts)" bench/run $(ARGS)
 
+bench-capacity:
+	$(MAKE) bench ARGS="--capacity $(ARGS)"
+
+bench-redis: .venv/dev
+	@scripts/need redis-server
+	@$(BIN)/python -m bench.one_redis $(ARGS)
+
 bench-growth:
 	$(MAKE) bench ARGS="--growth $(ARGS)"
 
 bench-instructions:
-	@scripts/need valgrind strace
+	@scripts/need valgrind
 	$(MAKE) bench ARGS="--instructions $(ARGS)"
 
 bench-page:

@@ -36,7 +36,7 @@ def template(package: Path = PACKAGE) -> tuple[Catalog, list[str]]:
         name = path.relative_to(package).as_posix()
         if path.suffix == ".html":
             for text, context, comment in _phrases(path.read_text("utf-8")):
-                catalog.add(text, None, [(name, None)], auto_comments=[comment] if comment else [], context=context)
+                catalog.add(text, None, [(name, 0)], auto_comments=[comment] if comment else [], context=context)
         elif path.suffix == ".js":
             text = path.read_text("utf-8")
             faults += _add(catalog, name, list(_script_calls(text)), _comments(text))
@@ -59,7 +59,7 @@ def _add(catalog: Catalog, name: str, calls: list[Call], comments: dict[int, str
         english = (literals[0], literals[1]) if function == "tn" else literals[0]
         if (earlier := catalog.get(english, context)) and earlier.id != english:
             yield f"{name}:{line}: {literals[0]!r} has another plural, or none, elsewhere"
-        catalog.add(english, None, [(name, None)], auto_comments=notes, context=context)
+        catalog.add(english, None, [(name, 0)], auto_comments=notes, context=context)
 
 
 def _phrases(html: str) -> list[Phrase]:

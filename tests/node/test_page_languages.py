@@ -40,6 +40,7 @@ async def test_a_page_has_a_script_a_manifest_and_an_etag_of_its_own_language(ma
         assert "There is nothing here" not in catalogue
         assert json.loads((await http(port, f"/{manifest}"))[2])["description"].startswith("⟦") == (tag == "eo")
     assert len(etags) == 2
+    assert f'content="{made_up_server.site}/solve?board=x"' in (await http(port, "/solve?lang=eo&board=x"))[2].decode()
     assert (await http(port, "/static/app-eo-0.js"))[0] == 404
     assert (await http(port, "/r/acd-efh?lang=eo"))[1]["location"] == "/r/ACDEFH?lang=eo"
 

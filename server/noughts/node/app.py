@@ -20,7 +20,7 @@ from noughts.node.handlers.matchmaking import Matchmaker
 from noughts.node.handlers.misses import Misses
 from noughts.node.handlers.session import Sessions
 from noughts.node.handlers.tournaments import Tournaments
-from noughts.node.limits import PerAddress
+from noughts.node.limits import Guesses
 from noughts.node.live.clock import ServiceClock
 from noughts.node.live.heartbeat import Heartbeat
 from noughts.node.live.kind import Services
@@ -30,6 +30,7 @@ from noughts.node.live.room_access import RoomAccess
 from noughts.node.live.stored_copy import stamps
 from noughts.node.live.tournament import LiveTournament, tournament_kind
 from noughts.node.settings import Settings
+from noughts.node.shares import Shares
 from noughts.node.site.routes import Site
 from noughts.node.supervisor import Supervisor
 from noughts.node.telemetry.changes import ChangeLog
@@ -39,7 +40,7 @@ from noughts.node.transport.connection import Shared
 from noughts.node.transport.keepalive import Keepalive
 from noughts.node.transport.listener import Listener
 from noughts.node.work_queue import Overload, WorkQueue
-from noughts.store.base import Store, StoreDown
+from noughts.store.base import Store, StoreDown, StoreMisconfigured
 from noughts.store.sqlite import SqliteStore
 
 # Gives the store, its name, and the advice for when it cannot be used.
@@ -88,7 +89,8 @@ class Node:
         # Only the store's own tasks and the heartbeat can end the node.
         store, self.store_name, self._store_advice = open_store(settings, partial(spawn, vital=True))
         self._store, self._overload, self._warned = store, Overload(log), set[str]()
-        queue, misses = WorkQueue(self._overload), PerAddress(limits.misses_per_minute)
+        queue, misses = WorkQueue(self._overload), Guesses(limits.misses_per_minute)
+        shares = Shares(limits)
 
         self._clock = clock = ServiceClock(round(settings.grace * 1000), rng)
         services = Services(settings, store, clock, stamps(rng), spawn, log, metrics)
@@ -105,8 +107,10 @@ class Node:
         dispatcher = Dispatcher(rooms, entering, lobby, hosting, queue, lambda: heartbeat.healthy, rng)
         sessions = Sessions(dispatcher, registries, limits.idle_timeout)
 
-        site = Site(services, queue, misses, self.is_ready)
-        shared = Shared(admission, Keepalive(), sessions, site, queue, metrics, spawn, limits.requests_per_second)
+        site = Site(services, queue, shares, misses, self.is_ready)
+        shared = Shared(
+            admission, Keepalive(), sessions, site, queue, shares, metrics, spawn, limits.requests_per_second
+        )
         self._listener = Listener(shared)
 
         metrics.sockets.set_function(lambda: admission.sockets)
@@ -138,7 +142,8 @@ class Node:
             await self.stop()
             if isinstance(error, OSError):
                 raise _cannot_listen(self.settings, error) from None
-            raise CannotStart(f"Cannot use {self.store_name}: {error}. {self._store_advice}") from None
+            advice = "" if isinstance(error, StoreMisconfigured) else f" {self._store_advice}"
+            raise CannotStart(f"Cannot use {self.store_name}: {error}.{advice}") from None
         self._supervisor.spawn(self._heartbeat.run(), vital=True)
         self._supervisor.spawn(self._metrics.measure_lag())
         self._supervisor.spawn(self._keep_checking_store())

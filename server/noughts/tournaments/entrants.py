@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 from functools import reduce
+from math import inf
 from random import Random
 
 from msgspec.structs import replace
@@ -21,8 +22,8 @@ def create(code: str, request: CreateTournament, key: str, date: str, language: 
     )
 
 
-def enter(tournament: Tournament, key: str, name: str | None, program: bool, say: Say) -> Tournament:
-    """One whose key is known only returns. With no name, nobody else is let in."""
+def enter(tournament: Tournament, key: str, name: str | None, program: bool, say: Say, most: float = inf) -> Tournament:
+    """One whose key is known only returns. With no name, nobody else is let in. `most` counts leavers too."""
     if key == tournament.host_key or tournament.entrant(key):
         return tournament
     if name is None or key in tournament.spent_keys or any(each.key == key for each in tournament.entrants):
@@ -36,6 +37,10 @@ def enter(tournament: Tournament, key: str, name: str | None, program: bool, say
     if sum(not each.left for each in tournament.entrants) >= MAX_PLAYERS:
         raise Refused(
             Code.TOURNAMENT_FULL, t("This tournament has {most} players, which is as many as it can.", most=MAX_PLAYERS)
+        )
+    if len(tournament.entrants) >= most:
+        raise Refused(
+            Code.TOURNAMENT_FULL, t("This tournament has had {most} players, counting those who have left.", most=most)
         )
     others = [each.name for each in tournament.entrants]
     # A key is as random as its token.

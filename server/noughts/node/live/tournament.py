@@ -58,11 +58,11 @@ class LiveTournament(LiveValue[Tournament, TournamentAudience]):
 
     async def enter(self, entry: Entry, name: str | None = None, program: bool = False) -> None:
         """With no name, only a watcher or a known token is let in."""
-        key = entry.key
+        key, most = entry.key, self._services.settings.limits.max_entrants
 
         def entered(tournament: Tournament) -> Tournament:
             say = language(tournament.language).say
-            return entrants.enter(tournament, key, name, program, say) if key else tournament
+            return entrants.enter(tournament, key, name, program, say, most) if key else tournament
 
         await self.admit("enter_tournament", entry, entered)
 

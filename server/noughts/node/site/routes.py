@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from websockets.http11 import Request, Response
@@ -13,25 +13,30 @@ from websockets.http11 import Request, Response
 from noughts.game.notation import Unreadable
 from noughts.node import qr
 from noughts.node.http import header, not_allowed, plain, response
-from noughts.node.limits import PerAddress
+from noughts.node.limits import Guesses, PerAddress
 from noughts.node.live.kind import Services
+from noughts.node.shares import Shares
 from noughts.node.site import pages, previews
 from noughts.node.site.files import TYPES, File, modules, static_file
 from noughts.node.site.preference import named, preferred
 from noughts.node.site.previews import Preview
 from noughts.node.work_queue import HEAVY, WorkQueue
 from noughts.protocol import asyncapi
-from noughts.protocol.errors import Refused
+from noughts.protocol.errors import Code, Refused
 from noughts.protocol.invitations import is_code, read_code
 from noughts.rooms import record
 from noughts.store.base import StoreDown
-from noughts.words import words_of
+from noughts.words import t, words_of
 
 _APP_PATHS = ("", "/solve", "/practice", "/review")
+# Their query holds a position or a game, and so is part of their address.
+_QUERY_PATHS = ("/solve", "/review")
 _CODE_PATH = re.compile(r"/([rt])/([^/]+)(/qr\.svg)?")
 _PAGES = {"room": "r", "tournament": "t"}
 _HOST = re.compile(r"[\w.\-:\[\]]{1,100}")
 _DEEPEST = 20
+# What each takes from its address's share.
+_FILE_WORK, _PAGE_WORK, _METRICS_WORK = 2, 8, 50
 
 
 @lru_cache(maxsize=4)
@@ -46,10 +51,13 @@ def is_probe(start: bytes) -> bool:
 
 
 class Site:
-    def __init__(self, services: Services, queue: WorkQueue, misses: PerAddress, is_ready: Callable[[], bool]) -> None:
+    def __init__(
+        self, services: Services, queue: WorkQueue, shares: Shares, misses: Guesses, is_ready: Callable[[], bool]
+    ) -> None:
         self._settings, self._store, self._queue, self._misses = services.settings, services.store, queue, misses
         self._is_ready, self._metrics, self._log = is_ready, services.metrics, services.log
         self._qr_codes = PerAddress(self._settings.limits.rooms_per_minute)
+        self._shares, self._warned_of_sub_path = shares, False
         # A module that cannot be linked stops the node from starting.
         modules()
 
@@ -59,11 +67,12 @@ class Site:
         try:
             page = await self._route(request, address)
         except Refused as refusal:
-            page = plain(503, preferred(request).say(refusal.message), {"Retry-After": "2"})
+            status = 429 if refusal.code == Code.RATE_LIMITED else 503
+            page = plain(status, preferred(request).say(refusal.message), {"Retry-After": "2"})
         except Exception:
             self._log.exception("page_failed")
             self._metrics.bugs.labels("page").inc()
-            page = plain(500, "The server failed on that request.")
+            page = plain(500, preferred(request).say(t("The server failed on that request.")))
         if request.method == "HEAD":
             page.body = b""
         return page
@@ -72,15 +81,23 @@ class Site:
         path, _, query = request.path.partition("?")
         # Only as spelt, since a proxy may hide no other spelling.
         if path == "/metrics" and self._settings.metrics:
+            await self._shares.of(address).turn(_METRICS_WORK)
             return response(200, CONTENT_TYPE_PLAIN_0_0_4, self._metrics.render())
         path = path.rstrip("/")
         if path == "/healthz":
             return plain(200, "ok") if self._is_ready() else plain(503, "unavailable")
+        if query == "sub-path":
+            self._warn_of_sub_path()
+        # A page's own address is for sharing, so it names no language.
+        query = "&".join(field for field in query.split("&") if not field.startswith("lang="))
+        own = f"{path}?{query}" if query and path in _QUERY_PATHS else path or "/"
         if not (path == "" and request.method == "HEAD"):
-            is_cheap = path in ("", "/solve", "/practice") or path.startswith("/static/")
+            is_cheap = own in ("/", "/solve", "/practice") or path.startswith("/static/")
+            await self._shares.of(address).turn(_FILE_WORK if is_cheap else _PAGE_WORK)
             await self._queue.turn(asyncio.get_running_loop().time(), 1 if is_cheap else HEAVY)
         if path in _APP_PATHS:
-            return self._page(request, previews.of_game(query, preferred(request)) if path == "/review" else None)
+            preview = previews.of_game(query, preferred(request)) if path == "/review" else None
+            return self._page(request, preview, own)
         if path == "/asyncapi.json":
             return _protocol(self._site(request)).served(request)
         if path.startswith("/static/") and (file := static_file(path[8:], preferred(request))):
@@ -99,6 +116,13 @@ class Site:
                 return plain(404, preferred(request).say(words_of(error)))
         return self._missing(request)
 
+    def _warn_of_sub_path(self) -> None:
+        """The proxy takes the path off, so only a page can see it, and tell us."""
+        if not (self._settings.public_url or self._warned_of_sub_path):
+            self._warned_of_sub_path = True
+            cause = "a browser found this site under a sub-path, which QR codes, previews and redirects leave out"
+            self._log.warning("public_url_missing", cause=cause, cure="Give the site's whole address as --public-url.")
+
     def _qr(self, request: Request, path: str, address: str, secure: bool) -> Response:
         if not self._qr_codes.spend(address):
             return plain(429, "Too many QR codes for your address. Wait a minute.", {"Retry-After": "60"})
@@ -111,11 +135,11 @@ class Site:
             with suppress(StoreDown, Refused):
                 stored = await self._store.read(code)
                 if stored is None:
-                    self._misses.spend(address)
+                    self._misses.count(address, code)
                     return self._missing(request)
                 if (right := _PAGES.get(record.kind_of(stored.data), page)) != page:
                     return self._moved(request, f"/{right}/{code}")
-                return self._page(request, previews.of_record(stored.data))
+                return self._page(request, previews.of_record(stored.data), f"/{page}/{code}")
         return self._page(request)
 
     def _site(self, request: Request, secure: bool = False) -> str:
@@ -124,17 +148,23 @@ class Site:
         return self._settings.public_url or guessed
 
     def _moved(self, request: Request, path: str) -> Response:
-        language = named(request)
-        location = urlsplit(self._settings.public_url).path + path + (f"?lang={language.tag}" if language else "")
+        query = f"?lang={language.tag}" if (language := named(request)) else ""
+        location = quote(urlsplit(self._settings.public_url).path) + path + query
         return plain(302, f"It is at {location}", {"Location": location})
 
     def _missing(self, request: Request) -> Response:
-        return self._page(request, None, "not-found.html", 404)
+        return self._page(request, name="not-found.html", status=404)
 
     def _page(
-        self, request: Request, preview: Preview | None = None, name: str = "index.html", status: int = 200
+        self,
+        request: Request,
+        preview: Preview | None = None,
+        path: str | None = None,
+        name: str = "index.html",
+        status: int = 200,
     ) -> Response:
         depth, settings = min(request.path.partition("?")[0].count("/") - 1, _DEEPEST), self._settings
-        setting = pages.Setting(self._site(request), depth, bool(settings.public_url), settings.strangers)
+        site, is_public_url = self._site(request), bool(settings.public_url)
+        setting = pages.Setting(site, path, depth, is_public_url, settings.strangers, settings.origins)
         language = preferred(request)
         return pages.page(name, preview or previews.of_site(language), setting, language).served(request, status)

@@ -21,9 +21,9 @@ function whyNotFound(text) {
   if (host && ![location.host, new URL(shared("/")).host].includes(host)) {
     return t("That link is for another site, {site}. Open it in your browser's address bar.", { site: verbatim(host) });
   }
-  const [, path] = text.split(/\/[rt]\//);
+  const ending = text.replace(/.*\/[rt]\//s, "");
   // The server reads the digits of any script, and full-width letters.
-  if (LIKE_A_CODE.test((path ?? text).normalize("NFKC").replace(/\p{Nd}/gu, "0"))) return null;
+  if (LIKE_A_CODE.test(ending.normalize("NFKC").replace(/\p{Nd}/gu, "0"))) return null;
   const example = verbatim("K7QF2M");
   return t("A code has six letters and digits, like {example}.", { example });
 }

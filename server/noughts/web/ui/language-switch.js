@@ -10,6 +10,7 @@ const PATIENCE_MS = 8000;
 export function wireLanguageSwitch(unsavedKey) {
   const select = field("language");
   select.value = LANGUAGE;
+  select.addEventListener("blur", () => select.setCustomValidity(""));
   select.addEventListener("change", async () => {
     const chosen = select.value;
     // With no server, the browser's error page would take the place of one that is waiting to reconnect.

@@ -10,7 +10,7 @@ from noughts.node.languages import offered
 from tests.harness import made_up
 from tests.harness.browser import OUTAGE, button, cell, host, mark, status
 from tests.harness.processes import node
-from tests.harness.screens import Walk, fits, untranslated
+from tests.harness.walk import Walk, fits, untranslated
 
 BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage"])
   Object.defineProperty(window, name, { get() { throw new DOMException("Blocked", "SecurityError"); } });"""

@@ -55,7 +55,7 @@ function unsavedKey() {
 
 ignoreDoubleTaps();
 wireLanguageSwitch(unsavedKey);
-if (!document.querySelector("main.missing")) {
+if (!document.querySelector("main.missing, main.privacy")) {
   prepareSounds();
   if (section === "r") openRoom(code.toUpperCase());
   else if (section === "t" && location.search === "?report") reportPage(tournament, code.toUpperCase());

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from operator import attrgetter
 
+from msgspec.structs import replace
+
 from noughts.node.live.audience import Entry
 from noughts.node.live.kind import Kind
 from noughts.node.live.live_value import LiveValue, Owner
@@ -20,7 +22,7 @@ from noughts.store.base import Index
 from noughts.words import t
 
 # Times as long as any other room.
-_PATIENT_LASTS = 14
+PATIENT_LASTS = 14
 
 
 def index_of(room: Room) -> Index | None:
@@ -38,7 +40,7 @@ def unknown_room() -> Refused:
 def _ttl(usual: int, room: Room) -> int:
     if room.match:
         return matches.KEPT_FOR_MS
-    return usual * _PATIENT_LASTS if room.patient and not any(seat and seat.bot for seat in room.seats) else usual
+    return usual * PATIENT_LASTS if room.patient and not any(seat and seat.bot for seat in room.seats) else usual
 
 
 def room_kind(ttl: int, changes: ChangeLog, note_quick_match: Callable[[Room, Room | None], None]) -> Kind[Room]:
@@ -101,6 +103,11 @@ class LiveRoom(LiveValue[Room, RoomAudience]):
                 raise
         if self.copy.value is None:
             self.audience.remove(entry.peer)
+
+    async def close(self) -> None:
+        """For an admin. Every node first hears why, so that the players are not told that they have left."""
+        await self.change("close", lambda room, at: replace(room, is_closing=True), self._loop.time())
+        await self.change("close", lambda room, at: None, self._loop.time())
 
     def games(self) -> Games:
         """As of the last state that this node's sockets were sent."""

@@ -18,10 +18,14 @@ from noughts.node.site.previews import Preview
 from noughts.words import CONTEXT_END, Message
 
 _INCLUDE = re.compile(r"<!--include ([\w./-]+)-->")
+_OPTIONAL = re.compile(r"<!--if (\w+)-->(.*?)<!--end-->", re.DOTALL)
 _INLINE = re.compile(r"<(script|style)>(.*?)</\1>", re.DOTALL)
 # A policy cannot name an IPv6 address.
 _NAMED_HOST = re.compile(r"https?://([a-z\d.\-]+(?::\d+)?)(?:/|$)", re.IGNORECASE)
 _NAMED_ORIGIN = re.compile(r"[a-z][a-z\d+.\-]*://[a-z\d.\-]+(:\d+)?")
+
+# The text for each `{name}` in a page. A part from `<!--if name-->` to `<!--end-->` is left out if that is empty.
+Blanks = tuple[tuple[str, str], ...]
 
 
 class Setting(NamedTuple):
@@ -40,13 +44,13 @@ class Setting(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def page(name: str, preview: Preview, setting: Setting, language: Language) -> File:
+def page(name: str, preview: Preview, setting: Setting, language: Language, blanks: Blanks = ()) -> File:
     head = [f'<base href="{"../" * setting.depth or "./"}">', preview.tags(setting.site, setting.path)]
     if setting.is_public_url:
         head.append(f'<meta name="public-url" content="{escape(setting.site)}">')
     if not setting.strangers:
         head.append('<meta name="no-strangers" content="true">')
-    text = _translated(name, language).replace("<!--head-->", "\n".join(head))
+    text = _translated(name, language, blanks).replace("<!--head-->", "\n".join(head))
     return File.of("html", text.encode(), {"Content-Security-Policy": _policy(name, setting), **VARY})
 
 
@@ -56,17 +60,21 @@ def _frame(name: str) -> str:
 
 
 @cache
-def _translated(name: str, language: Language) -> str:
+def _translated(name: str, language: Language, blanks: Blanks) -> str:
+    values = dict(blanks)
+
     def say(phrase: Phrase) -> str:
         key = phrase.context + CONTEXT_END + phrase.text if phrase.context else phrase.text
-        return language.say(Message.of(phrase.text, key, {}))
+        return language.say(Message.of(phrase.text.format_map(values), key, values))
 
     options = (
         f'<option value="{tag}" lang="{tag}"{" selected" * (each is language)}>{escape(each.name)}</option>'
         for tag, each in offered().items()
     )
+    frame = _OPTIONAL.sub(lambda match: match[2] if values[match[1]] else "", _frame(name))
     return (
-        reworded(_frame(name), say)
+        reworded(frame, say)
+        .replace("<!--contact-->", escape(values.get("contact", "")))
         .replace('<html lang="en"', f'<html lang="{language.tag}" dir="{language.direction}"')
         .replace("<!--languages-->", "".join(options))
         .replace("static/app.js", f"static/{script(language)[0]}")
@@ -86,7 +94,7 @@ def _policy(name: str, setting: Setting) -> str:
     sockets = f" ws://{host[1]} wss://{host[1]}" if host else ""
     framers = " ".join(filter(_NAMED_ORIGIN.fullmatch, setting.origins)) or "'none'"
     return (
-        f"default-src 'none'; script-src 'self' {inline['script']}; style-src {inline['style']}; img-src 'self'; "
-        f"manifest-src 'self'; connect-src 'self'{sockets}; base-uri 'self'; form-action 'none'; "
+        f"default-src 'none'; script-src 'self' {inline.get('script', '')}; style-src {inline['style']}; "
+        f"img-src 'self'; manifest-src 'self'; connect-src 'self'{sockets}; base-uri 'self'; form-action 'none'; "
         f"frame-ancestors {framers}"
     )

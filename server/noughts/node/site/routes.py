@@ -16,7 +16,7 @@ from noughts.node.http import header, not_allowed, plain, response
 from noughts.node.limits import Guesses, PerAddress
 from noughts.node.live.kind import Services
 from noughts.node.shares import Shares
-from noughts.node.site import pages, previews
+from noughts.node.site import pages, previews, privacy
 from noughts.node.site.files import TYPES, File, modules, static_file
 from noughts.node.site.preference import named, preferred
 from noughts.node.site.previews import Preview
@@ -98,6 +98,8 @@ class Site:
         if path in _APP_PATHS:
             preview = previews.of_game(query, preferred(request)) if path == "/review" else None
             return self._page(request, preview, own)
+        if path == "/privacy":
+            return self._page(request, None, path, "privacy.html", blanks=privacy.blanks(self._settings))
         if path == "/asyncapi.json":
             return _protocol(self._site(request)).served(request)
         if path.startswith("/static/") and (file := static_file(path[8:], preferred(request))):
@@ -162,9 +164,11 @@ class Site:
         path: str | None = None,
         name: str = "index.html",
         status: int = 200,
+        blanks: pages.Blanks = (),
     ) -> Response:
         depth, settings = min(request.path.partition("?")[0].count("/") - 1, _DEEPEST), self._settings
         site, is_public_url = self._site(request), bool(settings.public_url)
         setting = pages.Setting(site, path, depth, is_public_url, settings.strangers, settings.origins)
         language = preferred(request)
-        return pages.page(name, preview or previews.of_site(language), setting, language).served(request, status)
+        page = pages.page(name, preview or previews.of_site(language), setting, language, blanks)
+        return page.served(request, status)

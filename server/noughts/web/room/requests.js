@@ -6,6 +6,7 @@ import { confirming, onClick, onSubmit, withdrawComplaint } from "../ui/controls
 import { byId, dialog, field, wireDialogs } from "../ui/dom.js";
 import { shownName } from "../ui/names.js";
 import { FIRST_NAME } from "./one-device.js";
+import { wireReporting } from "./reporting.js";
 import { wireTerms } from "./terms.js";
 
 /** @import { RoomClient } from "../net/room-client.js" */
@@ -36,6 +37,7 @@ export function wireRequests(client, device, playFrom) {
   });
   wireTerms(known, rematch);
   wireNames(client, device);
+  wireReporting(client);
   wireDialogs();
   for (const id of ["renaming", "mixing"])
     dialog(id).addEventListener("close", () => dialog(id).contains(byId("problem")) && withdrawComplaint());

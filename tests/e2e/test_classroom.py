@@ -120,7 +120,8 @@ async def test_a_removed_name_is_gone_from_the_wall_the_report_and_the_opponents
     await expect(phone.get_by_role("link", name="Round 1, game 1")).to_be_visible()
     await expect(report.locator("#players")).to_contain_text("Player 2")
     for page in (host, phone, report):
-        assert "Rude" not in await page.locator("main").inner_html()
+        assert "Rude" not in await page.locator("body").inner_html()
+    await expect(phone.get_by_role("log")).to_contain_text("Player 2 left.")
 
     await button(host, "Start round 2").click()
     await confirm(host, "End round")
@@ -184,6 +185,7 @@ async def test_start_says_who_is_offline_and_never_fires_on_return_and_a_latecom
     await button(host, "Ann").click()
     await button(host, "Give this place to a newcomer").click()
     await host.get_by_label("What is the newcomer called?").select_option(label="Bo")
+    await expect(host.locator("#place-warning")).to_contain_text("still online")
     await button(host, "Give the place").click()
     address = host.url
     await host.goto("about:blank")

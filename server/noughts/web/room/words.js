@@ -40,6 +40,7 @@ export function cause(state, me) {
     resignation: isMe ? t("You resigned.") : t("{name} resigned.", { name }),
     timeout: isMe ? t("You ran out of time.") : t("{name} ran out of time.", { name }),
     abandoned: isMe ? t("You were away for too long.") : t("{name} was away for too long.", { name }),
+    ...(state.match && state.players[loser]?.left && { abandoned: t("{name} left.", { name }) }),
     agreement: t("Both players agreed to a draw."),
     round_ended: t("The host ended the round."),
   };

@@ -1,8 +1,8 @@
 // What the host can do about one player. The name may be the trouble, so it is only ever shown small.
-import { t } from "../language.js";
+import { sentences, t } from "../language.js";
 import { complain, onClick, onSubmit, withdrawComplaint } from "../ui/controls.js";
-import { byId, dialog, field, setRows, setText, setVisible } from "../ui/dom.js";
-import { shownName } from "../ui/names.js";
+import { byId, dialog, field, setLine, setRows, setText, setVisible } from "../ui/dom.js";
+import { nameInText, shownName } from "../ui/names.js";
 
 const STEPS = ["player-choices", "player-name", "player-place", "player-removal"];
 
@@ -20,6 +20,7 @@ export class PlayerMenu {
       remove: () => this.#show("player-removal"),
       "really-remove": () => this.#act("remove_player"),
     });
+    field("newcomer").onchange = () => this.draw();
     onSubmit("player-name", () => this.#act("rename_player", { name: field("typed-name").value }));
     onSubmit("player-place", () => this.#act("restore_player", { newcomer: Number(field("newcomer").value) }));
   }
@@ -29,8 +30,8 @@ export class PlayerMenu {
     this.#player = player;
     field("typed-name").value = "";
     dialog("player-menu").showModal();
-    this.draw();
     field("newcomer").value = "";
+    this.draw();
     this.#show("player-choices");
   }
 
@@ -47,6 +48,13 @@ export class PlayerMenu {
     const chosen = field("newcomer").value;
     setRows(byId("newcomer"), [new Option(t("Choose…"), ""), ...options]);
     field("newcomer").value = chosen;
+    const newcomer = newcomers.find((each) => String(each.player) === chosen);
+    const warning = sentences(
+      !newcomers.length && t("Nobody has joined since this player did."),
+      player.online && t("This player is still online, and would be put out."),
+      newcomer?.points && t("{name} already has points, which would be lost.", { name: nameInText(newcomer.name) }),
+    );
+    setLine("place-warning", warning);
   }
 
   /** @param {string} step */

@@ -3,6 +3,7 @@
 import { KINDS } from "../coach/review.js";
 import { asText, LOCALE, t } from "../language.js";
 import { query } from "../net/retrying.js";
+import { dueOn } from "../ui/cells.js";
 import { attempt, onClick } from "../ui/controls.js";
 import { byId, element, setLine, setText, setTitle, showPage, verbatim } from "../ui/dom.js";
 import { at } from "../ui/site.js";
@@ -39,7 +40,12 @@ function drawPlayers(report) {
 /** @param {ReportFrame} report @param {string} code */
 function draw(report, code) {
   const positions = report.positions.map(({ board, kind, wrong, reached }) => {
-    const caption = [element("strong", "", KINDS[kind] ?? t("A mistake")), " ", words.wrong(wrong, reached)];
+    const turn = t("{mark} to move", { mark: dueOn(board, "X") });
+    const caption = [
+      element("strong", "", KINDS[kind] ?? t("A mistake")),
+      " ",
+      facts(turn, words.wrong(wrong, reached)),
+    ];
     return element("li", "", link(`/solve?board=${board.replaceAll(".", "-")}`, thumbnail(board, {}), ...caption));
   });
   byId("positions").replaceChildren(...positions);

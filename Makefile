@@ -4,7 +4,7 @@ export PYTHON
 # The tests start Python hundreds of times, and each start would compile everything again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: serve quick test lint lint-python format wire-types simulate chaos bench bench-capacity bench-redis bench-growth bench-instructions bench-page bench-timings bench-rank pins pictures
+.PHONY: serve quick test lint lint-python format wire-types messages simulate chaos bench bench-capacity bench-redis bench-growth bench-instructions bench-page bench-timings bench-rank pins pictures
 
 serve: .venv/runtime
 	@exec $(BIN)/noughts serve $(ARGS)
@@ -22,6 +22,7 @@ lint-python: .venv/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+	$(BIN)/python -m scripts.messages --check
 
 lint: lint-python node_modules/.installed
 	node_modules/.bin/biome check --error-on-warnings
@@ -37,6 +38,9 @@ wire-types: .venv/dev node_modules/.installed
 WIRE_TYPES := server/noughts/web/net/wire.d.ts
 GENERATE_WIRE_TYPES := $(BIN)/python -c 'from noughts.protocol.asyncapi import document; print(document("").decode())' \
 	| node scripts/wire-types.js
+
+messages: .venv/dev
+	$(BIN)/python -m scripts.messages --new "$(NEW)"
 
 simulate: .venv/dev
 	$(BIN)/python -m tests.simulator $(ARGS)

@@ -4,6 +4,7 @@ from itertools import count
 
 import trustme
 
+from tests.harness import made_up
 from tests.harness.peer import Peer
 from tests.harness.processes import Command, Redis, Server, free_port
 from tests.harness.relay import Relay
@@ -38,6 +39,10 @@ class Lab:
     async def server(self, *options, **more):
         return await self.run(Server(self.place(), *options, **more))
 
+    async def made_up_server(self, *options):
+        """One that also speaks the made-up language."""
+        return await self.server(*options, launcher=made_up.launcher(self.place()))
+
     async def server_on(self, store, *options):
         return await self.server(*(("--redis", (await self.redis()).url) if store == "redis" else ()), *options)
 
@@ -49,10 +54,10 @@ class Lab:
         relay = await self.relay(redis.port)
         return await self.server("--redis", f"redis://{relay.address}", *options), relay
 
-    async def peer(self, server, kind=None, address=None, **fields):
+    async def peer(self, server, kind=None, address=None, lang=None, **fields):
         """`address` is for a server that trusts this machine as its proxy."""
         headers = {"X-Forwarded-For": address} if address else {}
-        self._peers.append(peer := await Peer.connect(server.port, additional_headers=headers))
+        self._peers.append(peer := await Peer.connect(server.port, lang, additional_headers=headers))
         if kind:
             await peer.do(kind, **fields)
         return peer

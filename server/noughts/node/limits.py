@@ -7,6 +7,7 @@ from collections.abc import Hashable
 
 from noughts.node.settings import UNLIMITED
 from noughts.protocol.errors import Code, Refused
+from noughts.words import Words
 
 MINUTE = 60
 
@@ -65,10 +66,10 @@ class PerAddress:
         self._recent[address] = allowance
         return None if allowance.spend(now, amount) else allowance.retry_after(amount)
 
-    def spend_or_refuse(self, address: str, things: str) -> None:
+    def spend_or_refuse(self, address: str, too_many: Words) -> None:
         """The refusal says how long to wait."""
         if wait := self.spend_or_wait(address):
-            raise Refused(Code.RATE_LIMITED, f"Too many {things} from your address. Wait a minute.", wait)
+            raise Refused(Code.RATE_LIMITED, too_many, wait)
 
 
 class Guesses:

@@ -16,6 +16,7 @@ from noughts.node.limits import MINUTE, PerAddress
 from noughts.node.settings import UNLIMITED, Limits
 from noughts.node.timers import Timeouts
 from noughts.protocol.errors import Code, Refused
+from noughts.words import Words, sentences, t, tn
 
 After = TypeVar("After")
 
@@ -45,8 +46,8 @@ class Share:
     def pay(self, size: int) -> None:
         """For bytes that the node is about to keep. Raises Refused."""
         if wait := self._kept.spend_or_wait(self._address, size):
-            message = "Your address has used up its daily allowance on this server, but games in progress can finish."
-            raise Refused(Code.RATE_LIMITED, f"{message} Try again in {_in_words(wait)}.", wait)
+            spent = t("Your address has used up its daily allowance on this server, but games in progress can finish.")
+            raise Refused(Code.RATE_LIMITED, sentences(spent, _try_again_in(wait)), wait)
 
     def pay_for_change(self, size: int, before: object, after: After) -> After:
         """For a rule's result. A request that changes nothing, as when a player returns, is free."""
@@ -81,7 +82,7 @@ class Share:
     async def turn(self, work: int) -> None:
         """Raises Refused at once if the line is too long."""
         if self.waiting > self._rate * _LONGEST_LINE:
-            message = "Too many requests from your address. Try again in a few seconds."
+            message = t("Too many requests from your address. Try again in a few seconds.")
             raise Refused(Code.RATE_LIMITED, message, math.ceil(self.waiting / self._rate * 1000))
         await self.wait(work)
 
@@ -128,7 +129,8 @@ class Shares:
         return share
 
 
-def _in_words(ms: int) -> str:
+def _try_again_in(ms: int) -> Words:
     seconds = math.ceil(ms / 1000)
-    number, unit = (seconds, "second") if seconds < 2 * MINUTE else (math.ceil(seconds / MINUTE), "minute")
-    return f"{number} {unit}{'s' * (number > 1)}"
+    if seconds < 2 * MINUTE:
+        return tn("Try again in {count} second.", "Try again in {count} seconds.", seconds)
+    return tn("Try again in {count} minute.", "Try again in {count} minutes.", math.ceil(seconds / MINUTE))

@@ -47,6 +47,7 @@ _PUSHED = ("state", "left", "tournament", "boards", "entered", "left_tournament"
 _ABOUT = (
     "Send one JSON object in each text frame. Each request gets exactly one reply, in order, which repeats its `id`. "
     "Cells are a1 to c3, with a1 at the bottom left, and a board is nine of X, O and a full stop, top row first. "
+    "With `?lang=es` after the address, every sentence for people is in that language. "
     "Ignore fields, values and frame types that you do not know."
 )
 

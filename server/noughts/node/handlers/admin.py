@@ -30,6 +30,7 @@ from noughts.rooms.room import Room, Seat
 from noughts.rooms.secrets import key_of, new_token
 from noughts.store.base import Write
 from noughts.tournaments import revisions
+from noughts.words import t
 
 _MOST_ROOMS = 500
 
@@ -70,13 +71,14 @@ class Admin:
         """Past the limit the right token is refused too, or a guesser could still tell it from the wrong ones."""
         token = self._services.settings.admin_token
         if not token:
-            raise Refused(Code.NOT_AN_ADMIN, "This server has no admin. Start it with --admin-token.")
+            # Translators: this file speaks only to an admin. To block is to ban, and a report is a complaint.
+            raise Refused(Code.NOT_AN_ADMIN, t("This server has no admin. Start it with --admin-token."))
         if self._guesses.exhausted(address):
-            raise Refused(Code.RATE_LIMITED, "Too many wrong admin tokens from your address. Wait a minute.")
+            raise Refused(Code.RATE_LIMITED, t("Too many wrong admin tokens from your address. Wait a minute."))
         if not hmac.compare_digest(_digest(given), _digest(token)):
             self._guesses.spend(address)
             self._services.log.warning("admin_refused")
-            raise Refused(Code.NOT_AN_ADMIN, "That is not this server's admin token.")
+            raise Refused(Code.NOT_AN_ADMIN, t("That is not this server's admin token."))
 
     def _log(self, peer: Peer, request: admin.AdminRequest, **outcome: object) -> None:
         """A live view asks again and again, so a socket's query is logged once. No name and no token ever is."""
@@ -144,7 +146,9 @@ class Admin:
         reported = [each for each in await self._reports.stored.read() if each.room == request.code]
         seat, player = _culprit(request, room, reported)
         if not player.address:
-            raise Refused(Code.NOT_HERE, "An older server gave that seat, and kept no address. Close the room instead.")
+            raise Refused(
+                Code.NOT_HERE, t("An older server gave that seat, and kept no address. Close the room instead.")
+            )
         block = await self._blocks.add(player.address, request.code, seat, player.name, request.days)
         if room and room.has_strangers:
             with suppress(Refused):
@@ -160,17 +164,22 @@ def _culprit(
     people = {index: seat for index, seat in enumerate(room.seats) if seat and not seat.bot} if room else {}
     suspects: dict[int, Seat | reports.Report] = {each.seat: each for each in reported}
     if not suspects and room is None:
-        raise Refused(Code.UNKNOWN_ROOM, "No room has that code, and no report names it.")
+        raise Refused(Code.UNKNOWN_ROOM, t("No room has that code, and no report names it."))
     if not (suspects or (room and room.has_strangers)):
-        raise Refused(Code.NOT_HERE, "That room is private, so no address is kept for it. Close it instead.")
+        raise Refused(Code.NOT_HERE, t("That room is private, so no address is kept for it. Close it instead."))
     if request.seat is not None:
         suspects = {index: each for index, each in {**people, **suspects}.items() if index == request.seat}
         if not suspects:
-            raise Refused(Code.BAD_REQUEST, f"There is no person in seat {request.seat}.")
+            raise Refused(Code.BAD_REQUEST, t("There is no person in seat {number}.", number=request.seat))
     suspects = suspects or dict(people)
     if len(suspects) > 1:
         raise Refused(
-            Code.BAD_REQUEST, f"Say which seat to block: 0 is {suspects[0].name}, and 1 is {suspects[1].name}."
+            Code.BAD_REQUEST,
+            t(
+                "Say which seat to block: 0 is {name}, and 1 is {other_name}.",
+                name=suspects[0].name,
+                other_name=suspects[1].name,
+            ),
         )
     return next(iter(suspects.items()))
 

@@ -17,6 +17,10 @@ from noughts.protocol.invitations import is_code
 from noughts.rooms import seats
 from noughts.rooms.room import Room
 from noughts.rooms.secrets import codes_for, key_of, new_codes, new_token
+from noughts.words import t
+
+# Translators: the address is an IP address.
+_TOO_MANY = t("Too many new rooms from your address. Wait a minute.")
 
 
 class _IsPublic(Refused):
@@ -35,7 +39,7 @@ class Entering:
         """Puts the peer in a room and replies, or raises."""
         wants_strangers = request.type == "quick_match" or (request.type == "create" and request.public)
         if wants_strangers and not self._strangers:
-            raise Refused(Code.NO_STRANGERS, "This server has no public rooms and no quick match. Invite a friend.")
+            raise Refused(Code.NO_STRANGERS, t("This server has no public rooms and no quick match. Invite a friend."))
         entry = Entry(peer, address=await self._blocks.admit(peer.address) if wants_strangers else "")
         if request.type != "watch":
             entry.token = new_token(self._rng) if request.token is None else request.token
@@ -43,14 +47,15 @@ class Entering:
         if "room" in peer.places:
             await self._enter_again(entry, request)
         elif request.type == "create":
-            self._new_rooms.spend_or_refuse(peer.address, "new rooms")
+            self._new_rooms.spend_or_refuse(peer.address, _TOO_MANY)
             peer.share.pay(ROOM_BYTES)
             codes = codes_for(entry.key) if request.token else new_codes(self._rng)
+            tag = peer.language.tag
             await self._rooms.create(
-                codes, lambda code, at: seats.create(code, request, entry.key, at, entry.address), entry
+                codes, lambda code, at: seats.create(code, request, entry.key, at, entry.address, tag), entry
             )
         elif request.type == "quick_match":
-            self._new_rooms.spend_or_refuse(peer.address, "new rooms")
+            self._new_rooms.spend_or_refuse(peer.address, _TOO_MANY)
             peer.share.pay(ROOM_BYTES)
             await self._matchmaker.match(entry, request)
         else:
@@ -61,7 +66,9 @@ class Entering:
         with self._rooms.hold_for(entry.peer) as room:
             elsewhere = request.type == "resume" or (request.type == "join" and request.room != room.code)
             if elsewhere or room.audience.players.get(entry.peer) != entry.key:
-                raise Refused(Code.ALREADY_IN_ROOM, f"You are already in room {room.code}. Leave it first.")
+                raise Refused(
+                    Code.ALREADY_IN_ROOM, t("You are already in room {code}. Leave it first.", code=room.code)
+                )
             if request.type == "quick_match":
                 await self._matchmaker.match_again(room, entry, request)
             else:

@@ -21,6 +21,7 @@ from noughts.protocol.names import ANONYMOUS
 from noughts.rooms import record, seats
 from noughts.tournaments import names, revisions
 from noughts.tournaments import record as tournament_record
+from noughts.words import t
 
 _PAGE, _READ_AT_A_TIME = 1000, 100
 # About a millisecond's work.
@@ -31,7 +32,7 @@ IsTheName = Callable[[str], bool]
 
 
 def unknown_code() -> Refused:
-    return Refused(Code.UNKNOWN_ROOM, "No room or tournament has that code.")
+    return Refused(Code.UNKNOWN_ROOM, t("No room or tournament has that code."))
 
 
 class Eraser:

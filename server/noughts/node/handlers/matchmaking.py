@@ -27,6 +27,7 @@ from noughts.rooms import seats
 from noughts.rooms.room import Moment, Room
 from noughts.rooms.secrets import new_code
 from noughts.store.base import Index
+from noughts.words import t
 
 _GONE = (Code.UNKNOWN_ROOM, Code.UNREADABLE_ROOM)
 # How many of the seeks that wait behind are tried.
@@ -150,11 +151,11 @@ class Matchmaker:
 
     def _seated(self, seeker: _Seeker, conduct: Conduct, room: Room) -> Room:
         if not seats.is_seeking(room):
-            raise Refused(Code.ROOM_FULL, "Someone else was quicker.")
+            raise Refused(Code.ROOM_FULL, t("Someone else was quicker."))
         if conduct.is_blocked(room) or conduct.refiled(room) is not room:
             raise _Misfiled(Code.ROOM_FULL, "")
         if not conduct.may_join(room, seeker.entry.address, self._clock.now()):
-            raise Refused(Code.ROOM_FULL, "Someone else was quicker.")
+            raise Refused(Code.ROOM_FULL, t("Someone else was quicker."))
         return _join(seeker, room)
 
     async def _open(self, seekers: list[_Seeker], conduct: Conduct, entered: bool = True) -> bool:
@@ -177,6 +178,7 @@ class Matchmaker:
 def _room_of(seekers: list[_Seeker], conduct: Conduct, code: str, at: Moment) -> Room:
     first, *others = seekers
     room = seats.seek(code, first.request.name, first.entry.key, at, first.request.program, first.entry.address)
+    room = replace(room, language=first.entry.peer.language.tag)
     return _join(others[0], room) if others else replace(room, waits_behind=first.entry.address in conduct.idlers)
 
 

@@ -10,6 +10,7 @@ from noughts.node.settings import Limits
 from noughts.node.shares import PLACE_BYTES
 from noughts.protocol.errors import Code, Refused
 from noughts.rooms.room import Moment
+from noughts.words import t
 
 
 class Crowd(Generic[Value]):
@@ -28,10 +29,10 @@ class Crowd(Generic[Value]):
         for entry, rule in self.rules.items():
             try:
                 if not entry.key and (watching := watching + 1) > self._limits.max_spectators:
-                    raise Refused(Code.RATE_LIMITED, "There are as many spectators as the server allows. Try later.")
+                    raise Refused(Code.RATE_LIMITED, t("There are as many spectators as the server allows. Try later."))
                 is_another_socket = entry.key and entry.peer not in self._audience.players
                 if is_another_socket and sockets.count(entry.key) >= self._limits.sockets_per_seat:
-                    raise Refused(Code.RATE_LIMITED, "You have this open in too many places. Close some of them.")
+                    raise Refused(Code.RATE_LIMITED, t("You have this open in too many places. Close some of them."))
                 value = entry.peer.share.pay_for_change(PLACE_BYTES, value, rule(value))
                 sockets.append(entry.key)
                 self.admitted.append(entry)

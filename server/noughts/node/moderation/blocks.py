@@ -7,6 +7,7 @@ from random import Random
 from noughts.node.live.kind import Services
 from noughts.node.moderation.stored_list import DAY_MS, Expiring, StoredList, in_words
 from noughts.protocol.errors import Code, Refused
+from noughts.words import t
 
 MAX_BLOCKS = 1000
 # It outlasts any block that is likely to be made under it.
@@ -49,9 +50,9 @@ class Blocks:
         for block in blocks:
             if block.address == hashed:
                 until = in_words(block.until)[:16].replace("T", " ")
-                raise Refused(
-                    Code.BLOCKED, f"Your address is kept from strangers until {until} UTC. You can still play friends."
-                )
+                # Translators: an IP address may not play strangers. {until} is like 2030-01-31 14:05.
+                words = t("Your address is kept from strangers until {until} UTC. You can still play friends.")
+                raise Refused(Code.BLOCKED, words.filled(until=until))
         return hashed
 
     async def add(self, address: str, room: str, seat: int, name: str, days: float) -> Block:
@@ -61,7 +62,8 @@ class Blocks:
         def rule(blocks: list[Block]) -> list[Block]:
             others = [each for each in blocks if each.address != address]
             if len(others) >= MAX_BLOCKS:
-                raise Refused(Code.RATE_LIMITED, f"A site can have {MAX_BLOCKS} blocks. Lift one first.")
+                # Translators: here a block is an admin's ban on an IP address, and no move of the game.
+                raise Refused(Code.RATE_LIMITED, t("A site can have {most} blocks. Lift one first.", most=MAX_BLOCKS))
             return [*others, block]
 
         await self.stored.change(rule)
@@ -70,6 +72,7 @@ class Blocks:
     async def lift(self, block_id: str) -> list[Block]:
         lifted = [each for each in await self.stored.read() if each.id == block_id.strip().lower()]
         if not lifted:
-            raise Refused(Code.BAD_REQUEST, "No block has that id. It may have ended.")
+            # Translators: a block is a ban.
+            raise Refused(Code.BAD_REQUEST, t("No block has that id. It may have ended."))
         await self.stored.change(lambda blocks: [each for each in blocks if each.id != lifted[0].id])
         return lifted

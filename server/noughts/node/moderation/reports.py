@@ -4,6 +4,7 @@ from noughts.node.live.kind import Services
 from noughts.node.moderation.stored_list import DAY_MS, Expiring, StoredList
 from noughts.protocol.errors import Code, Refused
 from noughts.rooms.room import Room
+from noughts.words import t
 
 KEPT_FOR_MS = 7 * DAY_MS
 MAX_REPORTS = 200
@@ -29,9 +30,10 @@ class Reports:
         """`address` and `key` are the reporter's. One who has no seat in the room has no key."""
         player = room.seats[seat]
         if not room.has_strangers:
-            raise Refused(Code.NOT_HERE, "Only players in a public room or a quick match can be reported.")
+            # Translators: to report someone is to complain of them to the site's admin.
+            raise Refused(Code.NOT_HERE, t("Only players in a public room or a quick match can be reported."))
         if player is None or player.bot or player.key == key:
-            raise Refused(Code.BAD_REQUEST, "There is no other person in that seat to report.")
+            raise Refused(Code.BAD_REQUEST, t("There is no other person in that seat to report."))
         reporter, subject = (address, bool(room.mark_of(key))), (room.code, seat, player.address)
 
         def rule(reports: list[Report]) -> list[Report]:
@@ -41,7 +43,7 @@ class Reports:
                 return reports
             made = sum(by == address for each in reports for by, _ in each.reporters)
             if made >= self._most_from_one_address:
-                raise Refused(Code.RATE_LIMITED, "Your address has made as many reports as it may for now.")
+                raise Refused(Code.RATE_LIMITED, t("Your address has made as many reports as it may for now."))
             others = [each for each in reports if each is not earlier]
             if len(others) >= MAX_REPORTS:
                 others.remove(min(others, key=lambda each: len(each.reporters)))

@@ -12,6 +12,7 @@ from noughts.node.live.kind import Services
 from noughts.node.work_queue import too_busy
 from noughts.protocol.errors import Code, Refused
 from noughts.store.base import Stored, Write
+from noughts.words import t
 
 FORMAT = 1
 DAY_MS = 86_400_000
@@ -85,7 +86,7 @@ class StoredList(Generic[Entry]):
             if stored:
                 record = msgspec.json.decode(stored.data, type=_Record)
                 if record.format > FORMAT:
-                    raise Refused(Code.UNAVAILABLE, "This server is being upgraded. Try again shortly.")
+                    raise Refused(Code.UNAVAILABLE, t("This server is being upgraded. Try again shortly."))
                 entries = self._decode(record.entries)
         self._stamp, self._entries = stored.stamp if stored else None, entries
 

@@ -8,6 +8,7 @@ import regex
 
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.names import ANONYMOUS, folded
+from noughts.words import t
 
 # A run of letters, a run of digits, or any other single character. Chinese has no spaces, so each character is a word.
 _WORD = regex.compile(r"[[\p{L}\p{M}]--\p{Han}]+|\p{N}+|\S", regex.VERSION1)
@@ -31,9 +32,9 @@ class BlockedWords:
 
     def check(self, name: str | None, title: str = "") -> None:
         if name and name != ANONYMOUS and self._are_in(name):
-            raise Refused(Code.NAME_REFUSED, "That name is not allowed on this site. Choose another.")
+            raise Refused(Code.NAME_REFUSED, t("That name is not allowed on this site. Choose another."))
         if self._are_in(title):
-            raise Refused(Code.NAME_REFUSED, "That title is not allowed on this site. Choose another.")
+            raise Refused(Code.NAME_REFUSED, t("That title is not allowed on this site. Choose another."))
 
     def _are_in(self, text: str) -> bool:
         words = _words(text) if self._phrases else ()

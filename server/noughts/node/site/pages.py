@@ -10,18 +10,21 @@ from functools import cache, lru_cache
 from html import escape
 from typing import NamedTuple
 
+from noughts.node.languages import Language, offered
 from noughts.node.site.files import File, script, source
+from noughts.node.site.markup import Phrase, reworded
+from noughts.node.site.preference import VARY
 from noughts.node.site.previews import Preview
+from noughts.words import CONTEXT_END, Message
 
 _INCLUDE = re.compile(r"<!--include ([\w./-]+)-->")
 _OPTIONAL = re.compile(r"<!--if (\w+)-->(.*?)<!--end-->", re.DOTALL)
-_BLANK = re.compile(r"\{\{(\w+)\}\}")
 _INLINE = re.compile(r"<(script|style)>(.*?)</\1>", re.DOTALL)
 # A policy cannot name an IPv6 address.
 _NAMED_HOST = re.compile(r"https?://([a-z\d.\-]+(?::\d+)?)(?:/|$)", re.IGNORECASE)
 _NAMED_ORIGIN = re.compile(r"[a-z][a-z\d+.\-]*://[a-z\d.\-]+(:\d+)?")
 
-# The text for each `{{name}}` in a page. A part from `<!--if name-->` to `<!--end-->` is left out if that is empty.
+# The text for each `{name}` in a page. A part from `<!--if name-->` to `<!--end-->` is left out if that is empty.
 Blanks = tuple[tuple[str, str], ...]
 
 
@@ -41,26 +44,42 @@ class Setting(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def page(name: str, preview: Preview, setting: Setting, blanks: Blanks = ()) -> File:
+def page(name: str, preview: Preview, setting: Setting, language: Language, blanks: Blanks = ()) -> File:
     head = [f'<base href="{"../" * setting.depth or "./"}">', preview.tags(setting.site, setting.path)]
     if setting.is_public_url:
         head.append(f'<meta name="public-url" content="{escape(setting.site)}">')
     if not setting.strangers:
         head.append('<meta name="no-strangers" content="true">')
-    text = _filled(_frame(name), dict(blanks)).replace("<!--head-->", "\n".join(head))
-    return File.of("html", text.encode(), {"Content-Security-Policy": _policy(name, setting)})
-
-
-def _filled(frame: str, blanks: dict[str, str]) -> str:
-    if not blanks:
-        return frame
-    kept = _OPTIONAL.sub(lambda match: match[2] if blanks[match[1]] else "", frame)
-    return _BLANK.sub(lambda match: escape(blanks[match[1]]), kept)
+    text = _translated(name, language, blanks).replace("<!--head-->", "\n".join(head))
+    return File.of("html", text.encode(), {"Content-Security-Policy": _policy(name, setting), **VARY})
 
 
 @cache
 def _frame(name: str) -> str:
-    return _INCLUDE.sub(lambda match: source(match[1]), source(name)).replace("static/app.js", f"static/{script()[0]}")
+    return _INCLUDE.sub(lambda match: source(match[1]), source(name))
+
+
+@cache
+def _translated(name: str, language: Language, blanks: Blanks) -> str:
+    values = dict(blanks)
+
+    def say(phrase: Phrase) -> str:
+        key = phrase.context + CONTEXT_END + phrase.text if phrase.context else phrase.text
+        return language.say(Message.of(phrase.text.format_map(values), key, values))
+
+    options = (
+        f'<option value="{tag}" lang="{tag}"{" selected" * (each is language)}>{escape(each.name)}</option>'
+        for tag, each in offered().items()
+    )
+    frame = _OPTIONAL.sub(lambda match: match[2] if values[match[1]] else "", _frame(name))
+    return (
+        reworded(frame, say)
+        .replace("<!--contact-->", escape(values.get("contact", "")))
+        .replace('<html lang="en"', f'<html lang="{language.tag}" dir="{language.direction}"')
+        .replace("<!--languages-->", "".join(options))
+        .replace("static/app.js", f"static/{script(language)[0]}")
+        .replace("static/app.webmanifest", f"static/app.webmanifest?lang={language.tag}")
+    )
 
 
 @cache

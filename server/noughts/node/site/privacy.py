@@ -7,8 +7,7 @@ from noughts.node.moderation import idlers, moderation, reports
 from noughts.node.settings import Settings
 from noughts.node.site.pages import Blanks
 from noughts.rooms import matches
-
-_UNITS = {"day": 86_400, "hour": 3600, "minute": 60, "second": 1}
+from noughts.words import tn
 
 
 def blanks(settings: Settings) -> Blanks:
@@ -26,5 +25,11 @@ def blanks(settings: Settings) -> Blanks:
 
 def _in_words(seconds: int) -> str:
     """In the largest unit that gives a whole number."""
-    count, unit = next((seconds // size, unit) for unit, size in _UNITS.items() if seconds % size == 0)
-    return f"{count} {unit}" if count == 1 else f"{count} {unit}s"
+    if seconds % 86_400 == 0:
+        # Translators: this and the next three are the times in the privacy page's sentences.
+        return tn("{count} day", "{count} days", seconds // 86_400)
+    if seconds % 3600 == 0:
+        return tn("{count} hour", "{count} hours", seconds // 3600)
+    if seconds % 60 == 0:
+        return tn("{count} minute", "{count} minutes", seconds // 60)
+    return tn("{count} second", "{count} seconds", seconds)

@@ -17,7 +17,8 @@ from noughts.node.limits import Guesses, PerAddress
 from noughts.node.live.kind import Services
 from noughts.node.shares import Shares
 from noughts.node.site import pages, previews, privacy
-from noughts.node.site.files import TYPES, File, static_files
+from noughts.node.site.files import TYPES, File, modules, static_file
+from noughts.node.site.preference import named, preferred
 from noughts.node.site.previews import Preview
 from noughts.node.work_queue import HEAVY, WorkQueue
 from noughts.protocol import asyncapi
@@ -25,6 +26,7 @@ from noughts.protocol.errors import Code, Refused
 from noughts.protocol.invitations import is_code, read_code
 from noughts.rooms import record
 from noughts.store.base import StoreDown
+from noughts.words import t, words_of
 
 _APP_PATHS = ("", "/solve", "/practice", "/review")
 # Their query holds a position or a game, and so is part of their address.
@@ -55,8 +57,9 @@ class Site:
         self._settings, self._store, self._queue, self._misses = services.settings, services.store, queue, misses
         self._is_ready, self._metrics, self._log = is_ready, services.metrics, services.log
         self._qr_codes = PerAddress(self._settings.limits.rooms_per_minute)
-        self._files, self._warned_of_sub_path = static_files(), False
-        self._shares = shares
+        self._shares, self._warned_of_sub_path = shares, False
+        # A module that cannot be linked stops the node from starting.
+        modules()
 
     async def respond(self, request: Request, address: str) -> Response:
         if request.method not in ("GET", "HEAD"):
@@ -64,11 +67,12 @@ class Site:
         try:
             page = await self._route(request, address)
         except Refused as refusal:
-            page = plain(429 if refusal.code == Code.RATE_LIMITED else 503, refusal.message, {"Retry-After": "2"})
+            status = 429 if refusal.code == Code.RATE_LIMITED else 503
+            page = plain(status, preferred(request).say(refusal.message), {"Retry-After": "2"})
         except Exception:
             self._log.exception("page_failed")
             self._metrics.bugs.labels("page").inc()
-            page = plain(500, "The server failed on that request.")
+            page = plain(500, preferred(request).say(t("The server failed on that request.")))
         if request.method == "HEAD":
             page.body = b""
         return page
@@ -84,19 +88,22 @@ class Site:
             return plain(200, "ok") if self._is_ready() else plain(503, "unavailable")
         if query == "sub-path":
             self._warn_of_sub_path()
+        # A page's own address is for sharing, so it names no language.
+        query = "&".join(field for field in query.split("&") if not field.startswith("lang="))
         own = f"{path}?{query}" if query and path in _QUERY_PATHS else path or "/"
         if not (path == "" and request.method == "HEAD"):
             is_cheap = own in ("/", "/solve", "/practice") or path.startswith("/static/")
             await self._shares.of(address).turn(_FILE_WORK if is_cheap else _PAGE_WORK)
             await self._queue.turn(asyncio.get_running_loop().time(), 1 if is_cheap else HEAVY)
         if path in _APP_PATHS:
-            return self._page(request, previews.of_game(query) if path == "/review" else previews.SITE, own)
+            preview = previews.of_game(query, preferred(request)) if path == "/review" else None
+            return self._page(request, preview, own)
         if path == "/privacy":
-            return self._page(request, previews.SITE, path, "privacy.html", blanks=privacy.blanks(self._settings))
+            return self._page(request, None, path, "privacy.html", blanks=privacy.blanks(self._settings))
         if path == "/asyncapi.json":
             return _protocol(self._site(request)).served(request)
-        if path.startswith("/static/") and path[8:] in self._files:
-            return self._files[path[8:]].served(request)
+        if path.startswith("/static/") and (file := static_file(path[8:], preferred(request))):
+            return file.served(request)
         match = _CODE_PATH.fullmatch(path)
         if match and is_code(code := match[2].upper()):
             if match[3]:
@@ -106,9 +113,9 @@ class Site:
             try:
                 # Only a code reaches the header, and the store is not asked, so this tells a guesser nothing.
                 if code := read_code(path):
-                    return self._moved(f"{path[:3].lower()}{code}")
+                    return self._moved(request, f"{path[:3].lower()}{code}")
             except Unreadable as error:
-                return plain(404, str(error))
+                return plain(404, preferred(request).say(words_of(error)))
         return self._missing(request)
 
     def _warn_of_sub_path(self) -> None:
@@ -133,26 +140,27 @@ class Site:
                     self._misses.count(address, code)
                     return self._missing(request)
                 if (right := _PAGES.get(record.kind_of(stored.data), page)) != page:
-                    return self._moved(f"/{right}/{code}")
+                    return self._moved(request, f"/{right}/{code}")
                 return self._page(request, previews.of_record(stored.data), f"/{page}/{code}")
-        return self._page(request, previews.SITE)
+        return self._page(request)
 
     def _site(self, request: Request, secure: bool = False) -> str:
         host, secure = header(request, "Host"), secure or header(request, "X-Forwarded-Proto") == "https"
         guessed = f"{'https' if secure else 'http'}://{host}" if _HOST.fullmatch(host) else ""
         return self._settings.public_url or guessed
 
-    def _moved(self, path: str) -> Response:
-        location = quote(urlsplit(self._settings.public_url).path) + path
+    def _moved(self, request: Request, path: str) -> Response:
+        query = f"?lang={language.tag}" if (language := named(request)) else ""
+        location = quote(urlsplit(self._settings.public_url).path) + path + query
         return plain(302, f"It is at {location}", {"Location": location})
 
     def _missing(self, request: Request) -> Response:
-        return self._page(request, previews.SITE, name="not-found.html", status=404)
+        return self._page(request, name="not-found.html", status=404)
 
     def _page(
         self,
         request: Request,
-        preview: Preview,
+        preview: Preview | None = None,
         path: str | None = None,
         name: str = "index.html",
         status: int = 200,
@@ -161,4 +169,6 @@ class Site:
         depth, settings = min(request.path.partition("?")[0].count("/") - 1, _DEEPEST), self._settings
         site, is_public_url = self._site(request), bool(settings.public_url)
         setting = pages.Setting(site, path, depth, is_public_url, settings.strangers, settings.origins)
-        return pages.page(name, preview, setting, blanks).served(request, status)
+        language = preferred(request)
+        page = pages.page(name, preview or previews.of_site(language), setting, language, blanks)
+        return page.served(request, status)

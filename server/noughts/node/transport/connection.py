@@ -193,7 +193,8 @@ class Connection(asyncio.Protocol):
             self._respond(refusal)
             return
         self._share = self._shared.shares.of(address)
-        self._phase, self._session = "socket", Session(self, address, self._share, self._shared.sessions)
+        self._phase = "socket"
+        self._session = Session(self, address, self._share, handshake.lang, self._shared.sessions)
         self._transport.write(handshake.reply)
         self._admission.end(self._remote)
         self._keepalive.forget(self)

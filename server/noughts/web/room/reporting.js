@@ -1,13 +1,15 @@
 // Reporting a stranger to whoever runs the site. The server counts each reporter once, so it is safe to send again.
+import { sentences, t } from "../language.js";
 import { MARKS } from "../net/marks.js";
 import { codeOf, Refused } from "../net/socket.js";
 import { attempt, onClick } from "../ui/controls.js";
-import { announce, byId, dialog, element, reveal, setLine, verbatim } from "../ui/dom.js";
+import { announce, byId, dialog, element, reveal, setLine } from "../ui/dom.js";
+import { nameInText } from "../ui/names.js";
 
 /** @import { RoomClient } from "../net/room-client.js" */
 
-const REPORTED = "Your report has been saved for whoever runs this site.";
-const [NOT_SAVED, MAYBE_NOT_SAVED] = ["Your report was not saved.", "Your report may not have been saved."];
+const REPORTED = t("Your report has been saved for whoever runs this site.");
+const [NOT_SAVED, MAYBE_NOT_SAVED] = [t("Your report was not saved."), t("Your report may not have been saved.")];
 
 /** The other people in a public room or a quick match. @param {State} state @param {Mark | null} me */
 export const reportable = (state, me) =>
@@ -27,13 +29,13 @@ function isStillThere(shown, now, { seat, name }) {
 async function report(client, shown, player) {
   const isWanted = () => isStillThere(shown, client.known.state, player);
   setLine("reported", null);
-  if (!isWanted()) throw new Refused("stale", `${NOT_SAVED} That player has left or changed their name.`);
+  if (!isWanted()) throw new Refused("stale", sentences(NOT_SAVED, t("That player has left or changed their name.")));
   try {
     await client.query({ type: "report_player", room: shown.room, seat: player.seat }, isWanted);
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
     const isInDoubt = ["unreachable", "unavailable"].includes(codeOf(error));
-    throw new Refused(error.code, `${isInDoubt ? MAYBE_NOT_SAVED : NOT_SAVED} ${error.message}`);
+    throw new Refused(error.code, sentences(isInDoubt ? MAYBE_NOT_SAVED : NOT_SAVED, error.message));
   }
   announce(REPORTED);
   if (byId("reported") && setLine("reported", REPORTED)) reveal("reported");
@@ -43,7 +45,9 @@ async function report(client, shown, player) {
 export function wireReporting(client) {
   /** @param {State} shown @param {Player} player */
   function choice(shown, player) {
-    const button = element("button", "danger", element("span", "", `Report ${verbatim(player.name)}`));
+    // Translators: a button that reports a stranger to whoever runs the site.
+    const words = t("Report {name}", { name: nameInText(player.name) });
+    const button = element("button", "danger", element("span", "", words));
     button.onclick = () => {
       dialog("reporting").close();
       attempt(byId("report-player"), () => report(client, shown, player));

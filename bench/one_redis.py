@@ -277,7 +277,9 @@ async def main(options):
         lab = Lab(Path(folder))
         try:
             os.sched_setaffinity(0, {REDIS_CORE})
-            redis = await lab.redis("--appendfsync", options.appendfsync)
+            # Redis flushes and compacts its file in the background, which on a real machine takes another core.
+            elsewhere = ("--bio_cpulist", str(DRIVER_CORE), "--aof_rewrite_cpulist", str(DRIVER_CORE))
+            redis = await lab.redis("--appendfsync", options.appendfsync, *elsewhere)
             os.sched_setaffinity(0, {DRIVER_CORE})
             site = Site(redis, asyncio.create_task)
             print(json.dumps(await ramp(site, options), indent=2))

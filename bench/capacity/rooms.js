@@ -48,7 +48,9 @@ class Room {
   async play(onMove) {
     for (let due = performance.now() + Math.random() * MOVE_EVERY_MS; this.isOpen; due += MOVE_EVERY_MS) {
       await sleepUntil(due);
-      this.pending = { due, sentAt: performance.now() };
+      const sentAt = performance.now();
+      // Node's timers can fire a millisecond early.
+      this.pending = { due: Math.min(due, sentAt), sentAt };
       onMove({ ...this.pending, seenAt: await this.move() });
       this.pending = null;
       if (this.#ply === DRAW.length) await this.#rematch(due);

@@ -90,6 +90,8 @@ class TicTacToe extends Room {
   }
 }
 
-const server = new Server({ transport: new WebSocketTransport(), greet: false });
+// By default it pings all its sockets at once, every 3 s. Without that it never notices a silent drop.
+const transport = new WebSocketTransport(process.env.COLYSEUS_NO_PINGS ? { pingInterval: 0 } : {});
+const server = new Server({ transport, greet: false });
 server.define("tic-tac-toe", TicTacToe);
 await server.listen(Number(port), host);

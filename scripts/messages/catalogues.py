@@ -9,11 +9,10 @@ from babel import Locale
 from babel.messages.catalog import Catalog, Message
 from babel.messages.pofile import PoFileError, read_po, write_po
 
-from noughts.node.languages import COUNTS, as_forms
-from scripts.messages.blanks import blanks_of
+from noughts.node.languages import COUNTS, as_forms, blanks_of
 
 _HEADER = """\
-# noughts in {language}. This translation is a model's, and no native speaker has checked it.
+# noughts in {language}. Say here, and under Last-Translator, who translated it.
 #
 # Keep each {{blank}} as it is spelt, wherever it fits. A plural form that is for one number may leave out {{count}}.
 # {{mark}} and {{opponent}} are X or O. {{cell}}, {{target}}, {{reply}}, {{answer}} and the like are cells, such as b2.
@@ -26,7 +25,7 @@ _HEADER = """\
 def start(file: Path) -> None:
     locale = Locale(file.stem)
     header = _HEADER.format(language=locale.english_name)
-    catalogue = Catalog(locale, header_comment=header, project="noughts", fuzzy=False, last_translator="A model")
+    catalogue = Catalog(locale, header_comment=header, project="noughts", fuzzy=False)
     write(file, catalogue)
 
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from babel.messages.catalog import Catalog
 
+from noughts.node.languages import blanks_of
 from noughts.node.site.markup import Phrase, reworded
-from scripts.messages.blanks import blanks_of
 
 PACKAGE = Path(__file__).parents[2] / "server" / "noughts"
 _LITERALS = {"t": 1, "tn": 2, "tc": 2}

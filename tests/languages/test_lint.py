@@ -55,7 +55,7 @@ def test_the_command_starts_a_language_and_fails_until_it_is_translated(package)
 
     assert run("--new", "es") == (0, "")
     text = (package / "languages" / "es.po").read_text()
-    assert ("is a model's" in text, "#. a cell, such as b2.\n#: rules.py\n" in text) == (True, True)
+    assert ("who translated it" in text, "#. a cell, such as b2.\n#: rules.py\n" in text) == (True, True)
     status, errors = run("--check")
     assert (status, errors.count("languages/es.po: missing")) == (1, 4)
     before = translated(package, "es", SPANISH).read_text()
@@ -111,3 +111,9 @@ def test_a_language_has_its_own_name_direction_plurals_and_lists(package):
     chinese = Language("zh", translated(package, "zh", {"Not {cell}.": "不是{cell}。"}))
     wrong = t("Not {cell}.", cell=listed(["a1", "b2", "c3"]))
     assert chinese.say(sentences(wrong, t("Untranslated."))) == "不是a1、b2和c3。Untranslated."
+
+
+@pytest.mark.parametrize("wrong", ["{celda} no.", "{cell no.", "{count} no."])
+def test_a_translation_with_a_wrong_blank_gives_way_to_the_english(package, wrong):
+    spanish = Language("es", translated(package, "es", SPANISH | {"Not {cell}.": wrong}))
+    assert [spanish.say(t("Not {cell}.", cell="b2")), spanish.say(t("Hello"))] == ["Not b2.", "Hola"]

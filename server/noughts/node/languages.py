@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 FOLDERS = [Path(__file__).parents[1] / "languages"]
 # Between them, they fall in every plural category of every language.
 COUNTS = (*range(200), 1_000_000)
+_BLANK = re.compile(r"\{(\w+)\}", re.ASCII)
 # Full-width punctuation brings its own space.
 _SPACE_AFTER_WIDE_STOP = re.compile("(?<=[\u3002\uff01\uff1f]) ")
 
@@ -58,7 +59,8 @@ class Language:
         catalogue = _Catalogue({}, set(), [], c2py(read.plural_expr))
         for entry in read:
             english, forms = as_forms(entry.id)[0], as_forms(entry.string)
-            if english and all(forms) and not entry.fuzzy:
+            blanks = blanks_of(as_forms(entry.id)[-1]) | ({"count"} if entry.pluralizable else set())
+            if english and not entry.fuzzy and all(form and blanks_of(form) <= blanks for form in forms):
                 key = entry.context + CONTEXT_END + english if entry.context else english
                 catalogue.forms[key] = forms
                 if entry.pluralizable:
@@ -68,7 +70,7 @@ class Language:
         return catalogue
 
     def say(self, words: str) -> str:
-        """Plain text stays as it is, and so does a message that has no translation."""
+        """Plain text stays as it is, and so does a message whose translation is missing or has a wrong blank."""
         if self._file is None:
             return str(words)
         if isinstance(words, Series):
@@ -106,6 +108,11 @@ class Language:
 def as_forms(text: str | tuple[str, ...] | list[str] | None) -> tuple[str, ...]:
     """Babel gives a plural as a sequence, and anything else bare."""
     return tuple(text) if isinstance(text, tuple | list) else (text or "",)
+
+
+def blanks_of(text: str) -> set[str]:
+    """A brace that is no part of a blank counts as one, so that it matches nothing."""
+    return {*_BLANK.findall(text), *re.findall("[{}]", _BLANK.sub("", text))}
 
 
 @cache

@@ -119,3 +119,5 @@ async def test_nicknames_and_previews_are_in_their_creators_language(lab, made_u
     english = await lab.peer(made_up_server, "create", name="Bo")
     assert (await preview(f"/r/{english.room}?lang=eo"))[0] == "Bo invites you to noughts and crosses"
     assert list(map(bypassing, await preview("/review?moves=a1&lang=eo"))) == ["", ""]
+    layla = await lab.peer(made_up_server, "create", name="ليلى")
+    assert (await preview(f"/r/{layla.room}"))[0] == "\u2068ليلى\u2069 invites you to noughts and crosses"

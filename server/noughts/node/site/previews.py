@@ -3,6 +3,7 @@
 from contextlib import suppress
 from html import escape
 from typing import NamedTuple
+from unicodedata import bidirectional
 
 from noughts.game.board import MARKS
 from noughts.game.review import review
@@ -65,7 +66,8 @@ def of_record(data: bytes) -> Preview:
 def of_game(query: str, reader: Language) -> Preview:
     with suppress(ValueError):
         game = read_game(f"?{query}")
-        title = _versus(*game.players.values()) if len(game.players) == 2 else t("A game of noughts and crosses")
+        names = [_isolated(name) for name in game.players.values()]
+        title = _versus(*names) if len(names) == 2 else t("A game of noughts and crosses")
         return _in(reader, title, review(game.moves, game.first, game.given, game.result).summary)
     return of_site(reader)
 
@@ -74,7 +76,12 @@ def _name(seat: Seat) -> str:
     """The names that the server gives are stored in English."""
     if seat.bot:
         return t("Easy bot") if seat.bot == "easy" else t("Perfect bot")
-    return t("Anonymous") if seat.name == ANONYMOUS else seat.name
+    return t("Anonymous") if seat.name == ANONYMOUS else _isolated(seat.name)
+
+
+def _isolated(name: str) -> str:
+    """A chat takes a title's direction from its first letter, so a right-to-left name would turn all of it round."""
+    return f"\u2068{name}\u2069" if {"R", "AL"} & set(map(bidirectional, name)) else name
 
 
 def _versus(x: str, o: str) -> str:

@@ -152,7 +152,8 @@ async def test_the_live_view_acts_only_on_the_row_and_the_person_that_it_named(l
         await pilot.press("down")
         # Waiting rooms are listed first, so these push the selected one down, past the foot of the window.
         waiting = [await lab.peer(server, "create", name=f"Cy {n}", public=True) for n in range(15)]
-        await shows(pilot, "Rooms (16)", x.room, "q quit")
+        await waiting[0].do("rename", name="漢字" * 12)
+        await shows(pilot, "Rooms (16)", x.room, "q quit", "漢字", MARKUP)
 
         await pilot.press("b")
         await shows(pilot, f"Block whom in room {x.room}?", f"2 {MARKUP} (seat 1)")

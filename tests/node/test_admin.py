@@ -4,6 +4,8 @@ import asyncio
 import json
 from importlib.metadata import version
 
+import pytest
+
 from tests.harness.admin import PUBLIC, TOKEN, Admin, new_address
 from tests.harness.peer import play
 from tests.harness.processes import eventually
@@ -71,6 +73,7 @@ async def test_status_has_every_node_on_the_store_and_no_other(lab):
     await becomes([(ours, 2, 1, True), (*silent, False), (*silent, True)], 1, 1)
     redis.kill()
     await becomes([(ours, 2, 1, False)], 1, 1)
+    assert (await admin.do("status"))["store_up"] is False
 
 
 async def test_closing_tells_everyone_and_leaves_nothing(lab, site):
@@ -155,3 +158,12 @@ async def test_erase_finds_a_whole_name_wherever_it_is_kept(lab, site):
         "bad_request",
         "unknown_room",
     ]
+
+
+@pytest.mark.parametrize(("stored", "typed"), [("Zoë O\u2019Neil", "zoë o'neil"), ("İpek Işık", "İPEK IŞIK")])
+async def test_erase_finds_a_name_from_another_keyboard_and_as_a_title(lab, site, stored, typed):
+    room = (await lab.peer(site[1], "create", name=stored)).room
+    host = await lab.peer(site[1], "create_tournament", title=stored)
+    code = host.tournament["code"]
+    assert await (await Admin.on(lab, site[0])).erase(typed) == {("room", room), ("tournament", code)}
+    assert (await lab.peer(site[0], "watch_tournament", tournament=code)).tournament["title"] == "Anonymous"

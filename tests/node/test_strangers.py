@@ -4,7 +4,7 @@ import pytest
 
 from noughts.node.moderation.words import BlockedWords, read_list
 from noughts.protocol.errors import Refused
-from tests.harness.admin import PUBLIC, Admin, new_address
+from tests.harness.admin import PUBLIC, TOKEN, Admin, new_address
 from tests.harness.processes import eventually
 
 
@@ -134,8 +134,8 @@ async def test_a_blocked_word_is_refused_wherever_a_name_or_a_title_is_given(lab
 
 
 def test_blocked_words_are_read_as_people_save_them_and_matched_whole():
-    entries = read_list("# ours\r\n\r\n Rude \t\"very bad\", 'x';a$$\n笨蛋\nstraße # too\n")
-    assert entries == ("Rude", "very bad", "'x'", "a$$", "笨蛋", "straße")
+    entries = read_list("# ours\r\n\r\n Rude \t\"very bad\", 'x';a$$\n傻瓜、笨蛋\nstraße # too\nd'oh")
+    assert entries == ("Rude", "very bad", "'x'", "a$$", "傻瓜", "笨蛋", "straße", "d'oh")
 
     def is_refused(name):
         try:
@@ -145,11 +145,30 @@ def test_blocked_words_are_read_as_people_save_them_and_matched_whole():
         return False
 
     rude = ["rude_boy", "Rude99", "ＲＵＤＥ!", "ru\u200dde", "Very Bad", "an a$$", "大笨蛋", "STRASSE"]
+    rude += ["very-bad", "very_bad", "Very.Bad", "D\u2019oh"]
     assert [name for name in rude if not is_refused(name)] == []
     assert [name for name in ["Prudence", "Gertrude", "very", "a", "A cat", "蛋"] if is_refused(name)] == []
 
 
 async def test_a_list_of_words_that_cannot_be_read_names_the_cause(lab):
-    (file := lab.place()).write_text("rude", "utf-16")
-    assert "UTF-8" in (await lab.failure("serve", "--blocked-words", file))[1]
+    for encoding in ("utf-16", "utf-16-le"):
+        (file := lab.place()).write_text("rude", encoding)
+        assert "UTF-8" in (await lab.failure("serve", "--blocked-words", file))[1]
     assert "No such file" in (await lab.failure("serve", "--blocked-words", lab.place()))[1]
+
+
+@pytest.mark.parametrize(("name", "seat"), [("pest", 1), ("Bo", 1), ("Cy", 1), ("Ann", 0)])
+async def test_a_block_never_guesses_between_those_who_had_one_seat(lab, site, name, seat):
+    admin = await Admin.on(lab, site[0])
+    ann = await lab.peer(site[0], "create", public=True, name="Ann", address=new_address())
+    for reported in ("Pest", "Bo"):
+        guest = await lab.peer(site[1], "join", room=ann.room, name=reported, address=new_address())
+        await ann.do("report_player", room=ann.room, seat=1)
+        await guest.do("leave")
+    await lab.peer(site[1], "join", room=ann.room, name="Cy", address=new_address())
+
+    unsure = await admin.peer.ask("admin_block", admin_token=TOKEN, code=ann.room, seat=1)
+    assert unsure["message"] == "Say whom to block, by seat or name: Bo in seat 1 or Pest in seat 1."
+    assert await admin.refusal("block", code=ann.room, seat=1 - seat, name=name) == "stale"
+    [block] = (await admin.do("block", code=ann.room, name=name))["blocks"]
+    assert (block["name"], block["seat"]) == (name.title(), seat)

@@ -69,9 +69,10 @@ class Admin:
         doubt = f"{code} may or may not be closed: it is safe to close it again."
         return read(await self._change(doubt, type="admin_close", code=code), Closed)
 
-    async def block(self, code: str, seat: int | None, days: float | None = None) -> Block:
+    async def block(self, code: str, seat: int | None, name: str | None, days: float | None = None) -> Block:
         doubt = f"The player in {code} may or may not be blocked: see `noughts admin blocks`."
-        return read(await self._change(doubt, type="admin_block", code=code, seat=seat, days=days), Blocks).blocks[0]
+        reply = await self._change(doubt, type="admin_block", code=code, seat=seat, name=name, days=days)
+        return read(reply, Blocks).blocks[0]
 
     async def unblock(self, block_id: str) -> Block:
         doubt = "The block may or may not be lifted: see `noughts admin blocks`."

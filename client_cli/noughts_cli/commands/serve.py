@@ -180,12 +180,15 @@ def _one_store(redis: str, data: Path) -> tuple[str | None, Path | None]:
 def _read_words(file: Path) -> tuple[str, ...]:
     from noughts.node.moderation.words import read_list
 
+    not_utf_8 = Problem(f"--blocked-words {file} is not UTF-8 text. Save it as plain text, in UTF-8.", status=2)
     try:
         text = file.read_text("utf-8-sig")
     except OSError as error:
         raise Problem(f"Cannot read --blocked-words {file}: {error.strerror}.", status=2) from None
     except UnicodeError:
-        raise Problem(f"--blocked-words {file} is not UTF-8 text. Save it as plain text, in UTF-8.", status=2) from None
+        raise not_utf_8 from None
+    if "\0" in text:
+        raise not_utf_8
     return read_list(text)
 
 

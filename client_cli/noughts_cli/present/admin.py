@@ -10,6 +10,7 @@ from noughts.protocol.replies import State
 from noughts_cli.address import Address
 from noughts_cli.client.admin import Erasing
 
+_ANY_NAME = 100
 _PLACES = {"report": "a report on room", "block": "a block from room"}
 
 
@@ -17,10 +18,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def _table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
-    """A line of headings, and then one for each row."""
+def _table(headings: Sequence[str], rows: Iterable[Sequence[object]], widest: int = _ANY_NAME) -> list[str]:
+    """A line of headings, and then one for each row. No column is wider than `widest`."""
     lines = [headings, *(["-" if cell is None else printable(str(cell)) for cell in row] for row in rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    widths = [min(widest, max(map(cell_len, column))) for column in zip(*lines, strict=True)]
     return ["  ".join(map(set_cell_size, line, widths)).rstrip() for line in lines]
 
 
@@ -29,6 +30,8 @@ def _minute(date: str) -> str:
 
 
 def totals(status: SiteStatus) -> str:
+    if not status.store_up:
+        return "players unknown, as the store is down"
     return f"{counted(status.players, 'player')}, {counted(status.games, 'game')} in play"
 
 
@@ -42,12 +45,12 @@ def nodes(listed: Sequence[NodeStatus], title: str = "Node") -> list[str]:
     )
 
 
-def rooms(listed: Sequence[State], title: str = "Room") -> list[str]:
+def rooms(listed: Sequence[State], title: str = "Room", widest: int = _ANY_NAME) -> list[str]:
     def row(state: State) -> tuple[str | None, ...]:
         names = {it.seat: f"{it.name}{' (bot)' * bool(it.bot)}" for it in state.players.values() if it}
         return state.room, state.status, names.get(0), names.get(1)
 
-    return _table((title, "Status", "Seat 0", "Seat 1"), map(row, listed))
+    return _table((title, "Status", "Seat 0", "Seat 1"), map(row, listed), widest)
 
 
 def reports(listed: Sequence[ReportedSeat], title: str = "Room") -> list[str]:
@@ -88,6 +91,7 @@ def erased(erasing: Erasing) -> list[str]:
     elif erasing.is_done:
         where = erasing.code or "any room, tournament, report or block"
         lines.append(f"{name} is {'now ' * is_in_doubt}not in {where}.")
+        lines.append("Only a whole name is found, with all its accents, hyphens and emoji.")
     if is_in_doubt:
         lines.append("An answer was lost, so it may have been changed in places that are not listed.")
     return lines

@@ -61,9 +61,9 @@ class _Lists:
         players = (player for state in self.rooms if state.room == room for player in state.players.values())
         return {player.seat: player.name for player in players if player and not player.bot}
 
-    def suspects_in(self, room: str) -> dict[int, str]:
-        """Whom the server would block for each seat: the last to be reported there, or else whoever has it."""
-        return self.people_in(room) | {each.seat: each.name for each in reversed(self.reports) if each.room == room}
+    def suspects_in(self, room: str) -> list[tuple[int, str]]:
+        """The seat and name of everyone who is there, or was reported there."""
+        return sorted({*self.people_in(room).items(), *((it.seat, it.name) for it in self.reports if it.room == room)})
 
 
 class AdminScreen(OnlinePage):
@@ -86,7 +86,8 @@ class AdminScreen(OnlinePage):
         while True:
             try:
                 self._status = read(await self._admin.query("status"), SiteStatus)
-                await self._read_lists()
+                rooms = read(await self._admin.query("rooms"), Rooms).rooms
+                self._lists = _Lists(read(await self._admin.query("reports"), Reports).reports, rooms)
                 self._trouble = ""
             except (Refused, Unreachable) as error:
                 # To go on would use up this address's guesses.
@@ -96,10 +97,6 @@ class AdminScreen(OnlinePage):
                 self._trouble = f"Out of date, and trying again. {for_a_command(error).partition('. ')[0].rstrip('.')}."
             self.redraw()
             await asyncio.sleep(_REFRESH_SECONDS)
-
-    async def _read_lists(self) -> None:
-        rooms = read(await self._admin.query("rooms"), Rooms).rooms
-        self._lists = _Lists(read(await self._admin.query("reports"), Reports).reports, rooms)
 
     def _position(self) -> int | None:
         rows = self._lists.rows
@@ -132,7 +129,7 @@ class AdminScreen(OnlinePage):
         self._confirm(printable(question), close)
 
     def _ask_whom_to_block(self, row: _Row) -> None:
-        suspects = [row.reported] if row.reported else sorted(self._lists.suspects_in(row.room).items())
+        suspects = [row.reported] if row.reported else self._lists.suspects_in(row.room)
         # An answer goes to the screen that asked, so the next question must come from this one, and not from Pick.
         options: Options = {
             printable(f"{name} (seat {seat})"): partial(self.call_later, self._ask_to_block, row.room, seat, name)
@@ -147,14 +144,10 @@ class AdminScreen(OnlinePage):
         who = words.person(name, seat, room)
 
         async def block() -> None:
-            # The request names only a seat, which may have changed hands while the question was up.
             try:
-                await self._read_lists()
-            except Unreachable as error:
-                raise Unreachable(f"{who} was not blocked. {for_a_command(error)}") from None
-            if self._lists.suspects_in(room).get(seat) != name:
-                raise Refused(Code.STALE, f"{who} was not blocked. That seat has gone, or is someone else's now.")
-            self._notice = words.blocked(await self._admin.block(room, seat), self._admin.address)
+                self._notice = words.blocked(await self._admin.block(room, seat, name), self._admin.address)
+            except Refused as refusal:
+                raise Refused(refusal.code, f"{who} was not blocked. {refusal.message}") from None
 
         self._confirm(f"Block {who} for {BLOCK_DAYS} days, and close the room?", block)
 
@@ -187,12 +180,13 @@ class AdminScreen(OnlinePage):
         for_nodes = min(len(nodes), max(space // 3, space - len(reports) - len(rooms)))
         space -= for_nodes
         for_reports = min(len(reports), max(space // 2, space - len(rooms)))
+        room_lines = words.rooms(rooms, f"Rooms ({len(rooms)})", self.app.size.width // 3)
         panel = [
             *self._window(words.nodes(nodes, f"Nodes ({len(nodes)})"), for_nodes, -1),
             Text(),
             *self._window(words.reports(reports, f"Reports ({len(reports)})"), for_reports, self._place),
             Text(),
-            *self._window(words.rooms(rooms, f"Rooms ({len(rooms)})"), space - for_reports, self._place - len(reports)),
+            *self._window(room_lines, space - for_reports, self._place - len(reports)),
         ]
         gone = f"{printable(self._selected.room)} has left the list. " if self._selected and at is None else ""
         notice = "\n".join(filter(None, (self._trouble, self._sending or self._failure or self._notice)))

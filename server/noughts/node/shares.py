@@ -133,4 +133,6 @@ def _try_again_in(ms: int) -> Words:
     seconds = math.ceil(ms / 1000)
     if seconds < 2 * MINUTE:
         return tn("Try again in {count} second.", "Try again in {count} seconds.", seconds)
-    return tn("Try again in {count} minute.", "Try again in {count} minutes.", math.ceil(seconds / MINUTE))
+    if (minutes := math.ceil(seconds / MINUTE)) < 120:
+        return tn("Try again in {count} minute.", "Try again in {count} minutes.", minutes)
+    return tn("Try again in {count} hour.", "Try again in {count} hours.", math.ceil(minutes / 60))

@@ -39,6 +39,7 @@ class AdminBlock(ByAdmin):
     type: Literal["admin_block"] = "admin_block"
     code: RoomCode
     seat: SeatNumber | None = None
+    name: StoredName | None = None
     days: float = Field(default=BLOCK_DAYS, gt=0, le=3650)
 
 
@@ -85,6 +86,8 @@ class SiteStatus(Struct, tag="site_status"):
     nodes: list[NodeStatus]
     players: int
     games: int
+    store_up: bool
+    """Without its store, a node can speak only for itself."""
 
 
 class ReportedSeat(Struct):

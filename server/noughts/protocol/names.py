@@ -18,6 +18,8 @@ _DRAWN_BLANK = r"\u2800\ufffc\U00013441\U00013442\U0001d159"
 # A combining mark needs something to sit on.
 _INK = regex.compile(rf"[^\p{{Default_Ignorable_Code_Point}}\p{{White_Space}}\p{{Mark}}{_DRAWN_BLANK}]")
 _UNSEEN = regex.compile(r"\p{Default_Ignorable_Code_Point}")
+# What keyboards give for an apostrophe and a hyphen, and Turkish's two i's, which case folding keeps apart from i.
+_AS_TYPED = str.maketrans("\u2018\u2019\u02bc`\u00b4\u2010\u2011\u2013\u2014\u0130\u0131", "'''''----ii")
 
 
 def printable(text: str) -> str:
@@ -36,8 +38,8 @@ def has_ink(text: str) -> bool:
 
 
 def folded(text: str) -> str:
-    """What is the same for a text in any case, and in full-width or styled letters."""
-    return unicodedata.normalize("NFKC", _UNSEEN.sub("", text)).casefold()
+    """What is the same for a text in any case, in full-width or styled letters, and from any keyboard."""
+    return unicodedata.normalize("NFKC", _UNSEEN.sub("", text).translate(_AS_TYPED)).casefold()
 
 
 def read_name(text: str) -> str:

@@ -37,7 +37,9 @@ def remove(tournament: Tournament, number: int) -> Tournament:
 
 
 def erase(tournament: Tournament, is_the_name: Callable[[str], bool]) -> Tournament:
-    """Makes a name Anonymous, whether it is shown or only in the report."""
+    """Makes a name Anonymous, whether it is shown, only in the report, or the title."""
+    if is_the_name(tournament.title or ""):
+        tournament = replace(tournament, title=ANONYMOUS)
     for player in tournament.entrants:
         found = [field for field in ("name", "real_name") if is_the_name(getattr(player, field) or "")]
         if found:

@@ -84,9 +84,9 @@ def close(room: str, server: str | None) -> None:
     _run(server, work)
 
 
-def block(room: str, seat: int | None, days: float | None, server: str | None) -> None:
+def block(room: str, seat: int | None, name: str | None, days: float | None, server: str | None) -> None:
     async def work(admin: Admin) -> str:
-        return words.blocked(await admin.block(_code_in(room), seat, days), admin.address)
+        return words.blocked(await admin.block(_code_in(room), seat, name, days), admin.address)
 
     _run(server, work)
 

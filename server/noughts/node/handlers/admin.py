@@ -2,7 +2,6 @@
 
 import hashlib
 import hmac
-from collections.abc import Sequence
 from contextlib import suppress
 from random import Random
 from typing import assert_never
@@ -20,13 +19,13 @@ from noughts.node.live.room_access import RoomAccess
 from noughts.node.live.tournament import LiveTournament
 from noughts.node.moderation import reports
 from noughts.node.moderation.blocks import Block
+from noughts.node.moderation.culprit import culprit
 from noughts.node.moderation.moderation import Moderation
 from noughts.node.moderation.stored_list import in_words
 from noughts.protocol import admin
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.replies import Rooms
 from noughts.rooms import record
-from noughts.rooms.room import Room, Seat
 from noughts.rooms.secrets import key_of, new_token
 from noughts.store.base import Write
 from noughts.tournaments import revisions
@@ -64,7 +63,12 @@ class Admin:
         except Refused as refusal:
             self._log(peer, request, refused=refusal.code)
             raise
-        self._log(peer, request, **({"found": len(reply.found)} if isinstance(reply, admin.Erased) else {}))
+        if isinstance(reply, admin.Erased):
+            self._log(peer, request, found=len(reply.found))
+        elif isinstance(reply, admin.Blocks) and request.type != "admin_blocks":
+            self._log(peer, request, block=reply.blocks[0].id, seat=reply.blocks[0].seat)
+        else:
+            self._log(peer, request)
         peer.reply(reply)
 
     def _check_token(self, address: str, given: str) -> None:
@@ -89,7 +93,7 @@ class Admin:
                 self._services.log.info(request.type, **outcome)
         elif not (request.type == "admin_erase" and request.cursor and outcome == {"found": 0}):
             fields = request.model_dump(include={"code", "seat", "days", "dry_run"}, exclude_none=True)
-            self._services.log.warning(request.type, **fields, **outcome)
+            self._services.log.warning(request.type, **(fields | outcome))
 
     async def _do(self, request: admin.AdminRequest) -> object:
         match request.type:
@@ -144,7 +148,7 @@ class Admin:
         """The reports go last, so that a request which was cut short can be sent again."""
         room = await self._access.read(request.code)
         reported = [each for each in await self._reports.stored.read() if each.room == request.code]
-        seat, player = _culprit(request, room, reported)
+        seat, player = culprit(request, room, reported)
         if not player.address:
             raise Refused(
                 Code.NOT_HERE, t("An older server gave that seat, and kept no address. Close the room instead.")
@@ -155,33 +159,6 @@ class Admin:
                 await self._close(request.code)
         await self._reports.stored.change(lambda every: [each for each in every if each.address != block.address])
         return block
-
-
-def _culprit(
-    request: admin.AdminBlock, room: Room | None, reported: Sequence[reports.Report]
-) -> tuple[int, Seat | reports.Report]:
-    """A report comes first, as someone else may have the seat by now."""
-    people = {index: seat for index, seat in enumerate(room.seats) if seat and not seat.bot} if room else {}
-    suspects: dict[int, Seat | reports.Report] = {each.seat: each for each in reported}
-    if not suspects and room is None:
-        raise Refused(Code.UNKNOWN_ROOM, t("No room has that code, and no report names it."))
-    if not (suspects or (room and room.has_strangers)):
-        raise Refused(Code.NOT_HERE, t("That room is private, so no address is kept for it. Close it instead."))
-    if request.seat is not None:
-        suspects = {index: each for index, each in {**people, **suspects}.items() if index == request.seat}
-        if not suspects:
-            raise Refused(Code.BAD_REQUEST, t("There is no person in seat {number}.", number=request.seat))
-    suspects = suspects or dict(people)
-    if len(suspects) > 1:
-        raise Refused(
-            Code.BAD_REQUEST,
-            t(
-                "Say which seat to block: 0 is {name}, and 1 is {other_name}.",
-                name=suspects[0].name,
-                other_name=suspects[1].name,
-            ),
-        )
-    return next(iter(suspects.items()))
 
 
 def _reported(report: reports.Report) -> admin.ReportedSeat:

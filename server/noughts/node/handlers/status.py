@@ -36,16 +36,18 @@ class Status:
         self._store.on_broadcast = self._hear
 
     async def of_site(self) -> SiteStatus:
-        """With the store down, a node can speak only for itself."""
         nodes: dict[str, NodeStatus] = {}
+        store_up = False
         with suppress(StoreDown):
             await self._clock.refresh()
             for name in self._clock.living:
                 nodes[first_name(name)] = NodeStatus(first_name(name), healthy=name in self._clock.working)
             nodes |= {each.name: each for each in await self._ask()}
+            store_up = True
         nodes[first_name(self._clock.node)] = self._of_this_node()
         listed = sorted(nodes.values(), key=lambda each: each.name)
-        return SiteStatus(listed, sum(each.players or 0 for each in listed), sum(each.games or 0 for each in listed))
+        players, games = sum(each.players or 0 for each in listed), sum(each.games or 0 for each in listed)
+        return SiteStatus(listed, players, games, store_up)
 
     async def _ask(self) -> list[NodeStatus]:
         question, answers = next(self._services.stamps), []

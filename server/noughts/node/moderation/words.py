@@ -10,14 +10,15 @@ from noughts.protocol.errors import Code, Refused
 from noughts.protocol.names import ANONYMOUS, folded
 from noughts.words import t
 
-# A run of letters, a run of digits, or any other single character. Chinese has no spaces, so each character is a word.
-_WORD = regex.compile(r"[[\p{L}\p{M}]--\p{Han}]+|\p{N}+|\S", regex.VERSION1)
+# A run of letters, a run of digits, or any other single character but those that people use for a space.
+# Chinese has no spaces, so each character is a word.
+_WORD = regex.compile(r"[[\p{L}\p{M}]--\p{Han}]+|\p{N}+|[^\s._\-]", regex.VERSION1)
 _COMMENT = re.compile(r"(^|\s)#.*")
 
 
 def read_list(text: str) -> tuple[str, ...]:
     """Words and phrases, between line breaks, commas, semicolons or tabs. A # begins a comment."""
-    lines = (re.sub("[;\t\uff0c\u060c]", ",", _COMMENT.sub("", line)) for line in text.splitlines())
+    lines = (re.sub("[;\t\uff0c\u3001\u060c]", ",", _COMMENT.sub("", line)) for line in text.splitlines())
     rows = (row for line in lines for row in csv.reader([line], skipinitialspace=True))
     return tuple(entry.strip() for row in rows for entry in row if entry.strip())
 

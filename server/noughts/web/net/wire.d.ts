@@ -300,6 +300,7 @@ interface SiteStatusFrame {
   nodes: NodeStatus[];
   players: number;
   games: number;
+  store_up: boolean;
   id?: string | number | null;
 }
 /**

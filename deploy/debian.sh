@@ -35,7 +35,7 @@ systemctl daemon-reload
 systemctl enable noughts
 systemctl restart noughts
 
-if ! grep -Fqs "server_name $site;" /etc/nginx/sites-enabled/noughts; then
+if ! grep -Eqs "server_name(\s[^;]*)?\s$site(\s|;)" /etc/nginx/sites-enabled/noughts; then
   sed "s/example.org/$site/g" deploy/nginx.conf > /etc/nginx/sites-enabled/noughts
 fi
 # Debian's own limits stop at a few hundred players. nginx refuses a file that has the second one twice.

@@ -151,7 +151,9 @@ def test_the_debian_recipe_can_be_repeated_and_keeps_what_it_finds(debian, tmp_p
     assert re.findall(r"worker_\w+ (\d{3,})", main.read_text()) == ["20000", "16384"]
 
     settings.write_text(f"{url}/noughts\n{token}\nNOUGHTS_CONTACT=Ann\n")
-    site.write_text(site.read_text().replace("/metrics", "/noughts/metrics"))
+    site.write_text(
+        site.read_text().replace("/metrics", "/noughts/metrics").replace("games.test;", "games.test www.games.test;")
+    )
     before = [file.read_text() for file in files]
     assert [debian("games.test"), debian("typo.test")] == [0, 1]
     assert [file.read_text() for file in files] == before

@@ -1,10 +1,12 @@
 """Positions to play from, in the Python client and as the terminal reads and writes them."""
 
+import json
 import shlex
 
 import pytest
 
 from noughts_cli import Client, Refused
+from noughts_cli.commands.flows.coach import solve
 from noughts_cli.errors import Problem
 from noughts_cli.present.coach.starts import Start, read_start
 
@@ -40,3 +42,10 @@ def test_a_link_says_who_started_and_a_finished_position_is_no_start():
     assert read_start("http://host/solve?board=----O----&first=O", None) == Start(("b2",), "O")
     with pytest.raises(Problem, match="over in that position"):
         read_start("XXX/OO./...", None)
+
+
+@pytest.mark.parametrize("text", ["O b2 X a1", "/review?moves=b2a1&first=O"])
+def test_what_is_written_wins_over_the_option(text, capsys):
+    assert read_start(text, "X") == Start(("b2", "a1"), "O")
+    solve([text], None, "X", None, as_json=True, full_screen=False)
+    assert json.loads(capsys.readouterr().out)["board"] == "....O.X.."

@@ -37,4 +37,4 @@ plain = option(
     help="Lines of text, for screen readers and scripts.",
 )
 room = argument("room", metavar="CODE_OR_LINK", nargs=-1, required=True, callback=as_one_text)
-first = option("--first", metavar="X|O", help="Who moved first; X by default.")
+first = option("--first", metavar="X|O", help="Who moved first, unless a link or marks say; X by default.")

@@ -2,7 +2,6 @@
 
 import json
 import sys
-from dataclasses import replace
 from random import Random
 
 from noughts.game.analysis import analyze
@@ -52,12 +51,11 @@ def solve(
 def _game(words: list[str], first: str | None) -> Game:
     text = _typed(" ".join(words))
     try:
-        game = read_game(text)
+        return read_game(text, read_first(first) or "X")
     except ValueError as error:
         if _looks_like_a_board(text):
             raise Problem("That looks like a board, not moves. Give it to `noughts solve --board`.") from None
         raise Problem(str(error)) from None
-    return replace(game, first=read_first(first) or game.first)
 
 
 def _looks_like_a_board(text: str) -> bool:

@@ -5,6 +5,7 @@ import io
 import re
 from datetime import date, datetime, timedelta
 
+import pytest
 from playwright.async_api import expect
 
 from tests.harness.browser import OUTAGE, PHONE, accessible, button, confirm, in_reach, options, status
@@ -338,3 +339,26 @@ async def test_a_game_with_no_clock_speaks_of_time_only_near_the_end(lab, visit)
     await phone.evaluate(SKIP_AHEAD, 155_000)
     await expect(phone.locator("#countdown")).to_contain_text("Time to choose a cell.")
     await expect(phone.locator("#announcer")).to_contain_text("Time to choose a cell.")
+
+
+@pytest.mark.parametrize("where", ["at the board", "on another page"])
+async def test_a_name_that_the_host_takes_away_is_nowhere_in_the_opponents_page(lab, visit, server, where):
+    host, [rude] = await gather(lab, [server], ["Stinker"])
+    phone = await visit(f"{server.site}/t/{host.tournament['code']}", **PHONE)
+    await join(phone, "Ann")
+    await host.do("start_round", round=1)
+    await sit(rude, 1)
+    await expect(phone.locator("#facts")).to_contain_text("Round 1")
+    await rude.do("resign")
+    await expect(phone.locator("#facts")).to_contain_text("game 2")
+    if where == "on another page":
+        await phone.goto(f"{server.site}/solve")
+        await expect(phone.locator("#announcer")).to_contain_text("Stinker")
+    else:
+        await expect(phone.locator("#past-games a")).to_have_attribute("href", re.compile("Stinker"))
+    await host.do("rename_player", player=1, name="Bo")
+
+    async def is_gone():
+        return "Stinker" not in await phone.content()
+
+    await eventually(is_gone)

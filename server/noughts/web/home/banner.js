@@ -3,13 +3,14 @@ import { sentences, t } from "../language.js";
 import { OTHER } from "../net/marks.js";
 import * as words from "../room/words.js";
 import { holdsBothSeats } from "../saved/seats.js";
-import { announce, byId, part, setText } from "../ui/dom.js";
+import { announce, byId, forgetAnnouncements, part, setText } from "../ui/dom.js";
 import { here, pathOf } from "../ui/site.js";
 
 /** @typedef {{seat: import("../saved/seats.js").SavedSeat, state: State, me: Mark, deadline: Deadline | null}} Game */
 
 // From when this browser entered it, or last had a round there.
 const TOURNAMENT_WAITS_MS = 3_600_000;
+let wasOfAMatch = false;
 
 /** @param {Game} game */
 function isWaiting({ state, me, seat, deadline }) {
@@ -71,7 +72,11 @@ export function drawBanner(client, games, tournaments, serviceTime) {
   byId("banner").hidden = !what;
   link.classList.toggle("calm", Boolean(game && words.isPatient(game.state)));
   setText(part(link, "when"), when);
-  if (setText(part(link, "what"), what) && what) announce(sentences(what, when));
+  if (setText(part(link, "what"), what)) {
+    if (wasOfAMatch) forgetAnnouncements();
+    if (what) announce(sentences(what, when));
+  }
+  wasOfAMatch = Boolean(game?.state.match);
   link.setAttribute("href", game ? pathOf(game.state) : tournament ? `t/${tournament.code}` : ".");
   link.onclick = () => game && client.seats.claim(game.seat);
 }

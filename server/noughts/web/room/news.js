@@ -2,7 +2,7 @@
 import { sentences, t } from "../language.js";
 import { OTHER } from "../net/marks.js";
 import { withdrawComplaint } from "../ui/controls.js";
-import { announce, byId, setLine } from "../ui/dom.js";
+import { announce, forgetAnnouncements, setLine } from "../ui/dom.js";
 import { here } from "../ui/site.js";
 import { sound } from "../ui/sounds.js";
 import { outcome } from "../ui/words.js";
@@ -17,9 +17,6 @@ function tuneFor(before, state, me) {
   if (state.turn && before.status === "waiting") return "arrival";
   return state.turn === me && (before.turn !== me || before.game !== state.game) ? "turn" : null;
 }
-
-/** @param {State} state */
-const namesIn = ({ players }) => String([players.X?.name, players.O?.name].sort());
 
 export class RoomNews {
   /** @type {State | null} */
@@ -53,8 +50,7 @@ export class RoomNews {
   #tellOf(before, state, me, { ticket, serviceTime }) {
     const tune = before && ticket && tuneFor(before, state, me);
     if (tune) sound(tune);
-    // A name that the host has taken away must not linger in what was read out.
-    if (state.match && before && namesIn(before) !== namesIn(state)) byId("announcer").replaceChildren();
+    if (state.match && before && words.namesIn(before) !== words.namesIn(state)) forgetAnnouncements();
     if (before?.room !== state.room) {
       // On a tournament's page the address stays the tournament's.
       if (here()[0] === "r") history.replaceState(null, "", `r/${state.room}`);

@@ -9,6 +9,7 @@ import { byId, element, plain } from "../ui/dom.js";
 import { at } from "../ui/site.js";
 import { thumbnail, winningStrokes } from "../ui/sketch.js";
 import { ending } from "../ui/words.js";
+import { namesIn } from "./words.js";
 
 /**
  * A small picture of how it ended, which leads to its review.
@@ -24,7 +25,7 @@ export function gameLink(game, title) {
 }
 
 export class PastGames {
-  /** The room, and the number of its last finished game, for which the list was fetched. */
+  /** The room, the number of its last finished game, and any names that a host can change, for which the list was fetched. */
   #fetchedFor = "";
   /** @type {Promise<FinishedGame[]>} */
   #games = Promise.resolve([]);
@@ -46,10 +47,10 @@ export class PastGames {
   }
 
   /** @param {State} state */
-  follow({ room, game, result }) {
-    const finished = result ? game : game - 1;
-    if (!finished || this.#fetchedFor === `${room}.${finished}`) return;
-    const [wanted, strip] = [`${room}.${finished}`, byId("past-games")];
+  follow(state) {
+    const finished = state.result ? state.game : state.game - 1;
+    const [wanted, strip] = [`${state.room}.${finished}.${state.match && namesIn(state)}`, byId("past-games")];
+    if (!finished || this.#fetchedFor === wanted) return;
     const isWanted = () => this.#fetchedFor === wanted && strip.isConnected;
     this.#fetchedFor = wanted;
     this.#games = this.#client.query({ type: "list_games" }, isWanted).then(({ games }) => games);

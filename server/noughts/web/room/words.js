@@ -252,3 +252,6 @@ export function endsTheGame(waiting, cell) {
     ? t("Your move {cell} was not played, as you are accepting the draw.", { cell })
     : null;
 }
+
+/** @param {State} state */
+export const namesIn = ({ players }) => String([players.X?.name, players.O?.name].sort());

@@ -154,6 +154,9 @@ export function announce(text) {
   if (log.children.length > KEPT_ANNOUNCEMENTS) log.firstChild?.remove();
 }
 
+/** A name that the host has taken away must not linger in what was read out. */
+export const forgetAnnouncements = () => byId("announcer").replaceChildren();
+
 /** @param {string} id */
 export const reveal = (id) => byId(id).scrollIntoView({ block: "nearest" });
 

@@ -151,9 +151,9 @@ async def test_the_live_view_acts_only_on_the_row_and_the_person_that_it_named(l
         await shows(pilot, "2 players, 1 game in play", "Nodes (1)", MARKUP)
         await pilot.press("down")
         # Waiting rooms are listed first, so these push the selected one down, past the foot of the window.
-        waiting = [await lab.peer(server, "create", name=f"Cy {n}", public=True) for n in range(15)]
-        await waiting[0].do("rename", name="漢字" * 12)
-        await shows(pilot, "Rooms (16)", x.room, "q quit", "漢字", MARKUP)
+        names = ["漢字" * 12, *(f"Cy {n}" for n in range(1, 15))]
+        waiting = [await lab.peer(server, "create", name=name, public=True) for name in names]
+        await shows(pilot, "Rooms (16)", x.room, "q quit", MARKUP)
 
         await pilot.press("b")
         await shows(pilot, f"Block whom in room {x.room}?", f"2 {MARKUP} (seat 1)")
@@ -161,7 +161,7 @@ async def test_the_live_view_acts_only_on_the_row_and_the_person_that_it_named(l
         await shows(pilot, f"Block {MARKUP} (seat 1 of room {x.room}) for 7 days")
         await o.do("rename", name="Di")
         await pilot.press("y")
-        await shows(pilot, "was not blocked")
+        await shows(pilot, "was not blocked", " Di ")
 
         await pilot.press("c")
         await shows(pilot, f"Close room {x.room}, of Ann and Di?")

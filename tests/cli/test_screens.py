@@ -152,7 +152,7 @@ async def test_practice_explains_a_wrong_answer_when_asked_and_goes_on_after_a_r
         await shows(pilot, "Not c2. X can win at once.", "w why")
         assert "c1 completes" not in text_of(pilot)
         await pilot.press("w")
-        await shows(pilot, "passes up a win: c1 completes a1-b1-c1.", "Key to the missed win", "━━")
+        await shows(pilot, "Passes up a win: c1 completes a1-b1-c1.", "Key to the missed win", "━━")
         await pilot.press(*"nc1n")
         await shows(pilot, "Exercise 3 of 4")
         await pilot.press("p")

@@ -13,9 +13,9 @@ async def test_a_page_whose_script_is_cut_off_says_so_and_loads_by_itself(lab, s
     page = await visit("about:blank", **PHONE)
     relay.hold(b"GET /static/app-")
     await page.goto(f"http://{relay.address}/r/{x.room}", wait_until="commit")
-    await expect(page.locator("main")).to_have_text("Loading…")
+    await expect(page.locator("main")).to_have_text("Loading…", use_inner_text=True)
     relay.kill()
-    await expect(page.locator("main")).to_contain_text("The connection broke")
+    await expect(page.locator("main")).to_contain_text("The connection broke", use_inner_text=True)
     await relay.start(relay.port)
     await expect(button(page, "Join")).to_be_visible()
 

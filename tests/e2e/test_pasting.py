@@ -13,7 +13,7 @@ async def test_the_wire_takes_an_invitation_and_counts_text_with_no_code_as_a_mi
     await lab.peer(server, "resume", room=f"Room {x.room}", token=o.token)
     await lab.peer(server, "watch", room=f"noughts watch {x.room.lower()}")
     guesser = await lab.peer(server)
-    refusals = [await guesser.refusal("watch", room="see you there") for _ in range(3)]
+    refusals = [await guesser.refusal("watch", room=text) for text in ("see you there", "222222", "333333")]
     assert refusals == ["unknown_room", "unknown_room", "rate_limited"]
 
 

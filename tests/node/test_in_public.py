@@ -71,7 +71,7 @@ async def test_no_strangers_leaves_only_rooms_that_need_their_code(lab):
 async def test_600_pages_load_whole_at_once_from_one_address(lab):
     server = await lab.server()
     room = (await lab.peer(server, "create")).room
-    files = set(re.findall(r'"(static/[\w.-]+)"', (await http(server.port, "/"))[2].decode()))
+    files = set(re.findall(r'"(static/[^"]+)"', (await http(server.port, "/"))[2].decode()))
     paths = [f"/r/{room}", *(f"/{name}" for name in files)] * 600
     connections = [await asyncio.open_connection("127.0.0.1", server.port) for _ in paths]
 

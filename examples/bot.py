@@ -17,4 +17,5 @@ async def main(server: str | None = None) -> None:
                     await client.move(random.choice(state.empty_cells))
 
 
-asyncio.run(main(*sys.argv[1:]))
+if __name__ == "__main__":
+    asyncio.run(main(*sys.argv[1:]))

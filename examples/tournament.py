@@ -19,4 +19,5 @@ async def main(code: str, server: str | None = None) -> None:
             print(player.rank, player.points, player.name)
 
 
-asyncio.run(main(*sys.argv[1:]))
+if __name__ == "__main__":
+    asyncio.run(main(*sys.argv[1:]))

@@ -24,11 +24,13 @@ const link = (path, ...children) =>
 
 /** @param {ReportFrame} report */
 function drawPlayers(report) {
-  const shown = columns(report.players.some(({ real_name }) => real_name));
+  const hasRealNames = report.players.some(({ real_name }) => real_name);
+  const shown = columns(hasRealNames);
   const bodies = rowsOf(report).map((row) => {
     const cells = shown.map(([, cell], index) =>
       element(index === NAME_COLUMN ? "th" : "td", "", verbatim(asText(cell(row)))),
     );
+    if (hasRealNames) cells[NAME_COLUMN + 1].className = "real-name";
     const games = element("td", "", ...row.games.flatMap((game) => [link(game.link, words.playedGame(game)), " "]));
     games.colSpan = shown.length;
     return element("tbody", "", element("tr", "", ...cells), element("tr", "games", games));

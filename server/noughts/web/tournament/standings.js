@@ -1,6 +1,6 @@
 // The players and the podium. Only the leaders are ranked, so that nobody is shown to the room as last.
-import { asText, LOCALE, t } from "../language.js";
-import { byId, element, setRows, setText, setVisible } from "../ui/dom.js";
+import { asText, LOCALE, t, tc } from "../language.js";
+import { around, byId, element, setRows, setText, setVisible } from "../ui/dom.js";
 import { named, shownName } from "../ui/names.js";
 import { facts } from "../ui/words.js";
 import * as words from "./words.js";
@@ -46,6 +46,13 @@ function withRank(made, { rank, points }) {
 /** @param {string} text */
 const caption = (text) => element("li", "caption", text);
 
+/** @param {number} rank */
+function placeOnStep(rank) {
+  // Translators: {place} is "1st" or the like, above the points. Add a word if it would be a bare number.
+  const message = tc("on the podium", "{place}");
+  return element("span", "", ...around(message, { place: [element("strong", "", words.ordinal(rank))] }));
+}
+
 /** Equals stand on one step. @param {Entrant[]} players */
 function podium(players) {
   return [...new Set(players.map(({ rank }) => rank ?? 0))].map((rank) => {
@@ -54,7 +61,7 @@ function podium(players) {
       "li",
       "",
       element("span", "winners", ...equals.map((each) => element("span", "", ...named(each)))),
-      element("span", "step", element("strong", "", words.ordinal(rank)), " ", words.points(equals[0].points)),
+      element("span", "step", placeOnStep(rank), " ", words.points(equals[0].points)),
     );
     step.dataset.rank = String(rank);
     step.style.setProperty("--equals", String(equals.length));

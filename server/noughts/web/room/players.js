@@ -2,7 +2,7 @@
 import { t, tn } from "../language.js";
 import { OTHER } from "../net/marks.js";
 import { byId, part, setRows, setText } from "../ui/dom.js";
-import { named } from "../ui/names.js";
+import { badgeOf, named } from "../ui/names.js";
 import { clock } from "../ui/words.js";
 
 const LOW_TIME_MS = 10_000;
@@ -31,7 +31,11 @@ export function drawPlayers(state, near, me, isLive) {
     side.dataset.mark = mark;
     side.classList.toggle("on-turn", state.turn === mark);
     setText(part(side, "mark"), mark);
-    setRows(part(side, "who"), player ? named(player) : []);
+    setRows(part(side, "who"), player ? named({ name: player.name }) : []);
+    // The badge goes under the name, which needs the card's whole width.
+    const badge = player ? badgeOf(player) : "";
+    setText(part(side, "badge"), badge);
+    part(side, "badge").hidden = !badge;
     setText(part(side, "presence"), word);
     part(side, "presence").classList.toggle("unseen", Boolean(word && mark !== me && player?.online && !player.left));
   }

@@ -35,10 +35,14 @@ export function named({ name, bot, program }) {
     .map((textContent, index) =>
       Object.assign(element("bdi", index ? "namesake" : "name"), { textContent, translate: false }),
     );
-  if (!bot && !program) return parts;
+  const badge = badgeOf({ bot, program });
+  return badge ? [...parts, element("span", "", " ", element("span", "badge", badge))] : parts;
+}
+
+/** The word on a player's badge. A person has none. @param {{bot?: string | null, program?: boolean}} player */
+export function badgeOf({ bot, program }) {
   // Translators: a small badge beside the name of one of the server's own computer players.
-  const forABot = t("bot");
+  if (bot) return t("bot");
   // Translators: a small badge beside the name of a player that is someone's computer program.
-  const forAProgram = t("program");
-  return [...parts, element("span", "", " ", element("span", "badge", bot ? forABot : forAProgram))];
+  return program ? t("program") : "";
 }

@@ -27,6 +27,36 @@ _SPILLING = """() => {
   if (wall && innerWidth > 1000 && whole.scrollHeight > innerHeight + 1) spilling.push(wall);
   return spilling.map((each) => `${each.tagName}#${each.id}: ${each.innerText.slice(0, 60)}`);
 }"""
+# The walk has no long name of its own, so each that shows must be whole, and would be if it had Arabic's low dots.
+_CUT_NAMES = """() => [...document.querySelectorAll("bdi")].filter((name) => name.offsetWidth).flatMap((name) => {
+  const [pen, range] = [document.createElement("canvas").getContext("2d"), new Range()];
+  const { fontWeight, fontSize, fontFamily } = getComputedStyle(name);
+  pen.font = `${fontWeight} ${fontSize} ${fontFamily}`;
+  range.selectNodeContents(name);
+  const baseline = range.getBoundingClientRect().bottom - pen.measureText("x").fontBoundingBoxDescent;
+  const dots = baseline + pen.measureText("علي").actualBoundingBoxDescent;
+  const clips = (box) => getComputedStyle(box).overflowY === "hidden" && !box.matches(".unseen");
+  if ([name, name.parentElement].some((box) => clips(box) && dots > box.getBoundingClientRect().bottom + 0.5))
+    return `cut below: ${name.textContent}`;
+  return clips(name) && name.scrollWidth > name.clientWidth ? `cut short: ${name.textContent}` : [];
+})"""
+_BADLY_SET = """() => {
+  const shown = (selector) => [...document.querySelectorAll(selector)].filter((each) => each.offsetWidth);
+  const box = (each) => each.getBoundingClientRect();
+  const breaksAWord = ({ firstChild: text }) => [...(text?.data ?? "").matchAll(/[\\p{L}\\d]+/gu)].some((word) => {
+    const range = new Range();
+    range.setStart(text, word.index);
+    range.setEnd(text, word.index + word[0].length);
+    return new Set([...range.getClientRects()].map(({ top }) => top)).size > 1;
+  });
+  const [answers] = shown(".with-offer"), [first] = shown(".wide #host-controls > *");
+  return [
+    ...shown("thead th, td:not(.real-name) > bdi").filter(breaksAWord),
+    ...shown("#review .idea").filter((idea) => answers && box(idea).bottom > box(answers).top + 1),
+    ...shown(".wide #host-controls > *").filter((each) => innerWidth > 1000 && box(each).top >= box(first).bottom),
+    ...shown("p, #your-move > span").filter((each) => /[。\uff01\uff1f] /.test(each.innerText)),
+  ].map((each) => `${each.tagName}#${each.id}: ${each.innerText.slice(0, 60)}`);
+}"""
 _BOARDS = """() => [...document.querySelectorAll(".board")].filter((board) => board.offsetWidth).map((board) =>
   board.querySelector("[data-cell=a1]").offsetLeft < board.querySelector("[data-cell=c1]").offsetLeft)"""
 _THE_SAME_IN_ALL = re.compile(r"\b(?:[abc][123]|[XO]|noughts)\b")
@@ -45,6 +75,8 @@ async def untranslated(page):
 
 async def fits(page):
     assert await page.evaluate(_SPILLING) == []
+    assert await page.evaluate(_CUT_NAMES) == []
+    assert await page.evaluate(_BADLY_SET) == []
     assert all(await page.evaluate(_BOARDS)), "the board runs from right to left"
 
 

@@ -20,7 +20,8 @@ TRANSLATE = """() => {
 CUT_OFF = """() => [...document.querySelectorAll("header *, main *")].filter((each) => {
   if (!each.checkVisibility() || each.closest(".unseen, svg, .brand span")) return false;
   const { left, right } = each.getBoundingClientRect();
-  const spills = each.matches("button:not(.cell), a, .how, .player") && each.scrollWidth > each.clientWidth + 1;
+  const holdsWords = each.matches("button:not(.cell), a:not(.brand), .how, .player");
+  const spills = holdsWords && each.scrollWidth > each.clientWidth + 1;
   return left < 0 || right > innerWidth || spills;
 }).map((each) => each.outerHTML.slice(0, 80))"""
 

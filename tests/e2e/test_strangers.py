@@ -169,3 +169,12 @@ async def test_the_privacy_page_tells_of_this_very_server(lab, server, visit):
     text = (await http(own.port, "/privacy/"))[2].decode().partition("<main")[2]
     assert all(words in text for words in ("90 minutes after", "21 hours after"))
     assert ("hash" in text, "Jo &lt;jo@example.org&gt; {{room}}" in text) == (False, True)
+
+
+async def test_the_widest_name_fits_the_dialog_that_reports_it(lab, site, visit):
+    x = await lab.peer(site, "create", name="W" * 24, public=True)
+    await lab.peer(site, "join", room=x.room)
+    page = await visit(f"{site.site}/r/{x.room}", **PHONE)
+    await button(page, "Report").click()
+    await expect(page.get_by_role("dialog")).to_contain_text("WWW")
+    assert await page.get_by_role("dialog").evaluate("(it) => it.scrollWidth - it.clientWidth") == 0

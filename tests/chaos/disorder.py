@@ -49,6 +49,7 @@ FIELDS = {
     "code": lambda user: user.some_room() if user.rng.random() < 0.6 else user.rng.choice(user.mob.tournaments),
     "block": lambda user: user.mob.block or "none",
     "seat": _one_of(0, 1),
+    "report": lambda user: user.mob.report or "none",
     "days": _one_of(0.00002, 1),
     "cursor": _one_of(0, 1),
     "game": _near(lambda user: user.state.get("game", 1)),
@@ -255,6 +256,8 @@ class User:
                 self.state = frame["state"]
             case "blocks":
                 mob.block = next((each["id"] for each in frame["blocks"]), None)
+            case "reports":
+                mob.report = next((each["id"] for each in frame["reports"]), None)
             case "left":
                 self.state = {}
             case "entered":
@@ -294,7 +297,8 @@ class Mob:
         self.weights |= {kind: 0.1 * rng.random() for kind in ("finish_tournament", "delete_tournament")}
         self.weights["start_round"] += 0.5
         self.taste_for_tournaments, self.is_patient = rng.choice([0, 0.5, 0.9]), rng.random() < 0.5
-        self.block, self.homes = None, [f"10.{rng.randrange(256)}.{rng.randrange(256)}.{last}" for last in range(3)]
+        self.block = self.report = None
+        self.homes = [f"10.{rng.randrange(256)}.{rng.randrange(256)}.{last}" for last in range(3)]
         self.users = [User(self) for _ in range(rng.randint(2, 6))]
 
     def new_token(self):

@@ -54,7 +54,7 @@ async def test_a_site_of_two_nodes_is_moderated_through_either(lab):
     status = json.loads(await run(lab, "--server", two.address, "status", "--json", NOUGHTS_SERVER="not a server"))
     assert ([node["healthy"] for node in status["nodes"]], status["players"]) == ([True, True], 3)
     assert (await admin("rooms")).splitlines()[1:] == [f"{x.room}  playing  Ann     {MARKUP}"]
-    assert re.search(rf"{x.room} +1 +1 .* UTC  {re.escape(MARKUP)}\n", await admin("reports"))
+    assert re.search(rf"{x.room} +1 +1 +[0-9a-f]{{6}} .* UTC  {re.escape(MARKUP)}\n", await admin("reports"))
 
     places = "".join(f"  room {code}\n" for code in sorted([x.room, private.room]))
     assert await admin("erase", "ANN", "--dry-run") == f'Would change "ANN" to "Anonymous" in 2 places:\n{places}'

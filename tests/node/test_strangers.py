@@ -157,18 +157,22 @@ async def test_a_list_of_words_that_cannot_be_read_names_the_cause(lab):
     assert "No such file" in (await lab.failure("serve", "--blocked-words", lab.place()))[1]
 
 
-@pytest.mark.parametrize(("name", "seat"), [("pest", 1), ("Bo", 1), ("Cy", 1), ("Ann", 0)])
-async def test_a_block_never_guesses_between_those_who_had_one_seat(lab, site, name, seat):
-    admin = await Admin.on(lab, site[0])
+@pytest.mark.parametrize("culprit", range(3))
+async def test_a_block_never_guesses_between_those_who_had_one_seat_and_one_name(lab, site, culprit):
+    admin, addresses = await Admin.on(lab, site[0]), [new_address() for _ in range(3)]
     ann = await lab.peer(site[0], "create", public=True, name="Ann", address=new_address())
-    for reported in ("Pest", "Bo"):
-        guest = await lab.peer(site[1], "join", room=ann.room, name=reported, address=new_address())
+    for address in addresses[:2]:
+        guest = await lab.peer(site[1], "join", room=ann.room, name="Bo", address=address)
         await ann.do("report_player", room=ann.room, seat=1)
         await guest.do("leave")
-    await lab.peer(site[1], "join", room=ann.room, name="Cy", address=new_address())
+    await lab.peer(site[1], "join", room=ann.room, name="Bo", address=addresses[2])
+    second, first = [each["id"] for each in (await admin.do("reports"))["reports"] if each["room"] == ann.room]
 
-    unsure = await admin.peer.ask("admin_block", admin_token=TOKEN, code=ann.room, seat=1)
-    assert unsure["message"] == "Say whom to block, by seat or name: Bo in seat 1 or Pest in seat 1."
-    assert await admin.refusal("block", code=ann.room, seat=1 - seat, name=name) == "stale"
-    [block] = (await admin.do("block", code=ann.room, name=name))["blocks"]
-    assert (block["name"], block["seat"]) == (name.title(), seat)
+    unsure = (await admin.peer.ask("admin_block", admin_token=TOKEN, code=ann.room, seat=1))["message"]
+    assert unsure == f"Say which seat or report: Bo in seat 1 (report {first}) or Bo in seat 1 (report {second})."
+    assert {await admin.refusal("block", code=ann.room, **whom) for whom in ({"name": "Cy"}, {"report": "0"})} == {
+        "stale"
+    }
+    await admin.do("block", code=ann.room, **[{"report": first}, {"report": second}, {"name": "bo"}][culprit])
+    replies = [await (await lab.peer(site[0], address=each)).ask("create", public=True) for each in addresses]
+    assert [each.get("code") == "blocked" for each in replies] == [index == culprit for index in range(3)]

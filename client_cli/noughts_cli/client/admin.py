@@ -2,7 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass, field
-from typing import Self, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
 import msgspec
 
@@ -21,6 +21,14 @@ _ERASE_PATIENCE, _BETWEEN_TRIES = 60.0, 0.5
 
 class InDoubt(Unreachable):
     """The request was sent, and nothing shows what became of it."""
+
+
+class Whom(NamedTuple):
+    """Whom to block: a report's player by its id, or a seated one by name. With neither, the server decides."""
+
+    seat: int | None = None
+    report: str | None = None
+    name: str | None = None
 
 
 @dataclass
@@ -69,9 +77,9 @@ class Admin:
         doubt = f"{code} may or may not be closed: it is safe to close it again."
         return read(await self._change(doubt, type="admin_close", code=code), Closed)
 
-    async def block(self, code: str, seat: int | None, name: str | None, days: float | None = None) -> Block:
+    async def block(self, code: str, whom: Whom, days: float | None = None) -> Block:
         doubt = f"The player in {code} may or may not be blocked: see `noughts admin blocks`."
-        reply = await self._change(doubt, type="admin_block", code=code, seat=seat, name=name, days=days)
+        reply = await self._change(doubt, type="admin_block", code=code, days=days, **whom._asdict())
         return read(reply, Blocks).blocks[0]
 
     async def unblock(self, block_id: str) -> Block:

@@ -74,10 +74,13 @@ def close(room: str, server: str | None) -> None:
 @admin.command()
 @options.room
 @option("--seat", metavar="0|1", type=click.IntRange(0, 1), help="By default the reported one, or the only person's.")
-@option("--name", metavar="NAME", help="For a seat that several people have had.")
+@option("--report", metavar="ID", help="The player of this report, from `noughts admin reports`.")
+@option("--name", metavar="NAME", help="The player who is seated under this name, whoever was reported.")
 @option("--days", metavar="N", type=float, callback=_days, help="7 by default.")
 @options.server
-def block(room: str, seat: int | None, name: str | None, days: float | None, server: str | None) -> None:
+def block(
+    room: str, seat: int | None, report: str | None, name: str | None, days: float | None, server: str | None
+) -> None:
     """Close a room, and keep one of its players from strangers.
 
     It is for a public room or a quick match. Nobody at that player's address can use either until the block ends,
@@ -85,7 +88,7 @@ def block(room: str, seat: int | None, name: str | None, days: float | None, ser
     """
     from noughts_cli.commands.flows import admin as flows
 
-    flows.block(room, seat, name, days, server)
+    flows.block(room, seat, report, name, days, server)
 
 
 @admin.command()

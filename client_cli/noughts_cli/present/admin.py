@@ -54,8 +54,8 @@ def rooms(listed: Sequence[State], title: str = "Room", widest: int = _ANY_NAME)
 
 
 def reports(listed: Sequence[ReportedSeat], title: str = "Room") -> list[str]:
-    rows = ((it.room, it.seat, it.count, _minute(it.at), it.name) for it in listed)
-    return _table((title, "Seat", "Count", "Last reported", "Name"), rows)
+    rows = ((it.room, it.seat, it.count, it.id, _minute(it.at), it.name) for it in listed)
+    return _table((title, "Seat", "Count", "Id", "Last reported", "Name"), rows)
 
 
 def blocks(listed: Sequence[Block]) -> list[str]:

@@ -10,7 +10,7 @@ from noughts.protocol.admin import BLOCK_DAYS, ReportedSeat, Reports, SiteStatus
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.names import printable
 from noughts.protocol.replies import Rooms, State
-from noughts_cli.client.admin import Admin, read
+from noughts_cli.client.admin import Admin, Whom, read
 from noughts_cli.errors import INTERRUPTED, Problem, Unreachable, for_a_command
 from noughts_cli.present import admin as words
 from noughts_cli.present.unanswered import Unanswered
@@ -43,8 +43,17 @@ class _Row:
     """What is selected. It is never a position, as rows come and go."""
 
     room: str
-    reported: tuple[int, str] | None = None
-    """A report's seat and name."""
+    report: str | None = None
+
+
+@dataclass(frozen=True)
+class _Suspect:
+    seat: int
+    name: str
+    report: str | None = None
+
+    def __str__(self) -> str:
+        return printable(f"{self.name} (seat {self.seat}{f', report {self.report}' if self.report else ''})")
 
 
 @dataclass(frozen=True)
@@ -54,16 +63,18 @@ class _Lists:
 
     @property
     def rows(self) -> list[_Row]:
-        reported = [_Row(each.room, (each.seat, each.name)) for each in self.reports]
+        reported = [_Row(each.room, each.id) for each in self.reports]
         return reported + [_Row(each.room) for each in self.rooms]
 
     def people_in(self, room: str) -> dict[int, str]:
         players = (player for state in self.rooms if state.room == room for player in state.players.values())
         return {player.seat: player.name for player in players if player and not player.bot}
 
-    def suspects_in(self, room: str) -> list[tuple[int, str]]:
-        """The seat and name of everyone who is there, or was reported there."""
-        return sorted({*self.people_in(room).items(), *((it.seat, it.name) for it in self.reports if it.room == room)})
+    def suspects(self, row: _Row) -> list[_Suspect]:
+        """A report's player, or for a room everyone who is there or was reported there."""
+        reports = [each for each in self.reports if each.room == row.room and row.report in (None, each.id)]
+        seated = [] if row.report else sorted(self.people_in(row.room).items())
+        return [_Suspect(*each) for each in seated] + [_Suspect(each.seat, each.name, each.id) for each in reports]
 
 
 class AdminScreen(OnlinePage):
@@ -102,9 +113,7 @@ class AdminScreen(OnlinePage):
         rows = self._lists.rows
         if self._selected not in rows:
             return None
-        # Two addresses may have been reported under one name in one seat.
-        if rows[self._place : self._place + 1] != [self._selected]:
-            self._place = rows.index(self._selected)
+        self._place = rows.index(self._selected)
         return self._place
 
     def _select(self, place: int) -> None:
@@ -124,28 +133,25 @@ class AdminScreen(OnlinePage):
         async def close() -> None:
             self._notice = words.closed(await self._admin.close(row.room))
 
-        names = [row.reported[1]] if row.reported else self._lists.people_in(row.room).values()
+        names = [each.name for each in self._lists.suspects(row) if each.report == row.report]
         question = f"Close room {row.room}, of {' and '.join(names) or 'nobody'}? It is deleted, with its games."
         self._confirm(printable(question), close)
 
     def _ask_whom_to_block(self, row: _Row) -> None:
-        suspects = [row.reported] if row.reported else self._lists.suspects_in(row.room)
+        suspects = self._lists.suspects(row)
         # An answer goes to the screen that asked, so the next question must come from this one, and not from Pick.
-        options: Options = {
-            printable(f"{name} (seat {seat})"): partial(self.call_later, self._ask_to_block, row.room, seat, name)
-            for seat, name in suspects
-        }
+        options: Options = {str(it): partial(self.call_later, self._ask_to_block, row.room, it) for it in suspects}
         if len(suspects) == 1:
-            self._ask_to_block(row.room, *suspects[0])
+            self._ask_to_block(row.room, suspects[0])
         else:
             self.app.push_screen(Pick(printable(f"Block whom in room {row.room}?"), options))
 
-    def _ask_to_block(self, room: str, seat: int, name: str) -> None:
-        who = words.person(name, seat, room)
+    def _ask_to_block(self, room: str, suspect: _Suspect) -> None:
+        who, whom = words.person(suspect.name, suspect.seat, room), Whom(suspect.seat, suspect.report, suspect.name)
 
         async def block() -> None:
             try:
-                self._notice = words.blocked(await self._admin.block(room, seat, name), self._admin.address)
+                self._notice = words.blocked(await self._admin.block(room, whom), self._admin.address)
             except Refused as refusal:
                 raise Refused(refusal.code, f"{who} was not blocked. {refusal.message}") from None
 

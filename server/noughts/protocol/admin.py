@@ -39,6 +39,7 @@ class AdminBlock(ByAdmin):
     type: Literal["admin_block"] = "admin_block"
     code: RoomCode
     seat: SeatNumber | None = None
+    report: str | None = None
     name: StoredName | None = None
     days: float = Field(default=BLOCK_DAYS, gt=0, le=3650)
 
@@ -91,6 +92,7 @@ class SiteStatus(Struct, tag="site_status"):
 
 
 class ReportedSeat(Struct):
+    id: str
     room: str
     seat: int
     name: str

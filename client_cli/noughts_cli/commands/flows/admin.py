@@ -14,7 +14,7 @@ from noughts.protocol.invitations import personal_link
 from noughts.protocol.names import printable
 from noughts.protocol.replies import Rooms
 from noughts_cli.address import Address, invitation_in
-from noughts_cli.client.admin import Admin, Erasing, read
+from noughts_cli.client.admin import Admin, Erasing, Whom, read
 from noughts_cli.client.socket import Frame
 from noughts_cli.errors import INTERRUPTED, Problem, Unreachable, for_a_command
 from noughts_cli.present import admin as words
@@ -84,9 +84,13 @@ def close(room: str, server: str | None) -> None:
     _run(server, work)
 
 
-def block(room: str, seat: int | None, name: str | None, days: float | None, server: str | None) -> None:
+def block(
+    room: str, seat: int | None, report: str | None, name: str | None, days: float | None, server: str | None
+) -> None:
     async def work(admin: Admin) -> str:
-        return words.blocked(await admin.block(_code_in(room), seat, name, days), admin.address)
+        return words.blocked(
+            await admin.block(_code_in(room), Whom(seat, report and report.strip().lower(), name), days), admin.address
+        )
 
     _run(server, work)
 

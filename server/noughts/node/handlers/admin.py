@@ -163,7 +163,7 @@ class Admin:
 
 def _reported(report: reports.Report) -> admin.ReportedSeat:
     at = in_words(report.until - reports.KEPT_FOR_MS)
-    return admin.ReportedSeat(report.room, report.seat, report.name, len(report.reporters), at)
+    return admin.ReportedSeat(report.id, report.room, report.seat, report.name, len(report.reporters), at)
 
 
 def _listed(blocks: list[Block]) -> admin.Blocks:

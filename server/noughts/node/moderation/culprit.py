@@ -13,28 +13,34 @@ Suspect = tuple[int, Seat | Report]
 
 
 def culprit(request: AdminBlock, room: Room | None, reports: Sequence[Report]) -> Suspect:
-    """Someone who was reported comes before whoever is seated. It never guesses between two that it can name apart."""
+    """A `report` or a seated player's `name` picks one. Otherwise the reported come first, and it never guesses."""
     if not reports and room is None:
         raise Refused(Code.UNKNOWN_ROOM, t("No room has that code, and no report names it."))
     if not (reports or (room and room.has_strangers)):
         raise Refused(Code.NOT_HERE, t("That room is private, so no address is kept for it. Close it instead."))
-
-    def fitting(suspects: Sequence[Suspect]) -> dict[tuple[int, str], Suspect]:
-        return {
-            (seat, folded(person.name)): (seat, person)
-            for seat, person in suspects
-            if request.seat in (None, seat) and folded(request.name or person.name) == folded(person.name)
-        }
-
-    # Of two addresses with one name in one seat, the more reported comes last, and so is kept.
-    reported = [(each.seat, each) for each in sorted(reports, key=lambda each: len(each.reporters))]
-    seated = [(index, seat) for index, seat in enumerate(room.seats if room else ()) if seat and not seat.bot]
-    found = fitting(reported) or fitting(seated)
+    reported: list[Suspect] = [(each.seat, each) for each in reports if request.seat in (None, each.seat)]
+    seats = enumerate(room.seats if room else ())
+    seated: list[Suspect] = [(index, it) for index, it in seats if it and not it.bot and request.seat in (None, index)]
+    found: list[Suspect]
+    if request.report is not None:
+        found = [(seat, it) for seat, it in reported if isinstance(it, Report) and it.id == request.report]
+    elif request.name:
+        found = [(seat, it) for seat, it in seated if folded(it.name) == folded(request.name)]
+    else:
+        found = reported or seated
     if len(found) == 1:
-        return found.popitem()[1]
-    if not found and request.name:
-        raise Refused(Code.STALE, t("Nobody of that name is seated or reported there."))
-    if not found:
-        raise Refused(Code.BAD_REQUEST, t("There is no person in seat {number}.", number=request.seat))
-    people = [t("{name} in seat {number}", name=found[key][1].name, number=key[0]) for key in sorted(found)]
-    raise Refused(Code.BAD_REQUEST, t("Say whom to block, by seat or name: {people}.", people=listed(people, "or")))
+        return found[0]
+    if found:
+        raise Refused(Code.BAD_REQUEST, t("Say which seat or report: {people}.", people=listed(map(_who, found), "or")))
+    if request.report is not None:
+        raise Refused(Code.STALE, t("No report on that room has that id."))
+    if request.name:
+        raise Refused(Code.STALE, t("That player has left or changed their name."))
+    raise Refused(Code.BAD_REQUEST, t("There is no person in seat {number}.", number=request.seat))
+
+
+def _who(suspect: Suspect) -> str:
+    seat, person = suspect
+    if isinstance(person, Report):
+        return t("{name} in seat {number} (report {id})", name=person.name, number=seat, id=person.id)
+    return t("{name} in seat {number}", name=person.name, number=seat)

@@ -1,5 +1,7 @@
 """Players whom strangers have reported. A report keeps enough to block them after their room has gone."""
 
+from hashlib import sha256
+
 from noughts.node.live.kind import Services
 from noughts.node.moderation.stored_list import DAY_MS, Expiring, StoredList
 from noughts.protocol.errors import Code, Refused
@@ -18,6 +20,10 @@ class Report(Expiring, frozen=True):
     address: str
     reporters: tuple[tuple[str, bool], ...]
     """The hash of each one's address, and whether they were the opponent. Each counts once."""
+
+    @property
+    def id(self) -> str:
+        return sha256(f"{self.room} {self.seat} {self.address}".encode()).hexdigest()[:6]
 
 
 class Reports:

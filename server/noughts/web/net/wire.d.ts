@@ -322,6 +322,7 @@ interface ReportsFrame {
   id?: string | number | null;
 }
 interface ReportedSeat {
+  id: string;
   room: string;
   seat: number;
   name: string;

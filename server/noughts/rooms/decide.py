@@ -101,14 +101,16 @@ def finalize(before: Room | None, after: Room, at: Moment) -> Room:
 
 
 def _check_kind_of_room(room: Room, request: ask.Action) -> None:
-    if request.type == "claim" and not room.patient:
-        # Translators: in a patient room, a player who stayed chooses when to claim the win from one who is away.
-        raise Refused(Code.NOT_HERE, t("This room is not patient: its deadlines fall by themselves."))
-    if request.type == "react" and room.match:
-        raise Refused(Code.NOT_HERE, t("A tournament's games have no reactions."))
-    if request.type == "rematch" and request.terms and (room.match or room.quick):
-        # Translators: the start is the position from which each game begins.
-        raise Refused(Code.NOT_HERE, t("The clock and the start cannot be changed in a tournament or a quick match."))
+    match request.type:
+        case "claim" if not room.patient:
+            # Translators: in a patient room, a player who stayed chooses when to claim the win from one who is away.
+            raise Refused(Code.NOT_HERE, t("This room is not patient: its deadlines fall by themselves."))
+        case "react" if room.match:
+            raise Refused(Code.NOT_HERE, t("A tournament's games have no reactions."))
+        case "rematch" if request.terms and (room.match or room.quick):
+            # Translators: the start is the position from which each game begins.
+            fixed = t("The clock and the start cannot be changed in a tournament or a quick match.")
+            raise Refused(Code.NOT_HERE, fixed)
 
 
 def _is_as_seen(room: Room, version: int) -> bool:

@@ -218,7 +218,8 @@ class RedisStore:
         return self._batcher.do(write)
 
     async def _commit(self, batch: list[Write | str]) -> list[Conflict | Fenced | None]:
-        keys, jobs, records = [*self._keys.indexes.values(), self._keys.time], list[tuple[object, ...]](), []
+        keys, records = [*self._keys.indexes.values(), self._keys.time], []
+        jobs: list[tuple[object, ...]] = []
         for job in batch:
             if isinstance(job, str):
                 keys.append(self._keys.record(job))

@@ -33,7 +33,8 @@ class Pipeline:
         """`on_message` is for a connection that subscribes."""
         self._connection, self._on_fault, self._on_message = connection, on_fault, on_message
         self._loop = asyncio.get_running_loop()
-        self._unsent: asyncio.Queue[bytes] = asyncio.Queue()
+        self._unsent: list[bytes] = []
+        self._has_unsent = asyncio.Event()
         self._waiting: deque[asyncio.Future[Any]] = deque()
         self._silent_ticks = 0
         self._ended: asyncio.Future[Exception] = self._loop.create_future()
@@ -48,7 +49,8 @@ class Pipeline:
         else:
             self._waiting.append(future)
             # The library's own packing checks each argument in Python first, which is a tenth of a move's cost.
-            self._unsent.put_nowait(hiredis.pack_command(command))  # type: ignore[arg-type]
+            self._unsent.append(hiredis.pack_command(command))  # type: ignore[arg-type]
+            self._has_unsent.set()
         return future
 
     def end(self, cause: Exception) -> None:
@@ -74,9 +76,9 @@ class Pipeline:
 
     async def _write(self) -> None:
         while True:
-            commands = [await self._unsent.get()]
-            while not self._unsent.empty():
-                commands.append(self._unsent.get_nowait())
+            await self._has_unsent.wait()
+            self._has_unsent.clear()
+            commands, self._unsent = self._unsent, []
             # The library would connect again by itself, and the answers would then be out of step.
             if not self._connection.is_connected:
                 return

@@ -32,11 +32,13 @@ class BlockedWords:
         self._phrases = set(map(_words, entries))
 
     def check(self, name: str | None, title: str = "") -> None:
+        if not self._phrases:
+            return
         if name and name != ANONYMOUS and self._are_in(name):
             raise Refused(Code.NAME_REFUSED, t("That name is not allowed on this site. Choose another."))
         if self._are_in(title):
             raise Refused(Code.NAME_REFUSED, t("That title is not allowed on this site. Choose another."))
 
     def _are_in(self, text: str) -> bool:
-        words = _words(text) if self._phrases else ()
+        words = _words(text)
         return any(words[start:end] in self._phrases for end in range(len(words) + 1) for start in range(end))

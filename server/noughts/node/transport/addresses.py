@@ -27,7 +27,7 @@ def is_trusted(host: str, trusted: Networks) -> bool:
 
 def client_address(remote: str, forwarded_for: Sequence[str], trusted: Networks) -> str:
     """The nearest hop that is not a trusted proxy: anything before it, the client could have made up."""
-    hops = ",".join(forwarded_for).split(",")
+    hops = ",".join(forwarded_for).split(",") if trusted else []
     while hops and is_trusted(remote, trusted) and _read(hops[-1]):
         remote = hops.pop()
     return _group(remote)

@@ -108,7 +108,7 @@ class Connection(asyncio.Protocol):
         self.abort("slow_reader")
 
     def data_received(self, data: bytes) -> None:
-        work = _REQUEST_COST if self._phase == "new" else min(len(data), _SLICE) // _BYTES_FOR_EACH_UNIT_OF_WORK or 1
+        work = _REQUEST_COST if self._phase == "new" else len(data[:_SLICE]) // _BYTES_FOR_EACH_UNIT_OF_WORK or 1
         if self._share.take(work):
             self._receive(data)
         else:

@@ -11,7 +11,6 @@ from typing import Literal, NamedTuple
 from websockets.frames import CloseCode, Frame, Opcode
 from websockets.protocol import State
 from websockets.server import ServerProtocol
-from websockets.utils import apply_mask
 
 from noughts.protocol.fields import MAX_FRAME
 
@@ -63,12 +62,13 @@ def short_frame(data: bytes) -> Event | None:
     """The event, if `data` is exactly one short frame of ASCII text, a pong or a usual close. Nearly every read is."""
     size = len(data) - 6
     if 0 <= size < 126 and data[1] == _MASKED | size:
+        payload = (int.from_bytes(data[6:]) ^ int.from_bytes((data[2:6] * 32)[:size])).to_bytes(size)
+        if data[0] == _WHOLE_TEXT and payload.isascii():
+            return payload
         if data[0] == _WHOLE_PONG:
-            return Pong(apply_mask(data[6:], data[2:6]))
-        if data[0] == _WHOLE_TEXT and (text := apply_mask(data[6:], data[2:6])).isascii():
-            return text
-        if data[0] == _WHOLE_CLOSE and (code := apply_mask(data[6:], data[2:6])) in _USUAL_CLOSES:
-            return Closed(bytes((_WHOLE_CLOSE, size)) + code)
+            return Pong(payload)
+        if data[0] == _WHOLE_CLOSE and payload in _USUAL_CLOSES:
+            return Closed(bytes((_WHOLE_CLOSE, size)) + payload)
     return None
 
 

@@ -74,6 +74,7 @@ export async function run(server, { trick, sockets, seconds }) {
     // The allowance ends the load long before the day does. In its first day an address has it twice.
     const [added, unchecked] = [megabytes(before, after), megabytesADay(before, after)];
     const inADay = (name) => Math.min(unchecked[name], paid ? (added[name] * 2 * ALLOWANCE_BYTES) / paid : Infinity);
-    return { replies, largestFrameBytes, paidMB: paid / 1e6, ...added, storedMBADay: inADay("storedMB"), loggedMBADay: inADay("loggedMB") };
+    const overloaded = server.log().includes('"overloaded"');
+    return { replies, overloaded, largestFrameBytes, paidMB: paid / 1e6, ...added, storedMBADay: inADay("storedMB"), loggedMBADay: inADay("loggedMB") };
   });
 }

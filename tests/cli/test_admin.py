@@ -93,6 +93,7 @@ async def test_every_failure_is_one_line_and_status_1(lab):
         (["erase", "Ann"], TOKEN + "x", "not this server's admin token"),
         (["close", "K7QF2M"], TOKEN, "No room or tournament has that code"),
         (["block", "K7QF2M", "--days", "nan"], TOKEN, "more than 0 days"),
+        (["block", "K7QF2M", "--report", "3f2a1c", "--name", "Ann"], TOKEN, "not both"),
     ]:
         assert expected in await run(lab, *args, "--server", server.address, token=token)
 
@@ -158,7 +159,7 @@ async def test_the_live_view_acts_only_on_the_row_and_the_person_that_it_named(l
         await pilot.press("b")
         await shows(pilot, f"Block whom in room {x.room}?", f"2 {MARKUP} (seat 1)")
         await pilot.press("2")
-        await shows(pilot, f"Block {MARKUP} (seat 1 of room {x.room}) for 7 days")
+        await shows(pilot, f"Block {MARKUP} (seat 1 of room {x.room}) for 7 days", "Seated")
         await o.do("rename", name="Di")
         await pilot.press("y")
         await shows(pilot, "was not blocked", " Di ")

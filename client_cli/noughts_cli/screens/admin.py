@@ -155,7 +155,8 @@ class AdminScreen(OnlinePage):
             except Refused as refusal:
                 raise Refused(refusal.code, f"{who} was not blocked. {refusal.message}") from None
 
-        self._confirm(f"Block {who} for {BLOCK_DAYS} days, and close the room?", block)
+        which = f"From report {printable(suspect.report)}." if suspect.report else "Seated now."
+        self._confirm(f"Block {who} for {BLOCK_DAYS} days, and close the room? {which}", block)
 
     def keys(self) -> Keys:
         keys: Keys = {}

@@ -87,6 +87,9 @@ def close(room: str, server: str | None) -> None:
 def block(
     room: str, seat: int | None, report: str | None, name: str | None, days: float | None, server: str | None
 ) -> None:
+    if report and name:
+        raise Problem("Give --report or --name, not both.")
+
     async def work(admin: Admin) -> str:
         return words.blocked(
             await admin.block(_code_in(room), Whom(seat, report and report.strip().lower(), name), days), admin.address

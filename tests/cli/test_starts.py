@@ -49,3 +49,5 @@ def test_what_is_written_wins_over_the_option(text, capsys):
     assert read_start(text, "X") == Start(("b2", "a1"), "O")
     solve([text], None, "X", None, as_json=True, full_screen=False)
     assert json.loads(capsys.readouterr().out)["board"] == "....O.X.."
+    with pytest.raises(ValueError, match="--first takes X or O"):
+        read_start(text, "Z")

@@ -49,9 +49,9 @@ def solve(
 
 
 def _game(words: list[str], first: str | None) -> Game:
-    text = _typed(" ".join(words))
+    text, starter = _typed(" ".join(words)), read_first(first) or "X"
     try:
-        return read_game(text, read_first(first) or "X")
+        return read_game(text, starter)
     except ValueError as error:
         if _looks_like_a_board(text):
             raise Problem("That looks like a board, not moves. Give it to `noughts solve --board`.") from None

@@ -63,7 +63,8 @@ def read_start(text: str, first: str | None) -> Start:
         position = read_position(text)
     except ValueError as error:
         raise Problem(f"--from takes moves, a board or a link. {error}") from None
-    starter = position.first or read_first(first) or "X"
+    asked = read_first(first)
+    starter = position.first or asked or "X"
     board = possible_board(position.board, starter) if position.board else replay(position.moves, starter)[-1]
     if board.turn is None:
         raise Problem("The game is over in that position. Start from an earlier one.")

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from rich.text import Text
 from textual.message import Message
 
 from noughts.game.analysis import analyze
@@ -19,9 +18,10 @@ from noughts_cli.present.coach import symbols
 from noughts_cli.present.coach.starts import NextGame
 from noughts_cli.present.room import reactions, reporting, terms, words
 from noughts_cli.present.room.choices import Act, is_untouched, played
-from noughts_cli.present.room.countdowns import claim_in_words, countdowns, describe, free_to_leave, will_wait
+from noughts_cli.present.room.countdowns import claim_in_words, countdowns
 from noughts_cli.present.room.games import game_of, review_command, review_of
 from noughts_cli.present.room.presenter import RoomPresenter
+from noughts_cli.screens import room_panel
 from noughts_cli.screens.app import NoughtsApp
 from noughts_cli.screens.ask import Ask, ask_name
 from noughts_cli.screens.confirm import Confirm
@@ -29,12 +29,10 @@ from noughts_cli.screens.page import Keys, OnlinePage
 from noughts_cli.screens.past_games import PastGamesScreen
 from noughts_cli.screens.personal_link import PersonalLinkScreen
 from noughts_cli.screens.pick import Options, Pick
-from noughts_cli.screens.picture import FAINT, Picture
+from noughts_cli.screens.picture import Picture
 from noughts_cli.screens.review import ReviewScreen
-from noughts_cli.screens.scoreboard import scoreboard
 
 _REACTION_LASTS = 4.0
-_SUGGESTION = "Two draws running. Press t for sharp starts on a fast clock."
 
 
 class Control(NamedTuple):
@@ -319,32 +317,10 @@ class GameScreen(OnlinePage):
         self.board.show(Picture(state.board, tags, state.result, labels, self._presenter.is_playing, sketch, me))
 
         said = {mark: reaction for mark, (reaction, _) in self._reactions.items()}
-        panel: list[Text | str] = [*scoreboard(client, me, said, not self._presenter.ON_ONE_DEVICE)]
-        panel += [Text(line, "bold #f0c674") for line in [self._presenter.offer] if line]
-        timely = [describe(each, state, me, client.time_until) for each in countdowns(state)]
-        panel += [Text(line, "#f0c674") for line in (*timely, free_to_leave(state, me), choices.rematch_wait) if line]
-        if calm := will_wait(state, me):
-            claim = f" You can also {claim_in_words(state)}." if choices.allows(Act.CLAIM) else ""
-            panel.append(calm + claim)
-        if self._presenter.suggests_terms:
-            panel.append(Text(_SUGGESTION, "#f0c674"))
-        panel.append("")
-        if label:
-            panel.append(f"{cursor}: {label['why']}")
-        elif state.status == "waiting" and not state.quick:
-            panel += [Text.assemble("Room code: ", (state.room, "bold")), "", "In a browser:", self._presenter.link]
-        elif played(state):
-            panel.append(Text(f"Moves: {' '.join(played(state))}", FAINT))
-
-        where = f"round {state.match.round}" if state.match else f"room {state.room}"
-        title = [where]
-        title += [f"game {state.game} of 2"] if state.match else [f"game {state.game}"] if state.game > 1 else []
-        title += [words.time_control(state)] if state.clock else []
-        title += ["sharp starts"] if state.sharp else ["from a position"] if state.given else []
-        title += [f"{state.spectators} watching"] if state.spectators else []
+        hint = f"{cursor}: {label['why']}" if label else ""
         self.fill(
-            " · ".join(title),
-            panel,
+            room_panel.title(state),
+            room_panel.lines(self._presenter, said, hint),
             self._notices(),
             "" if client.mark else "You are watching.",
             tall=bool(self._failure),

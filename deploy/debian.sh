@@ -7,6 +7,7 @@ site=$(echo "${1:-}" | tr '[:upper:]' '[:lower:]')
 case $site in
   "" | -* | *[!a-z0-9.-]*) echo "Give the site's host name alone, as in: $0 example.org" >&2; exit 2 ;;
 esac
+site_pattern=$(echo "$site" | sed 's/\./[.]/g')
 cd "$(dirname "$0")/.."
 
 apt-get update
@@ -22,7 +23,7 @@ settings=/etc/noughts.env
 chmod 600 $settings
 # An editor may have left the last line without its end.
 sed -i '$a\' $settings
-if ! grep -Eq "^NOUGHTS_PUBLIC_URL=.?https://$site([^a-z0-9.-]|$)" $settings; then
+if ! grep -Eq "^NOUGHTS_PUBLIC_URL=.?https://$site_pattern([^a-z0-9.-]|$)" $settings; then
   sed -i '/^NOUGHTS_PUBLIC_URL=/d' $settings
   echo "NOUGHTS_PUBLIC_URL=https://$site" >> $settings
 fi
@@ -35,7 +36,7 @@ systemctl daemon-reload
 systemctl enable noughts
 systemctl restart noughts
 
-if ! grep -Eqs "server_name(\s[^;]*)?\s$site(\s|;)" /etc/nginx/sites-enabled/noughts; then
+if ! grep -Eqs "server_name(\s[^;]*)?\s$site_pattern(\s|;)" /etc/nginx/sites-enabled/noughts; then
   sed "s/example.org/$site/g" deploy/nginx.conf > /etc/nginx/sites-enabled/noughts
 fi
 # Debian's own limits stop at a few hundred players. nginx refuses a file that has the second one twice.

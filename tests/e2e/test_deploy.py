@@ -160,6 +160,9 @@ def test_the_debian_recipe_can_be_repeated_and_keeps_what_it_finds(debian, tmp_p
     output = "".join(capfd.readouterr())
     assert (output.count("test is successful"), token[-32:] in output) == (2, False)
 
+    site.write_text(before[2].replace("games.test", "games-test"))
+    assert (debian("games.test"), "server_name games.test;" in site.read_text()) == (0, True)
+
     main.write_text(f"worker_rlimit_nofile 20000;\n{before[1]}")
     settings.write_text(f"{url}\nNOUGHTS_ADMIN_TOKEN=")
     settings.chmod(0o644)

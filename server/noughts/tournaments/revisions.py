@@ -38,7 +38,7 @@ def remove(tournament: Tournament, number: int) -> Tournament:
 
 def erase(tournament: Tournament, is_the_name: Callable[[str], bool]) -> Tournament:
     """Makes a name Anonymous, whether it is shown, only in the report, or the title."""
-    if is_the_name(tournament.title or ""):
+    if is_the_name(tournament.title):
         tournament = replace(tournament, title=ANONYMOUS)
     for player in tournament.entrants:
         found = [field for field in ("name", "real_name") if is_the_name(getattr(player, field) or "")]

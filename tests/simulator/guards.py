@@ -1,129 +1,196 @@
-"""Each of the node's guards, and the edits that take it out. The simulator must then find a fault."""
+"""Each of the node's guards, and a function that stands in for it and does without it.
 
-import inspect
-import textwrap
-from contextlib import ExitStack, contextmanager
+The simulator must then find a fault. A stand-in is given the real function first, and then that function's arguments.
+"""
+
+import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass
 from unittest.mock import patch
 
+from msgspec.structs import replace
+
 from noughts.node.handlers.matchmaking import Matchmaker
-from noughts.node.live import past_rooms
+from noughts.node.live.clock import ServiceClock
 from noughts.node.live.commit_loop import CommitLoop
 from noughts.node.live.live_value import LiveValue
+from noughts.node.live.peer import Peer
+from noughts.node.live.registry import Registries, Registry
 from noughts.node.live.room import LiveRoom
-from noughts.node.live.round_keeper import RoundKeeper
+from noughts.node.live.room_access import RoomAccess
+from noughts.node.live.room_audience import RoomAudience
 from noughts.node.live.stored_copy import StoredCopy
-from noughts.node.live.tournament import LiveTournament
-from noughts.rooms import excuses
-from noughts.tournaments import rounds
+from noughts.protocol.replies import Left
+from noughts.protocol.tournament_replies import LeftTournament
+from noughts.rooms import decide, excuses
+from noughts.tournaments import revisions, rounds
 
 
 @dataclass
-class Edit:
-    owner: object
-    method: str
-    old: str
-    new: str
-
-
 class Guard:
-    def __init__(self, *edits, play="rooms", fault=""):
-        """Some seed that does `play` must find a fault that has these words."""
-        self.edits, self.play, self.fault = edits, play, fault
+    owner: object
+    function: str
+    stand_in: Callable
+    play: str
+    fault: str
+    """Some seed that does `play` must find a fault that has these words."""
 
     def is_missed_in(self, found):
         return any(self.fault in each for each in found)
 
 
-def _in_rooms(*edit):
-    return Guard(Edit(*edit))
+GUARDS = {}
 
 
-def _in_tournaments(fault, *edit):
-    return Guard(Edit(*edit), play="tournament", fault=fault)
+def instead_of(owner, function, play="rooms", fault=""):
+    """Names the guard after its stand-in."""
+
+    def register(stand_in):
+        GUARDS[stand_in.__name__.replace("_", "-")] = Guard(owner, function, stand_in, play, fault)
+
+    return register
 
 
-GUARDS = {
-    "store-then-tell": _in_rooms(CommitLoop, "_commit", "if not await", "self._audience.tell(after)\n    if not await"),
-    "decide-again": _in_rooms(StoredCopy, "compare_and_set", "return outcome is None", "return True"),
-    "verify-a-refusal": _in_rooms(CommitLoop, "change", "copy.verified_at > arrived", "bool(copy.value)"),
-    "rewrite-in-doubt": _in_rooms(
-        LiveValue, "_sync", "await self.copy.read()", "self.copy.in_doubt = await self.copy.read()"
-    ),
-    "know-the-nodes": _in_rooms(CommitLoop, "change", "self._clock.knows(copy.nodes)", "self._clock.knows()"),
-    "catch-up": _in_rooms(CommitLoop, "change", "self._is_behind(at)", "False"),
-    "excuse": _in_rooms(excuses, "begin", "_excused(room, mark, stopped, at.grace)", "room"),
-    "refund-lag": _in_rooms(CommitLoop, "_moment", "self._audience.fair_time(arrived, sender)", "arrived"),
-    "newer-news-only": _in_rooms(StoredCopy, "hear", " and kind.writes(news) > kind.writes(self.value)", ""),
-    "news-waits-for-the-lock": _in_rooms(LiveValue, "hear", "self._lock.locked()", "False"),
-    "one-at-a-time": _in_rooms(LiveValue, "__init__", "asyncio.Lock()", "asyncio.Semaphore(1000)"),
-    "read-again-after-a-gap": _in_rooms(LiveValue, "resync", "self.spawn(", "("),
-    "keep-a-room-that-is-there": _in_tournaments(
-        "a room was made twice", LiveRoom, "find_or_create", "break", "return None"
-    ),
-    "number-the-rounds": _in_tournaments(
-        "a round was made twice",
-        rounds,
-        "start",
-        "if number != len(tournament.rounds) + 1:",
-        "if not (tournament := replace(tournament, rounds=tournament.rounds[: number - 1])):",
-    ),
-    "score-each-game-once": _in_tournaments(
-        "the points were not", rounds, "collect", "enumerate(new, len(pairing.games))", "enumerate(pairing.games + new)"
-    ),
-    "collect-the-true-result": _in_tournaments(
-        "a result was lost", RoundKeeper, "_follow_room", "if room is None or", "if room is None or room.result or"
-    ),
-    "keep-time-in-empty-rooms": _in_tournaments(
-        "a round never ended", RoundKeeper, "_follow_room", "await self._access.caught_up(room)", "room"
-    ),
-    # A tournament is dropped with its last socket, whoever is still using it, and a leaver is put back as a watcher.
-    "hold-for-the-whole-request": Guard(
-        Edit(LiveValue, "__exit__", "self._holds or", "self._lock.locked() or self._is_sync_due or"),
-        Edit(LiveTournament, "leave", "with suppress(", "self.audience.add(Entry(peer))\n        with suppress("),
-        play="disorder",
-    ),
-    "collect-only-from-a-round": Guard(
-        Edit(rounds, "collect", 'tournament.phase not in ("playing", "ending")', "False"),
-        play="disorder",
-        fault="tournament_failed: IndexError",
-    ),
-    "unlist-only-the-gone": Guard(
-        Edit(Matchmaker, "_join", "refusal.code in _GONE", "refusal.code in (*_GONE, Code.BAD_TOKEN)"),
-        Edit(Matchmaker, "_join", "refusal.code == Code.BAD_TOKEN", "False"),
-        play="disorder",
-        fault="taken out",
-    ),
-    "revise-every-round": Guard(
-        Edit(past_rooms, "revise", "not numbers.isdisjoint(pairing.players)", "pairing in tournament.last_pairings"),
-        play="disorder",
-        fault="old name",
-    ),
-    "reply-once": Guard(
-        Edit(LiveTournament, "leave", "self.disconnect(peer)", 'peer.reply(LeftTournament("left"))'),
-        play="disorder",
-        fault="two replies",
-    ),
-    "reply-at-all": Guard(
-        Edit(LiveRoom, "leave", 'peer.reply(Left("left"))', "pass"), play="disorder", fault="leave got no reply"
-    ),
-    "let-go": Guard(
-        Edit(LiveValue, "_take_news_in_turn", "self._take_news(stored)", "self._take_news(stored); self._holds += 1"),
-        play="disorder",
-        fault="held on to",
-    ),
-}
-
-
-@contextmanager
 def without(name):
-    with ExitStack() as patches:
-        sources = {}
-        for edit in GUARDS[name].edits:
-            method = getattr(edit.owner, edit.method)
-            source = sources.get(place := (edit.owner, edit.method)) or textwrap.dedent(inspect.getsource(method))
-            assert source.count(edit.old) == 1, f"The guard {name} has moved. Say where in {__file__}."
-            sources[place], edited = source.replace(edit.old, edit.new), {}
-            exec(sources[place], method.__globals__, edited)
-            patches.enter_context(patch.object(*place, edited[edit.method]))
-        yield
+    guard = GUARDS[name]
+    real = getattr(guard.owner, guard.function)
+    return patch.object(guard.owner, guard.function, lambda *args, **options: guard.stand_in(real, *args, **options))
+
+
+# The core.
+
+
+@instead_of(CommitLoop, "_commit")
+def store_then_publish(real, loop, event, after, at):
+    loop._audience.tell(after)
+    return real(loop, event, after, at)
+
+
+@instead_of(StoredCopy, "compare_and_set")
+async def decide_again(real, *args):
+    await real(*args)
+    return True
+
+
+@instead_of(CommitLoop, "_decide")
+def verify_a_refusal(real, loop, rule, at, verified):
+    return real(loop, rule, at, verified or bool(loop._copy.value))
+
+
+@instead_of(StoredCopy, "read")
+async def rewrite_in_doubt(real, copy):
+    await real(copy)
+    copy.in_doubt = False
+
+
+@instead_of(StoredCopy, "hear")
+def newer_updates_only(real, copy, stored):
+    if stored and copy.value:
+        copy.value = replace(copy.value, writes=-1)
+    return real(copy, stored)
+
+
+@instead_of(LiveValue, "hear")
+def updates_wait_for_the_commit(real, live, stored):
+    live._take_news(stored)
+
+
+@instead_of(LiveValue, "__init__")
+def one_commit_at_a_time(real, live, *args):
+    real(live, *args)
+    live._lock = asyncio.Semaphore(1000)
+
+
+@instead_of(Registries, "resync")
+def read_again_after_a_gap(real, registries):
+    pass
+
+
+@instead_of(Registry, "release", "disorder", "held on to")
+def let_go(real, registry, live):
+    pass
+
+
+@instead_of(Peer, "reply", "disorder", "two replies")
+def reply_once(real, peer, frame):
+    for _ in range(1 + isinstance(frame, LeftTournament)):
+        real(peer, frame)
+
+
+@instead_of(Peer, "reply", "disorder", "leave got no reply")
+def reply_at_all(real, peer, frame):
+    if isinstance(frame, Left):
+        peer.request_id = None
+    real(peer, frame)
+
+
+# Time.
+
+
+@instead_of(ServiceClock, "knows")
+def know_the_nodes(real, clock, nodes=()):
+    return real(clock)
+
+
+@instead_of(decide, "catch_up")
+def catch_up(real, room, *args):
+    return room
+
+
+@instead_of(excuses, "begin")
+def excuse(real, room, at):
+    return room
+
+
+@instead_of(RoomAudience, "fair_time")
+def refund_lag(real, subscribers, arrived, sender):
+    return arrived
+
+
+# Quick matches and tournaments.
+
+
+@instead_of(Matchmaker, "_join", "disorder", "taken out")
+async def unlist_only_the_gone(real, matchmaker, index, code, *args):
+    if not (joined := await real(matchmaker, index, code, *args)):
+        await matchmaker._store.unlist(index, code)
+    return joined
+
+
+@instead_of(LiveRoom, "find_or_create", "tournament", "a room was made twice")
+async def keep_a_room_that_is_there(real, live, make):
+    return live.copy.value if await live.create(lambda code, at: make(at)) else None
+
+
+@instead_of(RoomAccess, "caught_up", "tournament", "a round never ended")
+async def keep_time_in_empty_rooms(real, rooms, room):
+    return room
+
+
+@instead_of(rounds, "start", "tournament", "a round was made twice")
+def number_the_rounds(real, tournament, number, *args):
+    return real(replace(tournament, rounds=tournament.rounds[: number - 1]), number, *args)
+
+
+@instead_of(rounds, "collect", "tournament", "the points were not")
+def score_each_game_once(real, tournament, games):
+    if real(tournament, games) is tournament:
+        return tournament
+    pairings = tournament.rounds[-1].pairings
+    forgotten = tuple(replace(each, games=()) if each.room in games else each for each in pairings)
+    return real(tournament.with_last_round(pairings=forgotten), games)
+
+
+@instead_of(rounds, "games_of", "tournament", "a result was lost")
+def collect_the_true_result(real, room, last):
+    return real(None if room and room.result else room, last)
+
+
+@instead_of(rounds, "collect", "disorder", "tournament_failed: IndexError")
+def collect_only_from_a_round(real, tournament, games):
+    return real(tournament, games) if tournament.rounds[-1] else tournament
+
+
+@instead_of(revisions, "revise", "disorder", "old name")
+def revise_every_round(real, tournament, room, at):
+    return real(tournament, room, at) if room.match.round == len(tournament.rounds) else room

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from itertools import pairwise
+from typing import Literal
 
 from noughts.game.board import INDEX, OTHER, Cell, Mark
 from noughts.words import t
@@ -13,6 +14,8 @@ _MOVE_GAP = re.compile(r"[\s,;./|\->→\[\]()\"'`‘’“”–—،、]+")  # 
 _FOREIGN_DIGIT = re.compile(r"[^\D0-9]")
 # With those that keep a cell's name in order among right-to-left words.
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u061c\u2066-\u2069]")
+# A piece ends before an ASCII character, which joins nothing before it, or after more others than any title has.
+_PIECE = re.compile(r"[\x00-\x7f]*[^\x00-\x7f]{0,256}")
 
 
 class Unreadable(ValueError):
@@ -24,10 +27,17 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= 24 else text[:24] + "…")
 
 
+def normalized(form: Literal["NFC", "NFKC"], text: str) -> str:
+    """Unicode's normal form, a piece at a time, as Python takes quadratic time to sort a run of combining marks."""
+    if text.isascii():
+        return text
+    return "".join(unicodedata.normalize(form, piece) for piece in _PIECE.findall(text))
+
+
 def unfolded(text: str) -> str:
     """With full-width letters, other scripts' digits, odd blanks and ellipses made ordinary."""
     # An ellipsis becomes three characters. A frame of ligatures that become eighteen would hold up every room.
-    return _FOREIGN_DIGIT.sub(lambda digit: str(int(digit[0])), unicodedata.normalize("NFKC", text)[: 3 * len(text)])
+    return _FOREIGN_DIGIT.sub(lambda digit: str(int(digit[0])), normalized("NFKC", text)[: 3 * len(text)])
 
 
 def plain(text: str) -> str:

@@ -11,11 +11,11 @@ from noughts.game.notation import Unreadable, read_moves
 from noughts.protocol.names import read_name
 from noughts.words import t
 
-_QUERY = re.compile(r"\?(\S*\b(?:moves|board)=\S*)")
+_MAIN_FIELD = re.compile(r"\b(?:moves|board)=")
 # What a sentence around a link sticks to its end.
 _TRAILING = ".,;:!?)]>\"'"
 # In a browser's address bar, the rest of that sentence becomes a part of the link.
-_WORDS_AFTER = re.compile(rf"[{re.escape(_TRAILING)}]*\s+(?![xoXO]\s)[^\W\d]+(?!\w).*", re.DOTALL)
+_NEXT_WORD = re.compile(r"\s(?![xoXO]\s)[^\W\d]+(?!\w)")
 _BY_THE_BOARD = ("line", "full_board")
 
 
@@ -44,11 +44,17 @@ class Game:
 
 
 def _fields_of_link(text: str) -> dict[str, str] | None:
-    link = _QUERY.search(text.replace("&amp;", "&"))
-    if not link:
+    queries = (word.partition("?")[2] for word in text.replace("&amp;", "&").split())
+    query = next(filter(_MAIN_FIELD.search, queries), None)
+    if query is None:
         return None
-    fields = parse_qsl(link[1].partition("#")[0].rstrip(_TRAILING), keep_blank_values=True)
-    return {key: value if key in ("x", "o", "board") else _WORDS_AFTER.sub("", value) for key, value in fields}
+    fields = parse_qsl(query.partition("#")[0].rstrip(_TRAILING), keep_blank_values=True)
+    return {key: value if key in ("x", "o", "board") else _without_words_after(value) for key, value in fields}
+
+
+def _without_words_after(value: str) -> str:
+    word = _NEXT_WORD.search(value)
+    return value[: word.start()].rstrip().rstrip(_TRAILING) if word else value
 
 
 def _mark(text: str) -> Mark | None:

@@ -5,6 +5,7 @@ import unicodedata
 
 import regex
 
+from noughts.game.notation import normalized
 from noughts.words import t
 
 MAX_NAME = 24
@@ -39,7 +40,7 @@ def has_ink(text: str) -> bool:
 
 def folded(text: str) -> str:
     """What is the same for a text in any case, in full-width or styled letters, and from any keyboard."""
-    return unicodedata.normalize("NFKC", _UNSEEN.sub("", text).translate(_AS_TYPED)).casefold()
+    return normalized("NFKC", _UNSEEN.sub("", text).translate(_AS_TYPED)).casefold()
 
 
 def read_name(text: str) -> str:
@@ -62,5 +63,5 @@ def _read(text: str) -> str:
     """Empty if there is nothing to see."""
     if re.search("[\ud800-\udfff]", text):
         raise ValueError(t("That name or title is not valid Unicode."))
-    words = unicodedata.normalize("NFC", printable(text))
+    words = normalized("NFC", printable(text))
     return words if _INK.search(words) else ""

@@ -30,6 +30,7 @@ def _words(text: str) -> tuple[str, ...]:
 class BlockedWords:
     def __init__(self, entries: Iterable[str]) -> None:
         self._phrases = set(map(_words, entries))
+        self._lengths = {len(phrase) for phrase in self._phrases if phrase}
 
     def check(self, name: str | None, title: str = "") -> None:
         if not self._phrases:
@@ -41,4 +42,5 @@ class BlockedWords:
 
     def _are_in(self, text: str) -> bool:
         words = _words(text)
-        return any(words[start:end] in self._phrases for end in range(len(words) + 1) for start in range(end))
+        runs = (words[start : start + length] for length in self._lengths for start in range(len(words)))
+        return not self._phrases.isdisjoint(runs)

@@ -11,6 +11,8 @@ from noughts.words import ENGLISH
 VARY = {"Vary": "Accept-Encoding, Accept-Language, Cookie"}
 _COOKIE = re.compile(r"(?:^|[;,])\s*lang=([\w-]+)")
 _ACCEPTED = re.compile(r"(?:^|,)\s*([\w-]+)\s*(?:;\s*q=(\d(?:\.\d*)?))?", re.IGNORECASE)
+# One line of a header. A request may repeat the header until it has a megabyte of choices.
+_LONGEST = 8192
 
 
 def named(request: Request) -> Language | None:
@@ -18,7 +20,8 @@ def named(request: Request) -> Language | None:
 
 
 def preferred(request: Request) -> Language:
-    accepted = [(tag, float(weight or 1)) for tag, weight in _ACCEPTED.findall(header(request, "Accept-Language"))]
+    languages, cookies = (header(request, name)[:_LONGEST] for name in ("Accept-Language", "Cookie"))
+    accepted = [(tag, float(weight or 1)) for tag, weight in _ACCEPTED.findall(languages)]
     accepted.sort(key=lambda choice: -choice[1])
-    tags = [*_COOKIE.findall(header(request, "Cookie")), *(tag for tag, weight in accepted if weight)]
+    tags = [*_COOKIE.findall(cookies), *(tag for tag, weight in accepted if weight)]
     return named(request) or next(filter(None, map(find, tags)), language(ENGLISH))

@@ -109,6 +109,7 @@ def check_state(state, now):
 def check_step(before, after):
     same = replace(before, clock=None, spectators=0, version=0) == replace(after, clock=None, spectators=0, version=0)
     assert after.version == before.version + (not same)
+    assert not after.reaction or after.reaction.seat in [player.seat for player in after.players.values() if player]
     if after.game == before.game:
         assert after.moves[: len(before.moves)] == before.moves
         assert not before.result or (after.result, after.moves) == (before.result, before.moves)

@@ -11,7 +11,7 @@ from noughts.protocol.errors import Code, Refused
 from noughts.protocol.fields import Start
 from noughts.protocol.names import ANONYMOUS
 from noughts.protocol.requests import Create
-from noughts.rooms import clocks, endings, history, terms
+from noughts.rooms import clocks, endings, history, reactions, terms
 from noughts.rooms.moves import let_bot_move
 from noughts.rooms.room import Moment, Room, Seat
 from noughts.words import ENGLISH, t, words_of
@@ -122,7 +122,8 @@ def free(room: Room, mark: Mark) -> Room | None:
     """Empties a seat before the room's first move."""
     if room.status == "playing":
         room = room.with_player(OTHER[mark], draw_declined=False)
-    return _unless_deserted(replace(room.with_seat(mark, None), draw_offer=None, waits_behind=False))
+    room = reactions.withdraw(room, mark).with_seat(mark, None)
+    return _unless_deserted(replace(room, draw_offer=None, waits_behind=False))
 
 
 def _unless_deserted(room: Room) -> Room | None:

@@ -58,12 +58,13 @@ async def test_closing_in_the_middle_of_a_reconnect_is_final(lab, server):
     relay = await lab.relay(server.port)
     client = Client(f"127.0.0.1:{relay.port}")
     watcher = await lab.peer(server, "watch", room=(await client.create()).room)
-    relay.delay = 0.2
+    relay.delay, earlier = 0.2, asyncio.all_tasks()
     relay.cut()
     await watcher.frame(type="state")
     await watcher.until_online("X", True)
+    [reconnect] = [task for task in asyncio.all_tasks() - earlier if "Connection._reconnect()" in repr(task)]
     await client.close()
-    assert not [task for task in asyncio.all_tasks() if "_come_back" in repr(task)]
+    assert reconnect.cancelled()
     assert [state async for state in client.states()] == []
 
 

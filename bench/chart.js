@@ -3,11 +3,12 @@ import { readFileSync } from "node:fs";
 
 const { results } = JSON.parse(readFileSync(0, "utf8"));
 const cost = (name) => results[name]?.games.cpuUsPerGame / 1000;
-const bestColyseus = Math.min(...Object.keys(results).filter((name) => name.startsWith("colyseus")).map(cost));
+const [GREEN, GREY] = ["#23703a", "#8a8f98"];
 const BARS = [
-  ["noughts, embedded", cost("noughts-embedded"), "#23703a"],
-  ["noughts, with its Redis", cost("noughts-redis"), "#23703a"],
-  ["Colyseus, at its best", bestColyseus, "#8a8f98"],
+  ["noughts, embedded", cost("noughts-embedded"), GREEN],
+  ["Colyseus, in memory", cost("colyseus-memory"), GREY],
+  ["noughts, with Redis", cost("noughts-redis"), GREEN],
+  ["Colyseus, with Redis", cost("colyseus-redis"), GREY],
 ].filter(([, ms]) => Number.isFinite(ms));
 const [LEFT, LONGEST, ROW] = [190, 380, 30];
 const height = 74 + BARS.length * ROW;
@@ -22,6 +23,6 @@ const rows = BARS.map(([label, ms, colour], index) => {
 console.log(`<svg xmlns="http://www.w3.org/2000/svg" width="660" height="${height}" font-family="sans-serif" font-size="14" fill="#22252b">
 <rect width="660" height="${height}" rx="8" fill="#fff"/>
 <text x="16" y="26" font-weight="bold">Server CPU for one whole game</text>
-<text x="16" y="46" fill="#5d636d">Less is better. Green stores every move; grey keeps games only in memory.</text>
+<text x="16" y="46" fill="#5d636d">Less is better. All but Colyseus in memory store each move before they tell anyone.</text>
 ${rows.join("\n")}
 </svg>`);

@@ -6,9 +6,9 @@ import { capacity } from "./capacity/plan.js";
 import { counts } from "./counts/plan.js";
 import { plan } from "./growth/plan.js";
 import { inParallel } from "./lib/loops.js";
-import { medians, ratios } from "./lib/medians.js";
+import { medians } from "./lib/medians.js";
 import { withServer } from "./lib/server.js";
-import { table } from "./lib/table.js";
+import { ratioTable, table } from "./lib/table.js";
 import { missingProgram, targets } from "./lib/targets.js";
 import { pages } from "./page/plan.js";
 import { apart } from "./scenarios/together.js";
@@ -22,12 +22,13 @@ With no suite, it compares the CPU, latency and memory of the targets.
   --targets       ${TARGETS.join(",")} (default: all)
   --runs          how many runs to take the median of (default: 3, or as the suite's plan.js says)
   --json          JSON on stdout; the table then goes to stderr
-  --capacity      the suite of ${Object.keys(capacity).join(",")}: how many one core holds
+  --capacity      the suite of ${Object.keys(capacity).join(",")}: what a crowd at a real pace costs one core
   --growth        the suite of ${Object.keys(plan).join(",")}
   --instructions  the suite of ${Object.keys(counts).join(",")}, under valgrind
   --page          the suite of ${Object.keys(pages).join(",")}, in Chromium
   --scenarios     which of the suite to run (default: all)
-  --size          sizes in place of those in the suite's plan.js, such as players=50
+  --size          sizes in place of those in the suite's plan.js, such as players=50; with no suite,
+                  of ${Object.keys(COMPARED_AT).join(",")}
 NOUGHTS is the name or path of the noughts executable (default: noughts).`;
 
 function choose(list, known) {
@@ -61,8 +62,7 @@ function readOptions() {
     if (runs !== undefined && !(Number.isInteger(runs) && runs > 0)) throw new Error("--runs takes a whole number above 0");
     if (values.scenarios && !suite) throw new Error("--scenarios needs a suite, such as --growth");
     const scenarios = suite ? choose(values.scenarios, Object.keys(suite)) : COMPARED;
-    if (values.capacity && runs > 1) throw new Error("--capacity makes one run, as its steps have no median");
-    const size = readSize(values.size, suite ? scenarios.map((name) => suite[name]) : []);
+    const size = readSize(values.size, suite ? scenarios.map((name) => suite[name]) : [{ sizes: [COMPARED_AT] }]);
     return { ...values, suite, runs, size, targets: choose(values.targets, TARGETS), scenarios };
   } catch (error) {
     console.error(`${error.message}\n${USAGE}`);
@@ -112,14 +112,14 @@ async function compare() {
     // Scenario by scenario, so that the figures which are compared were taken close together.
     for (const scenario of options.scenarios) {
       for (const name of available) {
-        const result = await runScenario(name, `scenarios/${scenario}`, COMPARED_AT);
+        const result = await runScenario(name, `scenarios/${scenario}`, { ...COMPARED_AT, ...options.size });
         Object.assign(results[name], scenario === "together" ? apart(result) : { [scenario]: result });
       }
     }
     return results;
   });
   Object.assign(report, { results: medians(runs), runs });
-  return [table(report.results), "", ...ratios(runs)].join("\n");
+  return `${table(report.results)}\n\n${ratioTable(runs)}`.trimEnd();
 }
 
 /** The planned sizes with `--size` laid over them, by label. Those that it makes alike become one. */
@@ -138,8 +138,7 @@ async function runSuite(entries) {
       }
     }
   }
-  // Steps were printed as they came.
-  const line = ([label, { steps: _, ...result }]) => `${label}: ${JSON.stringify(result, rounded)}`;
+  const line = ([label, result]) => `${label}: ${JSON.stringify(result, rounded)}`;
   return Object.entries(report.results).map(line).join("\n");
 }
 

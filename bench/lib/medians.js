@@ -1,4 +1,4 @@
-// The median of each figure over several runs, and our ratios to Colyseus within each run.
+// The median of each figure over several runs.
 import { inParallel } from "./loops.js";
 
 const TRIES = 3;
@@ -23,27 +23,4 @@ export function medians(runs) {
 export async function medianOfTries(key, task) {
   const tries = await inParallel(TRIES, 1, task);
   return { ...medians(tries), tries: tries.map((each) => each[key]) };
-}
-
-const MEASURES = [
-  ["CPU per game", (r) => r.games?.cpuUsPerGame],
-  ["CPU per move", (r) => r.moves?.cpuUsPerMove],
-  ["CPU per paced move", (r) => r.latency?.paced?.cpuUsPerMove],
-  ["Memory per idle room", (r) => r.memory?.rssKiBPerRoom],
-  ["Paced p99", (r) => r.latency?.paced?.p99Ms],
-];
-
-/** One line for each measure that has both sides: the median ratio, then each run's. */
-export function ratios(runs) {
-  const ours = Object.keys(runs[0]).filter((name) => name.startsWith("noughts"));
-  return MEASURES.flatMap(([label, figure]) =>
-    ours.flatMap((name) => {
-      const each = runs.map((run) => {
-        const theirs = Object.keys(run).filter((other) => other.startsWith("colyseus")).map((other) => figure(run[other]));
-        return figure(run[name]) / Math.min(...theirs.filter(Number.isFinite));
-      });
-      const all = each.map((ratio) => ratio.toFixed(2)).join(", ");
-      return each.every((ratio) => ratio > 0) ? [`${label}, to the best Colyseus: ${name} ${median(each).toFixed(2)} (${all})`] : [];
-    }),
-  );
 }

@@ -26,7 +26,7 @@ async function statusOf(url) {
  */
 export async function withServer(target, task, setup = {}) {
   const { launcher = () => [], redisLauncher = () => [], redisMs = 0, logToFile = false, limits = false } = setup;
-  const adapter = await import(target.adapter);
+  const adapter = await import(`../adapters/${target.family}.js`);
   const dir = mkdtempSync(join(tmpdir(), "noughts-bench-"));
   const removeDir = () => rmSync(dir, { recursive: true, force: true });
   const port = await freePort();
@@ -43,7 +43,7 @@ export async function withServer(target, task, setup = {}) {
     redisPort = await freePort();
     redis = new Child([
       ...redisLauncher(), "redis-server", "--bind", HOST, "--port", String(redisPort), "--dir", dir,
-      "--appendonly", "yes", "--appendfsync", "everysec",
+      "--appendonly", "yes", "--appendfsync", "always",
     ]);
     children.push(redis);
     await redis.waitUntil(() => /ready to accept connections/i.test(redis.output));

@@ -1,23 +1,21 @@
-// Every target: how to start it, how to tell that it is ready, and which adapter talks to it.
+// Every target: how to start it, how to tell that it is ready, and its family, which names the adapter that talks to it.
 import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 
 export const NOUGHTS = process.env.NOUGHTS || "noughts";
 
-const CURRENT = new URL("../", import.meta.url);
-const PREVIOUS = new URL("../../colyseus-0.17/", import.meta.url);
+const COLYSEUS = fileURLToPath(new URL("../servers/colyseus.js", import.meta.url));
 
-const colyseus = (root) => ({
+const colyseus = (redis) => ({
   family: "colyseus",
-  adapter: new URL("adapters/colyseus.js", root),
   health: "/__healthcheck",
-  needs: [],
-  command: ({ host, port }) => [process.execPath, fileURLToPath(new URL("servers/colyseus.js", root)), host, port],
+  redis,
+  needs: redis ? ["redis-server"] : [],
+  command: ({ host, port, redisUrl }) => [process.execPath, COLYSEUS, host, port, ...(redis ? [redisUrl] : [])],
 });
 
 const noughts = (redis) => ({
   family: "noughts",
-  adapter: new URL("adapters/noughts.js", CURRENT),
   health: "/healthz",
   redis,
   needs: redis ? [NOUGHTS, "redis-server"] : [NOUGHTS],
@@ -31,9 +29,12 @@ const noughts = (redis) => ({
 export const targets = {
   "noughts-embedded": noughts(false),
   "noughts-redis": noughts(true),
-  colyseus: colyseus(CURRENT),
-  "colyseus-0.17": colyseus(PREVIOUS),
+  "colyseus-memory": colyseus(false),
+  "colyseus-redis": colyseus(true),
 };
+
+/** The Colyseus to which each noughts is compared. */
+export const RIVALS = { "noughts-embedded": "colyseus-memory", "noughts-redis": "colyseus-redis" };
 
 /** Where `program` is, or "" if it cannot be found. */
 export const pathOf = (program) =>

@@ -1,7 +1,8 @@
-// Games, moves and paced moves on one server, so that they share the warm-up that a JIT needs.
+// Games, moves, paced moves and lone moves on one server, so that they share the warm-up that a JIT needs.
 import { repeatFor } from "../lib/loops.js";
 import { pacedRound, summariseRounds } from "../lib/paced.js";
 import * as games from "./games.js";
+import * as lone from "./lone.js";
 import * as moves from "./moves.js";
 
 /** A result by scenario. A failure is that of all three. */
@@ -13,6 +14,9 @@ export async function run(server, { warmUpSeconds, seconds }) {
   return {
     moves: await moves.run(server, size),
     games: await games.run(server, size),
-    latency: { paced: summariseRounds(await repeatFor(seconds, () => pacedRound(server))) },
+    latency: {
+      paced: summariseRounds(await repeatFor(seconds, () => pacedRound(server))),
+      lone: await lone.run(server, size),
+    },
   };
 }

@@ -7,5 +7,5 @@ import { Rooms } from "./rooms.js";
 setPriority(constants.priority.PRIORITY_BELOW_NORMAL);
 const rooms = new Rooms({ address: workerData.address, adapter: await import(`./${workerData.family}.js`) });
 
-parentPort.on("message", async (message) => parentPort.postMessage(message.take ? rooms.take() : await rooms.resize(message.rooms)));
+parentPort.on("message", async (message) => parentPort.postMessage(message.take ? rooms.take() : await rooms.open(message.rooms)));
 parentPort.postMessage("ready");

@@ -1,10 +1,10 @@
-// `step` is the stride in players, `timed` how many of them are timed, and `seconds` how long each step is measured for.
-import { BOTH } from "../growth/plan.js";
+// `timed` is how many of the players are timed, and `seconds` how long they are measured for.
+import { targets } from "../lib/targets.js";
 
 export const capacity = {
   players: {
     file: "capacity/players",
-    targets: [...BOTH, "colyseus"],
-    sizes: [{ step: 4000, most: 100_000, timed: 1000, seconds: 6 }],
+    targets: Object.keys(targets),
+    sizes: [{ players: 15_000, timed: 1000, seconds: 15 }],
   },
 };

@@ -1,4 +1,4 @@
-// The players that one core holds at a real pace. The server and its Redis share that core, and the driver has another.
+// What a crowd of players at a real pace costs one core. The server and its Redis share that core, and the driver has another.
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -7,13 +7,8 @@ import { busySeconds } from "../lib/usage.js";
 import * as noughts from "./noughts.js";
 import { MOVE_EVERY_MS, Rooms } from "./rooms.js";
 
-const P99_UNDER_MS = 50;
-const LEAST_PACE = 0.95;
-const BUSY = 0.9;
-const DISTURBED = 0.3;
 const SPARE_FILES = 200;
-// How often the stride is halved once a step has failed.
-const HALVINGS = 3;
+const SETTLE_MS = 2 * MOVE_EVERY_MS;
 const [SERVER_CORE, DRIVER_CORE] = ["0", "1"];
 
 const onServerCore = () => ["taskset", "--cpu-list", SERVER_CORE];
@@ -28,80 +23,44 @@ function cpuSoFar({ usage, redisUsage }) {
   return { server, redis: redisUsage().cpuSeconds, driver, others: busySeconds([SERVER_CORE, DRIVER_CORE]) - server - driver };
 }
 
-/** What kept a step from passing, or null if it passed. */
-function limitOf({ p99Ms, p99FromSendingMs, pace, failures, cpu }) {
-  const isQuick = p99Ms < P99_UNDER_MS && failures.length === 0;
-  if (isQuick && pace >= LEAST_PACE) return null;
-  if (cpu.others >= DISTURBED) return "other work on the machine";
-  const wasSentLate = p99FromSendingMs < P99_UNDER_MS && failures.length === 0;
-  return wasSentLate || cpu.driver >= BUSY ? "the driver" : "the server";
-}
-
-async function measureStep(server, { timed, load }, players, seconds) {
+async function measure(server, { timed, load }, players, seconds) {
   await load.ask({ take: true });
   const [cpuBefore, startedAt] = [cpuSoFar(server), performance.now()];
   timed.take();
   await sleep(seconds * 1000);
   const [sample, cpuAfter, ms] = [timed.take(), cpuSoFar(server), performance.now() - startedAt];
   const rest = await load.ask({ take: true });
-  const step = {
-    players,
+  const failures = {};
+  for (const cause of [...sample.failures, ...rest.failures]) failures[cause] = (failures[cause] ?? 0) + 1;
+  return {
+    shareOfACore: Object.fromEntries(Object.keys(cpuAfter).map((name) => [name, ((cpuAfter[name] - cpuBefore[name]) * 1000) / ms])),
     p50Ms: sample.p50Ms,
     p99Ms: sample.p99Ms,
     p99FromSendingMs: sample.p99FromSendingMs,
     untimedP99Ms: rest.p99Ms,
-    pace: (sample.movesPerSecond + rest.movesPerSecond) / ((players / 2) * (1000 / MOVE_EVERY_MS)),
-    failures: [...new Set([...sample.failures, ...rest.failures])],
-    cpu: Object.fromEntries(Object.keys(cpuAfter).map((name) => [name, ((cpuAfter[name] - cpuBefore[name]) * 1000) / ms])),
     rssMiB: server.usage().rssBytes / 2 ** 20,
+    pace: (sample.movesPerSecond + rest.movesPerSecond) / ((players / 2) * (1000 / MOVE_EVERY_MS)),
+    roomsRefusedOrDropped: sample.failures.length + rest.failures.length,
+    failures,
   };
-  return { ...step, limit: limitOf(step) };
 }
 
-function describe({ players, p50Ms, p99Ms, pace, cpu, limit, failures }) {
-  const percent = (share) => `${Math.round(share * 100)}%`;
-  const shares = Object.entries(cpu).map(([name, share]) => `${name} ${percent(share)}`).join(", ");
-  const verdict = limit ? `failed by ${[limit, ...failures].join(", ")}` : "held";
-  return `  ${players} players: p50 ${p50Ms?.toFixed(1)} ms, p99 ${p99Ms?.toFixed(1)} ms, pace ${percent(pace)}; CPU: ${shares}; ${verdict}`;
-}
-
-/** Goes up by `stride` until a step fails, and then halves the gap. `attempt` gives what stopped a step, or null. */
-async function search(stride, ceiling, attempt) {
-  let [held, failed, limit] = [0, null, ceiling.limit];
-  while (failed === null ? held < ceiling.players : failed - held > stride / 2 ** HALVINGS) {
-    const players = failed === null ? Math.min(held + stride, ceiling.players) : 2 * Math.round((held + failed) / 4);
-    const stopped = await attempt(players);
-    if (stopped) [failed, limit] = [players, stopped];
-    else held = players;
-  }
-  return { players: held, limit };
-}
-
-export async function run(server, { step, most, timed: timedPlayers, seconds }) {
-  if (step < 32) throw new Error("the step must be 32 players or more");
+export async function run(server, { players, timed: timedPlayers, seconds }) {
+  const files = players + SPARE_FILES;
+  if (files > openFileLimit()) throw new Error(`${players} players need ${files} open files, which is more than ulimit -Hn`);
   execFileSync("taskset", ["--all-tasks", "--pid", "--cpu-list", DRIVER_CORE, String(process.pid)]);
   const { address, family } = server;
   const timed = new Rooms({ address, adapter: family === "noughts" ? noughts : server.adapter });
   const load = await startThread("../capacity/load-worker.js", { address, family });
-  const steps = [];
-
-  async function attempt(players) {
-    const timedRooms = Math.floor(Math.min(timedPlayers, players / 2) / 2);
-    await timed.resize(timedRooms);
-    await load.ask({ rooms: Math.floor(players / 2) - timedRooms });
-    await sleep(MOVE_EVERY_MS);
-    steps.push(await measureStep(server, { timed, load }, players, seconds));
-    console.error(describe(steps.at(-1)));
-    return steps.at(-1).limit;
-  }
-
-  const sockets = openFileLimit() - SPARE_FILES;
-  const ceiling = most <= sockets ? { players: most, limit: "the size 'most'" } : { players: sockets, limit: "open files" };
+  const timedRooms = Math.floor(Math.min(timedPlayers, players) / 2);
   try {
-    const found = await search(step, ceiling, async (players) => (await attempt(players)) && attempt(players));
-    return { ...found, held: steps.findLast(({ limit }) => !limit) ?? null, steps };
+    await timed.open(timedRooms);
+    await load.ask({ rooms: Math.floor(players / 2) - timedRooms });
+    await sleep(SETTLE_MS);
+    return await measure(server, { timed, load }, players, seconds);
   } finally {
+    // The timed rooms go first, or the server would be too busy with the others' departure to see them off.
+    await timed.close();
     await load.stop();
-    await timed.resize(0);
   }
 }

@@ -5,8 +5,8 @@ import { inParallel } from "../lib/loops.js";
 import { summarise } from "../lib/paced.js";
 
 export const MOVE_EVERY_MS = 3000;
-// A server that cannot let a step's players in within this has failed the step.
-const RESIZE_WITHIN_MS = 20_000;
+// A room that the server has not let in by then counts as refused.
+const OPEN_WITHIN_MS = 90_000;
 
 const sleepUntil = (at) => sleep(Math.max(0, at - performance.now()));
 
@@ -67,32 +67,33 @@ export class Rooms {
   #server;
   #rooms = new Set();
   #moves = [];
-  #failures = new Set();
+  #failures = [];
   #takenAt = performance.now();
 
   constructor(server) {
     this.#server = server;
   }
 
-  /** Opens rooms, or closes the newest, until there are `count`. */
-  async resize(count) {
-    const [surplus, deadline] = [[...this.#rooms].slice(count), performance.now() + RESIZE_WITHIN_MS];
-    this.#failures.clear();
-    await inParallel(surplus.length, CONNECTING, (index) => this.#close(surplus[index]));
-    await inParallel(count - this.#rooms.size, CONNECTING, async (index) => {
-      if (performance.now() > deadline) this.#failures.add("too slow to let everyone in");
-      else await this.#open(index % DRAW.length).catch((error) => this.#failures.add(error.message));
+  async open(count) {
+    const deadline = performance.now() + OPEN_WITHIN_MS;
+    await inParallel(count, CONNECTING, async (index) => {
+      if (performance.now() > deadline) this.#failures.push("too slow to let everyone in");
+      else await this.#open(index % DRAW.length).catch((error) => this.#failures.push(error.message));
     });
   }
 
-  /** What has happened since the last call, and what has failed since the last resize. */
+  async close() {
+    await Promise.all([...this.#rooms].map((room) => this.#close(room)));
+  }
+
+  /** The moves since the last call, and the cause for each room that has ever failed. */
   take() {
     const now = performance.now();
     // A move that is still waiting counts with its wait so far, or a server that never answered would look quick.
     const waiting = [...this.#rooms].flatMap(({ pending }) => (pending ? [{ ...pending, seenAt: now }] : []));
     const from = (start) => summarise([...this.#moves, ...waiting].map((move) => move.seenAt - move[start]));
     const movesPerSecond = (this.#moves.length * 1000) / (now - this.#takenAt);
-    const taken = { ...from("due"), p99FromSendingMs: from("sentAt").p99Ms, movesPerSecond, failures: [...this.#failures] };
+    const taken = { ...from("due"), p99FromSendingMs: from("sentAt").p99Ms, movesPerSecond, failures: this.#failures };
     [this.#moves, this.#takenAt] = [[], now];
     return taken;
   }
@@ -101,7 +102,7 @@ export class Rooms {
   async #open(headStart) {
     const room = new Room(await openGame(this.#server));
     const fail = (error) => {
-      if (room.isOpen) this.#failures.add(error.message);
+      if (room.isOpen) this.#failures.push(error.message);
       this.#close(room);
     };
     this.#rooms.add(room);

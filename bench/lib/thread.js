@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 
-const REPLY_TIMEOUT_MS = 60_000;
+const REPLY_TIMEOUT_MS = 120_000;
 
 /** Starts `file` of this folder, which posts a `greeting` when it is ready and then answers each message with one. */
 export async function startThread(file, workerData) {

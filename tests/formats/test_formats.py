@@ -2,10 +2,7 @@
 
 import json
 import shutil
-import sqlite3
-import time
-from contextlib import closing
-from pathlib import Path
+from datetime import UTC, datetime, timedelta
 
 import msgspec
 import pytest
@@ -13,24 +10,10 @@ from msgspec.inspect import DataclassType, Field, StructType, Type, type_info
 
 from noughts.protocol.replies import State
 from noughts.rooms.room import Room
-
-SAMPLES = Path(__file__).parent
-
-
-async def server_with(lab, store, dump):
-    """A server on the records of a SQLite dump, as if it had been made a moment ago."""
-    with closing(sqlite3.connect(lab.folder / "rooms.db")) as db, db:
-        db.executescript(dump.read_text())
-        [(now, wall)] = db.execute("SELECT now, wall FROM service_time")
-        db.execute("UPDATE rooms SET expires_at = expires_at + ?", [time.time_ns() // 1_000_000 - wall])
-        records = db.execute("SELECT code, stamp, data FROM rooms").fetchall()
-    if store == "sqlite":
-        return await lab.server("--data", lab.folder)
-    redis = await lab.redis()
-    for code, stamp, data in records:
-        await redis.call("SET", f"noughts:room:{{{code}}}", stamp.encode() + data, "EX", 600)
-    await redis.call("HSET", "noughts:time", "now", now, "wall", wall)
-    return await lab.server("--redis", redis.url)
+from tests.harness.admin import PUBLIC, Admin
+from tests.harness.samples import SAMPLES, server_with
+from tests.harness.terminal import terminal
+from tests.harness.tournaments import points, sit
 
 
 async def test_a_stored_room_and_a_saved_seat_open_and_play_on(lab, store):
@@ -63,6 +46,91 @@ async def test_a_claim_leads_its_token_back_to_its_seek(lab, store):
     server = await server_with(lab, store, SAMPLES / "2/store.sql")
     cy = await lab.peer(server, "quick_match", token="sample-token-of-a-claim-1")
     assert (cy.room, cy.state["players"]["X"]["name"]) == ("KMJ4YV", "Cy")
+
+
+async def test_a_sharp_room_opens_with_each_games_start_its_reaction_and_the_terms_on_offer(lab, store):
+    server = await server_with(lab, store, SAMPLES / "3/store.sql")
+    ann = await lab.peer(server, "resume", room="8X4Y6R", token="sample-token-of-the-host")
+    bo = await lab.peer(server, "resume", room="8X4Y6R", token="sample-token-of-the-guest")
+    state, terms = bo.state, {"clock": {"initial": 15, "increment": 1}}
+    assert (state["sharp"], state["patient"], state["draws"], state["players"]["O"]["score"]) == (True, True, 1, 1)
+    assert (state["rematch_offer"], state["rematch_terms"]) == (ann.mark, terms)
+    assert state["reaction"] == {"seat": 1, "reaction": "good_game", "number": 1}
+    assert [game["link"] for game in (await bo.do("list_games"))["games"]] == [
+        "/review?moves=c3c2b1&x=Ann&o=Bo&given=3&end=resignation&winner=X",
+        "/review?moves=b3&x=Bo+%E6%9D%8E&o=Ann&given=1&end=agreement",
+    ]
+    state = await bo.do("rematch", terms=terms)
+    assert (state["game"], state["moves"], state["time_control"]) == (3, [], terms["clock"])
+
+
+async def test_a_tournament_with_nicknames_and_no_clock_opens_with_its_rooms_and_plays_on(lab, store):
+    server = await server_with(lab, store, SAMPLES / "3/store.sql")
+    host = await lab.peer(server, "enter_tournament", tournament="MYKD57", token="sample-token-of-a-teacher")
+    standing = host.tournament
+    assert (standing["title"], standing["nicknames"], standing["untimed"]) == ("Year 6", True, True)
+    assert points(standing) == {"Moon Lemur": 1.5, "Snow Jaguar": 0.5}
+
+    report = await host.do("tournament_report")
+    players = [(each["real_name"], each["moves"], each["accuracy"]) for each in report["players"]]
+    assert (report["date"], players) == ("2027-01-01", [("Zoë", 7, 1), ("Cy", 7, pytest.approx(6 / 7))])
+    games = ["a1a2b1b2c1", "b2a1c1a3a2c2b1b3c3"]
+    assert ["".join(game["moves"]) for game in report["games"]] == games
+    first_round = await lab.peer(server, "watch", room="82EXV4")
+    assert ["".join(game["moves"]) for game in (await first_round.do("list_games"))["games"]] == games
+
+    zoe = await lab.peer(server, "enter_tournament", tournament="MYKD57", token="sample-token-of-player-1")
+    await sit(zoe, 2)
+    state = await zoe.do("move", cell="c3")
+    assert (state["moves"], state["given"], state["clock"]) == (["b2", "a1", "c3"], 1, None)
+    assert (state["players"]["X"]["name"], state["match"]["round"]) == ("Moon Lemur", 2)
+
+
+def hours_until(date):
+    return round((datetime.fromisoformat(date) - datetime.now(UTC)) / timedelta(hours=1))
+
+
+async def test_a_block_still_keeps_its_address_out_under_the_sites_key(lab, store):
+    server = await server_with(lab, store, SAMPLES / "3/store.sql", *PUBLIC)
+    [block] = (await (await Admin.on(lab, server)).do("blocks"))["blocks"]
+    assert hours_until(block.pop("until")) == 30 * 24
+    assert block == {"id": "7e4d1e96", "room": "3633PP", "seat": 0, "name": "Troll"}
+    assert await (await lab.peer(server, address="10.0.0.3")).refusal("quick_match") == "blocked"
+
+
+async def test_a_report_still_knows_whom_to_block(lab, store):
+    server = await server_with(lab, store, SAMPLES / "3/store.sql", *PUBLIC)
+    admin = await Admin.on(lab, server)
+    [report] = (await admin.do("reports"))["reports"]
+    assert hours_until(report.pop("at")) == 0
+    assert report == {"id": "fa9540", "room": "259MM8", "seat": 0, "name": "Pest", "count": 1}
+    await admin.do("close", code="259MM8")
+    await admin.do("block", code="259MM8", report="fa9540")
+    assert await (await lab.peer(server, address="10.0.0.1")).refusal("quick_match") == "blocked"
+
+
+async def test_an_idler_is_still_kept_from_the_one_whom_they_kept_waiting(lab, store):
+    server = await server_with(lab, store, SAMPLES / "3/store.sql", *PUBLIC)
+    idler, eve, stranger = [await lab.peer(server, "quick_match", address=f"10.0.0.{last}") for last in (5, 4, 6)]
+    # The idler's seek is the oldest, and yet it waits behind.
+    assert idler.room != eve.room == stranger.room
+
+
+async def test_both_saved_seats_of_one_device_open_and_play_on(lab):
+    server = await server_with(lab, "sqlite", SAMPLES / "3/store.sql")
+    (seats := lab.folder / "state/noughts/seats").mkdir(parents=True)
+    shutil.copy(SAMPLES / "3/seat-one-device.json", seats / "3VF5Y9-0.json")
+    command = await lab.command("resume", "--server", server.address)
+    command.type("b2", "c1")
+    await command.expect("Ann 李 (X) wins on a1-b1-c1")
+
+
+async def test_a_saved_name_is_played_under(lab, server):
+    (home := lab.folder / "noughts").mkdir()
+    shutil.copy(SAMPLES / "3/name.json", home)
+    host = await lab.peer(server, "create")
+    async with terminal(lab.folder, "join", host.room, "--plain", "--server", server.address):
+        assert (await host.until(lambda state: state["turn"]))["players"]["O"]["name"] == "Zoë 李"
 
 
 @pytest.mark.parametrize("sample", sorted(SAMPLES.glob("*/request-*.json")), ids=lambda path: path.stem)

@@ -88,5 +88,5 @@ groups:
         annotations:
           summary: The nodes have run different versions for an hour
           description: >-
-            Finish the upgrade, one node at a time, as an older node cannot open a room in a newer format.
+            Stop the nodes of the older version and upgrade them, as two releases must not share a store.
             noughts admin status gives each node's version.

@@ -57,7 +57,7 @@ def test_the_oldest_browsers_named_have_what_the_pages_use():
 
 
 def test_every_link_between_pages_leads_somewhere():
-    for file in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+    for file in [ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("docs/*.md")]:
         for path, anchor in re.findall(r"\]\(([\w./-]+)#?([\w-]*)\)", file.read_text()):
             target = file.parent / path
             assert target.exists(), (file, path)

@@ -1,6 +1,7 @@
 """What a teacher needs of the Python client: names, places, latecomers, a new key and deletion."""
 
 import asyncio
+import sys
 
 import pytest
 
@@ -8,7 +9,6 @@ from noughts.tournaments.names import NICKNAMES
 from noughts_cli import Refused, Tournament, Unreachable
 from tests.harness.bad_link import cut_after, cut_before, late_by, lost, on_virtual_time
 from tests.harness.processes import ROOT, eventually
-from tests.harness.release import LAST, Release
 from tests.harness.tournament_clients import play_through, points, reaches, tournaments
 
 
@@ -149,25 +149,20 @@ def test_the_rooms_follow_a_restored_latecomer_and_the_report_knows_who_they_are
     on_virtual_time(play)
 
 
-async def test_a_released_server_is_never_left_to_show_real_names_or_run_a_clock(lab):
-    server = await Release(lab, LAST).server()
-    async with Tournament(server.address) as host:
-        for option in ("nicknames", "untimed"):
-            with pytest.raises(Refused, match=f"{option}.* opened. This server runs an older version"):
-                await host.create(**{option: True})
-            assert (host.token, host.standing.open) == (None, False)
-        await host.create(title="Cup")
-        for request in (host.new_host_key, host.delete):
-            with pytest.raises(Refused, match=r"was not .* older version"):
-                await request()
-        assert (await host.report()).title == "Cup"
+@pytest.mark.parametrize("option", ["nicknames", "untimed"])
+async def test_a_reused_token_never_gives_a_tournament_with_real_names_or_a_clock_instead(server, option):
+    async with Tournament(server.address) as host, Tournament(server.address) as again:
+        await host.create()
+        with pytest.raises(Refused, match=f"{option}.* opened. That token is the host's of one that was made"):
+            await again.create(token=host.token, **{option: True})
+        assert (again.token, (await host.set_entry(False)).status) == (None, "open")
 
 
-async def test_a_released_program_is_restored_and_plays_with_nicknames_and_no_clock(lab, server):
+async def test_a_program_is_restored_and_plays_with_nicknames_and_no_clock(lab, server):
     async with Tournament(server.address) as host, Tournament(server.address) as lost_device:
         code = (await host.create(nicknames=True, untimed=True)).code
         await lost_device.enter(code, name="Dice")
-        dice = await Release(lab, LAST).program(ROOT / "examples/tournament.py", code, server.address)
+        dice = await lab.command(ROOT / "examples/tournament.py", code, server.address, executable=sys.executable)
         bot = await lab.command("bot", "join", ROOT / "examples/first_bot.py", code, "--server", server.address)
         await eventually(lambda: count(host) == 3)
         newcomer = max(each.player for each in (await host.report()).players if each.real_name == "Dice")

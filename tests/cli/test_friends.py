@@ -9,11 +9,9 @@ from noughts_cli.address import Address
 from noughts_cli.present.personal_link import qr_code
 from noughts_cli.present.room import offers
 from noughts_cli.present.room.one_device import OneDevicePresenter, catch_up
-from noughts_cli.saved.entries import Create
 from noughts_cli.screens.app import NoughtsApp
 from noughts_cli.screens.game import GameScreen
 from tests.harness.processes import eventually
-from tests.harness.release import RELEASES, Release
 from tests.harness.screens import in_room, rows_of, shows, text_of
 
 
@@ -38,26 +36,6 @@ async def test_the_api_takes_a_personal_link_and_terms_in_plain_values(server):
         await catch_up(ann, bo)
         state = await ann.rematch(terms=ann.state.rematch_terms)
         assert (state.game, state.sharp, state.time_control.initial) == (2, True, 15)
-
-
-@pytest.mark.parametrize("commit", RELEASES)
-async def test_a_released_server_ignores_nothing_in_silence(lab, commit):
-    async with Client((await Release(lab, commit).server()).address) as client:
-
-        async def is_too_old(request):
-            with pytest.raises(Refused, match="older version of noughts"):
-                await request
-
-        await is_too_old(client.create(patient=True))
-        await is_too_old(client.create(sharp=True, bot="easy"))
-        # A terminal makes do with an ordinary room.
-        await Create(patient=True).send(client, "a-token-of-enough-length")
-        await client.add_bot()
-        await is_too_old(client.claim())
-        await is_too_old(client.react("oops"))
-        await client.resign()
-        await is_too_old(client.rematch(terms={}))
-        assert (await client.rematch()).game == 2
 
 
 async def test_a_friend_is_waited_for_and_then_the_claim_is_offered(lab):

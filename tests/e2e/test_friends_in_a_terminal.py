@@ -5,7 +5,6 @@ import json
 import os
 import re
 
-from tests.harness.release import LAST, Release
 from tests.harness.terminal import terminal
 
 
@@ -77,7 +76,7 @@ async def test_an_old_seat_is_listed_with_its_turn_and_is_dropped_only_when_it_i
     assert (kept.exists(), gone.exists()) == (True, False)
 
 
-async def test_both_seats_of_one_device_are_resumed_and_a_released_client_gets_the_first(lab, server):
+async def test_both_seats_of_one_device_are_resumed(lab, server):
     first = await lab.command("play", "--one-device", "--name", "Ann", "--server", server.address)
     first.type("name O Bo", "a1", "a2", "b1")
     assert await first.finish() == 0
@@ -86,7 +85,6 @@ async def test_both_seats_of_one_device_are_resumed_and_a_released_client_gets_t
     for words in ("Ann (X) wins on", "From now on: sharp starts, no clock.", "Bo (X) wins: Ann (O) resigned."):
         await second.expect(words)
     assert await second.finish() == 0
-    await (await Release(lab, LAST).command("resume")).expect("You are O")
 
 
 async def test_in_line_mode_a_persons_rematch_from_a_position_is_another_try(lab, server):

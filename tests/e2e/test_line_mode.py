@@ -1,7 +1,6 @@
 """What line mode tells a player, and what it will not let them try in vain."""
 
 from tests.harness.later_server import later_server
-from tests.harness.release import Release
 
 
 async def guest(lab, server, address=None, **options):
@@ -81,9 +80,3 @@ async def test_values_from_a_later_server_are_taken_in_its_stride(lab):
         assert all(words in game.output for words in ("A deadline for you", "Easy bot (O, bot) wins."))
         host.type("quit")
         assert await host.finish() == 0
-
-
-async def test_a_released_server_that_cannot_rename_is_said_to_be_older(lab):
-    _, o = await guest(lab, await Release(lab).server())
-    o.type("name Bo")
-    await o.expect("This server runs an older version of noughts, which cannot do that.")

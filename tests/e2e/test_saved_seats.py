@@ -7,7 +7,6 @@ import stat
 import pytest
 
 from tests.harness.processes import eventually
-from tests.harness.release import Release
 
 
 def saved(lab, folder):
@@ -97,14 +96,3 @@ async def test_a_terminal_that_wakes_to_find_its_seat_gone_forgets_only_its_own_
     newer = file.read_text()
     old.process.send_signal(signal.SIGCONT)
     assert (await old.finish(), file.read_text()) == (1, newer)
-
-
-async def test_the_released_client_resumes_a_seat_saved_now_and_leaves_a_request_alone(lab):
-    server = await lab.server()
-    seeker = await lab.command("play", "--quick", "--server", server.address)
-    room = (await seeker.expect("Room "))[:6]
-    seeker.type("quit")
-    await seeker.finish()
-    [request] = saved(lab, "requests")
-    await (await Release(lab).command("resume")).expect(f"Room {room}. You are")
-    assert request.exists()

@@ -5,7 +5,6 @@ import os
 import time
 
 from tests.harness.processes import ROOT, eventually
-from tests.harness.release import Release
 from tests.harness.terminal import terminal as on_a_terminal
 from tests.harness.tournaments import gather, points, sit
 
@@ -143,14 +142,12 @@ async def test_a_watcher_sees_the_standings_in_which_no_name_passes_for_a_progra
     assert (await watcher.finish(), "The tournament is finished." in watcher.output) == (0, True)
 
 
-async def test_the_sample_of_a_saved_place_opens_and_a_released_client_passes_it_by(lab, server):
+async def test_the_sample_of_a_saved_place_opens(lab, server):
     sample = json.loads((ROOT / "tests/formats/1/tournament-place.json").read_text())
     code = (await lab.peer(server, "create_tournament")).tournament["code"]
     await lab.peer(server, "enter_tournament", tournament=code, name=sample["name"], token=sample["token"])
     (folder := lab.folder / "state/noughts/tournaments").mkdir(parents=True)
     (folder / "sample.json").write_text(json.dumps(sample | {"server": server.address, "tournament": code}))
-    released = await Release(lab).command("resume")
-    assert (await released.finish(), "no saved game" in released.errors) == (1, True)
     await (await lab.command("resume")).expect(
         "1 player so far. Waiting for the host to start round 1. You are in as Bo 李."
     )

@@ -8,8 +8,11 @@ import msgspec
 import pytest
 from msgspec.inspect import DataclassType, Field, StructType, Type, type_info
 
+from noughts.protocol.errors import Refused
 from noughts.protocol.replies import State
+from noughts.rooms import record as room_record
 from noughts.rooms.room import Room
+from noughts.tournaments import record as tournament_record
 from tests.harness.admin import PUBLIC, Admin
 from tests.harness.samples import SAMPLES, server_with
 from tests.harness.terminal import terminal
@@ -157,6 +160,16 @@ async def test_saved_progress_opens_where_it_was_left(lab, sample):
         await command.expect(words)
     # The task in hand had had its first answer.
     assert "The forced block: " not in command.output
+
+
+@pytest.mark.parametrize(("record", "code"), [(room_record, "WX92VX"), (tournament_record, "HT4E92")])
+def test_an_earlier_format_is_written_back_as_the_current_one_and_a_later_one_is_refused(record, code):
+    sample = json.loads((SAMPLES / "1/tournament.json").read_text())["records"][code]
+    value = record.decode(json.dumps(sample).encode())
+    written = record.encode(value)
+    assert (json.loads(written)["format"], record.decode(written)) == (record.FORMAT, value)
+    with pytest.raises(Refused, match="A newer noughts stored this"):
+        record.decode(json.dumps(sample | {"format": record.FORMAT + 1}).encode())
 
 
 def structs_in(kind):

@@ -9,7 +9,6 @@ import pytest
 from tests.harness.admin import PUBLIC, TOKEN, Admin, new_address
 from tests.harness.peer import play
 from tests.harness.processes import eventually
-from tests.harness.release import LAST, Release
 from tests.harness.tournaments import gather, play_both, start
 
 X_WINS = "a1 a2 b1 b2 c1"
@@ -43,16 +42,14 @@ async def test_only_the_token_is_an_admin_and_guesses_are_limited_and_nothing_se
 
 async def test_status_has_every_node_on_the_store_and_no_other(lab):
     redis = await lab.redis()
-    here, there, old, _ = await asyncio.gather(
+    here, there, _ = await asyncio.gather(
         lab.server("--redis", redis.url, *PUBLIC),
         lab.server("--redis", redis.url),
-        Release(lab, LAST).server("--redis", redis.url),
         lab.server("--redis", f"{redis.url}/1"),
     )
     await lab.pair(here, there)
     await lab.peer(there, "create")
-    await lab.peer(old, "create")
-    admin, names = await Admin.on(lab, here), [each.logged("started")[0]["node"][:10] for each in (here, there, old)]
+    admin, names = await Admin.on(lab, here), [each.logged("started")[0]["node"][:10] for each in (here, there)]
 
     async def seen():
         status = await admin.do("status")
@@ -67,10 +64,10 @@ async def test_status_has_every_node_on_the_store_and_no_other(lab):
 
         await eventually(check)
 
-    ours, silent = version("noughts"), (None, None, None)
-    await becomes([(ours, 2, 1, True), (ours, 2, 2, True), (*silent, True)], 3, 1)
+    ours = version("noughts")
+    await becomes([(ours, 2, 1, True), (ours, 2, 2, True)], 3, 1)
     there.freeze()
-    await becomes([(ours, 2, 1, True), (*silent, False), (*silent, True)], 1, 1)
+    await becomes([(ours, 2, 1, True), (None, None, None, False)], 1, 1)
     redis.kill()
     await becomes([(ours, 2, 1, False)], 1, 1)
     assert (await admin.do("status"))["store_up"] is False

@@ -1,10 +1,8 @@
-"""Patient rooms, terms and reactions on real nodes, and beside released ones."""
+"""Patient rooms, terms and reactions on real nodes."""
 
-import pytest
 import segno
 
 from tests.harness.peer import play
-from tests.harness.release import LAST, RELEASES, Release
 from tests.harness.tournaments import gather, start
 
 FAST = {"clock": {"initial": 15, "increment": 1}, "sharp": True}
@@ -66,34 +64,3 @@ async def test_a_personal_links_qr_code_comes_over_the_socket_and_is_not_logged(
         reply = await ann.ask("qr_code", text=text)
         assert (reply["code"], ann.token in reply["message"]) == ("bad_request", False)
     assert ann.token not in server.output
-
-
-async def test_a_released_node_shares_a_patient_room_and_leaves_a_sharp_one_alone(lab):
-    redis = await lab.redis()
-    new, old = await lab.server("--redis", redis.url), await Release(lab, LAST).server("--redis", redis.url)
-    x, o = await lab.pair(new, old, patient=True)
-    await x.do("react", reaction="hello")
-    assert (await play(x, o, "a1 a2 b1 b2 c1"))["result"]["winner"] == "X"
-    await o.do("rematch")
-    await x.do("rematch")
-    await o.until(lambda state: state["game"] == 2)
-    assert len((await o.do("list_games"))["games"]) == 1
-    sharp = await lab.peer(new, "create", sharp=True)
-    assert await (await lab.peer(old)).refusal("join", room=sharp.room) == "unreadable_room"
-
-
-@pytest.mark.parametrize("commit", RELEASES)
-async def test_a_released_client_plays_in_a_patient_sharp_room_with_reactions(lab, server, commit):
-    ann = await lab.peer(server, "create", patient=True, sharp=True, mark="X")
-    bo = await Release(lab, commit).command("join", ann.room, "--server", server.address)
-    await bo.expect("Your move")
-    state = await ann.do("react", reaction="hello")
-    bo.type(cell := next(each for each in ("a1", "a2", "a3", "b1") if each not in state["moves"]))
-    await ann.until(lambda seen: seen["moves"][-1] == cell)
-    await ann.do("resign")
-    await ann.do("rematch", terms={})
-    await bo.expect("rematch")
-    bo.type("rematch")
-    # It cannot show the terms, so its answer is an offer to play on as before.
-    await ann.until(lambda seen: (seen["rematch_offer"], seen["rematch_terms"]) == ("O", None))
-    assert (await ann.do("rematch"))["game"] == 2

@@ -1,26 +1,17 @@
 """Rooms from a position, and the games that a room keeps."""
 
-import json
-
 import pytest
 
 from noughts.game.board import board_of, replay
 from noughts.game.puzzles import positions
 from noughts.game.starts import moves_to
-from noughts.rooms import record
 from tests.harness.peer import play
-from tests.harness.simulation import Simulation
 
 
 def test_every_unfinished_position_is_reached_with_either_side_first():
     for board in (board for marks in range(9) for board in positions(marks) if board.turn):
         exchanged = board_of(board.text.translate(str.maketrans("XO", "OX")), "O")
         assert replay(moves_to(board))[-1] == replay(moves_to(exchanged))[-1] == board
-
-
-def test_only_a_room_with_a_start_takes_the_new_format():
-    rooms = [Simulation(start=start).room for start in (None, {"moves": []}, {"moves": ["b2"]})]
-    assert [json.loads(record.encode(room))["format"] for room in rooms] == [1, 1, 2]
 
 
 async def test_a_game_and_its_rematch_are_played_from_the_start(lab, nodes):

@@ -11,7 +11,7 @@ from noughts.game.symmetry import upright
 from noughts.protocol.errors import Refused
 from noughts.protocol.parsing import parse
 from noughts.protocol.replies import Reaction, Terms, TimeControl
-from noughts.rooms import history, record
+from noughts.rooms import history
 from tests.harness.simulation import GRACE, Simulation
 
 DAY = 86_400_000
@@ -42,13 +42,9 @@ def agree(room, terms=None):
         room.do(who, "rematch", terms=terms)
 
 
-def format_of(room):
-    return json.loads(record.encode(room.room))["format"]
-
-
 def test_nobody_loses_by_being_away_until_the_one_who_stayed_claims():
     room = bo_walks_away()
-    assert (room.state.deadlines, room.state.claim_at, format_of(room)) == ((), GRACE, 1)
+    assert (room.state.deadlines, room.state.claim_at) == ((), GRACE)
     room.wait(GRACE - 1)
     assert refusal(room, "ann", "claim") == "too_early"
     room.wait(DAY)
@@ -128,13 +124,12 @@ def test_each_game_has_a_fresh_sharp_start_and_the_players_take_turns_at_it():
     assert all(upright(one.text) != upright(other.text) for one, other in pairwise(boards))
     assert [(state.turn, state.players["O"].seat) for state in states] == [("O", 0), ("O", 1)] * 100
     assert [game.given for game in history.finished_games(room.room)] == [state.given for state in states[-20:]]
-    assert format_of(room) == 3
 
 
 def test_only_the_same_terms_accept_an_offer_and_they_hold_from_then_on():
     room = finished()
     room.do("ann", "rematch", terms=FAST)
-    assert (room.state.rematch_terms, format_of(room)) == (Terms(TimeControl(15, 1), True), 3)
+    assert room.state.rematch_terms == Terms(TimeControl(15, 1), True)
     room.do("bo", "rematch")
     assert (room.state.game, room.state.rematch_offer, room.state.rematch_terms) == (1, "O", None)
     agree(room, FAST)
@@ -147,14 +142,12 @@ def test_only_the_same_terms_accept_an_offer_and_they_hold_from_then_on():
     assert [bool(game.given) for game in history.finished_games(room.room)] == [False, True, True]
 
 
-def test_terms_that_change_nothing_are_a_plain_offer_and_a_new_clock_keeps_the_format():
+def test_terms_that_change_nothing_are_a_plain_offer():
     room = finished()
     room.do("ann", "rematch", terms={})
     assert room.state.rematch_terms is None
     room.do("bo", "rematch")
-    room.do("bo", "resign")
-    agree(room, {"clock": {"initial": 60}})
-    assert (room.state.game, format_of(room)) == (3, 1)
+    assert room.state.game == 2
 
 
 def test_empty_terms_end_a_rooms_own_start():

@@ -9,7 +9,6 @@ from noughts.tournaments.tournament import Entrant, Tournament
 from noughts.tournaments.view import standings
 from tests.harness.peer import play
 from tests.harness.processes import eventually, http
-from tests.harness.release import LAST, Release
 from tests.harness.tournaments import gather, play_both, points, sit, start
 from tests.harness.virtual import on_virtual_nodes
 
@@ -184,14 +183,3 @@ def test_no_moves_is_no_mistakes_for_someone_who_has_points():
     ]
     ranked = standings(Tournament("222222", "", "host", 1, 0, entrants=tuple(players)))
     assert [each.name for _, each in ranked] == ["Forfeit", "Blunders", "Tried", "Absent"]
-
-
-async def test_a_released_node_leaves_a_tournament_with_nicknames_or_no_clock_and_its_rooms_alone(lab):
-    redis = await lab.redis()
-    new, old = await lab.server("--redis", redis.url), await Release(lab, LAST).server("--redis", redis.url)
-    for option in ("nicknames", "untimed"):
-        host, _ = await gather(lab, [new], ["Ann"], **{option: True})
-        [pairing] = (await host.do("start_round", round=1))["tournament"]["pairings"]
-        peer = await lab.peer(old)
-        assert await peer.refusal("watch_tournament", tournament=host.tournament["code"]) == "unreadable_room"
-        assert await peer.refusal("watch", room=pairing["room"]) == "unreadable_room"

@@ -42,7 +42,7 @@ class Step(Struct, frozen=True):
     mistake: bool
     verdict: str
     board: str
-    kind: str | None = None
+    kind: str | None
 
 
 class Review(Struct, frozen=True):

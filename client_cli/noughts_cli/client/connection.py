@@ -168,7 +168,7 @@ class Connection:
             self._place.depart(frame["reason"])
             self._fire(Event.OUT)
         elif kind == "pong":
-            self._fire(Event.WORKS if frame.get("healthy", True) else Event.STRUGGLES)
+            self._fire(Event.WORKS if frame["healthy"] else Event.STRUGGLES)
         elif kind == "error" and frame.get("code") == Code.UNAVAILABLE:
             self._fire(Event.STRUGGLES)
 
@@ -223,11 +223,7 @@ class Connection:
         try:
             await self._get_in(self._place.request_to_seek(), reuse=True)
         except Refused as refusal:
-            if refusal.code == Code.ALREADY_IN_ROOM:
-                # An older server knows no better than to keep the seek as it is.
-                self._fire(Event.JOINED)
-            else:
-                self._end(f"The search for an opponent has stopped. {refusal}")
+            self._end(f"The search for an opponent has stopped. {refusal}")
         except Unreachable as error:
             self._give_up(error)
 

@@ -15,8 +15,7 @@ async def tournament_instead(no_room: Refused, address: Address, code: str, invi
         try:
             return await tournament.watch(code)
         except Refused as refusal:
-            # A server that has no tournaments calls the request a bad one.
-            is_neither = refusal.code in (Code.UNKNOWN_TOURNAMENT, Code.BAD_REQUEST)
+            is_neither = refusal.code == Code.UNKNOWN_TOURNAMENT
             raise (no_room if is_neither and "/t/" not in invitation else refusal) from None
 
 

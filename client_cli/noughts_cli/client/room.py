@@ -26,7 +26,6 @@ from noughts_cli.client.base import BaseClient
 from noughts_cli.client.coaching import Analysis, Review, game_of
 from noughts_cli.client.room_changes import ROOM_CHANGES, RoomView
 from noughts_cli.client.room_place import RoomPlace, Ticket, ends_a_pairing
-from noughts_cli.client.socket import TOO_OLD
 
 _OUTDATED = (
     "That personal link does not work: it is cut short or out of date. Get a new one on the device that has the seat."
@@ -109,11 +108,7 @@ class Client(BaseClient[RoomPlace]):
         With `sharp`, each game has a fresh start. In a `patient` room, one who is away loses only to a `claim`.
         """
         options = {"mark": mark, "bot": bot, "clock": control_of(clock), "public": public, "start": position_of(start)}
-        await self._take_seat(token, program, type="create", name=name, sharp=sharp, patient=patient, **options)
-        if (sharp or patient) and not self._place.knows_terms:
-            await self.leave()
-            raise Refused(Code.BAD_REQUEST, f"No {'sharp' if sharp else 'patient'} room was opened. {TOO_OLD}")
-        return self.state
+        return await self._take_seat(token, program, type="create", name=name, sharp=sharp, patient=patient, **options)
 
     async def join(
         self, room: str, *, name: str | None = None, program: bool = False, token: str | None = None
@@ -156,7 +151,7 @@ class Client(BaseClient[RoomPlace]):
 
     async def allows_strangers(self) -> bool:
         """False if the server has no public rooms and no quick match."""
-        return bool((await self._requester.query({"type": "list_rooms"})).get("strangers", True))
+        return bool((await self._requester.query({"type": "list_rooms"}))["strangers"])
 
     async def list_games(self) -> list[FinishedGame]:
         """The room's last finished games, oldest first."""
@@ -194,8 +189,6 @@ class Client(BaseClient[RoomPlace]):
 
     async def rematch(self, terms: Mapping[str, object] | Terms | None = None) -> State:
         """`terms` such as `{"clock": (15, 1), "sharp": True}` replace the room's. Only an offer's own accept it."""
-        if terms is not None and not self._place.knows_terms:
-            raise Refused(Code.BAD_REQUEST, f"No rematch on new terms was offered. {TOO_OLD}")
         return await self._change("rematch", terms=terms_of(terms))
 
     async def decline_rematch(self) -> State:
@@ -256,7 +249,7 @@ class Client(BaseClient[RoomPlace]):
     async def _look(self, before: RoomView) -> RoomView:
         earlier: list[FinishedGame] = []
         if self._connection.is_inside and self.state.game > before.state.game:
-            # The first release keeps no games.
+            # Without them, the request is judged by its game as it was last seen.
             with suppress(Refused):
                 earlier = await self.list_games()
         return RoomView(self.state, self.mark, tuple(earlier))

@@ -115,12 +115,11 @@ def _rematch_is_covered_up(it: _Attempt) -> bool:
 
 
 def _rematch_was_declined(it: _Attempt) -> bool:
+    """An offer also goes while its maker is offline, so only their wait to ask again shows that it was declined."""
     was, theirs = it.before.theirs, it.now.theirs
     if not (was and theirs and _is_same_game(it.before, it.now)):
         return False
-    # An offer is also put away while its maker is offline. The first release has no `rematch_after`.
-    has_gone = it.before.is_offered and not it.now.is_offered and theirs.online
-    return has_gone or theirs.rematch_after not in (None, was.rematch_after)
+    return theirs.rematch_after not in (None, was.rematch_after)
 
 
 def _another_game(it: _Attempt) -> str | None:
@@ -168,7 +167,7 @@ def _position(view: RoomView) -> Frame:
 
 
 def _version(view: RoomView) -> Frame:
-    """An older server knows only the position."""
+    """The position goes with the version, as after a failover one version can name two states."""
     return {**_position(view), "if_version": view.state.version}
 
 

@@ -43,8 +43,6 @@ class RoomPlace(Place):
         self.ticket: Ticket | None = None
         self.site: str | None = None
         self.is_program = False
-        self.knows_terms = True
-        """False on a server from before terms and patient rooms, which would pass over their fields in silence."""
         self._sent_at = 0
 
     @property
@@ -52,8 +50,7 @@ class RoomPlace(Place):
         return self.state
 
     def take(self, frame: Frame) -> None:
-        self.state, self._sent_at = msgspec.convert(frame["state"], State), frame.get("now", 0)
-        self.knows_terms = "rematch_terms" in frame["state"]
+        self.state, self._sent_at = msgspec.convert(frame["state"], State), frame["now"]
         self._clock = asyncio.get_running_loop().time
         self._got_at = self._clock()
         if frame["type"] == "joined":

@@ -19,9 +19,6 @@ from noughts_cli.errors import Unreachable
 Frame = dict[str, Any]
 
 _MAX_FRAME = 4096
-# How every server begins its refusal of a request that it has never heard of.
-_UNKNOWN_TYPE = "The type must be one of"
-TOO_OLD = "This server runs an older version of noughts, which cannot do that."
 
 
 def _refuse(value: object) -> NoReturn:
@@ -68,7 +65,6 @@ class Socket:
             raise Unreachable("The connection broke before the server answered. Try again.")
         if reply.get("type") == "error":
             message = printable(str(reply.get("message")))
-            message = TOO_OLD if message.startswith(_UNKNOWN_TYPE) else message
             raise Refused(str(reply.get("code")), message, reply.get("retry_after"))
         return reply
 

@@ -15,7 +15,7 @@ from noughts_cli.client.arguments import Clock, Position, control_of, key_in, po
 from noughts_cli.client.base import BaseClient
 from noughts_cli.client.place import new_token
 from noughts_cli.client.room import Client
-from noughts_cli.client.socket import TOO_OLD, Frame
+from noughts_cli.client.socket import Frame
 from noughts_cli.client.tournament_changes import TOURNAMENT_CHANGES
 from noughts_cli.client.tournament_place import GONE, TournamentPlace, room_to_play
 from noughts_cli.errors import Unreachable
@@ -192,22 +192,13 @@ class Tournament(BaseClient[TournamentPlace]):
             raise Refused(Code.NOT_IN_ROOM, f"{TOURNAMENT_CHANGES['delete_tournament'].maybe_not_done} {self.ended}")
 
     async def report(self) -> Report:
-        report = msgspec.convert(await self._ask({"type": "tournament_report"}), Report)
-        # An older server's has no title.
-        report.title = self.standing.title
-        return report
+        return msgspec.convert(await self._ask({"type": "tournament_report"}), Report)
 
     async def _back_out(self, not_done: str) -> NoReturn:
-        """Of a tournament that is not what was asked for. One that people are in was made earlier, and stays."""
-        is_too_old = not self._place.knows_nicknames
-        with suppress(Refused, Unreachable):
-            if is_too_old and not self.standing.players:
-                # Such a server cannot delete it, but nobody can enter one that has finished.
-                await self.finish()
+        """Leaves a tournament that the token made earlier, and that is not what was asked for now."""
         with suppress(Refused, Unreachable):
             await self.leave()
-        why = TOO_OLD if is_too_old else "That token is the host's of one that was made otherwise."
-        raise Refused(Code.BAD_REQUEST, f"{not_done} {why}")
+        raise Refused(Code.BAD_REQUEST, f"{not_done} That token is the host's of one that was made otherwise.")
 
     async def _change(self, request: Frame) -> Standing:
         await self._ask(request)

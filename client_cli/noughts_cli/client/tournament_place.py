@@ -49,8 +49,6 @@ class TournamentPlace(Place):
         self.is_host = False
         self.next_tokens: list[str] = []
         """Sent to replace the host's, and unanswered. Any of them may now be the only one that works."""
-        self.knows_nicknames = True
-        """False on a server from before nicknames and untimed games, which passes over their fields in silence."""
 
     @property
     def latest(self) -> Standing | None:
@@ -60,7 +58,7 @@ class TournamentPlace(Place):
         self.standing = msgspec.convert(frame["tournament"], Standing)
         if frame["type"] == self.FRAMES.arrival:
             self.token, self.player, self.ended = frame["token"], frame["player"], None
-            self.is_host, self.knows_nicknames = frame["host"], "nicknames" in frame["tournament"]
+            self.is_host = frame["host"]
             self.next_tokens = [each for each in self.next_tokens if self.is_host and each != self.token]
 
     def forget_token(self) -> None:

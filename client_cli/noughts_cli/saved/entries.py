@@ -1,10 +1,8 @@
 """The three ways to ask for a seat. They are saved as they are, so their fields are part of a stored format."""
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from noughts_cli.client import Client, Refused
-from noughts_cli.client.socket import TOO_OLD
+from noughts_cli.client import Client
 
 
 class Create(Struct, frozen=True, tag="create"):
@@ -18,23 +16,17 @@ class Create(Struct, frozen=True, tag="create"):
     patient: bool = False
 
     async def send(self, client: Client, token: str) -> None:
-        try:
-            await client.create(
-                name=self.name,
-                mark=self.mark,
-                bot=self.bot,
-                clock=self.clock,
-                public=self.public,
-                start=self.start or None,
-                sharp=self.sharp,
-                patient=self.patient,
-                token=token,
-            )
-        except Refused as refusal:
-            # Nobody asks for a patient room, so on an older server an ordinary one will do.
-            if self.sharp or not (self.patient and refusal.message.endswith(TOO_OLD)):
-                raise
-            await replace(self, patient=False).send(client, token)
+        await client.create(
+            name=self.name,
+            mark=self.mark,
+            bot=self.bot,
+            clock=self.clock,
+            public=self.public,
+            start=self.start or None,
+            sharp=self.sharp,
+            patient=self.patient,
+            token=token,
+        )
 
 
 class Join(Struct, frozen=True, tag="join"):

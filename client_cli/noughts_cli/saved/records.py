@@ -1,7 +1,4 @@
-"""The seats and tournaments that this user can return to, and the requests that may have got a seat: a file for each.
-
-Requests and tournaments have folders of their own, where a client that knows only seats never looks.
-"""
+"""A file for each seat and tournament that this user can return to, and for each request that may have got a seat."""
 
 import hashlib
 import json

@@ -69,7 +69,7 @@ AdminRequest = AdminQuery | AdminClose | AdminBlock | AdminUnblock | AdminErase 
 
 
 class NodeStatus(Struct, frozen=True):
-    """Of a node that holds a lease but does not answer, as an older one does not, only the name is known."""
+    """One node of the site. Of one that holds a lease but does not answer, only the name is known."""
 
     name: str
     version: str | None = None

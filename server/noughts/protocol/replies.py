@@ -25,12 +25,12 @@ class Player(Struct, frozen=True):
     bot: str | None
     online: bool
     score: int
-    left: bool = False
-    can_offer_draw: bool = True
+    left: bool
+    can_offer_draw: bool
     """False from a declined offer until this player's next move."""
-    rematch_after: int | None = None
+    rematch_after: int | None
     """After a declined offer of a rematch, the service time from which this player can make another."""
-    program: bool = False
+    program: bool
     """They say that they are someone's own bot."""
 
 
@@ -40,7 +40,7 @@ class Clock(Struct, frozen=True):
     X: int
     O: int  # noqa: E741
     running: Mark | None
-    held: int = 0
+    held: int
     """The running clock stands still for this many ms more, as its player's node has stopped."""
 
 
@@ -98,25 +98,25 @@ class State(Struct, frozen=True):
     rematch_offer: Mark | None
     clock: Clock | None
     result: Result | None
-    draws: int = 0
-    spectators: int = 0
-    public: bool = False
-    quick: bool = False
-    time_control: TimeControl | None = None
-    deadlines: tuple[Deadline, ...] = ()
-    move_due: int | None = None
+    draws: int
+    spectators: int
+    public: bool
+    quick: bool
+    time_control: TimeControl | None
+    deadlines: tuple[Deadline, ...]
+    move_due: int | None
     """In a public room or a tournament with no clock, the service time by which the side to move must move."""
-    given: int = 0
+    given: int
     """This many of the moves are the position from which the game started."""
-    match: Match | None = None
-    patient: bool = False
+    match: Match | None
+    patient: bool
     """In its games with no clock, nobody loses just by being away."""
-    claim_at: int | None = None
+    claim_at: int | None
     """The service time from which the player who stayed may claim the game or the seat of the one who is away."""
-    sharp: bool = False
-    rematch_terms: Terms | None = None
+    sharp: bool
+    rematch_terms: Terms | None
     """Those of the standing offer, if it changes anything."""
-    reaction: Reaction | None = None
+    reaction: Reaction | None
 
     @property
     def empty_cells(self) -> list[Cell]:

@@ -25,7 +25,7 @@ class Pairing(Struct, frozen=True):
     """The first has X in the first game. None is the Easy bot."""
     games: int
     """How many of its two games are in the standings."""
-    unplayed: bool = False
+    unplayed: bool
     """Neither player moved in either game, so neither scored."""
 
 
@@ -44,8 +44,8 @@ class Standing(Struct, frozen=True):
     """Whether newcomers are let in."""
     time_control: TimeControl
     """Zero and zero if it is untimed."""
-    nicknames: bool = False
-    untimed: bool = False
+    nicknames: bool
+    untimed: bool
 
 
 class Entered(Struct, tag="entered"):
@@ -88,8 +88,8 @@ class ReportedPlayer(Struct):
     mistakes: dict[MistakeKind, int]
     rank: int | None
     moves: int
-    real_name: str | None = None
-    accuracy: float | None = None
+    real_name: str | None
+    accuracy: float | None
     """The share of their moves that were no mistake."""
 
 
@@ -107,6 +107,6 @@ class Report(Struct, tag="report"):
     games: list[ReportedGame]
     players: list[ReportedPlayer]
     positions: list[HardPosition]
-    title: str = ""
-    date: str | None = None
-    """The day on which the tournament was made, as 2026-03-14."""
+    title: str
+    date: str | None
+    """The day on which the tournament was made, as 2026-03-14. None if its record has no date."""

@@ -2,9 +2,8 @@
 
 Every released format must stay readable. To change one, raise FORMAT and migrate older records in `decode`.
 
-Format 2 is format 1 with a starting position or a match. Format 3 has a start that changes between games, or is of a
-tournament of format 2. A node that knows only an earlier format would play such a room wrongly. It can share every
-other, so each room says the lowest that it can.
+Format 2 added a starting position and a match, and format 3 a start that changes between games and a match with no
+clock. Each only added fields that have defaults, so one decoder reads them all.
 """
 
 import msgspec
@@ -35,16 +34,7 @@ _record = msgspec.json.Decoder(_Record)
 
 
 def encode(room: Room) -> bytes:
-    return _encoder.encode(_Record(_format_of(room), room))
-
-
-def _format_of(room: Room) -> int:
-    offers = room.rematch_terms and (room.rematch_terms.sharp or room.given)
-    if room.match and (room.nicknames or not room.timing):
-        return 3
-    if room.sharp or offers or (room.earlier and room.earlier[0].given is not None):
-        return 3
-    return 2 if room.given or room.match else 1
+    return _encoder.encode(_Record(FORMAT, room))
 
 
 def kind_of(data: bytes) -> str:

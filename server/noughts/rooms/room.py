@@ -174,8 +174,6 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
     """Of the last players who gave a seat up, so that a late `join` cannot bring their token back."""
     earlier: tuple[PastGame, ...] = ()
     match: Match | None = None
-    nicknames: bool = False
-    """Its tournament has them, which only sets the format."""
     next_game_at: int | None = None
     """Between a match's games, when the second starts by itself."""
     cut_short_from: int | None = None
@@ -241,8 +239,8 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
         return None
 
     def has_replaced(self, earlier: "Room") -> bool:
-        """Whether this is another room under the same code. An older release drops `created`, and so cannot tell."""
-        return self.created != earlier.created and bool(self.created and earlier.created)
+        """Whether this is another room under the same code."""
+        return self.created != earlier.created
 
     def was_cut_short(self, game: int) -> bool:
         return self.cut_short_from is not None and game >= self.cut_short_from

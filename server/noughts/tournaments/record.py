@@ -1,6 +1,6 @@
 """A tournament as bytes: JSON that names its format. It shares its codes with rooms, so one never names both.
 
-Format 2 has nicknames or no clock, which a node that knows only format 1 would get wrong. Every other still says 1.
+Format 2 added nicknames and games with no clock. One decoder reads both formats.
 """
 
 import msgspec
@@ -22,9 +22,7 @@ class _Record(msgspec.Struct):
 
 
 def encode(tournament: Tournament) -> bytes:
-    return msgspec.json.encode(
-        _Record(2 if tournament.nicknames or not tournament.initial else 1, "tournament", tournament)
-    )
+    return msgspec.json.encode(_Record(FORMAT, "tournament", tournament))
 
 
 def decode(data: bytes) -> Tournament:

@@ -82,7 +82,7 @@ def room_for(tournament: Tournament, table: int, at: Moment) -> Room:
         tournament.rounds[-1].start,
         at,
     )
-    return replace(room, nicknames=tournament.nicknames, language=tournament.language)
+    return replace(room, language=tournament.language)
 
 
 def _seat(entrant: Entrant) -> Seat:

@@ -143,8 +143,8 @@ class Tournament(Struct, frozen=True, omit_defaults=True, gc=False):
         return next((each for each in self.entrants if each.key == key and not each.left), None)
 
     def has_replaced(self, earlier: "Tournament") -> bool:
-        """As for a room."""
-        return self.created != earlier.created and bool(self.created and earlier.created)
+        """Whether this is another tournament under the same code."""
+        return self.created != earlier.created
 
     def has_paired(self, number: int) -> bool:
         return any(number in pairing.players for each in self.rounds[::-1] for pairing in each.pairings + each.late)

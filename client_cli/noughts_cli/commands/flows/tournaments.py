@@ -44,8 +44,7 @@ def add_device(address: Address, code: str, token: str, full_screen: bool) -> bo
     except Refused as refusal:
         if refusal.code == Code.BAD_TOKEN:
             raise Problem(f"That link's key does not work. {refusal} Check that you have the whole link.") from None
-        # A server that has no tournaments calls the request a bad one.
-        if refusal.code in (Code.UNKNOWN_TOURNAMENT, Code.BAD_REQUEST):
+        if refusal.code == Code.UNKNOWN_TOURNAMENT:
             return False
         raise
     mine = words.own_row(standing, player)

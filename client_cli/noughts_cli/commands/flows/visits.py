@@ -83,8 +83,6 @@ class Visit:
     def _about_the_start(self, state: State) -> str:
         if self.start is None or state.sharp:
             return ""
-        if state.given != len(self.start.moves):
-            return "This server cannot start from a position, so the board is empty."
         return EXCHANGED if self.start.moves and self.start.first == "O" else ""
 
     async def _run_mode(self, presenter: RoomPresenter) -> NextGame | None:

@@ -1,7 +1,7 @@
 """What has happened between two states, apart from a standing offer, a countdown or the result."""
 
 from noughts.game.board import MARKS, OTHER, Mark
-from noughts.protocol.replies import Player, State
+from noughts.protocol.replies import State
 from noughts_cli.client.room_place import ends_a_pairing
 from noughts_cli.present.room import terms
 from noughts_cli.present.room.choices import played
@@ -56,17 +56,11 @@ def _about_player(before: State, after: State, mark: Mark, me: Mark | None, who:
             said.append(f"{subject} is {'here' if is_new else 'back'}.")
         elif not any(each.mark == mark and each.kind in ABSENCES for each in after.deadlines):
             said.append(f"{subject} is offline.")
-    declined = {"draw": was.can_offer_draw and not now.can_offer_draw}
-    declined["rematch"] = _rematch_was_declined(was, now, before.rematch_offer == mark, after)
+    declined = {
+        "draw": was.can_offer_draw and not now.can_offer_draw,
+        "rematch": now.rematch_after not in (None, was.rematch_after),
+    }
     for offer in filter(declined.get, declined):
         whose = f"Your {offer} offer" if mark == me else f"The {offer} offer of {subject}"
         said.append(f"{whose} was declined.")
     return said
-
-
-def _rematch_was_declined(was: Player, now: Player, had_offered: bool, after: State) -> bool:
-    if now.rematch_after not in (None, was.rematch_after):
-        return True
-    # An older server has no `rematch_after`. An offer also goes when its maker is offline, or when anyone leaves.
-    anyone_left = any(each and each.left for each in after.players.values())
-    return had_offered and after.rematch_offer is None and now.online and not anyone_left

@@ -26,7 +26,7 @@ export function reviewPage(client, playFrom) {
   /** @param {string} moves A list of them, or a link. @param {number} [ply] */
   async function open(moves, ply) {
     const review = await client.query({ type: "review", moves });
-    history.replaceState(null, "", at(review.link ?? "/review"));
+    history.replaceState(null, "", at(review.link));
     setText(byId("status"), ending(review));
     setTitle(`${ending(review)} · noughts`);
     field("pasted").value = "";

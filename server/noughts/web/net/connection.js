@@ -228,7 +228,7 @@ export class Connection {
       this.isHealthy = true;
       if (!this.#fire(this.#known.seek && !wasSeeking ? "seek_again" : "works")) this.#announce();
     } else if (frame.type === "pong") {
-      this.isHealthy = frame.healthy ?? true;
+      this.isHealthy = frame.healthy;
       if (!this.#fire(this.isHealthy ? "works" : "struggles")) this.#listener.changed();
     } else if (frame.type === this.#known.types.left && "reason" in frame) {
       this.#putOut(new Refused(frame.reason, t("You are no longer in the room.")));

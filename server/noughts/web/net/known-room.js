@@ -58,7 +58,7 @@ export class KnownRoom {
   timeLeft(mark) {
     const clock = this.state?.clock;
     if (!clock) return 0;
-    return Math.max(0, clock[mark] - (clock.running === mark ? Math.max(0, this.elapsed - (clock.held ?? 0)) : 0));
+    return Math.max(0, clock[mark] - (clock.running === mark ? Math.max(0, this.elapsed - clock.held) : 0));
   }
 
   /** @returns {Ask} */

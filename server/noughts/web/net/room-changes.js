@@ -87,13 +87,10 @@ function rematchWasOffered(it) {
 }
 
 /**
- * An offer is also put away while its maker is offline. The first release has no `rematch_after`.
+ * An offer also goes while its maker is offline, so only their wait to ask again shows that it was declined.
  * @param {Attempt} it
  */
-function rematchWasDeclined({ before, now }) {
-  const hasGone = isOffered(before) && !isOffered(now) && Boolean(theirs(now)?.online);
-  return isSameGame(before, now) && (hasGone || mustWaitAnew(theirs(before), theirs(now)));
-}
+const rematchWasDeclined = ({ before, now }) => isSameGame(before, now) && mustWaitAnew(theirs(before), theirs(now));
 
 /** @param {Attempt} it */
 // Translators: "since" you asked. Such a reason follows a sentence like "Your move b2 was not played."
@@ -135,7 +132,7 @@ function theirReturn({ seen, now }) {
 const game = ({ state }) => ({ game: state.game });
 /** @param {RoomView} view */
 const position = ({ state }) => ({ game: state.game, ply: state.moves.length });
-/** An older server knows only the position. @param {RoomView} view */
+/** The position goes too, as after a failover one version can name two states. @param {RoomView} view */
 const version = (view) => ({ ...position(view), if_version: view.state.version });
 
 /** @satisfies {Record<string, import("./changes.js").Change<RoomView>>} */

@@ -90,7 +90,7 @@ export class RoomRequests {
   async #look(before) {
     const [connection, known] = [this.#connection, this.#known];
     const hasGoneOn = (known.state?.game ?? 0) > before.state.game;
-    // The first release keeps no games.
+    // Without the earlier games, the request is judged by its game as it was last seen.
     const past =
       hasGoneOn && (await query(connection, { type: "list_games" }, () => connection.isInside).catch(() => null));
     return known.state ? { state: known.state, me: known.mark, earlier: past ? past.games : [] } : before;

@@ -60,16 +60,16 @@ interface State {
   spectators: number;
   public: boolean;
   quick: boolean;
-  time_control?: TimeControl | null;
+  time_control: TimeControl | null;
   deadlines: Deadline[];
-  move_due?: number | null;
+  move_due: number | null;
   given: number;
-  match?: Match | null;
+  match: Match | null;
   patient: boolean;
-  claim_at?: number | null;
+  claim_at: number | null;
   sharp: boolean;
-  rematch_terms?: Terms | null;
-  reaction?: Reaction | null;
+  rematch_terms: Terms | null;
+  reaction: Reaction | null;
 }
 interface Player {
   seat: number;
@@ -79,7 +79,7 @@ interface Player {
   score: number;
   left: boolean;
   can_offer_draw: boolean;
-  rematch_after?: number | null;
+  rematch_after: number | null;
   program: boolean;
 }
 /**
@@ -260,8 +260,8 @@ interface ReportFrame {
   games: ReportedGame[];
   players: ReportedPlayer[];
   positions: HardPosition[];
-  title?: string;
-  date?: string | null;
+  title: string;
+  date: string | null;
   id?: string | number | null;
 }
 interface ReportedGame {
@@ -283,8 +283,8 @@ interface ReportedPlayer {
   };
   rank: number | null;
   moves: number;
-  real_name?: string | null;
-  accuracy?: number | null;
+  real_name: string | null;
+  accuracy: number | null;
 }
 /**
  * It stands for its turned and mirrored forms too.
@@ -304,7 +304,7 @@ interface SiteStatusFrame {
   id?: string | number | null;
 }
 /**
- * Of a node that holds a lease but does not answer, as an older one does not, only the name is known.
+ * One node of the site. Of one that holds a lease but does not answer, only the name is known.
  */
 interface NodeStatus {
   name: string;

@@ -58,7 +58,7 @@ export class PastGames {
       (games) => {
         if (!isWanted()) return;
         strip.replaceChildren(...games.map((each) => this.#item(each)).reverse());
-        const draws = games.slice(-2).filter(({ result }) => !result?.winner);
+        const draws = games.slice(-2).filter(({ result }) => !result.winner);
         this.secondDraw = draws[1]?.game ?? 0;
         this.#onFetched();
         this.#keepMistakes(games.at(-1)).catch(() => {});

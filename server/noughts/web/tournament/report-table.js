@@ -83,7 +83,7 @@ export function sheet(report) {
   const opponent = (round) => [t("Round {round} opponent", { round }), (row) => gamesIn(row, round)[0]?.against ?? ""];
   /** @type {Column[]} */
   const all = [
-    [t("Title"), () => report.title ?? ""],
+    [t("Title"), () => report.title],
     [t("Date"), () => report.date ?? ""],
     ...columns(true),
     ...rounds.flatMap((round) => [opponent(round), link(round, 1), link(round, 2)]),

@@ -179,6 +179,8 @@ async def test_new_terms_are_shown_before_they_are_accepted_and_suggested_after_
     assert state["rematch_terms"] == {"clock": {"initial": 300, "increment": 5}}
 
     async def offer(clock):
+        # Ann may hear of the last offer before this page has its answer and closes the dialog.
+        await expect(page.get_by_role("dialog")).to_be_hidden()
         await button(page, "Mix it up").press("Enter")
         await page.get_by_label("Clock").select_option(clock)
         await button(page, "Offer rematch").press("Enter")

@@ -14,7 +14,7 @@ quick: lint-python
 QUICK := $(addprefix tests/,game protocol rooms tournaments node cli test_*.py)
 
 test: lint
-	@scripts/need redis-server openssl chromium-headless-shell haproxy nginx systemd-analyze prometheus faketime firefox-esr WebKitWebDriver Xvfb
+	@scripts/need redis-server gcc openssl chromium-headless-shell haproxy nginx systemd-analyze prometheus faketime firefox-esr WebKitWebDriver Xvfb
 	$(BIN)/pytest -n 4 --maxschedchunk 1 $(ARGS)
 
 lint-python: .venv/dev

@@ -22,9 +22,9 @@ from time import perf_counter, process_time
 
 import hiredis
 import uvloop
+from noughts.node.live.stored_copy import stamps
 
 from noughts.batcher import MAX_BATCH
-from noughts.node.live.stored_copy import stamps
 from noughts.protocol import requests as ask
 from noughts.rooms import decide, record
 from noughts.rooms.room import Moment, Room, Seat

@@ -1,4 +1,4 @@
-"""When jobs share a batch, and when one goes alone."""
+"""When callers share a batch."""
 
 import asyncio
 
@@ -8,10 +8,10 @@ from noughts.batcher import Batcher
 
 
 class Work:
-    def __init__(self, at_once=1):
+    def __init__(self):
         self.batches, self.tasks, self.may_end = [], [], asyncio.Event()
         self.may_end.set()
-        self.batcher = Batcher(self.run, lambda work: self.tasks.append(asyncio.create_task(work)), OSError, at_once)
+        self.batcher = Batcher(self.run, lambda work: self.tasks.append(asyncio.create_task(work)), OSError)
 
     async def run(self, jobs):
         self.batches.append(jobs)
@@ -21,31 +21,22 @@ class Work:
         return [-job for job in jobs]
 
 
-async def test_jobs_go_alone_until_some_come_together_and_again_once_none_do():
-    work = Work()
-    for jobs in ([1], [2], [3, 4, 5], [6, 7], [8], [9]):
-        assert await asyncio.gather(*map(work.batcher.do, jobs)) == [-job for job in jobs]
-    assert work.batches == [[1], [2], [3], [4, 5], [6, 7], [8], [9]]
-    assert len(work.tasks) == 3
-
-
-async def test_jobs_that_come_behind_a_lone_one_run_even_if_its_caller_gives_up():
+async def test_those_who_come_while_a_batch_runs_share_the_next():
     work = Work()
     work.may_end.clear()
-    lone = asyncio.create_task(work.batcher.do(1))
+    first = asyncio.gather(work.batcher.submit(1), work.batcher.submit(2))
     await asyncio.sleep(0)
-    behind = asyncio.gather(work.batcher.do(2), work.batcher.do(3))
+    behind = [work.batcher.submit(3)]
     await asyncio.sleep(0)
-    assert work.batches == [[1]]
-    lone.cancel()
+    behind.append(work.batcher.submit(4))
+    first.cancel()
     work.may_end.set()
-    assert await behind == [-2, -3]
+    assert (await asyncio.gather(*behind), work.batches) == ([-3, -4], [[1, 2], [3, 4]])
 
 
 @pytest.mark.parametrize(("error", "is_a_bug"), [(OSError(), False), (KeyError(), True)])
-async def test_a_lone_job_gets_its_error_and_a_bug_also_reaches_the_supervisor(error, is_a_bug):
+async def test_an_error_reaches_its_batch_and_a_bug_also_reaches_the_supervisor(error, is_a_bug):
     work = Work()
     with pytest.raises(type(error)):
-        await work.batcher.do(error)
-    assert await asyncio.gather(*work.tasks, return_exceptions=True) == [error] * is_a_bug
-    assert await work.batcher.do(1) == -1
+        await work.batcher.submit(error)
+    assert await asyncio.gather(*work.tasks, return_exceptions=True) == [error if is_a_bug else None]

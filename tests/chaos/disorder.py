@@ -21,7 +21,7 @@ from noughts.protocol.parsing import REQUESTS, BadRequest, parse
 from tests.harness.plain_game import NAMES as CELLS
 
 # What a node logs when it has met a bug, whether or not it survives.
-BUGS = ("node_failed", "room_failed", "tournament_failed", "request_failed", "page_failed", "internal_error")
+BUGS = (*(f"{place}_failed" for place in ("node", "room", "tournament", "record", "request", "page")), "internal_error")
 # The gauges that are 0 once everyone has gone.
 HOLDINGS = ("sockets", "rooms", "tournaments", "timers", "queued")
 # In a tally, this comes before each request that a mob got through.

@@ -11,7 +11,7 @@ import trustme
 from playwright.async_api import expect
 
 from tests.harness.browser import HOME_NETWORK, OUTAGE, button, guest, host, mark, status
-from tests.harness.processes import NOUGHTS, ROOT, Daemon, free_port, http, program
+from tests.harness.processes import NOUGHTS, ROOT, Daemon, eventually, free_port, http, program
 
 DEBIAN_PARAMS = "proxy_set_header Host $host; proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;"
 UPGRADE = "proxy_http_version 1.1; proxy_set_header Upgrade $http_upgrade; proxy_set_header Connection upgrade;"
@@ -78,7 +78,7 @@ async def test_behind_the_usual_settings_the_page_and_the_log_say_what_is_wrong(
     page = await visit(f"http://127.0.0.1:{port}/")
     await button(page, re.compile("^Play a friend")).click()
     await expect(page.locator("#problem")).to_contain_text("The server refused the connection")
-    [refusal] = node.logged("handshake_refused")
+    [refusal] = await eventually(lambda: node.logged("handshake_refused"))
     assert cure in refusal["cure"]
 
 
@@ -91,7 +91,7 @@ async def test_a_sub_path_with_no_public_url_is_logged_once_with_the_cure(lab, v
     for name in ("solve", "practice"):
         async with page.expect_response(re.compile("sub-path")):
             await page.goto(f"http://127.0.0.1:{port}/games/{name}")
-    [warning] = node.logged("public_url_missing")
+    [warning] = await eventually(lambda: node.logged("public_url_missing"))
     assert "--public-url" in warning["cure"]
 
 

@@ -159,6 +159,14 @@ class Server(Daemon):
         command = [*launcher, "serve", "--port", self.port, *store, *options]
         super().__init__(command, "In a terminal", folder / "log", env)
 
+    async def start(self):
+        """Waits for the log too, which a thread writes."""
+        before = len(self.logged("started")) if self.process else 0
+        await super().start()
+        if "--log-level" not in self.command:
+            await eventually(lambda: len(self.logged("started")) > before)
+        return self
+
     def events(self):
         return [json.loads(line) for line in self.output.splitlines() if line.startswith("{") and line.endswith("}")]
 

@@ -21,7 +21,7 @@ class VirtualNode:
         peer.socket.transport.latency = peer.socket.transport.peer.latency = seconds
 
     async def metrics(self):
-        return samples(self._machine.node._metrics.render())
+        return samples(self._machine.node.metrics.render())
 
 
 def on_virtual_nodes(grace=60, limits=None, latency=0.001):

@@ -29,6 +29,7 @@ async def test_only_the_token_is_an_admin_and_guesses_are_limited_and_nothing_se
     await admin.erase("Zaphod")
     await admin.do("close", code=room)
     assert await admin.refusal("close", code=room) == "unknown_room"
+    await site.stop()
     events = [event for event in site.events() if event["event"].startswith("admin")]
     assert [(each["event"], each.get("code"), each.get("refused")) for each in events] == [
         *[("admin_refused", None, None)] * 5,

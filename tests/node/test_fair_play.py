@@ -2,6 +2,7 @@
 
 import asyncio
 
+from noughts.node.settings import Limits
 from tests.harness.peer import play
 from tests.harness.virtual import on_virtual_nodes
 
@@ -27,6 +28,20 @@ async def test_no_more_than_a_second_is_refunded_and_a_flag_waits_as_long(lab, s
     started = o.frames[-1]["now"]
     end = await o.frame(len(o.frames), type="state")
     assert (end["state"]["result"]["reason"], 5900 < end["now"] - started < 6900) == ("timeout", True)
+
+
+@on_virtual_nodes(limits=Limits())
+async def test_a_move_that_waits_for_its_address_s_quota_is_not_charged_and_does_not_lose_on_time(lab, server):
+    x, o = await lab.pair(server, clock={"initial": 5})
+    neighbours = [await lab.peer(server) for _ in range(1200)]
+    await play(x, o, "b2 a1")
+    await asyncio.sleep(4.5)  # The thinking.
+    for peer in neighbours:
+        await peer.send("ping", id="x" * 210)
+    asked_at = asyncio.get_running_loop().time()
+    state = await x.do("move", cell="c3")
+    assert asyncio.get_running_loop().time() - asked_at > 1
+    assert (state["moves"], state["result"], state["clock"]["X"] > 400) == (["b2", "a1", "c3"], None, True)
 
 
 async def test_an_unasked_pong_buys_no_time(lab, server):

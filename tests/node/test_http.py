@@ -1,8 +1,14 @@
 """Requests that are unusual, and yet allowed or foreseen by RFC 9112 and RFC 6455."""
 
 import asyncio
+import re
+import socket
+import sys
 
 import pytest
+
+from noughts.node.transport.connection import MAX_UNSENT
+from tests.harness.processes import http
 
 HEALTH = "GET /healthz HTTP/1.1\r\nHost: a\r\n\r\n"
 HANDSHAKE = (
@@ -68,3 +74,29 @@ async def test_an_unusual_handshake_opens_a_socket_and_a_frame_right_behind_it_i
     reader, writer = await send(server, handshake.encode() + PING)
     assert (await reader.readuntil(b'"pong"')).startswith(b"HTTP/1.1 101")
     writer.close()
+
+
+# On loopback the kernel would otherwise take the whole of any page at once.
+WITH_NARROW_SOCKETS = """
+import socket
+from noughts.node.transport import connection
+made = connection.Connection.connection_made
+def narrow(self, transport):
+    transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
+    made(self, transport)
+connection.Connection.connection_made = narrow
+from noughts_cli.main import main
+main()
+"""
+
+
+async def test_a_page_larger_than_a_slow_reader_is_allowed_reaches_one_whole(lab):
+    server = await lab.server(launcher=(sys.executable, "-c", WITH_NARROW_SOCKETS))
+    [script] = set(re.findall(r"static/app-ar-\w+\.js", (await http(server.port, "/?lang=ar"))[2].decode()))
+    with socket.socket() as slow:
+        slow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2048)
+        slow.connect(("127.0.0.1", server.port))
+        slow.sendall(HEALTH.replace("healthz", script).encode())
+        await asyncio.sleep(1.5)  # The slowness itself, which outlasts the time for which a connection lingers.
+        head, _, body = (await asyncio.to_thread(slow.makefile("rb").read)).partition(b"\r\n\r\n")
+    assert int(re.search(rb"Content-Length: (\d+)", head)[1]) == len(body) > MAX_UNSENT

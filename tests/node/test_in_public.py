@@ -14,7 +14,7 @@ from websockets.exceptions import InvalidStatus
 from noughts.node.site.linker import link
 from noughts.node.transport.addresses import client_address
 from tests.harness.peer import Peer, play
-from tests.harness.processes import http
+from tests.harness.processes import eventually, http
 
 HANDSHAKE = "Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: " + "A" * 22
 
@@ -118,7 +118,7 @@ async def test_a_crowd_that_a_proxy_makes_into_one_address_is_logged_with_the_cu
     for _ in range(2):
         with pytest.raises(InvalidStatus, match="429"):
             await connect(f"ws://{server.address}/ws", proxy=None)
-    [refusal] = server.logged("handshake_refused")
+    [refusal] = await eventually(lambda: server.logged("handshake_refused"))
     assert "--trusted-proxy" in refusal["cure"]
 
 

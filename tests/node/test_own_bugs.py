@@ -27,10 +27,10 @@ main()
 @pytest.mark.parametrize(
     ("module", "method", "when"),
     [
-        ("noughts.node.live.clock", "ServiceClock.take", "args[0].node"),
-        ("noughts.store.sqlite", "SqliteStore._write_batch", "True"),
+        ("noughts.node.core.clock", "ServiceClock.take", "args[0].node"),
+        ("noughts.store.sqlite_database", "Database.commit", "args[1]"),
     ],
-    ids=["in the heartbeat", "in a batch"],
+    ids=["in the heartbeat", "in a commit"],
 )
 async def test_a_bug_in_the_heartbeat_or_the_store_is_logged_and_ends_the_node(lab, module, method, when):
     trigger = lab.folder / "now"
@@ -39,7 +39,7 @@ async def test_a_bug_in_the_heartbeat_or_the_store_is_logged_and_ends_the_node(l
     server.may_fail = True
     peer = await lab.peer(server, "ping")
     trigger.touch()
-    if "batch" in method:
+    if "commit" in method:
         await peer.socket.send('{"type":"create"}')
     assert await asyncio.to_thread(server.process.wait) == 1
     [failure] = server.logged("node_failed")
@@ -69,7 +69,7 @@ async def server_with(lab, bug, *options):
 
 async def assert_contained(server, kind, code, broken, bystanders):
     assert [await peer.closed() for peer in broken] == [1011] * len(broken)
-    [failure] = server.logged(*BUGS)
+    [failure] = await eventually(lambda: server.logged(*BUGS))
     assert (failure["event"], failure[kind], "ZeroDivision" in failure["exception"]) == (f"{kind}_failed", code, True)
     assert (await server.metrics())[f'noughts_bugs_total{{place="{kind}"}}'] == 1
     assert (await play(*bystanders, "a1 a2"))["moves"] == ["a1", "a2"]
@@ -115,7 +115,8 @@ async def test_a_bug_that_recurs_is_backed_off_from_and_spoils_no_list_and_no_qu
     bug.arm(seek.room)
     peer = await lab.peer(server)
     assert {await peer.refusal("resume", room=seek.room, token=seek.token) for _ in range(100)} == {"unavailable"}
-    assert 2 <= len(server.logged("room_failed")) < 10
+    await eventually(lambda: len(server.logged("room_failed")) >= 2)
+    assert len(server.logged("room_failed")) < 10
     assert [state["room"] for state in (await peer.do("list_rooms"))["rooms"]] == [public.room]
     assert (await lab.peer(server, "quick_match")).room == (await lab.peer(server, "quick_match")).room != seek.room
     bug.arm("")

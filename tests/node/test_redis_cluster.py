@@ -13,7 +13,7 @@ from noughts.store.redis_cluster import SLOT, read_nodes
 from noughts.store.redis_master import Master, MasterWatch, Opinion
 from tests.harness.peer import play
 from tests.harness.processes import eventually
-from tests.harness.stores import new_record, use_once
+from tests.harness.stores import beat, commit, new_record, use_once
 
 
 async def two_nodes_on(lab, url, *options):
@@ -43,15 +43,15 @@ async def play_on(x, o, moves):
 
 @pytest.fixture
 async def connected(redis_cluster):
-    """A store on the cluster, and the codes that it hears of."""
-    store, news = RedisStore(RedisAddress(redis_cluster.url()), asyncio.create_task), asyncio.Queue()
+    """A store on the cluster, and the codes of its updates."""
+    store, updates = RedisStore(RedisAddress(redis_cluster.url()), asyncio.create_task), asyncio.Queue()
 
     async def connect():
-        await store.connect(lambda code, stored: news.put_nowait(code))
-        await store.beat("one", new=True)
+        await store.connect(lambda code, stored: updates.put_nowait(code))
+        await beat(store, "one", is_new=True)
 
     await connect()
-    yield store, news, connect
+    yield store, updates, connect
     await store.close()
 
 
@@ -129,10 +129,10 @@ async def test_a_master_that_is_giving_the_slot_away_does_nothing_though_it_has_
 ):
     (store, _, _), master = connected, redis_cluster.master
     for index in get_args(Index):
-        assert await store.write(new_record(index, index=index)) is None
+        assert await commit(store, new_record(index, index=index)) is None
     calls = {
-        "write": lambda: store.write(Write("one", "open", "1" * 16, None, old_index="open")),
-        "beat": lambda: store.beat("one"),
+        "write": lambda: commit(store, Write("open", "1" * 16, None, old_index="open")),
+        "beat": lambda: beat(store, "one"),
         "scan": lambda: store.scan(0, 10),
         "ping": store.ping,
     }
@@ -147,8 +147,8 @@ async def test_a_master_that_is_giving_the_slot_away_does_nothing_though_it_has_
         await master.call("CLUSTER", "SETSLOT", SLOT, "STABLE")
 
 
-async def test_a_node_leaves_a_deposed_master_and_hears_none_of_its_news(redis_cluster, connected):
-    (store, news, connect), old = connected, redis_cluster.master
+async def test_a_node_leaves_a_deposed_master_and_receives_none_of_its_updates(redis_cluster, connected):
+    (store, updates, connect), old = connected, redis_cluster.master
     [channel] = await old.call("PUBSUB", "CHANNELS", "noughts:node:*")
     old.freeze()
     try:
@@ -160,9 +160,9 @@ async def test_a_node_leaves_a_deposed_master_and_hears_none_of_its_news(redis_c
         old.thaw()
     # A cluster hands every server what any of them publishes.
     await redis_cluster.master.call("PUBLISH", channel, "LOST 0 ")
-    await store.beat("one", new=True)
-    await store.write(new_record("KEPT", tell=["one"]))
-    assert await news.get() == "KEPT"
+    await beat(store, "one", is_new=True)
+    await commit(store, new_record("KEPT", notify=["one"]))
+    assert await updates.get() == "KEPT"
 
 
 def watching(ask):

@@ -3,26 +3,24 @@
 The simulator must then find a fault. A stand-in is given the real function first, and then that function's arguments.
 """
 
-import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
 from unittest.mock import patch
 
 from msgspec.structs import replace
 
+from noughts.node.core.clock import ServiceClock
+from noughts.node.core.copy import Copy
+from noughts.node.core.live import Live
+from noughts.node.core.peer import Peer
+from noughts.node.core.registry import Registries, Registry
 from noughts.node.handlers.matchmaking import Matchmaker
-from noughts.node.live.clock import ServiceClock
-from noughts.node.live.commit_loop import CommitLoop
-from noughts.node.live.live_value import LiveValue
-from noughts.node.live.peer import Peer
-from noughts.node.live.registry import Registries, Registry
-from noughts.node.live.room import LiveRoom
-from noughts.node.live.room_access import RoomAccess
-from noughts.node.live.room_audience import RoomAudience
-from noughts.node.live.stored_copy import StoredCopy
+from noughts.node.live.room_subscribers import RoomSubscribers
+from noughts.node.live.rooms import Rooms
 from noughts.protocol.replies import Left
 from noughts.protocol.tournament_replies import LeftTournament
 from noughts.rooms import decide, excuses
+from noughts.store.base import Check, Conflict, Verified, Write
 from noughts.tournaments import revisions, rounds
 
 
@@ -60,45 +58,49 @@ def without(name):
 # The core.
 
 
-@instead_of(CommitLoop, "_commit")
-def store_then_publish(real, loop, event, after, at):
-    loop._audience.tell(after)
-    return real(loop, event, after, at)
+@instead_of(Live, "fold")
+def store_then_publish(real, live):
+    change = real(live)
+    if isinstance(change, Write) and change.record:
+        live.subscribers.publish(live.kind.decode(change.record.data))
+    return change
 
 
-@instead_of(StoredCopy, "compare_and_set")
-async def decide_again(real, *args):
-    await real(*args)
-    return True
+@instead_of(Live, "settle")
+def fold_again(real, live, outcome):
+    is_lost_race = isinstance(outcome, Conflict) and isinstance(live._change, Write) and live.copy.value
+    real(live, None if is_lost_race else outcome)
 
 
-@instead_of(CommitLoop, "_decide")
-def verify_a_refusal(real, loop, rule, at, verified):
-    return real(loop, rule, at, verified or bool(loop._copy.value))
+@instead_of(Live, "settle")
+def verify_a_refusal(real, live, outcome):
+    is_old_copy = isinstance(outcome, Conflict) and isinstance(live._change, Check) and live.copy.value
+    real(live, Verified(60_000) if is_old_copy else outcome)
 
 
-@instead_of(StoredCopy, "read")
-async def rewrite_in_doubt(real, copy):
-    await real(copy)
-    copy.in_doubt = False
+@instead_of(Live, "fold")
+def rewrite_in_doubt(real, live):
+    live.copy.in_doubt = False
+    return real(live)
 
 
-@instead_of(StoredCopy, "hear")
+@instead_of(Copy, "receive")
 def newer_updates_only(real, copy, stored):
-    if stored and copy.value:
+    if copy.value:
         copy.value = replace(copy.value, writes=-1)
     return real(copy, stored)
 
 
-@instead_of(LiveValue, "hear")
+@instead_of(Live, "receive")
 def updates_wait_for_the_commit(real, live, stored):
-    live._take_news(stored)
+    with patch.object(live, "_change", None):
+        real(live, stored)
 
 
-@instead_of(LiveValue, "__init__")
-def one_commit_at_a_time(real, live, *args):
-    real(live, *args)
-    live._lock = asyncio.Semaphore(1000)
+@instead_of(Live, "add")
+def one_commit_at_a_time(real, live, job):
+    live._is_scheduled &= not live._change
+    real(live, job)
 
 
 @instead_of(Registries, "resync")
@@ -120,7 +122,7 @@ def reply_once(real, peer, frame):
 @instead_of(Peer, "reply", "disorder", "leave got no reply")
 def reply_at_all(real, peer, frame):
     if isinstance(frame, Left):
-        peer.request_id = None
+        peer.request = peer.request.model_copy(update={"id": None})
     real(peer, frame)
 
 
@@ -128,8 +130,8 @@ def reply_at_all(real, peer, frame):
 
 
 @instead_of(ServiceClock, "knows")
-def know_the_nodes(real, clock, nodes=()):
-    return real(clock)
+def know_the_nodes(real, clock, nodes, beats_sent):
+    return real(clock, (), beats_sent)
 
 
 @instead_of(decide, "catch_up")
@@ -142,8 +144,8 @@ def excuse(real, room, at):
     return room
 
 
-@instead_of(RoomAudience, "fair_time")
-def refund_lag(real, subscribers, arrived, sender):
+@instead_of(RoomSubscribers, "fair_time")
+def refund_lag(real, subscribers, room, arrived, sender):
     return arrived
 
 
@@ -157,12 +159,12 @@ async def unlist_only_the_gone(real, matchmaker, index, code, *args):
     return joined
 
 
-@instead_of(LiveRoom, "find_or_create", "tournament", "a room was made twice")
-async def keep_a_room_that_is_there(real, live, make):
-    return live.copy.value if await live.create(lambda code, at: make(at)) else None
+@instead_of(Rooms, "find_or_create", "tournament", "a room was made twice")
+async def keep_a_room_that_is_there(real, rooms, code, make):
+    return await rooms.create(code, lambda code, at: make(at))
 
 
-@instead_of(RoomAccess, "caught_up", "tournament", "a round never ended")
+@instead_of(Rooms, "caught_up", "tournament", "a round never ended")
 async def keep_time_in_empty_rooms(real, rooms, room):
     return room
 

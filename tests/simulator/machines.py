@@ -76,7 +76,7 @@ class Machine:
 
     def holds(self):
         """Something that the node still has of its users, if there is anything."""
-        counts = {name: getattr(self.node._metrics, name).collect()[0].samples[0].value for name in HOLDINGS}
+        counts = {name: getattr(self.node.metrics, name).collect()[0].samples[0].value for name in HOLDINGS}
         counts["tasks"] = len(self.process.tasks) - self._tasks_at_rest
-        counts["idle peers"] = len(self.node._listener._shared.sessions.idlers._due)
+        counts["idle peers"] = len(self.node._listener._shared.reception.idle._due)
         return next((name for name, count in counts.items() if count), None)

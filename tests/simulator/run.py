@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from random import Random
 from unittest.mock import patch
 
-from noughts.node.live.room import index_of
+from noughts.node.live.rooms import index_of
 from noughts.protocol.invitations import is_code
 from noughts.rooms import record
 from tests.chaos import history
@@ -76,32 +76,30 @@ class Stage:
         return process.paused_at is not None or bool(node and node.is_ready())
 
     def _on_own_conflict(self, code):
-        # No lock guards a claim, or one of the site's lists.
-        if is_code(code):
-            self.found["a node raced itself"] += 1
+        self.found["a node raced itself"] += 1
 
     def _on_unlist(self, code):
         if (room := self.stored_room(code)) and index_of(room):
             self.found["a room that belongs in an index was taken out"] += 1
 
-    def _on_write(self, write, before, data):
+    def _on_write(self, node, write, before, data):
         self.tally["writes"] += 1
         if self.tally["writes"] == self._kill_at_write:
-            self._kill_the_writer(write)
+            self._kill_the_writer(node)
         if write.record is None or not is_code(write.code) or tournaments.is_tournament(write.record):
             return
         room = record.decode(write.record.data)
         # After a failover, a number that was lost is used again.
         self.writes[write.code][room.writes] = self.world.now, room
         before = before and record.decode(before.data)
-        if before and checks.buries_the_living(write.by, before, room, data):
+        if before and checks.buries_the_living(node, before, room, data):
             self.found["a working node was taken for dead"] += 1
         if before and checks.backdates_a_clock(before, room, data):
             self.found["a move started the opponent's clock in the past"] += 1
 
-    def _kill_the_writer(self, write):
+    def _kill_the_writer(self, node):
         """Its write is stored, and it never learns that."""
-        route = next(link.route for link in self.cluster.master.links if link.name == write.by)
+        route = next(link.route for link in self.cluster.master.links if link.name == node)
         machine = next(machine for machine in self.machines if machine.route is route)
         self.note("fault", "killed at its write", machine.name)
         self.tally["node kills"] += 1

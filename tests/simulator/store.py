@@ -9,7 +9,7 @@ from random import Random
 
 from noughts.batcher import Batcher
 from noughts.store import base
-from noughts.store.base import Beat, Conflict, Fenced, Stored, StoreDown, StoreSlow
+from noughts.store.base import Beat, Check, Committed, Conflict, Stored, StoreDown, StoreSlow, Verified, Write
 from tests.simulator.world import Channel
 
 TICK, SILENT_TICKS = 0.25, 8
@@ -31,10 +31,12 @@ class Data:
 
     def write(self, write, wall):
         held = self.read(write.code, wall)
-        if not self.is_working(write.by):
-            return Fenced()
-        if write.expected != (held and held.stamp) or (not held and write.index == "seek" and self.listed("seek", 1)):
-            return Conflict(held)
+        if write.expected != (held and held.stamp):
+            return Conflict(held, wall)
+        if isinstance(write, Check):
+            return Verified(held.ttl if held else 0)
+        if not held and write.index == "seek" and self.listed("seek", 1):
+            return Conflict(None, wall)
         entry = (write.record, wall + write.record.ttl) if write.record else (None, 0)
         self.records = {**self.records, write.code: entry}
         if write.index != "seek" or write.old_index != "seek":
@@ -78,7 +80,7 @@ class Cluster:
     def __init__(self, loop, replicas, replica_lag=0.001):
         self.replica_lag, self.slowness, self._to_replica = replica_lag, 0, Channel(loop)
         self.loop, self.replicas, self.master = loop, replicas, Master(Data())
-        self.on_write = lambda write, before, data: None
+        self.on_write = lambda node, write, before, data: None
         self.on_own_conflict = self.on_unlist = lambda code: None
 
     def wall(self):
@@ -116,7 +118,9 @@ class Route:
     stalled_until: float = 0
     """Nothing arrives before this, and then everything does."""
     loses: tuple = ()
-    """Any of requests, replies and news."""
+    """Any of requests, replies and updates."""
+    sync: float = 0
+    """How long the store takes to sync this machine's writes. Until then it sends neither answers nor updates."""
     hold_next_write: float = 0
     """The connection breaks as its next write is sent, and that write arrives so many seconds late."""
 
@@ -128,10 +132,16 @@ class Route:
 class Link:
     """One connection. Like the real ones, it is given up after two seconds of silence, counted in ticks."""
 
-    def __init__(self, cluster, route, hear, on_end):
-        self.cluster, self.master, self.route, self.hear, self._on_end = cluster, cluster.master, route, hear, on_end
+    def __init__(self, cluster, route, on_update, on_end):
+        self.cluster, self.master, self.route, self.on_update, self._on_end = (
+            cluster,
+            cluster.master,
+            route,
+            on_update,
+            on_end,
+        )
         self.loop, self.name, self.ended = asyncio.get_running_loop(), None, None
-        self.requests, self.replies, self.news = Channel(cluster.loop), Channel(self.loop), Channel(self.loop)
+        self.requests, self.replies, self.updates = Channel(cluster.loop), Channel(self.loop), Channel(self.loop)
         self._waiting, self._oldest, self._silent_ticks = deque(), None, 0
         self.stamps, self._is_blocked = set(), False
         self.master.links.append(self)
@@ -144,19 +154,20 @@ class Link:
         delay = max(route.delay * route.rng.uniform(0.2, 1), route.stalled_until - self.loop.time())
         channel.send(delay + late + self.cluster.slowness, callback, *args)
 
-    def call(self, work, replies="replies", late=0):
+    def call(self, work, replies="replies", late=0, sync=0):
         future = self.loop.create_future()
         self._waiting.append(future)
-        self.carry("requests", self._serve, work, future, replies, late=late)
+        self.carry("requests", self._serve, work, future, replies, sync, late=late)
         return future
 
-    def _serve(self, work, future, replies):
+    def _serve(self, work, future, replies, sync):
         if not self.master.is_up:
             self.carry("replies", self.end, StoreDown("connection refused"))
             return
         if not self._is_blocked:
             answer = work(self.master.data)
-            self.cluster.replicate(self.master, lambda: self.carry(replies, self._answer, future, answer), self.block)
+            reply = partial(self.carry, replies, self._answer, future, answer, late=sync)
+            self.cluster.replicate(self.master, reply, self.block)
 
     def block(self):
         """As WAIT does, holds up all that follows on the connection until its time is up."""
@@ -192,19 +203,21 @@ class Link:
 
     def deliver(self, code, stored):
         if not self.ended:
-            self.hear(code, stored)
+            self.on_update(code, stored)
 
 
 class SimulatedStore:
+    commits_at_once = 8
+
     def __init__(self, cluster, route, spawn):
         self.fault, self._cluster, self._route, self._link = "not connected", cluster, route, None
-        self._batcher = Batcher(self._commit, spawn, StoreDown, at_once=4)
+        self._reads = Batcher(self._read, spawn, StoreDown, at_once=4)
 
-    async def connect(self, hear):
+    async def connect(self, on_update):
         await self.close()
-        self._link = Link(self._cluster, self._route, hear, self._on_end)
+        self._link = Link(self._cluster, self._route, on_update, self._on_end)
         self._link.on_broadcast = lambda message: self.on_broadcast(message)
-        await self._link.call(lambda data: None, "news")
+        await self._link.call(lambda data: None, "updates")
         if self._link.ended:
             raise self._link.ended
         self.fault = None
@@ -213,10 +226,10 @@ class SimulatedStore:
         if link is self._link:
             self.fault = self.fault or str(error)
 
-    async def _call(self, work, replies="replies", late=0):
+    async def _call(self, work, replies="replies", late=0, sync=0):
         if self.fault:
             raise StoreDown(self.fault)
-        answering = self._link.call(work, replies, late)
+        answering = self._link.call(work, replies, late, sync)
         if late:
             self._link.end(StoreDown("connection reset"))
         return await answering
@@ -224,32 +237,40 @@ class SimulatedStore:
     async def warnings(self):
         return []
 
-    async def read(self, code):
-        return await self._batcher.submit(code)
+    def read(self, code):
+        return self._reads.submit(code)
 
-    def write(self, write):
-        return self._batcher.do(write)
+    async def _read(self, codes):
+        return await self._call(lambda data: [data.read(code, self._cluster.wall()) for code in codes])
 
-    async def _commit(self, jobs):
+    async def commit(self, node, changes, renewal=None):
         link, late = self._link, 0
-        if self._route.hold_next_write and not all(isinstance(job, str) for job in jobs):
+        if self._route.hold_next_write and any(isinstance(each, Write) for each in changes):
             late, self._route.hold_next_write = self._route.hold_next_write, 0
-        return await self._call(lambda data: [self._do(job, data, link) for job in jobs], late=late)
 
-    def _do(self, job, data, sender):
+        def commit(data):
+            beat = renewal and data.beat(renewal.node, renewal.is_new, renewal.at_least, self._cluster.wall())
+            link.name = renewal.node if renewal else link.name
+            is_fenced = changes and not data.is_working(node)
+            return Committed(None if is_fenced else [self._do(node, each, data, link) for each in changes], beat)
+
+        # As on Redis, a heartbeat is not over until the way that updates take has answered too.
+        is_deaf = renewal and link and (link.updates.broken or "updates" in self._route.loses)
+        return await self._call(commit, "updates" if is_deaf else "replies", late, self._route.sync if changes else 0)
+
+    def _do(self, node, change, data, sender):
         cluster, master = self._cluster, sender.master
-        if isinstance(job, str):
-            return data.read(job, cluster.wall())
-        before, snapshot = data.read(job.code, cluster.wall()), copy(data)
-        if (refusal := data.write(job, cluster.wall())) is None:
+        before, snapshot = data.read(change.code, cluster.wall()), copy(data)
+        if (outcome := data.write(change, cluster.wall())) is None:
             master.earlier.append(snapshot)
-            cluster.on_write(job, before, data)
-            sender.stamps.add(job.record and job.record.stamp)
-            for link in [each for each in master.links if each.name in job.tell]:
-                cluster.replicate(master, partial(link.carry, "news", link.deliver, job.code, job.record), link.block)
-        elif job.expected and before and before.stamp in sender.stamps and isinstance(refusal, Conflict):
-            cluster.on_own_conflict(job.code)
-        return refusal
+            cluster.on_write(node, change, before, data)
+            sender.stamps.add(change.record and change.record.stamp)
+            for link in [each for each in master.links if each.name in change.notify]:
+                update = partial(link.carry, "updates", link.deliver, change.code, change.record, late=self._route.sync)
+                cluster.replicate(master, update, link.block)
+        elif change.expected and before and before.stamp in sender.stamps and isinstance(outcome, Conflict):
+            cluster.on_own_conflict(change.code)
+        return outcome
 
     async def listed(self, index, limit):
         return await self._call(lambda data: data.listed(index, limit))
@@ -267,20 +288,10 @@ class SimulatedStore:
         def publish(data):
             links = [link for link in master.links if not link.ended]
             for link in links:
-                link.carry("news", link.deliver_broadcast, message)
+                link.carry("updates", link.deliver_broadcast, message)
             return len(links)
 
         return await self._call(publish)
-
-    async def beat(self, node, *, new=False, at_least=0):
-        link = self._link
-
-        def beat(data):
-            link.name = node
-            return data.beat(node, new, at_least, self._cluster.wall())
-
-        # As on Redis, a beat is not over until the way that news takes has answered too.
-        return await self._call(beat, "news" if link.news.broken or "news" in self._route.loses else "replies")
 
     async def ping(self):
         await self._call(lambda data: None)

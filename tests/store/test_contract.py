@@ -5,11 +5,12 @@ import asyncio
 import pytest
 
 from noughts.store import redis as redis_store
-from noughts.store.base import LEASE_MS, MAX_TICK_MS, Fenced, Stored, StoreDown, Write
+from noughts.store.base import LEASE_MS, MAX_TICK_MS, Check, Renewal, Stored, StoreDown, Write
 from noughts.store.redis import RedisStore
 from noughts.store.redis_address import RedisAddress
 from noughts.store.sqlite import SqliteStore
 from tests.harness.processes import eventually
+from tests.harness.stores import beat, commit
 from tests.simulator.store import Cluster, Route, SimulatedStore
 
 SHARED = ["redis", "redis_cluster", "simulated"]
@@ -24,7 +25,7 @@ def kind(request):
 
 @pytest.fixture
 async def opened(kind, lab):
-    """Connects a node, by name, to this test's store. Gives its connection and the news that it hears."""
+    """Connects a node, by name, to this test's store. Gives its connection and the updates that it receives."""
     made, folder, spawn = [], lab.place(), asyncio.create_task
     kind, redis_cluster = kind
     redis = await lab.redis() if kind == "redis" else None
@@ -38,10 +39,10 @@ async def opened(kind, lab):
 
     async def open_as(name):
         made.append(kinds[kind]())
-        news = asyncio.Queue()
-        await made[-1].connect(lambda *heard: news.put_nowait(heard))
-        await made[-1].beat(name, new=True)
-        return made[-1], news
+        updates = asyncio.Queue()
+        await made[-1].connect(lambda *heard: updates.put_nowait(heard))
+        await beat(made[-1], name, is_new=True)
+        return made[-1], updates
 
     yield open_as
     for each in made:
@@ -57,14 +58,14 @@ def stamp(number):
     return f"{number:016}"
 
 
-def write(code, expected, number, ttl=60_000, by="one", **more):
+def write(code, expected, number, ttl=60_000, **more):
     record = None if number is None else Stored(stamp(number), b"\x00\xff %d" % number, ttl)
-    return Write(by, code, None if expected is None else stamp(expected), record, **more)
+    return Write(code, None if expected is None else stamp(expected), record, **more)
 
 
-async def let_pass(store, ms, by="one"):
+async def let_pass(store, ms):
     """Waits, with no beat, until the store's own wall clock has moved on."""
-    await store.write(write(code := f"TIMER{ms}", None, 1, ttl=ms, by=by))
+    await commit(store, write(code := f"TIMER{ms}", None, 1, ttl=ms))
 
     async def has_passed():
         return not await store.read(code)
@@ -74,112 +75,125 @@ async def let_pass(store, ms, by="one"):
 
 async def test_a_write_replaces_only_the_record_that_it_expects(rooms):
     assert await rooms.read("A") is None
-    assert (await rooms.write(write("A", 1, 2))).current is None
-    assert await rooms.write(write("A", None, 1)) is None
+    assert (await commit(rooms, write("A", 1, 2))).current is None
+    assert await commit(rooms, write("A", None, 1)) is None
     for wrong in (write("A", None, 2), write("A", 7, 2), write("A", 7, None)):
-        assert (await rooms.write(wrong)).current.stamp == stamp(1)
-    assert await rooms.write(write("A", 1, 2, ttl=100_000_000)) is None
+        assert (await commit(rooms, wrong)).current.stamp == stamp(1)
+    assert await commit(rooms, write("A", 1, 2, ttl=100_000_000)) is None
     stored = await rooms.read("A")
     assert (stored.stamp, stored.data) == (stamp(2), b"\x00\xff 2")
     assert 60_000 < stored.ttl <= 100_000_000
-    assert await rooms.write(write("A", 2, None)) is None
+    assert await commit(rooms, write("A", 2, None)) is None
     assert await rooms.read("A") is None
 
 
+async def test_a_commit_takes_writes_checks_and_a_heartbeat_together_and_a_conflict_spoils_no_other(rooms):
+    await rooms.commit("one", [write(code, None, 1) for code in "ABCDH"])
+    changes = [write("A", 1, 2), write("B", 7, 2), Check("C", stamp(1)), Check("D", stamp(7))]
+    changes += [Check("E", None), Check("F", stamp(1)), write("G", None, 1), write("H", 1, 3)]
+    committed = await rooms.commit("one", changes, Renewal("one"))
+    a, b, c, d, e, f, g, h = committed.outcomes
+    assert (a, g, h, committed.beat.living) == (None, None, None, {"one"})
+    assert (b.current.stamp, d.current.stamp, f.current, 0 < c.ttl <= 60_000, e.ttl) == (stamp(1), stamp(1), None, 1, 0)
+    assert abs(f.date - committed.beat.date) < 60_000
+    held = await asyncio.gather(*map(rooms.read, "ABCDEFGH"))
+    assert [each and int(each.stamp) for each in held] == [2, 1, 1, 1, None, None, 1, 3]
+
+
 async def test_one_of_many_racing_writes_wins(rooms):
-    await rooms.write(write("A", None, 0))
-    conflicts = await asyncio.gather(*(rooms.write(write("A", 0, number)) for number in range(1, 600)))
+    await commit(rooms, write("A", None, 0))
+    conflicts = await asyncio.gather(*(commit(rooms, write("A", 0, number)) for number in range(1, 600)))
     assert conflicts.count(None) == 1
     assert (await rooms.read("A")).stamp == stamp(conflicts.index(None) + 1)
 
 
 async def test_indexes_follow_the_writes_and_keep_their_order(rooms):
     for code in "ABC":
-        await rooms.write(write(code, None, 1, index="open"))
+        await commit(rooms, write(code, None, 1, index="open"))
     assert await rooms.listed("open", 2) == ["C", "B"]
     for code in "BA":
-        await rooms.write(write(code, 1, 2, index="seek", old_index="open"))
-    await rooms.write(write("B", 2, 3, index="seek", old_index="seek"))
-    await rooms.write(write("C", 1, None, old_index="open"))
+        await commit(rooms, write(code, 1, 2, index="seek", old_index="open"))
+    await commit(rooms, write("B", 2, 3, index="seek", old_index="seek"))
+    await commit(rooms, write("C", 1, None, old_index="open"))
     assert (await rooms.listed("open", 9), await rooms.listed("seek", 9)) == ([], ["B", "A"])
     await rooms.unlist("seek", "B")
     assert await rooms.listed("seek", 9) == ["A"]
 
 
 async def test_only_one_of_those_who_arrive_together_becomes_the_seeker(rooms):
-    conflicts = await asyncio.gather(*(rooms.write(write(code, None, 1, index="seek")) for code in "ABC"))
+    conflicts = await asyncio.gather(*(commit(rooms, write(code, None, 1, index="seek")) for code in "ABC"))
     assert conflicts.count(None) == len(await rooms.listed("seek", 9)) == 1
 
 
-async def test_an_expired_room_is_gone_with_its_index_entry_and_a_write_renews_one(rooms):
-    await rooms.write(write("KEPT", None, 1, ttl=1500, index="open"))
-    await rooms.write(write("KEPT", 1, 2, index="open", old_index="open"))
-    await rooms.write(write("GONE", None, 1, ttl=1500, index="open"))
+async def test_an_expired_room_is_gone_with_its_index_entry_and_a_write_reupdates_one(rooms):
+    await commit(rooms, write("KEPT", None, 1, ttl=1500, index="open"))
+    await commit(rooms, write("KEPT", 1, 2, index="open", old_index="open"))
+    await commit(rooms, write("GONE", None, 1, ttl=1500, index="open"))
 
     async def swept():
-        await rooms.beat("one")
+        await beat(rooms, "one")
         return await rooms.listed("open", 9) == ["KEPT"] and not await rooms.read("GONE")
 
     await eventually(swept)
-    assert (await rooms.write(write("GONE", 1, 2))).current is None
+    assert (await commit(rooms, write("GONE", 1, 2))).current is None
     assert await rooms.read("KEPT")
 
 
 async def test_service_time_skips_a_gap_between_beats(rooms):
-    first = await rooms.beat("one")
+    first = await beat(rooms, "one")
     await let_pass(rooms, MAX_TICK_MS + 200)
-    second = await rooms.beat("one")
+    second = await beat(rooms, "one")
     assert (second.now - first.now, second.living, second.last_beats) == (MAX_TICK_MS, {"one"}, {"one": second.now})
 
 
 async def test_a_node_can_vouch_for_a_gap_but_not_for_more_than_has_passed(rooms):
-    first = await rooms.beat("one")
+    first = await beat(rooms, "one")
     await let_pass(rooms, 700)
-    second = await rooms.beat("one", at_least=first.now + 650)
-    third = await rooms.beat(None, at_least=second.now + 3_600_000)
+    second = await beat(rooms, "one", at_least=first.now + 650)
+    third = await beat(rooms, None, at_least=second.now + 3_600_000)
     assert (second.now - first.now, third.now - second.now < 150_000) == (650, True)
 
 
 async def test_the_last_beat_of_a_stopped_node_is_known_to_the_next_unless_it_retired(opened):
     first, _ = await opened("one")
-    last = await first.beat("one")
+    last = await beat(first, "one")
     await first.close()
     second, _ = await opened("two")
     await second.retire("two")
-    beat = await second.beat("three", new=True)
-    assert beat.last_beats == {"one": last.now, "three": beat.now}
+    first = await beat(second, "three", is_new=True)
+    assert first.last_beats == {"one": last.now, "three": first.now}
 
 
 @shared_only
 async def test_a_node_whose_lease_has_expired_can_neither_beat_nor_write_under_that_name(opened):
     slow, _ = await opened("one")
-    last = (await slow.beat("one")).now
+    last = (await beat(slow, "one")).now
     other, _ = await opened("two")
 
     async def has_expired():
-        return (await other.beat("two")).now - last >= LEASE_MS
+        return (await beat(other, "two")).now - last >= LEASE_MS
 
     await eventually(has_expired)
-    assert (await slow.beat("one")).last_beats["one"] == last
-    assert (await slow.write(write("A", None, 1)), await slow.read("A")) == (Fenced(), None)
-    await slow.beat("one again", new=True)
-    assert await slow.write(write("A", None, 1, by="one again")) is None
+    assert (await beat(slow, "one")).last_beats["one"] == last
+    assert (await commit(slow, write("A", None, 1)), await slow.read("A")) == ("fenced", None)
+    await beat(slow, "one again", is_new=True)
+    assert await commit(slow, write("A", None, 1), by="one again") is None
 
 
 @shared_only
-async def test_news_reaches_the_nodes_that_a_write_names_under_their_latest_names(opened):
-    (writer, _), (hearer, news) = await opened("one"), await opened("two")
-    await hearer.beat("three", new=True)
-    await writer.beat("one", new=True)
-    await writer.write(write("OLD", None, 1, tell=["two"]))
-    await writer.write(made := write("A", None, 1, tell=["three"]))
-    await writer.write(write("A", 1, None, tell=["three"]))
-    assert [await news.get(), await news.get()] == [("A", made.record), ("A", None)]
+async def test_updates_reaches_the_nodes_that_a_write_names_under_their_latest_names(opened):
+    (writer, _), (receiver, updates) = await opened("one"), await opened("two")
+    await beat(receiver, "three", is_new=True)
+    await beat(writer, "one", is_new=True)
+    await commit(writer, write("OLD", None, 1, notify=["two"]))
+    await commit(writer, made := write("A", None, 1, notify=["three"]))
+    await commit(writer, write("A", 1, None, notify=["three"]))
+    assert [await updates.get(), await updates.get()] == [("A", made.record), ("A", None)]
 
 
 async def test_a_scan_finds_every_record_in_pages(rooms):
     codes = {f"R{number}" for number in range(40)} | {"site:blocks"}
-    await asyncio.gather(*(rooms.write(write(code, None, 1, index="behind")) for code in codes))
+    await asyncio.gather(*(commit(rooms, write(code, None, 1, index="behind")) for code in codes))
     pages = [await rooms.scan(0, 10)]
     while pages[-1][0]:
         pages.append(await rooms.scan(pages[-1][0], 10))
@@ -197,9 +211,9 @@ async def test_a_broadcast_reaches_every_node(opened, request):
 
 
 async def test_a_closed_store_fails_at_once_and_has_its_rooms_when_it_is_back(rooms):
-    await rooms.write(write("A", None, 1))
+    await commit(rooms, write("A", None, 1))
     await rooms.close()
-    for call in (lambda: rooms.write(write("A", 1, 2)), rooms.ping, lambda: rooms.beat("one")):
+    for call in (lambda: commit(rooms, write("A", 1, 2)), rooms.ping, lambda: beat(rooms, "one")):
         with pytest.raises(StoreDown):
             await call()
     assert rooms.fault
@@ -208,7 +222,7 @@ async def test_a_closed_store_fails_at_once_and_has_its_rooms_when_it_is_back(ro
 
 
 @pytest.mark.parametrize("kind", ["redis"], indirect=True)
-@pytest.mark.parametrize("guard", [b"string.sub(held, 1, STAMP) == expected", b"node and is_fenced(node)"])
+@pytest.mark.parametrize("guard", [b"string.sub(held, 1, STAMP) == expected", b"is_fenced(ARGV[2])"])
 async def test_the_contract_fails_without_each_guard_of_the_redis_script(opened, monkeypatch, guard):
     is_fencing, script = b"fenced" in guard, redis_store._COMMIT
     assert script.source.count(guard) == 1

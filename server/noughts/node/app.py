@@ -12,39 +12,39 @@ from random import Random, SystemRandom
 from structlog.typing import FilteringBoundLogger
 
 from noughts.batcher import Spawn
+from noughts.node.core.clock import ServiceClock
+from noughts.node.core.committer import Committer
+from noughts.node.core.heartbeat import Heartbeat
+from noughts.node.core.peer import Peer, Reception
+from noughts.node.core.registry import Registries
+from noughts.node.fair_queue import FairQueue, Overload
 from noughts.node.handlers.admin import Admin
-from noughts.node.handlers.claims import Claims
-from noughts.node.handlers.dispatch import Dispatcher
-from noughts.node.handlers.entering import Entering
+from noughts.node.handlers.coach import Coach
+from noughts.node.handlers.dispatch import Dispatcher, routes
 from noughts.node.handlers.erasing import Eraser
 from noughts.node.handlers.lobby import Lobby
-from noughts.node.handlers.matchmaking import Matchmaker
-from noughts.node.handlers.misses import Misses
-from noughts.node.handlers.reporting import Reporting
-from noughts.node.handlers.session import Sessions
+from noughts.node.handlers.matchmaking import IdempotencyKeys, Matchmaker
+from noughts.node.handlers.rooms import RoomRequests
 from noughts.node.handlers.status import Status
-from noughts.node.handlers.tournaments import Tournaments
+from noughts.node.handlers.tournaments import TournamentRequests
 from noughts.node.limits import Guesses
-from noughts.node.live.clock import ServiceClock
-from noughts.node.live.heartbeat import Heartbeat
-from noughts.node.live.kind import Services
-from noughts.node.live.registry import Registries, Registry
-from noughts.node.live.room import LiveRoom, room_kind
-from noughts.node.live.room_access import RoomAccess
-from noughts.node.live.stored_copy import stamps
-from noughts.node.live.tournament import LiveTournament, tournament_kind
-from noughts.node.moderation.moderation import Moderation
+from noughts.node.live.rooms import Rooms
+from noughts.node.live.tournaments import Tournaments
+from noughts.node.moderation.blocks import Blocks
+from noughts.node.moderation.idlers import Idlers
+from noughts.node.moderation.reports import Reports
+from noughts.node.moderation.stored_list import keep_sweeping
+from noughts.node.moderation.words import BlockedWords
+from noughts.node.quotas import Quotas
 from noughts.node.settings import Settings
-from noughts.node.shares import Shares
 from noughts.node.site.routes import Site
 from noughts.node.supervisor import Supervisor
 from noughts.node.telemetry.changes import ChangeLog
 from noughts.node.telemetry.metrics import Metrics
+from noughts.node.timers import Timeouts
 from noughts.node.transport.admission import Admission
 from noughts.node.transport.connection import Shared
-from noughts.node.transport.keepalive import Keepalive
 from noughts.node.transport.listener import Listener
-from noughts.node.work_queue import Overload, WorkQueue
 from noughts.store.base import Store, StoreDown, StoreMisconfigured
 from noughts.store.sqlite import SqliteStore
 
@@ -88,53 +88,50 @@ class Node:
         rng: Random | None = None,
     ) -> None:
         self.settings, self.port, self._log = settings, settings.port, log
-        self._metrics = metrics = Metrics()
+        self.metrics = metrics = Metrics()
         self._supervisor = Supervisor(log, metrics)
         self.failure = self._supervisor.failure
         rng, spawn, limits = rng or SystemRandom(), self._supervisor.spawn, settings.limits
-        # Only the store's own tasks and the heartbeat can end the node.
-        store, self.store_name, self._store_advice = open_store(settings, partial(spawn, vital=True))
+        # Only a bug in the store's own tasks, the committer or the heartbeat ends the node.
+        spawn_vital = partial(spawn, vital=True)
+        store, self.store_name, self._store_advice = open_store(settings, spawn_vital)
         self._store, self._overload, self._warned = store, Overload(log), set[str]()
-        queue, misses = WorkQueue(self._overload), Guesses(limits.misses_per_minute)
-        shares = Shares(limits)
-
-        self._clock = clock = ServiceClock(round(settings.grace * 1000), rng)
-        services = Services(settings, store, clock, stamps(rng), spawn, log, metrics)
-        changes, room_ttl = ChangeLog(log, metrics), max(1, round(settings.room_ttl * 1000))
-        self._moderation = moderation = Moderation(services, rng)
-        rooms = Registry(room_kind(room_ttl, changes, moderation.idlers.note), services, LiveRoom)
-        access = RoomAccess(rooms)
-        tournaments = Registry(tournament_kind(changes), services, partial(LiveTournament, access=access))
-        registries = Registries(rooms, tournaments)
+        queue, quotas, guesses = FairQueue(self._overload), Quotas(limits), Guesses(limits.misses_per_minute)
         self._admission = admission = Admission(settings, self._overload, metrics, log)
-        self._heartbeat = heartbeat = Heartbeat(store, clock, registries, log, rng)
 
-        matchmaker = Matchmaker(rooms, Claims(services, room_ttl), moderation, rng)
-        entering = Entering(rooms, matchmaker, moderation.blocks, Misses(misses), rng)
-        lobby, hosting = (
-            Lobby(access, services, moderation.blocks),
-            Tournaments(tournaments, Misses(misses), queue, rng),
-        )
-        reporting = Reporting(access, moderation, Misses(misses))
-        status = Status(rooms, tournaments.__len__, lambda: admission.sockets, self.is_ready)
-        admin = Admin(
-            access, tournaments, moderation, lobby, status, Eraser(access, tournaments, moderation, queue), rng
-        )
-        dispatcher = Dispatcher(
-            rooms, entering, lobby, hosting, reporting, admin, moderation.words, queue, lambda: heartbeat.healthy, rng
-        )
-        sessions = Sessions(dispatcher, registries, limits.idle_timeout)
+        self._clock = ServiceClock(round(settings.grace * 1000), rng)
+        committer = Committer(store, self._clock, spawn_vital, metrics)
+        registries = Registries(committer, limits, log, metrics, rng)
+        self._heartbeat = heartbeat = Heartbeat(committer, registries, log, rng)
 
-        site = Site(services, queue, shares, misses, self.is_ready)
-        shared = Shared(
-            admission, Keepalive(), sessions, site, queue, shares, metrics, spawn, limits.requests_per_second
+        blocks, reports, idlers = Blocks(registries, spawn, rng), Reports(registries, spawn), Idlers(registries, spawn)
+        self._lists = blocks.stored, reports.stored, idlers.stored
+        changes, room_ttl = ChangeLog(log, metrics), max(1, round(settings.room_ttl * 1000))
+        rooms = Rooms(registries, room_ttl, settings.public_url, changes, idlers.note)
+        tournaments = Tournaments(registries, rooms, queue, changes, spawn)
+
+        matchmaker = Matchmaker(rooms, store, IdempotencyKeys(registries, room_ttl), blocks, idlers, spawn, rng)
+        lobby = Lobby(rooms, store, blocks, settings.strangers, spawn)
+        status = Status(rooms, tournaments, store, heartbeat, lambda: admission.sockets, self.is_ready, spawn)
+        eraser = Eraser(rooms, tournaments, store, blocks, reports, partial(queue.wait, quotas.unlimited))
+        table = routes(
+            RoomRequests(rooms, matchmaker, blocks, reports, guesses, settings, rng),
+            TournamentRequests(tournaments, guesses, queue, limits, rng),
+            lobby,
+            Coach(rng),
+            Admin(registries, rooms, tournaments, blocks, reports, lobby, status, eraser, settings, rng),
+            status,
         )
-        self._listener = Listener(shared)
+        dispatcher = Dispatcher(table, queue, BlockedWords(settings.blocked_words), log, metrics)
+        idle = Timeouts[Peer](limits.idle_timeout, lambda peer: peer.socket.close("idle"))
+        reception = Reception(dispatcher.answer, registries.disconnect, idle, metrics)
+        site = Site(settings, store, queue, quotas, guesses, self.is_ready, log, metrics)
+        self._listener = Listener(Shared(admission, reception, site, queue, quotas, spawn, limits.requests_per_second))
 
         metrics.sockets.set_function(lambda: admission.sockets)
         metrics.rooms.set_function(rooms.__len__)
         metrics.tournaments.set_function(tournaments.__len__)
-        metrics.timers.set_function(registries.timers)
+        metrics.timers.set_function(lambda: sum(live.alarm.is_set for live in registries))
         metrics.queued.set_function(queue.__len__)
         metrics.store_up.set_function(lambda: heartbeat.healthy)
 
@@ -163,9 +160,9 @@ class Node:
             advice = "" if isinstance(error, StoreMisconfigured) else f" {self._store_advice}"
             raise CannotStart(f"Cannot use {self.store_name}: {error}.{advice}") from None
         self._supervisor.spawn(self._heartbeat.run(), vital=True)
-        self._supervisor.spawn(self._metrics.measure_lag())
+        self._supervisor.spawn(self.metrics.measure_lag())
         self._supervisor.spawn(self._keep_checking_store())
-        self._supervisor.spawn(self._moderation.keep_sweeping())
+        self._supervisor.spawn(keep_sweeping(*self._lists))
         if 0 < len(self.settings.admin_token) < _SAFE_TOKEN_LENGTH:
             self._log.warning("admin_token_short", advice="Use a long random one, as from: openssl rand -hex 24")
 

@@ -1,99 +1,108 @@
-"""How much each socket and each address may still do."""
+"""Rate limits: how much each socket and each address may still do."""
 
 import asyncio
 import math
 from collections import OrderedDict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 
 from noughts.node.settings import UNLIMITED
-from noughts.protocol.errors import Code, Refused
-from noughts.words import Words
+from noughts.protocol.errors import Code, OtherKind, Refused
+from noughts.words import Words, t
 
 MINUTE = 60
+_ROUNDING = 1e-6
+_MISSES = (Code.UNKNOWN_ROOM, Code.UNKNOWN_TOURNAMENT, Code.BAD_TOKEN)
 
 
-class Allowance:
-    """A token bucket that starts full."""
+class RateLimit:
+    """So much in so many seconds, which may all be used at once."""
 
-    __slots__ = ("_at", "_burst", "_left", "_rate")
+    __slots__ = ("_each", "_window", "full_at")
 
-    def __init__(self, per_second: float, burst: float) -> None:
-        self._rate, self._burst, self._left, self._at = per_second, max(1, burst), max(1, burst), 0.0
+    def __init__(self, limit: float, seconds: float) -> None:
+        self._each = seconds / limit
+        self._window = max(seconds, self._each)
+        self.full_at = -math.inf
+        """The time by which all that was charged has come back."""
 
-    def left(self, now: float) -> float:
-        if self._left < self._burst:
-            self._left = min(self._burst, self._left + (now - self._at) * self._rate)
-        self._at = now
-        return self._left
+    def charge(self, now: float, amount: float = 1) -> int:
+        """Gives 0, or else charges nothing and gives the ms until it could. A negative amount is a refund."""
+        full_at = (self.full_at if self.full_at > now else now) + amount * self._each
+        if (wait := full_at - now - self._window) > _ROUNDING:
+            return math.ceil(wait * 1000)
+        self.full_at = full_at
+        return 0
 
-    def is_full(self, now: float) -> bool:
-        return self.left(now) == self._burst
-
-    def spend(self, now: float, amount: float = 1) -> bool:
-        if self.left(now) < amount:
-            return False
-        self._left -= amount
-        return True
-
-    def retry_after(self, amount: float = 1) -> int:
-        """The ms from a `spend` that failed until one would not."""
-        return math.ceil((amount - self._left) / self._rate * 1000)
+    def is_exhausted(self, now: float) -> bool:
+        return self.full_at + self._each - now - self._window > _ROUNDING
 
 
 class PerAddress:
-    """So much in so many seconds for each address, which may use it all at once. One that has it all is forgotten."""
+    """A `RateLimit` for each address. An address that has all of its own back is forgotten."""
 
     def __init__(self, limit: float, seconds: float = MINUTE) -> None:
         self._limit, self._seconds = limit, seconds
         self._loop = asyncio.get_running_loop()
-        self._recent: OrderedDict[str, Allowance] = OrderedDict()
+        self._recent: OrderedDict[str, RateLimit] = OrderedDict()
 
-    def exhausted(self, address: str) -> bool:
-        return address in self._recent and self._recent[address].left(self._loop.time()) < 1
+    def is_exhausted(self, address: str) -> bool:
+        return address in self._recent and self._recent[address].is_exhausted(self._loop.time())
 
-    def spend(self, address: str) -> bool:
-        return self.spend_or_wait(address) is None
-
-    def spend_or_wait(self, address: str, amount: float = 1) -> int | None:
-        """None if it was spent, or else the ms until it could be."""
+    def charge(self, address: str, amount: float = 1) -> int:
+        """As `RateLimit.charge`."""
         if self._limit == UNLIMITED:
-            return None
-        # More than the limit would never be there to spend.
-        now, amount = self._loop.time(), min(amount, max(1, self._limit))
-        while self._recent and next(iter(self._recent.values())).is_full(now):
+            return 0
+        now = self._loop.time()
+        while self._recent and next(iter(self._recent.values())).full_at <= now:
             self._recent.popitem(last=False)
-        allowance = self._recent.pop(address, None) or Allowance(self._limit / self._seconds, self._limit)
-        self._recent[address] = allowance
-        return None if allowance.spend(now, amount) else allowance.retry_after(amount)
+        limit = self._recent.setdefault(address, RateLimit(self._limit, self._seconds))
+        self._recent.move_to_end(address)
+        # More than the limit would never be there to charge.
+        return limit.charge(now, min(amount, max(1, self._limit)))
 
-    def spend_or_refuse(self, address: str, too_many: Words) -> None:
-        """The refusal says how long to wait."""
-        if wait := self.spend_or_wait(address):
+    def charge_or_refuse(self, address: str, too_many: Words) -> None:
+        if wait := self.charge(address):
             raise Refused(Code.RATE_LIMITED, too_many, wait)
 
 
-class Guesses:
-    """So many wrong guesses a minute for each address. To repeat one within the minute costs nothing."""
+class Guesses(PerAddress):
+    """So many wrong codes or tokens a minute for each address. To repeat one within the minute costs nothing."""
 
     def __init__(self, per_minute: float) -> None:
-        self._allowed, self._is_limited = PerAddress(per_minute), per_minute != UNLIMITED
-        self._loop = asyncio.get_running_loop()
+        super().__init__(per_minute)
         # Only hashes, as a guess may be long, or be a token.
         self._counted_at: OrderedDict[int, float] = OrderedDict()
 
-    def exhausted(self, address: str) -> bool:
-        return self._allowed.exhausted(address)
-
     def count(self, address: str, guess: Hashable) -> bool:
-        """False if it is one too many."""
+        """False if the guess is one too many."""
         now, key = self._loop.time(), hash((address, guess))
         while self._counted_at and next(iter(self._counted_at.values())) < now - MINUTE:
             self._counted_at.popitem(last=False)
-        if self._is_limited and key not in self._counted_at:
-            if not self._allowed.spend(address):
+        if self._limit != UNLIMITED and key not in self._counted_at:
+            if self.charge(address):
                 return False
             self._counted_at[key] = now
         return True
+
+    @contextmanager
+    def counting(self, address: str, code: str, key: str = "", has_token: bool = False) -> Iterator[None]:
+        """Counts the request in its block, if that is refused for a wrong code or token."""
+        # A token cannot be guessed, so a neighbour's guessing never keeps a player from their own seat.
+        if not has_token and self.is_exhausted(address):
+            raise _too_many_guesses()
+        try:
+            yield
+        except Refused as refusal:
+            # A whole class may type a tournament's code where a room's is asked for.
+            is_a_miss = refusal.code in _MISSES and not isinstance(refusal, OtherKind)
+            if is_a_miss and not self.count(address, (code, key) if refusal.code == Code.BAD_TOKEN else code):
+                raise _too_many_guesses() from None
+            raise
+
+
+def _too_many_guesses() -> Refused:
+    return Refused(Code.RATE_LIMITED, t("Too many wrong codes or tokens from your address. Wait a minute."))
 
 
 class Headcount:

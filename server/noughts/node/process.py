@@ -5,7 +5,7 @@ import gc
 import signal
 import sys
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from importlib.metadata import version
 from typing import Any
@@ -31,8 +31,8 @@ def run(settings: Settings, on_ready: Callable[[Node], None]) -> signal.Signals 
             settings,
             limits=replace(settings.limits, max_sockets=min(settings.limits.max_sockets, max(1, spare))),
         )
-    with asyncio.Runner(loop_factory=new_loop) as runner:
-        return runner.run(_serve(settings, on_ready))
+    with closing(logs.Output()) as output, asyncio.Runner(loop_factory=new_loop) as runner:
+        return runner.run(_serve(settings, output, on_ready))
 
 
 def _raise_file_limit() -> int:
@@ -47,8 +47,9 @@ def _raise_file_limit() -> int:
     return resource.getrlimit(resource.RLIMIT_NOFILE)[0]
 
 
-async def _serve(settings: Settings, on_ready: Callable[[Node], None]) -> signal.Signals | None:
-    loop, log = asyncio.get_running_loop(), logs.open_log(settings.log_level, settings.limits.errors_per_minute)
+async def _serve(settings: Settings, output: logs.Output, on_ready: Callable[[Node], None]) -> signal.Signals | None:
+    loop = asyncio.get_running_loop()
+    log = logs.open_log(output, settings.log_level, settings.limits.errors_per_minute)
 
     def report(loop: object, context: dict[str, Any]) -> None:
         log.error("internal_error", message=context["message"], exc_info=context.get("exception"))
@@ -59,6 +60,7 @@ async def _serve(settings: Settings, on_ready: Callable[[Node], None]) -> signal
         with suppress(NotImplementedError):
             loop.add_signal_handler(number, signals.put_nowait, number)
     node = Node(settings, log)
+    output.on_dropped = node.metrics.lost_lines.inc
     await node.start()
     # Play leaves no cycles behind, so collecting seldom costs no memory, and each collection is a pause.
     # A pause is as long as its generation is large, so the middle one is kept small for when a crowd arrives.

@@ -18,10 +18,10 @@ _LAST_CALL = 0.05
 class Alarm:
     """Moves only when it would ring too late, since most moves push a deadline further off."""
 
-    __slots__ = ("_at", "_handle")
+    __slots__ = ("_at", "_handle", "_margin")
 
-    def __init__(self) -> None:
-        self._at = 0.0
+    def __init__(self, margin: float = _MARGIN) -> None:
+        self._at, self._margin = 0.0, margin
         self._handle: asyncio.TimerHandle | None = None
 
     @property
@@ -32,7 +32,7 @@ class Alarm:
         """Calls `action` at the event loop's time `at`, or at an earlier time that was asked for before."""
         if self._handle is None or at < self._at:
             self.cancel()
-            self._at, self._handle = at, asyncio.get_running_loop().call_at(at + _MARGIN, self._ring, action)
+            self._at, self._handle = at, asyncio.get_running_loop().call_at(at + self._margin, self._ring, action)
 
     def cancel(self) -> None:
         if self._handle:

@@ -36,6 +36,17 @@ def parse(frame: bytes) -> AnyRequest:
         return _parse_slowly(frame)
 
 
+def read_request(frame: bytes) -> AnyRequest | Rejected:
+    """As `parse`, but a refusal is returned, to be answered in its place among the socket's requests."""
+    try:
+        return _ADAPTER.validator.validate_json(frame)  # type: ignore[no-any-return]
+    except ValidationError:
+        try:
+            return _parse_slowly(frame)
+        except BadRequest as refusal:
+            return refusal.with_traceback(None)
+
+
 def _parse_slowly(frame: bytes) -> AnyRequest:
     """Takes null for a field left out, and finds the `id` that a refusal must repeat."""
     try:

@@ -1,6 +1,6 @@
 """What a node needs from a store. One contract suite holds every store to it."""
 
-from collections.abc import Awaitable, Callable, Collection, Mapping
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from typing import Literal, Protocol
 
 from msgspec import Struct
@@ -45,65 +45,100 @@ class Stored(Struct, frozen=True, gc=False):
 class Write(Struct, frozen=True, gc=False):
     """A compare-and-set. `expected` is the stamp of the record to replace, or None for none. No `record` deletes."""
 
-    by: str
-    """The node's name when it decided on this."""
     code: str
     expected: str | None
     record: Stored | None
     index: Index | None = None
     old_index: Index | None = None
-    tell: Collection[str] = ()
-    """The other nodes that must hear of it."""
+    notify: Collection[str] = ()
+    """The other nodes to which the store publishes the new record."""
+
+
+class Check(Struct, frozen=True, gc=False):
+    """A compare that sets nothing."""
+
+    code: str
+    expected: str | None
+
+
+class Verified(Struct, frozen=True, gc=False):
+    """The store holds what a `Check` expected."""
+
+    ttl: int = 0
 
 
 class Conflict(Struct, frozen=True, gc=False):
-    """A write was not made, and this is what the store holds."""
+    """The store does not hold what was expected, so nothing was written."""
 
     current: Stored | None
+    date: int = 0
+    """If there is no record, the store's date in ms."""
 
 
-class Fenced(Struct, frozen=True, gc=False):
-    """A write was not made, as its node's lease has expired. The times in it are out of date."""
+# None is a `Write` that was made.
+Outcome = Verified | Conflict | None
+
+
+class Renewal(Struct, frozen=True):
+    """A heartbeat moves service time on, clears away what has expired, and renews `node`'s lease if it holds."""
+
+    node: str | None
+    is_new: bool = False
+    """This is the name's first heartbeat. From then on, updates for that name are received."""
+    at_least: int = 0
+    """How far time has come, if the node saw the store stay up. It still never outruns the wall clock."""
 
 
 class Beat(Struct, frozen=True):
+    """The store's answer to a heartbeat."""
+
     now: int
     """Service time in ms."""
     date: int
     """The time of day in ms, by which records expire."""
     living: frozenset[str]
     last_beats: Mapping[str, int]
-    """Of the living, and of those who died lately."""
+    """The last heartbeat of each node that is living, or that died lately."""
 
 
-# Called with a code and its new record, or None if it was deleted.
-Hear = Callable[[str, Stored | None], None]
+class Committed(Struct, frozen=True):
+    outcomes: Sequence[Outcome] | None
+    """None if the node was fenced: its lease has expired, and nothing was written."""
+    beat: Beat | None
+
+
+# Called with a code and the record that another node has stored there, or None if that node deleted it.
+OnUpdate = Callable[[str, Stored | None], None]
 
 
 class Store(Protocol):
     """After any call raises StoreDown, every call does so at once until `connect` succeeds.
 
-    No answer, and no news, shows a record that a failover could still lose, if the store was asked for replicas.
+    No answer and no update shows a record that is not yet on disk, or on the replicas that the store was asked for.
     """
 
     on_broadcast: Callable[[bytes], None]
+    commits_at_once: int
+    """How many commits it is worth having under way."""
 
     @property
     def fault(self) -> str | None:
         """Why the store is down, or None while it is up."""
 
-    async def connect(self, hear: Hear) -> None: ...
+    async def connect(self, on_update: OnUpdate) -> None: ...
 
     async def warnings(self) -> list[str]:
         """The ways in which this store is set up to lose rooms."""
 
-    async def read(self, code: str) -> Stored | None: ...
+    async def commit(self, node: str, changes: Sequence[Write | Check], renewal: Renewal | None = None) -> Committed:
+        """Stores, indexes and publishes in one atomic step. A conflict spoils no other change. No code may come twice.
 
-    def write(self, write: Write) -> Awaitable[Conflict | Fenced | None]:
-        """Stores, indexes and tells in one atomic step.
-
-        A new record enters the seek index only if that is empty, so two who arrive together still meet.
+        `node` is the name under which the changes were decided. A new record enters the seek index only if that is
+        empty, so two who arrive together still meet.
         """
+
+    def read(self, code: str) -> Awaitable[Stored | None]:
+        """Reads that come together share a round trip."""
 
     async def listed(self, index: Index, limit: int) -> list[str]:
         """Codes, the latest changed first; in the seek index, the longest waiting first."""
@@ -115,13 +150,6 @@ class Store(Protocol):
 
     async def broadcast(self, message: bytes) -> int:
         """Sends it to every node's `on_broadcast`, this one's too, and stores nothing. Gives how many are listening."""
-
-    async def beat(self, node: str | None, *, new: bool = False, at_least: int = 0) -> Beat:
-        """Moves service time on, clears away what has expired, and renews `node`'s lease if that still holds.
-
-        A name's first beat is `new`. From then on, news for that name is heard. A node that saw the store stay up
-        since its last beat says how far time has `at_least` come; it still never outruns the wall clock.
-        """
 
     async def ping(self) -> None:
         """Shows that the store answers, and writes nothing."""

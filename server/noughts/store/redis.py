@@ -1,7 +1,7 @@
-"""The shared store. A node holds two connections: one for commands, one on which it hears other nodes.
+"""The shared store. A node holds two connections: one for commands, one for other nodes' updates.
 
-Each node has one channel, and a write names the nodes to tell. So nothing is subscribed to per room,
-and a node never pays to hear its own writes. A fault on either connection closes both.
+Each node has one channel, and a write names the nodes to notify. So nothing is subscribed to per room,
+and a node never pays to receive its own writes. A fault on either connection closes both.
 
 Both lead to one master, also on a cluster: all the keys are then in one slot, and the node follows that slot's master.
 """
@@ -9,7 +9,7 @@ Both lead to one master, also on a cluster: all the keys are then in one slot, a
 import asyncio
 import hashlib
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from importlib.resources import files
@@ -26,13 +26,17 @@ from noughts.store.base import (
     NODE_MEMORY_MS,
     STAMP_LENGTH,
     Beat,
+    Check,
+    Committed,
     Conflict,
-    Fenced,
-    Hear,
     Index,
+    OnUpdate,
+    Outcome,
+    Renewal,
     Stored,
     StoreDown,
     StoreSlow,
+    Verified,
     Write,
 )
 from noughts.store.redis_address import Endpoint, RedisAddress
@@ -44,8 +48,7 @@ from noughts.store.redis_sentinel import ask_sentinel
 
 _CONNECT_WITHIN = 3.0
 _REPLICATE_WITHIN_MS = 1500
-# So that a move does not wait for the round trip of the batch before it.
-_BATCHES_AT_ONCE = 4
+_READS_AT_ONCE = 4
 
 _CHANNELS = "noughts:node:"
 _BROADCAST = b"* "
@@ -81,7 +84,14 @@ class _Script:
 _COMMIT, _BEAT = _Script("commit.lua"), _Script("beat.lua")
 
 
+# A script with its keys and its arguments.
+_Call = tuple[_Script, list[str], list[str | bytes | int]]
+
+
 class RedisStore:
+    # So that a move does not wait for the round trips of the commits before it.
+    commits_at_once = 8
+
     def __init__(self, address: RedisAddress, spawn: Spawn, replicas: int = 0) -> None:
         self._address, self._spawn, self._replicas = address, spawn, replicas
         self.fault: str | None = "not connected"
@@ -89,28 +99,30 @@ class RedisStore:
         # Redis's channels are shared by all of its databases.
         self._everyone = f"noughts:everyone:{address.database}"
         self._commands: Pipeline
-        self._news: Pipeline
+        self._updates: Pipeline
         self._pipelines: list[Pipeline] = []
         self._keys, self._channels = Keys(address.is_cluster), _CHANNELS
         self._watch: MasterWatch | None = None
         self._connecting: asyncio.Timeout | None = None
         self._subscribed: str | None = None
         self._has_been_up = False
-        self._batcher = Batcher(self._commit, spawn, StoreDown, _BATCHES_AT_ONCE)
+        self._reads = Batcher(self._read, spawn, StoreDown, _READS_AT_ONCE)
 
-    async def connect(self, hear: Hear) -> None:
+    async def connect(self, on_update: OnUpdate) -> None:
         await self._disconnect()
-        self._hear, self._subscribed = hear, None
+        self._on_update, self._subscribed = on_update, None
         try:
             async with asyncio.timeout(_CONNECT_WITHIN) as self._connecting:
                 master = await self._find_master() if self._address.seeds else None
-                opening = self._open(master), self._open(master, news=True)
-                self._commands, self._news = map(self._checked, await asyncio.gather(*opening, return_exceptions=True))
+                opening = self._open(master), self._open(master, subscribes=True)
+                self._commands, self._updates = map(
+                    self._checked, await asyncio.gather(*opening, return_exceptions=True)
+                )
         except (*FAULTS, StoreDown) as error:
             raise self._failed(error) from None
         finally:
             self._connecting = None
-        self._checked(await self._news.send(("SUBSCRIBE", self._everyone)))
+        self._checked(await self._updates.send(("SUBSCRIBE", self._everyone)))
         # A Redis that takes connections may still take no writes. Service time must not move on until it does.
         if self._replicas or self._has_been_up:
             await self._confirm()
@@ -121,14 +133,15 @@ class RedisStore:
             ask = ask_cluster if self._address.is_cluster else partial(ask_sentinel, self._address.service)
             self._watch = MasterWatch(self._address, ask, self._spawn, self._leave_master)
         master = await self._watch.master()
-        # A cluster carries news to all its servers, even a deposed master's, whose writes are lost.
+        # A cluster carries updates to all its servers, even a deposed master's, whose writes are lost.
         self._channels = f"{_CHANNELS}{master.id}:" if master.id else _CHANNELS
         return master.endpoint
 
-    async def _open(self, master: Endpoint | None, news: bool = False) -> Pipeline:
+    async def _open(self, master: Endpoint | None, subscribes: bool = False) -> Pipeline:
         connection = self._address.connection(master)
         await connection.connect()  # type: ignore[no-untyped-call]
-        self._pipelines.append(Pipeline(connection, self._spawn, self._failed, self._on_news if news else None))
+        on_message = self._on_message if subscribes else None
+        self._pipelines.append(Pipeline(connection, self._spawn, self._failed, on_message))
         return self._pipelines[-1]
 
     def _leave_master(self, why: StoreSlow) -> None:
@@ -162,17 +175,22 @@ class RedisStore:
         if waiting and (count := self._checked(await waiting)) < self._replicas:
             raise self._failed(StoreSlow(f"only {count} of the {self._replicas} replicas asked for are in step"))
 
-    async def _run(self, script: _Script, keys: list[str], *args: str | bytes | int) -> Any:
-        keys = keys + self._keys.absent
-        for call in (("EVALSHA", script.sha), ("EVAL", script.source)):
-            answering = self._send((*call, len(keys), *keys, *args))
-            if self._replicas:
-                await self._confirm()
-            if not isinstance(answer := await answering, exceptions.NoScriptError):
-                break
-        return self._checked(answer)
+    async def _run(self, *calls: _Call, by_source: bool = False) -> list[Any]:
+        """The scripts are sent together, so Redis syncs once for them all."""
+        absent, answers = self._keys.absent, []
+        sent = []
+        for script, keys, args in calls:
+            command = ("EVAL", script.source) if by_source else ("EVALSHA", script.sha)
+            sent.append(self._send((*command, len(keys) + len(absent), *keys, *absent, *args)))
+        if self._replicas:
+            await self._confirm()
+        for call, answering in zip(calls, sent, strict=True):
+            if isinstance(answer := await answering, exceptions.NoScriptError) and not by_source:
+                [answer] = await self._run(call, by_source=True)
+            answers.append(self._checked(answer))
+        return answers
 
-    def _on_news(self, message: bytes) -> None:
+    def _on_message(self, message: bytes) -> None:
         if message.startswith(_BROADCAST):
             self.on_broadcast(message.removeprefix(_BROADCAST))
             return
@@ -183,14 +201,14 @@ class RedisStore:
             # Not from a node: anyone can publish on a channel.
             return
         if self._replicas:
-            self._spawn(self._hear_once_replicated(code))
+            self._spawn(self._update_once_replicated(code))
         else:
-            self._hear(code, stored)
+            self._on_update(code, stored)
 
-    async def _hear_once_replicated(self, code: str) -> None:
-        """News is published before any replica has the write. A read waits for them."""
+    async def _update_once_replicated(self, code: str) -> None:
+        """An update is published before any replica has the write. A read waits for them."""
         with suppress(StoreDown):
-            self._hear(code, await self.read(code))
+            self._on_update(code, await self.read(code))
 
     async def warnings(self) -> list[str]:
         answer = await self._send(("INFO",))
@@ -209,30 +227,48 @@ class RedisStore:
             )
         return found
 
-    async def read(self, code: str) -> Stored | None:
-        answer = await self._batcher.submit(code)
-        assert isinstance(answer, Conflict)
-        return answer.current
+    async def commit(self, node: str, changes: Sequence[Write | Check], renewal: Renewal | None = None) -> Committed:
+        if self.fault:
+            raise StoreDown(self.fault)
+        calls = [self._commit_call(node, changes)] if changes else []
+        if renewal is None:
+            [answers] = await self._run(*calls)
+            return Committed(_outcomes(answers), None)
+        # A heartbeat is not over until the other connection has answered too, so a node that can receive no updates
+        # loses its lease.
+        subscribing = self._subscribe(renewal.node)
+        (now, date, living, remembered), *answers = await self._run(self._beat_call(renewal), *calls)
+        self._checked(await subscribing)
+        beat = Beat(now, date, frozenset(_times(living)), _times(remembered + living))
+        return Committed(_outcomes(answers[0]) if changes else [], beat)
 
-    def write(self, write: Write) -> Awaitable[Conflict | Fenced | None]:
-        return self._batcher.do(write)
-
-    async def _commit(self, batch: list[Write | str]) -> list[Conflict | Fenced | None]:
+    def _commit_call(self, node: str, changes: Sequence[Write | Check]) -> _Call:
         keys, records = [*self._keys.indexes.values(), self._keys.time], []
         jobs: list[tuple[object, ...]] = []
-        for job in batch:
-            if isinstance(job, str):
-                keys.append(self._keys.record(job))
-                jobs.append((job,))
+        for each in changes:
+            keys.append(self._keys.record(each.code))
+            if isinstance(each, Check):
+                jobs.append((each.expected or "",))
                 records.append(b"")
             else:
-                record = job.record
-                keys.append(self._keys.record(job.code))
+                record, index, old_index = each.record, each.index or "", each.old_index or ""
                 ttl = str(record.ttl if record else 0)
-                jobs.append((job.code, job.by, job.expected or "", ttl, job.index or "", job.old_index or "", job.tell))
+                jobs.append((each.expected or "", each.code, ttl, index, old_index, each.notify))
                 records.append(record.stamp.encode() + record.data if record else b"")
-        answers = await self._run(_COMMIT, keys, self._channels, LEASE_MS, msgspec.json.encode(jobs), *records)
-        return [None if answer == 1 else _unmade(answer) for answer in answers]
+        return _COMMIT, keys, [self._channels, node, LEASE_MS, msgspec.json.encode(jobs), *records]
+
+    def _beat_call(self, renewal: Renewal) -> _Call:
+        keys = [*self._keys.indexes.values(), self._keys.time, self._keys.living]
+        limits = (MAX_TICK_MS, LEASE_MS, NODE_LIFE_MS, NODE_MEMORY_MS)
+        return _BEAT, keys, [renewal.node or "", int(renewal.is_new), renewal.at_least, *limits]
+
+    def read(self, code: str) -> Awaitable[Stored | None]:
+        return self._reads.submit(code)
+
+    async def _read(self, codes: list[str]) -> list[Stored | None]:
+        """A read is a check for no record, whose conflict gives the record that is there."""
+        committed = await self.commit("", [Check(code, None) for code in codes])
+        return [each.current if isinstance(each, Conflict) else None for each in committed.outcomes or ()]
 
     async def listed(self, index: Index, limit: int) -> list[str]:
         order = "ZRANGE" if index == "seek" else "ZREVRANGE"
@@ -252,22 +288,11 @@ class RedisStore:
     async def broadcast(self, message: bytes) -> int:
         return int(self._checked(await self._send(("PUBLISH", self._everyone, _BROADCAST + message))))
 
-    async def beat(self, node: str | None, *, new: bool = False, at_least: int = 0) -> Beat:
-        if self.fault:
-            raise StoreDown(self.fault)
-        # A beat is not over until the other connection has answered too, so a node that hears no news loses its lease.
-        hearing = self._subscribe(node)
-        limits = (MAX_TICK_MS, LEASE_MS, NODE_LIFE_MS, NODE_MEMORY_MS)
-        keys = [*self._keys.indexes.values(), self._keys.time, self._keys.living]
-        now, date, living, remembered = await self._run(_BEAT, keys, node or "", int(new), at_least, *limits)
-        self._checked(await hearing)
-        return Beat(now, date, frozenset(_times(living)), _times(remembered + living))
-
     def _subscribe(self, node: str | None) -> asyncio.Future[Any]:
         old, self._subscribed = self._subscribed, node
         if old and old != node:
-            self._news.send(("UNSUBSCRIBE", self._channels + old))
-        return self._news.send(("SUBSCRIBE", self._channels + node) if node and old != node else ("PING",))
+            self._updates.send(("UNSUBSCRIBE", self._channels + old))
+        return self._updates.send(("SUBSCRIBE", self._channels + node) if node and old != node else ("PING",))
 
     async def ping(self) -> None:
         # A cluster's server answers PING whether or not it has the slot.
@@ -294,8 +319,14 @@ def _stored(record: bytes, ttl: int) -> Stored:
     return Stored(record[:STAMP_LENGTH].decode(errors="replace"), record[STAMP_LENGTH:], ttl)
 
 
-def _unmade(answer: Any) -> Conflict | Fenced:
-    return Fenced() if answer == 0 else Conflict(_stored(*answer) if answer else None)
+def _outcomes(answers: Any) -> list[Outcome] | None:
+    return None if answers == 0 else [None if each == 1 else _unwritten(*each) for each in answers]
+
+
+def _unwritten(is_verified: int, number: int, record: bytes | None = None) -> Outcome:
+    if is_verified:
+        return Verified(number)
+    return Conflict(None, number) if record is None else Conflict(_stored(record, number))
 
 
 def _times(pairs: list[bytes]) -> dict[str, int]:

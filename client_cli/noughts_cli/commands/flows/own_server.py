@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from noughts.node.app import CannotStart, Node
 from noughts.node.settings import DEFAULT_PORT, NO_LIMITS, Settings
-from noughts.node.telemetry.logs import open_log
+from noughts.node.telemetry.logs import no_log
 from noughts_cli.address import Address
 from noughts_cli.errors import Problem
 
@@ -26,7 +26,7 @@ async def running(settings: Settings) -> AsyncIterator[Address]:
 
 
 async def _start(settings: Settings) -> Node:
-    node = Node(settings, open_log(quiet=True))
+    node = Node(settings, no_log())
     try:
         await node.start()
     except CannotStart as error:

@@ -1,1 +1,1 @@
-"""One socket's conversation: what each request does, and in what order."""
+"""What each request does."""

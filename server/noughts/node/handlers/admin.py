@@ -9,25 +9,25 @@ from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 
+from noughts.node.core.copy import Kind
+from noughts.node.core.peer import Peer
+from noughts.node.core.registry import Registries, Registry
+from noughts.node.core.subscribers import Subscribers
 from noughts.node.handlers.erasing import Eraser, unknown_code
 from noughts.node.handlers.lobby import Lobby
 from noughts.node.handlers.status import Status
 from noughts.node.limits import PerAddress
-from noughts.node.live.peer import Peer
-from noughts.node.live.registry import Registry
-from noughts.node.live.room_access import RoomAccess
-from noughts.node.live.tournament import LiveTournament
+from noughts.node.live.rooms import Rooms
+from noughts.node.live.tournaments import Tournaments
 from noughts.node.moderation import reports
-from noughts.node.moderation.blocks import Block
+from noughts.node.moderation.blocks import Block, Blocks
 from noughts.node.moderation.culprit import culprit
-from noughts.node.moderation.moderation import Moderation
-from noughts.node.moderation.stored_list import in_words
-from noughts.protocol import admin
+from noughts.node.moderation.stored_list import DAY_MS, in_words
+from noughts.node.settings import Settings
+from noughts.protocol import admin, replies
 from noughts.protocol.errors import Code, Refused
-from noughts.protocol.replies import Rooms
 from noughts.rooms import record
 from noughts.rooms.secrets import key_of, new_token
-from noughts.store.base import Write
 from noughts.tournaments import revisions
 from noughts.words import t
 
@@ -42,18 +42,24 @@ def _digest(token: str) -> bytes:
 class Admin:
     def __init__(
         self,
-        access: RoomAccess,
-        tournaments: Registry[LiveTournament],
-        moderation: Moderation,
+        registries: Registries,
+        rooms: Rooms,
+        tournaments: Tournaments,
+        blocks: Blocks,
+        reported: reports.Reports,
         lobby: Lobby,
         status: Status,
         eraser: Eraser,
+        settings: Settings,
         rng: Random,
     ) -> None:
-        self._access, self._tournaments, self._lobby, self._status = access, tournaments, lobby, status
-        self._blocks, self._reports, self._eraser, self._rng = moderation.blocks, moderation.reports, eraser, rng
-        self._services = services = tournaments.services
-        self._guesses = PerAddress(services.settings.limits.admin_guesses_per_minute)
+        self._rooms, self._tournaments, self._blocks, self._reports = rooms, tournaments, blocks, reported
+        self._lobby, self._status, self._eraser, self._settings, self._rng = lobby, status, eraser, settings, rng
+        self._store, self._logger = registries.committer.store, registries.log
+        self._unreadable = Registry[bytes, Subscribers[bytes]](
+            Kind("record", bytes, bytes, lambda _: DAY_MS), registries
+        )
+        self._guesses = PerAddress(settings.limits.admin_guesses_per_minute)
         self._queries_logged = WeakKeyDictionary[Peer, set[str]]()
 
     async def answer(self, peer: Peer, request: admin.AdminRequest) -> None:
@@ -73,15 +79,15 @@ class Admin:
 
     def _check_token(self, address: str, given: str) -> None:
         """Past the limit the right token is refused too, or a guesser could still tell it from the wrong ones."""
-        token = self._services.settings.admin_token
+        token = self._settings.admin_token
         if not token:
             # Translators: this file speaks only to an admin. To block is to ban, and a report is a complaint.
             raise Refused(Code.NOT_AN_ADMIN, t("This server has no admin. Start it with --admin-token."))
-        if self._guesses.exhausted(address):
+        if self._guesses.is_exhausted(address):
             raise Refused(Code.RATE_LIMITED, t("Too many wrong admin tokens from your address. Wait a minute."))
         if not hmac.compare_digest(_digest(given), _digest(token)):
-            self._guesses.spend(address)
-            self._services.log.warning("admin_refused")
+            self._guesses.charge(address)
+            self._logger.warning("admin_refused")
             raise Refused(Code.NOT_AN_ADMIN, t("That is not this server's admin token."))
 
     def _log(self, peer: Peer, request: admin.AdminRequest, **outcome: object) -> None:
@@ -90,10 +96,10 @@ class Admin:
             logged = self._queries_logged.setdefault(peer, set())
             if request.type not in logged:
                 logged.add(request.type)
-                self._services.log.info(request.type, **outcome)
+                self._logger.info(request.type, **outcome)
         elif not (request.type == "admin_erase" and request.cursor and outcome == {"found": 0}):
             fields = request.model_dump(include={"code", "seat", "days", "dry_run"}, exclude_none=True)
-            self._services.log.warning(request.type, **(fields | outcome))
+            self._logger.warning(request.type, **(fields | outcome))
 
     async def _do(self, request: admin.AdminRequest) -> object:
         match request.type:
@@ -101,7 +107,7 @@ class Admin:
                 return await self._status.of_site()
             case "admin_rooms":
                 rooms = await self._lobby.public_rooms(_MOST_ROOMS, hides_blocked=False)
-                return Rooms(self._access.views(rooms), self._services.settings.strangers)
+                return replies.Rooms(self._rooms.views(rooms), self._settings.strangers)
             case "admin_reports":
                 return admin.Reports([_reported(each) for each in reversed(await self._reports.stored.read())])
             case "admin_blocks":
@@ -116,29 +122,26 @@ class Admin:
                 return await self._eraser.erase(request)
             case "admin_host":
                 token = new_token(self._rng)
-                with self._tournaments.hold(request.code) as tournament:
-                    await tournament.overrule("new_host_key", lambda it, at: revisions.new_host_key(it, key_of(token)))
-                return admin.HostKey(request.code, token, self._services.settings.public_url)
+                await self._tournaments.overrule(
+                    request.code, "new_host_key", lambda it, at: revisions.new_host_key(it, key_of(token))
+                )
+                return admin.HostKey(request.code, token, self._settings.public_url)
             case _:
                 assert_never(request)
 
     async def _close(self, code: str) -> str:
-        store, clock = self._services.store, self._services.clock
-        stored = await store.read(code)
+        stored = await self._store.read(code)
         if stored is None:
             raise unknown_code()
         kind = record.kind_of(stored.data) or "room"
         try:
             if kind == "tournament":
-                with self._tournaments.hold(code) as tournament:
-                    await tournament.overrule("close", lambda it, at: replace(it, is_deleting=True))
+                await self._tournaments.overrule(code, "close", lambda it, at: replace(it, is_deleting=True))
             else:
-                with self._access.rooms.hold(code) as room:
-                    await room.close()
+                await self._rooms.close(code)
         except Refused as refusal:
             if refusal.code == Code.UNREADABLE_ROOM:
-                await clock.refresh()
-                if await store.write(Write(clock.node, code, stored.stamp, None)):
+                if await self._unreadable.change(code, "close", lambda it, at: None if it == stored.data else it):
                     raise
             elif refusal.code not in (Code.UNKNOWN_ROOM, Code.UNKNOWN_TOURNAMENT):
                 raise
@@ -146,7 +149,7 @@ class Admin:
 
     async def _block(self, request: admin.AdminBlock) -> Block:
         """The reports go last, so that a request which was cut short can be sent again."""
-        room = await self._access.read(request.code)
+        room = await self._rooms.read(request.code)
         reported = [each for each in await self._reports.stored.read() if each.room == request.code]
         seat, player = culprit(request, room, reported)
         if not player.address:

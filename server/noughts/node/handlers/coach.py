@@ -1,4 +1,4 @@
-"""Answers the questions that need no room: analysis, review and practice."""
+"""Answers the questions that need no room: analysis, review, practice and QR codes."""
 
 from random import Random
 
@@ -6,9 +6,23 @@ from noughts.game import practice
 from noughts.game.analysis import analyze
 from noughts.game.board import Impossible
 from noughts.game.notation import Unreadable
+from noughts.node import qr
+from noughts.node.core.peer import Peer
 from noughts.protocol import coach, requests
 from noughts.protocol.errors import Code, Refused
+from noughts.protocol.replies import QrCode
 from noughts.words import Say, words_of
+
+
+class Coach:
+    def __init__(self, rng: Random) -> None:
+        self._rng = rng
+
+    def answer(self, peer: Peer, question: requests.Question) -> None:
+        peer.reply(answer(question, self._rng, peer.language.say))
+
+    def draw_qr_code(self, peer: Peer, request: requests.DrawQrCode) -> None:
+        peer.reply(QrCode(qr.rows(request.text)))
 
 
 def answer(question: requests.Question, rng: Random, say: Say) -> coach.Frame:

@@ -1,169 +1,138 @@
-"""Which handler answers which request. A request that has a model and no case here is a type error."""
+"""The table of requests, and the one place where a request is started and its failure becomes a reply."""
 
-from collections.abc import Callable
-from random import Random
-from typing import assert_never
+import asyncio
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any, NamedTuple
 
-from noughts.node import qr
-from noughts.node.handlers import coach
+from structlog.typing import FilteringBoundLogger
+
+from noughts.node.core.peer import Peer, Request
+from noughts.node.core.registry import Failed
+from noughts.node.fair_queue import DEADLINE, FairQueue, too_busy
 from noughts.node.handlers.admin import Admin
-from noughts.node.handlers.entering import Entering
+from noughts.node.handlers.coach import Coach
 from noughts.node.handlers.lobby import Lobby
-from noughts.node.handlers.reporting import Reporting
-from noughts.node.handlers.tournaments import Tournaments
-from noughts.node.handlers.work import WORK
-from noughts.node.live.peer import Peer
-from noughts.node.live.registry import Registry
-from noughts.node.live.room import LiveRoom
-from noughts.node.live.stored_copy import Failed
+from noughts.node.handlers.rooms import RoomRequests
+from noughts.node.handlers.status import Status
+from noughts.node.handlers.tournaments import TournamentRequests
 from noughts.node.moderation.words import BlockedWords
-from noughts.node.work_queue import HEAVY, WorkQueue
-from noughts.protocol import requests as ask
-from noughts.protocol.errors import Code, Refused
-from noughts.protocol.parsing import Rejected
-from noughts.protocol.replies import Error, Pong, QrCode
+from noughts.node.telemetry.metrics import Metrics
+from noughts.protocol.errors import Refused
+from noughts.protocol.parsing import REQUESTS
 from noughts.store.base import StoreDown
-from noughts.words import t
 
-_NAMING = {"create", "join", "quick_match", "rename", "create_tournament", "enter_tournament", "rename_player"}
+
+class Route(NamedTuple):
+    handler: Callable[[Peer, Any], Awaitable[None] | None]
+    """Replies, raises, or adds a job that will reply."""
+    cost: int
+    """In the fair queue. A request of cost 0 goes straight ahead, as a game may be waiting for it."""
+    holds_name: bool
+    """Its `name` or `title` will be shown to others, and so must pass the blocked words."""
+
+
+def routes(
+    rooms: RoomRequests, tournaments: TournamentRequests, lobby: Lobby, coach: Coach, admin: Admin, status: Status
+) -> dict[str, Route]:
+    return {
+        "move": Route(rooms.act, 0, holds_name=False),
+        "offer_draw": Route(rooms.act, 0, holds_name=False),
+        "accept_draw": Route(rooms.act, 0, holds_name=False),
+        "decline_draw": Route(rooms.act, 0, holds_name=False),
+        "resign": Route(rooms.act, 0, holds_name=False),
+        "claim": Route(rooms.act, 0, holds_name=False),
+        "rematch": Route(rooms.act, 0, holds_name=False),
+        "decline_rematch": Route(rooms.act, 0, holds_name=False),
+        "add_bot": Route(rooms.act, 0, holds_name=False),
+        "react": Route(rooms.act, 0, holds_name=False),
+        # Far more than it takes, as it is a write that nobody needs often.
+        "rename": Route(rooms.act, 50, holds_name=True),
+        "leave": Route(rooms.leave, 0, holds_name=False),
+        "resume": Route(rooms.enter, 0, holds_name=False),
+        "create": Route(rooms.enter, 4, holds_name=True),
+        "join": Route(rooms.enter, 4, holds_name=True),
+        "watch": Route(rooms.enter, 4, holds_name=False),
+        "quick_match": Route(rooms.enter, 4, holds_name=True),
+        "list_games": Route(rooms.list_games, 15, holds_name=False),
+        "report_player": Route(rooms.report, 15, holds_name=False),
+        "list_rooms": Route(lobby.list_rooms, 4, holds_name=False),
+        "list_seats": Route(lobby.list_seats, 15, holds_name=False),
+        "ping": Route(status.pong, 0, holds_name=False),
+        "analyze": Route(coach.answer, 15, holds_name=False),
+        "review": Route(coach.answer, 15, holds_name=False),
+        "practice": Route(coach.answer, 15, holds_name=False),
+        "answer": Route(coach.answer, 15, holds_name=False),
+        "qr_code": Route(coach.draw_qr_code, 100, holds_name=False),
+        # These are also charged by the size of their tournament, once that is known.
+        "create_tournament": Route(tournaments.enter, 4, holds_name=True),
+        "enter_tournament": Route(tournaments.enter, 4, holds_name=True),
+        "watch_tournament": Route(tournaments.enter, 4, holds_name=False),
+        "leave_tournament": Route(tournaments.leave, 0, holds_name=False),
+        "set_entry": Route(tournaments.command, 10, holds_name=False),
+        "start_round": Route(tournaments.command, 10, holds_name=False),
+        "pair_latecomers": Route(tournaments.command, 10, holds_name=False),
+        "end_round": Route(tournaments.command, 10, holds_name=False),
+        "rename_player": Route(tournaments.command, 10, holds_name=True),
+        "remove_player": Route(tournaments.command, 10, holds_name=False),
+        "restore_player": Route(tournaments.command, 10, holds_name=False),
+        "finish_tournament": Route(tournaments.command, 10, holds_name=False),
+        "new_host_key": Route(tournaments.new_host_key, 10, holds_name=False),
+        "delete_tournament": Route(tournaments.delete, 10, holds_name=False),
+        "tournament_report": Route(tournaments.report, 10, holds_name=False),
+        # An admin is needed most when the queue is long, and looks names up without showing them.
+        **{kind: Route(admin.answer, 0, holds_name=False) for kind in REQUESTS if kind.startswith("admin_")},
+        "rejected": Route(Peer.refuse, 0, holds_name=False),
+    }
 
 
 class Dispatcher:
     def __init__(
         self,
-        rooms: Registry[LiveRoom],
-        entering: Entering,
-        lobby: Lobby,
-        tournaments: Tournaments,
-        reporting: Reporting,
-        admin: Admin,
+        table: dict[str, Route],
+        queue: FairQueue,
         words: BlockedWords,
-        queue: WorkQueue,
-        is_healthy: Callable[[], bool],
-        rng: Random,
+        log: FilteringBoundLogger,
+        metrics: Metrics,
     ) -> None:
-        self._rooms, self._entering, self._lobby, self._tournaments = rooms, entering, lobby, tournaments
-        self._reporting, self._admin, self._words = reporting, admin, words
-        self._queue, self._is_healthy, self._rng = queue, is_healthy, rng
-        self._log, self._metrics = rooms.services.log, rooms.services.metrics
+        assert not (missing := REQUESTS.keys() - table.keys()), f"The table of requests has no row for {missing}."
+        self.table, self._queue, self._words, self._log, self._metrics = table, queue, words, log, metrics
+        self._loop = asyncio.get_running_loop()
 
-    async def answer(self, peer: Peer, request: ask.AnyRequest | Rejected) -> None:
-        """Sends exactly one reply, unless the peer has gone."""
+    def answer(self, peer: Peer, request: Request, has_queued: bool = False) -> None:
+        """Leads to exactly one reply, unless the peer has gone."""
+        handler, cost, holds_name = self.table[request.type]
         try:
-            if request.type in WORK:
-                await peer.share.turn(WORK[request.type])
-            if request.type in _NAMING:
+            if cost and not has_queued:
+                self._queue.admit(peer.quota, cost, peer.arrived)
+                self._queue.put(peer.quota.book(cost, self._loop.time()), cost, partial(self._dequeue, peer, request))
+                return
+            if holds_name:
                 self._words.check(getattr(request, "name", None), getattr(request, "title", ""))
-            match request.type:
-                # A game may be waiting for these, so they go straight ahead.
-                case (
-                    "move"
-                    | "offer_draw"
-                    | "accept_draw"
-                    | "decline_draw"
-                    | "resign"
-                    | "rematch"
-                    | "decline_rematch"
-                    | "add_bot"
-                    | "claim"
-                    | "react"
-                ):
-                    with self._rooms.hold_for(peer) as room:
-                        await room.act(peer, request)
-                case "leave":
-                    with self._rooms.hold_for(peer) as room:
-                        await room.leave(peer)
-                case "resume":
-                    if not peer.has_gone:
-                        await self._entering.enter(peer, request)
-                case (
-                    "set_entry"
-                    | "start_round"
-                    | "pair_latecomers"
-                    | "end_round"
-                    | "rename_player"
-                    | "remove_player"
-                    | "restore_player"
-                    | "finish_tournament"
-                ):
-                    await self._tournaments.command(peer, request)
-                case "new_host_key":
-                    await self._tournaments.new_host_key(peer, request)
-                case "delete_tournament":
-                    await self._tournaments.delete(peer)
-                case "leave_tournament":
-                    await self._tournaments.leave(peer)
-                case "ping":
-                    self.pong(peer)
-                case "rejected":
-                    self._refuse(peer, request)
-                # An admin is needed most when the queue is long.
-                case (
-                    "admin_status"
-                    | "admin_rooms"
-                    | "admin_reports"
-                    | "admin_blocks"
-                    | "admin_close"
-                    | "admin_block"
-                    | "admin_unblock"
-                    | "admin_erase"
-                    | "admin_host"
-                ):
-                    await self._admin.answer(peer, request)
-                # These wait their turn.
-                case "rename":
-                    await self._turn(peer)
-                    with self._rooms.hold_for(peer) as room:
-                        await room.act(peer, request)
-                case "create_tournament" | "enter_tournament" | "watch_tournament":
-                    if await self._turn(peer):
-                        await self._tournaments.enter(peer, request)
-                case "tournament_report":
-                    if await self._turn(peer):
-                        await self._tournaments.report(peer)
-                case "create" | "join" | "watch" | "quick_match":
-                    if await self._turn(peer):
-                        await self._entering.enter(peer, request)
-                case "report_player":
-                    if await self._turn(peer, HEAVY):
-                        await self._reporting.report(peer, request)
-                case "list_rooms":
-                    if await self._turn(peer):
-                        peer.reply(await self._lobby.listing())
-                case "list_seats":
-                    if await self._turn(peer, len(request.seats)):
-                        peer.reply(await self._lobby.seats(request.seats))
-                case "list_games":
-                    if await self._turn(peer, HEAVY):
-                        with self._rooms.hold_for(peer) as room:
-                            peer.reply(room.games())
-                case "analyze" | "review" | "practice" | "answer":
-                    if await self._turn(peer, HEAVY):
-                        peer.reply(coach.answer(request, self._rng, peer.language.say))
-                case "qr_code":
-                    if await self._turn(peer, HEAVY):
-                        peer.reply(QrCode(qr.rows(request.text)))
-                case _:
-                    assert_never(request)
-        except Refused as refusal:
-            self._refuse(peer, refusal)
-        except StoreDown:
-            self._refuse(peer, Refused(Code.UNAVAILABLE, t("The server cannot save just now. Try again shortly.")))
-        except Exception as bug:
-            self._log.error("request_failed", exc_info=bug)
+            if work := handler(peer, request):
+                peer.task = self._loop.create_task(self._finish(peer, work))
+        except Exception as error:
+            self._refuse(peer, error)
+
+    def _dequeue(self, peer: Peer, request: Request) -> None:
+        if peer.has_gone:
+            peer.end_request()
+        elif self._loop.time() - peer.arrived > DEADLINE:
+            peer.refuse(too_busy())
+        else:
+            self.answer(peer, request, has_queued=True)
+
+    async def _finish(self, peer: Peer, work: Awaitable[None]) -> None:
+        try:
+            await work
+        except Exception as error:
+            self._refuse(peer, error)
+        peer.task = None
+        peer.end_request()
+
+    def _refuse(self, peer: Peer, error: Exception) -> None:
+        if not isinstance(error, Refused | StoreDown):
+            self._log.error("request_failed", exc_info=error)
             self._metrics.bugs.labels("request").inc()
-            self._refuse(peer, Failed())
-
-    def pong(self, peer: Peer) -> None:
-        peer.reply(Pong(self._is_healthy()))
-
-    def _refuse(self, peer: Peer, refusal: Refused) -> None:
-        # A bug can come after the reply.
-        if peer.is_waiting:
-            self._metrics.refusals.labels(refusal.code).inc()
-            peer.reply(Error(refusal.code, peer.language.say(refusal.message), refusal.retry_after))
-
-    async def _turn(self, peer: Peer, cost: int = 1) -> bool:
-        """False if the peer has gone meanwhile."""
-        await self._queue.turn(peer.arrived, cost)
-        return not peer.has_gone
+            error = Failed()
+        peer.refuse(error)

@@ -1,31 +1,30 @@
 """Takes a name out of all that is stored. The store is searched a page at a time, and moves go first."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import TypeVar
 
 from msgspec.structs import replace
 
-from noughts.node.live.registry import Registry
-from noughts.node.live.room_access import RoomAccess, together
-from noughts.node.live.tournament import LiveTournament
-from noughts.node.moderation.blocks import Block
-from noughts.node.moderation.moderation import Moderation
-from noughts.node.moderation.reports import Report
+from noughts.batcher import together
+from noughts.node.live.rooms import Rooms
+from noughts.node.live.tournaments import Tournaments
+from noughts.node.moderation.blocks import Block, Blocks
+from noughts.node.moderation.reports import Report, Reports
 from noughts.node.moderation.stored_list import StoredList
-from noughts.node.work_queue import WorkQueue
 from noughts.protocol.admin import AdminErase, Erased, Erasure
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.invitations import is_code
 from noughts.protocol.names import ANONYMOUS
 from noughts.rooms import record, seats
+from noughts.store.base import Store
 from noughts.tournaments import names, revisions
 from noughts.tournaments import record as tournament_record
 from noughts.words import t
 
 _PAGE, _READ_AT_A_TIME = 1000, 100
 # About a millisecond's work.
-_BYTES_AT_A_TIME = 15_000
+_BYTES_AT_A_TIME, _COST = 15_000, 10
 
 Named = TypeVar("Named", Block, Report)
 IsTheName = Callable[[str], bool]
@@ -37,17 +36,23 @@ def unknown_code() -> Refused:
 
 class Eraser:
     def __init__(
-        self, access: RoomAccess, tournaments: Registry[LiveTournament], moderation: Moderation, queue: WorkQueue
+        self,
+        rooms: Rooms,
+        tournaments: Tournaments,
+        store: Store,
+        blocks: Blocks,
+        reports: Reports,
+        give_way: Callable[[int], Awaitable[None]],
     ) -> None:
-        self._access, self._tournaments, self._moderation, self._queue = access, tournaments, moderation, queue
-        self._store = tournaments.services.store
+        self._rooms, self._tournaments, self._store = rooms, tournaments, store
+        self._blocks, self._reports, self._give_way = blocks, reports, give_way
 
     async def erase(self, request: AdminErase) -> Erased:
         """Safe to repeat, from any page."""
         is_the_name, found = names.matcher(request.name), []
         if request.cursor == 0:
-            found += await self._in_list("report", self._moderation.reports.stored, is_the_name, request)
-            found += await self._in_list("block", self._moderation.blocks.stored, is_the_name, request)
+            found += await self._in_list("report", self._reports.stored, is_the_name, request)
+            found += await self._in_list("block", self._blocks.stored, is_the_name, request)
         cursor, codes = (0, [request.code]) if request.code else await self._store.scan(request.cursor, _PAGE)
         codes, searched = list(filter(is_code, codes)), 0
         for start in range(0, len(codes), _READ_AT_A_TIME):
@@ -67,7 +72,7 @@ class Eraser:
         for code, data in records.items():
             if since_a_pause >= _BYTES_AT_A_TIME:
                 since_a_pause = 0
-                await self._queue.give_way()
+                await self._give_way(_COST)
             since_a_pause += len(data)
             kind = record.kind_of(data)
             # A record that cannot be read shows its names to nobody.
@@ -85,10 +90,9 @@ class Eraser:
     async def _erase(self, hit: Erasure, is_the_name: IsTheName) -> None:
         try:
             if hit.kind == "tournament":
-                with self._tournaments.hold(hit.code) as tournament:
-                    await tournament.overrule("erase", lambda it, at: revisions.erase(it, is_the_name))
-            elif room := await self._access.read(hit.code):
-                await self._access.apply("erase", room, lambda it, at: seats.erase(it, is_the_name))
+                await self._tournaments.overrule(hit.code, "erase", lambda it, at: revisions.erase(it, is_the_name))
+            elif room := await self._rooms.read(hit.code):
+                await self._rooms.apply("erase", room, lambda it, at: seats.erase(it, is_the_name))
         except Refused as refusal:
             if refusal.code != Code.UNKNOWN_TOURNAMENT:
                 raise

@@ -7,19 +7,19 @@ import asyncio
 from collections import Counter
 from contextlib import suppress
 
-from noughts.batcher import Batcher
-from noughts.node.live.kind import Services
-from noughts.node.live.room import index_of
-from noughts.node.live.room_access import RoomAccess, together
-from noughts.node.live.stored_copy import Failed
+from noughts.batcher import Batcher, Spawn, together
+from noughts.node.core.peer import Peer
+from noughts.node.core.registry import Failed
+from noughts.node.live.rooms import Rooms, index_of
 from noughts.node.moderation.blocks import Blocks
+from noughts.protocol import replies
 from noughts.protocol.encoding import encode
 from noughts.protocol.invitations import is_code
-from noughts.protocol.replies import HeldSeat, Rooms, Seats
-from noughts.protocol.requests import SeatToken
+from noughts.protocol.replies import HeldSeat, Seats
+from noughts.protocol.requests import ListRooms, ListSeats, SeatToken
 from noughts.rooms.room import Room
 from noughts.rooms.secrets import key_of
-from noughts.store.base import Index
+from noughts.store.base import Index, Store
 
 MAX_LISTED = 50
 _GOOD_FOR = 1.0
@@ -33,42 +33,41 @@ _INDEXES: tuple[Index, ...] = ("open", "busy")
 class Lobby:
     """One listing serves all who ask for a second, or until this node itself changes what is listed."""
 
-    def __init__(self, access: RoomAccess, services: Services, blocks: Blocks) -> None:
-        self._access, self._services, self._store, self._clock = access, services, services.store, services.clock
-        self._blocks = blocks
+    def __init__(self, rooms: Rooms, store: Store, blocks: Blocks, has_strangers: bool, spawn: Spawn) -> None:
+        self._rooms, self._store, self._blocks, self._has_strangers = rooms, store, blocks, has_strangers
         # Whose each listed room was when it was last read.
         self._addresses: dict[str, str] = {}
-        self._loop = asyncio.get_running_loop()
-        self._batcher = Batcher(self._list_for, services.spawn)
+        self._loop, self._batcher = asyncio.get_running_loop(), Batcher(self._list_for, spawn)
         self._body, self._good_until, self._changes_seen = b"", 0.0, -1
 
-    async def listing(self) -> bytes:
-        """The `rooms` frame. Rooms with a free seat come first, and finished games last."""
-        if not self._services.settings.strangers:
-            return encode(Rooms([], strangers=False))
-        changes = self._services.listing_changes
-        return self._body if self._covers(changes) else await self._batcher.submit(changes)
+    async def list_rooms(self, peer: Peer, request: ListRooms) -> None:
+        """Rooms with a free seat come first, and finished games last."""
+        changes = self._rooms.listing_changes
+        if self._has_strangers:
+            peer.reply(self._body if self._covers(changes) else await self._batcher.submit(changes))
+        else:
+            peer.reply(replies.Rooms([], strangers=False))
 
-    async def seats(self, wanted: list[SeatToken]) -> Seats:
-        return Seats(await asyncio.gather(*map(self._seat, wanted)), self._clock.now())
+    async def list_seats(self, peer: Peer, request: ListSeats) -> None:
+        peer.reply(Seats(await together(map(self._seat, request.seats)), self._rooms.clock.now()))
 
     async def _seat(self, wanted: SeatToken) -> HeldSeat | None:
         """A wrong token is told no more than a wrong code, so this is no way to find rooms."""
         key = key_of(wanted.token)
-        room = await self._access.read(wanted.room) if is_code(wanted.room) else None
+        room = await self._rooms.read(wanted.room) if is_code(wanted.room) else None
         # A room that has met a bug is shown as it was stored. None would say that the seat is gone.
         with suppress(Failed):
-            room = await self._access.caught_up(room) if room and room.mark_of(key) else None
+            room = await self._rooms.caught_up(room) if room and room.mark_of(key) else None
         mark = room.mark_of(key) if room else None
-        return HeldSeat(room.index_of(mark), self._access.view(room)) if room and mark else None
+        return HeldSeat(room.index_of(mark), self._rooms.view(room)) if room and mark else None
 
     def _covers(self, changes: int) -> bool:
         return changes <= self._changes_seen and self._loop.time() < self._good_until and not self._store.fault
 
     async def _list_for(self, askers: list[int]) -> list[bytes]:
         if not self._covers(askers[-1]):
-            changes = self._services.listing_changes
-            self._body = encode(Rooms(self._access.views(await self.public_rooms(MAX_LISTED))))
+            changes = self._rooms.listing_changes
+            self._body = encode(replies.Rooms(self._rooms.views(await self.public_rooms(MAX_LISTED))))
             self._good_until, self._changes_seen = self._loop.time() + _GOOD_FOR, changes
         return [self._body] * len(askers)
 
@@ -99,8 +98,8 @@ class Lobby:
         """The room, if it belongs in the index. One that is gone is taken out, and any other left with its write."""
         # A room that has met a bug is left out, and the rest are still listed.
         with suppress(Failed):
-            if room := await self._access.read(code):
-                room = await self._access.caught_up(room)
+            if room := await self._rooms.read(code):
+                room = await self._rooms.caught_up(room)
                 return room if room and index_of(room) == index else None
             await self._store.unlist(index, code)
         return None

@@ -1,17 +1,20 @@
-"""Asks every node on the store how it is. Nothing is stored for this, so it costs nothing until an admin asks."""
+"""How this node is, for a ping, and how every node is, for an admin. They are asked, so nothing is stored for it."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from contextlib import suppress
 from importlib.metadata import version
 
 import msgspec
 
-from noughts.node.live.heartbeat import first_name
-from noughts.node.live.registry import Registry
-from noughts.node.live.room import LiveRoom
+from noughts.batcher import Spawn
+from noughts.node.core.heartbeat import Heartbeat, first_name
+from noughts.node.core.peer import Peer
+from noughts.node.live.rooms import Rooms
 from noughts.protocol.admin import NodeStatus, SiteStatus
-from noughts.store.base import StoreDown
+from noughts.protocol.replies import Pong
+from noughts.protocol.requests import Ping
+from noughts.store.base import Store, StoreDown
 
 _ANSWER_WITHIN = 1.0
 
@@ -24,16 +27,22 @@ class _Message(msgspec.Struct):
 class Status:
     def __init__(
         self,
-        rooms: Registry[LiveRoom],
-        tournaments: Callable[[], int],
+        rooms: Rooms,
+        tournaments: Sized,
+        store: Store,
+        heartbeat: Heartbeat,
         sockets: Callable[[], int],
         is_ready: Callable[[], bool],
+        spawn: Spawn,
     ) -> None:
         self._rooms, self._tournaments, self._sockets, self._is_ready = rooms, tournaments, sockets, is_ready
-        self._services, self._store, self._clock = rooms.services, rooms.services.store, rooms.services.clock
+        self._store, self._heartbeat, self._clock, self._spawn = store, heartbeat, rooms.clock, spawn
         self._answers: dict[str, asyncio.Queue[NodeStatus]] = {}
         self._version = version("noughts")
-        self._store.on_broadcast = self._hear
+        store.on_broadcast = self._receive
+
+    def pong(self, peer: Peer, request: Ping) -> None:
+        peer.reply(Pong(self._heartbeat.healthy))
 
     async def of_site(self) -> SiteStatus:
         nodes: dict[str, NodeStatus] = {}
@@ -50,7 +59,7 @@ class Status:
         return SiteStatus(listed, players, games, store_up)
 
     async def _ask(self) -> list[NodeStatus]:
-        question, answers = next(self._services.stamps), []
+        question, answers = next(self._rooms.stamps), []
         queue = self._answers[question] = asyncio.Queue()
         try:
             listening = await self._store.broadcast(msgspec.json.encode(_Message(question)))
@@ -62,12 +71,12 @@ class Status:
             del self._answers[question]
         return answers
 
-    def _hear(self, data: bytes) -> None:
+    def _receive(self, data: bytes) -> None:
         # Anyone can publish on a channel.
         with suppress(msgspec.DecodeError, UnicodeError):
             message = msgspec.json.decode(data, type=_Message)
             if message.answer is None:
-                self._services.spawn(self._answer(message.question))
+                self._spawn(self._answer(message.question))
             elif message.question in self._answers:
                 self._answers[message.question].put_nowait(message.answer)
 
@@ -83,7 +92,7 @@ class Status:
             self._sockets(),
             len(rooms),
             self._is_ready(),
-            players=sum(len(live.audience.players) for live in self._rooms),
+            players=sum(len(live.subscribers.players) for live in self._rooms),
             games=sum(room.status == "playing" and room.nodes[:1] == (node,) for room in rooms if room),
-            tournaments=self._tournaments(),
+            tournaments=len(self._tournaments),
         )

@@ -1,145 +1,208 @@
-"""A socket's requests about tournaments, and the limits on them."""
+"""The requests of a tournament: entering and leaving it, and its host's commands."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import date
 from random import Random
 from typing import assert_never
 
-from noughts.node.handlers import work
-from noughts.node.handlers.misses import Misses
+from msgspec.structs import replace
+
+from noughts.node.core.jobs import Rule
+from noughts.node.core.live import Live
+from noughts.node.core.peer import Peer
+from noughts.node.core.subscribers import Subscription
+from noughts.node.fair_queue import FairQueue
 from noughts.node.languages import language
-from noughts.node.limits import PerAddress
-from noughts.node.live.audience import Entry
-from noughts.node.live.kind import Rule
-from noughts.node.live.peer import Peer
-from noughts.node.live.registry import Registry
-from noughts.node.live.tournament import LiveTournament, not_the_host, unknown_tournament
-from noughts.node.shares import ROOM_BYTES, TOURNAMENT_BYTES
-from noughts.node.work_queue import WorkQueue
+from noughts.node.limits import Guesses, PerAddress
+from noughts.node.live.tournament_subscribers import TournamentSubscribers
+from noughts.node.live.tournaments import Tournaments, unknown_tournament
+from noughts.node.quotas import ROOM_BYTES, TOURNAMENT_BYTES
+from noughts.node.settings import Limits
 from noughts.protocol import requests as ask
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.invitations import is_code
+from noughts.protocol.tournament_replies import LeftTournament
 from noughts.rooms.room import Moment
 from noughts.rooms.seats import start_moves
 from noughts.rooms.secrets import codes_for, key_of, new_token
+from noughts.store.base import StoreDown
 from noughts.tournaments import entrants, revisions, rounds
 from noughts.tournaments.report import Reporter
 from noughts.tournaments.tournament import Tournament
 from noughts.words import t
 
-_PAIRINGS_AT_A_TIME, _WORK_AT_A_TIME = 10, 30
+LiveTournament = Live[Tournament, TournamentSubscribers]
+
+_PAIRINGS_AT_A_TIME, _COST_AT_A_TIME = 10, 30
 
 
-class Tournaments:
-    def __init__(self, registry: Registry[LiveTournament], misses: Misses, queue: WorkQueue, rng: Random) -> None:
-        self._registry, self._misses, self._queue, self._rng = registry, misses, queue, rng
-        self._new = PerAddress(registry.services.settings.limits.tournaments_per_minute)
+class TournamentRequests:
+    def __init__(
+        self, tournaments: Tournaments, guesses: Guesses, queue: FairQueue, limits: Limits, rng: Random
+    ) -> None:
+        self._tournaments, self._guesses, self._queue, self._rng = tournaments, guesses, queue, rng
+        self._new, self._most_entrants = PerAddress(limits.tournaments_per_minute), limits.max_entrants
 
     async def enter(self, peer: Peer, request: ask.TournamentEntry) -> None:
-        entry = Entry(peer, wants_boards=request.boards)
+        newcomer = Subscription(peer, wants_boards=request.boards)
         if request.type != "watch_tournament":
-            entry.token = new_token(self._rng) if request.token is None else request.token
-            entry.key = key_of(entry.token)
+            newcomer.token = new_token(self._rng) if request.token is None else request.token
+            newcomer.key = key_of(newcomer.token)
         try:
-            await self._enter(entry, request)
+            await self._enter(newcomer, request)
         except Refused as refusal:
             has_blank_name = "name" in request.model_fields_set and getattr(request, "name", "") is None
             if refusal.code == Code.BAD_TOKEN and has_blank_name:
                 raise Refused(Code.BAD_REQUEST, ask.NAME_NEEDED) from None
             raise
 
-    async def _enter(self, entry: Entry, request: ask.TournamentEntry) -> None:
-        peer, key = entry.peer, entry.key
+    async def _enter(self, newcomer: Subscription, request: ask.TournamentEntry) -> None:
+        peer, key = newcomer.peer, newcomer.key
         name, program = (request.name, request.program) if request.type == "enter_tournament" else (None, False)
-        if "tournament" in peer.places:
-            with self._registry.hold_for(peer) as here:
-                # A watcher may become a player, and any request that let a socket in may be sent again.
-                held = here.audience.players.get(peer, "")
-                is_new = request.type == "create_tournament"
-                if (
-                    held not in ((key,) if is_new else (key, ""))
-                    or getattr(request, "tournament", here.code) != here.code
-                ):
-                    raise Refused(
-                        Code.ALREADY_IN_ROOM, t("You are already in tournament {code}. Leave it first.", code=here.code)
-                    )
-                await _admit(here, entry, name, program)
-        elif request.type == "create_tournament":
-            self._new.spend_or_refuse(peer.address, t("Too many new tournaments from your address. Wait a minute."))
-            peer.share.pay(TOURNAMENT_BYTES)
-            codes, today = codes_for(f"tournament {key}"), date.today().isoformat()
-            tag = peer.language.tag
-            await self._registry.create(
-                codes, lambda code, at: entrants.create(code, request, key, today, tag, at), entry
+        cost = 0
+
+        def enter(tournament: Tournament, at: Moment) -> Tournament:
+            """With no name, only a watcher or a known token is let in."""
+            nonlocal cost
+            cost = _cost_of_a_write(tournament) + (len(tournament.last_pairings) // 2 if request.boards else 0)
+            say = language(tournament.language).say
+            return entrants.enter(tournament, key, name, program, say, self._most_entrants) if key else tournament
+
+        try:
+            if "tournament" in peer.places:
+                await self._tournaments.enter(self._same_place(newcomer, request), "enter_tournament", newcomer, enter)
+            elif request.type == "create_tournament":
+                await self._create(newcomer, request, enter)
+            else:
+                with self._guesses.counting(peer.address, request.tournament, key, has_token=bool(key and not name)):
+                    if not is_code(request.tournament):
+                        raise unknown_tournament()
+                    await self._tournaments.enter(request.tournament, "enter_tournament", newcomer, enter)
+        finally:
+            peer.quota.charge_work(cost)
+
+    def _same_place(self, player: Subscription, request: ask.TournamentEntry) -> str:
+        """A watcher may become a player, and any request that let a socket in may be sent again. Gives the code."""
+        live = self._tournaments.of(player.peer)
+        keys = (player.key,) if request.type == "create_tournament" else (player.key, "")
+        is_elsewhere = getattr(request, "tournament", live.code) != live.code
+        if is_elsewhere or live.subscribers.players.get(player.peer, "") not in keys:
+            message = t("You are already in tournament {code}. Leave it first.", code=live.code)
+            raise Refused(Code.ALREADY_IN_ROOM, message)
+        return live.code
+
+    async def _create(self, host: Subscription, request: ask.CreateTournament, resume: Rule[Tournament]) -> None:
+        def make(code: str, at: Moment) -> Tournament:
+            return entrants.create(code, request, host.key, date.today().isoformat(), host.peer.language.tag, at)
+
+        self._new.charge_or_refuse(host.peer.address, t("Too many new tournaments from your address. Wait a minute."))
+        host.peer.quota.charge_bytes(TOURNAMENT_BYTES)
+        await self._tournaments.create_or_resume(codes_for(f"tournament {host.key}"), make, host, resume)
+
+    async def leave(self, peer: Peer, request: ask.LeaveTournament) -> None:
+        live = self._tournaments.of(peer)
+        live.subscribers.leaving.add(peer)
+        try:
+            if key := live.subscribers.players.get(peer):
+                await self._tournaments.change(live.code, request.type, lambda it, at: entrants.leave(it, {key}), peer)
+                # Their forfeits should not wait for the next socket to come. If this fails, any runner sees to them.
+                with suppress(Refused, StoreDown):
+                    await self._tournaments.follow_round(live.code)
+        finally:
+            live.subscribers.leaving.remove(peer)
+        self._send_off(live, peer, "left")
+
+    def _send_off(self, live: LiveTournament, peer: Peer, reason: str) -> None:
+        live.subscribers.remove(peer)
+        self._tournaments.get(live.code).sync()
+        peer.reply(LeftTournament(reason))
+
+    # The host's requests.
+
+    async def command(self, host: Peer, request: ask.HostCommand) -> None:
+        """The reply waits until the rooms have followed."""
+        live = await self._change_as_host(host, request.type, _rule(request))
+        await self._tournaments.follow_round(live.code)
+        self._hosted_by(host)
+        host.reply(live.subscribers.frame())
+
+    async def new_host_key(self, host: Peer, request: ask.NewHostKey) -> None:
+        subscribers, token = self._hosted_by(host)[0].subscribers, request.token or new_token(self._rng)
+        renewed = Subscription(host, token, key_of(token), subscribers.wants_boards(host))
+
+        def welcome() -> None:
+            if subscribers.shown and not subscribers.shown.is_deleting:
+                subscribers.welcome(renewed)
+
+        await self._change_as_host(host, request.type, lambda it, at: revisions.new_host_key(it, renewed.key), welcome)
+        if host.needs_reply:
+            raise unknown_tournament()
+
+    async def delete(self, host: Peer, request: ask.DeleteTournament) -> None:
+        live, tournament = self._hosted_by(host)
+        host.quota.charge_work(2 * tournament.room_count)
+        leaving = live.subscribers.leaving
+        try:
+            await self._change_as_host(
+                host, request.type, lambda it, at: replace(it, is_deleting=True), lambda: leaving.add(host)
             )
-        else:
-            with self._misses.counting(peer.address, request.tournament, key, has_token=key != "" and name is None):
-                if not is_code(request.tournament):
-                    raise unknown_tournament()
-                with self._registry.hold(request.tournament) as tournament:
-                    await _admit(tournament, entry, name, program)
+            await self._tournaments.follow_round(live.code)
+        finally:
+            leaving.discard(host)
+        self._send_off(live, host, "expired")
 
-    async def leave(self, peer: Peer) -> None:
-        with self._registry.hold_for(peer) as tournament:
-            await tournament.leave(peer)
-
-    async def command(self, peer: Peer, request: ask.HostCommand) -> None:
-        rule = _rule(request)
-
-        def paid_for(before: Tournament, at: Moment) -> Tournament | None:
-            after = rule(before, at)
-            if after and (new_rooms := after.room_count - before.room_count):
-                peer.share.pay(new_rooms * ROOM_BYTES)
-            return after
-
-        await self._wait_for_hosts_share(peer)
-        with self._hold_for_host(peer) as tournament:
-            await tournament.command(peer, request.type, paid_for)
-
-    async def new_host_key(self, peer: Peer, request: ask.NewHostKey) -> None:
-        token = request.token or new_token(self._rng)
-        await self._wait_for_hosts_share(peer)
-        with self._hold_for_host(peer) as tournament:
-            await tournament.new_host_key(Entry(peer, token, key_of(token)))
-
-    async def delete(self, peer: Peer) -> None:
-        await self._wait_for_hosts_share(peer, work.of_deleting)
-        with self._hold_for_host(peer) as tournament:
-            await tournament.delete(peer)
-
-    async def report(self, peer: Peer) -> None:
-        tournament = await self._wait_for_hosts_share(peer)
+    async def report(self, host: Peer, request: ask.TournamentReport) -> None:
+        _, tournament = self._hosted_by(host)
+        host.quota.charge_work(_cost_of_a_command(tournament))
         reporter = Reporter(tournament)
         for number, played in enumerate(tournament.rounds, 1):
             for table, pairing in enumerate(played.pairings):
                 if table % _PAIRINGS_AT_A_TIME == 0:
-                    await peer.share.turn(_WORK_AT_A_TIME)
-                    await self._queue.give_way()
-                    if peer.has_gone:
+                    host.quota.check_wait(_COST_AT_A_TIME)
+                    await self._queue.wait(host.quota, _COST_AT_A_TIME)
+                    if host.has_gone:
                         return
                 reporter.add(number, played, pairing)
-        peer.reply(reporter.report())
+        host.reply(reporter.report())
 
-    async def _wait_for_hosts_share(
-        self, peer: Peer, cost: Callable[[Tournament], int] = work.of_a_command
-    ) -> Tournament:
-        with self._hold_for_host(peer) as live:
-            tournament = live.hosted_by(peer)
-        await peer.share.turn(cost(tournament))
-        return tournament
+    def _hosted_by(self, peer: Peer) -> tuple[LiveTournament, Tournament]:
+        live = self._tournaments.find(peer.places.get("tournament", ""))
+        if not (live and (shown := live.subscribers.shown) and live.subscribers.players.get(peer) == shown.host_key):
+            raise _not_the_host()
+        return live, shown
 
-    def _hold_for_host(self, peer: Peer) -> LiveTournament:
-        if "tournament" not in peer.places:
-            raise not_the_host()
-        return self._registry.hold_for(peer)
+    async def _change_as_host(
+        self, host: Peer, event: str, rule: Rule[Tournament], then: Callable[[], None] | None = None
+    ) -> LiveTournament:
+        live, shown = self._hosted_by(host)
+
+        def checked(tournament: Tournament, at: Moment) -> Tournament | None:
+            # The key may have been replaced while the job waited.
+            if tournament.host_key != shown.host_key or host not in live.subscribers.players:
+                raise _not_the_host()
+            return tournament if tournament.is_deleting else rule(tournament, at)
+
+        host.quota.charge_work(_cost_of_a_command(shown))
+        await self._tournaments.change(live.code, event, checked, host, _price_of_new_rooms, then)
+        return live
 
 
-async def _admit(live: LiveTournament, entry: Entry, name: str | None, program: bool) -> None:
-    try:
-        await live.enter(entry, name, program)
-    finally:
-        if live.copy.value:
-            entry.peer.share.charge(work.of_an_entry(live.copy.value, entry.wants_boards))
+def _not_the_host() -> Refused:
+    return Refused(Code.NOT_THE_HOST, t("Only a tournament's host can do that."))
+
+
+def _price_of_new_rooms(before: Tournament, after: Tournament) -> int:
+    return (after.room_count - before.room_count) * ROOM_BYTES
+
+
+def _cost_of_a_write(tournament: Tournament) -> int:
+    return len(tournament.entrants) // 10 + tournament.room_count // 40
+
+
+def _cost_of_a_command(tournament: Tournament) -> int:
+    """A host's command may pair everyone. The round runner is charged for what follows in the rooms."""
+    return _cost_of_a_write(tournament) + len(tournament.entrants) // 2
 
 
 def _rule(request: ask.HostCommand) -> Rule[Tournament]:

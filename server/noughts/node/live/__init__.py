@@ -1,1 +1,1 @@
-"""What a node holds for its sockets: copies of stored values, their audiences, and the time."""
+"""Rooms and tournaments in the core: how each is stored, what its subscribers are sent, and how a round is run."""

@@ -4,7 +4,8 @@ import asyncio
 import hmac
 from random import Random
 
-from noughts.node.live.kind import Services
+from noughts.batcher import Spawn
+from noughts.node.core.registry import Registries
 from noughts.node.moderation.stored_list import DAY_MS, Expiring, StoredList, in_words
 from noughts.protocol.errors import Code, Refused
 from noughts.words import t
@@ -30,9 +31,9 @@ class Block(Expiring, frozen=True):
 
 
 class Blocks:
-    def __init__(self, services: Services, rng: Random) -> None:
-        self.stored = StoredList("blocks", Block, services)
-        self._keys, self._clock, self._rng = StoredList("key", _HashKey, services), services.clock, rng
+    def __init__(self, registries: Registries, spawn: Spawn, rng: Random) -> None:
+        self.stored = StoredList("blocks", Block, registries, spawn)
+        self._keys, self._clock, self._rng = StoredList("key", _HashKey, registries, spawn), self.stored.clock, rng
 
     async def hash_of(self, address: str) -> str:
         """The first node that needs the site's key makes it."""

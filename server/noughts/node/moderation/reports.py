@@ -2,7 +2,8 @@
 
 from hashlib import sha256
 
-from noughts.node.live.kind import Services
+from noughts.batcher import Spawn
+from noughts.node.core.registry import Registries
 from noughts.node.moderation.stored_list import DAY_MS, Expiring, StoredList
 from noughts.protocol.errors import Code, Refused
 from noughts.rooms.room import Room
@@ -27,10 +28,10 @@ class Report(Expiring, frozen=True):
 
 
 class Reports:
-    def __init__(self, services: Services) -> None:
-        self.stored, self._clock = StoredList("reports", Report, services), services.clock
+    def __init__(self, registries: Registries, spawn: Spawn) -> None:
+        self.stored, self._clock = StoredList("reports", Report, registries, spawn), registries.committer.clock
         # So that no address can push all other reports out, or make much work for the store.
-        self._most_from_one_address = services.settings.limits.reports_per_address
+        self._most_from_one_address = registries.limits.reports_per_address
 
     async def add(self, room: Room, seat: int, address: str, key: str) -> None:
         """`address` and `key` are the reporter's. One who has no seat in the room has no key."""

@@ -1,22 +1,25 @@
-"""A short list that all of a site's nodes share. It is one record, and each of its entries expires by itself."""
+"""A short list that all of a site's nodes share. It is one record, and each of its items expires by itself."""
 
+import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import msgspec
 
-from noughts.batcher import Batcher
-from noughts.node.live.kind import Services
-from noughts.node.work_queue import too_busy
+from noughts.batcher import Batcher, Spawn
+from noughts.node.core.copy import Kind
+from noughts.node.core.registry import Registries, Registry
+from noughts.node.core.subscribers import Subscribers
 from noughts.protocol.errors import Code, Refused
-from noughts.store.base import Stored, Write
+from noughts.rooms.room import Moment
+from noughts.store.base import StoreDown
 from noughts.words import t
 
 FORMAT = 1
 DAY_MS = 86_400_000
-_ATTEMPTS = 20
+SWEEP_EVERY = 3600.0
 
 
 class Expiring(msgspec.Struct, frozen=True):
@@ -24,7 +27,7 @@ class Expiring(msgspec.Struct, frozen=True):
     """The date in ms."""
 
 
-Entry = TypeVar("Entry", bound=Expiring)
+Item = TypeVar("Item", bound=Expiring)
 
 
 class _Record(msgspec.Struct):
@@ -36,68 +39,60 @@ def in_words(date: int) -> str:
     return datetime.fromtimestamp(date // 1000, UTC).isoformat()
 
 
-class StoredList(Generic[Entry]):
+class StoredList(Generic[Item]):
     """Its record has a name that no room can have. Every method may raise Refused or StoreDown."""
 
-    def __init__(self, name: str, kind: type[Entry], services: Services) -> None:
-        self._code, self._services, self._store, self._clock = f"site:{name}", services, services.store, services.clock
-        self._decode: Callable[[msgspec.Raw], list[Entry]] = msgspec.json.Decoder(list[kind]).decode  # type: ignore[valid-type]
-        self._readers = Batcher(self._read_for, services.spawn, at_once=4)
-        self._changers = Batcher(self._change_for, services.spawn)
-        self._stamp: str | None = None
-        self._entries: list[Entry] = []
+    def __init__(self, name: str, item: type[Item], registries: Registries, spawn: Spawn) -> None:
+        self._code, self._store, self.clock = f"site:{name}", registries.committer.store, registries.committer.clock
+        self._decoder: msgspec.json.Decoder[list[Item]] = msgspec.json.Decoder(list[item])  # type: ignore[valid-type]
+        kind = Kind[list[Item]]("record", self._encode, self._decode, self._ttl)
+        self._records = Registry[list[Item], Subscribers[list[Item]]](kind, registries)
+        self._readers = Batcher(self._read_for, spawn, at_once=4)
+        self._last_read: tuple[str | None, list[Item]] = None, []
 
-    async def read(self) -> list[Entry]:
+    async def read(self) -> list[Item]:
         """As it is now, so a change holds on every node at once. Those who ask together share one read."""
         return await self._readers.submit(None)
 
-    async def change(self, rule: Callable[[list[Entry]], list[Entry]]) -> list[Entry]:
-        """Stores what `rule` makes of the entries that have not expired. It may raise Refused."""
-        outcome = await self._changers.submit(rule)
-        if isinstance(outcome, Refused):
-            raise outcome
-        return outcome
+    async def _read_for(self, askers: list[None]) -> list[list[Item]]:
+        stored = await self._store.read(self._code)
+        if stored and stored.stamp != self._last_read[0]:
+            self._last_read = stored.stamp, self._decode(stored.data)
+        return [self._current(self._last_read[1] if stored else [])] * len(askers)
 
-    async def _read_for(self, askers: list[None]) -> list[list[Entry]]:
-        await self._load()
-        return [self._current()] * len(askers)
+    async def change(self, rule: Callable[[list[Item]], list[Item]]) -> list[Item]:
+        """Stores what `rule` makes of the items that have not expired. It may raise Refused."""
 
-    async def _change_for(self, rules: list[Callable[[list[Entry]], list[Entry]]]) -> list[list[Entry] | Refused]:
-        for _ in range(_ATTEMPTS):
-            if not self._clock.knows():
-                await self._clock.refresh()
-            await self._load()
-            entries, outcomes = self._current(), list[list[Entry] | Refused]()
-            for rule in rules:
-                try:
-                    outcomes.append(entries := rule(entries))
-                except Refused as refusal:
-                    outcomes.append(refusal)
-            if entries == self._entries or await self._compare_and_set(entries):
-                return outcomes
-        raise too_busy()
+        def changed(before: list[Item] | None, at: Moment) -> list[Item] | None:
+            after = rule(self._current(before or []))
+            return before if after and after == before else after or None
 
-    async def _load(self) -> None:
+        return await self._records.change(self._code, "change", changed) or []
+
+    def _current(self, items: list[Item]) -> list[Item]:
+        date = self.clock.date()
+        return [each for each in items if each.until > date]
+
+    def _ttl(self, items: list[Item]) -> int:
+        return max(1, max((each.until for each in items), default=0) - self.clock.date())
+
+    def _encode(self, items: list[Item]) -> bytes:
+        return msgspec.json.encode(_Record(FORMAT, msgspec.Raw(msgspec.json.encode(items))))
+
+    def _decode(self, data: bytes) -> list[Item]:
         """A damaged record counts as empty, so the next change replaces it."""
-        stored, entries = await self._store.read(self._code), []
-        if stored and stored.stamp == self._stamp:
-            return
         with suppress(msgspec.DecodeError, UnicodeError):
-            if stored:
-                record = msgspec.json.decode(stored.data, type=_Record)
-                if record.format > FORMAT:
-                    raise Refused(Code.UNAVAILABLE, t("This server is being upgraded. Try again shortly."))
-                entries = self._decode(record.entries)
-        self._stamp, self._entries = stored.stamp if stored else None, entries
+            record = msgspec.json.decode(data, type=_Record)
+            if record.format > FORMAT:
+                raise Refused(Code.UNAVAILABLE, t("This server is being upgraded. Try again shortly."))
+            return self._decoder.decode(record.entries)
+        return []
 
-    def _current(self) -> list[Entry]:
-        date = self._clock.date()
-        return [each for each in self._entries if each.until > date]
 
-    async def _compare_and_set(self, entries: list[Entry]) -> bool:
-        record = None
-        if entries:
-            data = msgspec.json.encode(_Record(FORMAT, msgspec.Raw(msgspec.json.encode(entries))))
-            ttl = max(1, max(each.until for each in entries) - self._clock.date())
-            record = Stored(next(self._services.stamps), data, ttl)
-        return await self._store.write(Write(self._clock.node, self._code, self._stamp, record)) is None
+async def keep_sweeping(*lists: StoredList[Any]) -> None:
+    """An expired item counts for nothing, but it stays in its record until that is next written."""
+    while True:
+        await asyncio.sleep(SWEEP_EVERY)
+        for each in lists:
+            with suppress(Refused, StoreDown):
+                await each.change(list)

@@ -2,8 +2,8 @@
 
 import math
 
-from noughts.node.live.room import PATIENT_LASTS
-from noughts.node.moderation import idlers, moderation, reports
+from noughts.node.live.rooms import PATIENT_LASTS
+from noughts.node.moderation import idlers, reports, stored_list
 from noughts.node.settings import Settings
 from noughts.node.site.pages import Blanks
 from noughts.rooms import matches
@@ -17,7 +17,7 @@ def blanks(settings: Settings) -> Blanks:
         "tournament": matches.KEPT_FOR_MS / 1000,
         "report": reports.KEPT_FOR_MS / 1000,
         "no_show": idlers.KEPT_FOR_MS / 1000,
-        "sweep": moderation.SWEEP_EVERY,
+        "sweep": stored_list.SWEEP_EVERY,
     }
     times = ((name, _in_words(math.ceil(each))) for name, each in seconds.items())
     return (*times, ("contact", settings.contact), ("strangers", "yes" if settings.strangers else ""))

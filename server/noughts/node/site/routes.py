@@ -8,24 +8,26 @@ from functools import lru_cache
 from urllib.parse import quote, urlsplit
 
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+from structlog.typing import FilteringBoundLogger
 from websockets.http11 import Request, Response
 
 from noughts.game.notation import Unreadable
 from noughts.node import qr
+from noughts.node.fair_queue import FairQueue
 from noughts.node.http import header, not_allowed, plain, response
 from noughts.node.limits import Guesses, PerAddress
-from noughts.node.live.kind import Services
-from noughts.node.shares import Shares
+from noughts.node.quotas import Quotas
+from noughts.node.settings import Settings
 from noughts.node.site import pages, previews, privacy
 from noughts.node.site.files import TYPES, File, modules, static_file
 from noughts.node.site.preference import named, preferred
 from noughts.node.site.previews import Preview
-from noughts.node.work_queue import HEAVY, WorkQueue
+from noughts.node.telemetry.metrics import Metrics
 from noughts.protocol import asyncapi
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.invitations import is_code, read_code
 from noughts.rooms import record
-from noughts.store.base import StoreDown
+from noughts.store.base import Store, StoreDown
 from noughts.words import t, words_of
 
 _APP_PATHS = ("", "/solve", "/practice", "/review")
@@ -35,8 +37,7 @@ _CODE_PATH = re.compile(r"/([rt])/([^/]+)(/qr\.svg)?")
 _PAGES = {"room": "r", "tournament": "t"}
 _HOST = re.compile(r"[\w.\-:\[\]]{1,100}")
 _DEEPEST = 20
-# What each takes from its address's share.
-_FILE_WORK, _PAGE_WORK, _METRICS_WORK = 2, 8, 50
+_FILE_COST, _PAGE_COST, _METRICS_COST = 2, 8, 50
 
 
 @lru_cache(maxsize=4)
@@ -52,12 +53,20 @@ def is_probe(start: bytes) -> bool:
 
 class Site:
     def __init__(
-        self, services: Services, queue: WorkQueue, shares: Shares, misses: Guesses, is_ready: Callable[[], bool]
+        self,
+        settings: Settings,
+        store: Store,
+        queue: FairQueue,
+        quotas: Quotas,
+        guesses: Guesses,
+        is_ready: Callable[[], bool],
+        log: FilteringBoundLogger,
+        metrics: Metrics,
     ) -> None:
-        self._settings, self._store, self._queue, self._misses = services.settings, services.store, queue, misses
-        self._is_ready, self._metrics, self._log = is_ready, services.metrics, services.log
+        self._settings, self._store, self._queue, self._guesses = settings, store, queue, guesses
+        self._is_ready, self._metrics, self._log, self._loop = is_ready, metrics, log, asyncio.get_running_loop()
         self._qr_codes = PerAddress(self._settings.limits.rooms_per_minute)
-        self._shares, self._warned_of_sub_path = shares, False
+        self._quotas, self._warned_of_sub_path = quotas, False
         # A module that cannot be linked stops the node from starting.
         modules()
 
@@ -81,7 +90,10 @@ class Site:
         path, _, query = request.path.partition("?")
         # Only as spelt, since a proxy may hide no other spelling.
         if path == "/metrics" and self._settings.metrics:
-            await self._shares.of(address).turn(_METRICS_WORK)
+            # It waits for its address's quota, but never for the queue.
+            quota, now = self._quotas.of(address), self._loop.time()
+            quota.check_wait(_METRICS_COST)
+            await asyncio.sleep(quota.book(_METRICS_COST, now) - now)
             return response(200, CONTENT_TYPE_PLAIN_0_0_4, self._metrics.render())
         path = path.rstrip("/")
         if path == "/healthz":
@@ -93,8 +105,9 @@ class Site:
         own = f"{path}?{query}" if query and path in _QUERY_PATHS else path or "/"
         if not (path == "" and request.method == "HEAD"):
             is_cheap = own in ("/", "/solve", "/practice") or path.startswith("/static/")
-            await self._shares.of(address).turn(_FILE_WORK if is_cheap else _PAGE_WORK)
-            await self._queue.turn(asyncio.get_running_loop().time(), 1 if is_cheap else HEAVY)
+            quota, cost = self._quotas.of(address), _FILE_COST if is_cheap else _PAGE_COST
+            self._queue.admit(quota, cost, self._loop.time())
+            await self._queue.wait(quota, cost)
         if path in _APP_PATHS:
             preview = previews.of_game(query, preferred(request)) if path == "/review" else None
             return self._page(request, preview, own)
@@ -126,18 +139,18 @@ class Site:
             self._log.warning("public_url_missing", cause=cause, cure="Give the site's whole address as --public-url.")
 
     def _qr(self, request: Request, path: str, address: str, secure: bool) -> Response:
-        if not self._qr_codes.spend(address):
+        if self._qr_codes.charge(address):
             return plain(429, "Too many QR codes for your address. Wait a minute.", {"Retry-After": "60"})
         site = self._site(request, secure)
         return response(200, TYPES["svg"], qr.svg(site + path)) if site else self._missing(request)
 
     async def _coded_page(self, request: Request, page: str, code: str, address: str) -> Response:
         # Once an address has guessed too often, every code gets the same page. It can still resume a seat.
-        if not self._misses.exhausted(address):
+        if not self._guesses.is_exhausted(address):
             with suppress(StoreDown, Refused):
                 stored = await self._store.read(code)
                 if stored is None:
-                    self._misses.count(address, code)
+                    self._guesses.count(address, code)
                     return self._missing(request)
                 if (right := _PAGES.get(record.kind_of(stored.data), page)) != page:
                     return self._moved(request, f"/{right}/{code}")

@@ -23,20 +23,20 @@ class ChangeLog:
         same_game = before if before and before.game == after.game else None
         played = after.moves[len(same_game.moves) if same_game else after.given :]
         self._metrics.commits.moves += len(played)
-        is_news = same_game is None or same_game.status != after.status
-        if is_news or self._is_debugging:
+        is_notable = same_game is None or same_game.status != after.status
+        if is_notable or self._is_debugging:
             line: dict[str, object] = {"room": code, "version": after.version, "status": after.status}
             if played:
                 line["cells"] = " ".join(played)
-            if after.result and is_news:
+            if after.result and is_notable:
                 self._metrics.results.labels(after.result.reason).inc()
                 line.update(winner=after.result.winner, reason=after.result.reason)
-            (self._log.info if is_news else self._log.debug)(event, **line)
+            (self._log.info if is_notable else self._log.debug)(event, **line)
 
     def tournament(self, event: str, code: str, before: Tournament | None, after: Tournament | None) -> None:
         if after is None:
             self._log.info(event, tournament=code, status="deleted")
         else:
-            is_news = before is None or (before.phase, before.status) != (after.phase, after.status)
-            write = self._log.info if is_news else self._log.debug
+            is_notable = before is None or (before.phase, before.status) != (after.phase, after.status)
+            write = self._log.info if is_notable else self._log.debug
             write(event, tournament=code, version=after.version, status=after.status, round=len(after.rounds))

@@ -1,9 +1,11 @@
 """The log, on standard error: readable on a terminal, one JSON object a line otherwise."""
 
+import os
 import sys
-from collections.abc import MutableMapping
-from contextlib import suppress
+from collections.abc import Callable, MutableMapping
 from datetime import UTC, datetime
+from queue import SimpleQueue
+from threading import Event, Thread
 from typing import Any
 
 import msgspec
@@ -13,14 +15,46 @@ from structlog.typing import FilteringBoundLogger, Processor
 from noughts.node.limits import PerAddress
 from noughts.node.settings import UNLIMITED
 
+_MOST_WAITING_LINES = 10_000
+_GATHER_FOR, _CLOSE_WITHIN = 0.02, 1.0
 
-class _StandardError:
+
+class Output:
+    """Standard error, written by a thread, so that a reader who has stopped or a full disk never stops play."""
+
+    def __init__(self) -> None:
+        self.on_dropped: Callable[[int], None] = lambda lines: None
+        self._lines: SimpleQueue[str | None] = SimpleQueue()
+        self._is_closing = Event()
+        self._thread = Thread(target=self._keep_writing, daemon=True)
+        self._thread.start()
+
     def info(self, line: str) -> None:
-        # A full disk or a closed pipe must not stop play.
-        with suppress(OSError):
-            sys.stderr.write(f"{line}\n")
+        if self._lines.qsize() < _MOST_WAITING_LINES:
+            self._lines.put(line)
+        else:
+            self.on_dropped(1)
 
     debug = warning = error = info
+
+    def close(self) -> None:
+        self._lines.put(None)
+        self._is_closing.set()
+        self._thread.join(_CLOSE_WITHIN)
+
+    def _keep_writing(self) -> None:
+        while True:
+            lines = [self._lines.get(), *(self._lines.get() for _ in range(self._lines.qsize()))]
+            data = "".join([f"{line}\n" for line in lines if line]).encode(errors="backslashreplace")
+            try:
+                # `sys.stderr` would keep what it could not write, and fail again as the process ends.
+                while data:
+                    data = data[os.write(sys.stderr.fileno(), data) :]
+            except OSError:
+                self.on_dropped(data.count(b"\n"))
+            if None in lines:
+                return
+            self._is_closing.wait(_GATHER_FOR)
 
 
 def _as_json(logger: object, level: str, event: MutableMapping[str, Any]) -> str:
@@ -32,17 +66,17 @@ def _as_json(logger: object, level: str, event: MutableMapping[str, Any]) -> str
 
 def _few_errors(per_minute: float) -> Processor:
     """Whoever finds a bug or a damaged record could otherwise fill the disk with it."""
-    allowed = PerAddress(per_minute)
+    limit = PerAddress(per_minute)
 
     def sift(logger: object, level: str, event: MutableMapping[str, Any]) -> MutableMapping[str, Any]:
-        if level in ("error", "exception") and not allowed.spend(event["event"]):
+        if level in ("error", "exception") and limit.charge(event["event"]):
             raise structlog.DropEvent
         return event
 
     return sift
 
 
-def open_log(level: str = "info", errors_per_minute: float = UNLIMITED, *, quiet: bool = False) -> FilteringBoundLogger:
+def open_log(output: Output, level: str, errors_per_minute: float) -> FilteringBoundLogger:
     processors: list[Processor] = [_as_json]
     if sys.stderr.isatty():
         # The default traceback shows local variables, and one of them may be a token.
@@ -50,6 +84,10 @@ def open_log(level: str = "info", errors_per_minute: float = UNLIMITED, *, quiet
         processors = [structlog.processors.add_log_level, structlog.processors.TimeStamper("%H:%M:%S", False), console]
     if errors_per_minute != UNLIMITED:
         processors.insert(0, _few_errors(errors_per_minute))
-    kind = structlog.make_filtering_bound_logger("critical" if quiet else level)
-    log: FilteringBoundLogger = structlog.wrap_logger(_StandardError(), processors, kind).bind()
-    return log
+    log: FilteringBoundLogger = structlog.wrap_logger(output, processors, structlog.make_filtering_bound_logger(level))
+    return log.bind()
+
+
+def no_log() -> FilteringBoundLogger:
+    log: FilteringBoundLogger = structlog.wrap_logger(None, [], structlog.make_filtering_bound_logger("critical"))
+    return log.bind()

@@ -3,12 +3,15 @@
 import asyncio
 import time
 from bisect import bisect_left
+from collections.abc import Sequence
 from importlib.metadata import version
 from itertools import accumulate
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Metric, ProcessCollector, generate_latest
 from prometheus_client.core import CounterMetricFamily, HistogramMetricFamily
 from prometheus_client.registry import Collector
+
+from noughts.store.base import Outcome
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5)
 _LAG_PROBE = 0.25
@@ -20,9 +23,11 @@ class _Commits(Collector):
     def __init__(self) -> None:
         self.moves, self._seconds, self._buckets, self._created = 0, 0.0, [0] * (len(_SECONDS) + 1), time.time()
 
-    def observe(self, seconds: float) -> None:
-        self._seconds += seconds
-        self._buckets[bisect_left(_SECONDS, seconds)] += 1
+    def observe(self, seconds: float, outcomes: Sequence[Outcome]) -> None:
+        """Takes one commit. Each write in it counts as having taken that long."""
+        writes = outcomes.count(None)
+        self._seconds += seconds * writes
+        self._buckets[bisect_left(_SECONDS, seconds)] += writes
 
     def collect(self) -> list[Metric]:
         buckets = list(zip([*map(str, map(float, _SECONDS)), "+Inf"], accumulate(self._buckets), strict=True))
@@ -48,9 +53,10 @@ class Metrics:
         self.refusals = Counter("noughts_refusals", "Requests refused", ["code"], registry=registry)
         self.dropped = Counter("noughts_dropped", "Connections refused or cut", ["reason"], registry=registry)
         self.conflicts = Counter("noughts_conflicts", "Writes that another node got ahead of", registry=registry)
+        self.lost_lines = Counter("noughts_log_lines_dropped", "Lines that the log could not take", registry=registry)
         self.bugs = Counter("noughts_bugs", "Exceptions that the node survived", ["place"], registry=registry)
         # Prometheus sees no increase in a counter that first appears at 1, and would miss the first bug.
-        for place in ("room", "tournament", "request", "page", "task"):
+        for place in ("room", "tournament", "record", "request", "page", "task"):
             self.bugs.labels(place)
         self.commits = _Commits()
         registry.register(self.commits)

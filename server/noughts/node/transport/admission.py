@@ -6,12 +6,12 @@ from urllib.parse import urlsplit
 from structlog.typing import FilteringBoundLogger
 from websockets.http11 import Request, Response
 
+from noughts.node.fair_queue import Overload
 from noughts.node.http import plain
 from noughts.node.limits import Headcount
 from noughts.node.settings import Settings
 from noughts.node.telemetry.metrics import Metrics
 from noughts.node.transport.addresses import client_address, is_trusted
-from noughts.node.work_queue import Overload
 
 # A browser loads a page over as many connections at once.
 _REQUESTS_FOR_EACH_SOCKET = 6

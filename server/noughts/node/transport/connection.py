@@ -5,36 +5,42 @@ In return, keepalive, timeouts and back-pressure are ours to do.
 """
 
 import asyncio
-from collections.abc import Callable
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
 from typing import Literal, cast
 
 from websockets.frames import CloseCode
 from websockets.http11 import Request, Response
 
 from noughts.batcher import Spawn
-from noughts.node.handlers.session import Session, Sessions
+from noughts.node.core.peer import Closing, Peer, Reception
+from noughts.node.fair_queue import FairQueue
 from noughts.node.http import header
-from noughts.node.limits import Allowance
-from noughts.node.live.peer import Closing
-from noughts.node.shares import Shares
+from noughts.node.languages import language
+from noughts.node.limits import RateLimit
+from noughts.node.quotas import Quotas
 from noughts.node.site.routes import Site, is_probe
-from noughts.node.telemetry.metrics import Metrics
 from noughts.node.transport.admission import Admission
-from noughts.node.transport.framing import Closed, Framer, Pong, ping_frame, text_frame
+from noughts.node.transport.framing import Closed, Event, Framer, Pong, ping_frame, text_frame
 from noughts.node.transport.handshake import Handshake, RequestReader, usual_handshake
-from noughts.node.transport.keepalive import Keepalive
-from noughts.node.work_queue import WorkQueue
+from noughts.protocol.errors import Code
+from noughts.protocol.parsing import BadRequest, Rejected, read_request
+from noughts.words import t
 
 MAX_UNSENT = 256 * 1024
+# Timeouts are counted in sweeps of this many seconds, so a pause of our own process counts as only one.
+SWEEP_EVERY = 0.5
+# Together the first two notice a silent drop within the 15 s that the opponent is promised. The third is for a
+# handshake, a page, or a close.
+_PING_AFTER, _PONG_WITHIN, _FINISH_WITHIN = 19, 8, 21
+
 _LARGE = MAX_UNSENT // 2
 # A socket may send this many seconds' worth of requests at once.
 _BURST_SECONDS = 4
 _MAX_STRIKES = 1000
 # More than this is parsed a slice at a time, so one sender cannot hold up the event loop.
-_SLICE = 2048
-_REQUEST_COST = 2
-_BYTES_FOR_EACH_UNIT_OF_WORK, _CLOSING_WORK = 32, 2
+_SLICE, _MOST_UNREAD_SLICES = 2048, 8
+_REQUEST_COST, _CLOSING_COST, _BYTES_FOR_A_UNIT_OF_COST = 2, 2, 32
 _LINGER_FOR = 1.0
 _CLOSINGS: dict[Closing, tuple[int, str]] = {
     "idle": (CloseCode.NORMAL_CLOSURE, "Idle for too long outside a room."),
@@ -46,35 +52,37 @@ _CLOSINGS: dict[Closing, tuple[int, str]] = {
 # Nothing has been read; the request is being read; its page is being made; it has been answered; it is a WebSocket;
 # and it was turned away unread.
 _Phase = Literal["new", "request", "page", "answered", "socket", "refused"]
-_Notice = Callable[["Connection"], None]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Shared:
     """What all of a node's connections use."""
 
     admission: Admission
-    keepalive: Keepalive
-    sessions: Sessions
+    reception: Reception
     site: Site
-    queue: WorkQueue
-    shares: Shares
-    metrics: Metrics
+    queue: FairQueue
+    quotas: Quotas
     spawn: Spawn
     requests_per_second: float
+    connections: dict["Connection", None] = field(default_factory=dict)
+    sweeps: int = 0
 
 
 class Connection(asyncio.Protocol):
-    def __init__(self, shared: Shared, on_made: _Notice, on_lost: _Notice) -> None:
-        self._shared, self._on_made, self._on_lost = shared, on_made, on_lost
-        self._admission, self._keepalive = shared.admission, shared.keepalive
-        self._allowance = Allowance(shared.requests_per_second, shared.requests_per_second * _BURST_SECONDS)
-        self._loop, self._framer = asyncio.get_running_loop(), Framer()
+    def __init__(self, shared: Shared) -> None:
+        self._shared, self._loop, self._framer = shared, asyncio.get_running_loop(), Framer()
+        self._rate_limit = RateLimit(shared.requests_per_second * _BURST_SECONDS, _BURST_SECONDS)
         self._phase: _Phase = "new"
         self._reader: RequestReader | None = None
-        self._session: Session | None = None
+        self._peer: Peer | None = None
         """From a WebSocket's handshake until either side begins to close it."""
+        # The slices that wait in the fair queue, each with the time of its arrival. An empty one ends the input.
+        self._unread: list[tuple[bytes, float]] = []
         self._pauses = self._strikes = 0
+        self.timeout = shared.sweeps + _FINISH_WITHIN
+        """The sweep at which `time_out` is called."""
+        self._pinged_until = 0
 
     # What the event loop calls.
 
@@ -83,67 +91,74 @@ class Connection(asyncio.Protocol):
         self._transport.set_write_buffer_limits(MAX_UNSENT)
         self._remote: str = (transport.get_extra_info("peername") or ("",))[0]
         # Whom a proxy speaks for is known only once its request has been read.
-        shares, is_a_proxy = self._shared.shares, self._admission.is_a_proxy(self._remote)
-        self._share = shares.unlimited if is_a_proxy else shares.of(self._admission.address_of(self._remote, ""))
-        self._on_made(self)
-        self._keepalive.must_finish(self)
-        if not self._admission.begin(self._remote):
+        admission, quotas = self._shared.admission, self._shared.quotas
+        is_a_proxy = admission.is_a_proxy(self._remote)
+        self._quota = quotas.unlimited if is_a_proxy else quotas.of(admission.address_of(self._remote, ""))
+        self._shared.connections[self] = None
+        if not admission.begin(self._remote):
             self._phase = "refused"
             self.abort("sockets_per_address")
 
     def connection_lost(self, error: Exception | None) -> None:
-        self._keepalive.forget(self)
         if self._phase not in ("socket", "refused"):
-            self._admission.end(self._remote)
-        self._end_session()
-        self._free_reader()
-        self._framer.free()
-        self._on_lost(self)
+            self._shared.admission.end(self._remote)
+        self._end_peer()
+        del self._shared.connections[self]
 
     def eof_received(self) -> bool:
-        """A client may shut its sending side after a request, and still wait for the page."""
-        return self._phase == "page"
+        """A client may shut its sending side after a request, and still wait for the answer."""
+        if self._unread:
+            self._unread.append((b"", self._loop.time()))
+        return bool(self._unread) or self._phase == "page"
 
     def pause_writing(self) -> None:
         self.abort("slow_reader")
 
     def data_received(self, data: bytes) -> None:
-        work = _REQUEST_COST if self._phase == "new" else len(data[:_SLICE]) // _BYTES_FOR_EACH_UNIT_OF_WORK or 1
-        if self._share.take(work):
-            self._receive(data)
-        else:
-            self._share.put(self._paused_until(self._receive, data), work)
-
-    def _receive(self, data: bytes) -> None:
-        if len(data) > _SLICE and self._phase != "new":
-            self._loop.call_later(0.002, self._paused_until(self.data_received, data[_SLICE:]))
-            data = data[:_SLICE]
-        if self._phase == "socket":
-            self._read_frames(data)
-        elif self._phase == "request":
-            self._read_request(data)
-        elif self._phase == "new":
-            self._phase = "request"
-            if is_probe(data):
-                self._receive(data)
+        now, was_waiting = self._loop.time(), len(self._unread)
+        if self._peer and not was_waiting and len(data) <= _SLICE:
+            due = self._quota.book(cost := len(data) // _BYTES_FOR_A_UNIT_OF_COST or 1, now)
+            if due <= now:
+                self._read_frames(data, now)
             else:
-                # Thousands of requests can come in one turn, and even parsing them would hold up the moves.
-                self._shared.queue.put(self._paused_until(self._receive, data), _REQUEST_COST)
+                self._unread.append((data, now))
+                self._shared.queue.put(due, cost, self._read_next)
+        elif self._phase == "new" and not was_waiting and len(data) <= _SLICE and is_probe(data):
+            self._read(data, now)
+        else:
+            # Thousands of handshakes can come at once, and even parsing them would hold up the moves.
+            self._unread += [(data[start : start + _SLICE], now) for start in range(0, len(data), _SLICE)]
+            if was_waiting < _MOST_UNREAD_SLICES <= len(self._unread):
+                self.pause(True)
+            if not was_waiting:
+                self._queue_next()
 
-    def _paused_until(self, receive: Callable[[bytes], None], data: bytes) -> Callable[[], None]:
-        """Nothing more is read until the result has been called, which passes `data` on."""
+    def _queue_next(self) -> None:
+        size = len(self._unread[0][0])
+        cost = _REQUEST_COST if self._phase == "new" else size // _BYTES_FOR_A_UNIT_OF_COST or 1
+        self._shared.queue.put(self._quota.book(cost, self._loop.time()), cost, self._read_next)
 
-        def go_on() -> None:
-            if not self._transport.is_closing():
-                receive(data)
+    def _read_next(self) -> None:
+        if not self._transport.is_closing():
+            if len(self._unread) == _MOST_UNREAD_SLICES:
                 self.pause(False)
+            self._read(*self._unread.pop(0))
+            if self._unread:
+                self._queue_next()
 
-        self.pause(True)
-        return go_on
+    def _read(self, data: bytes, arrived: float) -> None:
+        if not data:
+            if self._phase != "page":
+                self._transport.close()
+        elif self._phase == "socket":
+            self._read_frames(data, arrived)
+        elif self._phase in ("new", "request"):
+            self._phase = "request"
+            self._read_request(data, arrived)
 
     # HTTP.
 
-    def _read_request(self, data: bytes) -> None:
+    def _read_request(self, data: bytes, arrived: float) -> None:
         if self._reader is None and (usual := usual_handshake(data)):
             self._upgrade(usual)
             return
@@ -151,28 +166,34 @@ class Connection(asyncio.Protocol):
         request = reader.receive(data)
         if request is None:
             return
+        self._reader = None
         if isinstance(request, Response):
             self._respond(request)
         elif request.path.partition("?")[0] != "/ws":
             self._phase = "page"
             self._shared.spawn(self._serve_page(request))
         elif isinstance(handshake := reader.handshake(request), Response):
-            self._admission.note_malformed(request)
+            self._shared.admission.note_malformed(request)
             self._respond(handshake)
         else:
             self._upgrade(handshake)
-            self._receive(reader.rest)
-        self._free_reader()
+            if reader.rest:
+                self._read(reader.rest, arrived)
 
     async def _serve_page(self, request: Request) -> None:
-        address = self._admission.address_of(self._remote, header(request, "X-Forwarded-For"))
+        address = self._shared.admission.address_of(self._remote, header(request, "X-Forwarded-For"))
         self._respond(await self._shared.site.respond(request, address))
 
     def _respond(self, response: Response) -> None:
         self._phase = "answered"
         if not self._transport.is_closing():
-            self._transport.write(response.serialize())
+            self._write_large(response.serialize())
             self._hang_up_gently()
+
+    def _write_large(self, data: bytes) -> None:
+        """A page or a tournament's report may alone be more than a slow reader is allowed."""
+        self._transport.set_write_buffer_limits(MAX_UNSENT + len(data))
+        self._transport.write(data)
 
     def _hang_up_gently(self) -> None:
         """The client may still be sending. Closing now would reset the connection, and lose what we have written."""
@@ -180,54 +201,53 @@ class Connection(asyncio.Protocol):
             self._transport.write_eof()
             self._loop.call_later(_LINGER_FOR, self._transport.close)
 
-    def _free_reader(self) -> None:
-        reader, self._reader = self._reader, None
-        if reader:
-            reader.free()
-
     # WebSocket.
 
     def _upgrade(self, handshake: Handshake) -> None:
-        address = self._admission.address_of(self._remote, handshake.forwarded_for)
-        if refusal := self._admission.admit(handshake.origin, handshake.host, address):
+        shared = self._shared
+        address = shared.admission.address_of(self._remote, handshake.forwarded_for)
+        if refusal := shared.admission.admit(handshake.origin, handshake.host, address):
             self._respond(refusal)
             return
-        self._share = self._shared.shares.of(address)
-        self._phase = "socket"
-        self._session = Session(self, address, self._share, handshake.lang, self._shared.sessions)
+        self._phase, self._quota, self.timeout = "socket", shared.quotas.of(address), shared.sweeps + _PING_AFTER
+        self._peer = Peer(self, address, self._quota, language(handshake.lang), shared.reception)
         self._transport.write(handshake.reply)
-        self._admission.end(self._remote)
-        self._keepalive.forget(self)
-        self._keepalive.heard(self)
+        shared.admission.end(self._remote)
 
-    def _read_frames(self, data: bytes) -> None:
-        if self._session:
-            self._keepalive.heard(self)
+    def _read_frames(self, data: bytes, arrived: float) -> None:
+        if self._peer:
+            self.timeout = self._shared.sweeps + _PING_AFTER
         for event in self._framer.receive(data):
-            within_rate = self._spend()
-            if self._session is None:
+            if self._peer is None:
                 break
-            if isinstance(event, bytes) or event == "binary":
-                message = event if isinstance(event, bytes) else None
-                self._session.receive(message, None if within_rate else self._allowance.retry_after())
-            elif isinstance(event, Closed):
-                self._transport.write(event.answer)
-                self._transport.close()
-                self._wind_down()
-            elif within_rate and isinstance(event, Pong):
-                self._session.peer.ponged(event.payload)
-        self._flush()
+            retry_after = self._rate_limit.charge(arrived)
+            if retry_after or self._strikes or not isinstance(event, bytes):
+                self._take_unusual(self._peer, event, arrived, retry_after)
+            else:
+                self._peer.receive(read_request(event), arrived)
+        if self._framer.is_in_use:
+            self._flush()
 
-    def _spend(self) -> bool:
-        """Whether a frame comes within the socket's rate. One that keeps going over it is closed."""
-        if self._session is None or self._allowance.spend(self._loop.time()):
-            self._strikes -= self._strikes > 0
-            return True
-        self._strikes += 1
+    def _take_unusual(self, peer: Peer, event: Event, arrived: float, retry_after: int) -> None:
+        """Any frame but a request from a socket that has kept to its rate. One that keeps going over it is closed."""
+        self._strikes = self._strikes + 1 if retry_after else max(0, self._strikes - 1)
         if self._strikes > _MAX_STRIKES:
-            self._shared.metrics.dropped.labels("flood").inc()
+            self._shared.reception.metrics.dropped.labels("flood").inc()
             self.close("flood")
-        return False
+        elif isinstance(event, bytes):
+            request = read_request(event)
+            if retry_after and not isinstance(request, BadRequest):
+                too_many = t("Too many requests. Slow down, then try again.")
+                request = Rejected(Code.RATE_LIMITED, too_many, request.id, retry_after)
+            peer.receive(request, arrived)
+        elif isinstance(event, Closed):
+            self._transport.write(event.answer)
+            self._transport.close()
+            self._end_peer()
+        elif event == "binary":
+            peer.receive(BadRequest(t("Send JSON in a text frame, not a binary one.")), arrived)
+        elif isinstance(event, Pong) and not retry_after:
+            peer.ponged(event.payload, arrived)
 
     def _flush(self) -> None:
         for data in self._framer.data_to_send():
@@ -240,30 +260,35 @@ class Connection(asyncio.Protocol):
                 self._transport.close()
             else:
                 self._hang_up_gently()
-            self._wind_down()
+            self._end_peer()
 
-    def _end_session(self) -> None:
-        session, self._session = self._session, None
-        if session:
-            self._admission.release(session.peer.address)
+    def _end_peer(self) -> None:
+        peer, self._peer = self._peer, None
+        if peer:
+            self.timeout = self._shared.sweeps + _FINISH_WITHIN
+            self._shared.admission.release(peer.address)
             # Each may be a write, and thousands can close at once.
-            self._share.do(session.closed, _CLOSING_WORK)
-
-    def _wind_down(self) -> None:
-        self._end_session()
-        self._keepalive.must_finish(self)
+            now = self._loop.time()
+            if (due := self._quota.book(_CLOSING_COST, now)) <= now:
+                peer.closed()
+            else:
+                self._shared.queue.put(due, _CLOSING_COST, peer.closed)
 
     # What the rest of the node calls.
 
+    @property
+    def unread_since(self) -> float:
+        return self._unread[0][1] if self._unread else math.inf
+
     def send(self, body: bytes) -> None:
-        if self._session and not self._transport.is_closing():
-            # A tournament's report may alone be more than a slow reader is allowed.
+        if self._peer and not self._transport.is_closing():
             if len(body) > _LARGE:
-                self._transport.set_write_buffer_limits(MAX_UNSENT + len(body))
-            self._transport.write(text_frame(body))
+                self._write_large(text_frame(body))
+            else:
+                self._transport.write(text_frame(body))
 
     def ping(self, payload: bytes = b"") -> None:
-        if self._session and not self._transport.is_closing():
+        if self._peer and not self._transport.is_closing():
             self._transport.write(ping_frame(payload))
 
     def pause(self, paused: bool) -> None:
@@ -275,15 +300,23 @@ class Connection(asyncio.Protocol):
                 self._transport.resume_reading()
 
     def close(self, why: Closing) -> None:
-        if self._session and self._framer.is_open:
+        if self._peer and self._framer.is_open:
             self._framer.close(*_CLOSINGS[why])
             self._flush()
-            self._wind_down()
+            self._end_peer()
+
+    def time_out(self) -> None:
+        """A quiet socket is pinged. One that stays silent is cut off, and so is whatever has not finished."""
+        if self._peer and self.timeout != self._pinged_until:
+            self.timeout = self._pinged_until = self._shared.sweeps + _PONG_WITHIN
+            self.ping()
+        else:
+            self.abort("silent" if self._peer else "unfinished")
 
     def drain(self) -> None:
-        if self._session:
-            self._session.stop()
+        if self._peer:
+            self._peer.stop()
 
     def abort(self, reason: str) -> None:
-        self._shared.metrics.dropped.labels(reason).inc()
+        self._shared.reception.metrics.dropped.labels(reason).inc()
         self._transport.abort()

@@ -40,11 +40,6 @@ def new_protocol(state: State) -> ServerProtocol:
     return ServerProtocol(state=state, max_size=MAX_FRAME, logger=_LOGGER)
 
 
-def free(protocol: ServerProtocol) -> None:
-    """The library's protocol is a reference cycle. Emptying it frees it with no collection, which would be a pause."""
-    vars(protocol).clear()
-
-
 def text_frame(body: bytes) -> bytes:
     size = len(body)
     if size < 126:
@@ -75,10 +70,12 @@ def short_frame(data: bytes) -> Event | None:
 class Framer:
     """One open WebSocket's side of the protocol."""
 
-    __slots__ = ("_fragments", "_library", "_unparsed")
+    __slots__ = ("_fragments", "_library", "_unparsed", "is_in_use")
 
     def __init__(self) -> None:
         self._library: ServerProtocol | None = None
+        self.is_in_use = False
+        """The library has been given something, and so may have something to send."""
         self._fragments: list[Frame] = []
         # At least the bytes that the library holds of an unfinished frame. The shortcut needs there to be none.
         self._unparsed = 0
@@ -86,7 +83,7 @@ class Framer:
     @property
     def _ws(self) -> ServerProtocol:
         if self._library is None:
-            self._library = new_protocol(State.OPEN)
+            self._library, self.is_in_use = new_protocol(State.OPEN), True
         return self._library
 
     @property
@@ -98,7 +95,7 @@ class Framer:
         return self._ws.close_rcvd is not None
 
     def receive(self, data: bytes) -> list[Event]:
-        if not (self._unparsed or self._fragments) and (short := short_frame(data)) is not None and self.is_open:
+        if (not self.is_in_use or self._is_between_frames()) and (short := short_frame(data)) is not None:
             return [short]
         ws = self._ws
         self._unparsed += len(data)
@@ -136,9 +133,11 @@ class Framer:
 
     def data_to_send(self) -> list[bytes]:
         """An empty item means that nothing more will follow."""
-        return self._library.data_to_send() if self._library else []
+        data = self._library.data_to_send() if self._library else []
+        if self._is_between_frames():
+            # The library's protocol is a reference cycle, which costs little to collect only while it is young.
+            self._library, self.is_in_use = None, False
+        return data
 
-    def free(self) -> None:
-        if self._library:
-            free(self._library)
-            self._library = None
+    def _is_between_frames(self) -> bool:
+        return self.is_open and not (self._unparsed or self._fragments)

@@ -12,7 +12,7 @@ from websockets.protocol import State
 from websockets.utils import accept_key
 
 from noughts.node.http import header, not_allowed, parameter, plain
-from noughts.node.transport.framing import free, new_protocol
+from noughts.node.transport.framing import new_protocol
 
 _WHOLE_REQUEST = re.compile(rb"GET /ws(?:\?lang=([a-z]{2,3}))? HTTP/1\.1\r\n((?:[A-Za-z0-9-]+: [ -~]*\r\n){1,64})\r\n")
 _KEY = re.compile("[A-Za-z0-9+/]{22}==")
@@ -91,9 +91,6 @@ class RequestReader:
             wanted = {"Sec-WebSocket-Version": "13", "Upgrade": "websocket"}
             return plain(426, "Only version 13 of WebSocket is spoken here.", wanted)
         return response
-
-    def free(self) -> None:
-        free(self._library)
 
 
 def _with_one_host(request: Request) -> Request | Response:

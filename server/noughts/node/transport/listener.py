@@ -1,24 +1,22 @@
-"""The listening socket, and the connections that it has accepted."""
+"""The listening socket, and the connections that it has accepted: their timeouts, and their end."""
 
 import asyncio
 import socket
-from contextlib import suppress
 from functools import partial
 
-from noughts.node.transport.connection import Connection, Shared
+from noughts.node.transport.connection import SWEEP_EVERY, Connection, Shared
 
-_DRAIN_WITHIN = 1.0
+_DRAIN_WITHIN, _LOOK_EVERY = 1.0, 0.01
 
 
 class Listener:
     def __init__(self, shared: Shared) -> None:
-        self._shared = shared
-        self._connections: dict[Connection, None] = {}
-        self._is_empty = asyncio.Event()
+        self._shared, self._connections = shared, shared.connections
 
     async def bind(self, host: str, port: int) -> int:
         """Gives the port. Nothing is accepted until `start`."""
-        serve = partial(asyncio.get_running_loop().create_server, self._accept, backlog=4096, start_serving=False)
+        accept = partial(Connection, self._shared)
+        serve = partial(asyncio.get_running_loop().create_server, accept, backlog=4096, start_serving=False)
         if host == "::" and socket.has_dualstack_ipv6():
             # Left to itself, the event loop would take no IPv4 there.
             self._server = await serve(
@@ -31,25 +29,24 @@ class Listener:
 
     async def start(self) -> None:
         await self._server.start_serving()
+        self._shared.spawn(self._keep_sweeping())
+
+    async def _keep_sweeping(self) -> None:
+        """One look at every connection costs less than a timer that each frame would have to move."""
+        while True:
+            await asyncio.sleep(SWEEP_EVERY)
+            sweeps = self._shared.sweeps = self._shared.sweeps + 1
+            for connection in [each for each in self._connections if each.timeout <= sweeps]:
+                connection.time_out()
 
     async def drain(self) -> None:
         """Answers what was asked, sends everyone off to reconnect, and waits for nobody for long."""
         self._server.close()
         for connection in list(self._connections):
             connection.drain()
-        if self._connections:
-            self._is_empty.clear()
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_DRAIN_WITHIN):
-                    await self._is_empty.wait()
+        for _ in range(round(_DRAIN_WITHIN / _LOOK_EVERY)):
+            if self._connections:
+                await asyncio.sleep(_LOOK_EVERY)
         for connection in list(self._connections):
             connection.close("restart")
             connection.abort("shutdown")
-
-    def _accept(self) -> Connection:
-        return Connection(self._shared, self._connections.setdefault, self._forget)
-
-    def _forget(self, connection: Connection) -> None:
-        del self._connections[connection]
-        if not self._connections:
-            self._is_empty.set()

@@ -12,11 +12,11 @@ from random import Random
 
 from structlog.typing import FilteringBoundLogger
 
-from noughts.node.live.clock import ServiceClock
-from noughts.node.live.registry import Registries
-from noughts.store.base import MAX_TICK_MS, Store, Stored, StoreDown, StoreSlow
+from noughts.node.core.committer import Committer
+from noughts.node.core.registry import Registries
+from noughts.store.base import MAX_TICK_MS, Beat, Renewal, Stored, StoreDown, StoreSlow
 
-# Half of the longest tick, so that a late beat does not slow the clocks.
+# Half of the most that one beat moves service time, so that a late beat does not slow the clocks.
 _BEAT_EVERY = MAX_TICK_MS / 2000
 _HEALTHY_FOR = 1.5
 _START_WITHIN = 15.0
@@ -27,17 +27,16 @@ _DATE_JUMP = 60.0
 
 
 class Heartbeat:
-    def __init__(
-        self, store: Store, clock: ServiceClock, registries: Registries, log: FilteringBoundLogger, rng: Random
-    ) -> None:
-        self._store, self._clock, self._registries, self._log = store, clock, registries, log
+    def __init__(self, committer: Committer, registries: Registries, log: FilteringBoundLogger, rng: Random) -> None:
+        self._committer, self._store, self._clock = committer, committer.store, committer.clock
+        self._registries, self._log = registries, log
         self._loop = asyncio.get_running_loop()
         self._names = _names(rng)
         self._name: str | None = next(self._names)
         self._sent_at = self._beat_at = self._answered_at = self._busy_at = self._loop.time()
         # While resting: how far service time has surely come, as the store has kept answering.
         self._proved_time = 0
-        self._missed_news = self._stopped = False
+        self._missed_updates = self._stopped = False
         # Of the present outage, if there is one.
         self._causes: set[str] = set()
 
@@ -51,7 +50,7 @@ class Heartbeat:
         give_up_at = self._loop.time() + _START_WITHIN
         for attempt in count():
             try:
-                await self._store.connect(self._hear)
+                await self._store.connect(self._receive)
                 await self._beat()
                 return
             except StoreSlow as fault:
@@ -80,47 +79,52 @@ class Heartbeat:
         self._stopped = True
         if self._proved_time:
             with suppress(StoreDown):
-                await self._store.beat(None, at_least=self._proved_time)
+                await self._send(None)
 
-    def _hear(self, code: str, stored: Stored | None) -> None:
-        """A node that cannot save keeps news to itself, as a client takes a state for a sign that it can stay."""
+    def _receive(self, code: str, stored: Stored | None) -> None:
+        """A node that cannot save keeps updates to itself, as a client takes a state for a sign that it can stay."""
         if self.healthy:
-            self._registries.hear(code, stored)
+            self._registries.receive(code, stored)
         else:
-            self._missed_news = True
+            self._missed_updates = True
 
     def _went_down(self, cause: str) -> None:
         if cause not in self._causes:
             self._log.error("store_still_down" if self._causes else "store_down", cause=cause)
         self._causes.add(cause)
-        self._missed_news = True
+        self._missed_updates = True
         self._proved_time = 0
         self._clock.fail(cause)
 
     async def _reconnect(self) -> None:
         if cause := self._store.fault:
             self._went_down(cause)
-            await self._store.connect(self._hear)
+            await self._store.connect(self._receive)
+
+    async def _send(self, name: str | None) -> Beat:
+        beat = await self._committer.commit(Renewal(name, name not in (None, self._clock.node), self._proved_time))
+        assert beat
+        return beat
 
     async def _beat(self) -> None:
         while True:
             name = self._name = self._name or next(self._names)
             sent_at = self._loop.time()
-            beat = await self._store.beat(name, new=name != self._clock.node, at_least=self._proved_time)
+            beat = await self._send(name)
             self._proved_time = 0
             if beat.last_beats.get(name) == beat.now:
                 break
-            self._name, self._missed_news = next(self._names), True
+            self._name, self._missed_updates = next(self._names), True
             self._log.warning("node_lapsed", was=name, node=self._name)
         date_offset = self._clock.date_offset
         stopped, dead = self._clock.take(beat, name, sent_at)
         # If the store's date has jumped, it has expired records early, and the copies must put them back.
-        self._missed_news |= self._clock.date_offset - date_offset > _DATE_JUMP
+        self._missed_updates |= self._clock.date_offset - date_offset > _DATE_JUMP
         self._answered()
         if gone := [each for each in dead if first_name(each) not in map(first_name, beat.living)]:
             self._log.warning("nodes_gone", nodes=sorted(gone))
-        if self._missed_news:
-            self._missed_news = False
+        if self._missed_updates:
+            self._missed_updates = False
             self._registries.resync()
         elif stopped or dead:
             self._registries.nodes_stopped(stopped | dead)
@@ -134,7 +138,7 @@ class Heartbeat:
             await self._store.ping()
             self._proved_time += min(round((self._loop.time() - self._answered_at) * 1000), MAX_TICK_MS)
         if not self._proved_time or self._sent_at - self._beat_at >= _RESTING_BEAT_EVERY:
-            self._proved_time = (await self._store.beat(None, at_least=self._proved_time)).now
+            self._proved_time = (await self._send(None)).now
             self._beat_at = self._sent_at
         self._answered()
 

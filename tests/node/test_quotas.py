@@ -4,12 +4,13 @@ import asyncio
 import sqlite3
 from contextlib import closing
 
+from noughts.node.quotas import GAME_BYTES, PLACE_BYTES, ROOM_BYTES, TOURNAMENT_BYTES
 from noughts.node.settings import Limits
-from noughts.node.shares import GAME_BYTES, PLACE_BYTES, ROOM_BYTES, TOURNAMENT_BYTES, Shares
-from noughts.protocol.errors import Refused
 from noughts_cli import Client
+from tests.harness.admin import TOKEN
 from tests.harness.bad_link import on_virtual_time
 from tests.harness.peer import Peer, play
+from tests.harness.processes import eventually
 from tests.harness.tournaments import gather, play_both, start
 
 DRAW = "b2 a1 c1 a3 a2 c2 b1 b3 c3"
@@ -56,67 +57,51 @@ async def test_a_spent_allowance_stops_all_that_is_new_and_nothing_that_is_under
 
 
 async def test_the_prices_cover_the_most_that_is_stored_and_logged(lab):
-    server = await lab.server("--no-limits")
-    measured = [len(server.output)]
+    server = await lab.server("--no-limits", "--admin-token", TOKEN)
+    measured = []
 
-    def growth():
+    async def growth():
+        # The log is written in order, so it is whole once it has the line of a later request.
+        await lab.peer(server, "admin_status", admin_token=TOKEN)
+        await eventually(lambda: len(server.logged("admin_status")) > len(measured))
         with closing(sqlite3.connect(server.data / "rooms.db")) as db:
             [[stored]] = db.execute("SELECT total(length(data)) FROM rooms")
         # A record that is just over half of a page takes all of it.
-        measured.append(2 * stored + len(server.output))
-        return measured[-1] - measured[-2]
+        measured.append(2 * stored + sum(len(line) + 1 for line in server.output.splitlines() if "admin" not in line))
+        return measured[-1] - measured[-2:][0]
 
+    await growth()
     x = await lab.peer(server, "create", name=longest_name(0), clock={"initial": 600, "increment": 10}, mark="X")
     o = await lab.peer(server, "join", room=x.room, name=longest_name(1))
     await x.until(lambda state: state["status"] == "playing")
     await play(x, o, DRAW)
     for peer in (x, o):
         await peer.do("rename", name=longest_name(2))
-    assert growth() <= ROOM_BYTES
+    assert await growth() <= ROOM_BYTES
     for peer in (x, o):
         await peer.do("rematch")
     await x.until(lambda state: state["game"] == 2)
     await play(o, x, DRAW)
     for peer in (x, o):
         await peer.do("rename", name=longest_name(3))
-    assert growth() <= GAME_BYTES
+    assert await growth() <= GAME_BYTES
 
     host = await lab.peer(server, "create_tournament", title="😀" * 60, nicknames=True)
-    code, made = host.tournament["code"], growth()
+    code, made = host.tournament["code"], await growth()
     await host.do("new_host_key")
     # It keeps 200 spent keys, of which those of entrants are paid for.
-    assert made + 200 * growth() <= TOURNAMENT_BYTES
+    assert made + 200 * await growth() <= TOURNAMENT_BYTES
     players = [await lab.peer(server, "enter_tournament", tournament=code, name=longest_name(4)) for _ in range(2)]
     for player in players:
         await host.do("rename_player", player=player.player, name=longest_name(player.player))
-    assert growth() <= 2 * PLACE_BYTES
+    assert await growth() <= 2 * PLACE_BYTES
     await start(host, players, 1)
     await play_both(*players, DRAW, DRAW)
     await host.until_tournament(status="between")
-    assert growth() <= ROOM_BYTES
+    assert await growth() <= ROOM_BYTES
 
 
-def test_work_beyond_a_share_waits_and_gives_way_to_moves_and_holds_up_no_other_address():
-    async def load(_):
-        shares, now = Shares(Limits()), asyncio.get_running_loop().time
-
-        async def wait(address, work):
-            asked = now()
-            await shares.of(address).turn(work)
-            return now() - asked
-
-        flood = asyncio.gather(*(wait("pest", 50) for _ in range(500)), return_exceptions=True)
-        await asyncio.sleep(2)
-        return await wait("pest", 1), await wait("neighbour", 50), await flood
-
-    move, neighbour, flood = on_virtual_time(load, nodes=1)
-    assert (0 < move < 0.02, neighbour) == (True, 0)
-    refusals = [each for each in flood if isinstance(each, Refused)]
-    assert 3.9 < max(flood[: -len(refusals)]) < 4.1
-    assert {(each.code, each.retry_after // 1000) for each in refusals} == {("rate_limited", 4)}
-
-
-def test_many_sockets_of_one_address_rename_no_faster_than_its_share():
+def test_many_sockets_of_one_address_rename_no_faster_than_its_quota():
     async def load(_):
         async def rename_again_and_again():
             async with Client() as client:
@@ -162,4 +147,5 @@ async def test_a_seat_has_only_so_many_sockets_and_a_damaged_room_cannot_fill_th
     with closing(sqlite3.connect(server.data / "rooms.db")) as db, db:
         db.execute("INSERT INTO rooms SELECT '222222', stamp, 'rubbish', expires_at, review_at FROM rooms")
     assert {await peer.refusal("watch", room="222222") for _ in range(100)} == {"unreadable_room"}
+    await server.stop()
     assert 20 <= len(server.logged("unreadable_room")) < 50

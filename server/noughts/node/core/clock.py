@@ -8,6 +8,7 @@ from noughts.rooms.room import Moment
 from noughts.store.base import LEASE_MS, MAX_TICK_MS, Beat, StoreDown
 
 _NEVER = float("-inf")
+_ROUNDING = 0.003
 
 
 class ServiceClock:
@@ -17,10 +18,11 @@ class ServiceClock:
         self.date_offset = 0.0
         """The store's date less the event loop's time, in seconds."""
         self.living: frozenset[str] = frozenset()
+        self.beats_sent = self._last_beat_answered = 0
         self._stopped: Mapping[str, int] = {}
         self._grace, self._rng = grace_ms, rng
         self._loop = asyncio.get_running_loop()
-        self._now, self._heard_at, self._good_until = 0, 0.0, _NEVER
+        self._now, self._beat_at, self._good_until = 0, _NEVER, _NEVER
         self._down: str | None = None
         self._wanted = asyncio.Event()
         # Who waits for the beat that is on its way, and who for the one after it.
@@ -29,21 +31,27 @@ class ServiceClock:
 
     def now(self) -> int:
         """Service time in ms. Like the store's own, it stands still when the beats stop."""
-        return self._now + min(int((self._loop.time() - self._heard_at) * 1000), MAX_TICK_MS)
+        since = (self._loop.time() - self._beat_at) * 1000
+        return self._now + (int(since) if since < MAX_TICK_MS else MAX_TICK_MS)
 
     def date(self) -> int:
         """The store's date in ms, by which records expire."""
         return round((self._loop.time() + self.date_offset) * 1000)
 
-    def moment(self, arrived: float) -> Moment:
-        """For a request that reached the node at the event loop's time `arrived`."""
-        now, waited = self.now(), int((self._loop.time() - arrived) * 1000)
-        return Moment(now, now - waited, self._grace, self.node, self.living, self._stopped, self._rng)
+    def moment(self, waited: float = 0) -> Moment:
+        """For a request that reached the node so many seconds ago."""
+        now = self.now()
+        return Moment(now, now - int(waited * 1000), self._grace, self.node, self.living, self._stopped, self._rng)
 
-    def knows(self, nodes: Collection[str] = ()) -> bool:
-        """False if a decision needs `refresh` first. A node that the last beat did not show may be newborn."""
+    def knows(self, nodes: Collection[str], beats_sent: int) -> bool:
+        """False if a decision about these nodes needs `refresh` first. `beats_sent` is as it was when they were read.
+
+        A node that no beat has shown may be newborn, unless the beat was sent after its name was read.
+        """
         return self._loop.time() < self._good_until and (
-            self.working.issuperset(nodes) or all(node in self.working or node in self._stopped for node in nodes)
+            self._last_beat_answered > beats_sent
+            or self.working.issuperset(nodes)
+            or all(node in self.working or node in self._stopped for node in nodes)
         )
 
     async def refresh(self) -> None:
@@ -64,6 +72,7 @@ class ServiceClock:
         alarm.cancel()
         self._wanted.clear()
         self._for_this_beat, self._for_next_beat = self._for_next_beat, []
+        self.beats_sent += 1
         return bool(self._for_this_beat)
 
     def take(self, beat: Beat, node: str, sent_at: float) -> tuple[frozenset[str], frozenset[str]]:
@@ -75,8 +84,12 @@ class ServiceClock:
             if name not in beat.living or beat.now - last >= LEASE_MS
         }
         self.node, self.living, self.working = node, beat.living, beat.living.difference(self._stopped)
-        self._now, self._heard_at, self._good_until = beat.now, self._loop.time(), sent_at + LEASE_MS / 1000
-        self._down, self.date_offset = None, beat.date / 1000 - self._heard_at
+        # The store read its clock at some time between the sending and now. If the earlier beats say when, they are
+        # believed, so that a slow commit does not make service time jump.
+        now, expected = self._loop.time(), self._beat_at + (beat.now - self._now) / 1000
+        self._now, self._beat_at = beat.now, expected if sent_at - _ROUNDING <= expected <= now else now
+        self._good_until, self._last_beat_answered = now + LEASE_MS / 1000, self.beats_sent
+        self._down, self.date_offset = None, beat.date / 1000 - self._beat_at
         self._wake(self._for_this_beat)
         # One that goes straight from working to nowhere has retired.
         return was_working - self.working, was_living - was_working - beat.living

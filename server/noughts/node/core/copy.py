@@ -1,0 +1,135 @@
+"""A node's copy of one stored value. It changes only on the store's word, and is a guess until the next commit."""
+
+import asyncio
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import count
+from random import Random
+from typing import Generic, TypeVar
+
+from noughts.node.core.clock import ServiceClock
+from noughts.protocol.errors import Refused
+from noughts.rooms.room import Moment
+from noughts.store.base import STAMP_LENGTH, Check, Conflict, Index, Stored, Verified, Write
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class Kind(Generic[Value]):
+    """All that differs between storing one kind of value and another. The defaults suit a plain record."""
+
+    name: str
+    encode: Callable[[Value], bytes]
+    decode: Callable[[bytes], Value]
+    """Raises Refused for a record that cannot be read."""
+    ttl: Callable[[Value], int]
+    """The ms that a value lasts after its last write."""
+    missing: Callable[[], Refused] | None = None
+    """The refusal for a code that has no value. Without one, a rule is given None."""
+    writes: Callable[[Value], int] = lambda value: 0
+    """A count that goes up with every write, and so orders other nodes' updates."""
+    nodes: Callable[[Value], tuple[str, ...]] = lambda value: ()
+    """The nodes that have subscribers in it."""
+    index: Callable[[Value], Index | None] = lambda value: None
+    next_due: Callable[[Value, str], int | None] = lambda value, node: None
+    """The service time at which the named node must catch up, even if nobody asks."""
+    catch_up: Callable[[Value, Moment, Callable[[Value], Value]], Value | None] = lambda value, at, present: value
+    """What time has done to it. The last argument declares this node's presence."""
+    finalize: Callable[[Value | None, Value, Moment], Value] = lambda before, after, at: after
+    """Gives a changed value its version and its deadlines."""
+
+
+def stamps(rng: Random) -> Iterator[str]:
+    """Counting on from a random start is as unique as a random stamp each time, and cheaper."""
+    return map(f"%0{STAMP_LENGTH}x".__mod__, count(rng.getrandbits(STAMP_LENGTH * 4 - 1)))
+
+
+class Copy(Generic[Value]):
+    def __init__(self, code: str, kind: Kind[Value], clock: ServiceClock) -> None:
+        self._code, self._kind, self._clock, self._loop = code, kind, clock, asyncio.get_running_loop()
+        self.value: Value | None = None
+        self.nodes: tuple[str, ...] = ()
+        self.due: int | None = None
+        self.in_doubt = False
+        """The store failed us, so it may yet take a write that we never saw, or lack one that we owe it."""
+        self.was_deleted = False
+        """Some node has deleted the value, so if it is gone, it neither expired nor was lost."""
+        self.expires_at = -math.inf
+        """When the value expires, by the event loop's time."""
+        self.beats_sent = 0
+        """How many heartbeats had been sent when the value came from the store."""
+        self._stamp: str | None = None
+        self._index: Index | None = None
+        self._date_offset = 0.0
+
+    def change_to(self, after: Value | None, stamps: Iterator[str]) -> Write | Check:
+        """A copy in doubt is written even unchanged: its new stamp stops the unanswered write from landing late."""
+        if after is self.value and not (self.in_doubt and after is not None):
+            return Check(self._code, self._stamp)
+        # A node adds only itself to a value, so the copy names every other node that must receive this.
+        kind, node = self._kind, self._clock.node
+        others = () if self.nodes == (node,) else [other for other in self.nodes if other != node]
+        if after is None:
+            return Write(self._code, self._stamp, None, None, self._index, others)
+        record = Stored(next(stamps), kind.encode(after), kind.ttl(after))
+        return Write(self._code, self._stamp, record, kind.index(after), self._index, others)
+
+    def written(self, after: Value | None, write: Write) -> None:
+        self.in_doubt, self.was_deleted = False, after is None
+        self._set(after, write.record, write.index)
+
+    def verified(self, answer: Verified) -> None:
+        if self.value is None:
+            self.in_doubt = False
+        else:
+            self._expire_in(answer.ttl)
+
+    def take(self, conflict: Conflict) -> None:
+        """Takes the store's word, even for an older value: it may have failed over. Raises Refused if unreadable."""
+        stored, was_in_doubt = conflict.current, self.in_doubt
+        if stored is None and self._has_expired_early(conflict.date):
+            self._stamp, self._index, self.in_doubt = None, None, True
+            return
+        # The value is forgotten first, in case the record cannot be read.
+        self._set(None, None, None)
+        self.in_doubt = False
+        if stored:
+            self._take(self._kind.decode(stored.data), stored)
+            self.in_doubt = was_in_doubt
+
+    def receive(self, stored: Stored) -> bool:
+        """Takes another node's update, unless the copy is newer. Raises Refused if it cannot be read."""
+        kind, update = self._kind, self._kind.decode(stored.data)
+        if is_newer := self.value is not None and kind.writes(update) > kind.writes(self.value):
+            self._take(update, stored)
+        return is_newer
+
+    def has_expired(self) -> bool:
+        return not self.was_deleted and self._loop.time() >= self.expires_at - 1
+
+    def _has_expired_early(self, date: int) -> bool:
+        """Redis expires records by its machine's date, which can jump. The copy is then written back."""
+        is_wanted = self._stamp is not None and not (self.was_deleted or self.has_expired())
+        return is_wanted and date / 1000 >= self.expires_at + self._date_offset
+
+    def _take(self, value: Value, stored: Stored) -> None:
+        self.beats_sent = self._clock.beats_sent
+        self._set(value, stored, self._kind.index(value))
+
+    def _set(self, value: Value | None, stored: Stored | None, index: Index | None) -> None:
+        self.value, self._index = value, index
+        if value is None or stored is None:
+            self._stamp, self.nodes, self.due = None, (), None
+        else:
+            kind = self._kind
+            self._stamp, self.nodes, self.due = stored.stamp, kind.nodes(value), kind.next_due(value, self._clock.node)
+            self._expire_in(stored.ttl)
+
+    def _expire_in(self, ms: int) -> None:
+        # Someone may have taken the expiry off the record.
+        if ms < 0 and self.value is not None:
+            ms = self._kind.ttl(self.value)
+        self.expires_at = self._loop.time() + ms / 1000
+        self.was_deleted, self._date_offset = False, self._clock.date_offset

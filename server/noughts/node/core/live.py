@@ -1,0 +1,271 @@
+"""A live value: a room or a tournament as one node holds it. It is a copy, its subscribers and an inbox.
+
+A request, a timer or a disconnect only adds a job to the inbox. At the next tick, `fold` runs the inbox over the copy
+and gives the store one change. Nothing is sent until `settle` has the store's answer, so nobody sees what a crash could
+undo, and nobody is refused on the word of an old copy. A value is in one commit at a time.
+"""
+
+import asyncio
+import math
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
+
+from msgspec import Struct
+from prometheus_client import Counter
+
+from noughts.node.core.clock import ServiceClock
+from noughts.node.core.copy import Copy, Kind, Value
+from noughts.node.core.peer import Peer
+from noughts.node.core.subscribers import Subscribers
+from noughts.node.fair_queue import DEADLINE, too_busy
+from noughts.node.quotas import Quota
+from noughts.node.timers import Alarm
+from noughts.protocol.errors import Refused
+from noughts.rooms.room import Moment
+from noughts.store.base import Check, Conflict, Outcome, Stored, StoreDown, Write
+
+Answer = TypeVar("Answer")
+Peers = TypeVar("Peers", bound=Subscribers[Any])
+
+
+class Job(Struct, eq=False):
+    """One thing to do to a value. It ends in exactly one call of `succeed` or `fail`."""
+
+    event: str
+    """What the log calls the change."""
+    arrived: float
+    """When its request reached the node. The node's own jobs have infinity, and arrive as they are folded."""
+    sender: Peer | None
+    is_folded_again: ClassVar[bool] = True
+    """False if a conflict ends the job, with `succeed` and no value."""
+
+    def decide(self, live: Any, value: Any, at: Moment) -> Any:
+        """The value after the job: the same one if nothing changes, or None to delete it. May raise Refused."""
+        return value
+
+    def succeed(self, live: Any, value: Any, frame: bytes | None) -> None:
+        """`frame` is what the subscribers other than the sender were sent, if anything."""
+
+    def fail(self, error: Refused | StoreDown) -> None:
+        pass
+
+
+class _CatchUp(Job):
+    """Stores what time alone has changed, such as a clock that has run out, whatever becomes of the next job."""
+
+    def decide(self, live: Any, value: Any, at: Moment) -> Any:
+        return live.kind.catch_up(value, at, lambda it: live.subscribers.with_presence(it, at.node))
+
+
+class _Sync(Job):
+    """Stores who is here. Like any job, it catches up first."""
+
+    def decide(self, live: Any, value: Any, at: Moment) -> Any:
+        return None if value is None else live.subscribers.with_presence(value, at.node)
+
+
+_CATCH_UP, _SYNC = _CatchUp("catch_up", math.inf, None), _Sync("presence", math.inf, None)
+
+
+class Owner(Protocol):
+    """The registry, as a live value sees it."""
+
+    kind: Kind[Any]
+    clock: ServiceClock
+    stamps: Iterator[str]
+    conflicts: Counter
+    schedule: Callable[[Any], None]
+
+    def on_stored(self, event: str, code: str, before: Any, after: Any) -> None: ...
+
+    def on_unreadable(self, code: str, refusal: Refused) -> None: ...
+
+    def release(self, live: Any) -> None: ...
+
+    def fail(self, code: str, bug: Exception) -> None: ...
+
+
+class Live(Generic[Value, Peers]):
+    def __init__(self, code: str, copy: Copy[Value], subscribers: Peers, owner: Owner) -> None:
+        self.code, self.copy, self.subscribers, self._owner = code, copy, subscribers, owner
+        self.kind: Kind[Value] = owner.kind
+        self.inbox: list[Job] = []
+        """A job stays here until it ends."""
+        self.alarm, self.has_failed, self._is_scheduled = Alarm(), False, False
+        self._clock, self._loop = owner.clock, asyncio.get_running_loop()
+        # Of the commit under way: its change, how many jobs it holds, each step, and what was charged for them.
+        self._change: Write | Check | None = None
+        self._folded = 0
+        self._steps: list[tuple[Job, Value | None, Value | None, Refused | None]] = []
+        self._charges: tuple[tuple[Quota, int], ...] = ()
+        self._held_updates: tuple[Stored | None, ...] = ()
+
+    def add(self, job: Job) -> None:
+        self.inbox.append(job)
+        if not self._is_scheduled:
+            self._is_scheduled = True
+            self._owner.schedule(self)
+
+    def sync(self) -> None:
+        """Stores, soon, what time has changed and who is here. Calls that come together share one job."""
+        if _SYNC not in self.inbox[self._folded :]:
+            self.add(_SYNC)
+
+    def disconnect(self, peer: Peer) -> None:
+        self.subscribers.remove(peer)
+        self.sync()
+
+    # One commit.
+
+    def fold(self) -> Write | Check:
+        """Runs the inbox over the copy. Each job is one whole step: catch up, decide, finalize."""
+        copy, clock, now = self.copy, self._clock, self._loop.time()
+        value, due, nodes = copy.value, copy.due, copy.nodes
+        self.subscribers.arriving = ()
+        for job in tuple(self.inbox):
+            arrived = job.arrived if job.arrived < now else now
+            if now - arrived > DEADLINE:
+                self.inbox.remove(job)
+                job.fail(too_busy())
+                continue
+            if value is not copy.value and value is not None:
+                due, nodes = self.kind.next_due(value, clock.node), self.kind.nodes(value)
+            if due is not None and value is not None:
+                arrived = self.subscribers.fair_time(value, arrived, job.sender)
+            at = clock.moment(now - arrived)
+            if value is not None and ((due is not None and at.arrived >= due) or not clock.working.issuperset(nodes)):
+                value = self._step(_CATCH_UP, value, at)
+            value = self._step(job, value, at)
+        if copy.in_doubt and value is copy.value and value is not None:
+            self._steps.append((_SYNC, value, value := self.kind.finalize(value, value, clock.moment()), None))
+        self._folded, self._change = len(self.inbox), copy.change_to(value, self._owner.stamps)
+        return self._change
+
+    def _step(self, job: Job, before: Value | None, at: Moment) -> Value | None:
+        try:
+            after: Value | None = job.decide(self, before, at)
+        except Refused as refusal:
+            self._steps.append((job, before, before, refusal.with_traceback(None)))
+            return before
+        if after is not before and after is not None:
+            after = self.kind.finalize(before, after, at)
+        self._steps.append((job, before, after, None))
+        return after
+
+    def charge(self, quota: Quota, size: int) -> None:
+        """For a job that keeps so many more bytes. Raises Refused. It is refunded if the fold is thrown away."""
+        quota.charge_bytes(size)
+        self._charges += ((quota, size),)
+
+    def settle(self, outcome: Outcome) -> None:
+        """Takes the store's answer."""
+        if isinstance(outcome, Conflict):
+            self.unfold(outcome)
+            return
+        if isinstance(self._change, Write):
+            self.copy.written(self._steps[-1][2], self._change)
+        elif outcome:
+            self.copy.verified(outcome)
+            self.subscribers.publish(self.copy.value)
+        for job, before, after, refusal in self._steps:
+            if refusal:
+                job.fail(refusal)
+            elif after is before:
+                job.succeed(self, after, None)
+            else:
+                self._owner.on_stored(job.event, self.code, before, after)
+                job.succeed(self, after, self.subscribers.publish(after, job.sender))
+        self._end_commit(self._folded)
+
+    def unfold(self, conflict: Conflict | None = None) -> None:
+        """Throws the fold away after a conflict or a fence. Its jobs stay in the inbox, to be folded again."""
+        for quota, size in self._charges:
+            quota.charge_bytes(-size)
+        if conflict:
+            for job in [job for job in self.inbox[: self._folded] if not job.is_folded_again]:
+                self.inbox.remove(job)
+                self._folded -= 1
+                job.succeed(self, None, None)
+            self._owner.conflicts.inc(isinstance(self._change, Write))
+            try:
+                self.copy.take(conflict)
+            except Refused as refusal:
+                self._owner.on_unreadable(self.code, refusal)
+                self._fail_jobs(self._folded, refusal.with_traceback(None))
+                return
+            self.subscribers.publish(self.copy.value)
+        self._end_commit(0)
+        if self.copy.in_doubt:
+            self.sync()
+
+    def give_up(self, cause: str) -> None:
+        """The store has not answered, or cannot be asked. The jobs are not folded again."""
+        count = self._folded if self._change else len(self.inbox)
+        # A copy in doubt keeps the value alive, so the store's return syncs it.
+        self.copy.in_doubt |= isinstance(self._change, Write) or _SYNC in self.inbox[:count]
+        self._fail_jobs(count, StoreDown(cause))
+
+    def _fail_jobs(self, count: int, error: Refused | StoreDown) -> None:
+        for job in self.inbox[:count]:
+            job.fail(error)
+        self._end_commit(count)
+
+    def _end_commit(self, ended_jobs: int) -> None:
+        del self.inbox[:ended_jobs]
+        self._steps.clear()
+        self._change, self._folded, self._charges, self._is_scheduled = None, 0, (), False
+        self.subscribers.arriving = ()
+        if self._held_updates:
+            updates, self._held_updates = self._held_updates, ()
+            for stored in updates:
+                self.receive(stored)
+
+    # Between commits.
+
+    def receive(self, stored: Stored | None) -> None:
+        """Takes another node's update. It waits for the commit under way, or it could get ahead of a reply."""
+        copy = self.copy
+        # Only a commit can show that a deletion is not an old one, as the code may have been used again.
+        copy.was_deleted |= stored is None
+        if self._change:
+            self._held_updates += (stored,)
+            return
+        with suppress(Refused):
+            if stored and copy.receive(stored):
+                self.subscribers.publish(copy.value)
+            if stored and copy.value and self.subscribers.with_presence(copy.value, self._clock.node) is copy.value:
+                return
+        # It is gone, unreadable, or wrong about who is here, as when another node has taken this one for dead.
+        self.sync()
+
+    def run(self, action: Callable[..., Answer], *args: object) -> Answer | None:
+        """Does anything to this value, so that a bug costs nothing else. It then waits for what is next, or ends."""
+        if self.has_failed:
+            return None
+        try:
+            answer = action(*args)
+            if not self._is_scheduled:
+                self._wait()
+        except Exception as bug:
+            self._owner.fail(self.code, bug)
+            return None
+        return answer
+
+    def _wait(self) -> None:
+        """For the next tick, or else for its expiry or next deadline. If it is in doubt, for the store's return."""
+        copy = self.copy
+        if self.inbox:
+            self._is_scheduled = True
+            self._owner.schedule(self)
+        elif copy.in_doubt:
+            pass
+        elif not (self.subscribers.players or self.subscribers.watchers):
+            self._owner.release(self)
+        elif copy.value is not None:
+            at = copy.expires_at
+            if copy.due is not None:
+                now = self._loop.time()
+                refunded = now - self.subscribers.fair_time(copy.value, now, None)
+                at = min(at, now + (copy.due - self._clock.now()) / 1000 + refunded)
+            self.alarm.ring_by(at, self.sync)

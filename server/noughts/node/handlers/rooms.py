@@ -1,0 +1,174 @@
+"""The requests of a room: the five ways in, a player's actions, and the way out."""
+
+from random import Random
+
+from noughts.node.core.live import Job, Live
+from noughts.node.core.peer import Peer
+from noughts.node.core.subscribers import Subscription
+from noughts.node.handlers.matchmaking import Matchmaker, resuming
+from noughts.node.limits import Guesses, PerAddress
+from noughts.node.live.room_subscribers import RoomSubscribers
+from noughts.node.live.rooms import Rooms, unknown_room
+from noughts.node.moderation.blocks import Blocks
+from noughts.node.moderation.reports import Reports
+from noughts.node.quotas import GAME_BYTES, ROOM_BYTES
+from noughts.node.settings import Settings
+from noughts.protocol import requests as ask
+from noughts.protocol.errors import Code, Refused
+from noughts.protocol.invitations import is_code
+from noughts.protocol.replies import Games, Left, Reported
+from noughts.rooms import decide, history, seats
+from noughts.rooms.room import Moment, Room
+from noughts.rooms.secrets import codes_for, key_of, new_codes, new_token
+from noughts.store.base import StoreDown
+from noughts.words import t
+
+LiveRoom = Live[Room, RoomSubscribers]
+
+# Translators: the address is an IP address.
+_TOO_MANY = t("Too many new rooms from your address. Wait a minute.")
+
+
+class Action(Job):
+    """A player's request in their room, such as a move."""
+
+    sender: Peer
+    request: ask.Action | ask.Leave
+
+    def decide(self, live: LiveRoom, room: Room | None, at: Moment) -> Room | None:
+        # The seat is looked up now, as the peer may have lost it while the job waited.
+        key, request = live.subscribers.players.get(self.sender), self.request
+        if room is None or key is None:
+            raise Refused(Code.NOT_IN_ROOM, t("You are no longer in that room."))
+        if request.type == "leave":
+            return decide.leave(room, key, at)
+        after = decide.act(room, key, request, at)
+        if request.type == "rematch" and after is not room and not room.match:
+            live.charge(self.sender.quota, GAME_BYTES)
+        return after
+
+    def succeed(self, live: LiveRoom, room: Room | None, frame: bytes | None) -> None:
+        if self.request.type == "leave":
+            _leave(live, self.sender)
+        else:
+            self.sender.reply(frame or live.subscribers.frame())
+
+    def fail(self, error: Refused | StoreDown) -> None:
+        self.sender.refuse(error)
+
+
+def _leave(live: LiveRoom, peer: Peer) -> None:
+    # A spectator, or a seat that a match keeps, is still counted as here.
+    live.disconnect(peer)
+    peer.reply(Left("left"))
+
+
+class _IsPublic(Refused):
+    """Never sent: a join learns by this that it must first be checked against the blocks."""
+
+
+class RoomRequests:
+    def __init__(
+        self,
+        rooms: Rooms,
+        matchmaker: Matchmaker,
+        blocks: Blocks,
+        reports: Reports,
+        guesses: Guesses,
+        settings: Settings,
+        rng: Random,
+    ) -> None:
+        self._rooms, self._matchmaker, self._blocks, self._reports = rooms, matchmaker, blocks, reports
+        self._guesses, self._rng = guesses, rng
+        self._new_rooms, self._strangers = PerAddress(settings.limits.rooms_per_minute), settings.strangers
+
+    def act(self, peer: Peer, request: ask.Action) -> None:
+        live = self._rooms.of(peer)
+        if peer in live.subscribers.watchers:
+            raise Refused(Code.NOT_A_PLAYER, t("You are watching this room. Only its players can do that."))
+        live.add(Action(request.type, peer.arrived, peer, request))
+
+    def leave(self, peer: Peer, request: ask.Leave) -> None:
+        live = self._rooms.of(peer)
+        if peer in live.subscribers.watchers:
+            _leave(live, peer)
+        else:
+            live.add(Action(request.type, peer.arrived, peer, request))
+
+    def list_games(self, peer: Peer, request: ask.ListGames) -> None:
+        """The games are those of the last state that this node's sockets were sent."""
+        room = self._rooms.of(peer).subscribers.shown
+        assert room
+        peer.reply(Games(history.finished_games(room)))
+
+    async def report(self, peer: Peer, request: ask.ReportPlayer) -> None:
+        """Anyone who can see a stranger's room may report them."""
+        with self._guesses.counting(peer.address, request.room):
+            room = await self._rooms.read(request.room) if is_code(request.room) else None
+            if room is None:
+                raise unknown_room()
+        key = live.subscribers.players.get(peer, "") if (live := self._rooms.find(room.code)) else ""
+        await self._reports.add(room, request.seat, await self._blocks.hash_of(peer.address), key)
+        peer.reply(Reported())
+
+    async def enter(self, peer: Peer, request: ask.RoomEntry) -> None:
+        wants_strangers = request.type == "quick_match" or (request.type == "create" and request.public)
+        if wants_strangers and not self._strangers:
+            raise Refused(Code.NO_STRANGERS, t("This server has no public rooms and no quick match. Invite a friend."))
+        newcomer = Subscription(peer, address=await self._blocks.admit(peer.address) if wants_strangers else "")
+        if request.type != "watch":
+            newcomer.token = new_token(self._rng) if request.token is None else request.token
+            newcomer.key = key_of(newcomer.token)
+        if "room" in peer.places:
+            await self._enter_again(newcomer, request)
+        elif request.type == "create" or request.type == "quick_match":
+            self._new_rooms.charge_or_refuse(peer.address, _TOO_MANY)
+            peer.quota.charge_bytes(ROOM_BYTES)
+            if request.type == "create":
+                await self._create(newcomer, request)
+            else:
+                await self._matchmaker.match(newcomer, request)
+        else:
+            with self._guesses.counting(peer.address, request.room, newcomer.key, has_token=request.type == "resume"):
+                await self._enter_by_code(newcomer, request)
+
+    async def _create(self, creator: Subscription, request: ask.Create) -> None:
+        def make(code: str, at: Moment) -> Room:
+            return seats.create(code, request, creator.key, at, creator.address, creator.peer.language.tag)
+
+        codes = codes_for(creator.key) if request.token else new_codes(self._rng)
+        await self._rooms.create_or_resume(codes, make, creator, resuming(creator))
+
+    async def _enter_again(self, player: Subscription, request: ask.RoomEntry) -> None:
+        """The request that gave a socket its seat may be sent again."""
+        live = self._rooms.of(player.peer)
+        elsewhere = request.type == "resume" or (request.type == "join" and request.room != live.code)
+        if elsewhere or live.subscribers.players.get(player.peer) != player.key:
+            raise Refused(Code.ALREADY_IN_ROOM, t("You are already in room {code}. Leave it first.", code=live.code))
+        if request.type == "quick_match":
+            await self._matchmaker.match_again(live, player, request)
+        else:
+            await self._rooms.enter(live.code, "resume", player, resuming(player))
+
+    async def _enter_by_code(self, newcomer: Subscription, request: ask.Join | ask.Resume | ask.Watch) -> None:
+        if not is_code(request.room):
+            raise unknown_room()
+        if request.type == "watch":
+            await self._rooms.enter(request.room, "watch", newcomer)
+        elif request.type == "resume":
+            await self._rooms.enter(request.room, "resume", newcomer, resuming(newcomer))
+        else:
+            await self._join(newcomer, request)
+
+    async def _join(self, guest: Subscription, request: ask.Join) -> None:
+        def join(room: Room, at: Moment) -> Room:
+            if room.has_strangers and not (guest.address or room.mark_of(guest.key)):
+                raise _IsPublic(Code.BLOCKED, "")
+            address = guest.address if room.has_strangers else ""
+            return seats.join(room, request.name, guest.key, request.program, address)
+
+        try:
+            await self._rooms.enter(request.room, "join", guest, join)
+        except _IsPublic:
+            guest.address = await self._blocks.admit(guest.peer.address)
+            await self._rooms.enter(request.room, "join", guest, join)

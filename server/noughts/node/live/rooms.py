@@ -1,0 +1,138 @@
+"""A node's live rooms, and the way to read and change a room without entering it, as the lobby and a round do."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import partial
+from operator import attrgetter
+
+from msgspec.structs import replace
+
+from noughts.node.core.copy import Copy, Kind
+from noughts.node.core.jobs import Rule
+from noughts.node.core.registry import Registries, Registry, unchanged
+from noughts.node.core.subscribers import Later
+from noughts.node.live.room_subscribers import RoomSubscribers
+from noughts.node.telemetry.changes import ChangeLog
+from noughts.protocol.errors import Code, OtherKind, Refused
+from noughts.protocol.replies import State
+from noughts.rooms import deadlines, decide, matches, record, seats
+from noughts.rooms.room import Moment, Room
+from noughts.rooms.view import view
+from noughts.store.base import Index
+from noughts.words import t
+
+# A patient room lasts this many times as long as any other.
+PATIENT_LASTS = 14
+
+
+def index_of(room: Room) -> Index | None:
+    if room.quick:
+        return ("behind" if room.waits_behind else "seek") if seats.is_seeking(room) else None
+    if room.public and any(seat and seat.nodes for seat in room.seats):
+        return "open" if room.status == "waiting" else "busy"
+    return None
+
+
+def unknown_room() -> Refused:
+    return Refused(Code.UNKNOWN_ROOM, t("No room has that code. Check the code, or start a new room."))
+
+
+def _ttl(usual: int, room: Room) -> int:
+    if room.match:
+        return matches.KEPT_FOR_MS
+    return usual * PATIENT_LASTS if room.patient and not any(seat and seat.bot for seat in room.seats) else usual
+
+
+class Rooms(Registry[Room, RoomSubscribers]):
+    def __init__(
+        self,
+        registries: Registries,
+        ttl: int,
+        site: str,
+        changes: ChangeLog,
+        on_quick_match: Callable[[Room, Room | None], None],
+    ) -> None:
+        kind = Kind[Room](
+            name="room",
+            encode=record.encode,
+            decode=record.decode,
+            ttl=partial(_ttl, ttl),
+            missing=unknown_room,
+            writes=attrgetter("writes"),
+            nodes=attrgetter("nodes"),
+            index=index_of,
+            next_due=deadlines.next_due,
+            catch_up=decide.catch_up,
+            finalize=decide.finalize,
+        )
+        super().__init__(kind, registries)
+        self._store, self._site = registries.committer.store, site
+        self._changes, self._on_quick_match = changes, on_quick_match
+        self.listing_changes = 0
+        """How often this node has opened, filled or closed a public room."""
+
+    def _subscribers(self, code: str, copy: Copy[Room], later: Later) -> RoomSubscribers:
+        return RoomSubscribers(code, copy, later, self.clock, self._site)
+
+    def on_stored(self, event: str, code: str, before: Room | None, after: Room | None) -> None:
+        self._changes.room(event, code, before, after)
+        if before and before.quick:
+            self._on_quick_match(before, after)
+        elif (room := before or after) and room.public:
+            self.listing_changes += (before and index_of(before)) != (after and index_of(after))
+
+    async def read(self, code: str) -> Room | None:
+        """None if there is no room there that can be read. Raises Failed."""
+        stored = await self._store.read(code)
+        with self.containing(code), suppress(Refused):
+            return record.decode(stored.data) if stored else None
+        return None
+
+    def view(self, room: Room) -> State:
+        with self.containing(room.code):
+            return view(room, self.clock.now())
+
+    def views(self, rooms: Iterable[Room]) -> list[State]:
+        """The states of these rooms, less any that meets a bug."""
+        states = []
+        for room in rooms:
+            with suppress(Refused):
+                states.append(self.view(room))
+        return states
+
+    async def caught_up(self, room: Room) -> Room | None:
+        """Nobody may have been there to store a deadline that has passed, or a node that has died."""
+        if not self.clock.knows(room.nodes, self.clock.beats_sent):
+            await self.clock.refresh()
+        if not room.is_timed and self.clock.working.issuperset(room.nodes):
+            return room
+        return await self.apply("catch_up", room, decide.catch_up)
+
+    async def apply(self, event: str, room: Room, rule: Rule[Room]) -> Room | None:
+        """The room after a rule, or None if it has gone. It is given a job only if the rule has work to do."""
+        with self.containing(room.code):
+            if rule(room, self.clock.moment()) is room:
+                return room
+        try:
+            return await self.change(room.code, event, rule)
+        except Refused as refusal:
+            if refusal.code != Code.UNKNOWN_ROOM:
+                raise
+            return None
+
+    async def find_or_create(self, code: str, make: Callable[[Moment], Room]) -> Room | None:
+        """Makes the room unless its code is in use. Gives the room that is there, or None for anything else."""
+        while not (room := await self.create(code, lambda code, at: make(at))):
+            try:
+                return await self.change(code, "presence", unchanged)
+            except Refused as refusal:
+                if isinstance(refusal, OtherKind) or refusal.code == Code.UNREADABLE_ROOM:
+                    return None
+                if refusal.code != Code.UNKNOWN_ROOM:
+                    raise
+        return room
+
+    async def close(self, code: str) -> None:
+        """For an admin. Every node first receives the reason, so that the players are not told that they have left."""
+        await self.change(code, "close", lambda room, at: replace(room, is_closing=True))
+        await self.change(code, "close", lambda room, at: None)

@@ -44,7 +44,7 @@ async def play_on(x, o, moves):
 @pytest.fixture
 async def connected(redis_cluster):
     """A store on the cluster, and the codes of its updates."""
-    store, updates = RedisStore(RedisAddress(redis_cluster.url()), asyncio.create_task), asyncio.Queue()
+    store, updates = RedisStore(RedisAddress(redis_cluster.store_url()), asyncio.create_task), asyncio.Queue()
 
     async def connect():
         await store.connect(lambda code, stored: updates.put_nowait(code))
@@ -57,7 +57,7 @@ async def connected(redis_cluster):
 
 async def test_a_killed_master_loses_no_move_though_it_was_the_only_seed(lab, redis_cluster):
     cluster = redis_cluster
-    nodes = await two_nodes_on(lab, cluster.url(cluster.master), "--replicas", 1)
+    nodes = await two_nodes_on(lab, cluster.store_url(cluster.master), "--replicas", 1)
     x, o = await lab.pair(*nodes)
     await play(x, o, "a1 a2")
     await cluster.kill_master()
@@ -71,7 +71,7 @@ async def test_a_killed_master_loses_no_move_though_it_was_the_only_seed(lab, re
 
 async def test_a_game_waits_out_a_moving_slot_and_a_failover_in_the_middle_of_it(lab, redis_cluster):
     cluster = redis_cluster
-    nodes = await two_nodes_on(lab, cluster.url(), "--replicas", 1)
+    nodes = await two_nodes_on(lab, cluster.store_url(), "--replicas", 1)
     x, o = await lab.pair(*nodes, public=True, clock={"initial": 600})
     visitor = await lab.peer(nodes[1])
     await play(x, o, "a1 a2")
@@ -98,7 +98,7 @@ async def test_a_game_waits_out_a_moving_slot_and_a_failover_in_the_middle_of_it
 
     await eventually(target_knows_no_owner)
     with pytest.raises(StoreSlow, match="cluster fix"):
-        await use_once(cluster.url(cluster.master))
+        await use_once(cluster.store_url(cluster.master))
     await assert_all_waits()
     assert room not in await cluster.keys(cluster.master)
 

@@ -59,8 +59,8 @@ def without(name):
 
 
 @instead_of(Live, "fold")
-def store_then_publish(real, live):
-    change = real(live)
+def store_then_publish(real, live, tick):
+    change = real(live, tick)
     if isinstance(change, Write) and change.record:
         live.subscribers.publish(live.kind.decode(change.record.data))
     return change
@@ -79,9 +79,9 @@ def verify_a_refusal(real, live, outcome):
 
 
 @instead_of(Live, "fold")
-def rewrite_in_doubt(real, live):
+def rewrite_in_doubt(real, live, tick):
     live.copy.in_doubt = False
-    return real(live)
+    return real(live, tick)
 
 
 @instead_of(Copy, "receive")

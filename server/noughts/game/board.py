@@ -1,7 +1,7 @@
 """The rules of the game. Every `Board` is a position that play can reach."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Literal
 
@@ -44,6 +44,7 @@ class Board:
     winner: Mark | None
     lines: tuple[Line, ...]
     """The completed lines."""
+    _after: dict[Cell, "Board"] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def __getitem__(self, cell: Cell) -> str:
         return self.text[INDEX[cell]]
@@ -52,9 +53,11 @@ class Board:
         return empty_cells(self.text) if self.turn else []
 
     def play(self, cell: Cell) -> "Board":
-        if self.turn is None or self[cell] != ".":
-            raise Impossible(self._why_not(cell))
-        return board_of(put(self.text, cell, self.turn), self.first)
+        if cell not in self._after:
+            if self.turn is None or self[cell] != ".":
+                raise Impossible(self._why_not(cell))
+            self._after[cell] = board_of(put(self.text, cell, self.turn), self.first)
+        return self._after[cell]
 
     def _why_not(self, cell: Cell) -> Words:
         move = {"number": len(CELLS) - self.text.count(".") + 1, "cell": cell}

@@ -1,7 +1,7 @@
 """The one queue for work that no game is waiting for: handshakes, pages, lists, newcomers, the coach.
 
 Work is done in the order in which its address's quota makes it due, so an address that asks for too much delays only
-itself. The event loop reads its sockets after every half a millisecond of it, so a move never waits for the queue.
+itself. The event loop reads its sockets after each millisecond of it, so a move never waits for the queue.
 """
 
 import asyncio
@@ -19,7 +19,7 @@ from noughts.words import t
 # A request that has waited this long, in this queue or in an inbox, is refused: its sender has stopped hoping.
 DEADLINE = 5.0
 
-_COST_BETWEEN_READS = 5
+_COST_BETWEEN_READS = 10
 # A queue whose front is later than this is a standing one.
 _STANDING = 0.25
 # Behind a standing queue, a request that would wait longer than this in all is refused at once. A burst may take

@@ -3,8 +3,7 @@
 import asyncio
 import math
 from collections import OrderedDict
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Hashable
 
 from noughts.node.settings import UNLIMITED
 from noughts.protocol.errors import Code, OtherKind, Refused
@@ -85,20 +84,18 @@ class Guesses(PerAddress):
             self._counted_at[key] = now
         return True
 
-    @contextmanager
-    def counting(self, address: str, code: str, key: str = "", has_token: bool = False) -> Iterator[None]:
-        """Counts the request in its block, if that is refused for a wrong code or token."""
-        # A token cannot be guessed, so a neighbour's guessing never keeps a player from their own seat.
-        if not has_token and self.is_exhausted(address):
+    def check(self, address: str) -> None:
+        """Raises Refused. A request with a token skips this, so a neighbour's guessing keeps nobody from their seat."""
+        if self.is_exhausted(address):
             raise _too_many_guesses()
-        try:
-            yield
-        except Refused as refusal:
-            # A whole class may type a tournament's code where a room's is asked for.
-            is_a_miss = refusal.code in _MISSES and not isinstance(refusal, OtherKind)
-            if is_a_miss and not self.count(address, (code, key) if refusal.code == Code.BAD_TOKEN else code):
-                raise _too_many_guesses() from None
-            raise
+
+    def counted(self, refusal: Refused, address: str, code: str, key: str = "") -> Refused:
+        """Counts a refusal that is for a wrong code or token. Gives the one to send."""
+        # A whole class may type a tournament's code where a room's is asked for.
+        is_a_miss = refusal.code in _MISSES and not isinstance(refusal, OtherKind)
+        if is_a_miss and not self.count(address, (code, key) if refusal.code == Code.BAD_TOKEN else code):
+            return _too_many_guesses()
+        return refusal
 
 
 def _too_many_guesses() -> Refused:

@@ -61,6 +61,8 @@ def read_title(text: str) -> str:
 
 def _read(text: str) -> str:
     """Empty if there is nothing to see."""
+    if text.isascii():
+        return printable(text)
     if re.search("[\ud800-\udfff]", text):
         raise ValueError(t("That name or title is not valid Unicode."))
     words = normalized("NFC", printable(text))

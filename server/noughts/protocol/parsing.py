@@ -1,6 +1,7 @@
 """Turns any frame into a request, or into a clear refusal."""
 
 import json
+from collections.abc import Callable
 from typing import Annotated, Any, Literal, get_args
 
 from pydantic import Field, TypeAdapter, ValidationError
@@ -12,6 +13,7 @@ from noughts.words import Message, t, words_of
 
 REQUESTS: dict[str, type[Request]] = {model.model_fields["type"].default: model for model in get_args(AnyRequest)}
 _ADAPTER: TypeAdapter[AnyRequest] = TypeAdapter(Annotated[AnyRequest, Field(discriminator="type")])
+_validate_json: Callable[[bytes], AnyRequest] = _ADAPTER.validator.validate_json
 
 
 class Rejected(Refused):
@@ -31,7 +33,7 @@ class BadRequest(Rejected):
 
 def parse(frame: bytes) -> AnyRequest:
     try:
-        return _ADAPTER.validate_json(frame)
+        return _validate_json(frame)
     except ValidationError:
         return _parse_slowly(frame)
 
@@ -39,7 +41,7 @@ def parse(frame: bytes) -> AnyRequest:
 def read_request(frame: bytes) -> AnyRequest | Rejected:
     """As `parse`, but a refusal is returned, to be answered in its place among the socket's requests."""
     try:
-        return _ADAPTER.validator.validate_json(frame)  # type: ignore[no-any-return]
+        return _validate_json(frame)
     except ValidationError:
         try:
             return _parse_slowly(frame)

@@ -19,7 +19,7 @@ CUT_SHORT = "round_ended"
 UNPLAYED = "unplayed"
 
 
-class Player(Struct, frozen=True):
+class Player(Struct, frozen=True, gc=False):
     seat: int
     name: str
     bot: str | None
@@ -83,7 +83,7 @@ class Reaction(Struct, frozen=True):
     """It rises with each reaction in the room."""
 
 
-class State(Struct, frozen=True):
+class State(Struct, frozen=True, gc=False):
     """A whole snapshot of a room, the same for everyone in it."""
 
     room: str
@@ -123,7 +123,7 @@ class State(Struct, frozen=True):
         return empty_cells(self.board)
 
 
-class StateFrame(Struct, tag="state"):
+class StateFrame(Struct, tag="state", gc=False):
     state: State
     now: int
     """Service time in ms, against which to read the state's deadlines."""

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from noughts.game.board import MARKS, OTHER, Mark
+from noughts.game.board import OTHER, Mark
 from noughts.protocol.errors import Code, Refused
 from noughts.rooms import clocks, endings, rematches, seats
 from noughts.rooms.moves import let_bot_move
@@ -39,10 +39,11 @@ def update(room: Room, at: Moment) -> Room:
     if first and second and first.nodes and second.nodes and not is_timed:
         return room
     turn = room.board.turn if room.status == "playing" else None
+    if not (turn or room.deadlines or room.move_due):
+        return room
     # In a match with no clock, the time for a move is the only one, whoever is there.
     is_untimed_match = room.match and not room.timing
-    marks = MARKS if turn and not is_untimed_match else ()
-    deadlines = tuple(each for mark in marks for each in _deadlines_of(room, mark, at))
+    deadlines = (*_deadlines_of(room, "X", at), *_deadlines_of(room, "O", at)) if turn and not is_untimed_match else ()
     move_due = None
     if turn and (is_untimed_match or (room.public and not room.timing and not room.player(OTHER[turn]).bot)):
         move_due = room.move_due or room.player(turn).charged_from(at.now) + GRACES_FOR_A_MOVE * at.grace
@@ -76,9 +77,8 @@ def _waits_for_host(room: Room, mark: Mark) -> bool:
 
 def next_due(room: Room, node: str) -> int | None:
     """When `node` is to make the earliest deadline fall."""
-    if not room.is_timed:
-        return None
-    first = _earliest(room)
+    is_timed = room.timing or room.deadlines or room.move_due or room.next_game_at
+    first = _earliest(room) if is_timed else None
     if first is None:
         return None
     nodes = () if first.kind == "next_game" else room.player(first.mark).nodes

@@ -1,7 +1,7 @@
 """One step in a room's life: `catch_up`, then a rule such as `act`, then `finalize`."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NoReturn
 
 from msgspec.structs import replace
 
@@ -69,13 +69,14 @@ def catch_up(room: Room, at: Moment, with_presence: Callable[[Room], Room] = lam
 
 
 def act(room: Room, key: str, request: ask.Action, at: Moment) -> Room | None:
-    mark = _mark_of(room, key)
-    _check_kind_of_room(room, request)
+    mark, kind = room.mark_of(key) or _no_seat(), type(request)
+    if kind is not ask.Move:
+        _check_kind_of_room(room, request)
     if request.is_stale(room.game, len(room.moves)):
         raise Refused(Code.STALE, t("The game has moved on since you sent that. Look at the board again."))
-    if request.if_version is not None and not _is_as_seen(room, request.if_version):
+    if (seen := request.if_version) is not None and not _is_as_seen(room, seen):
         raise Refused(Code.STALE, t("The room has changed since you sent that. Look at it again."))
-    rule = ALLOWED[room.status].get(type(request))
+    rule = ALLOWED[room.status].get(kind)
     if rule:
         return rule(room, mark, request, at)
     if request.type == "add_bot":
@@ -86,7 +87,7 @@ def act(room: Room, key: str, request: ask.Action, at: Moment) -> Room | None:
 
 
 def leave(room: Room, key: str, at: Moment) -> Room | None:
-    return (matches.leave if room.match else seats.leave)(room, _mark_of(room, key), at)
+    return (matches.leave if room.match else seats.leave)(room, room.mark_of(key) or _no_seat(), at)
 
 
 def finalize(before: Room | None, after: Room, at: Moment) -> Room:
@@ -96,7 +97,7 @@ def finalize(before: Room | None, after: Room, at: Moment) -> Room:
     if after.result:
         after = rematches.follow_presence(matches.schedule_second_game(after, at) if after.match else after, at)
     after = deadlines.update(after, at)
-    shows = before is None or before.moves is not after.moves or _on_show(before) != _on_show(after)
+    shows = before is None or before.moves is not after.moves or _shows_a_change(before, after)
     return replace(after, writes=after.writes + 1, version=after.version + shows)
 
 
@@ -117,11 +118,17 @@ def _is_as_seen(room: Room, version: int) -> bool:
     return reactions.version_before_reactions(room) <= version <= room.version
 
 
-def _mark_of(room: Room, key: str) -> Mark:
-    mark = room.mark_of(key)
-    if mark is None:
-        raise Refused(Code.NOT_IN_ROOM, t("Your seat in this room was given up or freed."))
-    return mark
+def _no_seat() -> NoReturn:
+    raise Refused(Code.NOT_IN_ROOM, t("Your seat in this room was given up or freed."))
+
+
+def _shows_a_change(before: Room, after: Room) -> bool:
+    """Most often somebody has come or gone, which is quickly seen."""
+    for index in (0, 1):
+        old, new = before.seats[index], after.seats[index]
+        if bool(old and old.nodes) != bool(new and new.nodes):
+            return True
+    return _on_show(before) != _on_show(after)
 
 
 def _on_show(room: Room) -> Room:

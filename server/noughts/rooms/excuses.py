@@ -26,10 +26,9 @@ def begin(room: Room, at: Moment) -> Room:
 
 def end(room: Room, at: Moment) -> Room:
     """Lets time run for each seat that is on a working node, and forgets its stopped ones."""
-    for mark in MARKS:
-        seat = room.seats[room.index_of(mark)]
+    for seat in room.seats:
         if seat and (seat.excused_until is not None or len(seat.nodes) > 1):
-            working = tuple(filter(at.is_working, seat.nodes))
+            mark, working = MARKS[seat is not room.seats[room.x_seat]], tuple(filter(at.is_working, seat.nodes))
             if working and (seat.excused_until is not None or working != seat.nodes):
                 room = _back(room, mark, at.now).with_player(mark, nodes=working, excused_until=None)
     return room

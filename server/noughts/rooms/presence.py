@@ -32,4 +32,4 @@ def _seat_on(seat: Seat, node: str, keys: Container[str | None]) -> Seat:
     here = seat.key is not None and seat.key in keys
     if here == (node in seat.nodes):
         return seat
-    return replace(seat, nodes=(*seat.nodes, node) if here else tuple(each for each in seat.nodes if each != node))
+    return replace(seat, nodes=(*seat.nodes, node) if here else tuple(filter(node.__ne__, seat.nodes)))

@@ -23,7 +23,7 @@ class Header(msgspec.Struct):
     kind: str = "room"
 
 
-class _Record(msgspec.Struct):
+class _Record(msgspec.Struct, gc=False):
     format: int
     room: Room
 

@@ -36,6 +36,9 @@ def decline(room: Room, mark: Mark, at: Moment) -> Room:
 
 def follow_presence(room: Room, at: Moment) -> Room:
     """Puts away the offer of one who has gone offline, and makes it again for one who is back."""
+    first, second = room.seats
+    if not (room.rematch_offer or (first and first.keeps_rematch) or (second and second.keeps_rematch)):
+        return room
     if room.rematch_offer and not room.player(room.rematch_offer).nodes and not _can_wait(room):
         room = _without_offer(room.with_player(room.rematch_offer, keeps_rematch=True, kept_terms=room.rematch_terms))
     for mark in MARKS:

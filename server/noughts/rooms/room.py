@@ -8,13 +8,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from noughts.game.analysis import Reason
-from noughts.game.board import EMPTY, OTHER, Board, Cell, Line, Mark, board_of
+from noughts.game.board import EMPTY, MARKS, OTHER, Board, Cell, Line, Mark, board_of
 from noughts.game.bots import Level
 from noughts.protocol.replies import Status
 from noughts.words import ENGLISH
 
 
-class Moment(Struct, frozen=True):
+class Moment(Struct, frozen=True, gc=False):
     """All that a rule may know of the world outside its room. Times are service time, in ms."""
 
     now: int
@@ -219,16 +219,11 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
         nodes = (first.nodes if first else ()) + (second.nodes if second else ())
         if self.spectators:
             nodes += tuple(node for node, _ in self.spectators)
-        return tuple(dict.fromkeys(nodes))
+        return nodes if len(nodes) < 2 else tuple(dict.fromkeys(nodes))
 
     @property
     def watching(self) -> int:
         return sum(count for _, count in self.spectators) if self.spectators else 0
-
-    @property
-    def is_timed(self) -> bool:
-        """False if time alone cannot change it."""
-        return bool(self.timing or self.deadlines or self.move_due or self.next_game_at)
 
     @property
     def waits_for_a_claim(self) -> Deadline | None:
@@ -255,10 +250,10 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
         return seat
 
     def mark_of(self, key: str) -> Mark | None:
-        for index, seat in enumerate(self.seats):
-            if seat and seat.key == key:
-                return "X" if index == self.x_seat else "O"
-        return None
+        first, second = self.seats
+        if first and first.key == key:
+            return MARKS[self.x_seat]
+        return MARKS[1 - self.x_seat] if second and second.key == key else None
 
     def with_seat(self, mark: Mark, seat: Seat | None) -> "Room":
         seats = (self.seats[0], seat) if self.index_of(mark) else (seat, self.seats[1])

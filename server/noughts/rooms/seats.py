@@ -23,7 +23,8 @@ def create(code: str, request: Create, key: str, at: Moment, address: str = "", 
     start = start_moves(request.start)
     seat = Seat(request.name, key, program=request.program, host=True, address=address)
     room = Room(code, (seat, None), 0, moves=start, given=len(start), public=request.public, patient=request.patient)
-    room = terms.set_up(replace(room, sharp=request.sharp, timing=terms.timing_of(request.clock)), None, at)
+    if start or request.sharp or request.clock:
+        room = terms.set_up(replace(room, sharp=request.sharp, timing=terms.timing_of(request.clock)), None, at)
     mark = at.rng.choice(MARKS) if request.mark == "random" else request.mark or MARKS[room.given % 2]
     room = replace(room, x_seat=MARKS.index(mark), language=language, created=at.now if request.token else 0)
     return add_bot(room, mark, request.bot, at) if request.bot else room

@@ -3,19 +3,20 @@
 import base64
 import hashlib
 from collections.abc import Iterator
-from itertools import count
+from itertools import count, repeat
 from random import Random
 
 from noughts.protocol.invitations import ALPHABET, CODE_LENGTH
 
+_PLACE_VALUES = [len(ALPHABET) ** place for place in range(CODE_LENGTH)]
+
 
 def new_code(rng: Random) -> str:
-    return _spelt(rng.randrange(len(ALPHABET) ** CODE_LENGTH))
+    return _spelt(rng.getrandbits(64))
 
 
 def new_codes(rng: Random) -> Iterator[str]:
-    while True:
-        yield new_code(rng)
+    return map(new_code, repeat(rng))
 
 
 def codes_for(key: str) -> Iterator[str]:
@@ -25,7 +26,7 @@ def codes_for(key: str) -> Iterator[str]:
 
 
 def _spelt(number: int) -> str:
-    return "".join(ALPHABET[number // len(ALPHABET) ** place % len(ALPHABET)] for place in range(CODE_LENGTH))
+    return "".join([ALPHABET[number // value % len(ALPHABET)] for value in _PLACE_VALUES])
 
 
 def new_token(rng: Random) -> str:

@@ -1,15 +1,23 @@
 """What everyone in a room is shown. No key gets through here."""
 
+from typing import Any
+
 from noughts.game.analysis import Result
+from noughts.game.board import MARKS, Mark
 from noughts.protocol.replies import CUT_SHORT, Clock, Deadline, Match, Player, Reaction, State, Terms, TimeControl
 from noughts.rooms import clocks
 from noughts.rooms import room as stored
 from noughts.rooms.room import Room
 
 
-def view(room: Room, now: int) -> State:
+def players(room: Room) -> dict[Mark, Player | None]:
+    return {"X": _player(room, room.x_seat), "O": _player(room, 1 - room.x_seat)}
+
+
+def view(room: Room, now: int, known_players: Any = None) -> State:
+    """Few changes touch the players, so a caller may keep them from an earlier state, even as encoded JSON."""
     status, ending = room.status, room.result
-    turn = room.board.turn if status == "playing" else None
+    turn = MARKS[len(room.moves) % 2] if status == "playing" else None
     waiting, reaction = room.waits_for_a_claim if room.patient else None, room.reaction
     clock = time_control = None
     if timing := room.timing:
@@ -26,13 +34,13 @@ def view(room: Room, now: int) -> State:
         room.marks,
         room.moves,
         turn,
-        {"X": _player(room, room.x_seat), "O": _player(room, 1 - room.x_seat)},
+        known_players or players(room),
         room.draw_offer,
         room.rematch_offer,
         clock,
         Result(ending.winner, ending.reason, ending.lines) if ending else None,
         room.draws,
-        room.watching,
+        room.watching if room.spectators else 0,
         room.public,
         room.quick,
         time_control,

@@ -43,6 +43,11 @@ _SETTINGS = """
 PRAGMA page_size = 1024; PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 4000;
 PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA busy_timeout = 500;
 """
+_REPLACE = "UPDATE rooms SET stamp = ?, data = ?, expires_at = ? WHERE code = ? AND stamp = ? AND expires_at > ?"
+_INSERT = """
+INSERT INTO rooms VALUES (?1, ?2, ?3, ?4, ?4)
+ON CONFLICT (code) DO UPDATE SET stamp = ?2, data = ?3, expires_at = ?4, review_at = ?4 WHERE expires_at <= ?5
+"""
 _SWEEP_PER_BEAT = 400
 _DATE_JUMP_MS = 5000
 
@@ -124,37 +129,54 @@ class Database:
         db, date = self._db, self._date()
         with db:
             db.execute("BEGIN IMMEDIATE")
-            outcomes = [self._apply(each, date) for each in changes]
+            outcomes = self._apply(changes, date)
             beat = self._beat(renewal, date) if renewal else None
             # The `with` would commit too, but it prepares its statement anew each time.
             db.execute("COMMIT")
         return Committed(outcomes, beat)
 
-    def _apply(self, change: Write | Check, date: int) -> Outcome:
+    def _apply(self, changes: Sequence[Write | Check], date: int) -> list[Outcome]:
+        """Most changes only replace a record, and those share one statement."""
+        replacements, others = [], {}
+        for number, each in enumerate(changes):
+            if (
+                isinstance(each, Write)
+                and (new := each.record)
+                and each.expected
+                and not (each.index or each.old_index)
+            ):
+                # A bytearray is bound as it is, where bytes are first offered to every adapter.
+                replacements.append((new.stamp, bytearray(new.data), date + new.ttl, each.code, each.expected, date))
+            else:
+                others[number] = each
+        if self._db.executemany(_REPLACE, replacements).rowcount != len(replacements):
+            others = dict(enumerate(changes))
+        outcomes: list[Outcome] = [None] * len(changes)
+        for number, each in others.items():
+            outcomes[number] = self._apply_one(each, date)
+        return outcomes
+
+    def _apply_one(self, change: Write | Check, date: int) -> Outcome:
         if isinstance(change, Write) and self._write(change, date):
             return None
         held = _read(self._db, change.code, date)
-        if isinstance(change, Check) and change.expected == (held and held.stamp):
-            return Verified(held.ttl if held else 0)
-        return Conflict(held, date)
+        if isinstance(change, Check):
+            return (
+                Verified(held.ttl if held else 0) if change.expected == (held and held.stamp) else Conflict(held, date)
+            )
+        # The shared statement may have made this one before it met another's conflict.
+        return None if held and change.record and held.stamp == change.record.stamp else Conflict(held, date)
 
     def _write(self, write: Write, date: int) -> bool:
         execute, record = self._db.execute, write.record
         if record is None:
             done = execute("DELETE FROM rooms WHERE code = ? AND stamp = ?", (write.code, write.expected))
         elif write.expected:
-            done = execute(
-                "UPDATE rooms SET stamp = ?, data = ?, expires_at = ? WHERE code = ? AND stamp = ? AND expires_at > ?",
-                (record.stamp, record.data, date + record.ttl, write.code, write.expected, date),
-            )
+            done = execute(_REPLACE, (record.stamp, record.data, date + record.ttl, write.code, write.expected, date))
         elif write.index == "seek" and execute("SELECT 1 FROM shelves WHERE shelf = 'seek'").fetchone():
             return False
         else:
-            done = execute(
-                "INSERT INTO rooms VALUES (?1, ?2, ?3, ?4, ?4) ON CONFLICT (code) DO UPDATE"
-                " SET stamp = ?2, data = ?3, expires_at = ?4, review_at = ?4 WHERE expires_at <= ?5",
-                (write.code, record.stamp, record.data, date + record.ttl, date),
-            )
+            done = execute(_INSERT, (write.code, record.stamp, record.data, date + record.ttl, date))
         if not done.rowcount:
             return False
         if write.index is None:

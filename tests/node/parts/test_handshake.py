@@ -3,6 +3,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import astuple
 from websockets.server import ServerProtocol
 
 from noughts.node.http import header, parameter
@@ -49,7 +50,7 @@ def check(data):
         [request] = library.events_received()
         response = library.accept(request)
         del response.headers["Date"]
-        assert usual == (
+        assert astuple(usual) == (
             *(header(request, name) for name in ("Origin", "Host", "X-Forwarded-For")),
             parameter(request, "lang"),
             response.serialize(),

@@ -20,6 +20,7 @@ class ServiceClock:
         self.living: frozenset[str] = frozenset()
         self.beats_sent = self._last_beat_answered = 0
         self._stopped: Mapping[str, int] = {}
+        self._known: frozenset[str] = frozenset()
         self._grace, self._rng = grace_ms, rng
         self._loop = asyncio.get_running_loop()
         self._now, self._beat_at, self._good_until = 0, _NEVER, _NEVER
@@ -38,21 +39,20 @@ class ServiceClock:
         """The store's date in ms, by which records expire."""
         return round((self._loop.time() + self.date_offset) * 1000)
 
-    def moment(self, waited: float = 0) -> Moment:
-        """For a request that reached the node so many seconds ago."""
+    def moment(self) -> Moment:
         now = self.now()
-        return Moment(now, now - int(waited * 1000), self._grace, self.node, self.living, self._stopped, self._rng)
+        return Moment(now, now, self._grace, self.node, self.living, self._stopped, self._rng)
+
+    def is_fresh(self) -> bool:
+        """False if any decision needs `refresh` first."""
+        return self._loop.time() < self._good_until
 
     def knows(self, nodes: Collection[str], beats_sent: int) -> bool:
         """False if a decision about these nodes needs `refresh` first. `beats_sent` is as it was when they were read.
 
         A node that no beat has shown may be newborn, unless the beat was sent after its name was read.
         """
-        return self._loop.time() < self._good_until and (
-            self._last_beat_answered > beats_sent
-            or self.working.issuperset(nodes)
-            or all(node in self.working or node in self._stopped for node in nodes)
-        )
+        return self._last_beat_answered > beats_sent or self._known.issuperset(nodes)
 
     async def refresh(self) -> None:
         """Waits for a beat that is sent after this call. Raises StoreDown."""
@@ -84,6 +84,7 @@ class ServiceClock:
             if name not in beat.living or beat.now - last >= LEASE_MS
         }
         self.node, self.living, self.working = node, beat.living, beat.living.difference(self._stopped)
+        self._known = self.working.union(self._stopped)
         # The store read its clock at some time between the sending and now. If the earlier beats say when, they are
         # believed, so that a slow commit does not make service time jump.
         now, expected = self._loop.time(), self._beat_at + (beat.now - self._now) / 1000

@@ -14,7 +14,7 @@ from noughts.node.core.live import Live
 from noughts.node.telemetry.metrics import Metrics
 from noughts.store.base import Beat, Check, Renewal, Store, StoreDown, Write
 
-TICK = 0.005
+TICK = 0.008
 # Bounds how long one commit can hold up the event loop, or Redis.
 MOST_JOBS = 256
 
@@ -69,7 +69,7 @@ class Committer:
                 # This node's lease has expired, so the times in its changes are out of date.
                 self.clock.expire()
                 for live in lives:
-                    live.run(live.unfold)
+                    live.run(live.unfold, None)
             else:
                 self._metrics.commits.observe(perf_counter() - started, committed.outcomes)
                 for live, outcome in zip(lives, committed.outcomes, strict=True):
@@ -80,12 +80,13 @@ class Committer:
             self._plan()
 
     def _fold(self) -> tuple[list[Live[Any, Any]], list[Write | Check]]:
-        lives, changes, held, jobs = [], [], [], 0
+        lives, changes, held, jobs, tick = [], [], [], 0, self.clock.moment()
+        can_decide = not self.store.fault and self.clock.is_fresh()
         while self._ready and jobs < MOST_JOBS:
             live = self._ready.popleft()
-            if self.store.fault or not self.clock.knows(live.copy.nodes, live.copy.beats_sent):
+            if not (can_decide and self.clock.knows(live.copy.nodes, live.copy.beats_sent)):
                 held.append(live)
-            elif change := live.run(live.fold):
+            elif change := live.run(live.fold, tick):
                 jobs += len(live.inbox)
                 lives.append(live)
                 changes.append(change)

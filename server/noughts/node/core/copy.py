@@ -43,7 +43,12 @@ class Kind(Generic[Value]):
 
 def stamps(rng: Random) -> Iterator[str]:
     """Counting on from a random start is as unique as a random stamp each time, and cheaper."""
-    return map(f"%0{STAMP_LENGTH}x".__mod__, count(rng.getrandbits(STAMP_LENGTH * 4 - 1)))
+    lowest = 10 ** (STAMP_LENGTH - 1)
+    return map(str, count(rng.randrange(lowest, 9 * lowest)))
+
+
+def _all_but(node: str, nodes: tuple[str, ...]) -> list[str]:
+    return [other for other in nodes if other != node]
 
 
 class Copy(Generic[Value]):
@@ -70,21 +75,21 @@ class Copy(Generic[Value]):
             return Check(self._code, self._stamp)
         # A node adds only itself to a value, so the copy names every other node that must receive this.
         kind, node = self._kind, self._clock.node
-        others = () if self.nodes == (node,) else [other for other in self.nodes if other != node]
+        others = () if self.nodes in ((node,), ()) else _all_but(node, self.nodes)
         if after is None:
             return Write(self._code, self._stamp, None, None, self._index, others)
         record = Stored(next(stamps), kind.encode(after), kind.ttl(after))
         return Write(self._code, self._stamp, record, kind.index(after), self._index, others)
 
     def written(self, after: Value | None, write: Write) -> None:
-        self.in_doubt, self.was_deleted = False, after is None
         self._set(after, write.record, write.index)
+        self.in_doubt, self.was_deleted = False, after is None
 
     def verified(self, answer: Verified) -> None:
-        if self.value is None:
+        if self._stamp is None:
             self.in_doubt = False
         else:
-            self._expire_in(answer.ttl)
+            self._set(self.value, Stored(self._stamp, b"", answer.ttl), self._index)
 
     def take(self, conflict: Conflict) -> None:
         """Takes the store's word, even for an older value: it may have failed over. Raises Refused if unreadable."""
@@ -122,14 +127,9 @@ class Copy(Generic[Value]):
         self.value, self._index = value, index
         if value is None or stored is None:
             self._stamp, self.nodes, self.due = None, (), None
-        else:
-            kind = self._kind
-            self._stamp, self.nodes, self.due = stored.stamp, kind.nodes(value), kind.next_due(value, self._clock.node)
-            self._expire_in(stored.ttl)
-
-    def _expire_in(self, ms: int) -> None:
+            return
+        kind, clock = self._kind, self._clock
+        self._stamp, self.nodes, self.due = stored.stamp, kind.nodes(value), kind.next_due(value, clock.node)
         # Someone may have taken the expiry off the record.
-        if ms < 0 and self.value is not None:
-            ms = self._kind.ttl(self.value)
-        self.expires_at = self._loop.time() + ms / 1000
-        self.was_deleted, self._date_offset = False, self._clock.date_offset
+        self.expires_at = self._loop.time() + (stored.ttl if stored.ttl >= 0 else kind.ttl(value)) / 1000
+        self.was_deleted, self._date_offset = False, clock.date_offset

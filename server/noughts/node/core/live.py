@@ -12,6 +12,7 @@ from contextlib import suppress
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 from prometheus_client import Counter
 
 from noughts.node.core.clock import ServiceClock
@@ -25,6 +26,7 @@ from noughts.protocol.errors import Refused
 from noughts.rooms.room import Moment
 from noughts.store.base import Check, Conflict, Outcome, Stored, StoreDown, Write
 
+Argument = TypeVar("Argument")
 Answer = TypeVar("Answer")
 Peers = TypeVar("Peers", bound=Subscribers[Any])
 
@@ -118,27 +120,26 @@ class Live(Generic[Value, Peers]):
 
     # One commit.
 
-    def fold(self) -> Write | Check:
+    def fold(self, tick: Moment) -> Write | Check:
         """Runs the inbox over the copy. Each job is one whole step: catch up, decide, finalize."""
-        copy, clock, now = self.copy, self._clock, self._loop.time()
+        copy, working, now = self.copy, self._clock.working, self._loop.time()
         value, due, nodes = copy.value, copy.due, copy.nodes
-        self.subscribers.arriving = ()
-        for job in tuple(self.inbox):
+        for job in self.inbox[:]:
             arrived = job.arrived if job.arrived < now else now
             if now - arrived > DEADLINE:
                 self.inbox.remove(job)
                 job.fail(too_busy())
                 continue
             if value is not copy.value and value is not None:
-                due, nodes = self.kind.next_due(value, clock.node), self.kind.nodes(value)
+                due, nodes = self.kind.next_due(value, tick.node), self.kind.nodes(value)
             if due is not None and value is not None:
                 arrived = self.subscribers.fair_time(value, arrived, job.sender)
-            at = clock.moment(now - arrived)
-            if value is not None and ((due is not None and at.arrived >= due) or not clock.working.issuperset(nodes)):
+            at = replace(tick, arrived=tick.now - int((now - arrived) * 1000))
+            if value is not None and ((due is not None and at.arrived >= due) or not working.issuperset(nodes)):
                 value = self._step(_CATCH_UP, value, at)
             value = self._step(job, value, at)
         if copy.in_doubt and value is copy.value and value is not None:
-            self._steps.append((_SYNC, value, value := self.kind.finalize(value, value, clock.moment()), None))
+            self._steps.append((_SYNC, value, value := self.kind.finalize(value, value, tick), None))
         self._folded, self._change = len(self.inbox), copy.change_to(value, self._owner.stamps)
         return self._change
 
@@ -178,7 +179,7 @@ class Live(Generic[Value, Peers]):
                 job.succeed(self, after, self.subscribers.publish(after, job.sender))
         self._end_commit(self._folded)
 
-    def unfold(self, conflict: Conflict | None = None) -> None:
+    def unfold(self, conflict: Conflict | None) -> None:
         """Throws the fold away after a conflict or a fence. Its jobs stay in the inbox, to be folded again."""
         for quota, size in self._charges:
             quota.charge_bytes(-size)
@@ -214,8 +215,8 @@ class Live(Generic[Value, Peers]):
     def _end_commit(self, ended_jobs: int) -> None:
         del self.inbox[:ended_jobs]
         self._steps.clear()
-        self._change, self._folded, self._charges, self._is_scheduled = None, 0, (), False
-        self.subscribers.arriving = ()
+        self._change, self._folded, self._is_scheduled = None, 0, False
+        self._charges = self.subscribers.arriving = ()
         if self._held_updates:
             updates, self._held_updates = self._held_updates, ()
             for stored in updates:
@@ -239,12 +240,12 @@ class Live(Generic[Value, Peers]):
         # It is gone, unreadable, or wrong about who is here, as when another node has taken this one for dead.
         self.sync()
 
-    def run(self, action: Callable[..., Answer], *args: object) -> Answer | None:
+    def run(self, action: Callable[[Argument], Answer], argument: Argument) -> Answer | None:
         """Does anything to this value, so that a bug costs nothing else. It then waits for what is next, or ends."""
         if self.has_failed:
             return None
         try:
-            answer = action(*args)
+            answer = action(argument)
             if not self._is_scheduled:
                 self._wait()
         except Exception as bug:

@@ -96,7 +96,7 @@ class Peer:
     def reply(self, frame: object) -> None:
         """Takes a reply, or one that is encoded already."""
         assert self.request is not None
-        self.send(with_id(frame if isinstance(frame, bytes) else encode(frame), self.request.id))
+        self.send(with_id(frame if type(frame) is bytes else encode(frame), self.request.id))
         self.needs_reply = False
         if not self.places:
             self._reception.idle.start(self)
@@ -160,7 +160,7 @@ class Peer:
 
     def left(self, kind: str) -> None:
         del self.places[kind]
-        if not self.places:
+        if not (self.places or self.has_gone):
             self._reception.idle.start(self)
 
     def measure_lag(self) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -53,19 +54,20 @@ class Registries:
         self, committer: Committer, limits: Limits, log: FilteringBoundLogger, metrics: Metrics, rng: Random
     ) -> None:
         self.committer, self.limits, self.log, self.metrics, self.stamps = committer, limits, log, metrics, stamps(rng)
-        self.each: list[Registry[Any, Any]] = []
+        self.by_kind: dict[str, Registry[Any, Any]] = {}
 
     def __bool__(self) -> bool:
-        return any(self.each)
+        return any(self.by_kind.values())
 
     def __iter__(self) -> Iterator[Live[Any, Any]]:
-        return (live for registry in self.each for live in registry)
+        return (live for registry in self.by_kind.values() for live in registry)
 
     def receive(self, code: str, stored: Stored | None) -> None:
-        holders = [registry for registry in self.each if registry.find(code)]
+        holders = [registry for registry in self.by_kind.values() if registry.find(code)]
         # A value can name this node when it has no socket there, as after a write that landed late.
-        kind = kind_of(stored.data) if stored and not holders else None
-        for registry in holders or [each for each in self.each if each.kind.name == kind]:
+        if stored and not holders and (kind := kind_of(stored.data)) in _OUTSIDE:
+            holders = [self.by_kind[kind]]
+        for registry in holders:
             with suppress(Failed):
                 live = registry.get(code)
                 live.run(live.receive, stored)
@@ -82,9 +84,8 @@ class Registries:
                 live.sync()
 
     def disconnect(self, peer: Peer) -> None:
-        for registry in self.each:
-            if registry.kind.name in peer.places:
-                registry.of(peer).disconnect(peer)
+        for kind in tuple(peer.places):
+            self.by_kind[kind].of(peer).disconnect(peer)
 
 
 class Registry(Generic[Value, Peers]):
@@ -102,7 +103,7 @@ class Registry(Generic[Value, Peers]):
         # For each code that has lately met a bug: the seconds of its backoff, and when that ends.
         self._backoffs: dict[str, tuple[int, float]] = {}
         self._forgiving = Timeouts[str](_FORGIVEN_AFTER, self._backoffs.__delitem__)
-        registries.each.append(self)
+        registries.by_kind[kind.name] = self
 
     def __len__(self) -> int:
         return len(self._live)
@@ -136,7 +137,7 @@ class Registry(Generic[Value, Peers]):
     def _later(self, code: str, seconds: float, action: Callable[[], None]) -> None:
         def ring() -> None:
             if live := self._live.get(code):
-                live.run(action)
+                live.run(operator.call, action)
 
         self._loop.call_later(seconds, ring)
 
@@ -225,8 +226,9 @@ class Registry(Generic[Value, Peers]):
 
     def fail(self, code: str, bug: Exception) -> None:
         """Drops the copy and closes its sockets. The store has all that matters, and the clients come back to that."""
-        self._log.error(f"{self.kind.name}_failed", exc_info=bug, **{self.kind.name: code})
-        self._metrics.bugs.labels(self.kind.name).inc()
+        place = self.kind.name if self.kind.name in _OUTSIDE else "record"
+        self._log.error(f"{place}_failed", exc_info=bug, **{place: code})
+        self._metrics.bugs.labels(place).inc()
         wait = min(self._backoffs[code][0] * 2 or 1, _LONGEST_BACKOFF) if code in self._backoffs else 0
         self._backoffs[code] = wait, self._loop.time() + wait
         self._forgiving.start(code)

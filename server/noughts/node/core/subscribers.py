@@ -1,9 +1,10 @@
 """The peers that one node has in one value. A room and a tournament each say what theirs are sent."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from itertools import islice
 from typing import Generic
+
+from msgspec import Struct
 
 from noughts.node.core.copy import Value
 from noughts.node.core.peer import Peer
@@ -16,8 +17,7 @@ Later = Callable[[float, Callable[[], None]], None]
 AT_A_TIME, PAUSE = 12, 0.001
 
 
-@dataclass(slots=True, eq=False)
-class Subscription:
+class Subscription(Struct, eq=False):
     """What a peer brings to a room or a tournament. One who only watches has no token, and an empty key."""
 
     peer: Peer
@@ -49,8 +49,8 @@ class Subscribers(Generic[Value]):
 
     def add(self, subscription: Subscription) -> None:
         peer = subscription.peer
-        self.remove(peer)
         if subscription.key:
+            self.watchers.pop(peer, None)
             self.players[peer] = subscription.key
         else:
             self.watchers[peer] = None

@@ -56,9 +56,7 @@ class Admin:
         self._rooms, self._tournaments, self._blocks, self._reports = rooms, tournaments, blocks, reported
         self._lobby, self._status, self._eraser, self._settings, self._rng = lobby, status, eraser, settings, rng
         self._store, self._logger = registries.committer.store, registries.log
-        self._unreadable = Registry[bytes, Subscribers[bytes]](
-            Kind("record", bytes, bytes, lambda _: DAY_MS), registries
-        )
+        self._unreadable = Registry[bytes, Subscribers[bytes]](Kind("raw", bytes, bytes, lambda _: DAY_MS), registries)
         self._guesses = PerAddress(settings.limits.admin_guesses_per_minute)
         self._queries_logged = WeakKeyDictionary[Peer, set[str]]()
 

@@ -108,7 +108,7 @@ class Dispatcher:
                 self._queue.put(peer.quota.book(cost, self._loop.time()), cost, partial(self._dequeue, peer, request))
                 return
             if holds_name:
-                self._words.check(getattr(request, "name", None), getattr(request, "title", ""))
+                self._words.check(vars(request).get("name"), vars(request).get("title", ""))
             if work := handler(peer, request):
                 peer.task = self._loop.create_task(self._finish(peer, work))
         except Exception as error:

@@ -59,7 +59,7 @@ class IdempotencyKeys:
     """
 
     def __init__(self, registries: Registries, room_ttl: int) -> None:
-        kind = Kind[_Sent]("record", msgspec.json.encode, _decode_sent, lambda sent: min(room_ttl, _KEY_LASTS_MS))
+        kind = Kind[_Sent]("sent", msgspec.json.encode, _decode_sent, lambda sent: min(room_ttl, _KEY_LASTS_MS))
         self._records, self._store = Registry[_Sent, Subscribers[_Sent]](kind, registries), registries.committer.store
 
     async def room_of(self, key: str) -> str:

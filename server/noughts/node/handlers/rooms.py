@@ -1,9 +1,11 @@
 """The requests of a room: the five ways in, a player's actions, and the way out."""
 
+from collections.abc import Awaitable
 from random import Random
 
 from noughts.node.core.live import Job, Live
 from noughts.node.core.peer import Peer
+from noughts.node.core.registry import unchanged
 from noughts.node.core.subscribers import Subscription
 from noughts.node.handlers.matchmaking import Matchmaker, resuming
 from noughts.node.limits import Guesses, PerAddress
@@ -29,26 +31,27 @@ LiveRoom = Live[Room, RoomSubscribers]
 _TOO_MANY = t("Too many new rooms from your address. Wait a minute.")
 
 
-class Action(Job):
+class Action(Job, gc=False):
     """A player's request in their room, such as a move."""
 
     sender: Peer
-    request: ask.Action | ask.Leave
+    request: ask.Action | None
+    """None is to leave."""
 
     def decide(self, live: LiveRoom, room: Room | None, at: Moment) -> Room | None:
         # The seat is looked up now, as the peer may have lost it while the job waited.
-        key, request = live.subscribers.players.get(self.sender), self.request
+        key = live.subscribers.players.get(self.sender)
         if room is None or key is None:
             raise Refused(Code.NOT_IN_ROOM, t("You are no longer in that room."))
-        if request.type == "leave":
+        if self.request is None:
             return decide.leave(room, key, at)
-        after = decide.act(room, key, request, at)
-        if request.type == "rematch" and after is not room and not room.match:
+        after = decide.act(room, key, self.request, at)
+        if self.event == "rematch" and after is not room and not room.match:
             live.charge(self.sender.quota, GAME_BYTES)
         return after
 
     def succeed(self, live: LiveRoom, room: Room | None, frame: bytes | None) -> None:
-        if self.request.type == "leave":
+        if self.request is None:
             _leave(live, self.sender)
         else:
             self.sender.reply(frame or live.subscribers.frame())
@@ -93,7 +96,7 @@ class RoomRequests:
         if peer in live.subscribers.watchers:
             _leave(live, peer)
         else:
-            live.add(Action(request.type, peer.arrived, peer, request))
+            live.add(Action(request.type, peer.arrived, peer, None))
 
     def list_games(self, peer: Peer, request: ask.ListGames) -> None:
         """The games are those of the last state that this node's sockets were sent."""
@@ -103,10 +106,10 @@ class RoomRequests:
 
     async def report(self, peer: Peer, request: ask.ReportPlayer) -> None:
         """Anyone who can see a stranger's room may report them."""
-        with self._guesses.counting(peer.address, request.room):
-            room = await self._rooms.read(request.room) if is_code(request.room) else None
-            if room is None:
-                raise unknown_room()
+        self._guesses.check(peer.address)
+        room = await self._rooms.read(request.room) if is_code(request.room) else None
+        if room is None:
+            raise self._guesses.counted(unknown_room(), peer.address, request.room)
         key = live.subscribers.players.get(peer, "") if (live := self._rooms.find(room.code)) else ""
         await self._reports.add(room, request.seat, await self._blocks.hash_of(peer.address), key)
         peer.reply(Reported())
@@ -129,36 +132,37 @@ class RoomRequests:
             else:
                 await self._matchmaker.match(newcomer, request)
         else:
-            with self._guesses.counting(peer.address, request.room, newcomer.key, has_token=request.type == "resume"):
+            if request.type != "resume":
+                self._guesses.check(peer.address)
+            try:
                 await self._enter_by_code(newcomer, request)
+            except Refused as refusal:
+                raise self._guesses.counted(refusal, peer.address, request.room, newcomer.key) from None
 
-    async def _create(self, creator: Subscription, request: ask.Create) -> None:
+    def _create(self, creator: Subscription, request: ask.Create) -> Awaitable[None]:
         def make(code: str, at: Moment) -> Room:
             return seats.create(code, request, creator.key, at, creator.address, creator.peer.language.tag)
 
         codes = codes_for(creator.key) if request.token else new_codes(self._rng)
-        await self._rooms.create_or_resume(codes, make, creator, resuming(creator))
+        return self._rooms.create_or_resume(codes, make, creator, resuming(creator))
 
-    async def _enter_again(self, player: Subscription, request: ask.RoomEntry) -> None:
+    def _enter_again(self, player: Subscription, request: ask.RoomEntry) -> Awaitable[object]:
         """The request that gave a socket its seat may be sent again."""
         live = self._rooms.of(player.peer)
         elsewhere = request.type == "resume" or (request.type == "join" and request.room != live.code)
         if elsewhere or live.subscribers.players.get(player.peer) != player.key:
             raise Refused(Code.ALREADY_IN_ROOM, t("You are already in room {code}. Leave it first.", code=live.code))
         if request.type == "quick_match":
-            await self._matchmaker.match_again(live, player, request)
-        else:
-            await self._rooms.enter(live.code, "resume", player, resuming(player))
+            return self._matchmaker.match_again(live, player, request)
+        return self._rooms.enter(live.code, "resume", player, resuming(player))
 
-    async def _enter_by_code(self, newcomer: Subscription, request: ask.Join | ask.Resume | ask.Watch) -> None:
+    def _enter_by_code(self, newcomer: Subscription, request: ask.Join | ask.Resume | ask.Watch) -> Awaitable[object]:
         if not is_code(request.room):
             raise unknown_room()
-        if request.type == "watch":
-            await self._rooms.enter(request.room, "watch", newcomer)
-        elif request.type == "resume":
-            await self._rooms.enter(request.room, "resume", newcomer, resuming(newcomer))
-        else:
-            await self._join(newcomer, request)
+        if request.type == "join":
+            return self._join(newcomer, request)
+        rule = resuming(newcomer) if request.type == "resume" else unchanged
+        return self._rooms.enter(request.room, request.type, newcomer, rule)
 
     async def _join(self, guest: Subscription, request: ask.Join) -> None:
         def join(room: Room, at: Moment) -> Room:

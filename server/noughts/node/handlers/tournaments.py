@@ -45,22 +45,12 @@ class TournamentRequests:
         self._new, self._most_entrants = PerAddress(limits.tournaments_per_minute), limits.max_entrants
 
     async def enter(self, peer: Peer, request: ask.TournamentEntry) -> None:
-        newcomer = Subscription(peer, wants_boards=request.boards)
+        newcomer, cost = Subscription(peer, wants_boards=request.boards), 0
         if request.type != "watch_tournament":
             newcomer.token = new_token(self._rng) if request.token is None else request.token
             newcomer.key = key_of(newcomer.token)
-        try:
-            await self._enter(newcomer, request)
-        except Refused as refusal:
-            has_blank_name = "name" in request.model_fields_set and getattr(request, "name", "") is None
-            if refusal.code == Code.BAD_TOKEN and has_blank_name:
-                raise Refused(Code.BAD_REQUEST, ask.NAME_NEEDED) from None
-            raise
-
-    async def _enter(self, newcomer: Subscription, request: ask.TournamentEntry) -> None:
-        peer, key = newcomer.peer, newcomer.key
         name, program = (request.name, request.program) if request.type == "enter_tournament" else (None, False)
-        cost = 0
+        code, key = getattr(request, "tournament", ""), newcomer.key
 
         def enter(tournament: Tournament, at: Moment) -> Tournament:
             """With no name, only a watcher or a known token is let in."""
@@ -71,14 +61,19 @@ class TournamentRequests:
 
         try:
             if "tournament" in peer.places:
-                await self._tournaments.enter(self._same_place(newcomer, request), "enter_tournament", newcomer, enter)
+                code = self._same_place(newcomer, request)
             elif request.type == "create_tournament":
-                await self._create(newcomer, request, enter)
-            else:
-                with self._guesses.counting(peer.address, request.tournament, key, has_token=bool(key and not name)):
-                    if not is_code(request.tournament):
-                        raise unknown_tournament()
-                    await self._tournaments.enter(request.tournament, "enter_tournament", newcomer, enter)
+                return await self._create(newcomer, request, enter)
+            elif name or not key:
+                self._guesses.check(peer.address)
+            if not is_code(code):
+                raise unknown_tournament()
+            await self._tournaments.enter(code, "enter_tournament", newcomer, enter)
+        except Refused as error:
+            refusal = self._guesses.counted(error, peer.address, code, key)
+            if refusal.code == Code.BAD_TOKEN and name is None and "name" in request.model_fields_set:
+                raise Refused(Code.BAD_REQUEST, ask.NAME_NEEDED) from None
+            raise refusal from None
         finally:
             peer.quota.charge_work(cost)
 

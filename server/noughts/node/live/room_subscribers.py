@@ -1,5 +1,7 @@
 """What a room's subscribers are sent, and the time for which they are not charged."""
 
+from msgspec import Raw
+
 from noughts.node.core.clock import ServiceClock
 from noughts.node.core.copy import Copy
 from noughts.node.core.peer import Peer
@@ -9,7 +11,7 @@ from noughts.protocol.encoding import encode
 from noughts.protocol.replies import Departure, Joined, Left, StateFrame
 from noughts.rooms import presence
 from noughts.rooms.room import Room
-from noughts.rooms.view import view
+from noughts.rooms.view import players, view
 
 # In a bigger room, publishing each new spectator would cost the square of the subscribers.
 _SMALL_ROOM = 32
@@ -24,18 +26,22 @@ class RoomSubscribers(Subscribers[Room]):
         super().__init__("room", code, later)
         self._copy, self._clock, self._site = copy, clock, site
         self._is_recount_due = False
+        self._players_json: Raw | None = None
         self._commit_wait = 0.0
         """How long the clock of the side to move had been running when its start could be published."""
 
     def publish(self, room: Room | None, but: Peer | None = None) -> bytes | None:
         before, self.shown = self.shown, room
+        if not (room and before and before.seats is room.seats and before.x_seat == room.x_seat):
+            self._players_json = None
         if room is None or before is None or room.has_replaced(before):
-            self._dismiss(but, before, was_deleted=self._copy.was_deleted or room is not None)
+            self._dismiss(but, before, self._copy.was_deleted or room is not None)
             self._sent_version = room.version if room else None
             return None
         if before.seats is not room.seats:
-            for peer in [each for each, key in self.players.items() if each is not but and not room.mark_of(key)]:
-                self.evict(peer, Left("left"))
+            for peer, key in list(self.players.items()):
+                if peer is not but and not room.mark_of(key):
+                    self.evict(peer, Left("left"))
         if room.timing is not before.timing:
             self._note_commit_wait(before, room)
         if room.version != self._sent_version or (before.watching != room.watching and len(self) <= _SMALL_ROOM):
@@ -46,9 +52,10 @@ class RoomSubscribers(Subscribers[Room]):
         return None
 
     def frame(self) -> bytes:
-        assert self.shown
-        now = self._clock.now()
-        return encode(StateFrame(view(self.shown, now), now))
+        room, now = self.shown, self._clock.now()
+        assert room
+        self._players_json = self._players_json or Raw(encode(players(room)))
+        return encode(StateFrame(view(room, now, self._players_json), now))
 
     def _send(self, room: Room, but: Peer | None = None) -> bytes | None:
         self._sent_version = room.version
@@ -78,7 +85,9 @@ class RoomSubscribers(Subscribers[Room]):
         mark = room.mark_of(key) if key else None
         seat = room.index_of(mark) if mark else None
         self.add(subscription)
-        subscription.peer.reply(Joined(room.code, subscription.token, seat, mark, view(room, now), now, self._site))
+        subscription.peer.reply(
+            Joined(room.code, subscription.token, seat, mark, view(room, now, self._players_json), now, self._site)
+        )
         if room.timing:
             self._measure_lag()
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import partial
 from operator import attrgetter
 
 from msgspec.structs import replace
@@ -37,12 +36,6 @@ def unknown_room() -> Refused:
     return Refused(Code.UNKNOWN_ROOM, t("No room has that code. Check the code, or start a new room."))
 
 
-def _ttl(usual: int, room: Room) -> int:
-    if room.match:
-        return matches.KEPT_FOR_MS
-    return usual * PATIENT_LASTS if room.patient and not any(seat and seat.bot for seat in room.seats) else usual
-
-
 class Rooms(Registry[Room, RoomSubscribers]):
     def __init__(
         self,
@@ -56,7 +49,7 @@ class Rooms(Registry[Room, RoomSubscribers]):
             name="room",
             encode=record.encode,
             decode=record.decode,
-            ttl=partial(_ttl, ttl),
+            ttl=self._ttl,
             missing=unknown_room,
             writes=attrgetter("writes"),
             nodes=attrgetter("nodes"),
@@ -66,10 +59,16 @@ class Rooms(Registry[Room, RoomSubscribers]):
             finalize=decide.finalize,
         )
         super().__init__(kind, registries)
-        self._store, self._site = registries.committer.store, site
+        self._store, self._site, self._usual_ttl = registries.committer.store, site, ttl
         self._changes, self._on_quick_match = changes, on_quick_match
         self.listing_changes = 0
         """How often this node has opened, filled or closed a public room."""
+
+    def _ttl(self, room: Room) -> int:
+        if room.match:
+            return matches.KEPT_FOR_MS
+        is_patient = room.patient and not any(seat and seat.bot for seat in room.seats)
+        return self._usual_ttl * PATIENT_LASTS if is_patient else self._usual_ttl
 
     def _subscribers(self, code: str, copy: Copy[Room], later: Later) -> RoomSubscribers:
         return RoomSubscribers(code, copy, later, self.clock, self._site)
@@ -78,7 +77,7 @@ class Rooms(Registry[Room, RoomSubscribers]):
         self._changes.room(event, code, before, after)
         if before and before.quick:
             self._on_quick_match(before, after)
-        elif (room := before or after) and room.public:
+        elif (before and before.public) or (after and after.public):
             self.listing_changes += (before and index_of(before)) != (after and index_of(after))
 
     async def read(self, code: str) -> Room | None:
@@ -102,9 +101,9 @@ class Rooms(Registry[Room, RoomSubscribers]):
 
     async def caught_up(self, room: Room) -> Room | None:
         """Nobody may have been there to store a deadline that has passed, or a node that has died."""
-        if not self.clock.knows(room.nodes, self.clock.beats_sent):
+        if not (self.clock.is_fresh() and self.clock.knows(room.nodes, self.clock.beats_sent)):
             await self.clock.refresh()
-        if not room.is_timed and self.clock.working.issuperset(room.nodes):
+        if deadlines.next_due(room, self.clock.node) is None and self.clock.working.issuperset(room.nodes):
             return room
         return await self.apply("catch_up", room, decide.catch_up)
 

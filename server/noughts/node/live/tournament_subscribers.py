@@ -64,6 +64,8 @@ class TournamentSubscribers(Subscribers[Tournament]):
         tournament, peer, key = self.shown, subscription.peer, subscription.key
         assert tournament
         self.add(subscription)
+        self._projectors_owed.pop(peer, None)
+        self._projectors.pop(peer, None)
         if subscription.wants_boards:
             self._projectors[peer] = {}
         entrant = tournament.entrant(key)

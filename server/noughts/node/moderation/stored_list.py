@@ -45,7 +45,7 @@ class StoredList(Generic[Item]):
     def __init__(self, name: str, item: type[Item], registries: Registries, spawn: Spawn) -> None:
         self._code, self._store, self.clock = f"site:{name}", registries.committer.store, registries.committer.clock
         self._decoder: msgspec.json.Decoder[list[Item]] = msgspec.json.Decoder(list[item])  # type: ignore[valid-type]
-        kind = Kind[list[Item]]("record", self._encode, self._decode, self._ttl)
+        kind = Kind[list[Item]](name, self._encode, self._decode, self._ttl)
         self._records = Registry[list[Item], Subscribers[list[Item]]](kind, registries)
         self._readers = Batcher(self._read_for, spawn, at_once=4)
         self._last_read: tuple[str | None, list[Item]] = None, []

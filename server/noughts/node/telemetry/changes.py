@@ -4,6 +4,7 @@ A room's opening and closing, and a game's start and result, are information. Mo
 """
 
 import logging
+from functools import cache
 
 from structlog.typing import FilteringBoundLogger
 
@@ -15,21 +16,26 @@ from noughts.tournaments.tournament import Tournament
 class ChangeLog:
     def __init__(self, log: FilteringBoundLogger, metrics: Metrics) -> None:
         self._log, self._metrics, self._is_debugging = log, metrics, log.is_enabled_for(logging.DEBUG)
+        self._results = cache(metrics.results.labels)
 
     def room(self, event: str, code: str, before: Room | None, after: Room | None) -> None:
         if after is None:
             self._log.info(event, room=code, status="closed")
             return
+        if before and before.seats is after.seats and before.result is after.result and not self._is_debugging:
+            # The game goes on, as it does after most changes.
+            self._metrics.commits.moves += len(after.moves) - len(before.moves)
+            return
         same_game = before if before and before.game == after.game else None
-        played = after.moves[len(same_game.moves) if same_game else after.given :]
+        played, status = after.moves[len(same_game.moves) if same_game else after.given :], after.status
         self._metrics.commits.moves += len(played)
-        is_notable = same_game is None or same_game.status != after.status
+        is_notable = same_game is None or same_game.status != status
         if is_notable or self._is_debugging:
-            line: dict[str, object] = {"room": code, "version": after.version, "status": after.status}
+            line: dict[str, object] = {"room": code, "version": after.version, "status": status}
             if played:
                 line["cells"] = " ".join(played)
             if after.result and is_notable:
-                self._metrics.results.labels(after.result.reason).inc()
+                self._results(after.result.reason).inc()
                 line.update(winner=after.result.winner, reason=after.result.reason)
             (self._log.info if is_notable else self._log.debug)(event, **line)
 

@@ -30,11 +30,11 @@ def client_address(remote: str, forwarded_for: Sequence[str], trusted: Networks)
     hops = ",".join(forwarded_for).split(",") if trusted else []
     while hops and is_trusted(remote, trusted) and _read(hops[-1]):
         remote = hops.pop()
-    return _group(remote)
+    return group(remote)
 
 
 @lru_cache(maxsize=1024)
-def _group(host: str) -> str:
+def group(host: str) -> str:
     address = _read(host)
     # One household gets a whole IPv6 /64.
     return str(IPv6Network((int(address), 64), strict=False) if isinstance(address, IPv6Address) else address)

@@ -11,7 +11,7 @@ from noughts.node.http import plain
 from noughts.node.limits import Headcount
 from noughts.node.settings import Settings
 from noughts.node.telemetry.metrics import Metrics
-from noughts.node.transport.addresses import client_address, is_trusted
+from noughts.node.transport.addresses import client_address, group, is_trusted
 
 # A browser loads a page over as many connections at once.
 _REQUESTS_FOR_EACH_SOCKET = 6
@@ -39,17 +39,17 @@ class Admission:
     def close(self) -> None:
         self._closed = True
 
-    def begin(self, remote: str) -> bool:
-        """Connections that never send a request must not use up the node. A proxy's stand for many people."""
-        return self.is_a_proxy(remote) or self._opening.enter(client_address(remote, (), ()))
+    def begin(self, remote: str) -> str | None:
+        """Counts a new connection in, so that those which never send a request cannot use up the node.
 
-    def end(self, remote: str) -> None:
+        Gives its address, or None if it has too many. A proxy's stand for many people, and have an empty address.
+        """
+        address = "" if is_trusted(remote, self._proxies) else group(remote)
+        return address if not address or self._opening.enter(address) else None
+
+    def end(self, address: str) -> None:
         """A connection that `begin` let in has closed, or become a WebSocket."""
-        if not self.is_a_proxy(remote):
-            self._opening.leave(client_address(remote, (), ()))
-
-    def is_a_proxy(self, remote: str) -> bool:
-        return is_trusted(remote, self._proxies)
+        self._opening.leave(address)
 
     def address_of(self, remote: str, forwarded_for: str) -> str:
         return client_address(remote, (forwarded_for,), self._proxies)

@@ -49,9 +49,8 @@ _CLOSINGS: dict[Closing, tuple[int, str]] = {
     "restart": (CloseCode.SERVICE_RESTART, "The server is restarting. Connect again."),
 }
 
-# Nothing has been read; the request is being read; its page is being made; it has been answered; it is a WebSocket;
-# and it was turned away unread.
-_Phase = Literal["new", "request", "page", "answered", "socket", "refused"]
+# Nothing has been read; the request is being read; its page is being made; it has been answered; it is a WebSocket.
+_Phase = Literal["new", "request", "page", "answered", "socket"]
 
 
 @dataclass(slots=True)
@@ -90,18 +89,17 @@ class Connection(asyncio.Protocol):
         self._transport = cast(asyncio.Transport, transport)
         self._transport.set_write_buffer_limits(MAX_UNSENT)
         self._remote: str = (transport.get_extra_info("peername") or ("",))[0]
+        shared = self._shared
+        shared.connections[self] = None
         # Whom a proxy speaks for is known only once its request has been read.
-        admission, quotas = self._shared.admission, self._shared.quotas
-        is_a_proxy = admission.is_a_proxy(self._remote)
-        self._quota = quotas.unlimited if is_a_proxy else quotas.of(admission.address_of(self._remote, ""))
-        self._shared.connections[self] = None
-        if not admission.begin(self._remote):
-            self._phase = "refused"
+        self._opening = shared.admission.begin(self._remote)
+        self._quota = shared.quotas.of(self._opening) if self._opening else shared.quotas.unlimited
+        if self._opening is None:
             self.abort("sockets_per_address")
 
     def connection_lost(self, error: Exception | None) -> None:
-        if self._phase not in ("socket", "refused"):
-            self._shared.admission.end(self._remote)
+        if self._opening:
+            self._shared.admission.end(self._opening)
         self._end_peer()
         del self._shared.connections[self]
 
@@ -115,23 +113,26 @@ class Connection(asyncio.Protocol):
         self.abort("slow_reader")
 
     def data_received(self, data: bytes) -> None:
-        now, was_waiting = self._loop.time(), len(self._unread)
-        if self._peer and not was_waiting and len(data) <= _SLICE:
-            due = self._quota.book(cost := len(data) // _BYTES_FOR_A_UNIT_OF_COST or 1, now)
-            if due <= now:
-                self._read_frames(data, now)
-            else:
-                self._unread.append((data, now))
-                self._shared.queue.put(due, cost, self._read_next)
-        elif self._phase == "new" and not was_waiting and len(data) <= _SLICE and is_probe(data):
+        now = self._loop.time()
+        if self._unread or len(data) > _SLICE or not (self._peer or (self._phase == "new" and is_probe(data))):
+            self._queue(data, now)
+        elif not self._peer:
             self._read(data, now)
+        elif (due := self._quota.book(cost := len(data) // _BYTES_FOR_A_UNIT_OF_COST or 1, now)) <= now:
+            self._read_frames(data, now)
         else:
-            # Thousands of handshakes can come at once, and even parsing them would hold up the moves.
-            self._unread += [(data[start : start + _SLICE], now) for start in range(0, len(data), _SLICE)]
-            if was_waiting < _MOST_UNREAD_SLICES <= len(self._unread):
-                self.pause(True)
-            if not was_waiting:
-                self._queue_next()
+            self._unread.append((data, now))
+            self._shared.queue.put(due, cost, self._read_next)
+
+    def _queue(self, data: bytes, arrived: float) -> None:
+        """Thousands of handshakes can come at once, and even parsing them would hold up the moves."""
+        was_waiting = len(self._unread)
+        for start in range(0, len(data), _SLICE):
+            self._unread.append((data[start : start + _SLICE], arrived))
+        if was_waiting < _MOST_UNREAD_SLICES <= len(self._unread):
+            self.pause(True)
+        if not was_waiting:
+            self._queue_next()
 
     def _queue_next(self) -> None:
         size = len(self._unread[0][0])
@@ -181,7 +182,7 @@ class Connection(asyncio.Protocol):
                 self._read(reader.rest, arrived)
 
     async def _serve_page(self, request: Request) -> None:
-        address = self._shared.admission.address_of(self._remote, header(request, "X-Forwarded-For"))
+        address = self._opening or self._shared.admission.address_of(self._remote, header(request, "X-Forwarded-For"))
         self._respond(await self._shared.site.respond(request, address))
 
     def _respond(self, response: Response) -> None:
@@ -205,14 +206,16 @@ class Connection(asyncio.Protocol):
 
     def _upgrade(self, handshake: Handshake) -> None:
         shared = self._shared
-        address = shared.admission.address_of(self._remote, handshake.forwarded_for)
+        address = self._opening or shared.admission.address_of(self._remote, handshake.forwarded_for)
         if refusal := shared.admission.admit(handshake.origin, handshake.host, address):
             self._respond(refusal)
             return
         self._phase, self._quota, self.timeout = "socket", shared.quotas.of(address), shared.sweeps + _PING_AFTER
         self._peer = Peer(self, address, self._quota, language(handshake.lang), shared.reception)
         self._transport.write(handshake.reply)
-        shared.admission.end(self._remote)
+        if self._opening:
+            shared.admission.end(self._opening)
+            self._opening = None
 
     def _read_frames(self, data: bytes, arrived: float) -> None:
         if self._peer:

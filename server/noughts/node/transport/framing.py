@@ -6,8 +6,10 @@ add 22% to a move, and setting it up only to close a socket would add 5% to a ga
 
 import logging
 import struct
-from typing import Literal, NamedTuple
+from functools import lru_cache
+from typing import Literal
 
+from msgspec import Struct
 from websockets.frames import CloseCode, Frame, Opcode
 from websockets.protocol import State
 from websockets.server import ServerProtocol
@@ -18,15 +20,17 @@ _WHOLE_TEXT, _WHOLE_PING, _WHOLE_PONG, _WHOLE_CLOSE, _MASKED = 0x81, 0x89, 0x8A,
 # No code, "normal closure" and "going away", each with no reason.
 _USUAL_CLOSES = (b"", b"\x03\xe8", b"\x03\xe9")
 
+_number = int.from_bytes
+
 _LOGGER = logging.getLogger("noughts.websockets")
 _LOGGER.disabled = True
 
 
-class Pong(NamedTuple):
+class Pong(Struct, frozen=True):
     payload: bytes
 
 
-class Closed(NamedTuple):
+class Closed(Struct, frozen=True):
     """The peer has closed, and the library knows nothing of it. Send the answer, and hang up."""
 
     answer: bytes
@@ -41,12 +45,14 @@ def new_protocol(state: State) -> ServerProtocol:
 
 
 def text_frame(body: bytes) -> bytes:
-    size = len(body)
+    return _text_header(len(body)) + body
+
+
+@lru_cache(maxsize=4096)
+def _text_header(size: int) -> bytes:
     if size < 126:
-        return struct.pack("!BB", _WHOLE_TEXT, size) + body
-    if size < 65536:
-        return struct.pack("!BBH", _WHOLE_TEXT, 126, size) + body
-    return struct.pack("!BBQ", _WHOLE_TEXT, 127, size) + body
+        return struct.pack("!BB", _WHOLE_TEXT, size)
+    return struct.pack("!BBH", _WHOLE_TEXT, 126, size) if size < 65536 else struct.pack("!BBQ", _WHOLE_TEXT, 127, size)
 
 
 def ping_frame(payload: bytes) -> bytes:
@@ -57,7 +63,7 @@ def short_frame(data: bytes) -> Event | None:
     """The event, if `data` is exactly one short frame of ASCII text, a pong or a usual close. Nearly every read is."""
     size = len(data) - 6
     if 0 <= size < 126 and data[1] == _MASKED | size:
-        payload = (int.from_bytes(data[6:]) ^ int.from_bytes((data[2:6] * 32)[:size])).to_bytes(size)
+        payload = (_number(data[6:]) ^ _number((data[2:6] * 32)[:size])).to_bytes(size)
         if data[0] == _WHOLE_TEXT and payload.isascii():
             return payload
         if data[0] == _WHOLE_PONG:

@@ -5,8 +5,9 @@ The handshake that nearly every client sends has a shortcut, which saves 10% of 
 
 import io
 import re
-from typing import NamedTuple
+from itertools import repeat
 
+from msgspec import Struct
 from websockets.http11 import Request, Response
 from websockets.protocol import State
 from websockets.utils import accept_key
@@ -21,7 +22,7 @@ _ABSOLUTE_TARGET = re.compile(r"(?:http|ws)s?://([^/?]*)/?(.*)", re.IGNORECASE)
 _SWITCHING = b"HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
 
 
-class Handshake(NamedTuple):
+class Handshake(Struct, frozen=True):
     origin: str
     host: str
     forwarded_for: str
@@ -34,8 +35,8 @@ def usual_handshake(data: bytes) -> Handshake | None:
     whole = _WHOLE_REQUEST.fullmatch(data)
     if whole is None:
         return None
-    lines = [line.split(":", 1) for line in whole[2].decode().splitlines()]
-    headers = {name.lower(): value.strip() for name, value in lines}
+    lines = whole[2].decode().splitlines()
+    headers = {name.lower(): value.strip() for name, _, value in map(str.partition, lines, repeat(":"))}
     get = headers.get
     if (
         len(headers) == len(lines)

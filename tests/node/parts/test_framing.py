@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from websockets.frames import Frame, Opcode
 
 from noughts.node.transport import framing
-from noughts.node.transport.framing import Closed, Framer, text_frame
+from noughts.node.transport.framing import Closed, Framer, text_header
 
 
 def unmasked(first_byte, payload):
@@ -54,7 +54,7 @@ def test_the_short_path_is_taken_again_after_a_split_frame():
 
 @given(st.sampled_from([0, 125, 126, 65535, 65536]))
 def test_a_text_frame_is_the_one_that_the_library_would_write(size):
-    assert text_frame(b"x" * size) == Frame(Opcode.TEXT, b"x" * size).serialize(mask=False)
+    assert text_header(size) + b"x" * size == Frame(Opcode.TEXT, b"x" * size).serialize(mask=False)
 
 
 @given(st.sampled_from([b"", b"\x03\xe8", b"\x03\xe9"]))

@@ -21,7 +21,7 @@ from noughts.node.limits import RateLimit
 from noughts.node.quotas import Quotas
 from noughts.node.site.routes import Site, is_probe
 from noughts.node.transport.admission import Admission
-from noughts.node.transport.framing import Closed, Event, Framer, Pong, ping_frame, text_frame
+from noughts.node.transport.framing import Closed, Event, Framer, Pong, ping_frame, text_header
 from noughts.node.transport.handshake import Handshake, RequestReader, usual_handshake
 from noughts.protocol.errors import Code
 from noughts.protocol.parsing import BadRequest, Rejected, read_request
@@ -285,10 +285,10 @@ class Connection(asyncio.Protocol):
 
     def send(self, body: bytes) -> None:
         if self._peer and not self._transport.is_closing():
-            if len(body) > _LARGE:
-                self._write_large(text_frame(body))
+            if (size := len(body)) > _LARGE:
+                self._write_large(text_header(size) + body)
             else:
-                self._transport.write(text_frame(body))
+                self._transport.write(text_header(size) + body)
 
     def ping(self, payload: bytes = b"") -> None:
         if self._peer and not self._transport.is_closing():

@@ -44,12 +44,8 @@ def new_protocol(state: State) -> ServerProtocol:
     return ServerProtocol(state=state, max_size=MAX_FRAME, logger=_LOGGER)
 
 
-def text_frame(body: bytes) -> bytes:
-    return _text_header(len(body)) + body
-
-
 @lru_cache(maxsize=4096)
-def _text_header(size: int) -> bytes:
+def text_header(size: int) -> bytes:
     if size < 126:
         return struct.pack("!BB", _WHOLE_TEXT, size)
     return struct.pack("!BBH", _WHOLE_TEXT, 126, size) if size < 65536 else struct.pack("!BBQ", _WHOLE_TEXT, 127, size)

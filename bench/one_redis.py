@@ -1,7 +1,6 @@
-"""How many players one Redis carries: sixteen nodes' writes, news and heartbeats, at a move every 3 s in each room.
+"""How many players one Redis carries: sixteen nodes' commits, updates and heartbeats, at a move every 3 s in each room.
 
-One core cannot run sixteen nodes, so each is only its store. Heartbeats go through a real RedisStore. Writes are packed
-by one, and go out on a bare connection, which spares each a task and its futures. News is counted, and not read.
+One core cannot run sixteen nodes, so each is only its `RedisStore`. Updates are counted, and not read.
 """
 
 import argparse
@@ -12,7 +11,6 @@ import os
 import socket
 import sys
 import tempfile
-import types
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -22,15 +20,15 @@ from time import perf_counter, process_time
 
 import hiredis
 import uvloop
-from noughts.node.live.stored_copy import stamps
 
-from noughts.batcher import MAX_BATCH
+from noughts.node.core.committer import MOST_JOBS, TICK
+from noughts.node.core.copy import stamps
 from noughts.protocol import requests as ask
 from noughts.rooms import decide, record
 from noughts.rooms.room import Moment, Room, Seat
 from noughts.rooms.secrets import key_of, new_code
-from noughts.store.base import MAX_TICK_MS, Stored, Write
-from noughts.store.redis import _BATCHES_AT_ONCE, RedisStore
+from noughts.store.base import MAX_TICK_MS, Renewal, Stored, Write
+from noughts.store.redis import RedisStore
 from noughts.store.redis_address import RedisAddress
 from tests.harness.lab import Lab
 
@@ -57,80 +55,64 @@ def records_of_a_game(number):
     return records
 
 
-class Packer(RedisStore):
-    """Its commit is stepped by hand: it yields the command's bytes, and is sent the answer."""
-
-    @types.coroutine
-    def _send(self, command):
-        return (yield hiredis.pack_command(command))
-
-    def commit(self, writes):
-        return self._commit(writes)
-
-
-class Beater(RedisStore):
+class Store(RedisStore):
     """It leaves its node's channel to a cheaper listener."""
 
     def _subscribe(self, node):
         return super()._subscribe(None)
 
 
-class Node(asyncio.Protocol):
-    """Each write goes by itself, unless the store would make it wait. A real node's batches are no smaller."""
+class Node:
+    """It commits once a tick, as a busy node does."""
 
     def __init__(self, site, name):
         self.site, self.name, self.waiting = site, name, []
-        self.store, self._packer = (kind(site.address, site.spawn) for kind in (Beater, Packer))
-        self._reader, self._in_flight = hiredis.Reader(), deque()
+        self.store, self._under_way = Store(site.address, site.spawn), 0
 
     async def start(self):
         await self.store.connect(lambda code, stored: None)
-        await self.store.beat(self.name, new=True)
-        await asyncio.get_running_loop().create_connection(lambda: self, "127.0.0.1", self.site.redis.port)
-        news = socket.create_connection(("127.0.0.1", self.site.redis.port))
-        news.sendall(hiredis.pack_command(("SUBSCRIBE", f"noughts:node:{self.name}")))
-        news.recv(1024)
-        news.setblocking(False)
-        self.site.spawn(self._keep_beating())
-        self.site.spawn(self._keep_counting(news))
+        await self._beat(is_new=True)
+        updates = socket.create_connection(("127.0.0.1", self.site.redis.port))
+        updates.sendall(hiredis.pack_command(("SUBSCRIBE", f"noughts:node:{self.name}")))
+        updates.recv(1024)
+        updates.setblocking(False)
+        for work in (self._keep_ticking(), self._keep_beating(), self._keep_counting(updates)):
+            self.site.spawn(work)
 
-    def connection_made(self, transport):
-        self.transport = transport
+    async def _keep_ticking(self):
+        await asyncio.sleep(rng.uniform(0, TICK))
+        while True:
+            await asyncio.sleep(TICK)
+            while self.waiting and self._under_way < self.store.commits_at_once:
+                writes, self.waiting = self.waiting[:MOST_JOBS], self.waiting[MOST_JOBS:]
+                self._under_way += 1
+                self.site.spawn(self._commit(writes))
 
-    def flush(self):
-        while self.waiting and len(self._in_flight) < _BATCHES_AT_ONCE:
-            writes, self.waiting = self.waiting[:MAX_BATCH], self.waiting[MAX_BATCH:]
-            commit = self._packer.commit(writes)
-            self.transport.write(commit.send(None))
-            self._in_flight.append((commit, writes))
-            self.site.tally.batches += 1
+    async def _commit(self, writes):
+        outcomes = (await self.store.commit(self.name, writes)).outcomes
+        self._under_way -= 1
+        self.site.tally.commits += 1
+        for write, refusal in zip(writes, outcomes or ["fenced"] * len(writes), strict=True):
+            self.site.answered(write, refusal)
 
-    def data_received(self, data):
-        self._reader.feed(data)
-        while (answer := self._reader.gets()) is not False:
-            commit, writes = self._in_flight.popleft()
-            try:
-                commit.send(answer)
-            except StopIteration as done:
-                for write, refusal in zip(writes, done.value, strict=True):
-                    self.site.answered(write, refusal)
-        self.flush()
+    async def _beat(self, is_new=False):
+        beat = (await self.store.commit("", [], Renewal(self.name, is_new))).beat
+        return beat.last_beats.get(self.name) == beat.now
 
     async def _keep_beating(self):
         while True:
             await asyncio.sleep(MAX_TICK_MS / 2000)
-            beat = await self.store.beat(self.name)
-            if beat.last_beats.get(self.name) != beat.now:
-                await self.store.beat(self.name, new=True)
+            if not await self._beat():
+                await self._beat(is_new=True)
 
-    async def _keep_counting(self, news):
+    async def _keep_counting(self, updates):
         reader, buffer = hiredis.Reader(), bytearray(2**20)
         while True:
             await asyncio.sleep(0.02)
             with suppress(BlockingIOError):
-                reader.feed(buffer, 0, news.recv_into(buffer))
+                reader.feed(buffer, 0, updates.recv_into(buffer))
             while reader.gets():
-                self.site.unheard -= 1
+                self.site.unreceived -= 1
 
 
 @dataclass(slots=True)
@@ -147,7 +129,7 @@ class Table:
 @dataclass(slots=True)
 class Tally:
     seconds: list[float] = field(default_factory=list)
-    batches: int = 0
+    commits: int = 0
     refusals: int = 0
 
 
@@ -157,15 +139,14 @@ class Site:
         self.nodes = [Node(self, f"{number:010x}") for number in range(NODES)]
         self._records, self._stamps = records_of_a_game(5), stamps(rng)
         self._tables, self._ready = {}, deque()
-        self.unheard = 0
+        self.unreceived = 0
 
     async def grow(self, rooms):
-        while missing := min(rooms - len(self._tables), MAX_BATCH):
+        while missing := min(rooms - len(self._tables), MOST_JOBS):
             first = [Stored(next(self._stamps), self._records[0], DAY_MS) for _ in range(missing)]
-            writes = [Write(self.nodes[0].name, new_code(rng), None, stored) for stored in first]
-            for write, refusal in zip(
-                writes, await asyncio.gather(*map(self.nodes[0].store.write, writes)), strict=True
-            ):
+            writes = [Write(new_code(rng), None, stored) for stored in first]
+            committed = await self.nodes[0].store.commit("", writes)
+            for write, refusal in zip(writes, committed.outcomes, strict=True):
                 if refusal is None:
                     table = Table(write.code, rng.sample(self.nodes, 2), write.record.stamp, len(self._tables))
                     self._tables[table.code] = table
@@ -187,8 +168,7 @@ class Site:
         table.due, table.writes = due, table.writes + 1
         node, other = table.nodes[table.writes % 2], table.nodes[1 - table.writes % 2]
         stored = Stored(next(self._stamps), self._records[table.writes % len(self._records)], DAY_MS)
-        node.waiting.append(Write(node.name, table.code, table.stamp, stored, tell=(other.name,)))
-        node.flush()
+        node.waiting.append(Write(table.code, table.stamp, stored, notify=(other.name,)))
 
     def answered(self, write, refusal):
         table = self._tables[write.code]
@@ -196,13 +176,13 @@ class Site:
         if refusal is None:
             table.stamp = write.record.stamp
             self.tally.seconds.append(perf_counter() - table.due)
-            self.unheard += 1
+            self.unreceived += 1
         else:
             self.tally.refusals += 1
 
-    async def all_heard(self):
+    async def all_received(self):
         async with asyncio.timeout(5):
-            while self.unheard:
+            while self.unreceived:
                 await asyncio.sleep(0.02)
 
     async def cpu_seconds(self):
@@ -224,7 +204,7 @@ def busy_seconds(core):
 
 def limit_of(p99_ms, refusals, cpu):
     """What kept a step from passing, or None if it passed."""
-    # A driver that is flat out sends larger batches than nodes would, so then even a quick step proves nothing.
+    # A driver that is flat out sends larger commits than nodes would, so then even a quick step proves nothing.
     if cpu["driver"] >= BUSY:
         return "the driver"
     if p99_ms < P99_UNDER_MS and not refusals:
@@ -238,14 +218,14 @@ async def measure(site, players, seconds):
     before, started = await site.cpu_seconds(), perf_counter()
     tally = await site.play(seconds)
     after, elapsed = await site.cpu_seconds(), perf_counter() - started
-    await site.all_heard()
+    await site.all_received()
     cpu = {name: round((after[name] - before[name]) / elapsed, 3) for name in after}
     ms = sorted(round(each * 1000, 2) for each in tally.seconds)
     p50, p99 = ms[len(ms) // 2], ms[len(ms) * 99 // 100]
     step = {
         "players": players,
         "writesPerSecond": round(len(ms) / elapsed),
-        "writesPerBatch": round((len(ms) + tally.refusals) / tally.batches, 2),
+        "writesPerCommit": round((len(ms) + tally.refusals) / tally.commits, 2),
         "p50Ms": p50,
         "p99Ms": p99,
         "refusals": tally.refusals,
@@ -293,7 +273,7 @@ if __name__ == "__main__":
     parser.add_argument("--step", type=int, default=30_000, help="the players that each step adds")
     parser.add_argument("--most", type=int, default=260_000, help="the players at which to stop")
     parser.add_argument("--seconds", type=float, default=6, help="how long each step is measured for")
-    parser.add_argument("--appendfsync", choices=["everysec", "always"], default="everysec", help="Redis's setting")
+    parser.add_argument("--appendfsync", choices=["everysec", "always"], default="always", help="Redis's setting")
     # A collection would be a pause of the driver, and Redis would be blamed.
     gc.disable()
     uvloop.run(main(parser.parse_args()))

@@ -17,6 +17,7 @@ from tests.chaos.history import faults
 from tests.chaos.players import play_room, roaming
 from tests.chaos.tournaments import Cup
 from tests.harness.processes import NOUGHTS
+from tests.harness.redis_cluster import RedisCluster
 
 ENTRANTS, ROUNDS = 7, 3
 MOB_LASTS = 4
@@ -30,18 +31,18 @@ def schedule(kills, failovers):
     return [fault for _, fault in sorted(due)]
 
 
-async def inflict(fault, sentinel, nodes, rng):
+async def inflict(fault, redis, nodes, rng):
     if fault == "planned failovers":
-        await sentinel.fail_over()
+        await redis.fail_over()
     elif fault == "unplanned failovers":
-        await sentinel.kill_master()
+        await redis.kill_master()
     else:
-        victim = sentinel.pair.master if fault == "Redis kills" else rng.choice(nodes)
+        victim = redis.master if fault == "Redis kills" else rng.choice(nodes)
         victim.kill()
         await asyncio.sleep(rng.random() * 0.3)
         await victim.start()
     # A killed master is meant to be back before Sentinel notices, but on a busy machine it may not be.
-    await sentinel.settle()
+    await redis.settle()
 
 
 async def run(
@@ -57,13 +58,17 @@ async def run(
     rollbacks=0,
     replicas=1,
     fsync="always",
+    cluster=False,
     plant=False,
     stuck_after=120,
 ):
     """Gives the figures and the faults. The seed fixes the choices, though not the timing."""
-    sentinel = await lab.sentinel("--appendfsync", fsync)
+    redis = await (partial(RedisCluster.start, lab) if cluster else lab.sentinel)("--appendfsync", fsync)
+    await redis.settle()
+    # A cluster has no second database in which to keep an earlier state.
+    rollbacks = 0 if cluster else rollbacks
     launcher = (sys.executable, "-m", "tests.chaos.planted") if plant else (NOUGHTS,)
-    options = ["--redis", sentinel.store_url(), "--no-limits", *(["--replicas", replicas] if replicas else [])]
+    options = ["--redis", redis.store_url(), "--no-limits", *(["--replicas", replicas] if replicas else [])]
     options += ["--admin-token", ADMIN_TOKEN, "--trusted-proxy", "127.0.0.1"]
     nodes = [await lab.server(*options, launcher=launcher) for _ in range(3)]
     tally, found, progress = Counter(), Counter(), asyncio.Event()
@@ -77,9 +82,9 @@ async def run(
             if found:
                 return
             await asyncio.sleep(0.3 + rng.random() * 0.7)
-            await inflict(fault, sentinel, nodes, rng)
+            await inflict(fault, redis, nodes, rng)
             tally[fault] += 1
-        if unasked := sentinel.failovers - failovers:
+        if unasked := redis.failovers - failovers:
             tally["failovers of Sentinel's own accord"] = unasked
 
     async def keep_playing(rng):
@@ -111,9 +116,9 @@ async def run(
     rng = Random(f"{seed}/rollbacks")
     for _ in range(0 if found else rollbacks):
         await asyncio.sleep(rng.random())
-        await sentinel.pair.master.remember()
+        await redis.master.remember()
         await asyncio.sleep(rng.random())
-        await sentinel.pair.master.go_back()
+        await redis.master.go_back()
         tally["Redis rollbacks"] += 1
     is_over.set()
     await rioting

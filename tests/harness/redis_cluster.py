@@ -12,11 +12,12 @@ _BRISK, _SLOW = ("cluster-node-timeout", 1500), ("cluster-node-timeout", 60_000)
 
 class RedisCluster:
     def __init__(self, servers):
-        self.servers = servers
+        self.servers, self.failovers = servers, 0
 
     @classmethod
-    async def start(cls, lab):
+    async def start(cls, lab, *options):
         options = [
+            *options,
             *("--cluster-enabled", "yes", "--cluster-node-timeout", 1500, "--cluster-replica-no-failover", "yes"),
             *("--cluster-replica-validity-factor", 0, "--repl-diskless-sync-delay", 0),
             *("--repl-ping-replica-period", 1),
@@ -29,7 +30,7 @@ class RedisCluster:
             each.id = (await each.call("CLUSTER", "MYID")).decode()
         return cls(servers)
 
-    def url(self, *seeds):
+    def store_url(self, *seeds):
         hosts = ",".join(f"127.0.0.1:{each.port}" for each in seeds or self.servers[:2])
         return f"redis+cluster://game:hunter2@{hosts}"
 
@@ -68,6 +69,11 @@ class RedisCluster:
         self.master.kill()
         await self._until_promoted()
 
+    async def fail_over(self):
+        """A planned failover, in which the master first lets the replica catch up."""
+        await self.replica.call("CLUSTER", "FAILOVER")
+        await self._until_promoted()
+
     async def depose_master(self):
         """Promotes the replica without the master's leave, so that it works on a frozen one too."""
         await self.replica.call("CLUSTER", "FAILOVER", "TAKEOVER")
@@ -79,6 +85,7 @@ class RedisCluster:
 
         await eventually(promoted)
         self.master, self.replica = self.replica, self.master
+        self.failovers += 1
 
     async def keys(self, server):
         return set(await server.call("CLUSTER", "GETKEYSINSLOT", SLOT, 10_000))

@@ -57,6 +57,10 @@ class Sentinel(Daemon):
         return f"redis+sentinel://:{PASSWORD}@{hosts}/main?sentinel_password={SENTINEL_PASSWORD}"
 
     @property
+    def master(self):
+        return self.pair.master
+
+    @property
     def failovers(self):
         return self.output.count("+switch-master")
 

@@ -33,7 +33,7 @@ async def opened(kind, lab):
     kinds = {
         "sqlite": lambda: SqliteStore(folder, spawn),
         "redis": lambda: RedisStore(RedisAddress(redis.url), spawn),
-        "redis_cluster": lambda: RedisStore(RedisAddress(redis_cluster.url()), spawn),
+        "redis_cluster": lambda: RedisStore(RedisAddress(redis_cluster.store_url()), spawn),
         "simulated": lambda: SimulatedStore(cluster, Route(0.001), spawn),
     }
 

@@ -77,8 +77,8 @@ async def test_a_url_of_the_wrong_kind_is_refused_with_the_right_one(lab, redis_
     await assert_cure(f"{redis_cluster.replica.url}/2", "as redis+cluster://")
     for database in ("/2", "?db=2"):
         with pytest.raises(ValueError, match="database number"):
-            await use_once(redis_cluster.url() + database)
-    await use_once(f"{redis_cluster.url()}/0")
+            await use_once(redis_cluster.store_url() + database)
+    await use_once(f"{redis_cluster.store_url()}/0")
     for options in ([redis_cluster.master.url], [redis_cluster.other.url, "--replicas", 1]):
         status, line = await lab.failure("serve", "--port", 0, "--redis", *options)
         assert (status, "as redis+cluster://" in line, "running Redis" in line) == (1, True, False), line

@@ -133,7 +133,7 @@ async def test_every_panel_has_data_from_a_real_node_and_every_alert_has_its_met
         return all(found) and found
 
     # The first bug must show as an increase, and the time to store needs a scrape from before the moves.
-    assert len(await eventually(lambda: shown("noughts_bugs_total == 0"))) == 5
+    assert len(await eventually(lambda: shown("noughts_bugs_total == 0"))) == 6
     x, o = await lab.pair(node)
     await x.refusal("accept_draw")
     await play(x, o, "a1 a2 b1 b2 c1")

@@ -189,3 +189,19 @@ async def test_a_tournament_stored_by_any_release_opens_with_its_rooms(lab, samp
     assert (zoe.state["moves"], zoe.state["given"], host.tournament["title"]) == (["b2", "a1"], 1, "Year 5")
     assert points((await host.do("finish_tournament"))["tournament"]) == {"Zoë": 2, "Bo": 2}
     assert len((await host.do("tournament_report"))["games"]) == 4
+
+
+@on_virtual_nodes()
+async def test_a_projector_sees_the_last_move_though_another_node_collects_the_result(lab, one, two):
+    host, (ann, bo) = await gather(lab, [one], ["Ann", "Bo"])
+    for number, pause in enumerate((1.1, 1.35), 1):
+        await start(host, [ann, bo], number)
+        # The two nodes' passes take turns, and each pause lets a different one see the result first.
+        await asyncio.sleep(0.25)
+        wall = await lab.peer(two, "watch_tournament", tournament=host.tournament["code"], boards=True)
+        await play_both(ann, bo, X_WINS, X_WINS[:-3])
+        await asyncio.sleep(pause)
+        await (ann if ann.state["players"]["X"]["name"] == "Ann" else bo).do("move", cell="a1")
+        await asyncio.sleep(2)
+        assert [frame for frame in wall.frames if frame["type"] == "boards"][-1]["boards"][0]["result"]
+        wall.drop()

@@ -1,7 +1,8 @@
 """The one queue for work that no game is waiting for: handshakes, pages, lists, newcomers, the coach.
 
 Work is done in the order in which its address's quota makes it due, so an address that asks for too much delays only
-itself. The event loop reads its sockets after each millisecond of it, so a move never waits for the queue.
+itself. The event loop reads its sockets after each millisecond of it, so a move waits here only if its own address
+is over its quota.
 """
 
 import asyncio

@@ -90,13 +90,18 @@ def _seat(entrant: Entrant) -> Seat:
 
 
 def open_round(tournament: Tournament, made: Mapping[tuple[int, str], bool], at: Moment) -> Tournament:
-    """`made` says of each table and code whether the room there is ours. Someone else's code is replaced."""
-    ours = {table: made.get((table, code)) for table, code in without_rooms(tournament)}
-    if not ours or None in ours.values():
+    """Shows the round, or its latecomers' pairings, once all their rooms are made.
+
+    `made` says of each table and code whether the room there is ours. A code that someone else has is replaced, and the
+    round then stays hidden until that room is made too.
+    """
+    missing = without_rooms(tournament)
+    if not missing or any(each not in made for each in missing):
         return tournament
+    taken = {table for table, code in missing if not made[table, code]}
     tables = enumerate(tournament.last_pairings)
-    pairings = tuple(each if ours.get(table, True) else replace(each, room=new_code(at.rng)) for table, each in tables)
-    if all(ours.values()):
+    pairings = tuple(replace(each, room=new_code(at.rng)) if table in taken else each for table, each in tables)
+    if not taken:
         return tournament.with_last_round(pairings=pairings, late=(), has_rooms=True)
     shown = len(tournament.rounds[-1].pairings)
     return tournament.with_last_round(pairings=pairings[:shown], late=pairings[shown:])
@@ -115,7 +120,7 @@ def finish(tournament: Tournament) -> Tournament:
 
 
 def enforce(tournament: Tournament, room: Room, at: Moment) -> Room:
-    """The room once those who have left the tournament have forfeited, and the host's End round has been obeyed."""
+    """The room with its players' latest names, once leavers have forfeited and the host's End round is obeyed."""
     room = revisions.revise(tournament, room, at)
     keys = [seat.key for seat in room.seats if seat]
     for key in [each.key for each in tournament.entrants if each.left and each.key in keys]:

@@ -50,7 +50,8 @@ class ServiceClock:
     def knows(self, nodes: Collection[str], beats_sent: int) -> bool:
         """False if a decision about these nodes needs `refresh` first. `beats_sent` is as it was when they were read.
 
-        A node that no beat has shown may be newborn, unless the beat was sent after its name was read.
+        A node that the last heartbeat did not list is dead, or else has started since. A heartbeat that was sent after
+        its name was read tells which.
         """
         return self._last_beat_answered > beats_sent or self._known.issuperset(nodes)
 

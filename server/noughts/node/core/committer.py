@@ -69,7 +69,7 @@ class Committer:
                 # This node's lease has expired, so the times in its changes are out of date.
                 self.clock.expire()
                 for live in lives:
-                    live.run(live.unfold, None)
+                    live.run(Live.unfold, live)
             else:
                 self._metrics.commits.observe(perf_counter() - started, committed.outcomes)
                 for live, outcome in zip(lives, committed.outcomes, strict=True):
@@ -80,13 +80,14 @@ class Committer:
             self._plan()
 
     def _fold(self) -> tuple[list[Live[Any, Any]], list[Write | Check]]:
-        lives, changes, held, jobs, tick = [], [], [], 0, self.clock.moment()
+        lives, changes, held, jobs, start = [], [], [], 0, self.clock.moment()
         can_decide = not self.store.fault and self.clock.is_fresh()
         while self._ready and jobs < MOST_JOBS:
             live = self._ready.popleft()
+            # The rules need the time, and which nodes work. If either is unsure, a heartbeat comes first.
             if not (can_decide and self.clock.knows(live.copy.nodes, live.copy.beats_sent)):
                 held.append(live)
-            elif change := live.run(live.fold, tick):
+            elif change := live.run(live.fold, start):
                 jobs += len(live.inbox)
                 lives.append(live)
                 changes.append(change)

@@ -24,7 +24,7 @@ from noughts.node.quotas import Quota
 from noughts.node.timers import Alarm
 from noughts.protocol.errors import Refused
 from noughts.rooms.room import Moment
-from noughts.store.base import Check, Conflict, Outcome, Stored, StoreDown, Write
+from noughts.store.base import Check, Conflict, Outcome, Stored, StoreDown, Verified, Write
 
 Argument = TypeVar("Argument")
 Answer = TypeVar("Answer")
@@ -70,8 +70,17 @@ class _Sync(Job):
 _CATCH_UP, _SYNC = _CatchUp("catch_up", math.inf, None), _Sync("presence", math.inf, None)
 
 
+class _Step(Struct, gc=False):
+    """What one job made of the value."""
+
+    job: Job
+    before: Any
+    after: Any
+    refusal: Refused | None = None
+
+
 class Owner(Protocol):
-    """The registry, as a live value sees it."""
+    """The `Registry`, as a live value sees it. `schedule` is the `Committer`'s."""
 
     kind: Kind[Any]
     clock: ServiceClock
@@ -99,7 +108,7 @@ class Live(Generic[Value, Peers]):
         # Of the commit under way: its change, how many jobs it holds, each step, and what was charged for them.
         self._change: Write | Check | None = None
         self._folded = 0
-        self._steps: list[tuple[Job, Value | None, Value | None, Refused | None]] = []
+        self._steps: list[_Step] = []
         self._charges: tuple[tuple[Quota, int], ...] = ()
         self._held_updates: tuple[Stored | None, ...] = ()
 
@@ -120,38 +129,48 @@ class Live(Generic[Value, Peers]):
 
     # One commit.
 
-    def fold(self, tick: Moment) -> Write | Check:
-        """Runs the inbox over the copy. Each job is one whole step: catch up, decide, finalize."""
-        copy, working, now = self.copy, self._clock.working, self._loop.time()
-        value, due, nodes = copy.value, copy.due, copy.nodes
+    def fold(self, start: Moment) -> Write | Check:
+        """Runs the inbox over the copy, and gives the change for the store. The copy stays as it is until `settle`."""
+        copy, now = self.copy, self._loop.time()
+        value = copy.value
+        is_timeless = copy.due is None and self._clock.working.issuperset(copy.nodes)
         for job in self.inbox[:]:
             arrived = job.arrived if job.arrived < now else now
             if now - arrived > DEADLINE:
                 self.inbox.remove(job)
                 job.fail(too_busy())
-                continue
-            if value is not copy.value and value is not None:
-                due, nodes = self.kind.next_due(value, tick.node), self.kind.nodes(value)
-            if due is not None and value is not None:
-                arrived = self.subscribers.fair_time(value, arrived, job.sender)
-            at = replace(tick, arrived=tick.now - int((now - arrived) * 1000))
-            if value is not None and ((due is not None and at.arrived >= due) or not working.issuperset(nodes)):
-                value = self._step(_CATCH_UP, value, at)
-            value = self._step(job, value, at)
+            elif value is None or (value is copy.value and is_timeless):
+                value = self._step(job, value, replace(start, arrived=start.now - int((now - arrived) * 1000)))
+            else:
+                value = self._catch_up_and_step(job, value, start, arrived, now)
         if copy.in_doubt and value is copy.value and value is not None:
-            self._steps.append((_SYNC, value, value := self.kind.finalize(value, value, tick), None))
+            # It is written even unchanged, and every write is finalized.
+            value = self.kind.finalize(value, value, start)
+            self._steps.append(_Step(_SYNC, copy.value, value))
         self._folded, self._change = len(self.inbox), copy.change_to(value, self._owner.stamps)
         return self._change
 
+    def _catch_up_and_step(self, job: Job, value: Value, start: Moment, arrived: float, now: float) -> Value | None:
+        """A deadline that passed before the job arrived takes effect first, and so does a node that has stopped."""
+        due = self.kind.next_due(value, start.node)
+        if due is not None:
+            arrived = self.subscribers.fair_time(value, arrived, job.sender)
+        at = replace(start, arrived=start.now - int((now - arrived) * 1000))
+        is_behind = (due is not None and at.arrived >= due) or not self._clock.working.issuperset(
+            self.kind.nodes(value)
+        )
+        return self._step(job, self._step(_CATCH_UP, value, at) if is_behind else value, at)
+
     def _step(self, job: Job, before: Value | None, at: Moment) -> Value | None:
+        """Decides one job, and notes the result for `settle`."""
         try:
             after: Value | None = job.decide(self, before, at)
         except Refused as refusal:
-            self._steps.append((job, before, before, refusal.with_traceback(None)))
+            self._steps.append(_Step(job, before, before, refusal.with_traceback(None)))
             return before
         if after is not before and after is not None:
             after = self.kind.finalize(before, after, at)
-        self._steps.append((job, before, after, None))
+        self._steps.append(_Step(job, before, after))
         return after
 
     def charge(self, quota: Quota, size: int) -> None:
@@ -160,45 +179,54 @@ class Live(Generic[Value, Peers]):
         self._charges += ((quota, size),)
 
     def settle(self, outcome: Outcome) -> None:
-        """Takes the store's answer."""
+        """Takes the store's answer to this value's change, and sends the frames and the replies."""
         if isinstance(outcome, Conflict):
-            self.unfold(outcome)
+            self._take_conflict(outcome)
             return
         if isinstance(self._change, Write):
-            self.copy.written(self._steps[-1][2], self._change)
-        elif outcome:
+            self.copy.written(self._steps[-1].after, self._change)
+        elif isinstance(outcome, Verified):
             self.copy.verified(outcome)
             self.subscribers.publish(self.copy.value)
-        for job, before, after, refusal in self._steps:
-            if refusal:
-                job.fail(refusal)
-            elif after is before:
+        for step in self._steps:
+            job, after = step.job, step.after
+            if step.refusal:
+                job.fail(step.refusal)
+            elif after is step.before:
                 job.succeed(self, after, None)
             else:
-                self._owner.on_stored(job.event, self.code, before, after)
+                self._owner.on_stored(job.event, self.code, step.before, after)
                 job.succeed(self, after, self.subscribers.publish(after, job.sender))
         self._end_commit(self._folded)
 
-    def unfold(self, conflict: Conflict | None) -> None:
-        """Throws the fold away after a conflict or a fence. Its jobs stay in the inbox, to be folded again."""
-        for quota, size in self._charges:
-            quota.charge_bytes(-size)
-        if conflict:
-            for job in [job for job in self.inbox[: self._folded] if not job.is_folded_again]:
-                self.inbox.remove(job)
-                self._folded -= 1
-                job.succeed(self, None, None)
-            self._owner.conflicts.inc(isinstance(self._change, Write))
-            try:
-                self.copy.take(conflict)
-            except Refused as refusal:
-                self._owner.on_unreadable(self.code, refusal)
-                self._fail_jobs(self._folded, refusal.with_traceback(None))
-                return
-            self.subscribers.publish(self.copy.value)
+    def _take_conflict(self, conflict: Conflict) -> None:
+        """The copy was out of date, or else empty: a node's first commit for a value is also how it reads it."""
+        for job in [job for job in self.inbox[: self._folded] if not job.is_folded_again]:
+            self.inbox.remove(job)
+            self._folded -= 1
+            job.succeed(self, None, None)
+        if isinstance(self._change, Write):
+            self._owner.conflicts.inc()
+        try:
+            self.copy.take(conflict)
+        except Refused as refusal:
+            self._owner.on_unreadable(self.code, refusal)
+            self._refund()
+            self._fail_jobs(self._folded, refusal.with_traceback(None))
+            return
+        self.subscribers.publish(self.copy.value)
+        self.unfold()
+
+    def unfold(self) -> None:
+        """Throws the fold away. Its jobs stay in the inbox, so `run` schedules them to be folded again."""
+        self._refund()
         self._end_commit(0)
         if self.copy.in_doubt:
             self.sync()
+
+    def _refund(self) -> None:
+        for quota, size in self._charges:
+            quota.charge_bytes(-size)
 
     def give_up(self, cause: str) -> None:
         """The store has not answered, or cannot be asked. The jobs are not folded again."""
@@ -241,20 +269,20 @@ class Live(Generic[Value, Peers]):
         self.sync()
 
     def run(self, action: Callable[[Argument], Answer], argument: Argument) -> Answer | None:
-        """Does anything to this value, so that a bug costs nothing else. It then waits for what is next, or ends."""
+        """Does anything to this value, so that a bug costs nothing else, and then schedules what it needs next."""
         if self.has_failed:
             return None
         try:
             answer = action(argument)
             if not self._is_scheduled:
-                self._wait()
+                self._schedule_or_release()
         except Exception as bug:
             self._owner.fail(self.code, bug)
             return None
         return answer
 
-    def _wait(self) -> None:
-        """For the next tick, or else for its expiry or next deadline. If it is in doubt, for the store's return."""
+    def _schedule_or_release(self) -> None:
+        """Jobs wait for the next tick, a copy in doubt for the store's return, and subscribers for a deadline."""
         copy = self.copy
         if self.inbox:
             self._is_scheduled = True

@@ -88,7 +88,7 @@ class Subscribers(Generic[Value]):
     # What differs between rooms and tournaments.
 
     def publish(self, value: Value | None, but: Peer | None = None) -> bytes | None:
-        """Sends what is new, and evicts those who have lost their place. `but` is left out, and its frame returned."""
+        """Sends what is new, and evicts those who have lost their place. A room skips `but`, and gives its frame."""
         return None
 
     def with_presence(self, value: Value, node: str) -> Value:

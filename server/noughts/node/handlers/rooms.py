@@ -31,39 +31,48 @@ LiveRoom = Live[Room, RoomSubscribers]
 _TOO_MANY = t("Too many new rooms from your address. Wait a minute.")
 
 
-class Action(Job, gc=False):
+class PlayerJob(Job, gc=False):
     """A player's request in their room, such as a move."""
 
     sender: Peer
-    request: ask.Action | None
-    """None is to leave."""
+    request: ask.Action
 
     def decide(self, live: LiveRoom, room: Room | None, at: Moment) -> Room | None:
         # The seat is looked up now, as the peer may have lost it while the job waited.
         key = live.subscribers.players.get(self.sender)
         if room is None or key is None:
-            raise Refused(Code.NOT_IN_ROOM, t("You are no longer in that room."))
-        if self.request is None:
-            return decide.leave(room, key, at)
+            raise _no_longer_here()
         after = decide.act(room, key, self.request, at)
-        if self.event == "rematch" and after is not room and not room.match:
+        if self.request.type == "rematch" and after is not room and not room.match:
             live.charge(self.sender.quota, GAME_BYTES)
         return after
 
     def succeed(self, live: LiveRoom, room: Room | None, frame: bytes | None) -> None:
-        if self.request is None:
-            _leave(live, self.sender)
-        else:
-            self.sender.reply(frame or live.subscribers.frame())
+        self.sender.reply(frame or live.subscribers.frame())
 
     def fail(self, error: Refused | StoreDown) -> None:
         self.sender.refuse(error)
 
 
-def _leave(live: LiveRoom, peer: Peer) -> None:
-    # A spectator, or a seat that a match keeps, is still counted as here.
-    live.disconnect(peer)
-    peer.reply(Left("left"))
+class LeaveJob(Job):
+    sender: Peer
+
+    def decide(self, live: LiveRoom, room: Room | None, at: Moment) -> Room | None:
+        if room is None or self.sender not in live.subscribers.players:
+            raise _no_longer_here()
+        return decide.leave(room, live.subscribers.players[self.sender], at)
+
+    def succeed(self, live: LiveRoom, room: Room | None, frame: bytes | None) -> None:
+        # A spectator, or a seat that a match keeps, is still counted as here.
+        live.disconnect(self.sender)
+        self.sender.reply(Left("left"))
+
+    def fail(self, error: Refused | StoreDown) -> None:
+        self.sender.refuse(error)
+
+
+def _no_longer_here() -> Refused:
+    return Refused(Code.NOT_IN_ROOM, t("You are no longer in that room."))
 
 
 class _IsPublic(Refused):
@@ -89,14 +98,14 @@ class RoomRequests:
         live = self._rooms.of(peer)
         if peer in live.subscribers.watchers:
             raise Refused(Code.NOT_A_PLAYER, t("You are watching this room. Only its players can do that."))
-        live.add(Action(request.type, peer.arrived, peer, request))
+        live.add(PlayerJob(event=request.type, arrived=peer.arrived, sender=peer, request=request))
 
     def leave(self, peer: Peer, request: ask.Leave) -> None:
-        live = self._rooms.of(peer)
+        live, job = self._rooms.of(peer), LeaveJob(event=request.type, arrived=peer.arrived, sender=peer)
         if peer in live.subscribers.watchers:
-            _leave(live, peer)
+            job.succeed(live, None, None)
         else:
-            live.add(Action(request.type, peer.arrived, peer, None))
+            live.add(job)
 
     def list_games(self, peer: Peer, request: ask.ListGames) -> None:
         """The games are those of the last state that this node's sockets were sent."""

@@ -119,6 +119,7 @@ class TournamentRequests:
         """The reply waits until the rooms have followed."""
         live = await self._change_as_host(host, request.type, _rule(request))
         await self._tournaments.follow_round(live.code)
+        # It raises if the host has lost their place meanwhile, and so must be sent no more of the tournament.
         self._hosted_by(host)
         host.reply(live.subscribers.frame())
 

@@ -16,11 +16,14 @@ from noughts.node.fair_queue import FairQueue
 from noughts.node.live.rooms import Rooms
 from noughts.node.live.tournament_subscribers import TournamentSubscribers
 from noughts.protocol.errors import Code, Refused
-from noughts.rooms.matches import GAMES
-from noughts.rooms.room import Moment, Room
+from noughts.rooms import matches
+from noughts.rooms.room import Room
 from noughts.store.base import StoreDown
 from noughts.tournaments import revisions, rounds
 from noughts.tournaments.tournament import Pairing, Played, Tournament
+
+# The finished games of each room, by its code.
+Games = dict[str, tuple[Played, ...]]
 
 _FOLLOW_EVERY = 0.5
 _COST_OF_A_ROOM = 2
@@ -39,13 +42,20 @@ class RoundRunner:
         spawn: Spawn,
     ) -> None:
         self._code, self._subscribers, self._tournaments, self._rooms = code, subscribers, tournaments, rooms
-        self._queue, self._spawn, self._passes = queue, spawn, Batcher(self._pass_for, spawn)
+        self._queue, self._spawn, self._passes = queue, spawn, Batcher(self._one_pass, spawn)
         # The last round's rooms, as last seen.
         self._seen: dict[str, Room] = {}
         self._revised_at, self._is_running = 0, False
 
     def wake(self) -> None:
-        """Call it when the tournament or its subscribers have changed."""
+        """Starts the passes if a round needs them. Call it when the tournament or its subscribers have changed."""
+        if not self._is_running and self._is_needed():
+            self._is_running = True
+            self._spawn(self._run())
+        self._refresh_projectors()
+
+    def _refresh_projectors(self) -> None:
+        """Between rounds no pass is due, but a new name or a new projector view still needs the last round's boards."""
         tournament = self._subscribers.shown
         revised_at = max((each.revised_at for each in tournament.entrants), default=0) if tournament else 0
         if revised_at != self._revised_at:
@@ -53,13 +63,11 @@ class RoundRunner:
             if self._subscribers:
                 self._spawn(self._follow_quietly())
         elif tournament and tournament.rounds and self._subscribers.has_new_projector:
-            if tournament.rounds[-1].pairings[0].room in self._seen:
+            has_seen_this_round = tournament.rounds[-1].pairings[0].room in self._seen
+            if has_seen_this_round:
                 self._subscribers.show_boards(self._seen, self._rooms.views)
             else:
                 self._spawn(self._follow_quietly())
-        if not self._is_running and self._is_needed():
-            self._is_running = True
-            self._spawn(self._run())
 
     def _is_needed(self) -> bool:
         tournament = self._subscribers.shown
@@ -82,7 +90,7 @@ class RoundRunner:
         """Does all that is due just now. Those who wait together share one pass. Raises StoreDown or Refused."""
         return self._passes.submit(None)
 
-    async def _pass_for(self, askers: list[None]) -> list[None]:
+    async def _one_pass(self, askers: list[None]) -> list[None]:
         await self._wait_for_a_quota()
         with self._tournaments.containing(self._code):
             tournament = await self._latest()
@@ -93,7 +101,9 @@ class RoundRunner:
                 await self._delete_rooms(tournament)
                 await self._change("delete_tournament", lambda it, at: None if it.is_deleting else it)
             elif tournament and tournament.rounds:
-                await self._collect(tournament)
+                self._seen, games = await self._follow_rooms(tournament)
+                self._subscribers.show_boards(self._seen, self._rooms.views)
+                await self._collect(tournament, games)
                 if tournament.unrevised:
                     await self._revise_rooms(tournament)
         return askers
@@ -118,6 +128,7 @@ class RoundRunner:
 
     async def _make_rooms(self, tournament: Tournament) -> Tournament | None:
         async def make(table: int, code: str) -> bool:
+            """Whether the room under that code is this table's. After a first bug it is tried again at once."""
             for _ in range(2):
                 with suppress(Failed):
                     room = await self._rooms.find_or_create(code, partial(rounds.room_for, tournament, table))
@@ -133,8 +144,9 @@ class RoundRunner:
             await self._delete_rooms(tournament)
         return latest
 
-    async def _collect(self, tournament: Tournament) -> None:
-        last, rooms, games = tournament.rounds[-1], dict[str, Room](), dict[str, tuple[Played, ...]]()
+    async def _follow_rooms(self, tournament: Tournament) -> tuple[dict[str, Room], Games]:
+        """The last round's rooms that are there, and the finished games of all its rooms, lost ones included."""
+        last, rooms, games = tournament.rounds[-1], dict[str, Room](), Games()
 
         async def follow(table: int, code: str) -> None:
             try:
@@ -148,21 +160,24 @@ class RoundRunner:
                 if isinstance(refusal, Failed) and last.phase == "ending":
                     games[code] = rounds.games_of(None, last)
 
-        def collect(latest: Tournament, at: Moment) -> Tournament:
-            # If the tournament has changed, the store may have gone back to before the missing rooms were made.
-            return rounds.collect(latest, games if latest == tournament else {code: games[code] for code in rooms})
-
         await together(follow(table, pairing.room) for table, pairing in enumerate(last.pairings))
-        self._seen = rooms
-        self._subscribers.show_boards(rooms, self._rooms.views)
-        if rounds.collect(tournament, games) is not tournament:
-            await self._change("collect", collect)
+        return rooms, games
+
+    async def _collect(self, tournament: Tournament, games: Games) -> None:
+        """A missing room counts as lost only if the tournament is as it was read: the store may have gone back."""
+        of_rooms_seen = {code: games[code] for code in self._seen}
+        has_new_results = rounds.collect(tournament, games) is not tournament
+        if has_new_results:
+            await self._change(
+                "collect", lambda it, at: rounds.collect(it, games if it == tournament else of_rooms_seen)
+            )
 
     async def _follow_room(self, tournament: Tournament, table: int) -> Room | None:
         """A pairing's room, once time, leavers and the host have had their effect on it. None if it is lost."""
         pairing = tournament.rounds[-1].pairings[table]
-        room = self._seen.get(pairing.room) if len(pairing.games) == GAMES else None
-        room = room or await self._rooms.read(pairing.room)
+        room = self._seen.get(pairing.room)
+        if not (room and matches.is_over(room) and len(pairing.games) == matches.GAMES):
+            room = await self._rooms.read(pairing.room)
         if room is None or room.match != rounds.match_of(tournament, table):
             return None
         logged_as = "end_round" if tournament.phase == "ending" else "withdraw"

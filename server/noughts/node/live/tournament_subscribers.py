@@ -74,7 +74,7 @@ class TournamentSubscribers(Subscribers[Tournament]):
         self.on_change()
 
     def _standing(self, tournament: Tournament) -> Raw:
-        """Watchers who arrive together share one encoding of it."""
+        """The tournament as it is shown. Watchers who arrive together share one encoding of it."""
         if self._encoded[0] is not tournament:
             self._encoded = tournament, Raw(encode(view(tournament)))
         return self._encoded[1]

@@ -33,7 +33,7 @@ for flag, default in {"games": 10_000, "kills": 100, "failovers": 10, "clients":
 parser.add_argument("--tournaments", type=int, default=5, help="how many go on at once, beside the other clients")
 parser.add_argument("--mobs", type=int, default=5, help="how many groups of disorderly users there are at once")
 parser.add_argument("--rollbacks", type=int, default=10, help="how often Redis goes back, once only mobs are left")
-parser.add_argument("--replicas", type=int, choices=[0, 1], default=1, help="0 shows what a failover then loses")
+parser.add_argument("--replicas", type=int, choices=[0, 1], default=0, help="the fewest with which play goes on")
 parser.add_argument("--fsync", choices=["always", "everysec"], default="always")
 parser.add_argument("--cluster", action="store_true", help="a Redis Cluster in place of Sentinel, with no rollbacks")
 parser.add_argument("--plant", action="store_true", help="tell before storing, to see the checker fail")

@@ -56,7 +56,7 @@ async def run(
     failovers=0,
     mobs=0,
     rollbacks=0,
-    replicas=1,
+    replicas=0,
     fsync="always",
     cluster=False,
     plant=False,
@@ -68,7 +68,7 @@ async def run(
     # A cluster has no second database in which to keep an earlier state.
     rollbacks = 0 if cluster else rollbacks
     launcher = (sys.executable, "-m", "tests.chaos.planted") if plant else (NOUGHTS,)
-    options = ["--redis", redis.store_url(), "--no-limits", *(["--replicas", replicas] if replicas else [])]
+    options = ["--redis", redis.store_url(), "--no-limits", "--replicas", replicas]
     options += ["--admin-token", ADMIN_TOKEN, "--trusted-proxy", "127.0.0.1"]
     nodes = [await lab.server(*options, launcher=launcher) for _ in range(3)]
     tally, found, progress = Counter(), Counter(), asyncio.Event()

@@ -16,6 +16,7 @@ import redis.asyncio
 NOUGHTS = str(Path(sys.executable).with_name("noughts"))
 ROOT = Path(__file__).parents[2]
 PATIENCE = 30
+_PORTS_GIVEN = set()
 
 
 def program(*names):
@@ -28,7 +29,9 @@ def program(*names):
 def free_port():
     """Below the range of outgoing connections, so that the port is still free after a restart."""
     while True:
-        port = random.SystemRandom().randrange(10_000, 32_000)
+        if (port := random.SystemRandom().randrange(10_000, 32_000)) in _PORTS_GIVEN:
+            continue
+        _PORTS_GIVEN.add(port)
         with socket.socket() as probe:
             try:
                 probe.bind(("127.0.0.1", port))
@@ -127,7 +130,12 @@ class Redis(Daemon):
         self.port = free_port()
         self.url = f"redis://127.0.0.1:{self.port}"
         command = [program("redis-server"), "--bind", "127.0.0.1", "--port", self.port, "--dir", folder, "--save", ""]
-        super().__init__([*command, "--appendonly", "yes", *options], "Ready to accept", folder / "log", env)
+        super().__init__(
+            [*command, "--appendonly", "yes", "--appendfsync", "always", *options],
+            "Ready to accept",
+            folder / "log",
+            env,
+        )
 
     async def call(self, *command):
         async with redis.asyncio.from_url(self.url) as client:

@@ -28,6 +28,6 @@ async def use_once(url):
         await store.connect(lambda code, stored: None)
         date = (await beat(store, "one", is_new=True)).date
         await commit(store, new_record(str(date), notify=["two"]))
-        return await store.warnings()
+        return list((await store.warnings()).values())
     finally:
         await store.close()

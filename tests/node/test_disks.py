@@ -12,9 +12,9 @@ from tests.harness.virtual import on_virtual_nodes
 
 DRAW = ["b2", "a1", "c1", "a3", "a2", "c2", "b1", "b3", "c3"]
 WITHOUT_THE_SYNC = """
-from noughts.store.sqlite_database import Database
-sync = Database._sync
-Database._sync = lambda database, is_wanted: sync(database, False)
+from noughts.store.sqlite_file import DatabaseFile
+sync = DatabaseFile.sync
+DatabaseFile.sync = lambda file, is_wanted: sync(file, False)
 from noughts_cli.main import main
 main()
 """
@@ -27,7 +27,11 @@ async def moves_lost_to_a_power_cut(lab, store, is_synced):
         redis = await lab.run(
             Redis(home := lab.place(), "--appendfsync", "always" if is_synced else "no", env=disk.env)
         )
-        server, daemon, folder = await lab.server("--redis", redis.url), redis, home / "appendonlydir"
+        server, daemon, folder = (
+            await lab.server("--redis", redis.url, "--allow-data-loss"),
+            redis,
+            home / "appendonlydir",
+        )
     else:
         launcher = (NOUGHTS,) if is_synced else (sys.executable, "-c", WITHOUT_THE_SYNC)
         daemon = server = await lab.server(launcher=launcher, env=disk.env)

@@ -57,21 +57,26 @@ async def connected(redis_cluster):
 
 async def test_a_killed_master_loses_no_move_though_it_was_the_only_seed(lab, redis_cluster):
     cluster = redis_cluster
-    nodes = await two_nodes_on(lab, cluster.store_url(cluster.master), "--replicas", 1)
+    nodes = await two_nodes_on(lab, cluster.store_url(cluster.master))
     x, o = await lab.pair(*nodes)
     await play(x, o, "a1 a2")
     await cluster.kill_master()
-    await until_cause(nodes, "replicas")
-    assert await x.refusal("move", cell="c3") == "unavailable"
-    await cluster.settle()
     state = await play_on(x, o, "b1 b2 c1")
     assert (state["moves"], state["result"]["winner"]) == (["a1", "a2", "b1", "b2", "c1"], "X")
     assert not any(word in node.output for node in nodes for word in ("hunter", "store_unsafe"))
 
 
+@pytest.mark.slow
+async def test_play_goes_on_without_a_replica_that_has_died_once_the_cluster_confirms_the_master(lab, redis_cluster):
+    x, o = await lab.pair(*(nodes := await two_nodes_on(lab, redis_cluster.store_url(redis_cluster.other))))
+    redis_cluster.replica.kill()
+    await until_cause(nodes, "replicas")
+    assert (await play_on(x, o, "b2"))["moves"] == ["b2"]
+
+
 async def test_a_game_waits_out_a_moving_slot_and_a_failover_in_the_middle_of_it(lab, redis_cluster):
     cluster = redis_cluster
-    nodes = await two_nodes_on(lab, cluster.store_url(), "--replicas", 1)
+    nodes = await two_nodes_on(lab, cluster.store_url())
     x, o = await lab.pair(*nodes, public=True, clock={"initial": 600})
     visitor = await lab.peer(nodes[1])
     await play(x, o, "a1 a2")
@@ -214,4 +219,4 @@ def test_the_master_is_found_in_each_form_of_address(address, endpoint):
         "cc :0@0 slave,fail,noaddr aa 0 0 7 disconnected",
     ]
     opinion = read_nodes("\n".join(lines), "asked")
-    assert opinion == (7, (endpoint, "aa"), {endpoint: "aa", ("10.0.0.2", 6379): "bb"}, "aa", False)
+    assert opinion[:5] == (7, (endpoint, "aa"), {endpoint: "aa", ("10.0.0.2", 6379): "bb"}, "aa", False)

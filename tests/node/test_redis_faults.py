@@ -117,11 +117,9 @@ async def test_replies_do_not_cross_when_200_clients_vanish_while_redis_is_slow(
 
 
 async def test_when_redis_goes_back_in_time_everyone_is_told_what_it_now_holds(lab):
-    redis = await lab.redis("--appendonly", "no", "--maxmemory-policy", "allkeys-lru")
-    server = await lab.server("--redis", redis.url)
-    warnings = " ".join(event.get("advice", "") for event in server.events())
-    assert "appendonly yes" in warnings
-    assert "noeviction" in warnings
+    redis = await lab.redis("--appendonly", "no")
+    server = await lab.server("--redis", redis.url, "--allow-data-loss")
+    assert "appendonly yes" in server.logged("store_unsafe")[0]["advice"]
     x, o = await lab.pair(server)
     await play(x, o, "b2")
     await redis.call("SAVE")

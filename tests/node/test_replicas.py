@@ -1,16 +1,18 @@
-"""`--replicas`: nobody is told of a change until the replicas have it."""
+"""Nobody is told of a change until the replicas have it."""
 
 import asyncio
 
 import pytest
 
+from noughts.store.base import StoreSlow
 from tests.harness.peer import play
 from tests.harness.processes import eventually
 from tests.harness.replication import Replicated
+from tests.harness.stores import use_once
 
 
-async def two_nodes_on(lab, url):
-    return await asyncio.gather(*(lab.server("--redis", url, "--replicas", "1") for _ in range(2)))
+async def two_nodes_on(lab, url, *options):
+    return await asyncio.gather(*(lab.server("--redis", url, *options) for _ in range(2)))
 
 
 def moves_told(*peers):
@@ -46,37 +48,41 @@ async def test_no_reply_push_read_or_listing_tells_of_a_move_that_only_the_maste
     await x.until(lambda seen: seen["draw_offer"] and seen["moves"] == state["moves"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["killed", "frozen"])
-async def test_too_few_replicas_is_an_outage_that_stops_the_clocks(lab, fault):
-    pair = await Replicated.start(lab)
-    nodes = await two_nodes_on(lab, pair.master.url)
+async def test_a_lost_replica_stops_the_clocks_until_it_is_given_up_unless_it_was_asked_for(lab, fault):
+    sentinel = await lab.sentinel()
+    pair, nodes = sentinel.pair, await two_nodes_on(lab, sentinel.store_url())
+    strict = await lab.server("--redis", sentinel.store_url(), "--replicas", 1)
     x, o = await lab.pair(*nodes, clock={"initial": 60})
     before = await play(x, o, "b2 a1")
     pair.replica.kill() if fault == "killed" else pair.replica.freeze()
     for node in nodes:
         await node.until_health(503)
     assert await x.refusal("move", cell="c3") == "unavailable"
-    await asyncio.sleep(4)  # The fault itself, not a wait for anything.
-    if fault == "killed":
-        await pair.replica.start()
-        await pair.attach()
-    else:
-        pair.replica.thaw()
     assert before["clock"]["X"] - (await o.insist("offer_draw"))["clock"]["X"] < 2500
     for node in nodes:
         await node.until_health(200)
         [cause] = await node.outages()
         assert "replica" in cause
+    assert await strict.health() == 503
+    await pair.replica.start() if fault == "killed" else pair.replica.thaw()
+    await pair.attach()
+    await strict.until_health(200)
+    pair.replica.freeze()
+    await eventually(lambda: len(nodes[0].logged("store_down")) == 2)
 
 
+@pytest.mark.slow
 async def test_a_node_that_has_not_heard_of_a_failover_acknowledges_nothing_on_the_old_master(lab):
     sentinel = await lab.sentinel()
     relay = await lab.relay(sentinel.port)
-    x, o = await lab.pair(*await two_nodes_on(lab, sentinel.store_url(relay)))
+    x, o = await lab.pair(*(nodes := await two_nodes_on(lab, sentinel.store_url(relay))))
     await play(x, o, "a1 a2")
     relay.cut_off = True
     await sentinel.fail_over()
     assert await x.refusal("move", cell="c3") == "unavailable"
+    await eventually(lambda: all("confirm this master" in node.output for node in nodes))
     await sentinel.settle()
     relay.mend()
     await o.insist("offer_draw")
@@ -108,11 +114,19 @@ async def test_a_node_says_that_it_waits_for_its_replicas_and_then_why_it_gives_
     assert (status, "--redis" in line) == (2, True), line
 
 
-async def test_a_node_warns_when_redis_gains_a_replica_that_it_does_not_wait_for(lab):
-    master = await lab.redis("--repl-diskless-sync-delay", "0")
-    await lab.redis("--replicaof", "127.0.0.1", master.port)
-    server = await lab.server("--redis", master.url, "--replicas", 1)
-    assert server.logged("store_unsafe") == []
-    await lab.redis("--replicaof", "127.0.0.1", master.port, "--replica-priority", 0)
-    [warning] = await eventually(lambda: server.logged("store_unsafe"))
-    assert "Set --replicas 2." in warning["advice"]
+async def test_a_node_that_starts_in_mid_failover_knows_that_the_old_master_had_a_replica(lab):
+    pair = await Replicated.start(lab)
+    await use_once(pair.master.url)
+    await pair.replica.call("REPLICAOF", "NO", "ONE")
+    with pytest.raises(StoreSlow, match="0 of its 1 replicas"):
+        await use_once(pair.master.url)
+
+
+@pytest.mark.parametrize("hidden", [(), ("--rename-command", "INFO", "")], ids=["as usual", "with INFO hidden"])
+async def test_a_replica_that_comes_later_is_waited_for(lab, hidden):
+    master = await lab.redis("--repl-diskless-sync-delay", "0", *hidden)
+    x, _ = await lab.pair(await lab.server("--redis", master.url))
+    replica = await lab.redis("--replicaof", "127.0.0.1", master.port, "--replica-priority", 0)
+    await eventually(lambda: master.call("GET", "noughts:replicas"))
+    replica.freeze()
+    assert await x.refusal("move", cell="b2") == "unavailable"

@@ -7,6 +7,8 @@ from copy import copy
 from tests.simulator.store import Master
 
 LONGEST_DELAY = 0.2
+# A write that was sent before a replica came is not safe from a failover that follows at once.
+_NOTICED_WITHIN = 3
 
 
 @contextmanager
@@ -74,16 +76,18 @@ async def _kill_store(stage, cluster, seconds):
 
 async def _lose_replica(stage, cluster, seconds):
     with _changed(cluster.master, has_replica=False):
-        await asyncio.sleep(seconds)
+        await asyncio.sleep(seconds * 2)
+    await asyncio.sleep(_NOTICED_WITHIN)
 
 
 async def _planned_failover(stage, cluster, seconds):
-    """The old master goes on taking writes until the nodes hear from Sentinel."""
+    """The old master goes on taking writes until the nodes hear from Sentinel, which may be after a long while."""
     old = cluster.promote()
-    await asyncio.sleep(stage.rng.uniform(0.1, 1.2))
+    await asyncio.sleep(stage.rng.choice([1.2, 1.2, 20]) * stage.rng.random())
     old.reset_links("Sentinel has named a new master")
     await asyncio.sleep(seconds)
     cluster.master.has_replica = True
+    await asyncio.sleep(_NOTICED_WITHIN)
 
 
 async def _unplanned_failover(stage, cluster, seconds):
@@ -93,6 +97,7 @@ async def _unplanned_failover(stage, cluster, seconds):
     cluster.promote()
     await asyncio.sleep(seconds / 2)
     cluster.master.has_replica = True
+    await asyncio.sleep(_NOTICED_WITHIN)
 
 
 async def go_back(stage, cluster, seconds):
@@ -102,7 +107,7 @@ async def go_back(stage, cluster, seconds):
     old.reset_links("connection closed")
     await asyncio.sleep(seconds)
     if cluster.master is old:
-        cluster.master = Master(copy(old.earlier[-lost:][0] if old.earlier else old.data))
+        cluster.master = Master(copy(old.earlier[-lost:][0] if old.earlier else old.data), bool(cluster.replicas))
         # It is slow at first, so the nodes act on their old copies for a while.
         with _changed(cluster, slowness=stage.rng.choice([0, 0.1, 0.2])):
             await asyncio.sleep(1)
@@ -121,7 +126,6 @@ OF_A_NODE = {
     "node restarts": _restart,
 }
 OF_THE_STORE = {"store freezes": _freeze_store, "store kills": _kill_store}
-# Without --replicas a failover may lose moves, as the manual says.
 OF_REPLICATION = {
     "lost replicas": _lose_replica,
     "planned failovers": _planned_failover,

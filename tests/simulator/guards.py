@@ -21,6 +21,7 @@ from noughts.protocol.replies import Left
 from noughts.protocol.tournament_replies import LeftTournament
 from noughts.rooms import decide, excuses
 from noughts.store.base import Check, Conflict, Verified, Write
+from noughts.store.replicas import Replicas
 from noughts.tournaments import revisions, rounds
 
 
@@ -53,6 +54,24 @@ def without(name):
     guard = GUARDS[name]
     real = getattr(guard.owner, guard.function)
     return patch.object(guard.owner, guard.function, lambda *args, **options: guard.stand_in(real, *args, **options))
+
+
+# The store.
+
+
+@instead_of(Replicas, "count", fault="was lost")
+def wait_for_the_replicas(real, replicas, kept, online):
+    pass
+
+
+@instead_of(Replicas, "count", fault="was lost")
+def remember_the_replicas(real, replicas, kept, online):
+    real(replicas, 0, online)
+
+
+@instead_of(Replicas, "__init__", fault="was lost")
+def confirm_the_master(real, replicas, floor, is_master_confirmed):
+    real(replicas, floor, lambda: True)
 
 
 # The core.

@@ -56,6 +56,8 @@ class Machine:
                 break
             except CannotStart:
                 await asyncio.sleep(0.5)
+        # The task of its last read has yet to end.
+        await asyncio.sleep(0)
         self.node, self._tasks_at_rest = node, len(self.process.tasks)
         stage.found[f"a node failed: {await asyncio.shield(node.failure)!r}"] += 1
 

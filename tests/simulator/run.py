@@ -109,7 +109,7 @@ class Stage:
     async def _inflict(self, after):
         await asyncio.sleep(after)
         rng, kinds = self.rng, dict(faults.OF_A_NODE)
-        kinds |= faults.OF_THE_STORE | (faults.OF_REPLICATION if self.may_fail_over else {})
+        kinds |= faults.OF_THE_STORE | (faults.OF_REPLICATION if self.cluster.replicas else {})
         name = rng.choice([*kinds, "late writes", "stalls"])
         victim = rng.choice(self.machines) if name in faults.OF_A_NODE else self.cluster
         if victim in self._afflicted:
@@ -139,9 +139,8 @@ class Stage:
         await asyncio.gather(*(self._inflict(self.rng.random() ** 2 * FAULTS_BEGIN_WITHIN) for _ in range(count)))
         self.is_calm = True
 
-    async def play(self, may_fail_over):
+    async def play(self):
         self._afflicted = []
-        self.may_fail_over = may_fail_over or self.cluster.replicas
         for machine in self.machines:
             machine.start()
         await self._until_none(lambda: not all(machine.node for machine in self.machines))
@@ -177,8 +176,8 @@ class Stage:
         self.tally["acknowledged moves"] += len(table.history.acknowledged)
 
 
-def run(seed, *, show=lambda line: None, may_fail_over=False, kill_at_write=None):
-    """The same seed always gives the same outcome. `may_fail_over` allows failovers even without --replicas.
+def run(seed, *, show=lambda line: None, kill_at_write=None):
+    """The same seed always gives the same outcome.
 
     With `kill_at_write`, the only fault is the death of the node that makes the write of that number, counted from 1.
     """
@@ -187,7 +186,7 @@ def run(seed, *, show=lambda line: None, may_fail_over=False, kill_at_write=None
     gc.disable()
     try:
         with patch("secrets.token_urlsafe", lambda size: tokens.randbytes(size).hex()):
-            stage.world.run(main := stage.people.create_task(stage.play(may_fail_over)))
+            stage.world.run(main := stage.people.create_task(stage.play()))
             main.result()
             stage.tally["virtual seconds"] = round(stage.world.now - 1000)
             outcome = Outcome(seed, stage.found + Counter(stage.world.errors), +stage.tally, stage._digest.hexdigest())

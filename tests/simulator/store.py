@@ -10,10 +10,10 @@ from random import Random
 from noughts.batcher import Batcher
 from noughts.store import base
 from noughts.store.base import Beat, Check, Committed, Conflict, Stored, StoreDown, StoreSlow, Verified, Write
+from noughts.store.replicas import REPLICATE_WITHIN, Replicas
 from tests.simulator.world import Channel
 
 TICK, SILENT_TICKS = 0.25, 8
-REPLICATE_WITHIN = 1.5
 
 
 class Data:
@@ -21,6 +21,8 @@ class Data:
 
     def __init__(self):
         self.records, self.indexed, self.beats, self.now, self.wall = {}, {}, {}, None, None
+        self.replicas = None, 0
+        """A master, and how many replicas it is known to have."""
 
     def read(self, code, wall):
         stored, expires_at = self.records.get(code, (None, 0))
@@ -65,8 +67,8 @@ class Data:
 
 
 class Master:
-    def __init__(self, data):
-        self.data, self.replica, self.has_replica, self.is_up, self.links = data, copy(data), True, True, []
+    def __init__(self, data, has_replica):
+        self.data, self.replica, self.has_replica, self.is_up, self.links = data, copy(data), has_replica, True, []
         self.earlier = []
         """What it held before each write."""
 
@@ -78,8 +80,9 @@ class Master:
 
 class Cluster:
     def __init__(self, loop, replicas, replica_lag=0.001):
+        """`replicas` is 0 or 1."""
         self.replica_lag, self.slowness, self._to_replica = replica_lag, 0, Channel(loop)
-        self.loop, self.replicas, self.master = loop, replicas, Master(Data())
+        self.loop, self.replicas, self.master = loop, replicas, Master(Data(), bool(replicas))
         self.on_write = lambda node, write, before, data: None
         self.on_own_conflict = self.on_unlist = lambda code: None
 
@@ -89,22 +92,21 @@ class Cluster:
     def promote(self):
         """The replica stops following, and is a master with no replica. Gives the old master."""
         old = self.master
-        self.master = Master(copy(old.replica))
-        old.has_replica = self.master.has_replica = False
+        self.master, old.has_replica = Master(copy(old.replica), False), False
         return old
 
-    def replicate(self, master, then, otherwise):
-        """Sends all that the master holds to its replica. With --replicas, `then` waits for that."""
+    def replicate(self, master, waits, then, otherwise):
+        """Sends all that the master holds to its replica. If `waits`, `then` waits for that."""
         snapshot = copy(master.data)
 
         def arrive():
             if master.has_replica:
                 master.replica = snapshot
-            if self.replicas:
+            if waits:
                 (then if master.has_replica else otherwise)()
 
         self._to_replica.send(self.replica_lag, arrive)
-        if not self.replicas:
+        if not waits:
             then()
 
 
@@ -132,7 +134,8 @@ class Route:
 class Link:
     """One connection. Like the real ones, it is given up after two seconds of silence, counted in ticks."""
 
-    def __init__(self, cluster, route, on_update, on_end):
+    def __init__(self, cluster, route, replicas, on_update, on_end):
+        self.replicas = replicas
         self.cluster, self.master, self.route, self.on_update, self._on_end = (
             cluster,
             cluster.master,
@@ -143,7 +146,7 @@ class Link:
         self.loop, self.name, self.ended = asyncio.get_running_loop(), None, None
         self.requests, self.replies, self.updates = Channel(cluster.loop), Channel(self.loop), Channel(self.loop)
         self._waiting, self._oldest, self._silent_ticks = deque(), None, 0
-        self.stamps, self._is_blocked = set(), False
+        self.stamps, self._is_blocked, self.has_given_up = set(), False, False
         self.master.links.append(self)
         self.loop.call_later(TICK, self._tick)
 
@@ -157,22 +160,31 @@ class Link:
     def call(self, work, replies="replies", late=0, sync=0):
         future = self.loop.create_future()
         self._waiting.append(future)
-        self.carry("requests", self._serve, work, future, replies, sync, late=late)
+        self.carry("requests", self._serve, work, future, replies, sync, self.replicas.wanted, late=late)
         return future
 
-    def _serve(self, work, future, replies, sync):
+    def _serve(self, work, future, replies, sync, waits):
         if not self.master.is_up:
             self.carry("replies", self.end, StoreDown("connection refused"))
             return
         if not self._is_blocked:
             answer = work(self.master.data)
             reply = partial(self.carry, replies, self._answer, future, answer, late=sync)
-            self.cluster.replicate(self.master, reply, self.block)
+            self.cluster.replicate(self.master, waits, reply, self.block)
 
     def block(self):
         """As WAIT does, holds up all that follows on the connection until its time is up."""
         self._is_blocked = True
-        self.cluster.loop.call_later(REPLICATE_WITHIN, self.carry, "replies", self.end, StoreSlow("too few replicas"))
+        self.cluster.loop.call_later(REPLICATE_WITHIN, self.carry, "replies", self._fall_short)
+
+    def _fall_short(self):
+        if not self.ended:
+            try:
+                self.replicas.check(0, 1)
+                self.has_given_up = True
+                raise StoreSlow("the replica has been given up")
+            except StoreSlow as fault:
+                self.end(fault)
 
     def _answer(self, future, answer):
         if not self.ended:
@@ -212,15 +224,27 @@ class SimulatedStore:
     def __init__(self, cluster, route, spawn):
         self.fault, self._cluster, self._route, self._link = "not connected", cluster, route, None
         self._reads = Batcher(self._read, spawn, StoreDown, at_once=4)
+        self._replicas = Replicas(0, lambda: self._link.master is cluster.master)
 
     async def connect(self, on_update):
         await self.close()
-        self._link = Link(self._cluster, self._route, on_update, self._on_end)
-        self._link.on_broadcast = lambda message: self.on_broadcast(message)
-        await self._link.call(lambda data: None, "updates")
-        if self._link.ended:
-            raise self._link.ended
+        gives_up = self._link and self._link.has_given_up and self._link.master is self._cluster.master
+        link = self._link = Link(self._cluster, self._route, self._replicas, on_update, self._on_end)
+        link.on_broadcast = lambda message: self.on_broadcast(message)
+        self._replicas.known = 0
+        self._replicas.count(*await link.call(partial(self._count_replicas, link.master, gives_up), "updates"))
+        if self._replicas.wanted:
+            await link.call(lambda data: None)
+            self._replicas.check(1, 1)
+        if link.ended:
+            raise link.ended
         self.fault = None
+
+    @staticmethod
+    def _count_replicas(master, gives_up, data):
+        kept = data.replicas[1] if data.replicas[0] is master and not gives_up else 0
+        data.replicas = master, max(kept, master.has_replica)
+        return kept, master.has_replica
 
     def _on_end(self, link, error):
         if link is self._link:
@@ -235,7 +259,7 @@ class SimulatedStore:
         return await answering
 
     async def warnings(self):
-        return []
+        return {}
 
     def read(self, code):
         return self._reads.submit(code)
@@ -251,12 +275,17 @@ class SimulatedStore:
         def commit(data):
             beat = renewal and data.beat(renewal.node, renewal.is_new, renewal.at_least, self._cluster.wall())
             link.name = renewal.node if renewal else link.name
-            is_fenced = changes and not data.is_working(node)
-            return Committed(None if is_fenced else [self._do(node, each, data, link) for each in changes], beat)
+            is_fenced = changes and node and not data.is_working(node)
+            outcomes = None if is_fenced else [self._do(node, each, data, link) for each in changes]
+            return Committed(outcomes, beat), renewal and self._count_replicas(link.master, False, data)
 
         # As on Redis, a heartbeat is not over until the way that updates take has answered too.
         is_deaf = renewal and link and (link.updates.broken or "updates" in self._route.loses)
-        return await self._call(commit, "updates" if is_deaf else "replies", late, self._route.sync if changes else 0)
+        sync = self._route.sync if changes else 0
+        committed, replicas = await self._call(commit, "updates" if is_deaf else "replies", late, sync)
+        if replicas:
+            self._replicas.count(*replicas)
+        return committed
 
     def _do(self, node, change, data, sender):
         cluster, master = self._cluster, sender.master
@@ -267,7 +296,7 @@ class SimulatedStore:
             sender.stamps.add(change.record and change.record.stamp)
             for link in [each for each in master.links if each.name in change.notify]:
                 update = partial(link.carry, "updates", link.deliver, change.code, change.record, late=self._route.sync)
-                cluster.replicate(master, update, link.block)
+                cluster.replicate(master, link.replicas.wanted, update, link.block)
         elif change.expected and before and before.stamp in sender.stamps and isinstance(outcome, Conflict):
             cluster.on_own_conflict(change.code)
         return outcome
@@ -279,8 +308,11 @@ class SimulatedStore:
         await self._call(lambda data: (self._cluster.on_unlist(code), data.unlist(index, code)))
 
     async def scan(self, cursor, count):
-        codes = (await self._call(lambda data: list(data.records)))[cursor : cursor + count]
-        return cursor + count if len(codes) == count else 0, codes
+        def scan(data):
+            return {code: data.read(code, self._cluster.wall()) for code in list(data.records)[cursor : cursor + count]}
+
+        page = await self._call(scan)
+        return cursor + count if len(page) == count else 0, {code: stored for code, stored in page.items() if stored}
 
     async def broadcast(self, message):
         master = self._link.master

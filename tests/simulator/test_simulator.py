@@ -77,8 +77,3 @@ def test_a_fault_is_found_without_each_guard(name):
         seed = next((each for each in seeds + seeds_of(guard.play) if guard.is_missed_in(run(each).found)), None)
     assert seed is not None
     assert not run(seed).found
-
-
-def test_a_failover_without_replicas_loses_moves():
-    found = (run(seed, may_fail_over=True).found for seed in seeds_of("rooms"))
-    assert any("an acknowledged move was lost" in each for each in found)

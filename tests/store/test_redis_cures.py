@@ -1,13 +1,18 @@
 """A Redis that refuses a node is reported with the cure, and the cure works."""
 
+import asyncio
+import re
 import ssl
 import subprocess
 
 import pytest
 
 from noughts.store.base import StoreMisconfigured
+from noughts.store.redis import RedisStore
+from noughts.store.redis_address import RedisAddress
 from noughts.store.redis_faults import ACL
 from tests.harness.processes import ROOT, free_port, program
+from tests.harness.replication import Replicated
 from tests.harness.stores import use_once
 
 SENTINEL_ACL = "+sentinel|master +sentinel|get-master-addr-by-name"
@@ -82,3 +87,44 @@ async def test_a_url_of_the_wrong_kind_is_refused_with_the_right_one(lab, redis_
     for options in ([redis_cluster.master.url], [redis_cluster.other.url, "--replicas", 1]):
         status, line = await lab.failure("serve", "--port", 0, "--redis", *options)
         assert (status, "as redis+cluster://" in line, "running Redis" in line) == (1, True, False), line
+
+
+@pytest.mark.parametrize(
+    ("settings", "cures"),
+    [
+        ("--appendonly no --appendfsync everysec", ["appendonly yes", "appendfsync always"]),
+        ("--no-appendfsync-on-rewrite yes", ["no-appendfsync-on-rewrite no"]),
+        ("--maxmemory 1gb --maxmemory-policy volatile-lru", ["maxmemory-policy noeviction"]),
+    ],
+)
+async def test_a_redis_that_would_forget_is_refused_untouched_and_the_cure_works(lab, settings, cures):
+    redis = await lab.redis(*settings.split())
+    status, line = await lab.failure("serve", "--port", 0, "--redis", redis.url)
+    assert (status, "--allow-data-loss" in line, await redis.call("KEYS", "*")) == (1, True, [])
+    assert re.findall(r"redis-cli config set (\S+ \w+)", line) == cures
+    for cure in cures:
+        await redis.call("CONFIG", "SET", *cure.split())
+    assert await use_once(redis.url) == []
+
+
+async def test_a_redis_may_sync_less_often_if_it_has_a_replica_or_hides_that_and_may_name_an_unused_policy(lab):
+    lazy = ("--appendfsync", "everysec", "--maxmemory-policy", "allkeys-lru")
+    hidden = await lab.redis(*lazy, "--rename-command", "CONFIG", "", "--rename-command", "INFO", "")
+    for redis in (hidden, (await Replicated.start(lab, *lazy)).master):
+        assert await use_once(redis.url) == []
+
+
+async def test_a_running_node_only_warns_of_a_setting_even_after_an_outage(lab):
+    redis = await lab.redis()
+    store = RedisStore(RedisAddress(redis.url), asyncio.create_task)
+    await store.connect(None)
+    await redis.call("CONFIG", "SET", "appendonly", "no")
+    await store.connect(None)
+    assert "appendonly yes" in (await store.warnings())["store_unsafe"]
+    await store.close()
+
+
+async def test_a_redis_that_has_a_replica_and_cannot_wait_for_it_needs_leave_to_lose_data(lab):
+    master = (await Replicated.start(lab, "--rename-command", "WAIT", "")).master
+    await assert_cure(master.url, "--allow-data-loss")
+    await lab.pair(await lab.server("--redis", master.url, "--allow-data-loss"))

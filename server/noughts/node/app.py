@@ -12,6 +12,7 @@ from random import Random, SystemRandom
 from structlog.typing import FilteringBoundLogger
 
 from noughts.batcher import Spawn
+from noughts.node.backup import RESTORING
 from noughts.node.core.clock import ServiceClock
 from noughts.node.core.committer import Committer
 from noughts.node.core.heartbeat import Heartbeat
@@ -48,7 +49,6 @@ from noughts.node.transport.listener import Listener
 from noughts.store.base import Store, StoreDown, StoreMisconfigured
 from noughts.store.sqlite import SqliteStore
 
-# Gives the store, its name, and the advice for when it cannot be used.
 OpenStore = Callable[[Settings, Spawn], tuple[Store, str, str]]
 
 _CHECK_STORE_EVERY = 10.0
@@ -59,11 +59,12 @@ class CannotStart(Exception):
     """Its message is one line that says what to do."""
 
 
-def _open_store(settings: Settings, spawn: Spawn) -> tuple[Store, str, str]:
+def open_store(settings: Settings, spawn: Spawn, for_a_backup: bool = False) -> tuple[Store, str, str]:
+    """Gives the store, its name, and the advice for when it cannot be used."""
     if settings.redis is None:
         name = f"the data folder {settings.data}" if settings.data else "memory"
         advice = "Choose another with --data DIR, or share rooms through --redis URL."
-        return SqliteStore(settings.data, spawn), name, advice
+        return SqliteStore(settings.data, spawn, as_copy=for_a_backup), name, advice
     # Imported here so that a throwaway bot game never loads redis.
     from noughts.store.redis import RedisStore
     from noughts.store.redis_address import RedisAddress
@@ -73,8 +74,12 @@ def _open_store(settings: Settings, spawn: Spawn) -> tuple[Store, str, str]:
     except ValueError as error:
         raise CannotStart(str(error)) from None
     what = "a running Redis that has its replicas" if settings.replicas else "a running Redis"
-    advice = f"Give --redis the URL of {what}, or leave it out."
-    return RedisStore(address, spawn, settings.replicas), address.shown, advice
+    store = RedisStore(address, spawn, None if for_a_backup else settings.replicas, settings.allow_data_loss)
+    return store, address.shown, f"Give --redis the URL of {what}, or leave it out."
+
+
+def cannot_use(name: str, advice: str, fault: StoreDown) -> CannotStart:
+    return CannotStart(f"Cannot use {name}: {fault}." + ("" if isinstance(fault, StoreMisconfigured) else f" {advice}"))
 
 
 class Node:
@@ -84,7 +89,7 @@ class Node:
         self,
         settings: Settings,
         log: FilteringBoundLogger,
-        open_store: OpenStore = _open_store,
+        open_store: OpenStore = open_store,
         rng: Random | None = None,
     ) -> None:
         self.settings, self.port, self._log = settings, settings.port, log
@@ -95,7 +100,7 @@ class Node:
         # Only a bug in the store's own tasks, the committer or the heartbeat ends the node.
         spawn_vital = partial(spawn, vital=True)
         store, self.store_name, self._store_advice = open_store(settings, spawn_vital)
-        self._store, self._overload, self._warned = store, Overload(log), set[str]()
+        self._store, self._overload, self._warned = store, Overload(log), set[tuple[str, str]]()
         queue, quotas, guesses = FairQueue(self._overload), Quotas(limits), Guesses(limits.misses_per_minute)
         self._admission = admission = Admission(settings, self._overload, metrics, log)
 
@@ -151,14 +156,15 @@ class Node:
             raise _cannot_listen(self.settings, error) from None
         try:
             await self._heartbeat.start()
+            if await self._store.read(RESTORING):
+                raise StoreMisconfigured("a restore into it has not finished. Wait for it, or run it again")
             await self._check_store()
             await self._listener.start()
         except (StoreDown, OSError) as error:
             await self.stop()
             if isinstance(error, OSError):
                 raise _cannot_listen(self.settings, error) from None
-            advice = "" if isinstance(error, StoreMisconfigured) else f" {self._store_advice}"
-            raise CannotStart(f"Cannot use {self.store_name}: {error}.{advice}") from None
+            raise cannot_use(self.store_name, self._store_advice, error) from None
         self._supervisor.spawn(self._heartbeat.run(), vital=True)
         self._supervisor.spawn(self.metrics.measure_lag())
         self._supervisor.spawn(self._keep_checking_store())
@@ -167,13 +173,13 @@ class Node:
             self._log.warning("admin_token_short", advice="Use a long random one, as from: openssl rand -hex 24")
 
     async def _check_store(self) -> None:
-        warnings = set(await self._store.warnings())
-        for advice in sorted(warnings - self._warned):
-            self._log.warning("store_unsafe", advice=advice)
+        warnings = set((await self._store.warnings()).items())
+        for event, advice in warnings - self._warned:
+            self._log.warning(event, advice=advice)
         self._warned = warnings
 
     async def _keep_checking_store(self) -> None:
-        """A replica can be added, and a failover can bring other settings."""
+        """Its settings can change, and so can its master. A running node never stops for that."""
         while True:
             await asyncio.sleep(_CHECK_STORE_EVERY)
             with suppress(StoreDown):

@@ -48,6 +48,7 @@ class Settings:
     data: Path | None = None
     """With neither this nor `redis`, rooms are kept in memory."""
     replicas: int = 0
+    allow_data_loss: bool = False
     grace: float = 60
     room_ttl: float = 86_400
     limits: Limits = field(default_factory=Limits)

@@ -83,12 +83,19 @@ class NodeStatus(Struct, frozen=True):
     tournaments: int | None = None
 
 
+class StoredCounts(Struct):
+    rooms: int
+    tournaments: int
+
+
 class SiteStatus(Struct, tag="site_status"):
     nodes: list[NodeStatus]
     players: int
     games: int
     store_up: bool
     """Without its store, a node can speak only for itself."""
+    stored: StoredCounts | None
+    """Whether or not anyone is in them. Null while the store is down, or a very large one is first being counted."""
 
 
 class ReportedSeat(Struct):

@@ -1,6 +1,7 @@
 """What a node needs from a store. One contract suite holds every store to it."""
 
-from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping, Sequence
 from typing import Literal, Protocol
 
 from msgspec import Struct
@@ -20,6 +21,9 @@ LEASE_MS = 700
 NODE_LIFE_MS = 6000
 # And after this long, its last beat is forgotten.
 NODE_MEMORY_MS = 12_000
+
+# In seconds. It is long enough to give up on a replica.
+START_WITHIN, _TRY_EVERY = 15.0, 0.2
 
 
 class StoreDown(Exception):
@@ -72,7 +76,7 @@ class Conflict(Struct, frozen=True, gc=False):
 
     current: Stored | None
     date: int = 0
-    """If there is no record, the store's date in ms."""
+    """If there is no record, the date in ms of a store whose date can jump."""
 
 
 # None is a `Write` that was made.
@@ -101,6 +105,11 @@ class Beat(Struct, frozen=True):
     """The last heartbeat of each node that is living, or that died lately."""
 
 
+class ServiceTime(Struct, frozen=True):
+    now: int
+    last_beats: dict[str, int]
+
+
 class Committed(Struct, frozen=True):
     outcomes: Sequence[Outcome] | None
     """None if the node was fenced: its lease has expired, and nothing was written."""
@@ -111,10 +120,27 @@ class Committed(Struct, frozen=True):
 OnUpdate = Callable[[str, Stored | None], None]
 
 
+async def connect_patiently(connect: Callable[[], Awaitable[None]], on_slow: Callable[[StoreSlow], None]) -> None:
+    """Raises StoreDown: at once if the store is absent, and after a while if it is slow. `on_slow` is called once."""
+    loop = asyncio.get_running_loop()
+    give_up_at = loop.time() + START_WITHIN
+    is_first = True
+    while True:
+        try:
+            return await connect()
+        except StoreSlow as fault:
+            if loop.time() > give_up_at:
+                raise
+            if is_first:
+                is_first = False
+                on_slow(fault)
+        await asyncio.sleep(_TRY_EVERY)
+
+
 class Store(Protocol):
     """After any call raises StoreDown, every call does so at once until `connect` succeeds.
 
-    No answer and no update shows a record that is not yet on disk, or on the replicas that the store was asked for.
+    No answer and no update shows a record that is not yet on disk, and on every replica that is online.
     """
 
     on_broadcast: Callable[[bytes], None]
@@ -127,8 +153,8 @@ class Store(Protocol):
 
     async def connect(self, on_update: OnUpdate) -> None: ...
 
-    async def warnings(self) -> list[str]:
-        """The ways in which this store is set up to lose rooms."""
+    async def warnings(self) -> dict[str, str]:
+        """What an operator should know of this store: each event for the log, with its advice."""
 
     async def commit(self, node: str, changes: Sequence[Write | Check], renewal: Renewal | None = None) -> Committed:
         """Stores, indexes and publishes in one atomic step. A conflict spoils no other change. No code may come twice.
@@ -145,8 +171,14 @@ class Store(Protocol):
 
     async def unlist(self, index: Index, code: str) -> None: ...
 
-    async def scan(self, cursor: int, count: int) -> tuple[int, list[str]]:
-        """The next cursor, and about `count` codes. From 0 until it gives 0, it misses no record that stays."""
+    async def scan(self, cursor: int, count: int) -> tuple[int, dict[str, Stored]]:
+        """The next cursor, and about `count` records. From 0 until it gives 0, it misses no record that stays."""
+
+    async def service_time(self) -> ServiceTime:
+        """As the last heartbeat left it. It writes nothing."""
+
+    async def set_service_time(self, time: ServiceTime) -> None:
+        """For a restore, while no node runs. Each node that it names counts as stopped."""
 
     async def broadcast(self, message: bytes) -> int:
         """Sends it to every node's `on_broadcast`, this one's too, and stores nothing. Gives how many are listening."""
@@ -158,3 +190,11 @@ class Store(Protocol):
         """Forgets a name that no record holds."""
 
     async def close(self) -> None: ...
+
+
+async def pages(store: Store, size: int) -> AsyncIterator[dict[str, Stored]]:
+    """Every record that stays in the store meanwhile. Redis may give one twice."""
+    cursor = None
+    while cursor != 0:
+        cursor, page = await store.scan(cursor or 0, size)
+        yield page

@@ -18,7 +18,7 @@ from typing import Any, get_args
 import msgspec
 from redis import exceptions
 
-from noughts.batcher import Batcher, Spawn
+from noughts.batcher import Batcher, Spawn, together
 from noughts.store.base import (
     LEASE_MS,
     MAX_TICK_MS,
@@ -33,26 +33,29 @@ from noughts.store.base import (
     OnUpdate,
     Outcome,
     Renewal,
+    ServiceTime,
     Stored,
     StoreDown,
+    StoreMisconfigured,
     StoreSlow,
     Verified,
     Write,
 )
 from noughts.store.redis_address import Endpoint, RedisAddress
 from noughts.store.redis_cluster import HASH_TAG, ask_cluster
-from noughts.store.redis_faults import FAULTS, explain
+from noughts.store.redis_faults import FAULTS, explain, risk_of_loss
 from noughts.store.redis_master import MasterWatch
 from noughts.store.redis_pipeline import Command, Pipeline
 from noughts.store.redis_sentinel import ask_sentinel
+from noughts.store.replicas import REPLICATE_WITHIN, Replicas
 
 _CONNECT_WITHIN = 3.0
-_REPLICATE_WITHIN_MS = 1500
 _READS_AT_ONCE = 4
 
 _CHANNELS = "noughts:node:"
 _BROADCAST = b"* "
-_REPLICA = re.compile(r"slave\d+:")
+# A replica reports each second, so one that has not for three is silent.
+_ONLINE_REPLICA = re.compile(rb"^slave\d+:.*state=online,.*lag=[0-2]\b", re.MULTILINE)
 
 
 class Keys:
@@ -61,6 +64,8 @@ class Keys:
         self.records = f"{prefix}room:"
         self.indexes = {index: f"{prefix}shelf:{index}" for index in get_args(Index)}
         self.time, self.living, self.probe = f"{prefix}time", f"{prefix}nodes", f"{prefix}probe"
+        self.replicas = f"{prefix}replicas"
+        """A number of replicas, and the master whose they are."""
         self.absent = [f"{prefix}absent"] if is_cluster else []
         """Never written. A master that is giving the slot away refuses a command that names a key which it lacks.
 
@@ -92,8 +97,14 @@ class RedisStore:
     # So that a move does not wait for the round trips of the commits before it.
     commits_at_once = 8
 
-    def __init__(self, address: RedisAddress, spawn: Spawn, replicas: int = 0) -> None:
-        self._address, self._spawn, self._replicas = address, spawn, replicas
+    def __init__(
+        self, address: RedisAddress, spawn: Spawn, replicas: int | None = 0, allows_data_loss: bool = False
+    ) -> None:
+        """`replicas` is the fewest to wait for. With None, as for a backup, none is ever waited for."""
+        self._address, self._spawn, self._allows_data_loss = address, spawn, allows_data_loss
+        self._replicas = Replicas(replicas or 0, lambda: self._watch is None or self._watch.is_confirmed())
+        self._counts_replicas, self._kept_replicas, self._master_name = replicas is not None, b"", b""
+        self._census: Command = ("INFO", "replication")
         self.fault: str | None = "not connected"
         self.on_broadcast: Callable[[bytes], None] = lambda message: None
         # Redis's channels are shared by all of its databases.
@@ -123,9 +134,13 @@ class RedisStore:
         finally:
             self._connecting = None
         self._checked(await self._updates.send(("SUBSCRIBE", self._everyone)))
+        await self._count_replicas()
+        if not (self._has_been_up or self._allows_data_loss) and (risk := await self._risk()):
+            raise self._failed(StoreMisconfigured(f"{risk} To accept the loss instead, give --allow-data-loss"))
         # A Redis that takes connections may still take no writes. Service time must not move on until it does.
-        if self._replicas or self._has_been_up:
+        if self._replicas.wanted or self._has_been_up:
             await self._confirm()
+            await self._keep_replicas()
         self.fault, self._has_been_up = None, True
 
     async def _find_master(self) -> Endpoint:
@@ -135,6 +150,7 @@ class RedisStore:
         master = await self._watch.master()
         # A cluster carries updates to all its servers, even a deposed master's, whose writes are lost.
         self._channels = f"{_CHANNELS}{master.id}:" if master.id else _CHANNELS
+        self._master_name = (master.id or "{}:{}".format(*master.endpoint)).encode()
         return master.endpoint
 
     async def _open(self, master: Endpoint | None, subscribes: bool = False) -> Pipeline:
@@ -169,11 +185,37 @@ class RedisStore:
 
     async def _confirm(self) -> None:
         """Waits until the replicas have all that Redis has done so far. WAIT needs a write of our own for that."""
-        probe = self._commands.send(("SET", self._keys.probe, "", "PX", 1))
-        waiting = self._commands.send(("WAIT", self._replicas, _REPLICATE_WITHIN_MS)) if self._replicas else None
+        wanted, probe = self._replicas.wanted, self._commands.send(("SET", self._keys.probe, "", "PX", 1))
+        waiting = self._commands.send(("WAIT", wanted, int(REPLICATE_WITHIN * 1000))) if wanted else None
         self._checked(await probe)
-        if waiting and (count := self._checked(await waiting)) < self._replicas:
-            raise self._failed(StoreSlow(f"only {count} of the {self._replicas} replicas asked for are in step"))
+        if waiting is None:
+            return
+        if isinstance(await waiting, exceptions.ResponseError) and self._allows_data_loss and not self._replicas.floor:
+            self._counts_replicas, self._replicas.known = False, 0
+            return
+        try:
+            self._replicas.check(self._checked(await waiting), wanted)
+        except StoreSlow as fault:
+            raise self._failed(fault) from None
+
+    async def _count_replicas(self) -> None:
+        if not self._counts_replicas:
+            return
+        counting, getting = self._commands.send(self._census), self._commands.send(("GET", self._keys.replicas))
+        self._kept_replicas = self._checked(await getting) or b""
+        if isinstance(census := await counting, exceptions.ResponseError):
+            # Redis hides its INFO. This counts only those that are fully in step, so it sees a replica less often.
+            self._census, census = ("WAIT", 0, 0), 0
+        online = len(_ONLINE_REPLICA.findall(census)) if isinstance(census, bytes) else census
+        number, _, master = self._kept_replicas.partition(b" ")
+        self._replicas.count(int(number) if number.isdigit() and master == self._master_name else 0, online)
+        await self._keep_replicas()
+
+    async def _keep_replicas(self) -> None:
+        kept = b"%d %b" % (self._replicas.known, self._master_name)
+        if kept != self._kept_replicas and (self._kept_replicas or self._replicas.known):
+            self._kept_replicas = kept
+            self._checked(await self._commands.send(("SET", self._keys.replicas, kept)))
 
     async def _run(self, *calls: _Call, by_source: bool = False) -> list[Any]:
         """The scripts are sent together, so Redis syncs once for them all."""
@@ -182,7 +224,7 @@ class RedisStore:
         for script, keys, args in calls:
             command = ("EVAL", script.source) if by_source else ("EVALSHA", script.sha)
             sent.append(self._send((*command, len(keys) + len(absent), *keys, *absent, *args)))
-        if self._replicas:
+        if self._replicas.wanted:
             await self._confirm()
         for call, answering in zip(calls, sent, strict=True):
             if isinstance(answer := await answering, exceptions.NoScriptError) and not by_source:
@@ -200,7 +242,7 @@ class RedisStore:
         except ValueError:
             # Not from a node: anyone can publish on a channel.
             return
-        if self._replicas:
+        if self._replicas.wanted:
             self._spawn(self._update_once_replicated(code))
         else:
             self._on_update(code, stored)
@@ -210,34 +252,36 @@ class RedisStore:
         with suppress(StoreDown):
             self._on_update(code, await self.read(code))
 
-    async def warnings(self) -> list[str]:
-        answer = await self._send(("INFO",))
-        if isinstance(answer, exceptions.ResponseError):
-            return ["Redis does not allow INFO, so its persistence and eviction settings were not checked."]
-        info, found = self._checked(answer).decode().split(), []
-        if "aof_enabled:1" not in info:
-            found.append("Redis has no append-only persistence, so its crash loses moves. Set appendonly yes.")
-        if "maxmemory_policy:noeviction" not in info:
-            found.append("Redis may evict live rooms when it is full. Set maxmemory-policy noeviction.")
-        attached = sum(bool(_REPLICA.match(line)) for line in info)
-        if 0 < self._replicas < attached:
-            found.append(
-                f"Redis has {attached} replicas, and any {self._replicas} of them can confirm a write, so a failover "
-                f"can lose moves. Set --replicas {attached}."
-            )
-        return found
+    async def warnings(self) -> dict[str, str]:
+        risk = "" if self.fault else await self._risk()
+        return {"store_unsafe": f"This Redis is unsafe: {risk}"} if risk else {}
+
+    async def _risk(self) -> str:
+        """A setting that Redis hides is taken on trust."""
+        settings = {}
+        if not isinstance(info := await self._commands.send(("INFO",)), exceptions.ResponseError):
+            settings = dict(line.partition(":")[::2] for line in self._checked(info).decode(errors="replace").split())
+        # With a replica, a write that the master has not synced is on another machine too.
+        for name in (
+            () if self._address.seeds or self._replicas.wanted else ("appendfsync", "no-appendfsync-on-rewrite")
+        ):
+            if isinstance(found := await self._commands.send(("CONFIG", "GET", name)), list) and found:
+                settings[name] = found[1].decode()
+        return risk_of_loss(settings)
 
     async def commit(self, node: str, changes: Sequence[Write | Check], renewal: Renewal | None = None) -> Committed:
         if self.fault:
             raise StoreDown(self.fault)
-        calls = [self._commit_call(node, changes)] if changes else []
         if renewal is None:
-            [answers] = await self._run(*calls)
+            [answers] = await self._run(self._commit_call(node, changes))
             return Committed(_outcomes(answers), None)
         # A heartbeat is not over until the other connection has answered too, so a node that can receive no updates
         # loses its lease.
         subscribing = self._subscribe(renewal.node)
-        (now, date, living, remembered), *answers = await self._run(self._beat_call(renewal), *calls)
+        calls = [self._commit_call(node, changes)] if changes else []
+        running = self._run(self._beat_call(renewal), *calls)
+        results: list[Any] = await together((self._count_replicas(), running))
+        (now, date, living, remembered), *answers = results[1]
         self._checked(await subscribing)
         beat = Beat(now, date, frozenset(_times(living)), _times(remembered + living))
         return Committed(_outcomes(answers[0]) if changes else [], beat)
@@ -278,12 +322,23 @@ class RedisStore:
     async def unlist(self, index: Index, code: str) -> None:
         self._checked(await self._send(("ZREM", self._keys.indexes[index], code)))
 
-    async def scan(self, cursor: int, count: int) -> tuple[int, list[str]]:
+    async def scan(self, cursor: int, count: int) -> tuple[int, dict[str, Stored]]:
         scanning = self._send(("SCAN", cursor, "MATCH", self._keys.record("*"), "COUNT", count))
-        # SCAN names no key, so a master that has given some away answers it without them.
-        await self.ping()
         following, keys = self._checked(await scanning)
-        return int(following), [self._keys.code(key.decode(errors="replace")) for key in keys]
+        codes = list({self._keys.code(key.decode(errors="replace")): None for key in keys})
+        # SCAN names no key, so a master that has given some away answers it without them. It refuses the read.
+        records = zip(codes, await self._read(codes), strict=True)
+        return int(following), {code: stored for code, stored in records if stored}
+
+    async def service_time(self) -> ServiceTime:
+        times = _times(self._checked(await self._send(("HGETALL", self._keys.time))))
+        beats = {name.removeprefix("beat:"): time for name, time in times.items() if name.startswith("beat:")}
+        return ServiceTime(times.get("now", 0), beats)
+
+    async def set_service_time(self, time: ServiceTime) -> None:
+        fields = [each for name, last in time.last_beats.items() for each in (f"beat:{name}", last)]
+        self._checked(await self._send(("DEL", self._keys.time, self._keys.living)))
+        self._checked(await self._send(("HSET", self._keys.time, "now", time.now, *fields)))
 
     async def broadcast(self, message: bytes) -> int:
         return int(self._checked(await self._send(("PUBLISH", self._everyone, _BROADCAST + message))))

@@ -22,6 +22,7 @@ async def ask_cluster(connection: Connection) -> Opinion:
 
 def read_nodes(text: str, asked_host: str) -> Opinion:
     members, own_id, master, master_epoch = {}, "", None, -1
+    voters, is_doubtful = [], False
     for node_id, ip, port, hostname, flags, epoch, slots in _LINE.findall(text):
         if "noaddr" in flags or "handshake" in flags:
             continue
@@ -30,6 +31,12 @@ def read_nodes(text: str, asked_host: str) -> Opinion:
         members[endpoint] = node_id
         if "myself" in flags:
             own_id = node_id
+        if _RANGE.search(slots):
+            voters.append(endpoint)
         if any(int(first) <= SLOT <= int(last or first) for first, last in _RANGE.findall(slots)):
-            master, master_epoch = Master(endpoint, node_id), int(epoch)
-    return Opinion(master_epoch, master, members, own_id, is_importing=f"[{SLOT}-<-" in text)
+            master, master_epoch, is_doubtful = (
+                Master(endpoint, node_id),
+                int(epoch),
+                "fail" in flags.replace("nofailover", ""),
+            )
+    return Opinion(master_epoch, master, members, own_id, f"[{SLOT}-<-" in text, is_doubtful, voters)

@@ -1,6 +1,7 @@
 """Words what went wrong with Redis, and names the cure where waiting is not one."""
 
 import re
+from collections.abc import Mapping
 
 from redis import exceptions
 
@@ -15,6 +16,9 @@ _USE_CLUSTER = "Give it as {scheme}+cluster://host:port, with no database number
 # The first whose pattern is in the error. These are the words of Redis, of OpenSSL and of the system.
 _CURES = {
     "not allowed in cluster mode": _USE_CLUSTER,
+    "(?i)unknown command .?wait": (
+        "It cannot wait for its replicas, so a failover would lose moves. To accept that, give --allow-data-loss"
+    ),
     "cluster support disabled": "Give it as {scheme}://host:port",
     "no permissions|user executing the script|ACL failure": f"Give its user these rights with ACL SETUSER: {ACL}",
     "invalid username-password|Authentication required|without any password": (
@@ -53,6 +57,26 @@ def explain(error: Exception, address: RedisAddress, has_been_up: bool) -> Store
         )
     cure = _cure(str(error), address, has_been_up)
     return _misconfigured(words, cure, address) if cure else StoreDown(words)
+
+
+def risk_of_loss(settings: Mapping[str, str]) -> str:
+    """Why a Redis with these settings would forget games, and the cure. Empty if it would not."""
+    may_evict = settings.get("maxmemory", "0") != "0" and settings.get("maxmemory_policy", "noeviction") != "noeviction"
+    risks = {
+        "appendonly yes": settings.get("aof_enabled") == "0" and "has no append-only file",
+        "appendfsync always": settings.get("appendfsync", "always") != "always" and "does not sync each write",
+        "no-appendfsync-on-rewrite no": settings.get("no-appendfsync-on-rewrite") == "yes" and "stops syncing at times",
+        "maxmemory-policy noeviction": may_evict and "evicts keys when it is full",
+    }
+    found = {cure: risk for cure, risk in risks.items() if risk}
+    # A restart with `appendonly yes` would drop whatever it holds, so the running server is changed first.
+    return (
+        f"it {' and '.join(found.values())}, so it would forget games. "
+        f"Run: {' && '.join(f'redis-cli config set {each}' for each in found)}, "
+        f"and put {'those settings' if len(found) > 1 else 'that setting'} in its redis.conf too."
+        if found
+        else ""
+    )
 
 
 def _cluster_cause(error: Exception) -> str | None:

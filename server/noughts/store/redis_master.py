@@ -4,7 +4,7 @@ An old master can go on taking writes, and never say so.
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Collection, Mapping
 from math import inf
 from typing import NamedTuple
 
@@ -19,6 +19,8 @@ _ASK_EVERY = 0.25
 _ANSWER_WITHIN = 3.0
 # A server that has not answered for this long no longer has a say.
 _OPINION_LASTS = 10.0
+# An answer took `_ANSWER_WITHIN` at most, so one that is no older than this was asked for long after a replica went.
+_CONFIRMS_FOR = 1.0
 # `redis-cli --cluster fix` can turn a move around, and for an instant no server is importing. This outlasts that.
 _MOVE_LINGERS = 1.0
 
@@ -39,6 +41,10 @@ class Opinion(NamedTuple):
     own_id: str = ""
     is_importing: bool = False
     """This server is taking over the site's keys, so the master may lack some."""
+    is_doubtful: bool = False
+    """It takes the master for dead, or is replacing it."""
+    voters: Collection[Endpoint] = ()
+    """Those of a cluster's servers that vote on a failover."""
 
 
 class MasterWatch:
@@ -56,6 +62,7 @@ class MasterWatch:
         self._watched: set[Endpoint] = set()
         self._master: Master | None = None
         self._members: Mapping[Endpoint, str] = {}
+        self._voters: Collection[Endpoint] = address.seeds
         self._answered = asyncio.Event()
         self._is_moving = self._closed = False
         self._importing_at = -inf
@@ -71,6 +78,16 @@ class MasterWatch:
                 raise StoreSlow("no master of the cluster serves this site's slot")
             raise list(self._faults.values())[-1]
         return self._master
+
+    def is_confirmed(self) -> bool:
+        """Whether at least half of the voters have just named the master, so that the rest cannot have replaced it."""
+        lately = asyncio.get_running_loop().time() - _CONFIRMS_FOR
+        # A seed may be a voter under another name.
+        ids = {self._members.get(each, each) for each in self._voters}
+        recent = {it.own_id or endpoint: it for endpoint, (at, it) in self._opinions.items() if at > lately}
+        if any(it.is_doubtful for it in recent.values()):
+            return False
+        return 2 * sum(each in recent and recent[each].master == self._master for each in ids) >= len(ids)
 
     def close(self) -> None:
         self._closed = True
@@ -111,6 +128,7 @@ class MasterWatch:
         # Among equals the present master stays, so that servers which disagree cannot make the node flap.
         best = max(recent, key=lambda each: (each.epoch, each.master == self._master, len(each.members)))
         before, self._master, self._members = self._master, best.master or self._master, best.members
+        self._voters = best.voters or self._voters
         if any(each.is_importing for each in recent):
             self._importing_at = now
         self._is_moving = now - self._importing_at < _MOVE_LINGERS

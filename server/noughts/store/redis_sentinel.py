@@ -22,4 +22,6 @@ async def ask_sentinel(service: str, connection: Connection) -> Opinion:
         raise StoreMisconfigured(_REFUSED) from None
     if not master:
         raise ResponseError("Sentinel knows no master of that name")
-    return Opinion(int(facts[facts.index(b"config-epoch") + 1]), Master((master[0].decode(), int(master[1]))))
+    epoch, flags = (facts[facts.index(name) + 1] for name in (b"config-epoch", b"flags"))
+    is_doubtful = b"_down" in flags or b"failover" in flags
+    return Opinion(int(epoch), Master((master[0].decode(), int(master[1]))), is_doubtful=is_doubtful)

@@ -14,12 +14,11 @@ from structlog.typing import FilteringBoundLogger
 
 from noughts.node.core.committer import Committer
 from noughts.node.core.registry import Registries
-from noughts.store.base import MAX_TICK_MS, Beat, Renewal, Stored, StoreDown, StoreSlow
+from noughts.store.base import MAX_TICK_MS, START_WITHIN, Beat, Renewal, Stored, StoreDown, connect_patiently
 
 # Half of the most that one beat moves service time, so that a late beat does not slow the clocks.
 _BEAT_EVERY = MAX_TICK_MS / 2000
 _HEALTHY_FOR = 1.5
-_START_WITHIN = 15.0
 # A node with nobody in a room gives up its name, and only pings the store between its few beats.
 _REST_AFTER = 10.0
 _RESTING_BEAT_EVERY = 6.0
@@ -46,19 +45,15 @@ class Heartbeat:
         return recent and not (self._causes or self._stopped or self._store.fault)
 
     async def start(self) -> None:
-        """The first beat. Raises StoreDown: at once if the store is absent, and after a while if it is slow."""
-        give_up_at = self._loop.time() + _START_WITHIN
-        for attempt in count():
-            try:
-                await self._store.connect(self._receive)
-                await self._beat()
-                return
-            except StoreSlow as fault:
-                if self._loop.time() > give_up_at:
-                    raise
-                if attempt == 0:
-                    self._log.warning("store_awaited", cause=str(fault), seconds=_START_WITHIN)
-            await asyncio.sleep(_BEAT_EVERY)
+        """The first beat. Raises StoreDown."""
+
+        async def connect() -> None:
+            await self._store.connect(self._receive)
+            await self._beat()
+
+        await connect_patiently(
+            connect, lambda it: self._log.warning("store_awaited", cause=str(it), seconds=START_WITHIN)
+        )
 
     async def run(self) -> None:
         while True:

@@ -22,7 +22,7 @@ from noughts.tournaments import names, revisions
 from noughts.tournaments import record as tournament_record
 from noughts.words import t
 
-_PAGE, _READ_AT_A_TIME = 1000, 100
+_PAGE, _PAGES_FOR_A_REQUEST = 100, 10
 # About a millisecond's work.
 _BYTES_AT_A_TIME, _COST = 15_000, 10
 
@@ -53,16 +53,19 @@ class Eraser:
         if request.cursor == 0:
             found += await self._in_list("report", self._reports.stored, is_the_name, request)
             found += await self._in_list("block", self._blocks.stored, is_the_name, request)
-        cursor, codes = (0, [request.code]) if request.code else await self._store.scan(request.cursor, _PAGE)
-        codes, searched = list(filter(is_code, codes)), 0
-        for start in range(0, len(codes), _READ_AT_A_TIME):
-            some = codes[start : start + _READ_AT_A_TIME]
-            records = zip(some, await together(map(self._store.read, some)), strict=True)
-            held = {code: stored.data for code, stored in records if stored}
+        cursor, searched = request.cursor, 0
+        for _ in range(_PAGES_FOR_A_REQUEST):
+            if request.code:
+                cursor, page = 0, {request.code: one} if (one := await self._store.read(request.code)) else {}
+            else:
+                cursor, page = await self._store.scan(cursor, _PAGE)
+            held = {code: stored.data for code, stored in page.items() if is_code(code)}
             hits = await self._search(held, is_the_name)
             if not request.dry_run:
                 await together(self._erase(hit, is_the_name) for hit in hits)
             found, searched = found + hits, searched + len(held)
+            if not cursor:
+                break
         if request.code and not (searched or found):
             raise unknown_code()
         return Erased(found, searched, cursor)

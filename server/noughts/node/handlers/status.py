@@ -1,6 +1,8 @@
 """How this node is, for a ping, and how every node is, for an admin. They are asked, so nothing is stored for it."""
 
 import asyncio
+import math
+from collections import Counter
 from collections.abc import Callable, Sized
 from contextlib import suppress
 from importlib.metadata import version
@@ -8,15 +10,17 @@ from importlib.metadata import version
 import msgspec
 
 from noughts.batcher import Spawn
+from noughts.node.backup import kind_of
 from noughts.node.core.heartbeat import Heartbeat, first_name
 from noughts.node.core.peer import Peer
 from noughts.node.live.rooms import Rooms
-from noughts.protocol.admin import NodeStatus, SiteStatus
+from noughts.protocol.admin import NodeStatus, SiteStatus, StoredCounts
 from noughts.protocol.replies import Pong
 from noughts.protocol.requests import Ping
-from noughts.store.base import Store, StoreDown
+from noughts.store.base import Store, StoreDown, pages
 
-_ANSWER_WITHIN = 1.0
+_ANSWER_WITHIN, _COUNT_WITHIN = 1.0, 3.0
+_PAGE, _FEW, _STANDS_FOR = 250, 2000, 10
 
 
 class _Message(msgspec.Struct):
@@ -38,7 +42,9 @@ class Status:
         self._rooms, self._tournaments, self._sockets, self._is_ready = rooms, tournaments, sockets, is_ready
         self._store, self._heartbeat, self._clock, self._spawn = store, heartbeat, rooms.clock, spawn
         self._answers: dict[str, asyncio.Queue[NodeStatus]] = {}
-        self._version = version("noughts")
+        self._version, self._loop = version("noughts"), asyncio.get_running_loop()
+        self._stored: StoredCounts | None = None
+        self._count_again_at, self._counted = 0.0, asyncio.Event()
         store.on_broadcast = self._receive
 
     def pong(self, peer: Peer, request: Ping) -> None:
@@ -53,10 +59,31 @@ class Status:
                 nodes[first_name(name)] = NodeStatus(first_name(name), healthy=name in self._clock.working)
             nodes |= {each.name: each for each in await self._ask()}
             store_up = True
+            await self._count_if_due()
         nodes[first_name(self._clock.node)] = self._of_this_node()
         listed = sorted(nodes.values(), key=lambda each: each.name)
         players, games = sum(each.players or 0 for each in listed), sum(each.games or 0 for each in listed)
-        return SiteStatus(listed, players, games, store_up)
+        return SiteStatus(listed, players, games, store_up, self._stored if store_up else None)
+
+    async def _count_if_due(self) -> None:
+        if self._loop.time() >= self._count_again_at:
+            self._count_again_at, self._counted = math.inf, asyncio.Event()
+            self._spawn(self._count())
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._counted.wait(), _COUNT_WITHIN)
+
+    async def _count(self) -> None:
+        """Counting reads every record, so a slow count stands for longer, and a live view costs little."""
+        started, kinds = self._loop.time(), Counter[str]()
+        try:
+            with suppress(StoreDown):
+                async for page in pages(self._store, _PAGE):
+                    kinds.update(kind_of(code, stored.data) for code, stored in page.items())
+                self._stored = StoredCounts(kinds["room"], kinds["tournament"])
+        finally:
+            seconds = self._loop.time() - started
+            self._count_again_at = started + (seconds * _STANDS_FOR if kinds.total() > _FEW else 0)
+            self._counted.set()
 
     async def _ask(self) -> list[NodeStatus]:
         question, answers = next(self._rooms.stamps), []

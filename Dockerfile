@@ -8,7 +8,8 @@ RUN useradd --create-home noughts
 USER noughts
 WORKDIR /home/noughts
 # A volume on this folder takes its owner from it.
-RUN mkdir -p .local/share/noughts
+RUN mkdir -p -m 700 .local/share/noughts
+VOLUME /home/noughts/.local/share/noughts
 EXPOSE 8765
 HEALTHCHECK --interval=5s CMD ["python", "-c", "import urllib.request as u; u.urlopen('http://127.0.0.1:8765/healthz')"]
 CMD ["noughts", "serve", "--host", "0.0.0.0"]

@@ -16,8 +16,10 @@ async function openRoom(address, index) {
   link.drop();
 }
 
+export const fill = (server, rooms) => inParallel(rooms, CONNECTING, (index) => openRoom(server.address, index));
+
 export async function run(server, { rooms }) {
-  await inParallel(rooms, CONNECTING, (index) => openRoom(server.address, index));
+  await fill(server, rooms);
   const admin = new Link(server.address);
   return probed(server, async () => {
     const startedAt = performance.now();

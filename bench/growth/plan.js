@@ -15,6 +15,7 @@ export const plan = {
   school: { targets: BOTH, sizes: [{ classes: 30, pupils: 30 }] },
   abuse: { targets: BOTH, sizes: Object.entries(TRICKS).map(([trick, sockets]) => ({ trick, sockets, seconds: 10 })) },
   erase: { targets: BOTH, sizes: [{ rooms: 100_000 }] },
+  backup: { targets: BOTH, sizes: [{ rooms: 100_000 }] },
   restart: { targets: BOTH, sizes: [{ signal: "SIGTERM" }, { signal: "SIGKILL" }] },
   idle: { targets: BOTH, sizes: [{ seconds: 60 }] },
   commands: { targets: ["noughts-embedded"], sizes: [{}] },

@@ -9,14 +9,14 @@ import click
 from noughts.game.board import Impossible
 from noughts.game.notation import Unreadable
 from noughts.protocol.errors import Refused
-from noughts_cli.commands import admin, bot, coach, options, play, serve
+from noughts_cli.commands import admin, backup, bot, coach, options, play, serve
 from noughts_cli.errors import INTERRUPTED, Problem, Unreachable, for_a_command
 
 _SECTIONS: dict[str, list[click.Command]] = {
     "Play": [play.play, play.join, play.resume],
     "Watch": [play.list_rooms, play.watch],
     "Learn": [coach.practice, coach.review, coach.solve],
-    "Write a bot, or run a server": [bot.bot, serve.serve, admin.admin],
+    "Write a bot, or run a server": [bot.bot, serve.serve, admin.admin, backup.backup, backup.restore],
 }
 _EXAMPLES = [
     ("noughts play --bot easy", "Play the bot."),

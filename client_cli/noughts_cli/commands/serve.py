@@ -81,8 +81,9 @@ _AMOUNTS: list[click.Parameter] = [
     default=0,
     type=click.IntRange(0, 100),
     metavar="N",
-    help="Tell of a change only once N replicas of the Redis have it.",
+    help="Stop play if Redis has fewer replicas than this. All that are online are always waited for.",
 )
+@option("--allow-data-loss", is_flag=True, help="Start even on a Redis that would forget games.")
 @option("--data", type=Path, metavar="DIR", help="Keep rooms here, not in your data folder.")
 @option("--public-url", type=_public_url, default="", metavar="URL", help="The site's address, behind a proxy.")
 @option("--no-strangers", is_flag=True, help="No public rooms and no quick match.")
@@ -104,6 +105,7 @@ def serve(
     port: int,
     redis: str | None,
     replicas: int,
+    allow_data_loss: bool,
     data: Path | None,
     public_url: str,
     no_strangers: bool,
@@ -123,13 +125,10 @@ def serve(
 
     Each option can also be set as NOUGHTS_<NAME> in the environment.
     """
-    from platformdirs import user_data_path
-
     from noughts.node.app import CannotStart
     from noughts.node.process import run
 
-    if redis and data:
-        redis, data = _one_store(redis, data)
+    redis, data = one_store(redis, data)
     if replicas and not redis:
         raise Problem("--replicas counts the replicas of a Redis. Give --redis URL too, or leave it out.", status=2)
     try:
@@ -139,9 +138,10 @@ def serve(
     settings = Settings(
         host=host.strip().strip("[]") or DEFAULT_HOST,
         port=port,
-        redis=redis or None,
+        redis=redis,
         replicas=replicas,
-        data=None if redis else (data or user_data_path("noughts")).expanduser(),
+        allow_data_loss=allow_data_loss,
+        data=data,
         grace=grace,
         room_ttl=room_ttl,
         limits=NO_LIMITS if no_limits else Limits(**limits),
@@ -168,13 +168,17 @@ def serve(
 serve.params += _AMOUNTS
 
 
-def _one_store(redis: str, data: Path) -> tuple[str | None, Path | None]:
-    """A flag wins over the environment."""
-    source = click.get_current_context().get_parameter_source
-    typed = [name for name in ("redis", "data") if source(name) is ParameterSource.COMMANDLINE]
-    if len(typed) != 1:
-        raise Problem("Give either --redis or --data, not both.", status=2)
-    return (redis, None) if typed == ["redis"] else (None, data)
+def one_store(redis: str | None, data: Path | None) -> tuple[str | None, Path | None]:
+    """A flag wins over the environment. With neither, it is the user's data folder."""
+    from platformdirs import user_data_path
+
+    if redis and data:
+        source = click.get_current_context().get_parameter_source
+        typed = [name for name in ("redis", "data") if source(name) is ParameterSource.COMMANDLINE]
+        if len(typed) != 1:
+            raise Problem("Give either --redis or --data, not both.", status=2)
+        redis = redis if typed == ["redis"] else None
+    return (redis, None) if redis else (None, (data or user_data_path("noughts")).expanduser())
 
 
 def _read_words(file: Path) -> tuple[str, ...]:

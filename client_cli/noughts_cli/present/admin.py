@@ -35,6 +35,11 @@ def totals(status: SiteStatus) -> str:
     return f"{counted(status.players, 'player')}, {counted(status.games, 'game')} in play"
 
 
+def stored(status: SiteStatus) -> list[str]:
+    it = status.stored
+    return [f"Stored: {counted(it.rooms, 'room')}, {counted(it.tournaments, 'tournament')}."] if it else []
+
+
 def nodes(listed: Sequence[NodeStatus], title: str = "Node") -> list[str]:
     return _table(
         (title, "Healthy", "Version", "Sockets", "Rooms", "Players", "Games"),

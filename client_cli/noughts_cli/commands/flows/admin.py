@@ -58,7 +58,7 @@ def _in_lines(subject: str, frame: Frame) -> list[str]:
     match subject:
         case "status":
             status = read(frame, SiteStatus)
-            return [*words.nodes(status.nodes), f"In all: {words.totals(status)}."]
+            return [*words.nodes(status.nodes), f"In all: {words.totals(status)}.", *words.stored(status)]
         case "rooms":
             return words.rooms(rooms) if (rooms := read(frame, Rooms).rooms) else ["No public rooms."]
         case "reports":

@@ -9,7 +9,7 @@ def write(tmp_path):
     """Writes a file in the folder in which the lab runs its commands."""
 
     def write(source, name="bot.py"):
-        (file := tmp_path / name).parent.mkdir(exist_ok=True)
+        (file := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         file.write_text(dedent(source).lstrip("\n"))
         return str(file)
 

@@ -140,7 +140,7 @@ def _reseed(seed: int) -> Reply:
     return {}
 
 
-def main(file: str, seed: str, lifeline: str) -> None:
+def main(file: str, seed: str, lifeline: str, sandbox: str) -> None:
     lifetime.hold_on(int(lifeline))
     requests, replies = _take_the_pipes()
     # Unlike a handler in Python, these also work while the bot is stuck in compiled code.
@@ -155,8 +155,13 @@ def main(file: str, seed: str, lifeline: str) -> None:
 
     path, commands_folder = Path(file), Path.cwd()
     sys.argv = [file]
-    sys.path.insert(len(sys.path) if _hides_a_library(path.parent) else 0, str(path.parent))
     os.chdir(path.parent)
+    if sandbox:
+        from noughts_cli.bots.sandbox import confine
+
+        confine(Path(sandbox))
+    else:
+        sys.path.insert(len(sys.path) if _hides_a_library(path.parent) else 0, str(path.parent))
 
     def send(reply: Reply) -> None:
         replies.write(json.dumps(reply, ensure_ascii=False) + "\n")

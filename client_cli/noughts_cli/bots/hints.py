@@ -28,6 +28,8 @@ def hint_for(error: BaseException, is_loading: bool) -> str:
                 f"If {name}.py is yours, put it beside the bot. If it is a library, install it in the Python that "
                 f"runs noughts: {python} -m pip install {name}"
             )
+        case PermissionError() if "noughts_cli.bots.sandbox" in sys.modules:
+            return "Without --trust, a ranked bot may only read its folder: no writing, network or other programs."
         case AttributeError() if "Can't get attribute" in str(error):
             return "A pickle needs its class: define or import it in this file, above any __main__ block."
     return ""

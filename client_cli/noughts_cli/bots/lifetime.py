@@ -70,15 +70,17 @@ else:
 
     def hold_on(lifeline: int) -> None:
         """In the bot's process. The watcher is no thread, as a bot that is stuck in compiled code would block one."""
+        above_all = max(map(int, os.listdir("/dev/fd"))) + 1  # noqa: PTH208
         if os.fork() == 0:
             try:
                 # Any copy of a pipe that it kept would hide the bot's death from the command.
                 os.dup2(lifeline, 0)
-                os.closerange(1, max(map(int, os.listdir("/dev/fd"))) + 1)  # noqa: PTH208
+                os.closerange(1, above_all)
                 os.read(0, 1)
             finally:
                 os.killpg(0, signal.SIGKILL)
-        os.close(lifeline)
+        # uvloop also passes on whatever the command itself inherited.
+        os.closerange(3, above_all)
 
     def end(process: "Process") -> None:
         with suppress(ProcessLookupError, PermissionError):

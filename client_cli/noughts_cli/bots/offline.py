@@ -54,7 +54,9 @@ async def run_match(a: str, b: str, games: int, time_limit: float, seed: int | N
     print(json.dumps(asdict(played)) if as_json else reports.of_match(a, b, played))
 
 
-async def run_rank(folder: str, time_limit: float, seed: int | None, as_json: bool, csv: str | None) -> None:
+async def run_rank(
+    folder: str, time_limit: float, seed: int | None, as_json: bool, csv: str | None, confined: bool
+) -> None:
     files = python_files(folder)
     if csv:
         require_a_place_for(Path(csv))
@@ -62,7 +64,7 @@ async def run_rank(folder: str, time_limit: float, seed: int | None, as_json: bo
         print(printable(f"Passed over, as not .py files straight in the folder: {', '.join(others)}"), file=sys.stderr)
     with showing_progress() as progress:
         # Each gets the seed that `check` would give it, whatever else is in the folder.
-        rows = await rank(files, time_limit, next(seeds_from(seed)), progress)
+        rows = await rank(files, time_limit, next(seeds_from(seed)), confined, progress)
     try:
         print(json.dumps({"bots": [asdict(row) for row in rows]}) if as_json else reports.of_ranking(rows))
     finally:

@@ -6,6 +6,7 @@ Whatever goes wrong is raised as a `Fault`. A process that has died or hung is r
 import asyncio
 import os
 import signal
+import subprocess
 import sys
 from asyncio.subprocess import DEVNULL, PIPE, Process
 from collections.abc import Callable, Sequence
@@ -27,7 +28,7 @@ from noughts_cli.errors import Problem
 _CHILD = Path(__file__).with_name("child.py")
 # For Python itself to start, and for a process that is ending to do so. Neither is the author's time.
 _START_WITHIN, _END_WITHIN = 60.0, 2.0
-_ANSWERS_KEPT = 1000
+_ANSWERS_KEPT, _LONGEST_DUMP = 1000, 2**14
 _LATE_TO_ANSWER = "choose gave no answer in {:g} s. If it only needs longer, raise --time-limit."
 _LATE_TO_LOAD = "The file did not load in {:g} s. If it only needs longer, raise --time-limit. " + MAIN_GUARD
 
@@ -48,9 +49,14 @@ class FileBot:
     """`async with` loads the file at once. Otherwise the first move does."""
 
     def __init__(
-        self, file: str, time_limit: float = TIME_LIMIT, seed: int | None = None, shows: Shows = "start"
+        self,
+        file: str,
+        time_limit: float = TIME_LIMIT,
+        seed: int | None = None,
+        shows: Shows = "start",
+        confined: bool = False,
     ) -> None:
-        self.file, self.time_limit, self.seed = file, time_limit, seed
+        self.file, self.time_limit, self.seed, self.confined = file, time_limit, seed, confined
         self.first_answers: list[tuple[Board, Cell]] = []
         """Kept only with a seed."""
         self._shows, self._printing = shows, Printing(file)
@@ -95,7 +101,9 @@ class FileBot:
             cell = read_move(reply.text, reply.shown, board)
         except NotAMove as error:
             # A function that runs off its end has no line to blame.
-            ran_off = reply.shown == "None" and not any("return" in source_line(*each) for each in reply.stack)
+            ran_off = reply.shown == "None" and not any(
+                "return" in source_line(self.file, *each) for each in reply.stack
+            )
             raise self._fault(str(error), () if ran_off else reply.stack, board) from None
         if self.seed is not None and len(self.first_answers) < _ANSWERS_KEPT:
             self.first_answers.append((board, cell))
@@ -126,16 +134,18 @@ class FileBot:
         if absence := why_missing(self.file):
             raise Fault(absence)
         seed = "" if self.seed is None else str(self.seed)
+        # The file's folder, and not that of a file to which it links.
+        sandbox, environment = (path.parent.resolve(), {}) if self.confined else ("", dict(os.environ))
         self._definition = ()
         lifeline, options = lifetime.prepare()
         try:
             self._process = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-P", "-u", _CHILD, path.resolve(), seed, str(lifeline)),
+                *(sys.executable, "-P", "-u", _CHILD, path.resolve(), seed, str(lifeline), sandbox),
                 stdin=PIPE,
                 stdout=PIPE,
                 stderr=DEVNULL if self._shows == "nothing" else PIPE,
                 # The order of a set of cells is chance too.
-                env={**os.environ, "PYTHONHASHSEED": seed} if seed else None,
+                env={**environment, "PYTHONHASHSEED": seed} if seed else environment,
                 **options,
             )
         except OSError as error:
@@ -164,7 +174,7 @@ class FileBot:
         assert process.stdout
         try:
             async with asyncio.timeout(within):
-                line = await process.stdout.readline()
+                reply = msgspec.json.decode(await process.stdout.readline(), type=_Reply)
         except TimeoutError:
             with suppress(ProcessLookupError):
                 process.terminate()
@@ -173,9 +183,7 @@ class FileBot:
             # Its answer would be taken for the next position's.
             await self.aclose()
             raise
-        try:
-            reply = msgspec.json.decode(line, type=_Reply)
-        except msgspec.DecodeError:
+        except (ValueError, RecursionError):
             stack = await self._post_mortem(process)
             raise self._fault(f"The bot's process {_ending(process)}.", stack, board) from None
         if reply.problem:
@@ -190,6 +198,12 @@ class FileBot:
 
     def _fault(self, problem: str, stack: Stack, board: Board | None) -> Fault:
         return Fault.at(self.file, (*stack, *self._definition), problem, board)
+
+
+def can_confine() -> bool:
+    """Whether the sandbox works on this machine, which only a trial can tell."""
+    trial = sys.executable, "-P", _CHILD.with_name("sandbox.py")
+    return sys.platform == "linux" and subprocess.run(trial, env={}, capture_output=True).returncode == 0
 
 
 def _call(board: Board) -> str:
@@ -217,7 +231,7 @@ async def _last_words(process: Process) -> bytes:
         async with asyncio.timeout(_END_WITHIN):
             # A process that the bot forked may hold the pipe open.
             while more := await process.stdout.read(2**16):
-                words += more
+                words = (words + more)[:_LONGEST_DUMP]
             await process.wait()
     return words
 

@@ -76,11 +76,11 @@ class _Entrant:
         await self.bot.aclose()
 
 
-async def rank(files: list[Path], time_limit: float, seed: int | None, progress: Progress) -> list[Row]:
+async def rank(files: list[Path], time_limit: float, seed: int | None, confined: bool, progress: Progress) -> list[Row]:
     """Best first, and then the broken ones."""
     # Even a run that need not repeat gives every bot the same chance.
     shared = Random().getrandbits(32) if seed is None else seed
-    entrants = [_Entrant(file.name, FileBot(str(file), time_limit, shared, shows="nothing")) for file in files]
+    entrants = [_Entrant(file.name, FileBot(str(file), time_limit, shared, "nothing", confined)) for file in files]
     helpers = {file.name for file in likely_helpers(files)}
     left_out: list[_Entrant] = []
     checked = 0

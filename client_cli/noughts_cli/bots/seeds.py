@@ -30,7 +30,7 @@ async def warn_unless_it_repeats(bot: FileBot) -> None:
         return
     # The run itself went well, and its result stands.
     with suppress(Fault):
-        async with FileBot(bot.file, bot.time_limit, bot.seed, shows="nothing") as twin:
+        async with FileBot(bot.file, bot.time_limit, bot.seed, "nothing", bot.confined) as twin:
             until = monotonic() + _SECONDS_OF_REPLAY
             for board, cell in bot.first_answers:
                 if await twin.choose(board) != cell:

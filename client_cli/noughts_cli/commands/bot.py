@@ -5,8 +5,10 @@ from click import argument, option
 
 from noughts_cli.bots.limits import LOADING_FACTOR, MAX_GAMES, TIME_LIMIT
 from noughts_cli.commands import options
+from noughts_cli.errors import Problem
 
 _LONGEST_TIME_LIMIT = 86_400
+_UNCONFINED = "These bots could read and change your files: confining them takes Linux 6.2 or later, with Landlock."
 
 
 def _seconds(context: click.Context, parameter: click.Parameter, seconds: float) -> float:
@@ -78,15 +80,21 @@ def match(a: str, b: str, games: int, seed: int | None, time_limit: float, as_js
 @_time_limit
 @_json
 @option("--csv", metavar="FILE", type=click.Path(dir_okay=False, writable=True), help="Also save it for a spreadsheet.")
-def rank(folder: str, seed: int | None, time_limit: float, as_json: bool, csv: str | None) -> None:
+@option("--trust", is_flag=True, help="Run the bots with your own rights: your files, environment and network.")
+def rank(folder: str, seed: int | None, time_limit: float, as_json: bool, csv: str | None, trust: bool) -> None:
     """Check every bot in a folder, and play a round robin.
 
     Each meets each other with both marks. A win is 1 point and a draw is a half, and fewer mistakes break a tie.
-    A bot that fails is listed last, and none of its games count.
+    A bot that fails is listed last, and none of its games count. The bots can read their folder, and nothing of yours.
     """
     from noughts_cli.bots import offline, running
+    from noughts_cli.bots.process import can_confine
+    from noughts_cli.commands.flows.questions import agrees
 
-    running.run(offline.run_rank(folder, time_limit, seed, as_json, csv), as_json)
+    confined = not trust and can_confine()
+    if not (confined or trust or agrees(f"{_UNCONFINED} Run them anyway?", by_default=False)):
+        raise Problem(f"{_UNCONFINED} To run them anyway, add --trust.")
+    running.run(offline.run_rank(folder, time_limit, seed, as_json, csv, confined), as_json)
 
 
 @bot.command(help=f"Keep a public room open, and play all comers.\n\nIt plays up to {MAX_GAMES} at once, until Ctrl+C.")

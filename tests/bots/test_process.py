@@ -2,6 +2,7 @@
 
 import asyncio
 import fcntl
+import os
 import subprocess
 import sys
 
@@ -34,7 +35,7 @@ async def fault_of(file, **options):
         ("while True:\n    input()\n", ", line 2: EOFError", GUARD),
         ("def chose(board, mark): ...\n", ": There is no function named choose", 'return a cell, such as "b2"'),
         ("x = 1\ndef choose(board): ...\n", ", line 2: choose must take two arguments", ""),
-        ("async def choose(board, mark): ...\n", ", line 1: choose must be an ordinary function", ""),
+        ("async def choose(board): ...\n", ", line 1: choose must take two arguments", ""),
     ],
 )
 async def test_a_file_that_cannot_be_loaded(write, source, start, advice):
@@ -98,6 +99,37 @@ async def test_a_fault_names_the_line_and_the_position(write, body, line, words)
 )
 async def test_a_bot_that_never_returns_is_told_where_it_was(write, source, words):
     assert words in await fault_of(write(source, "Zoë/bot.py"), time_limit=0.5)
+
+
+@pytest.mark.parametrize("confined", [False, True])
+@pytest.mark.parametrize("setup", ["loop = asyncio.get_event_loop()", "asyncio.run(asyncio.sleep(0))"])
+async def test_an_async_bot_has_one_event_loop_and_is_told_its_line(write, setup, confined):
+    source = f"""
+        import asyncio
+        {setup}
+        async def choose(board, mark):
+            assert globals().setdefault("loop", asyncio.get_running_loop()) is asyncio.get_running_loop()
+            await asyncio.to_thread(int)
+            return {{"X........": "b2", ".X.......": 4}}[board]
+    """
+    async with FileBot(write(source), confined=confined) as bot:
+        for board, words in ((".X.......", "line 6: choose returned 4"), ("..X......", "line 6: KeyError")):
+            with pytest.raises(Fault, match=words):
+                await bot.choose(board_of(board, "X"))
+            assert await bot.choose(BOARD) == "b2"
+
+
+async def test_an_async_bots_tasks_run_between_its_moves(write, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    source = """
+        import asyncio
+        async def choose(board, mark):
+            asyncio.get_running_loop().call_later(0.01, lambda: open("pipe", "w").write("alive"))
+            return "b2"
+    """
+    async with FileBot(write(source)) as bot:
+        await bot.choose(BOARD)
+        assert await asyncio.to_thread((tmp_path / "pipe").read_text) == "alive"
 
 
 async def test_a_bot_that_hung_plays_again(write):

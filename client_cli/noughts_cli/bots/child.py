@@ -14,14 +14,18 @@ import reprlib
 import signal
 import sys
 import traceback
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from types import FrameType, ModuleType
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 from noughts_cli.bots import lifetime
 from noughts_cli.bots.hints import hint_for, no_choose
+
+if TYPE_CHECKING:
+    from asyncio import AbstractEventLoop
 
 Reply = dict[str, object]
 
@@ -32,6 +36,7 @@ _DEEPEST_STACK = 50
 class Author:
     def __init__(self) -> None:
         self._frame: FrameType | None = None
+        self._loop: AbstractEventLoop | None = None
 
     def load(self, path: Path) -> Reply:
         # Never named __main__, and never the name of a module that the file might import.
@@ -55,6 +60,9 @@ class Author:
         sys.setprofile(self._keep_frame)
         try:
             value = self._choose(board, mark)
+            if inspect.isawaitable(value):
+                self._loop = self._loop or _event_loop()
+                value = self._loop.run_until_complete(value)
         finally:
             sys.setprofile(None)
         return {
@@ -62,6 +70,12 @@ class Author:
             "shown": reprlib.repr(value),
             "stack": [(self._frame.f_code.co_filename, self._frame.f_lineno or 0)] if self._frame else [],
         }
+
+    def next_request(self, requests: TextIO) -> str:
+        """The next line. The bot's own tasks run meanwhile, such as one that keeps a connection alive."""
+        if self._loop is None:
+            return requests.readline()
+        return self._loop.run_until_complete(self._loop.run_in_executor(None, requests.readline))
 
     def use_of_random(self) -> Reply:
         """Too slow to do at every move."""
@@ -74,9 +88,17 @@ class Author:
             sys.setprofile(None)
 
 
+def _event_loop() -> "AbstractEventLoop":
+    """The loop that the file set up as it loaded, or else a new one."""
+    import asyncio
+
+    with suppress(RuntimeError), warnings.catch_warnings(action="ignore"):
+        if not (loop := asyncio.get_event_loop()).is_closed():
+            return loop
+    return asyncio.new_event_loop()
+
+
 def _fault_in_signature(choose: Callable[..., object]) -> str | None:
-    if inspect.iscoroutinefunction(choose):
-        return "choose must be an ordinary function. Leave out the async."
     try:
         inspect.signature(choose).bind("board", "mark")
     except TypeError:
@@ -170,7 +192,7 @@ def main(file: str, seed: str, lifeline: str, sandbox: str) -> None:
     author = Author()
     send({})
     send(_guarded(commands_folder, author.load, path))
-    for request in requests:
+    while request := author.next_request(requests):
         match request.split():
             case [board, mark]:
                 send(_guarded(commands_folder, author.answer, board, mark))

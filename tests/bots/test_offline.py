@@ -56,6 +56,31 @@ async def test_a_bot_that_uses_chance_is_not_called_unbeatable(run, write, pick)
     assert ("only a sample" in output, "cannot be beaten" in output) == (True, False)
 
 
+async def test_a_sample_asks_so_many_positions_once_each_and_a_seed_repeats_it(run, write, tmp_path):
+    write(PERFECT.format("print(board, file=open('asked', 'a')) or best[0]"))
+    samples = []
+    for size, seed in ((40, 1), (40, 1), (40, 2), (9999, 1)):
+        output = (await run("check", "bot.py", "--sample", size, "--seed", seed)).output
+        samples.append(asked := (tmp_path / "asked").read_text().split())
+        (tmp_path / "asked").unlink()
+        assert len(asked) == len(set(asked)) == min(size, 4520)
+        assert f"no mistakes in {len(asked):,} positions" in output
+        assert ("only a sample" in output, "cannot be beaten" in output) == (True, False)
+    assert samples[0] == samples[1] != samples[2]
+
+
+async def test_a_slow_bots_author_is_told_once_how_many_calls_are_coming(run, write):
+    source = f"""{FIRST.read_text()}
+import time
+first, pauses = choose, [0, 0, 0.6]
+def choose(board, mark):
+    time.sleep(pauses.pop())
+    return first(board, mark)
+"""
+    said, fault, *_ = (await run("check", write(source), status=1)).errors.splitlines()
+    assert ("makes 9,040 calls" in said, "--sample" in said, "IndexError" in fault) == (True, True, True)
+
+
 async def test_a_bot_can_make_mistakes_and_be_unbeatable(run, write):
     pick = "'b2' if board == 'X.O......' else best[0]"
     output = (await run("check", write(PERFECT.format(pick)))).output

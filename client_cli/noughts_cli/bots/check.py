@@ -4,6 +4,7 @@ from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from random import Random
 
 from noughts.game.analysis import analyze
 from noughts.game.board import EMPTY, MARKS, OTHER, Board, Cell, Mark, board_of
@@ -38,7 +39,7 @@ class Check:
     loses: dict[Mark, tuple[Cell, ...] | None]
     """For each mark that the bot may have, a shortest game that it loses."""
     random: bool
-    """Its answers may vary, so all of this is a sample."""
+    """All of this is only a sample: the bot's answers vary, or it was not asked everything."""
 
 
 @cache
@@ -80,15 +81,30 @@ async def check(bot: FileBot, advance: Advance) -> Check:
         for board, cell in zip(boards, await bot.choose_each(boards, on_answer), strict=True):
             seen[board].append(cell)
             varies |= cell != answers[board]
-    loses = {mark: await _shortest_loss(bot, mark, seen, TRIES if varies else 1) for mark in MARKS}
+    return await _findings(bot, seen, TRIES if varies else 1)
 
+
+async def check_sample(bot: FileBot, size: int, advance: Advance) -> Check:
+    """A check of so many positions, chosen by the bot's seed and asked once each. Raises the first Fault."""
+    boards = sorted(Random(bot.seed).sample(positions(), size), key=_stage)
+    seen = {}
+    for board in boards:
+        seen[board] = [await bot.choose(board)]
+        advance(0)
+    return await _findings(bot, seen, tries=0)
+
+
+async def _findings(bot: FileBot, seen: dict[Board, list[Cell]], tries: int) -> Check:
+    """The mistakes among the first answers, and the lost games, for which the bot is asked up to `tries` times."""
+    loses = {mark: await _shortest_loss(bot, mark, seen, tries) for mark in MARKS}
+    answers = {board: cells[0] for board, cells in seen.items()}
     by_kind: dict[MistakeKind, list[Board]] = {kind: [] for kind in KINDS}
     for board, cell in answers.items():
         if kind := mistake_of(board, cell):
             by_kind[kind].append(board)
     counts = {kind: len(boards) for kind, boards in by_kind.items()}
     examples = [_explained(kind, board, answers[board]) for kind, board in _simplest(by_kind)]
-    return Check(len(answers), sum(counts.values()), counts, examples, loses, varies)
+    return Check(len(answers), sum(counts.values()), counts, examples, loses, random=tries != 1)
 
 
 def _batches(boards: Sequence[Board]) -> Iterator[Sequence[Board]]:
@@ -109,9 +125,9 @@ async def _shortest_loss(
         board = queue.popleft()
         if board.winner == OTHER[mark]:
             return games[board]
-        while board.turn == mark and len(seen[board]) < tries:
+        while board.turn == mark and len(seen.get(board, ())) < tries:
             seen[board].append(await bot.choose(board))
-        for cell in seen[board] if board.turn == mark else board.legal_moves():
+        for cell in seen.get(board, ()) if board.turn == mark else board.legal_moves():
             if (after := board.play(cell)) not in games:
                 games[after] = (*games[board], cell)
                 queue.append(after)

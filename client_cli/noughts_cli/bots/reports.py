@@ -15,7 +15,7 @@ _A_SAMPLE = (
 )
 
 
-def of_check(file: str, check: Check) -> str:
+def of_check(file: str, check: Check, is_sampled: bool) -> str:
     count = [f"{printable(file)}: {_counted(check.mistakes, 'mistake', 'mistakes')} in {check.positions:,} positions."]
     if check.mistakes:
         count += [f"  {words:<15} {check.kinds[kind]:>5,}" for kind, words in KINDS.items()]
@@ -23,7 +23,9 @@ def of_check(file: str, check: Check) -> str:
     if check.mistakes and not (check.random or any(check.loses.values())):
         verdicts.append("Its mistakes only pass up wins, or are in positions that its own games never reach.")
     parts = ["\n".join(count), *map(_example, check.examples), "\n".join(verdicts)]
-    return "\n\n".join([*parts, _A_SAMPLE] if check.random else parts)
+    if check.random:
+        parts.append("Each position was asked once, so this is only a sample." if is_sampled else _A_SAMPLE)
+    return "\n\n".join(parts)
 
 
 def _example(mistake: Mistake) -> str:

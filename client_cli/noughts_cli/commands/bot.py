@@ -47,14 +47,15 @@ def bot(context: click.Context) -> None:
 
 @bot.command()
 @_file
+@option("--sample", metavar="N", type=click.IntRange(min=1), help="Ask only N positions, once each. For a slow bot.")
 @_seed
 @_time_limit
 @_json
-def check(file: str, seed: int | None, time_limit: float, as_json: bool) -> None:
+def check(file: str, sample: int | None, seed: int | None, time_limit: float, as_json: bool) -> None:
     """Try a bot on every position, and explain its mistakes."""
     from noughts_cli.bots import offline, running
 
-    running.run(offline.run_check(file, time_limit, seed, as_json), as_json)
+    running.run(offline.run_check(file, sample, time_limit, seed, as_json), as_json)
 
 
 @bot.command()

@@ -111,6 +111,29 @@ async def test_perfect_beats_random_as_often_as_it_should(run):
     assert sum(score["mistakes"]["B"].values()) == score["wins"]
 
 
+@pytest.mark.parametrize("fault", ["return 4", "import os; os._exit(1)"])
+async def test_a_bot_that_fails_forfeits_that_game_and_every_game_is_listed(run, write, fault):
+    write(FIRST.read_text().replace("    return", f"    if board == 'XOX......': {fault}\n    return"))
+    command = await run("match", "bot.py", FIRST, "--games", 4, "--forfeit", "--json")
+    score = json.loads(command.output)
+    assert (score["wins"], score["losses"], score["forfeits"]) == (2, 2, {"A": 2, "B": 0})
+    assert score["played"] == 2 * [
+        {"X": "A", "moves": ["a3", "b3", "c3", "a2", "b2", "c2", "a1"], "winner": "X"},
+        {"X": "B", "moves": ["a3", "b3", "c3"], "winner": "X"},
+    ]
+    assert command.errors.count("bot.py, line") == 1
+
+
+async def test_a_seeded_bot_that_crashed_gets_new_dice(run, write):
+    write(
+        DICE.replace(
+            "return", "if board == '.' * 9 and random.random() < 0.5: __import__('os')._exit(1)\n        return"
+        )
+    )
+    output = (await run("match", "bot.py", "random", "--games", 16, "--forfeit", "--seed", 1)).output
+    assert 0 < int(re.search(r"Forfeited +(\d+) +0\n", output)[1]) < 8
+
+
 async def test_a_seed_repeats_a_match_with_the_bots_own_dice(run, write):
     file = write(DICE)
     first, again, other = [(await run("match", file, "easy", "--seed", seed)).output for seed in (0, 0, 1)]

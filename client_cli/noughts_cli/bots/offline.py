@@ -62,7 +62,9 @@ def _warning_if_slow(advance: Advance, sample: int | None) -> Advance:
     return advance_and_warn
 
 
-async def run_match(a: str, b: str, games: int, time_limit: float, seed: int | None, as_json: bool) -> None:
+async def run_match(
+    a: str, b: str, games: int, forfeit: bool, time_limit: float, seed: int | None, as_json: bool
+) -> None:
     seeds = seeds_from(seed)
     async with AsyncExitStack() as stack:
 
@@ -75,9 +77,10 @@ async def run_match(a: str, b: str, games: int, time_limit: float, seed: int | N
 
         bots = await bot(a), await bot(b)
         with showing_progress() as progress, progress.task("Playing", [games]) as advance:
-            played = await match(*bots, games, advance)
-    for each in bots:
-        if isinstance(each, FileBot):
+            played = await match(*bots, games, advance, forfeit)
+    for each, forfeits in zip(bots, played.forfeits.values(), strict=True):
+        # A replay would leave out the calls that failed.
+        if isinstance(each, FileBot) and not forfeits:
             await warn_unless_it_repeats(each)
     print(json.dumps(asdict(played)) if as_json else reports.of_match(a, b, played))
 

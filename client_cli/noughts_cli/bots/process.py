@@ -11,6 +11,7 @@ import sys
 from asyncio.subprocess import DEVNULL, PIPE, Process
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import Literal, Self
 
@@ -63,6 +64,7 @@ class FileBot:
         self._process: Process | None = None
         self._following: asyncio.Task[None] | None = None
         self._definition: Stack = ()
+        self._starts = count()
 
     async def __aenter__(self) -> Self:
         await self.load()
@@ -133,7 +135,8 @@ class FileBot:
         path = Path(self.file)
         if absence := why_missing(self.file):
             raise Fault(absence)
-        seed = "" if self.seed is None else str(self.seed)
+        # With the same dice, a process that replaces a crashed one would crash in the same way.
+        seed = "" if self.seed is None else str((self.seed + next(self._starts)) % 2**32)
         # The file's folder, and not that of a file to which it links.
         sandbox, environment = (path.parent.resolve(), {}) if self.confined else ("", dict(os.environ))
         self._definition = ()

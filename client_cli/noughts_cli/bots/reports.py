@@ -42,6 +42,8 @@ def _verdict(mark: Mark, lost: tuple[Cell, ...] | None, is_a_sample: bool) -> st
 def of_match(a: str, b: str, match: Match) -> str:
     a, b = printable(a), printable(b)
     rows = [("", a, b), ("Won", f"{match.wins:,}", f"{match.losses:,}")]
+    if any(match.forfeits.values()):
+        rows.append(("Forfeited", f"{match.forfeits['A']:,}", f"{match.forfeits['B']:,}"))
     rows += [
         (words, f"{match.mistakes['A'][kind]:,}", f"{match.mistakes['B'][kind]:,}") for kind, words in KINDS.items()
     ]

@@ -62,17 +62,18 @@ def check(file: str, sample: int | None, seed: int | None, time_limit: float, as
 @argument("a")
 @argument("b")
 @option("--games", metavar="N", type=click.IntRange(min=1), default=100, help="100 by default.")
+@option("--forfeit", is_flag=True, help="A bot that fails loses that game, and the match goes on.")
 @_seed
 @_time_limit
 @_json
-def match(a: str, b: str, games: int, seed: int | None, time_limit: float, as_json: bool) -> None:
+def match(a: str, b: str, games: int, forfeit: bool, seed: int | None, time_limit: float, as_json: bool) -> None:
     """Play two bots against each other.
 
     A and B are each a file, perfect, easy or random. A is X in the first game, and the marks alternate.
     """
     from noughts_cli.bots import offline, running
 
-    running.run(offline.run_match(a, b, games, time_limit, seed, as_json), as_json)
+    running.run(offline.run_match(a, b, games, forfeit, time_limit, seed, as_json), as_json)
 
 
 @bot.command()

@@ -1,11 +1,13 @@
-"""`noughts bot host` and `noughts bot join`, against real servers."""
+"""`noughts bot host`, `noughts bot join` and `noughts play --bot FILE`, against real servers."""
 
+import asyncio
 import shutil
 import signal
 
 import pytest
 
 from tests.harness.processes import ROOT
+from tests.harness.terminal import terminal
 
 FIRST = ROOT / "examples/first_bot.py"
 
@@ -98,3 +100,29 @@ async def test_the_usual_server_and_name_are_taken_from_the_environment(lab, ser
     await lab.command("bot", "join", FIRST, room, env=env)
     state = await watcher.until(lambda state: state["status"] != "waiting")
     assert [player["name"] for player in state["players"].values()] == ["Usual", "Usual"]
+
+
+async def test_an_author_plays_their_own_bot_and_a_fault_costs_it_one_game(lab, server, write):
+    write(FIRST.read_text().replace("def", "async def").replace("    return", "    assert mark == 'O'\n    return"))
+    game = await lab.command("play", "--bot", "bot.py", "--server", server.address)
+    game.type("a1", "b1", "c1", "rematch")
+    await game.expect("bot (O, program)")
+    await game.expect("noughts review a1 a3 b1 b3 c1")
+    await game.expect("resigned")
+    assert (await game.finish(), game.errors.startswith("bot.py, line 5: AssertionError")) == (0, True)
+    assert ("resume" in game.output, "game 1, against" in game.output) == (False, False)
+    write("1 / 0")
+    assert "line 1: ZeroDivisionError" in (await lab.failure("play", "--bot", "bot.py", "--server", server.address))[1]
+
+
+async def test_a_full_screen_shows_a_bots_fault_once_it_has_closed(server, write, tmp_path):
+    file = write("def choose(board, mark):\n    print('thinking')\n    return 4")
+    async with terminal(tmp_path, "play", "--bot", file, "--mark", "O", "--server", server.address) as (
+        screen,
+        process,
+    ):
+        await screen.shows("resigned")
+        assert b"returned 4" not in screen.output
+        screen.type(b"q")
+        await screen.shows("line 3: choose returned 4")
+        assert (await asyncio.to_thread(process.wait), b"thinking" in screen.output) == (0, False)

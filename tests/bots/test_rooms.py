@@ -123,6 +123,19 @@ def test_a_room_is_played_through_rematches_until_the_opponent_idles(goes_offlin
     on_virtual_time(play)
 
 
+def test_a_bot_waits_for_its_author_however_long():
+    async def play(scene):
+        await seated(scene)
+        await scene.bo.resign()
+        playing = asyncio.create_task(play_room(scene.ann, perfect(), against_author=True))
+        await asyncio.sleep(WAIT_FOR_REMATCH + 5)
+        await scene.bo.rematch()
+        await scene.until(lambda: scene.bo.state.game == 2)
+        playing.cancel()
+
+    on_virtual_time(play)
+
+
 @pytest.mark.parametrize(
     ("moves", "accepts"),
     [("b2", False), ("b2 b3 a3", False), ("b2 a3 c3 a1 a2", False), ("b2 a3 c3 a1 a2 c2 b3 b1", True)],

@@ -23,7 +23,6 @@ from noughts_cli.bots.seeds import seeds_from, warn_unless_it_repeats
 from noughts_cli.bots.spreadsheet import require_a_place_for, write_csv
 from noughts_cli.present.output import say
 
-
 # A bot is slow if this many answers take it this many seconds, as its check would then take minutes.
 _FIRST_CALLS, _SLOW = 30, 0.5
 

@@ -2,6 +2,8 @@
 
 import asyncio
 import shlex
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import NoReturn
 
@@ -13,10 +15,11 @@ from noughts_cli.bots.host import depart, host
 from noughts_cli.bots.process import FileBot
 from noughts_cli.bots.room import play_room
 from noughts_cli.bots.tournament import play_tournament
-from noughts_cli.client import Client, Refused
+from noughts_cli.client import Client, Refused, Unreachable
 from noughts_cli.client.lookup import tournament_instead
 from noughts_cli.errors import Problem
 from noughts_cli.present.output import say
+from noughts_cli.present.room.one_device import catch_up
 
 
 async def run_host(file: str, server: str | None, name: str | None, time_limit: float) -> None:
@@ -60,6 +63,33 @@ async def _join_room(address: Address, code: str, name: str, bot: FileBot) -> No
             raise Problem(client.ended)
     finally:
         await depart(client)
+
+
+@asynccontextmanager
+async def own_opponent(
+    file: str, time_limit: float, address: Address, person: Client, full_screen: bool
+) -> AsyncIterator[None]:
+    """A bot in the free seat of its author's room, for `play --bot FILE`. Its faults wait for a full screen's end."""
+    client, faults = Client(str(address)), list[Fault]()
+    try:
+        async with FileBot(file, time_limit, shows="nothing" if full_screen else "each move") as bot:
+            await client.join(person.state.room, name=_name(None, file), program=True)
+            await catch_up(person, client)
+            on_fault = faults.append if full_screen else Fault.show
+            playing = asyncio.create_task(play_room(client, bot, on_fault=on_fault, against_author=True))
+            try:
+                yield
+            finally:
+                playing.cancel()
+                with suppress(asyncio.CancelledError, Unreachable):
+                    await playing
+    except Fault as fault:
+        raise Problem(fault.summary) from None
+    finally:
+        person.on_change = None
+        await depart(client)
+        for each in faults:
+            each.show()
 
 
 def _give_up(fault: Fault) -> NoReturn:

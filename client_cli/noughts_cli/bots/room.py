@@ -23,26 +23,30 @@ WAIT_FOR_REMATCH, WAIT_FOR_RETURN = 60.0, 15.0
 _PAUSE_AFTER_REFUSAL = 0.25
 
 
-async def play_room(client: Client, bot: Bot, *, on_fault: Callable[[Fault], None] = Fault.show) -> None:
+async def play_room(
+    client: Client, bot: Bot, *, on_fault: Callable[[Fault], None] = Fault.show, against_author: bool = False
+) -> None:
     """Plays for a client that has a seat and an opponent, and prints a line for each game that ends.
 
     It returns when the opponent has gone or wants no more, when the room is lost, or when a tournament's room has
     had both its games. It neither leaves the room nor closes the bot, and may be cancelled. A fault of the bot's goes
     to `on_fault`, and resigns that game. Raises Unreachable if the client gives up on its server.
+    Against its author, who is at this terminal, it prints no line and waits for a rematch however long that takes.
     """
     seen: State | None = None
     wait, reported, is_ready = _Wait(), 0, False
     while (state := await _next_state(client, seen, wait.ends_at)) and (mark := client.mark):
         seen, opponent = state, state.players[OTHER[mark]]
-        if state.game - 1 > reported:
+        if state.game - 1 > reported and not against_author:
             await _report_unseen(client, state, mark, after=reported)
             reported = state.game - 1
-        if state.result and state.game != reported:
+        if state.result and state.game != reported and not against_author:
             reported = state.game
             _report(state, mark)
         if opponent is None or ends_a_pairing(state) or (state.result and opponent.left):
             return
-        wait.update(state, opponent.online)
+        if not against_author:
+            wait.update(state, opponent.online)
         try:
             if state.match and state.result and not is_ready:
                 # Two programs need no pause between their games. It is said once, as it may be declined.

@@ -24,12 +24,12 @@ _name = option(
 )
 _seed = option("--seed", metavar="S", type=int, help="Makes a run repeat. It also seeds a bot's `random` and numpy.")
 _json = option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-_time_limit = option(
+time_limit_option = option(
     "--time-limit",
     metavar="SECONDS",
     default=TIME_LIMIT,
     callback=_seconds,
-    help=f"For one move; {TIME_LIMIT:g} by default. Loading the file may take {LOADING_FACTOR} times as long.",
+    help=f"For a bot's move; {TIME_LIMIT:g} by default. Loading its file may take {LOADING_FACTOR} times as long.",
 )
 
 
@@ -49,7 +49,7 @@ def bot(context: click.Context) -> None:
 @_file
 @option("--sample", metavar="N", type=click.IntRange(min=1), help="Ask only N positions, once each. For a slow bot.")
 @_seed
-@_time_limit
+@time_limit_option
 @_json
 def check(file: str, sample: int | None, seed: int | None, time_limit: float, as_json: bool) -> None:
     """Try a bot on every position, and explain its mistakes."""
@@ -64,7 +64,7 @@ def check(file: str, sample: int | None, seed: int | None, time_limit: float, as
 @option("--games", metavar="N", type=click.IntRange(min=1), default=100, help="100 by default.")
 @option("--forfeit", is_flag=True, help="A bot that fails loses that game, and the match goes on.")
 @_seed
-@_time_limit
+@time_limit_option
 @_json
 def match(a: str, b: str, games: int, forfeit: bool, seed: int | None, time_limit: float, as_json: bool) -> None:
     """Play two bots against each other.
@@ -79,7 +79,7 @@ def match(a: str, b: str, games: int, forfeit: bool, seed: int | None, time_limi
 @bot.command()
 @argument("folder")
 @_seed
-@_time_limit
+@time_limit_option
 @_json
 @option("--csv", metavar="FILE", type=click.Path(dir_okay=False, writable=True), help="Also save it for a spreadsheet.")
 @option("--trust", is_flag=True, help="Run the bots with your own rights: your files, environment and network.")
@@ -103,7 +103,7 @@ def rank(folder: str, seed: int | None, time_limit: float, as_json: bool, csv: s
 @_file
 @options.server
 @_name
-@_time_limit
+@time_limit_option
 def host(file: str, server: str | None, name: str | None, time_limit: float) -> None:
     from noughts_cli.bots import online, running
 
@@ -115,7 +115,7 @@ def host(file: str, server: str | None, name: str | None, time_limit: float) -> 
 @options.room
 @options.server
 @_name
-@_time_limit
+@time_limit_option
 def join(file: str, room: str, server: str | None, name: str | None, time_limit: float) -> None:
     """Play in one room, or through a whole tournament."""
     from noughts_cli.bots import online, running

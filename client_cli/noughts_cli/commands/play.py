@@ -1,11 +1,13 @@
 """The commands that lead into a room or a tournament."""
 
+import os
 from typing import Any
 
 import click
 from click import argument, option
 
 from noughts_cli.commands import options
+from noughts_cli.commands.bot import time_limit_option
 from noughts_cli.errors import Problem
 
 
@@ -13,7 +15,8 @@ from noughts_cli.errors import Problem
 @options.server
 @options.name
 @option("--mark", metavar="X|O|random", help="Your mark; by default, the side to move.")
-@option("--bot", metavar="perfect|easy", help="Play the bot. Needs no server.")
+@option("--bot", metavar="perfect|easy|FILE", help="Play the bot, or one that you wrote. Needs no server.")
+@time_limit_option
 @option("--clock", metavar="60+2", help="Seconds for each side, plus seconds a move.")
 @option("--public", is_flag=True, help="List the room, for anyone to join or watch.")
 @option("--quick", is_flag=True, help="Meet a stranger: random marks, 60+2.")
@@ -29,6 +32,7 @@ def play(
     quick: bool,
     position: str | None,
     first: str | None,
+    time_limit: float,
     **room: Any,
 ) -> None:
     """Invite someone, play the bot, or meet a stranger."""
@@ -43,6 +47,10 @@ def play(
         raise Problem("--one-device takes both seats. Leave out --bot and --public.", 2)
     if quick and (room["sharp"] or room["one_device"]):
         raise Problem("--quick sets the game up itself. Leave out --sharp and --one-device.", 2)
+    if room["bot"] is not None and room["bot"].strip().lower() not in ("perfect", "easy"):
+        if not os.path.isfile(room["bot"]):  # noqa: PTH113
+            raise Problem(f"There is no file {room['bot']}. --bot takes 'perfect' or 'easy', or your own bot's file.")
+        room |= {"bot": None, "own_bot": (room["bot"], time_limit)}
     if not quick:
         rooms.play(server, name, start=read_start(position or "", first), full_screen=full_screen, **room)
     elif any(room.values()) or position is not None:

@@ -42,12 +42,14 @@ def play(
     start: Start | None = None,
     sharp: bool = False,
     one_device: bool = False,
+    own_bot: tuple[str, float] | None = None,
 ) -> None:
     name = chosen_name(name) or (NAMES[0] if one_device else None)
     patient = has_a_person() and not (public or bot)
     entry = Create(name, mark, bot, _read_clock(clock), public, start.moves if start else (), sharp, patient)
     visit = Visit(Address.chosen(server), full_screen, start, other_token=new_token() if one_device else None)
-    needs_no_network = bool(bot or one_device)
+    visit = replace(visit, own_bot=own_bot)
+    needs_no_network = bool(bot or one_device or own_bot)
     may_do_without = server is None and (needs_no_network or has_a_person())
     trouble = asyncio.run(_trouble_with(visit.address)) if may_do_without else None
     if trouble and needs_no_network:

@@ -34,9 +34,11 @@ class Visit:
     """The server ends with the command, so no seat is saved."""
     welcome: str = ""
     hosted_at: Address | None = None
+    own_bot: tuple[str, float] | None = None
+    """The file and the time limit of a bot that takes the other seat. It ends with the command, so no seat is saved."""
 
     async def take_seat(self, entry: Entry, token: str | None = None) -> None:
-        if self.throwaway:
+        if self.throwaway or self.own_bot:
             await self.enter(lambda client: entry.send(client, new_token()))
         else:
             saver = Saver(self.address, self.other_token)
@@ -47,6 +49,10 @@ class Visit:
         async with AsyncExitStack() as clients:
             client = await clients.enter_async_context(self._client())
             await enter(client)
+            if self.own_bot:
+                from noughts_cli.bots.online import own_opponent
+
+                await clients.enter_async_context(own_opponent(*self.own_bot, self.address, client, self.full_screen))
             if self.other_token:
                 presenter = await self._seat_both(client, await clients.enter_async_context(self._client()), saver)
             else:

@@ -9,8 +9,7 @@ import sys
 import pytest
 
 from noughts.game.board import CELLS, board_of
-from noughts_cli.bots.answers import NotAMove, read_move
-from noughts_cli.bots.faults import Fault
+from noughts_cli.bots.faults import Fault, NotAMove, read_move
 from noughts_cli.bots.process import FileBot
 
 BOARD = board_of("X........", "X")

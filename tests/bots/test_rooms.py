@@ -1,15 +1,15 @@
 """Hosting and playing a room, on virtual time. Ann's link is the host's."""
 
 import asyncio
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, nullcontext
 from random import Random
 
 import pytest
 
 from noughts_cli import Client
 from noughts_cli.address import Address
-from noughts_cli.bots.host import host
-from noughts_cli.bots.limits import MAX_GAMES
+from noughts_cli.bots import MAX_GAMES
+from noughts_cli.bots.online import host
 from noughts_cli.bots.players import BuiltInBot
 from noughts_cli.bots.room import WAIT_FOR_REMATCH, WAIT_FOR_RETURN, play_room
 from tests.harness.bad_link import on_virtual_time
@@ -21,7 +21,7 @@ def perfect():
 
 @asynccontextmanager
 async def hosting():
-    task = asyncio.create_task(host(Address(port=1111), "Robo", perfect))
+    task = asyncio.create_task(host(Address(port=1111), "Robo", lambda: nullcontext(perfect())))
     yield task
     assert not task.done()
     task.cancel()

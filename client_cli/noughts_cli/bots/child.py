@@ -15,14 +15,13 @@ import signal
 import sys
 import traceback
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from types import FrameType, ModuleType
 from typing import TYPE_CHECKING, Any, TextIO
 
 from noughts_cli.bots import lifetime
-from noughts_cli.bots.hints import hint_for, no_choose
 
 if TYPE_CHECKING:
     from asyncio import AbstractEventLoop
@@ -31,6 +30,11 @@ Reply = dict[str, object]
 
 _LONGEST_TEXT = 300
 _DEEPEST_STACK = 50
+_NO_CHOOSE = (
+    'There is no function named choose. Add "def choose(board, mark):", not indented, and have it call your code and '
+    'return a cell, such as "b2". board is nine of X, O and . with the top row first, and mark is "X" or "O".'
+)
+MAIN_GUARD = 'If the file plays a game or trains when it is run, put that part under: if __name__ == "__main__":'
 
 
 class Author:
@@ -48,7 +52,7 @@ class Author:
         exec(compile(path.read_bytes(), path, "exec"), vars(module))
         choose = vars(module).get("choose")
         if not callable(choose):
-            return {"problem": no_choose(vars(module))}
+            return {"problem": _no_choose(vars(module))}
         self._choose: Callable[[str, str], object] = choose
         self._code = getattr(inspect.unwrap(choose), "__code__", None)
         self._dice = random.getstate()
@@ -78,11 +82,11 @@ class Author:
         return self._loop.run_until_complete(self._loop.run_in_executor(None, requests.readline))
 
     def use_of_random(self) -> Reply:
-        """Too slow to do at every move."""
+        """Whether `choose` has drawn on `random`, which is too slow to ask at every move."""
         return {"used_random": random.getstate() != self._dice}
 
     def _keep_frame(self, frame: FrameType, event: str, argument: object) -> None:
-        """A frame remembers the line at which it returned. Profiling stops here, so it does not slow the bot."""
+        """Keeps the frame of `choose`, which knows the line at which it returned. Profiling then stops, being slow."""
         if event == "call" and self._code in (None, frame.f_code):
             self._frame = frame
             sys.setprofile(None)
@@ -109,7 +113,7 @@ def _fault_in_signature(choose: Callable[..., object]) -> str | None:
 
 
 def _in_either_folder(commands_folder: Path, action: Callable[..., Reply], *arguments: Any) -> Reply:
-    """A bot runs in its own folder, unless it turns out to name its files from the command's."""
+    """Runs an action in the bot's folder, or in the command's if the bot turns out to name its files from there."""
     try:
         return action(*arguments)
     except FileNotFoundError as error:
@@ -127,12 +131,37 @@ def _guarded(commands_folder: Path, action: Callable[..., Reply], *arguments: An
         if isinstance(error, SyntaxError) and error.filename and error.lineno:
             stack.append((error.filename, error.lineno))
         said = next(line for line in traceback.format_exception_only(error) if not line.startswith(" ")).strip()
-        problem = f"{said[:_LONGEST_TEXT].rstrip('.')}. {hint_for(error, is_loading=action.__name__ == 'load')}"
+        problem = f"{said[:_LONGEST_TEXT].rstrip('.')}. {_hint_for(error, is_loading=action.__name__ == 'load')}"
         return {"problem": problem, "stack": list(dict.fromkeys(reversed(stack)))[:_DEEPEST_STACK]}
 
 
+def _no_choose(defined: Mapping[str, object]) -> str:
+    for name, value in defined.items():
+        if name.lower() == "choose" and callable(value):
+            return f"There is no function named choose, but there is {name}. Write it with no capital letter."
+    return _NO_CHOOSE
+
+
+def _hint_for(error: BaseException, is_loading: bool) -> str:
+    match error:
+        case SystemExit() | EOFError():
+            rule = "A bot must not exit." if isinstance(error, SystemExit) else "A bot has no keyboard to read."
+            return f"{rule} {MAIN_GUARD}" if is_loading else rule
+        case ModuleNotFoundError(name=str(name)) if "." not in name:
+            python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+            return (
+                f"If {name}.py is yours, put it beside the bot. If it is a library, install it in the Python that "
+                f"runs noughts: {python} -m pip install {name}"
+            )
+        case PermissionError() if "noughts_cli.bots.sandbox" in sys.modules:
+            return "Without --trust, a ranked bot may only read its folder: no writing, network or other programs."
+        case AttributeError() if "Can't get attribute" in str(error):
+            return "A pickle needs its class: define or import it in this file, above any __main__ block."
+    return ""
+
+
 def _take_the_pipes() -> tuple[TextIO, TextIO]:
-    """The author is left with an empty stdin, and a stdout that leads to stderr."""
+    """The pipes to and from the command. The bot is left an empty stdin, and a stdout that leads to stderr."""
     pipes = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w", encoding="utf-8", errors="replace")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
@@ -140,7 +169,7 @@ def _take_the_pipes() -> tuple[TextIO, TextIO]:
 
 
 def _hides_a_library(folder: Path) -> bool:
-    """A classmate's bot named copy.py is not what `import copy` means."""
+    """Whether a bot in the folder has a standard module's name: copy.py is not what `import copy` means."""
     with suppress(OSError):
         namesakes = (each for each in folder.glob("*.py") if each.stem in sys.stdlib_module_names)
         return any(b"def choose" in each.read_bytes() for each in namesakes)

@@ -18,7 +18,7 @@ _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
 def python_files(folder: str) -> list[Path]:
-    """By name. Hidden files are left out, such as the ._ann.py that a Mac writes beside ann.py."""
+    """The folder's .py files, by name. Hidden ones are left out, such as the ._ann.py that a Mac writes."""
     try:
         paths = sorted(Path(folder).iterdir())
     except NotADirectoryError:
@@ -34,7 +34,7 @@ def python_files(folder: str) -> list[Path]:
 
 
 def passed_over(folder: str, files: list[Path]) -> list[str]:
-    """What else is in it, but for what is hidden or Python's own. A folder is named by its .py files, if it has any."""
+    """The folder's other entries, unless hidden or Python's own. A subfolder is named by its .py files, if any."""
     names, is_folder = [], os.path.isdir
     for path in sorted(set(Path(folder).iterdir()) - set(files)):
         if path.name.startswith((".", "__")):
@@ -47,7 +47,7 @@ def passed_over(folder: str, files: list[Path]) -> list[str]:
 
 
 def likely_helpers(files: list[Path]) -> set[Path]:
-    """Those that others import, and that write no `choose`. One may yet import its `choose`, as loading will show."""
+    """The files that others import, and that define no `choose`. One may yet import it, as loading will show."""
     sources = {file: _source(file) for file in files}
     # `import random` says nothing about a pupil's random.py.
     imported = {name for file in files for name in _imports(sources[file]) if name != _module(file)}
@@ -56,7 +56,7 @@ def likely_helpers(files: list[Path]) -> set[Path]:
 
 
 def _module(file: Path) -> str:
-    """Python reads names in this form, and a Mac may store accents in another."""
+    """A file's module name, normalised as Python does it. A Mac may store accents in another."""
     return unicodedata.normalize("NFKC", file.stem)
 
 

@@ -35,7 +35,7 @@ if sys.platform == "win32":
 
     @cache
     def _enter_a_job() -> None:
-        """Descendants inherit the job. Its one handle closes when this process ends, which kills them.
+        """Enters a job that descendants inherit. Its one handle closes when this process ends, which kills them.
 
         If Windows refuses, the bot still runs.
         """
@@ -62,14 +62,14 @@ else:
 
     @cache
     def prepare() -> tuple[int, dict[str, Any]]:
-        """In the command: the argument for `hold_on`, and the options with which to start a bot's process."""
+        """The argument for `hold_on`, and the options with which the command starts a bot's process."""
         # The other end is never written, and closes when the command ends.
         lifeline, _ = os.pipe()
         # A new session does not get Ctrl+C, and can be killed as a whole.
         return lifeline, {"pass_fds": [lifeline], "start_new_session": True}
 
     def hold_on(lifeline: int) -> None:
-        """In the bot's process. The watcher is no thread, as a bot that is stuck in compiled code would block one."""
+        """Forks a watcher that kills the bot when the command ends. A bot in compiled code would block a thread."""
         above_all = max(map(int, os.listdir("/dev/fd"))) + 1  # noqa: PTH208
         if os.fork() == 0:
             try:

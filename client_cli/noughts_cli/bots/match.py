@@ -1,13 +1,19 @@
-"""Plays two bots against each other. A `Match`'s fields are those of `--json`."""
+"""`bot match`: games between two bots. `Match` is what `--json` prints."""
 
+import json
 from collections import Counter
-from dataclasses import dataclass
+from contextlib import AsyncExitStack
+from dataclasses import asdict, dataclass
+from random import Random
 
 from noughts.game.board import EMPTY, MARKS, OTHER, Cell, Mark, board_of
 from noughts.game.mistakes import KINDS, MistakeKind, mistake_of
+from noughts.protocol.names import printable
+from noughts.words import listed
 from noughts_cli.bots.faults import Fault
-from noughts_cli.bots.players import Bot
-from noughts_cli.bots.progress import Advance
+from noughts_cli.bots.players import LEVELS, Bot, BuiltInBot, seeds_from
+from noughts_cli.bots.process import FileBot, why_missing
+from noughts_cli.bots.progress import Advance, showing_progress
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,16 +26,39 @@ class Game:
 
 @dataclass(frozen=True, slots=True)
 class Match:
-    """The score is A's."""
+    """A match's result. The wins and the losses are A's."""
 
     games: int
     wins: int
     draws: int
     losses: int
     mistakes: dict[str, dict[MistakeKind, int]]
-    """For A and for B."""
+    """The mistakes of A and of B."""
     forfeits: dict[str, int]
     played: list[Game]
+
+
+async def run_match(
+    a: str, b: str, games: int, forfeit: bool, time_limit: float, seed: int | None, as_json: bool
+) -> None:
+    seeds = seeds_from(seed)
+    async with AsyncExitStack() as stack:
+
+        async def bot(name: str) -> Bot:
+            if level := LEVELS.get(name.lower()):
+                return BuiltInBot(level, Random(next(seeds)))
+            if absence := why_missing(name):
+                raise Fault(f"{absence} The built-in bots are {listed([*LEVELS])}.")
+            return await stack.enter_async_context(FileBot(name, time_limit, next(seeds)))
+
+        bots = await bot(a), await bot(b)
+        with showing_progress() as progress, progress.task("Playing", [games]) as advance:
+            played = await match(*bots, games, advance, forfeit)
+    for each, forfeits in zip(bots, played.forfeits.values(), strict=True):
+        # A replay would leave out the calls that failed.
+        if isinstance(each, FileBot) and not forfeits:
+            await each.warn_unless_it_repeats()
+    print(json.dumps(asdict(played)) if as_json else _report(a, b, played))
 
 
 async def match(a: Bot, b: Bot, games: int, advance: Advance, forfeit: bool = False) -> Match:
@@ -61,3 +90,17 @@ async def match(a: Bot, b: Bot, games: int, advance: Advance, forfeit: bool = Fa
         played.append(Game(sides["X"], moves, winner))
         advance(0)
     return Match(games, winners["A"], winners[None], winners["B"], mistakes, forfeits, played)
+
+
+def _report(a: str, b: str, match: Match) -> str:
+    a, b = printable(a), printable(b)
+    rows = [("", a, b), ("Won", f"{match.wins:,}", f"{match.losses:,}")]
+    if any(match.forfeits.values()):
+        rows.append(("Forfeited", f"{match.forfeits['A']:,}", f"{match.forfeits['B']:,}"))
+    rows += [
+        (words, f"{match.mistakes['A'][kind]:,}", f"{match.mistakes['B'][kind]:,}") for kind, words in KINDS.items()
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    table = [f"{label:<{widths[0]}}  {left:>{widths[1]}}  {right:>{widths[2]}}" for label, left, right in rows]
+    score = f"{a} won {match.wins:,}, drew {match.draws:,} and lost {match.losses:,}"
+    return "\n".join([f"In {match.games:,} game{'s' * (match.games > 1)} against {b}, {score}.", "", *table])

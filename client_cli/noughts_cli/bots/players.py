@@ -1,5 +1,6 @@
-"""What the commands need of a bot, and the three that need no file."""
+"""What the commands need of a bot, the three bots that need no file, and their seeds."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
 from typing import Literal, Protocol
@@ -15,8 +16,6 @@ class Bot(Protocol):
     async def choose(self, board: Board) -> Cell:
         """A legal move, or else it raises Fault. One call at a time."""
 
-    async def aclose(self) -> None: ...
-
 
 @dataclass(frozen=True, slots=True)
 class BuiltInBot:
@@ -28,5 +27,9 @@ class BuiltInBot:
             return self.rng.choice(board.legal_moves())
         return bots.choose(board, self.level, self.rng)
 
-    async def aclose(self) -> None:
-        pass
+
+def seeds_from(seed: int | None) -> Iterator[int | None]:
+    """A seed for each bot, so that two copies of a file do not roll the same dice."""
+    rng = Random(seed)
+    while True:
+        yield None if seed is None else rng.getrandbits(32)

@@ -5,6 +5,7 @@ Whatever goes wrong is raised as a `Fault`. A process that has died or hung is r
 
 import asyncio
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -13,17 +14,17 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
+from time import monotonic
 from typing import Literal, Self
 
 import msgspec
 
 from noughts.game.board import Board, Cell
-from noughts_cli.bots import lifetime
-from noughts_cli.bots.answers import NotAMove, read_move
-from noughts_cli.bots.faults import Fault, Stack, read_dump, source_line
-from noughts_cli.bots.hints import MAIN_GUARD
-from noughts_cli.bots.limits import LOADING_FACTOR, TIME_LIMIT
-from noughts_cli.bots.printing import Printing
+from noughts.protocol.names import printable
+from noughts_cli.bots import LOADING_FACTOR, TIME_LIMIT, lifetime
+from noughts_cli.bots.child import MAIN_GUARD
+from noughts_cli.bots.faults import Fault, NotAMove, Stack, read_dump, read_move, source_line
+from noughts_cli.bots.progress import note
 from noughts_cli.errors import Problem
 
 _CHILD = Path(__file__).with_name("child.py")
@@ -35,6 +36,14 @@ _LATE_TO_LOAD = "The file did not load in {:g} s. If it only needs longer, raise
 
 # How much of a bot's printing is shown: the first lines of all, the first of each move, or none.
 Shows = Literal["start", "each move", "nothing"]
+_MOST_LINES = 10
+_LONGEST_LINE = 1000
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_SECONDS_OF_REPLAY = 2.0
+_WHY_NOT = (
+    "--seed reaches the functions of random and numpy.random, but not the time, SystemRandom, "
+    "a seed() or a Random() of the bot's own, or another library's chance."
+)
 
 
 class _Reply(msgspec.Struct):
@@ -47,7 +56,7 @@ class _Reply(msgspec.Struct):
 
 
 class FileBot:
-    """`async with` loads the file at once. Otherwise the first move does."""
+    """A bot in a file. `async with` loads the file at once, and otherwise the first move does."""
 
     def __init__(
         self,
@@ -57,10 +66,9 @@ class FileBot:
         shows: Shows = "start",
         confined: bool = False,
     ) -> None:
-        self.file, self.time_limit, self.seed, self.confined = file, time_limit, seed, confined
-        self.first_answers: list[tuple[Board, Cell]] = []
-        """Kept only with a seed."""
-        self._shows, self._printing = shows, Printing(file)
+        self.file, self.time_limit, self.seed, self._confined = file, time_limit, seed, confined
+        self._first_answers: list[tuple[Board, Cell]] = []
+        self._shows, self._printing = shows, _Printing(file)
         self._process: Process | None = None
         self._following: asyncio.Task[None] | None = None
         self._definition: Stack = ()
@@ -84,7 +92,7 @@ class FileBot:
                 self._printing.sum_up()
 
     async def choose_each(self, boards: Sequence[Board], on_answer: Callable[[Board], None]) -> list[Cell]:
-        """Asks for all at once: on a busy machine, waking a process takes far longer than most moves do."""
+        """A move for each board, all asked at once: on a busy machine, waking a process takes longer than a move."""
         await self._send("".join(map(_call, boards)))
         cells = []
         try:
@@ -107,8 +115,8 @@ class FileBot:
                 "return" in source_line(self.file, *each) for each in reply.stack
             )
             raise self._fault(str(error), () if ran_off else reply.stack, board) from None
-        if self.seed is not None and len(self.first_answers) < _ANSWERS_KEPT:
-            self.first_answers.append((board, cell))
+        if self.seed is not None and len(self._first_answers) < _ANSWERS_KEPT:
+            self._first_answers.append((board, cell))
         return cell
 
     async def has_used_random(self) -> bool:
@@ -119,6 +127,21 @@ class FileBot:
     async def reseed(self, seed: int) -> None:
         await self._send(f"{seed}\n")
         await self._reply(self.time_limit, _LATE_TO_ANSWER)
+
+    async def warn_unless_it_repeats(self) -> None:
+        """Replays the first calls in a second process with the same seed, as chance has too many sources to list."""
+        if not self._first_answers:
+            return
+        # The run itself went well, and its result stands.
+        with suppress(Fault):
+            async with FileBot(self.file, self.time_limit, self.seed, "nothing", self._confined) as twin:
+                until = monotonic() + _SECONDS_OF_REPLAY
+                for board, cell in self._first_answers:
+                    if await twin.choose(board) != cell:
+                        note(f"{self.file} does not repeat. {_WHY_NOT}")
+                        return
+                    if monotonic() > until:
+                        return
 
     async def aclose(self) -> None:
         process, self._process = self._process, None
@@ -138,7 +161,7 @@ class FileBot:
         # With the same dice, a process that replaces a crashed one would crash in the same way.
         seed = "" if self.seed is None else str((self.seed + next(self._starts)) % 2**32)
         # The file's folder, and not that of a file to which it links.
-        sandbox, environment = (path.parent.resolve(), {}) if self.confined else ("", dict(os.environ))
+        sandbox, environment = (path.parent.resolve(), {}) if self._confined else ("", dict(os.environ))
         self._definition = ()
         lifeline, options = lifetime.prepare()
         try:
@@ -188,7 +211,9 @@ class FileBot:
             raise
         except (ValueError, RecursionError):
             stack = await self._post_mortem(process)
-            raise self._fault(f"The bot's process {_ending(process)}.", stack, board) from None
+            status = process.returncode or 0
+            ending = f"crashed ({signal.strsignal(-status)})" if status < 0 else f"ended with status {status}"
+            raise self._fault(f"The bot's process {ending}.", stack, board) from None
         if reply.problem:
             raise self._fault(reply.problem, reply.stack, board)
         return reply
@@ -239,6 +264,31 @@ async def _last_words(process: Process) -> bytes:
     return words
 
 
-def _ending(process: Process) -> str:
-    status = process.returncode or 0
-    return f"crashed ({signal.strsignal(-status)})" if status < 0 else f"ended with status {status}"
+class _Printing:
+    """A bot's printed output. Its start is passed on as whole lines of plain text, and the rest is counted."""
+
+    def __init__(self, file: str) -> None:
+        self._file, self._lines, self._unfinished = file, 0, b""
+
+    async def follow(self, stream: asyncio.StreamReader) -> None:
+        while chunk := await stream.read(2**16):
+            *lines, unfinished = (self._unfinished + chunk).split(b"\n")
+            self._unfinished = unfinished[: _LONGEST_LINE + 1]
+            self._show(lines)
+
+    def sum_up(self) -> None:
+        """Says how much was left out, and starts the count again."""
+        if self._unfinished:
+            self._show([self._unfinished])
+        if (more := self._lines - _MOST_LINES) > 0:
+            lines = "1 more line, which is" if more == 1 else f"{more:,} more lines, which are"
+            note(f"{self._file} printed {lines} left out.")
+        self._lines, self._unfinished = 0, b""
+
+    def _show(self, lines: list[bytes]) -> None:
+        for line in lines[: max(0, _MOST_LINES - self._lines)]:
+            text = _COLOUR.sub("", line[:_LONGEST_LINE].decode(errors="replace")).expandtabs()
+            # Spaces are kept as they are, since bots draw boards with them.
+            plain = " ".join(map(printable, text.split(" ")))
+            print(plain + "..." * (len(line) > _LONGEST_LINE), file=sys.stderr, flush=True)
+        self._lines += len(lines)

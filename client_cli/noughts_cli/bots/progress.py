@@ -30,7 +30,7 @@ class Pace:
         self._spent[stage] += seconds
 
     def seconds_left(self) -> float | None:
-        """Stages that have not begun are taken to get quicker as the last two did. None until there are two."""
+        """The time left, or None until two stages have begun. Later ones are taken to speed up as those did."""
         costs = [spent / done for spent, done in zip(self._spent, self._done, strict=True) if done]
         if len(costs) < min(2, len(self._steps)):
             return None
@@ -45,7 +45,7 @@ class Progress:
 
     @contextmanager
     def task(self, label: str, steps: Sequence[int]) -> Iterator[Advance]:
-        """`steps` has the number in each stage."""
+        """A task's bar or lines. `steps` has the number of steps in each stage."""
         label, pace, bars = printable(label), Pace(steps), self._bars
         bar = bars.add_task(label, total=1, left="") if bars else None
         began = stepped = shown = monotonic()
@@ -61,7 +61,7 @@ class Progress:
             if bars and bar is not None:
                 bars.update(bar, completed=share, left=_in_words(left))
             else:
-                print(f"{label}: {share:.0%}, {_in_words(left)}", file=sys.stderr, flush=True)
+                note(f"{label}: {share:.0%}, {_in_words(left)}")
 
         try:
             yield advance
@@ -72,7 +72,7 @@ class Progress:
 
 @contextmanager
 def showing_progress() -> Iterator[Progress]:
-    """Meanwhile, lines that are printed on standard error go above the bars."""
+    """A display of progress. Meanwhile, lines that are printed on standard error go above the bars."""
     if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
         yield Progress(None)
         return
@@ -89,6 +89,11 @@ def showing_progress() -> Iterator[Progress]:
         redirect_stdout=False,
     ) as bars:
         yield Progress(bars)
+
+
+def note(line: str) -> None:
+    """Prints a line of plain text on standard error."""
+    print(printable(line), file=sys.stderr, flush=True)
 
 
 def _in_words(seconds: float) -> str:

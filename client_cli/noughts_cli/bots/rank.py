@@ -1,29 +1,35 @@
-"""Checks a folder's bots, and plays each against each with both marks. A `Row`'s fields are those of `--json`."""
+"""`bot rank`: a check of each bot in a folder, and then a round robin. `Row` is what `--json` prints for each."""
 
 import asyncio
+import csv
+import json
 import os
+import re
 import sys
 from collections import Counter
 from collections.abc import Coroutine, Iterable
 from contextlib import AsyncExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, fields
 from itertools import combinations
 from pathlib import Path
 from random import Random
 
 from noughts.game.board import MARKS, Board, Cell, Mark
 from noughts.protocol.names import printable
+from noughts_cli.bots import CHECKING_FACTOR, TIME_LIMIT
 from noughts_cli.bots.check import check, steps
 from noughts_cli.bots.faults import Fault
-from noughts_cli.bots.folder import likely_helpers
-from noughts_cli.bots.limits import CHECKING_FACTOR, TIME_LIMIT
+from noughts_cli.bots.folder import likely_helpers, passed_over, python_files
 from noughts_cli.bots.match import match
+from noughts_cli.bots.players import seeds_from
 from noughts_cli.bots.process import FileBot
-from noughts_cli.bots.progress import Advance, Progress
-from noughts_cli.bots.seeds import warn_unless_it_repeats
+from noughts_cli.bots.progress import Advance, Progress, note, showing_progress
+from noughts_cli.errors import Problem
 
 # A position with this many empty cells is an opening.
 _OPENING = 7
+# Where the separator is a semicolon, a cell also begins after one. The last four are the full-width signs.
+_FORMULA = re.compile(r'(^|;)(?=[\s"]*[=+\-@\uff1d\uff0b\uff0d\uff20])')
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +55,7 @@ class _Entrant:
         self._openings: dict[Board, Cell] = {}
 
     async def begin_game(self, mark: Mark) -> None:
-        """All its opponents meet the same dice for a mark, so those that play alike score alike."""
+        """Reseeds the bot by its mark, so that opponents that play alike meet the same dice and score alike."""
         try:
             if self.varies:
                 await self.bot.reseed(Random(f"{self.bot.seed} {mark}").getrandbits(32))
@@ -70,14 +76,32 @@ class _Entrant:
 
     async def drop_out(self, fault: Fault) -> None:
         self.fault = fault
-        await self.aclose()
-
-    async def aclose(self) -> None:
         await self.bot.aclose()
 
 
+async def run_rank(
+    folder: str, time_limit: float, seed: int | None, as_json: bool, csv_name: str | None, confined: bool
+) -> None:
+    files, csv_file = python_files(folder), Path(csv_name) if csv_name else None
+    # A slip is found before the wait, and not after it.
+    if csv_file and csv_file.suffix.lower() == ".py":
+        raise Problem(f"--csv would write over {csv_file}. Give a name such as ranking.csv.", 2)
+    if csv_file and not os.access(csv_file, os.W_OK) and not os.access(csv_file.parent, os.W_OK | os.X_OK):
+        raise Problem(f"{csv_file} cannot be written: its folder is missing or read-only.", 2)
+    if others := passed_over(folder, files):
+        note(f"Passed over, as not .py files straight in the folder: {', '.join(others)}")
+    with showing_progress() as progress:
+        # Each gets the seed that `check` would give it, whatever else is in the folder.
+        rows = await rank(files, time_limit, next(seeds_from(seed)), confined, progress)
+    try:
+        print(json.dumps({"bots": [asdict(row) for row in rows]}) if as_json else _report(rows))
+    finally:
+        if csv_file:
+            _write_csv(csv_file, rows)
+
+
 async def rank(files: list[Path], time_limit: float, seed: int | None, confined: bool, progress: Progress) -> list[Row]:
-    """Best first, and then the broken ones."""
+    """The ranking: best first, and then the broken bots."""
     # Even a run that need not repeat gives every bot the same chance.
     shared = Random().getrandbits(32) if seed is None else seed
     entrants = [_Entrant(file.name, FileBot(str(file), time_limit, shared, "nothing", confined)) for file in files]
@@ -89,17 +113,17 @@ async def rank(files: list[Path], time_limit: float, seed: int | None, confined:
         nonlocal checked
         await _check(entrant, progress)
         if seed is not None and entrant.varies:
-            await warn_unless_it_repeats(entrant.bot)
+            await entrant.bot.warn_unless_it_repeats()
         verdict = "is broken" if entrant.fault else "works"
         if entrant.name in helpers and not entrant.has_loaded:
             verdict = "is not an entrant: others import it"
             left_out.append(entrant)
         checked += 1
-        _tell(f"{checked} of {len(files)}: {entrant.name} {verdict}.")
+        note(f"{checked} of {len(files)}: {entrant.name} {verdict}.")
 
     async with AsyncExitStack() as stack:
         for entrant in entrants:
-            stack.push_async_callback(entrant.aclose)
+            stack.push_async_callback(entrant.bot.aclose)
         await _on_every_core(map(admit, entrants))
         await _round_robin([each for each in entrants if not each.fault], progress)
     return _rows([each for each in entrants if each not in left_out])
@@ -125,9 +149,9 @@ async def _check(entrant: _Entrant, progress: Progress) -> None:
 
 
 async def _round_robin(entrants: list[_Entrant], progress: Progress) -> None:
-    """Nobody plays twice in a round, so its pairings can run at once, and a seed still repeats."""
+    """Plays every pairing. Nobody plays twice in a round, so its pairings can run at once and a seed still repeats."""
     pairs = list(combinations(range(len(entrants)), 2))
-    _tell(f"Playing {len(MARKS) * len(pairs):,} games.")
+    note(f"Playing {len(MARKS) * len(pairs):,} games.")
     with progress.task("Playing", [len(MARKS) * len(pairs)]) as advance:
         for number in range(len(entrants)):
             await _on_every_core(
@@ -150,8 +174,8 @@ async def _play(a: _Entrant, b: _Entrant, advance: Advance) -> None:
 
 
 async def _on_every_core(jobs: Iterable[Coroutine[None, None, None]]) -> None:
-    """No more at once than that, so that one bot's thinking does not use up another's time limit."""
-    waiting = iter(jobs)
+    """Runs one job at a time on each core, so that one bot's thinking does not use up another's time limit."""
+    waiting, cores = iter(jobs), len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
     async def work() -> None:
         for job in waiting:
@@ -159,20 +183,14 @@ async def _on_every_core(jobs: Iterable[Coroutine[None, None, None]]) -> None:
 
     try:
         async with asyncio.TaskGroup() as workers:
-            for _ in range(_cores()):
+            for _ in range(cores):
                 workers.create_task(work())
     except ExceptionGroup as errors:
         raise errors.exceptions[0] from None
 
 
-def _cores() -> int:
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
 def _rows(entrants: list[_Entrant]) -> list[Row]:
-    """Only games between bots that worked to the end count, so all are scored against the same opponents."""
+    """The scores. Only games between bots that worked to the end count, so all have had the same opponents."""
     working = [each for each in entrants if not each.fault]
     games = {each: sum((each.results[it] for it in working if it is not each), Counter[str]()) for each in working}
     points = {each: games[each]["won"] + games[each]["drawn"] / 2 for each in working}
@@ -187,5 +205,29 @@ def _rows(entrants: list[_Entrant]) -> list[Row]:
     ]
 
 
-def _tell(news: str) -> None:
-    print(printable(news), file=sys.stderr, flush=True)
+def _report(rows: list[Row]) -> str:
+    """The ranking as a table. The name comes last, where its width upsets no column."""
+    table = ["Rank  Points  Won  Drawn  Lost  Mistakes  File"]
+    for row in rows:
+        games = row.won, row.drawn, row.lost
+        figures = ("-",) * 6 if row.error else (row.rank, f"{row.points:g}", *games, f"{row.mistakes:,}")
+        table.append("{:>4}  {:>6}  {:>3}  {:>5}  {:>4}  {:>8}  {}".format(*figures, printable(row.file)))
+    return "\n\n".join(["\n".join(table), *(row.error for row in rows if row.error)])
+
+
+def _write_csv(file: Path, rows: list[Row]) -> None:
+    """Saves the ranking so that a spreadsheet opens it with its accents, and runs nothing in it."""
+    try:
+        # The mark at its start tells Excel that it is UTF-8.
+        with file.open("w", encoding="utf-8-sig", newline="") as stream:
+            writer = csv.writer(stream)
+            writer.writerow(field.name for field in fields(Row))
+            for row in rows:
+                verdict = row.rank, f"{row.points:g}", row.mistakes, _text(row.error or "")
+                writer.writerow([_text(row.file), *verdict, row.won, row.drawn, row.lost])
+    except OSError as error:
+        raise Problem(f"{file} could not be written: {error.strerror}. Is it open in a spreadsheet?") from None
+
+
+def _text(text: str) -> str:
+    return _FORMULA.sub(r"\1'", printable(text))

@@ -79,7 +79,7 @@ class _Wait:
 
 
 async def _next_state(client: Client, seen: State | None, by: float | None) -> State | None:
-    """None if the room is lost, or nothing changes in time."""
+    """The state after `seen`, or None if the room is lost or nothing changes in time."""
     with suppress(TimeoutError):
         async with asyncio.timeout_at(by):
             async for state in client.states():
@@ -108,13 +108,13 @@ async def _act(client: Client, bot: Bot, mark: Mark, on_fault: Callable[[Fault],
 
 
 def _is_still(client: Client, asked: State) -> bool:
-    """While the bot thinks, its game may end and another begin."""
+    """Whether the position is still the one asked about. While the bot thinks, another game may begin."""
     now = client.state
     return (now.game, now.moves, now.turn) == (asked.game, asked.moves, asked.turn)
 
 
 def _takes_a_draw(board: Board, mark: Mark) -> bool:
-    """Only with nothing to play for. Otherwise anyone could have half a point for the asking."""
+    """Whether the bot has nothing to play for. Otherwise anyone could have half a point for the asking."""
     is_lost = outlook(board) == ("loss" if board.turn == mark else "win")
     return is_lost or not _could_win(board, mark)
 
@@ -125,7 +125,7 @@ def _could_win(board: Board, mark: Mark) -> bool:
 
 
 async def _report_unseen(client: Client, state: State, mark: Mark, after: int) -> None:
-    """One change may end a game and go on to the next, as when a tournament's host cuts a pairing short."""
+    """Reports games whose end no state showed, as when a tournament's host cuts a pairing short."""
     with suppress(Refused):
         for past in await client.list_games():
             if after < past.game < state.game:

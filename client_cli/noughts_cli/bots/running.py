@@ -31,7 +31,7 @@ def run(command: Coroutine[None, None, None], as_json: bool = False) -> None:
 
 
 async def _until_terminated(command: Coroutine[None, None, None]) -> None:
-    """SIGTERM, or the closing of its terminal, cancels the command, as asyncio makes Ctrl+C do."""
+    """Runs the command until SIGTERM or the closing of its terminal cancels it, as Ctrl+C does."""
     task = asyncio.current_task()
     assert task
     terminals = [each for each in (1, 2) if os.isatty(each)]

@@ -3,7 +3,7 @@
 import click
 from click import argument, option
 
-from noughts_cli.bots.limits import LOADING_FACTOR, MAX_GAMES, TIME_LIMIT
+from noughts_cli.bots import LOADING_FACTOR, MAX_GAMES, TIME_LIMIT
 from noughts_cli.commands import options
 from noughts_cli.errors import Problem
 
@@ -53,9 +53,10 @@ def bot(context: click.Context) -> None:
 @_json
 def check(file: str, sample: int | None, seed: int | None, time_limit: float, as_json: bool) -> None:
     """Try a bot on every position, and explain its mistakes."""
-    from noughts_cli.bots import offline, running
+    from noughts_cli.bots import running
+    from noughts_cli.bots.check import run_check
 
-    running.run(offline.run_check(file, sample, time_limit, seed, as_json), as_json)
+    running.run(run_check(file, sample, time_limit, seed, as_json), as_json)
 
 
 @bot.command()
@@ -71,9 +72,10 @@ def match(a: str, b: str, games: int, forfeit: bool, seed: int | None, time_limi
 
     A and B are each a file, perfect, easy or random. A is X in the first game, and the marks alternate.
     """
-    from noughts_cli.bots import offline, running
+    from noughts_cli.bots import running
+    from noughts_cli.bots.match import run_match
 
-    running.run(offline.run_match(a, b, games, forfeit, time_limit, seed, as_json), as_json)
+    running.run(run_match(a, b, games, forfeit, time_limit, seed, as_json), as_json)
 
 
 @bot.command()
@@ -89,14 +91,15 @@ def rank(folder: str, seed: int | None, time_limit: float, as_json: bool, csv: s
     Each meets each other with both marks. A win is 1 point and a draw is a half, and fewer mistakes break a tie.
     A bot that fails is listed last, and none of its games count. The bots can read their folder, and nothing of yours.
     """
-    from noughts_cli.bots import offline, running
+    from noughts_cli.bots import running
     from noughts_cli.bots.process import can_confine
+    from noughts_cli.bots.rank import run_rank
     from noughts_cli.commands.flows.questions import agrees
 
     confined = not trust and can_confine()
     if not (confined or trust or agrees(f"{_UNCONFINED} Run them anyway?", by_default=False)):
         raise Problem(f"{_UNCONFINED} To run them anyway, add --trust.")
-    running.run(offline.run_rank(folder, time_limit, seed, as_json, csv, confined), as_json)
+    running.run(run_rank(folder, time_limit, seed, as_json, csv, confined), as_json)
 
 
 @bot.command(help=f"Keep a public room open, and play all comers.\n\nIt plays up to {MAX_GAMES} at once, until Ctrl+C.")

@@ -188,7 +188,7 @@ def test_a_terminal_gets_a_progress_bar_beside_the_json():
 def test_the_commands_cost_the_other_commands_no_imports():
     script = "import sys, noughts_cli.main; print(*sorted(name for name in sys.modules if '_cli.bots.' in name))"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert loaded == ["noughts_cli.bots.limits"]
+    assert loaded == []
 
 
 @pytest.mark.parametrize("name", ["first_bot.py", "careful_bot.py", "unbeatable_bot.py"])

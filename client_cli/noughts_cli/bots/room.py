@@ -23,26 +23,30 @@ WAIT_FOR_REMATCH, WAIT_FOR_RETURN = 60.0, 15.0
 _PAUSE_AFTER_REFUSAL = 0.25
 
 
-async def play_room(client: Client, bot: Bot, *, on_fault: Callable[[Fault], None] = Fault.show) -> None:
+async def play_room(
+    client: Client, bot: Bot, *, on_fault: Callable[[Fault], None] = Fault.show, against_author: bool = False
+) -> None:
     """Plays for a client that has a seat and an opponent, and prints a line for each game that ends.
 
     It returns when the opponent has gone or wants no more, when the room is lost, or when a tournament's room has
     had both its games. It neither leaves the room nor closes the bot, and may be cancelled. A fault of the bot's goes
     to `on_fault`, and resigns that game. Raises Unreachable if the client gives up on its server.
+    Against its author, who is at this terminal, it prints no line and waits for a rematch however long that takes.
     """
     seen: State | None = None
     wait, reported, is_ready = _Wait(), 0, False
     while (state := await _next_state(client, seen, wait.ends_at)) and (mark := client.mark):
         seen, opponent = state, state.players[OTHER[mark]]
-        if state.game - 1 > reported:
+        if state.game - 1 > reported and not against_author:
             await _report_unseen(client, state, mark, after=reported)
             reported = state.game - 1
-        if state.result and state.game != reported:
+        if state.result and state.game != reported and not against_author:
             reported = state.game
             _report(state, mark)
         if opponent is None or ends_a_pairing(state) or (state.result and opponent.left):
             return
-        wait.update(state, opponent.online)
+        if not against_author:
+            wait.update(state, opponent.online)
         try:
             if state.match and state.result and not is_ready:
                 # Two programs need no pause between their games. It is said once, as it may be declined.
@@ -75,7 +79,7 @@ class _Wait:
 
 
 async def _next_state(client: Client, seen: State | None, by: float | None) -> State | None:
-    """None if the room is lost, or nothing changes in time."""
+    """The state after `seen`, or None if the room is lost or nothing changes in time."""
     with suppress(TimeoutError):
         async with asyncio.timeout_at(by):
             async for state in client.states():
@@ -104,13 +108,13 @@ async def _act(client: Client, bot: Bot, mark: Mark, on_fault: Callable[[Fault],
 
 
 def _is_still(client: Client, asked: State) -> bool:
-    """While the bot thinks, its game may end and another begin."""
+    """Whether the position is still the one asked about. While the bot thinks, another game may begin."""
     now = client.state
     return (now.game, now.moves, now.turn) == (asked.game, asked.moves, asked.turn)
 
 
 def _takes_a_draw(board: Board, mark: Mark) -> bool:
-    """Only with nothing to play for. Otherwise anyone could have half a point for the asking."""
+    """Whether the bot has nothing to play for. Otherwise anyone could have half a point for the asking."""
     is_lost = outlook(board) == ("loss" if board.turn == mark else "win")
     return is_lost or not _could_win(board, mark)
 
@@ -121,7 +125,7 @@ def _could_win(board: Board, mark: Mark) -> bool:
 
 
 async def _report_unseen(client: Client, state: State, mark: Mark, after: int) -> None:
-    """One change may end a game and go on to the next, as when a tournament's host cuts a pairing short."""
+    """Reports games whose end no state showed, as when a tournament's host cuts a pairing short."""
     with suppress(Refused):
         for past in await client.list_games():
             if after < past.game < state.game:

@@ -56,6 +56,31 @@ async def test_a_bot_that_uses_chance_is_not_called_unbeatable(run, write, pick)
     assert ("only a sample" in output, "cannot be beaten" in output) == (True, False)
 
 
+async def test_a_sample_asks_so_many_positions_once_each_and_a_seed_repeats_it(run, write, tmp_path):
+    write(PERFECT.format("print(board, file=open('asked', 'a')) or best[0]"))
+    samples = []
+    for size, seed in ((40, 1), (40, 1), (40, 2), (9999, 1)):
+        output = (await run("check", "bot.py", "--sample", size, "--seed", seed)).output
+        samples.append(asked := (tmp_path / "asked").read_text().split())
+        (tmp_path / "asked").unlink()
+        assert len(asked) == len(set(asked)) == min(size, 4520)
+        assert f"no mistakes in {len(asked):,} positions" in output
+        assert ("only a sample" in output, "cannot be beaten" in output) == (True, False)
+    assert samples[0] == samples[1] != samples[2]
+
+
+async def test_a_slow_bots_author_is_told_once_how_many_calls_are_coming(run, write):
+    source = f"""{FIRST.read_text()}
+import time
+first, pauses = choose, [0, 0, 0.6]
+def choose(board, mark):
+    time.sleep(pauses.pop())
+    return first(board, mark)
+"""
+    said, fault, *_ = (await run("check", write(source), status=1)).errors.splitlines()
+    assert ("makes 9,040 calls" in said, "--sample" in said, "IndexError" in fault) == (True, True, True)
+
+
 async def test_a_bot_can_make_mistakes_and_be_unbeatable(run, write):
     pick = "'b2' if board == 'X.O......' else best[0]"
     output = (await run("check", write(PERFECT.format(pick)))).output
@@ -84,6 +109,29 @@ async def test_perfect_beats_random_as_often_as_it_should(run):
     assert (score["wins"], score["losses"]) == (pytest.approx(1745, abs=50), 0)
     assert (score["wins"] + score["draws"], sum(score["mistakes"]["A"].values())) == (2000, 0)
     assert sum(score["mistakes"]["B"].values()) == score["wins"]
+
+
+@pytest.mark.parametrize("fault", ["return 4", "import os; os._exit(1)"])
+async def test_a_bot_that_fails_forfeits_that_game_and_every_game_is_listed(run, write, fault):
+    write(FIRST.read_text().replace("    return", f"    if board == 'XOX......': {fault}\n    return"))
+    command = await run("match", "bot.py", FIRST, "--games", 4, "--forfeit", "--json")
+    score = json.loads(command.output)
+    assert (score["wins"], score["losses"], score["forfeits"]) == (2, 2, {"A": 2, "B": 0})
+    assert score["played"] == 2 * [
+        {"X": "A", "moves": ["a3", "b3", "c3", "a2", "b2", "c2", "a1"], "winner": "X"},
+        {"X": "B", "moves": ["a3", "b3", "c3"], "winner": "X"},
+    ]
+    assert command.errors.count("bot.py, line") == 1
+
+
+async def test_a_seeded_bot_that_crashed_gets_new_dice(run, write):
+    write(
+        DICE.replace(
+            "return", "if board == '.' * 9 and random.random() < 0.5: __import__('os')._exit(1)\n        return"
+        )
+    )
+    output = (await run("match", "bot.py", "random", "--games", 16, "--forfeit", "--seed", 1)).output
+    assert 0 < int(re.search(r"Forfeited +(\d+) +0\n", output)[1]) < 8
 
 
 async def test_a_seed_repeats_a_match_with_the_bots_own_dice(run, write):
@@ -140,7 +188,7 @@ def test_a_terminal_gets_a_progress_bar_beside_the_json():
 def test_the_commands_cost_the_other_commands_no_imports():
     script = "import sys, noughts_cli.main; print(*sorted(name for name in sys.modules if '_cli.bots.' in name))"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert loaded == ["noughts_cli.bots.limits"]
+    assert loaded == []
 
 
 @pytest.mark.parametrize("name", ["first_bot.py", "careful_bot.py", "unbeatable_bot.py"])

@@ -43,7 +43,8 @@ def _near(read):
 FIELDS = {
     "room": lambda user: user.some_room(),
     "tournament": lambda user: user.rng.choice(user.mob.tournaments),
-    "token": lambda user: user.token if user.rng.random() < 0.9 else user.rng.choice(user.mob.users).token,
+    "token": lambda user: user.token if user.rng.random() < 0.85 else user.someone_elses_token(),
+    "nonce": _one_of("a" * 22, "b" * 22),
     "seats": lambda user: [{"room": room, "token": user.token} for room in user.mob.rooms],
     "admin_token": _one_of(*[ADMIN_TOKEN] * 9, "a guess"),
     "code": lambda user: user.some_room() if user.rng.random() < 0.6 else user.rng.choice(user.mob.tournaments),
@@ -91,7 +92,7 @@ def _types(*unions):
 # By where a user is, the requests that are likely to get somewhere.
 _OUTSIDE_A_ROOM, _IN_A_ROOM = (
     _types(ask.RoomEntry, ask.QuickMatch),
-    _types(ask.Action, ask.Leave, ask.QuickMatch, ask.Move, ask.ReportPlayer),
+    _types(ask.Action, ask.Leave, ask.QuickMatch, ask.Move, ask.ReportPlayer, ask.CreateLink),
 )
 _OUTSIDE_A_TOURNAMENT = _types(ask.TournamentEntry, ask.EnterTournament, ask.EnterTournament)
 _AS_HOST = _types(ask.HostCommand, ask.NewHostKey, ask.DeleteTournament, ask.LeaveTournament, *[ask.StartRound] * 3)
@@ -109,6 +110,9 @@ class User:
             return self.state["room"]
         tables = [each["room"] for each in self.standing.get("pairings", ())]
         return self.rng.choice(tables if tables and self.rng.random() < 0.7 else self.mob.rooms)
+
+    def someone_elses_token(self):
+        return self.mob.link if self.mob.link and self.rng.random() < 0.5 else self.rng.choice(self.mob.users).token
 
     def some_player(self):
         players = [each["player"] for each in self.standing.get("players", ())]
@@ -256,6 +260,8 @@ class User:
                 self.state = frame["state"]
             case "blocks":
                 mob.block = next((each["id"] for each in frame["blocks"]), None)
+            case "link":
+                mob.link = frame["key"]
             case "reports":
                 mob.report = next((each["id"] for each in frame["reports"]), None)
             case "left":
@@ -297,7 +303,7 @@ class Mob:
         self.weights |= {kind: 0.1 * rng.random() for kind in ("finish_tournament", "delete_tournament")}
         self.weights["start_round"] += 0.5
         self.taste_for_tournaments, self.is_patient = rng.choice([0, 0.5, 0.9]), rng.random() < 0.5
-        self.block = self.report = None
+        self.block = self.report = self.link = None
         self.homes = [f"10.{rng.randrange(256)}.{rng.randrange(256)}.{last}" for last in range(3)]
         self.users = [User(self) for _ in range(rng.randint(2, 6))]
 

@@ -23,6 +23,7 @@ from noughts.node.handlers.admin import Admin
 from noughts.node.handlers.coach import Coach
 from noughts.node.handlers.dispatch import Dispatcher, routes
 from noughts.node.handlers.erasing import Eraser
+from noughts.node.handlers.links import LinkRequests
 from noughts.node.handlers.lobby import Lobby
 from noughts.node.handlers.matchmaking import IdempotencyKeys, Matchmaker
 from noughts.node.handlers.rooms import RoomRequests
@@ -122,6 +123,7 @@ class Node:
         table = routes(
             RoomRequests(rooms, matchmaker, blocks, reports, guesses, settings, rng),
             TournamentRequests(tournaments, guesses, queue, limits, rng),
+            LinkRequests(rooms, tournaments, guesses),
             lobby,
             Coach(rng),
             Admin(registries, rooms, tournaments, blocks, reports, lobby, status, eraser, settings, rng),

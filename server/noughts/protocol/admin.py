@@ -147,5 +147,7 @@ class Erased(Struct, tag="erased"):
 class HostKey(Struct, tag="host_key"):
     code: str
     token: str
+    key: str
+    """For a link that works once."""
     site: str
     """The address to put in links, or empty if the server has not been given one."""

@@ -35,6 +35,7 @@ _ANSWERED_WITH = {
     "tournament": "set_entry start_round pair_latecomers end_round finish_tournament"
     " rename_player remove_player restore_player",
     "report": "tournament_report",
+    "link": "create_link",
     "reported": "report_player",
     "site_status": "admin_status",
     "reports": "admin_reports",

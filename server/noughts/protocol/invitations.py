@@ -10,6 +10,8 @@ from noughts.words import t
 # Without 0, O, 1, I and L, nor the letters that pass for 8, 6, 5, 2 and V.
 ALPHABET = "23456789ACDEFHJKMNPQRTVWXY"
 CODE_LENGTH = 6
+# How the key of a link that works once begins.
+ONE_USE = "once-"
 _SIGN = f"[{ALPHABET}]"
 _CODE = re.compile(f"{_SIGN}{{{CODE_LENGTH}}}")
 

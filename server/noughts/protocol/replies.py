@@ -175,6 +175,11 @@ class Left(Struct, tag="left"):
     reason: Departure
 
 
+class LinkKey(Struct, tag="link"):
+    key: str
+    """It goes after `#key=` in a personal link, and works once."""
+
+
 class Reported(Struct, tag="reported"):
     pass
 

@@ -65,12 +65,20 @@ class Join(Request):
     room: RoomCode
     name: Name = ANONYMOUS
     token: OwnToken | None = None
+    nonce: OwnToken | None = None
     program: bool = False
 
 
 class Resume(Request):
     type: Literal["resume"] = "resume"
     room: RoomCode
+    token: str
+    nonce: OwnToken | None = None
+
+
+class CreateLink(Request):
+    type: Literal["create_link"] = "create_link"
+    code: RoomCode
     token: str
 
 
@@ -255,6 +263,7 @@ class EnterTournament(Request):
     tournament: RoomCode
     name: NameOrNone = None
     token: str | None = None
+    nonce: OwnToken | None = None
     program: bool = False
     boards: bool = False
 
@@ -349,4 +358,4 @@ HostCommand = (
 Change = Action | Leave | HostCommand | NewHostKey | DeleteTournament | LeaveTournament
 Question = Analyze | ReviewGame | Practice | Answer
 Query = ListRooms | ListSeats | ListGames | TournamentReport | DrawQrCode | Ping
-AnyRequest = RoomEntry | TournamentEntry | Change | Question | Query | ReportPlayer | AdminRequest
+AnyRequest = RoomEntry | TournamentEntry | Change | Question | Query | CreateLink | ReportPlayer | AdminRequest

@@ -140,4 +140,6 @@ def _on_show(room: Room) -> Room:
         )
         for seat in room.seats
     )
-    return replace(room, seats=seats_shown, spectators=(), is_claimable=False, waits_behind=False, is_closing=False)
+    return replace(
+        room, seats=seats_shown, spectators=(), links=(), is_claimable=False, waits_behind=False, is_closing=False
+    )

@@ -130,6 +130,16 @@ class Match(Struct, frozen=True, gc=False):
     table: int
 
 
+class Link(Struct, frozen=True, array_like=True, gc=False):
+    """A personal link: see `links`. `owner` and `secret` are the hashes of the token and of what it is sealed with."""
+
+    owner: str
+    secret: str
+    sealed: bytes
+    salt: bytes
+    """From it and the token comes the key of an unused link. A used one has none."""
+
+
 class Room(Struct, frozen=True, omit_defaults=True, gc=False):
     code: str
     seats: tuple[Seat | None, Seat | None]
@@ -180,6 +190,12 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
     """The first of a match's games that its host had drawn."""
     language: str = ENGLISH
     """Its creator's, for its link's preview."""
+    links: tuple[Link, ...] = ()
+
+    @property
+    def keys(self) -> set[str]:
+        """The hashes of the tokens that hold a seat."""
+        return {seat.key for seat in self.seats if seat and seat.key}
 
     @property
     def board(self) -> Board:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from noughts.game.analysis import Reason
 from noughts.game.board import Cell, Mark
 from noughts.rooms.matches import GAMES
+from noughts.rooms.room import Link
 from noughts.words import ENGLISH
 
 MAX_PLAYERS = 200
@@ -103,6 +104,12 @@ class Tournament(Struct, frozen=True, omit_defaults=True, gc=False):
     is_deleting: bool = False
     language: str = ENGLISH
     """Its creator's, for nicknames and previews."""
+    links: tuple[Link, ...] = ()
+
+    @property
+    def keys(self) -> set[str]:
+        """The hashes of the tokens that hold a place, the host's too."""
+        return {self.host_key, *(each.key for each in self.entrants if not each.left)}
 
     @property
     def by_number(self) -> dict[int, Entrant]:

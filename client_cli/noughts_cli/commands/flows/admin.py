@@ -108,7 +108,7 @@ def unblock(block_id: str, server: str | None) -> None:
 def host(room: str, server: str | None) -> None:
     async def work(admin: Admin) -> str:
         key = await admin.new_host_key(_code_in(room))
-        return printable(personal_link(f"{admin.address.in_public(key.site).site}/t/{key.code}", key.token))
+        return printable(personal_link(f"{admin.address.in_public(key.site).site}/t/{key.code}", key.key))
 
     _run(server, work)
 

@@ -27,6 +27,7 @@ class Change(Job, kw_only=True):
     """The bytes for which the sender is charged, from the value before and after."""
     then: Callable[[], None] | None = None
     """Runs as soon as the change is confirmed, before any later one is published."""
+    subscribes: ClassVar[bool] = False
 
     def decide(self, live: Live[Any, Any], value: Any, at: Moment) -> Any:
         if value is None and live.kind.missing:
@@ -37,6 +38,8 @@ class Change(Job, kw_only=True):
         return after
 
     def succeed(self, live: Live[Any, Any], value: Any, frame: bytes | None) -> None:
+        if frame and self.sender and self.sender in live.subscribers.players and not self.subscribes:
+            self.sender.send(frame)
         if self.then:
             self.then()
         if not self.future.done():
@@ -52,6 +55,7 @@ class Enter(Change, kw_only=True):
 
     newcomer: Subscription
     limits: Limits
+    subscribes: ClassVar[bool] = True
 
     def decide(self, live: Live[Any, Any], value: Any, at: Moment) -> Any:
         subscribers, key = live.subscribers, self.newcomer.key
@@ -64,6 +68,8 @@ class Enter(Change, kw_only=True):
         after = super().decide(live, value, at)
         if after is not value:
             live.charge(self.newcomer.peer.quota, PLACE_BYTES)
+        if self.newcomer.spend_link:
+            after = self.newcomer.spend_link(after)
         subscribers.arriving += (key,)
         return subscribers.with_presence(after, at.node)
 

@@ -153,7 +153,7 @@ class Registry(Generic[Value, Peers]):
         price: Callable[[Value, Value], int] | None = None,
         then: Callable[[], None] | None = None,
     ) -> asyncio.Future[Value | None]:
-        """Gives the value after the rule, once that is stored. A room's `sender` is not sent the new state."""
+        """Gives the value after the rule, once that is stored."""
         arrived, future = sender.arrived if sender else math.inf, self._loop.create_future()
         self.get(code).add(jobs.Change(event, arrived, sender, rule=rule, future=future, price=price, then=then))
         return future

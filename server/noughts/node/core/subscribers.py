@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from itertools import islice
-from typing import Generic
+from typing import Any, Generic
 
 from msgspec import Struct
 
@@ -26,6 +26,8 @@ class Subscription(Struct, eq=False):
     wants_boards: bool = False
     address: str = ""
     """For a room with strangers, the keyed hash of the peer's address."""
+    spend_link: Callable[[Any], Any] | None = None
+    """If they came by a link that works once, gives the value without it."""
 
 
 class Subscribers(Generic[Value]):

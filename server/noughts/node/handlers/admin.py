@@ -14,6 +14,7 @@ from noughts.node.core.peer import Peer
 from noughts.node.core.registry import Registries, Registry
 from noughts.node.core.subscribers import Subscribers
 from noughts.node.handlers.erasing import Eraser, unknown_code
+from noughts.node.handlers.links import with_link
 from noughts.node.handlers.lobby import Lobby
 from noughts.node.handlers.status import Status
 from noughts.node.limits import PerAddress
@@ -26,7 +27,7 @@ from noughts.node.moderation.stored_list import DAY_MS, in_words
 from noughts.node.settings import Settings
 from noughts.protocol import admin, replies
 from noughts.protocol.errors import Code, Refused
-from noughts.rooms import record
+from noughts.rooms import links, record
 from noughts.rooms.secrets import key_of, new_token
 from noughts.tournaments import revisions
 from noughts.words import t
@@ -120,10 +121,15 @@ class Admin:
                 return await self._eraser.erase(request)
             case "admin_host":
                 token = new_token(self._rng)
-                await self._tournaments.overrule(
-                    request.code, "new_host_key", lambda it, at: revisions.new_host_key(it, key_of(token))
+                renewed = await self._tournaments.change(
+                    request.code,
+                    "new_host_key",
+                    lambda it, at: with_link(revisions.new_host_key(it, key_of(token)), token, at),
                 )
-                return admin.HostKey(request.code, token, self._settings.public_url)
+                assert renewed
+                return admin.HostKey(
+                    request.code, token, links.unused_key(renewed.links, token), self._settings.public_url
+                )
             case _:
                 assert_never(request)
 

@@ -12,6 +12,7 @@ from noughts.node.core.registry import Failed
 from noughts.node.fair_queue import DEADLINE, FairQueue, too_busy
 from noughts.node.handlers.admin import Admin
 from noughts.node.handlers.coach import Coach
+from noughts.node.handlers.links import LinkRequests
 from noughts.node.handlers.lobby import Lobby
 from noughts.node.handlers.rooms import RoomRequests
 from noughts.node.handlers.status import Status
@@ -33,7 +34,13 @@ class Route(NamedTuple):
 
 
 def routes(
-    rooms: RoomRequests, tournaments: TournamentRequests, lobby: Lobby, coach: Coach, admin: Admin, status: Status
+    rooms: RoomRequests,
+    tournaments: TournamentRequests,
+    links: LinkRequests,
+    lobby: Lobby,
+    coach: Coach,
+    admin: Admin,
+    status: Status,
 ) -> dict[str, Route]:
     return {
         "move": Route(rooms.act, 0, holds_name=False),
@@ -56,6 +63,7 @@ def routes(
         "quick_match": Route(rooms.enter, 4, holds_name=True),
         "list_games": Route(rooms.list_games, 15, holds_name=False),
         "report_player": Route(rooms.report, 15, holds_name=False),
+        "create_link": Route(links.create, 15, holds_name=False),
         "list_rooms": Route(lobby.list_rooms, 4, holds_name=False),
         "list_seats": Route(lobby.list_seats, 15, holds_name=False),
         "ping": Route(status.pong, 0, holds_name=False),

@@ -14,9 +14,11 @@ from noughts.node.live.rooms import Rooms, index_of
 from noughts.node.moderation.blocks import Blocks
 from noughts.protocol import replies
 from noughts.protocol.encoding import encode
+from noughts.protocol.errors import Refused
 from noughts.protocol.invitations import is_code
 from noughts.protocol.replies import HeldSeat, Seats
 from noughts.protocol.requests import ListRooms, ListSeats, SeatToken
+from noughts.rooms import links
 from noughts.rooms.room import Room
 from noughts.rooms.secrets import key_of
 from noughts.store.base import Index, Store
@@ -55,6 +57,9 @@ class Lobby:
         """A wrong token is told no more than a wrong code, so this is no way to find rooms."""
         key = key_of(wanted.token)
         room = await self._rooms.read(wanted.room) if is_code(wanted.room) else None
+        if room and room.links:
+            with suppress(Refused):
+                key = key_of(links.token_of(room.links, wanted.token))
         # A room that has met a bug is shown as it was stored. None would say that the seat is gone.
         with suppress(Failed):
             room = await self._rooms.caught_up(room) if room and room.mark_of(key) else None

@@ -7,6 +7,7 @@ from noughts.node.core.live import Job, Live
 from noughts.node.core.peer import Peer
 from noughts.node.core.registry import unchanged
 from noughts.node.core.subscribers import Subscription
+from noughts.node.handlers.links import open_link
 from noughts.node.handlers.matchmaking import Matchmaker, resuming
 from noughts.node.limits import Guesses, PerAddress
 from noughts.node.live.room_subscribers import RoomSubscribers
@@ -132,6 +133,8 @@ class RoomRequests:
             newcomer.token = new_token(self._rng) if request.token is None else request.token
             newcomer.key = key_of(newcomer.token)
         if "room" in peer.places:
+            if request.type == "join" and request.room == peer.places["room"]:
+                await open_link(self._rooms, request.room, newcomer, request.nonce)
             await self._enter_again(newcomer, request)
         elif request.type == "create" or request.type == "quick_match":
             self._new_rooms.charge_or_refuse(peer.address, _TOO_MANY)
@@ -144,6 +147,8 @@ class RoomRequests:
             if request.type != "resume":
                 self._guesses.check(peer.address)
             try:
+                if request.type != "watch" and request.token:
+                    await open_link(self._rooms, request.room, newcomer, request.nonce)
                 await self._enter_by_code(newcomer, request)
             except Refused as refusal:
                 raise self._guesses.counted(refusal, peer.address, request.room, newcomer.key) from None

@@ -13,6 +13,7 @@ from noughts.node.core.live import Live
 from noughts.node.core.peer import Peer
 from noughts.node.core.subscribers import Subscription
 from noughts.node.fair_queue import FairQueue
+from noughts.node.handlers.links import open_link
 from noughts.node.languages import language
 from noughts.node.limits import Guesses, PerAddress
 from noughts.node.live.tournament_subscribers import TournamentSubscribers
@@ -60,6 +61,9 @@ class TournamentRequests:
             return entrants.enter(tournament, key, name, program, say, self._most_entrants) if key else tournament
 
         try:
+            if request.type == "enter_tournament":
+                await open_link(self._tournaments, code, newcomer, request.nonce)
+                key = newcomer.key
             if "tournament" in peer.places:
                 code = self._same_place(newcomer, request)
             elif request.type == "create_tournament":

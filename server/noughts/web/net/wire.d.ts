@@ -7,6 +7,7 @@ type Frame =
   | SeatsFrame
   | GamesFrame
   | LeftFrame
+  | LinkKeyFrame
   | ReportedFrame
   | ErrorFrame
   | QrCodeFrame
@@ -183,6 +184,11 @@ interface LeftFrame {
   reason: "closed" | "expired" | "left";
   id?: string | number | null;
 }
+interface LinkKeyFrame {
+  type: "link";
+  key: string;
+  id?: string | number | null;
+}
 interface ReportedFrame {
   type: "reported";
   id?: string | number | null;
@@ -301,6 +307,7 @@ interface SiteStatusFrame {
   players: number;
   games: number;
   store_up: boolean;
+  stored: StoredCounts | null;
   id?: string | number | null;
 }
 /**
@@ -315,6 +322,10 @@ interface NodeStatus {
   players?: number | null;
   games?: number | null;
   tournaments?: number | null;
+}
+interface StoredCounts {
+  rooms: number;
+  tournaments: number;
 }
 interface ReportsFrame {
   type: "reports";
@@ -362,6 +373,7 @@ interface HostKeyFrame {
   type: "host_key";
   code: string;
   token: string;
+  key: string;
   site: string;
   id?: string | number | null;
 }
@@ -541,6 +553,7 @@ interface Replies {
   tournament_report: ReportFrame;
   qr_code: QrCodeFrame;
   ping: PongFrame;
+  create_link: LinkKeyFrame;
   report_player: ReportedFrame;
   admin_status: SiteStatusFrame;
   admin_rooms: RoomsFrame;

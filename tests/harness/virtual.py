@@ -15,6 +15,7 @@ class VirtualNode:
         self._machine, self.port, self.kill = machine, port, machine.kill
         self.route = machine.route
         """To its store."""
+        self.store = machine._stage.cluster
 
     def delay(self, peer, seconds):
         """From now on, all that passes between the two takes so long, each way."""

@@ -78,8 +78,8 @@ def confirm_the_master(real, replicas, floor, is_master_confirmed):
 
 
 @instead_of(Live, "fold")
-def store_then_publish(real, live, tick):
-    change = real(live, tick)
+def store_then_publish(real, live, start):
+    change = real(live, start)
     if isinstance(change, Write) and change.record:
         live.subscribers.publish(live.kind.decode(change.record.data))
     return change

@@ -1,6 +1,7 @@
 """A replicated store at the end of a network that can fail. It passes the stores' contract suite."""
 
 import asyncio
+import math
 from collections import deque
 from copy import copy
 from dataclasses import dataclass, field
@@ -39,7 +40,8 @@ class Data:
             return Verified(held.ttl if held else 0)
         if not held and write.index == "seek" and self.listed("seek", 1):
             return Conflict(None, wall)
-        entry = (write.record, wall + write.record.ttl) if write.record else (None, 0)
+        longest = held.ttl if held and write.keeps_expiry else math.inf
+        entry = (write.record, wall + min(write.record.ttl, longest)) if write.record else (None, 0)
         self.records = {**self.records, write.code: entry}
         if write.index != "seek" or write.old_index != "seek":
             self.unlist(None, write.code)

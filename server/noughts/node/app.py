@@ -32,6 +32,7 @@ from noughts.node.handlers.tournaments import TournamentRequests
 from noughts.node.limits import Guesses
 from noughts.node.live.rooms import Rooms
 from noughts.node.live.tournaments import Tournaments
+from noughts.node.moderation.admin_token import AdminToken
 from noughts.node.moderation.blocks import Blocks
 from noughts.node.moderation.idlers import Idlers
 from noughts.node.moderation.reports import Reports
@@ -103,7 +104,6 @@ class Node:
         store, self.store_name, self._store_advice = open_store(settings, spawn_vital)
         self._store, self._overload, self._warned = store, Overload(log), set[tuple[str, str]]()
         queue, quotas, guesses = FairQueue(self._overload), Quotas(limits), Guesses(limits.misses_per_minute)
-        self._admission = admission = Admission(settings, self._overload, metrics, log)
 
         self._clock = ServiceClock(round(settings.grace * 1000), rng)
         committer = Committer(store, self._clock, spawn_vital, metrics)
@@ -111,28 +111,30 @@ class Node:
         self._heartbeat = heartbeat = Heartbeat(committer, registries, log, rng)
 
         blocks, reports, idlers = Blocks(registries, spawn, rng), Reports(registries, spawn), Idlers(registries, spawn)
-        self._lists = blocks.stored, reports.stored, idlers.stored
+        self._lists = blocks.stored, blocks.proxies, reports.stored, idlers.stored
+        self._admission = admission = Admission(settings, self._overload, blocks.note_proxy, metrics, log)
         changes, room_ttl = ChangeLog(log, metrics), max(1, round(settings.room_ttl * 1000))
         rooms = Rooms(registries, room_ttl, settings.public_url, changes, idlers.note)
-        tournaments = Tournaments(registries, rooms, queue, changes, spawn)
+        self._tournaments = tournaments = Tournaments(registries, rooms, queue, changes, spawn)
 
         matchmaker = Matchmaker(rooms, store, IdempotencyKeys(registries, room_ttl), blocks, idlers, spawn, rng)
         lobby = Lobby(rooms, store, blocks, settings.strangers, spawn)
         status = Status(rooms, tournaments, store, heartbeat, lambda: admission.sockets, self.is_ready, spawn)
         eraser = Eraser(rooms, tournaments, store, blocks, reports, partial(queue.wait, quotas.unlimited))
+        admin_token = AdminToken(settings, log)
         table = routes(
             RoomRequests(rooms, matchmaker, blocks, reports, guesses, settings, rng),
             TournamentRequests(tournaments, guesses, queue, limits, rng),
             LinkRequests(rooms, tournaments, guesses),
             lobby,
             Coach(rng),
-            Admin(registries, rooms, tournaments, blocks, reports, lobby, status, eraser, settings, rng),
+            Admin(registries, rooms, tournaments, blocks, reports, lobby, status, eraser, admin_token, settings, rng),
             status,
         )
         dispatcher = Dispatcher(table, queue, BlockedWords(settings.blocked_words), log, metrics)
         idle = Timeouts[Peer](limits.idle_timeout, lambda peer: peer.socket.close("idle"))
         reception = Reception(dispatcher.answer, registries.disconnect, idle, metrics)
-        site = Site(settings, store, queue, quotas, guesses, self.is_ready, log, metrics)
+        site = Site(settings, store, queue, quotas, guesses, admin_token, self.is_ready, log, metrics)
         self._listener = Listener(Shared(admission, reception, site, queue, quotas, spawn, limits.requests_per_second))
 
         metrics.sockets.set_function(lambda: admission.sockets)
@@ -170,6 +172,7 @@ class Node:
         self._supervisor.spawn(self._heartbeat.run(), vital=True)
         self._supervisor.spawn(self.metrics.measure_lag())
         self._supervisor.spawn(self._keep_checking_store())
+        self._supervisor.spawn(self._tournaments.keep_finishing())
         self._supervisor.spawn(keep_sweeping(*self._lists))
         if 0 < len(self.settings.admin_token) < _SAFE_TOKEN_LENGTH:
             self._log.warning("admin_token_short", advice="Use a long random one, as from: openssl rand -hex 24")

@@ -19,12 +19,14 @@ import msgspec
 
 from noughts.batcher import together
 from noughts.node.core.copy import stamps
-from noughts.node.live.rooms import index_of
+from noughts.node.live import rooms, tournaments
 from noughts.protocol.errors import Refused
 from noughts.protocol.invitations import is_code
 from noughts.rooms import record
+from noughts.rooms.room import Room
 from noughts.store.base import Index, ServiceTime, Store, Stored, Write, pages
 from noughts.tournaments import record as tournament_record
+from noughts.tournaments.tournament import Tournament
 
 FORMAT = 1
 # While this record is there, the store holds part of a backup, and no node may start on it.
@@ -108,27 +110,28 @@ async def _records(store: Store) -> AsyncIterator[list[tuple[str, Stored, Index 
     """
     is_readable: dict[str, bool] = {}
 
-    def rooms_of(stored: Stored | None) -> list[str] | None:
-        with suppress(Refused):
-            rounds = tournament_record.decode(stored.data if stored else b"").rounds
-            return [pairing.room for each in rounds for pairing in each.pairings + each.late]
-        return None
-
     async for page in pages(store, _AT_A_TIME):
         found: list[tuple[str, Stored, Index | None]] = []
         for code, stored in page.items():
-            room = None
-            if (kind := kind_of(code, stored.data)) == "room":
-                with suppress(Refused):
-                    room = record.decode(stored.data)
-            if room and room.match and room.match.tournament not in is_readable:
-                is_readable[room.match.tournament] = rooms_of(await store.read(room.match.tournament)) is not None
-            if not (room and room.match and is_readable[room.match.tournament]):
-                found.append((code, stored, index_of(room) if room else None))
-            if kind == "tournament" and (codes := rooms_of(stored)):
-                rooms = zip(codes, await together(map(store.read, codes)), strict=True)
-                yield [(code, stored, None) for code, stored in rooms if stored]
+            value = _decoded(code, stored)
+            if isinstance(value, Tournament):
+                codes = [pairing.room for each in value.rounds for pairing in each.pairings + each.late]
+                its_rooms = zip(codes, await together(map(store.read, codes)), strict=True)
+                yield [(code, stored, tournaments.index_of(value)), *((each, it, None) for each, it in its_rooms if it)]
+            elif value and value.match:
+                if (owner := value.match.tournament) not in is_readable:
+                    is_readable[owner] = isinstance(_decoded(owner, await store.read(owner)), Tournament)
+                found += [] if is_readable[owner] else [(code, stored, None)]
+            else:
+                found.append((code, stored, rooms.index_of(value) if value else None))
         yield found
+
+
+def _decoded(code: str, stored: Stored | None) -> Room | Tournament | None:
+    with suppress(Refused):
+        if stored and (kind := kind_of(code, stored.data)) in ("room", "tournament"):
+            return (record if kind == "room" else tournament_record).decode(stored.data)  # type: ignore[no-any-return]
+    return None
 
 
 def _line(code: str, stored: Stored, index: Index | None, copied: Copied) -> bytes:

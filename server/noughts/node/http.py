@@ -2,6 +2,7 @@
 
 from email.utils import formatdate
 from http import HTTPStatus
+from ipaddress import ip_network
 from urllib.parse import parse_qsl
 
 from websockets.datastructures import Headers
@@ -43,3 +44,11 @@ def not_modified(extra: dict[str, str]) -> Response:
 
 def not_allowed() -> Response:
     return plain(405, "Only GET and HEAD are served here, with no body.", {"Allow": "GET, HEAD"})
+
+
+def is_private(address: str) -> bool:
+    """Whether a client's address, or its IPv6 network, is this machine's or a private network's."""
+    try:
+        return not ip_network(address).network_address.is_global
+    except ValueError:
+        return False

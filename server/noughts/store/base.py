@@ -6,9 +6,9 @@ from typing import Literal, Protocol
 
 from msgspec import Struct
 
-# Lists of codes: public rooms with a free seat, other public rooms, those who wait for a quick match, and those who
-# wait behind them.
-Index = Literal["open", "busy", "seek", "behind"]
+# Lists of codes: public rooms with a free seat, other public rooms, those who wait for a quick match, those who wait
+# behind them, and tournaments whose rooms have yet to follow a change.
+Index = Literal["open", "busy", "seek", "behind", "unfinished"]
 STAMP_LENGTH = 16
 
 # Service time is wall time less the outages: one heartbeat moves it on by this much at most.
@@ -56,6 +56,8 @@ class Write(Struct, frozen=True, gc=False):
     old_index: Index | None = None
     notify: Collection[str] = ()
     """The other nodes to which the store publishes the new record."""
+    keeps_expiry: bool = False
+    """The new record expires no later than the one that it replaces."""
 
 
 class Check(Struct, frozen=True, gc=False):

@@ -1,17 +1,17 @@
 -- One commit of compare-and-set writes. A record is a string: its stamp, then its data.
--- KEYS: the four indexes, the time, then one record's key for each change. Any more are not used.
+-- KEYS: the five indexes, the time, then one record's key for each change. Any more are not used.
 -- ARGV: the prefix of the nodes' channels, the node ('' for a read), LEASE, the changes as JSON, then one new record
 -- ('' for none) for each change.
--- A write is [expected, code, ttl, index, old index, nodes to notify], and a check is [expected].
+-- A write is [expected, code, ttl, index, old index, nodes to notify, keeps expiry], and a check is [expected].
 -- The ttl is text, as some versions of Redis would pass a round number on as 1e+8.
 -- The answer is 0 if the node's lease has expired. Otherwise it has, for each change: 1 for a write that was made,
 -- {1, ttl} for a check that held, and for a conflict {0, ttl, record}, or {0, the date} if there is no record.
 local STAMP = 16
-local indexes = { open = KEYS[1], busy = KEYS[2], seek = KEYS[3], behind = KEYS[4] }
+local indexes = { open = KEYS[1], busy = KEYS[2], seek = KEYS[3], behind = KEYS[4], unfinished = KEYS[5] }
 local answers = {}
 
 local function is_fenced(node)
-  local now, last_beat = unpack(redis.call('HMGET', KEYS[5], 'now', 'beat:' .. node))
+  local now, last_beat = unpack(redis.call('HMGET', KEYS[6], 'now', 'beat:' .. node))
   return not last_beat or now - last_beat >= tonumber(ARGV[3])
 end
 
@@ -23,8 +23,8 @@ end
 if ARGV[2] ~= '' and is_fenced(ARGV[2]) then return 0 end
 
 for i, change in ipairs(cjson.decode(ARGV[4])) do
-  local key, record = KEYS[i + 5], ARGV[i + 4]
-  local expected, code, ttl, index, old_index, notify = unpack(change)
+  local key, record = KEYS[i + 6], ARGV[i + 4]
+  local expected, code, ttl, index, old_index, notify, keeps_expiry = unpack(change)
   local held = redis.pcall('GET', key)
   if type(held) == 'table' then
     -- A key of another type fails its own room, and not the commit.
@@ -44,6 +44,10 @@ for i, change in ipairs(cjson.decode(ARGV[4])) do
   elseif not code then
     answers[i] = { 1, held and redis.call('PTTL', key) or 0 }
   else
+    if keeps_expiry and held then
+      local left = redis.call('PTTL', key)
+      if left >= 0 and left < tonumber(ttl) then ttl = string.format('%.0f', math.max(left, 1)) end
+    end
     if record == '' then redis.call('DEL', key) else redis.call('SET', key, record, 'PX', ttl) end
     if old_index ~= '' and old_index ~= index then redis.call('ZREM', indexes[old_index], code) end
     if index ~= '' and (index ~= 'seek' or old_index ~= 'seek') then

@@ -297,7 +297,7 @@ class RedisStore:
             else:
                 record, index, old_index = each.record, each.index or "", each.old_index or ""
                 ttl = str(record.ttl if record else 0)
-                jobs.append((each.expected or "", each.code, ttl, index, old_index, each.notify))
+                jobs.append((each.expected or "", each.code, ttl, index, old_index, each.notify, each.keeps_expiry))
                 records.append(record.stamp.encode() + record.data if record else b"")
         return _COMMIT, keys, [self._channels, node, LEASE_MS, msgspec.json.encode(jobs), *records]
 

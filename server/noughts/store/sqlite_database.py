@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from noughts.store.base import (
     MAX_TICK_MS,
@@ -23,9 +24,11 @@ from noughts.store.base import (
 )
 from noughts.store.sqlite_file import DatabaseFile
 
+# By `keeps_expiry`. The first pair is for the usual write, which needs no earlier review.
+_SET = [f"UPDATE rooms SET stamp = ?1, data = ?2, expires_at = {expiry}" for expiry in ("?3", "min(expires_at, ?3)")]
 _WHERE_HELD = "WHERE code = ?4 AND stamp = ?5 AND expires_at > ?6"
-_REPLACE = f"UPDATE rooms SET stamp = ?1, data = ?2, expires_at = ?3, review_at = min(review_at, ?3) {_WHERE_HELD}"
-_EXTEND = f"UPDATE rooms SET stamp = ?1, data = ?2, expires_at = ?3 {_WHERE_HELD} AND review_at <= ?3"
+_REPLACE_ALONE = [f"{each} {_WHERE_HELD} AND review_at <= ?3" for each in _SET]
+_REPLACE = [f"{each}, review_at = min(review_at, ?3) {_WHERE_HELD}" for each in _SET]
 _INSERT = """
 INSERT INTO rooms VALUES (?1, ?2, ?3, ?4, ?4)
 ON CONFLICT (code) DO UPDATE SET stamp = ?2, data = ?3, expires_at = ?4, review_at = ?4 WHERE expires_at <= ?5
@@ -86,7 +89,8 @@ class Database:
 
     def _apply(self, changes: Sequence[Write | Check], date: int) -> list[Outcome]:
         """Most changes only replace a record, and those share one statement."""
-        replacements, others = [], {}
+        replacements: tuple[list[Any], list[Any]] = [], []
+        others = {}
         for number, each in enumerate(changes):
             if (
                 isinstance(each, Write)
@@ -95,11 +99,13 @@ class Database:
                 and not (each.index or each.old_index)
             ):
                 # A bytearray is bound as it is, where bytes are first offered to every adapter.
-                replacements.append((new.stamp, bytearray(new.data), date + new.ttl, each.code, each.expected, date))
+                row = new.stamp, bytearray(new.data), date + new.ttl, each.code, each.expected, date
+                replacements[each.keeps_expiry].append(row)
             else:
                 others[number] = each
-        if self.file.db.executemany(_EXTEND, replacements).rowcount != len(replacements):
-            others = dict(enumerate(changes))
+        for statement, rows in zip(_REPLACE_ALONE, replacements, strict=True):
+            if rows and self.file.db.executemany(statement, rows).rowcount != len(rows):
+                others = dict(enumerate(changes))
         outcomes: list[Outcome] = [None] * len(changes)
         for number, each in others.items():
             outcomes[number] = self._apply_one(each, date)
@@ -119,7 +125,8 @@ class Database:
         if record is None:
             done = execute("DELETE FROM rooms WHERE code = ? AND stamp = ?", (write.code, write.expected))
         elif write.expected:
-            done = execute(_REPLACE, (record.stamp, record.data, date + record.ttl, write.code, write.expected, date))
+            row = record.stamp, record.data, date + record.ttl, write.code, write.expected, date
+            done = execute(_REPLACE[write.keeps_expiry], row)
         elif write.index == "seek" and execute("SELECT 1 FROM shelves WHERE shelf = 'seek'").fetchone():
             return False
         else:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.names import ANONYMOUS
-from noughts.rooms.matches import GAMES
+from noughts.rooms.matches import GAMES, is_over
 from noughts.rooms.room import Moment, Room
 from noughts.tournaments import entrants, names
 from noughts.tournaments.tournament import MAX_PLAYERS, Entrant, Tournament
@@ -24,16 +24,15 @@ def rename(tournament: Tournament, number: int, name: str | None, say: Say, at: 
         return tournament
     if name is None:
         name = names.nickname(at.rng, (each.name for each in tournament.entrants), say)
-    name = names.told_apart(name, (each.name for each in tournament.entrants if each is not player))
-    return _revised(tournament, replace(player, name=name))
+    return _revised(tournament, _named(tournament, player, name))
 
 
 def remove(tournament: Tournament, number: int) -> Tournament:
     """Their name goes with them, even if they have left already."""
-    _player(tournament, number)
-    tournament = entrants.remove(tournament, number)
-    player = _player(tournament, number)
-    return _revised(tournament, replace(player, name=f"Player {number}", real_name=None)) if player else tournament
+    if (player := _player(tournament, number)) and tournament.has_paired(number):
+        going = replace(player, real_name=None, left=True, nodes=())
+        return _revised(tournament, _named(tournament, going, f"Player {number}"))
+    return entrants.remove(tournament, number)
 
 
 def erase(tournament: Tournament, is_the_name: Callable[[str], bool]) -> Tournament:
@@ -41,9 +40,9 @@ def erase(tournament: Tournament, is_the_name: Callable[[str], bool]) -> Tournam
     if is_the_name(tournament.title):
         tournament = replace(tournament, title=ANONYMOUS)
     for player in tournament.entrants:
-        found = [field for field in ("name", "real_name") if is_the_name(getattr(player, field) or "")]
-        if found:
-            tournament = _revised(tournament, replace(player, **dict.fromkeys(found, ANONYMOUS)))
+        erased = replace(player, real_name=ANONYMOUS) if is_the_name(player.real_name or "") else player
+        erased = _named(tournament, erased, ANONYMOUS) if is_the_name(player.name) else erased
+        tournament = tournament if erased is player else _revised(tournament, erased)
     return tournament
 
 
@@ -81,9 +80,10 @@ def revise(tournament: Tournament, room: Room, at: Moment) -> Room:
         player = tournament.by_number.get(players[index] or 0)
         if seat and player and player.revised_at > seat.revised_at:
             seat = replace(seat, name=player.name, revised_at=player.revised_at)
-            # A seat that has been given up stays so. One whose player has left is about to be.
-            if seat.key not in (None, player.key):
-                seat = replace(seat, key=None if player.left else player.key, nodes=())
+            # One who has left keeps their key only until `withdraw` has forfeited the games that they still owe.
+            key = player.key if not player.left or (seat.key == player.key and not is_over(room)) else None
+            if seat.key != key:
+                seat = replace(seat, key=key, nodes=())
             seats[index] = seat
     return room if tuple(seats) == room.seats else replace(room, seats=tuple(seats))
 
@@ -102,6 +102,11 @@ def _player(tournament: Tournament, number: int) -> Entrant | None:
     if not 0 < number <= tournament.last_number:
         raise Refused(Code.BAD_REQUEST, t("This tournament has no player {number}.", number=number))
     return tournament.by_number.get(number)
+
+
+def _named(tournament: Tournament, player: Entrant, name: str) -> Entrant:
+    others = (each.name for each in tournament.entrants if each.number != player.number)
+    return replace(player, name=names.told_apart(name, others))
 
 
 def _revised(tournament: Tournament, player: Entrant) -> Tournament:

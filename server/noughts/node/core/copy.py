@@ -25,7 +25,7 @@ class Kind(Generic[Value]):
     decode: Callable[[bytes], Value]
     """Raises Refused for a record that cannot be read."""
     ttl: Callable[[Value], int]
-    """The ms that a value lasts after its last write."""
+    """The ms that a value lasts after the last job that renews it."""
     missing: Callable[[], Refused] | None = None
     """The refusal for a code that has no value. Without one, a rule is given None."""
     writes: Callable[[Value], int] = lambda value: 0
@@ -69,7 +69,7 @@ class Copy(Generic[Value]):
         self._index: Index | None = None
         self._date_offset = 0.0
 
-    def change_to(self, after: Value | None, stamps: Iterator[str]) -> Write | Check:
+    def change_to(self, after: Value | None, stamps: Iterator[str], renews: bool) -> Write | Check:
         """A copy in doubt is written even unchanged: its new stamp stops the unanswered write from landing late."""
         if after is self.value and not (self.in_doubt and after is not None):
             return Check(self._code, self._stamp)
@@ -79,10 +79,13 @@ class Copy(Generic[Value]):
         if after is None:
             return Write(self._code, self._stamp, None, None, self._index, others)
         record = Stored(next(stamps), kind.encode(after), kind.ttl(after))
-        return Write(self._code, self._stamp, record, kind.index(after), self._index, others)
+        return Write(self._code, self._stamp, record, kind.index(after), self._index, others, not renews)
 
     def written(self, after: Value | None, write: Write) -> None:
+        expires_at = self.expires_at
         self._set(after, write.record, write.index)
+        if write.keeps_expiry and write.expected and expires_at < self.expires_at:
+            self.expires_at = expires_at
         self.in_doubt, self.was_deleted = False, after is None
 
     def verified(self, answer: Verified) -> None:

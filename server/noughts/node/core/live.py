@@ -39,6 +39,8 @@ class Job(Struct, eq=False):
     arrived: float
     """When its request reached the node. The node's own jobs have infinity, and arrive as they are folded."""
     sender: Peer | None
+    renews: bool
+    """Its change starts the value's life again. Only a player's does, so that watching keeps nothing alive."""
     is_folded_again: ClassVar[bool] = True
     """False if a conflict ends the job, with `succeed` and no value."""
 
@@ -67,7 +69,7 @@ class _Sync(Job):
         return None if value is None else live.subscribers.with_presence(value, at.node)
 
 
-_CATCH_UP, _SYNC = _CatchUp("catch_up", math.inf, None), _Sync("presence", math.inf, None)
+_CATCH_UP, _SYNC = _CatchUp("catch_up", math.inf, None, False), _Sync("presence", math.inf, None, False)
 
 
 class _Step(Struct, gc=False):
@@ -107,7 +109,7 @@ class Live(Generic[Value, Peers]):
         self._clock, self._loop = owner.clock, asyncio.get_running_loop()
         # Of the commit under way: its change, how many jobs it holds, each step, and what was charged for them.
         self._change: Write | Check | None = None
-        self._folded = 0
+        self._folded, self._renews = 0, False
         self._steps: list[_Step] = []
         self._charges: tuple[tuple[Quota, int], ...] = ()
         self._held_updates: tuple[Stored | None, ...] = ()
@@ -132,7 +134,7 @@ class Live(Generic[Value, Peers]):
     def fold(self, start: Moment) -> Write | Check:
         """Runs the inbox over the copy, and gives the change for the store. The copy stays as it is until `settle`."""
         copy, now = self.copy, self._loop.time()
-        value = copy.value
+        value, self._renews = copy.value, False
         is_timeless = copy.due is None and self._clock.working.issuperset(copy.nodes)
         for job in self.inbox[:]:
             arrived = job.arrived if job.arrived < now else now
@@ -147,7 +149,7 @@ class Live(Generic[Value, Peers]):
             # It is written even unchanged, and every write is finalized.
             value = self.kind.finalize(value, value, start)
             self._steps.append(_Step(_SYNC, copy.value, value))
-        self._folded, self._change = len(self.inbox), copy.change_to(value, self._owner.stamps)
+        self._folded, self._change = len(self.inbox), copy.change_to(value, self._owner.stamps, self._renews)
         return self._change
 
     def _catch_up_and_step(self, job: Job, value: Value, start: Moment, arrived: float, now: float) -> Value | None:
@@ -169,7 +171,7 @@ class Live(Generic[Value, Peers]):
             self._steps.append(_Step(job, before, before, refusal.with_traceback(None)))
             return before
         if after is not before and after is not None:
-            after = self.kind.finalize(before, after, at)
+            after, self._renews = self.kind.finalize(before, after, at), self._renews or job.renews
         self._steps.append(_Step(job, before, after))
         return after
 

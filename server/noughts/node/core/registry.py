@@ -155,7 +155,11 @@ class Registry(Generic[Value, Peers]):
     ) -> asyncio.Future[Value | None]:
         """Gives the value after the rule, once that is stored."""
         arrived, future = sender.arrived if sender else math.inf, self._loop.create_future()
-        self.get(code).add(jobs.Change(event, arrived, sender, rule=rule, future=future, price=price, then=then))
+        # A record that has no players, such as a list, is renewed by every change.
+        renews = sender is not None or self.kind.missing is None
+        self.get(code).add(
+            jobs.Change(event, arrived, sender, renews, rule=rule, future=future, price=price, then=then)
+        )
         return future
 
     def enter(
@@ -164,7 +168,16 @@ class Registry(Generic[Value, Peers]):
         """Subscribes a peer and replies to it, unless the rule refuses. A rule that changes the value costs a place."""
         peer, future = subscription.peer, self._loop.create_future()
         self.get(code).add(
-            jobs.Enter(event, peer.arrived, peer, rule=rule, future=future, newcomer=subscription, limits=self._limits)
+            jobs.Enter(
+                event,
+                peer.arrived,
+                peer,
+                bool(subscription.key),
+                rule=rule,
+                future=future,
+                newcomer=subscription,
+                limits=self._limits,
+            )
         )
         return future
 
@@ -173,7 +186,9 @@ class Registry(Generic[Value, Peers]):
     ) -> asyncio.Future[Value | None]:
         """Stores a new value with these subscribers, and replies to them. Gives None if the store would not take it."""
         future = self._loop.create_future()
-        self.get(code).add(jobs.Create("create", math.inf, None, rule=make, future=future, subscriptions=subscriptions))
+        self.get(code).add(
+            jobs.Create("create", math.inf, None, True, rule=make, future=future, subscriptions=subscriptions)
+        )
         return future
 
     async def create_or_resume(

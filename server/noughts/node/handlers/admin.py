@@ -1,7 +1,5 @@
 """What whoever runs the site can do, through any node. Each request is checked for the token, and logged."""
 
-import hashlib
-import hmac
 from contextlib import suppress
 from random import Random
 from typing import assert_never
@@ -17,10 +15,10 @@ from noughts.node.handlers.erasing import Eraser, unknown_code
 from noughts.node.handlers.links import with_link
 from noughts.node.handlers.lobby import Lobby
 from noughts.node.handlers.status import Status
-from noughts.node.limits import PerAddress
 from noughts.node.live.rooms import Rooms
 from noughts.node.live.tournaments import Tournaments
 from noughts.node.moderation import reports
+from noughts.node.moderation.admin_token import AdminToken
 from noughts.node.moderation.blocks import Block, Blocks
 from noughts.node.moderation.culprit import culprit
 from noughts.node.moderation.stored_list import DAY_MS, in_words
@@ -35,11 +33,6 @@ from noughts.words import t
 _MOST_ROOMS = 500
 
 
-def _digest(token: str) -> bytes:
-    """So that comparing tells nothing of the token's length either."""
-    return hashlib.sha256(token.strip().encode(errors="surrogatepass")).digest()
-
-
 class Admin:
     def __init__(
         self,
@@ -51,6 +44,7 @@ class Admin:
         lobby: Lobby,
         status: Status,
         eraser: Eraser,
+        token: AdminToken,
         settings: Settings,
         rng: Random,
     ) -> None:
@@ -58,11 +52,11 @@ class Admin:
         self._lobby, self._status, self._eraser, self._settings, self._rng = lobby, status, eraser, settings, rng
         self._store, self._logger = registries.committer.store, registries.log
         self._unreadable = Registry[bytes, Subscribers[bytes]](Kind("raw", bytes, bytes, lambda _: DAY_MS), registries)
-        self._guesses = PerAddress(settings.limits.admin_guesses_per_minute)
+        self._token = token
         self._queries_logged = WeakKeyDictionary[Peer, set[str]]()
 
     async def answer(self, peer: Peer, request: admin.AdminRequest) -> None:
-        self._check_token(peer.address, request.admin_token)
+        self._token.check(peer.address, request.admin_token)
         try:
             reply = await self._do(request)
         except Refused as refusal:
@@ -75,19 +69,6 @@ class Admin:
         else:
             self._log(peer, request)
         peer.reply(reply)
-
-    def _check_token(self, address: str, given: str) -> None:
-        """Past the limit the right token is refused too, or a guesser could still tell it from the wrong ones."""
-        token = self._settings.admin_token
-        if not token:
-            # Translators: this file speaks only to an admin. To block is to ban, and a report is a complaint.
-            raise Refused(Code.NOT_AN_ADMIN, t("This server has no admin. Start it with --admin-token."))
-        if self._guesses.is_exhausted(address):
-            raise Refused(Code.RATE_LIMITED, t("Too many wrong admin tokens from your address. Wait a minute."))
-        if not hmac.compare_digest(_digest(given), _digest(token)):
-            self._guesses.charge(address)
-            self._logger.warning("admin_refused")
-            raise Refused(Code.NOT_AN_ADMIN, t("That is not this server's admin token."))
 
     def _log(self, peer: Peer, request: admin.AdminRequest, **outcome: object) -> None:
         """A live view asks again and again, so a socket's query is logged once. No name and no token ever is."""

@@ -49,10 +49,7 @@ class Eraser:
 
     async def erase(self, request: AdminErase) -> Erased:
         """Safe to repeat, from any page."""
-        is_the_name, found = names.matcher(request.name), []
-        if request.cursor == 0:
-            found += await self._in_list("report", self._reports.stored, is_the_name, request)
-            found += await self._in_list("block", self._blocks.stored, is_the_name, request)
+        is_the_name, found = names.matcher(request.name), list[Erasure]()
         cursor, searched = request.cursor, 0
         for _ in range(_PAGES_FOR_A_REQUEST):
             if request.code:
@@ -66,6 +63,10 @@ class Eraser:
             found, searched = found + hits, searched + len(held)
             if not cursor:
                 break
+        # The lists go last, as a report copies its name from a room.
+        if not cursor:
+            found += await self._in_list("report", self._reports.stored, is_the_name, request)
+            found += await self._in_list("block", self._blocks.stored, is_the_name, request)
         if request.code and not (searched or found):
             raise unknown_code()
         return Erased(found, searched, cursor)
@@ -81,9 +82,11 @@ class Eraser:
             # A record that cannot be read shows its names to nobody.
             with suppress(Refused):
                 if kind == "tournament":
-                    has_it = (
-                        revisions.erase(tournament := tournament_record.decode(data), is_the_name) is not tournament
-                    )
+                    tournament = tournament_record.decode(data)
+                    # An earlier try may have been cut short before it reached the rooms.
+                    due = [each.name for each in tournament.entrants if each.number in tournament.unrevised]
+                    is_half_done = any(map(names.matcher(ANONYMOUS), due))
+                    has_it = is_half_done or revisions.erase(tournament, is_the_name) is not tournament
                 else:
                     has_it = seats.erase(room := record.decode(data), is_the_name) is not room
                 if has_it:

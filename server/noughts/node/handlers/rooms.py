@@ -99,10 +99,10 @@ class RoomRequests:
         live = self._rooms.of(peer)
         if peer in live.subscribers.watchers:
             raise Refused(Code.NOT_A_PLAYER, t("You are watching this room. Only its players can do that."))
-        live.add(PlayerJob(event=request.type, arrived=peer.arrived, sender=peer, request=request))
+        live.add(PlayerJob(event=request.type, arrived=peer.arrived, sender=peer, renews=True, request=request))
 
     def leave(self, peer: Peer, request: ask.Leave) -> None:
-        live, job = self._rooms.of(peer), LeaveJob(event=request.type, arrived=peer.arrived, sender=peer)
+        live, job = self._rooms.of(peer), LeaveJob(event=request.type, arrived=peer.arrived, sender=peer, renews=True)
         if peer in live.subscribers.watchers:
             job.succeed(live, None, None)
         else:
@@ -122,6 +122,7 @@ class RoomRequests:
             raise self._guesses.counted(unknown_room(), peer.address, request.room)
         key = live.subscribers.players.get(peer, "") if (live := self._rooms.find(room.code)) else ""
         await self._reports.add(room, request.seat, await self._blocks.hash_of(peer.address), key)
+        await self._reports.follow_an_erasure(room, await self._rooms.read(room.code), request.seat)
         peer.reply(Reported())
 
     async def enter(self, peer: Peer, request: ask.RoomEntry) -> None:

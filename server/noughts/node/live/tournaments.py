@@ -1,6 +1,8 @@
 """A node's live tournaments, each with its round runner."""
 
+import asyncio
 from collections.abc import Awaitable
+from contextlib import suppress
 from functools import partial
 from operator import attrgetter
 
@@ -17,6 +19,7 @@ from noughts.node.live.tournament_subscribers import TournamentSubscribers
 from noughts.node.telemetry.changes import ChangeLog
 from noughts.protocol.errors import Code, Refused
 from noughts.rooms.matches import KEPT_FOR_MS
+from noughts.store.base import Index, StoreDown
 from noughts.tournaments import entrants, record
 from noughts.tournaments.tournament import Tournament
 from noughts.tournaments.view import finalize
@@ -27,6 +30,11 @@ def unknown_tournament() -> Refused:
     return Refused(Code.UNKNOWN_TOURNAMENT, t("No tournament has that code. Check the code with your host."))
 
 
+def index_of(tournament: Tournament) -> Index | None:
+    return "unfinished" if tournament.is_deleting or tournament.unrevised else None
+
+
+_FINISH_EVERY, _FINISHED_AT_A_TIME = 15.0, 100
 _KIND = Kind[Tournament](
     name="tournament",
     encode=record.encode,
@@ -35,6 +43,7 @@ _KIND = Kind[Tournament](
     missing=unknown_tournament,
     writes=attrgetter("writes"),
     nodes=attrgetter("nodes"),
+    index=index_of,
     catch_up=lambda tournament, at, with_presence: entrants.drop_dead_nodes(with_presence(tournament), at),
     finalize=finalize,
 )
@@ -47,7 +56,7 @@ class Tournaments(Registry[Tournament, TournamentSubscribers]):
         super().__init__(_KIND, registries)
         self._new_runner = partial(RoundRunner, tournaments=self, rooms=rooms, queue=queue, spawn=spawn)
         self._runners: dict[str, RoundRunner] = {}
-        self._changes = changes
+        self._changes, self._store = changes, registries.committer.store
 
     def _subscribers(self, code: str, copy: Copy[Tournament], later: Later) -> TournamentSubscribers:
         subscribers = TournamentSubscribers(code, later, self.clock)
@@ -66,6 +75,15 @@ class Tournaments(Registry[Tournament, TournamentSubscribers]):
         """Brings the tournament's rooms into line with it. With no subscriber here, it gets a runner for this pass."""
         nobody = partial(TournamentSubscribers, code, partial(self._later, code), self.clock)
         return (self._runners.get(code) or self._new_runner(code, nobody())).follow_round()
+
+    async def keep_finishing(self) -> None:
+        """A deletion or an erasure must reach every room, even if its node died and nobody comes back."""
+        while True:
+            await asyncio.sleep(_FINISH_EVERY)
+            with suppress(StoreDown):
+                for code in await self._store.listed("unfinished", _FINISHED_AT_A_TIME):
+                    with suppress(Refused):
+                        await self.follow_round(code)
 
     async def overrule(self, code: str, event: str, rule: Rule[Tournament]) -> None:
         """An admin's change, which is over when the rooms have followed."""

@@ -2,21 +2,28 @@
 
 import asyncio
 import hmac
+from contextlib import suppress
 from random import Random
 
 from noughts.batcher import Spawn
 from noughts.node.core.registry import Registries
+from noughts.node.limits import PerAddress
 from noughts.node.moderation.stored_list import DAY_MS, Expiring, StoredList, in_words
 from noughts.protocol.errors import Code, Refused
+from noughts.store.base import StoreDown
 from noughts.words import t
 
-MAX_BLOCKS = 1000
+MAX_BLOCKS, _MOST_PROXIES, PROXY_KEPT_FOR_MS = 1000, 100, 7 * DAY_MS
 # It outlasts any block that is likely to be made under it.
 _KEY_LASTS_MS = 100 * 365 * DAY_MS
 
 
 class _HashKey(Expiring, frozen=True):
     key: bytes
+
+
+class _Proxy(Expiring, frozen=True):
+    address: str
 
 
 class Block(Expiring, frozen=True):
@@ -34,6 +41,21 @@ class Blocks:
     def __init__(self, registries: Registries, spawn: Spawn, rng: Random) -> None:
         self.stored = StoredList("blocks", Block, registries, spawn)
         self._keys, self._clock, self._rng = StoredList("key", _HashKey, registries, spawn), self.stored.clock, rng
+        self.proxies, self._spawn = StoredList("proxies", _Proxy, registries, spawn), spawn
+        self._proxies_noted = PerAddress(1, seconds=3600)
+
+    def note_proxy(self, address: str) -> None:
+        """Everyone who comes through a proxy that is not trusted has its address, so that must never be blocked."""
+
+        async def note() -> None:
+            with suppress(Refused, StoreDown):
+                new = _Proxy(self._clock.date() + PROXY_KEPT_FOR_MS, await self.hash_of(address))
+                await self.proxies.change(
+                    lambda it: [new, *(p for p in it if p.address != new.address)][:_MOST_PROXIES]
+                )
+
+        if not self._proxies_noted.charge(address):
+            self._spawn(note())
 
     async def hash_of(self, address: str) -> str:
         """The first node that needs the site's key makes it."""
@@ -58,6 +80,11 @@ class Blocks:
 
     async def add(self, address: str, room: str, seat: int, name: str, days: float) -> Block:
         """It replaces any earlier block of that address."""
+        if any(each.address == address for each in await self.proxies.read()):
+            raise Refused(
+                Code.NOT_HERE,
+                t("That player came through a proxy, so this would block everyone. Name it in --trusted-proxy."),
+            )
         block = Block(self._clock.date() + round(days * DAY_MS), address, room, seat, name)
 
         def rule(blocks: list[Block]) -> list[Block]:

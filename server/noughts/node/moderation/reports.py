@@ -2,10 +2,13 @@
 
 from hashlib import sha256
 
+from msgspec.structs import replace
+
 from noughts.batcher import Spawn
 from noughts.node.core.registry import Registries
 from noughts.node.moderation.stored_list import DAY_MS, Expiring, StoredList
 from noughts.protocol.errors import Code, Refused
+from noughts.protocol.names import ANONYMOUS
 from noughts.rooms.room import Room
 from noughts.words import t
 
@@ -59,3 +62,14 @@ class Reports:
             return [*others, Report(until, room.code, seat, name, player.address, (*reporters, reporter))]
 
         await self.stored.change(rule)
+
+    async def follow_an_erasure(self, before: Room, after: Room | None, seat: int) -> None:
+        """The room as it was read for a report, and as it is now. An erasure may have passed in between."""
+        was, now = before.seats[seat], after.seats[seat] if after else None
+        if was and now and was.name != now.name == ANONYMOUS:
+            subject = before.code, seat, was.name
+            await self.stored.change(
+                lambda every: [
+                    replace(it, name=ANONYMOUS) if (it.room, it.seat, it.name) == subject else it for it in every
+                ]
+            )

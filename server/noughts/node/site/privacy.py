@@ -20,7 +20,8 @@ def blanks(settings: Settings) -> Blanks:
         "sweep": stored_list.SWEEP_EVERY,
     }
     times = ((name, _in_words(math.ceil(each))) for name, each in seconds.items())
-    return (*times, ("contact", settings.contact), ("strangers", "yes" if settings.strangers else ""))
+    parts = {"strangers": settings.strangers, "redis": settings.redis, "files": not settings.redis}
+    return (*times, ("contact", settings.contact), *((name, "yes" if is_on else "") for name, is_on in parts.items()))
 
 
 def _in_words(seconds: int) -> str:

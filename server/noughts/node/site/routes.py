@@ -14,8 +14,9 @@ from websockets.http11 import Request, Response
 from noughts.game.notation import Unreadable
 from noughts.node import qr
 from noughts.node.fair_queue import FairQueue
-from noughts.node.http import header, not_allowed, plain, response
+from noughts.node.http import header, is_private, not_allowed, plain, response
 from noughts.node.limits import Guesses, PerAddress
+from noughts.node.moderation.admin_token import AdminToken
 from noughts.node.quotas import Quotas
 from noughts.node.settings import Settings
 from noughts.node.site import pages, previews, privacy
@@ -36,6 +37,7 @@ _QUERY_PATHS = ("/solve", "/review")
 _CODE_PATH = re.compile(r"/([rt])/([^/]+)(/qr\.svg)?")
 _PAGES = {"room": "r", "tournament": "t"}
 _HOST = re.compile(r"[\w.\-:\[\]]{1,100}")
+_SET_BY_PROXIES = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP", "Via")
 _DEEPEST = 20
 _FILE_COST, _PAGE_COST, _METRICS_COST = 2, 8, 50
 
@@ -59,6 +61,7 @@ class Site:
         queue: FairQueue,
         quotas: Quotas,
         guesses: Guesses,
+        admin_token: AdminToken,
         is_ready: Callable[[], bool],
         log: FilteringBoundLogger,
         metrics: Metrics,
@@ -66,7 +69,7 @@ class Site:
         self._settings, self._store, self._queue, self._guesses = settings, store, queue, guesses
         self._is_ready, self._metrics, self._log, self._loop = is_ready, metrics, log, asyncio.get_running_loop()
         self._qr_codes = PerAddress(self._settings.limits.rooms_per_minute)
-        self._quotas, self._warned_of_sub_path = quotas, False
+        self._quotas, self._admin_token, self._warned_of_sub_path = quotas, admin_token, False
         # A module that cannot be linked stops the node from starting.
         modules()
 
@@ -89,7 +92,7 @@ class Site:
     async def _route(self, request: Request, address: str) -> Response:
         path, _, query = request.path.partition("?")
         # Only as spelt, since a proxy may hide no other spelling.
-        if path == "/metrics" and self._settings.metrics:
+        if path == "/metrics" and self._settings.metrics and self._may_see_metrics(request, address):
             # It waits for its address's quota, but never for the queue.
             quota, now = self._quotas.of(address), self._loop.time()
             quota.check_wait(_METRICS_COST)
@@ -130,6 +133,14 @@ class Site:
             except Unreadable as error:
                 return plain(404, preferred(request).say(words_of(error)))
         return self._missing(request)
+
+    def _may_see_metrics(self, request: Request, address: str) -> bool:
+        scheme, _, token = header(request, "Authorization").partition(" ")
+        if scheme.lower() == "bearer":
+            with suppress(Refused):
+                self._admin_token.check(address, token)
+                return True
+        return is_private(address) and not any(name in request.headers for name in _SET_BY_PROXIES)
 
     def _warn_of_sub_path(self) -> None:
         """The proxy takes the path off, so only a page can see it, and tell us."""

@@ -1,13 +1,14 @@
 """Which connections and WebSockets a node lets in."""
 
 import re
+from collections.abc import Callable
 from urllib.parse import urlsplit
 
 from structlog.typing import FilteringBoundLogger
 from websockets.http11 import Request, Response
 
 from noughts.node.fair_queue import Overload
-from noughts.node.http import plain
+from noughts.node.http import is_private, plain
 from noughts.node.limits import Headcount
 from noughts.node.settings import Settings
 from noughts.node.telemetry.metrics import Metrics
@@ -21,7 +22,16 @@ _DEFAULT_PORT = re.compile(r"^(http://.*):80$|^(https://.*):443$")
 
 
 class Admission:
-    def __init__(self, settings: Settings, overload: Overload, metrics: Metrics, log: FilteringBoundLogger) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        overload: Overload,
+        on_proxy: Callable[[str], None],
+        metrics: Metrics,
+        log: FilteringBoundLogger,
+    ) -> None:
+        """`on_proxy` is given a private address that forwards for others, and that nobody has said to trust."""
+        self._on_proxy = on_proxy if settings.strangers else lambda address: None
         self.sockets = 0
         own = urlsplit(settings.public_url)
         self._origins = {_plain_origin(each) for each in (*settings.origins, f"{own.scheme}://{own.netloc}")}
@@ -53,6 +63,10 @@ class Admission:
 
     def address_of(self, remote: str, forwarded_for: str) -> str:
         return client_address(remote, (forwarded_for,), self._proxies)
+
+    def note_forwarding(self, address: str) -> None:
+        if is_private(address):
+            self._on_proxy(address)
 
     def note_malformed(self, request: Request) -> None:
         if "Sec-WebSocket-Key" in request.headers:

@@ -214,6 +214,8 @@ class Connection(asyncio.Protocol):
         self._peer = Peer(self, address, self._quota, language(handshake.lang), shared.reception)
         self._transport.write(handshake.reply)
         if self._opening:
+            if handshake.forwarded_for:
+                shared.admission.note_forwarding(address)
             shared.admission.end(self._opening)
             self._opening = None
 

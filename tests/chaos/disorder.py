@@ -60,6 +60,7 @@ FIELDS = {
     **dict.fromkeys(["player", "newcomer"], lambda user: user.some_player()),
     "cell": _one_of(*CELLS),
     "name": _one_of("Ann", "Bo", "Ann", ""),
+    "date": _one_of("2031-02-03"),
     "title": _one_of("", "Year 5"),
     "clock": _one_of({"initial": 5}, {"initial": 30, "increment": 1}),
     "start": _one_of({"moves": ["b2"]}, {"board": "XX.OO...."}, {"board": "XXXXX...."}, None, None),

@@ -141,7 +141,9 @@ async def test_erase_finds_a_whole_name_wherever_it_is_kept(lab, site):
     assert await admin.erase(name) - {("room", players[0].room)} == everywhere - only_there
     assert await admin.erase(name, dry_run=True) == set()
 
-    await players[1].until(lambda state: {each["name"] for each in state["players"].values()} == {"Anonymous", "Anonymous (2)"})
+    await players[1].until(
+        lambda state: {each["name"] for each in state["players"].values()} == {"Anonymous", "Anonymous (2)"}
+    )
     watcher = await lab.peer(site[0], "watch", room=renamed.room)
     assert (await watcher.do("list_games"))["games"][0]["players"] == {"X": "Anonymous", "O": "Wolfgang"}
     sent = [await admin.do("reports"), await admin.do("blocks")]

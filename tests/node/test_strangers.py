@@ -1,11 +1,14 @@
 """Reports, blocks, blocked words, and fair turns in the public list and among seekers."""
 
+import asyncio
+
 import pytest
 
 from noughts.node.moderation.words import BlockedWords, read_list
 from noughts.protocol.errors import Refused
 from tests.harness.admin import PUBLIC, TOKEN, Admin, new_address
 from tests.harness.processes import eventually
+from tests.harness.virtual import on_virtual_nodes
 
 
 async def test_a_reported_stranger_is_blocked_after_their_room_has_gone_and_can_still_play_friends(lab, site):
@@ -26,7 +29,7 @@ async def test_a_reported_stranger_is_blocked_after_their_room_has_gone_and_can_
     await ann.do("create", public=True)
     for kind, fields in [("quick_match", {}), ("create", {"public": True}), ("join", {"room": ann.room})]:
         reply = await pest.ask(kind, **fields)
-        assert (reply["code"], block["until"][:16].replace("T", " ") in reply["message"]) == ("blocked", True)
+        assert (reply["code"], "2 days" in reply["message"] or "48 hours" in reply["message"]) == ("blocked", True)
     listed = [state["room"] for state in (await ann.do("list_rooms"))["rooms"]]
     assert (ann.room in listed, other_room.room in listed) == (True, False)
     friend = await lab.peer(site[0], "create")
@@ -85,35 +88,60 @@ async def test_no_address_can_own_the_public_list(lab, store):
 
 
 @pytest.mark.parametrize("how", ["leaves", "never moves"])
-async def test_one_who_failed_to_move_waits_behind_and_meets_nobody_twice_running(lab, store, how):
-    server = await lab.server_on(store, *PUBLIC, "--grace", 60 if how == "leaves" else 4)
-    addresses = {name: new_address() for name in ("idler", "Ann", "Bo", "Cy", "Di")}
+def test_one_who_failed_to_move_waits_behind_others_but_meets_whoever_is_left_within_ten_seconds(how):
+    @on_virtual_nodes()
+    async def check(lab, one, two):
+        async def seek(name, node=one):
+            return await lab.peer(node, "quick_match", name=name, address=f"10.0.0.{ord(name[0])}")
 
-    async def seek(name):
-        return await lab.peer(server, "quick_match", name=name, address=addresses[name])
+        async def meet(*peers):
+            async with asyncio.timeout(10):
+                await asyncio.gather(*(each.until(lambda state: state["status"] == "playing") for each in peers))
+            return len({each.room for each in peers}) == 1
 
-    idler, ann = await seek("idler"), await seek("Ann")
-    # A second tab, which is waiting before the address has failed.
-    early = await seek("idler")
-    if how == "leaves":
-        await idler.do("leave")
-    else:
-        if ann.mark == "X":
-            await ann.do("move", cell="b2")
-        await ann.until(lambda state: state["result"])
-    await ann.do("leave")
+        idler, ann = await seek("idler"), await seek("Ann")
+        if how == "leaves":
+            await idler.do("leave")
+        else:
+            await (ann.do("move", cell="b2") if ann.mark == "X" else asyncio.sleep(0))
+            await asyncio.sleep(70)
+        await ann.do("leave")
+        idler, ann = await seek("idler", two), await seek("Ann")
+        await asyncio.sleep(5)
+        assert await meet(ann, await seek("Bo"))
+        assert await meet(idler, await seek("Cy"))
+        assert await meet(await seek("Di"), await seek("idler", two))
+        assert await meet(await seek("idler"), await seek("idler", two))
 
-    async def is_noted():
-        kept = b"".join(file.read_bytes() for file in lab.folder.rglob("*") if file.is_file())
-        return b"site:idlers" in kept
+    check()
 
-    await eventually(is_noted)
-    ann = await seek("Ann")
-    assert (ann.state["status"], (await seek("Bo")).room) == ("waiting", ann.room)
-    assert (await seek("Cy")).room == early.room
-    di = await seek("Di")
-    assert (await seek("idler")).state["status"] == "waiting"
-    assert (await seek("Bo")).room == di.room
+
+async def test_a_block_closes_only_the_players_own_rooms_tells_them_at_once_and_stops_their_rematches(lab, site):
+    admin, address = await Admin.on(lab, site[0]), new_address()
+    ann, bo, cy = [await lab.peer(site[0], "create", public=True, address=new_address()) for _ in range(3)]
+    gone, here, earlier = [await lab.peer(site[1], "join", room=it.room, address=address) for it in (ann, bo, cy)]
+    for each in (ann, bo):
+        await each.do("report_player", room=each.room, seat=1)
+    await gone.do("leave")
+    await lab.peer(site[1], "join", room=ann.room, address=new_address())
+    await earlier.do("resign")
+    await earlier.do("rematch")
+    assert (await admin.do("block", code=ann.room))["closed"] == [bo.room]
+    told, untold = await here.frame(type="left"), await bo.frame(type="left")
+    assert ("7 days" in told["message"], untold) == (True, {"type": "left", "reason": "closed"})
+    assert [await each.refusal("rematch") for each in (earlier, cy)] == ["blocked", "opponent_left"]
+    assert (await ann.do("move", cell="b2"))["status"] == "playing"
+
+
+async def test_a_block_is_for_the_seated_player_who_was_shown_and_never_for_a_namesake(lab, site):
+    admin, ann = await Admin.on(lab, site[0]), await lab.peer(site[0], "create", public=True, address=new_address())
+    bo = await lab.peer(site[1], "join", room=ann.room, name="Bo", address=new_address())
+    shown = (await admin.do("rooms"))["ids"][ann.room][1]
+    await bo.do("leave")
+    await lab.peer(site[1], "join", room=ann.room, name="Bo", address=new_address())
+    assert await admin.refusal("block", code=ann.room, seat=1, name="Bo", report=shown) == "stale"
+    shown = (await admin.do("rooms"))["ids"][ann.room][1]
+    assert (await admin.do("block", code=ann.room, report=shown))["closed"] == [ann.room]
 
 
 async def test_a_blocked_word_is_refused_wherever_a_name_or_a_title_is_given(lab, public_sites):

@@ -60,6 +60,7 @@ async def use_everything(lab, server):
     await (await lab.peer(server, "quick_match")).do("leave")
     alone = await lab.peer(server, "create", start={"moves": ["b2"]})
     await alone.do("add_bot")
+    await alone.do("create_link", code=alone.room, token=alone.token)
     await alone.do("qr_code", text="http://host/r/222222#key=secret")
     x, o = await lab.pair(server, patient=True, sharp=True)
     await x.do("react", reaction="hello")

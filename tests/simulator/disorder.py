@@ -1,12 +1,15 @@
 """The seeds that have disorderly users. In half of them the store also goes back, and in the rest two people play."""
 
 import asyncio
+from types import SimpleNamespace
 
 from tests.chaos.disorder import Mob
+from tests.harness.lab import Lab
 from tests.simulator import faults
 from tests.simulator.players import Table
 
 _FOR_AT_LEAST = 8
+_SITE = SimpleNamespace(port=1)
 
 
 async def riot(stage):
@@ -28,6 +31,26 @@ async def riot(stage):
         await stage.play_tables([Table(stage, rng.choice(["untimed", "timed"]))])
     await rioting
     stage.found.update(sorted(mob.found))
+    if not stage.found and rng.random() < 0.5:
+        await _seek(stage, mob.homes)
+
+
+async def _seek(stage, homes):
+    """Bare sockets from the mob's addresses, some of them idlers by now, seek and leave. None asks twice."""
+    lab, rng, peers = Lab(None), stage.rng, []
+    await stage.until_none(lambda: not all(each.node and each.node.is_ready() for each in stage.machines))
+    for _ in range(rng.randint(2, 6)):
+        await asyncio.sleep(rng.choice([0, 0.01, 3]))
+        peer = await lab.peer(_SITE, address=rng.choice([*homes, f"10.0.0.{rng.randrange(256)}"]))
+        if (await peer.ask("quick_match"))["type"] == "joined":
+            peers.append(peer)
+        if peers and rng.random() < 0.3:
+            await peers.pop(rng.randrange(len(peers))).ask("leave")
+    await asyncio.sleep(10)
+    stage.tally["seekers"] += len(peers)
+    if sum(each.state["status"] == "waiting" for each in peers if each.frames[-1]["type"] != "left") > 1:
+        stage.found["two seekers were left waiting"] += 1
+    await lab.close()
 
 
 async def _go_back_now_and_then(stage, until):

@@ -172,10 +172,15 @@ def refund_lag(real, subscribers, room, arrived, sender):
 
 
 @instead_of(Matchmaker, "_join", "disorder", "taken out")
-async def unlist_only_the_gone(real, matchmaker, index, code, *args):
-    if not (joined := await real(matchmaker, index, code, *args)):
-        await matchmaker._store.unlist(index, code)
+async def unlist_only_the_gone(real, matchmaker, code, *args):
+    if not (joined := await real(matchmaker, code, *args)):
+        await matchmaker._store.unlist("seek", code)
     return joined
+
+
+@instead_of(RoomSubscribers, "seek_again", "disorder", "left waiting")
+def merge_the_seeks(real, subscribers):
+    pass
 
 
 @instead_of(Rooms, "find_or_create", "tournament", "a room was made twice")

@@ -13,7 +13,7 @@ from tests.simulator.store import Route, SimulatedStore
 from tests.simulator.world import Process
 
 GRACE = 8
-_SETTINGS = Settings(admin_token=ADMIN_TOKEN, trusted_proxies=(ip_network("127.0.0.1"),))
+_SETTINGS = Settings(admin_token=ADMIN_TOKEN, trusted_proxies=(ip_network("127.0.0.0/8"),))
 
 
 class Log:

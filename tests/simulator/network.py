@@ -10,8 +10,8 @@ CHECK_LAG = 1.5
 
 
 class End(asyncio.Transport):
-    def __init__(self, process, protocol, latency):
-        super().__init__({"peername": ("127.0.0.1", 1), "sockname": ("127.0.0.1", 1)})
+    def __init__(self, process, protocol, latency, remote="127.0.0.1"):
+        super().__init__({"peername": (remote, 1), "sockname": ("127.0.0.1", 1)})
         self.process, self.protocol, self.latency = process, protocol, latency
         self.inbox, self.peer = Channel(process), None
         self._closing, self._paused, self._unread = False, False, []
@@ -72,7 +72,9 @@ class Server:
 
 
 class Network:
-    def __init__(self, rng, latency, is_ready):
+    def __init__(self, rng, latency, is_ready, addresses=1):
+        """Each connection comes from one of so many addresses."""
+        self._addresses = addresses
         self.servers, self.latency, self._rng, self._is_ready = {}, latency, rng, is_ready
 
     def listen(self, process, factory):
@@ -96,7 +98,8 @@ class Network:
         if not running:
             raise ConnectionRefusedError
         server = self._rng.choice([each for each in running if self._is_ready(each.process)] or running)
-        near, far = End(process, factory(), self.latency), End(server.process, None, self.latency)
+        remote = f"127.0.0.{1 + self._rng.randrange(self._addresses)}"
+        near, far = End(process, factory(), self.latency), End(server.process, None, self.latency, remote)
         near.peer, far.peer = far, near
         server.ends.append(far)
 

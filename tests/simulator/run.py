@@ -44,7 +44,7 @@ class Stage:
         self._play, self._kill_at_write, self.has_gone_back = PLAYS[seed % len(PLAYS)], kill_at_write, False
         self.rng = rng = Random(seed)
         self.world, self.found, self.tally = World(), Counter(), Counter()
-        self.network = Network(rng, rng.choice([0.001, 0.01, 0.04, 0.15]), self._is_ready)
+        self.network = Network(rng, rng.choice([0.001, 0.01, 0.04, 0.15]), self._is_ready, addresses=20)
         self.people = Process(self.world, "people", self.network)
         self.cluster = Cluster(Process(self.world, "store"), rng.randrange(2), rng.choice([0.001, 0.02]))
         self.cluster.on_write = self._on_write
@@ -126,7 +126,7 @@ class Stage:
         span[1] = self.world.now + 3
         self.note("fault", "mended", name)
 
-    async def _until_none(self, problem):
+    async def until_none(self, problem):
         """Gives the problem, if it lasts."""
         give_up_at = self.world.now + SETTLE_WITHIN
         while (found := problem()) and self.world.now < give_up_at:
@@ -143,22 +143,22 @@ class Stage:
         self._afflicted = []
         for machine in self.machines:
             machine.start()
-        await self._until_none(lambda: not all(machine.node for machine in self.machines))
+        await self.until_none(lambda: not all(machine.node for machine in self.machines))
         if self._play == "rooms":
             await self.play_tables([Table(self, kind) for kind in self.rng.sample(list(ROOMS), 2)])
         else:
             await (tournaments.hold if self._play == "tournament" else disorder.riot)(self)
-        if not self.found and (problem := await self._until_none(lambda: checks.left_behind(self))):
+        if not self.found and (problem := await self.until_none(lambda: checks.left_behind(self))):
             self.found[problem] += 1
 
     async def play_tables(self, tables):
         self.tables = tables
         playing = asyncio.gather(*(table.play() for table in self.tables), return_exceptions=True)
         await self.suffer()
-        problem = await self._until_none(lambda: checks.unsettled(self))
+        problem = await self.until_none(lambda: checks.unsettled(self))
         self.settled.set()
-        problem = problem or await self._until_none(lambda: not playing.done() and "a game never ended")
-        problem = problem or await self._until_none(lambda: checks.unsettled(self))
+        problem = problem or await self.until_none(lambda: not playing.done() and "a game never ended")
+        problem = problem or await self.until_none(lambda: checks.unsettled(self))
         self.found.update([problem] if problem else [])
         if playing.done():
             self.found.update(f"a room could not finish: {error!r}" for error in playing.result() if error)

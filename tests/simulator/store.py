@@ -235,7 +235,7 @@ class SimulatedStore:
         link.on_broadcast = lambda message: self.on_broadcast(message)
         self._replicas.known = 0
         self._replicas.count(*await link.call(partial(self._count_replicas, link.master, gives_up), "updates"))
-        if self._replicas.wanted:
+        if self._replicas.wanted and not link.ended:
             await link.call(lambda data: None)
             self._replicas.check(1, 1)
         if link.ended:

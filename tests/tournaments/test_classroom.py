@@ -108,7 +108,8 @@ async def test_latecomers_are_paired_once_and_the_round_waits_for_them(lab, node
         await each.until_tournament(pairings=(await host.do("set_entry", open=True))["tournament"]["pairings"])
         await sit(each, 1)
     assert (host.tournament["status"], await host.refusal("pair_latecomers", round=2)) == ("playing", "stale")
-    assert sum(points((await host.do("end_round", round=1))["tournament"]).values()) == 5
+    # Those who have not moved score nothing, whether they were to meet each other or the bot.
+    assert points((await host.do("end_round", round=1))["tournament"]) == {"Ann": 1, "Bo": 1, "Cy": 0, "Di": 0, "Ed": 0}
 
 
 async def test_a_new_host_key_ends_the_old_one_and_its_other_sockets(lab, nodes):

@@ -51,8 +51,8 @@ async def test_a_whole_tournament_and_its_report(lab, nodes):
         (2, None, 1),
     ]
     assert [(each["points"], list(each["mistakes"].values())) for each in report["players"]] == [
-        (2.5, [0, 0, 1, 0]),
-        (1.5, [0, 1, 0, 1]),
+        (1.5, [0, 0, 1, 0]),
+        (0.5, [0, 1, 0, 1]),
     ]
     assert {each["kind"] for each in report["positions"]} == {"missed_block", "missed_fork", "allowed_fork"}
     secrets = [host.entry_token, ann.entry_token, bo.entry_token, "mistake"]

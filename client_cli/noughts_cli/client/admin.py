@@ -77,10 +77,10 @@ class Admin:
         doubt = f"{code} may or may not be closed: it is safe to close it again."
         return read(await self._change(doubt, type="admin_close", code=code), Closed)
 
-    async def block(self, code: str, whom: Whom, days: float | None = None) -> Block:
+    async def block(self, code: str, whom: Whom, days: float | None = None) -> Blocks:
         doubt = f"The player in {code} may or may not be blocked: see `noughts admin blocks`."
         reply = await self._change(doubt, type="admin_block", code=code, days=days, **whom._asdict())
-        return read(reply, Blocks).blocks[0]
+        return read(reply, Blocks)
 
     async def unblock(self, block_id: str) -> Block:
         doubt = "The block may or may not be lifted: see `noughts admin blocks`."

@@ -150,7 +150,11 @@ class Requester:
 
     async def _waits_out(self, refusal: Refused, began: float) -> bool:
         """False if waiting would not help, or would take too long."""
-        if refusal.retry_after is None or _now() + refusal.retry_after / 1000 > began + self._longest_wait:
+        if (
+            refusal.code == "blocked"
+            or refusal.retry_after is None
+            or _now() + refusal.retry_after / 1000 > began + self._longest_wait
+        ):
             return False
         try:
             # Clients behind one address are all told the same moment, and the nearest must not always win.

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from rich.cells import cell_len, set_cell_size
 
-from noughts.protocol.admin import Block, Closed, NodeStatus, ReportedSeat, SiteStatus
+from noughts.protocol.admin import Block, Blocks, Closed, NodeStatus, ReportedSeat, SiteStatus
 from noughts.protocol.names import ANONYMOUS, printable
 from noughts.protocol.replies import State
 from noughts_cli.address import Address
@@ -76,9 +76,15 @@ def closed(reply: Closed) -> str:
     return printable(f"Closed {reply.kind} {reply.code}.")
 
 
-def blocked(block: Block, address: Address) -> str:
+def blocked(reply: Blocks, address: Address) -> str:
+    [block], rooms = reply.blocks, printable(", ".join(reply.closed))
+    closed = (
+        f"Closed room{'s' * (len(reply.closed) > 1)} {rooms}." if rooms else "They had left, so no room was closed."
+    )
     undo = printable(f"noughts admin unblock {block.id}{address.option}")
-    return f"Blocked {person(block.name, block.seat, block.room)} until {_minute(block.until)}.\nTo undo: {undo}"
+    return (
+        f"Blocked {person(block.name, block.seat, block.room)} until {_minute(block.until)}. {closed}\nTo undo: {undo}"
+    )
 
 
 def unblocked(block: Block) -> str:

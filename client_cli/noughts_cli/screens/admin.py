@@ -50,6 +50,8 @@ class _Row:
 class _Suspect:
     seat: int
     name: str
+    id: str | None
+    """No namesake who takes the seat has it too."""
     report: str | None = None
 
     def __str__(self) -> str:
@@ -60,6 +62,7 @@ class _Suspect:
 class _Lists:
     reports: list[ReportedSeat] = field(default_factory=list)
     rooms: list[State] = field(default_factory=list)
+    ids: dict[str, list[str | None]] = field(default_factory=dict)
 
     @property
     def rows(self) -> list[_Row]:
@@ -74,7 +77,8 @@ class _Lists:
         """A report's player, or for a room everyone who is there or was reported there."""
         reports = [each for each in self.reports if each.room == row.room and row.report in (None, each.id)]
         seated = [] if row.report else sorted(self.people_in(row.room).items())
-        return [_Suspect(*each) for each in seated] + [_Suspect(each.seat, each.name, each.id) for each in reports]
+        found = [_Suspect(seat, name, self.ids[row.room][seat]) for seat, name in seated]
+        return found + [_Suspect(each.seat, each.name, each.id, each.id) for each in reports]
 
 
 class AdminScreen(OnlinePage):
@@ -97,8 +101,10 @@ class AdminScreen(OnlinePage):
         while True:
             try:
                 self._status = read(await self._admin.query("status"), SiteStatus)
-                rooms = read(await self._admin.query("rooms"), Rooms).rooms
-                self._lists = _Lists(read(await self._admin.query("reports"), Reports).reports, rooms)
+                rooms = read(await self._admin.query("rooms"), Rooms)
+                self._lists = _Lists(
+                    read(await self._admin.query("reports"), Reports).reports, rooms.rooms, rooms.ids or {}
+                )
                 self._trouble = ""
             except (Refused, Unreachable) as error:
                 # To go on would use up this address's guesses.
@@ -147,7 +153,7 @@ class AdminScreen(OnlinePage):
             self.app.push_screen(Pick(printable(f"Block whom in room {row.room}?"), options))
 
     def _ask_to_block(self, room: str, suspect: _Suspect) -> None:
-        who, whom = words.person(suspect.name, suspect.seat, room), Whom(suspect.seat, suspect.report, suspect.name)
+        who, whom = words.person(suspect.name, suspect.seat, room), Whom(suspect.seat, suspect.id)
 
         async def block() -> None:
             try:
@@ -156,7 +162,7 @@ class AdminScreen(OnlinePage):
                 raise Refused(refusal.code, f"{who} was not blocked. {refusal.message}") from None
 
         which = f"From report {printable(suspect.report)}." if suspect.report else "Seated now."
-        self._confirm(f"Block {who} for {BLOCK_DAYS} days, and close the room? {which}", block)
+        self._confirm(f"Block {who} for {BLOCK_DAYS} days, and close the room if they are in it? {which}", block)
 
     def keys(self) -> Keys:
         keys: Keys = {}

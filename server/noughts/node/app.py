@@ -23,9 +23,10 @@ from noughts.node.handlers.admin import Admin
 from noughts.node.handlers.coach import Coach
 from noughts.node.handlers.dispatch import Dispatcher, routes
 from noughts.node.handlers.erasing import Eraser
+from noughts.node.handlers.idempotency import IdempotencyKeys
 from noughts.node.handlers.links import LinkRequests
 from noughts.node.handlers.lobby import Lobby
-from noughts.node.handlers.matchmaking import IdempotencyKeys, Matchmaker
+from noughts.node.handlers.matchmaking import Matchmaker
 from noughts.node.handlers.rooms import RoomRequests
 from noughts.node.handlers.status import Status
 from noughts.node.handlers.tournaments import TournamentRequests
@@ -111,11 +112,10 @@ class Node:
         self._heartbeat = heartbeat = Heartbeat(committer, registries, log, rng)
 
         blocks, reports, idlers = Blocks(registries, spawn, rng), Reports(registries, spawn), Idlers(registries, spawn)
-        self._lists = blocks.stored, blocks.proxies, reports.stored, idlers.stored
         self._admission = admission = Admission(settings, self._overload, blocks.note_proxy, metrics, log)
         changes, room_ttl = ChangeLog(log, metrics), max(1, round(settings.room_ttl * 1000))
         rooms = Rooms(registries, room_ttl, settings.public_url, changes, idlers.note)
-        self._tournaments = tournaments = Tournaments(registries, rooms, queue, changes, spawn)
+        tournaments = Tournaments(registries, rooms, queue, changes, spawn)
 
         matchmaker = Matchmaker(rooms, store, IdempotencyKeys(registries, room_ttl), blocks, idlers, spawn, rng)
         lobby = Lobby(rooms, store, blocks, settings.strangers, spawn)
@@ -137,6 +137,14 @@ class Node:
         site = Site(settings, store, queue, quotas, guesses, admin_token, self.is_ready, log, metrics)
         self._listener = Listener(Shared(admission, reception, site, queue, quotas, spawn, limits.requests_per_second))
 
+        sweep = partial(keep_sweeping, blocks.stored, blocks.proxies, reports.stored, idlers.stored)
+        self._chores = (
+            metrics.measure_lag,
+            self._keep_checking_store,
+            tournaments.keep_finishing,
+            matchmaker.keep_merging,
+            sweep,
+        )
         metrics.sockets.set_function(lambda: admission.sockets)
         metrics.rooms.set_function(rooms.__len__)
         metrics.tournaments.set_function(tournaments.__len__)
@@ -170,10 +178,8 @@ class Node:
                 raise _cannot_listen(self.settings, error) from None
             raise cannot_use(self.store_name, self._store_advice, error) from None
         self._supervisor.spawn(self._heartbeat.run(), vital=True)
-        self._supervisor.spawn(self.metrics.measure_lag())
-        self._supervisor.spawn(self._keep_checking_store())
-        self._supervisor.spawn(self._tournaments.keep_finishing())
-        self._supervisor.spawn(keep_sweeping(*self._lists))
+        for chore in self._chores:
+            self._supervisor.spawn(chore())
         if 0 < len(self.settings.admin_token) < _SAFE_TOKEN_LENGTH:
             self._log.warning("admin_token_short", advice="Use a long random one, as from: openssl rand -hex 24")
 

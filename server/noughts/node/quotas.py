@@ -79,10 +79,18 @@ class Quotas:
         return quota
 
 
+def kept_from_strangers(ms: int) -> Refused:
+    """The refusal for a blocked address. It gives a length of time, which is right in every time zone."""
+    words = t("Your network may not play strangers for now. You can still play friends.")
+    return Refused(Code.BLOCKED, sentences(words, _try_again_in(ms)), ms)
+
+
 def _try_again_in(ms: int) -> Words:
     seconds = math.ceil(ms / 1000)
     if seconds < 2 * MINUTE:
         return tn("Try again in {count} second.", "Try again in {count} seconds.", seconds)
     if (minutes := math.ceil(seconds / MINUTE)) < 120:
         return tn("Try again in {count} minute.", "Try again in {count} minutes.", minutes)
-    return tn("Try again in {count} hour.", "Try again in {count} hours.", math.ceil(minutes / 60))
+    if (hours := math.ceil(minutes / 60)) < 48:
+        return tn("Try again in {count} hour.", "Try again in {count} hours.", hours)
+    return tn("Try again in {count} day.", "Try again in {count} days.", math.ceil(hours / 24))

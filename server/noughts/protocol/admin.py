@@ -122,6 +122,8 @@ class Block(Struct):
 
 class Blocks(Struct, tag="blocks"):
     blocks: list[Block]
+    closed: list[str] = []
+    """The rooms that `admin_block` has closed."""
 
 
 class Closed(Struct, tag="closed"):

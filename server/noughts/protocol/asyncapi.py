@@ -44,7 +44,7 @@ _ANSWERED_WITH = {
     "erased": "admin_erase",
     "host_key": "admin_host",
 }
-_PUSHED = ("state", "left", "tournament", "boards", "entered", "left_tournament")
+_PUSHED = ("joined", "state", "left", "tournament", "boards", "entered", "left_tournament")
 _ABOUT = (
     "Send one JSON object in each text frame. Each request gets exactly one reply, in order, which repeats its `id`. "
     "Cells are a1 to c3, with a1 at the bottom left, and a board is nine of X, O and a full stop, top row first. "

@@ -5,7 +5,7 @@ The Python client reads states into the same structs. A word to which a later se
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from noughts.game.analysis import Result
 from noughts.game.board import Cell, Mark, empty_cells
@@ -144,6 +144,8 @@ class Rooms(Struct, tag="rooms"):
     rooms: list[State]
     strangers: bool = True
     """False if this server has no public rooms and no quick match."""
+    ids: dict[str, list[str | None]] | UnsetType = UNSET
+    """Only for an admin: by room and seat, an id for that player, which `admin_block` takes as a `report`."""
 
 
 class HeldSeat(Struct):
@@ -171,8 +173,11 @@ class Games(Struct, tag="games"):
     games: list[FinishedGame]
 
 
-class Left(Struct, tag="left"):
+class Left(Struct, tag="left", omit_defaults=True):
     reason: Departure
+    message: str | None = None
+    retry_after: int | None = None
+    """These two are as in a `blocked` error, for the player whose block has closed the room."""
 
 
 class LinkKey(Struct, tag="link"):

@@ -1,5 +1,6 @@
 """Every request. `parsing` turns a frame into one."""
 
+import datetime
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
@@ -256,6 +257,7 @@ class CreateTournament(Request):
     boards: bool = False
     nicknames: bool = False
     untimed: bool = False
+    date: datetime.date | None = Field(default=None, strict=False)
 
 
 class EnterTournament(Request):

@@ -94,6 +94,8 @@ def finalize(before: Room | None, after: Room, at: Moment) -> Room:
     """Makes a changed room ready to store."""
     if before is None or before.seats is not after.seats:
         after = excuses.end(after, at)
+        if after.quick and seats.is_seeking(after) and not (before and seats.is_seeking(before)):
+            after = replace(after, seeking_since=at.now)
     if after.result:
         after = rematches.follow_presence(matches.schedule_second_game(after, at) if after.match else after, at)
     after = deadlines.update(after, at)
@@ -141,5 +143,13 @@ def _on_show(room: Room) -> Room:
         for seat in room.seats
     )
     return replace(
-        room, seats=seats_shown, spectators=(), links=(), is_claimable=False, waits_behind=False, is_closing=False
+        room,
+        seats=seats_shown,
+        spectators=(),
+        links=(),
+        is_claimable=False,
+        waits_behind=False,
+        seeking_since=0,
+        is_closing=False,
+        blocked=None,
     )

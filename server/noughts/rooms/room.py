@@ -175,9 +175,13 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
     public: bool = False
     quick: bool = False
     waits_behind: bool = False
-    """As a seek, it is matched only when no other is, because its player has lately failed to move."""
+    """It is the seek of an idler: one who has lately failed to move."""
+    seeking_since: int = 0
+    """When it last became a seek."""
     is_closing: bool = False
     """An admin is about to delete it."""
+    blocked: tuple[str, int] | None = None
+    """If that is for a block: the hash of the address, and the date in ms at which the block ends."""
     spectators: tuple[tuple[str, int], ...] = ()
     """How many are watching on each node."""
     spent_keys: tuple[str, ...] = ()

@@ -17,6 +17,7 @@ from noughts.rooms.room import Moment, Room, Seat
 from noughts.words import ENGLISH, t, words_of
 
 _SPENT_KEYS_KEPT = 16
+_OPEN_TO_IDLERS_AFTER = 7000
 
 
 def create(code: str, request: Create, key: str, at: Moment, address: str = "", language: str = ENGLISH) -> Room:
@@ -50,6 +51,12 @@ def seek(code: str, name: str, key: str, at: Moment, program: bool = False, addr
 
 def is_seeking(room: Room) -> bool:
     return room.quick and room.status == "waiting" and any(seat and seat.nodes for seat in room.seats)
+
+
+def is_open_to(seek: Room, is_idler: bool, now: int) -> bool:
+    """Idlers meet each other at once, and anyone else only once nobody else has come for a while."""
+    is_open_to_them = is_idler == seek.waits_behind or (is_idler and now - seek.seeking_since >= _OPEN_TO_IDLERS_AFTER)
+    return is_seeking(seek) and is_open_to_them
 
 
 def withdraw(room: Room, key: str) -> Room | None:

@@ -14,7 +14,7 @@ from noughts.game.mistakes import mistakes_in
 from noughts.game.notation import read_cells
 from noughts.protocol.errors import Code, Refused
 from noughts.rooms import history, matches
-from noughts.rooms.room import Match, Moment, Room, Seat
+from noughts.rooms.room import Match, Moment, PastGame, Room, Seat
 from noughts.rooms.secrets import new_code
 from noughts.tournaments import revisions
 from noughts.tournaments.pairing import pair
@@ -151,7 +151,13 @@ def games_of(room: Room | None, last: Round) -> tuple[Played, ...]:
         return (Played("".join(last.start), None, "agreement", cut_short=True),) * matches.GAMES
     games = history.with_this_game(room)
     start, is_between_people = "".join(last.start), not any(seat and seat.bot for seat in room.seats)
-    unplayed = is_between_people and all((game.moves, game.reason) == (start, "timeout") for game in games)
+
+    def is_unplayed(game: PastGame) -> bool:
+        """Nobody but the bot has moved, and time or the host has ended it."""
+        most = len(start) + (0 if is_between_people or (game.game + len(last.start)) % 2 else len("a1"))
+        return len(game.moves) <= most and (game.reason == "timeout" or room.was_cut_short(game.game))
+
+    unplayed = all(map(is_unplayed, games)) and (is_between_people or room.cut_short_from is not None)
     if unplayed and not (matches.is_over(room) or room.played):
         # Whether the first game scores depends on the second.
         return ()

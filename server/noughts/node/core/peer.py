@@ -63,6 +63,8 @@ class Peer:
         self.send: Callable[[bytes], None] = socket.send
         self.places: dict[str, str] = {}
         """The code of its "room" and of its "tournament", while it is in one."""
+        self.token: str | None = None
+        """That of its seat in a quick match."""
         self.request: Request | None = None
         """The request in hand, which reached the node at `arrived`. It ends with its reply, and its `task` if any."""
         self.arrived, self.needs_reply = 0.0, False

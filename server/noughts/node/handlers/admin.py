@@ -87,7 +87,11 @@ class Admin:
                 return await self._status.of_site()
             case "admin_rooms":
                 rooms = await self._lobby.public_rooms(_MOST_ROOMS, hides_blocked=False)
-                return replies.Rooms(self._rooms.views(rooms), self._settings.strangers)
+                ids = {
+                    it.code: [reports.id_of(it.code, n, seat) if seat else None for n, seat in enumerate(it.seats)]
+                    for it in rooms
+                }
+                return replies.Rooms(self._rooms.views(rooms), self._settings.strangers, ids)
             case "admin_reports":
                 return admin.Reports([_reported(each) for each in reversed(await self._reports.stored.read())])
             case "admin_blocks":
@@ -95,7 +99,7 @@ class Admin:
             case "admin_close":
                 return admin.Closed(request.code, await self._close(request.code))
             case "admin_block":
-                return _listed([await self._block(request)])
+                return await self._block(request)
             case "admin_unblock":
                 return _listed(await self._blocks.lift(request.block))
             case "admin_erase":
@@ -132,21 +136,26 @@ class Admin:
                 raise
         return kind
 
-    async def _block(self, request: admin.AdminBlock) -> Block:
-        """The reports go last, so that a request which was cut short can be sent again."""
-        room = await self._rooms.read(request.code)
-        reported = [each for each in await self._reports.stored.read() if each.room == request.code]
-        seat, player = culprit(request, room, reported)
+    async def _block(self, request: admin.AdminBlock) -> admin.Blocks:
+        """Closes only rooms in which the player still sits. The reports go last, so that it can be sent again."""
+        every_report = await self._reports.stored.read()
+        seat, player = culprit(
+            request, await self._rooms.read(request.code), [it for it in every_report if it.room == request.code]
+        )
         if not player.address:
             raise Refused(
                 Code.NOT_HERE, t("An older server gave that seat, and kept no address. Close the room instead.")
             )
-        block = await self._blocks.add(player.address, request.code, seat, player.name, request.days)
-        if room and room.has_strangers:
-            with suppress(Refused):
-                await self._close(request.code)
+        block, closed = await self._blocks.add(player.address, request.code, seat, player.name, request.days), []
+        seats = {it.room: it.seat for it in every_report if it.address == block.address} | {request.code: seat}
+        for code, index in seats.items():
+            room = await self._rooms.read(code)
+            if room and (held := room.seats[index]) and held.key and held.address == block.address:
+                with suppress(Refused):
+                    await self._rooms.close(code, (block.address, block.until))
+                    closed.append(code)
         await self._reports.stored.change(lambda every: [each for each in every if each.address != block.address])
-        return block
+        return replace(_listed([block]), closed=closed)
 
 
 def _reported(report: reports.Report) -> admin.ReportedSeat:

@@ -49,7 +49,7 @@ def routes(
         "decline_draw": Route(rooms.act, 0, holds_name=False),
         "resign": Route(rooms.act, 0, holds_name=False),
         "claim": Route(rooms.act, 0, holds_name=False),
-        "rematch": Route(rooms.act, 0, holds_name=False),
+        "rematch": Route(rooms.rematch, 0, holds_name=False),
         "decline_rematch": Route(rooms.act, 0, holds_name=False),
         "add_bot": Route(rooms.act, 0, holds_name=False),
         "react": Route(rooms.act, 0, holds_name=False),
@@ -136,7 +136,9 @@ class Dispatcher:
         except Exception as error:
             self._refuse(peer, error)
         peer.task = None
-        peer.end_request()
+        # The work may have ended by adding a job, whose reply then ends the request.
+        if not peer.needs_reply or peer.has_gone:
+            peer.end_request()
 
     def _refuse(self, peer: Peer, error: Exception) -> None:
         if not isinstance(error, Refused | StoreDown):

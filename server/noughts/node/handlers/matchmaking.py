@@ -1,80 +1,41 @@
 """Quick matches. A node pairs its own seekers in a batch, and leaves only the odd one in the store for others.
 
-An address that has lately failed to move waits in a second index, behind everyone else.
+Idlers wait in a second index. Two seeks can come to be waiting at once, as when an opponent leaves, or when an idler
+has had to wait. So once a second a node looks at its own, and sends `quick_match` again for any that should give way.
 """
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Container
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from random import Random
 
-import msgspec
 from msgspec.structs import replace
 
-from noughts.batcher import Batcher, Spawn
-from noughts.node.core.copy import Kind
+from noughts.batcher import Batcher, Spawn, together
 from noughts.node.core.jobs import Rule
 from noughts.node.core.live import Live
-from noughts.node.core.registry import Failed, Registries, Registry
-from noughts.node.core.subscribers import Subscribers, Subscription
+from noughts.node.core.registry import Failed
+from noughts.node.core.subscribers import Subscription
 from noughts.node.fair_queue import DEADLINE, too_busy
+from noughts.node.handlers.idempotency import IdempotencyKeys
 from noughts.node.live.room_subscribers import RoomSubscribers
 from noughts.node.live.rooms import Rooms
 from noughts.node.moderation.blocks import Blocks
-from noughts.node.moderation.idlers import Conduct, Idlers
+from noughts.node.moderation.idlers import Idlers
 from noughts.node.quotas import ROOM_BYTES
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.requests import QuickMatch
 from noughts.rooms import seats
 from noughts.rooms.room import Moment, Room
 from noughts.rooms.secrets import new_code
-from noughts.store.base import Index, Store
+from noughts.store.base import Index, Store, StoreDown
 from noughts.words import t
 
 _GONE = (Code.UNKNOWN_ROOM, Code.UNREADABLE_ROOM)
-# How many of the seeks that wait behind are tried.
-_TRIED_BEHIND = 5
-_KEY_FORMAT, _KEY_LASTS_MS = 1, 600_000
-
-
-class _Sent(msgspec.Struct, frozen=True):
-    """The room to which a quick match's token was sent."""
-
-    format: int
-    room: str
-
-
-def _decode_sent(data: bytes) -> _Sent:
-    with suppress(msgspec.DecodeError, UnicodeError):
-        return msgspec.json.decode(data, type=_Sent)
-    return _Sent(_KEY_FORMAT, "")
-
-
-class IdempotencyKeys:
-    """A quick match's own token is its idempotency key, so that the same request again finds the same seat.
-
-    Its record is stored before the seat is taken, under a name that no room can have.
-    """
-
-    def __init__(self, registries: Registries, room_ttl: int) -> None:
-        kind = Kind[_Sent]("sent", msgspec.json.encode, _decode_sent, lambda sent: min(room_ttl, _KEY_LASTS_MS))
-        self._records, self._store = Registry[_Sent, Subscribers[_Sent]](kind, registries), registries.committer.store
-
-    async def room_of(self, key: str) -> str:
-        """Empty if the key has been sent to none."""
-        stored = await self._store.read(f"claim:{key}")
-        return _decode_sent(stored.data).room if stored else ""
-
-    async def send(self, key: str, old_room: str, room: str) -> bool:
-        """False if the key has been sent elsewhere since it was read, as when a second tab is asking too."""
-        sent = _Sent(_KEY_FORMAT, room)
-
-        def rule(held: _Sent | None, at: Moment) -> _Sent | None:
-            return sent if (held.room if held else "") == old_room else held
-
-        return await self._records.change(f"claim:{key}", "quick_match", rule) is sent
+# How many of the first seeks in each index are looked at, and how often.
+_LOOKED_AT, _LOOK_EVERY = 3, 1.0
 
 
 @dataclass(slots=True)
@@ -83,14 +44,15 @@ class _Seeker:
     request: QuickMatch
     sent_to: str | None
     """The room of its idempotency key. None if the request brought no token."""
+    is_idler: bool = False
 
 
 def resuming(player: Subscription) -> Rule[Room]:
     return lambda room, at: seats.resume(room, player.key)
 
 
-class _Misfiled(Refused):
-    """Never sent: since this seek was listed, its player has been blocked or has failed to move."""
+class _IsBlocked(Refused):
+    """Never sent: since this seek was listed, its player has been blocked."""
 
 
 class Matchmaker:
@@ -122,9 +84,8 @@ class Matchmaker:
                 return
 
     async def match_again(self, live: Live[Room, RoomSubscribers], player: Subscription, request: QuickMatch) -> None:
-        """Two seeks never meet by themselves, so this one gives way to any other. Another tab may end it meanwhile."""
+        """A seek gives way to any other that its player may take. Another tab may end it meanwhile."""
         peer, subscribers = player.peer, live.subscribers
-        alone = [] if subscribers.shown and subscribers.shown.waits_behind else [live.code]
 
         def withdraw(room: Room, at: Moment) -> Room | None:
             return seats.withdraw(room, player.key)
@@ -133,7 +94,9 @@ class Matchmaker:
             if subscribers.shown is None:
                 subscribers.remove(peer)
 
-        if await self._store.listed("seek", 2) != alone and peer in subscribers.players:
+        others = await self._first_seeks()
+        own = subscribers.shown
+        if own and peer in subscribers.players and any(self._may_take(own, each) for each in others):
             try:
                 # If an opponent has come, the peer stays in the room. Otherwise it is charged for its next seek.
                 await self._rooms.change(live.code, "leave", withdraw, peer, lambda *_: ROOM_BYTES, leave_if_closed)
@@ -142,6 +105,31 @@ class Matchmaker:
                     raise
         if not (peer in subscribers.players and await self._resume(live.code, player)):
             await self.match(player, request)
+
+    async def keep_merging(self) -> None:
+        """Of two seeks that may take each other, the later gives way."""
+        while True:
+            await asyncio.sleep(_LOOK_EVERY)
+            with suppress(Refused, StoreDown):
+                others = await self._first_seeks() if self._rooms.seeks() else []
+                for subscribers in self._rooms.seeks():
+                    own = subscribers.shown
+                    assert own
+                    if any(
+                        self._may_take(own, it) and (_age(it) < _age(own) or not self._may_take(it, own))
+                        for it in others
+                    ):
+                        subscribers.seek_again()
+
+    async def _first_seeks(self) -> list[Room]:
+        indexes: tuple[Index, ...] = ("seek", "behind")
+        listed = await together(self._store.listed(index, _LOOKED_AT) for index in indexes)
+        return [room for room in await together(self._rooms.read(code) for codes in listed for code in codes) if room]
+
+    def _may_take(self, own: Room, other: Room) -> bool:
+        """Whether the player of one seek may take the other."""
+        is_a_stranger = own.keys.isdisjoint((*other.keys, *other.spent_keys))
+        return is_a_stranger and seats.is_open_to(other, own.waits_behind, self._rooms.clock.now())
 
     async def _resume(self, code: str, player: Subscription) -> bool:
         try:
@@ -154,74 +142,71 @@ class Matchmaker:
 
     async def _match_batch(self, batch: list[_Seeker]) -> list[bool | BaseException]:
         """For each seeker, whether they have a room now, or what went wrong."""
-        codes, behind, no_shows, blocked = await asyncio.gather(
-            self._store.listed("seek", len(batch)),
-            self._store.listed("behind", _TRIED_BEHIND),
-            self._idlers.stored.read(),
+        codes, behind, idlers, blocked = await asyncio.gather(
+            self._store.listed("seek", len(batch) + _LOOKED_AT),
+            self._store.listed("behind", len(batch) + _LOOKED_AT),
+            self._idlers.addresses(),
             self._blocks.blocked(),
         )
-        conduct = Conduct(no_shows, blocked)
         # Of several tabs that bring one token, one goes ahead, and the rest then find its seat.
         everyone = {seeker.player.key: seeker for seeker in batch if not seeker.player.peer.has_gone}.values()
-        seekers = [seeker for seeker in everyone if seeker.player.address not in conduct.idlers]
-        # Those who are waiting already come first.
-        groups = [[seeker] for seeker in seekers[: len(codes)]]
-        tries: list[Awaitable[bool]] = [
-            self._join("seek", code, seeker, conduct) for code, seeker in zip(codes, seekers, strict=False)
-        ]
-        for first in range(len(codes), len(seekers), 2):
-            groups.append(group := seekers[first : first + 2])
-            is_alone = len(group) == 1
-            tries.append(self._join_or_seek([], behind, group[0], conduct) if is_alone else self._open(group, conduct))
-        for idler in [seeker for seeker in everyone if seeker.player.address in conduct.idlers]:
-            groups.append([idler])
-            tries.append(self._join_or_seek(codes[len(seekers) :][:1], behind, idler, conduct))
+        for seeker in everyone:
+            seeker.is_idler = seeker.player.address in idlers
+        groups: list[list[_Seeker]] = []
+        tries: list[Awaitable[bool]] = []
+        for are_idlers, waiting in ((False, codes), (True, behind)):
+            seekers = [each for each in everyone if each.is_idler == are_idlers]
+            if len(seekers) == 1:
+                groups.append(seekers)
+                tries.append(self._join_or_open([*waiting, *codes * are_idlers], seekers[0], blocked))
+                continue
+            # Those who are waiting already come first.
+            for code, seeker in zip(waiting, seekers, strict=False):
+                groups.append([seeker])
+                tries.append(self._join(code, seeker, blocked))
+            for first in range(len(waiting), len(seekers), 2):
+                groups.append(group := seekers[first : first + 2])
+                tries.append(self._open(group))
         results = await asyncio.gather(*tries, return_exceptions=True)
         by_player = {seeker.player: result for group, result in zip(groups, results, strict=True) for seeker in group}
         return [by_player.get(seeker.player, False) for seeker in batch]
 
-    async def _join_or_seek(self, codes: list[str], behind: list[str], seeker: _Seeker, conduct: Conduct) -> bool:
-        candidates: dict[Index, list[str]] = {"seek": codes, "behind": behind}
-        for index, listed in candidates.items():
-            for code in listed:
-                if await self._join(index, code, seeker, conduct):
-                    return True
-        return await self._open([seeker], conduct)
+    async def _join_or_open(self, codes: list[str], seeker: _Seeker, blocked: Container[str]) -> bool:
+        for code in codes:
+            if await self._join(code, seeker, blocked):
+                return True
+        return await self._open([seeker])
 
-    async def _join(self, index: Index, code: str, seeker: _Seeker, conduct: Conduct) -> bool:
-        """A seek that was taken has left the index by that very write, so only one that is gone is unlisted here."""
+    async def _join(self, code: str, seeker: _Seeker, blocked: Container[str]) -> bool:
+        """A seek that was taken has left its index by that very write, so only one that is gone is unlisted here."""
         if not await self._send_key(code, seeker):
             return False
         try:
-            try:
-                await self._rooms.enter(code, "quick_match", seeker.player, partial(_seated, seeker, conduct))
-            except _Misfiled:
-                await self._refile(code, conduct)
-                return False
+            await self._rooms.enter(code, "quick_match", seeker.player, partial(_seated, seeker, blocked))
+        except _IsBlocked:
+            with suppress(Refused):
+                await self._rooms.close(code)
         except Refused as refusal:
             if refusal.code == Code.BAD_TOKEN:
-                # They have given up a seat in this one. A seek is listed, second, only when its player enters.
-                return await self._open([seeker], conduct, entered=False)
+                # They have given up a seat in this one. A seek is listed beside it only when its player enters.
+                return await self._open([seeker], is_entered=False)
             if refusal.code in _GONE or isinstance(refusal, Failed):
-                await self._store.unlist(index, code)
+                await self._store.unlist("seek", code)
+                await self._store.unlist("behind", code)
             elif refusal.code != Code.ROOM_FULL:
                 raise
-            return False
-        return True
+        else:
+            return True
+        return False
 
-    async def _refile(self, code: str, conduct: Conduct) -> None:
-        room = await self._rooms.change(code, "quick_match", lambda it, at: conduct.refiled(it))
-        if room and seats.is_seeking(room) and conduct.is_blocked(room):
-            await self._rooms.close(code)
-
-    async def _open(self, seekers: list[_Seeker], conduct: Conduct, entered: bool = True) -> bool:
-        """A room for two, or a seek for one. The store refuses a new seek while its first index has one."""
+    async def _open(self, seekers: list[_Seeker], is_entered: bool = True) -> bool:
+        """A room for two, or a seek for one. The store takes a new seek only if it has none, so that two still meet."""
         code = new_code(self._rng)
         if not all(await asyncio.gather(*(self._send_key(code, seeker) for seeker in seekers))):
             return False
-        players = [seeker.player for seeker in seekers if entered]
-        made = await self._rooms.create(code, partial(_room_of, seekers, conduct), players)
-        return made is not None and (entered or await self._resume(code, seekers[0].player))
+        players = [seeker.player for seeker in seekers if is_entered]
+        made = await self._rooms.create(code, partial(_room_of, seekers), players)
+        return made is not None and (is_entered or await self._resume(code, seekers[0].player))
 
     async def _send_key(self, code: str, seeker: _Seeker) -> bool:
         if seeker.sent_to is None:
@@ -231,21 +216,23 @@ class Matchmaker:
         return is_sent
 
 
-def _seated(seeker: _Seeker, conduct: Conduct, room: Room, at: Moment) -> Room:
-    if not seats.is_seeking(room):
-        raise Refused(Code.ROOM_FULL, t("Someone else was quicker."))
-    if conduct.is_blocked(room) or conduct.refiled(room) is not room:
-        raise _Misfiled(Code.ROOM_FULL, "")
-    if not conduct.may_join(room, seeker.player.address, at.now):
+def _age(seek: Room) -> tuple[int, str]:
+    return seek.seeking_since, seek.code
+
+
+def _seated(seeker: _Seeker, blocked: Container[str], room: Room, at: Moment) -> Room:
+    if seats.is_seeking(room) and room.first_address in blocked:
+        raise _IsBlocked(Code.ROOM_FULL, "")
+    if not seats.is_open_to(room, seeker.is_idler, at.now):
         raise Refused(Code.ROOM_FULL, t("Someone else was quicker."))
     return _join(seeker, room)
 
 
-def _room_of(seekers: list[_Seeker], conduct: Conduct, code: str, at: Moment) -> Room:
+def _room_of(seekers: list[_Seeker], code: str, at: Moment) -> Room:
     first, *others = seekers
     room = seats.seek(code, first.request.name, first.player.key, at, first.request.program, first.player.address)
     room = replace(room, language=first.player.peer.language.tag)
-    return _join(others[0], room) if others else replace(room, waits_behind=first.player.address in conduct.idlers)
+    return _join(others[0], room) if others else replace(room, waits_behind=first.is_idler)
 
 
 def _join(seeker: _Seeker, room: Room) -> Room:

@@ -101,6 +101,20 @@ class RoomRequests:
             raise Refused(Code.NOT_A_PLAYER, t("You are watching this room. Only its players can do that."))
         live.add(PlayerJob(event=request.type, arrived=peer.arrived, sender=peer, renews=True, request=request))
 
+    def rematch(self, peer: Peer, request: ask.Rematch) -> Awaitable[None] | None:
+        room = self._rooms.of(peer).subscribers.shown
+        if room and room.has_strangers and not any(seat and seat.bot for seat in room.seats):
+            return self._rematch_a_stranger(peer, request, room)
+        self.act(peer, request)
+        return None
+
+    async def _rematch_a_stranger(self, peer: Peer, request: ask.Rematch, room: Room) -> None:
+        """Neither player may have been blocked since they met."""
+        await self._blocks.admit(peer.address)
+        if not (await self._blocks.blocked()).isdisjoint(seat.address for seat in room.seats if seat):
+            raise Refused(Code.OPPONENT_LEFT, t("Your opponent cannot play again."))
+        self.act(peer, request)
+
     def leave(self, peer: Peer, request: ask.Leave) -> None:
         live, job = self._rooms.of(peer), LeaveJob(event=request.type, arrived=peer.arrived, sender=peer, renews=True)
         if peer in live.subscribers.watchers:

@@ -1,5 +1,7 @@
 """What a room's subscribers are sent, and the time for which they are not charged."""
 
+import asyncio
+
 from msgspec import Raw
 
 from noughts.node.core.clock import ServiceClock
@@ -7,9 +9,11 @@ from noughts.node.core.copy import Copy
 from noughts.node.core.peer import Peer
 from noughts.node.core.subscribers import Later, Subscribers, Subscription
 from noughts.node.fair_queue import DEADLINE
+from noughts.node.quotas import kept_from_strangers
 from noughts.protocol.encoding import encode
 from noughts.protocol.replies import Departure, Joined, Left, StateFrame
-from noughts.rooms import presence
+from noughts.protocol.requests import QuickMatch
+from noughts.rooms import presence, seats
 from noughts.rooms.room import Room
 from noughts.rooms.view import players, view
 
@@ -22,9 +26,12 @@ _SENDS_FOR_A_UNIT_OF_WORK = 4
 
 
 class RoomSubscribers(Subscribers[Room]):
-    def __init__(self, code: str, copy: Copy[Room], later: Later, clock: ServiceClock, site: str) -> None:
+    def __init__(
+        self, code: str, copy: Copy[Room], later: Later, clock: ServiceClock, site: str, seeks: dict[str, None]
+    ) -> None:
+        """The room adds its code to `seeks` whenever it is one."""
         super().__init__("room", code, later)
-        self._copy, self._clock, self._site = copy, clock, site
+        self._copy, self._clock, self._site, self._seeks = copy, clock, site, seeks
         self._is_recount_due = False
         self._players_json: Raw | None = None
         self._commit_wait = 0.0
@@ -34,6 +41,8 @@ class RoomSubscribers(Subscribers[Room]):
         before, self.shown = self.shown, room
         if not (room and before and before.seats is room.seats and before.x_seat == room.x_seat):
             self._players_json = None
+            if room and room.quick:
+                self._seeks[room.code] = None
         if room is None or before is None or room.has_replaced(before):
             self._dismiss(but, before, self._copy.was_deleted or room is not None)
             self._sent_version = room.version if room else None
@@ -85,11 +94,25 @@ class RoomSubscribers(Subscribers[Room]):
         mark = room.mark_of(key) if key else None
         seat = room.index_of(mark) if mark else None
         self.add(subscription)
+        if room.quick:
+            self._seeks[room.code], subscription.peer.token = None, subscription.token
         subscription.peer.reply(
             Joined(room.code, subscription.token, seat, mark, view(room, now, self._players_json), now, self._site)
         )
         if room.timing:
             self._measure_lag()
+
+    @property
+    def is_seeking(self) -> bool:
+        return bool(self.players and self.shown and seats.is_seeking(self.shown))
+
+    def seek_again(self) -> None:
+        """Sends `quick_match` on the player's behalf. Its reply has no id, so to them it is a push."""
+        peer, key = next(iter(self.players.items()))
+        if peer.request is None and self.shown and (mark := self.shown.mark_of(key)):
+            seat = self.shown.player(mark)
+            request = QuickMatch.model_construct(name=seat.name, token=peer.token, program=seat.program)
+            peer.receive(request, asyncio.get_running_loop().time())
 
     def _dismiss(self, but: Peer | None, room: Room | None, was_deleted: bool) -> None:
         # Unless an admin closes it, a match is deleted only with its tournament. Any other room is deleted when its
@@ -99,7 +122,14 @@ class RoomSubscribers(Subscribers[Room]):
             if peer is not but:
                 has_expired = self._copy.has_expired() or (was_deleted and room and room.match)
                 reason: Departure = "left" if was_deleted and peer in self.players else "closed"
-                self.evict(peer, Left("expired" if has_expired else reason))
+                left, mark = (
+                    Left("expired" if has_expired else reason),
+                    room and room.mark_of(self.players.get(peer, "")),
+                )
+                if room and mark and room.blocked and room.player(mark).address == room.blocked[0]:
+                    why = kept_from_strangers(room.blocked[1] - self._clock.date())
+                    left = Left("closed", peer.language.say(why.message), why.retry_after)
+                self.evict(peer, left)
 
     def watching(self, room: Room) -> int:
         return room.watching

@@ -61,6 +61,7 @@ class Rooms(Registry[Room, RoomSubscribers]):
         super().__init__(kind, registries)
         self._store, self._site, self._usual_ttl = registries.committer.store, site, ttl
         self._changes, self._on_quick_match = changes, on_quick_match
+        self._seeks: dict[str, None] = {}
         self.listing_changes = 0
         """How often this node has opened, filled or closed a public room."""
 
@@ -71,7 +72,14 @@ class Rooms(Registry[Room, RoomSubscribers]):
         return self._usual_ttl * PATIENT_LASTS if is_patient else self._usual_ttl
 
     def _subscribers(self, code: str, copy: Copy[Room], later: Later) -> RoomSubscribers:
-        return RoomSubscribers(code, copy, later, self.clock, self._site)
+        return RoomSubscribers(code, copy, later, self.clock, self._site, self._seeks)
+
+    def seeks(self) -> list[RoomSubscribers]:
+        """The subscribers of each seek whose player is on this node."""
+        found = [it.subscribers for code in self._seeks if (it := self.find(code)) and it.subscribers.is_seeking]
+        self._seeks.clear()
+        self._seeks |= dict.fromkeys(each.shown.code for each in found if each.shown)
+        return found
 
     def on_stored(self, event: str, code: str, before: Room | None, after: Room | None) -> None:
         self._changes.room(event, code, before, after)
@@ -131,7 +139,7 @@ class Rooms(Registry[Room, RoomSubscribers]):
                     raise
         return room
 
-    async def close(self, code: str) -> None:
+    async def close(self, code: str, blocked: tuple[str, int] | None = None) -> None:
         """For an admin. Every node first receives the reason, so that the players are not told that they have left."""
-        await self.change(code, "close", lambda room, at: replace(room, is_closing=True))
+        await self.change(code, "close", lambda room, at: replace(room, is_closing=True, blocked=blocked))
         await self.change(code, "close", lambda room, at: None)

@@ -8,7 +8,8 @@ from random import Random
 from noughts.batcher import Spawn
 from noughts.node.core.registry import Registries
 from noughts.node.limits import PerAddress
-from noughts.node.moderation.stored_list import DAY_MS, Expiring, StoredList, in_words
+from noughts.node.moderation.stored_list import DAY_MS, Expiring, StoredList
+from noughts.node.quotas import kept_from_strangers
 from noughts.protocol.errors import Code, Refused
 from noughts.store.base import StoreDown
 from noughts.words import t
@@ -72,10 +73,7 @@ class Blocks:
         hashed, blocks = await asyncio.gather(self.hash_of(address), self.stored.read())
         for block in blocks:
             if block.address == hashed:
-                until = in_words(block.until)[:16].replace("T", " ")
-                # Translators: an IP address may not play strangers. {until} is like 2030-01-31 14:05.
-                words = t("Your address is kept from strangers until {until} UTC. You can still play friends.")
-                raise Refused(Code.BLOCKED, words.filled(until=until))
+                raise kept_from_strangers(block.until - self._clock.date())
         return hashed
 
     async def add(self, address: str, room: str, seat: int, name: str, days: float) -> Block:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from noughts.node.moderation.reports import Report
+from noughts.node.moderation.reports import Report, id_of
 from noughts.protocol.admin import AdminBlock
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.names import folded
@@ -23,7 +23,7 @@ def culprit(request: AdminBlock, room: Room | None, reports: Sequence[Report]) -
     seated: list[Suspect] = [(index, it) for index, it in seats if it and not it.bot and request.seat in (None, index)]
     found: list[Suspect]
     if request.report is not None:
-        found = [(seat, it) for seat, it in reported if isinstance(it, Report) and it.id == request.report]
+        found = [(seat, it) for seat, it in reported + seated if id_of(request.code, seat, it) == request.report][:1]
     elif request.name:
         found = [(seat, it) for seat, it in seated if folded(it.name) == folded(request.name)]
     else:
@@ -33,7 +33,7 @@ def culprit(request: AdminBlock, room: Room | None, reports: Sequence[Report]) -
     if found:
         raise Refused(Code.BAD_REQUEST, t("Say which seat or report: {people}.", people=listed(map(_who, found), "or")))
     if request.report is not None:
-        raise Refused(Code.STALE, t("No report on that room has that id."))
+        raise Refused(Code.STALE, t("Nobody who is in that room, or was reported there, has that id."))
     if request.name:
         raise Refused(Code.STALE, t("That player has left or changed their name."))
     raise Refused(Code.BAD_REQUEST, t("There is no person in seat {number}.", number=request.seat))

@@ -9,7 +9,7 @@ from noughts.node.core.registry import Registries
 from noughts.node.moderation.stored_list import DAY_MS, Expiring, StoredList
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.names import ANONYMOUS
-from noughts.rooms.room import Room
+from noughts.rooms.room import Room, Seat
 from noughts.words import t
 
 KEPT_FOR_MS = 7 * DAY_MS
@@ -27,7 +27,13 @@ class Report(Expiring, frozen=True):
 
     @property
     def id(self) -> str:
-        return sha256(f"{self.room} {self.seat} {self.address}".encode()).hexdigest()[:6]
+        return id_of(self.room, self.seat, self)
+
+
+def id_of(room: str, seat: int, person: "Seat | Report") -> str:
+    """Tells apart those who have had one seat: a seated player by their token, and a reported one by their address."""
+    who = person.key if isinstance(person, Seat) and person.key else person.address
+    return sha256(f"{room} {seat} {who}".encode()).hexdigest()[:6]
 
 
 class Reports:

@@ -151,6 +151,9 @@ interface RoomsFrame {
   type: "rooms";
   rooms: State[];
   strangers: boolean;
+  ids?: {
+    [k: string]: (string | null)[];
+  };
   id?: string | number | null;
 }
 interface SeatsFrame {
@@ -182,6 +185,8 @@ interface FinishedGame {
 interface LeftFrame {
   type: "left";
   reason: "closed" | "expired" | "left";
+  message?: string | null;
+  retry_after?: number | null;
   id?: string | number | null;
 }
 interface LinkKeyFrame {
@@ -343,6 +348,7 @@ interface ReportedSeat {
 interface BlocksFrame {
   type: "blocks";
   blocks: Block[];
+  closed: string[];
   id?: string | number | null;
 }
 interface Block {

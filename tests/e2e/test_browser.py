@@ -200,6 +200,9 @@ async def test_a_seat_that_was_freed_is_offered_again(visit, lab):
     await page.wait_for_function("() => !Object.values(localStorage).join().includes('live')")
     await page.goto(f"{server.site}/r/{x.room}")
     await expect(page.locator("#seat-news")).to_contain_text("seat was freed")
+    await page.reload()
+    await expect(button(page, "Join")).to_be_visible()
+    await expect(page.locator("#seat-news")).to_be_hidden()
     await button(page, "Join").click()
     await status(page, "Ann's turn")
 

@@ -94,7 +94,6 @@ async def test_what_a_pupil_types_is_only_in_the_report_and_a_lost_place_is_give
     for page in (host, other):
         await status(page, "This tournament has been deleted")
         assert nickname not in await page.locator("main").inner_html()
-        assert await page.evaluate("Object.keys(localStorage).filter((key) => key.includes('tournament'))") == []
     await expect(host.locator("#problem")).to_be_hidden()
     await expect(report.locator("#findings")).to_be_hidden()
 
@@ -218,19 +217,35 @@ async def test_a_waiting_phone_stays_awake_and_two_who_never_move_are_told_what_
     assert await phone.evaluate("locks") == 0
 
 
-async def test_a_place_is_listed_for_thirty_days_and_forgotten_once_its_tournament_is_found_deleted(lab, visit):
-    visit.expected = "404"
-    server = await lab.server()
-    host, _ = await gather(lab, [server], [])
-    code = host.tournament["code"]
-    phone = await visit(f"{server.site}/t/{code}", **PHONE)
-    await join(phone, "Ann")
-    await phone.clock.set_system_time(datetime.now() + timedelta(days=29))
-    await phone.goto(server.site)
-    await expect(phone.locator("#your-games")).to_contain_text(code)
-    await host.do("delete_tournament")
-    await phone.locator("#your-games a").click()
-    await phone.wait_for_function("code => !localStorage['noughts.tournament.' + code]", arg=code)
+async def test_keys_that_a_server_does_not_know_are_hidden_until_it_does(lab, visit, server):
+    visit.expected = OUTAGE
+    wrong, relay = await lab.server(), await lab.relay(server.port)
+    site = f"http://{relay.address}"
+    page, (other, _) = await hosting(visit, site), await gather(lab, [server], [])
+    hosted, entered = page.url, f"{site}/t/{other.tournament['code']}"
+    tab = await visit(entered, beside=page)
+    await join(tab, "Ann")
+    await tab.goto(site)
+    await button(tab, "Play the bot").click()
+    await status(tab, "Your turn")
+    relay.lead_to(wrong)
+    await status(page, "This tournament has been deleted")
+    await status(tab, "This room has closed or expired")
+    await tab.goto(entered)
+    await status(tab, "There is nothing here")
+    await page.clock.set_system_time(datetime.now() + timedelta(days=29))
+    await page.goto(site)
+    await expect(button(page, "Not you?")).to_be_visible()
+    await expect(page.locator("#yours")).to_be_hidden()
+    relay.lead_to(server)
+    await page.goto(hosted)
+    await expect(button(page, "Start round 1")).to_be_visible()
+    await page.goto(site)
+    await expect(page.locator("#your-games li")).to_have_count(3)
+    await tab.goto(entered)
+    await confirm(tab, "Leave the tournament")
+    await expect(button(tab, "Join")).to_be_visible()
+    assert entered[-6:] not in await tab.evaluate("Object.keys(localStorage).join()")
 
 
 async def spare_link(page):

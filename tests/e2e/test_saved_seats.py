@@ -10,7 +10,7 @@ from tests.harness.processes import eventually
 
 
 def saved(lab, folder):
-    return sorted((lab.folder / "state/noughts" / folder).glob("*.json"))
+    return sorted((lab.folder / "state/noughts").glob(f"{folder}/*.json"))
 
 
 async def killed_before_the_reply(lab, relay, args, is_stored):
@@ -68,6 +68,23 @@ async def test_a_seeker_killed_on_the_way_to_another_room_gets_the_seat_there(la
     ann.process.kill()
     await ann.process.wait()
     await (await lab.command("resume")).expect(f"Room {patient.room}. You are")
+
+
+@pytest.mark.parametrize(("kind", "welcome"), [("create", "You are O"), ("create_tournament", "Ann")])
+async def test_a_key_that_a_server_does_not_know_is_hidden_until_it_does(lab, server, kind, welcome):
+    wrong, relay, host = await lab.server(), await lab.relay(server.port), await lab.peer(server, kind)
+    code = host.room if kind == "create" else host.tournament["code"]
+    command = await lab.command("join", code, "--name", "Ann", "--server", relay.address)
+    await command.expect(welcome)
+    relay.lead_to(wrong)
+    assert await command.finish() == 1
+    assert "no saved game to resume" in (await lab.failure("resume"))[1]
+    assert "is gone" in (await lab.failure("resume", code))[1]
+    relay.lead_to(server)
+    command = await lab.command("resume")
+    await command.expect(welcome)
+    command.type("leave")
+    assert (await command.finish(), saved(lab, "*")) == (0, [])
 
 
 async def test_a_refused_request_is_not_kept(lab, server):

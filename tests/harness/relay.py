@@ -52,6 +52,11 @@ class Relay:
             for writer in pipe.writers:
                 writer.transport.abort()
 
+    def lead_to(self, server):
+        """As if the site had been restarted on that server's data."""
+        self.target = server.port
+        self.cut()
+
     def mend(self):
         """Ends `cut_off`, and the connections that it has left with gaps."""
         self.cut()

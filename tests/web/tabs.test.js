@@ -63,6 +63,19 @@ scene("a tab that wakes to find its seat gone keeps the newer token, and takes t
   assert.deepEqual(old.known.ticket, fresh.known.ticket);
 });
 
+scene("a seat outlasts a server that does not know it, and goes when it is left", async (world, device) => {
+  const [host, first] = await invited(world, device, 1);
+  await world.run(first.join("Ann"));
+  device.shut(first);
+  first.seats.restage(first.known.ticket, null);
+  assert.deepEqual(first.seats.all(), []);
+  const second = device.tab();
+  await world.run(second.open(host.state.room));
+  assert.deepEqual([second.known.mark, second.seats.all().length], ["O", 1]);
+  await world.run(second.leave());
+  assert.deepEqual(Object.keys(device.storage), []);
+});
+
 scene("one who loses the race for a seat is told, and watches", async (world, device) => {
   const [host, tab] = await invited(world, device, 1);
   await world.peer("join", { room: host.state.room });

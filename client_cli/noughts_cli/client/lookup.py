@@ -19,6 +19,12 @@ async def tournament_instead(no_room: Refused, address: Address, code: str, invi
             raise (no_room if is_neither and "/t/" not in invitation else refusal) from None
 
 
+async def place_of(address: Address, code: str, token: str) -> tuple[Standing, int | None]:
+    """The tournament, and the token's player in it. It sends no name, so a wrong token cannot enter a new player."""
+    async with Tournament(str(address), pace=False) as tournament:
+        return await tournament.enter(code, token=token), tournament.player
+
+
 async def held_seats(address: Address, tokens: list[tuple[str, str]]) -> list[HeldSeat | None]:
     """For each room and token, the seat, or None if it is gone. Nobody is shown as online by this."""
     socket = await Socket.open(address, lambda socket, frame: None, lambda socket: None)

@@ -1,19 +1,26 @@
-"""A file for each seat and tournament that this user can return to, and for each request that may have got a seat."""
+"""A file for each seat and tournament that this user can return to, and for each request that may have got a seat.
+
+A server that does not know a token may be running on the wrong data. So its word only hides a record, which is then
+left off every list until that server knows it again. Only the person's own act, or age, deletes one.
+"""
 
 import hashlib
 import json
 import math
+import os
 import time
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from noughts_cli.saved import files
 from noughts_cli.saved.entries import Entry, Join, QuickMatch
 
 FORMAT = 1
-_DAY = 86_400
+DAY = 86_400
+_YEAR = 365 * DAY
 
 
 class SavedSeat(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -24,6 +31,7 @@ class SavedSeat(msgspec.Struct, frozen=True, omit_defaults=True):
     token: str
     other_token: str | None = None
     """That of the other seat, if two people play on this device."""
+    is_hidden: bool = False
 
     @property
     def path(self) -> Path:
@@ -32,7 +40,7 @@ class SavedSeat(msgspec.Struct, frozen=True, omit_defaults=True):
     @property
     def kept_for(self) -> float:
         # Only its server knows how long a room lasts.
-        return math.inf
+        return _YEAR if self.is_hidden else math.inf
 
 
 class SavedRequest(msgspec.Struct, frozen=True):
@@ -42,6 +50,7 @@ class SavedRequest(msgspec.Struct, frozen=True):
     server: str
     entry: Entry
     token: str
+    is_hidden: bool = False
 
     @property
     def room(self) -> str | None:
@@ -54,7 +63,7 @@ class SavedRequest(msgspec.Struct, frozen=True):
     @property
     def kept_for(self) -> float:
         # A server remembers for ten minutes where it sent a seeker's token.
-        return 600 if isinstance(self.entry, QuickMatch) else _DAY
+        return 600 if isinstance(self.entry, QuickMatch) else DAY
 
 
 class SavedPlace(msgspec.Struct, frozen=True):
@@ -68,6 +77,7 @@ class SavedPlace(msgspec.Struct, frozen=True):
     rooms: tuple[tuple[int, str], ...] = ()
     """Each round that the player was paired in, with its room. The server names only the last."""
     is_over: bool = False
+    is_hidden: bool = False
 
     @property
     def room(self) -> str:
@@ -81,7 +91,7 @@ class SavedPlace(msgspec.Struct, frozen=True):
     @property
     def kept_for(self) -> float:
         # Each change gives a tournament 30 more days, so one that goes on outlasts a player's long absence.
-        return (30 if self.is_over else 365) * _DAY
+        return _YEAR
 
 
 Saved = SavedSeat | SavedRequest | SavedPlace
@@ -90,6 +100,16 @@ FOLDERS: dict[str, type[Saved]] = {"seats": SavedSeat, "requests": SavedRequest,
 
 def _path_by_token(folder: str, token: str) -> Path:
     return files.home() / folder / f"{hashlib.sha256(token.encode()).hexdigest()[:16]}.json"
+
+
+def _age(path: Path) -> float:
+    return time.time() - path.stat().st_mtime
+
+
+def was_used_within(seconds: float, saved: Saved) -> bool:
+    with suppress(OSError):
+        return _age(saved.path) < seconds
+    return False
 
 
 def everything() -> list[Saved]:
@@ -102,7 +122,7 @@ def everything() -> list[Saved]:
                 saved: Saved = msgspec.json.decode(path.read_bytes(), type=kind)
                 if saved.format != FORMAT:
                     continue
-                in_use, age = files.is_in_use(path), time.time() - path.stat().st_mtime
+                in_use, age = files.is_in_use(path), _age(path)
                 if age > saved.kept_for and not in_use:
                     path.unlink()
                 else:
@@ -115,10 +135,25 @@ def write(saved: Saved) -> files.HeldFile:
     return files.write(saved.path, json.dumps(msgspec.to_builtins(saved)).encode())
 
 
-def forget(saved: Saved) -> None:
-    """Another terminal may have taken the same seat since, with a newer token. That one stays."""
+def _is_on_disk(saved: Saved) -> bool:
+    """Another terminal may have taken the same seat since, with a newer token."""
     with suppress(OSError, ValueError, LookupError, TypeError):
-        if json.loads(saved.path.read_bytes())["token"] == saved.token:
+        return bool(json.loads(saved.path.read_bytes())["token"] == saved.token)
+    return False
+
+
+def set_hidden(saved: Saved, is_hidden: bool) -> None:
+    """The record keeps its age, as this is no use of it."""
+    if saved.is_hidden != is_hidden and _is_on_disk(saved):
+        with suppress(OSError):
+            before = saved.path.stat()
+            write(replace(saved, is_hidden=is_hidden)).release()
+            os.utime(saved.path, (before.st_atime, before.st_mtime))
+
+
+def forget(saved: Saved) -> None:
+    if _is_on_disk(saved):
+        with suppress(OSError):
             saved.path.unlink()
 
 

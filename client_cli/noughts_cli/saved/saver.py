@@ -27,38 +27,43 @@ class Saver:
     async def enter(self, client: Client, entry: Entry, token: str | None = None) -> None:
         """Takes a seat with a token that is on disk first: that of the same request, if one was left unanswered."""
         left_behind = None if token else self._take_over(entry)
-        token = token or left_behind
         try:
-            await self._send(client, entry, token or new_token())
+            await self._send(client, entry, token or left_behind)
         except Refused as refusal:
             if not (left_behind and refusal.code == Code.BAD_TOKEN):
                 raise
-            await self._send(client, entry, new_token())
+            await self._send(client, entry, None)
 
-    def keep(self, ticket: Ticket | None, seek: Entry | None) -> None:
-        """No ticket means that the seat is gone for good. A `seek` may yet take the token to another room."""
-        wanted: list[Saved] = []
-        if ticket and seek:
-            wanted.append(SavedRequest(FORMAT, self._server, seek, ticket.token))
-        if ticket:
-            wanted.append(SavedSeat(FORMAT, self._server, ticket.room, ticket.seat, ticket.token, self._other_token))
+    def keep(self, ticket: Ticket, seek: Entry | None) -> None:
+        """A `seek` may yet take the token to another room."""
+        wanted: list[Saved] = [SavedRequest(FORMAT, self._server, seek, ticket.token)] if seek else []
+        wanted.append(SavedSeat(FORMAT, self._server, ticket.room, ticket.seat, ticket.token, self._other_token))
         is_new = any(each not in self._held for each in wanted)
         self._keep_only(wanted)
-        if ticket and is_new and not seek:
+        if is_new and not seek:
             # Left by a terminal that was killed between saving this seat and forgetting its request.
             records.forget_request(ticket.token)
 
-    def keep_place(self, place: SavedPlace | None) -> None:
-        """None means that the place in the tournament is gone for good."""
-        self._keep_only([place] if place else [])
+    def keep_place(self, place: SavedPlace) -> None:
+        self._keep_only([place])
 
-    async def _send(self, client: Client, entry: Entry, token: str) -> None:
+    def let_go(self, for_good: bool) -> None:
+        """What the server no longer knows is hidden. It goes `for_good` if the person gave it up, or never had it."""
+        for saved in self._held:
+            if for_good:
+                records.forget(saved)
+            else:
+                records.set_hidden(saved, True)
+        self._release(list(self._held))
+
+    async def _send(self, client: Client, entry: Entry, sent_before: str | None) -> None:
+        token = sent_before or new_token()
         self._keep_only([SavedRequest(FORMAT, self._server, entry, token)])
         try:
             await entry.send(client, token)
         except Refused as refusal:
             if refusal.code not in _INCONCLUSIVE:
-                self._keep_only([])
+                self.let_go(for_good=not (sent_before and refusal.code == Code.UNKNOWN_ROOM))
             raise
 
     def _take_over(self, entry: Entry) -> str | None:
@@ -78,9 +83,14 @@ class Saver:
                     os.utime(saved.path)
             else:
                 self._held[saved] = self._write(saved)
-        for saved in [each for each in self._held if each not in wanted]:
+        superseded = [each for each in self._held if each not in wanted]
+        for saved in superseded:
             if all(saved.path != each.path or saved.token != each.token for each in wanted):
                 records.forget(saved)
+        self._release(superseded)
+
+    def _release(self, unwanted: list[Saved]) -> None:
+        for saved in unwanted:
             if held := self._held.pop(saved):
                 held.release()
 

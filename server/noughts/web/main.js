@@ -46,6 +46,12 @@ function openTournament(name) {
   if (key !== null) keepingKey(key, () => addPlace(tournament, name, key));
 }
 
+/** @param {string} name */
+async function openReport(name) {
+  await tournament.recover(name);
+  reportPage(tournament, name);
+}
+
 function unsavedKey() {
   const [seat, { ticket: place, standing }] = [client.known.ticket, tournament.known];
   if (here()[0] === "t")
@@ -58,16 +64,17 @@ wireLanguageSwitch(unsavedKey);
 if (!document.querySelector("main.missing, main.privacy")) {
   prepareSounds();
   if (section === "r") openRoom(code.toUpperCase());
-  else if (section === "t" && location.search === "?report") reportPage(tournament, code.toUpperCase());
+  else if (section === "t" && location.search === "?report") openReport(code.toUpperCase());
   else if (section === "t") openTournament(code.toUpperCase());
   else if (section === "solve") solvePage(client, tournament.saved, play);
   else if (section === "practice") practicePage(client);
   else if (section === "review") reviewPage(client, play);
   else homePage(client, tournament, (made) => goToTournament(client, tournament, made));
 } else if (section === "t" && code) {
-  tournament.saved.forget(code.toUpperCase(), tournament.saved.get(code.toUpperCase())?.token);
+  const { token, nextToken } = tournament.saved.get(code.toUpperCase()) ?? {};
+  for (const each of [token, nextToken]) tournament.saved.hide(code.toUpperCase(), each);
 }
-watchYourGames(client, tournament.saved);
+watchYourGames(client, tournament);
 onKey((opened) => {
   const [[kind, name], { page }] = [here(), document.body.dataset];
   if (kind === "r" && page === "room") keepingKey(opened, () => addDevice(client, name.toUpperCase(), opened));

@@ -19,9 +19,9 @@ from noughts_cli.saved.records import Saved, SavedPlace, SavedSeat
 
 # One for each digit.
 _MOST_LISTED = 9
-# More would not fit in one request.
-_MOST_ASKED_ABOUT = 30
 _YOUR_TURN = "Your turn"
+_GAME_AT_STAKE = "A game is in progress, and this terminal could not go back to it."
+_PLACE_AT_STAKE = "This terminal has a place in a tournament, and only the host could give it back."
 
 
 def run(full_screen: bool) -> None:
@@ -80,8 +80,8 @@ def _entries(full_screen: bool) -> list[Entry]:
             lambda: play_next(coach.solve([], None, None, None, False, full_screen)),
         ),
     ]
-    everything = records.everything()
-    held = returning.look_up([each for each in everything if isinstance(each, SavedSeat)][:_MOST_ASKED_ABOUT])
+    held = returning.look_up(records.everything())
+    everything = [each for each in records.everything() if not each.is_hidden]
     return [
         Entry("Play the bot", "Easy or Perfect. It needs no server.", bots),
         Entry("Invite a friend", "You get a link and a code to pass on.", play),
@@ -94,21 +94,22 @@ def _entries(full_screen: bool) -> list[Entry]:
     ]
 
 
-def _not_you(everything: list[Saved], held: dict[SavedSeat, HeldSeat | None]) -> Entry:
+def _not_you(everything: list[Saved], held: dict[SavedSeat, HeldSeat]) -> Entry:
     """No server is told, so the earlier person's place is still there for a host to give back."""
 
     def is_over(saved: Saved) -> bool:
         if isinstance(saved, SavedSeat) and saved in held:
-            return (seat := held[saved]) is None or seat.state.result is not None
+            return held[saved].state.result is not None
         return isinstance(saved, SavedPlace) and saved.is_over
 
-    cost = "A game is in progress, and this terminal could not go back to it."
+    live = [each for each in everything if not is_over(each)]
+    costs = dict.fromkeys(_PLACE_AT_STAKE if isinstance(each, SavedPlace) else _GAME_AT_STAKE for each in live)
     question = [
-        Entry("Keep it", cost, lambda: True),
-        Entry("Yes, start fresh", "That game is forgotten too.", _start_fresh),
+        Entry("Keep it", " ".join(costs), lambda: True),
+        Entry("Yes, start fresh", "That is forgotten too.", _start_fresh),
     ]
     about = "Start fresh: forget the name, games, places and practice saved here."
-    return Entry("Not you?", about, _start_fresh if all(map(is_over, everything)) else question)
+    return Entry("Not you?", about, question if live else _start_fresh)
 
 
 def _start_fresh() -> bool:
@@ -119,16 +120,15 @@ def _start_fresh() -> bool:
     return True
 
 
-def _saved_games(everything: list[Saved], held: dict[SavedSeat, HeldSeat | None], full_screen: bool) -> Entry:
+def _saved_games(everything: list[Saved], held: dict[SavedSeat, HeldSeat], full_screen: bool) -> Entry:
     games: dict[str | None, Entry] = {}
     for saved in everything:
         seat = held.get(saved) if isinstance(saved, SavedSeat) else None
         # Another terminal may have just finished with it.
         with suppress(OSError):
-            if seat or saved not in held:
-                resume = partial(returning.resume, saved.room, None, full_screen)
-                board = seat.state.board if seat else EMPTY
-                games.setdefault(saved.room, Entry(_label(saved, seat), _where_and_when(saved), resume, board))
+            resume = partial(returning.resume, saved.room, None, full_screen)
+            board = seat.state.board if seat else EMPTY
+            games.setdefault(saved.room, Entry(_label(saved, seat), _where_and_when(saved), resume, board))
     listed = sorted(games.values(), key=lambda entry: not entry.label.startswith(_YOUR_TURN))[:_MOST_LISTED]
     turns = sum(entry.label.startswith(_YOUR_TURN) for entry in listed)
     label = f"Return to a game (your turn in {turns})" if turns else "Return to a game"

@@ -1,7 +1,10 @@
 """The ways back to a seat: one that this terminal has saved, or one that a personal link brings."""
 
 import asyncio
+from collections.abc import Awaitable, Iterator
 from contextlib import suppress
+
+from msgspec.structs import replace
 
 from noughts.game.notation import Unreadable, quoted
 from noughts.protocol.errors import Code, Refused
@@ -18,20 +21,16 @@ from noughts_cli.saved import records
 from noughts_cli.saved.records import Saved, SavedPlace, SavedRequest, SavedSeat
 from noughts_cli.saved.saver import Saver
 
-_GONE = (
-    Code.UNKNOWN_ROOM,
-    Code.BAD_TOKEN,
-    Code.ROOM_FULL,
-    Code.UNKNOWN_TOURNAMENT,
-    Code.ENTRY_CLOSED,
-    Code.TOURNAMENT_FULL,
-)
+_GONE = (Code.UNKNOWN_ROOM, Code.ROOM_FULL, *tournaments.NO_PLACE)
 _OUTDATED = (
     "That personal link does not work: it is cut short or out of date, or room or tournament {} has ended. "
     "Get a new one on the device that has the seat."
 )
 # The seconds for which the menu waits to hear whose turn it is.
 _LOOK_WITHIN = 1.5
+# More seats would not fit in one request. A place that is still unknown counts as a wrong guess, which servers limit.
+_MOST_SEATS_ASKED, _MOST_PLACES_ASKED = 30, 3
+_TOURNAMENT_LASTS = 30 * records.DAY
 
 
 def resume(room: str | None, server: str | None, full_screen: bool) -> None:
@@ -41,15 +40,26 @@ def resume(room: str | None, server: str | None, full_screen: bool) -> None:
             Address.chosen(invitation.server or server), invitation.code, invitation.key, full_screen
         )
     code, gone = invitation.code if invitation else None, None
-    for saved in records.everything():
+    for saved in _candidates(code, server):
         # Sent to another server, a request would take a second seat there.
-        can_be_sent = not isinstance(saved, SavedRequest) or server is None or saved.server == str(Address.read(server))
-        if can_be_sent and code in (None, saved.room):
+        if not isinstance(saved, SavedRequest) or server is None or saved.server == str(Address.read(server)):
             if go_back(saved, server, full_screen):
                 return None
             gone = gone or _why_gone(saved)
     none = f"There is no saved game {f'or tournament with the code {quoted(code)}' if code else 'to resume'}."
     raise Problem(f"{gone or none} Start a game with: noughts play")
+
+
+def _candidates(code: str | None, server: str | None) -> Iterator[Saved]:
+    """The hidden ones come last: with a `code` all of them, and with none those that the server knows again."""
+    everything = [each for each in records.everything() if code in (None, each.room)]
+    yield from (each for each in everything if not each.is_hidden)
+    hidden = [each for each in everything if each.is_hidden]
+    if code is None:
+        look_up(hidden, server)
+        paths = {each.path for each in hidden}
+        hidden = [each for each in records.everything() if each.path in paths and not each.is_hidden]
+    yield from hidden
 
 
 def _why_gone(saved: Saved) -> str:
@@ -76,9 +86,8 @@ def go_back(saved: Saved, server: str | None, full_screen: bool) -> bool:
     except Refused as refusal:
         if refusal.code not in _GONE:
             raise
-        # Another server knowing nothing of a seat is no reason to throw its token away.
         if server is None:
-            records.forget(saved)
+            records.set_hidden(saved, True)
         return False
     return True
 
@@ -121,21 +130,31 @@ def _ask_to_replace(seats: list[SavedSeat], address: Address, code: str, key: st
         raise Problem(f"{clash} It is kept, and the link was not used.{advice}")
 
 
-def look_up(seats: list[SavedSeat]) -> dict[SavedSeat, HeldSeat | None]:
-    """Those whose servers answer soon. One that is gone is forgotten."""
-    found: dict[SavedSeat, HeldSeat | None] = {}
+def look_up(saved: list[Saved], server: str | None = None) -> dict[SavedSeat, HeldSeat]:
+    """The seats whose servers answer soon. Those that are unknown there are hidden, and all else is brought back."""
+    found: dict[SavedSeat, HeldSeat] = {}
+    seats = sorted((each for each in saved if isinstance(each, SavedSeat)), key=lambda each: each.is_hidden)
+    hidden_places = [each for each in saved if isinstance(each, SavedPlace) and each.is_hidden]
+    places = [each for each in hidden_places if records.was_used_within(_TOURNAMENT_LASTS, each)]
 
-    async def ask(server: str) -> None:
-        there = [each for each in seats if each.server == server]
+    async def ask(where: str) -> None:
+        there = [each for each in seats if (server or each.server) == where][:_MOST_SEATS_ASKED]
+        held = await held_seats(Address.read(where), [(each.room, each.token) for each in there])
+        for seat, answer in zip(there, held, strict=False):
+            records.set_hidden(seat, answer is None)
+            if answer:
+                found[replace(seat, is_hidden=False)] = answer
+
+    async def recover(place: SavedPlace) -> None:
+        await tournaments.recover(Address.read(server or place.server), place)
+
+    async def briefly(asking: Awaitable[None]) -> None:
         with suppress(Refused, Unreachable, Unreadable, TimeoutError):
-            async with asyncio.timeout(_LOOK_WITHIN):
-                held = await held_seats(Address.read(server), [(each.room, each.token) for each in there])
-            found.update(zip(there, held, strict=False))
+            await asyncio.wait_for(asking, _LOOK_WITHIN)
 
     async def ask_all() -> None:
-        await asyncio.gather(*map(ask, {each.server for each in seats}))
+        questions = [*map(ask, {server or each.server for each in seats}), *map(recover, places[:_MOST_PLACES_ASKED])]
+        await asyncio.gather(*map(briefly, questions))
 
     asyncio.run(ask_all())
-    for saved in (each for each, held in found.items() if held is None):
-        records.forget(saved)
     return found

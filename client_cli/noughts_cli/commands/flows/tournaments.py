@@ -1,11 +1,13 @@
 """The ways into a tournament: `noughts join`, `watch` and `resume`."""
 
 import asyncio
+from contextlib import suppress
 
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.names import printable
 from noughts_cli.address import Address
 from noughts_cli.client import Standing, Tournament
+from noughts_cli.client.lookup import place_of
 from noughts_cli.client.place import new_token
 from noughts_cli.commands.flows.exits import reporting_exit
 from noughts_cli.commands.flows.questions import agrees, another_name, ask_for_name, required_name
@@ -19,6 +21,7 @@ from noughts_cli.saved.records import FORMAT, SavedPlace
 from noughts_cli.saved.saver import Saver
 
 _NO_WAY_IN = (Code.ENTRY_CLOSED, Code.TOURNAMENT_FULL)
+NO_PLACE = (*_NO_WAY_IN, Code.BAD_TOKEN, Code.UNKNOWN_TOURNAMENT)
 
 
 def join(address: Address, standing: Standing, name: str | None, full_screen: bool) -> None:
@@ -29,10 +32,8 @@ def join(address: Address, standing: Standing, name: str | None, full_screen: bo
         if refusal.code == Code.NAME_REFUSED:
             return join(address, standing, another_name(place.name, refusal), full_screen)
         if refusal.code == Code.BAD_TOKEN:
-            records.forget(place)
             raise Problem(f"{refusal} To enter as a new player, run the command again.") from None
         if refusal.code in _NO_WAY_IN:
-            records.forget(place)
             raise Problem(f"{refusal} {_how_to_watch(address, standing)}") from None
         raise
 
@@ -40,7 +41,7 @@ def join(address: Address, standing: Standing, name: str | None, full_screen: bo
 def add_device(address: Address, code: str, token: str, full_screen: bool) -> bool:
     """Opens a personal link, and saves nothing until it is known to be a player's. False if it names no tournament."""
     try:
-        standing, player = asyncio.run(_whose(address, code, token))
+        standing, player = asyncio.run(place_of(address, code, token))
     except Refused as refusal:
         if refusal.code == Code.BAD_TOKEN:
             raise Problem(f"That link's key does not work. {refusal} Check that you have the whole link.") from None
@@ -60,17 +61,24 @@ def add_device(address: Address, code: str, token: str, full_screen: bool) -> bo
     return True
 
 
-async def _whose(address: Address, code: str, token: str) -> tuple[Standing, int | None]:
-    """It sends no name, so a wrong key cannot enter a new player."""
-    async with Tournament(str(address), pace=False) as tournament:
-        return await tournament.enter(code, token=token), tournament.player
-
-
 def _saved_places(address: Address, code: str) -> list[SavedPlace]:
-    wanted = code, str(address)
-    return [
-        each for each in records.everything() if isinstance(each, SavedPlace) and (each.room, each.server) == wanted
-    ]
+    """Those that are hidden are tried first, and count only if the server knows them again."""
+
+    def saved() -> list[SavedPlace]:
+        places = [each for each in records.everything() if isinstance(each, SavedPlace)]
+        return [each for each in places if (each.room, each.server) == (code, str(address))]
+
+    for place in saved():
+        if place.is_hidden:
+            asyncio.run(recover(address, place))
+    return [each for each in saved() if not each.is_hidden]
+
+
+async def recover(address: Address, place: SavedPlace) -> None:
+    """Brings a hidden place back, if the server knows it."""
+    with suppress(Refused):
+        await place_of(address, place.tournament, place.token)
+        records.set_hidden(place, False)
 
 
 def _place_for(address: Address, standing: Standing, name: str | None) -> SavedPlace:
@@ -97,15 +105,22 @@ def _how_to_watch(address: Address, standing: Standing) -> str:
 async def play(address: Address, place: SavedPlace, full_screen: bool) -> None:
     saver = Saver(address)
     async with Tournament(str(address), patience=patience(), pace=False) as tournament:
+        is_new = not place.path.exists()
         # On disk before it is sent, so that nothing can leave a place to which no file leads.
         saver.keep_place(place)
-        await _enter(tournament, place, saver)
+        try:
+            await _enter(tournament, place)
+        except Refused as refusal:
+            if refusal.code in (*NO_PLACE, Code.NAME_REFUSED):
+                saver.let_go(for_good=is_new)
+            raise
         await _run_mode(TournamentPresenter(tournament, address, place, saver, ProgressFile(files.home())), full_screen)
 
 
-async def _enter(tournament: Tournament, place: SavedPlace, saver: Saver) -> None:
+async def _enter(tournament: Tournament, place: SavedPlace) -> None:
     try:
-        await tournament.enter(place.tournament, name=place.name, token=place.token)
+        # A hidden place is only asked for. With its name, it would be taken afresh.
+        await tournament.enter(place.tournament, name=None if place.is_hidden else place.name, token=place.token)
     except Refused as refusal:
         if refusal.code != Code.NAME_REFUSED:
             raise
@@ -115,7 +130,6 @@ async def _enter(tournament: Tournament, place: SavedPlace, saver: Saver) -> Non
         except Refused as second:
             if second.code not in (Code.BAD_TOKEN, Code.BAD_REQUEST):
                 raise
-            saver.keep_place(None)
             raise refusal from None
 
 

@@ -73,7 +73,7 @@ class Visit:
         return Client(str(self.address), patience=patience(), pace=False)
 
     async def _seat_both(self, client: Client, other: Client, saver: Saver | None) -> RoomPresenter:
-        if saver:
+        if saver and client.ticket:
             # The second token is on disk before it is sent. Sent again, it gives the same seat.
             saver.keep(client.ticket, None)
         await other.join(client.state.room, name=NAMES[1], token=self.other_token)

@@ -181,10 +181,12 @@ class RoomPresenter:
         state, me = self.client.state, self.me
         if state.result and not state.result.winner:
             self._drawn_games.add(state.game)
-        if self._saver:
+        if self._saver and self.client.ticket:
             # A client that finds itself seeking tells us first, and then asks again with the same token.
             seek = QuickMatch(words.name(state, me)) if me and state.quick and state.status == "waiting" else None
             self._saver.keep(self.client.ticket, seek)
+        elif self._saver:
+            self._saver.let_go(for_good=self.leaving)
         if self._progress and me and state.result:
             boards = mistakes_of(game_of(state), me)
             self.has_kept_mistakes |= self._progress.note_mistakes(f"{state.room}.{state.game}.{me}", boards)

@@ -112,9 +112,12 @@ class TournamentPresenter:
             rooms = dict(self._place.rooms) if self._player == before else {}
             if pairing := pairing_of(standing, self._player):
                 rooms[standing.round] = pairing.room
-            self._place = replace(self._place, rooms=tuple(rooms.items()), is_over=standing.status == "finished")
-        if self._saver:
-            self._saver.keep_place(self._place if self.tournament.token else None)
+            is_over = standing.status == "finished"
+            self._place = replace(self._place, rooms=tuple(rooms.items()), is_over=is_over, is_hidden=False)
+        if self._saver and self._place and self.tournament.token:
+            self._saver.keep_place(self._place)
+        elif self._saver:
+            self._saver.let_go(for_good=self.leaving)
 
     def _changed(self) -> None:
         self._save()

@@ -95,8 +95,8 @@ export function homePage(client, tournament, goToTournament) {
   showPage("home");
   prepareOptions(client);
   const { task, mistakes } = progress();
-  const remembered = [client.seats.name, task, ...mistakes, ...client.seats.all(), ...tournament.saved.all()];
-  byId("not-you").hidden = !remembered.some(Boolean);
+  const keys = [client.seats, tournament.saved].flatMap((saved) => [...saved.all(), ...saved.hidden()]);
+  byId("not-you").hidden = ![client.seats.name, task, ...mistakes, ...keys].some(Boolean);
   const board = new Board(byId("board"), (cell, button) =>
     attempt(button, () => leaveWith("name", () => openWith(cell))),
   );

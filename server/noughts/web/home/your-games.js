@@ -3,6 +3,7 @@ import { t, tc, tn } from "../language.js";
 import { markOf, OTHER } from "../net/marks.js";
 import * as words from "../room/words.js";
 import { holdsBothSeats } from "../saved/seats.js";
+import { isRecent } from "../saved/tournaments.js";
 import { keepFresh } from "../ui/controls.js";
 import { byId, keepingFocus, setTitle, verbatim } from "../ui/dom.js";
 import { named } from "../ui/names.js";
@@ -18,6 +19,9 @@ import { playersOf } from "./public-rooms.js";
 /** @import { Row } from "./listing.js" */
 
 const [MOST_ASKED, FINISHED_ASKED_ELSEWHERE, BANNER_TICK_MS] = [30, 5, 500];
+// A hidden place that is still unknown counts as a wrong guess, and a whole school shares its allowance of those.
+const MOST_PLACES_ASKED = 3;
+const HIDDEN_ASKED_EVERY_MS = 60_000;
 // A tab that is out of view still shows its title.
 const TITLE_REFRESH_MS = 30_000;
 
@@ -106,20 +110,27 @@ function tournamentRows(tournaments, redraw) {
   }));
 }
 
+/** When this page last asked about each hidden seat's token. @type {Map<string, number>} */
+const askedAt = new Map();
+
 /** The saved seats in other rooms than this page's, those that may need the person first. @param {RoomClient} client */
 function seatsToAskAbout({ seats, known }) {
-  const elsewhere = seats
-    .all()
-    .filter(({ room, stage }) => stage !== "lost" && !location.pathname.endsWith(room) && room !== known.state?.room);
-  // Even one that was dismissed is asked about, as only the server's word lets a seat be dropped.
+  const elsewhere = seats.all().filter(({ room }) => !location.pathname.endsWith(room) && room !== known.state?.room);
+  // Even one that was dismissed is asked about, as only a seat that the server does not know ever expires.
   elsewhere.sort((a, b) => Number(a.isDismissed ?? 0) - Number(b.isDismissed ?? 0));
   const live = elsewhere.filter(({ stage }) => stage !== "over");
   const over = elsewhere.filter(({ stage }) => stage === "over");
-  return [...live, ...over.slice(0, byId("yours") ? undefined : FINISHED_ASKED_ELSEWHERE)].slice(0, MOST_ASKED);
+  if (!byId("yours")) return [...live, ...over.slice(0, FINISHED_ASKED_ELSEWHERE)].slice(0, MOST_ASKED);
+  const now = performance.now();
+  const due = seats.hidden().filter(({ token }) => now - (askedAt.get(token) ?? -Infinity) > HIDDEN_ASKED_EVERY_MS);
+  const asked = [...live, ...over, ...due].slice(0, MOST_ASKED);
+  for (const { token, stage } of asked) if (stage === "lost") askedAt.set(token, now);
+  return asked;
 }
 
-/** @param {RoomClient} client @param {SavedTournaments} tournaments */
-export function watchYourGames(client, tournaments) {
+/** @param {RoomClient} client @param {import("../net/tournament-client.js").TournamentClient} tournament */
+export function watchYourGames(client, tournament) {
+  const tournaments = tournament.saved;
   /** @type {Game[]} */
   let games = [];
   /** What to add to `performance.now()` to get the service time. */
@@ -168,6 +179,8 @@ export function watchYourGames(client, tournaments) {
     section ? TITLE_REFRESH_MS : Infinity,
   );
   addEventListener("storage", ({ key }) => key?.includes("noughts.seat.") && refreshSoon());
+  const hidden = new Set(section ? tournaments.hidden().flatMap((each) => (isRecent(each) ? each.code : [])) : []);
+  for (const code of [...hidden].slice(0, MOST_PLACES_ASKED)) tournament.recover(code).then(redraw);
   setInterval(tick, BANNER_TICK_MS);
   redraw();
 }

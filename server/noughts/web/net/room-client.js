@@ -36,8 +36,10 @@ export class RoomClient {
   #requests;
   /** The room that this page is for. */
   #code = "";
-  /** The last seat that it held there. @type {Ticket | null} */
+  /** The last seat that it held there. @type {(Ticket & {isTold?: boolean}) | null} */
   #held = null;
+  /** The tokens that the server has refused to this page, which does not send them again unasked. */
+  #refused = new Set();
   #leaving = false;
 
   /**
@@ -85,13 +87,15 @@ export class RoomClient {
   }
 
   /**
-   * Takes this browser's seat back if it has one, and else only looks on: a link alone never takes a seat.
+   * Takes this browser's seat back if it has one, even a hidden one, and else only looks on: a link alone never takes a seat.
    * @param {string} code
    */
   async open(code) {
-    const [seat, join] = [this.seats.seatIn(code), this.seats.unanswered({ type: "join", room: code })];
+    const [listed, join] = [this.seats.seatIn(code), this.seats.unanswered({ type: "join", room: code })];
+    const untried = this.seats.hidden().filter(({ token }) => !this.#refused.has(token));
+    const seat = listed ?? this.seats.seatIn(code, untried);
     [this.#code, this.#held, this.ended] = [code, seat ?? null, null];
-    if (join && !seat) return this.#join(join).catch(() => {});
+    if (join && !listed && !this.#refused.has(join.token)) return this.#join(join).catch(() => {});
     try {
       const request = seat ? { type: "resume", room: code, token: seat.token } : { type: "watch", room: code };
       if (await this.#reenter(code, request)) this.#connection.seekAgain();
@@ -205,7 +209,8 @@ export class RoomClient {
     } catch (error) {
       if (codeOf(error) === "name_refused") this.seats.forgetName(request.name);
       // After anything but a plain no, the seat may be ours after all.
-      if (!["unreachable", "unavailable"].includes(codeOf(error))) this.seats.answered(request);
+      if (codeOf(error) === "unknown_room") this.#refused.add(request.token);
+      else if (!["unreachable", "unavailable"].includes(codeOf(error))) this.seats.answered(request);
       throw error;
     }
   }
@@ -229,10 +234,15 @@ export class RoomClient {
     const isGone = code in SEAT_LOST || code in ROOM_LOST;
     // A seek that an admin has closed must not open itself again.
     const seek = code === "closed" ? null : this.known.seek;
-    // If its token is no longer saved, another tab has stopped the seek.
+    // If its token is no longer listed, another tab has stopped the seek.
     const seekGoesOn = seek && isGone && code !== "left" && this.seats.all().some(({ token }) => token === held?.token);
     this.known.ticket = null;
-    if (held && isGone) this.seats.forget(held);
+    if (held && isGone) {
+      this.#refused.add(held.token);
+      // The server's word alone never deletes a token.
+      if (this.#leaving) this.seats.forget(held);
+      else this.seats.hide(held);
+    }
     if (this.#leaving) return;
     if (seekGoesOn) {
       this.#connection.enter(seek).catch((refusal) => this.#putOut(refusal));
@@ -240,7 +250,7 @@ export class RoomClient {
       this.ended = isGone ? t("The search was stopped in another tab") : message;
       if (isGone) this.followSeats();
     } else if (code in SEAT_LOST && held) {
-      this.seatNews = SEAT_LOST[code];
+      if (!held.isTold) this.seatNews = SEAT_LOST[code];
       this.open(this.#code);
     } else {
       this.ended = ROOM_LOST[code] ?? message;

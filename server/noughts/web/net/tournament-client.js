@@ -20,6 +20,7 @@ const PLACE_LOST = {
 };
 const KEY_REPLACED = t("The host's link has been replaced, so this browser is no longer the host.");
 const GONE = ["expired", "unknown_tournament"];
+const GIVING_UP = ["leave_tournament", "delete_tournament"];
 const UNHEARD = { changed() {}, putOut() {} };
 
 export class TournamentClient {
@@ -37,6 +38,8 @@ export class TournamentClient {
   #code = "";
   /** The token with which this tab last asked to be let in. @type {string | undefined} */
   #token;
+  /** The hidden tokens that this page has tried. */
+  #tried = new Set();
 
   /**
    * @param {Network} network
@@ -57,7 +60,7 @@ export class TournamentClient {
 
   /** Whether a request is still to be answered. */
   get isWaiting() {
-    return this.#requests.isWaiting;
+    return this.#requests.waiting.length > 0;
   }
 
   /** Whether what is on show is what the server has, and a request would go out at once. */
@@ -95,7 +98,23 @@ export class TournamentClient {
   /** Returns to this browser's place if it has one, and else only looks on. @param {string} code */
   open(code) {
     this.#code = code;
+    this.recover(code).then((isBack) => isBack && this.followSeats());
     return this.#enter().catch((refusal) => this.#putOut(refusal));
+  }
+
+  /**
+   * Tries the hidden keys to a tournament in which this browser has no other place. Says whether one has come back.
+   * @param {string} code
+   */
+  async recover(code) {
+    for (const place of this.saved.hidden()) {
+      if (place.code !== code || this.saved.get(code) || this.#tried.has(place.token)) continue;
+      this.#tried.add(place.token);
+      if (!(await this.placeOf(code, place.token).catch(() => null))) continue;
+      this.saved.unhide(place);
+      return true;
+    }
+    return false;
   }
 
   /**
@@ -109,7 +128,9 @@ export class TournamentClient {
       await this.#enter();
     } catch (error) {
       if (codeOf(error) === "name_refused") this.#seats.forgetName(name);
-      this.saved.forget(this.#code, this.#token);
+      // A token that was plainly refused a place has never been a key.
+      const wasNeverIn = isUnanswered(this.saved.get(this.#code)) && !GONE.includes(codeOf(error));
+      this.#letGo(wasNeverIn);
       this.open(this.#code);
       throw error;
     }
@@ -118,7 +139,7 @@ export class TournamentClient {
   /** Call it when another tab has changed what is saved. */
   followSeats() {
     const token = this.saved.get(this.#code)?.token;
-    if (token && token !== this.#token) this.open(this.#code);
+    if (token && (token !== this.#token || (this.ended && this.#tried.delete(token)))) this.open(this.#code);
     else this.onChange();
   }
 
@@ -202,7 +223,7 @@ export class TournamentClient {
     if (!standing || !ticket) return;
     const { token, host, player } = ticket;
     const saved = this.saved.get(standing.code);
-    [this.#token, this.placeNews] = [token, null];
+    [this.#token, this.placeNews, this.ended] = [token, null, null];
     // Another tab has a newer token, which this one is about to follow.
     if (saved && token !== saved.token && token !== saved.nextToken) return;
     const rooms = [...(saved?.rooms ?? [])];
@@ -213,21 +234,28 @@ export class TournamentClient {
     this.saved.update(standing.code, { token, nextToken, host, name: null, ...facts });
   }
 
+  /** Stops using this tab's token. @param {boolean} isForGood Never on the server's word alone. */
+  #letGo(isForGood) {
+    this.#tried.add(this.#token);
+    if (isForGood) this.saved.forget(this.#code, this.#token);
+    else this.saved.hide(this.#code, this.#token);
+  }
+
   /** @param {Refused} why */
   #putOut(why) {
     const [code, saved] = [codeOf(why), this.saved.get(this.#code)];
-    const wasHost = this.known.ticket?.host ?? saved?.host;
+    const [wasHost, isGone] = [this.known.ticket?.host ?? saved?.host, GONE.includes(code)];
+    const isLost = this.#token && (isGone || code in PLACE_LOST || isUnanswered(saved));
     this.known.ticket = null;
-    if (GONE.includes(code)) {
-      this.saved.forget(this.#code, this.#token);
+    if (isLost) this.#letGo(this.#requests.waiting.some(({ request }) => GIVING_UP.includes(request.type)));
+    if (isLost && this.saved.get(this.#code)) {
+      this.open(this.#code);
+    } else if (isGone) {
       // A code that this browser has never been let in with may be a slip.
       this.ended = this.known.standing || saved ? t("This tournament has been deleted") : why.message;
       this.known.standing = null;
-    } else if (this.#token && (code in PLACE_LOST || isUnanswered(saved))) {
-      if (saved?.nextToken && saved.token === this.#token)
-        this.saved.update(this.#code, { token: saved.nextToken, nextToken: undefined });
-      this.saved.forget(this.#code, this.#token);
-      if (!this.saved.get(this.#code)) this.placeNews = wasHost ? KEY_REPLACED : (PLACE_LOST[code] ?? why.message);
+    } else if (isLost) {
+      this.placeNews = wasHost ? KEY_REPLACED : (PLACE_LOST[code] ?? why.message);
       this.open(this.#code);
     } else {
       this.ended = why.message;

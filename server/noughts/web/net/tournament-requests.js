@@ -32,8 +32,8 @@ export class TournamentRequests {
     );
   }
 
-  get isWaiting() {
-    return this.#waiting.size > 0;
+  get waiting() {
+    return [...this.#waiting];
   }
 
   /** @param {TournamentRequest} type @param {object} fields */
@@ -46,7 +46,7 @@ export class TournamentRequests {
   /** Gives a promise for each request that an earlier page left waiting. @param {string} code */
   takeUp(code) {
     /** @type {Pending[]} */
-    const left = this.isWaiting ? [] : this.#saved.read(code);
+    const left = this.#waiting.size ? [] : this.#saved.read(code);
     return left.map((pending) => this.#see(pending, true));
   }
 

@@ -3,7 +3,7 @@ import { prefer } from "./preferences.js";
 import { Records, safely } from "./records.js";
 
 const FRESH_START = "noughts.fresh-start";
-const OF_A_SERVER = ["noughts.seat.", "noughts.entry.", "noughts.tournament."];
+const OF_A_SERVER = ["noughts.seat.", "noughts.entry.", "noughts.tournament.", "noughts.hidden."];
 const OF_ALL_SERVERS = ["noughts.name", "noughts.progress"];
 
 /** Which seat is this tab's, and the requests that it still waits on. */

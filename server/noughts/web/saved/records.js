@@ -1,6 +1,9 @@
 // The browser's local storage, as records that each carry their format.
 
 const FORMAT = 1;
+export const DAY_MS = 86_400_000;
+/** A server that does not know a key may be running on the wrong data, so only this long without use ends a key. */
+export const KEY_KEPT_FOR_MS = 365 * DAY_MS;
 
 /**
  * Storage can be switched off or full, and play must go on.

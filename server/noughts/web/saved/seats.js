@@ -1,14 +1,14 @@
 // What this browser remembers, for all its tabs: its seats, the tokens of entries that are not yet answered, and the
 // person's name. Each tab also remembers which seat of a room is its own.
-import { Records, safely } from "./records.js";
+import { DAY_MS, KEY_KEPT_FOR_MS, Records, safely } from "./records.js";
 
 const [SEAT, ENTRY, NAME] = ["noughts.seat.", "noughts.entry.", "noughts.name"];
-const [MINUTE_MS, DAY_MS] = [60_000, 86_400_000];
+const MINUTE_MS = 60_000;
 
 /**
  * `stage` is "seeking" for a quick match with no move yet, which can go back to waiting, "over" after a game, and
- * "lost" once the server no longer knows the seat.
- * @typedef {Ticket & {usedAt: number, stage?: string, isDismissed?: boolean}} SavedSeat
+ * "lost" while the server does not know the seat. A lost seat is hidden, and `isTold` once its room's page has said so.
+ * @typedef {Ticket & {usedAt: number, stage?: string, isDismissed?: boolean, isTold?: boolean}} SavedSeat
  * @typedef {{request: Ask, usedAt: number}} SavedEntry
  */
 
@@ -65,15 +65,25 @@ export class Seats {
     if (name === this.name) this.name = "";
   }
 
-  /** The last used first. Only the server knows how long a room lasts, so age alone drops none. @returns {SavedSeat[]} */
+  /** The seats that are not hidden, the last used first. */
   all() {
-    return this.#records.recent(SEAT, 30 * DAY_MS, ({ stage }) => stage === "lost").sort((a, b) => b.usedAt - a.usedAt);
+    return this.#kept().filter(({ stage }) => stage !== "lost");
+  }
+
+  hidden() {
+    return this.#kept().filter(({ stage }) => stage === "lost");
+  }
+
+  /** Only the server knows how long a room lasts, so age drops no seat that it still knows. @returns {SavedSeat[]} */
+  #kept() {
+    const kept = this.#records.recent(SEAT, KEY_KEPT_FOR_MS, ({ stage }) => stage === "lost");
+    return kept.sort((a, b) => b.usedAt - a.usedAt);
   }
 
   /** The seat that this tab has claimed in the room; for a new tab, any that the browser holds. @param {string} room */
-  seatIn(room) {
+  seatIn(room, among = this.all()) {
     const claimed = safely(() => this.#stores.sessionStorage.getItem(SEAT + room));
-    return this.all().find((each) => each.room === room && (claimed === null || String(each.seat) === claimed));
+    return among.find((each) => each.room === room && (claimed === null || String(each.seat) === claimed));
   }
 
   /** @param {{room: string, seat: number}} ticket */
@@ -95,13 +105,19 @@ export class Seats {
   }
 
   /**
-   * Notes how a room stands, without counting that as a use of the seat. A lost seat stays saved, as only its token
-   * lets the room's page find out what became of it, and tell the person.
+   * Notes how a room stands, without counting that as a use of the seat. With no state, the seat is hidden.
    * @param {Ticket} ticket @param {State | null} state
    */
   restage(ticket, state) {
     const [stage, old] = [stageOf(state), this.#records.read(seatKey(ticket))];
-    if (old?.token === ticket.token && old.stage !== stage) this.#records.write(seatKey(ticket), { ...old, stage });
+    if (old?.token === ticket.token && old.stage !== stage)
+      this.#records.write(seatKey(ticket), { ...old, stage, isTold: undefined });
+  }
+
+  /** Hides a seat that the server has refused to its room's page, which tells the person. @param {Ticket} ticket */
+  hide(ticket) {
+    const old = this.#records.read(seatKey(ticket));
+    if (old?.token === ticket.token) this.#records.write(seatKey(ticket), { ...old, stage: "lost", isTold: true });
   }
 
   /** Takes it off the list until it is next used. The room's link still leads back to it. @param {Ticket} ticket */
@@ -115,7 +131,10 @@ export class Seats {
     return this.#records.isStored(seatKey(ticket));
   }
 
-  /** Only if the token is the same: another tab may have taken that seat afresh. @param {Ticket} ticket */
+  /**
+   * Deletes a seat that the person has given up, unless another tab has taken it afresh.
+   * @param {Ticket} ticket
+   */
   forget(ticket) {
     if (this.#records.read(seatKey(ticket))?.token === ticket.token) this.#records.remove(seatKey(ticket));
   }

@@ -1,9 +1,12 @@
 // The tournaments in which this browser has a place, for all its tabs.
-import { Records } from "./records.js";
+//
+// A key that the server has refused is hidden: it moves to a record of its own. The browser can then enter that
+// tournament afresh, and the key is still there if the server comes to know it again.
+import { DAY_MS, KEY_KEPT_FOR_MS, Records } from "./records.js";
 
-const [KEY, DAY_MS] = ["noughts.tournament.", 86_400_000];
+const [KEY, HIDDEN] = ["noughts.tournament.", "noughts.hidden."];
 // A tournament lasts 30 days from anyone's last visit, so a place is kept for longer than it is listed.
-const [LISTED_FOR_MS, KEPT_FOR_MS] = [30 * DAY_MS, 365 * DAY_MS];
+const LISTED_FOR_MS = 30 * DAY_MS;
 
 /**
  * @typedef {{board: string, first: Mark, topic: string}} ChosenStart
@@ -26,6 +29,15 @@ const [LISTED_FOR_MS, KEPT_FOR_MS] = [30 * DAY_MS, 365 * DAY_MS];
 /** @param {SavedTournament | undefined} saved */
 export const isUnanswered = (saved) => typeof saved?.name === "string";
 
+/** @param {SavedTournament} saved */
+export const isRecent = ({ usedAt }) => Date.now() - usedAt < LISTED_FOR_MS;
+
+/** @param {SavedTournament} a @param {SavedTournament} b */
+const lastUsedFirst = (a, b) => b.usedAt - a.usedAt;
+
+/** @param {string} code @param {unknown} token */
+const hiddenKey = (code, token) => `${HIDDEN}${code}.${token}`;
+
 export class SavedTournaments {
   #records;
 
@@ -36,14 +48,17 @@ export class SavedTournaments {
 
   /** @returns {SavedTournament[]} */
   kept() {
-    return this.#records.recent(KEY, KEPT_FOR_MS).filter((each) => !isUnanswered(each));
+    return this.#records.recent(KEY, KEY_KEPT_FOR_MS).filter((each) => !isUnanswered(each));
   }
 
   /** Those to list, the last used first. */
   all() {
-    return this.kept()
-      .filter(({ usedAt }) => Date.now() - usedAt < LISTED_FOR_MS)
-      .sort((a, b) => b.usedAt - a.usedAt);
+    return this.kept().filter(isRecent).sort(lastUsedFirst);
+  }
+
+  /** @returns {SavedTournament[]} */
+  hidden() {
+    return this.#records.recent(HIDDEN, KEY_KEPT_FOR_MS).sort(lastUsedFirst);
   }
 
   /** @param {string} code @returns {SavedTournament | undefined} */
@@ -69,8 +84,30 @@ export class SavedTournaments {
     this.#records.write(KEY + code, saved);
   }
 
-  /** Only if the token is the same: another tab may have entered afresh. @param {string} code @param {unknown} token */
+  /** Hides a token. If the host has asked for another, that takes its place. @param {string} code @param {unknown} token */
+  hide(code, token) {
+    const saved = this.get(code);
+    if (!saved || saved.token !== token) return;
+    const { nextToken, ...place } = saved;
+    this.#records.write(hiddenKey(code, token), { ...place, name: null });
+    if (nextToken) this.#records.write(KEY + code, { ...place, token: nextToken });
+    else this.#records.remove(KEY + code);
+  }
+
+  /** Brings a hidden place back, unless the browser has another there. @param {SavedTournament} place */
+  unhide(place) {
+    if (this.get(place.code)) return;
+    this.#records.write(KEY + place.code, place);
+    this.#records.remove(hiddenKey(place.code, place.token));
+  }
+
+  /**
+   * Deletes a place that the person has given up, unless another tab has entered afresh.
+   * @param {string} code @param {unknown} token
+   */
   forget(code, token) {
     if (this.get(code)?.token === token) this.#records.remove(KEY + code);
+    // Another tab may have been the first to hear that it is gone.
+    this.#records.remove(hiddenKey(code, token));
   }
 }

@@ -18,7 +18,7 @@ from noughts_cli.address import Address
 from noughts_cli.present.room.presenter import RoomPresenter
 from noughts_cli.screens.app import NoughtsApp
 from noughts_cli.screens.game import GameScreen
-from tests.harness.browser import button, launch, mark, options, status
+from tests.harness.browser import button, host_a_tournament, launch, mark, options, status
 from tests.harness.lab import Lab
 from tests.harness.processes import ROOT, eventually
 from tests.harness.tournaments import sit
@@ -42,8 +42,7 @@ async def take_wall(lab: Lab, browser: Browser, folder: Path) -> None:
     await page.goto(server.site)
     await options(page)
     await page.get_by_label("Title").fill("Year 5")
-    await button(page, "Host a tournament").click()
-    await status(page, "Waiting for players")
+    await host_a_tournament(page)
     players = [await lab.peer(server, "enter_tournament", tournament=page.url[-6:], name="Pupil") for _ in range(30)]
     await button(page, "Start round 1").click()
     await asyncio.gather(*(sit(player, 1) for player in players))

@@ -8,7 +8,17 @@ from datetime import date, datetime, timedelta
 import pytest
 from playwright.async_api import expect
 
-from tests.harness.browser import OUTAGE, PHONE, accessible, button, confirm, in_reach, options, status
+from tests.harness.browser import (
+    OUTAGE,
+    PHONE,
+    accessible,
+    button,
+    confirm,
+    host_a_tournament,
+    in_reach,
+    options,
+    status,
+)
 from tests.harness.processes import eventually
 from tests.harness.tournaments import gather, play_both, sit
 
@@ -30,8 +40,7 @@ async def hosting(visit, site, clock="1 min + 2", nicknames=True):
     await page.get_by_label("Time each").select_option(label=clock)
     await expect(page.get_by_label("Nicknames")).to_be_checked()
     await page.get_by_label("Nicknames").set_checked(nicknames)
-    await button(page, "Host a tournament").click()
-    await status(page, "Waiting for players")
+    await host_a_tournament(page)
     return page
 
 
@@ -193,7 +202,7 @@ async def test_start_says_who_is_offline_and_never_fires_on_return_and_a_latecom
     relay.mend()
     await host.goto(address)
     await status(host, "Round 1 is over")
-    await expect(host.locator("#problem")).to_contain_text("The place was not given back.")
+    await expect(host.locator("#not-done")).to_contain_text("The place was not given back.")
 
 
 async def test_a_waiting_phone_stays_awake_and_two_who_never_move_are_told_what_they_missed(lab, visit):
@@ -250,11 +259,28 @@ async def test_keys_that_a_server_does_not_know_are_hidden_until_it_does(lab, vi
 
 async def spare_link(page):
     await button(page, "Spare link").click()
-    await expect(page.get_by_role("dialog")).to_contain_text("Take this off the projector first")
+    await expect(page.get_by_role("dialog")).to_contain_text("projector")
     await expect(page.get_by_label("Your personal link")).to_have_value("")
     await button(page, "Show my link").click()
     await expect(page.locator("#personal-qr path")).to_be_visible()
     return await page.get_by_label("Your personal link").input_value()
+
+
+async def test_a_host_is_asked_to_take_a_spare_link_until_they_have(visit, server):
+    page, asked = await visit(server.site, **PHONE), []
+    page.on("dialog", lambda dialog: asked.append(dialog.type) or dialog.dismiss())
+    await page.evaluate("void (navigator.storage.persist = async () => (window.persisted = true))")
+    await button(page, "Host a tournament").click()
+    await in_reach(page.get_by_role("heading", name="Keep a spare link"), button(page, "Show my link"))
+    assert await page.evaluate("persisted")
+    await button(page, "Close").click()
+    await page.evaluate("location.reload()")
+    await button(page, "Show my link").click()
+    for _ in range(2):
+        await page.reload()
+        await page.locator("#code").click()
+    await expect(page.locator("#about-spare")).to_be_hidden()
+    assert asked == ["beforeunload"]
 
 
 async def test_a_spare_link_adds_a_device_and_is_replaced_even_if_the_reply_is_lost(lab, visit):
@@ -310,7 +336,10 @@ async def test_not_you_forgets_the_last_pupil_in_every_tab_and_leaves_their_plac
     await other_tab.wait_for_function("() => localStorage['noughts.progress']")
     await other_tab.goto(address)
     await expect(other_tab.locator("#own")).to_contain_text("Ann")
+    await tablet.evaluate("localStorage['noughts.pending.a.1'] = localStorage['noughts.hidden.a.1'] = '{}'")
     await button(tablet, "Not you?").click()
+    await expect(tablet.get_by_role("dialog")).to_contain_text("only the host could give it back")
+    await button(tablet, "Yes, start fresh").click()
     for page in (tablet, other_tab):
         await expect(button(page, "Join")).to_be_visible()
         await expect(page.get_by_label("Your name")).to_have_value("")
@@ -330,8 +359,7 @@ async def test_not_you_forgets_the_last_pupil_in_every_tab_and_leaves_their_plac
     await expect(tablet.get_by_label("Your name")).to_have_value("")
 
     await tablet.goto(server.site)
-    await button(tablet, "Host a tournament").click()
-    await status(tablet, "Waiting for players")
+    await host_a_tournament(tablet)
     await tablet.goto(server.site)
     await in_reach(button(tablet, "Not you?"))
     assert (await button(tablet, "Not you?").bounding_box())["y"] == (await tablet.locator("summary").bounding_box())[

@@ -5,6 +5,7 @@ import json
 import os
 import re
 
+from tests.harness.processes import eventually
 from tests.harness.terminal import terminal
 
 
@@ -59,7 +60,7 @@ async def test_a_personal_link_adds_this_terminal_and_harms_no_saved_seat(lab, s
         assert tokens(lab) == [o.token]
 
 
-async def test_an_old_seat_is_listed_with_its_turn_and_is_dropped_only_when_it_is_gone(lab, server):
+async def test_an_old_seat_is_listed_with_its_turn_and_is_hidden_only_when_it_is_gone(lab, server):
     hosts = [await lab.peer(server, "create", name="Bo", mark="O") for _ in range(2)]
     for host in hosts:
         guest = await lab.command("join", host.room, "--server", server.address)
@@ -73,7 +74,7 @@ async def test_an_old_seat_is_listed_with_its_turn_and_is_dropped_only_when_it_i
     async with terminal(lab.folder / "state", "--plain") as (screen, _):
         screen.type(b"return to a game (your turn in 1)\n")
         await screen.shows(f"1. Your turn: {hosts[0].room}, Bo.")
-    assert (kept.exists(), gone.exists()) == (True, False)
+    assert [json.loads(each.read_text()).get("is_hidden") for each in (kept, gone)] == [None, True]
 
 
 async def test_both_seats_of_one_device_are_resumed(lab, server):
@@ -111,6 +112,22 @@ async def test_line_mode_answers_and_quits_while_a_request_waits(lab, server):
         assert await asyncio.to_thread(process.wait) == 0
         for words in ("show this list", "Your move c3 was not played.", "'draw' was not sent."):
             await screen.shows(words)
+
+
+async def test_a_request_that_waits_in_a_closed_terminal_is_named_once_by_the_next(lab, server):
+    relay, o = await lab.relay(server.port), await lab.peer(server, "create", mark="O")
+    closed = await lab.command("join", o.room, "--server", relay.address)
+    await closed.expect("Your move (X).")
+    relay.cut_off = True
+    closed.type("c3")
+    await eventually(lambda: list(lab.folder.glob("state/noughts/waiting/*.json")))
+    closed.process.kill()
+    await closed.process.wait()
+    relay.mend()
+    for is_told in (True, False):
+        command = await lab.command("resume")
+        command.type("quit")
+        assert (await command.finish(), "Your move c3 may not have been played." in command.output) == (0, is_told)
 
 
 async def test_a_line_that_has_waited_accepts_no_terms_that_came_after_it(lab, server):

@@ -4,7 +4,18 @@ import re
 
 from playwright.async_api import expect
 
-from tests.harness.browser import PHONE, accessible, button, cell, guest, in_reach, mark, options, status
+from tests.harness.browser import (
+    PHONE,
+    accessible,
+    button,
+    cell,
+    guest,
+    host_a_tournament,
+    in_reach,
+    mark,
+    options,
+    status,
+)
 
 CLOCKS = {"Ann": {"initial": 47}, "Cy": None}
 
@@ -63,8 +74,7 @@ async def test_a_search_that_was_left_is_said_to_be_paused_and_can_be_resumed_or
     await page.goto(server.site)
     await button(page, re.compile("^Dismiss room")).tap()
     await expect(page.get_by_role("heading", name="Your games")).to_be_hidden()
-    await button(page, "Host a tournament").tap()
-    await status(page, "Waiting for players")
+    await host_a_tournament(page)
     await page.goto(server.site)
     await button(page, re.compile("^Dismiss tournament")).tap()
     await expect(page.get_by_role("heading", name="Your games")).to_be_hidden()

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.harness.browser import PHONE, accessible, button, guest, in_reach, mark, options, status
+from tests.harness.browser import PHONE, accessible, button, guest, host_a_tournament, in_reach, mark, options, status
 
 BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage"])
   Object.defineProperty(window, name, { get() { throw new DOMException("Blocked", "SecurityError"); } });"""
@@ -30,8 +30,7 @@ async def test_a_host_whose_browser_stores_nothing_is_the_host_and_is_told_so(vi
     page = await visit("about:blank")
     await page.add_init_script(BLOCK_STORAGE)
     await page.goto(server.site)
-    await button(page, "Host a tournament").click()
-    await status(page, "Waiting for players")
+    await host_a_tournament(page)
     await expect(page.get_by_text("will not remember that you are the host")).to_be_visible()
     await accessible(page)
     await lab.peer(server, "enter_tournament", tournament=page.url[-6:], name="Bo")

@@ -93,7 +93,7 @@ async def test_a_tap_on_the_front_page_that_was_given_up_is_still_named_when_the
     await expect(page.locator("#problem")).to_have_text("Your game was not started. The server could not be reached.")
 
 
-async def test_requests_that_wait_at_a_reload_happen_or_are_named(visit, lab, server):
+async def test_requests_that_wait_in_a_closed_tab_happen_or_are_named_on_any_page(visit, lab, server):
     x, relay, page = await on_turn_behind_a_relay(visit, lab, server)
     await cell(page, "a1").tap()
     await x.until(lambda state: state["turn"] == "X")
@@ -101,13 +101,16 @@ async def test_requests_that_wait_at_a_reload_happen_or_are_named(visit, lab, se
     relay.cut_off = True
     await button(page, "Offer draw").tap()
     await resign(page)
-    address = page.url
-    await page.goto("about:blank")
+    tab = await visit("about:blank", beside=page)
+    await page.close()
     await x.do("move", cell="c3")
     relay.mend()
-    await page.goto(address)
-    await expect(page.locator("#cause")).to_have_text("You resigned.")
-    await expect(page.locator("#problem")).to_contain_text("Your draw offer was not made.")
+    await tab.goto(f"http://{relay.address}/privacy")
+    await expect(tab.locator("#not-done")).to_contain_text(f"{x.room} · Your draw offer was not made.")
+    assert (await x.until(lambda state: state["result"]))["result"]["reason"] == "resignation"
+    await accessible(tab)
+    await button(tab, "Close").tap()
+    await expect(tab.locator("#not-done")).to_be_hidden()
 
 
 async def test_the_news_that_someone_else_took_the_seat_goes_once_it_is_free_again(visit, lab, server):

@@ -6,7 +6,19 @@ import re
 
 from playwright.async_api import expect
 
-from tests.harness.browser import OUTAGE, PHONE, accessible, button, cell, confirm, in_reach, mark, options, status
+from tests.harness.browser import (
+    OUTAGE,
+    PHONE,
+    accessible,
+    button,
+    cell,
+    confirm,
+    host_a_tournament,
+    in_reach,
+    mark,
+    options,
+    status,
+)
 from tests.harness.tournaments import gather, sit
 
 PROJECTOR = {"viewport": {"width": 1920, "height": 1080}}
@@ -24,8 +36,7 @@ async def open_tournament(visit, site):
     await options(page)
     await page.get_by_label("Nicknames").uncheck()
     await page.get_by_label("Title").fill("Year <b>5</b>")
-    await button(page, "Host a tournament").click()
-    await status(page, "Waiting for players")
+    await host_a_tournament(page)
     return page, page.url[-6:]
 
 

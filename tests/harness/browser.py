@@ -61,6 +61,13 @@ async def host(visit, site, name="Ann", **device):
     return page
 
 
+async def host_a_tournament(page):
+    """From the front page, and without taking the spare link."""
+    await button(page, "Host a tournament").click()
+    await button(page, "Close").click()
+    await status(page, "Waiting for players")
+
+
 async def guest(visit, url, name="Bo", **device):
     page = await visit(url, **device)
     await page.get_by_label("Your name").fill(name)

@@ -178,6 +178,8 @@ class Walk:
     async def _tournament(self):
         host = await self._visit(f"{self._server.site}/?lang={self._tag}", **PROJECTOR)
         await self._press("#host", page=host)
+        await self._see("#why-spare", page=host)
+        await self._press("#spare-link .dismiss", page=host)
         await self._see("#door", page=host)
         code = host.url[-6:]
         others = [await self._lab.peer(self._server, "enter_tournament", tournament=code, name=n) for n in "ABC"]

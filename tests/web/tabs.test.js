@@ -180,40 +180,41 @@ scene(
   },
 );
 
-/** Ann is O. She asks on a dead link, X moves, and she reloads. Gives the room, and what the new page was told. */
-async function reloadedWhile(world, device, ask, minutesLater = 0) {
+/** Ann is O. She asks on a dead link, X moves, and she opens two tabs at once. Gives the room, and all she is told. */
+async function reopenedWhile(world, device, types, { minutesLater = 0, isClosed = true } = {}) {
   const [host, old] = await invited(world, device, 1);
   await world.run(old.join("Ann"));
   device.faultFor = () => "lose";
-  ask(old).catch(() => {});
+  for (const type of types) old.act(type).catch(({ message }) => !isClosed && message && device.told.push(message));
   await world.pass(100);
-  device.shut(old);
+  if (isClosed) device.shut(old);
   await host.ask("move", { cell: "b2" });
   device.faultFor = () => undefined;
-  const [now, told] = [Date.now, []];
+  const now = Date.now;
   Date.now = () => now() + minutesLater * 60_000;
-  // The second reload must find nothing left to do or to say.
-  for (const tab of [device.tab(old.sessionStorage), device.tab(old.sessionStorage)]) {
-    tab.onFailure = ({ message }) => told.push(message);
-    await world.run(tab.open(host.state.room));
-    await world.pass(1000);
-    device.shut(tab);
+  // The last tab must find nothing left to do or to say.
+  for (const count of [2, 1]) {
+    for (let opened = 0; opened < count; opened++) device.tab();
+    await world.pass(10_000);
   }
   Date.now = now;
-  return [host.state, told];
+  return [host.state, device.told];
 }
 
-scene("requests that wait at a reload happen, or are named as not done", async (world, device) => {
-  const ask = (tab) => Promise.all([tab.act("offer_draw"), tab.act("resign")]);
-  const [state, told] = await reloadedWhile(world, device, ask);
-  assert.deepEqual(
-    [state.result.reason, told],
-    ["resignation", ["Your draw offer was not made. Your opponent has moved since."]],
+for (const isClosed of [true, false])
+  scene(
+    `requests that wait in ${isClosed ? "a closed" : "an open"} tab happen, or are named once`,
+    async (world, device) => {
+      const [state, told] = await reopenedWhile(world, device, ["offer_draw", "resign"], { isClosed });
+      assert.deepEqual(
+        [state.result.reason, told],
+        ["resignation", ["Your draw offer was not made. Your opponent has moved since."]],
+      );
+    },
   );
-});
 
-scene("a resignation from long before a reload is named, and not sent", async (world, device) => {
-  const [state, told] = await reloadedWhile(world, device, (tab) => tab.act("resign"), 2);
+scene("a resignation from long before is named, and not sent", async (world, device) => {
+  const [state, told] = await reopenedWhile(world, device, ["resign"], { minutesLater: 2 });
   assert.deepEqual(
     [state.result, told],
     [null, ["Your resignation was not made. The page was closed before the server answered."]],

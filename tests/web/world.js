@@ -3,6 +3,7 @@
 import { once } from "node:events";
 import { setImmediate as turn } from "node:timers/promises";
 import WebSocket from "ws";
+import { finishWaitingRequests } from "../../server/noughts/web/net/requests.js";
 import { RoomClient } from "../../server/noughts/web/net/room-client.js";
 import { PendingRequests } from "../../server/noughts/web/saved/pending.js";
 import { Seats } from "../../server/noughts/web/saved/seats.js";
@@ -94,6 +95,8 @@ class Device {
   tabs = [];
   sockets = [];
   sent = [];
+  /** What its tabs have said of requests that other tabs left waiting. */
+  told = [];
   /** Given each frame, and "dial" and "open", says "lose", "cut", a delay in ms, or nothing. */
   faultFor = () => undefined;
   isOffline = false;
@@ -108,11 +111,13 @@ class Device {
       if (this.isOffline) this.sockets.at(-1).cut();
       return this.sockets.at(-1);
     };
-    const client = new RoomClient(
+    const [network, stores] = [
       { dial, answers: async () => !this.isOffline },
-      new Seats({ localStorage: this.storage, sessionStorage }),
-      new PendingRequests({ sessionStorage }),
-    );
+      { localStorage: this.storage, sessionStorage },
+    ];
+    const pending = new PendingRequests(stores);
+    const client = new RoomClient(network, new Seats(stores), pending);
+    finishWaitingRequests(network, pending, (_, message) => this.told.push(message));
     this.tabs.push(Object.assign(client, { sessionStorage, isAsleep: false }));
     return client;
   }

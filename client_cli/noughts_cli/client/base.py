@@ -48,6 +48,11 @@ class BaseClient(Generic[P]):
         """Once the place is lost, a sentence that says why."""
         return self._place.ended
 
+    @property
+    def waiting(self) -> list[str]:
+        """For each change that the server has not yet answered, a sentence that says that it may not have happened."""
+        return list(self._requester.waiting)
+
     async def _snapshots(self, latest: Callable[[], T], is_last: Callable[[T], bool]) -> AsyncIterator[T]:
         seen = None
         while self._connection.is_inside:

@@ -31,6 +31,8 @@ _NO_CONNECTION = "The connection was down."
 class Requester:
     def __init__(self, connection: Connection, place: Place, longest_wait: float) -> None:
         self._connection, self._place, self._longest_wait = connection, place, longest_wait
+        self.waiting: list[str] = []
+        """For each change that has not yet ended, the sentence that says that it may not have happened."""
         self._closed = asyncio.Event()
         # Sent all at once, a thousand queries would be a flood, for which the server hangs up.
         self._one_query = asyncio.Lock()
@@ -77,6 +79,7 @@ class Requester:
             sentence = change.not_done if is_certain or not attempt.in_doubt else change.maybe_not_done
             return printable(sentence.format_map(request))
 
+        self.waiting.append(doubt := printable(change.maybe_not_done.format_map(request)))
         try:
             async with nullcontext() if change.is_fleeting else self._one_change:
                 return await self._retry(change, attempt, look)
@@ -88,6 +91,8 @@ class Requester:
         except asyncio.CancelledError as error:
             error.add_note(not_done(False))
             raise
+        finally:
+            self.waiting.remove(doubt)
 
     async def _retry(
         self, change: Change[View], attempt: Attempt[View], look: Callable[[View], Awaitable[View]]

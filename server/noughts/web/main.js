@@ -3,15 +3,17 @@
 import { practicePage } from "./coach/practice.js";
 import { reviewPage } from "./coach/review-page.js";
 import { solvePage } from "./coach/solve.js";
+import { tellOfFailure } from "./home/banner.js";
 import { homePage } from "./home/page.js";
 import { watchYourGames } from "./home/your-games.js";
+import { finishWaitingRequests } from "./net/requests.js";
 import { RoomClient } from "./net/room-client.js";
 import { TournamentClient } from "./net/tournament-client.js";
 import { addDevice } from "./room/add-device.js";
 import { secondClient } from "./room/one-device.js";
 import { playFrom, roomPage } from "./room/page.js";
 import { PendingRequests } from "./saved/pending.js";
-import { Seats } from "./saved/seats.js";
+import { Seats, secondToken } from "./saved/seats.js";
 import { SavedTournaments } from "./saved/tournaments.js";
 import { addPlace } from "./tournament/add-device.js";
 import { goToTournament, tournamentPage } from "./tournament/page.js";
@@ -58,6 +60,12 @@ function unsavedKey() {
     return place && standing && !tournament.saved.isStored(standing.code) ? place.token : undefined;
   return seat && !client.seats.isStored(seat) ? seat.token : undefined;
 }
+
+/** @param {string} name */
+const savedToken = (name) => (tournament.saved.get(name) ?? client.seats.seatIn(name))?.token;
+pending.importFromTab(window, SCOPE, savedToken);
+pending.importFromTab(window, `${SCOPE}second.`, (room) => secondToken(savedToken(room) ?? ""));
+finishWaitingRequests(network, pending, tellOfFailure);
 
 ignoreDoubleTaps();
 wireLanguageSwitch(unsavedKey);

@@ -31,8 +31,9 @@ def reporting_exit(presenter: Presenter, client: Client | Tournament) -> Iterato
         way_back = presenter.exit_message() or "Run the command again when you like."
         raise Problem(f"Stopped. {way_back}", INTERRUPTED) from None
     finally:
+        notes = presenter.unanswered.last_words()
         # Once the place is gone, that says it all.
-        for note in [] if client.ended else presenter.unanswered.notes:
+        for note in [] if client.ended else notes:
             print(note)
     if client.ended and not presenter.leaving:
         raise Problem(client.ended)

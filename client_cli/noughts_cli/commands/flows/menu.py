@@ -14,7 +14,7 @@ from noughts_cli.errors import INTERRUPTED, Problem, Unreachable, for_a_command
 from noughts_cli.present.coach.starts import NextGame
 from noughts_cli.present.menu import Action, Entry, Question
 from noughts_cli.present.room import terms, words
-from noughts_cli.saved import person, records
+from noughts_cli.saved import person, records, waiting
 from noughts_cli.saved.records import Saved, SavedPlace, SavedSeat
 
 # One for each digit.
@@ -26,7 +26,7 @@ _PLACE_AT_STAKE = "This terminal has a place in a tournament, and only the host 
 
 def run(full_screen: bool) -> None:
     """What fails leads back to the menu, with the reason."""
-    notice = ""
+    notice = waiting.take_notes()
     while action := _choose(_entries(full_screen), notice, full_screen):
         try:
             if not action():

@@ -12,10 +12,11 @@ from noughts_cli.client.place import new_token
 from noughts_cli.commands.flows.exits import reporting_exit
 from noughts_cli.commands.flows.questions import agrees, another_name, ask_for_name, required_name
 from noughts_cli.errors import Problem
+from noughts_cli.present.output import say
 from noughts_cli.present.room.presenter import patience
 from noughts_cli.present.tournament import words
 from noughts_cli.present.tournament.presenter import TournamentPresenter
-from noughts_cli.saved import files, records
+from noughts_cli.saved import files, records, waiting
 from noughts_cli.saved.progress import ProgressFile
 from noughts_cli.saved.records import FORMAT, SavedPlace
 from noughts_cli.saved.saver import Saver
@@ -140,6 +141,8 @@ async def watch(address: Address, code: str, full_screen: bool) -> None:
 
 
 async def _run_mode(presenter: TournamentPresenter, full_screen: bool) -> None:
+    if notes := waiting.take_notes():
+        say(notes)
     with reporting_exit(presenter, presenter.tournament):
         if full_screen:
             from noughts_cli.screens.tournament import show

@@ -15,7 +15,7 @@ from noughts_cli.present.output import has_a_person
 from noughts_cli.present.room import words
 from noughts_cli.present.room.one_device import NAMES, OneDevicePresenter, catch_up
 from noughts_cli.present.room.presenter import RoomPresenter, patience
-from noughts_cli.saved import files
+from noughts_cli.saved import files, waiting
 from noughts_cli.saved.entries import Create, Entry
 from noughts_cli.saved.progress import ProgressFile
 from noughts_cli.saved.saver import Saver
@@ -53,7 +53,9 @@ class Visit:
                 address, progress = self.hosted_at or self.address, ProgressFile(files.home())
                 presenter = RoomPresenter(client, address, saver, progress, throwaway=self.throwaway)
             presenter.is_hosting = self.hosted_at is not None
-            presenter.welcome = f"{self.welcome} {self._about_the_start(client.state)}".strip()
+            presenter.welcome = " ".join(
+                filter(None, (waiting.take_notes(), self.welcome, self._about_the_start(client.state)))
+            )
             try:
                 await presenter.recall_draws()
                 wanted = await self._run_mode(presenter)

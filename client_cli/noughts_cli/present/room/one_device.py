@@ -45,6 +45,7 @@ class OneDevicePresenter(RoomPresenter):
         self._one_request = asyncio.Lock()
         self._waiting_moves: list[Cell] = []
         super().__init__(client, address, saver, throwaway=throwaway)
+        self.unanswered.clients.append(other)
 
     @property
     def me(self) -> None:

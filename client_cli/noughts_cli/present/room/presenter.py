@@ -53,7 +53,7 @@ class RoomPresenter:
         self.welcome = ""
         """Something to say once, on the way in."""
         self.has_kept_mistakes = False
-        self.unanswered = Unanswered()
+        self.unanswered = Unanswered(client)
         self.on_change: Callable[[State, list[str]], None] = lambda before, said: None
         self.on_bell: Callable[[], None] = lambda: None
         self.on_reaction: Callable[[Mark, str], None] = lambda mark, words: None

@@ -41,7 +41,7 @@ class TournamentPresenter:
         self._player = tournament.player
         self._known_as = words.own_row(tournament.standing, tournament.player)
         self._public = address
-        self.unanswered = Unanswered()
+        self.unanswered = Unanswered(tournament)
         tournament.on_change = self._changed
         self._save()
 
@@ -59,7 +59,7 @@ class TournamentPresenter:
         async for client in self.tournament.rooms():
             self._kept_mistakes_before = self.has_kept_mistakes
             self._room = RoomPresenter(client, self.address, progress=self._progress)
-            self._room.unanswered = self.unanswered
+            self._room.unanswered, self.unanswered.clients = self.unanswered, [self.tournament, client]
             yield self._room
 
     async def own_games(self) -> dict[str, FinishedGame]:

@@ -1,16 +1,33 @@
-// On every page, a banner for the game or the tournament elsewhere that most needs the person.
+// On every page, a banner for the game or the tournament elsewhere that most needs the person, and one for
+// the requests that an earlier page left waiting and that did not happen.
 import { sentences, t } from "../language.js";
 import { OTHER } from "../net/marks.js";
 import * as words from "../room/words.js";
 import { holdsBothSeats } from "../saved/seats.js";
-import { announce, byId, forgetAnnouncements, part, setText } from "../ui/dom.js";
+import { announce, byId, element, forgetAnnouncements, part, setText, verbatim } from "../ui/dom.js";
+import { setIcon } from "../ui/icons.js";
 import { here, pathOf } from "../ui/site.js";
+import { facts } from "../ui/words.js";
 
 /** @typedef {{seat: import("../saved/seats.js").SavedSeat, state: State, me: Mark, deadline: Deadline | null}} Game */
 
 // From when this browser entered it, or last had a round there.
 const TOURNAMENT_WAITS_MS = 3_600_000;
 let wasOfAMatch = false;
+
+/** @param {string} code That of a room or a tournament. @param {string} message */
+export function tellOfFailure(code, message) {
+  const [box, close] = [byId("not-done"), byId("close-not-done")];
+  const text = facts(here()[1]?.toUpperCase() !== code && verbatim(code), message);
+  part(box, "what").append(element("p", "", text));
+  box.hidden = false;
+  announce(text);
+  setIcon(close, "no");
+  close.onclick = () => {
+    part(box, "what").replaceChildren();
+    box.hidden = true;
+  };
+}
 
 /** @param {Game} game */
 function isWaiting({ state, me, seat, deadline }) {

@@ -26,6 +26,9 @@ const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS, LONGEST_PAUSE_WHILE_SWITCHING_MS] = [20
 // For each step of a try. It doubles each time that it runs out.
 const [FIRST_TRY_MS, LONGEST_TRY_MS] = [2500, 8000];
 
+/** The listener of a connection that no page shows. */
+export const UNHEARD = { changed() {}, putOut() {} };
+
 export class Connection {
   /** @type {Phase} */
   phase = "outside";

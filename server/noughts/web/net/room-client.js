@@ -4,11 +4,9 @@
 import { t } from "../language.js";
 import { Connection } from "./connection.js";
 import { KnownRoom } from "./known-room.js";
+import { roomRequests } from "./requests.js";
 import { GIVE_UP_AFTER_MS, query } from "./retrying.js";
-import { RoomRequests } from "./room-requests.js";
-import { codeOf } from "./socket.js";
-
-/** @import { Refused } from "./socket.js" */
+import { codeOf, Refused } from "./socket.js";
 
 /** @type {Record<string, string>} */
 const SEAT_LOST = {
@@ -29,8 +27,6 @@ export class RoomClient {
   /** Until it has one again, why this tab has no seat. @type {string | null} */
   seatNews = null;
   onChange = () => {};
-  /** For a request from before a reload, which nobody awaits. @type {(error: Error) => void} */
-  onFailure = () => {};
   seats;
   #connection;
   #requests;
@@ -45,7 +41,7 @@ export class RoomClient {
   /**
    * @param {import("./socket.js").Network} network
    * @param {import("../saved/seats.js").Seats} seats
-   * @param {import("../saved/pending.js").PendingRequests} [pending]
+   * @param {import("../saved/pending.js").PendingRequests} pending
    */
   constructor(network, seats, pending) {
     this.seats = seats;
@@ -53,7 +49,7 @@ export class RoomClient {
       changed: () => this.#changed(),
       putOut: (why) => this.#putOut(why),
     });
-    this.#requests = new RoomRequests(this.#connection, this.known, pending);
+    this.#requests = roomRequests(this.#connection, this.known, pending);
   }
 
   get isConnected() {
@@ -98,7 +94,7 @@ export class RoomClient {
     if (join && !listed && !this.#refused.has(join.token)) return this.#join(join).catch(() => {});
     try {
       const request = seat ? { type: "resume", room: code, token: seat.token } : { type: "watch", room: code };
-      if (await this.#reenter(code, request)) this.#connection.seekAgain();
+      if (await this.#connection.enter(request)) this.#connection.seekAgain();
     } catch (error) {
       this.#putOut(/** @type {Refused} */ (error));
     }
@@ -107,13 +103,13 @@ export class RoomClient {
   /** Takes the seat that a tournament has kept for this token. @param {string} room @param {string} token */
   resume(room, token) {
     [this.#code, this.#held, this.ended, this.known.state] = [room, null, null, null];
-    this.#reenter(room, { type: "resume", room, token }).catch((refusal) => this.#putOut(refusal));
+    this.#connection.enter({ type: "resume", room, token }).catch((refusal) => this.#putOut(refusal));
   }
 
   /** Takes the seat that this token has, or else the free one. @param {string} room @param {string} token @param {string} name */
   joinWith(room, token, name) {
     [this.#code, this.#held, this.ended] = [room, null, null];
-    return this.#reenter(room, { type: "join", room, token, name });
+    return this.#connection.enter({ type: "join", room, token, name });
   }
 
   /** Hangs up, and does not follow other tabs back into the room. */
@@ -157,8 +153,10 @@ export class RoomClient {
    * Resolves once it has happened, after this tab's earlier requests. An error's message names what did not happen.
    * @param {string} type @param {object} [fields]
    */
-  act(type, fields = {}) {
-    return this.#requests.add(/** @type {import("./room-requests.js").RoomRequest} */ (type), fields);
+  async act(type, fields = {}) {
+    const { state, mark, ticket } = this.known;
+    if (!state) throw new Refused("not_in_room", t("You are not in a room."));
+    await this.#requests.add({ type, ...fields }, { state, me: mark }, ticket?.token);
   }
 
   /** @param {string} cell */
@@ -182,13 +180,6 @@ export class RoomClient {
    */
   query(request, isWanted = () => true) {
     return query(this.#connection, request, isWanted);
-  }
-
-  /** @param {string} room @param {Ask} request */
-  #reenter(room, request) {
-    const entering = this.#connection.enter(request);
-    for (const done of this.#requests.takeUp(room)) done.catch((error) => this.onFailure(error));
-    return entering;
   }
 
   /** @param {Ask} request */

@@ -2,6 +2,7 @@
 import { t } from "../language.js";
 
 /** @typedef {import("./changes.js").Change<Standing>} Change */
+/** @typedef {keyof typeof TOURNAMENT_CHANGES} TournamentRequest */
 
 /** @param {string} notDone @param {string} maybeNotDone @param {Change["tookEffect"]} tookEffect @returns {Change} */
 const change = (notDone, maybeNotDone, tookEffect) => ({

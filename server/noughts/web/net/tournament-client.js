@@ -3,14 +3,14 @@
 import { t } from "../language.js";
 import { newToken } from "../saved/seats.js";
 import { isUnanswered } from "../saved/tournaments.js";
-import { Connection } from "./connection.js";
+import { Connection, UNHEARD } from "./connection.js";
 import { KnownRoom } from "./known-room.js";
 import { KnownTournament } from "./known-tournament.js";
+import { tournamentRequests } from "./requests.js";
 import { GIVE_UP_AFTER_MS, query } from "./retrying.js";
-import { codeOf } from "./socket.js";
-import { TournamentRequests } from "./tournament-requests.js";
+import { codeOf, Refused } from "./socket.js";
 
-/** @import { Network, Refused } from "./socket.js" */
+/** @import { Network } from "./socket.js" */
 
 /** @type {Record<string, string>} */
 const PLACE_LOST = {
@@ -21,7 +21,6 @@ const PLACE_LOST = {
 const KEY_REPLACED = t("The host's link has been replaced, so this browser is no longer the host.");
 const GONE = ["expired", "unknown_tournament"];
 const GIVING_UP = ["leave_tournament", "delete_tournament"];
-const UNHEARD = { changed() {}, putOut() {} };
 
 export class TournamentClient {
   known = new KnownTournament();
@@ -55,7 +54,7 @@ export class TournamentClient {
       changed: () => this.#changed(),
       putOut: (why) => this.#putOut(why),
     });
-    this.#requests = new TournamentRequests(this.connection, this.known, pending);
+    this.#requests = tournamentRequests(this.connection, this.known, pending);
   }
 
   /** Whether a request is still to be answered. */
@@ -145,23 +144,20 @@ export class TournamentClient {
 
   /**
    * One of the host's requests, or `leave_tournament`. It ends as one to a room does.
-   * @param {import("./tournament-requests.js").TournamentRequest} type
+   * @param {import("./tournament-changes.js").TournamentRequest} type
    */
-  act(type, fields = {}) {
-    const done = this.#requests.add(type, fields);
+  async act(type, fields = {}) {
+    const { standing, ticket } = this.known;
+    if (!standing) throw new Refused("not_in_room", t("You are not in a tournament."));
+    const done = this.#requests.add({ type, ...fields }, standing, ticket?.token);
     this.onChange();
-    return done;
-  }
-
-  /** Gives a promise for each request that an earlier page left waiting. */
-  takeUp() {
-    return this.#requests.takeUp(this.#code);
+    await done;
   }
 
   /** The new token is saved beside the old one first, as after a lost reply either may be the one that works. */
   replaceHostKey() {
     const token = this.saved.get(this.#code)?.nextToken ?? newToken();
-    this.saved.update(this.#code, { nextToken: token });
+    this.saved.update(this.#code, { nextToken: token, hasSpareLink: false });
     return this.act("new_host_key", { token });
   }
 

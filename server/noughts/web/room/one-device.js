@@ -14,11 +14,7 @@ const SECOND_NAME = "Player 2";
 
 // The first seat's token leads to this seat, so it is not saved, and the game is listed once.
 const NO_STORAGE = /** @type {Window} */ ({});
-export const secondClient = new RoomClient(
-  network,
-  new Seats(NO_STORAGE),
-  new PendingRequests(window, `${SCOPE}second.`),
-);
+export const secondClient = new RoomClient(network, new Seats(NO_STORAGE), new PendingRequests(window, SCOPE));
 
 export class OneDevice {
   /** @type {"none" | "joining" | "held" | "leaving" | "given_up"} */
@@ -61,7 +57,6 @@ export class OneDevice {
     if (secondClient.known.ticket || this.#secondSeat === "joining" || this.#secondSeat === "leaving") return;
     this.#secondSeat = "joining";
     secondClient.onChange = () => this.#secondSeat === "held" && this.follow();
-    secondClient.onFailure = (error) => this.#first.onFailure(error);
     /** @param {"held" | "given_up"} outcome */
     const settle = (outcome) => () => {
       this.#secondSeat = outcome;

@@ -174,8 +174,6 @@ export function roomPage(client, firstMove) {
     if (!answerable && !reviewing && !byId("accept").hidden) reveal("accept");
   };
 
-  client.onFailure = (error) => complain(error, page);
-
   wireRequests(client, device, (...game) => playFrom(client, ...game));
   onClick({
     hints() {

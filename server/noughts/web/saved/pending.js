@@ -1,34 +1,69 @@
-// The requests that this tab is still waiting on, for each room or tournament, so that a reload does not forget them.
+// The requests that this browser is still waiting on, so that neither a reload nor a closed tab forgets them.
+//
+// A page can die without a word, so each page that opens takes over all that are waiting. A request has one owner,
+// and only that page may send it or say what became of it.
 import { Records } from "./records.js";
+import { newToken } from "./seats.js";
 
-/** @template View @typedef {{request: Ask, seen: View, askedAt: number}} Pending */
+/** @template View @typedef {{request: Ask, seen: View, askedAt: number, token: string}} Pending */
 /** @typedef {Pending<{state: State, me: Mark | null}>} PendingRequest */
 
-/** @param {string} code */
-const keyOf = (code) => `noughts.pending.${code}`;
+export const PENDING = "noughts.pending.";
+
+/** @param {Pending<unknown>} pending */
+const keyOf = ({ token, askedAt }) => `${PENDING}${token}.${askedAt}`;
 
 export class PendingRequests {
   #records;
+  #page = newToken();
+  #lastAskedAt = 0;
 
-  /** @param {{sessionStorage: Storage}} stores */
+  /** @param {{localStorage: Storage}} stores */
   constructor(stores, scope = "") {
+    this.#records = new Records(stores, scope);
+  }
+
+  /** No two get the same time, which keeps their order. @template View @param {Pending<View>} asked */
+  add(asked) {
+    this.#lastAskedAt = Math.max(asked.askedAt, this.#lastAskedAt + 1);
+    const pending = { ...asked, askedAt: this.#lastAskedAt };
+    this.#records.write(keyOf(pending), { ...pending, page: this.#page });
+    return pending;
+  }
+
+  /** Gives all that are waiting, in the order in which they were asked for. @returns {Pending<never>[]} */
+  takeOver() {
+    const all = this.#records.keys(PENDING).flatMap((key) => this.#records.read(key) ?? []);
+    for (const each of all) this.#records.write(keyOf(each), { ...each, page: this.#page });
+    return all.sort((a, b) => a.askedAt - b.askedAt);
+  }
+
+  /** @param {Pending<unknown>} pending */
+  owns(pending) {
+    return this.#records.read(keyOf(pending))?.page === this.#page;
+  }
+
+  /** @param {Pending<unknown>} pending */
+  remove(pending) {
+    this.#records.remove(keyOf(pending));
+  }
+
+  /**
+   * Moves in those that 0.3.0 kept in a tab's own storage, as a list for each room or tournament and with no token.
+   * @param {{sessionStorage: Storage}} stores @param {string} scope @param {(code: string) => string | undefined} tokenFor
+   */
+  importFromTab(stores, scope, tokenFor) {
     const ofThisTab = {
       // Merely naming a storage that is blocked throws.
       get localStorage() {
         return stores.sessionStorage;
       },
     };
-    this.#records = new Records(ofThisTab, scope);
-  }
-
-  /** @template View @param {string} code @returns {Pending<View>[]} */
-  read(code) {
-    return this.#records.read(keyOf(code))?.requests ?? [];
-  }
-
-  /** @param {string} code @param {Pending<unknown>[]} requests */
-  write(code, requests) {
-    if (requests.length) this.#records.write(keyOf(code), { requests });
-    else this.#records.remove(keyOf(code));
+    const old = new Records(ofThisTab, scope);
+    for (const key of old.keys(PENDING)) {
+      const token = tokenFor(key.slice(PENDING.length));
+      if (token) for (const each of old.read(key)?.requests ?? []) this.add({ ...each, token });
+      old.remove(key);
+    }
   }
 }

@@ -20,6 +20,7 @@ const LISTED_FOR_MS = 30 * DAY_MS;
  * @property {string | null} [name] Only until the request to enter is answered.
  * @property {string} [title]
  * @property {boolean} [host]
+ * @property {boolean} [hasSpareLink] The host has been shown one for the present token.
  * @property {boolean} [isOver]
  * @property {boolean} [isDismissed] It is not listed until its page is opened again.
  * @property {ChosenStart | null} [start] For the host's next round.

@@ -4,7 +4,7 @@ import { showReview } from "../coach/review.js";
 import { t } from "../language.js";
 import { roomPage } from "../room/page.js";
 import { Board } from "../ui/board.js";
-import { complain, confirming, onClick, onSubmit } from "../ui/controls.js";
+import { confirming, onClick, onSubmit } from "../ui/controls.js";
 import { announce, byId, dialog, field, keepingFocus, setText, showPage, wireDialogs } from "../ui/dom.js";
 import { closable, moveTo } from "../ui/site.js";
 import { sound } from "../ui/sounds.js";
@@ -35,6 +35,8 @@ export function goToTournament(client, tournament, code) {
   moveTo(`/t/${code}`);
   tournamentPage(client, tournament, code);
   byId("status").focus({ preventScroll: true });
+  // A phone gives a page no chance to speak as it closes, so the spare link is offered first.
+  byId("spare").click();
 }
 
 /**
@@ -143,5 +145,4 @@ export function tournamentPage(client, tournament, code) {
   if (tournament.saved.get(code)?.isDismissed) tournament.saved.update(code, { isDismissed: false });
   showTournament();
   tournament.open(code);
-  for (const done of tournament.takeUp()) done.catch((error) => complain(error, byId("status")));
 }

@@ -65,7 +65,7 @@ export class PlayerMenu {
 
   /**
    * The menu closes at once, and is free for another player while this request waits.
-   * @param {import("../net/tournament-requests.js").TournamentRequest} type
+   * @param {import("../net/tournament-changes.js").TournamentRequest} type
    */
   #act(type, fields = {}) {
     dialog("player-menu").close();

@@ -1,4 +1,6 @@
 // The personal link of a host or a player. A host's screen may be a projector, so theirs comes only after a warning.
+//
+// A browser may clear its storage, as Safari does after a week. So a host who has no spare link is asked to take one.
 import { t } from "../language.js";
 import { onClick } from "../ui/controls.js";
 import { announce, byId, dialog, setLine, setText, setVisible } from "../ui/dom.js";
@@ -10,8 +12,14 @@ const FOR_A_HOST = t(
 );
 const REPLACED = t("The old link no longer works. Show the new one, and keep that.");
 
+/** The one place where a place's link is made. @param {Standing} standing @param {{token: string}} ticket */
+const linkTo = (standing, ticket) => personalLink(`/t/${standing.code}`, ticket.token);
+
+let hasAskedToPersist = false;
+
 export class SpareLink {
   #known;
+  #saved;
   #personal;
 
   /**
@@ -20,6 +28,7 @@ export class SpareLink {
    */
   constructor(tournament, client) {
     this.#known = tournament.known;
+    this.#saved = tournament.saved;
     this.#personal = new PersonalLink(client);
     const forAPlayer = byId("personal-warning").textContent ?? "";
     const open = () => {
@@ -43,21 +52,40 @@ export class SpareLink {
     });
     const box = dialog("spare-link");
     box.addEventListener("close", () => box.isConnected && this.draw());
+    byId("continue").addEventListener("click", () => {
+      if (this.#isNeeded) this.#saved.update(this.#known.standing?.code ?? "", { hasSpareLink: true });
+      this.draw();
+    });
+    window.onbeforeunload = (event) => {
+      if (!this.#isNeeded) return;
+      event.preventDefault();
+      // The browser asks in its own words. One who stays then sees why.
+      if (box.isConnected && !box.open) open();
+    };
+  }
+
+  get #isNeeded() {
+    const saved = this.#saved.get(this.#known.standing?.code ?? "");
+    return Boolean(saved?.host && !saved.hasSpareLink);
   }
 
   draw() {
     const { standing, ticket, role } = this.#known;
-    const [isHost, isNew] = [role === "host", standing?.status === "open"];
+    const [isHost, isNeeded] = [role === "host", this.#isNeeded];
+    if (isNeeded && !hasAskedToPersist) navigator.storage?.persist?.().catch(() => {});
+    hasAskedToPersist ||= isNeeded;
     if (!ticket) dialog("spare-link").close();
     setVisible({
       spare: isHost,
-      "about-spare": isHost && isNew,
+      "about-spare": isNeeded,
+      "why-spare": isNeeded,
       "other-device": role === "player",
-      "off-the-projector": isHost,
+      "off-the-projector": isHost && !isNeeded,
       "replace-link": isHost,
     });
-    byId("spare").classList.toggle("quiet", !isNew);
+    byId("spare").classList.toggle("quiet", !isNeeded);
+    byId("continue").classList.toggle("primary", isNeeded);
     const isOpen = dialog("spare-link").open && standing && ticket;
-    this.#personal.offer(isOpen ? personalLink(`/t/${standing.code}`, ticket.token) : null);
+    this.#personal.offer(isOpen ? linkTo(standing, ticket) : null);
   }
 }

@@ -14,6 +14,7 @@ let complaints = [];
  */
 export function complain(error, control) {
   const message = error instanceof Error ? error.message : String(error);
+  if (!message) return;
   const group = control.closest("[data-problem]");
   const place = byId(group?.getAttribute("data-problem") ?? "") ?? group;
   const isInSight = place?.isConnected && !group?.closest("[hidden], dialog:not([open])");

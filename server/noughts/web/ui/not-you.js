@@ -16,8 +16,10 @@ function whatIsAtStake(seats, tournaments) {
     "This browser is the host of a tournament. Without the spare link, nobody could run it or see its report.",
   );
   const game = t("This browser has a game in progress, and could not go back to it.");
-  const isHost = tournaments.kept().some((each) => each.host);
-  return sentences(isHost && host, seats.all().some(({ stage }) => stage === "live") && game);
+  const place = t("This browser has a place in a tournament, and only the host could give it back.");
+  const isHost = [...tournaments.kept(), ...tournaments.hidden()].some((each) => each.host);
+  const hasPlace = tournaments.all().some((each) => !each.host && !each.isOver);
+  return sentences(isHost && host, hasPlace && place, seats.all().some(({ stage }) => stage === "live") && game);
 }
 
 /** @param {Seats} seats @param {SavedTournaments} tournaments @param {() => void} hangUp */

@@ -128,6 +128,7 @@ async def test_two_people_play_on_one_device_through_a_lost_frame_and_a_reload(v
     await page.get_by_label("Second player's name").fill("Bo")
     await button(page, "Save names").tap()
     await expect(page.get_by_role("dialog")).to_be_hidden()
+    assert await page.evaluate("localStorage['noughts.name']") is None
     for name, then in (("a1", "Bo (O)"), ("b1", "Ann (X)"), ("a2", "Bo (O)"), ("b2", "Ann (X)"), ("a3", "wins")):
         if name == "b2":
             relay.cut()

@@ -354,9 +354,11 @@ async def test_not_you_forgets_the_last_pupil_in_every_tab_and_leaves_their_plac
     await expect(tablet.get_by_role("dialog")).to_contain_text("a game in progress")
     await button(tablet, "Keep it").click()
     await tablet.goto(f"{server.site}/r/{(await lab.peer(server, 'create')).room}")
-    await expect(tablet.get_by_label("Your name")).to_have_value("Bo")
-    await confirm(tablet, "Not you?")
+    await expect(button(tablet, "Join")).to_be_visible()
     await expect(tablet.get_by_label("Your name")).to_have_value("")
+    await tablet.goto(server.site)
+    await confirm(tablet, "Not you?")
+    await expect(button(tablet, "Not you?")).to_be_hidden()
 
     await tablet.goto(server.site)
     await host_a_tournament(tablet)

@@ -1,6 +1,7 @@
 """Reports, refused names, blocks, rooms that an admin closes, and the privacy page, as people meet them."""
 
 import re
+import shutil
 
 import pytest
 from playwright.async_api import expect
@@ -8,6 +9,7 @@ from playwright.async_api import expect
 from noughts_cli import Client, Refused
 from tests.harness.browser import PHONE, accessible, button, in_reach, options, status
 from tests.harness.processes import http
+from tests.harness.samples import SAMPLES
 from tests.harness.screens import in_room, shows
 from tests.harness.terminal import terminal
 
@@ -101,9 +103,73 @@ async def test_a_browser_asks_for_another_name_where_it_is_typed_and_a_closed_se
     await page.get_by_label("Your name").fill("rude")
     await button(page, "Join").click()
     await expect(problem(page)).to_contain_text(REFUSED)
-    assert await saved_name(page) == ""
+    assert await saved_name(page) == "Ann"
     await admin("close", code=code)
     await status(page, "This tournament has been deleted")
+
+
+def names_in(state):
+    return {each["name"] for each in state["players"].values()}
+
+
+async def test_a_browser_shows_a_remembered_name_once_before_strangers_get_it(lab, server, visit):
+    page = await visit(server.site, **PHONE)
+    await page.evaluate("localStorage['noughts.name'] = 'Robin Example'")
+    await page.reload()
+    stranger = await lab.peer(server, "quick_match", name="Cy")
+    await button(page, "Quick match").tap()
+    await button(page, "Cancel").tap()
+    await button(page, "Quick match").tap()
+    box = page.get_by_role("textbox", name="Strangers will see this name")
+    await expect(box).to_have_value("Robin Example")
+    await in_reach(box, button(page, "Use this name"))
+    await accessible(page)
+    await box.fill("Rob")
+    await box.press("Enter")
+    assert names_in(await stranger.until(lambda state: state["turn"])) == {"Cy", "Rob"}
+    await stranger.do("resign")
+    await status(page, "You win")
+    await page.goto(server.site)
+    await button(page, "Quick match").tap()
+    await expect(page.locator("#seen-as")).to_have_text("Strangers will see you as Rob.")
+
+    host = await lab.peer(server, "create_tournament")
+    await page.goto(f"{server.site}/t/{host.tournament['code']}")
+    await button(page, "Join").tap()
+    await expect(page.locator("#own")).to_contain_text("Rob")
+    assert await saved_name(page) == "Rob"
+    await host.do("rename_player", player=1, name="Bo")
+    await expect(page.locator("#own")).to_contain_text("Bo")
+    assert "Rob" not in await page.evaluate("localStorage['noughts.name'] + localStorage['noughts.name-for-strangers']")
+
+
+async def test_a_terminal_gives_strangers_only_a_name_that_was_shown_for_them(lab, server):
+    (home := lab.folder / "noughts").mkdir()
+    shutil.copy(SAMPLES / "3/name.json", home)
+    where, host = ("--server", server.address, "--plain"), await lab.peer(server, "create_tournament")
+    for command in (("join", host.tournament["code"]), ("play", "--one-device")):
+        async with terminal(lab.folder, *command, "--name", "Robin Example", *where) as (screen, _):
+            await screen.shows("You are in as" if command[0] == "join" else "to move")
+    x = await lab.peer(server, "create", name="Cy", public=True)
+    async with terminal(lab.folder, "join", x.room, *where) as (screen, _):
+        await screen.shows("Press Enter for Zoë 李, or type another")
+        screen.type(b"Zed\n")
+        assert names_in(await x.until(lambda state: state["turn"])) == {"Cy", "Zed"}
+    async with terminal(lab.folder, "play", "--quick", *where[:2]) as (screen, _):
+        await screen.shows("Looking for")
+        assert b"Strangers will see you as Zed." in screen.output
+    async with terminal(lab.folder, "--plain") as (screen, _):
+        screen.type(b"name Ann\n")
+        await screen.shows("You play as Ann")
+    stranger = await lab.peer(server, "quick_match", name="Cy")
+    async with terminal(lab.folder, "resume", "--plain") as (screen, _):
+        screen.type(b"\n")
+        assert names_in(await stranger.until(lambda state: state["turn"])) == {"Cy", "Ann"}
+    async with terminal(lab.folder, "join", host.tournament["code"], "--name", "Ann", *where) as (screen, _):
+        await screen.shows("You are in as Ann")
+        await host.do("rename_player", player=2, name="Otter")
+        await screen.shows("Otter")
+    assert "Ann" not in (home / "name.json").read_text()
 
 
 async def test_a_terminal_asks_for_another_name_and_reports_only_whom_it_named(lab, site, admin):

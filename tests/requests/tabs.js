@@ -14,7 +14,7 @@ class Tab {
       answers: async () => true,
     };
     this.client = new RoomClient(network, new Seats(stores), new PendingRequests(stores));
-    this.client.seats.name = "Ann";
+    this.client.seats.ownName.note("Ann", "friends");
     await this.client.start({ type: "create", patient });
     return [this.client.known.ticket.room, this.client.known.ticket.token];
   }

@@ -26,7 +26,7 @@ const names = ({ players }) => [players.X?.name, players.O?.name];
 const EXCHANGES = {
   async create(world, device) {
     const [tab, name] = [device.tab(), String(process.hrtime.bigint())];
-    tab.seats.name = name;
+    tab.seats.ownName.note(name, "friends");
     const once = async () => {
       const { rooms } = (await world.peer("list_rooms")).reply;
       assert.deepEqual(

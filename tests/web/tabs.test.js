@@ -119,6 +119,25 @@ scene("a seek that was offline meets whoever came meanwhile, in every tab", asyn
   assert.equal(tabs[0].seats.all().length, 1);
 });
 
+for (const [way, goOn] of Object.entries({
+  button: (tab) => tab.start({ type: "quick_match" }),
+  link: (tab, room) => tab.open(room),
+}))
+  scene(`a paused seek goes on by its ${way} under the name that was changed meanwhile`, async (world, device) => {
+    const first = device.tab();
+    first.seats.ownName.note("Old", "friends");
+    await world.run(first.start({ type: "quick_match" }));
+    const { room } = first.known.state;
+    device.shut(first);
+    await world.pass(100);
+    first.seats.ownName.note("New", "friends");
+    const [stranger, second, shown] = [await world.peer("quick_match"), device.tab(), []];
+    second.seats.ownName.confirm = async (name) => shown.push(name) && name;
+    await world.run(goOn(second, room));
+    const names = Object.values(stranger.state.players).map(({ name }) => name);
+    assert.deepEqual([shown, names.sort()], [["New"], ["Anonymous", "New"]]);
+  });
+
 scene("stopping a seek stops it in every tab", async (world, device) => {
   const [first, second] = [device.tab(), device.tab()];
   for (const tab of [first, second]) await world.run(tab.start({ type: "quick_match" }));

@@ -18,7 +18,7 @@ def choose(entries: list[Entry], notice: str) -> Action | None:
         if notice:
             say(notice)
         if shown is entries:
-            say(f"You play as {names.chosen_name(None) or ANONYMOUS}. To change that, type: name Ann")
+            say(f"You play as {names.own() or ANONYMOUS}. To change that, type: name Ann")
         say("Type a number, or quit." if shown is entries else "Type a number, or press Enter to go back.")
         if (line := read_line()) is None or line.strip().lower() in QUIT:
             return None

@@ -1,29 +1,57 @@
-"""The name under which someone plays. Only a person's is remembered: a script gets what it asks for, every time."""
+"""The name under which someone plays. This alone decides which names are remembered, and where those are sent.
+
+Only a person's is remembered: a script gets what it asks for, every time.
+"""
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
+from enum import Enum, auto
 
 from noughts.protocol.names import has_ink, read_name
+from noughts.protocol.replies import State
 from noughts_cli.present.output import has_a_person
 from noughts_cli.saved import name as saved_name
 
 
-def stated_name(given: str | None) -> str | None:
-    """The one that the command gives, which is remembered, or else NOUGHTS_NAME."""
+class Use(Enum):
+    """What a name is typed for."""
+
+    FRIENDS = auto()
+    STRANGERS = auto()
+    ONE_DEVICE = auto()
+    TOURNAMENT = auto()
+
+
+def use_in(state: State) -> Use:
+    return Use.TOURNAMENT if state.match else Use.STRANGERS if state.public or state.quick else Use.FRIENDS
+
+
+def choose(use: Use, given: str | None, confirm: Callable[[str], str]) -> str | None:
+    """The name to send. `confirm` shows a remembered one that strangers have not had, and gives the person's choice."""
     if given is None:
-        return os.environ.get("NOUGHTS_NAME") or None
-    remember(given)
+        if stated := _from_the_environment():
+            return stated
+        name = None if use is Use.TOURNAMENT else remembered()
+        if not name or use is not Use.STRANGERS or saved_name.read().is_for_strangers:
+            return name
+        given = confirm(name)
+    note(given, use)
     return given
 
 
-def chosen_name(given: str | None) -> str | None:
-    stated = stated_name(given)
-    return remembered() if stated is None else stated
+def own() -> str | None:
+    """The one that friends get."""
+    return _from_the_environment() or remembered()
+
+
+def _from_the_environment() -> str | None:
+    return os.environ.get("NOUGHTS_NAME") or None
 
 
 def remembered() -> str | None:
     with suppress(ValueError):
-        return read_name(name) if has_a_person() and (name := saved_name.read()) else None
+        return read_name(name) if has_a_person() and (name := saved_name.read().name) else None
     return None
 
 
@@ -33,17 +61,19 @@ def change(name: str) -> str:
         read_name(name)
     except ValueError as error:
         return str(error)
-    remember(name)
-    return "" if stated_name(None) is None else "NOUGHTS_NAME is set, and is used in place of that name."
+    note(name, Use.FRIENDS)
+    return "NOUGHTS_NAME is set, and is used in place of that name." if _from_the_environment() else ""
 
 
-def forget(refused: str | None) -> None:
-    if refused and has_ink(refused) and remembered() == read_name(refused):
-        remember("")
+def forget(name: str | None) -> None:
+    """For one that the site has refused, or that a host has taken away."""
+    with suppress(ValueError):
+        if name and remembered() == read_name(name):
+            note("", Use.FRIENDS)
 
 
-def remember(name: str) -> None:
+def note(name: str, use: Use) -> None:
     """A blank one forgets the last. One that the server would refuse changes nothing."""
-    if has_a_person():
+    if has_a_person() and use in (Use.FRIENDS, Use.STRANGERS):
         with suppress(ValueError):
-            saved_name.write(read_name(name) if has_ink(name) else "")
+            saved_name.write(read_name(name) if has_ink(name) else "", use is Use.STRANGERS)

@@ -13,6 +13,8 @@ FORMAT, FILE = 1, "name.json"
 class SavedName(msgspec.Struct, frozen=True):
     format: int
     name: str = ""
+    is_for_strangers: bool = False
+    """The person has seen it go to strangers."""
 
 
 def _path() -> Path:
@@ -25,14 +27,15 @@ def _load() -> SavedName:
     return SavedName(FORMAT)
 
 
-def read() -> str | None:
+def read() -> SavedName:
     saved = _load()
-    return saved.name if saved.format == FORMAT and saved.name else None
+    return saved if saved.format == FORMAT else SavedName(FORMAT)
 
 
-def write(name: str) -> None:
+def write(name: str, is_for_strangers: bool) -> None:
     """A newer version's file is left as it is."""
     saved = _load()
-    if saved.format <= FORMAT and saved.name != name:
+    wanted = SavedName(FORMAT, name, is_for_strangers or (saved.is_for_strangers and saved.name == name))
+    if saved.format <= FORMAT and saved != wanted:
         with suppress(OSError):
-            files.write(_path(), msgspec.json.encode(SavedName(FORMAT, name))).release()
+            files.write(_path(), msgspec.json.encode(wanted)).release()

@@ -7,11 +7,12 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from noughts.protocol.errors import Code, Refused
+from noughts.protocol.names import ANONYMOUS
 from noughts_cli.address import Address
 from noughts_cli.client import Client, Ticket
 from noughts_cli.client.place import new_token
 from noughts_cli.saved import files, records
-from noughts_cli.saved.entries import Entry
+from noughts_cli.saved.entries import Entry, Join
 from noughts_cli.saved.records import FORMAT, Saved, SavedPlace, SavedRequest, SavedSeat
 
 # These say nothing of whether this try, or an earlier one, has taken the seat.
@@ -69,7 +70,9 @@ class Saver:
     def _take_over(self, entry: Entry) -> str | None:
         for saved in records.everything():
             if isinstance(saved, SavedRequest) and saved.server == self._server:
-                is_same = replace(saved.entry, name=entry.name) == entry
+                # A repeat gets the name that was first sent. Only a join must, as it may have taken the last seat.
+                may_repeat = isinstance(entry, Join) or (saved.entry.name or ANONYMOUS) == (entry.name or ANONYMOUS)
+                is_same = may_repeat and replace(saved.entry, name=entry.name) == entry
                 if is_same and (held := files.hold(saved.path)):
                     self._held[saved] = held
                     return saved.token

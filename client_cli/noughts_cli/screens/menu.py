@@ -78,7 +78,7 @@ class MenuScreen(Page):
         }
         if self._opened:
             keys["escape"] = ("back", self._back)
-        keys["i"] = ("name", lambda: self.app.push_screen(ask_name(names.chosen_name(None) or ""), self._renamed))
+        keys["i"] = ("name", lambda: self.app.push_screen(ask_name(names.own() or ""), self._renamed))
         return {**keys, "q": ("quit", self.app.exit)}
 
     def other_keys(self) -> dict[str, str]:
@@ -97,4 +97,4 @@ class MenuScreen(Page):
             row.stylize(Style(meta={"@click": f"screen.press('{number}')"}))
             panel.append(row)
         panel += ["", Text(self._entries[self._index].about, FAINT)]
-        self.fill(names.chosen_name(None) or ANONYMOUS, panel, self._notice, tall=True)
+        self.fill(names.own() or ANONYMOUS, panel, self._notice, tall=True)

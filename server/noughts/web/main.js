@@ -18,6 +18,7 @@ import { SavedTournaments } from "./saved/tournaments.js";
 import { addPlace } from "./tournament/add-device.js";
 import { goToTournament, tournamentPage } from "./tournament/page.js";
 import { reportPage } from "./tournament/report.js";
+import { confirmName } from "./ui/ask.js";
 import { ignoreDoubleTaps } from "./ui/double-taps.js";
 import { keepingKey, keptKey, onKey, takeKey } from "./ui/keys.js";
 import { wireLanguageSwitch } from "./ui/language-switch.js";
@@ -28,6 +29,7 @@ import { prepareSounds } from "./ui/sounds.js";
 const pending = new PendingRequests(window, SCOPE);
 const client = new RoomClient(network, new Seats(window, SCOPE), pending);
 const tournament = new TournamentClient(network, client.seats, new SavedTournaments(window, SCOPE), pending);
+client.seats.ownName.confirm = confirmName;
 const [[section, code], key] = [here(), takeKey() ?? keptKey()];
 /** @type {PlayFrom} */
 const play = (start, bot) => playFrom(client, start, bot);

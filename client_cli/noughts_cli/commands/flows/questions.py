@@ -1,11 +1,15 @@
 """What a command asks before it hands over to one of the two modes."""
 
+from collections.abc import Callable
+
 from noughts.protocol.errors import Refused
-from noughts.protocol.names import has_ink, read_name
+from noughts.protocol.names import ANONYMOUS, has_ink, read_name
 from noughts_cli.errors import Problem
 from noughts_cli.lines.keyboard import QUIT, read_line
 from noughts_cli.present import names
+from noughts_cli.present.names import Use
 from noughts_cli.present.output import has_a_person, say
+from noughts_cli.present.room.words import seen_as
 
 
 def agrees(question: str, by_default: bool = True) -> bool:
@@ -28,35 +32,47 @@ def required_name(name: str) -> str:
     return read_name(name)
 
 
+def name_for(use: Use, given: str | None) -> str | None:
+    """The name to send. A person is shown it before strangers are."""
+    name = names.choose(use, given, _confirm_name)
+    if use is Use.STRANGERS and has_a_person():
+        say(seen_as(name or ANONYMOUS))
+    return name
+
+
+def _confirm_name(last: str) -> str:
+    name = _read_name(f"Strangers will see your name. Press Enter for {last}, or type another:", read_name, last)
+    if name is None:
+        raise Problem("No game was started. Give a name for strangers with --name.", 2)
+    return name
+
+
 def another_name(refused: str | None, refusal: Refused) -> str:
     """In place of one that the site does not allow, which is forgotten. A script is never asked."""
     names.forget(refused)
-    why = refusal.message
-    while has_a_person():
-        say(f"{why}\nType another name:")
-        if (line := read_line()) is None:
-            break
-        try:
-            name = read_name(line)
-        except ValueError as error:
-            why = str(error)
-        else:
-            names.remember(line)
+    if has_a_person():
+        say(refusal.message)
+        if name := _read_name("Type another name:", read_name):
             return name
     raise Problem(f"{refusal} Give it with --name.")
 
 
 def ask_for_name() -> str:
-    """The remembered name is only offered, as a class may share its computers."""
+    """For a tournament. The remembered name is only offered, as a class may share its computers."""
     last = names.remembered()
+    prompt = f"Type your name, or press Enter for {last}:" if last else "Type your name, as the others will see it:"
+    if name := _read_name(prompt, required_name, last or ""):
+        return name
+    raise Problem("A tournament needs a name for its standings. Give yours with --name.", 2)
+
+
+def _read_name(prompt: str, read: Callable[[str], str], by_default: str = "") -> str | None:
+    """None if the input ends."""
     while True:
-        say(f"Type your name, or press Enter for {last}:" if last else "Type your name, as the others will see it:")
+        say(prompt)
         if (line := read_line()) is None:
-            raise Problem("A tournament needs a name for its standings. Give yours with --name.", 2)
+            return None
         try:
-            name = required_name(line.strip() or last or "")
+            return read(line.strip() or by_default)
         except ValueError as error:
-            print(error)
-        else:
-            names.remember(name)
-            return name
+            say(str(error))

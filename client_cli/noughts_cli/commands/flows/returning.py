@@ -8,17 +8,21 @@ from msgspec.structs import replace
 
 from noughts.game.notation import Unreadable, quoted
 from noughts.protocol.errors import Code, Refused
+from noughts.protocol.names import ANONYMOUS
 from noughts.protocol.replies import HeldSeat
 from noughts_cli.address import Address, invitation_in
 from noughts_cli.client import Client
 from noughts_cli.client.lookup import held_seats
+from noughts_cli.client.place import new_token
 from noughts_cli.commands.flows import tournaments
-from noughts_cli.commands.flows.questions import agrees
+from noughts_cli.commands.flows.questions import agrees, name_for
 from noughts_cli.commands.flows.visits import Visit
 from noughts_cli.errors import Problem, Unreachable
+from noughts_cli.present.names import Use
 from noughts_cli.present.output import has_a_person
-from noughts_cli.saved import records
-from noughts_cli.saved.records import Saved, SavedPlace, SavedRequest, SavedSeat
+from noughts_cli.saved import files, records
+from noughts_cli.saved.entries import QuickMatch
+from noughts_cli.saved.records import FORMAT, Saved, SavedPlace, SavedRequest, SavedSeat
 from noughts_cli.saved.saver import Saver
 
 _GONE = (Code.UNKNOWN_ROOM, Code.ROOM_FULL, *tournaments.NO_PLACE)
@@ -74,6 +78,7 @@ def _why_gone(saved: Saved) -> str:
 def go_back(saved: Saved, server: str | None, full_screen: bool) -> bool:
     """False if the seat is gone."""
     address = Address.read(server or saved.server)
+    saved = _under_the_present_name(saved, address)
     if isinstance(saved, SavedSeat):
         visit, saver = Visit(address, full_screen, other_token=saved.other_token), Saver(address, saved.other_token)
         entering = visit.enter(lambda client: client.resume(saved.room, saved.token), saver)
@@ -90,6 +95,23 @@ def go_back(saved: Saved, server: str | None, full_screen: bool) -> bool:
             records.set_hidden(saved, True)
         return False
     return True
+
+
+def _under_the_present_name(saved: Saved, address: Address) -> Saved:
+    """A paused quick match would go on under its old name, so after a change a new one takes its place."""
+    its_files = [each for each in records.everything() if each.token == saved.token and not files.is_in_use(each.path)]
+    seeks = [each.entry for each in its_files if isinstance(each, SavedRequest) and isinstance(each.entry, QuickMatch)]
+    if not (seeks and has_a_person()):
+        return saved
+    name = name_for(Use.STRANGERS, None)
+    if (name or ANONYMOUS) == (seeks[0].name or ANONYMOUS):
+        return saved
+    seats = [(each.room, each.token) for each in its_files if isinstance(each, SavedSeat)]
+    if any(held and held.state.status != "waiting" for held in asyncio.run(held_seats(address, seats))):
+        return saved
+    for each in its_files:
+        records.forget(each)
+    return SavedRequest(FORMAT, str(address), QuickMatch(name), new_token())
 
 
 def _add_this_device(address: Address, code: str, key: str, full_screen: bool) -> None:

@@ -15,11 +15,11 @@ from noughts_cli.client.dialling import NO_ANSWER
 from noughts_cli.client.lookup import tournament_instead
 from noughts_cli.client.place import new_token
 from noughts_cli.commands.flows import returning, tournaments
-from noughts_cli.commands.flows.questions import agrees, another_name
+from noughts_cli.commands.flows.questions import agrees, another_name, name_for
 from noughts_cli.commands.flows.visits import Visit
 from noughts_cli.errors import Problem, Unreachable, for_a_command
 from noughts_cli.present.coach.starts import NextGame, Start
-from noughts_cli.present.names import chosen_name, stated_name
+from noughts_cli.present.names import Use, use_in
 from noughts_cli.present.output import has_a_person
 from noughts_cli.present.room import words
 from noughts_cli.present.room.one_device import NAMES
@@ -43,7 +43,8 @@ def play(
     sharp: bool = False,
     one_device: bool = False,
 ) -> None:
-    name = chosen_name(name) or (NAMES[0] if one_device else None)
+    use = Use.ONE_DEVICE if one_device else Use.STRANGERS if public else Use.FRIENDS
+    name = name_for(use, name) or (NAMES[0] if one_device else None)
     patient = has_a_person() and not (public or bot)
     entry = Create(name, mark, bot, _read_clock(clock), public, start.moves if start else (), sharp, patient)
     visit = Visit(Address.chosen(server), full_screen, start, other_token=new_token() if one_device else None)
@@ -55,11 +56,14 @@ def play(
     elif trouble and agrees(f"{_in_short(trouble, visit.address)}\nHost one on your network, for as long as you play?"):
         asyncio.run(_host_a_friend(visit, entry))
     else:
-        _open_room(visit, entry)
+        _open_room(visit, entry, use)
 
 
-def _open_room(visit: Visit, entry: Create) -> None:
-    _take_seat(visit, entry, lambda name: _open_room(visit, msgspec.structs.replace(entry, name=name)))
+def _open_room(visit: Visit, entry: Create, use: Use) -> None:
+    def again(name: str) -> None:
+        _open_room(visit, msgspec.structs.replace(entry, name=name_for(use, name)), use)
+
+    _take_seat(visit, entry, again)
 
 
 def _take_seat(visit: Visit, entry: Entry, again: Callable[[str], None]) -> None:
@@ -84,20 +88,22 @@ def play_next(wanted: NextGame, server: str | None, name: str | None) -> None:
 
 def quick(server: str | None, name: str | None, full_screen: bool) -> None:
     visit = Visit(Address.chosen(server), full_screen)
-    _take_seat(visit, QuickMatch(chosen_name(name)), lambda other: quick(server, other, full_screen))
+    _take_seat(visit, QuickMatch(name_for(Use.STRANGERS, name)), lambda other: quick(server, other, full_screen))
 
 
 def join(room: str, server: str | None, name: str | None, full_screen: bool) -> None:
     code, address = read_invitation(room, server)
     if invitation_in(room).key is not None:
         return returning.resume(room, server, full_screen)
+    # A script neither uses nor changes the remembered name, so it need not know what the code is for.
+    use = asyncio.run(_use_of(address, code)) if has_a_person() else Use.FRIENDS
+    entry = Join(code, name_for(use, name))
     try:
-        entry = Join(code, chosen_name(name))
         _take_seat(Visit(address, full_screen), entry, lambda other: join(room, server, other, full_screen))
     except Refused as refusal:
         if refusal.code == Code.UNKNOWN_ROOM:
             standing = asyncio.run(tournament_instead(refusal, address, code, room))
-            return tournaments.join(address, standing, stated_name(name), full_screen)
+            return tournaments.join(address, standing, name_for(Use.TOURNAMENT, name), full_screen)
         if refusal.code != Code.ROOM_FULL:
             raise
         # It may be full because one of its seats is this person's own.
@@ -109,6 +115,14 @@ def join(room: str, server: str | None, name: str | None, full_screen: bool) -> 
             raise Problem(f"Room {code} is full. To watch it: noughts watch {code}{address.option}") from None
         watch(room, server, full_screen)
     return None
+
+
+async def _use_of(address: Address, code: str) -> Use:
+    async with Client(str(address), pace=False) as client:
+        try:
+            return use_in(await client.watch(code))
+        except Refused as refusal:
+            return Use.TOURNAMENT if refusal.code == Code.UNKNOWN_ROOM else Use.STRANGERS
 
 
 def watch(room: str, server: str | None, full_screen: bool) -> None:

@@ -12,6 +12,7 @@ from noughts_cli.client.place import new_token
 from noughts_cli.commands.flows.exits import reporting_exit
 from noughts_cli.commands.flows.questions import agrees, another_name, ask_for_name, required_name
 from noughts_cli.errors import Problem
+from noughts_cli.present import names
 from noughts_cli.present.output import say
 from noughts_cli.present.room.presenter import patience
 from noughts_cli.present.tournament import words
@@ -114,6 +115,8 @@ async def play(address: Address, place: SavedPlace, full_screen: bool) -> None:
         except Refused as refusal:
             if refusal.code in (*NO_PLACE, Code.NAME_REFUSED):
                 saver.let_go(for_good=is_new)
+            if refusal.code == Code.BAD_TOKEN and not place.is_hidden:
+                names.forget(place.name)
             raise
         await _run_mode(TournamentPresenter(tournament, address, place, saver, ProgressFile(files.home())), full_screen)
 

@@ -9,8 +9,8 @@ from noughts_cli.address import Address
 from noughts_cli.client import Client, State
 from noughts_cli.client.place import new_token
 from noughts_cli.commands.flows.exits import reporting_exit
+from noughts_cli.present import names
 from noughts_cli.present.coach.starts import EXCHANGED, NextGame, Start
-from noughts_cli.present.names import chosen_name
 from noughts_cli.present.output import has_a_person
 from noughts_cli.present.room import words
 from noughts_cli.present.room.one_device import NAMES, OneDevicePresenter, catch_up
@@ -54,12 +54,20 @@ class Visit:
                 presenter = RoomPresenter(client, address, saver, progress, throwaway=self.throwaway)
             presenter.is_hosting = self.hosted_at is not None
             presenter.welcome = " ".join(
-                filter(None, (waiting.take_notes(), self.welcome, self._about_the_start(client.state)))
+                filter(
+                    None,
+                    (
+                        waiting.take_notes(),
+                        self.welcome,
+                        self._about_the_start(client.state),
+                        self._about_strangers(client),
+                    ),
+                )
             )
             try:
                 await presenter.recall_draws()
                 wanted = await self._run_mode(presenter)
-                name = words.name(client.state, presenter.me) if presenter.me else chosen_name(None)
+                name = words.name(client.state, presenter.me) if presenter.me else names.own()
             finally:
                 if presenter.is_hosting:
                     # Or else the friend would wait for a game that cannot go on.
@@ -81,6 +89,12 @@ class Visit:
         await other.join(client.state.room, name=NAMES[1], token=self.other_token)
         await catch_up(client, other)
         return OneDevicePresenter(client, other, self.address, saver, self.throwaway)
+
+    def _about_strangers(self, client: Client) -> str:
+        """The full screen covers what was said on the way in."""
+        state = client.state
+        is_due = self.full_screen and state.status == "waiting" and names.use_in(state) is names.Use.STRANGERS
+        return words.seen_as(words.name(state, client.mark)) if is_due and client.mark else ""
 
     def _about_the_start(self, state: State) -> str:
         if self.start is None or state.sharp:

@@ -154,7 +154,7 @@ class RoomPresenter:
     async def rename(self, name: str, mark: Mark | None = None) -> None:
         """Only on one device is there a `mark` to choose."""
         await self.client.rename(name)
-        names.remember(name)
+        names.note(name, names.use_in(self.client.state))
 
     async def leave(self) -> None:
         self.leaving = True

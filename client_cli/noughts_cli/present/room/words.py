@@ -22,6 +22,10 @@ _DRAWS = {
 }
 
 
+def seen_as(name: str) -> str:
+    return f"Strangers will see you as {printable(name)}."
+
+
 def name(state: State, mark: Mark) -> str:
     player = state.players[mark]
     return printable(player.name) if player else "(empty seat)"

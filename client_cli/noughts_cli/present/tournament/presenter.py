@@ -1,6 +1,7 @@
 """A person's time in a tournament, as both terminal modes see it: their rooms, their games and what is saved."""
 
 import asyncio
+import re
 from collections.abc import AsyncIterator, Callable
 
 from msgspec.structs import replace
@@ -9,7 +10,8 @@ from noughts.protocol.errors import Code, Refused
 from noughts.protocol.replies import FinishedGame
 from noughts_cli.address import Address
 from noughts_cli.client import Client, Tournament
-from noughts_cli.client.tournament_place import GAMES, pairing_of
+from noughts_cli.client.tournament_place import GAMES, GONE, pairing_of
+from noughts_cli.present import names
 from noughts_cli.present.room.games import game_of
 from noughts_cli.present.room.presenter import RoomPresenter
 from noughts_cli.present.tournament import words
@@ -64,10 +66,10 @@ class TournamentPresenter:
 
     async def own_games(self) -> dict[str, FinishedGame]:
         """By their labels, oldest first."""
-        names = {each.player: each.name for each in self.tournament.standing.players}
-        if names != self._names:
+        shown = {each.player: each.name for each in self.tournament.standing.players}
+        if shown != self._names:
             # A name that the host has taken away must not live on in a game that was fetched before.
-            self._names, self._games = names, {}
+            self._names, self._games = shown, {}
         rooms = self._place.rooms if self._place else ()
         found = await asyncio.gather(*(self._games_in(room) for _, room in rooms))
         both = zip(rooms, found, strict=True)
@@ -114,10 +116,20 @@ class TournamentPresenter:
                 rooms[standing.round] = pairing.room
             is_over = standing.status == "finished"
             self._place = replace(self._place, rooms=tuple(rooms.items()), is_over=is_over, is_hidden=False)
+            if self._has_lost_name(self._place.name):
+                names.forget(self._place.name)
         if self._saver and self._place and self.tournament.token:
             self._saver.keep_place(self._place)
         elif self._saver:
             self._saver.let_go(for_good=self.leaving)
+
+    def _has_lost_name(self, name: str) -> bool:
+        """Whether the host has replaced the name that the player typed, or has removed the player."""
+        if self.tournament.ended:
+            return self.tournament.ended != GONE and not self.leaving
+        standing = self.tournament.standing
+        row = words.own_row(standing, self._player)
+        return bool(row and not standing.nicknames and name not in (row.name, re.sub(r" \(\d+\)$", "", row.name)))
 
     def _changed(self) -> None:
         self._save()

@@ -6,10 +6,12 @@ import { goToRoom } from "../room/page.js";
 import { clockIn } from "../room/terms.js";
 import { prefer, preferences } from "../saved/preferences.js";
 import { progress } from "../saved/progress.js";
+import { confirmName } from "../ui/ask.js";
 import { Board } from "../ui/board.js";
 import { EMPTY, withMark } from "../ui/cells.js";
 import { attempt, complain, leaveBy, onClick, onSubmit, withdrawComplaint } from "../ui/controls.js";
-import { byId, field, setText, showPage, verbatim } from "../ui/dom.js";
+import { byId, field, setText, showPage } from "../ui/dom.js";
+import { nameInText } from "../ui/names.js";
 import { HAS_STRANGERS } from "../ui/site.js";
 import { facts, timeControl } from "../ui/words.js";
 import { openNamed } from "./code-box.js";
@@ -54,6 +56,7 @@ async function leaveWith(id, action, notDone) {
 function summarizeOptions() {
   const [name, mark, clock] = [field("name").value.trim(), field("mark").value, clockIn("clock")];
   const summary = facts(
+    (name || HAS_STRANGERS) && nameInText(name || "Anonymous"),
     // Translators: said of a room that anyone may join or watch.
     field("public").checked && t("Public"),
     mark === "random" && t("Any mark"),
@@ -62,7 +65,6 @@ function summarizeOptions() {
     // Translators: games that begin with one or three marks already on the board, where one slip can lose.
     field("sharp").checked && t("Sharp starts"),
     clock && timeControl({ time_control: clock }),
-    name && verbatim(name),
   );
   setText(byId("chosen"), summary);
   setText(byId("status"), field("sharp").checked ? t("Tap for a sharp game") : t("Tap a cell to play"));
@@ -75,10 +77,17 @@ function prepareOptions(client) {
     field(level).checked = preferences().bot === level;
     byId(level).addEventListener("change", () => prefer({ bot: level }));
   }
-  field("name").value = client.seats.name;
-  byId("name").addEventListener("input", () => {
-    client.seats.name = field("name").value;
-  });
+  const { ownName } = client.seats;
+  field("name").value = ownName.text;
+  byId("name").addEventListener("input", () => ownName.note(field("name").value, "friends"));
+  const box = field("name");
+  // If the game then does not start, the options show the name that was chosen.
+  ownName.confirm = async (name) => {
+    const chosen = await confirmName(name);
+    box.value = chosen ?? name;
+    if (box.isConnected) summarizeOptions();
+    return chosen;
+  };
   byId("options").addEventListener("input", () => {
     summarizeOptions();
     withdrawComplaint();
@@ -96,7 +105,7 @@ export function homePage(client, tournament, goToTournament) {
   prepareOptions(client);
   const { task, mistakes } = progress();
   const keys = [client.seats, tournament.saved].flatMap((saved) => [...saved.all(), ...saved.hidden()]);
-  byId("not-you").hidden = ![client.seats.name, task, ...mistakes, ...keys].some(Boolean);
+  byId("not-you").hidden = ![client.seats.ownName.text, task, ...mistakes, ...keys].some(Boolean);
   const board = new Board(byId("board"), (cell, button) =>
     attempt(button, () => leaveWith("name", () => openWith(cell))),
   );

@@ -2,11 +2,14 @@
 // no document, so Node's test runner can drive it.
 
 import { t } from "../language.js";
+import { isShownAs } from "../saved/name.js";
 import { Connection } from "./connection.js";
 import { KnownRoom } from "./known-room.js";
 import { roomRequests } from "./requests.js";
 import { GIVE_UP_AFTER_MS, query } from "./retrying.js";
 import { codeOf, Refused } from "./socket.js";
+
+/** @import { SavedSeat } from "../saved/seats.js" */
 
 /** @type {Record<string, string>} */
 const SEAT_LOST = {
@@ -93,6 +96,7 @@ export class RoomClient {
     [this.#code, this.#held, this.ended] = [code, seat ?? null, null];
     if (join && !listed && !this.#refused.has(join.token)) return this.#join(join).catch(() => {});
     try {
+      if (listed?.stage === "seeking" && !this.#seeksAsAgreed(listed) && (await this.#seekAnew(listed))) return;
       const request = seat ? { type: "resume", room: code, token: seat.token } : { type: "watch", room: code };
       if (await this.#connection.enter(request)) this.#connection.seekAgain();
     } catch (error) {
@@ -126,11 +130,20 @@ export class RoomClient {
 
   /** @param {Ask<"create" | "quick_match">} request */
   async start(request, isForBothSeats = false) {
-    const named = { name: this.seats.name, ...request };
-    const take = () => this.#takeSeat(this.seats.begin(named, isForBothSeats), GIVE_UP_AFTER_MS);
+    const { ownName, seek } = this.seats;
+    const [wanted, isQuick] = [String(request.name ?? ownName.text), request.type === "quick_match"];
+    const name = isQuick || request.public ? await ownName.forStrangers(wanted) : wanted;
+    if (name === null) throw new Refused("cancelled", "");
+    // A stranger could meet a paused search as soon as it went on, before its name could be changed.
+    if (isQuick && seek && !isShownAs(name, seek.seeksAs) && (await this.#seeker(seek))?.online === false)
+      this.seats.forget(seek);
+    const take = () => this.#takeSeat(this.seats.begin({ ...request, name }, isForBothSeats), GIVE_UP_AFTER_MS);
     await take();
     // An old token has led to a game that ended while the person was away. They asked for a new one.
-    if (request.type === "quick_match" && this.known.state?.result) await take();
+    if (isQuick && this.known.state?.result) await take();
+    // Another tab has kept the search going.
+    if (seek && seek.token === this.known.seek?.token && !isShownAs(name, seek.seeksAs))
+      await this.act("rename", { name });
   }
 
   /** @param {string} name */
@@ -182,6 +195,32 @@ export class RoomClient {
     return query(this.#connection, request, isWanted);
   }
 
+  /** @param {SavedSeat} seek */
+  #seeksAsAgreed({ seeksAs }) {
+    const { ownName } = this.seats;
+    return isShownAs(ownName.text, seeksAs) && ownName.isAgreed(ownName.text);
+  }
+
+  /** This seat's player, if it is still waiting for a stranger. Asking does not bring it online. @param {Ticket} seek */
+  async #seeker({ room, token }) {
+    const giveUpAt = performance.now() + GIVE_UP_AFTER_MS;
+    const { seats } = await this.query(
+      { type: "list_seats", seats: [{ room, token }] },
+      () => performance.now() < giveUpAt,
+    );
+    const state = seats[0]?.state;
+    return state?.status === "waiting" ? (state.players.X ?? state.players.O) : null;
+  }
+
+  /** Goes on with a search under the person's present name. False if it is no longer waiting. @param {Ticket} seek */
+  async #seekAnew(seek) {
+    // Meanwhile, and if the person backs out, this tab follows no other into the room.
+    [this.#code, this.#held] = ["", null];
+    if (await this.#seeker(seek)) return this.start({ type: "quick_match" }).then(() => true);
+    [this.#code, this.#held] = [seek.room, seek];
+    return false;
+  }
+
   /** @param {Ask} request */
   async #join(request) {
     try {
@@ -198,7 +237,7 @@ export class RoomClient {
     try {
       if (await this.#connection.enter(request, giveUpAfter)) this.seats.answered(request);
     } catch (error) {
-      if (codeOf(error) === "name_refused") this.seats.forgetName(request.name);
+      if (codeOf(error) === "name_refused") this.seats.ownName.forget(request.name);
       // After anything but a plain no, the seat may be ours after all.
       if (codeOf(error) === "unknown_room") this.#refused.add(request.token);
       else if (!["unreachable", "unavailable"].includes(codeOf(error))) this.seats.answered(request);
@@ -244,7 +283,7 @@ export class RoomClient {
       if (!held.isTold) this.seatNews = SEAT_LOST[code];
       this.open(this.#code);
     } else {
-      this.ended = ROOM_LOST[code] ?? message;
+      this.ended = code === "cancelled" ? t("The search is paused") : (ROOM_LOST[code] ?? message);
     }
     this.onChange();
   }

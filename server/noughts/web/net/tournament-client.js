@@ -1,6 +1,7 @@
 // All that a page asks of a tournament, on a connection of its own beside the room's. It touches no document.
 
 import { t } from "../language.js";
+import { isShownAs } from "../saved/name.js";
 import { newToken } from "../saved/seats.js";
 import { isUnanswered } from "../saved/tournaments.js";
 import { Connection, UNHEARD } from "./connection.js";
@@ -20,6 +21,7 @@ const PLACE_LOST = {
 };
 const KEY_REPLACED = t("The host's link has been replaced, so this browser is no longer the host.");
 const GONE = ["expired", "unknown_tournament"];
+const REMOVED = ["removed", "bad_token"];
 const GIVING_UP = ["leave_tournament", "delete_tournament"];
 
 export class TournamentClient {
@@ -122,11 +124,13 @@ export class TournamentClient {
    */
   async join(name) {
     const saved = this.saved.get(this.#code);
-    if (!saved || isUnanswered(saved)) this.saved.update(this.#code, { token: saved?.token ?? newToken(), name });
+    const ownName = name === this.#seats.ownName.text ? name : undefined;
+    if (!saved || isUnanswered(saved))
+      this.saved.update(this.#code, { token: saved?.token ?? newToken(), name, ownName });
     try {
       await this.#enter();
     } catch (error) {
-      if (codeOf(error) === "name_refused") this.#seats.forgetName(name);
+      if (codeOf(error) === "name_refused") this.#seats.ownName.forget(name);
       // A token that was plainly refused a place has never been a key.
       const wasNeverIn = isUnanswered(this.saved.get(this.#code)) && !GONE.includes(codeOf(error));
       this.#letGo(wasNeverIn);
@@ -226,7 +230,10 @@ export class TournamentClient {
     if (pairing && !rooms.some(({ room }) => room === pairing.room))
       rooms.push({ room: pairing.room, round: standing.round, mark: pairing.players[0] === player ? "X" : "O" });
     const nextToken = token === saved?.nextToken ? undefined : saved?.nextToken;
-    const facts = { title: standing.title, isOver: standing.status === "finished", rooms };
+    const isReplaced = saved?.ownName && !standing.nicknames && !isShownAs(saved.ownName, this.known.me?.name);
+    if (isReplaced) this.#seats.ownName.forget(saved.ownName);
+    const ownName = isReplaced ? undefined : saved?.ownName;
+    const facts = { title: standing.title, isOver: standing.status === "finished", rooms, ownName };
     this.saved.update(standing.code, { token, nextToken, host, name: null, ...facts });
   }
 
@@ -243,7 +250,9 @@ export class TournamentClient {
     const [wasHost, isGone] = [this.known.ticket?.host ?? saved?.host, GONE.includes(code)];
     const isLost = this.#token && (isGone || code in PLACE_LOST || isUnanswered(saved));
     this.known.ticket = null;
-    if (isLost) this.#letGo(this.#requests.waiting.some(({ request }) => GIVING_UP.includes(request.type)));
+    const isGivenUp = this.#requests.waiting.some(({ request }) => GIVING_UP.includes(request.type));
+    if (isLost) this.#letGo(isGivenUp);
+    if (REMOVED.includes(code) && !isGivenUp) this.#seats.ownName.forget(saved?.ownName);
     if (isLost && this.saved.get(this.#code)) {
       this.open(this.#code);
     } else if (isGone) {

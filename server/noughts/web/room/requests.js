@@ -45,12 +45,20 @@ export function wireRequests(client, device, playFrom) {
 
 /** @param {RoomClient} client @param {OneDevice} device */
 function wireNames(client, device) {
+  /** @param {string} name */
+  function note(name) {
+    const { state } = client.known;
+    client.seats.ownName.note(
+      name,
+      device.isOn ? "one_device" : state?.public || state?.quick ? "strangers" : "friends",
+    );
+  }
   onClick({
     rename() {
       const { state, mark } = client.known;
       const names =
         device.isOn && mark ? [mark, OTHER[mark]].map((each) => shownName(state?.players[each]?.name ?? "")) : [];
-      field("new-name").value = names[0] ?? client.seats.name;
+      field("new-name").value = names[0] ?? client.seats.ownName.text;
       field("second-name").value = names[1] ?? "";
       dialog("renaming").showModal();
     },
@@ -58,13 +66,13 @@ function wireNames(client, device) {
   onSubmit("rename-form", async () => {
     const name = field("new-name").value;
     await client.act("rename", { name: device.isOn ? name.trim() || FIRST_NAME : name });
-    if (name !== shownName(FIRST_NAME)) client.seats.name = name;
+    note(name);
     if (device.isOn) await device.renameSecond(field("second-name").value);
     dialog("renaming").close();
   });
-  field("name").value = client.seats.name;
+  field("name").value = client.seats.ownName.text;
   onSubmit("join-form", async () => {
     await client.join(field("name").value);
-    client.seats.name = field("name").value;
+    note(field("name").value);
   });
 }

@@ -19,6 +19,7 @@ import {
   setWords,
   verbatim,
 } from "../ui/dom.js";
+import { nameInText } from "../ui/names.js";
 import { here, pathOf } from "../ui/site.js";
 import { facts, outcome, timeControl } from "../ui/words.js";
 import { allowed } from "./choices.js";
@@ -86,7 +87,7 @@ function visibleParts({ known, ended, seats }, state, { device, review, isSecond
     rename: may.has("rename"),
     leave: may.has("leave"),
     "report-player": !ended && reportable(state, known.mark).length,
-    "not-you": state.match ? me : waiting && !me && !ended && seats.name,
+    "not-you": state.match ? me : waiting && !me && !ended && seats.ownName.text,
     "to-tournament": state.match && here()[0] === "r",
     unstored: known.ticket && !seats.isStored(known.ticket),
   };
@@ -137,7 +138,7 @@ function drawControls(client, state, view) {
   setWords(byId("really-claim"), isUntouched ? t("Yes, free it") : t("Yes, claim it"));
   setWords(
     byId("rename"),
-    isOn ? t("Change names") : parts.invite && !client.seats.name ? t("Add your name") : t("Change name"),
+    isOn ? t("Change names") : parts.invite && !client.seats.ownName.text ? t("Add your name") : t("Change name"),
   );
   setText(byId("first-player"), isOn ? t("First player's name") : t("New name"));
   setWords(byId("save-name"), isOn ? t("Save names") : t("Save name"));
@@ -194,6 +195,8 @@ export function drawRoom(client, hintCard, view) {
   setText(byId("status"), review ?? status);
   setLine("cause", !review && !ended && words.cause(state, me));
   setLine("away", !ended && client.isConnected && words.away(state, me));
+  const seeker = !ended && known.seek && nameInText(String(known.seek.name));
+  setLine("seen-as", seeker && t("Strangers will see you as {name}.", { name: seeker }));
   drawControls(client, state, view);
   setText(byId("facts"), aboutRoom(state, !known.mark && !ended, !byId("invite").hidden));
   drawPlayers(state, known.mark, me, !ended && client.isConnected && !device.isOn);

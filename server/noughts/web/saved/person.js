@@ -1,11 +1,12 @@
 // Forgetting the person who last used this browser. Its switches stay, as they suit the device.
+import { AGREED, NAME } from "./name.js";
 import { PENDING } from "./pending.js";
 import { prefer } from "./preferences.js";
 import { Records, safely } from "./records.js";
 
 const FRESH_START = "noughts.fresh-start";
 const OF_A_SERVER = ["noughts.seat.", "noughts.entry.", "noughts.tournament.", "noughts.hidden.", PENDING];
-const OF_ALL_SERVERS = ["noughts.name", "noughts.progress"];
+const OF_ALL_SERVERS = [NAME, AGREED, "noughts.progress"];
 
 /** Which seat is this tab's, and the key of a link that it is still trying. */
 function forgetTab() {

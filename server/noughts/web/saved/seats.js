@@ -1,14 +1,16 @@
 // What this browser remembers, for all its tabs: its seats, the tokens of entries that are not yet answered, and the
 // person's name. Each tab also remembers which seat of a room is its own.
+import { OwnName } from "./name.js";
 import { DAY_MS, KEY_KEPT_FOR_MS, Records, safely } from "./records.js";
 
-const [SEAT, ENTRY, NAME] = ["noughts.seat.", "noughts.entry.", "noughts.name"];
+const [SEAT, ENTRY] = ["noughts.seat.", "noughts.entry."];
 const MINUTE_MS = 60_000;
 
 /**
  * `stage` is "seeking" for a quick match with no move yet, which can go back to waiting, "over" after a game, and
  * "lost" while the server does not know the seat. A lost seat is hidden, and `isTold` once its room's page has said so.
- * @typedef {Ticket & {usedAt: number, stage?: string, isDismissed?: boolean, isTold?: boolean}} SavedSeat
+ * `seeksAs` is the name that a quick match is waiting under.
+ * @typedef {Ticket & {usedAt: number, stage?: string, isDismissed?: boolean, isTold?: boolean, seeksAs?: string}} SavedSeat
  * @typedef {{request: Ask, usedAt: number}} SavedEntry
  */
 
@@ -33,41 +35,30 @@ function stageOf(state) {
 const seatKey = ({ room, seat }) => `${SEAT}${room}.${seat}`;
 /** @param {Ask} request */
 const entryKey = ({ type, room = "" }) => `${ENTRY}${type}.${room}`;
-/** @param {Ask} request */
-const purpose = (request) => JSON.stringify({ ...request, name: undefined, token: undefined });
+/** A repeat gets the name that was first sent. Only a join must, as it may have taken the last seat. @param {Ask} request */
+const purpose = (request) =>
+  JSON.stringify({ ...request, name: request.type !== "join" && request.name, token: undefined });
 
 export class Seats {
   #stores;
   #records;
-  /** Set only if the browser would not store it. @type {string | null} */
-  #name = null;
+  ownName;
 
   /** @param {{localStorage: Storage, sessionStorage: Storage}} stores */
   constructor(stores, scope = "") {
     this.#stores = stores;
     this.#records = new Records(stores, scope);
-  }
-
-  get name() {
-    return this.#name ?? safely(() => this.#stores.localStorage.getItem(NAME)) ?? "";
-  }
-
-  set name(name) {
-    this.#name = name;
-    safely(() => {
-      this.#stores.localStorage.setItem(NAME, name);
-      this.#name = null;
-    });
-  }
-
-  /** For a name that the server has refused. @param {unknown} name */
-  forgetName(name) {
-    if (name === this.name) this.name = "";
+    this.ownName = new OwnName(stores);
   }
 
   /** The seats that are not hidden, the last used first. */
   all() {
     return this.#kept().filter(({ stage }) => stage !== "lost");
+  }
+
+  /** The seat of the quick match that is on, if one is. */
+  get seek() {
+    return this.all().find(({ stage }) => stage === "seeking");
   }
 
   hidden() {
@@ -99,9 +90,10 @@ export class Seats {
   save(ticket, state) {
     const { room, seat, token } = ticket;
     const [stage, old] = [stageOf(state), this.#records.read(seatKey(ticket))];
-    const isSame = old?.token === token && old.stage === stage && !old.isDismissed;
+    const seeksAs = state.quick && state.status === "waiting" ? (state.players.X ?? state.players.O)?.name : undefined;
+    const isSame = old?.token === token && old.stage === stage && old.seeksAs === seeksAs && !old.isDismissed;
     if (isSame && Date.now() - old.usedAt < MINUTE_MS) return;
-    this.#records.write(seatKey(ticket), { room, seat, token, stage, usedAt: Date.now() });
+    this.#records.write(seatKey(ticket), { room, seat, token, stage, seeksAs, usedAt: Date.now() });
   }
 
   /**
@@ -146,7 +138,7 @@ export class Seats {
    */
   begin(request, isForBothSeats = false) {
     const earlier = this.unanswered(request);
-    const seek = request.type === "quick_match" ? this.all().find(({ stage }) => stage === "seeking") : null;
+    const seek = request.type === "quick_match" ? this.seek : null;
     const isRepeat =
       earlier && purpose(earlier) === purpose(request) && holdsBothSeats(earlier.token) === isForBothSeats;
     const token = seek?.token ?? (isRepeat ? earlier.token : (isForBothSeats ? BOTH : "") + newToken());

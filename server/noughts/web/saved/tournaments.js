@@ -18,6 +18,7 @@ const LISTED_FOR_MS = 30 * DAY_MS;
  * @property {string} [nextToken] The host has asked for it to replace `token`, and has had no answer.
  * @property {number} usedAt
  * @property {string | null} [name] Only until the request to enter is answered.
+ * @property {string} [ownName] The person's own name, while they are entered under it.
  * @property {string} [title]
  * @property {boolean} [host]
  * @property {boolean} [hasSpareLink] The host has been shown one for the present token.
@@ -90,7 +91,7 @@ export class SavedTournaments {
     const saved = this.get(code);
     if (!saved || saved.token !== token) return;
     const { nextToken, ...place } = saved;
-    this.#records.write(hiddenKey(code, token), { ...place, name: null });
+    this.#records.write(hiddenKey(code, token), { ...place, name: null, ownName: undefined });
     if (nextToken) this.#records.write(KEY + code, { ...place, token: nextToken });
     else this.#records.remove(KEY + code);
   }

@@ -69,14 +69,11 @@ export function tournamentPage(client, tournament, code) {
         drawTournament(tournament);
         drawStandings(known, (player) => menu.open(player));
         for (const each of [wall, door, menu, hostControls, spareLink, ownGames]) each.draw();
-        byId("not-you").hidden = !(known.me || (!byId("enter-form").hidden && client.seats.name));
+        byId("not-you").hidden = !(known.me || (!byId("enter-form").hidden && client.seats.ownName.text));
       });
     };
-    field("name").value = client.seats.name;
-    onSubmit("enter-form", async () => {
-      client.seats.name = field("name").value;
-      await tournament.join(field("name").value);
-    });
+    field("name").value = client.seats.ownName.text;
+    onSubmit("enter-form", () => tournament.join(field("name").value));
     onClick({
       leave: () => dialog("confirm-leave").showModal(),
       "really-leave": confirming("leave", () => tournament.act("leave_tournament")),

@@ -1,14 +1,19 @@
-// A question that belongs to no one page, and so stays up if the page changes under it.
+// Questions that belong to no one page, and so stay up if the page changes under them.
+import { t } from "../language.js";
 import { element } from "./dom.js";
 
-/** @param {{question: string, detail: string, no: string, yes: string}} words @returns {Promise<boolean>} */
-export function agrees({ question, detail, no, yes }) {
-  const [refuse, accept] = [element("button", "", no), element("button", "danger", yes)];
+/** @param {string} question @param {Element} detail @param {string} no @param {HTMLButtonElement} accept @returns {Promise<boolean>} */
+function ask(question, detail, no, accept) {
+  const refuse = Object.assign(element("button", "", no), { type: "button" });
   const heading = Object.assign(element("h2", "", question), { id: "question" });
-  const box = element("dialog", "", heading, element("p", "", detail), element("div", "row", refuse, accept));
+  const form = element("form", "", heading, detail, element("div", "row", refuse, accept));
+  const box = element("dialog", "", form);
   box.setAttribute("aria-labelledby", heading.id);
   refuse.onclick = () => box.close();
-  accept.onclick = () => box.close("yes");
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    box.close("yes");
+  };
   document.body.append(box);
   box.showModal();
   return new Promise((resolve) => {
@@ -17,4 +22,16 @@ export function agrees({ question, detail, no, yes }) {
       resolve(box.returnValue === "yes");
     };
   });
+}
+
+/** @param {{question: string, detail: string, no: string, yes: string}} words */
+export const agrees = ({ question, detail, no, yes }) =>
+  ask(question, element("p", "", detail), no, element("button", "danger", yes));
+
+/** Gives the name that strangers are to see, or null. @param {string} name */
+export async function confirmName(name) {
+  const box = Object.assign(element("input", ""), { value: name, placeholder: t("Anonymous"), autocomplete: "off" });
+  box.setAttribute("aria-labelledby", "question");
+  const play = Object.assign(element("button", "primary", t("Use this name")), { autofocus: true });
+  return (await ask(t("Strangers will see this name"), element("p", "", box), t("Cancel"), play)) ? box.value : null;
 }

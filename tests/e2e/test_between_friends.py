@@ -153,6 +153,7 @@ async def test_two_people_play_on_one_device_through_a_lost_frame_and_a_reload(v
     await expect(page.locator("#series")).to_have_text(re.compile(r"2\D+0 1 drawn"))
     await button(page, "Review").tap()
     await status(page, "Ann (X) wins: Bo (O) resigned")
+    await page.close()
     await button(other_tab, "Leave room").click()
     await button(other_tab, "Yes, leave").click()
     await status(other_tab, "Tap a cell to play")

@@ -121,7 +121,7 @@ async def test_a_request_that_is_unanswered_at_the_end_is_named(lab, server, mod
     relay, o = await lab.relay(server.port), await lab.peer(server, "create", mark="O")
     async with terminal(lab.folder, "join", f"http://{relay.address}/r/{o.room}", *mode) as (screen, process):
         await screen.shows("Your move (X).")
-        relay.pipes[0].lose_replies = True
+        relay.pipes[-1].lose_replies = True
         relay.hold(b"GET")
         screen.type(keys[:1])
         if keys == b"ry":

@@ -11,6 +11,10 @@ from tests.harness.tournaments import gather, points, sit
 PUBLIC = "https://games.example"
 
 
+def hidden(lab):
+    return [json.loads(each.read_text())["is_hidden"] for each in places(lab)]
+
+
 def places(lab):
     return list((lab.folder / "state/noughts/tournaments").glob("*.json"))
 
@@ -126,7 +130,7 @@ async def test_whoever_cannot_play_is_told_why_in_one_line(lab, server):
         assert "To see the standings: noughts watch" in (await lab.failure("join", *where, *name))[1]
     assert "No tournament" in (await lab.failure("join", f"{server.site}/t/222222"))[1]
     assert "No room" in (await lab.failure("join", "222222", "--server", server.address))[1]
-    assert places(lab) == []
+    assert hidden(lab) == [True, True]
 
 
 async def test_a_watcher_sees_the_standings_in_which_no_name_passes_for_a_program(lab, server):
@@ -174,7 +178,7 @@ async def test_a_player_is_told_of_a_nickname_a_place_given_back_a_new_name_and_
     await host.do("start_round", round=2)
     await ann.expect("You must move within")
     await host.do("delete_tournament")
-    assert (await ann.finish(), "its host has deleted it" in ann.errors, places(lab)) == (1, True, [])
+    assert (await ann.finish(), "its host has deleted it" in ann.errors, hidden(lab)) == (1, True, [True])
     assert "0+0" not in ann.output
 
 

@@ -8,7 +8,17 @@ from datetime import date, datetime, timedelta
 import pytest
 from playwright.async_api import expect
 
-from tests.harness.browser import OUTAGE, PHONE, accessible, button, confirm, in_reach, options, status
+from tests.harness.browser import (
+    OUTAGE,
+    PHONE,
+    accessible,
+    button,
+    confirm,
+    host_a_tournament,
+    in_reach,
+    options,
+    status,
+)
 from tests.harness.processes import eventually
 from tests.harness.tournaments import gather, play_both, sit
 
@@ -30,8 +40,7 @@ async def hosting(visit, site, clock="1 min + 2", nicknames=True):
     await page.get_by_label("Time each").select_option(label=clock)
     await expect(page.get_by_label("Nicknames")).to_be_checked()
     await page.get_by_label("Nicknames").set_checked(nicknames)
-    await button(page, "Host a tournament").click()
-    await status(page, "Waiting for players")
+    await host_a_tournament(page)
     return page
 
 
@@ -94,7 +103,6 @@ async def test_what_a_pupil_types_is_only_in_the_report_and_a_lost_place_is_give
     for page in (host, other):
         await status(page, "This tournament has been deleted")
         assert nickname not in await page.locator("main").inner_html()
-        assert await page.evaluate("Object.keys(localStorage).filter((key) => key.includes('tournament'))") == []
     await expect(host.locator("#problem")).to_be_hidden()
     await expect(report.locator("#findings")).to_be_hidden()
 
@@ -194,7 +202,7 @@ async def test_start_says_who_is_offline_and_never_fires_on_return_and_a_latecom
     relay.mend()
     await host.goto(address)
     await status(host, "Round 1 is over")
-    await expect(host.locator("#problem")).to_contain_text("The place was not given back.")
+    await expect(host.locator("#not-done")).to_contain_text("The place was not given back.")
 
 
 async def test_a_waiting_phone_stays_awake_and_two_who_never_move_are_told_what_they_missed(lab, visit):
@@ -218,28 +226,61 @@ async def test_a_waiting_phone_stays_awake_and_two_who_never_move_are_told_what_
     assert await phone.evaluate("locks") == 0
 
 
-async def test_a_place_is_listed_for_thirty_days_and_forgotten_once_its_tournament_is_found_deleted(lab, visit):
-    visit.expected = "404"
-    server = await lab.server()
-    host, _ = await gather(lab, [server], [])
-    code = host.tournament["code"]
-    phone = await visit(f"{server.site}/t/{code}", **PHONE)
-    await join(phone, "Ann")
-    await phone.clock.set_system_time(datetime.now() + timedelta(days=29))
-    await phone.goto(server.site)
-    await expect(phone.locator("#your-games")).to_contain_text(code)
-    await host.do("delete_tournament")
-    await phone.locator("#your-games a").click()
-    await phone.wait_for_function("code => !localStorage['noughts.tournament.' + code]", arg=code)
+async def test_keys_that_a_server_does_not_know_are_hidden_until_it_does(lab, visit, server):
+    visit.expected = OUTAGE
+    wrong, relay = await lab.server(), await lab.relay(server.port)
+    site = f"http://{relay.address}"
+    page, (other, _) = await hosting(visit, site), await gather(lab, [server], [])
+    hosted, entered = page.url, f"{site}/t/{other.tournament['code']}"
+    tab = await visit(entered, beside=page)
+    await join(tab, "Ann")
+    await tab.goto(site)
+    await button(tab, "Play the bot").click()
+    await status(tab, "Your turn")
+    relay.lead_to(wrong)
+    await status(page, "This tournament has been deleted")
+    await status(tab, "This room has closed or expired")
+    await tab.goto(entered)
+    await status(tab, "There is nothing here")
+    await page.clock.set_system_time(datetime.now() + timedelta(days=29))
+    await page.goto(site)
+    await expect(button(page, "Not you?")).to_be_visible()
+    await expect(page.locator("#yours")).to_be_hidden()
+    relay.lead_to(server)
+    await page.goto(hosted)
+    await expect(button(page, "Start round 1")).to_be_visible()
+    await page.goto(site)
+    await expect(page.locator("#your-games li")).to_have_count(3)
+    await tab.goto(entered)
+    await confirm(tab, "Leave the tournament")
+    await expect(button(tab, "Join")).to_be_visible()
+    assert entered[-6:] not in await tab.evaluate("Object.keys(localStorage).join()")
 
 
 async def spare_link(page):
     await button(page, "Spare link").click()
-    await expect(page.get_by_role("dialog")).to_contain_text("Take this off the projector first")
+    await expect(page.get_by_role("dialog")).to_contain_text("projector")
     await expect(page.get_by_label("Your personal link")).to_have_value("")
     await button(page, "Show my link").click()
     await expect(page.locator("#personal-qr path")).to_be_visible()
     return await page.get_by_label("Your personal link").input_value()
+
+
+async def test_a_host_is_asked_to_take_a_spare_link_until_they_have(visit, server):
+    page, asked = await visit(server.site, **PHONE), []
+    page.on("dialog", lambda dialog: asked.append(dialog.type) or dialog.dismiss())
+    await page.evaluate("void (navigator.storage.persist = async () => (window.persisted = true))")
+    await button(page, "Host a tournament").click()
+    await in_reach(page.get_by_role("heading", name="Keep a spare link"), button(page, "Show my link"))
+    assert await page.evaluate("persisted")
+    await button(page, "Close").click()
+    await page.evaluate("location.reload()")
+    await button(page, "Show my link").click()
+    for _ in range(2):
+        await page.reload()
+        await page.locator("#code").click()
+    await expect(page.locator("#about-spare")).to_be_hidden()
+    assert asked == ["beforeunload"]
 
 
 async def test_a_spare_link_adds_a_device_and_is_replaced_even_if_the_reply_is_lost(lab, visit):
@@ -295,7 +336,10 @@ async def test_not_you_forgets_the_last_pupil_in_every_tab_and_leaves_their_plac
     await other_tab.wait_for_function("() => localStorage['noughts.progress']")
     await other_tab.goto(address)
     await expect(other_tab.locator("#own")).to_contain_text("Ann")
+    await tablet.evaluate("localStorage['noughts.pending.a.1'] = localStorage['noughts.hidden.a.1'] = '{}'")
     await button(tablet, "Not you?").click()
+    await expect(tablet.get_by_role("dialog")).to_contain_text("only the host could give it back")
+    await button(tablet, "Yes, start fresh").click()
     for page in (tablet, other_tab):
         await expect(button(page, "Join")).to_be_visible()
         await expect(page.get_by_label("Your name")).to_have_value("")
@@ -310,13 +354,14 @@ async def test_not_you_forgets_the_last_pupil_in_every_tab_and_leaves_their_plac
     await expect(tablet.get_by_role("dialog")).to_contain_text("a game in progress")
     await button(tablet, "Keep it").click()
     await tablet.goto(f"{server.site}/r/{(await lab.peer(server, 'create')).room}")
-    await expect(tablet.get_by_label("Your name")).to_have_value("Bo")
-    await confirm(tablet, "Not you?")
+    await expect(button(tablet, "Join")).to_be_visible()
     await expect(tablet.get_by_label("Your name")).to_have_value("")
+    await tablet.goto(server.site)
+    await confirm(tablet, "Not you?")
+    await expect(button(tablet, "Not you?")).to_be_hidden()
 
     await tablet.goto(server.site)
-    await button(tablet, "Host a tournament").click()
-    await status(tablet, "Waiting for players")
+    await host_a_tournament(tablet)
     await tablet.goto(server.site)
     await in_reach(button(tablet, "Not you?"))
     assert (await button(tablet, "Not you?").bounding_box())["y"] == (await tablet.locator("summary").bounding_box())[

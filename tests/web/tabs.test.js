@@ -63,6 +63,19 @@ scene("a tab that wakes to find its seat gone keeps the newer token, and takes t
   assert.deepEqual(old.known.ticket, fresh.known.ticket);
 });
 
+scene("a seat outlasts a server that does not know it, and goes when it is left", async (world, device) => {
+  const [host, first] = await invited(world, device, 1);
+  await world.run(first.join("Ann"));
+  device.shut(first);
+  first.seats.restage(first.known.ticket, null);
+  assert.deepEqual(first.seats.all(), []);
+  const second = device.tab();
+  await world.run(second.open(host.state.room));
+  assert.deepEqual([second.known.mark, second.seats.all().length], ["O", 1]);
+  await world.run(second.leave());
+  assert.deepEqual(Object.keys(device.storage), []);
+});
+
 scene("one who loses the race for a seat is told, and watches", async (world, device) => {
   const [host, tab] = await invited(world, device, 1);
   await world.peer("join", { room: host.state.room });
@@ -105,6 +118,25 @@ scene("a seek that was offline meets whoever came meanwhile, in every tab", asyn
     assert.deepEqual([tab.known.state.room, Boolean(tab.known.mark), tab.ended], [stranger.state.room, true, null]);
   assert.equal(tabs[0].seats.all().length, 1);
 });
+
+for (const [way, goOn] of Object.entries({
+  button: (tab) => tab.start({ type: "quick_match" }),
+  link: (tab, room) => tab.open(room),
+}))
+  scene(`a paused seek goes on by its ${way} under the name that was changed meanwhile`, async (world, device) => {
+    const first = device.tab();
+    first.seats.ownName.note("Old", "friends");
+    await world.run(first.start({ type: "quick_match" }));
+    const { room } = first.known.state;
+    device.shut(first);
+    await world.pass(100);
+    first.seats.ownName.note("New", "friends");
+    const [stranger, second, shown] = [await world.peer("quick_match"), device.tab(), []];
+    second.seats.ownName.confirm = async (name) => shown.push(name) && name;
+    await world.run(goOn(second, room));
+    const names = Object.values(stranger.state.players).map(({ name }) => name);
+    assert.deepEqual([shown, names.sort()], [["New"], ["Anonymous", "New"]]);
+  });
 
 scene("stopping a seek stops it in every tab", async (world, device) => {
   const [first, second] = [device.tab(), device.tab()];
@@ -167,40 +199,41 @@ scene(
   },
 );
 
-/** Ann is O. She asks on a dead link, X moves, and she reloads. Gives the room, and what the new page was told. */
-async function reloadedWhile(world, device, ask, minutesLater = 0) {
+/** Ann is O. She asks on a dead link, X moves, and she opens two tabs at once. Gives the room, and all she is told. */
+async function reopenedWhile(world, device, types, { minutesLater = 0, isClosed = true } = {}) {
   const [host, old] = await invited(world, device, 1);
   await world.run(old.join("Ann"));
   device.faultFor = () => "lose";
-  ask(old).catch(() => {});
+  for (const type of types) old.act(type).catch(({ message }) => !isClosed && message && device.told.push(message));
   await world.pass(100);
-  device.shut(old);
+  if (isClosed) device.shut(old);
   await host.ask("move", { cell: "b2" });
   device.faultFor = () => undefined;
-  const [now, told] = [Date.now, []];
+  const now = Date.now;
   Date.now = () => now() + minutesLater * 60_000;
-  // The second reload must find nothing left to do or to say.
-  for (const tab of [device.tab(old.sessionStorage), device.tab(old.sessionStorage)]) {
-    tab.onFailure = ({ message }) => told.push(message);
-    await world.run(tab.open(host.state.room));
-    await world.pass(1000);
-    device.shut(tab);
+  // The last tab must find nothing left to do or to say.
+  for (const count of [2, 1]) {
+    for (let opened = 0; opened < count; opened++) device.tab();
+    await world.pass(10_000);
   }
   Date.now = now;
-  return [host.state, told];
+  return [host.state, device.told];
 }
 
-scene("requests that wait at a reload happen, or are named as not done", async (world, device) => {
-  const ask = (tab) => Promise.all([tab.act("offer_draw"), tab.act("resign")]);
-  const [state, told] = await reloadedWhile(world, device, ask);
-  assert.deepEqual(
-    [state.result.reason, told],
-    ["resignation", ["Your draw offer was not made. Your opponent has moved since."]],
+for (const isClosed of [true, false])
+  scene(
+    `requests that wait in ${isClosed ? "a closed" : "an open"} tab happen, or are named once`,
+    async (world, device) => {
+      const [state, told] = await reopenedWhile(world, device, ["offer_draw", "resign"], { isClosed });
+      assert.deepEqual(
+        [state.result.reason, told],
+        ["resignation", ["Your draw offer was not made. Your opponent has moved since."]],
+      );
+    },
   );
-});
 
-scene("a resignation from long before a reload is named, and not sent", async (world, device) => {
-  const [state, told] = await reloadedWhile(world, device, (tab) => tab.act("resign"), 2);
+scene("a resignation from long before is named, and not sent", async (world, device) => {
+  const [state, told] = await reopenedWhile(world, device, ["resign"], { minutesLater: 2 });
   assert.deepEqual(
     [state.result, told],
     [null, ["Your resignation was not made. The page was closed before the server answered."]],

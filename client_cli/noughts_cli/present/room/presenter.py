@@ -53,7 +53,7 @@ class RoomPresenter:
         self.welcome = ""
         """Something to say once, on the way in."""
         self.has_kept_mistakes = False
-        self.unanswered = Unanswered()
+        self.unanswered = Unanswered(client)
         self.on_change: Callable[[State, list[str]], None] = lambda before, said: None
         self.on_bell: Callable[[], None] = lambda: None
         self.on_reaction: Callable[[Mark, str], None] = lambda mark, words: None
@@ -154,7 +154,7 @@ class RoomPresenter:
     async def rename(self, name: str, mark: Mark | None = None) -> None:
         """Only on one device is there a `mark` to choose."""
         await self.client.rename(name)
-        names.remember(name)
+        names.note(name, names.use_in(self.client.state))
 
     async def leave(self) -> None:
         self.leaving = True
@@ -181,10 +181,12 @@ class RoomPresenter:
         state, me = self.client.state, self.me
         if state.result and not state.result.winner:
             self._drawn_games.add(state.game)
-        if self._saver:
+        if self._saver and self.client.ticket:
             # A client that finds itself seeking tells us first, and then asks again with the same token.
             seek = QuickMatch(words.name(state, me)) if me and state.quick and state.status == "waiting" else None
             self._saver.keep(self.client.ticket, seek)
+        elif self._saver:
+            self._saver.let_go(for_good=self.leaving)
         if self._progress and me and state.result:
             boards = mistakes_of(game_of(state), me)
             self.has_kept_mistakes |= self._progress.note_mistakes(f"{state.room}.{state.game}.{me}", boards)

@@ -2,13 +2,14 @@
 // no document, so Node's test runner can drive it.
 
 import { t } from "../language.js";
+import { isShownAs } from "../saved/name.js";
 import { Connection } from "./connection.js";
 import { KnownRoom } from "./known-room.js";
+import { roomRequests } from "./requests.js";
 import { GIVE_UP_AFTER_MS, query } from "./retrying.js";
-import { RoomRequests } from "./room-requests.js";
-import { codeOf } from "./socket.js";
+import { codeOf, Refused } from "./socket.js";
 
-/** @import { Refused } from "./socket.js" */
+/** @import { SavedSeat } from "../saved/seats.js" */
 
 /** @type {Record<string, string>} */
 const SEAT_LOST = {
@@ -29,21 +30,21 @@ export class RoomClient {
   /** Until it has one again, why this tab has no seat. @type {string | null} */
   seatNews = null;
   onChange = () => {};
-  /** For a request from before a reload, which nobody awaits. @type {(error: Error) => void} */
-  onFailure = () => {};
   seats;
   #connection;
   #requests;
   /** The room that this page is for. */
   #code = "";
-  /** The last seat that it held there. @type {Ticket | null} */
+  /** The last seat that it held there. @type {(Ticket & {isTold?: boolean}) | null} */
   #held = null;
+  /** The tokens that the server has refused to this page, which does not send them again unasked. */
+  #refused = new Set();
   #leaving = false;
 
   /**
    * @param {import("./socket.js").Network} network
    * @param {import("../saved/seats.js").Seats} seats
-   * @param {import("../saved/pending.js").PendingRequests} [pending]
+   * @param {import("../saved/pending.js").PendingRequests} pending
    */
   constructor(network, seats, pending) {
     this.seats = seats;
@@ -51,7 +52,7 @@ export class RoomClient {
       changed: () => this.#changed(),
       putOut: (why) => this.#putOut(why),
     });
-    this.#requests = new RoomRequests(this.#connection, this.known, pending);
+    this.#requests = roomRequests(this.#connection, this.known, pending);
   }
 
   get isConnected() {
@@ -85,16 +86,19 @@ export class RoomClient {
   }
 
   /**
-   * Takes this browser's seat back if it has one, and else only looks on: a link alone never takes a seat.
+   * Takes this browser's seat back if it has one, even a hidden one, and else only looks on: a link alone never takes a seat.
    * @param {string} code
    */
   async open(code) {
-    const [seat, join] = [this.seats.seatIn(code), this.seats.unanswered({ type: "join", room: code })];
+    const [listed, join] = [this.seats.seatIn(code), this.seats.unanswered({ type: "join", room: code })];
+    const untried = this.seats.hidden().filter(({ token }) => !this.#refused.has(token));
+    const seat = listed ?? this.seats.seatIn(code, untried);
     [this.#code, this.#held, this.ended] = [code, seat ?? null, null];
-    if (join && !seat) return this.#join(join).catch(() => {});
+    if (join && !listed && !this.#refused.has(join.token)) return this.#join(join).catch(() => {});
     try {
+      if (listed?.stage === "seeking" && !this.#seeksAsAgreed(listed) && (await this.#seekAnew(listed))) return;
       const request = seat ? { type: "resume", room: code, token: seat.token } : { type: "watch", room: code };
-      if (await this.#reenter(code, request)) this.#connection.seekAgain();
+      if (await this.#connection.enter(request)) this.#connection.seekAgain();
     } catch (error) {
       this.#putOut(/** @type {Refused} */ (error));
     }
@@ -103,13 +107,13 @@ export class RoomClient {
   /** Takes the seat that a tournament has kept for this token. @param {string} room @param {string} token */
   resume(room, token) {
     [this.#code, this.#held, this.ended, this.known.state] = [room, null, null, null];
-    this.#reenter(room, { type: "resume", room, token }).catch((refusal) => this.#putOut(refusal));
+    this.#connection.enter({ type: "resume", room, token }).catch((refusal) => this.#putOut(refusal));
   }
 
   /** Takes the seat that this token has, or else the free one. @param {string} room @param {string} token @param {string} name */
   joinWith(room, token, name) {
     [this.#code, this.#held, this.ended] = [room, null, null];
-    return this.#reenter(room, { type: "join", room, token, name });
+    return this.#connection.enter({ type: "join", room, token, name });
   }
 
   /** Hangs up, and does not follow other tabs back into the room. */
@@ -126,11 +130,20 @@ export class RoomClient {
 
   /** @param {Ask<"create" | "quick_match">} request */
   async start(request, isForBothSeats = false) {
-    const named = { name: this.seats.name, ...request };
-    const take = () => this.#takeSeat(this.seats.begin(named, isForBothSeats), GIVE_UP_AFTER_MS);
+    const { ownName, seek } = this.seats;
+    const [wanted, isQuick] = [String(request.name ?? ownName.text), request.type === "quick_match"];
+    const name = isQuick || request.public ? await ownName.forStrangers(wanted) : wanted;
+    if (name === null) throw new Refused("cancelled", "");
+    // A stranger could meet a paused search as soon as it went on, before its name could be changed.
+    if (isQuick && seek && !isShownAs(name, seek.seeksAs) && (await this.#seeker(seek))?.online === false)
+      this.seats.forget(seek);
+    const take = () => this.#takeSeat(this.seats.begin({ ...request, name }, isForBothSeats), GIVE_UP_AFTER_MS);
     await take();
     // An old token has led to a game that ended while the person was away. They asked for a new one.
-    if (request.type === "quick_match" && this.known.state?.result) await take();
+    if (isQuick && this.known.state?.result) await take();
+    // Another tab has kept the search going.
+    if (seek && seek.token === this.known.seek?.token && !isShownAs(name, seek.seeksAs))
+      await this.act("rename", { name });
   }
 
   /** @param {string} name */
@@ -153,8 +166,10 @@ export class RoomClient {
    * Resolves once it has happened, after this tab's earlier requests. An error's message names what did not happen.
    * @param {string} type @param {object} [fields]
    */
-  act(type, fields = {}) {
-    return this.#requests.add(/** @type {import("./room-requests.js").RoomRequest} */ (type), fields);
+  async act(type, fields = {}) {
+    const { state, mark, ticket } = this.known;
+    if (!state) throw new Refused("not_in_room", t("You are not in a room."));
+    await this.#requests.add({ type, ...fields }, { state, me: mark }, ticket?.token);
   }
 
   /** @param {string} cell */
@@ -180,11 +195,30 @@ export class RoomClient {
     return query(this.#connection, request, isWanted);
   }
 
-  /** @param {string} room @param {Ask} request */
-  #reenter(room, request) {
-    const entering = this.#connection.enter(request);
-    for (const done of this.#requests.takeUp(room)) done.catch((error) => this.onFailure(error));
-    return entering;
+  /** @param {SavedSeat} seek */
+  #seeksAsAgreed({ seeksAs }) {
+    const { ownName } = this.seats;
+    return isShownAs(ownName.text, seeksAs) && ownName.isAgreed(ownName.text);
+  }
+
+  /** This seat's player, if it is still waiting for a stranger. Asking does not bring it online. @param {Ticket} seek */
+  async #seeker({ room, token }) {
+    const giveUpAt = performance.now() + GIVE_UP_AFTER_MS;
+    const { seats } = await this.query(
+      { type: "list_seats", seats: [{ room, token }] },
+      () => performance.now() < giveUpAt,
+    );
+    const state = seats[0]?.state;
+    return state?.status === "waiting" ? (state.players.X ?? state.players.O) : null;
+  }
+
+  /** Goes on with a search under the person's present name. False if it is no longer waiting. @param {Ticket} seek */
+  async #seekAnew(seek) {
+    // Meanwhile, and if the person backs out, this tab follows no other into the room.
+    [this.#code, this.#held] = ["", null];
+    if (await this.#seeker(seek)) return this.start({ type: "quick_match" }).then(() => true);
+    [this.#code, this.#held] = [seek.room, seek];
+    return false;
   }
 
   /** @param {Ask} request */
@@ -203,9 +237,10 @@ export class RoomClient {
     try {
       if (await this.#connection.enter(request, giveUpAfter)) this.seats.answered(request);
     } catch (error) {
-      if (codeOf(error) === "name_refused") this.seats.forgetName(request.name);
+      if (codeOf(error) === "name_refused") this.seats.ownName.forget(request.name);
       // After anything but a plain no, the seat may be ours after all.
-      if (!["unreachable", "unavailable"].includes(codeOf(error))) this.seats.answered(request);
+      if (codeOf(error) === "unknown_room") this.#refused.add(request.token);
+      else if (!["unreachable", "unavailable"].includes(codeOf(error))) this.seats.answered(request);
       throw error;
     }
   }
@@ -229,10 +264,15 @@ export class RoomClient {
     const isGone = code in SEAT_LOST || code in ROOM_LOST;
     // A seek that an admin has closed must not open itself again.
     const seek = code === "closed" ? null : this.known.seek;
-    // If its token is no longer saved, another tab has stopped the seek.
+    // If its token is no longer listed, another tab has stopped the seek.
     const seekGoesOn = seek && isGone && code !== "left" && this.seats.all().some(({ token }) => token === held?.token);
     this.known.ticket = null;
-    if (held && isGone) this.seats.forget(held);
+    if (held && isGone) {
+      this.#refused.add(held.token);
+      // The server's word alone never deletes a token.
+      if (this.#leaving) this.seats.forget(held);
+      else this.seats.hide(held);
+    }
     if (this.#leaving) return;
     if (seekGoesOn) {
       this.#connection.enter(seek).catch((refusal) => this.#putOut(refusal));
@@ -240,10 +280,10 @@ export class RoomClient {
       this.ended = isGone ? t("The search was stopped in another tab") : message;
       if (isGone) this.followSeats();
     } else if (code in SEAT_LOST && held) {
-      this.seatNews = SEAT_LOST[code];
+      if (!held.isTold) this.seatNews = SEAT_LOST[code];
       this.open(this.#code);
     } else {
-      this.ended = ROOM_LOST[code] ?? message;
+      this.ended = code === "cancelled" ? t("The search is paused") : (ROOM_LOST[code] ?? message);
     }
     this.onChange();
   }

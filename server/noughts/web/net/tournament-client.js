@@ -1,16 +1,17 @@
 // All that a page asks of a tournament, on a connection of its own beside the room's. It touches no document.
 
 import { t } from "../language.js";
+import { isShownAs } from "../saved/name.js";
 import { newToken } from "../saved/seats.js";
 import { isUnanswered } from "../saved/tournaments.js";
-import { Connection } from "./connection.js";
+import { Connection, UNHEARD } from "./connection.js";
 import { KnownRoom } from "./known-room.js";
 import { KnownTournament } from "./known-tournament.js";
+import { tournamentRequests } from "./requests.js";
 import { GIVE_UP_AFTER_MS, query } from "./retrying.js";
-import { codeOf } from "./socket.js";
-import { TournamentRequests } from "./tournament-requests.js";
+import { codeOf, Refused } from "./socket.js";
 
-/** @import { Network, Refused } from "./socket.js" */
+/** @import { Network } from "./socket.js" */
 
 /** @type {Record<string, string>} */
 const PLACE_LOST = {
@@ -20,7 +21,8 @@ const PLACE_LOST = {
 };
 const KEY_REPLACED = t("The host's link has been replaced, so this browser is no longer the host.");
 const GONE = ["expired", "unknown_tournament"];
-const UNHEARD = { changed() {}, putOut() {} };
+const REMOVED = ["removed", "bad_token"];
+const GIVING_UP = ["leave_tournament", "delete_tournament"];
 
 export class TournamentClient {
   known = new KnownTournament();
@@ -37,6 +39,8 @@ export class TournamentClient {
   #code = "";
   /** The token with which this tab last asked to be let in. @type {string | undefined} */
   #token;
+  /** The hidden tokens that this page has tried. */
+  #tried = new Set();
 
   /**
    * @param {Network} network
@@ -52,12 +56,12 @@ export class TournamentClient {
       changed: () => this.#changed(),
       putOut: (why) => this.#putOut(why),
     });
-    this.#requests = new TournamentRequests(this.connection, this.known, pending);
+    this.#requests = tournamentRequests(this.connection, this.known, pending);
   }
 
   /** Whether a request is still to be answered. */
   get isWaiting() {
-    return this.#requests.isWaiting;
+    return this.#requests.waiting.length > 0;
   }
 
   /** Whether what is on show is what the server has, and a request would go out at once. */
@@ -95,7 +99,23 @@ export class TournamentClient {
   /** Returns to this browser's place if it has one, and else only looks on. @param {string} code */
   open(code) {
     this.#code = code;
+    this.recover(code).then((isBack) => isBack && this.followSeats());
     return this.#enter().catch((refusal) => this.#putOut(refusal));
+  }
+
+  /**
+   * Tries the hidden keys to a tournament in which this browser has no other place. Says whether one has come back.
+   * @param {string} code
+   */
+  async recover(code) {
+    for (const place of this.saved.hidden()) {
+      if (place.code !== code || this.saved.get(code) || this.#tried.has(place.token)) continue;
+      this.#tried.add(place.token);
+      if (!(await this.placeOf(code, place.token).catch(() => null))) continue;
+      this.saved.unhide(place);
+      return true;
+    }
+    return false;
   }
 
   /**
@@ -104,12 +124,16 @@ export class TournamentClient {
    */
   async join(name) {
     const saved = this.saved.get(this.#code);
-    if (!saved || isUnanswered(saved)) this.saved.update(this.#code, { token: saved?.token ?? newToken(), name });
+    const ownName = name === this.#seats.ownName.text ? name : undefined;
+    if (!saved || isUnanswered(saved))
+      this.saved.update(this.#code, { token: saved?.token ?? newToken(), name, ownName });
     try {
       await this.#enter();
     } catch (error) {
-      if (codeOf(error) === "name_refused") this.#seats.forgetName(name);
-      this.saved.forget(this.#code, this.#token);
+      if (codeOf(error) === "name_refused") this.#seats.ownName.forget(name);
+      // A token that was plainly refused a place has never been a key.
+      const wasNeverIn = isUnanswered(this.saved.get(this.#code)) && !GONE.includes(codeOf(error));
+      this.#letGo(wasNeverIn);
       this.open(this.#code);
       throw error;
     }
@@ -118,29 +142,26 @@ export class TournamentClient {
   /** Call it when another tab has changed what is saved. */
   followSeats() {
     const token = this.saved.get(this.#code)?.token;
-    if (token && token !== this.#token) this.open(this.#code);
+    if (token && (token !== this.#token || (this.ended && this.#tried.delete(token)))) this.open(this.#code);
     else this.onChange();
   }
 
   /**
    * One of the host's requests, or `leave_tournament`. It ends as one to a room does.
-   * @param {import("./tournament-requests.js").TournamentRequest} type
+   * @param {import("./tournament-changes.js").TournamentRequest} type
    */
-  act(type, fields = {}) {
-    const done = this.#requests.add(type, fields);
+  async act(type, fields = {}) {
+    const { standing, ticket } = this.known;
+    if (!standing) throw new Refused("not_in_room", t("You are not in a tournament."));
+    const done = this.#requests.add({ type, ...fields }, standing, ticket?.token);
     this.onChange();
-    return done;
-  }
-
-  /** Gives a promise for each request that an earlier page left waiting. */
-  takeUp() {
-    return this.#requests.takeUp(this.#code);
+    await done;
   }
 
   /** The new token is saved beside the old one first, as after a lost reply either may be the one that works. */
   replaceHostKey() {
     const token = this.saved.get(this.#code)?.nextToken ?? newToken();
-    this.saved.update(this.#code, { nextToken: token });
+    this.saved.update(this.#code, { nextToken: token, hasSpareLink: false });
     return this.act("new_host_key", { token });
   }
 
@@ -202,32 +223,44 @@ export class TournamentClient {
     if (!standing || !ticket) return;
     const { token, host, player } = ticket;
     const saved = this.saved.get(standing.code);
-    [this.#token, this.placeNews] = [token, null];
+    [this.#token, this.placeNews, this.ended] = [token, null, null];
     // Another tab has a newer token, which this one is about to follow.
     if (saved && token !== saved.token && token !== saved.nextToken) return;
     const rooms = [...(saved?.rooms ?? [])];
     if (pairing && !rooms.some(({ room }) => room === pairing.room))
       rooms.push({ room: pairing.room, round: standing.round, mark: pairing.players[0] === player ? "X" : "O" });
     const nextToken = token === saved?.nextToken ? undefined : saved?.nextToken;
-    const facts = { title: standing.title, isOver: standing.status === "finished", rooms };
+    const isReplaced = saved?.ownName && !standing.nicknames && !isShownAs(saved.ownName, this.known.me?.name);
+    if (isReplaced) this.#seats.ownName.forget(saved.ownName);
+    const ownName = isReplaced ? undefined : saved?.ownName;
+    const facts = { title: standing.title, isOver: standing.status === "finished", rooms, ownName };
     this.saved.update(standing.code, { token, nextToken, host, name: null, ...facts });
+  }
+
+  /** Stops using this tab's token. @param {boolean} isForGood Never on the server's word alone. */
+  #letGo(isForGood) {
+    this.#tried.add(this.#token);
+    if (isForGood) this.saved.forget(this.#code, this.#token);
+    else this.saved.hide(this.#code, this.#token);
   }
 
   /** @param {Refused} why */
   #putOut(why) {
     const [code, saved] = [codeOf(why), this.saved.get(this.#code)];
-    const wasHost = this.known.ticket?.host ?? saved?.host;
+    const [wasHost, isGone] = [this.known.ticket?.host ?? saved?.host, GONE.includes(code)];
+    const isLost = this.#token && (isGone || code in PLACE_LOST || isUnanswered(saved));
     this.known.ticket = null;
-    if (GONE.includes(code)) {
-      this.saved.forget(this.#code, this.#token);
+    const isGivenUp = this.#requests.waiting.some(({ request }) => GIVING_UP.includes(request.type));
+    if (isLost) this.#letGo(isGivenUp);
+    if (REMOVED.includes(code) && !isGivenUp) this.#seats.ownName.forget(saved?.ownName);
+    if (isLost && this.saved.get(this.#code)) {
+      this.open(this.#code);
+    } else if (isGone) {
       // A code that this browser has never been let in with may be a slip.
       this.ended = this.known.standing || saved ? t("This tournament has been deleted") : why.message;
       this.known.standing = null;
-    } else if (this.#token && (code in PLACE_LOST || isUnanswered(saved))) {
-      if (saved?.nextToken && saved.token === this.#token)
-        this.saved.update(this.#code, { token: saved.nextToken, nextToken: undefined });
-      this.saved.forget(this.#code, this.#token);
-      if (!this.saved.get(this.#code)) this.placeNews = wasHost ? KEY_REPLACED : (PLACE_LOST[code] ?? why.message);
+    } else if (isLost) {
+      this.placeNews = wasHost ? KEY_REPLACED : (PLACE_LOST[code] ?? why.message);
       this.open(this.#code);
     } else {
       this.ended = why.message;

@@ -1,6 +1,5 @@
 """Every request. `parsing` turns a frame into one."""
 
-import datetime
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
@@ -257,7 +256,7 @@ class CreateTournament(Request):
     boards: bool = False
     nicknames: bool = False
     untimed: bool = False
-    date: datetime.date | None = Field(default=None, strict=False)
+    date: str | None = Field(default=None, pattern="^2[0-9]{3}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])$")
 
 
 class EnterTournament(Request):

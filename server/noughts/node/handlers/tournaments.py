@@ -94,7 +94,7 @@ class TournamentRequests:
     async def _create(self, host: Subscription, request: ask.CreateTournament, resume: Rule[Tournament]) -> None:
         def make(code: str, at: Moment) -> Tournament:
             return entrants.create(
-                code, request, host.key, (request.date or date.today()).isoformat(), host.peer.language.tag, at
+                code, request, host.key, request.date or date.today().isoformat(), host.peer.language.tag, at
             )
 
         self._new.charge_or_refuse(host.peer.address, t("Too many new tournaments from your address. Wait a minute."))

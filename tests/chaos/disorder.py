@@ -72,7 +72,10 @@ FIELDS = {
     "position": _one_of("a3 c1"),
     "given": _one_of(0, 1, 9),
     "result": _one_of({"winner": "O", "reason": "resignation"}),
-    "players": _one_of({"X": "Ann", "O": "Bo"}),
+    "players": _one_of({"X": "Ann", "O": "Bo"}, [{"name": "Ann", "id": "1"}, {"name": "Bo"}]),
+    "reference": lambda user: user.rng.choice(user.mob.homes),
+    "after": _one_of(0, 1),
+    "wait": _one_of(0, 0.2),
     "topic": _one_of("lines", "fork"),
     "task": _one_of("mistake:..X......", "nothing"),
     "answer": _one_of("b2", "none"),
@@ -261,6 +264,9 @@ class User:
                 self.state = frame["state"]
             case "blocks":
                 mob.block = next((each["id"] for each in frame["blocks"]), None)
+            case "arranged":
+                self.token = self.rng.choice(frame["players"])["token"]
+                _remember(mob.rooms, frame["room"])
             case "link":
                 mob.link = frame["key"]
             case "reports":

@@ -43,14 +43,21 @@ class Data:
         longest = held.ttl if held and write.keeps_expiry else math.inf
         entry = (write.record, wall + min(write.record.ttl, longest)) if write.record else (None, 0)
         self.records = {**self.records, write.code: entry}
+        for result in write.results:
+            number = max([(wall + base.RESULTS_KEPT_FOR_MS) * 1000, *(each + 1 for each in self.results())])
+            stored = Stored(write.record.stamp, result.encode(), 0), wall + base.RESULTS_KEPT_FOR_MS
+            self.records = {**self.records, f"{base.RESULT}{number:016}": stored}
         if write.index != "seek" or write.old_index != "seek":
             self.unlist(None, write.code)
             self.indexed = {**self.indexed, write.code: write.index} if write.index else self.indexed
         return None
 
+    def results(self):
+        return sorted(int(code.removeprefix(base.RESULT)) for code in self.records if code.startswith(base.RESULT))
+
     def listed(self, index, limit):
         codes = [code for code, held_in in self.indexed.items() if held_in == index]
-        return (codes if index == "seek" else codes[::-1])[:limit]
+        return (codes if index in base.OLDEST_FIRST else codes[::-1])[:limit]
 
     def unlist(self, index, code):
         self.indexed = {key: value for key, value in self.indexed.items() if key != code or index not in (None, value)}
@@ -226,13 +233,14 @@ class SimulatedStore:
     def __init__(self, cluster, route, spawn):
         self.fault, self._cluster, self._route, self._link = "not connected", cluster, route, None
         self._reads = Batcher(self._read, spawn, StoreDown, at_once=4)
+        self.on_result = lambda: None
         self._replicas = Replicas(0, lambda: self._link.master is cluster.master)
 
     async def connect(self, on_update):
         await self.close()
         gives_up = self._link and self._link.has_given_up and self._link.master is self._cluster.master
         link = self._link = Link(self._cluster, self._route, self._replicas, on_update, self._on_end)
-        link.on_broadcast = lambda message: self.on_broadcast(message)
+        link.on_broadcast = lambda message: self.on_broadcast(message) if message is not None else self.on_result()
         self._replicas.known = 0
         self._replicas.count(*await link.call(partial(self._count_replicas, link.master, gives_up), "updates"))
         if self._replicas.wanted and not link.ended:
@@ -241,6 +249,7 @@ class SimulatedStore:
         if link.ended:
             raise link.ended
         self.fault = None
+        self.on_result()
 
     @staticmethod
     def _count_replicas(master, gives_up, data):
@@ -296,6 +305,8 @@ class SimulatedStore:
             master.earlier.append(snapshot)
             cluster.on_write(node, change, before, data)
             sender.stamps.add(change.record and change.record.stamp)
+            for link in master.links if change.results else ():
+                link.carry("updates", link.deliver_broadcast, None)
             for link in [each for each in master.links if each.name in change.notify]:
                 update = partial(link.carry, "updates", link.deliver, change.code, change.record, late=self._route.sync)
                 cluster.replicate(master, link.replicas.wanted, update, link.block)
@@ -315,6 +326,14 @@ class SimulatedStore:
 
         page = await self._call(scan)
         return cursor + count if len(page) == count else 0, {code: stored for code, stored in page.items() if stored}
+
+    async def results(self, after, count):
+        def read(data):
+            numbers = [each for each in data.results() if each > after][:count]
+            found = {each: data.read(f"{base.RESULT}{each:016}", self._cluster.wall()) for each in numbers}
+            return max(numbers, default=after), {number: stored for number, stored in found.items() if stored}
+
+        return await self._call(read)
 
     async def broadcast(self, message):
         master = self._link.master

@@ -11,7 +11,7 @@ from noughts_cli.address import Address
 from noughts_cli.client.admin import Erasing
 
 _ANY_NAME = 100
-_PLACES = {"report": "a report on room", "block": "a block from room"}
+_PLACES = {"result": "a result from room", "report": "a report on room", "block": "a block from room"}
 
 
 def counted(number: int, noun: str) -> str:

@@ -4,7 +4,7 @@ import asyncio
 import errno
 import os
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from functools import partial
 from random import Random, SystemRandom
@@ -20,6 +20,7 @@ from noughts.node.core.peer import Peer, Reception
 from noughts.node.core.registry import Registries
 from noughts.node.fair_queue import FairQueue, Overload
 from noughts.node.handlers.admin import Admin
+from noughts.node.handlers.arranging import Arranger
 from noughts.node.handlers.coach import Coach
 from noughts.node.handlers.dispatch import Dispatcher, routes
 from noughts.node.handlers.erasing import Eraser
@@ -120,31 +121,46 @@ class Node:
         matchmaker = Matchmaker(rooms, store, IdempotencyKeys(registries, room_ttl), blocks, idlers, spawn, rng)
         lobby = Lobby(rooms, store, blocks, settings.strangers, spawn)
         status = Status(rooms, tournaments, store, heartbeat, lambda: admission.sockets, self.is_ready, spawn)
-        eraser = Eraser(rooms, tournaments, store, blocks, reports, partial(queue.wait, quotas.unlimited))
-        admin_token = AdminToken(settings, log)
+        eraser = Eraser(rooms, tournaments, registries, blocks, reports, partial(queue.wait, quotas.unlimited))
+        admin_token, arranger = AdminToken(settings, log), Arranger(rooms, store, settings.admin_token, rng)
         table = routes(
             RoomRequests(rooms, matchmaker, blocks, reports, guesses, settings, rng),
             TournamentRequests(tournaments, guesses, queue, limits, rng),
             LinkRequests(rooms, tournaments, guesses),
             lobby,
             Coach(rng),
-            Admin(registries, rooms, tournaments, blocks, reports, lobby, status, eraser, admin_token, settings, rng),
+            Admin(
+                registries,
+                rooms,
+                tournaments,
+                blocks,
+                reports,
+                lobby,
+                status,
+                eraser,
+                arranger,
+                admin_token,
+                settings,
+                rng,
+            ),
             status,
         )
-        dispatcher = Dispatcher(table, queue, BlockedWords(settings.blocked_words), log, metrics)
+        self._dispatcher = dispatcher = Dispatcher(table, queue, BlockedWords(settings.blocked_words), log, metrics)
         idle = Timeouts[Peer](limits.idle_timeout, lambda peer: peer.socket.close("idle"))
         reception = Reception(dispatcher.answer, registries.disconnect, idle, metrics)
         site = Site(settings, store, queue, quotas, guesses, admin_token, self.is_ready, log, metrics)
         self._listener = Listener(Shared(admission, reception, site, queue, quotas, spawn, limits.requests_per_second))
 
         sweep = partial(keep_sweeping, blocks.stored, blocks.proxies, reports.stored, idlers.stored)
-        self._chores = (
+        self._chores: list[Callable[[], Coroutine[None, None, None]]] = [
             metrics.measure_lag,
             self._keep_checking_store,
             tournaments.keep_finishing,
             matchmaker.keep_merging,
             sweep,
-        )
+        ]
+        if settings.admin_token:
+            self._chores.append(arranger.keep_time)
         metrics.sockets.set_function(lambda: admission.sockets)
         metrics.rooms.set_function(rooms.__len__)
         metrics.tournaments.set_function(tournaments.__len__)
@@ -199,6 +215,7 @@ class Node:
     async def stop(self) -> None:
         self._admission.close()
         await asyncio.gather(self._heartbeat.stop(), self._listener.drain())
+        await self._dispatcher.stop()
         await self._store.close()
         await self._supervisor.stop()
 

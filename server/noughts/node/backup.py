@@ -22,9 +22,9 @@ from noughts.node.core.copy import stamps
 from noughts.node.live import rooms, tournaments
 from noughts.protocol.errors import Refused
 from noughts.protocol.invitations import is_code
-from noughts.rooms import record
+from noughts.rooms import arranged, record
 from noughts.rooms.room import Room
-from noughts.store.base import Index, ServiceTime, Store, Stored, Write, pages
+from noughts.store.base import RESULT, Index, ServiceTime, Store, Stored, Write, pages, result_pages
 from noughts.tournaments import record as tournament_record
 from noughts.tournaments.tournament import Tournament
 
@@ -106,7 +106,8 @@ async def back_up(store: Store, path: Path, progress: Progress) -> Copied:
 async def _records(store: Store) -> AsyncIterator[list[tuple[str, Stored, Index | None]]]:
     """Redis changes as it is scanned. So a tournament's rooms are read just after it, and never as the scan meets them.
 
-    None of them can then be older than the tournament, or belong to a round that it does not have.
+    None of them can then be older than the tournament, or belong to a round that it does not have. Results come last,
+    so none is missing for a game that the backup has as finished.
     """
     is_readable: dict[str, bool] = {}
 
@@ -114,6 +115,8 @@ async def _records(store: Store) -> AsyncIterator[list[tuple[str, Stored, Index 
         found: list[tuple[str, Stored, Index | None]] = []
         for code, stored in page.items():
             value = _decoded(code, stored)
+            if code.startswith(RESULT):
+                continue
             if isinstance(value, Tournament):
                 codes = [pairing.room for each in value.rounds for pairing in each.pairings + each.late]
                 its_rooms = zip(codes, await together(map(store.read, codes)), strict=True)
@@ -125,6 +128,8 @@ async def _records(store: Store) -> AsyncIterator[list[tuple[str, Stored, Index 
             else:
                 found.append((code, stored, rooms.index_of(value) if value else None))
         yield found
+    async for page in result_pages(store, _AT_A_TIME):
+        yield [(code, stored, None) for code, stored in page.items()]
 
 
 def _decoded(code: str, stored: Stored | None) -> Room | Tournament | None:
@@ -198,10 +203,26 @@ async def restore(store: Store, path: Path, progress: Progress) -> Copied:
             for each in some
             if each.expires > now
         }
-        await _store(store, list(writes.values()), copied)
+        await _store(store, [each for each in writes.values() if not each.code.startswith(RESULT)], copied)
+        await _store(
+            store, await _not_ahead(store, [each for each in writes.values() if each.code.startswith(RESULT)]), copied
+        )
         progress(copied.counts.total())
     await store.commit("", [Write(RESTORING, marker.stamp, None)])
     return copied
+
+
+async def _not_ahead(store: Store, writes: list[Write]) -> list[Write]:
+    """The results, less those of games that ended after their room was backed up. Those games will end again."""
+
+    async def is_ahead(write: Write) -> bool:
+        result = arranged.read_result(write.record.data) if write.record else None
+        room = _decoded(result.room, await store.read(result.room)) if result else None
+        if result and isinstance(room, Room) and room.created == result.created:
+            return arranged.games_finished(room) < result.game
+        return False
+
+    return [each for each, ahead in zip(writes, await together(map(is_ahead, writes)), strict=True) if not ahead]
 
 
 async def _store(store: Store, writes: list[Write], copied: Copied) -> None:

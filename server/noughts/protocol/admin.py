@@ -1,13 +1,28 @@
 """An admin's requests and their replies. Each request carries the site's admin token, so a socket has no login."""
 
-from typing import Literal
+from typing import Annotated, Literal, Self
 
 from msgspec import Struct
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from noughts.protocol.fields import Request, RoomCode, SeatNumber, StoredName
+from noughts.game.analysis import Result
+from noughts.game.board import Cell, Mark
+from noughts.protocol.fields import (
+    Model,
+    Name,
+    Request,
+    RoomCode,
+    SeatNumber,
+    Start,
+    StoredName,
+    TimeControl,
+    check_start,
+)
+from noughts.words import t
 
-BLOCK_DAYS = 7
+BLOCK_DAYS, LONGEST_WAIT = 7, 25
+# An app's own name for something. No player is sent it.
+OwnString = Annotated[str, Field(max_length=200)]
 
 
 class ByAdmin(Request):
@@ -64,8 +79,37 @@ class AdminHost(ByAdmin):
     code: RoomCode
 
 
-AdminQuery = AdminStatus | AdminRooms | AdminReports | AdminBlocks
-AdminRequest = AdminQuery | AdminClose | AdminBlock | AdminUnblock | AdminErase | AdminHost
+class Invitee(Model):
+    name: Name
+    id: OwnString | None = None
+
+
+class AdminArrange(ByAdmin):
+    """The first of the players is X."""
+
+    type: Literal["admin_arrange"] = "admin_arrange"
+    players: list[Invitee] = Field(min_length=2, max_length=2)
+    reference: OwnString | None = None
+    clock: TimeControl | None = None
+    start: Start | None = None
+    sharp: bool = False
+
+    @model_validator(mode="after")
+    def _fits_together(self) -> Self:
+        check_start(self.start, self.sharp)
+        if self.reference == "":
+            raise ValueError(t("A reference cannot be empty. Leave it out instead."))
+        return self
+
+
+class AdminResults(ByAdmin):
+    type: Literal["admin_results"] = "admin_results"
+    after: int = Field(default=0, ge=0, lt=2**53, strict=False)
+    wait: float = Field(default=0, ge=0, le=LONGEST_WAIT)
+
+
+AdminQuery = AdminStatus | AdminRooms | AdminReports | AdminBlocks | AdminResults
+AdminRequest = AdminQuery | AdminArrange | AdminClose | AdminBlock | AdminUnblock | AdminErase | AdminHost
 
 
 class NodeStatus(Struct, frozen=True):
@@ -134,7 +178,7 @@ class Closed(Struct, tag="closed"):
 
 class Erasure(Struct):
     kind: str
-    """A room or a tournament, or the report or the block that names a room."""
+    """A room or a tournament, or the report, the block or the result that names a room."""
     code: str
 
 
@@ -153,3 +197,45 @@ class HostKey(Struct, tag="host_key"):
     """For a link that works once."""
     site: str
     """The address to put in links, or empty if the server has not been given one."""
+
+
+class Invited(Struct, frozen=True):
+    id: str | None
+    name: str
+    token: str
+    link: str
+
+
+class Arranged(Struct, tag="arranged", frozen=True):
+    room: str
+    players: list[Invited]
+    """The first is X in the first game."""
+
+
+class Contestant(Struct, frozen=True):
+    id: str | None
+    name: str
+
+
+class MatchResult(Struct, frozen=True):
+    """One finished game of an arranged match."""
+
+    cursor: int
+    room: str
+    reference: str | None
+    game: int
+    players: dict[Mark, Contestant]
+    moves: tuple[Cell, ...]
+    given: int
+    result: Result
+    ended: str
+    """In ISO 8601, and UTC."""
+    link: str
+    """The path of its review."""
+
+
+class Results(Struct, tag="results"):
+    results: list[MatchResult]
+    """Oldest first."""
+    cursor: int
+    """To read on from."""

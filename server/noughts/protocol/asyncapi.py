@@ -40,6 +40,8 @@ _ANSWERED_WITH = {
     "site_status": "admin_status",
     "reports": "admin_reports",
     "blocks": "admin_blocks admin_block admin_unblock",
+    "arranged": "admin_arrange",
+    "results": "admin_results",
     "closed": "admin_close",
     "erased": "admin_erase",
     "host_key": "admin_host",

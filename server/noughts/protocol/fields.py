@@ -124,3 +124,9 @@ class Start(Model):
     def reached(self) -> Board:
         """Raises Impossible."""
         return board_of(self.board, self.first) if self.board else replay(self.moves or [], self.first)[-1]
+
+
+def check_start(start: Start | None, sharp: bool) -> None:
+    if sharp and start:
+        # Translators: a start is a position to begin from. A sharp one is random, and one slip in it can lose.
+        raise ValueError(t("Give either a start or sharp starts, not both."))

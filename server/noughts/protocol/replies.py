@@ -117,6 +117,10 @@ class State(Struct, frozen=True, gc=False):
     rematch_terms: Terms | None
     """Those of the standing offer, if it changes anything."""
     reaction: Reaction | None
+    arranged: bool
+    """An admin has seated its players."""
+    awaited: tuple[Mark, ...]
+    """Those of an arranged match who have yet to come. Until they have, no deadline or clock runs."""
 
     @property
     def empty_cells(self) -> list[Cell]:

@@ -28,6 +28,7 @@ from noughts.protocol.fields import (
     TypedLevel,
     TypedMark,
     TypedReaction,
+    check_start,
 )
 from noughts.protocol.games import Game
 from noughts.protocol.names import ANONYMOUS
@@ -54,9 +55,7 @@ class Create(Request):
         if self.patient and self.public:
             # Translators: in a patient room, nobody loses just by being away.
             raise ValueError(t("A public room cannot be patient: a stranger is not waited for."))
-        if self.sharp and self.start:
-            # Translators: a start is a position to begin from. A sharp one is random, and one slip in it can lose.
-            raise ValueError(t("Give either a start or sharp starts, not both."))
+        check_start(self.start, self.sharp)
         return self
 
 

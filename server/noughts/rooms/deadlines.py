@@ -38,7 +38,7 @@ def update(room: Room, at: Moment) -> Room:
     is_timed = room.deadlines or room.timing or room.public or room.match
     if first and second and first.nodes and second.nodes and not is_timed:
         return room
-    turn = room.board.turn if room.status == "playing" else None
+    turn = room.board.turn if room.status == "playing" and not (room.arranged and room.arranged.awaited) else None
     if not (turn or room.deadlines or room.move_due):
         return room
     # In a match with no clock, the time for a move is the only one, whoever is there.
@@ -62,7 +62,7 @@ def _deadlines_of(room: Room, mark: Mark, at: Moment) -> list[Deadline]:
         wanted.append(Deadline(mark, "first_move", running.get(True, from_now)))
     if not (seat.nodes or seat.bot) and (room.player(OTHER[mark]).nodes or False in running):
         # Each game of a match waits for its first move in the same way, whoever is there.
-        if to_move and (room.played if room.match else not room.untouched):
+        if to_move and (room.played if room.match else room.arranged or not room.untouched):
             wanted.append(Deadline(mark, "abandoned", running.get(False, from_now)))
         elif room.untouched and not room.match and (room.public or not seat.host):
             wanted.append(Deadline(mark, "seat_freed", running.get(False, from_now)))
@@ -72,7 +72,7 @@ def _deadlines_of(room: Room, mark: Mark, at: Moment) -> list[Deadline]:
 def _waits_for_host(room: Room, mark: Mark) -> bool:
     """A private room's creator keeps the seat while away. Their guest, who waits for them, is not being slow."""
     opponent = room.player(OTHER[mark])
-    return room.untouched and opponent.host and not (room.public or opponent.nodes)
+    return room.untouched and opponent.host and not (room.public or room.arranged or opponent.nodes)
 
 
 def next_due(room: Room, node: str) -> int | None:

@@ -11,6 +11,7 @@ from noughts.protocol.errors import Code, Refused
 from noughts.protocol.fields import Request
 from noughts.protocol.replies import Status
 from noughts.rooms import (
+    arranged,
     deadlines,
     draws,
     endings,
@@ -96,6 +97,8 @@ def finalize(before: Room | None, after: Room, at: Moment) -> Room:
         after = excuses.end(after, at)
         if after.quick and seats.is_seeking(after) and not (before and seats.is_seeking(before)):
             after = replace(after, seeking_since=at.now)
+    if after.arranged and after.arranged.awaited:
+        after = arranged.follow_presence(after, after.arranged)
     if after.result:
         after = rematches.follow_presence(matches.schedule_second_game(after, at) if after.match else after, at)
     after = deadlines.update(after, at)
@@ -108,6 +111,8 @@ def _check_kind_of_room(room: Room, request: ask.Action) -> None:
         case "claim" if not room.patient:
             # Translators: in a patient room, a player who stayed chooses when to claim the win from one who is away.
             raise Refused(Code.NOT_HERE, t("This room is not patient: its deadlines fall by themselves."))
+        case "rename" if room.arranged:
+            raise Refused(Code.NOT_HERE, t("Names in this game were set by whoever invited you."))
         case "react" if room.match:
             raise Refused(Code.NOT_HERE, t("A tournament's games have no reactions."))
         case "rematch" if request.terms and (room.match or room.quick):

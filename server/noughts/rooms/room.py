@@ -130,6 +130,17 @@ class Match(Struct, frozen=True, gc=False):
     table: int
 
 
+class Arranged(Struct, frozen=True, gc=False):
+    """What marks a room as an arranged match. The reference and each seat's id are the admin's own."""
+
+    key: str
+    """The first seat's, as it was given. It tells this match from another under the same code."""
+    reference: str | None
+    ids: tuple[str | None, str | None]
+    awaited: tuple[int, ...]
+    """The seats whose players have yet to come."""
+
+
 class Link(Struct, frozen=True, array_like=True, gc=False):
     """A personal link: see `links`. `owner` and `secret` are the hashes of the token and of what it is sealed with."""
 
@@ -195,6 +206,7 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
     language: str = ENGLISH
     """Its creator's, for its link's preview."""
     links: tuple[Link, ...] = ()
+    arranged: Arranged | None = None
 
     @property
     def keys(self) -> set[str]:

@@ -119,7 +119,7 @@ def add_bot(room: Room, mark: Mark, level: Level, at: Moment) -> Room:
 
 def leave(room: Room, mark: Mark, at: Moment) -> Room | None:
     room = replace(room, spent_keys=(*room.spent_keys, room.player(mark).key)[-_SPENT_KEYS_KEPT:])
-    if room.untouched:
+    if room.untouched and not room.arranged:
         return free(room, mark)
     if room.result is None:
         room = endings.forfeit(room, mark, "resignation", at.now)

@@ -53,7 +53,13 @@ def view(room: Room, now: int, known_players: Any = None) -> State:
         room.sharp,
         _terms(room.rematch_terms) if room.rematch_terms else None,
         Reaction(reaction.seat, reaction.name, reaction.number) if reaction else None,
+        room.arranged is not None,
+        _awaited(room, room.arranged) if room.arranged else (),
     )
+
+
+def _awaited(room: Room, arranged: stored.Arranged) -> tuple[Mark, ...]:
+    return tuple(mark for mark in MARKS if room.index_of(mark) in arranged.awaited)
 
 
 def _terms(terms: stored.Terms) -> Terms:

@@ -7,8 +7,12 @@ from typing import Literal, Protocol
 from msgspec import Struct
 
 # Lists of codes: public rooms with a free seat, other public rooms, those who wait for a quick match, those who wait
-# behind them, and tournaments whose rooms have yet to follow a change.
-Index = Literal["open", "busy", "seek", "behind", "unfinished"]
+# behind them, tournaments whose rooms have yet to follow a change, and arranged matches that time alone can end.
+Index = Literal["open", "busy", "seek", "behind", "unfinished", "timed"]
+OLDEST_FIRST = ("seek", "timed")
+# A result's code is this and its number, in 16 digits. That is the date of its expiry in microseconds, or else one more
+# than the last. So even on a store that an old backup has filled, a new result comes after every one that was read.
+RESULT, RESULTS_KEPT_FOR_MS = "result:", 30 * 86_400_000
 STAMP_LENGTH = 16
 
 # Service time is wall time less the outages: one heartbeat moves it on by this much at most.
@@ -58,6 +62,8 @@ class Write(Struct, frozen=True, gc=False):
     """The other nodes to which the store publishes the new record."""
     keeps_expiry: bool = False
     """The new record expires no later than the one that it replaces."""
+    results: Sequence[str] = ()
+    """Records that are numbered and added if the write is made."""
 
 
 class Check(Struct, frozen=True, gc=False):
@@ -146,6 +152,8 @@ class Store(Protocol):
     """
 
     on_broadcast: Callable[[bytes], None]
+    on_result: Callable[[], None]
+    """Called when any node may have added a result."""
     commits_at_once: int
     """How many commits it is worth having under way."""
 
@@ -169,12 +177,15 @@ class Store(Protocol):
         """Reads that come together share a round trip."""
 
     async def listed(self, index: Index, limit: int) -> list[str]:
-        """Codes, the latest changed first; in the seek index, the longest waiting first."""
+        """Codes, the latest changed first, or else `OLDEST_FIRST`. A seek keeps its place when it changes."""
 
     async def unlist(self, index: Index, code: str) -> None: ...
 
     async def scan(self, cursor: int, count: int) -> tuple[int, dict[str, Stored]]:
         """The next cursor, and about `count` records. From 0 until it gives 0, it misses no record that stays."""
+
+    async def results(self, after: int, count: int) -> tuple[int, dict[int, Stored]]:
+        """Looks at the next `count` results. Gives the last number, or `after`, and those that are still there."""
 
     async def service_time(self) -> ServiceTime:
         """As the last heartbeat left it. It writes nothing."""
@@ -200,3 +211,11 @@ async def pages(store: Store, size: int) -> AsyncIterator[dict[str, Stored]]:
     while cursor != 0:
         cursor, page = await store.scan(cursor or 0, size)
         yield page
+
+
+async def result_pages(store: Store, size: int) -> AsyncIterator[dict[str, Stored]]:
+    """Every result by its code, oldest first."""
+    after, (last, page) = 0, await store.results(0, size)
+    while last != after:
+        yield {f"{RESULT}{number:016}": stored for number, stored in page.items()}
+        after, (last, page) = last, await store.results(last, size)

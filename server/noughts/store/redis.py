@@ -24,6 +24,9 @@ from noughts.store.base import (
     MAX_TICK_MS,
     NODE_LIFE_MS,
     NODE_MEMORY_MS,
+    OLDEST_FIRST,
+    RESULT,
+    RESULTS_KEPT_FOR_MS,
     STAMP_LENGTH,
     Beat,
     Check,
@@ -53,7 +56,7 @@ _CONNECT_WITHIN = 3.0
 _READS_AT_ONCE = 4
 
 _CHANNELS = "noughts:node:"
-_BROADCAST = b"* "
+_BROADCAST, _NEW_RESULT = b"* ", b"+"
 # A replica reports each second, so one that has not for three is silent.
 _ONLINE_REPLICA = re.compile(rb"^slave\d+:.*state=online,.*lag=[0-2]\b", re.MULTILINE)
 
@@ -64,6 +67,7 @@ class Keys:
         self.records = f"{prefix}room:"
         self.indexes = {index: f"{prefix}shelf:{index}" for index in get_args(Index)}
         self.time, self.living, self.probe = f"{prefix}time", f"{prefix}nodes", f"{prefix}probe"
+        self.results = f"{prefix}results"
         self.replicas = f"{prefix}replicas"
         """A number of replicas, and the master whose they are."""
         self.absent = [f"{prefix}absent"] if is_cluster else []
@@ -107,6 +111,7 @@ class RedisStore:
         self._census: Command = ("INFO", "replication")
         self.fault: str | None = "not connected"
         self.on_broadcast: Callable[[bytes], None] = lambda message: None
+        self.on_result: Callable[[], None] = lambda: None
         # Redis's channels are shared by all of its databases.
         self._everyone = f"noughts:everyone:{address.database}"
         self._commands: Pipeline
@@ -142,6 +147,7 @@ class RedisStore:
             await self._confirm()
             await self._keep_replicas()
         self.fault, self._has_been_up = None, True
+        self.on_result()
 
     async def _find_master(self) -> Endpoint:
         if self._watch is None:
@@ -236,6 +242,9 @@ class RedisStore:
         if message.startswith(_BROADCAST):
             self.on_broadcast(message.removeprefix(_BROADCAST))
             return
+        if message == _NEW_RESULT:
+            self.on_result()
+            return
         try:
             name, ttl, record = message.split(b" ", 2)
             code, stored = name.decode(), _stored(record, int(ttl)) if record else None
@@ -287,7 +296,7 @@ class RedisStore:
         return Committed(_outcomes(answers[0]) if changes else [], beat)
 
     def _commit_call(self, node: str, changes: Sequence[Write | Check]) -> _Call:
-        keys, records = [*self._keys.indexes.values(), self._keys.time], []
+        keys, records = [*self._keys.indexes.values(), self._keys.results, self._keys.time], []
         jobs: list[tuple[object, ...]] = []
         for each in changes:
             keys.append(self._keys.record(each.code))
@@ -297,12 +306,24 @@ class RedisStore:
             else:
                 record, index, old_index = each.record, each.index or "", each.old_index or ""
                 ttl = str(record.ttl if record else 0)
-                jobs.append((each.expected or "", each.code, ttl, index, old_index, each.notify, each.keeps_expiry))
+                jobs.append(
+                    (
+                        each.expected or "",
+                        each.code,
+                        ttl,
+                        index,
+                        old_index,
+                        each.notify,
+                        each.keeps_expiry,
+                        each.results,
+                    )
+                )
                 records.append(record.stamp.encode() + record.data if record else b"")
-        return _COMMIT, keys, [self._channels, node, LEASE_MS, msgspec.json.encode(jobs), *records]
+        for_results = self._keys.records, self._everyone, RESULTS_KEPT_FOR_MS
+        return _COMMIT, keys, [self._channels, node, LEASE_MS, msgspec.json.encode(jobs), *for_results, *records]
 
     def _beat_call(self, renewal: Renewal) -> _Call:
-        keys = [*self._keys.indexes.values(), self._keys.time, self._keys.living]
+        keys = [*self._keys.indexes.values(), self._keys.results, self._keys.time, self._keys.living]
         limits = (MAX_TICK_MS, LEASE_MS, NODE_LIFE_MS, NODE_MEMORY_MS)
         return _BEAT, keys, [renewal.node or "", int(renewal.is_new), renewal.at_least, *limits]
 
@@ -315,7 +336,7 @@ class RedisStore:
         return [each.current if isinstance(each, Conflict) else None for each in committed.outcomes or ()]
 
     async def listed(self, index: Index, limit: int) -> list[str]:
-        order = "ZRANGE" if index == "seek" else "ZREVRANGE"
+        order = "ZRANGE" if index in OLDEST_FIRST else "ZREVRANGE"
         codes = self._checked(await self._send((order, self._keys.indexes[index], 0, limit - 1)))
         return [code.decode(errors="replace") for code in codes]
 
@@ -329,6 +350,13 @@ class RedisStore:
         # SCAN names no key, so a master that has given some away answers it without them. It refuses the read.
         records = zip(codes, await self._read(codes), strict=True)
         return int(following), {code: stored for code, stored in records if stored}
+
+    async def results(self, after: int, count: int) -> tuple[int, dict[int, Stored]]:
+        listing = self._send(("ZRANGEBYSCORE", self._keys.results, f"({after}", "+inf", "LIMIT", 0, count))
+        codes = [code.decode() for code in self._checked(await listing)]
+        numbers = [int(code.removeprefix(RESULT)) for code in codes]
+        records = zip(numbers, await self._read(codes) if codes else (), strict=True)
+        return max(numbers, default=after), {number: stored for number, stored in records if stored}
 
     async def service_time(self) -> ServiceTime:
         times = _times(self._checked(await self._send(("HGETALL", self._keys.time))))

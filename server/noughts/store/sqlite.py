@@ -43,6 +43,8 @@ class SqliteStore:
         """`as_copy` is for a backup: it reads a private copy of the folder as it is at `connect`."""
         self.fault: str | None = "not connected"
         self.on_broadcast: Callable[[bytes], None] = lambda message: None
+        self.on_result: Callable[[], None] = lambda: None
+        self._results_seen = 0
         self._database, self._loop, self._as_copy = Database(folder), asyncio.get_running_loop(), as_copy
         self._reads, self._has_one_connection = Batcher(self._read, spawn, StoreDown), folder is None or as_copy
         self._threads: list[Worker] = []
@@ -63,14 +65,16 @@ class SqliteStore:
         return {"store_repaired": advice} if repairs else {}
 
     async def commit(self, node: str, changes: Sequence[Write | Check], renewal: Renewal | None = None) -> Committed:
-        if renewal is None:
-            return await self._call(self._writer, self._database.commit, changes, None)
         # Heartbeats come often enough to watch over every other call.
-        watchdog = self._loop.call_later(_ANSWER_WITHIN, self._writer.give_up, TimeoutError)
+        watchdog = renewal and self._loop.call_later(_ANSWER_WITHIN, self._writer.give_up, TimeoutError)
         try:
             return await self._call(self._writer, self._database.commit, changes, renewal)
         finally:
-            watchdog.cancel()
+            if watchdog:
+                watchdog.cancel()
+            if self._results_seen != self._database.results_added:
+                self._results_seen = self._database.results_added
+                self.on_result()
 
     def read(self, code: str) -> Awaitable[Stored | None]:
         return self._reads.submit(code)
@@ -83,6 +87,9 @@ class SqliteStore:
 
     async def scan(self, cursor: int, count: int) -> tuple[int, dict[str, Stored]]:
         return await self._call(self._reader, self._database.scan, cursor, count)
+
+    async def results(self, after: int, count: int) -> tuple[int, dict[int, Stored]]:
+        return await self._call(self._reader, self._database.results, after, count)
 
     async def service_time(self) -> ServiceTime:
         return await self._call(self._reader, self._database.service_time)

@@ -10,6 +10,9 @@ from typing import Any
 from noughts.store.base import (
     MAX_TICK_MS,
     NODE_MEMORY_MS,
+    OLDEST_FIRST,
+    RESULT,
+    RESULTS_KEPT_FOR_MS,
     Beat,
     Check,
     Committed,
@@ -33,6 +36,7 @@ _INSERT = """
 INSERT INTO rooms VALUES (?1, ?2, ?3, ?4, ?4)
 ON CONFLICT (code) DO UPDATE SET stamp = ?2, data = ?3, expires_at = ?4, review_at = ?4 WHERE expires_at <= ?5
 """
+_IS_A_RESULT = f"code <= '{RESULT}{'9' * 16}'"
 _SWEEP_PER_BEAT = 400
 _DATE_JUMP_MS = 5000
 
@@ -50,12 +54,14 @@ def _date_at_boot() -> int:
 
 
 class Database:
-    """`read`, `listed`, `scan` and `service_time` use the file's second connection."""
+    """`read`, `listed`, `scan`, `results` and `service_time` use the file's second connection."""
 
     def __init__(self, folder: Path | None) -> None:
         self.file = DatabaseFile(folder)
         self._stopped_nodes: dict[str, int] = {}
         self._date_at_boot = _date_at_boot()
+        self.results_added = self._results_written = 0
+        """The first counts only those that have been committed."""
 
     def _date(self) -> int:
         """The date in ms, which jumps only in `_follow_date`."""
@@ -81,6 +87,7 @@ class Database:
             beat = self._beat(renewal, date) if renewal else None
             # The `with` would commit too, but it prepares its statement anew each time.
             db.execute("COMMIT")
+        self.results_added = self._results_written
         self.file.check()
         self.file.has_traces |= bool(changes)
         if renewal:
@@ -96,7 +103,7 @@ class Database:
                 isinstance(each, Write)
                 and (new := each.record)
                 and each.expected
-                and not (each.index or each.old_index)
+                and not (each.index or each.old_index or each.results)
             ):
                 # A bytearray is bound as it is, where bytes are first offered to every adapter.
                 row = new.stamp, bytearray(new.data), date + new.ttl, each.code, each.expected, date
@@ -133,11 +140,19 @@ class Database:
             done = execute(_INSERT, (write.code, record.stamp, record.data, date + record.ttl, date))
         if not done.rowcount:
             return False
+        for result in write.results if record else ():
+            self._results_written += 1
+            last = execute(f"SELECT max(code) FROM rooms WHERE code > '{RESULT}' AND {_IS_A_RESULT}").fetchone()[0]
+            number = max(int(last.removeprefix(RESULT)) + 1 if last else 0, (date + RESULTS_KEPT_FOR_MS) * 1000)
+            execute(
+                _INSERT,
+                (f"{RESULT}{number:016}", record and record.stamp, result.encode(), date + RESULTS_KEPT_FOR_MS, date),
+            )
         if write.index is None:
             if write.old_index:
                 execute("DELETE FROM shelves WHERE code = ?", (write.code,))
         elif write.index != "seek" or write.old_index != "seek":
-            rank = time.time_ns() * (1 if write.index == "seek" else -1)
+            rank = time.time_ns() * (1 if write.index in OLDEST_FIRST else -1)
             execute("INSERT OR REPLACE INTO shelves VALUES (?, ?, ?)", (write.code, write.index, rank))
         return True
 
@@ -187,6 +202,12 @@ class Database:
         query = "SELECT rowid, code, stamp, CAST(data AS BLOB), expires_at - ? FROM rooms WHERE rowid > ? LIMIT ?"
         rows = self.file.reading.execute(query, (self._date(), cursor, count)).fetchall()
         return rows[-1][0] if len(rows) == count else 0, {row[1]: Stored(*row[2:]) for row in rows if row[4] > 0}
+
+    def results(self, after: int, count: int) -> tuple[int, dict[int, Stored]]:
+        fields = f"CAST(substr(code, {len(RESULT) + 1}) AS INTEGER), stamp, CAST(data AS BLOB), expires_at - ?"
+        query = f"SELECT {fields} FROM rooms WHERE code > ? AND {_IS_A_RESULT} ORDER BY code LIMIT ?"
+        rows = self.file.reading.execute(query, (self._date(), f"{RESULT}{after:016}", count)).fetchall()
+        return rows[-1][0] if rows else after, {row[0]: Stored(*row[1:]) for row in rows if row[3] > 0}
 
     def service_time(self) -> ServiceTime:
         [now] = self.file.reading.execute("SELECT now FROM service_time").fetchone() or [0]

@@ -2,7 +2,7 @@
 
 import asyncio
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 from random import Random
@@ -39,6 +39,8 @@ class Kind(Generic[Value]):
     """What time has done to it. The last argument declares this node's presence."""
     finalize: Callable[[Value | None, Value, Moment], Value] = lambda before, after, at: after
     """Gives a changed value its version and its deadlines."""
+    results: Callable[[Value | None, Value], Sequence[str]] = lambda before, after: ()
+    """The records that the store is to add in the same commit as a change."""
 
 
 def stamps(rng: Random) -> Iterator[str]:
@@ -79,7 +81,16 @@ class Copy(Generic[Value]):
         if after is None:
             return Write(self._code, self._stamp, None, None, self._index, others)
         record = Stored(next(stamps), kind.encode(after), kind.ttl(after))
-        return Write(self._code, self._stamp, record, kind.index(after), self._index, others, not renews)
+        return Write(
+            self._code,
+            self._stamp,
+            record,
+            kind.index(after),
+            self._index,
+            others,
+            not renews,
+            kind.results(self.value, after),
+        )
 
     def written(self, after: Value | None, write: Write) -> None:
         expires_at = self.expires_at

@@ -33,6 +33,10 @@ class Socket(Protocol):
     """What the rest of the node needs of the transport."""
 
     @property
+    def host(self) -> str:
+        """The name by which the client reached this site."""
+
+    @property
     def unread_since(self) -> float:
         """When the oldest frame arrived that is still waiting for its address's quota, or else infinity."""
 

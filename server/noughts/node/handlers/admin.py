@@ -7,10 +7,9 @@ from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 
-from noughts.node.core.copy import Kind
 from noughts.node.core.peer import Peer
-from noughts.node.core.registry import Registries, Registry
-from noughts.node.core.subscribers import Subscribers
+from noughts.node.core.registry import Registries
+from noughts.node.handlers.arranging import Arranger
 from noughts.node.handlers.erasing import Eraser, unknown_code
 from noughts.node.handlers.links import with_link
 from noughts.node.handlers.lobby import Lobby
@@ -21,7 +20,7 @@ from noughts.node.moderation import reports
 from noughts.node.moderation.admin_token import AdminToken
 from noughts.node.moderation.blocks import Block, Blocks
 from noughts.node.moderation.culprit import culprit
-from noughts.node.moderation.stored_list import DAY_MS, in_words
+from noughts.node.moderation.stored_list import in_words
 from noughts.node.settings import Settings
 from noughts.protocol import admin, replies
 from noughts.protocol.errors import Code, Refused
@@ -44,6 +43,7 @@ class Admin:
         lobby: Lobby,
         status: Status,
         eraser: Eraser,
+        arranger: Arranger,
         token: AdminToken,
         settings: Settings,
         rng: Random,
@@ -51,19 +51,20 @@ class Admin:
         self._rooms, self._tournaments, self._blocks, self._reports = rooms, tournaments, blocks, reported
         self._lobby, self._status, self._eraser, self._settings, self._rng = lobby, status, eraser, settings, rng
         self._store, self._logger = registries.committer.store, registries.log
-        self._unreadable = Registry[bytes, Subscribers[bytes]](Kind("raw", bytes, bytes, lambda _: DAY_MS), registries)
-        self._token = token
+        self._token, self._arranger = token, arranger
         self._queries_logged = WeakKeyDictionary[Peer, set[str]]()
 
     async def answer(self, peer: Peer, request: admin.AdminRequest) -> None:
         self._token.check(peer.address, request.admin_token)
         try:
-            reply = await self._do(request)
+            reply = await self._do(peer, request)
         except Refused as refusal:
             self._log(peer, request, refused=refusal.code)
             raise
         if isinstance(reply, admin.Erased):
             self._log(peer, request, found=len(reply.found))
+        elif isinstance(reply, admin.Arranged):
+            self._logger.info(request.type, room=reply.room)
         elif isinstance(reply, admin.Blocks) and request.type != "admin_blocks":
             self._log(peer, request, block=reply.blocks[0].id, seat=reply.blocks[0].seat)
         else:
@@ -81,7 +82,7 @@ class Admin:
             fields = request.model_dump(include={"code", "seat", "days", "dry_run"}, exclude_none=True)
             self._logger.warning(request.type, **(fields | outcome))
 
-    async def _do(self, request: admin.AdminRequest) -> object:
+    async def _do(self, peer: Peer, request: admin.AdminRequest) -> object:
         match request.type:
             case "admin_status":
                 return await self._status.of_site()
@@ -104,6 +105,10 @@ class Admin:
                 return _listed(await self._blocks.lift(request.block))
             case "admin_erase":
                 return await self._eraser.erase(request)
+            case "admin_arrange":
+                return await self._arranger.arrange(request, self._settings.public_url or f"http://{peer.socket.host}")
+            case "admin_results":
+                return await self._arranger.results(request)
             case "admin_host":
                 token = new_token(self._rng)
                 renewed = await self._tournaments.change(
@@ -130,7 +135,7 @@ class Admin:
                 await self._rooms.close(code)
         except Refused as refusal:
             if refusal.code == Code.UNREADABLE_ROOM:
-                if await self._unreadable.change(code, "close", lambda it, at: None if it == stored.data else it):
+                if await self._eraser.raw.change(code, "close", lambda it, at: None if it == stored.data else it):
                     raise
             elif refusal.code not in (Code.UNKNOWN_ROOM, Code.UNKNOWN_TOURNAMENT):
                 raise

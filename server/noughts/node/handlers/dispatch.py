@@ -30,7 +30,7 @@ class Route(NamedTuple):
     cost: int
     """In the fair queue. A request of cost 0 goes straight ahead, as a game may be waiting for it."""
     holds_name: bool
-    """Its `name` or `title` will be shown to others, and so must pass the blocked words."""
+    """Its `name`, its `title` or its `players` will be shown to others, and so must pass the blocked words."""
 
 
 def routes(
@@ -90,6 +90,7 @@ def routes(
         "tournament_report": Route(tournaments.report, 10, holds_name=False),
         # An admin is needed most when the queue is long, and looks names up without showing them.
         **{kind: Route(admin.answer, 0, holds_name=False) for kind in REQUESTS if kind.startswith("admin_")},
+        "admin_arrange": Route(admin.answer, 0, holds_name=True),
         "rejected": Route(Peer.refuse, 0, holds_name=False),
     }
 
@@ -106,6 +107,7 @@ class Dispatcher:
         assert not (missing := REQUESTS.keys() - table.keys()), f"The table of requests has no row for {missing}."
         self.table, self._queue, self._words, self._log, self._metrics = table, queue, words, log, metrics
         self._loop = asyncio.get_running_loop()
+        self._busy: dict[Peer, None] = {}
 
     def answer(self, peer: Peer, request: Request, has_queued: bool = False) -> None:
         """Leads to exactly one reply, unless the peer has gone."""
@@ -117,8 +119,11 @@ class Dispatcher:
                 return
             if holds_name:
                 self._words.check(vars(request).get("name"), vars(request).get("title", ""))
+                for player in vars(request).get("players", ()):
+                    self._words.check(player.name)
             if work := handler(peer, request):
                 peer.task = self._loop.create_task(self._finish(peer, work))
+                self._busy[peer] = None
         except Exception as error:
             self._refuse(peer, error)
 
@@ -136,9 +141,15 @@ class Dispatcher:
         except Exception as error:
             self._refuse(peer, error)
         peer.task = None
+        del self._busy[peer]
         # The work may have ended by adding a job, whose reply then ends the request.
         if not peer.needs_reply or peer.has_gone:
             peer.end_request()
+
+    async def stop(self) -> None:
+        """Ends the requests that are still waiting for something."""
+        tasks = [peer.task for peer in self._busy if peer.task and peer.task.cancel()]
+        await asyncio.gather(*tasks, return_exceptions=True)
 
     def _refuse(self, peer: Peer, error: Exception) -> None:
         if not isinstance(error, Refused | StoreDown):

@@ -7,6 +7,9 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from noughts.batcher import together
+from noughts.node.core.copy import Kind
+from noughts.node.core.registry import Registries, Registry
+from noughts.node.core.subscribers import Subscribers
 from noughts.node.live.rooms import Rooms
 from noughts.node.live.tournaments import Tournaments
 from noughts.node.moderation.blocks import Block, Blocks
@@ -16,8 +19,8 @@ from noughts.protocol.admin import AdminErase, Erased, Erasure
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.invitations import is_code
 from noughts.protocol.names import ANONYMOUS
-from noughts.rooms import record, seats
-from noughts.store.base import Store
+from noughts.rooms import arranged, record, seats
+from noughts.store.base import RESULTS_KEPT_FOR_MS, result_pages
 from noughts.tournaments import names, revisions
 from noughts.tournaments import record as tournament_record
 from noughts.words import t
@@ -39,12 +42,15 @@ class Eraser:
         self,
         rooms: Rooms,
         tournaments: Tournaments,
-        store: Store,
+        registries: Registries,
         blocks: Blocks,
         reports: Reports,
         give_way: Callable[[int], Awaitable[None]],
     ) -> None:
-        self._rooms, self._tournaments, self._store = rooms, tournaments, store
+        self._rooms, self._tournaments, self._store = rooms, tournaments, registries.committer.store
+        kind = Kind[bytes]("raw", bytes, bytes, lambda data: RESULTS_KEPT_FOR_MS, unknown_code)
+        self.raw = Registry[bytes, Subscribers[bytes]](kind, registries)
+        """Any record, as its bytes."""
         self._blocks, self._reports, self._give_way = blocks, reports, give_way
 
     async def erase(self, request: AdminErase) -> Erased:
@@ -63,8 +69,9 @@ class Eraser:
             found, searched = found + hits, searched + len(held)
             if not cursor:
                 break
-        # The lists go last, as a report copies its name from a room.
+        # These go last, as each copies its names from a room.
         if not cursor:
+            found += await self._in_results(is_the_name, request)
             found += await self._in_list("report", self._reports.stored, is_the_name, request)
             found += await self._in_list("block", self._blocks.stored, is_the_name, request)
         if request.code and not (searched or found):
@@ -102,6 +109,25 @@ class Eraser:
         except Refused as refusal:
             if refusal.code != Code.UNKNOWN_TOURNAMENT:
                 raise
+
+    async def _in_results(self, is_the_name: IsTheName, request: AdminErase) -> list[Erasure]:
+        hits = []
+        async for page in result_pages(self._store, _PAGE):
+            await self._give_way(_COST)
+            results = {code: arranged.read_result(stored.data) for code, stored in page.items()}
+            found = {
+                code: it.room
+                for code, it in results.items()
+                if it
+                and request.code in (None, it.room)
+                and any(is_the_name(each.name) for each in it.players.values())
+            }
+            hits += [Erasure("result", room) for room in found.values()]
+            if not request.dry_run:
+                await together(
+                    self.raw.change(code, "erase", lambda it, at: arranged.erased(it, is_the_name)) for code in found
+                )
+        return hits
 
     async def _in_list(
         self, kind: str, stored: StoredList[Named], is_the_name: IsTheName, request: AdminErase

@@ -14,7 +14,7 @@ from noughts.node.live.room_subscribers import RoomSubscribers
 from noughts.node.telemetry.changes import ChangeLog
 from noughts.protocol.errors import Code, OtherKind, Refused
 from noughts.protocol.replies import State
-from noughts.rooms import deadlines, decide, matches, record, seats
+from noughts.rooms import arranged, deadlines, decide, matches, record, seats
 from noughts.rooms.room import Moment, Room
 from noughts.rooms.view import view
 from noughts.store.base import Index
@@ -29,7 +29,7 @@ def index_of(room: Room) -> Index | None:
         return ("behind" if room.waits_behind else "seek") if seats.is_seeking(room) else None
     if room.public and any(seat and seat.nodes for seat in room.seats):
         return "open" if room.status == "waiting" else "busy"
-    return None
+    return "timed" if room.arranged and deadlines.next_due(room, "") is not None else None
 
 
 def unknown_room() -> Refused:
@@ -57,6 +57,7 @@ class Rooms(Registry[Room, RoomSubscribers]):
             next_due=deadlines.next_due,
             catch_up=decide.catch_up,
             finalize=decide.finalize,
+            results=arranged.new_results,
         )
         super().__init__(kind, registries)
         self._store, self._site, self._usual_ttl = registries.committer.store, site, ttl

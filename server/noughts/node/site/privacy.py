@@ -7,6 +7,7 @@ from noughts.node.moderation import idlers, reports, stored_list
 from noughts.node.settings import Settings
 from noughts.node.site.pages import Blanks
 from noughts.rooms import matches
+from noughts.store.base import RESULTS_KEPT_FOR_MS
 from noughts.words import tn
 
 
@@ -15,12 +16,18 @@ def blanks(settings: Settings) -> Blanks:
         "room": settings.room_ttl,
         "patient_room": settings.room_ttl * PATIENT_LASTS,
         "tournament": matches.KEPT_FOR_MS / 1000,
+        "result": RESULTS_KEPT_FOR_MS / 1000,
         "report": reports.KEPT_FOR_MS / 1000,
         "no_show": idlers.KEPT_FOR_MS / 1000,
         "sweep": stored_list.SWEEP_EVERY,
     }
     times = ((name, _in_words(math.ceil(each))) for name, each in seconds.items())
-    parts = {"strangers": settings.strangers, "redis": settings.redis, "files": not settings.redis}
+    parts = {
+        "strangers": settings.strangers,
+        "redis": settings.redis,
+        "files": not settings.redis,
+        "admin": settings.admin_token,
+    }
     return (*times, ("contact", settings.contact), *((name, "yes" if is_on else "") for name, is_on in parts.items()))
 
 

@@ -6,6 +6,7 @@ In return, keepalive, timeouts and back-pressure are ours to do.
 
 import asyncio
 import math
+import sys
 from dataclasses import dataclass, field
 from typing import Literal, cast
 
@@ -211,6 +212,7 @@ class Connection(asyncio.Protocol):
             self._respond(refusal)
             return
         self._phase, self._quota, self.timeout = "socket", shared.quotas.of(address), shared.sweeps + _PING_AFTER
+        self.host = sys.intern(handshake.host)
         self._peer = Peer(self, address, self._quota, language(handshake.lang), shared.reception)
         self._transport.write(handshake.reply)
         if self._opening:

@@ -22,6 +22,8 @@ type Frame =
   | ClosedFrame
   | ErasedFrame
   | HostKeyFrame
+  | ArrangedFrame
+  | ResultsFrame
   | EnteredFrame
   | AnalysisFrame
   | ReviewFrame
@@ -71,6 +73,8 @@ interface State {
   sharp: boolean;
   rematch_terms: Terms | null;
   reaction: Reaction | null;
+  arranged: boolean;
+  awaited: ("O" | "X")[];
 }
 interface Player {
   seat: number;
@@ -383,6 +387,46 @@ interface HostKeyFrame {
   site: string;
   id?: string | number | null;
 }
+interface ArrangedFrame {
+  type: "arranged";
+  room: string;
+  players: Invited[];
+  id?: string | number | null;
+}
+interface Invited {
+  id: string | null;
+  name: string;
+  token: string;
+  link: string;
+}
+interface ResultsFrame {
+  type: "results";
+  results: MatchResult[];
+  cursor: number;
+  id?: string | number | null;
+}
+/**
+ * One finished game of an arranged match.
+ */
+interface MatchResult {
+  cursor: number;
+  room: string;
+  reference: string | null;
+  game: number;
+  players: {
+    O: Contestant;
+    X: Contestant;
+  };
+  moves: string[];
+  given: number;
+  result: Result;
+  ended: string;
+  link: string;
+}
+interface Contestant {
+  id: string | null;
+  name: string;
+}
 interface EnteredFrame {
   type: "entered";
   token: string | null;
@@ -565,6 +609,8 @@ interface Replies {
   admin_rooms: RoomsFrame;
   admin_reports: ReportsFrame;
   admin_blocks: BlocksFrame;
+  admin_results: ResultsFrame;
+  admin_arrange: ArrangedFrame;
   admin_close: ClosedFrame;
   admin_block: BlocksFrame;
   admin_unblock: BlocksFrame;

@@ -50,11 +50,21 @@ async def test_a_proxy_that_fails_is_named_with_the_way_around_it(monkeypatch, p
     assert await failure_through(answer, behind) == f"{words} To go around it, add game.invalid to no_proxy."
 
 
-async def test_a_redirect_gives_the_new_address():
-    message = await failure_through("301 Moved\r\nLocation: https://game.invalid/play/ws", "http://{}".format)
-    assert message.startswith("The server at MOCK redirects to https://game.invalid/play.")
-    message = await failure_through("301 Moved\r\nLocation: /new/ws", "http://{}".format)
-    assert message.startswith("The server at MOCK redirects to http://MOCK/new.")
+@pytest.mark.parametrize(
+    ("location", "words"),
+    [
+        ("ws://{}/ws", "to http://{}. If you trust that, give it as"),
+        ("//{}/ws", "to http://{}. If you trust that, give it as"),
+        ("https://{}/play/ws?login=1", "to https://{}/play. If you trust that"),
+        ("/new/ws\r\nLocation: ws://{}/ws", "to http://MOCK/new. If you trust that"),
+        ("ws://[", "elsewhere. Check that"),
+    ],
+)
+async def test_a_redirect_is_named_and_never_followed(lab, server, location, words):
+    other = await lab.relay(server.port)
+    message = await failure_through(f"307 Moved\r\nLocation: {location.format(other.address)}", "http://{}".format)
+    assert message.startswith(f"The server at MOCK redirects {words.format(other.address)}")
+    assert not other.pipes
 
 
 def test_a_seat_on_nfs_is_in_use_only_while_it_is_held(monkeypatch, tmp_path):

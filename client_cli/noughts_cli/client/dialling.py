@@ -3,22 +3,13 @@
 import logging
 import ssl
 from contextlib import suppress
+from urllib.parse import urljoin
 
 from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import (
-    InvalidProxy,
-    InvalidProxyStatus,
-    InvalidStatus,
-    InvalidURI,
-    ProxyError,
-    SecurityError,
-    WebSocketException,
-)
+from websockets.exceptions import InvalidProxy, InvalidProxyStatus, InvalidStatus, ProxyError, WebSocketException
 from websockets.proxy import get_proxy, parse_proxy
 from websockets.uri import parse_uri
 
-from noughts.game.notation import Unreadable
-from noughts.protocol.names import printable
 from noughts_cli.address import Address
 from noughts_cli.errors import Unreachable
 
@@ -30,11 +21,17 @@ _LOGGER = logging.getLogger("noughts_cli.websockets")
 _LOGGER.disabled = True
 
 
+class _Connect(connect):
+    """Like a browser, it follows no redirect: tokens and names are meant only for the server that was named."""
+
+    def process_redirect(self, exc: Exception) -> Exception:
+        return exc
+
+
 async def dial(address: Address) -> ClientConnection:
     proxy = None if address.is_local else get_proxy(parse_uri(address.socket))
-    connecting = None
     try:
-        connecting = connect(
+        return await _Connect(
             address.socket,
             compression=None,
             max_size=_MAX_REPLY,
@@ -44,24 +41,17 @@ async def dial(address: Address) -> ClientConnection:
             close_timeout=1,
             logger=_LOGGER,
         )
-        return await connecting
     except InvalidStatus as error:
         status = error.response.status_code
         what = f"The server at {address} turned the connection away (HTTP {status})"
         if status in (429, 502, 503):
             raise Unreachable(f"{what}. Try again shortly.") from None
-        if location := _led_to(connecting, address):
-            what = f"The server at {address} redirects to {printable(location)}, which answers HTTP {status}"
+        if status // 100 == 3 and (locations := error.response.headers.get_all("Location")):
+            raise _redirected(address, locations[0]) from None
         raise _check_the_address(what, "Check that {} names a noughts server") from None
     except ssl.SSLError as error:
         advice = "Check {} and its certificate. To trust one that you made yourself, name its file in SSL_CERT_FILE"
         raise _check_the_address(f"TLS with {address} failed ({error.reason})", advice) from None
-    except InvalidURI as error:
-        # The library follows a redirect only to a ws or wss URL.
-        raise _redirected(address, error.uri) from None
-    except SecurityError:
-        # The redirects go round in a circle, or lead from TLS to none.
-        raise _redirected(address, _led_to(connecting, address)) from None
     except (OSError, WebSocketException, ImportError, ValueError) as error:
         if proxy and isinstance(error, ProxyError | InvalidProxy | OSError | ImportError | ValueError):
             raise _stopped_by(proxy, address, error) from None
@@ -69,14 +59,9 @@ async def dial(address: Address) -> ClientConnection:
         raise _check_the_address(f"{NO_ANSWER} at {address}", advice) from None
 
 
-def _led_to(connecting: connect | None, address: Address) -> str:
-    """Where the redirects that were followed ended, if there were any. A relative one is always followed."""
-    return connecting.uri if connecting and connecting.uri != address.socket else ""
-
-
 def _redirected(address: Address, location: str) -> Unreachable:
-    with suppress(Unreadable):
-        site = Address.read(location).site
+    with suppress(ValueError):
+        site = Address.read(urljoin(address.socket, location)).site
         return _check_the_address(f"The server at {address} redirects to {site}", "If you trust that, give it as {}")
     return _check_the_address(f"The server at {address} redirects elsewhere", "Check that {} names a noughts server")
 

@@ -10,6 +10,7 @@ from noughts.node.settings import DEFAULT_HOST, DEFAULT_PORT
 from noughts.protocol.invitations import Invitation, find_invitation, is_code, without_keys
 
 _SECURE = {"http": False, "ws": False, "https": True, "wss": True}
+_THIS_MACHINE = ("localhost", "::1", "0.0.0.0", "::")
 # A key may be pasted without its link, or cut short.
 _MAY_HOLD_A_KEY = re.compile(r"key\W|[\w\-]{12}", re.IGNORECASE)
 
@@ -52,7 +53,7 @@ class Address:
 
     @property
     def is_local(self) -> bool:
-        return self.host in ("localhost", "::1") or re.fullmatch(r"127\.[\d.]+", self.host) is not None
+        return self.host in _THIS_MACHINE or re.fullmatch(r"127(\.\d+){1,3}", self.host) is not None
 
     @property
     def _host_and_port(self) -> str:

@@ -9,11 +9,12 @@ from itertools import product
 
 import pytest
 
-from noughts.protocol.admin import BLOCK_DAYS, SiteStatus
+from noughts.protocol.admin import BLOCK_DAYS, Block, SiteStatus
 from noughts.protocol.invitations import ALPHABET
 from noughts_cli.address import Address
 from noughts_cli.client.admin import Admin, Erasing, InDoubt, read
 from noughts_cli.commands.flows.admin import admin_of
+from noughts_cli.errors import Unreachable
 from noughts_cli.present import admin as words
 from noughts_cli.present.unanswered import Unanswered
 from noughts_cli.screens.admin import AdminScreen
@@ -99,12 +100,35 @@ async def test_every_failure_is_one_line_and_status_1(lab):
 
 
 @pytest.mark.parametrize(
-    ("server", "warnings"), [("127.0.0.1:1", 0), ("https://a.test", 0), ("a.test:80", 1), ("127.a.test", 1)]
+    ("server", "socket"),
+    [
+        (" a.test ", "wss://a.test/ws"),
+        ("a.test:8765/games", "wss://a.test:8765/games/ws"),
+        ("192.0.2.1:80", "wss://192.0.2.1:80/ws"),
+        ("127.a.test", "wss://127.a.test/ws"),
+        ("HTTP://a.test", "ws://a.test/ws"),
+        ("ws://a.test:8765", "ws://a.test:8765/ws"),
+        ("localhost", "ws://localhost:8765/ws"),
+        ("[::1]:9", "ws://[::1]:9/ws"),
+        ("0.0.0.0:9", "ws://0.0.0.0:9/ws"),
+    ],
 )
-def test_a_token_without_tls_gets_a_warning_before_anything_is_dialled(server, warnings, monkeypatch, capsys):
+def test_the_token_goes_to_another_machine_with_tls_unless_the_address_says_not(server, socket, monkeypatch):
     monkeypatch.setenv("NOUGHTS_ADMIN_TOKEN", TOKEN)
-    admin_of(server)
-    assert capsys.readouterr().err.count("without TLS") == warnings
+    monkeypatch.setenv("NOUGHTS_SERVER", server)
+    advice = words.blocked(Block("3f2a1c", "K7QF2M", 0, "Ann", "2030-01-01T00:00:00Z"), admin_of(None).address)
+    advised = re.search(r"--server ([\w.:/\[\]]+\w)", advice)[1]
+    assert {each.address.socket for each in (Admin(server, TOKEN), admin_of(None), admin_of(advised))} == {socket}
+
+
+async def test_a_server_without_tls_is_not_sent_the_token_and_the_error_says_how_to_reach_it(lab, monkeypatch):
+    server = await lab.server(*WITH_AN_ADMIN)
+    monkeypatch.setattr(Address, "is_local", False)
+    monkeypatch.setenv("no_proxy", "*")
+    with pytest.raises(Unreachable, match="only with TLS, unless you write http://"):
+        await Admin(server.address, TOKEN).query("status")
+    async with Admin(server.site, TOKEN) as admin:
+        assert (await admin.query("status"))["store_up"]
 
 
 async def test_after_a_lost_answer_only_an_erasure_is_repeated_and_it_keeps_to_the_rate(lab):
@@ -119,7 +143,7 @@ async def test_after_a_lost_answer_only_an_erasure_is_repeated_and_it_keeps_to_t
         relay.cut()
         await task
 
-    async with Admin(Address.read(relay.address), TOKEN) as admin:
+    async with Admin(relay.address, TOKEN) as admin:
         await losing_the_answer(admin.erase_page(erasing := Erasing("Ann", None, dry_run=False)), "admin_erase")
         assert erasing.is_done
         assert "may have been changed in places that are not listed" in words.erased(erasing)[-1]
@@ -139,7 +163,7 @@ async def test_after_a_lost_answer_only_an_erasure_is_repeated_and_it_keeps_to_t
 
 @asynccontextmanager
 async def live_view(server):
-    async with Admin(Address.read(server.address), TOKEN) as admin:
+    async with Admin(server.address, TOKEN) as admin:
         screen = AdminScreen(admin, read(await admin.query("status"), SiteStatus), Unanswered())
         async with NoughtsApp(screen).run_test(size=(80, 24)) as pilot:
             yield pilot, admin

@@ -17,6 +17,7 @@ Reply = TypeVar("Reply")
 # In seconds. A change may have to go through a thousand rooms.
 _QUERY_WITHIN, _CHANGE_WITHIN = 8.0, 60.0
 _ERASE_PATIENCE, _BETWEEN_TRIES = 60.0, 0.5
+_NEEDS_TLS = " The admin token goes to another machine only with TLS, unless you write http://HOST:PORT."
 
 
 class InDoubt(Unreachable):
@@ -57,8 +58,12 @@ def read(frame: Frame, kind: type[Reply]) -> Reply:
 class Admin:
     """Use it with `async with`. It dials whenever it has no socket, and raises Refused or Unreachable."""
 
-    def __init__(self, address: Address, token: str) -> None:
-        self.address, self._token = address, token
+    def __init__(self, server: str | None, token: str) -> None:
+        """Another machine is reached with TLS, unless `server` begins with http:// or ws://."""
+        self.address, self._token = Address.read(server), token
+        self._assumes_tls = not (self.address.is_local or "://" in str(server))
+        if self._assumes_tls:
+            self.address = Address.read(f"https://{str(server).strip()}")
         self._socket: Socket | None = None
         self._dialling = asyncio.Lock()
 
@@ -144,5 +149,9 @@ class Admin:
     async def _open_socket(self) -> Socket:
         async with self._dialling:
             if not (self._socket and self._socket.is_open):
-                self._socket = await Socket.open(self.address, lambda socket, frame: None, lambda socket: None)
+                try:
+                    self._socket = await Socket.open(self.address, lambda socket, frame: None, lambda socket: None)
+                except Unreachable as error:
+                    hint = _NEEDS_TLS if self._assumes_tls and not self._socket else ""
+                    raise Unreachable(f"{error}{hint}", in_a_command=for_a_command(error) + hint) from None
             return self._socket

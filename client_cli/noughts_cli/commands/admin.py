@@ -27,7 +27,8 @@ def admin(context: click.Context, server: str | None, full_screen: bool) -> None
     --plain it prints this help, as the commands show the same in lines.
 
     Put the server's --admin-token in NOUGHTS_ADMIN_TOKEN. Any node will do. Only the code is taken from a link, so
-    the token goes to no server but the one that you name. A command that fails exits with 1.
+    the token goes to no server but the one that you name. Another machine is reached with TLS, unless its address
+    begins with http:// or ws://. A command that fails exits with 1.
     """
     from noughts_cli.present.output import has_a_person
 

@@ -77,7 +77,9 @@ def closed(reply: Closed) -> str:
 
 
 def blocked(block: Block, address: Address) -> str:
-    undo = printable(f"noughts admin unblock {block.id}{address.option}")
+    # To an admin's command, another machine's bare host:port would mean TLS.
+    option = address.option if address.is_local else f" --server {address.site}"
+    undo = printable(f"noughts admin unblock {block.id}{option}")
     return f"Blocked {person(block.name, block.seat, block.room)} until {_minute(block.until)}.\nTo undo: {undo}"
 
 

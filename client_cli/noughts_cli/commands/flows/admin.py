@@ -13,7 +13,7 @@ from noughts.protocol.errors import Refused
 from noughts.protocol.invitations import personal_link
 from noughts.protocol.names import printable
 from noughts.protocol.replies import Rooms
-from noughts_cli.address import Address, invitation_in
+from noughts_cli.address import Address, invitation_in, usual_server
 from noughts_cli.client.admin import Admin, Erasing, Whom, read
 from noughts_cli.client.socket import Frame
 from noughts_cli.errors import INTERRUPTED, Problem, Unreachable, for_a_command
@@ -21,12 +21,12 @@ from noughts_cli.present import admin as words
 
 
 def admin_of(server: str | None) -> Admin:
-    address, token = Address.chosen(server), os.environ.get("NOUGHTS_ADMIN_TOKEN", "").strip()
+    # This names NOUGHTS_SERVER, if that is what cannot be read.
+    Address.chosen(server)
+    token = os.environ.get("NOUGHTS_ADMIN_TOKEN", "").strip()
     if not token:
         raise Problem("NOUGHTS_ADMIN_TOKEN is not set. Export it, with the server's --admin-token as its value.")
-    if not (address.secure or address.is_local):
-        print(f"Warning: the admin token goes to {address} without TLS. Use an https address.", file=sys.stderr)
-    return Admin(address, token)
+    return Admin(server or usual_server(), token)
 
 
 def _run(server: str | None, work: Callable[[Admin], Awaitable[str | None]]) -> None:

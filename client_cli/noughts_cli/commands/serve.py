@@ -135,26 +135,29 @@ def serve(
         proxies = tuple(ip_network(each, strict=False) for each in trusted_proxy.replace(",", " ").split())
     except ValueError:
         raise Problem("--trusted-proxy takes addresses or networks, such as 10.0.0.0/8,127.0.0.1.") from None
-    settings = Settings(
-        host=host.strip().strip("[]") or DEFAULT_HOST,
-        port=port,
-        redis=redis,
-        replicas=replicas,
-        allow_data_loss=allow_data_loss,
-        data=data,
-        grace=grace,
-        room_ttl=room_ttl,
-        limits=NO_LIMITS if no_limits else Limits(**limits),
-        origins=tuple(each.lower().rstrip("/") for each in origin.replace(",", " ").split()),
-        trusted_proxies=proxies,
-        metrics=not no_metrics,
-        log_level=log_level,
-        public_url=public_url,
-        strangers=not no_strangers,
-        admin_token=admin_token.strip(),
-        blocked_words=_read_words(blocked_words.expanduser()) if blocked_words else (),
-        contact=contact.strip(),
-    )
+    try:
+        settings = Settings(
+            host=host.strip().strip("[]") or DEFAULT_HOST,
+            port=port,
+            redis=redis,
+            replicas=replicas,
+            allow_data_loss=allow_data_loss,
+            data=data,
+            grace=grace,
+            room_ttl=room_ttl,
+            limits=NO_LIMITS if no_limits else Limits(**limits),
+            origins=tuple(each.lower().rstrip("/") for each in origin.replace(",", " ").split()),
+            trusted_proxies=proxies,
+            metrics=not no_metrics,
+            log_level=log_level,
+            public_url=public_url,
+            strangers=not no_strangers,
+            admin_token=admin_token.strip(),
+            blocked_words=_read_words(blocked_words.expanduser()) if blocked_words else (),
+            contact=contact.strip(),
+        )
+    except ValueError as error:
+        raise Problem(str(error), status=2) from None
     try:
         received = run(settings, _announce)
     except CannotStart as error:

@@ -54,7 +54,6 @@ from noughts.store.sqlite import SqliteStore
 OpenStore = Callable[[Settings, Spawn], tuple[Store, str, str]]
 
 _CHECK_STORE_EVERY = 10.0
-_SAFE_TOKEN_LENGTH = 16
 
 
 class CannotStart(Exception):
@@ -174,8 +173,6 @@ class Node:
         self._supervisor.spawn(self._keep_checking_store())
         self._supervisor.spawn(self._tournaments.keep_finishing())
         self._supervisor.spawn(keep_sweeping(*self._lists))
-        if 0 < len(self.settings.admin_token) < _SAFE_TOKEN_LENGTH:
-            self._log.warning("admin_token_short", advice="Use a long random one, as from: openssl rand -hex 24")
 
     async def _check_store(self) -> None:
         warnings = set((await self._store.warnings()).items())

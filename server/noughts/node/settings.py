@@ -7,6 +7,7 @@ from pathlib import Path
 DEFAULT_HOST = "127.0.0.1"
 DEFAULT_PORT = 8765
 UNLIMITED = float("inf")
+_SHORTEST_ADMIN_TOKEN = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,3 +66,10 @@ class Settings:
     blocked_words: tuple[str, ...] = ()
     contact: str = ""
     """How to reach whoever runs the site."""
+
+    def __post_init__(self) -> None:
+        if self.admin_token and len(self.admin_token.strip()) < _SHORTEST_ADMIN_TOKEN:
+            raise ValueError(
+                f"The admin token needs at least {_SHORTEST_ADMIN_TOKEN} characters. "
+                "Make one with `openssl rand -hex 24`, and put it in NOUGHTS_ADMIN_TOKEN."
+            )

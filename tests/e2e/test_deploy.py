@@ -14,6 +14,7 @@ from tests.harness.browser import HOME_NETWORK, OUTAGE, button, guest, host, mar
 from tests.harness.processes import NOUGHTS, ROOT, Daemon, eventually, free_port, http, program
 
 DEBIAN_PARAMS = "proxy_set_header Host $host; proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;"
+CHALLENGES = "/.well-known/acme-challenge"
 UPGRADE = "proxy_http_version 1.1; proxy_set_header Upgrade $http_upgrade; proxy_set_header Connection upgrade;"
 
 
@@ -32,7 +33,7 @@ async def start_nginx(lab, sites):
     top = f"daemon off; master_process off; pid {folder}/pid; error_log stderr notice; events {{}}"
     (folder / "conf").write_text(f"{top} http {{ access_log off; {scratch(folder)}\n{sites} }}")
     command = [program("nginx"), "-e", "stderr", "-c", folder / "conf"]
-    await lab.run(Daemon(command, "getrlimit", folder / "log"))
+    return await lab.run(Daemon(command, "getrlimit", folder / "log"))
 
 
 @pytest.mark.parametrize("path", ["", "/~ann/t/noughts"])
@@ -43,7 +44,7 @@ async def test_the_shipped_file_serves_a_game_over_tls_at_the_root_or_under_a_pa
     node = await lab.server("--public-url", f"{site}/", "--trusted-proxy", "127.0.0.1")
     conf = shipped_site(plain_port, port, pem).replace("example.org", HOME_NETWORK)
     conf = re.sub(r"location (/metrics|/ \{\n)", rf"location {path}\1", conf).replace("127.0.0.1:8765", node.address)
-    await start_nginx(lab, conf)
+    nginx = await start_nginx(lab, conf)
     assert f"In a browser:   {site}\n" in node.output
     assert (await http(plain_port, "/solve"))[0] == 301
 
@@ -68,6 +69,14 @@ async def test_the_shipped_file_serves_a_game_over_tls_at_the_root_or_under_a_pa
     hidden = [await http(port, f"{path}/{each}", tls=(context, HOME_NETWORK)) for each in ("metrics", "%6detrics")]
     assert [answer[0] for answer in hidden] == [404, 404]
     assert node.logged("public_url_missing") == []
+
+    for page in (x, o):
+        await page.close()
+    node.kill()
+    asked = f"{path}/r/{link[-6:]}?x=Zaphod"
+    down = [await http(port, asked, tls=(context, HOME_NETWORK)), await http(plain_port, f"{CHALLENGES}{asked}")]
+    assert [answer[0] for answer in down] == [502, 404]
+    assert [each for each in ("127.0.0.1", link[-6:], "Zaphod") if each in nginx.output] == []
 
 
 @pytest.mark.parametrize(("settings", "cure"), [(DEBIAN_PARAMS, "Upgrade"), (DEBIAN_PARAMS + UPGRADE, "--public-url")])

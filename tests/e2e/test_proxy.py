@@ -20,14 +20,15 @@ async def start_proxy(lab, nodes, **env):
     proxy = Daemon(command, "Loading success", lab.place(), env)
     # Only a stop that the master process sees also ends its worker.
     proxy.kill = lambda: (proxy.process.terminate(), proxy.process.wait())
-    await lab.run(proxy)
-    return port
+    proxy.port = port
+    return await lab.run(proxy)
 
 
 async def test_a_game_through_the_proxy_outlives_each_of_its_nodes(lab):
     redis = await lab.redis()
     nodes = [await lab.server("--redis", redis.url, "--trusted-proxy", "127.0.0.1") for _ in range(3)]
-    port = await start_proxy(lab, nodes)
+    proxy = await start_proxy(lab, nodes)
+    port = proxy.port
     assert [(await http(port, path))[0] for path in ("/", "/healthz", "/metrics")] == [200, 200, 404]
     async with Client(f"127.0.0.1:{port}") as x, Client(f"127.0.0.1:{port}") as o:
         await o.join((await x.create()).room)
@@ -41,6 +42,10 @@ async def test_a_game_through_the_proxy_outlives_each_of_its_nodes(lab):
             if ply < 3:
                 await nodes[ply].start()
         assert x.state.result.winner == "X"
+    for node in nodes:
+        node.kill()
+    assert (await http(port, f"/r/{x.state.room}?x=Zaphod"))[0] == 503
+    assert [each for each in ("127.0.0.1", x.state.room, "Zaphod") if each in proxy.output] == []
 
 
 async def sockets(node):
@@ -50,7 +55,7 @@ async def sockets(node):
 async def test_the_proxy_prefers_healthy_nodes_and_with_none_uses_any(lab):
     redis = await lab.redis()
     (sick, relay), sound = await lab.relayed_server(redis), await lab.server("--redis", redis.url)
-    port = await start_proxy(lab, [sick, sound, sound])
+    port = (await start_proxy(lab, [sick, sound, sound])).port
     front = await lab.relay(port)
     relay.cut_off = True
     await sick.until_health(503)
@@ -79,7 +84,7 @@ async def test_the_proxy_prefers_healthy_nodes_and_with_none_uses_any(lab):
 async def test_a_client_is_led_from_a_failing_node_to_a_sound_one_and_keeps_its_time(lab, fault):
     redis = await lab.redis()
     relays = dict(await asyncio.gather(*(lab.relayed_server(redis) for _ in range(3))))
-    async with Client(f"127.0.0.1:{await start_proxy(lab, list(relays))}") as x:
+    async with Client(f"127.0.0.1:{(await start_proxy(lab, list(relays))).port}") as x:
         await x.create(clock=(6, 0))
         [faulty] = [node for node in relays if await sockets(node)]
         o = await lab.peer(next(node for node in relays if node is not faulty), "join", room=x.state.room)
@@ -100,7 +105,7 @@ async def test_the_proxy_ends_tls_and_a_client_cannot_choose_its_address(lab):
     authority, certificate, context = trustme.CA(), lab.folder / "site.pem", ssl.create_default_context()
     authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(certificate)
     authority.configure_trust(context)
-    port = await start_proxy(lab, [node] * 3, CERTIFICATE=str(certificate))
+    port = (await start_proxy(lab, [node] * 3, CERTIFICATE=str(certificate))).port
 
     def dial(source, claimed):
         options = {"origin": f"https://127.0.0.1:{port}", "additional_headers": {"X-Forwarded-For": claimed}}

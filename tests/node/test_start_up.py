@@ -2,9 +2,12 @@
 
 import asyncio
 
+import click
 import pytest
 
 from noughts.node.settings import Settings
+from noughts_cli.commands import backup, serve
+from noughts_cli.errors import Problem
 from tests.harness.peer import play
 from tests.harness.processes import eventually
 
@@ -40,3 +43,41 @@ async def test_no_node_has_a_short_admin_token(lab):
         with pytest.raises(ValueError, match="openssl rand"):
             Settings(admin_token=short)
     assert Settings(admin_token="x" * 16).admin_token
+
+
+@pytest.mark.parametrize(
+    ("meant", "variables"),
+    [
+        ("NO_STRANGERS", "NOUGHTS_NO_STRANGER noughts_no_strangers NOUGHT_NO_STRANGERS NOUGHTS_NOSTRANGERS"),
+        ("NO_STRANGERS", "NOUGHTSNO_STRANGERS NAUGHTS_NO_STRANGERS NOUGHTS_NO-STRANGERS NOUGHTS_STRANGERS"),
+        ("SOCKETS_PER_ADDRESS", "NOUGHT_SOCKETS_PER_ADRESS NOUGTHS__SOCKETS_PER_ADDRESS"),
+        ("TRUSTED_PROXY", "NOUGHTS_TRUSTED_PROXIES"),
+        ("PORT", "NOUGHTS_PROT"),
+        ("REDIS", "NOUGHTS_REDIS_URL"),
+        ("DATA", "NOUGHTS_DATA_DIR"),
+    ],
+)
+def test_a_near_miss_of_a_setting_is_refused_with_the_right_name(monkeypatch, meant, variables):
+    for variable in variables.split():
+        monkeypatch.setattr("os.environ", {variable: "1"})
+        with click.Context(serve.serve), pytest.raises(Problem, match=f"^{variable} .* NOUGHTS_{meant},"):
+            serve.refuse_near_misses()
+
+
+@pytest.mark.parametrize("command", [serve.serve, backup.backup])
+def test_every_setting_passes_and_so_do_the_variables_of_others(monkeypatch, command):
+    names = [each.name.upper() for each in serve.serve.params] + ["SERVER", "NAME", "HOME", "VERSION", "REDIS_PASSWORD"]
+    ends = ("PORT", "SERVICE_HOST", "SERVICE_PORT", "SERVICE_PORT_HTTP", "PORT_80_TCP", "PORT_8765_TCP_ADDR")
+    names += [f"{service}{end}" for service in ("", "1_", "DB_", "REDIS_", "PROXY_", "SERVER_") for end in ends]
+    variables = ["NOUGHTS", "THOUGHTS_DATA", "PORT", *(f"NOUGHTS_{name}" for name in names)]
+    monkeypatch.setattr("os.environ", dict.fromkeys(variables, "tcp://10.0.0.1:80"))
+    with click.Context(command):
+        assert serve.refuse_near_misses() is None
+
+
+@pytest.mark.parametrize("command", [("serve", "--port", "0"), ("backup", "site.backup")])
+async def test_no_command_uses_another_store_because_of_a_near_miss(lab, command):
+    started = await lab.command(*command, env={"noughts_data": "elsewhere"})
+    assert await started.finish() == 2
+    assert started.errors == "noughts_data is not a setting. Name it NOUGHTS_DATA, or unset it.\n"
+    assert not (lab.folder / "data").exists()

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from noughts.node.settings import Settings
-from noughts_cli.commands.serve import one_store
+from noughts_cli.commands.serve import one_store, refuse_near_misses
 from noughts_cli.errors import Problem
 
 if TYPE_CHECKING:
@@ -80,6 +80,7 @@ def _copy(
     from noughts.node.app import CannotStart, cannot_use, open_store
     from noughts.store.base import StoreDown, connect_patiently
 
+    refuse_near_misses()
     redis, data = one_store(redis, data)
     # Neither keeps the only copy, so any Redis will do.
     settings = Settings(redis=redis, data=data, allow_data_loss=True)

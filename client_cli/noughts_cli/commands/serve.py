@@ -1,5 +1,7 @@
 """`noughts serve`: its options, and what it prints when it is ready."""
 
+import os
+import re
 import shutil
 import signal
 import sys
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
     from noughts.node.app import Node
 
 _SETTINGS, _LIMITS = Settings(), Limits()
+# Kubernetes and Docker set these for any service whose name begins with noughts, such as noughts-redis.
+_OF_A_SERVICE = re.compile(r"\w*_(SERVICE_(HOST|PORT)|PORT_\d|PORT=\w+://|ENV_)")
 
 
 def _amount(value: str) -> float:
@@ -128,6 +132,7 @@ def serve(
     from noughts.node.app import CannotStart
     from noughts.node.process import run
 
+    refuse_near_misses()
     redis, data = one_store(redis, data)
     if replicas and not redis:
         raise Problem("--replicas counts the replicas of a Redis. Give --redis URL too, or leave it out.", status=2)
@@ -169,6 +174,24 @@ def serve(
 
 
 serve.params += _AMOUNTS
+
+
+def refuse_near_misses() -> None:
+    """A misspelt variable would leave one of this command's settings at its default, in silence."""
+    from difflib import get_close_matches
+
+    def letters(name: str) -> str:
+        return re.sub(r"[\W_]", "", name.upper())
+
+    options = [str(each.name) for each in click.get_current_context().command.params if isinstance(each, click.Option)]
+    known = {letters(name): f"NOUGHTS_{name.upper()}" for name in options}
+    for variable, value in os.environ.items():
+        if variable in known.values() or _OF_A_SERVICE.match(f"{variable}={value}"):
+            continue
+        typed = letters(variable)
+        for prefix in get_close_matches("NOUGHTS", [typed[:6], typed[:7], typed[:8]], 1, 0.85):
+            for meant in get_close_matches(typed.removeprefix(prefix), known, 1, 0.72):
+                raise Problem(f"{variable} is not a setting. Name it {known[meant]}, or unset it.", status=2)
 
 
 def one_store(redis: str | None, data: Path | None) -> tuple[str | None, Path | None]:

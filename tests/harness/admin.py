@@ -29,8 +29,8 @@ class Admin:
         reports = (await self.do("reports"))["reports"]
         return [(each["seat"], each["name"], each["count"]) for each in reports if each["room"] == room]
 
-    async def erase(self, name, **fields):
-        pages = [await self.do("erase", name=name, **fields)]
+    async def erase(self, name, cursor=0, **fields):
+        pages = [await self.do("erase", name=name, cursor=cursor, **fields)]
         while pages[-1]["cursor"]:
             pages.append(await self.do("erase", name=name, cursor=pages[-1]["cursor"], **fields))
         return {(each["kind"], each["code"]) for page in pages for each in page["found"]}

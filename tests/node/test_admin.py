@@ -110,6 +110,13 @@ async def test_a_new_host_link_ends_the_old_one(lab, site):
     assert await admin.refusal("host", code=(await lab.peer(site[0], "create")).room) == "unknown_tournament"
 
 
+async def test_erase_goes_on_from_any_cursor_that_a_redis_can_give(lab, site):
+    admin = await Admin.on(lab, site[0])
+    for cursor in (2**63, 2**64 - 1):
+        assert await admin.erase("Nobody At All", cursor=cursor) == set()
+    assert await admin.refusal("erase", name="Nobody At All", cursor=2**64) == "bad_request"
+
+
 async def test_erase_finds_a_whole_name_wherever_it_is_kept(lab, site):
     name, admin = "Wolfgang Straße-Brückner", await Admin.on(lab, site[0])
     renamed = await lab.peer(site[1], "create", name=name.upper().replace("SS", "ß"))

@@ -56,7 +56,7 @@ class AdminErase(ByAdmin):
     name: StoredName
     code: RoomCode | None = None
     dry_run: bool = False
-    cursor: int = Field(default=0, ge=0, lt=2**63)
+    cursor: int = Field(default=0, ge=0, le=2**64 - 1)
 
 
 class AdminHost(ByAdmin):

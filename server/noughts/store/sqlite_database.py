@@ -33,6 +33,7 @@ _INSERT = """
 INSERT INTO rooms VALUES (?1, ?2, ?3, ?4, ?4)
 ON CONFLICT (code) DO UPDATE SET stamp = ?2, data = ?3, expires_at = ?4, review_at = ?4 WHERE expires_at <= ?5
 """
+_LAST_ROWID = 2**63 - 1
 _SWEEP_PER_BEAT = 400
 _DATE_JUMP_MS = 5000
 
@@ -185,7 +186,7 @@ class Database:
 
     def scan(self, cursor: int, count: int) -> tuple[int, dict[str, Stored]]:
         query = "SELECT rowid, code, stamp, CAST(data AS BLOB), expires_at - ? FROM rooms WHERE rowid > ? LIMIT ?"
-        rows = self.file.reading.execute(query, (self._date(), cursor, count)).fetchall()
+        rows = self.file.reading.execute(query, (self._date(), min(cursor, _LAST_ROWID), count)).fetchall()
         return rows[-1][0] if len(rows) == count else 0, {row[1]: Stored(*row[2:]) for row in rows if row[4] > 0}
 
     def service_time(self) -> ServiceTime:

@@ -15,6 +15,7 @@ from websockets.http11 import Request
 from noughts.game import practice
 from noughts.game.diagrams import read_board
 from noughts.game.notation import normalized, read_cell, read_moves
+from noughts.node.moderation.word_list import read_list
 from noughts.node.moderation.words import BlockedWords
 from noughts.node.site.files import File, static_file
 from noughts.node.site.preference import preferred
@@ -99,7 +100,9 @@ RUNS = [
     (find_invitation, "ACDEFH --server {}a", [".", "["]),
     (read_name, "{}", [" ", "a", "a ", "\0", "\u200d", "\u2800", "\u0301", *MARKS]),
     (folded, "{}", ["\u200d", "\ufdfa", *MARKS]),
-    (blocked_words, "{}", ["a", "a ", "a1", ".", "!", "very ", "\u4e00"]),
+    (blocked_words, "{}", ["a", "a ", "a1", ".", "!", "very ", "\u4e00", "aB", "AB", "1.", "\u0e01", *MARKS]),
+    (blocked_words, "a{}!", ["\u0301", "\u200d"]),
+    (read_list, "{}!", ["a", "a,", "1", "1,", " 1", '"', '",', '""', "[a", "[", "-", " -", "#", " ", "\t"]),
     (practice_task, "lines:{}", ["a1-", ":"]),
     (practice_task, "hold:{}", ["a1,"]),
     (practice_answer, "{}", [" ", "a1 b1 c1 "]),

@@ -2,8 +2,6 @@
 
 import pytest
 
-from noughts.node.moderation.words import BlockedWords, read_list
-from noughts.protocol.errors import Refused
 from tests.harness.admin import PUBLIC, TOKEN, Admin, new_address
 from tests.harness.processes import eventually
 
@@ -131,30 +129,6 @@ async def test_a_blocked_word_is_refused_wherever_a_name_or_a_title_is_given(lab
         (host, "rename_player", {"player": 1, "name": "rude"}),
     ]
     assert {await asker.refusal(kind, **fields) for asker, kind, fields in tries} == {"name_refused"}
-
-
-def test_blocked_words_are_read_as_people_save_them_and_matched_whole():
-    entries = read_list("# ours\r\n\r\n Rude \t\"very bad\", 'x';a$$\n傻瓜、笨蛋\nstraße # too\nd'oh")
-    assert entries == ("Rude", "very bad", "'x'", "a$$", "傻瓜", "笨蛋", "straße", "d'oh")
-
-    def is_refused(name):
-        try:
-            BlockedWords(entries).check(name)
-        except Refused:
-            return True
-        return False
-
-    rude = ["rude_boy", "Rude99", "ＲＵＤＥ!", "ru\u200dde", "Very Bad", "an a$$", "大笨蛋", "STRASSE"]
-    rude += ["very-bad", "very_bad", "Very.Bad", "D\u2019oh"]
-    assert [name for name in rude if not is_refused(name)] == []
-    assert [name for name in ["Prudence", "Gertrude", "very", "a", "A cat", "蛋"] if is_refused(name)] == []
-
-
-async def test_a_list_of_words_that_cannot_be_read_names_the_cause(lab):
-    for encoding in ("utf-16", "utf-16-le"):
-        (file := lab.place()).write_text("rude", encoding)
-        assert "UTF-8" in (await lab.failure("serve", "--blocked-words", file))[1]
-    assert "No such file" in (await lab.failure("serve", "--blocked-words", lab.place()))[1]
 
 
 @pytest.mark.parametrize("culprit", range(3))

@@ -158,7 +158,7 @@ def serve(
             public_url=public_url,
             strangers=not no_strangers,
             admin_token=admin_token.strip(),
-            blocked_words=_read_words(blocked_words.expanduser()) if blocked_words else (),
+            blocked_words=_read_words(blocked_words.expanduser()) if blocked_words else None,
             contact=contact.strip(),
         )
     except ValueError as error:
@@ -208,18 +208,14 @@ def one_store(redis: str | None, data: Path | None) -> tuple[str | None, Path | 
 
 
 def _read_words(file: Path) -> tuple[str, ...]:
-    from noughts.node.moderation.words import read_list
+    from noughts.node.moderation.word_list import read_file
 
-    not_utf_8 = Problem(f"--blocked-words {file} is not UTF-8 text. Save it as plain text, in UTF-8.", status=2)
     try:
-        text = file.read_text("utf-8-sig")
+        return read_file(file)
     except OSError as error:
         raise Problem(f"Cannot read --blocked-words {file}: {error.strerror}.", status=2) from None
-    except UnicodeError:
-        raise not_utf_8 from None
-    if "\0" in text:
-        raise not_utf_8
-    return read_list(text)
+    except ValueError as error:
+        raise Problem(f"Cannot use --blocked-words {file}: {error}", status=2) from None
 
 
 def _program() -> str:

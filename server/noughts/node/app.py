@@ -130,7 +130,7 @@ class Node:
             Admin(registries, rooms, tournaments, blocks, reports, lobby, status, eraser, admin_token, settings, rng),
             status,
         )
-        dispatcher = Dispatcher(table, queue, BlockedWords(settings.blocked_words), log, metrics)
+        dispatcher = Dispatcher(table, queue, BlockedWords(settings.blocked_words or ()), log, metrics)
         idle = Timeouts[Peer](limits.idle_timeout, lambda peer: peer.socket.close("idle"))
         reception = Reception(dispatcher.answer, registries.disconnect, idle, metrics)
         site = Site(settings, store, queue, quotas, guesses, admin_token, self.is_ready, log, metrics)

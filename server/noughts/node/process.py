@@ -67,6 +67,8 @@ async def _serve(settings: Settings, output: logs.Output, on_ready: Callable[[No
     gc.freeze()
     gc.set_threshold(20_000, 1, 400)
     on_ready(node)
+    if settings.blocked_words is not None:
+        log.info("blocked_words", entries=len(settings.blocked_words))
     log.info("started", node=node.name, host=settings.host, port=node.port, version=version("noughts"))
     signalled, failed = asyncio.create_task(signals.get()), node.failure
     await asyncio.wait(list[asyncio.Future[Any]]([signalled, failed]), return_when=asyncio.FIRST_COMPLETED)

@@ -63,7 +63,7 @@ class Settings:
     """Whether there are public rooms and quick matches."""
     admin_token: str = field(default="", repr=False)
     """Without one, nothing is an admin's."""
-    blocked_words: tuple[str, ...] = ()
+    blocked_words: tuple[str, ...] | None = None
     contact: str = ""
     """How to reach whoever runs the site."""
 

@@ -1,8 +1,13 @@
-"""The operator's blocked words. Each is matched whole, so that a rude word inside an innocent name does no harm."""
+"""The operator's blocked words. Each is matched whole, so that a rude word inside an innocent name does no harm.
 
-import csv
+Entries are looked up by their bare letters, with no gaps or accents, so a long list takes no longer than a short one.
+"""
+
 import re
+import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
+from itertools import accumulate
 
 import regex
 
@@ -10,37 +15,98 @@ from noughts.protocol.errors import Code, Refused
 from noughts.protocol.names import ANONYMOUS, folded
 from noughts.words import t
 
-# A run of letters, a run of digits, or any other single character but those that people use for a space.
-# Chinese has no spaces, so each character is a word.
-_WORD = regex.compile(r"[[\p{L}\p{M}]--\p{Han}]+|\p{N}+|[^\s._\-]", regex.VERSION1)
-_COMMENT = re.compile(r"(^|\s)#.*")
+# The letter before a change of case: smelly|Pete, SMELLY|Pete and SMELLY|pete.
+_CASE_CHANGES = regex.compile(
+    r"""\p{Lowercase}[\p{M}\p{Default_Ignorable_Code_Point}]*+(?=\p{Uppercase})
+    | \p{Uppercase}(?=\p{Uppercase}\p{Lowercase}) | (?<=\p{Uppercase})\p{Uppercase}(?=\p{Lowercase})""",
+    regex.VERBOSE,
+)
+_GAP = r"\s.\p{Connector_Punctuation}\p{Dash_Punctuation}\p{Quotation_Mark}"
+# Letters that need no space between words, as in Chinese, Japanese, Korean, Thai, Khmer and Javanese.
+_UNSPACED = r"\p{lb=ID}\p{lb=CJ}\p{lb=SA}\p{lb=AK}\p{lb=AS}\p{Hangul}"
+_WORD_OR_GAP = regex.compile(
+    rf"""( \p{{Latin}}+ | \p{{N}}+ | [{_UNSPACED}]\p{{M}}* | [\p{{L}}\p{{M}}--\p{{Latin}}--[{_UNSPACED}]]+
+    | (?<=\p{{N}})[._\-](?!\p{{L}}) | (?<!\p{{L}})[._\-](?=\p{{N}})  # "12." is not "12"
+    | [^{_GAP}\0] ) | [{_GAP}]""",
+    regex.VERSION1 | regex.VERBOSE,
+)
+# What a writer may add or leave out: vowel signs, the hamza, the nukta, stretching, and marks that no letter has.
+_OPTIONAL = regex.compile(
+    r"[\p{Inherited}[\p{Mn}&&[\p{Arabic}\p{Hebrew}]]\N{ARABIC LETTER HAMZA}\p{ccc=Nukta}\p{jt=Join_Causing}]",
+    regex.VERSION1,
+)
+# Arabic letters that are typed for each other: a group for each.
+_ARABIC = regex.compile(
+    r"(?P<ALEF>\p{jg=Alef})|(?P<WAW>\p{jg=Waw})|(?P<YEH>[\p{jg=Yeh}\p{jg=Farsi_Yeh}])|(?P<HEH>\p{jg=Teh_Marbuta})"
+)
+# Only their names tell which letters a ligature, a small capital, a letter in a box or one with a stroke stands for.
+_LATIN = re.compile(r"LATIN (?:\w+ )?(?:LETTER|LIGATURE) (?:SMALL CAPITAL )?([A-Z]$|[AO]E$|[A-Z](?= WITH))")
 
 
-def read_list(text: str) -> tuple[str, ...]:
-    """Words and phrases, between line breaks, commas, semicolons or tabs. A # begins a comment."""
-    lines = (re.sub("[;\t\uff0c\u3001\u060c]", ",", _COMMENT.sub("", line)) for line in text.splitlines())
-    rows = (row for line in lines for row in csv.reader([line], skipinitialspace=True))
-    return tuple(entry.strip() for row in rows for entry in row if entry.strip())
+@lru_cache(4096)
+def _spelling(char: str) -> str:
+    """One way to write each character, with its accent."""
+    if _OPTIONAL.match(char):
+        return ""
+    if arabic := _ARABIC.match(char):
+        return unicodedata.lookup(f"ARABIC LETTER {arabic.lastgroup}")
+    latin = _LATIN.search(name := unicodedata.name(char, ""))
+    return latin[1].lower() if latin and " WITH " not in name else str(unicodedata.decimal(char, char))
 
 
-def _words(text: str) -> tuple[str, ...]:
-    return tuple(_WORD.findall(folded(text)))
+@lru_cache(4096)
+def _unaccented(char: str) -> str:
+    if latin := _LATIN.search(unicodedata.name(char, "")):
+        return latin[1].lower()
+    # In a script with no capitals, such as kana, a mark makes another letter.
+    return unicodedata.normalize("NFD", char)[0] if char.islower() else char
+
+
+def _bare(letters: str) -> str:
+    """As long as it was, with no accents."""
+    return letters if letters.isascii() else "".join(map(_unaccented, letters))
+
+
+def _words(text: str) -> list[str]:
+    """With an empty one for each gap, such as a space."""
+    text = folded(text if text.islower() else _CASE_CHANGES.sub("\\g<0>\0", text))
+    return _WORD_OR_GAP.findall(text if text.isascii() else "".join(map(_spelling, text)))
+
+
+def _edges(words: list[str]) -> set[int]:
+    return set(accumulate(map(len, words), initial=0))
 
 
 class BlockedWords:
     def __init__(self, entries: Iterable[str]) -> None:
-        self._phrases = set(map(_words, entries))
-        self._lengths = {len(phrase) for phrase in self._phrases if phrase}
+        self._entries: dict[str, tuple[str, ...]] = {}
+        for entry in entries:
+            # German has an e for an umlaut that cannot be typed.
+            spelt_out = unicodedata.normalize("NFD", entry).replace("\N{COMBINING DIAERESIS}", "e")
+            for words in map(_words, {entry, unicodedata.normalize("NFC", spelt_out)}):
+                if bare := _bare("".join(words)):
+                    self._entries[bare] = (*self._entries.get(bare, ()), " ".join(words))
+        self._lengths = set(map(len, self._entries))
 
     def check(self, name: str | None, title: str = "") -> None:
-        if not self._phrases:
-            return
         if name and name != ANONYMOUS and self._are_in(name):
             raise Refused(Code.NAME_REFUSED, t("That name is not allowed on this site. Choose another."))
-        if self._are_in(title):
+        if title and self._are_in(title):
             raise Refused(Code.NAME_REFUSED, t("That title is not allowed on this site. Choose another."))
 
     def _are_in(self, text: str) -> bool:
+        """A name may leave out an entry's accents and gaps, but may add none: "Ana L" is not one word."""
+        if not self._entries:
+            return False
         words = _words(text)
-        runs = (words[start : start + length] for length in self._lengths for start in range(len(words)))
-        return not self._phrases.isdisjoint(runs)
+        letters, edges = "".join(words), _edges(words)
+        gaps = {end for end, word in zip(accumulate(map(len, words)), words, strict=True) if not word}
+        bare = _bare(letters)
+
+        def is_at(entry: str, start: int, end: int) -> bool:
+            own_edges, pairs = _edges(entry.split()), zip(letters[start:end], "".join(entry.split()), strict=True)
+            adds_a_gap = any(at in gaps and at - start not in own_edges for at in range(start, end))
+            return not adds_a_gap and all(typed in (listed, _unaccented(listed)) for typed, listed in pairs)
+
+        spans = ((start, start + length) for start in edges for length in self._lengths if start + length in edges)
+        return any(is_at(entry, start, end) for start, end in spans for entry in self._entries.get(bare[start:end], ()))

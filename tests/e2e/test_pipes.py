@@ -1,9 +1,10 @@
-"""The real command, with a reader that goes away, as `head` does."""
+"""The real command, with a reader that goes away, as `head` does, or an input that never ends."""
 
 import asyncio
 import os
 from contextlib import asynccontextmanager
-from subprocess import PIPE
+from pathlib import Path
+from subprocess import PIPE, run
 
 import pytest
 
@@ -50,3 +51,10 @@ async def test_a_pipe_that_closes_while_others_play(lab, server):
     x, _ = await lab.pair(server)
     async with quiet_exit_after("to move", lab.folder, "watch", f"{server.site}/r/{x.room}"):
         await x.do("move", cell="b2")
+
+
+@pytest.mark.parametrize("args", [("review",), ("solve", "--board", "-")])
+def test_an_input_with_no_end_is_refused(args):
+    with Path("/dev/zero").open() as endless:
+        done = run([NOUGHTS, *args], stdin=endless, capture_output=True, text=True, env=clean_env(), timeout=PATIENCE)
+    assert (done.returncode, done.stderr.endswith("has no end.\n"), done.stderr.count("\n")) == (2, True, 1)

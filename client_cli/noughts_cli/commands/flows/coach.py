@@ -16,9 +16,13 @@ from noughts_cli.present.coach import drawing
 from noughts_cli.present.coach.starts import NextGame, Start, possible_board, read_first
 from noughts_cli.present.output import say
 
+_MOST_TYPED = 1_000_000
+
 
 def _typed(text: str) -> str:
-    return sys.stdin.read() if text == "-" else text
+    if text == "-" and len(text := sys.stdin.read(_MOST_TYPED + 1)) > _MOST_TYPED:
+        raise Problem("The standard input is far too long for a game or a board, or has no end.", 2)
+    return text
 
 
 def solve(

@@ -45,7 +45,11 @@ rng = Random(0)
 def records_of_a_game(number):
     """All that a room stores in the course of that game. Each record holds the games before it too."""
     names = [f"{node:010x}" for node in range(2)]
-    room = Room(new_code(rng), tuple(Seat(f"Player {each[-1]}", key_of(each), nodes=(each,)) for each in names), 0)
+    room = Room(
+        new_code(rng, lambda code: False),
+        tuple(Seat(f"Player {each[-1]}", key_of(each), nodes=(each,)) for each in names),
+        0,
+    )
     at = Moment(0, 0, 60_000, names[0], names, {}, rng)
     for _ in range(number):
         records = []
@@ -144,7 +148,7 @@ class Site:
     async def grow(self, rooms):
         while missing := min(rooms - len(self._tables), MOST_JOBS):
             first = [Stored(next(self._stamps), self._records[0], DAY_MS) for _ in range(missing)]
-            writes = [Write(new_code(rng), None, stored) for stored in first]
+            writes = [Write(new_code(rng, lambda code: False), None, stored) for stored in first]
             committed = await self.nodes[0].store.commit("", writes)
             for write, refusal in zip(writes, committed.outcomes, strict=True):
                 if refusal is None:

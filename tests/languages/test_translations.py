@@ -59,7 +59,7 @@ def test_a_full_tournament_has_whole_nicknames_and_no_two_alike(tag):
     whole = set(map(say, NICKNAMES))
     assert [name for name in whole if len(name) > MAX_NAME] == []
     for _ in range(MAX_PLAYERS):
-        given.append(nickname(rng, given, say))
+        given.append(nickname(rng, given, say, lambda name: False))
     assert len(whole.intersection(given)) == MAX_PLAYERS
 
 

@@ -1,13 +1,17 @@
-"""Blocked words: how a list is read, and which names it stops."""
+"""Blocked words: how a list is read, and which names, codes and nicknames it stops."""
 
 import json
+from itertools import product
+from random import Random
 
 import pytest
 
-from noughts.game.notation import Unreadable
 from noughts.node.moderation.word_list import read_list
 from noughts.node.moderation.words import BlockedWords
 from noughts.protocol.errors import Refused
+from noughts.protocol.invitations import ALPHABET
+from noughts.tournaments.names import NICKNAMES, nickname
+from tests.harness.tournaments import gather, points
 
 
 def is_refused(entry, name):
@@ -90,7 +94,7 @@ def test_a_plain_list_is_read_as_people_save_it(text, entries):
     ],
 )
 def test_a_file_that_is_no_plain_list_is_refused_with_its_line_and_the_cause(text, cause):
-    with pytest.raises(Unreadable, match=f"^line 3, .*{cause}"):
+    with pytest.raises(ValueError, match=f"^line 3, .*{cause}"):
         read_list(f"# ours\n\n{text}")
 
 
@@ -107,3 +111,30 @@ async def test_a_node_says_how_many_entries_it_read_or_why_it_cannot(lab):
         assert "not UTF-8" in said
     assert "no end" in await failure("/dev/zero")
     assert "No such file" in await failure(lab.place())
+
+
+def test_a_code_holds_a_word_anywhere_and_a_short_one_only_whole():
+    codes = ["HJQ2C4", "2CHJQ4", "CD69HJ", "C269HJ", "HJ2QC4"]
+    assert list(filter(BlockedWords(["hjq", "69"]).blocks, codes)) == codes[:3]
+
+
+def test_nicknames_outlast_a_list_that_blocks_them():
+    assert nickname(Random(0), ["Snow Fox"], str, "Snow Fox".__ne__) == "Snow Fox (2)"
+    assert nickname(Random(0), [], str, lambda name: True) == "Anonymous"
+
+
+async def test_no_code_or_nickname_that_a_node_makes_holds_a_blocked_word(lab):
+    places = {name.split()[0] for name in NICKNAMES} - {"Moon"}
+    (file := lab.place()).write_text("\n".join([*places, *map("".join, product("2345", ALPHABET, ALPHABET))]))
+    server = await lab.server("--blocked-words", file)
+    codes, names = [], []
+    for number in range(8):
+        host, _ = await gather(lab, [server], ["Ann", "Bo"], nicknames=True)
+        await host.do("rename_player", player=1)
+        await host.do("start_round", round=1)
+        names += points(host.tournament)
+        ways = [("create", {}), ("create", {"token": str(number) * 22}), ("quick_match", {}), ("quick_match", {})]
+        codes += [(await lab.peer(server, kind, **fields)).room for kind, fields in ways]
+        codes += [host.tournament["code"], host.tournament["pairings"][0]["room"]]
+    assert [code for code in codes if set(code[:4]) & set("2345")] == []
+    assert {name.split()[0] for name in names} == {"Moon"}

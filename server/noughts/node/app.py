@@ -104,7 +104,8 @@ class Node:
         self._store, self._overload, self._warned = store, Overload(log), set[tuple[str, str]]()
         queue, quotas, guesses = FairQueue(self._overload), Quotas(limits), Guesses(limits.misses_per_minute)
 
-        self._clock = ServiceClock(round(settings.grace * 1000), rng)
+        words = BlockedWords(settings.blocked_words or ())
+        self._clock = ServiceClock(round(settings.grace * 1000), rng, words.blocks)
         committer = Committer(store, self._clock, spawn_vital, metrics)
         registries = Registries(committer, limits, log, metrics, rng)
         self._heartbeat = heartbeat = Heartbeat(committer, registries, log, rng)
@@ -130,7 +131,7 @@ class Node:
             Admin(registries, rooms, tournaments, blocks, reports, lobby, status, eraser, admin_token, settings, rng),
             status,
         )
-        dispatcher = Dispatcher(table, queue, BlockedWords(settings.blocked_words or ()), log, metrics)
+        dispatcher = Dispatcher(table, queue, words, log, metrics)
         idle = Timeouts[Peer](limits.idle_timeout, lambda peer: peer.socket.close("idle"))
         reception = Reception(dispatcher.answer, registries.disconnect, idle, metrics)
         site = Site(settings, store, queue, quotas, guesses, admin_token, self.is_ready, log, metrics)

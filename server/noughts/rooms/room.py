@@ -1,6 +1,6 @@
 """The room as it is stored. It shares no struct with a reply, so only this file sets the format: see `record`."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Callable, Container, Mapping
 from random import Random
 from typing import Literal
 
@@ -27,6 +27,8 @@ class Moment(Struct, frozen=True, gc=False):
     stopped: Mapping[str, int]
     """The last heartbeat of each node whose lease has lately expired. It counts as living for a while yet."""
     rng: Random
+    is_blocked: Callable[[str], bool] = lambda text: False
+    """Whether a code or a nickname holds one of the site's blocked words."""
 
     def is_working(self, node: str) -> bool:
         return node in self.living and node not in self.stopped

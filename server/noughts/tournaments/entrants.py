@@ -22,7 +22,9 @@ def create(code: str, request: CreateTournament, key: str, date: str, language: 
     )
 
 
-def enter(tournament: Tournament, key: str, name: str | None, program: bool, say: Say, most: float = inf) -> Tournament:
+def enter(
+    tournament: Tournament, key: str, name: str | None, program: bool, say: Say, at: Moment, most: float = inf
+) -> Tournament:
     """One whose key is known only returns. With no name, nobody else is let in. `most` counts leavers too."""
     if key == tournament.host_key or tournament.entrant(key):
         return tournament
@@ -44,7 +46,8 @@ def enter(tournament: Tournament, key: str, name: str | None, program: bool, say
         )
     others = [each.name for each in tournament.entrants]
     # A key is as random as its token.
-    shown = names.nickname(Random(key), others, say) if tournament.nicknames else names.told_apart(name, others)
+    nickname = tournament.nicknames and names.nickname(Random(key), others, say, at.is_blocked)
+    shown = nickname or names.told_apart(name, others)
     newcomer = Entrant(
         tournament.last_number + 1, shown, key, program, real_name=name if tournament.nicknames else None
     )

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable
-from itertools import count
+from itertools import count, filterfalse
 from random import Random
 
-from noughts.protocol.names import MAX_NAME, folded
+from noughts.protocol.names import ANONYMOUS, MAX_NAME, folded
 from noughts.words import Say, tc
 
 _NUMBER = re.compile(r" \(\d+\)$")
@@ -58,9 +58,13 @@ _ANIMALS = (
 NICKNAMES = tuple(place.filled(animal=animal) for place in _PLACES for animal in _ANIMALS)
 
 
-def nickname(rng: Random, others: Iterable[str], say: Say) -> str:
-    taken, shuffled = set(others), rng.sample(NICKNAMES, len(NICKNAMES))
-    return told_apart(next((name for name in map(say, shuffled) if name not in taken), say(shuffled[0])), taken)
+def nickname(rng: Random, others: Iterable[str], say: Say, is_blocked: Callable[[str], bool]) -> str:
+    taken, name = set(others), ANONYMOUS
+    # If all are taken, the last is given a number.
+    for name in filterfalse(is_blocked, map(say, rng.sample(NICKNAMES, len(NICKNAMES)))):
+        if name not in taken:
+            break
+    return told_apart(name, taken)
 
 
 def told_apart(name: str, others: Iterable[str]) -> str:

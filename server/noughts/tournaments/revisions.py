@@ -23,7 +23,7 @@ def rename(tournament: Tournament, number: int, name: str | None, say: Say, at: 
     if player is None:
         return tournament
     if name is None:
-        name = names.nickname(at.rng, (each.name for each in tournament.entrants), say)
+        name = names.nickname(at.rng, (each.name for each in tournament.entrants), say, at.is_blocked)
     return _revised(tournament, _named(tournament, player, name))
 
 

@@ -56,7 +56,9 @@ def _paired(tournament: Tournament, players: list[Entrant], at: Moment) -> tuple
     at.rng.shuffle(players)
     players.sort(key=lambda each: -each.half_points)
     earlier = (pairing.players for each in tournament.rounds for pairing in each.pairings + each.late)
-    return tuple(Pairing(new_code(at.rng), both) for both in pair([each.number for each in players], earlier))
+    return tuple(
+        Pairing(new_code(at.rng, at.is_blocked), both) for both in pair([each.number for each in players], earlier)
+    )
 
 
 def without_rooms(tournament: Tournament) -> list[tuple[int, str]]:
@@ -100,7 +102,9 @@ def open_round(tournament: Tournament, made: Mapping[tuple[int, str], bool], at:
         return tournament
     taken = {table for table, code in missing if not made[table, code]}
     tables = enumerate(tournament.last_pairings)
-    pairings = tuple(replace(each, room=new_code(at.rng)) if table in taken else each for table, each in tables)
+    pairings = tuple(
+        replace(each, room=new_code(at.rng, at.is_blocked)) if table in taken else each for table, each in tables
+    )
     if not taken:
         return tournament.with_last_round(pairings=pairings, late=(), has_rooms=True)
     shown = len(tournament.rounds[-1].pairings)

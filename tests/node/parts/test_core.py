@@ -30,7 +30,7 @@ class Counters(Registry):
     async def start(cls, cluster, seed, latency):
         rng, spawn, route = Random(seed), asyncio.create_task, Route(latency, Random(seed))
         store = SimulatedStore(cluster, route, spawn)
-        committer = Committer(store, ServiceClock(0, rng), spawn, metrics := Metrics())
+        committer = Committer(store, ServiceClock(0, rng, lambda text: False), spawn, metrics := Metrics())
         self = cls(COUNTER, registries := Registries(committer, NO_LIMITS, no_log(), metrics, rng))
         self.cluster, self.route, self.store, self.steps, self.commits, real = (
             cluster,

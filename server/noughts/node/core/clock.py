@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from random import Random
 
 from noughts.rooms.room import Moment
+from noughts.rooms.secrets import IsBlocked
 from noughts.store.base import LEASE_MS, MAX_TICK_MS, Beat, StoreDown
 
 _NEVER = float("-inf")
@@ -12,7 +13,7 @@ _ROUNDING = 0.003
 
 
 class ServiceClock:
-    def __init__(self, grace_ms: int, rng: Random) -> None:
+    def __init__(self, grace_ms: int, rng: Random, is_blocked: IsBlocked) -> None:
         self.node = ""
         self.working: frozenset[str] = frozenset()
         self.date_offset = 0.0
@@ -21,7 +22,7 @@ class ServiceClock:
         self.beats_sent = self._last_beat_answered = 0
         self._stopped: Mapping[str, int] = {}
         self._known: frozenset[str] = frozenset()
-        self._grace, self._rng = grace_ms, rng
+        self._grace, self._rng, self.is_blocked = grace_ms, rng, is_blocked
         self._loop = asyncio.get_running_loop()
         self._now, self._beat_at, self._good_until = 0, _NEVER, _NEVER
         self._down: str | None = None
@@ -41,7 +42,7 @@ class ServiceClock:
 
     def moment(self) -> Moment:
         now = self.now()
-        return Moment(now, now, self._grace, self.node, self.living, self._stopped, self._rng)
+        return Moment(now, now, self._grace, self.node, self.living, self._stopped, self._rng, self.is_blocked)
 
     def is_fresh(self) -> bool:
         """False if any decision needs `refresh` first."""

@@ -216,7 +216,7 @@ class Matchmaker:
 
     async def _open(self, seekers: list[_Seeker], conduct: Conduct, entered: bool = True) -> bool:
         """A room for two, or a seek for one. The store refuses a new seek while its first index has one."""
-        code = new_code(self._rng)
+        code = new_code(self._rng, self._rooms.clock.is_blocked)
         if not all(await asyncio.gather(*(self._send_key(code, seeker) for seeker in seekers))):
             return False
         players = [seeker.player for seeker in seekers if entered]

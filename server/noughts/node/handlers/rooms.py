@@ -158,7 +158,8 @@ class RoomRequests:
         def make(code: str, at: Moment) -> Room:
             return seats.create(code, request, creator.key, at, creator.address, creator.peer.language.tag)
 
-        codes = codes_for(creator.key) if request.token else new_codes(self._rng)
+        is_blocked = self._rooms.clock.is_blocked
+        codes = codes_for(creator.key, is_blocked) if request.token else new_codes(self._rng, is_blocked)
         return self._rooms.create_or_resume(codes, make, creator, resuming(creator))
 
     def _enter_again(self, player: Subscription, request: ask.RoomEntry) -> Awaitable[object]:

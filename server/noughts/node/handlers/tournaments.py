@@ -58,7 +58,7 @@ class TournamentRequests:
             nonlocal cost
             cost = _cost_of_a_write(tournament) + (len(tournament.last_pairings) // 2 if request.boards else 0)
             say = language(tournament.language).say
-            return entrants.enter(tournament, key, name, program, say, self._most_entrants) if key else tournament
+            return entrants.enter(tournament, key, name, program, say, at, self._most_entrants) if key else tournament
 
         try:
             if request.type == "enter_tournament":
@@ -97,7 +97,8 @@ class TournamentRequests:
 
         self._new.charge_or_refuse(host.peer.address, t("Too many new tournaments from your address. Wait a minute."))
         host.peer.quota.charge_bytes(TOURNAMENT_BYTES)
-        await self._tournaments.create_or_resume(codes_for(f"tournament {host.key}"), make, host, resume)
+        codes = codes_for(f"tournament {host.key}", self._tournaments.clock.is_blocked)
+        await self._tournaments.create_or_resume(codes, make, host, resume)
 
     async def leave(self, peer: Peer, request: ask.LeaveTournament) -> None:
         live = self._tournaments.of(peer)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import regex
 
-from noughts.game.notation import Unreadable, quoted
+from noughts.game.notation import quoted
 from noughts.protocol.names import MAX_TITLE, printable
 
 _MOST_MEGABYTES = 8
@@ -31,24 +31,24 @@ class _Row(NamedTuple):
     text: str
     cells: list[str]
 
-    def refused(self, cause: str) -> Unreadable:
-        return Unreadable(f"line {self.number}, {quoted(self.text)}, {cause}.")
+    def refused(self, cause: str) -> ValueError:
+        return ValueError(f"line {self.number}, {quoted(self.text)}, {cause}.")
 
 
 def read_file(file: Path) -> tuple[str, ...]:
-    """Raises OSError, or Unreadable with the line and the cause."""
+    """Raises OSError, or ValueError with the line and the cause."""
     with file.open("rb") as source:
         data = source.read(_MOST_MEGABYTES * 10**6 + 1)
     if len(data) > _MOST_MEGABYTES * 10**6:
-        raise Unreadable(f"it is over {_MOST_MEGABYTES} MB, or has no end.")
+        raise ValueError(f"it is over {_MOST_MEGABYTES} MB, or has no end.")
     return read_list(data.decode(errors="replace"))
 
 
 def read_list(text: str) -> tuple[str, ...]:
     """Words and phrases, between line breaks, commas, semicolons or tabs. A # begins a comment."""
     rows = [row for number, line in enumerate(text.splitlines(), 1) if line and (row := _row(number, line)).text]
-    if row := _row_of_a_table(rows):
-        raise row.refused("looks like a row of a table. Keep only the words, one on each line")
+    if telltale := _row_of_a_table(rows):
+        raise telltale.refused("looks like a row of a table. Keep only the words, one on each line")
     return tuple(cell for row in rows for cell in row.cells if cell)
 
 

@@ -7,11 +7,12 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, combinations
 
 import regex
 
 from noughts.protocol.errors import Code, Refused
+from noughts.protocol.invitations import is_code
 from noughts.protocol.names import ANONYMOUS, folded
 from noughts.words import t
 
@@ -93,6 +94,14 @@ class BlockedWords:
             raise Refused(Code.NAME_REFUSED, t("That name is not allowed on this site. Choose another."))
         if title and self._are_in(title):
             raise Refused(Code.NAME_REFUSED, t("That title is not allowed on this site. Choose another."))
+
+    def blocks(self, made: str) -> bool:
+        """For a code or a nickname that the server has made. A code has no gaps, so any three of its signs count."""
+        if self._entries and is_code(made):
+            code = made.lower()
+            parts = [code[start:end] for start, end in combinations(range(len(code) + 1), 2) if end - start > 2]
+            return not self._entries.keys().isdisjoint([*parts, *_words(code)])
+        return self._are_in(made)
 
     def _are_in(self, text: str) -> bool:
         """A name may leave out an entry's accents and gaps, but may add none: "Ana L" is not one word."""

@@ -1,5 +1,7 @@
 """`noughts serve`: its options, and what it prints when it is ready."""
 
+import os
+import re
 import shutil
 import signal
 import sys
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
     from noughts.node.app import Node
 
 _SETTINGS, _LIMITS = Settings(), Limits()
+# Kubernetes and Docker set these for any service whose name begins with noughts, such as noughts-redis.
+_OF_A_SERVICE = re.compile(r"\w*_(SERVICE_(HOST|PORT)|PORT_\d|PORT=\w+://|ENV_)")
 
 
 def _amount(value: str) -> float:
@@ -128,6 +132,7 @@ def serve(
     from noughts.node.app import CannotStart
     from noughts.node.process import run
 
+    refuse_near_misses()
     redis, data = one_store(redis, data)
     if replicas and not redis:
         raise Problem("--replicas counts the replicas of a Redis. Give --redis URL too, or leave it out.", status=2)
@@ -135,26 +140,29 @@ def serve(
         proxies = tuple(ip_network(each, strict=False) for each in trusted_proxy.replace(",", " ").split())
     except ValueError:
         raise Problem("--trusted-proxy takes addresses or networks, such as 10.0.0.0/8,127.0.0.1.") from None
-    settings = Settings(
-        host=host.strip().strip("[]") or DEFAULT_HOST,
-        port=port,
-        redis=redis,
-        replicas=replicas,
-        allow_data_loss=allow_data_loss,
-        data=data,
-        grace=grace,
-        room_ttl=room_ttl,
-        limits=NO_LIMITS if no_limits else Limits(**limits),
-        origins=tuple(each.lower().rstrip("/") for each in origin.replace(",", " ").split()),
-        trusted_proxies=proxies,
-        metrics=not no_metrics,
-        log_level=log_level,
-        public_url=public_url,
-        strangers=not no_strangers,
-        admin_token=admin_token.strip(),
-        blocked_words=_read_words(blocked_words.expanduser()) if blocked_words else (),
-        contact=contact.strip(),
-    )
+    try:
+        settings = Settings(
+            host=host.strip().strip("[]") or DEFAULT_HOST,
+            port=port,
+            redis=redis,
+            replicas=replicas,
+            allow_data_loss=allow_data_loss,
+            data=data,
+            grace=grace,
+            room_ttl=room_ttl,
+            limits=NO_LIMITS if no_limits else Limits(**limits),
+            origins=tuple(each.lower().rstrip("/") for each in origin.replace(",", " ").split()),
+            trusted_proxies=proxies,
+            metrics=not no_metrics,
+            log_level=log_level,
+            public_url=public_url,
+            strangers=not no_strangers,
+            admin_token=admin_token.strip(),
+            blocked_words=_read_words(blocked_words.expanduser()) if blocked_words else None,
+            contact=contact.strip(),
+        )
+    except ValueError as error:
+        raise Problem(str(error), status=2) from None
     try:
         received = run(settings, _announce)
     except CannotStart as error:
@@ -166,6 +174,24 @@ def serve(
 
 
 serve.params += _AMOUNTS
+
+
+def refuse_near_misses() -> None:
+    """A misspelt variable would leave one of this command's settings at its default, in silence."""
+    from difflib import get_close_matches
+
+    def letters(name: str) -> str:
+        return re.sub(r"[\W_]", "", name.upper())
+
+    options = [str(each.name) for each in click.get_current_context().command.params if isinstance(each, click.Option)]
+    known = {letters(name): f"NOUGHTS_{name.upper()}" for name in options}
+    for variable, value in os.environ.items():
+        if variable in known.values() or _OF_A_SERVICE.match(f"{variable}={value}"):
+            continue
+        typed = letters(variable)
+        for prefix in get_close_matches("NOUGHTS", [typed[:6], typed[:7], typed[:8]], 1, 0.85):
+            for meant in get_close_matches(typed.removeprefix(prefix), known, 1, 0.72):
+                raise Problem(f"{variable} is not a setting. Name it {known[meant]}, or unset it.", status=2)
 
 
 def one_store(redis: str | None, data: Path | None) -> tuple[str | None, Path | None]:
@@ -182,18 +208,14 @@ def one_store(redis: str | None, data: Path | None) -> tuple[str | None, Path | 
 
 
 def _read_words(file: Path) -> tuple[str, ...]:
-    from noughts.node.moderation.words import read_list
+    from noughts.node.moderation.word_list import read_file
 
-    not_utf_8 = Problem(f"--blocked-words {file} is not UTF-8 text. Save it as plain text, in UTF-8.", status=2)
     try:
-        text = file.read_text("utf-8-sig")
+        return read_file(file)
     except OSError as error:
         raise Problem(f"Cannot read --blocked-words {file}: {error.strerror}.", status=2) from None
-    except UnicodeError:
-        raise not_utf_8 from None
-    if "\0" in text:
-        raise not_utf_8
-    return read_list(text)
+    except ValueError as error:
+        raise Problem(f"Cannot use --blocked-words {file}: {error}", status=2) from None
 
 
 def _program() -> str:

@@ -81,7 +81,9 @@ def blocked(reply: Blocks, address: Address) -> str:
     closed = (
         f"Closed room{'s' * (len(reply.closed) > 1)} {rooms}." if rooms else "They had left, so no room was closed."
     )
-    undo = printable(f"noughts admin unblock {block.id}{address.option}")
+    # To an admin's command, another machine's bare host:port would mean TLS.
+    option = address.option if address.is_local else f" --server {address.site}"
+    undo = printable(f"noughts admin unblock {block.id}{option}")
     return (
         f"Blocked {person(block.name, block.seat, block.room)} until {_minute(block.until)}. {closed}\nTo undo: {undo}"
     )

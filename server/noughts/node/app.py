@@ -56,7 +56,6 @@ from noughts.store.sqlite import SqliteStore
 OpenStore = Callable[[Settings, Spawn], tuple[Store, str, str]]
 
 _CHECK_STORE_EVERY = 10.0
-_SAFE_TOKEN_LENGTH = 16
 
 
 class CannotStart(Exception):
@@ -107,7 +106,8 @@ class Node:
         self._store, self._overload, self._warned = store, Overload(log), set[tuple[str, str]]()
         queue, quotas, guesses = FairQueue(self._overload), Quotas(limits), Guesses(limits.misses_per_minute)
 
-        self._clock = ServiceClock(round(settings.grace * 1000), rng)
+        words = BlockedWords(settings.blocked_words or ())
+        self._clock = ServiceClock(round(settings.grace * 1000), rng, words.blocks)
         committer = Committer(store, self._clock, spawn_vital, metrics)
         registries = Registries(committer, limits, log, metrics, rng)
         self._heartbeat = heartbeat = Heartbeat(committer, registries, log, rng)
@@ -145,7 +145,7 @@ class Node:
             ),
             status,
         )
-        self._dispatcher = dispatcher = Dispatcher(table, queue, BlockedWords(settings.blocked_words), log, metrics)
+        self._dispatcher = dispatcher = Dispatcher(table, queue, words, log, metrics)
         idle = Timeouts[Peer](limits.idle_timeout, lambda peer: peer.socket.close("idle"))
         reception = Reception(dispatcher.answer, registries.disconnect, idle, metrics)
         site = Site(settings, store, queue, quotas, guesses, admin_token, self.is_ready, log, metrics)
@@ -196,8 +196,6 @@ class Node:
         self._supervisor.spawn(self._heartbeat.run(), vital=True)
         for chore in self._chores:
             self._supervisor.spawn(chore())
-        if 0 < len(self.settings.admin_token) < _SAFE_TOKEN_LENGTH:
-            self._log.warning("admin_token_short", advice="Use a long random one, as from: openssl rand -hex 24")
 
     async def _check_store(self) -> None:
         warnings = set((await self._store.warnings()).items())

@@ -33,7 +33,7 @@ class Arranger:
             self._secret, new_token(self._rng) if request.reference is None else request.reference
         )
         keys = [key_of(each) for each in tokens]
-        for code in codes_for(keys[0]):
+        for code in codes_for(keys[0], self._rooms.clock.is_blocked):
             room = await self._rooms.find_or_create(code, partial(arranged.create, code, request, keys))
             if room and room.arranged and room.arranged.key == keys[0]:
                 break

@@ -201,7 +201,7 @@ class Matchmaker:
 
     async def _open(self, seekers: list[_Seeker], is_entered: bool = True) -> bool:
         """A room for two, or a seek for one. The store takes a new seek only if it has none, so that two still meet."""
-        code = new_code(self._rng)
+        code = new_code(self._rng, self._rooms.clock.is_blocked)
         if not all(await asyncio.gather(*(self._send_key(code, seeker) for seeker in seekers))):
             return False
         players = [seeker.player for seeker in seekers if is_entered]

@@ -4,7 +4,7 @@ export PYTHON
 # The tests start Python hundreds of times, and each start would compile everything again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: serve quick test lint lint-python format wire-types messages simulate chaos bench bench-capacity bench-redis bench-growth bench-instructions bench-page bench-timings bench-rank pins pictures
+.PHONY: serve quick test lint lint-python format wire-types messages simulate chaos bench bench-capacity bench-instructions bench-python pins pictures
 
 serve: .venv/runtime
 	@exec $(BIN)/noughts serve $(ARGS)
@@ -56,27 +56,15 @@ bench: $(if $(NOUGHTS),,.venv/runtime)
 bench-capacity:
 	$(MAKE) bench ARGS="--capacity $(ARGS)"
 
-bench-redis: .venv/dev
-	@scripts/need redis-server
-	@$(BIN)/python -m bench.one_redis $(ARGS)
-
-bench-growth:
-	$(MAKE) bench ARGS="--growth $(ARGS)"
-
 bench-instructions:
 	@scripts/need valgrind
 	$(MAKE) bench ARGS="--instructions $(ARGS)"
 
-bench-page:
-	@scripts/need chromium
-	$(MAKE) bench ARGS="--page $(ARGS)"
-
-bench-timings: .venv/dev
+# The benchmarks that are written in Python.
+bench-python: .venv/dev
 	@scripts/need redis-server
-	$(BIN)/python -m bench.timings
-
-bench-rank: .venv/dev
-	$(BIN)/python -m bench.rank
+	@$(if $(filter library,$(SUITE)),$(BIN)/pip install -q --disable-pip-version-check open_spiel==2.0.2)
+	@$(BIN)/python -m bench.$(or $(SUITE),$(error Give SUITE=library, faults, one_redis or rank)) $(ARGS)
 
 pictures: .venv/dev
 	@scripts/need chromium

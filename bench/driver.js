@@ -10,14 +10,13 @@ import { medians } from "./lib/medians.js";
 import { withServer } from "./lib/server.js";
 import { ratioTable, table } from "./lib/table.js";
 import { missingProgram, targets } from "./lib/targets.js";
-import { pages } from "./page/plan.js";
 import { apart } from "./scenarios/together.js";
 
 const TARGETS = Object.keys(targets);
 const COMPARED = ["together", "memory"];
 const COMPARED_AT = { warmUpSeconds: 12, seconds: 5, idleRooms: 2000 };
 const USAGE = `Usage: run [--targets A,B] [--runs N] [--json]
-           [--capacity | --growth | --instructions | --page] [--scenarios A,B] [--size NAME=N,NAME=N]
+           [--capacity | --growth | --instructions] [--scenarios A,B] [--size NAME=N,NAME=N]
 With no suite, it compares the CPU, latency and memory of the targets.
   --targets       ${TARGETS.join(",")} (default: all)
   --runs          how many runs to take the median of (default: 3, or as the suite's plan.js says)
@@ -25,7 +24,6 @@ With no suite, it compares the CPU, latency and memory of the targets.
   --capacity      the suite of ${Object.keys(capacity).join(",")}: what a crowd at a real pace costs one core
   --growth        the suite of ${Object.keys(plan).join(",")}
   --instructions  the suite of ${Object.keys(counts).join(",")}, under valgrind
-  --page          the suite of ${Object.keys(pages).join(",")}, in Chromium
   --scenarios     which of the suite to run (default: all)
   --size          sizes in place of those in the suite's plan.js, such as players=50; with no suite,
                   of ${Object.keys(COMPARED_AT).join(",")}
@@ -54,10 +52,10 @@ function readOptions() {
     const { values } = parseArgs({
       options: {
         targets: text, scenarios: text, runs: text, size: text,
-        capacity: flag, growth: flag, instructions: flag, page: flag, json: flag, help: flag,
+        capacity: flag, growth: flag, instructions: flag, json: flag, help: flag,
       },
     });
-    const suite = (values.capacity && capacity) || (values.instructions && counts) || (values.growth && plan) || (values.page && pages);
+    const suite = (values.capacity && capacity) || (values.instructions && counts) || (values.growth && plan);
     const runs = values.runs === undefined ? undefined : Number(values.runs);
     if (runs !== undefined && !(Number.isInteger(runs) && runs > 0)) throw new Error("--runs takes a whole number above 0");
     if (values.scenarios && !suite) throw new Error("--scenarios needs a suite, such as --growth");

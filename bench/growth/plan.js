@@ -5,18 +5,14 @@ const TRICKS = { rounds: 201, leavers: 201, renames: 250, rematches: 250, coach:
 
 export const plan = {
   spectators: { targets: BOTH, sizes: [{ audience: 1000 }] },
-  listing: { targets: BOTH, sizes: [{}] },
   tournament: { targets: ["noughts-redis"], sizes: [20, 200].map((players) => ({ players, redisMs: 20 })) },
   home: FAR,
   crowd: FAR,
   seekers: FAR,
-  reviews: { targets: ["noughts-embedded"], sizes: [{}] },
   overload: { targets: ["noughts-embedded"], sizes: [{}] },
   school: { targets: BOTH, sizes: [{ classes: 30, pupils: 30 }] },
   abuse: { targets: BOTH, sizes: Object.entries(TRICKS).map(([trick, sockets]) => ({ trick, sockets, seconds: 10 })) },
   erase: { targets: BOTH, sizes: [{ rooms: 100_000 }] },
   backup: { targets: BOTH, sizes: [{ rooms: 100_000 }] },
   restart: { targets: BOTH, sizes: [{ signal: "SIGTERM" }, { signal: "SIGKILL" }] },
-  idle: { targets: BOTH, sizes: [{ seconds: 60 }] },
-  commands: { targets: ["noughts-embedded"], sizes: [{}] },
 };

@@ -7,10 +7,21 @@ if TYPE_CHECKING:
     from noughts.protocol.errors import Refused
     from noughts.protocol.replies import State
     from noughts.protocol.tournament_replies import Standing
-    from noughts_cli.client import Analysis, Client, Review, Ticket, Tournament
+    from noughts_cli.client import Admin, Analysis, Client, Review, Ticket, Tournament
     from noughts_cli.errors import Unreachable
 
-__all__ = ["Analysis", "Client", "Refused", "Review", "Standing", "State", "Ticket", "Tournament", "Unreachable"]
+__all__ = [
+    "Admin",
+    "Analysis",
+    "Client",
+    "Refused",
+    "Review",
+    "Standing",
+    "State",
+    "Ticket",
+    "Tournament",
+    "Unreachable",
+]
 
 
 def __getattr__(name: str) -> object:

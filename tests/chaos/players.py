@@ -37,15 +37,18 @@ async def insist(request):
         await asyncio.sleep(0.1)
 
 
-async def play_room(nodes, rng, tally, stuck_after):
+async def play_room(nodes, rng, tally, stuck_after, app):
     history = History()
     clients = x, o, auditor = [roaming(nodes, rng) for _ in range(3)]
     for client, states in zip((x, o), history.seen, strict=True):
         client.on_change = lambda client=client, states=states: record(client, states)
     try:
         async with asyncio.timeout(stuck_after), asyncio.TaskGroup() as players:
-            code = (await insist(x.create)).room
-            await insist(lambda: o.join(code))
+            if rng.random() < 0.25:
+                code = await seat_both(app, str(rng.random()), history, (x, o))
+            else:
+                code = (await insist(x.create)).room
+                await insist(lambda: o.join(code))
             await asyncio.wait([players.create_task(_play(client, rng, history, tally)) for client in (x, o)])
             await insist(lambda: auditor.watch(code))
             with suppress(TimeoutError):
@@ -59,6 +62,13 @@ async def play_room(nodes, rng, tally, stuck_after):
     finally:
         await asyncio.gather(*(client.close() for client in clients))
     return history
+
+
+async def seat_both(app, reference, history, clients, **terms):
+    code, tokens = await app.arrange(reference, history, **terms)
+    for client, token in zip(clients, tokens, strict=True):
+        await insist(lambda client=client, token=token: client.resume(code, token))
+    return code
 
 
 def record(client, states):

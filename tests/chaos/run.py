@@ -8,13 +8,14 @@ import sys
 import time
 from collections import Counter
 from functools import partial
-from random import Random
+from random import Random, choice
 
 from noughts_cli import Tournament
 from tests.chaos import ledger
 from tests.chaos.disorder import ADMIN_TOKEN, BUGS, HOLDINGS, Mob
 from tests.chaos.history import faults
 from tests.chaos.players import play_room, roaming
+from tests.chaos.results import App
 from tests.chaos.tournaments import Cup
 from tests.harness.processes import NOUGHTS
 from tests.harness.redis_cluster import RedisCluster
@@ -89,7 +90,7 @@ async def run(
 
     async def keep_playing(rng):
         while (tally["games"] < games or not killer.done()) and not found:
-            history = await play_room(nodes, rng, tally, stuck_after)
+            history = await play_room(nodes, rng, tally, stuck_after, app)
             found.update(set(faults(history)))
             tally["acknowledged moves"] += len(history.acknowledged)
             tally["states checked"] += sum(map(len, history.seen))
@@ -109,10 +110,14 @@ async def run(
         while not (is_over.is_set() or found):
             found.update(await riot(nodes, rng, tally, store_goes_back=bool(rollbacks)))
 
+    app = App(lambda: choice(nodes).address)
+    following = asyncio.create_task(app.follow())
     killer, is_over = asyncio.create_task(kill()), asyncio.Event()
     rioting = asyncio.gather(*(keep_rioting(Random(f"{seed}/mob {index}")) for index in range(mobs)))
     rooms = [keep_playing(Random(f"{seed}/{index}")) for index in range(clients // 2)]
     await asyncio.gather(killer, *rooms, *(keep_holding(Random(f"{seed}/cup {index}")) for index in range(tournaments)))
+    tally["results"], wrong = await app.faults(following)
+    found.update(wrong)
     rng = Random(f"{seed}/rollbacks")
     for _ in range(0 if found else rollbacks):
         await asyncio.sleep(rng.random())

@@ -13,7 +13,7 @@ async def test_a_short_run_finds_no_fault(lab):
     )
     assert not found
     assert (tally["disorderly requests"] > 100, tally["Redis rollbacks"]) == (True, 3)
-    assert tally["tournaments"] >= 2
+    assert (tally["tournaments"] >= 2, tally["results"] > 0) == (True, True)
     assert (tally["games"] >= 200, tally["node kills"], tally["Redis kills"]) == (True, 3, 1)
     assert (tally["planned failovers"], tally["unplanned failovers"]) == (1, 1)
 

@@ -92,6 +92,9 @@ async def use_everything(lab, server):
     for command in ("status", "rooms", "reports", "blocks"):
         await admin.do(command)
     await admin.do("unblock", block=block["id"])
+    match = await admin.do("arrange", players=[{"name": "Bo", "id": "1"}, {"name": "Cy"}])
+    await (await lab.peer(server, "resume", room=match["room"], token=match["players"][0]["token"])).do("resign")
+    await admin.do("results")
     await admin.erase("Bo")
     for command in ("host", "close"):
         await admin.do(command, code=host.tournament["code"])

@@ -19,7 +19,7 @@ from noughts.node.live.room_subscribers import RoomSubscribers
 from noughts.node.live.rooms import Rooms
 from noughts.protocol.replies import Left
 from noughts.protocol.tournament_replies import LeftTournament
-from noughts.rooms import decide, excuses
+from noughts.rooms import arranged, decide, excuses
 from noughts.store.base import Check, Conflict, Verified, Write
 from noughts.store.replicas import Replicas
 from noughts.tournaments import revisions, rounds
@@ -72,6 +72,16 @@ def remember_the_replicas(real, replicas, kept, online):
 @instead_of(Replicas, "__init__", fault="was lost")
 def confirm_the_master(real, replicas, floor, is_master_confirmed):
     real(replicas, floor, lambda: True)
+
+
+@instead_of(Copy, "change_to", fault="result was lost")
+def store_each_result(real, copy, *args):
+    return replace(change, results=()) if isinstance(change := real(copy, *args), Write) else change
+
+
+@instead_of(arranged, "games_finished", fault="doubled")
+def store_each_result_once(real, room):
+    return real(room) + bool(room.rematch_offer)
 
 
 # The core.

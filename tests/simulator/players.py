@@ -5,7 +5,7 @@ import asyncio
 from noughts_cli import Client, Refused, Unreachable
 from noughts_cli.client.phases import Phase
 from tests.chaos.history import History
-from tests.chaos.players import RACES, act, insist, record
+from tests.chaos.players import RACES, act, insist, record, seat_both
 
 ROOMS = {
     "untimed": {},
@@ -13,6 +13,7 @@ ROOMS = {
     "timed": {"clock": (5, 0)},
     "timed with an increment": {"clock": (5, 0.5)},
     "quick": None,
+    "arranged": None,
 }
 # An excuse lasts 10 s from the fault, which a client takes up to 4.5 s to notice.
 EXCUSED_AFTER_NOTICING = 5.5
@@ -123,6 +124,8 @@ class Table:
         x, o = (player.client for player in self.players)
         if self.kind == "quick":
             await asyncio.gather(*(self._meet(client) for client in (x, o)))
+        elif self.kind == "arranged":
+            await seat_both(self._stage.app, "ours", self.history, (x, o), clock=(5, 0.5))
         else:
             await insist(lambda: x.create(**ROOMS[self.kind]))
             await insist(lambda: o.join(x.state.room))

@@ -13,6 +13,7 @@ from noughts.node.live.rooms import index_of
 from noughts.protocol.invitations import is_code
 from noughts.rooms import record
 from tests.chaos import history
+from tests.chaos.results import App
 from tests.simulator import checks, disorder, faults, tournaments
 from tests.simulator.machines import Machine
 from tests.simulator.network import Network
@@ -152,7 +153,8 @@ class Stage:
             self.found[problem] += 1
 
     async def play_tables(self, tables):
-        self.tables = tables
+        self.tables, self.app = tables, App(lambda: "127.0.0.1:1")
+        following = any(table.kind == "arranged" for table in tables) and asyncio.create_task(self.app.follow())
         playing = asyncio.gather(*(table.play() for table in self.tables), return_exceptions=True)
         await self.suffer()
         problem = await self.until_none(lambda: checks.unsettled(self))
@@ -164,6 +166,9 @@ class Stage:
             self.found.update(f"a room could not finish: {error!r}" for error in playing.result() if error)
         for table in self.tables:
             self._judge(table, finished=not self.found)
+        if following:
+            self.tally["results"], wrong = await self.app.faults(following)
+            self.found.update(wrong)
         await asyncio.gather(*(client.close() for table in self.tables for client in table.clients))
 
     def _judge(self, table, finished):

@@ -1,14 +1,18 @@
-"""Asks a server for what only whoever runs it may. This is not part of the public API."""
+"""Asks a server for what only whoever runs it may. Of `Admin`, only `arrange` and `results` are public API."""
 
 import asyncio
+import math
+from collections.abc import AsyncIterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
-from noughts.protocol.admin import Block, Blocks, Closed, Erased, HostKey
+from noughts.protocol.admin import LONGEST_WAIT, Arranged, Block, Blocks, Closed, Erased, HostKey, MatchResult, Results
 from noughts.protocol.errors import Code, Refused
 from noughts_cli.address import Address
+from noughts_cli.client.arguments import Clock, Position, control_of, position_of
 from noughts_cli.client.socket import Frame, Socket
 from noughts_cli.errors import Unreachable, for_a_command
 
@@ -16,7 +20,7 @@ Reply = TypeVar("Reply")
 
 # In seconds. A change may have to go through a thousand rooms.
 _QUERY_WITHIN, _CHANGE_WITHIN = 8.0, 60.0
-_ERASE_PATIENCE, _BETWEEN_TRIES = 60.0, 0.5
+_PATIENCE, _BETWEEN_TRIES = 60.0, 0.5
 _NEEDS_TLS = " The admin token goes to another machine only with TLS, unless you write http://HOST:PORT."
 
 
@@ -66,13 +70,71 @@ class Admin:
             self.address = Address.read(f"https://{str(server).strip()}")
         self._socket: Socket | None = None
         self._dialling = asyncio.Lock()
+        self._readers: list[Admin] = []
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *error: object) -> None:
-        if self._socket:
-            await self._socket.close()
+        for each in (self, *self._readers):
+            if each._socket:
+                await each._socket.close()
+
+    async def arrange(
+        self,
+        players: Sequence[str | Mapping[str, str]],
+        *,
+        reference: str | None = None,
+        clock: Clock | None = None,
+        start: Position | None = None,
+        sharp: bool = False,
+    ) -> Arranged:
+        """Seats two people, of whom the first is X. Each is a name, or a dict with a `name` and your own `id`.
+
+        The same `reference` gives the same room and links again, so such a call is repeated if the connection breaks.
+        """
+        if isinstance(players, str):
+            raise Refused(Code.BAD_REQUEST, 'Give a list of two players, as in ["Ann", "Bo"].')
+        invited = [dict(each) if isinstance(each, Mapping) else {"name": each} for each in players]
+        terms = {"clock": control_of(clock), "start": position_of(start), "sharp": sharp}
+        request = {"type": "admin_arrange", "players": invited, "reference": reference, **terms}
+        doubt = "The match may or may not be arranged. With a reference, it is safe to ask again."
+        frame = await (self._insist(request, _PATIENCE) if reference else self._change(doubt, **request))
+        arranged = read(frame, Arranged)
+        # A server with no public URL cannot know whether a proxy has TLS.
+        plain = self.address.site.replace("https://", "http://", 1)
+        with_tls = [replace(it, link=it.link.replace(plain, self.address.site, 1)) for it in arranged.players]
+        return replace(arranged, players=with_tls)
+
+    async def results(self, after: int | None = None, follow: bool = False) -> AsyncIterator[MatchResult]:
+        """Each finished game of an arranged match, oldest first. `after` is the `cursor` of the last that you have.
+
+        With `follow` it never ends: it waits for more, and outlasts any restart of the server.
+        """
+        # Waiting holds up a socket's other requests, so this has one of its own.
+        self._readers.append(reader := Admin(self.address.site, self._token))
+        reader._assumes_tls = self._assumes_tls
+        while True:
+            request = {"type": "admin_results", "after": after, "wait": LONGEST_WAIT if follow else 0}
+            page = read(await reader._insist(request, math.inf if follow else _PATIENCE), Results)
+            for result in page.results:
+                yield result
+            if not (page.results or follow):
+                self._readers.remove(reader)
+                await reader.__aexit__()
+                return
+            after = page.cursor
+
+    async def _insist(self, request: Frame, patience: float) -> Frame:
+        """For a request that is safe to repeat. A server that has never been reached is more likely a wrong address."""
+        give_up_at = asyncio.get_running_loop().time() + patience
+        while True:
+            try:
+                return await self._ask(request, _QUERY_WITHIN + (LONGEST_WAIT if request.get("wait") else 0))
+            except Unreachable:
+                if self._socket is None or asyncio.get_running_loop().time() > give_up_at:
+                    raise
+            await asyncio.sleep(_BETWEEN_TRIES)
 
     async def query(self, subject: str) -> Frame:
         """The status, rooms, reports or blocks."""
@@ -110,7 +172,7 @@ class Admin:
             except Unreachable as error:
                 erasing.lost_a_page |= isinstance(error, InDoubt)
                 # A server that has never been reached is more likely a wrong address.
-                if self._socket is None or clock() - began > _ERASE_PATIENCE:
+                if self._socket is None or clock() - began > _PATIENCE:
                     raise
                 # A cursor means nothing to the Redis that has taken another's place.
                 erasing.cursor = erasing.searched = 0

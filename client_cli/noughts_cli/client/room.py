@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from noughts.game.board import Cell, Mark
+from noughts.protocol.coaching import Analysis, Review
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.invitations import find_invitation
 from noughts.protocol.replies import Deadline, FinishedGame, State, Terms
@@ -23,7 +24,6 @@ from noughts_cli.client.arguments import (
     written,
 )
 from noughts_cli.client.base import BaseClient
-from noughts_cli.client.coaching import Analysis, Review, game_of
 from noughts_cli.client.room_changes import ROOM_CHANGES, RoomView
 from noughts_cli.client.room_place import RoomPlace, Ticket, ends_a_pairing
 
@@ -208,7 +208,7 @@ class Client(BaseClient[RoomPlace]):
 
     async def review(self, moves: Moves | None = None, *, first: str | None = None, given: int | None = None) -> Review:
         """Grades each move of a game but the `given` first ones. With no moves, it takes the room's game."""
-        game = game_of(self.state) if moves is None else {"moves": written(moves), "first": first, "given": given}
+        game = _game_of(self.state) if moves is None else {"moves": written(moves), "first": first, "given": given}
         return msgspec.convert(await self._requester.query({"type": "review", **game}), Review)
 
     async def leave(self) -> None:
@@ -262,3 +262,8 @@ def _is_played_out(state: State) -> bool:
 def _is_named(ticket: Ticket | None, room: str | None, token: str | None) -> bool:
     invitation = find_invitation(room) if isinstance(room, str) else None
     return ticket is not None and (token == ticket.token or bool(invitation and invitation.code == ticket.room))
+
+
+def _game_of(state: State) -> dict[str, object]:
+    """The fields with which to ask for a review of a room's game."""
+    return {"moves": state.moves, "given": state.given, "result": msgspec.to_builtins(state.result)}

@@ -1,5 +1,7 @@
 """The `noughts admin` commands."""
 
+from typing import Any
+
 import click
 from click import argument, option
 
@@ -21,7 +23,7 @@ def _days(context: click.Context, parameter: click.Parameter, days: float | None
 @options.plain
 @click.pass_context
 def admin(context: click.Context, server: str | None, full_screen: bool) -> None:
-    """See and moderate a server that you run.
+    """See and moderate a server that you run, and arrange matches on it.
 
     On a terminal, `noughts admin` alone is a live view, from which you can close a room or block a player. With
     --plain it prints this help, as the commands show the same in lines.
@@ -82,7 +84,7 @@ def close(room: str, server: str | None) -> None:
 def block(
     room: str, seat: int | None, report: str | None, name: str | None, days: float | None, server: str | None
 ) -> None:
-    """Close a room, and keep one of its players from strangers.
+    """Keep a player from strangers, and close the room if they are in it.
 
     It is for a public room or a quick match. Nobody at that player's address can use either until the block ends,
     but they can still play friends. Someone who was reported can be blocked after the room has gone.
@@ -132,3 +134,40 @@ def host(room: str, server: str | None) -> None:
     from noughts_cli.commands.flows import admin as flows
 
     flows.host(room, server)
+
+
+@admin.command()
+@argument("names", metavar="NAME NAME", nargs=2)
+@option("--id", "ids", metavar="ID", multiple=True, help="Your own id for a player, in the results. Give it twice.")
+@option("--reference", metavar="TEXT", help="Your own name for the match. The same one gives the same links again.")
+@option("--clock", metavar="60+2", help="Seconds for each side, plus seconds a move. Without it, the game can wait.")
+@option("--start", "--from", metavar="MOVES_OR_BOARD", help="Start each game from this position.")
+@option("--sharp", is_flag=True, help="Start each game from a new, tricky position.")
+@_json
+@options.server
+def arrange(names: tuple[str, str], ids: tuple[str, ...], as_json: bool, server: str | None, **terms: Any) -> None:
+    """Seat two people, and print a link for each.
+
+    The first is X. Each game that they finish is in `noughts admin results`.
+    """
+    from noughts_cli.commands.flows import admin as flows
+
+    if len(ids) not in (0, 2):
+        raise click.UsageError("Give --id twice, once for each player, or not at all")
+    flows.arrange(
+        [{"name": name, **({"id": ids[n]} if ids else {})} for n, name in enumerate(names)], terms, as_json, server
+    )
+
+
+@admin.command()
+@option("--after", metavar="CURSOR", type=click.IntRange(0), help="Only those after the result with this cursor.")
+@option("--follow", is_flag=True, help="Wait for more, until Ctrl+C.")
+@options.server
+def results(after: int | None, follow: bool, server: str | None) -> None:
+    """Print the results of arranged matches, oldest first.
+
+    Each is one JSON object on a line. They are kept for 30 days.
+    """
+    from noughts_cli.commands.flows import admin as flows
+
+    flows.results(after, follow, server)

@@ -5,15 +5,14 @@ import re
 import shutil
 import signal
 import sys
-from ipaddress import ip_network
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, cast
 
 import click
 from click import option
 from click.core import ParameterSource
 
-from noughts.node.settings import DEFAULT_HOST, DEFAULT_PORT, NO_LIMITS, Limits, Settings
+from noughts.node.settings import DEFAULT_HOST, DEFAULT_PORT, Limits, Settings
 from noughts_cli.errors import Problem
 
 if TYPE_CHECKING:
@@ -24,18 +23,9 @@ _SETTINGS, _LIMITS = Settings(), Limits()
 _OF_A_SERVICE = re.compile(r"\w*_(SERVICE_(HOST|PORT)|PORT_\d|PORT=\w+://|ENV_)")
 
 
-def _amount(value: str) -> float:
-    try:
-        if 0 < float(value) <= 1e9:
-            return float(value)
-    except ValueError:
-        pass
-    raise click.BadParameter("give a number above 0.")
-
-
 def _amount_option(flag: str, defaults: object, unit: str, text: str) -> click.Option:
     default = getattr(defaults, flag[2:].replace("-", "_"))
-    return click.Option([flag], type=_amount, default=default, metavar=unit, help=text)
+    return click.Option([flag], type=float, default=default, metavar=unit, help=text)
 
 
 class _Port(click.Option):
@@ -61,7 +51,7 @@ def _public_url(value: str) -> str:
 
 _AMOUNTS: list[click.Parameter] = [
     _amount_option("--grace", _SETTINGS, "S", "How long a player may be away, or take over a timed game's first move."),
-    _amount_option("--room-ttl", _SETTINGS, "S", "How long a room lasts after its last change."),
+    _amount_option("--room-ttl", _SETTINGS, "S", "How long a room lasts after a player last used it."),
     _amount_option("--requests-per-second", _LIMITS, "N", "Limit for each socket."),
     _amount_option("--sockets-per-address", _LIMITS, "N", "Limit of sockets open at once."),
     _amount_option("--rooms-per-minute", _LIMITS, "N", "Limit of new rooms for each address."),
@@ -74,7 +64,28 @@ _AMOUNTS: list[click.Parameter] = [
 ]
 
 
-@click.command(context_settings={"auto_envvar_prefix": "NOUGHTS", "show_default": True})
+_FIRST = ("host", "port", "data", "public_url", "no_strangers", "admin_token", "contact")
+
+
+class _MostUsedFirst(click.Command):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {
+            "For a small site": [],
+            "More options": [],
+            "Times and limits": [],
+        }
+        first, more, amounts = sections.values()
+        for each in self.get_params(ctx):
+            section = (
+                first if each.name in _FIRST else amounts if each in _AMOUNTS or each.name == "no_limits" else more
+            )
+            section += filter(None, [each.get_help_record(ctx)])
+        for title, rows in sections.items():
+            with formatter.section(title):
+                formatter.write_dl(rows)
+
+
+@click.command(cls=_MostUsedFirst, context_settings={"auto_envvar_prefix": "NOUGHTS", "show_default": True})
 @option("--host", default=DEFAULT_HOST, metavar="H", help="The address to listen on; 0.0.0.0 for all.")
 @option(
     "--port", default=DEFAULT_PORT, type=click.IntRange(0, 65535), cls=_Port, metavar="P", help="0 takes a free port."
@@ -104,63 +115,19 @@ _AMOUNTS: list[click.Parameter] = [
     help="debug logs every move too.",
 )
 @option("--no-limits", is_flag=True, help="Lift the limits below, for load tests.")
-def serve(
-    host: str,
-    port: int,
-    redis: str | None,
-    replicas: int,
-    allow_data_loss: bool,
-    data: Path | None,
-    public_url: str,
-    no_strangers: bool,
-    admin_token: str,
-    blocked_words: Path | None,
-    contact: str,
-    origin: str,
-    trusted_proxy: str,
-    no_metrics: bool,
-    log_level: str,
-    no_limits: bool,
-    grace: float,
-    room_ttl: float,
-    **limits: float,
-) -> None:
+def serve(port: int, data: Path | None, redis: str | None, admin_token: str, **options: Any) -> None:
     """Run a server.
 
     Each option can also be set as NOUGHTS_<NAME> in the environment.
     """
     from noughts.node.app import CannotStart
+    from noughts.node.options import Options, settings_from
     from noughts.node.process import run
 
     refuse_near_misses()
     redis, data = one_store(redis, data)
-    if replicas and not redis:
-        raise Problem("--replicas counts the replicas of a Redis. Give --redis URL too, or leave it out.", status=2)
     try:
-        proxies = tuple(ip_network(each, strict=False) for each in trusted_proxy.replace(",", " ").split())
-    except ValueError:
-        raise Problem("--trusted-proxy takes addresses or networks, such as 10.0.0.0/8,127.0.0.1.") from None
-    try:
-        settings = Settings(
-            host=host.strip().strip("[]") or DEFAULT_HOST,
-            port=port,
-            redis=redis,
-            replicas=replicas,
-            allow_data_loss=allow_data_loss,
-            data=data,
-            grace=grace,
-            room_ttl=room_ttl,
-            limits=NO_LIMITS if no_limits else Limits(**limits),
-            origins=tuple(each.lower().rstrip("/") for each in origin.replace(",", " ").split()),
-            trusted_proxies=proxies,
-            metrics=not no_metrics,
-            log_level=log_level,
-            public_url=public_url,
-            strangers=not no_strangers,
-            admin_token=admin_token.strip(),
-            blocked_words=_read_words(blocked_words.expanduser()) if blocked_words else None,
-            contact=contact.strip(),
-        )
+        settings = settings_from(port, data, redis, admin_token, cast(Options, options))
     except ValueError as error:
         raise Problem(str(error), status=2) from None
     try:
@@ -205,17 +172,6 @@ def one_store(redis: str | None, data: Path | None) -> tuple[str | None, Path | 
             raise Problem("Give either --redis or --data, not both.", status=2)
         redis = redis if typed == ["redis"] else None
     return (redis, None) if redis else (None, (data or user_data_path("noughts")).expanduser())
-
-
-def _read_words(file: Path) -> tuple[str, ...]:
-    from noughts.node.moderation.word_list import read_file
-
-    try:
-        return read_file(file)
-    except OSError as error:
-        raise Problem(f"Cannot read --blocked-words {file}: {error.strerror}.", status=2) from None
-    except ValueError as error:
-        raise Problem(f"Cannot use --blocked-words {file}: {error}", status=2) from None
 
 
 def _program() -> str:

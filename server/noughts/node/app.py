@@ -58,7 +58,7 @@ OpenStore = Callable[[Settings, Spawn], tuple[Store, str, str]]
 _CHECK_STORE_EVERY = 10.0
 
 
-class CannotStart(Exception):
+class CannotStart(OSError):
     """Its message is one line that says what to do."""
 
 
@@ -109,7 +109,7 @@ class Node:
         words = BlockedWords(settings.blocked_words or ())
         self._clock = ServiceClock(round(settings.grace * 1000), rng, words.blocks)
         committer = Committer(store, self._clock, spawn_vital, metrics)
-        registries = Registries(committer, limits, log, metrics, rng)
+        self._registries = registries = Registries(committer, limits, log, metrics, rng)
         self._heartbeat = heartbeat = Heartbeat(committer, registries, log, rng)
 
         blocks, reports, idlers = Blocks(registries, spawn, rng), Reports(registries, spawn), Idlers(registries, spawn)
@@ -146,7 +146,7 @@ class Node:
             status,
         )
         self._dispatcher = dispatcher = Dispatcher(table, queue, words, log, metrics)
-        idle = Timeouts[Peer](limits.idle_timeout, lambda peer: peer.socket.close("idle"))
+        idle = Timeouts[Peer](limits.idle_timeout, Peer.close_if_idle)
         reception = Reception(dispatcher.answer, registries.disconnect, idle, metrics)
         site = Site(settings, store, queue, quotas, guesses, admin_token, self.is_ready, log, metrics)
         self._listener = Listener(Shared(admission, reception, site, queue, quotas, spawn, limits.requests_per_second))
@@ -188,11 +188,13 @@ class Node:
                 raise StoreMisconfigured("a restore into it has not finished. Wait for it, or run it again")
             await self._check_store()
             await self._listener.start()
-        except (StoreDown, OSError) as error:
+        except BaseException as error:
             await self.stop()
             if isinstance(error, OSError):
                 raise _cannot_listen(self.settings, error) from None
-            raise cannot_use(self.store_name, self._store_advice, error) from None
+            if isinstance(error, StoreDown):
+                raise cannot_use(self.store_name, self._store_advice, error) from None
+            raise
         self._supervisor.spawn(self._heartbeat.run(), vital=True)
         for chore in self._chores:
             self._supervisor.spawn(chore())
@@ -216,6 +218,8 @@ class Node:
         await self._dispatcher.stop()
         await self._store.close()
         await self._supervisor.stop()
+        for live in self._registries:
+            live.alarm.cancel()
 
 
 def _cannot_listen(settings: Settings, error: Exception) -> CannotStart:

@@ -1,11 +1,9 @@
 """The coach's answers as values. As in a state, a word to which a later server may add values is a plain `str`."""
 
-from msgspec import Struct, field, to_builtins
+from msgspec import Struct, field
 
 from noughts.game.analysis import Result
 from noughts.game.board import Cell, Mark
-from noughts.protocol.replies import State
-from noughts_cli.client.socket import Frame
 
 
 class Label(Struct, frozen=True):
@@ -51,8 +49,3 @@ class Review(Struct, frozen=True):
     first_mistake: int | None
     summary: str
     moves: tuple[Step, ...]
-
-
-def game_of(state: State) -> Frame:
-    """The fields with which to ask for a review of a room's game."""
-    return {"moves": state.moves, "given": state.given, "result": to_builtins(state.result)}

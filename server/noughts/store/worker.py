@@ -18,7 +18,8 @@ class Worker:
         self._loop = asyncio.get_running_loop()
         self._calls: SimpleQueue[tuple[asyncio.Future[Any], Callable[..., object], tuple[object, ...]] | None]
         self._calls, self._unanswered = SimpleQueue(), set[asyncio.Future[Any]]()
-        Thread(target=self._run, daemon=True).start()
+        self._thread = Thread(target=self._run, daemon=True)
+        self._thread.start()
 
     def call(self, function: Callable[..., Answer], *args: object) -> asyncio.Future[Answer]:
         future: asyncio.Future[Answer] = self._loop.create_future()
@@ -32,7 +33,9 @@ class Worker:
             self._answer(future, future.set_exception, error)
 
     def stop(self) -> None:
+        """An idle thread ends at once. One that hangs is left behind."""
         self._calls.put(None)
+        self._thread.join(0 if self._unanswered else 0.1)
 
     def _run(self) -> None:
         while call := self._calls.get():

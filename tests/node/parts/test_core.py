@@ -13,7 +13,7 @@ from noughts.node.core.copy import Kind
 from noughts.node.core.heartbeat import Heartbeat
 from noughts.node.core.registry import Registries, Registry
 from noughts.node.settings import NO_LIMITS
-from noughts.node.telemetry.logs import no_log
+from noughts.node.telemetry.logs import standard_log
 from noughts.node.telemetry.metrics import Metrics
 from noughts.protocol.errors import Refused
 from noughts.store.base import StoreDown, Write
@@ -31,7 +31,7 @@ class Counters(Registry):
         rng, spawn, route = Random(seed), asyncio.create_task, Route(latency, Random(seed))
         store = SimulatedStore(cluster, route, spawn)
         committer = Committer(store, ServiceClock(0, rng, lambda text: False), spawn, metrics := Metrics())
-        self = cls(COUNTER, registries := Registries(committer, NO_LIMITS, no_log(), metrics, rng))
+        self = cls(COUNTER, registries := Registries(committer, NO_LIMITS, standard_log("warning", 20), metrics, rng))
         self.cluster, self.route, self.store, self.steps, self.commits, real = (
             cluster,
             route,
@@ -41,7 +41,7 @@ class Counters(Registry):
             store.commit,
         )
         store.commit = lambda *args: (self.commits.append((self.now(), *args[1:])), real(*args))[1]
-        await (heartbeat := Heartbeat(committer, registries, no_log(), rng)).start()
+        await (heartbeat := Heartbeat(committer, registries, standard_log("warning", 20), rng)).start()
         spawn(heartbeat.run())
         return self
 

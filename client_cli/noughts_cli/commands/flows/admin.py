@@ -5,7 +5,9 @@ import json
 import os
 import sys
 from collections.abc import Awaitable, Callable
+from typing import Any
 
+from msgspec import to_builtins
 from rich.console import Console
 
 from noughts.protocol.admin import Blocks, Reports, SiteStatus
@@ -109,6 +111,23 @@ def host(room: str, server: str | None) -> None:
     async def work(admin: Admin) -> str:
         key = await admin.new_host_key(_code_in(room))
         return printable(personal_link(f"{admin.address.in_public(key.site).site}/t/{key.code}", key.key))
+
+    _run(server, work)
+
+
+def arrange(players: list[dict[str, str]], terms: dict[str, Any], as_json: bool, server: str | None) -> None:
+    async def work(admin: Admin) -> str:
+        arranged = await admin.arrange(players, **terms)
+        links = (printable(f"{each.name}: {each.link}") for each in arranged.players)
+        return json.dumps(to_builtins(arranged)) if as_json else "\n".join([f"Room {arranged.room}", *links])
+
+    _run(server, work)
+
+
+def results(after: int | None, follow: bool, server: str | None) -> None:
+    async def work(admin: Admin) -> None:
+        async for result in admin.results(after, follow):
+            print(json.dumps(to_builtins(result)), flush=follow)
 
     _run(server, work)
 

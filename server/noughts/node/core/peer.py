@@ -145,6 +145,11 @@ class Peer:
         if not self._is_stopping:
             self._once_answered(self._disconnect)
 
+    def close_if_idle(self) -> None:
+        """One whose request is still waiting is not idle, and its reply starts the time again."""
+        if self.request is None:
+            self.socket.close("idle")
+
     def stop(self) -> None:
         """Answers what has been asked, and then sends the client off to connect again."""
         self._is_stopping = True

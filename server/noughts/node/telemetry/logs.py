@@ -1,5 +1,6 @@
 """The log, on standard error: readable on a terminal, one JSON object a line otherwise."""
 
+import logging
 import os
 import sys
 from collections.abc import Callable, MutableMapping
@@ -82,12 +83,16 @@ def open_log(output: Output, level: str, errors_per_minute: float) -> FilteringB
         # The default traceback shows local variables, and one of them may be a token.
         console = structlog.dev.ConsoleRenderer(exception_formatter=structlog.dev.plain_traceback)
         processors = [structlog.processors.add_log_level, structlog.processors.TimeStamper("%H:%M:%S", False), console]
+    return _log(output, processors, level, errors_per_minute)
+
+
+def standard_log(level: str, errors_per_minute: float) -> FilteringBoundLogger:
+    """Each line goes to the standard logger `noughts`, as JSON."""
+    return _log(logging.getLogger("noughts"), [_as_json], level, errors_per_minute)
+
+
+def _log(output: object, processors: list[Processor], level: str, errors_per_minute: float) -> FilteringBoundLogger:
     if errors_per_minute != UNLIMITED:
         processors.insert(0, _few_errors(errors_per_minute))
     log: FilteringBoundLogger = structlog.wrap_logger(output, processors, structlog.make_filtering_bound_logger(level))
-    return log.bind()
-
-
-def no_log() -> FilteringBoundLogger:
-    log: FilteringBoundLogger = structlog.wrap_logger(None, [], structlog.make_filtering_bound_logger("critical"))
     return log.bind()

@@ -50,3 +50,5 @@ class Listener:
         for connection in list(self._connections):
             connection.close("restart")
             connection.abort("shutdown")
+        # The event loop closes an aborted socket in its next pass.
+        await asyncio.sleep(0)

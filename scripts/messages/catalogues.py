@@ -15,11 +15,13 @@ _HEADER = """\
 # noughts in {language}. Say here, and under Last-Translator, who translated it.
 #
 # Keep each {{blank}} as it is spelt, wherever it fits. A plural form that is for one number may leave out {{count}}.
-# {{mark}} and {{opponent}} are X or O. {{cell}}, {{target}}, {{reply}}, {{answer}} and the like are cells, such as b2.
-# A {{line}} is three cells that win, such as a1-b2-c3. {{cells}} and {{lines}} are lists of one or more.
-# Cells, X and O are the same in every language. Where a move is explained, use no word that reads as X or O.
-# A threat is two marks on a line whose third cell is empty, a block takes that cell, and a fork is two threats at once.
-# A draw is a game that nobody wins, and to hold one is not to lose."""
+# {{mark}} and {{opponent}} are X or O. {{cell}}, {{target}} and the like are squares, such as b2.
+# A {{line}} is three squares that win, such as a1-b2-c3. {{cells}} and {{lines}} are lists of one or more.
+# Squares, X and O are the same in every language. Where a move is explained, use no word that reads as X or O.
+# A threat is two marks on a line whose third square is empty, and a block takes that square.
+# A fork is two threats at once. A trap leads to a fork, whatever the other player does.
+# A player who can win for sure wins by playing well, whatever the other does. A draw is a game that nobody wins.
+# Write for a child, and keep each sentence's subject, so that it is plain who wins."""
 
 
 def start(file: Path) -> None:

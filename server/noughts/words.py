@@ -70,7 +70,7 @@ def listed(items: Iterable[str], joiner: Literal["and", "or"] = "and") -> Words:
     return Series.of(english, parts, "or" if joiner == "or" else "standard")
 
 
-def sentences(*whole: Words) -> Words:
+def sentences(*whole: str) -> Words:
     """One after another. Each must make sense by itself."""
     return Series.of(" ".join(whole), whole, "sentences")
 

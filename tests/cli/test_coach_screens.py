@@ -1,11 +1,17 @@
 """Reviews, past games and drawings on the full screen, and how the screen uses its window."""
 
+from random import Random
+
 import pytest
 
+from noughts.game.practice import resume
+from noughts_cli.present.coach.practice import PracticePresenter
 from noughts_cli.present.coach.starts import NextGame, Start
+from noughts_cli.saved.progress import ProgressFile
 from noughts_cli.screens.analysis import AnalysisScreen
 from noughts_cli.screens.app import NoughtsApp
 from noughts_cli.screens.board import BoardView
+from noughts_cli.screens.practice import PracticeScreen
 from tests.harness.screens import in_room, rows_of, shows, text_of
 
 
@@ -34,7 +40,7 @@ async def test_a_review_opens_on_the_mistake_says_how_the_game_ended_and_offers_
         await pilot.press("r", "y")
         await shows(pilot, "You lost")
         await pilot.press("v")
-        await shows(pilot, "[b3]? c1", "Missed a block.", "O resigned, so X won.", "Key: / the line, ! X's threat")
+        await shows(pilot, "[b3]?? c1", "Missed a block.", "O resigned, so X won.", "Key: / the line, ! X's threat")
         await pilot.press("escape")
         await shows(pilot, "You lost")
         await pilot.press("v", "t")
@@ -78,6 +84,14 @@ async def test_after_a_position_against_a_bot_m_is_another_try_from_the_same_sid
         await shows(pilot, "m try again")
         await pilot.press("m")
     assert pilot.app.return_value == NextGame(Start(("a3", "c1", "b2")), "easy")
+
+
+async def test_choosing_a_taken_square_in_practice_keeps_the_hint(tmp_path):
+    presenter = PracticePresenter(ProgressFile(tmp_path), Random(0))
+    presenter.task = resume("must-block:move")
+    async with NoughtsApp(PracticeScreen(presenter)).run_test(size=(80, 24)) as pilot:
+        await pilot.press(*"b3", *"b2")
+        await shows(pilot, "b2 is taken.", "Not b3.", "w why")
 
 
 async def test_a_hint_is_drawn(server):

@@ -37,7 +37,7 @@ def test_two_terminals_lose_nothing_of_each_others(tmp_path):
     practising = practice(tmp_path)
     ProgressFile(tmp_path).note_mistakes("game", [BLUNDER])
     practising.answer("a1 b1 c1")
-    assert practice(tmp_path).tally()[1:] == ["The eight lines: 1 of 1", "Mistakes to put right: 1"]
+    assert practice(tmp_path).tally()[1:] == ["The eight lines: 1 of 1", "Mistakes to redo: 1"]
 
 
 @pytest.mark.parametrize("data", [b"", b"\xff{", b"[]", b'{"format": 2}', b'{"format": 1, "tally": 3}'])

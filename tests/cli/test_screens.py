@@ -38,7 +38,7 @@ async def test_a_game_by_typed_cell_arrows_and_mouse_then_its_review_and_a_remat
         await pilot.click(BoardView, offset=(8, 14))
         await shows(pilot, "You win on a1-b2-c3.", "* line *")
         await pilot.press("v", "left", "left")
-        await shows(pilot, "The first mistake", "better", "threatening both b1 and c2.")
+        await shows(pilot, "The first mistake", "better", "two ways to win, on b1")
         await pilot.press("v", "v", "v", "v", "m")
         await o.until(lambda state: state["rematch_offer"])
         await o.do("rematch")
@@ -53,7 +53,7 @@ async def test_one_key_seats_a_bot_hints_are_off_until_asked_for_and_resigning_a
         await shows(pilot, "Perfect bot", "h hints", "1:00", "first move within")
         assert "Draw" not in text_of(pilot)
         await pilot.press("h")
-        await shows(pilot, "Draw", "* best *", "Starts four lines")
+        await shows(pilot, "Draw", "* best *", "a start on")
         await pilot.press("d", "4")
         await shows(pilot, "Offer a draw?")
         await pilot.press("n", "r", "n", "b", "2")
@@ -138,7 +138,7 @@ async def test_the_analysis_board_passes_through_an_impossible_position():
         await pilot.press("u", "u")
         await shows(pilot, "X starts", "Win in 3*")
         await pilot.press("r")
-        await shows(pilot, "Starts three lines")
+        await shows(pilot, "a start on")
 
 
 async def test_practice_explains_a_wrong_answer_when_asked_and_goes_on_after_a_right_one(tmp_path):
@@ -149,10 +149,10 @@ async def test_practice_explains_a_wrong_answer_when_asked_and_goes_on_after_a_r
         await shows(pilot, "Found 1 of 8", "Key: / the line")
         for key in "tc1sc2sc2":  # All at once, as from a paste.
             pilot.app.post_message(Key(key, key))
-        await shows(pilot, "Not c2. X can win at once.", "w why")
-        assert "c1 completes" not in text_of(pilot)
+        await shows(pilot, "Not c2. X can win right now.", "w why")
+        assert "can play c1" not in text_of(pilot)
         await pilot.press("w")
-        await shows(pilot, "Passes up a win: c1 completes a1-b1-c1.", "Key to the missed win", "━━")
+        await shows(pilot, "Instead, X can play c1", "Key to the missed win", "━━")
         await pilot.press(*"nc1n")
         await shows(pilot, "Exercise 3 of 4")
         await pilot.press("p")
@@ -207,7 +207,7 @@ async def test_a_waiting_move_is_marked_and_every_failure_is_shown_whole(lab, se
         o = await lab.peer(server, "join", room=client.state.room)
         await shows(pilot, "Your move")
         await pilot.press("5")
-        await shows(pilot, "'5' is ambiguous")
+        await shows(pilot, "'5' could mean more")
         relay.cut_off = True
         await pilot.press("a", "2", "d", "y", "r", "y")
         await shows(pilot, " sending ", "Sending your move a2, then your draw offer, then your resignation...")

@@ -1,10 +1,18 @@
 """The browser's review, solver and hints: see the mistake, try it again, keep the game."""
 
 import re
+from functools import cache
 
 import pytest
 from playwright.async_api import expect
 
+from noughts.game.analysis import analyze
+from noughts.game.mistakes import mistake_of
+from noughts.game.puzzles import positions
+from noughts.game.solver import outlook
+from noughts.game.starts import moves_to
+from noughts.game.symmetry import upright
+from noughts.node.languages import offered
 from tests.harness.browser import OUTAGE, PHONE, accessible, button, cell, guest, mark, status
 from tests.harness.coach import drawn, fits, held, says, unfold
 
@@ -28,7 +36,7 @@ async def test_a_lost_game_is_reviewed_tried_again_kept_and_set_as_a_puzzle(visi
     await fits(page, button(page, "Rematch"), button(page, "Review"))
 
     await button(page, "Review").click()
-    await says(page, "Missed a block O plays b3 and does not block, so X can win on a1.")
+    await says(page, "Missed a block · Lost the game O plays b3 and does not block, so X can win on a1.")
     await drawn(page, ".threat", "data-line", ["a1-b2-c3"])
     await fits(page, button(page, "Show me"), button(page, "Try again from here"))
     await status(page, "Ann (X) wins · You were O")
@@ -76,9 +84,10 @@ async def test_a_lost_game_is_reviewed_tried_again_kept_and_set_as_a_puzzle(visi
 
 async def test_a_review_shows_one_idea_and_the_moves_to_come_only_on_request(visit, server):
     page = await visit(server.site + WORKED_GAME, **PHONE)
+    await expect(page.locator(".decisive")).to_have_accessible_name("Move 4: b3, a mistake · Lost the game")
     await button(page, "Move 2: a3, a mistake").click()
     await page.reload()
-    await says(page, "Allowed a fork O plays a3, which lets X force a fork: two ways to win.")
+    await says(page, "Allowed a fork O plays a3, and now X can win for sure with a fork.")
     assert await held(page) == "O.X......"
     await drawn(page, "> *", "class", [])
     await button(page, "Show me").click()
@@ -98,6 +107,10 @@ async def test_a_review_shows_one_idea_and_the_moves_to_come_only_on_request(vis
     assert await button(page, "Done").bounding_box() == place
     await button(page, "Done").click()
     assert await held(page) == "O.X......"
+    await button(page, "Show me").press("Enter")
+    await cell(page, "b2").press("Enter")
+    await status(page, "X wins")
+    assert await held(page) == "O.X......"
 
 
 async def test_the_review_page_takes_pasted_moves_and_says_how_a_game_ended(visit, server):
@@ -110,11 +123,13 @@ async def test_the_review_page_takes_pasted_moves_and_says_how_a_game_ended(visi
     await accessible(page)
     await box.fill("1. O B2 a1 2. c1 a3 3. a2 c2 4. b1 b3 5. c3")
     await button(page, "Review").click()
-    await says(page, "Nobody made a mistake O fills the board on c3, and it is a draw.")
+    await says(page, "Nobody made a mistake O plays c3, the last square, and it is a draw.")
     await expect(page).to_have_url(re.compile(r"/review\?moves=b2a1c1a3a2c2b1b3c3&first=O$"))
+    await page.goto(f"{page.url}&x=Ann&o=Bo")
+    await status(page, "Ann (X) v Bo (O) · Draw")
     await page.goto(f"{server.site}/review?moves=c3a3c1&end=resignation&winner=X")
     await status(page, "X wins")
-    await says(page, re.compile("^Allowed a fork O plays a3"))
+    await says(page, re.compile("^Allowed a fork · Lost the game O plays a3"))
     await unfold(page, "Share this game")
     await expect(page.get_by_label("This game's link")).to_have_value(page.url)
     await accessible(page)
@@ -177,7 +192,7 @@ async def test_a_finger_that_scrolls_from_an_explanation_leaves_the_board_as_it_
     page = await visit(f"{server.site}/solve?moves=a3", viewport={"width": 320, "height": 400}, has_touch=True)
     if where == "hints":
         await unfold(page, "Play from here")
-        await button(page, "Play Perfect").click()
+        await button(page, "Play the Perfect bot").click()
         await button(page, "Hints").click()
     await expect(cell(page, "a1")).to_have_accessible_name("a1, empty, Loses")
     board = page.locator("#board")
@@ -186,7 +201,7 @@ async def test_a_finger_that_scrolls_from_an_explanation_leaves_the_board_as_it_
     assert await board.inner_html() == labelled
     await page.set_viewport_size(PHONE["viewport"])
     await button(page, "Why a1?").press("Enter")
-    await says(page, "Loses O plays a1, which lets X force a fork: two ways to win.")
+    await says(page, "Loses O plays a1, and now X can win for sure with a fork.")
     for each in (board, button(page, "Show me")):
         await expect(each).to_be_in_viewport(ratio=0.99)
     await expect(cell(page, "a1")).to_have_accessible_name("a1, O, imagined last move")
@@ -197,8 +212,12 @@ async def test_a_finger_that_scrolls_from_an_explanation_leaves_the_board_as_it_
     await button(page, "Done").press("Enter")
     assert await board.inner_html() == labelled
     await button(page, "Why b2?").press("Enter")
-    await cell(page, "b2").press("Enter")
+    await status(page, "What could happen")
+    await cell(page, "c1").press("Enter")
     await expect(page.locator(".idea")).to_be_hidden()
+    await status(page, "O to move" if where == "solver" else "Your turn")
+    assert await board.inner_html() == labelled
+    await cell(page, "b2").press("Enter")
     await expect(cell(page, "b2")).to_have_accessible_name(re.compile("^b2, O(, last move)?$"))
 
 
@@ -257,6 +276,44 @@ async def test_all_is_in_reach_on_a_phone_on_its_side_and_with_big_text(visit, s
     await page.set_viewport_size(PHONE["viewport"])
     await page.evaluate("document.documentElement.style.fontSize = '200%'")
     assert await page.evaluate(CUT_OFF) == []
+
+
+@cache
+def every_idea():
+    """Each with its board, its move and its step. Turned and mirrored boards have sentences of the same length."""
+    boards = {upright(board.text): board for marks in range(8) for board in positions(marks) if board.turn}
+    labels = [(board, *each) for board in boards.values() for each in analyze(board).cells.items()]
+    return [(idea.text, board, move, step) for board, move, it in labels for step, idea in enumerate(it["ideas"])]
+
+
+@pytest.mark.parametrize("tag", offered())
+async def test_the_longest_idea_shows_with_its_board_and_buttons_on_a_small_phone(visit, server, tag):
+    say = offered()[tag].say
+    in_practice = [each for each in every_idea() if outlook(each[1]) != "loss"]
+    text, board, move, step = max(in_practice, key=lambda each: len(say(each[0])))
+    assert len(say(text)) == max(len(say(each[0])) for each in every_idea())
+    moves = "".join(moves_to(board))
+
+    async def check(*presses):
+        for selector in presses:
+            await page.locator(f"{selector}:visible").press("Enter")
+        for _ in range(step):
+            await fits(page, page.locator(".ideas:visible"))
+            await page.locator(".later:visible").press("Enter")
+        await expect(page.locator(".idea-text:visible")).to_have_text(re.sub("[\u2068\u2069]", "", say(text)))
+        await fits(page, page.locator(".ideas:visible"))
+
+    names = "x=Maximiliana+Wolfenstein&o=Bartholomew+Featherstone"
+    page = await visit(f"{server.site}/review?moves={moves}{move}&{names}&end=agreement&lang={tag}", **PHONE)
+    await check(".chips :last-child")
+    await page.goto(f"{server.site}/solve?moves={moves}")
+    await check(f".chips :text-is('{move}')")
+    await check("#play-from summary", "#play-perfect", "#hints", f"#hint-card .chips :text-is('{move}')")
+    await page.evaluate(
+        f"localStorage['noughts.progress'] = JSON.stringify({{format: 1, task: 'mistake:{board.text}'}})"
+    )
+    await page.goto(f"{server.site}/practice")
+    await check(f"[data-cell={move}][aria-disabled=false]", *["#explain"] * bool(mistake_of(board, move)))
 
 
 async def test_forced_colours_tell_an_imagined_mark_from_a_real_one_and_the_move_on_show(visit, server):

@@ -30,7 +30,7 @@ async def test_a_position_is_played_reviewed_tried_again_and_comes_back_as_a_puz
     assert "noughts practice mistakes" in game.output
 
     for args in (shlex.split(command), ["review", "look", "at", f"({link})!"]):
-        assert "The game had one mistake; O's b3 (move 4) decided it." in await output_of(lab, *args)
+        assert "The game had one mistake. O lost by playing b3, on move 4." in await output_of(lab, *args)
     assert json.loads(await output_of(lab, "review", link, "--json"))["given"] == 3
 
     practice = await output_of(lab, "practice", "mistakes", lines=["b3", "progress"])
@@ -40,7 +40,7 @@ async def test_a_position_is_played_reviewed_tried_again_and_comes_back_as_a_puz
     assert "From your game" in await output_of(lab, "practice", "mistakes")
     assert "cleared" in await output_of(lab, "practice", "--reset")
     afresh = await output_of(lab, "practice", lines=["progress"])
-    assert all(words in afresh for words in ("Exercise 1 of 4", "Nothing yet", "to put right: 0"))
+    assert all(words in afresh for words in ("Exercise 1 of 4", "Nothing yet", "to redo: 0"))
 
 
 async def test_a_board_on_which_o_started_is_played_with_the_marks_exchanged(lab, server):
@@ -56,7 +56,7 @@ async def test_a_bad_position_is_refused_before_any_server_is_asked(lab):
     for args, advice in [
         (["--from", "O........"], "add --first O"),
         (["--from", "b2 b2"], "Move 2 (b2)"),
-        (["--from", "b2 d4"], "'d4' is not a cell"),
+        (["--from", "b2 d4"], "'d4' is not a square"),
         (["--from", "b2", "--quick"], "Leave out"),
         (["--first", "O"], "use --mark"),
     ]:

@@ -36,7 +36,9 @@ async def test_two_scripts_play_a_whole_game_from_the_command_that_was_passed_on
     assert "You win on a1-b1-c1." in x.output
     assert "a2 already holds O." in o.output
     assert "Ann (X) wins on a1-b1-c1." in o.output
-    assert all(words in x.output for words in ("'zz' is not a cell", "decided", "noughts review a1 a2 b1 b2 c1"))
+    assert all(
+        words in x.output for words in ("'zz' is not a square", "lost the game", "noughts review a1 a2 b1 b2 c1")
+    )
     assert "\x1b" not in x.output + o.output
 
 
@@ -184,7 +186,10 @@ async def test_solve_and_review_print_the_servers_own_frames(lab, server):
         reply = await peer.ask(kind, **fields)
         assert {**json.loads(command.output), "id": reply["id"]} == reply
     command = await lab.command("solve", "a3", "c1")
-    assert (await command.finish(), "a1  Win in 3*  Threatens a1-a2-a3" in command.output) == (0, True)
+    assert (await command.finish(), "a1  Win in 3*  This move threatens to complete a1-a2-a3" in command.output) == (
+        0,
+        True,
+    )
 
 
 async def test_practice_in_line_mode(lab):

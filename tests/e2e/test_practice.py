@@ -50,20 +50,34 @@ async def test_a_reload_at_every_step_of_the_exercises_keeps_the_place(visit, se
             await status(page, title)
             await tap(page, answer, *["Check my answer"] * (number < 3 and answer != "Nowhere"))
             await says(page, re.compile("Right!"))
-    await reloaded(page, "Do not let the Perfect bot win")
+    await reloaded(page, "Don't let the Perfect bot win")
     for left in (8, 6, 4, 2):
         await expect(button(page, re.compile("empty$"))).to_have_count(left)
         board = await held(page)
         await reloaded(page, "It is your turn")
         assert await held(page) == board
         await tap(page, next(each for each in plain.legal(board) if plain.value(board, each)[0] == "draw"))
-    await expect(page.locator("#prompt")).to_contain_text("You held the draw")
+    await expect(page.locator("#prompt")).to_contain_text("You didn't lose")
+    await page.reload()
     await fits(page, button(page, "On to the puzzles"))
-    await reloaded(page, "is to move")
+    await tap(page, "On to the puzzles")
+    await reloaded(page, "'s turn")
     await status(page, "Puzzle")
     puzzle = await held(page)
-    await reloaded(page, "is to move")
+    await reloaded(page, "'s turn")
     assert await held(page) == puzzle
+
+
+async def test_a_line_can_start_where_the_last_one_ended_even_while_that_is_being_checked(visit, lab, server):
+    relay = await lab.relay(server.port)
+    page = await visit(f"http://{relay.address}/practice", **PHONE)
+    await asks(page, "eight lines")
+    relay.hold()
+    for name in ("a1", "b1", "c1", "c1", "c2", "c3", "c3"):
+        await cell(page, name).tap()
+    relay.release()
+    await asks(page, "Found 2 of 8")
+    await expect(cell(page, "c3")).to_have_accessible_name("c3, empty, picked")
 
 
 async def test_back_to_an_address_that_names_a_finished_exercise_keeps_the_place(visit, server):
@@ -88,7 +102,7 @@ async def test_each_question_of_a_drill_is_answered_explained_and_left_by_a_butt
     await expect(page.locator(".primary:visible")).to_have_count(0)
     await accessible(page)
     await tap(page, "Nowhere")
-    await says(page, "Right! X has no way to win with one move.")
+    await says(page, "Right! X cannot win in one move.")
     await expect(page.locator("#prompt")).to_contain_text("Question 1 of 3")
     await fits(page, button(page, "Next question"))
     await button(page, "Next question").press("Enter")
@@ -99,10 +113,16 @@ async def test_each_question_of_a_drill_is_answered_explained_and_left_by_a_butt
     await accessible(page)
     await tap(page, "Show me why")
     await drawn(page, ".target", "data-at", ["c2"])
+    await tap(page, "a3")
+    await expect(page.locator("[data-tag=picked], .idea:visible")).to_have_count(0)
     await tap(page, "c2", "Check my answer", "Next question", "b3")
-    await expect(page.locator("#feedback")).to_contain_text("A block comes first")
+    await expect(page.locator("#feedback")).to_contain_text("Block first")
+    await tap(page, "b2")
+    await expect(page.locator("#problem")).to_contain_text("b2 is taken")
+    await fits(page, page.locator("#feedback"), button(page, "Show me why"))
     await tap(page, "Show me why")
     await says(page, "Not this one X plays b3 and does not block, so O can win on c2.")
+    await expect(page.locator("#prompt")).to_have_text("What could happen")
     await fits(page, button(page, "Try again"), button(page, "Show me"))
     await accessible(page)
     await tap(page, "Try again")
@@ -110,14 +130,17 @@ async def test_each_question_of_a_drill_is_answered_explained_and_left_by_a_butt
     await tap(page, "c2")
     await says(page, re.compile("^Right! X blocks on c2"))
     await tap(page, "Next")
-    await status(page, "Hold a draw")
+    await status(page, "Don't lose")
 
 
 async def test_losing_the_fourth_exercise_shows_why_and_has_one_way_to_play_again(visit, server):
     page = await with_progress(visit, server, {"format": 1, "task": "hold:a1,a2,b1"}, **PHONE)
     await asks(page, "X played b1")
     await tap(page, "c3")
-    await says(page, re.compile("^Allowed a fork O plays a2"))
+    await says(page, re.compile("^Allowed a fork · Lost the game O plays a2"))
+    await page.reload()
+    await says(page, re.compile("^Allowed a fork · Lost the game O plays a2"))
+    await expect(page.locator("#tally")).to_have_text("Don't lose0 of 1")
     await expect(button(page, re.compile("again", re.IGNORECASE))).to_have_text(["Play again"])
     await fits(page, button(page, "Play again"), button(page, "Show me"))
     await accessible(page)
@@ -136,8 +159,8 @@ async def test_after_the_last_of_ones_own_mistakes_one_is_back_in_ones_place(vis
         await page.get_by_label("Go to").select_option("mixed")
     else:
         await tap(page, "Redo your mistakes (1)")
-    await asks(page, "You went wrong here")
-    await reloaded(page, "You went wrong here")
+    await asks(page, "You made a mistake here")
+    await reloaded(page, "You made a mistake here")
     await tap(page, "b2")
     await says(page, re.compile("Right!"))
     await (page.reload() if leave == "reload" else tap(page, leave))
@@ -153,7 +176,7 @@ async def test_progress_of_every_format_opens_and_can_be_cleared(visit, server, 
     for summary in ("Topics and progress", "The rules"):
         await unfold(page, summary)
     await expect(page.locator("#tally")).to_have_text("The eight lines7 of 8")
-    await expect(page.locator("#rules")).to_contain_text("X moves first")
+    await expect(page.locator("#rules")).to_contain_text("X goes first")
     await accessible(page)
     await tap(page, "Clear my progress")
     await accessible(page)

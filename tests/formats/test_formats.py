@@ -156,7 +156,7 @@ async def test_saved_progress_opens_where_it_was_left(lab, sample):
     shutil.copy(sample, home)
     command = await lab.command("practice")
     command.type("c2", "progress", "mistakes")
-    for words in ("could O complete", "The eight lines: 8 of 9", "to put right: 2", "From your game", "3  O . X"):
+    for words in ("could O complete", "The eight lines: 8 of 9", "to redo: 2", "From your game", "3  O . X"):
         await command.expect(words)
     # The task in hand had had its first answer.
     assert "The forced block: " not in command.output

@@ -10,7 +10,7 @@ from tests.harness import plain_game as plain
 
 CELL, LINE = "([abc][123])", "([abc][123]-[abc][123]-[abc][123])"
 LINES = r"((?:[abc][123]-[abc][123]-[abc][123](?:, | and | or )?)+)"
-BOTH = f"both {CELL} and {CELL}"
+BOTH = f"two ways to win, on {CELL} and {CELL}"
 
 
 def on(board, line):
@@ -29,9 +29,6 @@ class Reader:
     def __init__(self, board, cell):
         self.before, self.cell, self.me = board, cell, plain.turn(board)
         self.them = plain.other(self.me)
-        self.start()
-
-    def start(self):
         self.board, self.last, self.last_cell = plain.placed(self.before, self.cell, self.me), self.me, self.cell
 
     def put(self, cell, mark=None):
@@ -40,11 +37,11 @@ class Reader:
         self.last, self.last_cell = plain.turn(self.board), cell
         self.board = plain.placed(self.board, cell, self.last)
 
-    def instead(self, cell):
+    def instead(self, mark, cell):
         assert plain.value(self.before, cell)[0] == "win"
         assert cell != self.cell
         self.board = self.before
-        self.put(cell)
+        self.put(cell, mark)
 
     def completes(self, lines):
         assert all(on(self.board, line) == [self.last] * 3 for line in re.findall(LINE, lines))
@@ -56,9 +53,6 @@ class Reader:
     def threatens(self, line):
         assert self.last_cell in line
         assert on(self.board, line) == [".", self.last, self.last]
-
-    def keeps(self, line):
-        assert on(self.before, line) == on(self.board, line) == [".", self.me, self.me]
 
     def forced(self, mark, cell):
         assert wins(self.board, self.last) == {cell}
@@ -74,8 +68,19 @@ class Reader:
         self.put(cell, mark)
         self.completes(line)
 
-    def no_defence(self):
+    def traps(self):
         assert {plain.value(self.board, cell)[0] for cell in plain.legal(self.board)} == {"loss"}
+
+    def tries(self, mark, cell):
+        self.traps()
+        self.put(cell, mark)
+
+    def is_slow(self):
+        outcome, moves = plain.value(self.before, self.cell)
+        assert outcome == "win"
+        assert any(
+            plain.value(self.before, cell) in (("win", 1), ("win", moves - 1)) for cell in plain.legal(self.before)
+        )
 
     def stops(self, mark, cell, first, second):
         assert mark == self.them
@@ -86,37 +91,33 @@ class Reader:
         for line in re.findall(LINE, lines):
             assert (mark, self.me in on(self.before, line), self.me in on(self.board, line)) == (self.them, False, True)
 
-    def starts(self, count, mark, lines):
-        found = re.findall(LINE, lines)
-        assert (mark, len(found)) == (self.me, ["one", "two", "three", "four"].index(count) + 1)
-        assert all(self.cell in line and on(self.board, line) == [".", ".", mark] for line in found)
-
-    def dead(self):
-        through = [triple for triple in plain.TRIPLES if plain.NAMES.index(self.cell) in triple]
-        assert all({"X", "O"} <= {self.before[index] for index in triple} for triple in through)
+    def starts(self, mark, lines):
+        assert all(self.cell in line and on(self.board, line) == [".", ".", mark] for line in re.findall(LINE, lines))
 
     def draws(self):
         assert plain.value(self.before, self.cell)[0] == "draw"
 
+    def bears_out(self, outcome):
+        """The last line or fork was made by the side that the label says will win."""
+        assert outcome == "draw" or self.last == (self.me if outcome == "win" else self.them)
+
 
 CLAIMS = {
-    f"[Pp]asses up a (?:faster )?win: (?:after )?{CELL}": Reader.instead,
-    "Playing [abc][123]": Reader.start,
-    f"[Cc]ompletes {LINES}": Reader.completes,
-    f"[Bb]locks {LINE}": Reader.blocks,
-    f"[Tt]hreatens {LINE}": Reader.threatens,
-    f"keeps the threat on {LINE}": Reader.keeps,
-    f"([XO])(?:'s| must)? block on {CELL}": Reader.forced,
-    f"([XO]) (?:play|tries|forks with) {CELL}": lambda reader, mark, cell: reader.put(cell, mark),
-    f"if {CELL}": Reader.put,
-    f"threaten(?:s|ing) {BOTH}": Reader.forks,
-    f"[Ll]eaves {LINE} open, so ([XO]) wins on {CELL}": Reader.leaves_open,
-    "no defence": Reader.no_defence,
-    f"Stops ([XO])'s fork on {CELL}, aimed at {BOTH}": Reader.stops,
-    f"Keeps ([XO]) from ever completing {LINES}": Reader.shuts_out,
-    rf"Starts (\w+) lines? for ([XO]): {LINES}": Reader.starts,
-    "already holds both marks": Reader.dead,
-    "is a draw|only draws": Reader.draws,
+    f"Instead, ([XO]) can play {CELL}": Reader.instead,
+    f"(?:completes|three in a row:) {LINES}": Reader.completes,
+    f"blocks {LINE}": Reader.blocks,
+    f"threatens to complete {LINE}": Reader.threatens,
+    f"([XO]) (?:has to block|blocks) on {CELL}": Reader.forced,
+    f"([XO]) (?:can play|plays) {CELL}": lambda reader, mark, cell: reader.put(cell, mark),
+    f"([XO]) has no safe move, and might try {CELL}": Reader.tries,
+    BOTH: Reader.forks,
+    "sets? a trap": Reader.traps,
+    "a faster way": Reader.is_slow,
+    f"leaves {LINE} open, so ([XO]) wins on {CELL}": Reader.leaves_open,
+    f"stops ([XO])'s fork on {CELL}, which would threaten {CELL} and {CELL}": Reader.stops,
+    f"stops ([XO]) from completing {LINES}": Reader.shuts_out,
+    f"gives ([XO]) a start on {LINES}": Reader.starts,
+    "a draw|can no longer win for sure": Reader.draws,
 }
 ANY_CLAIM = re.compile("|".join(CLAIMS))
 PATTERNS = {re.compile(pattern): check for pattern, check in CLAIMS.items()}
@@ -130,14 +131,17 @@ def test_every_claim_in_every_explanation_is_true_on_the_board():
         could_win = any(label["outcome"] == "win" for label in labels.values())
         for cell, label in labels.items():
             why, reader = label["why"], Reader(text, cell)
-            assert 1 <= why.count(".") <= 2, why
-            assert why.startswith("Passes up") == (could_win and not label["best"]), why
+            assert ("Instead" in why) == (could_win and not label["best"]), why
             assert not re.search(CELL, ANY_CLAIM.sub("", why)), f"a cell is named outside any claim: {why}"
             if label["outcome"] != "draw":
-                assert re.search(f"(?:ompletes|eaves) {LINE}|{BOTH}", why.rpartition("Playing")[2]), why
+                assert re.search(f"(?:completes|leaves) {LINE}|{BOTH}", why.partition("Instead")[0]), why
             assert ANY_CLAIM.search(why)
             for claim in ANY_CLAIM.finditer(why):
                 check, found = next((c, m) for p, c in PATTERNS.items() if (m := p.fullmatch(claim[0])))
+                if check is Reader.instead:
+                    reader.bears_out(label["outcome"])
                 check(reader, *found.groups())
+            if "Instead" not in why:
+                reader.bears_out(label["outcome"])
             checked += 1
     assert checked == 16_167

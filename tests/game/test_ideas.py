@@ -41,6 +41,11 @@ class Move:
         fast = {("win", 1), ("win", 2)}
         return all(fast & {plain.value(board, cell) for cell in plain.legal(board)} for board in replies)
 
+    def completes(self, *cells):
+        lines = {frozenset(cells[start : start + 3]) for start in range(0, len(cells), 3)}
+        made = [triple for triple in plain.TRIPLES if {self.after[index] for index in triple} == {self.me}]
+        return lines == {frozenset(plain.NAMES[index] for index in triple) for triple in made} != set()
+
     def lets(self):
         return self.outcomes != {"loss"}
 
@@ -48,13 +53,14 @@ class Move:
         return self.value[0] == "draw"
 
 
-# In a sentence, M is the mover, P the opponent, @ the move and # any other cell, which its check is given.
+# In a sentence, M is the mover, P the opponent, @ the move and # any other cell, and % any lines.
+# Its check is given the cells of # and %.
 CLAIMS = {
-    "M plays @ and wins with three in a row.": lambda it: plain.winner(it.after) == it.me,
+    "M plays @ and wins with three in a row: %.": Move.completes,
     "M plays @ and makes a fork: two ways to win, on # and #.": lambda it, *cells: it.forks() and it.mine == {*cells},
-    "M plays @ and sets a trap, with a threat to win on #.": lambda it, cell: it.traps() and it.mine == {cell},
+    "M plays @ and sets a trap by threatening to win on #.": lambda it, cell: it.traps() and it.mine == {cell},
     "M plays @ and sets a trap: P has no safe move.": Move.traps,
-    "M plays @, but could win at once on #.": lambda it, cell: cell in wins(it.before, it.me) & it.mine,
+    "M plays @, but could have won right away on #.": lambda it, cell: cell in wins(it.before, it.me) & it.mine,
     "M plays @ and can still win, but there is a faster way.": lambda it: (
         it.value[0] == "win" and ("win", it.value[1] - 1) in it.choices
     ),
@@ -63,14 +69,14 @@ CLAIMS = {
     "M plays @, which lets P make a fork: two ways to win.": lambda it: (
         it.lets() and any(Move(it.after, cell).forks() for cell in plain.legal(it.after))
     ),
-    "M plays @, which lets P force a fork: two ways to win.": lambda it: (
+    "M plays @, and now P can win for sure with a fork.": lambda it: (
         it.lets() and any(Move(it.after, cell).traps() for cell in plain.legal(it.after))
     ),
     "M blocks on @, but P can still win on #.": lambda it, cell: {it.cell, cell} <= it.faced and cell in it.theirs,
     "M plays @, but P can still win on #.": lambda it, cell: cell in it.faced & it.theirs,
     "M has to block on @, but cannot save the game.": lambda it: it.faced == {it.cell} and it.outcomes == {"loss"},
     "M tries @, but cannot save the game.": lambda it: it.outcomes == {"loss"},
-    "M fills the board on @, and it is a draw.": lambda it: "." not in it.after and not plain.winner(it.after),
+    "M plays @, the last square, and it is a draw.": lambda it: "." not in it.after and not plain.winner(it.after),
     "M blocks on @ and threatens to win on #.": lambda it, cell: (it.faced, it.mine) == ({it.cell}, {cell}),
     "M blocks on @, where P was about to win.": lambda it: it.faced == {it.cell},
     "M plays @, so P has to block on # and cannot make a fork yet.": lambda it, cell: (
@@ -82,9 +88,13 @@ CLAIMS = {
     "M plays @ and threatens to win on #.": lambda it, cell: it.mine == {cell},
     "M plays @, which is a safe move.": Move.is_safe,
     "Instead, M can play @ and stay safe.": Move.is_safe,
-    "Instead, M can play @ and win with three in a row.": lambda it: plain.winner(it.after) == it.me,
-    "Instead, M can play @ and make a fork: two ways to win.": Move.forks,
-    "Instead, M can play @ and set a trap.": Move.traps,
+    "Instead, M can play @ and win with three in a row: %.": Move.completes,
+    "Instead, M can play @ and make a fork: two ways to win, on # and #.": lambda it, *cells: (
+        it.forks() and it.mine == {*cells}
+    ),
+    "Instead, M can play @ and set a trap that wins for sure.": Move.traps,
+    "Now P can win on #.": lambda it, cell: cell in it.theirs,
+    "Now P can win for sure.": lambda it: it.value[0] == "loss",
 }
 
 
@@ -100,15 +110,18 @@ def assert_drawn_truly(sketch, board):
 
 @cache
 def checked(before, idea):
-    """The claim that the idea makes, once it is found to be true."""
-    move = Move(before, idea.cell)
-    general = re.sub(rf"\b{move.them}\b", "P", re.sub(rf"\b{move.me}\b", "M", idea.text)).replace(idea.cell, "@")
-    claim, cells = re.sub("[abc][123]", "#", general), re.findall("[abc][123]", general)
-    assert CLAIMS[claim](move, *cells), (before, idea)
+    """The claims that the idea makes, once they are found to be true."""
+    move, claims = Move(before, idea.cell), set()
+    for sentence in re.split(r"(?<=\.) ", idea.text):
+        words, lines = re.match(r"(.*?)((?:\w\d-\w\d-\w\d(?: and )?)*)\.$", sentence).groups()
+        general = re.sub(rf"\b{move.them}\b", "P", re.sub(rf"\b{move.me}\b", "M", words)).replace(idea.cell, "@")
+        claim, cells = re.sub("[abc][123]", "#", general) + ("%." if lines else "."), re.findall("[abc][123]", general)
+        assert CLAIMS[claim](move, *cells, *re.findall("[abc][123]", lines)), (before, idea)
+        assert set(cells) <= {spot.cell for spot in idea.sketch.targets}
+        claims.add(claim)
     assert idea.board == move.after
-    assert set(cells) <= {spot.cell for spot in idea.sketch.targets}
     assert_drawn_truly(idea.sketch, idea.board)
-    return claim
+    return claims
 
 
 def test_every_idea_of_every_move_is_true_and_follows_from_the_last():
@@ -117,12 +130,16 @@ def test_every_idea_of_every_move_is_true_and_follows_from_the_last():
         for cell, label in analyze(board_of(text, "X")).cells.items():
             ideas, board = label["ideas"], text
             for idea in ideas:
-                claims.add(checked(text if idea.text.startswith("Instead") else board, idea))
+                claims |= checked(text if idea.text.startswith("Instead") else board, idea)
                 board = idea.board
             assert ideas[0].cell == cell
-            has_better = not label["best"] and Move(text, cell).lets()
-            assert sum(idea.text.startswith("Instead") for idea in ideas) == has_better
-            assert any(plain.winner(idea.board) for idea in ideas) == (has_better or label["outcome"] != "draw")
+            move = Move(text, cell)
+            has_better, is_lost = not label["best"] and move.lets(), move.value[0] == "loss"
+            is_told_first = is_lost and "could have won right away" in ideas[0].text
+            assert sum(idea.text.startswith("Instead") for idea in ideas) == (has_better and not is_told_first)
+            winners = [plain.winner(idea.board) for idea in ideas if plain.winner(idea.board)]
+            assert winners == ([move.them] if is_lost else [move.me] if "win" in move.outcomes else []), (text, cell)
+            assert not is_lost or re.search(f"{move.them} (can|make)|cannot save", ideas[0].text), (text, cell)
             moves += 1
     assert (moves, claims) == (16_167, set(CLAIMS))
 
@@ -140,12 +157,12 @@ def test_the_threats_drawn_on_a_position_are_exactly_its_threats():
 @pytest.mark.parametrize("first", ["X", "O"])
 def test_a_trap_is_told_move_by_move_whoever_started(first):
     told = [
-        "O plays a3, which lets X force a fork: two ways to win.",
-        "X plays a1 and sets a trap, with a threat to win on b2.",
+        "O plays a3, and now X can win for sure with a fork.",
+        "X plays a1 and sets a trap by threatening to win on b2.",
         "O has to block on b2, but cannot save the game.",
         "X plays c1 and makes a fork: two ways to win, on b1 and c2.",
         "O blocks on b1, but X can still win on c2.",
-        "X plays c2 and wins with three in a row.",
+        "X plays c2 and wins with three in a row: c1-c2-c3.",
         "Instead, O can play b2 and stay safe.",
     ]
     marks = str.maketrans("XO", first + plain.other(first))
@@ -155,17 +172,13 @@ def test_a_trap_is_told_move_by_move_whoever_started(first):
 
 TASK = resume("win-first:move")
 NUDGES = {
-    "M can win at once. Look for a line with two Ms and an empty cell.": lambda it: wins(it.before, it.me),
-    "That makes two threats, but P wins with the next move. A block comes first.": lambda it: (
-        len(it.mine) == 2 and it.theirs
-    ),
-    "That makes a threat, but P wins with the next move. A block comes first.": lambda it: (
-        len(it.mine) == 1 and it.theirs
-    ),
-    "P wins with the next move. Look for a line with two Ps and an empty cell.": lambda it: it.theirs,
-    "M can do better. Look for a way to a fork: one mark that makes two threats.": lambda it: "win" in it.outcomes,
-    "P has to block, and the block leads to a fork for P.": lambda it: len(it.mine) == 1 and it.value[0] == "loss",
-    "Then P can force a win, with a fork: two threats at once.": lambda it: it.value[0] == "loss" and not it.theirs,
+    "M can win right now. Look for a line with two Ms and an empty square.": lambda it: wins(it.before, it.me),
+    "That makes two threats, but P wins with the next move. Block first!": lambda it: len(it.mine) == 2 and it.theirs,
+    "That makes a threat, but P wins with the next move. Block first!": lambda it: len(it.mine) == 1 and it.theirs,
+    "P wins with the next move. Look for a line with two Ps and an empty square.": lambda it: it.theirs,
+    "M can do better. Try to make a fork: two ways to win.": lambda it: "win" in it.outcomes,
+    "P has to block, and that helps P to make a fork.": lambda it: len(it.mine) == 1 and it.value[0] == "loss",
+    "Then P can win for sure with a fork: two ways to win.": lambda it: it.value[0] == "loss" and not it.theirs,
 }
 
 

@@ -29,7 +29,7 @@ def test_the_four_exercises_lead_to_the_puzzles():
         verdict = check(task.id, best_cells(board_of(task.board, "X"))[0], rng)
         task = verdict.task
     assert verdict.correct
-    assert "faultless" in verdict.review.summary
+    assert "Well played" in verdict.review.summary
     assert task.title.startswith("Puzzle")
 
 
@@ -51,7 +51,7 @@ def test_a_puzzle_has_right_and_wrong_answers_and_explains_the_wrong_ones(theme)
             assert verdict.correct == (plain.value(task.board, cell) == right_value)
             if not verdict.correct:
                 assert verdict.task == task
-                assert re.search(r"\d-|both", verdict.explanation.why)
+                assert re.search(r"\d-|ways to win, on", verdict.explanation.why)
 
 
 def puzzles(theme):
@@ -67,7 +67,7 @@ def test_a_wrong_answer_is_told_what_is_wrong_with_no_other_cell_named(theme):
 
 
 def test_two_threats_that_ignore_a_block_are_told_that_the_block_comes_first():
-    assert re.search("two threats, but .* A block comes first", check("fork:.OO.X.X..", "a2", Random(0)).message)
+    assert re.search("two threats, but .* Block first", check("fork:.OO.X.X..", "a2", Random(0)).message)
 
 
 def test_every_right_answer_to_stop_a_fork_speaks_of_the_fork():
@@ -95,7 +95,7 @@ def test_a_mistake_comes_back_as_a_puzzle_that_any_sound_move_solves():
     task = resume("mistake:O.X......")
     verdicts = {cell: check(task.id, cell, Random(0)).correct for cell in plain.legal(task.board)}
     assert verdicts == {cell: plain.value(task.board, cell)[0] == "win" for cell in verdicts}
-    assert (task.theme, "keeps the win" in task.prompt) == ("mistake", True)
+    assert (task.theme, "wins for sure" in task.prompt) == ("mistake", True)
 
 
 @given(

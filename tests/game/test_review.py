@@ -13,13 +13,13 @@ def test_the_worked_game():
     assert (game.result.winner, game.first_mistake, game.decisive) == ("X", 2, 4)
     outcomes = [f"{step.before}>{step.after}" for step in game.moves]
     assert outcomes == ["draw>draw", "draw>loss", "win>draw", "draw>loss", "win>win"]
-    assert game.moves[1].verdict == "The first mistake: it allowed a forced win. Better: b2."
-    assert game.moves[3].why == "Leaves a1-b2-c3 open, so X wins on a1."
+    assert game.moves[1].verdict == "The first mistake: now X can win for sure. Better: b2."
+    assert game.moves[3].why == "This move leaves a1-b2-c3 open, so X wins on a1."
 
 
 def test_only_a_faultless_draw_is_praised():
-    assert "faultless" in review(["b2", "a1", "c1", "a3", "a2", "c2", "b1", "b3", "c3"]).summary
-    assert "faultless" not in review(["c3", "a3", "b2", "a1", "a2", "c2", "b1", "b3", "c1"]).summary
+    assert "Well played" in review(["b2", "a1", "c1", "a3", "a2", "c2", "b1", "b3", "c3"]).summary
+    assert "Well played" not in review(["c3", "a3", "b2", "a1", "a2", "c2", "b1", "b3", "c1"]).summary
 
 
 def test_in_random_games_the_decisive_move_is_the_one_after_which_the_game_stayed_lost():
@@ -30,7 +30,7 @@ def test_in_random_games_the_decisive_move_is_the_one_after_which_the_game_staye
             moves.append(rng.choice(cells))
         game, winner = review(moves), plain.winner(plain.after(moves))
         assert (game.decisive is None) == (winner is None)
-        assert all(re.search(r"\w\d-\w\d-\w\d|both \w\d and \w\d", step.why) for step in game.moves if step.mistake)
+        assert all(re.search(r"\w\d-\w\d-\w\d|win, on \w\d and \w\d", step.why) for step in game.moves if step.mistake)
         if winner:
             step, *rest = game.moves[game.decisive - 1 :]
             assert (step.mark, step.mistake) == (plain.other(winner), True)
@@ -60,16 +60,21 @@ def test_a_review_opens_on_the_decisive_move_or_the_first_mistake_or_the_end():
 def test_given_moves_are_not_graded_and_a_lost_start_has_no_decisive_move():
     game = review(["c3", "a3", "c1", "c2", "a1", "b2", "b1"], given=2)
     assert (game.decisive, game.first_mistake, [step.kind for step in game.moves]) == (None, None, [None] * 7)
-    assert "already won for X" in game.summary
+    assert "X could win for sure from the start" in game.summary
 
 
 @pytest.mark.parametrize(
     ("moves", "ending", "decisive", "summary"),
     [
-        ("c3 a3 c1", Result("X", "resignation"), 2, "O resigned, so X won. The game had one mistake; O's a3 (move 2)"),
-        ("c3 b2", Result("O", "timeout"), None, "X ran out of time, so O won. With best play the board was a draw"),
-        ("c3 a3", Result("O", "abandoned"), None, "X abandoned the game, so O won. X could have forced a win"),
-        ("c3 a3", Result(None, "agreement"), None, "The players agreed to a draw. X could have forced a win"),
+        (
+            "c3 a3 c1",
+            Result("X", "resignation"),
+            2,
+            "O resigned, so X won. The game had one mistake. O lost by playing a3",
+        ),
+        ("c3 b2", Result("O", "timeout"), None, "X ran out of time, so O won. Neither side could win for sure"),
+        ("c3 a3", Result("O", "abandoned"), None, "X left the game, so O won. X could have won for sure"),
+        ("c3 a3", Result(None, "agreement"), None, "The players agreed to a draw. X could have won for sure"),
         ("", Result("O", "resignation"), None, "X resigned, so O won. No moves were played."),
     ],
 )

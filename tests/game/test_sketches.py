@@ -31,12 +31,14 @@ def test_each_target_wins_and_each_line_is_as_it_is_drawn():
 def test_a_forks_two_cells_and_the_line_that_decides_are_drawn():
     drawn = 0
     for board, cell, label in labelled_moves():
-        sketch, why = label["sketch"], label["why"].partition(" Playing ")[0]
+        sketch, (own, _, missed) = label["sketch"], label["why"].partition("Instead")
+        why = missed if sketch.instead else own
+        assert sketch.instead == (bool(missed) and label["outcome"] != "loss")
         lines = {"-".join(stroke.line) for stroke in sketch.lines}
-        for pair in re.findall(r"threaten\w+ both (\w\d) and (\w\d)", why):
+        for pair in re.findall(r"ways to win, on (\w\d) and (\w\d)", why):
             assert set(pair) <= {spot.cell for spot in sketch.targets}
         # A loser's own threat comes to nothing, and is left out.
-        named = re.findall(r"\w\d-\w\d-\w\d", re.sub(r"[Tt]hreatens [^ ]+, but", "", why))
+        named = re.findall(r"\w\d-\w\d-\w\d", re.sub(r"threatens to complete \S+ But", "", why))
         assert set(named) <= lines, (board.text, cell)
         drawn += bool(lines)
     assert drawn > 15_000

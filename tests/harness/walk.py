@@ -126,7 +126,7 @@ class Walk:
         await self._see("#personal-qr path")
         await self._press("#add-easy", "#hints", "#hint-card .chips button")
         await self._see("#hint-card .idea")
-        await self._press("#resign")
+        await self._press("#hint-card [aria-pressed=true]", "#resign")
         await self._see("dialog[open]")
         await self._press("#really-resign")
         await self._see("#cause")

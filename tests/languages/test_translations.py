@@ -10,8 +10,6 @@ import pytest
 
 from noughts.game.analysis import analyze
 from noughts.game.board import board_of
-from noughts.game.reasons import explain
-from noughts.game.wording import why_not
 from noughts.node.languages import Language, offered
 from noughts.protocol.names import MAX_NAME
 from noughts.tournaments.names import NICKNAMES, nickname
@@ -27,12 +25,8 @@ def explanations():
     said = set()
     for text in plain_game.reachable():
         board = board_of(text, "X")
-        labels = analyze(board).cells
-        could_draw = any(label["outcome"] == "draw" for label in labels.values())
-        for cell, label in labels.items():
+        for label in analyze(board).cells.values():
             said |= {label["why"], label["label"], *(idea.text for idea in label["ideas"])}
-            if could_draw and label["outcome"] == "loss":
-                said.add(why_not(explain(board, cell)))
     return said
 
 

@@ -66,7 +66,9 @@ def test_a_position_is_a_board_or_moves_or_a_link_to_either(text, position):
     assert read_position(text) == position
 
 
-@pytest.mark.parametrize(("text", "cause"), [("a1 d4", "not a cell"), ("5 1 9", "ambiguous"), ("XO/X", "row")])
+@pytest.mark.parametrize(
+    ("text", "cause"), [("a1 d4", "not a square"), ("5 1 9", "more than one square"), ("XO/X", "row")]
+)
 def test_what_is_neither_is_told_what_is_wrong_with_it(text, cause):
     with pytest.raises(ValueError, match=cause):
         read_position(text)

@@ -15,7 +15,7 @@ _json = option("--json", "as_json", is_flag=True, help="Print the protocol's fra
 @_moves
 @option("--board", metavar="BOARD", help="Top row first: XO./.X./..O")
 @options.first
-@option("--why", metavar="CELL", help="Explain and draw only this cell.")
+@option("--why", metavar="CELL", help="Explain and draw only this square.")
 @_json
 @options.server
 @options.name

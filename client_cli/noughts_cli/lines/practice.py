@@ -12,8 +12,8 @@ from noughts_cli.present.output import say
 
 _TOPICS = (*TOPICS, OWN_MISTAKES)
 HELP = (
-    "Type cells such as b2, or none. Type why after a wrong answer, progress for your tally, skip to move on, "
-    f"quit to stop, or a topic to go there: {', '.join(_TOPICS)}."
+    "Type squares such as b2, or none. After a wrong answer, type why. "
+    f"Type progress for your score, skip to move on, or quit to stop. Or type a topic: {', '.join(_TOPICS)}."
 )
 
 

@@ -60,7 +60,7 @@ class AnalysisScreen(Page):
             for cell, label in analysis.cells.items():
                 pointer = "▶" if cell == self.board.cursor else " "
                 panel.append(Text(f"{pointer} {cell}  {drawing.starred(label)}", OUTCOME_COLOURS[label["outcome"]]))
-            notice, sketch = "Point at a cell to see why. Choose a mark to take it off.", Sketch()
+            notice, sketch = "Point at a square to see why. Choose a mark to take it off.", Sketch()
             if analysis.turn:
                 cell = self.board.cursor if self.board.cursor in analysis.cells else next(iter(analysis.cells))
                 panel += ["", f"{cell}: {analysis.cells[cell]['why']}"]

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from rich.text import Text
 
-from noughts.game.board import Cell
+from noughts.game.board import Cell, board_of
 from noughts.game.notation import Unreadable
 from noughts.game.practice import MISTAKE, RULES
-from noughts.game.tasks import Explanation, Verdict
+from noughts.game.tasks import Explanation, Verdict, one_move
 from noughts_cli.present.coach.practice import OWN_MISTAKES, TITLES, PracticePresenter, topic_of
 from noughts_cli.screens.page import Keys, Page
 from noughts_cli.screens.picture import FAINT, Picture
@@ -25,8 +25,19 @@ class PracticeScreen(Page):
         # The last answer's, until the next is begun. With a `board`, it stays until the person goes on.
         self._verdict: Verdict | None = None
         self._shows_tally = False
+        self._complaint = ""
+
+    def complain(self, why: str) -> None:
+        """It shows until the screen next changes, and leaves the last answer's hint in place."""
+        self._complaint = why
+        self.redraw()
 
     def choose(self, cell: Cell) -> None:
+        try:
+            one_move(board_of(self._exercise.board, "X"), [cell])
+        except Unreadable as error:
+            self.complain(str(error))
+            return
         self._verdict, self._shows_tally = None, False
         if cell in self._picked:
             self._picked.remove(cell)
@@ -38,10 +49,7 @@ class PracticeScreen(Page):
 
     def _submit(self) -> None:
         answer, self._picked, self._shows_tally = " ".join(self._picked), [], False
-        try:
-            self._verdict = self._practice.answer(answer)
-        except Unreadable as error:
-            self._verdict = Verdict(False, str(error), self._exercise)
+        self._verdict = self._practice.answer(answer)
         if not self._verdict.board:
             self._exercise = self._practice.task
 
@@ -72,7 +80,7 @@ class PracticeScreen(Page):
         if verdict and verdict.board:
             keys["n"] = ("next" if verdict.correct else "try again", self._go_on)
         elif self._exercise.pick is None:
-            keys["s"] = ("submit these cells" if self._picked else "submit: none", self._submit)
+            keys["s"] = ("check these squares" if self._picked else "answer: nowhere", self._submit)
         if verdict and (review := verdict.review):
             keys["v"] = ("review", lambda: self.app.push_screen(ReviewScreen(review)))
         if verdict and (explanation := verdict.explanation):
@@ -95,5 +103,6 @@ class PracticeScreen(Page):
             panel.append(Text(verdict.message, _COLOURS[verdict.correct]))
         elif task.id == "lines:":
             panel.append(Text(RULES, FAINT))
-        notice = "Press n to go on." if held else practice.notice or practice.progress.trouble or ""
+        notice = "Press n to go on." if held else self._complaint or practice.notice or practice.progress.trouble or ""
+        self._complaint = ""
         self.fill(f"practice · {TITLES[topic_of(task)]}", panel, notice)

@@ -56,15 +56,15 @@ class ReviewScreen(Page):
         result = review.result if step is review.moves[-1] else None
         tags = {**better, step.cell: "mistake" if step.mistake else "played"}
         self.board.show(Picture(step.board, tags, result, playable=False, sketch=step.sketch))
-        moves = Text(" ").join(
-            Text(f"[{each.cell}]" if each is step else each.cell) + Text("?" * each.mistake) for each in self._steps
-        )
-        moves.style = FAINT
+        moves = Text(style=FAINT)
+        for each in self._steps:
+            sign = "??" if each.ply == review.decisive else "?" * each.mistake
+            moves.append(f"[{each.cell}]{sign} " if each is step else f"{each.cell}{sign} ")
         heading = Text(drawing.heading(step), "bold #ff8e8e" if step.mistake else "bold")
         panel: list[Text | str] = [moves, "", heading, step.verdict, "", step.why]
         self.fill(
             f"review · move {step.ply} of {len(review.moves)}",
             panel,
             review.summary,
-            "A move with ? after it is a mistake.",
+            "? marks a mistake, and ?? the one that lost the game.",
         )

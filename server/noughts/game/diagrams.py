@@ -62,8 +62,8 @@ def _read_written(text: str) -> str:
     if len(cells) != 9:
         raise Unreadable(
             t(
-                "A board has nine cells, and this has {number}. "
-                "Write each empty cell as a dot, top row first: {example}",
+                "A board has nine squares, but this one has {number}. "
+                "Start with the top row, and write a dot for each empty square: {example}",
                 number=len(cells),
                 example=_EXAMPLE,
             )
@@ -86,12 +86,12 @@ def _read_row(row: str, number: int, labelled: bool) -> str:
     if cells := _boxed(unlabelled, 3) or ("" if labelled else _boxed(row, 3)):
         return cells
     raise Unreadable(
-        # Translators: "blanks" are spaces, and {example} is a board as it should be typed.
+        # Translators: {example} is a board as it should be typed.
         tn(
-            "Row {number} from the top has {count} cell, not three. "
-            "Blanks are ambiguous, so write each empty cell as a dot: {example}",
-            "Row {number} from the top has {count} cells, not three. "
-            "Blanks are ambiguous, so write each empty cell as a dot: {example}",
+            "Row {number} from the top has {count} square, not three. "
+            "Write a dot, not a space, for each empty square: {example}",
+            "Row {number} from the top has {count} squares, not three. "
+            "Write a dot, not a space, for each empty square: {example}",
             len(_read_signs(unlabelled)),
             number=number,
             example=_EXAMPLE,
@@ -154,13 +154,13 @@ def _without_digits(cells: str) -> str:
         if all(cell == number or cell in marks for cell, number in zip(cells, numbers, strict=True)):
             read = ("." if cell == number else cell for cell, number in zip(cells, numbers, strict=True))
             return "".join(read).replace("0", "O")
-    raise Unreadable(
-        t("Those numbers are ambiguous: they may be marks or cells. Use X, O, and a dot for an empty cell.")
-    )
+    raise Unreadable(t("Those numbers could mean marks or squares. Use X, O, and a dot for an empty square."))
 
 
 def _read_signs(text: str) -> str:
     for sign in text:
         if sign not in _CELL_SIGNS and sign not in _PADDING:
-            raise Unreadable(t("A board cannot hold {text}. Use X, O, and a dot for an empty cell.", text=quoted(sign)))
+            raise Unreadable(
+                t("{text} cannot go on a board. Use X, O, and a dot for an empty square.", text=quoted(sign))
+            )
     return "".join(_CELL_SIGNS.get(sign, "") for sign in text)

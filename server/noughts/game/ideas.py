@@ -3,14 +3,16 @@
 Every sentence is written whole, with named blanks, so that it can be translated.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from noughts.game.board import OTHER, Board, Cell
+from noughts.game.mistakes import mistake_of
 from noughts.game.reasons import best_attack, forks, threats, winning_cells
 from noughts.game.sketches import Sketch, strokes, threat_sketch
 from noughts.game.solver import best_cells, outlook, solve
-from noughts.words import Message, t
+from noughts.game.wording import instead, listed_lines
+from noughts.words import Message, sentences, t
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,18 +26,18 @@ class Idea:
 
 
 def ideas(board: Board, cell: Cell) -> tuple[Idea, ...]:
-    """What a legal move does, then any moves to come, then what to play instead if there is better."""
-    assert board.turn
-    value, after, best = solve(board)[cell], board.play(cell), outlook(board)
-    move = _move(board, cell)
-    if value.best or best == "loss":
-        return move, *_moves_to_come(after)
-    if best == "draw":
-        return move, *_moves_to_come(after), _instead(board, best_cells(board)[0])
-    better = best_attack(board).cell
-    if value.outcome == "loss" and value.moves == 1 and not winning_cells(board.text, board.turn):
-        return move, *_moves_to_come(after), _instead(board, better)
-    return move, _instead(board, better), *_moves_to_come(board.play(better))
+    """What a legal move does, then any moves to come, then what to play instead if there is better.
+
+    Only one future is played out. For a move that loses it is the loss, and never the win that was missed.
+    """
+    value, move = solve(board)[cell], _move(board, cell)
+    if value.best or outlook(board) == "loss":
+        return move, *_moves_to_come(board.play(cell))
+    better = _instead(board)
+    if value.outcome != "loss":
+        return move, better, *_moves_to_come(board.play(better.cell))
+    # A missed line is named in the first idea.
+    return move, *_moves_to_come(board.play(cell)), *([] if board.play(better.cell).winner else [better])
 
 
 def _moves_to_come(board: Board) -> tuple[Idea, ...]:
@@ -52,30 +54,40 @@ def _moves_to_come(board: Board) -> tuple[Idea, ...]:
 @cache
 def _move(board: Board, cell: Cell) -> Idea:
     assert board.turn
-    mark, value, best, after = board.turn, solve(board)[cell], outlook(board), board.play(cell).text
-    if winning_cells(board.text, mark) and not value.best:
-        missed = threat_sketch(board.text, mark)
-        # Translators: these tell a child of one move at a time, while the board shows it. Keep them short and plain.
-        return _idea(t("{mark} plays {cell}, but could win at once on {target}."), board, cell, missed)
-    if value.outcome == "loss" and (value.moves == 1 or best != "win"):
-        return _idea(_losing(board, cell), board, cell, threat_sketch(after, OTHER[mark]))
-    if value.best:
-        sentence = _winning(board, cell) if best == "win" else _drawing(board, cell)
+    mark, value, after = board.turn, solve(board)[cell], board.play(cell).text
+    danger = threat_sketch(after, OTHER[mark])
+    if value.outcome != "loss" and value.best:
+        sentence = _winning(board, cell) if value.outcome == "win" else _drawing(board, cell)
         return _idea(sentence, board, cell, threat_sketch(after, mark))
-    if value.outcome == "win":
-        return _idea(t("{mark} plays {cell} and can still win, but there is a faster way."), board, cell, Sketch())
-    return _idea(t("{mark} plays {cell} and misses a way to win."), board, cell, Sketch())
+    if value.outcome == "loss" and mistake_of(board, cell) not in ("missed_win", "missed_fork"):
+        return _idea(_losing(board, cell), board, cell, danger)
+    missed = _idea(_missing(board, cell), board, cell, threat_sketch(board.text, mark))
+    if value.outcome != "loss":
+        return missed
+    now = t("Now {opponent} can win on {target}.") if danger.targets else t("Now {opponent} can win for sure.")
+    text = sentences(missed.text, _idea(now, board, cell, danger).text)
+    return replace(missed, text=text, sketch=missed.sketch + danger)
+
+
+def _missing(board: Board, cell: Cell) -> Message:
+    assert board.turn
+    if winning_cells(board.text, board.turn):
+        # Translators: these tell a child of one move at a time, while the board shows it. Keep them short and plain.
+        return t("{mark} plays {cell}, but could have won right away on {target}.")
+    if solve(board)[cell].outcome == "win":
+        return t("{mark} plays {cell} and can still win, but there is a faster way.")
+    return t("{mark} plays {cell} and misses a way to win.")
 
 
 def _winning(board: Board, cell: Cell) -> Message:
     assert board.turn
     after = board.play(cell)
     if after.winner:
-        return t("{mark} plays {cell} and wins with three in a row.")
+        return t("{mark} plays {cell} and wins with three in a row: {lines}.")
     return (
         # Translators: a trap is a move that leads to a fork, whatever the opponent does.
         t("{mark} plays {cell} and sets a trap: {opponent} has no safe move."),
-        t("{mark} plays {cell} and sets a trap, with a threat to win on {target}."),
+        t("{mark} plays {cell} and sets a trap by threatening to win on {target}."),
         t("{mark} plays {cell} and makes a fork: two ways to win, on {target} and {other_target}."),
     )[len(winning_cells(after.text, board.turn))]
 
@@ -88,7 +100,7 @@ def _losing(board: Board, cell: Cell) -> Message:
             return t("{mark} plays {cell} and does not block, so {opponent} can win on {target}.")
         if moves_left == 2:
             return t("{mark} plays {cell}, which lets {opponent} make a fork: two ways to win.")
-        return t("{mark} plays {cell}, which lets {opponent} force a fork: two ways to win.")
+        return t("{mark} plays {cell}, and now {opponent} can win for sure with a fork.")
     if moves_left == 1:
         if blocks:
             return t("{mark} blocks on {cell}, but {opponent} can still win on {target}.")
@@ -103,7 +115,7 @@ def _drawing(board: Board, cell: Cell) -> Message:
     after, opponent = board.play(cell), OTHER[board.turn]
     threatens = bool(winning_cells(after.text, board.turn))
     if after.turn is None:
-        return t("{mark} fills the board on {cell}, and it is a draw.")
+        return t("{mark} plays {cell}, the last square, and it is a draw.")
     if cell in winning_cells(board.text, opponent):
         if threatens:
             return t("{mark} blocks on {cell} and threatens to win on {target}.")
@@ -118,15 +130,13 @@ def _drawing(board: Board, cell: Cell) -> Message:
 
 
 @cache
-def _instead(board: Board, cell: Cell) -> Idea:
+def _instead(board: Board) -> Idea:
     assert board.turn
-    sentence = {
-        None: t("Instead, {mark} can play {cell} and stay safe."),
-        1: t("Instead, {mark} can play {cell} and win with three in a row."),
-        2: t("Instead, {mark} can play {cell} and make a fork: two ways to win."),
-        3: t("Instead, {mark} can play {cell} and set a trap."),
-    }[solve(board)[cell].moves]
-    return _idea(sentence, board, cell, threat_sketch(board.play(cell).text, board.turn))
+    attack = best_attack(board) if outlook(board) == "win" else None
+    cell = attack.cell if attack else best_cells(board)[0]
+    drawn = threat_sketch(board.play(cell).text, board.turn)
+    safe = _idea(t("Instead, {mark} can play {cell} and stay safe."), board, cell, drawn)
+    return replace(safe, text=instead(board.turn, attack)) if attack else safe
 
 
 def _idea(sentence: Message, board: Board, cell: Cell, threatened: Sketch) -> Idea:
@@ -142,4 +152,7 @@ def _idea(sentence: Message, board: Board, cell: Cell, threatened: Sketch) -> Id
     else:
         blocked = tuple(threat.line for threat in threats(board.text, opponent) if threat.cell == cell)
         sketch = strokes(blocked, opponent, "blocked")
-    return Idea(sentence.filled(mark=mark, opponent=opponent, cell=cell, **blanks), after.text, cell, sketch)
+    text = sentence.filled(
+        mark=mark, opponent=opponent, cell=cell, lines=after.lines and listed_lines(after.lines), **blanks
+    )
+    return Idea(text, after.text, cell, sketch)

@@ -53,14 +53,12 @@ def read_cell(text: str) -> Cell:
     if cell[::-1] in INDEX:
         # Translators: {text} is what the person typed, already in quotation marks.
         raise Unreadable(
-            t("{text} is not a cell: the letter comes first, as in {cell}.", text=quoted(cell), cell=cell[::-1])
+            t("{text} is not a square: the letter comes first, as in {cell}.", text=quoted(cell), cell=cell[::-1])
         )
     if cell.isdigit():
-        raise Unreadable(
-            t("{text} is ambiguous: people number the cells in different orders. Use a1 to c3.", text=quoted(cell))
-        )
+        raise Unreadable(t("{text} could mean more than one square. Use a1 to c3.", text=quoted(cell)))
     raise Unreadable(
-        t("{text} is not a cell. Use a1 to c3: a is on the left, 1 at the bottom.", text=quoted(text.strip()))
+        t("{text} is not a square. Use a1 to c3: a is on the left, and 1 is at the bottom.", text=quoted(text.strip()))
     )
 
 

@@ -20,17 +20,17 @@ from noughts.game.wording import listed_lines
 from noughts.words import Words, listed, sentences, t
 
 RULES = t(
-    "X moves first, then the players take turns marking an empty cell. Three in a row, a column or a "
-    "diagonal wins. A full board with no line is a draw. Columns are a to c from the left, and rows "
-    "are 1 to 3 from the bottom."
+    "X goes first. Take turns to mark an empty square. Three in a row wins: across, down or diagonally. "
+    "If the board fills up and nobody wins, it is a draw. The columns are a, b and c, from the left. "
+    "The rows are 1, 2 and 3, from the bottom."
 )
 # Where one can begin, with its title.
 TOPICS: dict[str, str] = {
     # Translators: this and the next four are the titles of exercises.
     "lines": t("The eight lines"),
     "win-first": t("Win before you block"),
-    "must-block": t("The forced block"),
-    "hold": t("Hold a draw"),
+    "must-block": t("Block or lose"),
+    "hold": t("Don't lose"),
     "mixed": t("Mixed puzzles"),
     **{str(theme): title for theme, (title, _) in THEMES.items()},
 }
@@ -40,7 +40,7 @@ _DRILLS = {"win-first": ("...OO.XX.", "must-block"), "must-block": ("..XOO.X..",
 _QUESTIONS = {
     "X": t("Question 1 of 3. Look at X. Where could X complete a line with one move?"),
     "O": t("Question 2 of 3. Now look at O. Where could O complete a line with one move?"),
-    "move": t("Question 3 of 3. It is X's turn. Choose the best cell."),
+    "move": t("Question 3 of 3. It is X's turn. Choose the best square."),
 }
 
 # A position in which the person went wrong in a game of their own. Only a task's id leads to it.
@@ -101,7 +101,7 @@ def _title(exercise: str) -> Words:
 
 
 def _lines_task(found: list[Line]) -> Task:
-    prompt: Words = t("There are eight lines that win. Name one by its three cells.")
+    prompt: Words = t("There are eight lines that win. Name the three squares of one.")
     if found:
         prompt = sentences(prompt, t("Found {number} of 8: {lines}.", number=len(found), lines=listed_lines(found)))
     return Task(
@@ -118,7 +118,7 @@ def _lines_task(found: list[Line]) -> Task:
 def _check_lines(task: Task, topic: str, progress: str, cells: list[Cell], rng: Random) -> Verdict:
     found = [line for line in LINES if dashed(line) in progress]
     if not cells or len(cells) % 3:
-        raise Unreadable(t("A line has three cells. Name them like this: a1 b1 c1."))
+        raise Unreadable(t("A line has three squares. Name them like this: a1 b1 c1."))
     for start in range(0, len(cells), 3):
         named = cells[start : start + 3]
         line = next((line for line in LINES if set(line) == set(named)), None)
@@ -149,7 +149,7 @@ def _check_drill(task: Task, topic: str, stage: str, cells: list[Cell], rng: Ran
     if right:
         truth = t("{mark} could win on {cells}.", mark=mark, cells=listed(right, "or"))
     else:
-        truth = t("{mark} has no way to win with one move.", mark=mark)
+        truth = t("{mark} cannot win in one move.", mark=mark)
     if set(cells) == set(right):
         next_stage = _drill_task(topic, "O" if mark == "X" else "move")
         # Translators: "Correct!"
@@ -165,7 +165,7 @@ def _hold_task(moves: list[Cell]) -> Task:
     return Task(
         "hold:" + ",".join(moves),
         _title("hold"),
-        t("You are O. Do not let the Perfect bot win! X played {cell}. It is your turn.", cell=moves[-1]),
+        t("You are O. Don't let the Perfect bot win! X played {cell}. It is your turn.", cell=moves[-1]),
         replay(moves)[-1].text,
         1,
         "hold",
@@ -178,24 +178,23 @@ def _check_hold(task: Task, topic: str, progress: str, cells: list[Cell], rng: R
     moves.append(one_move(board, cells))
     board = board.play(moves[-1])
     if board.turn:
-        moves.append(choose(board, "perfect", rng))
+        # The move that ends a game is not left to chance, so the same answer gives the same review again.
+        moves.append((winning_cells(board.text, "X") or [choose(board, "perfect", rng)])[0])
         board = board.play(moves[-1])
     if board.turn:
         return Verdict(None, t("You played {cell}.", cell=moves[-2]), _hold_task(moves))
     if board.winner == "X":
-        return Verdict(
-            False, t("X won this time. See where it went wrong."), begin("hold", rng), board.text, review(moves)
-        )
-    message = t("You held the draw! Nobody can do better against the Perfect bot.")
+        return Verdict(False, t("X won this time. Let's see why."), begin("hold", rng), board.text, review(moves))
+    message = t("You didn't lose! Nobody can do better against the Perfect bot.")
     return Verdict(True, message, begin("mixed", rng), board.text, review(moves))
 
 
 def _puzzle_task(topic: str, board: Board) -> Task:
-    task_id, turn = f"{topic}:{board.text}", t("{mark} is to move.", mark=board.turn)
+    task_id, turn = f"{topic}:{board.text}", t("It is {mark}'s turn.", mark=board.turn)
     if topic == MISTAKE and board.turn and outlook(board) != "loss":
         is_won = outlook(board) == "win"
-        aim = t("Find a move that keeps the win.") if is_won else t("Find a move that holds the draw.")
-        prompt = sentences(turn, t("You went wrong here."), aim)
+        aim = t("Find a move that wins for sure.") if is_won else t("Find a move that doesn't lose.")
+        prompt = sentences(turn, t("You made a mistake here."), aim)
         return Task(task_id, t("Puzzle: From your game"), prompt, board.text, 1, MISTAKE)
     theme = theme_of(board)
     if theme is None:

@@ -12,13 +12,12 @@ Theme = Literal["win", "block", "fork", "stop-fork", "opening"]
 
 # Each theme's title and question.
 THEMES: dict[Theme, tuple[Words, Words]] = {
-    "win": (tc("puzzle's title", "Win now"), t("Complete a line.")),
+    "win": (tc("puzzle's title", "Win now"), t("Get three in a row.")),
     # Translators: as in blocking the opponent's line.
-    "block": (tc("puzzle's title", "Block"), t("Only one cell saves the game. Which?")),
-    "fork": (tc("puzzle's title", "Make a fork"), t("Make two threats with one mark.")),
-    "stop-fork": (tc("puzzle's title", "Stop a fork"), t("A fork is coming. Find a move that holds the draw.")),
-    # Translators: the opening is the first move of a game.
-    "opening": (tc("puzzle's title", "Answer the opening"), t("Find a reply that holds the draw.")),
+    "block": (tc("puzzle's title", "Block"), t("Only one square saves the game. Which one?")),
+    "fork": (tc("puzzle's title", "Make a fork"), t("Find one move that gives you two ways to win.")),
+    "stop-fork": (tc("puzzle's title", "Stop a fork"), t("A fork is coming. Find a move that doesn't lose.")),
+    "opening": (tc("puzzle's title", "Answer the first move"), t("Find a move that doesn't lose.")),
 }
 
 

@@ -20,13 +20,7 @@ _DRAWS = {
 _FORFEITS = {
     "resignation": t("{opponent} resigned, so {mark} won."),
     "timeout": t("{opponent} ran out of time, so {mark} won."),
-    "abandoned": t("{opponent} abandoned the game, so {mark} won."),
-}
-_PROSPECTS = {
-    # Translators: "Next" is "in the position where the moves stop".
-    "win": t("Next, {mark} can force a win."),
-    "draw": t("Next, {mark} can hold a draw."),
-    "loss": t("Next, {mark} loses against best play."),
+    "abandoned": t("{opponent} left the game, so {mark} won."),
 }
 
 
@@ -67,10 +61,9 @@ def review(moves: Sequence[Cell], first: Mark = "X", given: int = 0, ending: Res
     """`ending` is for a game that ended before its board did. Raises Impossible or Unreadable."""
     if not 0 <= given <= len(moves):
         raise Unreadable(
-            # Translators: given moves only set up the starting position.
             tn(
-                "{count} move cannot be given, as the game has {number}.",
-                "{count} moves cannot be given, as the game has {number}.",
+                "The game cannot start after {count} move, as it has only {number}.",
+                "The game cannot start after {count} moves, as it has only {number}.",
                 given,
                 number=len(moves),
             )
@@ -117,21 +110,23 @@ def _step(ply: int, board: Board, cell: Cell, graded: bool, first_mistake: int |
     verdict: Words
     if not graded:
         # Translators: this and the next few are verdicts on one move of a game.
-        verdict = t("Part of the starting position.")
+        verdict = t("This mark was there from the start.")
     elif ply == decisive == first_mistake:
-        verdict = t("The first mistake, and the move that decided the game.")
+        verdict = t("This was the first mistake, and it lost the game.")
     elif ply == decisive:
-        verdict = t("The mistake that decided the game.")
+        verdict = t("This mistake lost the game.")
     elif ply == first_mistake:
-        verdict = t("The first mistake: it allowed a forced win.")
+        verdict = t("The first mistake: now {opponent} can win for sure.", opponent=OTHER[board.turn])
     elif kind and before == "win":
-        verdict = t("A mistake: it gave the win away.")
+        verdict = t("A mistake: {mark} could have won for sure.", mark=board.turn)
     elif kind:
-        verdict = t("A mistake: it allowed a forced win.")
+        verdict = t("A mistake: now {opponent} can win for sure.", opponent=OTHER[board.turn])
     elif before == "loss":
         verdict = t("No move could save the game here.")
+    elif label["best"]:
+        verdict = t("A good move.")
     else:
-        verdict = t("A good move.") if label["best"] else t("Still winning, but slower.")
+        verdict = t("{mark} can still win, but there was a faster way.", mark=board.turn)
     if graded and not label["best"] and before != "loss":
         verdict = sentences(verdict, t("Better: {cells}.", cells=listed(best, "or")))
     return Step(
@@ -153,50 +148,39 @@ def _step(ply: int, board: Board, cell: Cell, graded: bool, first_mistake: int |
 
 def _summary(end: Board, result: Result | None, steps: Sequence[Step], given: int, decisive: int | None) -> Words:
     count, unplayed = sum(step.mistake for step in steps), t("No moves were played.")
+    some = tn("The game had one mistake.", "The game had {count} mistakes.", count)
+    mistakes = some if count else t("The game had no mistakes.")
     if result is None:
-        return sentences(_stopped(count), _PROSPECTS[outlook(end)].filled(mark=end.turn)) if steps else unplayed
+        return sentences(t("The game is not finished."), mistakes, _prospect(end)) if steps else unplayed
     if result.reason == "full_board":
-        if count:
-            return tn("A draw, with one mistake on the way.", "A draw, with {count} mistakes on the way.", count)
-        return t("A faultless draw: well played, both sides!")
+        return sentences(t("It was a draw."), mistakes if count else t("Nobody made a mistake. Well played!"))
     if decisive:
-        decided = tn(
-            "The game had one mistake; {mark}'s {cell} (move {number}) decided it.",
-            "The game had {count} mistakes; {mark}'s {cell} (move {number}) decided it.",
-            count,
-            mark=steps[decisive - 1].mark,
-            cell=steps[decisive - 1].cell,
-            number=decisive,
-        )
-        return sentences(_ending(result), decided)
+        step = steps[decisive - 1]
+        lost = t("{mark} lost by playing {cell}, on move {number}.", mark=step.mark, cell=step.cell, number=decisive)
+        return sentences(_ending(result), mistakes, lost)
     if len(steps) == given:
         return sentences(_ending(result), unplayed)
-    mistakes = tn("The game had one mistake.", "The game had {count} mistakes.", count)
-    return sentences(_ending(result), _standing(end, result), mistakes if count else t("The game had no mistakes."))
+    return sentences(_ending(result), _standing(end, result), mistakes)
 
 
-def _stopped(mistakes: int) -> Words:
-    if not mistakes:
-        return t("The moves stop before the game is played out, with no mistakes.")
-    return tn(
-        "The moves stop before the game is played out, with one mistake.",
-        "The moves stop before the game is played out, with {count} mistakes.",
-        mistakes,
-    )
+def _prospect(end: Board) -> Words:
+    if favourite := _favourite(end):
+        return t("From here, {mark} can win for sure.", mark=favourite)
+    return t("If nobody makes a mistake, it will be a draw.")
 
 
 def _ending(result: Result) -> Words:
     if result.winner is None:
         return _DRAWS[result.reason]
     if result.lines:
-        return t("{mark} won on {lines}.", mark=result.winner, lines=listed_lines(result.lines))
+        return t("{mark} won with {lines}.", mark=result.winner, lines=listed_lines(result.lines))
     return _FORFEITS[result.reason].filled(mark=result.winner, opponent=OTHER[result.winner])
 
 
 def _standing(end: Board, result: Result) -> Words:
     favourite = _favourite(end)
     if favourite is None:
-        return t("With best play the board was a draw.")
+        return t("Neither side could win for sure.")
     if favourite == result.winner:
-        return t("The starting position was already won for {mark}.", mark=favourite)
-    return t("{mark} could have forced a win.", mark=favourite)
+        return t("{mark} could win for sure from the start.", mark=favourite)
+    return t("{mark} could have won for sure.", mark=favourite)

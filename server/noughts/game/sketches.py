@@ -45,8 +45,8 @@ def threat_sketch(text: str, mark: Mark) -> Sketch:
 
 def sketch(board: Board, reasons: Reasons) -> Sketch:
     mark, opponent, after = reasons.mark, OTHER[reasons.mark], put(board.text, reasons.cell, reasons.mark)
-    # Two futures on one board would be a tangle, so a win that was passed up is all that is drawn.
-    if reasons.passes_up:
+    # Two futures on one board would be a tangle, so it is the loss if there is one, or else the win that was missed.
+    if reasons.passes_up and not reasons.loses_to:
         return replace(_plan(board.text, reasons.passes_up, mark), instead=True)
     if isinstance(reasons.wins_by, Finish):
         return strokes(reasons.wins_by.lines, mark, "win")

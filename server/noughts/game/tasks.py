@@ -11,7 +11,6 @@ from noughts.game.reasons import explain, forks, winning_cells
 from noughts.game.review import Review
 from noughts.game.sketches import Sketch
 from noughts.game.solver import outlook
-from noughts.game.wording import why, why_not
 from noughts.words import Words, sentences, t
 
 _NOTHING = Sketch()
@@ -58,9 +57,9 @@ class Verdict:
 
 def one_move(board: Board, cells: list[Cell]) -> Cell:
     if len(cells) != 1:
-        raise Unreadable(t("Answer with one cell, such as b2."))
+        raise Unreadable(t("Answer with one square, such as b2."))
     if cells[0] not in board.legal_moves():
-        raise Unreadable(t("{cell} is not free. Choose an empty cell.", cell=cells[0]))
+        raise Unreadable(t("{cell} is taken. Choose an empty square.", cell=cells[0]))
     return cells[0]
 
 
@@ -69,21 +68,21 @@ def judge(task: Task, board: Board, cell: Cell, right: Container[Cell], followin
     label, after, opponent = analyze(board).cells[cell], board.play(cell).text, OTHER[board.turn]
     reasons = explain(board, cell)
     if cell not in right:
-        explanation = Explanation(why_not(reasons), after, label["sketch"], label["ideas"])
+        explanation = Explanation(label["why"], after, label["sketch"], label["ideas"])
         # Translators: the answer to an exercise was wrong. A hint follows.
         message = sentences(t("Not {cell}.", cell=cell), _nudge(board, cell))
         return Verdict(False, message, task, explanation=explanation)
     # Translators: the answer to an exercise was right. The reason follows.
-    message = sentences(t("Right, {cell}.", cell=cell), why(reasons))
+    message = sentences(t("Right, {cell}.", cell=cell), label["why"])
     if task.theme == "stop-fork" and (reasons.threatens or not reasons.stops):
-        too_late = t("{opponent} was ready to fork on {fork_cell}, and now has no time for it.")
+        too_late = t("{opponent} could have made a fork on {fork_cell}, but now has no time.")
         message = sentences(message, too_late.filled(opponent=opponent, fork_cell=forks(board, opponent)[0].cell))
     return Verdict(True, message, following, after, sketch=label["sketch"], ideas=label["ideas"])
 
 
 def look_for_two(mark: Mark) -> Words:
     # Translators: "two {mark}s" is two Xs, or two Os.
-    return t("Look for a line with two {mark}s and an empty cell.", mark=mark)
+    return t("Look for a line with two {mark}s and an empty square.", mark=mark)
 
 
 def _nudge(board: Board, cell: Cell) -> Words:
@@ -92,15 +91,15 @@ def _nudge(board: Board, cell: Cell) -> Words:
     mark, opponent, after = board.turn, OTHER[board.turn], board.play(cell).text
     made = len(winning_cells(after, mark))
     if winning_cells(board.text, mark):
-        return sentences(t("{mark} can win at once.", mark=mark), look_for_two(mark))
+        return sentences(t("{mark} can win right now.", mark=mark), look_for_two(mark))
     if winning_cells(after, opponent):
         if not made:
             return sentences(t("{opponent} wins with the next move.", opponent=opponent), look_for_two(opponent))
-        two = t("That makes two threats, but {opponent} wins with the next move. A block comes first.")
-        one = t("That makes a threat, but {opponent} wins with the next move. A block comes first.")
+        two = t("That makes two threats, but {opponent} wins with the next move. Block first!")
+        one = t("That makes a threat, but {opponent} wins with the next move. Block first!")
         return (two if made > 1 else one).filled(opponent=opponent)
     if outlook(board) == "win":
-        return t("{mark} can do better. Look for a way to a fork: one mark that makes two threats.", mark=mark)
+        return t("{mark} can do better. Try to make a fork: two ways to win.", mark=mark)
     if made:
-        return t("{opponent} has to block, and the block leads to a fork for {opponent}.", opponent=opponent)
-    return t("Then {opponent} can force a win, with a fork: two threats at once.", opponent=opponent)
+        return t("{opponent} has to block, and that helps {opponent} to make a fork.", opponent=opponent)
+    return t("Then {opponent} can win for sure with a fork: two ways to win.", opponent=opponent)

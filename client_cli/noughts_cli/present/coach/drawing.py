@@ -42,7 +42,7 @@ def standing(analysis: Analysis) -> str:
     if result is None:
         return f"{analysis.turn} to move."
     return (
-        f"{result.winner} has won on {listed_lines(result.lines)}." if result.winner else "A draw: the board is full."
+        f"{result.winner} has won with {listed_lines(result.lines)}." if result.winner else "A draw: the board is full."
     )
 
 
@@ -53,12 +53,12 @@ def analysis(found: Analysis) -> str:
     lines = [f"{cell}  {starred(label):<9}  {label['why']}" for cell, label in found.cells.items()]
     best = next(iter(found.cells))
     drawn = f"The drawing is for {best}.\n{_future(found, best)}"
-    return "\n".join([_grid(cells, 10), "", f"{standing(found)} The best cells have a *.", *lines, "", drawn])
+    return "\n".join([_grid(cells, 10), "", f"{standing(found)} The best squares have a *.", *lines, "", drawn])
 
 
 def label(found: Analysis, cell: Cell) -> str:
     if cell not in found.cells:
-        raise Unreadable(f"{cell} is not free. Choose an empty cell." if found.turn else standing(found))
+        raise Unreadable(f"{cell} is taken. Choose an empty square." if found.turn else standing(found))
     return f"{cell}  {starred(found.cells[cell])}  {found.cells[cell]['why']}\n{_future(found, cell)}"
 
 

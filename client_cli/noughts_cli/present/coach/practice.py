@@ -12,7 +12,7 @@ from noughts.game.tasks import Task, Verdict
 from noughts_cli.saved.progress import ProgressFile
 
 OWN_MISTAKES = "mistakes"
-NO_MISTAKES = "You have no mistakes to put right. Those of your games come back here."
+NO_MISTAKES = "You have no mistakes to redo. Any that you make in a game come back here."
 TITLES = {**practice.TOPICS, MISTAKE: "Your own mistakes"}
 
 
@@ -66,9 +66,9 @@ class PracticePresenter:
         tally = self.progress.read().tally
         rows = [f"{title}: {it.right} of {it.tried}" for theme, title in TITLES.items() if (it := tally.get(theme))]
         return [
-            "Right at the first try:" if rows else "Nothing yet. Each task's first answer counts.",
+            "Right on the first try:" if rows else "Nothing yet. Only your first try counts.",
             *rows,
-            f"Mistakes to put right: {len(self.mistakes())}",
+            f"Mistakes to redo: {len(self.mistakes())}",
         ]
 
     def _own_first(self, task: Task, unlike: str | None = None) -> Task:

@@ -11,13 +11,15 @@ export function nextMistake(lastBoard) {
 }
 
 /**
- * Saves the task that follows a right answer, so that a reload goes on from there, and returns its id.
- * @param {Task} answered @param {Task} offered The one that the server would set.
+ * Saves the task that follows an answer, and returns its id. A reload goes on from there, unless there is a review to read.
+ * @param {Task} answered @param {VerdictFrame} verdict @param {string} answer
  */
-export function advance(answered, offered) {
+export function advance(answered, { task: offered, review }, answer) {
   if (!isOwnMistake(answered.id)) noteTask(offered.id);
   const mistake = topicOf(offered.id) === "mixed" ? nextMistake(answered.board) : null;
-  return goTo(mistake ?? (isOwnMistake(answered.id) ? progress().place : null) ?? offered.id);
+  const id = goTo(mistake ?? (isOwnMistake(answered.id) ? progress().place : null) ?? offered.id);
+  if (review) history.replaceState({ reviewing: [topicOf(answered.id), answered.id, answer] }, "");
+  return id;
 }
 
 /** Saves the task in hand, and names its topic in the address. @param {string} id */
@@ -31,9 +33,10 @@ export function goTo(id) {
 /**
  * Where the page opens. A link may name a topic, but after a reload or Back the address is only what the page itself
  * once wrote, and the saved task is newer.
- * @returns {[topic: string, id: string | null]}
+ * @returns {[topic: string, id: string | null, answer?: string]}
  */
 export function opening() {
+  if (history.state?.reviewing) return history.state.reviewing;
   const saved = progress().task ?? history.state?.task;
   const named = history.state ? "" : location.hash.slice(1);
   if (saved && [topicOf(saved), ""].includes(named)) return [topicOf(saved), saved];

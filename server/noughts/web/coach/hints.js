@@ -1,7 +1,7 @@
 // An analysis on show: its labels and threats on the board, and a button for each empty cell that explains its label.
 import { t } from "../language.js";
-import { element, fromTemplate, keepingFocus, part } from "../ui/dom.js";
-import { Ideas } from "./ideas.js";
+import { byId, element, fromTemplate, keepingFocus, part, setText } from "../ui/dom.js";
+import { Ideas, IMAGINED } from "./ideas.js";
 
 /** @import { Board, Picture } from "../ui/board.js" */
 
@@ -13,6 +13,7 @@ export class Hints {
   #analysis = null;
   /** The board as it really is. @type {Picture} */
   #picture = { text: "" };
+  #heading = "";
   /** The button of the cell that is being explained. @type {HTMLElement | null} */
   #asked = null;
   #container;
@@ -33,11 +34,12 @@ export class Hints {
   }
 
   /**
-   * Draws the board, with hints if there is an analysis of it.
-   * @param {Picture} picture @param {AnalysisFrame | null} analysis
+   * Draws the board and its heading, with hints if there is an analysis of it.
+   * @param {Picture} picture @param {AnalysisFrame | null} analysis @param {string} heading
    */
-  show(picture, analysis) {
+  show(picture, analysis, heading) {
     this.#picture = picture;
+    this.#heading = heading;
     this.#container.hidden = !analysis?.turn;
     if (analysis !== this.#analysis) {
       this.#analysis = analysis;
@@ -57,8 +59,9 @@ export class Hints {
     button.setAttribute("aria-label", t("Why {cell}?", { cell }));
     button.addEventListener("click", () => {
       if (this.#asked === button) return this.#ask(null);
-      this.#ideas.tell({ ideas, title: label, tone: TONES[outcome] ?? "plain" });
       this.#ask(button);
+      this.#ideas.tell({ ideas, title: label, tone: TONES[outcome] ?? "plain" });
+      scrollTo(0, 0);
       part(this.#container, "ideas").scrollIntoView({ block: "nearest" });
     });
     return button;
@@ -70,11 +73,12 @@ export class Hints {
     for (const button of part(this.#container, "chips").children)
       button.setAttribute("aria-pressed", String(button === asked));
     part(this.#container, "ideas").hidden = !asked;
-    this.#draw();
+    if (!asked) this.#draw();
   }
 
   #draw() {
     const analysis = this.#analysis;
+    setText(byId("status"), this.#asked ? IMAGINED : this.#heading);
     if (this.#asked) this.#board.show(this.#ideas.picture);
     else if (!analysis?.turn) this.#board.show(this.#picture);
     else this.#board.show({ ...this.#picture, labels: analysis.cells, sketch: analysis.threats, coordinates: true });

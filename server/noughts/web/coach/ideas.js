@@ -1,7 +1,7 @@
 // Shows a move's ideas one at a time: a sentence, and its picture on the board. The moves to come wait to be asked for.
 import { t } from "../language.js";
 import { heldAt } from "../ui/cells.js";
-import { announce, fromTemplate, part, setText, setWords } from "../ui/dom.js";
+import { announce, byId, fromTemplate, part, setText, setWords } from "../ui/dom.js";
 
 /**
  * @typedef {object} Story
@@ -11,29 +11,36 @@ import { announce, fromTemplate, part, setText, setWords } from "../ui/dom.js";
  * @property {string} [tag] For the cell of a move that was really played.
  */
 
+// Translators: the heading over a board that shows moves which have not been played.
+export const IMAGINED = t("What could happen");
+/** Under the buttons, in pixels. */
+const MARGIN = 6;
+
 export class Ideas {
   /** @type {Story} */
   #story = { ideas: [], title: "", tone: "plain" };
   #index = 0;
   #container;
   #draw;
+  #close;
 
   /**
    * Any button that `container` already holds stays beside the first idea.
    * @param {HTMLElement} container
    * @param {(picture: import("../ui/board.js").Picture, isImagined: boolean) => void} draw
-   * @param {() => boolean} [leave] Called after the last idea. If it returns false, the first is shown again.
+   * @param {() => boolean} [leave] Ends the explanation. If it returns false, the first idea is shown again.
    */
   constructor(container, draw, leave = () => false) {
     this.#container = container;
     this.#draw = draw;
+    this.#close = () => leave() || this.#goTo(0);
     const parts = fromTemplate("ideas");
     parts.querySelector(".row")?.prepend(...container.children);
     container.append(parts);
     part(container, "earlier").addEventListener("click", () => this.#goTo(this.#index - 1));
     part(container, "later").addEventListener("click", () => {
       if (this.#index < this.#story.ideas.length - 1) this.#goTo(this.#index + 1);
-      else if (!leave()) this.#goTo(0);
+      else this.#close();
     });
   }
 
@@ -57,7 +64,17 @@ export class Ideas {
     const played = ideas.slice(0, this.#index + 1).map((idea, index) => [idea.cell, (!index && tag) || "imagined"]);
     // A better move starts again from an earlier board, on which some of these have not been played.
     const tags = Object.fromEntries(played.filter(([each]) => heldAt(text, each) !== "."));
-    return { text, sketch, tags: tags[cell] === "imagined" ? { ...tags, [cell]: "imagined last move" } : tags };
+    if (tags[cell] === "imagined") tags[cell] = "imagined last move";
+    return { text, sketch, tags, onTap: this.#index || !tag ? this.#close : undefined };
+  }
+
+  /** Words take more room in some languages, so a board that stands over them gives up what the buttons need. */
+  #fit() {
+    const board = byId("board");
+    board.style.removeProperty("--fitted");
+    const [{ width, bottom }, words] = [board, this.#container].map((each) => each.getBoundingClientRect());
+    const excess = words.bottom + scrollY + MARGIN - innerHeight;
+    if (excess > 0 && words.top >= bottom) board.style.setProperty("--fitted", `${width - excess}px`);
   }
 
   /** @param {number} index */
@@ -77,7 +94,8 @@ export class Ideas {
     later.classList.toggle("primary", index > 0 || !this.#container.querySelector(".own.primary:not([hidden])"));
     // Translators: "Show me" begins an explanation, "And then?" asks for its next step, and "Done" ends it.
     setWords(later, index === steps ? t("Done") : index ? t("And then?") : t("Show me"));
-    this.#draw(this.picture, index > 0);
+    this.#draw(this.picture, index > 0 || (Boolean(ideas[0].cell) && !this.#story.tag));
+    this.#fit();
     announce(heading);
     announce(text);
   }

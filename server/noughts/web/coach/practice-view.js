@@ -8,8 +8,10 @@ import { byId, element, setLine, setRows, setText, setVisible, setWords } from "
  * @typedef {object} Practice
  * @property {"loading" | "asking" | "checking" | "explaining" | "answered"} phase
  * @property {Task | null} task
- * @property {VerdictFrame | null} verdict The last answer's, until the next is begun.
+ * @property {VerdictFrame | null} verdict The last answer's, until the next is sent.
  * @property {string[]} picked
+ * @property {string[]} early The taps for the next line, made while the last is being checked.
+ * @property {string | null} caption It stands in for the question while the board is imagined.
  */
 
 const LINES = 8;
@@ -26,19 +28,20 @@ function prompt(task, conclusion) {
   // The server's words list the lines so far, which the board shows better.
   if (conclusion) return progressOf(LINES);
   const found = task.sketch.lines.length;
-  if (found) return sentences(t("Tap three cells in a row."), progressOf(found));
-  return sentences(t("There are eight lines that win."), t("Tap three cells in a row."));
+  if (found) return sentences(t("Tap three squares in a row."), progressOf(found));
+  return sentences(t("There are eight lines that win."), t("Tap three squares in a row."));
 }
 
 /**
  * While an answer is explained or reviewed, the board is left to that.
  * @param {import("../ui/board.js").Board} board @param {Practice} practice
  */
-export function drawPractice(board, { phase, task, verdict, picked }) {
+export function drawPractice(board, { phase, task, verdict, picked, early, caption }) {
   const isOpen = phase === "asking" || phase === "checking";
   const takesAnyNumber = isOpen && task?.pick === null;
   setText(byId("status"), task?.title ?? t("Practice"));
-  setText(byId("prompt"), task ? prompt(task, phase === "answered" ? verdict : null) : t("Loading…"));
+  const question = task ? prompt(task, phase === "answered" ? verdict : null) : t("Loading…");
+  setText(byId("prompt"), caption ?? question);
   // In mid-game the board shows the move, and there is nothing to say of it.
   setLine("feedback", isOpen && verdict?.correct != null && verdict.message);
   byId("feedback").className = verdict?.correct ? "right" : "wrong";
@@ -56,7 +59,9 @@ export function drawPractice(board, { phase, task, verdict, picked }) {
   setVisible(parts);
   if (parts.ideas || parts.review) return;
   const tags = Object.fromEntries(picked.map((cell) => [cell, phase === "checking" ? "checking" : "picked"]));
-  board.show({ text: task?.board ?? EMPTY, tags, sketch: task?.sketch, inert: phase !== "asking" });
+  for (const cell of early) tags[cell] = "picked";
+  const inert = phase !== "asking" && task?.theme !== "lines";
+  board.show({ text: task?.board ?? EMPTY, tags, sketch: task?.sketch, inert });
 }
 
 /** One's own mistakes have a button, and are listed only to say where one is. @param {Record<string, string>} topics */
@@ -80,7 +85,7 @@ export function drawProgress(topics, task) {
   );
   setText(
     byId("about-tally"),
-    rows.length ? t("Right at the first try:") : t("Nothing yet. Each first answer counts."),
+    rows.length ? t("Right on the first try:") : t("Nothing yet. Only your first try counts."),
   );
   setWords(byId("fix"), t("Redo your mistakes ({number})", { number: mistakes.length }));
   byId("fix").hidden = !mistakes.length || task?.theme === MISTAKE;

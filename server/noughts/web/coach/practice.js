@@ -3,31 +3,37 @@ import { t } from "../language.js";
 import { codeOf } from "../net/socket.js";
 import { clearProgress, isOwnMistake, MISTAKE, noteAnswer, noteTask, progress } from "../saved/progress.js";
 import { Board } from "../ui/board.js";
+import { heldAt } from "../ui/cells.js";
 import { attempt, complain, onClick, showOutages } from "../ui/controls.js";
 import { announce, byId, dialog, field, keepingFocus, setText, showPage } from "../ui/dom.js";
 import { advance, goTo, nextMistake, opening, topicOf } from "./course.js";
-import { Ideas } from "./ideas.js";
+import { Ideas, IMAGINED } from "./ideas.js";
 import { drawPractice, drawProgress, listTopics } from "./practice-view.js";
 import { showReview } from "./review.js";
 
 /** @import { Practice } from "./practice-view.js" */
 
+/** @type {Practice} */
+const LOADING = { phase: "loading", task: null, verdict: null, picked: [], early: [], caption: null };
+
 /** @param {import("../net/room-client.js").RoomClient} client */
 export function practicePage(client) {
   showPage("practice", t("Practice"));
   showOutages(client);
-  /** @type {Practice} */
-  let now = { phase: "loading", task: null, verdict: null, picked: [] };
+  let now = LOADING;
   /** The id of the task that follows one that is answered. */
   let following = "";
   /** @type {Record<string, string>} */
   let topics = {};
   let fetches = 0;
 
-  const board = new Board(byId("board"), (cell, button) => attempt(button, () => pick(cell)));
+  const board = new Board(byId("board"), (cell, button) => attempt(button, () => pick(cell, button)));
   const ideas = new Ideas(
     byId("ideas"),
-    (picture) => board.show({ ...picture, inert: now.phase === "answered" }),
+    (picture, isImagined) => {
+      change({ caption: isImagined ? IMAGINED : null });
+      board.show({ ...picture, inert: now.phase === "answered" });
+    },
     () => now.phase === "explaining" && askAgain(),
   );
 
@@ -40,16 +46,22 @@ export function practicePage(client) {
     });
   }
 
-  /** @param {string} topic @param {string | null} [id] The very task, if one is wanted. @returns {Promise<void>} */
-  async function begin(topic, id = null) {
+  /**
+   * @param {string} topic @param {string | null} [id] The very task, if one is wanted.
+   * @param {string} [answer] One that it has had already, whose verdict is wanted again.
+   * @returns {Promise<void>}
+   */
+  async function begin(topic, id = null, answer) {
     const mine = ++fetches;
-    change({ phase: "loading", task: null, verdict: null, picked: [] });
+    change(LOADING);
     try {
       const frame = await client.query({ type: "practice", topic, task: id });
+      const verdict = answer && (await client.query({ type: "answer", task: id, answer }));
       if (mine !== fetches) return;
       setText(byId("rules"), frame.rules);
       topics = { ...frame.topics, [MISTAKE]: t("Your own mistakes") };
       listTopics(topics);
+      if (verdict) return conclude(frame.task, verdict, progress().task ?? verdict.task.id);
       const mistake = topic === "mixed" && !id && nextMistake();
       if (!mistake) return pose(frame.task);
       noteTask(frame.task.id);
@@ -69,54 +81,65 @@ export function practicePage(client) {
     goTo(task.id);
     const isAmongMixed = isOwnMistake(task.id) && topicOf(progress().place ?? "") === "mixed";
     field("topic").value = isAmongMixed ? "mixed" : topicOf(task.id);
-    change({ phase: "asking", task, verdict, picked: [] });
+    change({ ...LOADING, phase: "asking", task, verdict });
     scrollTo(0, 0);
   }
 
-  /** @param {string[]} picked */
-  function askAgain(picked = []) {
-    change({ phase: "asking", verdict: null, picked });
+  function askAgain() {
+    change({ phase: "asking", caption: null });
     return true;
   }
 
-  /** @param {string} cell */
-  function pick(cell) {
-    const { phase, task, picked } = now;
+  /** @param {string} cell @param {HTMLElement} [button] */
+  function pick(cell, button) {
+    const { phase, task, picked, early } = now;
     if (!task) return void begin(...opening());
-    if (phase === "answered" || phase === "checking") return;
-    askAgain(picked.includes(cell) ? picked.filter((each) => each !== cell) : [...picked, cell]);
-    if (now.picked.length === task.pick) return submit();
-    // Translators: read out when a cell is taken out of an answer. "{cell} picked." is for one that is put in.
+    const [isLine, isEarly] = [task.theme === "lines", phase === "checking"];
+    // The next line may start where this one ends, and that is no double tap.
+    button?.toggleAttribute("data-repeats", isLine && (isEarly ? early : picked).length % 3 === 2);
+    if (isLine && isEarly) return change({ early: [...early, cell] });
+    if (phase !== "asking") return;
+    if (heldAt(task.board, cell) !== ".") throw new Error(t("{cell} is taken. Choose an empty square.", { cell }));
+    change({ picked: picked.includes(cell) ? picked.filter((each) => each !== cell) : [...picked, cell] });
+    if (now.picked.length === task.pick) return void submit().catch((error) => complain(error, byId("board")));
+    // Translators: read out when a square is taken out of an answer. "{cell} picked." is for one that is put in.
     announce(picked.includes(cell) ? t("{cell} dropped.", { cell }) : t("{cell} picked.", { cell }));
   }
 
   async function submit() {
     const { phase, task, picked } = now;
     if (!task || phase === "checking") return;
+    const answer = picked.join(" ");
     change({ phase: "checking", verdict: null });
-    const verdict = await client
-      .query({ type: "answer", task: task.id, answer: picked.join(" ") })
-      .finally(() => now.task === task && askAgain());
-    if (now.task !== task) return;
+    const verdict = await client.query({ type: "answer", task: task.id, answer }).catch((error) => {
+      if (now.task !== task) return null;
+      change({ phase: "asking", picked: [], early: [] });
+      throw error;
+    });
+    if (!verdict || now.task !== task) return;
     if (verdict.correct !== null) noteAnswer(task, verdict.correct);
     // The eight lines are one question, which a pause after each would drag out.
-    if (verdict.review || (verdict.correct && verdict.task.theme !== "lines")) return conclude(task, verdict);
+    if (verdict.review || (verdict.correct && verdict.task.theme !== "lines"))
+      return conclude(task, verdict, advance(task, verdict, answer));
+    const { early } = now;
     announce(verdict.message);
     pose(verdict.task, verdict);
+    for (const cell of early) pick(cell);
   }
 
   /**
    * The answer stays on show until the person goes on, so that no question is taken for the last.
-   * @param {Task} task @param {VerdictFrame} verdict
+   * @param {Task} task @param {VerdictFrame} verdict @param {string} nextId
    */
-  function conclude(task, verdict) {
+  function conclude(task, verdict, nextId) {
     const { message, review, sketch, correct } = verdict;
-    following = advance(task, verdict.task);
-    change({ phase: "answered", verdict });
+    following = nextId;
+    change({ phase: "answered", task, verdict });
     if (review) {
       announce(message);
       return showReview(board, review, {
         next: { words: correct ? t("On to the puzzles") : t("Play again"), go: next },
+        onHeading: (caption) => change({ caption }),
       });
     }
     // Translators: the answer is correct.
@@ -143,7 +166,7 @@ export function practicePage(client) {
     submit,
     nowhere: submit,
     explain,
-    again: () => askAgain(),
+    again: askAgain,
     next,
     fix: () => void begin("mixed", nextMistake() ?? now.task?.id),
     clear: () => dialog("confirm-clear").showModal(),

@@ -5,6 +5,7 @@ import { copyWith } from "../ui/clipboard.js";
 import { attempt } from "../ui/controls.js";
 import { byId, element, field, fromTemplate, part, setWords } from "../ui/dom.js";
 import { shared } from "../ui/site.js";
+import { facts } from "../ui/words.js";
 import { Ideas } from "./ideas.js";
 
 /** @type {Record<string, string>} */
@@ -15,6 +16,8 @@ export const KINDS = {
   missed_fork: t("Missed a fork"),
   allowed_fork: t("Allowed a fork"),
 };
+// Translators: beside the name of the mistake after which a player could not save the game. It must not sound like praise.
+const DECISIVE = t("Lost the game");
 
 /**
  * @typedef {object} Options
@@ -23,7 +26,7 @@ export const KINDS = {
  * @property {() => void} [close]
  * @property {number} [ply] The move to show first.
  * @property {(ply: number) => void} [onMove]
- * @property {(instead: string | null) => void} [onHeading] A board that never was must not stand under the game's result.
+ * @property {(instead: string | null) => void} onHeading A board that never was must not stand under the game's result.
  */
 
 /** @param {import("../ui/board.js").Board} board @param {Review & {link?: string}} review @param {Options} options */
@@ -35,16 +38,18 @@ export function showReview(board, review, { retry, next, close, ply = review.ope
   section.hidden = false;
   const own = part(section, "own");
   const ideas = new Ideas(part(section, "ideas"), (picture, isImagined) => {
-    onHeading?.(isImagined ? t("What could have happened") : null);
+    onHeading(isImagined ? t("What could have happened") : null);
     board.show({ ...picture, inert: true });
   });
   let shown = steps.find((step) => step.ply === ply) ?? steps[0];
 
   const buttons = steps.map((step) => {
+    const isDecisive = step.ply === review.decisive;
     const button = element("button", step.mistake ? "loss" : "", step.mistake ? `${step.cell}?` : step.cell);
+    button.classList.toggle("decisive", isDecisive);
     const blanks = { number: step.ply, cell: step.cell };
     const name = step.mistake ? t("Move {number}: {cell}, a mistake", blanks) : t("Move {number}: {cell}", blanks);
-    button.setAttribute("aria-label", name);
+    button.setAttribute("aria-label", facts(name, isDecisive && DECISIVE));
     button.addEventListener("click", () => show(step));
     return Object.assign(button, { type: "button", translate: false });
   });
@@ -54,7 +59,7 @@ export function showReview(board, review, { retry, next, close, ply = review.ope
     shown = step;
     for (const [index, button] of buttons.entries()) button.setAttribute("aria-pressed", String(steps[index] === step));
     own.hidden = !(next || (retry && step.mistake));
-    const story = { ideas: step.ideas, title: titleOf(step, steps) };
+    const story = { ideas: step.ideas, title: facts(titleOf(step, steps), step.ply === review.decisive && DECISIVE) };
     ideas.tell(step.mistake ? { ...story, tone: "wrong", tag: "mistake" } : { ...story, tone: "plain", tag: "last" });
     onMove?.(step.ply);
   }

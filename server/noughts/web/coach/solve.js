@@ -5,7 +5,7 @@ import { codeOf } from "../net/socket.js";
 import { Board } from "../ui/board.js";
 import { afterMoves, dueOn, EMPTY, heldAt, withMark } from "../ui/cells.js";
 import { complain, onClick, onSubmit, showOutages, withdrawComplaint } from "../ui/controls.js";
-import { announce, byId, field, keepingFocus, setText, showPage } from "../ui/dom.js";
+import { announce, byId, field, keepingFocus, showPage } from "../ui/dom.js";
 import { Hints } from "./hints.js";
 
 /** @typedef {{board: string, first: Mark}} Position */
@@ -47,7 +47,7 @@ export function solvePage(client, tournaments, playFrom) {
     // A link that ends in a dot loses it in most chat apps.
     history.replaceState(path, "", `solve?board=${text.replaceAll(".", "-")}&first=${first}`);
     // What was said of the last position is false of this one.
-    draw(t("Solving…"), null, true);
+    draw(t("Thinking…"), null, true);
     withdrawComplaint();
     try {
       const analysis = await client.query({ type: "analyze", board: text, first }, isWanted);
@@ -72,8 +72,7 @@ export function solvePage(client, tournaments, playFrom) {
       field("undo").disabled = path.length < 2;
       byId("play-from").hidden = !playable;
       byId("use-start").hidden = !(hosted && analysis?.turn);
-      setText(byId("status"), status);
-      hints.show({ text: position().board, result: analysis?.result }, analysis);
+      hints.show({ text: position().board, result: analysis?.result }, analysis, status);
     });
   }
 

@@ -191,7 +191,7 @@ export function drawRoom(client, hintCard, view) {
   const status = ended ?? words.status(state, me);
   setTitle(facts(myTurn ? `● ${status}` : status, "noughts"));
   layout.dataset.phase = review ? "review" : state.result ? outcome(state.result, me) : state.status;
-  setText(byId("status"), review ?? status);
+  if (review) setText(byId("status"), review);
   setLine("cause", !review && !ended && words.cause(state, me));
   setLine("away", !ended && client.isConnected && words.away(state, me));
   drawControls(client, state, view);
@@ -202,6 +202,7 @@ export function drawRoom(client, hintCard, view) {
     hintCard.show(
       picture(state, device.isOn ? state.turn : me, sending, preferences().hints && !byId("hints").hidden),
       analysis,
+      status,
     );
   drawTime(client, state, device);
 }

@@ -120,6 +120,7 @@ export function tournamentPage(client, tournament, code) {
     showPage("own-review", t("Review"));
     setText(byId("status"), ending(reviewed, mine));
     showReview(new Board(byId("board"), () => {}), reviewed, {
+      onHeading: (instead) => setText(byId("status"), instead ?? ending(reviewed, mine)),
       close: closable(() => scene === "review" && showTournament()),
     });
   }

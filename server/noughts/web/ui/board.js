@@ -14,6 +14,7 @@ import { shapes, winningStrokes } from "./sketch.js";
  * @property {Partial<Sketch>} [sketch]
  * @property {boolean} [inert] Nothing can be played.
  * @property {boolean} [coordinates] Each cell shows its name, for words that refer to cells.
+ * @property {() => void} [onTap] All that a tap does, on a picture that is not of the real board.
  */
 
 const CENTRE = 4;
@@ -50,6 +51,8 @@ export class Board {
   #buttons;
   #overlay = svg("svg", { class: "sketch", viewBox: "0 0 300 300", "aria-hidden": "true" });
   #sketched = "";
+  /** @type {Picture["onTap"]} */
+  #onTap;
 
   /** @param {HTMLElement} container @param {(cell: string, button: HTMLElement) => void} onChoose */
   constructor(container, onChoose) {
@@ -60,7 +63,7 @@ export class Board {
     this.#buttons = CELLS.map((cell, index) => {
       const button = /** @type {HTMLElement} */ (fromTemplate("cell").firstElementChild);
       button.dataset.cell = cell;
-      button.addEventListener("click", () => onChoose(cell, button));
+      button.addEventListener("click", () => (this.#onTap ?? onChoose)(cell, button));
       button.addEventListener("keydown", (event) => this.#step(index, event));
       return container.appendChild(button);
     });
@@ -79,7 +82,17 @@ export class Board {
   }
 
   /** @param {Picture} picture */
-  show({ text, tags = {}, result, labels = {}, sketch = winningStrokes(result), inert = false, coordinates = true }) {
+  show({
+    text,
+    tags = {},
+    result,
+    labels = {},
+    sketch = winningStrokes(result),
+    inert = false,
+    coordinates = true,
+    onTap,
+  }) {
+    this.#onTap = onTap;
     this.#overlay.parentElement?.classList.toggle("with-coordinates", coordinates);
     CELLS.forEach((cell, index) => {
       const [button, held, label] = [this.#buttons[index], text[index], labels[cell]];

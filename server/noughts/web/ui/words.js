@@ -50,12 +50,12 @@ const DRAWS = {
  * @param {{result: Result | null, players?: Partial<Record<Mark, string>>}} game @param {Me} me
  */
 export function ending({ result, players = {} }, me = null) {
-  if (!result) return t("An unfinished game");
-  if (!result.winner) return DRAWS[result.reason] ?? t("Draw");
-  const [winner, loser] = [result.winner, OTHER[result.winner]].map((mark) => {
-    const name = players[mark];
-    return name ? `${nameInText(name)} (${mark})` : mark;
-  });
+  /** @param {Mark} mark */
+  const player = (mark) => (players[mark] ? `${nameInText(players[mark])} (${mark})` : mark);
+  const both = !me && (players.X || players.O) && t("{x} v {o}", { x: player("X"), o: player("O") });
+  if (!result) return facts(both, t("An unfinished game"));
+  if (!result.winner) return facts(both, DRAWS[result.reason] ?? t("Draw"));
+  const [winner, loser] = [result.winner, OTHER[result.winner]].map(player);
   /** For the winner, the loser and a spectator. @type {Record<string, string[]>} */
   const headings = {
     resignation: [

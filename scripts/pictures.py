@@ -35,7 +35,7 @@ async def make_icons(page: Page) -> None:
         await page.screenshot(path=web / f"icon-{size}.png")
 
 
-async def take_wall(lab: Lab, browser: Browser, folder: Path) -> None:
+async def take_projector(lab: Lab, browser: Browser, folder: Path) -> None:
     """Thirty players, part of the way through their first games."""
     server, chance = await lab.server(), Random(4)
     page = await browser.new_page(viewport={"width": 1920, "height": 1080}, reduced_motion="reduce")
@@ -53,7 +53,7 @@ async def take_wall(lab: Lab, browser: Browser, folder: Path) -> None:
                 break
     await asyncio.sleep(1.5)
     await page.mouse.move(0, 0)
-    await page.screenshot(path=folder / "wall.png")
+    await page.screenshot(path=folder / "projector.png")
 
 
 async def take(lab: Lab, folder: Path) -> None:
@@ -86,7 +86,7 @@ async def take(lab: Lab, folder: Path) -> None:
         await page.set_content(picture.replace("Fira Code", "DejaVu Sans Mono"))
         await page.locator("svg").screenshot(path=folder / "terminal.png", omit_background=True)
         await make_icons(page)
-        await take_wall(lab, browser, folder)
+        await take_projector(lab, browser, folder)
         await browser.close()
 
 

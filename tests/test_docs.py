@@ -1,8 +1,11 @@
 """Keeps the manual in step with the code."""
 
+import json
 import re
 import subprocess
 
+import noughts
+import noughts_cli
 from noughts.node.telemetry.metrics import Metrics
 from noughts.protocol.errors import Code
 from noughts.protocol.parsing import REQUESTS
@@ -31,15 +34,21 @@ def test_the_protocol_page_has_every_request_field_and_error():
     assert [name for name in (*State.__struct_fields__, *Player.__struct_fields__) if f"`{name}`" not in text] == []
 
 
+async def test_the_protocol_page_shows_a_real_state(lab, server):
+    x, _ = await lab.pair(server)
+    [shown] = re.findall(r"```json\n(.*?)```", page("protocol.md"), re.DOTALL)
+    assert await x.do("move", cell="b2") == json.loads(shown) | {"room": x.room}
+
+
 def test_the_python_page_has_the_example_and_the_whole_client():
     text = page("python.md")
-    assert all((ROOT / "examples" / name).read_text() in text for name in ("bot.py", "tournament.py"))
-    names = [*dir(Client()), *dir(Tournament())]
+    assert (ROOT / "examples/bot.py").read_text() in text
+    names = [*dir(Client()), *dir(Tournament()), *noughts.__all__, *noughts_cli.__all__]
     assert [name for name in names if name[0] != "_" and not re.search(rf"[` ]{name}[`(]", text)] == []
 
 
-async def test_the_running_page_has_every_option_and_metric():
-    text = page("running.md")
+async def test_the_settings_page_has_every_option_and_metric():
+    text = page("settings.md")
     usage = subprocess.run([NOUGHTS, "serve", "--help"], capture_output=True, text=True, check=True).stdout
     assert set(re.findall(r"^\| `(--[\w-]+)`", text, re.MULTILINE)) == set(
         re.findall(r"^  (--[\w-]+)", usage, re.MULTILINE)

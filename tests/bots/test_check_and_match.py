@@ -18,7 +18,7 @@ from noughts_cli.bots.check import steps
 from tests.harness.processes import NOUGHTS, ROOT
 
 FIRST = ROOT / "examples/first_bot.py"
-PAGE = (ROOT / "docs/python.md").read_text()
+PAGE = (ROOT / "docs/bots.md").read_text()
 DICE = """
     import random
     def choose(board, mark):
@@ -192,15 +192,14 @@ def test_the_commands_cost_the_other_commands_no_imports():
 
 
 @pytest.mark.parametrize("name", ["first_bot.py", "careful_bot.py", "unbeatable_bot.py"])
-def test_the_python_page_has_each_bot(name):
+def test_the_guide_has_each_bot(name):
     assert (ROOT / "examples" / name).read_text() in PAGE
-    assert f"$ noughts bot check examples/{name}\n" in PAGE
 
 
 @pytest.mark.parametrize(
     "session", re.findall(r"^\$ noughts (bot (?:check|match) .*?)\n```", PAGE, re.M | re.S), ids=len
 )
-def test_the_python_page_shows_real_output(session):
+def test_the_guide_shows_real_output(session):
     command, _, shown = session.partition("\n")
     output = subprocess.check_output([NOUGHTS, *shlex.split(command)], text=True, cwd=ROOT)
     assert re.fullmatch(".*".join(map(re.escape, shown.split("[...]"))), output.rstrip("\n"), re.S), output

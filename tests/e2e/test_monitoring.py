@@ -93,7 +93,7 @@ def test_each_alert_fires_on_its_trouble_and_not_on_a_near_miss(tmp_path):
 async def start_prometheus(lab, node):
     """Set up as the manual says. Gives a function that calls its API."""
     (folder := lab.place()).mkdir()
-    [config] = re.findall(r"```yaml\n(rule_files.*?)```", (ROOT / "docs/running.md").read_text(), re.DOTALL)
+    [config] = re.findall(r"```yaml\n(rule_files.*?)```", (ROOT / "docs/settings.md").read_text(), re.DOTALL)
     (folder / "config").write_text(config.replace("127.0.0.1:8765", node.address).replace("15s", "1s"))
     shutil.copy(ALERTS, folder)
     port = free_port()

@@ -34,7 +34,7 @@ async def test_a_user_with_too_few_rights_is_given_the_acl_of_the_manual(lab):
     await redis.call("ACL", "SETUSER", "game", *ACL.split())
     assert await use_once(url) == []
     await assert_cure(url.replace("hunter2", "hunter3"), "user:password@")
-    assert ACL in (ROOT / "docs/running.md").read_text()
+    assert ACL in (ROOT / "docs/redis.md").read_text()
 
 
 async def test_sentinels_may_have_an_acl_user(lab):
@@ -46,7 +46,7 @@ async def test_sentinels_may_have_an_acl_user(lab):
     await assert_cure(url + login, SENTINEL_ACL)
     await sentinel.call("ACL", "SETUSER", "watcher", *SENTINEL_ACL.split())
     await use_once(url + login)
-    assert SENTINEL_ACL in (ROOT / "docs/running.md").read_text()
+    assert SENTINEL_ACL in (ROOT / "docs/redis.md").read_text()
 
 
 async def test_each_step_to_a_redis_with_a_plain_openssl_authority_is_named(lab, monkeypatch):

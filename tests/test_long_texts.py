@@ -19,7 +19,7 @@ from noughts.node.moderation.word_list import read_list
 from noughts.node.moderation.words import BlockedWords
 from noughts.node.site.files import File, static_file
 from noughts.node.site.preference import preferred
-from noughts.node.transport.addresses import client_address
+from noughts.node.transport.admission import client_address
 from noughts.node.transport.handshake import usual_handshake
 from noughts.protocol.games import read_game, read_position
 from noughts.protocol.invitations import find_invitation

@@ -2,8 +2,8 @@
 
 import asyncio
 
-from noughts.store.redis_cluster import SLOT
 from noughts.store.redis_faults import ACL
+from noughts.store.redis_master import SLOT
 from tests.harness.processes import eventually, free_port, program
 
 # Servers gossip as often as they may time out. The slow pace keeps a busy machine from taking any for dead.

@@ -7,7 +7,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from noughts.node.settings import Limits
-from noughts.node.transport.addresses import client_address
+from noughts.node.transport.admission import client_address
 from tests.harness.peer import Peer, play
 from tests.harness.processes import NOUGHTS, eventually, http
 from tests.harness.virtual import on_virtual_nodes

@@ -12,7 +12,7 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
 
 from noughts.node.site.linker import link
-from noughts.node.transport.addresses import client_address
+from noughts.node.transport.admission import client_address
 from tests.harness.peer import Peer, play
 from tests.harness.processes import eventually, http
 

@@ -9,8 +9,7 @@ import pytest
 from noughts.store.base import Index, StoreSlow, Write
 from noughts.store.redis import RedisStore
 from noughts.store.redis_address import RedisAddress
-from noughts.store.redis_cluster import SLOT, read_nodes
-from noughts.store.redis_master import Master, MasterWatch, Opinion
+from noughts.store.redis_master import SLOT, Master, MasterWatch, Opinion, read_nodes
 from tests.harness.peer import play
 from tests.harness.processes import eventually
 from tests.harness.stores import beat, commit, new_record, use_once

@@ -20,7 +20,6 @@ from noughts.node.core.peer import Peer, Reception
 from noughts.node.core.registry import Registries
 from noughts.node.fair_queue import FairQueue, Overload
 from noughts.node.handlers.admin import Admin
-from noughts.node.handlers.arranging import Arranger
 from noughts.node.handlers.coach import Coach
 from noughts.node.handlers.dispatch import Dispatcher, routes
 from noughts.node.handlers.erasing import Eraser
@@ -59,7 +58,7 @@ _CHECK_STORE_EVERY = 10.0
 
 
 class CannotStart(OSError):
-    """Its message is one line that says what to do."""
+    """The reason that a node cannot start, in one line that says what to do."""
 
 
 def open_store(settings: Settings, spawn: Spawn, for_a_backup: bool = False) -> tuple[Store, str, str]:
@@ -86,7 +85,7 @@ def cannot_use(name: str, advice: str, fault: StoreDown) -> CannotStart:
 
 
 class Node:
-    """The simulator gives its own store and its own chance."""
+    """One server of a site. The simulator gives it its own store and its own random numbers."""
 
     def __init__(
         self,
@@ -122,33 +121,21 @@ class Node:
         lobby = Lobby(rooms, store, blocks, settings.strangers, spawn)
         status = Status(rooms, tournaments, store, heartbeat, lambda: admission.sockets, self.is_ready, spawn)
         eraser = Eraser(rooms, tournaments, registries, blocks, reports, partial(queue.wait, quotas.unlimited))
-        admin_token, arranger = AdminToken(settings, log), Arranger(rooms, store, settings.admin_token, rng)
+        token = AdminToken(settings, log)
+        admin = Admin(registries, rooms, tournaments, blocks, reports, lobby, status, eraser, token, settings, rng)
         table = routes(
             RoomRequests(rooms, matchmaker, blocks, reports, guesses, settings, rng),
             TournamentRequests(tournaments, guesses, queue, limits, rng),
             LinkRequests(rooms, tournaments, guesses),
             lobby,
             Coach(rng),
-            Admin(
-                registries,
-                rooms,
-                tournaments,
-                blocks,
-                reports,
-                lobby,
-                status,
-                eraser,
-                arranger,
-                admin_token,
-                settings,
-                rng,
-            ),
+            admin,
             status,
         )
         self._dispatcher = dispatcher = Dispatcher(table, queue, words, log, metrics)
         idle = Timeouts[Peer](limits.idle_timeout, Peer.close_if_idle)
         reception = Reception(dispatcher.answer, registries.disconnect, idle, metrics)
-        site = Site(settings, store, queue, quotas, guesses, admin_token, self.is_ready, log, metrics)
+        site = Site(settings, store, queue, quotas, guesses, token, self.is_ready, log, metrics)
         self._listener = Listener(Shared(admission, reception, site, queue, quotas, spawn, limits.requests_per_second))
 
         sweep = partial(keep_sweeping, blocks.stored, blocks.proxies, reports.stored, idlers.stored)
@@ -160,7 +147,7 @@ class Node:
             sweep,
         ]
         if settings.admin_token:
-            self._chores.append(arranger.keep_time)
+            self._chores.append(admin.arranger.keep_time)
         metrics.sockets.set_function(lambda: admission.sockets)
         metrics.rooms.set_function(rooms.__len__)
         metrics.tournaments.set_function(tournaments.__len__)
@@ -178,7 +165,7 @@ class Node:
     async def start(self) -> None:
         """Raises CannotStart."""
         try:
-            # The port comes first: a second server started by mistake should hear of that, not of the folder.
+            # The port comes first: a second server started by mistake should be told of that, not of the folder.
             self.port = await self._listener.bind(self.settings.host, self.settings.port)
         except (OSError, UnicodeError) as error:
             raise _cannot_listen(self.settings, error) from None
@@ -206,7 +193,7 @@ class Node:
         self._warned = warnings
 
     async def _keep_checking_store(self) -> None:
-        """Its settings can change, and so can its master. A running node never stops for that."""
+        """Checks the store again and again, as its settings and its master can change. That never stops a node."""
         while True:
             await asyncio.sleep(_CHECK_STORE_EVERY)
             with suppress(StoreDown):

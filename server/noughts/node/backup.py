@@ -38,7 +38,7 @@ Progress = Callable[[int], None]
 
 
 class CannotCopy(Exception):
-    """Its message is one line that says what to do."""
+    """The reason that a backup or a restore cannot be made, in one line that says what to do."""
 
 
 class Header(msgspec.Struct, tag="noughts backup", tag_field="kind"):
@@ -57,9 +57,9 @@ class Line(msgspec.Struct, omit_defaults=True):
 
 class Copied(msgspec.Struct):
     date: int
-    """When the backup was taken, in ms."""
+    """The date at which the backup was taken, in ms."""
     counts: Counter[str] = msgspec.field(default_factory=Counter)
-    """Of each "room", "tournament" and "other" record."""
+    """The number of records of each kind: "room", "tournament" and "other"."""
     unreadable: list[str] = []
     expired: int = 0
 

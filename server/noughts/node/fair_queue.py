@@ -85,7 +85,7 @@ class FairQueue:
             self._plan()
 
     async def wait(self, quota: Quota, cost: int) -> None:
-        """For a coroutine, which does its work when this returns. Raises Refused if that took too long."""
+        """Waits in the queue until the caller may do its work. Raises Refused if that took too long."""
         is_due, asked_at = asyncio.Event(), self._loop.time()
         self.put(quota.book(cost, asked_at), cost, is_due.set)
         await is_due.wait()

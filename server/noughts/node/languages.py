@@ -40,7 +40,7 @@ class Language:
 
     @cached_property
     def name(self) -> str:
-        """In the language itself."""
+        """The language's name, in the language itself."""
         name = self._locale.language_name or self.tag
         return name[0].upper() + name[1:]
 

@@ -15,7 +15,7 @@ _MISSES = (Code.UNKNOWN_ROOM, Code.UNKNOWN_TOURNAMENT, Code.BAD_TOKEN)
 
 
 class RateLimit:
-    """So much in so many seconds, which may all be used at once."""
+    """A limit of so much in so many seconds, which may all be used at once."""
 
     __slots__ = ("_each", "_window", "full_at")
 
@@ -49,7 +49,7 @@ class PerAddress:
         return address in self._recent and self._recent[address].is_exhausted(self._loop.time())
 
     def charge(self, address: str, amount: float = 1) -> int:
-        """As `RateLimit.charge`."""
+        """Charges an address's rate limit, and returns what `RateLimit.charge` does."""
         if self._limit == UNLIMITED:
             return 0
         now = self._loop.time()
@@ -66,7 +66,7 @@ class PerAddress:
 
 
 class Guesses(PerAddress):
-    """So many wrong codes or tokens a minute for each address. To repeat one within the minute costs nothing."""
+    """A limit on each address's wrong codes or tokens a minute. To repeat one within the minute costs nothing."""
 
     def __init__(self, per_minute: float) -> None:
         super().__init__(per_minute)

@@ -13,7 +13,7 @@ PathOrText = str | os.PathLike[str]
 
 
 class Options(TypedDict, total=False):
-    """Each is the command's option of that name. A list may also be text, with commas."""
+    """A server's options, each named as the command names it. A list may also be text, with commas."""
 
     host: str
     replicas: int

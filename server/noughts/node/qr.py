@@ -19,5 +19,5 @@ def svg(link: str) -> bytes:
 
 
 def rows(link: str) -> list[str]:
-    """Never cached, as the link may hold a token."""
+    """The rows of a link's QR code. They are never cached, as the link may hold a token."""
     return ["".join(map(str, row)) for row in _code(link).matrix]

@@ -43,7 +43,7 @@ class Quota:
         return due
 
     def charge_work(self, cost: int) -> None:
-        """For work that is under way before its cost is known."""
+        """Charges for work that is under way before its cost is known."""
         self.book(cost, self._loop.time())
 
     def check_wait(self, cost: int) -> None:
@@ -54,7 +54,7 @@ class Quota:
             raise Refused(Code.RATE_LIMITED, message, math.ceil(wait * 1000))
 
     def charge_bytes(self, size: int) -> None:
-        """For what the node is about to keep. Raises Refused. A negative size is a refund."""
+        """Charges for bytes that the node is about to keep. Raises Refused. A negative size is a refund."""
         if wait := self._bytes_kept.charge(self._address, size):
             spent = t("Your address has used up its daily allowance on this server, but games in progress can finish.")
             raise Refused(Code.RATE_LIMITED, sentences(spent, _try_again_in(wait)), wait)

@@ -12,7 +12,7 @@ _SHORTEST_ADMIN_TOKEN = 16
 
 @dataclass(frozen=True, slots=True)
 class Limits:
-    """Each holds per node. The defaults leave room for a school of 900 behind one address."""
+    """The limits of one node. The defaults leave room for a school of 900 behind one address."""
 
     requests_per_second: float = 50
     sockets_per_address: float = 2500
@@ -26,7 +26,7 @@ class Limits:
     # These have no option of their own.
     sockets_per_seat: float = 20
     max_entrants: float = 300
-    """In one tournament, with those who played and left."""
+    """The most entrants in one tournament, with those who played and left."""
     admin_guesses_per_minute: float = 5
     reports_per_address: float = 20
     errors_per_minute: float = 20
@@ -34,7 +34,7 @@ class Limits:
 
     @property
     def work_per_second(self) -> float:
-        """For each address: by default about half of a core. It grows with either limit that it would undercut."""
+        """An address's work quota: by default about half a core. It grows with either limit that it would undercut."""
         return max(5000, 2 * self.sockets_per_address, 100 * self.requests_per_second)
 
 
@@ -47,7 +47,7 @@ class Settings:
     port: int = DEFAULT_PORT
     redis: str | None = field(default=None, repr=False)
     data: Path | None = None
-    """With neither this nor `redis`, rooms are kept in memory."""
+    """The data folder. With neither this nor `redis`, rooms are kept in memory."""
     replicas: int = 0
     allow_data_loss: bool = False
     grace: float = 60

@@ -56,7 +56,7 @@ _ABOUT = (
 
 
 def _frame(tag: str, *spread: type, **more: object) -> type:
-    """For a frame that is put together from other types' fields."""
+    """The type of a frame that is put together from other types' fields."""
     fields = {name: hint for each in spread for name, hint in get_type_hints(each).items()} | more
     return msgspec.defstruct(f"{tag.title()}Frame", list(fields.items()), tag=tag)
 

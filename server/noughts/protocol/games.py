@@ -31,7 +31,7 @@ class Game:
 
     @property
     def link(self) -> str:
-        """From the site's root. It says how the game ended only where the moves do not."""
+        """The game's link, from the site's root. It says how the game ended only where the moves do not."""
         result = self.result if self.result and self.result.reason not in _BY_THE_BOARD else None
         extras = {
             **{mark.lower(): name for mark, name in self.players.items()},

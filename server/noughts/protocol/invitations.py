@@ -60,7 +60,7 @@ def read_code(text: str) -> str:
 
 
 def find_invitation(text: str) -> Invitation | None:
-    """None if there is no code. Raises Unreadable if there are two. The server is as written, and not checked."""
+    """The invitation in a text, or None if it has no code. Raises Unreadable for two. Its server is not checked."""
     keys = list(_KEY.finditer(text))
     if not keys:
         return _find_code(text)

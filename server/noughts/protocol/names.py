@@ -24,7 +24,7 @@ _AS_TYPED = str.maketrans("\u2018\u2019\u02bc`\u00b4\u2010\u2011\u2013\u2014\u01
 
 
 def printable(text: str) -> str:
-    """One line with no control, direction-changing or other invisible formatting characters."""
+    """The text as one line, with no control, direction-changing or other invisible formatting characters."""
     if not text.isprintable():
         text = "".join(
             char

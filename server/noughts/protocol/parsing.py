@@ -39,7 +39,7 @@ def parse(frame: bytes) -> AnyRequest:
 
 
 def read_request(frame: bytes) -> AnyRequest | Rejected:
-    """As `parse`, but a refusal is returned, to be answered in its place among the socket's requests."""
+    """The request in a frame, or its refusal, which is to be answered in its place among the socket's requests."""
     try:
         return _validate_json(frame)
     except ValidationError:

@@ -45,7 +45,7 @@ class Clock(Struct, frozen=True):
 
 
 class TimeControl(Struct, frozen=True):
-    """In seconds."""
+    """A clock's settings, in seconds."""
 
     initial: float
     increment: float
@@ -70,7 +70,7 @@ class Match(Struct, frozen=True):
 
 
 class Terms(Struct, frozen=True, omit_defaults=True):
-    """Of the next game and those after it. With neither, it has no clock and begins on the empty board."""
+    """The clock and the start of the games to come. With neither, a game is untimed and begins on the empty board."""
 
     clock: TimeControl | None = None
     sharp: bool = False

@@ -126,7 +126,7 @@ class Ping(Request):
 
 
 class DrawQrCode(Request):
-    """For a link that holds a token, and so must never be in an HTTP request."""
+    """Asks for the QR code of a link that holds a token, and so must never be in an HTTP request."""
 
     type: Literal["qr_code"] = "qr_code"
     text: str = Field(max_length=300, pattern="^[!-~]+$")
@@ -218,7 +218,7 @@ class Ending(Model):
 
 
 class ReviewGame(Request):
-    """It takes the fields of one of a room's `games`, or else a game's link in place of the moves."""
+    """Asks for a game's review, by the fields of one of a room's `games`, or by its link in place of the moves."""
 
     type: Literal["review"] = "review"
     moves: TypedGame

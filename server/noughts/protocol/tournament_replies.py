@@ -53,7 +53,7 @@ class Entered(Struct, tag="entered"):
     player: int | None
     host: bool
     tournament: Raw
-    """A `Standing`, encoded once for a whole crowd."""
+    """A `Standing`, encoded once for all subscribers."""
 
 
 class TournamentFrame(Struct, tag="tournament"):
@@ -94,7 +94,7 @@ class ReportedPlayer(Struct):
 
 
 class HardPosition(Struct):
-    """It stands for its turned and mirrored forms too."""
+    """A position that players found hard. It stands for its turned and mirrored forms too."""
 
     board: str
     kind: str

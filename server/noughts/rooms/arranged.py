@@ -48,7 +48,7 @@ def tokens_for(secret: str, reference: str) -> list[str]:
 
 
 def create(code: str, request: AdminArrange, keys: list[str], at: Moment) -> Room:
-    """Each seat is a host's, so neither is ever freed."""
+    """A new room for an arranged match. Each seat is a host's, so neither is ever freed."""
     first, second = request.players
     terms = {"clock": request.clock, "start": request.start, "sharp": request.sharp, "patient": request.clock is None}
     room = seats.create(code, Create.model_construct(None, name=first.name, mark="X", **terms), keys[0], at)
@@ -83,7 +83,7 @@ def new_results(before: Room | None, after: Room) -> tuple[str, ...]:
 
 
 def read_result(data: bytes) -> Result | None:
-    """None if the record is damaged, or from a newer version."""
+    """The result that a record holds, or None if the record is damaged or from a newer version."""
     with suppress(msgspec.DecodeError, UnicodeError):
         result = _decode_result(data)
         return result if result.format <= RESULT_FORMAT else None

@@ -17,7 +17,7 @@ from noughts.words import t
 
 # In a public room or a match with no clock, a move may take this many grace periods.
 GRACES_FOR_A_MOVE = 3
-# A player's own node makes their deadline fall. Any other waits this much longer, in which it would hear of a move
+# A player's own node makes their deadline fall. Any other waits this much longer, in which it would receive a move
 # that was made in time over a slow link, or see that the node has stopped.
 _OTHER_NODES_WAIT_MS = 2000
 # An absence counts only if the other player is there to claim it, or is back this soon, as from a reload.
@@ -76,7 +76,7 @@ def _waits_for_host(room: Room, mark: Mark) -> bool:
 
 
 def next_due(room: Room, node: str) -> int | None:
-    """When `node` is to make the earliest deadline fall."""
+    """The time at which `node` is to enforce the room's earliest deadline."""
     is_timed = room.timing or room.deadlines or room.move_due or room.next_game_at
     first = _earliest(room) if is_timed else None
     if first is None:

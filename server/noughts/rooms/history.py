@@ -21,7 +21,7 @@ def with_this_game(room: Room) -> tuple[PastGame, ...]:
 
 
 def with_their_starts(games: tuple[PastGame, ...], given: int) -> tuple[PastGame, ...]:
-    """For when the room's start is about to change."""
+    """The past games, each with its own start written in, for when the room's start is about to change."""
     return tuple(replace(game, given=given) if game.given is None else game for game in games)
 
 

@@ -74,7 +74,7 @@ def _sealed(token: str, secret: str, salt: bytes) -> Link:
 
 
 def _masked(data: bytes, secret: str) -> bytes:
-    """Each secret is long, random and seals only one token, so a stream of its hash is cipher enough."""
+    """The data XORed with a hash of the secret: enough, as each secret is long, random and seals only one token."""
     stream = hashlib.shake_256(b"seal " + _bytes(secret)).digest(len(data))
     return bytes(one ^ other for one, other in zip(data, stream, strict=True))
 

@@ -19,7 +19,7 @@ class Moment(Struct, frozen=True, gc=False):
 
     now: int
     arrived: int
-    """When the request reached the node. Waiting for its turn costs its sender nothing."""
+    """The time at which the request reached the node. Waiting in a queue costs its sender nothing."""
     grace: int
     node: str
     """The node that is deciding."""
@@ -52,27 +52,27 @@ class Seat(Struct, frozen=True, omit_defaults=True, gc=False):
     score: int = 0
     draw_declined: bool = False
     rematch_after: int | None = None
-    """Their last offer of a rematch was declined, and they cannot make another until then."""
+    """The time until which this player cannot offer a rematch, as their last offer was declined."""
     keeps_rematch: bool = False
-    """They offered a rematch, and then went offline."""
+    """Whether this player offered a rematch, and then went offline."""
     kept_terms: Terms | None = None
-    """Those of that offer."""
+    """The terms of the rematch that they offered before going offline."""
     react_after: int | None = None
     revised_at: int = 0
-    """In a match, which of the host's changes to this player the seat has had."""
+    """The last of a tournament host's changes to this player that the seat has had."""
     excused_until: int | None = None
     """Set from when the seat's nodes stop until the player is back: see `excuses`."""
     former_names: tuple[tuple[int, str], ...] = ()
     """Oldest first, each with the last game that ended under it."""
     address: str = ""
-    """In a room with strangers, a keyed hash of the address from which the seat was taken."""
+    """A keyed hash of the address from which the seat was taken, kept only in a room with strangers."""
 
     def name_in(self, game: int) -> str:
         """A finished game keeps its names, as they are part of its link."""
         return next((name for last, name in self.former_names if game <= last), self.name)
 
     def charged_from(self, now: int) -> int:
-        """When a clock or a deadline that starts now begins to count."""
+        """The time at which a clock or a deadline that starts now begins to count."""
         return now if self.excused_until is None else max(now, self.excused_until)
 
     @property
@@ -81,7 +81,7 @@ class Seat(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 class Timing(Struct, frozen=True, gc=False):
-    """In ms. While a clock runs, the side to move has `now - since` less than `left` says, once `since` is past."""
+    """A game's clocks, in ms. Once `since` is past, the side to move has `now - since` less than `left` says."""
 
     initial: int
     increment: int
@@ -104,14 +104,14 @@ class Ending(Struct, frozen=True, gc=False):
 
 
 class PastGame(Struct, frozen=True, array_like=True, gc=False):
-    """It is written again with every move, so it is short. Who had X follows from its number."""
+    """A finished game, kept short as every move writes it again. Who had X follows from its number."""
 
     game: int
     moves: str
     winner: Mark | None
     reason: Reason
     given: int | None = None
-    """None if it is the room's."""
+    """The length of this game's start, or None if that is the same as the room's."""
 
 
 class Reaction(Struct, frozen=True, array_like=True, gc=False):
@@ -125,7 +125,7 @@ class Reaction(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Match(Struct, frozen=True, gc=False):
-    """Which pairing of which tournament a room was made for."""
+    """The pairing of a tournament that a room was made for."""
 
     tournament: str
     round: int
@@ -150,7 +150,7 @@ class Link(Struct, frozen=True, array_like=True, gc=False):
     secret: str
     sealed: bytes
     salt: bytes
-    """From it and the token comes the key of an unused link. A used one has none."""
+    """The salt that, with the token, gives the key of an unused link. A used link has none."""
 
 
 class Room(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -184,21 +184,21 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
     timing: Timing | None = None
     deadlines: tuple[Deadline, ...] = ()
     move_due: int | None = None
-    """In a public room or a match with no clock, when the side to move loses on time."""
+    """The time at which the side to move loses, in a public room or a match with no clock."""
     public: bool = False
     quick: bool = False
     waits_behind: bool = False
-    """It is the seek of an idler: one who has lately failed to move."""
+    """Whether this room is the seek of an idler: a player who has lately failed to move."""
     seeking_since: int = 0
-    """When it last became a seek."""
+    """The time at which this room last became a seek."""
     is_closing: bool = False
     """An admin is about to delete it."""
     blocked: tuple[str, int] | None = None
-    """If that is for a block: the hash of the address, and the date in ms at which the block ends."""
+    """The block for which the room is closing, if any: the address's hash, and the date in ms at which it ends."""
     spectators: tuple[tuple[str, int], ...] = ()
     """How many are watching on each node."""
     spent_keys: tuple[str, ...] = ()
-    """Of the last players who gave a seat up, so that a late `join` cannot bring their token back."""
+    """The keys of the last players who gave a seat up, so that a late `join` cannot bring their token back."""
     earlier: tuple[PastGame, ...] = ()
     match: Match | None = None
     next_game_at: int | None = None
@@ -206,7 +206,7 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
     cut_short_from: int | None = None
     """The first of a match's games that its host had drawn."""
     language: str = ENGLISH
-    """Its creator's, for its link's preview."""
+    """The language of the room's creator, for its link's preview."""
     links: tuple[Link, ...] = ()
     arranged: Arranged | None = None
 
@@ -241,7 +241,7 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
 
     @property
     def untouched(self) -> bool:
-        """Nothing has been played here yet, so outside a match a seat can be given up at no cost."""
+        """Whether nothing has been played here yet, so that outside a match a seat can be given up at no cost."""
         return self.game == 1 and not self.played and self.result is None
 
     @property

@@ -33,7 +33,7 @@ def new_codes(rng: Random, is_blocked: IsBlocked) -> Iterator[str]:
 
 
 def codes_for(key: str, is_blocked: IsBlocked) -> Iterator[str]:
-    """Those that a creator's own token leads to, so that the same request again finds what it made."""
+    """The codes that a creator's own token leads to, so that the same request again finds what it made."""
     for attempt in count():
         code = _spelt(int.from_bytes(hashlib.sha256(f"{key} {attempt}".encode()).digest()))
         if not LIKE_A_WORD.search(code) and (attempt > _LAST_CHECKED or not is_blocked(code)):

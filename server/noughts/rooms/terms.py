@@ -14,7 +14,7 @@ def timing_of(clock: fields.TimeControl | None) -> Timing | None:
 
 
 def proposed(room: Room, asked: fields.Terms | None) -> Terms | None:
-    """None if they would change nothing."""
+    """The terms that a player asks for, or None if they would change nothing."""
     if asked is None:
         return None
     terms = _terms(timing_of(asked.clock), asked.sharp)

@@ -84,7 +84,7 @@ class Conflict(Struct, frozen=True, gc=False):
 
     current: Stored | None
     date: int = 0
-    """If there is no record, the date in ms of a store whose date can jump."""
+    """The store's date in ms, given if there is no record and the date can jump."""
 
 
 # None is a `Write` that was made.
@@ -120,7 +120,7 @@ class ServiceTime(Struct, frozen=True):
 
 class Committed(Struct, frozen=True):
     outcomes: Sequence[Outcome] | None
-    """None if the node was fenced: its lease has expired, and nothing was written."""
+    """The outcome of each write, or None if the node was fenced: its lease has expired, and nothing was written."""
     beat: Beat | None
 
 
@@ -146,7 +146,7 @@ async def connect_patiently(connect: Callable[[], Awaitable[None]], on_slow: Cal
 
 
 class Store(Protocol):
-    """After any call raises StoreDown, every call does so at once until `connect` succeeds.
+    """A store of records. After any call raises StoreDown, every call does so at once until `connect` succeeds.
 
     No answer and no update shows a record that is not yet on disk, and on every replica that is online.
     """
@@ -188,10 +188,10 @@ class Store(Protocol):
         """Looks at the next `count` results. Gives the last number, or `after`, and those that are still there."""
 
     async def service_time(self) -> ServiceTime:
-        """As the last heartbeat left it. It writes nothing."""
+        """The service time as the last heartbeat left it. Reading it writes nothing."""
 
     async def set_service_time(self, time: ServiceTime) -> None:
-        """For a restore, while no node runs. Each node that it names counts as stopped."""
+        """Sets the service time in a restore, while no node runs. Each node that it names counts as stopped."""
 
     async def broadcast(self, message: bytes) -> int:
         """Sends it to every node's `on_broadcast`, this one's too, and stores nothing. Gives how many are listening."""

@@ -45,11 +45,9 @@ from noughts.store.base import (
     Write,
 )
 from noughts.store.redis_address import Endpoint, RedisAddress
-from noughts.store.redis_cluster import HASH_TAG, ask_cluster
 from noughts.store.redis_faults import FAULTS, explain, risk_of_loss
-from noughts.store.redis_master import MasterWatch
+from noughts.store.redis_master import HASH_TAG, MasterWatch, ask_cluster, ask_sentinel
 from noughts.store.redis_pipeline import Command, Pipeline
-from noughts.store.redis_sentinel import ask_sentinel
 from noughts.store.replicas import REPLICATE_WITHIN, Replicas
 
 _CONNECT_WITHIN = 3.0

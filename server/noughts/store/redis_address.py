@@ -75,11 +75,11 @@ class RedisAddress:
         return text
 
     def connection(self, to: Endpoint | None) -> Connection:
-        """Not yet opened. With no endpoint, it leads to the URL's own host."""
+        """An unopened connection to an endpoint, or else to the URL's own host."""
         return self._connection({**self._options, "host": to[0], "port": to[1]} if to else self._options)
 
     def watch_connection(self, to: Endpoint) -> Connection:
-        """On which to ask for the master. Sentinels have a login of their own."""
+        """A connection on which to ask where the master is. Sentinels have a login of their own."""
         if self.is_cluster:
             return self.connection(to)
         tls = {key: value for key, value in self._options.items() if key.startswith(("ssl_", "connection_class"))}

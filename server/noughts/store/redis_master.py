@@ -4,14 +4,17 @@ An old master can go on taking writes, and never say so.
 """
 
 import asyncio
+import re
 from collections.abc import Awaitable, Callable, Collection, Mapping
 from math import inf
 from typing import NamedTuple
 
 from redis.asyncio.connection import Connection
+from redis.crc import key_slot
+from redis.exceptions import AuthenticationError, NoPermissionError, ResponseError
 
 from noughts.batcher import Spawn
-from noughts.store.base import StoreDown, StoreSlow
+from noughts.store.base import StoreDown, StoreMisconfigured, StoreSlow
 from noughts.store.redis_address import Endpoint, RedisAddress
 from noughts.store.redis_faults import FAULTS, MOVING
 
@@ -24,27 +27,82 @@ _CONFIRMS_FOR = 1.0
 # `redis-cli --cluster fix` can turn a move around, and for an instant no server is importing. This outlasts that.
 _MOVE_LINGERS = 1.0
 
+HASH_TAG = "{site}"
+SLOT = key_slot(HASH_TAG.encode())
+
+# id ip:port@bus[,hostname[,…]] flags master ping pong epoch link slots…
+_LINE = re.compile(r"^(\w+) (\S*):(\d+)@\d+,?([^,\s]*)\S* (\S+) \S+ \d+ \d+ (\d+) \S+(.*)", re.MULTILINE)
+_RANGE = re.compile(r" (\d+)(?:-(\d+))?")
+_REFUSED = (
+    "Sentinel refused the login. Add sentinel_password=… to the URL, with sentinel_username=… for an ACL user, "
+    "who needs +sentinel|master +sentinel|get-master-addr-by-name"
+)
+
 
 class Master(NamedTuple):
     endpoint: Endpoint
     id: str = ""
-    """What a cluster calls it."""
+    """The id by which a cluster knows the server."""
 
 
 class Opinion(NamedTuple):
     epoch: int
-    """Rises with each change of master. Servers that have not heard of the latest have a lower one."""
+    """A number that rises with each change of master. A server that has missed the latest has a lower one."""
     master: Master | None
-    """None if it knows of none, as when the master from which it was importing has been deposed."""
+    """The master, or None if the server knows of none, as when the one it was importing from has been deposed."""
     members: Mapping[Endpoint, str] = {}
     """A cluster's servers, with their ids."""
     own_id: str = ""
     is_importing: bool = False
     """This server is taking over the site's keys, so the master may lack some."""
     is_doubtful: bool = False
-    """It takes the master for dead, or is replacing it."""
+    """Whether the server takes the master for dead, or is replacing it."""
     voters: Collection[Endpoint] = ()
-    """Those of a cluster's servers that vote on a failover."""
+    """The servers of a cluster that vote on a failover."""
+
+
+async def ask_sentinel(service: str, connection: Connection) -> Opinion:
+    """What one Sentinel says of the master."""
+    # Only the second question names the new master from the moment of its promotion.
+    questions = [("SENTINEL", each, service) for each in ("MASTER", "GET-MASTER-ADDR-BY-NAME")]
+    try:
+        await connection.send_packed_command(connection.pack_commands(questions), check_health=False)
+        facts, master = await connection.read_response(), await connection.read_response()
+    except (AuthenticationError, NoPermissionError):
+        raise StoreMisconfigured(_REFUSED) from None
+    if not master:
+        raise ResponseError("Sentinel knows no master of that name")
+    epoch, flags = (facts[facts.index(name) + 1] for name in (b"config-epoch", b"flags"))
+    is_doubtful = b"_down" in flags or b"failover" in flags
+    return Opinion(int(epoch), Master((master[0].decode(), int(master[1]))), is_doubtful=is_doubtful)
+
+
+async def ask_cluster(connection: Connection) -> Opinion:
+    """What one server of a cluster says of the slot that holds all of a site's keys."""
+    await connection.send_command("CLUSTER", "NODES", check_health=False)
+    return read_nodes((await connection.read_response()).decode(), connection.host)
+
+
+def read_nodes(text: str, asked_host: str) -> Opinion:
+    members, own_id, master, master_epoch = {}, "", None, -1
+    voters, is_doubtful = [], False
+    for node_id, ip, port, hostname, flags, epoch, slots in _LINE.findall(text):
+        if "noaddr" in flags or "handshake" in flags:
+            continue
+        # A server that has met no other does not know its own address.
+        endpoint = hostname or ip or asked_host, int(port)
+        members[endpoint] = node_id
+        if "myself" in flags:
+            own_id = node_id
+        if _RANGE.search(slots):
+            voters.append(endpoint)
+        if any(int(first) <= SLOT <= int(last or first) for first, last in _RANGE.findall(slots)):
+            master, master_epoch, is_doubtful = (
+                Master(endpoint, node_id),
+                int(epoch),
+                "fail" in flags.replace("nofailover", ""),
+            )
+    return Opinion(master_epoch, master, members, own_id, f"[{SLOT}-<-" in text, is_doubtful, voters)
 
 
 class MasterWatch:
@@ -69,7 +127,7 @@ class MasterWatch:
         self._watch_all()
 
     async def master(self) -> Master:
-        """The last one named. If no server has ever answered, raises the fault of the last that was asked."""
+        """The master last named. If no server has ever answered, raises the fault of the last that was asked."""
         await self._answered.wait()
         if self._is_moving:
             raise StoreSlow(MOVING)

@@ -35,7 +35,7 @@ _ANSWER_WITHIN = 5.0
 
 
 class SqliteStore:
-    """With no folder, the rooms are kept in memory and go with the process."""
+    """The store of a single node. With no folder, the rooms are kept in memory and go with the process."""
 
     commits_at_once = 1
 

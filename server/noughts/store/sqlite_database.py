@@ -43,14 +43,14 @@ _DATE_JUMP_MS = 5000
 
 
 def _since_boot() -> int:
-    """In ns, with the time spent asleep. Linux and macOS each leave that out of `time.monotonic`."""
+    """The ns since boot, with the time spent asleep, which Linux and macOS leave out of `time.monotonic`."""
     if sys.platform == "win32":
         return time.monotonic_ns()
     return time.clock_gettime_ns(getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC))
 
 
 def _date_at_boot() -> int:
-    """In ms. It changes only when the machine's date is set."""
+    """The date at which the machine booted, in ms. It changes only when the machine's date is set."""
     return (time.time_ns() - _since_boot()) // 1_000_000
 
 
@@ -69,7 +69,7 @@ class Database:
         return self._date_at_boot + _since_boot() // 1_000_000
 
     def _follow_date(self) -> None:
-        """If the machine's date has jumped, each record keeps the time that it had left."""
+        """Follows a jump in the machine's date, so that each record keeps the time that it had left."""
         jump = _date_at_boot() - self._date_at_boot
         if abs(jump) > _DATE_JUMP_MS:
             self.file.db.execute("UPDATE rooms SET expires_at = expires_at + ?1, review_at = review_at + ?1", (jump,))

@@ -46,7 +46,7 @@ _HEADER_OF_A_PAGE = {13: 8, 5: 12}
 
 
 class DatabaseFile:
-    """With no folder, the database is in memory."""
+    """The SQLite database in a data folder or, with no folder, in memory."""
 
     db: sqlite3.Connection
     reading: sqlite3.Connection

@@ -25,7 +25,7 @@ def create(code: str, request: CreateTournament, key: str, date: str, language: 
 def enter(
     tournament: Tournament, key: str, name: str | None, program: bool, say: Say, at: Moment, most: float = inf
 ) -> Tournament:
-    """One whose key is known only returns. With no name, nobody else is let in. `most` counts leavers too."""
+    """Enters a player. A known key only returns, and a new one needs a name. `most` counts leavers too."""
     if key == tournament.host_key or tournament.entrant(key):
         return tournament
     if name is None or key in tournament.spent_keys or any(each.key == key for each in tournament.entrants):
@@ -59,7 +59,7 @@ def set_entry(tournament: Tournament, is_open: bool) -> Tournament:
 
 
 def remove(tournament: Tournament, number: int) -> Tournament:
-    """One who has been paired stays in the results. Any games that they still owe are forfeited in their room."""
+    """Removes an entrant. One who has been paired stays in the results, and forfeits any games still owed."""
     going = next((each for each in tournament.entrants if each.number == number and not each.left), None)
     if going is None:
         return tournament

@@ -1,14 +1,19 @@
 """Who meets whom in a round."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import combinations
 
-from noughts.tournaments import lookahead
 from noughts.tournaments.matching import Mates, enlarge
 
 # None is the bot.
 Pair = tuple[int, int | None]
+Round = frozenset[tuple[int, int]]
+
+# In a small field, a careless round can make repeats unavoidable later. In one larger than this there are too many
+# rounds to look through, and the rounds run out long before the opponents do.
+LARGEST_FIELD = 8
 
 
 def pair(players: Sequence[int], earlier: Iterable[Pair]) -> list[Pair]:
@@ -40,10 +45,38 @@ def pair(players: Sequence[int], earlier: Iterable[Pair]) -> list[Pair]:
             stranded = [other for other in places[one + 1 :] if mates[other] is None]
             _match(mates, one, min(stranded, key=lambda other: repeats(one, other)))
     pairs = frozenset((one, mate) for one, mate in enumerate(mates) if mate is not None and one < mate)
-    if len(field) <= lookahead.LARGEST_FIELD:
+    if len(field) <= LARGEST_FIELD:
         unmet = frozenset(both for both in combinations(places, 2) if not repeats(*both))
-        pairs = lookahead.with_most_rounds_after(len(field), unmet, pairs)
+        pairs = _with_most_rounds_after(len(field), unmet, pairs)
     return [(players[one], field[mate]) for one, mate in sorted(pairs)]
+
+
+def _with_most_rounds_after(size: int, unmet: Round, usual: Round) -> Round:
+    """The round after which the most can follow with no repeat: `usual` if it is one, or else the nearest in rank.
+
+    Players are places from 0 to `size`, and each pair has its lower place first.
+    """
+    rounds = [each for each in _rounds(tuple(range(size))) if each <= unmet]
+
+    @cache
+    def can_play(number: int, left: Round) -> bool:
+        if number == 0:
+            return True
+        if any(sum(place in pair for pair in left) < number for place in range(size)):
+            return False
+        return any(can_play(number - 1, left - each) for each in rounds if each <= left)
+
+    candidates = sorted(rounds, key=lambda each: (each != usual, sum(high - low for low, high in each)))
+    found = (each for number in range(size - 2, 0, -1) for each in candidates if can_play(number, unmet - each))
+    return next(found, usual)
+
+
+def _rounds(places: tuple[int, ...]) -> Iterator[Round]:
+    if not places:
+        yield frozenset()
+    for other in places[1:]:
+        for rest in _rounds(tuple(each for each in places[1:] if each != other)):
+            yield rest | {(places[0], other)}
 
 
 def _match(mates: Mates, one: int, other: int | None) -> None:

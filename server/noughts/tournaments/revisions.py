@@ -18,7 +18,7 @@ from noughts.words import Say, t
 
 
 def rename(tournament: Tournament, number: int, name: str | None, say: Say, at: Moment) -> Tournament:
-    """With no name, it gives a nickname."""
+    """Renames a player, to a nickname if no name is given."""
     player = _player(tournament, number)
     if player is None:
         return tournament
@@ -28,7 +28,7 @@ def rename(tournament: Tournament, number: int, name: str | None, say: Say, at: 
 
 
 def remove(tournament: Tournament, number: int) -> Tournament:
-    """Their name goes with them, even if they have left already."""
+    """Removes a player and their name, even if they have left already."""
     if (player := _player(tournament, number)) and tournament.has_paired(number):
         going = replace(player, real_name=None, left=True, nodes=())
         return _revised(tournament, _named(tournament, going, f"Player {number}"))
@@ -72,7 +72,7 @@ def new_host_key(tournament: Tournament, key: str) -> Tournament:
 
 
 def revise(tournament: Tournament, room: Room, at: Moment) -> Room:
-    """One of its rooms, with its players' latest names and keys. A node with an old copy cannot undo a newer change."""
+    """A room with its players' latest names and keys. A node with an old tournament cannot undo a newer change."""
     assert room.match
     players = tournament.rounds[room.match.round - 1].pairings[room.match.table].players
     seats = list(room.seats)
@@ -98,7 +98,7 @@ def mark_revised(tournament: Tournament, done: Collection[Entrant]) -> Tournamen
 
 
 def _player(tournament: Tournament, number: int) -> Entrant | None:
-    """None for one who went before they had played."""
+    """The entrant with that number, or None if they went before they had played."""
     if not 0 < number <= tournament.last_number:
         raise Refused(Code.BAD_REQUEST, t("This tournament has no player {number}.", number=number))
     return tournament.by_number.get(number)

@@ -150,14 +150,14 @@ def collect(tournament: Tournament, games: Mapping[str, tuple[Played, ...]]) -> 
 
 
 def games_of(room: Room | None, last: Round) -> tuple[Played, ...]:
-    """Those that have a result. If the room is lost, all are drawn."""
+    """The games of a pairing that have a result. If its room is lost, all are drawn."""
     if room is None:
         return (Played("".join(last.start), None, "agreement", cut_short=True),) * matches.GAMES
     games = history.with_this_game(room)
     start, is_between_people = "".join(last.start), not any(seat and seat.bot for seat in room.seats)
 
     def is_unplayed(game: PastGame) -> bool:
-        """Nobody but the bot has moved, and time or the host has ended it."""
+        """Whether nobody but the bot has moved in a game, and time or the host has ended it."""
         most = len(start) + (0 if is_between_people or (game.game + len(last.start)) % 2 else len("a1"))
         return len(game.moves) <= most and (game.reason == "timeout" or room.was_cut_short(game.game))
 

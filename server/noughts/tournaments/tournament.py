@@ -53,7 +53,7 @@ class Pairing(Struct, frozen=True, array_like=True, gc=False):
     players: tuple[int, int | None]
     """The first has X in the first game. None is the bot."""
     games: tuple[Played, ...] = ()
-    """As far as they have been collected from the room."""
+    """The pairing's games, as far as they have been collected from its room."""
 
     def sides(self, index: int) -> dict[Mark, int | None]:
         return {"X": self.players[index % 2], "O": self.players[1 - index % 2]}
@@ -66,7 +66,7 @@ class Round(Struct, frozen=True, omit_defaults=True, gc=False):
     has_rooms: bool = False
     is_ending: bool = False
     late: tuple[Pairing, ...] = ()
-    """Those of latecomers, until their rooms are made and they join the rest."""
+    """The pairings of latecomers, until their rooms are made and they join the rest."""
 
     @property
     def phase(self) -> Phase:
@@ -98,12 +98,12 @@ class Tournament(Struct, frozen=True, omit_defaults=True, gc=False):
     nodes: tuple[str, ...] = ()
     """Every node with a socket here."""
     spent_keys: tuple[str, ...] = ()
-    """Of the last who went before they had played, and so left no other trace, and of earlier hosts' links."""
+    """The keys of earlier hosts' links, and of the last entrants who went unplayed and so left no other trace."""
     unrevised: tuple[int, ...] = ()
     """The players whose rooms may still have an old name or key."""
     is_deleting: bool = False
     language: str = ENGLISH
-    """Its creator's, for nicknames and previews."""
+    """The language of the tournament's creator, for nicknames and previews."""
     links: tuple[Link, ...] = ()
 
     @property
@@ -117,7 +117,7 @@ class Tournament(Struct, frozen=True, omit_defaults=True, gc=False):
 
     @property
     def last_pairings(self) -> tuple[Pairing, ...]:
-        """All of the last round's, with or without their rooms."""
+        """The last round's pairings, whether or not their rooms have been made."""
         return self.rounds[-1].pairings + self.rounds[-1].late if self.rounds else ()
 
     @property
@@ -126,7 +126,7 @@ class Tournament(Struct, frozen=True, omit_defaults=True, gc=False):
 
     @property
     def phase(self) -> Phase | None:
-        """That of the last round."""
+        """The phase of the last round."""
         return self.rounds[-1].phase if self.rounds else None
 
     @property

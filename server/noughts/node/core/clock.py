@@ -102,7 +102,7 @@ class ServiceClock:
         self._good_until, self._down = _NEVER, None
 
     def fail(self, cause: str) -> None:
-        """There will be no beat for now."""
+        """Marks the store as down, and wakes those who wait for a heartbeat that will not come."""
         self._good_until, self._down = _NEVER, cause
         self._wake(self._for_this_beat)
         self._wake(self._for_next_beat)

@@ -64,7 +64,7 @@ class Copy(Generic[Value]):
         self.was_deleted = False
         """Some node has deleted the value, so if it is gone, it neither expired nor was lost."""
         self.expires_at = -math.inf
-        """When the value expires, by the event loop's time."""
+        """The time at which the value expires, by the event loop's clock."""
         self.beats_sent = 0
         """How many heartbeats had been sent when the value came from the store."""
         self._stamp: str | None = None

@@ -70,7 +70,7 @@ class Heartbeat:
                 self._went_down(str(fault))
 
     async def stop(self) -> None:
-        """This node's players are excused from its last beat on."""
+        """Stops the heartbeat. This node's players are excused from its last beat on."""
         self._stopped = True
         if self._proved_time:
             with suppress(StoreDown):

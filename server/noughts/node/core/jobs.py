@@ -19,7 +19,7 @@ Rule = Callable[[Value, Moment], Value | None]
 
 
 class Change(Job, kw_only=True):
-    """Its future gets the value as this job left it."""
+    """A job that applies a rule to a value. Its future gets the value as this job left it."""
 
     rule: Rule[Any]
     future: asyncio.Future[Any]
@@ -79,7 +79,7 @@ class Enter(Change, kw_only=True):
 
 
 class Create(Change, kw_only=True):
-    """Its rule makes the value. Its future gets None if the store would not take it, as when the code is in use."""
+    """A job that makes a value. Its future gets None if the store would not take it, as when the code is in use."""
 
     subscriptions: Sequence[Subscription]
     is_folded_again: ClassVar[bool] = False

@@ -37,10 +37,10 @@ class Job(Struct, eq=False):
     event: str
     """What the log calls the change."""
     arrived: float
-    """When its request reached the node. The node's own jobs have infinity, and arrive as they are folded."""
+    """The time at which the job's request arrived. The node's own jobs have infinity, and arrive as they are folded."""
     sender: Peer | None
     renews: bool
-    """Its change starts the value's life again. Only a player's does, so that watching keeps nothing alive."""
+    """Whether the job starts the value's life again. Only a player's does, so that watching keeps nothing alive."""
     is_folded_again: ClassVar[bool] = True
     """False if a conflict ends the job, with `succeed` and no value."""
 
@@ -176,7 +176,7 @@ class Live(Generic[Value, Peers]):
         return after
 
     def charge(self, quota: Quota, size: int) -> None:
-        """For a job that keeps so many more bytes. Raises Refused. It is refunded if the fold is thrown away."""
+        """Charges a quota for the bytes that a job keeps, and refunds a fold that is thrown away. Raises Refused."""
         quota.charge_bytes(size)
         self._charges += ((quota, size),)
 

@@ -38,7 +38,7 @@ class Socket(Protocol):
 
     @property
     def unread_since(self) -> float:
-        """When the oldest frame arrived that is still waiting for its address's quota, or else infinity."""
+        """The arrival time of the oldest frame that is still waiting for its address's quota, or else infinity."""
 
     def send(self, body: bytes) -> None: ...
 
@@ -68,7 +68,7 @@ class Peer:
         self.places: dict[str, str] = {}
         """The code of its "room" and of its "tournament", while it is in one."""
         self.token: str | None = None
-        """That of its seat in a quick match."""
+        """The token of this peer's seat in a quick match."""
         self.request: Request | None = None
         """The request in hand, which reached the node at `arrived`. It ends with its reply, and its `task` if any."""
         self.arrived, self.needs_reply = 0.0, False
@@ -85,7 +85,7 @@ class Peer:
 
     @property
     def waiting_since(self) -> float:
-        """When the oldest request arrived that the node has yet to answer, or else infinity."""
+        """The arrival time of the oldest request that the node has yet to answer, or else infinity."""
         return self.arrived if self.request else self.socket.unread_since
 
     def receive(self, request: Request, arrived: float) -> None:
@@ -146,7 +146,7 @@ class Peer:
             self._once_answered(self._disconnect)
 
     def close_if_idle(self) -> None:
-        """One whose request is still waiting is not idle, and its reply starts the time again."""
+        """Closes an idle socket. One whose request is still waiting is not idle, and its reply restarts the time."""
         if self.request is None:
             self.socket.close("idle")
 

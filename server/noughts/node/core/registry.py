@@ -74,7 +74,7 @@ class Registries:
                 live.run(live.receive, stored)
 
     def resync(self) -> None:
-        """After a gap in the updates: verifies every value, and publishes it whether it has changed or not."""
+        """Verifies every value after a gap in the updates, and publishes it whether it has changed or not."""
         for live in self:
             live.subscribers.forget_sent()
             live.sync()
@@ -116,7 +116,7 @@ class Registry(Generic[Value, Peers]):
         return self._live.get(code)
 
     def get(self, code: str) -> Live[Value, Peers]:
-        """For a caller who gives it a job at once. Raises Failed."""
+        """The live value for a code, which the caller must give a job at once. Raises Failed."""
         live = self._live.get(code)
         if live is None:
             if code in self._backoffs and self._loop.time() < self._backoffs[code][1]:
@@ -230,7 +230,7 @@ class Registry(Generic[Value, Peers]):
 
     @contextmanager
     def containing(self, code: str) -> Iterator[None]:
-        """For work on a value from outside its inbox. A bug in the block counts as that value's, and raises Failed."""
+        """Guards work on a value from outside its inbox. A bug in the block is that value's, and raises Failed."""
         try:
             yield
         except (Refused, StoreDown):

@@ -25,13 +25,13 @@ class Subscription(Struct, eq=False):
     key: str = ""
     wants_boards: bool = False
     address: str = ""
-    """For a room with strangers, the keyed hash of the peer's address."""
+    """The keyed hash of the peer's address, for a room with strangers."""
     spend_link: Callable[[Any], Any] | None = None
-    """If they came by a link that works once, gives the value without it."""
+    """A function that gives the value without the link that works once, if the peer came by one."""
 
 
 class Subscribers(Generic[Value]):
-    """As it stands, this serves a value that nobody can subscribe to, such as the list of blocks."""
+    """The subscribers to a value. This base serves a value that can have none, such as the list of blocks."""
 
     def __init__(self, kind: str, code: str, later: Later) -> None:
         self.shown: Value | None = None

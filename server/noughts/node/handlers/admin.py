@@ -43,7 +43,6 @@ class Admin:
         lobby: Lobby,
         status: Status,
         eraser: Eraser,
-        arranger: Arranger,
         token: AdminToken,
         settings: Settings,
         rng: Random,
@@ -51,7 +50,7 @@ class Admin:
         self._rooms, self._tournaments, self._blocks, self._reports = rooms, tournaments, blocks, reported
         self._lobby, self._status, self._eraser, self._settings, self._rng = lobby, status, eraser, settings, rng
         self._store, self._logger = registries.committer.store, registries.log
-        self._token, self._arranger = token, arranger
+        self._token, self.arranger = token, Arranger(rooms, self._store, settings.admin_token, rng)
         self._queries_logged = WeakKeyDictionary[Peer, set[str]]()
 
     async def answer(self, peer: Peer, request: admin.AdminRequest) -> None:
@@ -106,9 +105,9 @@ class Admin:
             case "admin_erase":
                 return await self._eraser.erase(request)
             case "admin_arrange":
-                return await self._arranger.arrange(request, self._settings.public_url or f"http://{peer.socket.host}")
+                return await self.arranger.arrange(request, self._settings.public_url or f"http://{peer.socket.host}")
             case "admin_results":
-                return await self._arranger.results(request)
+                return await self.arranger.results(request)
             case "admin_host":
                 token = new_token(self._rng)
                 renewed = await self._tournaments.change(

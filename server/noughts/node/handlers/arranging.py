@@ -45,7 +45,7 @@ class Arranger:
         return admin.Arranged(code, players)
 
     async def results(self, request: admin.AdminResults) -> admin.Results:
-        """While there is nothing to give, it waits for the store's word, and asks the store nothing."""
+        """The results of arranged matches. While there are none, it waits for an update, and asks the store nothing."""
         cursor, give_up_at = request.after, asyncio.get_running_loop().time() + request.wait
         while True:
             added, asked_after = self._added, cursor

@@ -28,9 +28,9 @@ class Route(NamedTuple):
     handler: Callable[[Peer, Any], Awaitable[None] | None]
     """Replies, raises, or adds a job that will reply."""
     cost: int
-    """In the fair queue. A request of cost 0 goes straight ahead, as a game may be waiting for it."""
+    """The request's cost in the fair queue. At 0 it goes straight ahead, as a game may be waiting for it."""
     holds_name: bool
-    """Its `name`, its `title` or its `players` will be shown to others, and so must pass the blocked words."""
+    """Whether the request's `name`, `title` or `players` is shown to others, and so must pass the blocked words."""
 
 
 def routes(

@@ -29,7 +29,7 @@ def with_link(value: Any, token: str, at: Moment) -> Any:
 
 
 async def open_link(registry: Registry[Any, Any], code: str, newcomer: Subscription, nonce: str | None) -> None:
-    """If the newcomer's token is a link's key, gives them the real one. The link is spent only by their entry."""
+    """Gives a newcomer the real token, if theirs is a link's key. The link is spent only by their entry."""
     key = newcomer.token
     if not (key and key.startswith(ONE_USE) and is_code(code)):
         return

@@ -52,7 +52,7 @@ def resuming(player: Subscription) -> Rule[Room]:
 
 
 class _IsBlocked(Refused):
-    """Never sent: since this seek was listed, its player has been blocked."""
+    """A refusal that is never sent: since this seek was listed, its player has been blocked."""
 
 
 class Matchmaker:
@@ -107,7 +107,7 @@ class Matchmaker:
             await self.match(player, request)
 
     async def keep_merging(self) -> None:
-        """Of two seeks that may take each other, the later gives way."""
+        """Merges waiting seeks, again and again. Of two that may take each other, the later gives way."""
         while True:
             await asyncio.sleep(_LOOK_EVERY)
             with suppress(Refused, StoreDown):
@@ -141,7 +141,7 @@ class Matchmaker:
         return True
 
     async def _match_batch(self, batch: list[_Seeker]) -> list[bool | BaseException]:
-        """For each seeker, whether they have a room now, or what went wrong."""
+        """Matches seekers, and gives for each whether they have a room now, or what went wrong."""
         codes, behind, idlers, blocked = await asyncio.gather(
             self._store.listed("seek", len(batch) + _LOOKED_AT),
             self._store.listed("behind", len(batch) + _LOOKED_AT),

@@ -77,7 +77,7 @@ def _no_longer_here() -> Refused:
 
 
 class _IsPublic(Refused):
-    """Never sent: a join learns by this that it must first be checked against the blocks."""
+    """A refusal that is never sent: it shows a join that it must first be checked against the blocks."""
 
 
 class RoomRequests:

@@ -54,7 +54,7 @@ class TournamentRequests:
         code, key = getattr(request, "tournament", ""), newcomer.key
 
         def enter(tournament: Tournament, at: Moment) -> Tournament:
-            """With no name, only a watcher or a known token is let in."""
+            """The rule for entering. With no name, only a watcher or a known token is let in."""
             nonlocal cost
             cost = _cost_of_a_write(tournament) + (len(tournament.last_pairings) // 2 if request.boards else 0)
             say = language(tournament.language).say

@@ -159,6 +159,6 @@ class RoomSubscribers(Subscribers[Room]):
             self._commit_wait = min(max(0, self._clock.now() - since) / 1000, _MOST_COMMIT_WAIT)
 
     def _measure_lag(self) -> None:
-        """Only a clock makes it worth the frames."""
+        """Measures each player's lag, which is worth the frames only in a room with a clock."""
         for peer in self.players:
             peer.measure_lag()

@@ -90,7 +90,7 @@ class Rooms(Registry[Room, RoomSubscribers]):
             self.listing_changes += (before and index_of(before)) != (after and index_of(after))
 
     async def read(self, code: str) -> Room | None:
-        """None if there is no room there that can be read. Raises Failed."""
+        """The stored room with that code, or None if there is none that can be read. Raises Failed."""
         stored = await self._store.read(code)
         with self.containing(code), suppress(Refused):
             return record.decode(stored.data) if stored else None
@@ -109,7 +109,7 @@ class Rooms(Registry[Room, RoomSubscribers]):
         return states
 
     async def caught_up(self, room: Room) -> Room | None:
-        """Nobody may have been there to store a deadline that has passed, or a node that has died."""
+        """The room as it is now: nobody may have been there to store a passed deadline, or a node's death."""
         if not (self.clock.is_fresh() and self.clock.knows(room.nodes, self.clock.beats_sent)):
             await self.clock.refresh()
         if deadlines.next_due(room, self.clock.node) is None and self.clock.working.issuperset(room.nodes):
@@ -141,6 +141,6 @@ class Rooms(Registry[Room, RoomSubscribers]):
         return room
 
     async def close(self, code: str, blocked: tuple[str, int] | None = None) -> None:
-        """For an admin. Every node first receives the reason, so that the players are not told that they have left."""
+        """Closes a room for an admin. Every node first receives the reason, so no player is told that they left."""
         await self.change(code, "close", lambda room, at: replace(room, is_closing=True, blocked=blocked))
         await self.change(code, "close", lambda room, at: None)

@@ -30,5 +30,5 @@ class AdminToken:
 
 
 def _digest(token: str) -> bytes:
-    """So that comparing tells nothing of the token's length either."""
+    """A token's hash, so that comparing reveals nothing of its length either."""
     return hashlib.sha256(token.strip().encode(errors="surrogatepass")).digest()

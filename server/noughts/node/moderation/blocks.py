@@ -77,7 +77,7 @@ class Blocks:
         return hashed
 
     async def add(self, address: str, room: str, seat: int, name: str, days: float) -> Block:
-        """It replaces any earlier block of that address."""
+        """Blocks an address, in place of any earlier block of it."""
         if any(each.address == address for each in await self.proxies.read()):
             raise Refused(
                 Code.NOT_HERE,

@@ -40,7 +40,7 @@ def in_words(date: int) -> str:
 
 
 class StoredList(Generic[Item]):
-    """Its record has a name that no room can have. Every method may raise Refused or StoreDown."""
+    """A list in one record, under a name that no room can have. Every method may raise Refused or StoreDown."""
 
     def __init__(self, name: str, item: type[Item], registries: Registries, spawn: Spawn) -> None:
         self._code, self._store, self.clock = f"site:{name}", registries.committer.store, registries.committer.clock
@@ -51,7 +51,7 @@ class StoredList(Generic[Item]):
         self._last_read: tuple[str | None, list[Item]] = None, []
 
     async def read(self) -> list[Item]:
-        """As it is now, so a change holds on every node at once. Those who ask together share one read."""
+        """The list as it is now, so a change holds on every node at once. Callers who ask together share one read."""
         return await self._readers.submit(None)
 
     async def _read_for(self, askers: list[None]) -> list[list[Item]]:

@@ -46,7 +46,7 @@ _LATIN = re.compile(r"LATIN (?:\w+ )?(?:LETTER|LIGATURE) (?:SMALL CAPITAL )?([A-
 
 @lru_cache(4096)
 def _spelling(char: str) -> str:
-    """One way to write each character, with its accent."""
+    """The one spelling by which a character is compared, with its accent."""
     if _OPTIONAL.match(char):
         return ""
     if arabic := _ARABIC.match(char):
@@ -64,12 +64,12 @@ def _unaccented(char: str) -> str:
 
 
 def _bare(letters: str) -> str:
-    """As long as it was, with no accents."""
+    """The letters without their accents, at the same length."""
     return letters if letters.isascii() else "".join(map(_unaccented, letters))
 
 
 def _words(text: str) -> list[str]:
-    """With an empty one for each gap, such as a space."""
+    """The words of a text, with an empty one for each gap, such as a space."""
     text = folded(text if text.islower() else _CASE_CHANGES.sub("\\g<0>\0", text))
     return _WORD_OR_GAP.findall(text if text.isascii() else "".join(map(_spelling, text)))
 
@@ -96,7 +96,7 @@ class BlockedWords:
             raise Refused(Code.NAME_REFUSED, t("That title is not allowed on this site. Choose another."))
 
     def blocks(self, made: str) -> bool:
-        """For a code or a nickname that the server has made. A code has no gaps, so any three of its signs count."""
+        """Whether a code or a nickname that the server has made is blocked. Any three signs of a code count."""
         if self._entries and is_code(made):
             code = made.lower()
             parts = [code[start:end] for start, end in combinations(range(len(code) + 1), 2) if end - start > 2]

@@ -63,7 +63,7 @@ def modules() -> str:
 
 @cache
 def script(language: Language) -> tuple[str, File]:
-    """All the modules, and their words. Its name changes with its text, so a browser never asks for it twice."""
+    """The script with all modules and their words. Its name changes with its text, so a browser asks for it once."""
     catalogue = json.dumps(language.for_scripts(), ensure_ascii=False, separators=(",", ":"))
     file = File.of("js", f"const catalogue = {catalogue};\n{modules()}".encode(), _FOR_EVER)
     return f"app-{language.tag}-{file.digest}.js", file

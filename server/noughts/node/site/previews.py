@@ -48,7 +48,7 @@ def of_site(reader: Language) -> Preview:
 
 
 def of_record(data: bytes) -> Preview:
-    """In its creator's language, as a chat's crawler has none. Raises Refused if it cannot be read."""
+    """A record's preview, in its creator's language, as a crawler has none. Raises Refused if it is unreadable."""
     if record.kind_of(data) == "tournament":
         tournament = tournament_record.decode(data)
         title = tournament.title or t("A tournament of noughts and crosses")

@@ -32,7 +32,7 @@ def blanks(settings: Settings) -> Blanks:
 
 
 def _in_words(seconds: int) -> str:
-    """In the largest unit that gives a whole number."""
+    """A length of time, in the largest unit that gives a whole number."""
     if seconds % 86_400 == 0:
         # Translators: this and the next three are the times in the privacy page's sentences.
         return tn("{count} day", "{count} days", seconds // 86_400)

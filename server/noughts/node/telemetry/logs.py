@@ -87,7 +87,7 @@ def open_log(output: Output, level: str, errors_per_minute: float) -> FilteringB
 
 
 def standard_log(level: str, errors_per_minute: float) -> FilteringBoundLogger:
-    """Each line goes to the standard logger `noughts`, as JSON."""
+    """A log whose lines go to the standard logger `noughts`, as JSON."""
     return _log(logging.getLogger("noughts"), [_as_json], level, errors_per_minute)
 
 

@@ -1,7 +1,9 @@
-"""Which connections and WebSockets a node lets in."""
+"""Which connections and WebSockets a node lets in, and who each client is behind any proxies."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
 from urllib.parse import urlsplit
 
 from structlog.typing import FilteringBoundLogger
@@ -12,13 +14,45 @@ from noughts.node.http import is_private, plain
 from noughts.node.limits import Headcount
 from noughts.node.settings import Settings
 from noughts.node.telemetry.metrics import Metrics
-from noughts.node.transport.addresses import client_address, group, is_trusted
+
+Networks = Sequence[IPv4Network | IPv6Network]
 
 # A browser loads a page over as many connections at once.
 _REQUESTS_FOR_EACH_SOCKET = 6
 # Anyone can make up an origin, so only so many causes are ever logged.
 _MOST_CAUSES = 20
 _DEFAULT_PORT = re.compile(r"^(http://.*):80$|^(https://.*):443$")
+# An address as some proxies write it.
+_WITH_A_PORT = re.compile(r"^(?:([\d.]+):\d+|\[(.*)\](?::\d+)?)$")
+
+
+@lru_cache(maxsize=1024)
+def _read(text: str) -> IPv4Address | IPv6Address | None:
+    try:
+        address = ip_address(_WITH_A_PORT.sub(r"\1\2", text.strip()))
+    except ValueError:
+        return None
+    return (address.ipv4_mapped or address) if isinstance(address, IPv6Address) else address
+
+
+def is_trusted(host: str, trusted: Networks) -> bool:
+    address = _read(host) if trusted else None
+    return address is not None and any(address in network for network in trusted)
+
+
+def client_address(remote: str, forwarded_for: Sequence[str], trusted: Networks) -> str:
+    """The nearest hop that is not a trusted proxy: anything before it, the client could have made up."""
+    hops = ",".join(forwarded_for).split(",") if trusted else []
+    while hops and is_trusted(remote, trusted) and _read(hops[-1]):
+        remote = hops.pop()
+    return group(remote)
+
+
+@lru_cache(maxsize=1024)
+def group(host: str) -> str:
+    address = _read(host)
+    # One household gets a whole IPv6 /64.
+    return str(IPv6Network((int(address), 64), strict=False) if isinstance(address, IPv6Address) else address)
 
 
 class Admission:

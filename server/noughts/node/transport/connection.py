@@ -76,7 +76,7 @@ class Connection(asyncio.Protocol):
         self._phase: _Phase = "new"
         self._reader: RequestReader | None = None
         self._peer: Peer | None = None
-        """From a WebSocket's handshake until either side begins to close it."""
+        """The WebSocket's peer, from its handshake until either side begins to close it."""
         # The slices that wait in the fair queue, each with the time of its arrival. An empty one ends the input.
         self._unread: list[tuple[bytes, float]] = []
         self._pauses = self._strikes = 0

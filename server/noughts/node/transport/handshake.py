@@ -31,7 +31,7 @@ class Handshake(Struct, frozen=True):
 
 
 def usual_handshake(data: bytes) -> Handshake | None:
-    """None unless `data` is exactly one valid handshake, in ASCII, with no header twice."""
+    """The handshake in `data`, or None unless that is exactly one valid handshake, in ASCII, with no header twice."""
     whole = _WHOLE_REQUEST.fullmatch(data)
     if whole is None:
         return None
@@ -77,7 +77,7 @@ class RequestReader:
         return None
 
     def _refusal(self) -> Response:
-        """Of the requests that it cannot read, the library answers only those that are too long."""
+        """The response to an unreadable request. The library itself answers only one that is too long."""
         if sent := b"".join(self._library.data_to_send()):
             return plain(int(sent.split()[1]), "That request is too long.")
         return not_allowed() if self._has_body else plain(400, "That is not an HTTP request.")

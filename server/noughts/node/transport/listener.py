@@ -32,7 +32,7 @@ class Listener:
         self._shared.spawn(self._keep_sweeping())
 
     async def _keep_sweeping(self) -> None:
-        """One look at every connection costs less than a timer that each frame would have to move."""
+        """Looks at every connection now and then, which costs less than a timer that each frame would have to move."""
         while True:
             await asyncio.sleep(SWEEP_EVERY)
             sweeps = self._shared.sweeps = self._shared.sweeps + 1

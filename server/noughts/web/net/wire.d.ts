@@ -105,7 +105,7 @@ interface Result {
   lines: [string, string, string][];
 }
 /**
- * In seconds.
+ * A clock's settings, in seconds.
  */
 interface TimeControl {
   initial: number;
@@ -129,7 +129,7 @@ interface Match {
   cause: string | null;
 }
 /**
- * Of the next game and those after it. With neither, it has no clock and begins on the empty board.
+ * The clock and the start of the games to come. With neither, a game is untimed and begins on the empty board.
  */
 interface Terms {
   clock?: TimeControl | null;
@@ -302,7 +302,7 @@ interface ReportedPlayer {
   accuracy: number | null;
 }
 /**
- * It stands for its turned and mirrored forms too.
+ * A position that players found hard. It stands for its turned and mirrored forms too.
  */
 interface HardPosition {
   board: string;

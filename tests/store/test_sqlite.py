@@ -98,12 +98,12 @@ async def test_any_one_damaged_page_costs_only_its_own_rooms(store, tmp_path):
     await store.commit("one", writes := records(70))
     await store.close()
     whole, losses = (tmp_path / "rooms.db").read_bytes(), []
-    # The first page says what the file is, and the second is the root of all the rooms.
-    for start in range(2048, len(whole), 1024):
+    for start in range(0, len(whole), 1024):
         (folder := tmp_path / str(start)).mkdir()
         (folder / "rooms.db").write_bytes(whole[:start] + bytes(1024) + whole[start + 1024 :])
         on_that_page = {each.code for each in writes if each.record.data in whole[start : start + 1024]}
-        for as_copy in (True, False):
+        # Only a server renews the first page.
+        for as_copy in (True, False) if start else (False,):
             store = await reopened(folder, as_copy=as_copy)
             await beat(store, "two", is_new=True)
             found = {each.code: await store.read(each.code) for each in writes}
@@ -115,6 +115,14 @@ async def test_any_one_damaged_page_costs_only_its_own_rooms(store, tmp_path):
             losses.append(len(lost))
             await store.close()
     assert (min(losses), max(losses)) == (0, 2)
+
+
+async def test_a_file_that_holds_no_room_is_left_as_it_is(tmp_path):
+    (path := tmp_path / "rooms.db").write_bytes(notes := b"\r my notes" * 1000)
+    with pytest.raises(StoreDown, match="Restore a backup"):
+        await (store := sqlite.SqliteStore(tmp_path, asyncio.create_task)).connect(None)
+    await store.close()
+    assert path.read_bytes() == notes
 
 
 @pytest.mark.parametrize("name", ["rooms.db", "rooms.db-wal"])

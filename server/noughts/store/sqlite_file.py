@@ -9,7 +9,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import BinaryIO
 
-from noughts.store.sqlite_salvage import is_damage, salvage
+from noughts.store.sqlite_salvage import first_page, is_damage, rooms_in, salvage
 
 SCHEMA_VERSION = 1
 # `review_at` is a lower bound of `expires_at`. Indexing it instead spares every move an index update.
@@ -84,6 +84,8 @@ class DatabaseFile:
         if not path.exists():
             raise OSError("it holds no rooms.db")
         with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True, isolation_level=None)) as source:
+            if not _has_a_schema(source):
+                raise OSError("the start of rooms.db is damaged. Start a server on it, which repairs it")
             _version_of(source)
             self.db = self.reading = self._opened.enter_context(closing(_salvaged(source)))
 
@@ -104,7 +106,13 @@ class DatabaseFile:
         # Closing it drops SQLite's locks too, so it is opened first and closed last.
         self._bytes = self._opened.enter_context(path.open("r+b", buffering=0))
         self.db = self._connect(path)
+        if not (has_a_schema := _has_a_schema(self.db)):
+            self.db.close()
+            _renew_first_page(self._bytes)
+            self.db = self._connect(path)
         self._set_up()
+        if not has_a_schema:
+            self.repair(self.repairs)
         self.reading = self._connect(path)
         self.reading.execute("PRAGMA busy_timeout = 500")
         self._inodes = {each: each.stat().st_ino for each in (path, folder / "rooms.db-wal")}
@@ -142,7 +150,7 @@ class DatabaseFile:
                     continue
             except FileNotFoundError:
                 pass
-            raise OSError(f"{path.name} has been deleted or replaced; put it back, or restart the server")
+            raise OSError(f"{path.name} has been deleted or replaced; move it back, or restart the server")
 
     def wipe_if_due(self, date: int) -> None:
         """Leaves no trace in any file of what has been replaced or deleted. While anyone reads, it is put off."""
@@ -182,12 +190,36 @@ def _version_of(db: sqlite3.Connection) -> int:
     return version
 
 
-def _salvaged(source: sqlite3.Connection) -> sqlite3.Connection:
-    """All that can be read of a database, in a temporary file that has no name."""
+def _has_a_schema(db: sqlite3.Connection) -> bool:
+    try:
+        db.execute("SELECT 1 FROM sqlite_master").fetchall()
+    except sqlite3.DatabaseError as error:
+        if not is_damage(error):
+            raise
+        return False
+    return True
+
+
+def _renew_first_page(file: BinaryIO) -> None:
+    """Every file of ours has the same schema. Its page size is whichever of our two shows it to hold rooms."""
+    file.seek(0)
+    data = file.read()
+    if not (page_size := next((size for size in (1024, 4096) if any(rooms_in(data, size))), 0)):
+        raise OSError("rooms.db is damaged, and no room in it can be read. Restore a backup into an empty folder")
+    with closing(_empty(page_size)) as empty:
+        file.seek(0)
+        file.write(first_page(empty))
+
+
+def _empty(page_size: int) -> sqlite3.Connection:
+    """A new database, in a temporary file that has no name."""
     new = sqlite3.connect("", isolation_level=None, check_same_thread=False)
-    page_size = source.execute("PRAGMA page_size").fetchone()[0]
     new.executescript(f"PRAGMA page_size = {page_size}; PRAGMA secure_delete = ON; {_SCHEMA} {_NODES}; {_TIDY}")
-    salvage(source, new)
+    return new
+
+
+def _salvaged(source: sqlite3.Connection) -> sqlite3.Connection:
+    salvage(source, new := _empty(source.execute("PRAGMA page_size").fetchone()[0]))
     return new
 
 

@@ -3,16 +3,20 @@
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from typing import Any
 
-_ROWS_AT_A_TIME = 500
+_ROOMS = "SELECT code, stamp, CAST(data AS BLOB), expires_at, review_at FROM rooms"
+_LEAF_OF_A_TABLE = 13
+_MOVE_THE_ROOT = """
+PRAGMA writable_schema = ON; UPDATE sqlite_master SET rootpage = {page}; PRAGMA writable_schema = RESET
+"""
 # A room that could not be read says so for this long, in place of being unknown.
 _DAY_MS = 86_400_000
 
 
 def is_damage(error: Exception) -> bool:
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_CORRUPT
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 def salvage(source: sqlite3.Connection, target: sqlite3.Connection) -> None:
@@ -32,28 +36,35 @@ def salvage(source: sqlite3.Connection, target: sqlite3.Connection) -> None:
 
 
 def _readable_rooms(db: sqlite3.Connection) -> Iterator[tuple[Any, ...]]:
-    """Near damage, the rows are asked for one by one."""
-    query = "SELECT rowid, code, stamp, CAST(data AS BLOB), expires_at, review_at FROM rooms WHERE rowid"
-    after, last = 0, None
-    while last is None or after < last:
-        try:
-            rows = db.execute(f"{query} > ? LIMIT {_ROWS_AT_A_TIME}", (after,)).fetchall()
-            if not rows:
-                return
-            after = rows[-1][0]
-        except sqlite3.DatabaseError as error:
-            if not is_damage(error):
-                raise
-            last = _last_rowid(db) if last is None else last
-            near = range(after + 1, after + 1 + _ROWS_AT_A_TIME)
-            rows, after = [row for rowid in near for row in _until_damage(db, f"{query} = ?", rowid)], near[-1]
-        yield from (row[1:] for row in rows)
+    try:
+        yield from db.execute(_ROOMS)
+    except sqlite3.DatabaseError as error:
+        if not is_damage(error):
+            raise
+        yield from rooms_in(db.serialize(), db.execute("PRAGMA page_size").fetchone()[0])
 
 
-def _last_rowid(db: sqlite3.Connection) -> int:
-    """The table and each of its indexes know it, and any may be damaged."""
-    ways = ("NOT INDEXED", "INDEXED BY rooms_by_review", "INDEXED BY sqlite_autoindex_rooms_1")
-    return max((rowid for way in ways for (rowid,) in _until_damage(db, f"SELECT rowid FROM rooms {way}")), default=0)
+def rooms_in(file: bytes, page_size: int) -> Iterator[tuple[Any, ...]]:
+    """The rooms on each page of a file, whatever has become of the pages that lead to it.
+
+    SQLite does the reading: in a copy, each leaf page in turn is made the root of the only table.
+    """
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as db:
+        db.executescript(
+            f"PRAGMA page_size = {page_size}; CREATE TABLE rooms (code, stamp, data, expires_at, review_at)"
+        )
+        db.deserialize(first_page(db) + file[page_size:])
+        for page, kind in enumerate(file[page_size::page_size], 2):
+            if kind == _LEAF_OF_A_TABLE:
+                db.executescript(_MOVE_THE_ROOT.format(page=page))
+                for (rowid,) in _until_damage(db, "SELECT rowid FROM rooms"):
+                    yield from _until_damage(db, f"{_ROOMS} WHERE rowid = ? AND typeof(review_at) = 'integer'", rowid)
+
+
+def first_page(db: sqlite3.Connection) -> bytes:
+    """The page with the schema, less its count of pages, so that it suits a file of any length."""
+    page = db.serialize()[: db.execute("PRAGMA page_size").fetchone()[0]]
+    return page[:28] + bytes(4) + page[32:]
 
 
 def _until_damage(db: sqlite3.Connection, query: str, *values: object) -> Iterator[tuple[Any, ...]]:

@@ -150,11 +150,17 @@ async def test_a_backup_of_a_damaged_file_saves_the_rest_and_names_what_it_could
     server = await lab.server()
     peers = [await lab.peer(server, "create", name=f"Player {number:02}") for number in range(30)]
     await server.stop()
+    await succeeds(lab, "backup", earlier := lab.place(), "--data", server.data)
+    whole = earlier.read_bytes()
+    assert (await lab.failure("backup", earlier, "--redis", (await lab.redis()).url))[0] == 1
     data = (path := server.data / "rooms.db").read_bytes()
     start = data.index(b"Player 15") // 1024 * 1024
     lost = {peer.room for number, peer in enumerate(peers) if b"Player %02d" % number in data[start : start + 1024]}
     path.write_bytes(data[:start] + bytes(1024) + data[start + 1024 :])
-    said = await succeeds(lab, "backup", lab.place(), "--data", server.data)
+    command = await lab.command("backup", earlier, "--data", server.data)
+    assert (await command.finish(), earlier.read_bytes() == whole) == (1, True)
+    said = command.output + command.errors
+    assert backup.verify(earlier.with_name(f"{earlier.name}.partial")) >= 30 - len(lost)
     assert (f"{30 - len(lost)} rooms" in said, {peer.room for peer in peers if peer.room in said}) == (True, lost)
     await server.start()
     visitor = await lab.peer(server)

@@ -41,10 +41,10 @@ def backup(file: Path, redis: str | None, data: Path | None) -> None:
     from noughts.protocol.names import printable
 
     copied, source = _copy(back_up, file.expanduser(), redis, data)
-    click.echo(f"Backed up {_counts(copied)} from {source} to {file}.")
+    click.echo(f"Backed up {_counts(copied)} from {source} to {copied.path}.")
     if lost := copied.unreadable:
         codes = printable(", ".join(lost))
-        click.echo(f"Could not read {len(lost):,} that the store has damaged, and left them out: {codes}", err=True)
+        raise Problem(f"Could not read {len(lost):,} that the store has damaged, and left them out: {codes}")
 
 
 @_command

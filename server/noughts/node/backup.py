@@ -58,6 +58,7 @@ class Line(msgspec.Struct, omit_defaults=True):
 class Copied(msgspec.Struct):
     date: int
     """The date at which the backup was taken, in ms."""
+    path: Path
     counts: Counter[str] = msgspec.field(default_factory=Counter)
     """The number of records of each kind: "room", "tournament" and "other"."""
     unreadable: list[str] = []
@@ -82,7 +83,7 @@ async def back_up(store: Store, path: Path, progress: Progress) -> Copied:
         raise CannotCopy("A restore into that store has not finished, so it holds only part of a site.")
     # The time is read first, so that no player is charged for as long as the backup takes.
     header = Header(FORMAT, _now(), await store.service_time())
-    copied = Copied(header.date)
+    copied = Copied(header.date, path)
     descriptor, name = tempfile.mkstemp(".unfinished", f".{path.name}.", path.parent)
     try:
         with os.fdopen(descriptor, "wb") as file:
@@ -93,7 +94,12 @@ async def back_up(store: Store, path: Path, progress: Progress) -> Copied:
                     progress(copied.counts.total())
             file.flush()
             os.fsync(descriptor)
-        Path(name).replace(path)
+        if not (header.time.now or copied.counts):
+            raise CannotCopy("No server has used that store. Check --data or --redis.")
+        if copied.unreadable and path.exists():
+            # The earlier backup may have what is missing.
+            copied.path = path.with_name(f"{path.name}.partial")
+        Path(name).replace(copied.path)
     finally:
         Path(name).unlink(missing_ok=True)
     # Windows cannot open a folder to sync it.
@@ -190,7 +196,7 @@ async def restore(store: Store, path: Path, progress: Progress) -> Copied:
     lines = _read(path)
     header = next(lines)
     assert isinstance(header, Header)
-    copied = Copied(header.date)
+    copied = Copied(header.date, path)
     if header.time.now:
         await store.set_service_time(header.time)
     while some := [each for each in islice(lines, 4 * _AT_A_TIME) if isinstance(each, Line)]:

@@ -43,6 +43,18 @@ async def test_each_game_leaves_one_result_that_outlasts_the_room_and_that_erase
     assert not any(secret in json.dumps(x.frames + o.frames) for secret in ("member-", "week"))
 
 
+async def test_erase_drops_an_id_that_is_the_name(lab, site):
+    admin = await Admin.on(lab, site[0])
+    start = (await admin.do("results", after=0))["cursor"]
+    players = [{"name": "Z.", "id": "Zebedee"}, {"name": "Bo", "id": "7"}]
+    x, _ = await seated(lab, site, await admin.do("arrange", players=players, reference=f"ids {start}"))
+    await x.do("resign")
+    await admin.erase("zebedee")
+    again = await admin.do("arrange", players=players, reference=f"ids {start}")
+    [result] = (await admin.do("results", after=start))["results"]
+    assert [[it["id"] for it in each] for each in (again["players"], result["players"].values())] == [[None, "7"]] * 2
+
+
 @on_virtual_nodes(grace=5)
 async def test_no_time_runs_until_both_have_come_and_then_it_runs_with_nobody_there(lab, one, two):
     admin, asked = await lab.peer(one), {"admin_token": ADMIN_TOKEN, "players": PLAYERS, "clock": {"initial": 30}}

@@ -101,7 +101,7 @@ async def test_a_redis_that_would_forget_is_refused_untouched_and_the_cure_works
     redis = await lab.redis(*settings.split())
     status, line = await lab.failure("serve", "--port", 0, "--redis", redis.url)
     assert (status, "--allow-data-loss" in line, await redis.call("KEYS", "*")) == (1, True, [])
-    assert re.findall(r"redis-cli config set (\S+ \w+)", line) == cures
+    assert re.findall(rf"redis-cli -h 127.0.0.1 -p {redis.port} config set (\S+ \w+)", line) == cures
     for cure in cures:
         await redis.call("CONFIG", "SET", *cure.split())
     assert await use_once(redis.url) == []

@@ -93,7 +93,14 @@ def read_result(data: bytes) -> Result | None:
 def erased(data: bytes, is_the_name: Callable[[str], bool]) -> bytes:
     """A result's record with that name made Anonymous, or the very same record if it lacks the name."""
     result = read_result(data)
-    if not (result and any(is_the_name(each.name) for each in result.players.values())):
+    if result is None:
         return data
-    players = {mark: replace(it, name=ANONYMOUS) if is_the_name(it.name) else it for mark, it in result.players.items()}
+    players = {
+        mark: Contestant(
+            None if it.id and is_the_name(it.id) else it.id, ANONYMOUS if is_the_name(it.name) else it.name
+        )
+        for mark, it in result.players.items()
+    }
+    if players == result.players:
+        return data
     return msgspec.json.encode(replace(result, players=players))

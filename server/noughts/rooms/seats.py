@@ -97,7 +97,7 @@ def rename(room: Room, mark: Mark, name: str) -> Room:
 
 
 def erase(room: Room, is_the_name: Callable[[str], bool]) -> Room:
-    """Makes a name Anonymous, in past games too."""
+    """Makes a name Anonymous, in past games too. An id that is the name is dropped."""
 
     def erased(name: str) -> str:
         return ANONYMOUS if is_the_name(name) else name
@@ -108,6 +108,9 @@ def erase(room: Room, is_the_name: Callable[[str], bool]) -> Room:
         else seat
         for seat in room.seats
     )
+    if room.arranged and any(map(is_the_name, filter(None, ids := room.arranged.ids))):
+        one, other = (None if it and is_the_name(it) else it for it in ids)
+        room = replace(room, arranged=replace(room.arranged, ids=(one, other)))
     return room if (first, second) == room.seats else replace(room, seats=(first, second))
 
 

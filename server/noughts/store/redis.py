@@ -274,7 +274,7 @@ class RedisStore:
         ):
             if isinstance(found := await self._commands.send(("CONFIG", "GET", name)), list) and found:
                 settings[name] = found[1].decode()
-        return risk_of_loss(settings)
+        return risk_of_loss(settings, self._address)
 
     async def commit(self, node: str, changes: Sequence[Write | Check], renewal: Renewal | None = None) -> Committed:
         if self.fault:

@@ -27,7 +27,7 @@ class RedisAddress:
         """Whom to ask for the master: the Sentinels, or some of a cluster's servers."""
         self.service = ""
         """The name by which the Sentinels know the master, if there are any."""
-        self.is_cluster = False
+        self.is_cluster, self.for_redis_cli = False, "-h EACH_SERVER -p ITS_PORT"
         try:
             self._options = self._read(url.strip())
             # An "@" after the host means that a password was cut short by a "/", "?" or "#" in it.
@@ -62,6 +62,7 @@ class RedisAddress:
             options: dict[str, Any] = dict(parse_url(url))
             where = options.get("path") or f"{options['host']}:{options.get('port', 6379)}"
             self.shown = f"Redis at {where}"
+            self.for_redis_cli = f"-s {where}" if "path" in options else "-h {} -p {}".format(*where.rsplit(":", 1))
             return options
         return dict(parse_url(f"{scheme}://{login}master{db}?{query}"))
 

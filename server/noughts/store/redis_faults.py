@@ -59,7 +59,7 @@ def explain(error: Exception, address: RedisAddress, has_been_up: bool) -> Store
     return _misconfigured(words, cure, address) if cure else StoreDown(words)
 
 
-def risk_of_loss(settings: Mapping[str, str]) -> str:
+def risk_of_loss(settings: Mapping[str, str], address: RedisAddress) -> str:
     """Why a Redis with these settings would forget games, and the cure. Empty if it would not."""
     may_evict = settings.get("maxmemory", "0") != "0" and settings.get("maxmemory_policy", "noeviction") != "noeviction"
     risks = {
@@ -72,7 +72,7 @@ def risk_of_loss(settings: Mapping[str, str]) -> str:
     # A restart with `appendonly yes` would drop whatever it holds, so the running server is changed first.
     return (
         f"it {' and '.join(found.values())}, so it would forget games. "
-        f"Run: {' && '.join(f'redis-cli config set {each}' for each in found)}, "
+        f"Run: {' && '.join(f'redis-cli {address.for_redis_cli} config set {each}' for each in found)}, "
         f"and put {'those settings' if len(found) > 1 else 'that setting'} in its redis.conf too."
         if found
         else ""

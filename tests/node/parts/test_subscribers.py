@@ -17,7 +17,7 @@ def versions(peer):
 
 async def test_many_spectators_are_sent_a_frame_a_few_at_a_time_and_all_end_on_the_latest_state():
     clock, spectators = SimpleNamespace(now=int), [Mock() for _ in range(200)]
-    subscribers = RoomSubscribers("222222", Mock(), asyncio.get_running_loop().call_later, clock, "")
+    subscribers = RoomSubscribers("222222", Mock(), asyncio.get_running_loop().call_later, clock, "", {})
     subscribers.publish(room := Room("222222", (Seat("Ann", "a"), Seat("Bo", "b")), 0))
     for each in spectators:
         subscribers.add(Subscription(each))

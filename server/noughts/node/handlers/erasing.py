@@ -120,7 +120,7 @@ class Eraser:
                 for code, it in results.items()
                 if it
                 and request.code in (None, it.room)
-                and any(is_the_name(each.name) for each in it.players.values())
+                and arranged.erased(page[code].data, is_the_name) != page[code].data
             }
             hits += [Erasure("result", room) for room in found.values()]
             if not request.dry_run:

@@ -13,8 +13,8 @@ from tests.harness.virtual import on_virtual_nodes
 DRAW = ["b2", "a1", "c1", "a3", "a2", "c2", "b1", "b3", "c3"]
 WITHOUT_THE_SYNC = """
 from noughts.store.sqlite_file import DatabaseFile
-sync = DatabaseFile.sync
-DatabaseFile.sync = lambda file, is_wanted: sync(file, False)
+sync = DatabaseFile.set_syncing
+DatabaseFile.set_syncing = lambda file, is_wanted: sync(file, False)
 from noughts_cli.main import main
 main()
 """

@@ -78,7 +78,7 @@ class Database:
     def commit(self, changes: Sequence[Write | Check], renewal: Renewal | None) -> Committed:
         # A heartbeat alone is not synced, or a lone move would often wait for that. To lose one only gives time back.
         # The first is, as the last process may have died between a write and its sync.
-        self.file.sync(bool(changes or (renewal and renewal.is_new)))
+        self.file.set_syncing(bool(changes or (renewal and renewal.is_new)))
         if renewal:
             self._follow_date()
         db, date = self.file.db, self._date()
@@ -182,11 +182,11 @@ class Database:
             self.file.db.executemany("UPDATE rooms SET review_at = ?2 WHERE code = ?1", renewed)
 
     def unlist(self, index: Index, code: str) -> None:
-        self.file.sync(False)
+        self.file.set_syncing(False)
         self.file.db.execute("DELETE FROM shelves WHERE code = ? AND shelf = ?", (code, index))
 
     def retire(self, node: str) -> None:
-        self.file.sync(False)
+        self.file.set_syncing(False)
         self.file.db.execute("DELETE FROM nodes WHERE name = ?", (node,))
 
     def read(self, codes: list[str]) -> list[Stored | None]:
@@ -217,7 +217,7 @@ class Database:
         )
 
     def set_service_time(self, given: ServiceTime) -> None:
-        self.file.sync(True)
+        self.file.set_syncing(True)
         with self.file.db as db:
             db.execute("BEGIN IMMEDIATE")
             db.execute("REPLACE INTO service_time (rowid, now, wall) VALUES (1, ?, ?)", (given.now, self._date()))

@@ -136,7 +136,7 @@ class DatabaseFile:
         self._is_open = False
         self._opened.close()
 
-    def sync(self, is_wanted: bool) -> None:
+    def set_syncing(self, is_wanted: bool) -> None:
         """Sets whether commits are synced. One that is not is synced with the next that is."""
         if is_wanted != self._is_syncing:
             self.db.execute(f"PRAGMA synchronous = {'FULL' if is_wanted else 'NORMAL'}")
@@ -156,7 +156,7 @@ class DatabaseFile:
         """Leaves no trace in any file of what has been replaced or deleted. While anyone reads, it is put off."""
         if not (self._folder and self._inodes and self.has_traces and date >= self._wipe_at):
             return
-        self.sync(True)
+        self.set_syncing(True)
         self.db.execute("PRAGMA busy_timeout = 0")
         is_busy = self.db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
         self.db.execute("PRAGMA busy_timeout = 500")
@@ -178,7 +178,7 @@ class DatabaseFile:
             (self._folder / _DAMAGED).touch(0o600)
             with closing(sqlite3.connect(self._folder / _DAMAGED)) as kept, closing(_salvaged(self.db)) as new:
                 self.db.backup(kept)
-                self.sync(True)
+                self.set_syncing(True)
                 new.backup(self.db)
             self.repairs, self.has_traces = self.repairs + 1, True
 

@@ -55,6 +55,7 @@ class Reception:
     """What all of a node's peers use."""
 
     answer: Callable[["Peer", Request], None]
+    """`Dispatcher.answer`."""
     disconnect: Callable[["Peer"], None]
     idle: Timeouts["Peer"]
     """Closes the sockets that stay silent outside any room or tournament."""

@@ -110,7 +110,7 @@ class TournamentRequests:
                 await self._tournaments.change(live.code, request.type, lambda it, at: entrants.leave(it, {key}), peer)
                 # Their forfeits should not wait for the next socket to come. If this fails, any runner sees to them.
                 with suppress(Refused, StoreDown):
-                    await self._tournaments.follow_round(live.code)
+                    await self._tournaments.run_pass(live.code)
         finally:
             live.subscribers.leaving.remove(peer)
         self._send_off(live, peer, "left")
@@ -125,7 +125,7 @@ class TournamentRequests:
     async def command(self, host: Peer, request: ask.HostCommand) -> None:
         """The reply waits until the rooms have followed."""
         live = await self._change_as_host(host, request.type, _rule(request))
-        await self._tournaments.follow_round(live.code)
+        await self._tournaments.run_pass(live.code)
         # It raises if the host has lost their place meanwhile, and so must be sent no more of the tournament.
         self._hosted_by(host)
         host.reply(live.subscribers.frame())
@@ -150,7 +150,7 @@ class TournamentRequests:
             await self._change_as_host(
                 host, request.type, lambda it, at: replace(it, is_deleting=True), lambda: leaving.add(host)
             )
-            await self._tournaments.follow_round(live.code)
+            await self._tournaments.run_pass(live.code)
         finally:
             leaving.discard(host)
         self._send_off(live, host, "expired")

@@ -61,13 +61,13 @@ class RoundRunner:
         if revised_at != self._revised_at:
             self._revised_at, self._seen = revised_at, {}
             if self._subscribers:
-                self._spawn(self._follow_quietly())
+                self._spawn(self._run_pass_quietly())
         elif tournament and tournament.rounds and self._subscribers.has_new_projector:
             has_seen_this_round = tournament.rounds[-1].pairings[0].room in self._seen
             if has_seen_this_round:
                 self._subscribers.show_boards(self._seen, self._rooms.views)
             else:
-                self._spawn(self._follow_quietly())
+                self._spawn(self._run_pass_quietly())
 
     def _is_needed(self) -> bool:
         tournament = self._subscribers.shown
@@ -77,16 +77,16 @@ class RoundRunner:
     async def _run(self) -> None:
         while self._is_needed():
             await asyncio.sleep(_FOLLOW_EVERY)
-            await self._follow_quietly()
+            await self._run_pass_quietly()
         self._is_running = False
         # Another node may have collected the last result during that pass, and this one's views have yet to show it.
-        await self._follow_quietly()
+        await self._run_pass_quietly()
 
-    async def _follow_quietly(self) -> None:
+    async def _run_pass_quietly(self) -> None:
         with suppress(StoreDown, Refused):
-            await self.follow_round()
+            await self.run_pass()
 
-    def follow_round(self) -> Awaitable[None]:
+    def run_pass(self) -> Awaitable[None]:
         """Does all that is due just now. Those who wait together share one pass. Raises StoreDown or Refused."""
         return self._passes.submit(None)
 

@@ -71,10 +71,10 @@ class Tournaments(Registry[Tournament, TournamentSubscribers]):
     def on_stored(self, event: str, code: str, before: Tournament | None, after: Tournament | None) -> None:
         self._changes.tournament(event, code, before, after)
 
-    def follow_round(self, code: str) -> Awaitable[None]:
+    def run_pass(self, code: str) -> Awaitable[None]:
         """Brings the tournament's rooms into line with it. With no subscriber here, it gets a runner for this pass."""
         nobody = partial(TournamentSubscribers, code, partial(self._later, code), self.clock)
-        return (self._runners.get(code) or self._new_runner(code, nobody())).follow_round()
+        return (self._runners.get(code) or self._new_runner(code, nobody())).run_pass()
 
     async def keep_finishing(self) -> None:
         """A deletion or an erasure must reach every room, even if its node died and nobody comes back."""
@@ -83,9 +83,9 @@ class Tournaments(Registry[Tournament, TournamentSubscribers]):
             with suppress(StoreDown):
                 for code in await self._store.listed("unfinished", _FINISHED_AT_A_TIME):
                     with suppress(Refused):
-                        await self.follow_round(code)
+                        await self.run_pass(code)
 
     async def overrule(self, code: str, event: str, rule: Rule[Tournament]) -> None:
         """An admin's change, which is over when the rooms have followed."""
         await self.change(code, event, rule)
-        await self.follow_round(code)
+        await self.run_pass(code)

@@ -1,9 +1,7 @@
-import re
-
 import pytest
 from playwright.async_api import async_playwright
 
-from tests.harness.browser import launch
+from tests.harness.browser import Visitor, launch
 
 
 @pytest.fixture(scope="session")
@@ -16,19 +14,7 @@ async def chromium():
 
 @pytest.fixture
 async def visit(chromium, lab):
-    """Opens a page in a browser of its own, or as another tab beside one. Pages close before the lab's servers."""
-    contexts, errors = [], []
-
-    async def open_page(url, beside=None, **device):
-        contexts.append(beside.context if beside else await chromium.new_context(reduced_motion="reduce", **device))
-        page = await contexts[-1].new_page()
-        page.on("pageerror", lambda error: errors.append(str(error)))
-        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-        await page.goto(url)
-        return page
-
-    open_page.expected = "$^"
-    yield open_page
-    for context in set(contexts):
-        await context.close()
-    assert [error for error in errors if not re.search(open_page.expected, error)] == []
+    """Its pages close before the lab's servers."""
+    visitor = Visitor(chromium)
+    yield visitor
+    await visitor.close()

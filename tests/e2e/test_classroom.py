@@ -226,6 +226,28 @@ async def test_a_waiting_phone_stays_awake_and_two_who_never_move_are_told_what_
     assert await phone.evaluate("locks") == 0
 
 
+async def test_a_tablet_that_lost_its_place_in_mid_game_serves_the_next_pupil(lab, visit, server):
+    visit.expected, relay = OUTAGE, await lab.relay(server.port)
+    host, _ = await gather(lab, [server], ["Bo"])
+    tablet = await visit(f"http://{relay.address}/t/{host.tournament['code']}", **PHONE)
+    await join(tablet, "Ann")
+    await host.do("start_round", round=1)
+    await expect(tablet.locator("#facts")).to_contain_text("Round 1")
+    relay.cut_off = True
+    await host.do("remove_player", player=2)
+    await host.until_tournament(status="between")
+    # The room's socket is let back first, so that it learns of the lost seat while its page is still on show.
+    [rooms] = [pipe for pipe in relay.pipes if not pipe.ended and b"GET /ws" in pipe.requests[0]][1:]
+    relay.cut_off = False
+    rooms.writers[0].transport.abort()
+    await expect(tablet.locator("#facts")).to_contain_text("You are watching")
+    relay.cut()
+    await join(tablet, "Cy")
+    await host.do("start_round", round=2)
+    await expect(tablet.locator("#facts")).to_contain_text("Round 2")
+    await expect(tablet.locator("#board")).to_be_visible()
+
+
 async def test_keys_that_a_server_does_not_know_are_hidden_until_it_does(lab, visit, server):
     visit.expected = OUTAGE
     wrong, relay = await lab.server(), await lab.relay(server.port)

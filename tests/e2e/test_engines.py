@@ -40,3 +40,4 @@ async def test_a_whole_game_outlives_a_killed_server(lab, engine):
     await page.shows("#status", "You win")
     state = await o.until(lambda state: state["result"])
     assert state["moves"] == ["b2", "a3", "c3", "b3", "a1"]
+    assert await page.errors() == []

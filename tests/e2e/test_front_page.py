@@ -49,7 +49,8 @@ async def test_eight_games_and_five_public_rooms_take_six_rows_and_any_game_can_
     await in_reach(page.locator("#board"), button(page, "Host a tournament"), page.get_by_label("Have a room code?"))
 
     await button(page, "Show 6 more").tap()
-    await expect(page.locator("#your-games li")).to_have_count(9)
+    # The list's next refresh would mend lost names, so they are read at once.
+    assert await page.locator("#your-games .name").all_text_contents() == ["Easy bot"] * 9
     await accessible(page)
     await button(page, f"Dismiss room {invitation[-6:]}").tap()
     await expect(page.locator("#your-games li")).to_have_text([bot] * 8)

@@ -2,9 +2,11 @@
 
 import re
 
+import pytest
 from playwright.async_api import expect
 
-from tests.harness.browser import OUTAGE, PHONE, button, cell, guest, options, status
+from tests.harness.browser import OUTAGE, PHONE, Visitor, button, cell, guest, options, status
+from tests.harness.processes import eventually
 
 
 async def test_a_page_whose_script_is_cut_off_says_so_and_loads_by_itself(lab, server, visit):
@@ -18,6 +20,17 @@ async def test_a_page_whose_script_is_cut_off_says_so_and_loads_by_itself(lab, s
     await expect(page.locator("main")).to_contain_text("The connection broke", use_inner_text=True)
     await relay.start(relay.port)
     await expect(button(page, "Join")).to_be_visible()
+
+
+async def test_a_bug_shows_as_a_plain_sentence_and_like_any_exception_fails_its_test(chromium, server):
+    page = await (visit := Visitor(chromium))(server.site)
+    await page.evaluate("void (crypto.getRandomValues = () => null.token)")
+    await button(page, "Play the bot").click()
+    await expect(page.locator("#problem")).to_have_text("Something went wrong. Reload the page.")
+    await page.evaluate("void [Promise.reject(new Error('unhandled')), setTimeout(() => null.uncaught)]")
+    await eventually(lambda: len(visit.errors) == 3)
+    with pytest.raises(AssertionError):
+        await visit.close()
 
 
 async def test_a_first_visit_is_under_100_kb_and_a_return_asks_for_no_file(lab, server, visit):

@@ -23,6 +23,35 @@ async def launch(playwright):
     return await playwright.chromium.launch(executable_path=path, args=[rules, "--no-proxy-server", "--disable-quic"])
 
 
+class Visitor:
+    """Opens pages, and fails at the end if any tab of their browsers had an exception or a console error."""
+
+    def __init__(self, chromium):
+        self._chromium, self._contexts, self._exceptions, self._logged = chromium, [], [], []
+        self.expected = "$^"
+        """A pattern for the console errors that the test causes. It never excuses an exception."""
+
+    async def __call__(self, url, beside=None, **device):
+        """Opens a page in a browser of its own, or as another tab beside one."""
+        if not beside:
+            self._contexts.append(context := await self._chromium.new_context(reduced_motion="reduce", **device))
+            # Playwright counts an unhandled rejection as an exception.
+            context.on("weberror", lambda it: self._exceptions.append(it.error.stack or it.error.message))
+            context.on("console", lambda message: message.type == "error" and self._logged.append(message.text))
+        page = await (beside.context if beside else context).new_page()
+        await page.goto(url)
+        return page
+
+    @property
+    def errors(self):
+        return self._exceptions + [each for each in self._logged if not re.search(self.expected, each)]
+
+    async def close(self):
+        for context in self._contexts:
+            await context.close()
+        assert self.errors == []
+
+
 def button(page, name):
     return page.get_by_role("button", name=name, exact=isinstance(name, str))
 

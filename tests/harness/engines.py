@@ -81,6 +81,15 @@ class Engine:
 
     async def visit(self, url):
         await self._command("Navigate", url=url)
+        script = """window.errors = [];
+            console.error = (error) => errors.push(String(error));
+            for (const type of ["error", "unhandledrejection"])
+                addEventListener(type, (event) => errors.push(String(event.message ?? event.reason)))"""
+        await self._command("ExecuteScript", script=script, args=[])
+
+    async def errors(self):
+        """The page's exceptions and its scripts' console errors, since it was visited."""
+        return await self._command("ExecuteScript", script="return window.errors", args=[])
 
     async def room(self):
         """Waits for a room's address, and gives its code."""

@@ -41,7 +41,7 @@ class Tab {
   async #until(holds) {
     while (!holds())
       await new Promise((resolve) => {
-        this.client.onChange = resolve;
+        this.client.addEventListener("change", resolve, { once: true });
       });
   }
 }

@@ -224,7 +224,6 @@ export class World {
   }
 
   async end() {
-    for (const device of this.#devices) for (const tab of device.tabs) tab.onChange = () => {};
     for (const peer of [...this.peers]) this.hangUp(peer);
     await Promise.all(this.#work);
   }

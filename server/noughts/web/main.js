@@ -54,6 +54,8 @@ function openTournament(name) {
 async function openReport(name) {
   await tournament.recover(name);
   reportPage(tournament, name);
+  tournament.known.wantsBoards = false;
+  if (tournament.saved.get(name)?.host) tournament.open(name);
 }
 
 function unsavedKey() {

@@ -8,7 +8,7 @@ const FEW = 3;
 /**
  * @typedef {object} Row
  * @property {string} href
- * @property {(Node | string)[]} title
+ * @property {() => (Node | string)[]} title A row is drawn many times, and a node can be in only one drawing.
  * @property {string} detail
  * @property {string} verb
  * @property {boolean} [isDue] It waits for the person.
@@ -59,7 +59,7 @@ export class Listing {
     const link = element(
       "a",
       isDue ? "is-due" : "",
-      element("span", "", element("span", "title", ...title), " ", element("small", "", detail)),
+      element("span", "", element("span", "title", ...title()), " ", element("small", "", detail)),
       " ",
       element("strong", "", verb),
     );

@@ -26,7 +26,7 @@ function verb({ result, status }) {
 /** @param {State} state */
 const row = (state) => ({
   href: pathOf(state),
-  title: playersOf(state),
+  title: () => playersOf(state),
   detail: state.result ? tc("game", "Finished") : timeControl(state),
   verb: verb(state),
 });

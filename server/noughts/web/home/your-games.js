@@ -79,7 +79,8 @@ function gameRow(client, game, redraw) {
   };
   return {
     href: pathOf(state),
-    title: both ? playersOf(state) : opponent ? named(opponent) : [isSeek ? t("Quick match") : t("Your invitation")],
+    title: () =>
+      both ? playersOf(state) : opponent ? named(opponent) : [isSeek ? t("Quick match") : t("Your invitation")],
     detail: facts(standing(game), state.public && t("Public"), !isSeek && verbatim(state.room)),
     verb: isSeek ? tc("the search for an opponent", "Resume") : t("Return"),
     isDue: rank(game) < 2,
@@ -94,7 +95,7 @@ function tournamentRows(tournaments, redraw) {
   const listed = tournaments.all().filter(({ isDismissed }) => !isDismissed);
   return listed.map(({ code, title, host, isOver }) => ({
     href: `t/${code}`,
-    title: [title ? verbatim(title) : t("Tournament")],
+    title: () => [title ? verbatim(title) : t("Tournament")],
     // Translators: the host runs a tournament, and each player has a place in it.
     detail: facts(host ? t("You are the host") : t("You have a place"), verbatim(code)),
     // Translators: a link that goes back to a game or a tournament.

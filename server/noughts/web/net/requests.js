@@ -6,7 +6,7 @@ import { KnownRoom } from "./known-room.js";
 import { KnownTournament } from "./known-tournament.js";
 import { query } from "./retrying.js";
 import { ROOM_CHANGES } from "./room-changes.js";
-import { Refused } from "./socket.js";
+import { messageOf, Refused } from "./socket.js";
 import { TOURNAMENT_CHANGES } from "./tournament-changes.js";
 
 /**
@@ -139,6 +139,7 @@ export async function finishWaitingRequests(network, saved, onFailure) {
   for (const pending of saved.takeOver()) {
     const seen = /** @type {RoomView | Standing} */ (pending.seen);
     const [code, finish] = "state" in seen ? [seen.state.room, finishInRoom] : [seen.code, finishInTournament];
-    await finish(network, saved, pending).catch(({ message }) => message && onFailure(code, message));
+    const failure = await finish(network, saved, pending).catch(messageOf);
+    if (failure) onFailure(code, failure);
   }
 }

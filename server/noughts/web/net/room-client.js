@@ -7,7 +7,7 @@ import { Connection } from "./connection.js";
 import { KnownRoom } from "./known-room.js";
 import { roomRequests } from "./requests.js";
 import { GIVE_UP_AFTER_MS, query } from "./retrying.js";
-import { codeOf, Refused } from "./socket.js";
+import { codeOf, messageOf, Refused } from "./socket.js";
 
 /** @import { SavedSeat } from "../saved/seats.js" */
 
@@ -23,13 +23,12 @@ const ROOM_LOST = {
   unknown_room: t("This room has closed or expired"),
 };
 
-export class RoomClient {
+export class RoomClient extends EventTarget {
   known = new KnownRoom();
   /** Once the room is gone, words that say so. @type {string | null} */
   ended = null;
   /** Until it has one again, why this tab has no seat. @type {string | null} */
   seatNews = null;
-  onChange = () => {};
   seats;
   #connection;
   #requests;
@@ -47,6 +46,7 @@ export class RoomClient {
    * @param {import("../saved/pending.js").PendingRequests} pending
    */
   constructor(network, seats, pending) {
+    super();
     this.seats = seats;
     this.#connection = new Connection(network, this.known, {
       changed: () => this.#changed(),
@@ -76,6 +76,11 @@ export class RoomClient {
     return this.#requests.waiting;
   }
 
+  /** Tells the pages that there is something new to draw. A listener's exception never reaches the client. */
+  publish() {
+    this.dispatchEvent(new Event("change"));
+  }
+
   checkNow() {
     this.#connection.checkNow();
   }
@@ -100,13 +105,13 @@ export class RoomClient {
       const request = seat ? { type: "resume", room: code, token: seat.token } : { type: "watch", room: code };
       if (await this.#connection.enter(request)) this.#connection.seekAgain();
     } catch (error) {
-      this.#putOut(/** @type {Refused} */ (error));
+      this.#putOut(error);
     }
   }
 
   /** Takes the seat that a tournament has kept for this token. @param {string} room @param {string} token */
   resume(room, token) {
-    [this.#code, this.#held, this.ended, this.known.state] = [room, null, null, null];
+    this.#code = room;
     this.#connection.enter({ type: "resume", room, token }).catch((refusal) => this.#putOut(refusal));
   }
 
@@ -118,7 +123,8 @@ export class RoomClient {
 
   /** Hangs up, and does not follow other tabs back into the room. */
   goOut() {
-    [this.#code, this.#held, this.known.state, this.known.ticket, this.onChange] = ["", null, null, null, () => {}];
+    [this.#code, this.#held, this.ended, this.seatNews] = ["", null, null, null];
+    [this.known.state, this.known.ticket] = [null, null];
     this.#connection.close();
   }
 
@@ -255,12 +261,12 @@ export class RoomClient {
       if (this.#held?.token === ticket.token && this.#held.room !== ticket.room) this.seats.forget(this.#held);
       [this.#held, this.seatNews, this.ended] = [ticket, null, null];
     }
-    this.onChange();
+    this.publish();
   }
 
-  /** @param {Refused} why */
-  #putOut({ code, message }) {
-    const held = this.#held;
+  /** @param {unknown} why */
+  #putOut(why) {
+    const [code, message, held] = [codeOf(why), messageOf(why), this.#held];
     const isGone = code in SEAT_LOST || code in ROOM_LOST;
     // A seek that an admin has closed must not open itself again.
     const seek = code === "closed" ? null : this.known.seek;
@@ -285,6 +291,6 @@ export class RoomClient {
     } else {
       this.ended = code === "cancelled" ? t("The search is paused") : (ROOM_LOST[code] ?? message);
     }
-    this.onChange();
+    this.publish();
   }
 }

@@ -26,6 +26,16 @@ export const turnedAway = () =>
 /** @param {unknown} error */
 export const codeOf = (error) => (error instanceof Refused ? error.code : "");
 
+/**
+ * What a person may read of an error. Only a `Refused` or a plain `Error` holds a sentence. Any other kind is a bug.
+ * @param {unknown} error
+ */
+export function messageOf(error) {
+  if (error instanceof Error && error.name === "Error") return error.message;
+  console.error(error);
+  return t("Something went wrong. Reload the page.");
+}
+
 const [MAX_FRAME, OPEN] = [4096, 1];
 
 export class Socket {

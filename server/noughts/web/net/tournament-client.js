@@ -9,7 +9,7 @@ import { KnownRoom } from "./known-room.js";
 import { KnownTournament } from "./known-tournament.js";
 import { tournamentRequests } from "./requests.js";
 import { GIVE_UP_AFTER_MS, query } from "./retrying.js";
-import { codeOf, Refused } from "./socket.js";
+import { codeOf, messageOf, Refused } from "./socket.js";
 
 /** @import { Network } from "./socket.js" */
 
@@ -24,13 +24,12 @@ const GONE = ["expired", "unknown_tournament"];
 const REMOVED = ["removed", "bad_token"];
 const GIVING_UP = ["leave_tournament", "delete_tournament"];
 
-export class TournamentClient {
+export class TournamentClient extends EventTarget {
   known = new KnownTournament();
   /** Once the tournament is gone, words that say so. @type {string | null} */
   ended = null;
   /** Until it has one again, why this tab has no place. @type {string | null} */
   placeNews = null;
-  onChange = () => {};
   saved;
   connection;
   #requests;
@@ -49,6 +48,7 @@ export class TournamentClient {
    * @param {import("../saved/pending.js").PendingRequests} pending
    */
   constructor(network, seats, saved, pending) {
+    super();
     this.#network = network;
     this.#seats = seats;
     this.saved = saved;
@@ -67,6 +67,11 @@ export class TournamentClient {
   /** Whether what is on show is what the server has, and a request would go out at once. */
   get isLive() {
     return this.connection.phase === "inside" && this.connection.isHealthy;
+  }
+
+  /** Tells the pages that there is something new to draw. A listener's exception never reaches the client. */
+  publish() {
+    this.dispatchEvent(new Event("change"));
   }
 
   checkNow() {
@@ -143,7 +148,7 @@ export class TournamentClient {
   followSeats() {
     const token = this.saved.get(this.#code)?.token;
     if (token && (token !== this.#token || (this.ended && this.#tried.delete(token)))) this.open(this.#code);
-    else this.onChange();
+    else this.publish();
   }
 
   /**
@@ -154,7 +159,7 @@ export class TournamentClient {
     const { standing, ticket } = this.known;
     if (!standing) throw new Refused("not_in_room", t("You are not in a tournament."));
     const done = this.#requests.add({ type, ...fields }, standing, ticket?.token);
-    this.onChange();
+    this.publish();
     await done;
   }
 
@@ -215,7 +220,7 @@ export class TournamentClient {
 
   #changed() {
     if (this.connection.phase === "inside") this.#savePlace();
-    this.onChange();
+    this.publish();
   }
 
   #savePlace() {
@@ -244,7 +249,7 @@ export class TournamentClient {
     else this.saved.hide(this.#code, this.#token);
   }
 
-  /** @param {Refused} why */
+  /** @param {unknown} why */
   #putOut(why) {
     const [code, saved] = [codeOf(why), this.saved.get(this.#code)];
     const [wasHost, isGone] = [this.known.ticket?.host ?? saved?.host, GONE.includes(code)];
@@ -257,14 +262,14 @@ export class TournamentClient {
       this.open(this.#code);
     } else if (isGone) {
       // A code that this browser has never been let in with may be a slip.
-      this.ended = this.known.standing || saved ? t("This tournament has been deleted") : why.message;
+      this.ended = this.known.standing || saved ? t("This tournament has been deleted") : messageOf(why);
       this.known.standing = null;
     } else if (isLost) {
-      this.placeNews = wasHost ? KEY_REPLACED : (PLACE_LOST[code] ?? why.message);
+      this.placeNews = wasHost ? KEY_REPLACED : (PLACE_LOST[code] ?? messageOf(why));
       this.open(this.#code);
     } else {
-      this.ended = why.message;
+      this.ended = messageOf(why);
     }
-    this.onChange();
+    this.publish();
   }
 }

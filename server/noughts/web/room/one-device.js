@@ -6,6 +6,7 @@ import { codeOf } from "../net/socket.js";
 import { PendingRequests } from "../saved/pending.js";
 import { prefer, preferences } from "../saved/preferences.js";
 import { holdsBothSeats, Seats, secondToken } from "../saved/seats.js";
+import { listen } from "../ui/dom.js";
 import { network, SCOPE } from "../ui/site.js";
 
 // `shownName` puts these into the reader's language.
@@ -27,6 +28,7 @@ export class OneDevice {
   constructor(first) {
     this.#first = first;
     secondClient.goOut();
+    listen(secondClient, "change", () => this.#secondSeat === "held" && this.follow());
   }
 
   /** If someone else has come by the second seat, it is a room like any other. */
@@ -56,12 +58,11 @@ export class OneDevice {
     if (!ticket || !this.isOn) return secondClient.goOut();
     if (secondClient.known.ticket || this.#secondSeat === "joining" || this.#secondSeat === "leaving") return;
     this.#secondSeat = "joining";
-    secondClient.onChange = () => this.#secondSeat === "held" && this.follow();
     /** @param {"held" | "given_up"} outcome */
     const settle = (outcome) => () => {
       this.#secondSeat = outcome;
       this.#first.known.catchUpWith(secondClient.known);
-      this.#first.onChange();
+      this.#first.publish();
     };
     const name = preferences().secondName || SECOND_NAME;
     /** @param {string} as */
@@ -123,6 +124,6 @@ export class OneDevice {
     client.known.catchUpWith(this.#first.known);
     await client.act(type, fields);
     this.#first.known.catchUpWith(client.known);
-    this.#first.onChange();
+    this.#first.publish();
   }
 }

@@ -10,7 +10,7 @@ import { prefer, preferences } from "../saved/preferences.js";
 import { Board } from "../ui/board.js";
 import { heldAt } from "../ui/cells.js";
 import { attempt, complain, leaveBy, onClick } from "../ui/controls.js";
-import { announce, byId, keepingFocus, reveal, setLine, showPage } from "../ui/dom.js";
+import { announce, byId, every, keepingFocus, listen, reveal, setLine, showPage } from "../ui/dom.js";
 import { personalLink } from "../ui/keys.js";
 import { PersonalLink } from "../ui/personal-link.js";
 import { closable, moveTo } from "../ui/site.js";
@@ -41,32 +41,36 @@ export function goToRoom(client, firstMove) {
   scrollTo(0, 0);
 }
 
+/** While it is set, the room that the client enters is not that of the page on show. */
+let isMovingOn = false;
+
+/** Starts another game, and turns the page into its room. @param {RoomClient} client @param {Ask<"create" | "quick_match">} request */
+const startGame = (client, request) =>
+  leaveBy(async () => {
+    const room = client.known.state?.room;
+    isMovingOn = true;
+    try {
+      await client.start(request);
+    } catch (error) {
+      if (room) client.open(room);
+      throw codeOf(error) === "name_refused" ? new Refused("name_refused", NAME_FORGOTTEN) : error;
+    } finally {
+      isMovingOn = false;
+    }
+    goToRoom(client);
+  });
+
 /**
  * Starts a game from a position, with the person to move. With no `bot`, it waits for a friend.
  * @param {RoomClient} client @param {Parameters<PlayFrom>[0]} start @param {string} [bot]
  */
-export const playFrom = (client, start, bot) => leaveBy(() => startFrom(client, start, bot));
-
-/** @param {RoomClient} client @param {Parameters<PlayFrom>[0]} start @param {string} [bot] */
-async function startFrom(client, start, bot) {
-  const [room, redraw] = [client.known.state?.room, client.onChange];
-  // The page that is being left must not take the new room for its own.
-  if (room) client.onChange = () => {};
-  try {
-    await client.start({ type: "create", start, bot, patient: true });
-  } catch (error) {
-    client.onChange = redraw;
-    if (room) client.open(room);
-    throw codeOf(error) === "name_refused" ? new Refused("name_refused", NAME_FORGOTTEN) : error;
-  }
-  goToRoom(client);
+export async function playFrom(client, start, bot) {
+  await startGame(client, { type: "create", start, bot, patient: true });
   if (start.first === "O") {
     setLine("note", EXCHANGED);
     announce(EXCHANGED);
   }
 }
-
-let ticker = 0;
 
 /** @param {RoomClient} client @param {string} [firstMove] */
 export function roomPage(client, firstMove) {
@@ -75,7 +79,7 @@ export function roomPage(client, firstMove) {
   const board = new Board(page, (cell, button) => attempt(button, () => play(cell)));
   const hintCard = new Hints(byId("hint-card"), board);
   const news = new RoomNews();
-  const botPause = new BotPause(() => client.onChange());
+  const botPause = new BotPause(() => client.publish());
   const pastGames = new PastGames(client, openReview, redraw);
   const [device, reactions, personal] = [new OneDevice(client), new Reactions(client), new PersonalLink(client)];
   const shown = () => botPause.shown(device.shown(known.state));
@@ -164,7 +168,8 @@ export function roomPage(client, firstMove) {
     });
   }
 
-  client.onChange = () => {
+  listen(client, "change", () => {
+    if (isMovingOn) return;
     device.follow();
     const [state, answerable] = [shown(), !byId("accept").hidden];
     news.tell(client, state, device.reader);
@@ -172,7 +177,7 @@ export function roomPage(client, firstMove) {
     if (state) reactions.follow(state, device.reader);
     if (state && client.isInside) pastGames.follow(state);
     if (!answerable && !reviewing && !byId("accept").hidden) reveal("accept");
-  };
+  });
 
   wireRequests(client, device, (...game) => playFrom(client, ...game));
   onClick({
@@ -183,8 +188,7 @@ export function roomPage(client, firstMove) {
     "open-review": () => pastGames.openLast(),
   });
   prepareInvitation();
-  clearInterval(ticker);
-  ticker = setInterval(() => page.isConnected && drawTime(client, shown(), device), 100);
-  client.onChange();
+  every(100, () => drawTime(client, shown(), device));
+  client.publish();
   if (firstMove) attempt(page, () => play(firstMove));
 }

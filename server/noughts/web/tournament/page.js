@@ -1,11 +1,11 @@
-// A tournament's page. It shows one of three scenes: the tournament itself, a player's game, or the review of one.
+// A tournament's page. It shows one scene at a time: the tournament itself, a player's game, a review or the report.
 
 import { showReview } from "../coach/review.js";
 import { t } from "../language.js";
 import { roomPage } from "../room/page.js";
 import { Board } from "../ui/board.js";
 import { confirming, onClick, onSubmit } from "../ui/controls.js";
-import { announce, byId, dialog, field, keepingFocus, setText, showPage, wireDialogs } from "../ui/dom.js";
+import { announce, byId, dialog, endPage, field, keepingFocus, setText, showPage, wireDialogs } from "../ui/dom.js";
 import { closable, moveTo } from "../ui/site.js";
 import { sound } from "../ui/sounds.js";
 import { ending } from "../ui/words.js";
@@ -31,7 +31,6 @@ const LINGER_MS = 3000;
  * @param {RoomClient} client @param {TournamentClient} tournament @param {string} code
  */
 export function goToTournament(client, tournament, code) {
-  client.goOut();
   moveTo(`/t/${code}`);
   tournamentPage(client, tournament, code);
   byId("status").focus({ preventScroll: true });
@@ -46,14 +45,15 @@ export function goToTournament(client, tournament, code) {
  */
 export function tournamentPage(client, tournament, code) {
   const { known } = tournament;
-  /** "tournament", "review", or the room on show with the token that is used there. */
+  /** "tournament", "review", "report", or the room on show with the token that is used there. */
   let scene = "";
   let [draw, lingering, wasThere] = [() => {}, 0, false];
   const ownGames = new OwnGames(tournament, review, () => draw());
 
   /** @param {string} next */
   function enterScene(next) {
-    if (client.known.ticket || client.ended) client.goOut();
+    endPage();
+    client.goOut();
     clearTimeout(lingering);
     [scene, draw, lingering] = [next, () => {}, 0];
     scrollTo(0, 0);
@@ -82,19 +82,13 @@ export function tournamentPage(client, tournament, code) {
       // A new tab would not know that this is the host.
       if (tournament.saved.isStored(code)) return;
       event.preventDefault();
-      showReport();
+      enterScene("report");
+      closable(showTournament);
+      reportPage(tournament, code);
     });
     wireDialogs();
     keepStandingsWhole();
     draw();
-  }
-
-  function showReport() {
-    closable(() => {
-      known.wantsBoards = true;
-      tournamentPage(client, tournament, code);
-    });
-    reportPage(tournament, code);
   }
 
   /** @param {string} room @param {string} token */
@@ -123,13 +117,13 @@ export function tournamentPage(client, tournament, code) {
     });
   }
 
-  tournament.onChange = () => {
+  tournament.addEventListener("change", () => {
     const { pairing, ticket, standing } = known;
     keepAwake(Boolean(ticket) && standing?.status !== "finished");
     // A fresh page holds none of a deleted tournament's names.
     if (wasThere && !standing) showTournament();
     wasThere = Boolean(standing);
-    const isInAGame = scene !== "tournament" && scene !== "review";
+    const isInAGame = !["tournament", "review", "report"].includes(scene);
     if (ticket && pairing && pairing.games < 2) {
       if (scene !== pairing.room + ticket.token) showGame(pairing.room, ticket.token);
     } else if (isInAGame && (!ticket || pairing?.unplayed)) {
@@ -138,7 +132,7 @@ export function tournamentPage(client, tournament, code) {
       lingering ||= setTimeout(showTournament, LINGER_MS);
     }
     draw();
-  };
+  });
   if (tournament.saved.get(code)?.isDismissed) tournament.saved.update(code, { isDismissed: false });
   showTournament();
   tournament.open(code);

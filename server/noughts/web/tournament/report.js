@@ -5,7 +5,7 @@ import { asText, LOCALE, t } from "../language.js";
 import { query } from "../net/retrying.js";
 import { dueOn } from "../ui/cells.js";
 import { attempt, onClick } from "../ui/controls.js";
-import { byId, element, setLine, setText, setTitle, showPage, verbatim } from "../ui/dom.js";
+import { byId, element, listen, setLine, setText, setTitle, showPage, verbatim } from "../ui/dom.js";
 import { at } from "../ui/site.js";
 import { thumbnail } from "../ui/sketch.js";
 import { facts } from "../ui/words.js";
@@ -73,7 +73,7 @@ function download(report, code) {
 /** Paper has nothing to open, and the screen may be a projector, so the players' part is open only meanwhile. */
 function openWhilePrinting() {
   const details = /** @type {HTMLDetailsElement} */ (byId("each-player"));
-  addEventListener("beforeprint", () => {
+  listen(window, "beforeprint", () => {
     if (details.open) return;
     details.open = true;
     addEventListener("afterprint", () => details.removeAttribute("open"), { once: true });
@@ -85,26 +85,26 @@ export function reportPage(tournament, code) {
   // Translators: a noun: the host's summary of a tournament.
   showPage("report", t("Report"));
   if (!tournament.saved.get(code)?.host) return setLine("facts", ONLY_THE_HOST);
+  const findings = byId("findings");
   /** @type {ReportedPlayer[] | null} */
   let reported = null;
   async function refresh() {
     const report = await query(tournament.connection, { type: "tournament_report" });
     reported = report.players;
-    draw(report, code);
+    if (findings.isConnected) draw(report, code);
     return report;
   }
-  tournament.onChange = () => {
+  listen(tournament, "change", () => {
     const { known, ended, placeNews, isLive } = tournament;
     const isHost = known.role === "host";
     setLine("offline", ended ?? placeNews ?? outage(tournament));
-    byId("findings").hidden = !isHost;
+    findings.hidden = !isHost;
     if (ended || placeNews) setLine("facts", null);
     const names = new Map(known.standing?.players.map(({ player, name }) => [player, name]));
     const isCurrent = reported?.every(({ player, name }) => names.get(player) === name);
     if (!isCurrent && isHost && isLive && byId("problem").hidden) attempt(byId("refresh"), refresh);
-  };
+  });
   onClick({ refresh, print: () => window.print(), download: async () => download(await refresh(), code) });
   openWhilePrinting();
-  tournament.known.wantsBoards = false;
-  tournament.open(code);
+  tournament.publish();
 }

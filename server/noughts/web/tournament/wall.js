@@ -4,7 +4,7 @@ import { t } from "../language.js";
 import { MARKS } from "../net/marks.js";
 import { status } from "../room/words.js";
 import { EMPTY } from "../ui/cells.js";
-import { byId, dialog, element, fromTemplate, part, plain, setRows, setText } from "../ui/dom.js";
+import { byId, dialog, element, every, fromTemplate, part, plain, setRows, setText } from "../ui/dom.js";
 import { named, nameInText } from "../ui/names.js";
 import { closable } from "../ui/site.js";
 import { thumbnail, winningStrokes } from "../ui/sketch.js";
@@ -77,7 +77,7 @@ export class Wall {
     this.#tournament = tournament;
     byId("large-tile").append(this.#large.node);
     new ResizeObserver(() => this.#fit()).observe(this.#list);
-    const ticker = setInterval(() => (this.#list.isConnected ? this.#tick() : clearInterval(ticker)), TICK_MS);
+    every(TICK_MS, () => this.#tick());
   }
 
   draw() {

@@ -1,8 +1,8 @@
 // What a control does when it is used: it shows at once that it is at work, and any failure appears beside it.
 
 import { sentences, t } from "../language.js";
-import { codeOf, Refused, turnedAway } from "../net/socket.js";
-import { announce, byId, dialog, reveal, setLine } from "./dom.js";
+import { codeOf, messageOf, Refused, turnedAway } from "../net/socket.js";
+import { announce, byId, dialog, listen, reveal, setLine } from "./dom.js";
 
 /** The messages in `#problem`. Requests that wait together can fail together, and each is named. @type {string[]} */
 let complaints = [];
@@ -13,7 +13,7 @@ let complaints = [];
  * @param {unknown} error @param {Element} control
  */
 export function complain(error, control) {
-  const message = error instanceof Error ? error.message : String(error);
+  const message = messageOf(error);
   if (!message) return;
   const group = control.closest("[data-problem]");
   const place = byId(group?.getAttribute("data-problem") ?? "") ?? group;
@@ -115,7 +115,7 @@ export function onSubmit(id, action) {
  */
 export function showOutages(client, redraw = () => {}) {
   let isTrying = false;
-  client.onChange = () => {
+  listen(client, "change", () => {
     const why = client.isRefused ? turnedAway().message : t("The server is not answering. Trying again…");
     if (!setLine("offline", !client.isConnected && why)) return;
     announce(client.isConnected ? t("Reconnected.") : why);
@@ -128,7 +128,7 @@ export function showOutages(client, redraw = () => {}) {
       isTrying = false;
     };
     client.query({ type: "ping" }, () => !client.isConnected).then(done, done);
-  };
+  });
 }
 
 const REFRESH_MS = 5000;

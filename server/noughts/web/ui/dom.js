@@ -23,8 +23,26 @@ export function fromTemplate(id) {
   return made;
 }
 
+/** The life of the page that is on show. One document shows several pages in turn, and its clients outlive them all. */
+let lifetime = new AbortController();
+
+/** Listens until the page that is now on show ends. @param {EventTarget} target @param {string} type @param {() => void} listener */
+export const listen = (target, type, listener) => target.addEventListener(type, listener, { signal: lifetime.signal });
+
+/** Repeats an action until the page that is now on show ends. @param {number} ms @param {() => void} action */
+export function every(ms, action) {
+  const timer = setInterval(action, ms);
+  lifetime.signal.addEventListener("abort", () => clearInterval(timer));
+}
+
+export function endPage() {
+  lifetime.abort();
+  lifetime = new AbortController();
+}
+
 /** @param {string} id @param {string} [title] */
 export function showPage(id, title) {
+  endPage();
   document.querySelector("main")?.replaceChildren(fromTemplate(id));
   setTitle(title ? `${title} · noughts` : "noughts");
   document.body.dataset.page = id;

@@ -17,7 +17,7 @@ from tests.harness.browser import (
     options,
     status,
 )
-from tests.harness.processes import eventually
+from tests.harness.processes import eventually, http
 
 A_YEAR_PASSES = """() => Object.keys(localStorage).forEach((key) =>
     localStorage[key] = localStorage[key].replace(/"usedAt":\\d+/, `"usedAt":${Date.now() - 365 * 864e5}`))"""
@@ -59,7 +59,7 @@ async def test_a_friend_is_waited_for_until_the_one_who_stayed_claims(visit, lab
     await status(page, "You win!")
 
 
-async def test_a_personal_link_adds_a_device_and_a_wrong_one_harms_nothing(visit, lab, two_nodes):
+async def test_a_personal_link_adds_one_device_and_a_wrong_or_declined_one_harms_nothing(visit, lab, two_nodes):
     relay = await lab.relay(two_nodes[0].port)
     first = await host(visit, f"http://{relay.address}", **PHONE)
     room, box = f"{two_nodes[1].site}/r/{first.url[-6:]}", first.get_by_role("textbox", name="Your personal link")
@@ -67,11 +67,14 @@ async def test_a_personal_link_adds_a_device_and_a_wrong_one_harms_nothing(visit
     await button(first, "Continue on another device").tap()
     await expect(first.locator("#personal-qr path")).to_be_visible()
     await expect(first.get_by_text("The QR code is waiting")).to_be_hidden()
-    await expect(first.locator("#personal")).to_contain_text("private window")
+    await expect(first.locator("#personal")).to_contain_text("It works only once.")
     assert await box.evaluate("(box) => box.scrollWidth <= box.clientWidth && box.scrollHeight <= box.clientHeight")
     await accessible(first)
     invitation, key = (await box.input_value()).split("#key=")
     await expect(first.get_by_label("Send this link")).to_have_value(invitation)
+
+    [token] = await first.evaluate(SAVED_TOKENS)
+    assert token not in await first.content() + key
 
     visit.expected = OUTAGE
     relay.hold(b"GET /ws")
@@ -81,17 +84,22 @@ async def test_a_personal_link_adds_a_device_and_a_wrong_one_harms_nothing(visit
     await second.reload()
     relay.release()
     await status(second, "Waiting for an opponent")
-    await second.wait_for_function("(key) => !JSON.stringify(sessionStorage).includes(key)", arg=key)
+    await second.wait_for_function("(key) => !JSON.stringify([localStorage, sessionStorage]).includes(key)", arg=key)
     bo = await guest(visit, room)
     await mark(second, "b2")
     await status(first, "Bo's turn")
 
     saved = await bo.evaluate(SAVED_TOKENS)
-    for wrong in (key[:-1], "x", ""):
+    for wrong, why in ((token[:-1], "out of date"), (key, "works only once. Get a new link"), ("", "out of date")):
         await bo.goto(f"{room}#key={wrong}")
         await expect(bo).to_have_url(room)
-        await expect(bo.locator("#problem")).to_contain_text("wrong or out of date")
-    await bo.goto(f"{room}#key={key}")
+        await expect(bo.locator("#problem")).to_contain_text(why)
+    await button(first, "Hide").tap()
+    await button(first, "Continue on another device").press("Enter")
+    await expect(box).to_be_visible()
+    key = (await box.input_value()).partition("#key=")[2]
+    await bo.goto(f"{room}%23key%3D{key}")
+    await expect(bo).to_have_url(room)
     await expect(bo.get_by_role("dialog")).to_contain_text("already plays as Bo (O)")
     await accessible(bo)
     await button(bo, "Keep my seat").click()
@@ -104,8 +112,10 @@ async def test_a_personal_link_adds_a_device_and_a_wrong_one_harms_nothing(visit
     await button(bo, "Yes, switch").click()
     await mark(bo, "c3")
     await expect(cell(first, "c3")).to_have_accessible_name("c3, X, last move")
-    assert await bo.evaluate(SAVED_TOKENS) == sorted([*saved, key])
-    assert not any(key.encode() in request for pipe in relay.pipes for request in pipe.requests)
+    assert await bo.evaluate(SAVED_TOKENS) == sorted([*saved, token])
+    assert not any(token.encode() in request for pipe in relay.pipes for request in pipe.requests)
+    status_code, headers, body = await http(two_nodes[1].port, f"/r/{room[-6:]}%23key={key}")
+    assert (status_code, key in f"{headers}{body}{two_nodes[1].output}") == (200, False)
 
 
 async def test_two_people_play_on_one_device_through_a_lost_frame_and_a_reload(visit, lab, server):

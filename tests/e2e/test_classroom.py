@@ -298,6 +298,7 @@ async def test_a_host_is_asked_to_take_a_spare_link_until_they_have(visit, serve
     await button(page, "Close").click()
     await page.evaluate("location.reload()")
     await button(page, "Show my link").click()
+    await expect(page.locator("#personal")).to_be_visible()
     for _ in range(2):
         await page.reload()
         await page.locator("#code").click()
@@ -314,9 +315,13 @@ async def test_a_spare_link_adds_a_device_and_is_replaced_even_if_the_reply_is_l
     address = old.partition("#")[0]
     await accessible(host)
     spare = await visit(old, **PHONE)
-    await status(spare, "Waiting for players")
+    await in_reach(spare.get_by_text("Your spare link is now used up").first, button(spare, "Show my link"))
+    await button(spare, "Show my link").click()
+    await expect(spare.get_by_label("Your personal link")).to_have_value(re.compile("#key=once-"))
+    spent, old = old, await spare.get_by_label("Your personal link").input_value()
+    await button(spare, "Close").click()
     await in_reach(spare.locator("#qr"))
-    assert spare.url == address
+    assert (spare.url, spent != old) == (address, True)
 
     for pipe in relay.pipes:
         pipe.lose_replies = True
@@ -325,14 +330,20 @@ async def test_a_spare_link_adds_a_device_and_is_replaced_even_if_the_reply_is_l
     relay.cut()
     await expect(host.locator("#replaced")).to_contain_text("The old link no longer works")
     await host.reload()
-    new = await spare_link(host)
+    tried = await visit(await spare_link(host), beside=host)
+    await expect(tried.locator("#replaced")).to_contain_text("used up")
+    await expect(host.locator("#personal")).to_be_hidden()
+    await button(host, "Show my link").press("Enter")
+    await expect(host.locator("#personal")).to_be_visible()
+    new = await host.get_by_label("Your personal link").input_value()
     await button(host, "Close").click()
     await expect(host.locator("#personal-link")).to_have_value("")
     await spare.goto(old)
-    await expect(spare.locator("#problem")).to_contain_text("wrong or out of date")
+    await expect(spare.locator("#problem")).to_contain_text("works only once")
 
     nickname = await join(spare, "Ann")
     await button(spare, "Continue on another device").click()
+    await expect(spare.locator("#personal")).to_be_visible()
     own = await spare.get_by_label("Your personal link").input_value()
     second = await visit(server.site, **PHONE)
     await second.get_by_label("Have a room code?").fill(f"mine is {own}.")
@@ -341,7 +352,10 @@ async def test_a_spare_link_adds_a_device_and_is_replaced_even_if_the_reply_is_l
     await second.goto(f"{address}#{new.partition('#')[2]}")
     await expect(second.get_by_role("dialog")).to_contain_text(f"already plays as {nickname}")
     await accessible(second)
+    await button(second, "Stay as I am").click()
+    await second.goto(f"{address}#{new.partition('#')[2]}")
     await button(second, "Yes, switch").click()
+    await button(second, "Close").click()
     await expect(button(second, "Start round 1")).to_be_enabled()
     assert not [key for key in (old, new, own) if key.partition("#key=")[2] in server.output]
 

@@ -61,10 +61,13 @@ async def test_a_switch_loses_no_unsaved_seat_and_waits_for_a_server(visit, lab,
     await page.goto(f"http://{relay.address}/r/{x.room}?lang=eo#key={o.token}")
     await status(page, "⟦Your turn⟧")
     await expect(page).to_have_url(re.compile(f"/r/{x.room}$"))
+    addresses = []
+    page.on("framenavigated", lambda frame: addresses.append(frame.url))
     await page.locator("#language").select_option("en")
     await expect(cell(page, "a1")).to_have_accessible_name("a1, empty")
     await mark(page, "a1")
     await expect(page).to_have_url(re.compile(f"/r/{x.room}$"))
+    assert [any(each in url for url in addresses) for each in ("#key=once-", o.token)] == [True, False]
 
     relay.kill()
     await page.locator("#language").select_option("eo")

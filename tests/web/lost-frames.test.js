@@ -3,6 +3,7 @@
 // `tests/requests` has every request to a room, with what others do meanwhile.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { openLink } from "../../server/noughts/web/net/links.js";
 import { World } from "./world.js";
 
 // Shorter than the client's patience, longer than one try, and longer than any.
@@ -54,6 +55,12 @@ const EXCHANGES = {
       await third.ask("leave");
     };
     return [tab, () => tab.start({ type: "quick_match" }), met];
+  },
+  async "one-use link"(world, device) {
+    const { room, token } = (await world.peer("create", { bot: "easy" })).reply;
+    const [tab, { key }] = [device.tab(), (await world.peer("create_link", { code: room, token })).reply];
+    const isKept = () => assert.deepEqual([tab.known.ticket.token, tab.seats.links()], [token, []]);
+    return [tab, () => openLink(tab, tab, tab.seats.saveLink(room, key)), isKept];
   },
   async reload(world, device) {
     const [old, other] = await seated(world, device, "b2", "a1");
@@ -127,7 +134,7 @@ async function isSeatedOnceAndTrue(world, device, tab, check) {
   assert.deepEqual({ ...state, clock: null }, { ...held.state, clock: null });
   assert.ok(state.players[tab.known.mark].online);
   for (const { request, saved } of device.sent)
-    assert.ok(saved.includes(request.token ?? ""), "A token was sent before it was saved.");
+    assert.ok(saved.includes(request.nonce ?? request.token ?? ""), "A token or a nonce was sent before it was saved.");
   await check(state);
 }
 

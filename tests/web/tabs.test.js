@@ -1,6 +1,7 @@
 // Tabs of one browser, and outages that last.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { openLink } from "../../server/noughts/web/net/links.js";
 import { World } from "./world.js";
 
 const scene = (name, story) =>
@@ -43,6 +44,26 @@ scene("a join whose answer never came is finished by the next tab", async (world
   await world.run(second.open(host.state.room));
   assert.equal(second.known.mark, "O");
 });
+
+scene(
+  "a link whose answer never came is finished by the next tab, which finds its key spent",
+  async (world, device) => {
+    const [host, first] = await invited(world, device, 1);
+    await world.run(first.join("Ann"));
+    const [{ room, token }, own] = [host.reply, first.known.ticket.token];
+    const { key } = await host.ask("create_link", { code: room, token });
+    const open = (tab) => openLink(tab, tab, tab.seats.saveLink(room, key), own, async () => true);
+    // The first tab's tries all reach the server, and none is answered.
+    device.faultFor = (frame) => (frame.includes('"joined"') ? "lose" : undefined);
+    open(first);
+    await world.pass(100);
+    assert.deepEqual((await host.ask("list_seats", { seats: [{ room, token: key }] })).seats, [null]);
+    device.faultFor = () => undefined;
+    const second = device.tab();
+    await world.run(open(second));
+    assert.deepEqual([second.known.ticket.token, JSON.stringify(device.storage).includes(key)], [token, false]);
+  },
+);
 
 scene("a tab that wakes to find its seat gone keeps the newer token, and takes that seat", async (world, device) => {
   const [host, old] = await invited(world, device, 1);

@@ -9,60 +9,73 @@ import { watchYourGames } from "./home/your-games.js";
 import { finishWaitingRequests } from "./net/requests.js";
 import { RoomClient } from "./net/room-client.js";
 import { TournamentClient } from "./net/tournament-client.js";
-import { addDevice } from "./room/add-device.js";
+import { openSavedLink } from "./open-link.js";
 import { secondClient } from "./room/one-device.js";
-import { playFrom, roomPage } from "./room/page.js";
+import { goToRoom, playFrom, roomPage } from "./room/page.js";
 import { PendingRequests } from "./saved/pending.js";
 import { Seats, secondToken } from "./saved/seats.js";
 import { SavedTournaments } from "./saved/tournaments.js";
-import { addPlace } from "./tournament/add-device.js";
 import { goToTournament, tournamentPage } from "./tournament/page.js";
 import { reportPage } from "./tournament/report.js";
 import { confirmName } from "./ui/ask.js";
+import { byId } from "./ui/dom.js";
 import { ignoreDoubleTaps } from "./ui/double-taps.js";
-import { keepingKey, keptKey, onKey, takeKey } from "./ui/keys.js";
 import { wireLanguageSwitch } from "./ui/language-switch.js";
 import { wireNotYou } from "./ui/not-you.js";
-import { here, network, SCOPE } from "./ui/site.js";
+import { here, network, SCOPE, takeKey } from "./ui/site.js";
 import { prepareSounds } from "./ui/sounds.js";
 
 const pending = new PendingRequests(window, SCOPE);
 const client = new RoomClient(network, new Seats(window, SCOPE), pending);
 const tournament = new TournamentClient(network, client.seats, new SavedTournaments(window, SCOPE), pending);
 client.seats.ownName.confirm = confirmName;
-const [[section, code], key] = [here(), takeKey() ?? keptKey()];
+saveKey(takeKey());
+const [section, code] = here();
 /** @type {PlayFrom} */
 const play = (start, bot) => playFrom(client, start, bot);
 
-/** @param {string} room */
-function openRoom(room) {
+/** The address no longer has the key, so the browser keeps it until the server has answered. @param {string | null} key */
+function saveKey(key) {
+  if (key !== null && here()[1]) client.seats.saveLink(here()[1], key);
+}
+
+function openRoom() {
   // The link that opens the other seat in a new tab says which seat that tab is for.
   const seat = /^#seat-([01])$/.exec(location.hash);
-  if (seat) client.seats.claim({ room, seat: Number(seat[1]) });
-  if (key === null) client.open(room);
+  if (seat) client.seats.claim({ room: code, seat: Number(seat[1]) });
+  // One who brings a link must not be offered the free seat meanwhile.
+  if (client.seats.seatIn(code) || !client.seats.links().some((link) => link.code === code)) client.open(code);
   roomPage(client);
-  if (key !== null) keepingKey(key, () => addDevice(client, room, key));
+  openSavedLink(client, tournament);
 }
 
-/** @param {string} name */
-function openTournament(name) {
-  tournamentPage(client, tournament, name);
-  if (key !== null) keepingKey(key, () => addPlace(tournament, name, key));
+function openTournament() {
+  tournamentPage(client, tournament, code);
+  openSavedLink(client, tournament);
 }
 
-/** @param {string} name */
-async function openReport(name) {
-  await tournament.recover(name);
-  reportPage(tournament, name);
+async function openReport() {
+  await tournament.recover(code);
+  reportPage(tournament, code);
   tournament.known.wantsBoards = false;
-  if (tournament.saved.get(name)?.host) tournament.open(name);
+  if (tournament.saved.get(code)?.host) tournament.open(code);
 }
 
-function unsavedKey() {
-  const [seat, { ticket: place, standing }] = [client.known.ticket, tournament.known];
-  if (here()[0] === "t")
-    return place && standing && !tournament.saved.isStored(standing.code) ? place.token : undefined;
-  return seat && !client.seats.isStored(seat) ? seat.token : undefined;
+/** Turns the front page into the tournament or the room that it has entered. @param {string | null} key A pasted link's. */
+function goTo(key = null) {
+  const { standing } = tournament.known;
+  if (standing) goToTournament(client, tournament, standing.code);
+  else goToRoom(client);
+  saveKey(key);
+  openSavedLink(client, tournament);
+}
+
+/** A one-use key to the seat or the place that a reload would lose, in a browser that stores nothing. */
+async function keyToUnsavedPlace() {
+  const [[section, code], seat, place] = [here(), client.known.ticket, tournament.known.ticket];
+  const unsaved =
+    section === "t" ? !tournament.saved.isStored(code) && place : seat && !client.seats.isStored(seat) && seat;
+  return unsaved ? (await client.query({ type: "create_link", code, token: unsaved.token })).key : null;
 }
 
 /** @param {string} name */
@@ -72,25 +85,26 @@ pending.importFromTab(window, `${SCOPE}second.`, (room) => secondToken(savedToke
 finishWaitingRequests(network, pending, tellOfFailure);
 
 ignoreDoubleTaps();
-wireLanguageSwitch(unsavedKey);
+wireLanguageSwitch(keyToUnsavedPlace);
 if (!document.querySelector("main.missing, main.privacy")) {
   prepareSounds();
-  if (section === "r") openRoom(code.toUpperCase());
-  else if (section === "t" && location.search === "?report") openReport(code.toUpperCase());
-  else if (section === "t") openTournament(code.toUpperCase());
+  if (section === "r") openRoom();
+  else if (section === "t" && location.search === "?report") openReport();
+  else if (section === "t") openTournament();
   else if (section === "solve") solvePage(client, tournament.saved, play);
   else if (section === "practice") practicePage(client);
   else if (section === "review") reviewPage(client, play);
-  else homePage(client, tournament, (made) => goToTournament(client, tournament, made));
+  else homePage(client, tournament, goTo);
 } else if (section === "t" && code) {
-  const { token, nextToken } = tournament.saved.get(code.toUpperCase()) ?? {};
-  for (const each of [token, nextToken]) tournament.saved.hide(code.toUpperCase(), each);
+  const { token, nextToken } = tournament.saved.get(code) ?? {};
+  for (const each of [token, nextToken]) tournament.saved.hide(code, each);
 }
-watchYourGames(client, tournament);
-onKey((opened) => {
-  const [[kind, name], { page }] = [here(), document.body.dataset];
-  if (kind === "r" && page === "room") keepingKey(opened, () => addDevice(client, name.toUpperCase(), opened));
-  if (kind === "t" && page !== "report") keepingKey(opened, () => addPlace(tournament, name.toUpperCase(), opened));
+watchYourGames(client, tournament.saved);
+// A browser does not load a page again for a personal link to the one that is open.
+addEventListener("hashchange", () => {
+  const key = takeKey();
+  saveKey(key);
+  if (key !== null && byId("status") && document.body.dataset.page !== "report") openSavedLink(client, tournament);
 });
 
 const clients = [client, secondClient, tournament];

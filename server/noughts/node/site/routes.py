@@ -35,6 +35,7 @@ _APP_PATHS = ("", "/solve", "/practice", "/review")
 # Their query holds a position or a game, and so is part of their address.
 _QUERY_PATHS = ("/solve", "/review")
 _CODE_PATH = re.compile(r"/([rt])/([^/]+)(/qr\.svg)?")
+_ESCAPED_KEY = re.compile("%23key", re.IGNORECASE)
 _PAGES = {"room": "r", "tournament": "t"}
 _HOST = re.compile(r"[\w.\-:\[\]]{1,100}")
 _SET_BY_PROXIES = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP", "Via")
@@ -98,7 +99,8 @@ class Site:
             quota.check_wait(_METRICS_COST)
             await asyncio.sleep(quota.book(_METRICS_COST, now) - now)
             return response(200, CONTENT_TYPE_PLAIN_0_0_4, self._metrics.render())
-        path = path.rstrip("/")
+        # A chat app may escape the # of a personal link. Only the page reads the key, from its own address.
+        path = _ESCAPED_KEY.split(path)[0].rstrip("/")
         if path == "/healthz":
             return plain(200, "ok") if self._is_ready() else plain(503, "unavailable")
         if query == "sub-path":

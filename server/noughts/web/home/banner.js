@@ -18,7 +18,7 @@ let wasOfAMatch = false;
 /** @param {string} code That of a room or a tournament. @param {string} message */
 export function tellOfFailure(code, message) {
   const [box, close] = [byId("not-done"), byId("close-not-done")];
-  const text = facts(here()[1]?.toUpperCase() !== code && verbatim(code), message);
+  const text = facts(here()[1] !== code && verbatim(code), message);
   part(box, "what").append(element("p", "", text));
   box.hidden = false;
   announce(text);

@@ -1,11 +1,8 @@
 // Opens whatever the code box names: a room, a tournament or a finished game. The server finds the code in the text.
 import { t } from "../language.js";
 import { codeOf } from "../net/socket.js";
-import { addDevice } from "../room/add-device.js";
-import { goToRoom } from "../room/page.js";
 import { verbatim } from "../ui/dom.js";
-import { keepingKey, splitKey } from "../ui/keys.js";
-import { at, shared } from "../ui/site.js";
+import { at, shared, splitKey } from "../ui/site.js";
 
 const LIKE_A_CODE = /\b[a-z\d]{3}\W?[a-z\d]{3}\b/i;
 // The host in a link, with or without its scheme, or in a `noughts join` command.
@@ -31,21 +28,20 @@ function whyNotFound(text) {
 /**
  * @param {import("../net/room-client.js").RoomClient} client
  * @param {import("../net/tournament-client.js").TournamentClient} tournament
- * @param {string} pasted
+ * @param {string} pasted @param {(key: string | null) => void} goTo
  */
-export async function openNamed(client, tournament, pasted) {
+export async function openNamed(client, tournament, pasted, goTo) {
   // The link may be another site's, whose key this server must not see.
   const { key, rest: text } = splitKey(pasted);
   if (text.includes("/review?")) return location.assign(at((await client.query({ type: "review", moves: text })).link));
   try {
     await client.find(text);
-    goToRoom(client);
-    if (key !== null) keepingKey(key, () => addDevice(client, client.known.state?.room ?? "", key));
   } catch (noRoom) {
     if (codeOf(noRoom) !== "unknown_room") throw noRoom;
-    const code = await tournament.find(text).catch(() => null);
-    if (code) return location.assign(key === null ? `t/${code}` : `t/${code}#key=${encodeURIComponent(key)}`);
-    const why = whyNotFound(text);
-    throw why ? new Error(why) : noRoom;
+    await tournament.find(text).catch(() => {
+      const why = whyNotFound(text);
+      throw why ? new Error(why) : noRoom;
+    });
   }
+  goTo(key);
 }

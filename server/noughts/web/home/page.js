@@ -98,14 +98,16 @@ function prepareOptions(client) {
 /**
  * @param {RoomClient} client
  * @param {import("../net/tournament-client.js").TournamentClient} tournament
- * @param {(code: string) => void} goToTournament
+ * @param {(key?: string | null) => void} goTo Turns the page into the room or the tournament that it has entered.
  */
-export function homePage(client, tournament, goToTournament) {
+export function homePage(client, tournament, goTo) {
   showPage("home");
   prepareOptions(client);
   const { task, mistakes } = progress();
   const keys = [client.seats, tournament.saved].flatMap((saved) => [...saved.all(), ...saved.hidden()]);
-  byId("not-you").hidden = ![client.seats.ownName.text, task, ...mistakes, ...keys].some(Boolean);
+  byId("not-you").hidden = ![client.seats.ownName.text, task, ...mistakes, ...keys, ...client.seats.links()].some(
+    Boolean,
+  );
   const board = new Board(byId("board"), (cell, button) =>
     attempt(button, () => leaveWith("name", () => openWith(cell))),
   );
@@ -127,7 +129,7 @@ export function homePage(client, tournament, goToTournament) {
   /** @param {Ask<"create" | "quick_match">} request */
   const start = (request, isForBothSeats = false) =>
     leaveWith("name", () => client.start(request, isForBothSeats).then(() => goToRoom(client)));
-  const host = async () => goToTournament((await tournament.create(newTournament())) ?? "");
+  const host = () => tournament.create(newTournament()).then(() => goTo());
   onClick({
     friend: () => start(newRoom()),
     "one-device": () => start({ ...newRoom(false), name: field("name").value.trim() || FIRST_NAME }, true),
@@ -136,7 +138,7 @@ export function homePage(client, tournament, goToTournament) {
     host: () => leaveWith("title", host, t("Your tournament was not made.")),
   });
   onSubmit("by-code", () =>
-    leaveBy(() => openNamed(client, tournament, field("code").value), t("The room was not opened.")),
+    leaveBy(() => openNamed(client, tournament, field("code").value, goTo), t("The room was not opened.")),
   );
   listPublicRooms(client);
 }

@@ -3,7 +3,6 @@ import { t, tc, tn } from "../language.js";
 import { markOf, OTHER } from "../net/marks.js";
 import * as words from "../room/words.js";
 import { holdsBothSeats } from "../saved/seats.js";
-import { isRecent } from "../saved/tournaments.js";
 import { keepFresh } from "../ui/controls.js";
 import { byId, keepingFocus, setTitle, verbatim } from "../ui/dom.js";
 import { named } from "../ui/names.js";
@@ -19,8 +18,6 @@ import { playersOf } from "./public-rooms.js";
 /** @import { Row } from "./listing.js" */
 
 const [MOST_ASKED, FINISHED_ASKED_ELSEWHERE, BANNER_TICK_MS] = [30, 5, 500];
-// A hidden place that is still unknown counts as a wrong guess, and a whole school shares its allowance of those.
-const MOST_PLACES_ASKED = 3;
 const HIDDEN_ASKED_EVERY_MS = 60_000;
 // A tab that is out of view still shows its title.
 const TITLE_REFRESH_MS = 30_000;
@@ -111,8 +108,28 @@ function tournamentRows(tournaments, redraw) {
   }));
 }
 
-/** When this page last asked about each hidden seat's token. @type {Map<string, number>} */
+/** When this page last asked about each hidden token. @type {Map<string, number>} */
 const askedAt = new Map();
+
+/**
+ * Brings back the hidden seats and places that the server knows again. Says whether there were any.
+ * @param {RoomClient} client @param {SavedTournaments} tournaments
+ */
+async function recoverHidden(client, tournaments) {
+  const now = performance.now();
+  const due = [...tournaments.hidden(), ...client.seats.hidden()]
+    .filter(({ token }) => now - (askedAt.get(token) ?? -Infinity) > HIDDEN_ASKED_EVERY_MS)
+    .slice(0, MOST_ASKED);
+  if (!due.length) return false;
+  for (const { token } of due) askedAt.set(token, now);
+  const seats = due.map((each) => ({ room: "code" in each ? each.code : each.room, token: each.token }));
+  const reply = await client.query({ type: "list_seats", seats });
+  for (const [index, each] of due.entries()) {
+    if ("room" in each) client.seats.restage(each, reply.seats[index]?.state ?? null);
+    else if (reply.places[index]) tournaments.unhide(each);
+  }
+  return [...reply.seats, ...reply.places].some(Boolean);
+}
 
 /** The saved seats in other rooms than this page's, those that may need the person first. @param {RoomClient} client */
 function seatsToAskAbout({ seats, known }) {
@@ -121,17 +138,11 @@ function seatsToAskAbout({ seats, known }) {
   elsewhere.sort((a, b) => Number(a.isDismissed ?? 0) - Number(b.isDismissed ?? 0));
   const live = elsewhere.filter(({ stage }) => stage !== "over");
   const over = elsewhere.filter(({ stage }) => stage === "over");
-  if (!byId("yours")) return [...live, ...over.slice(0, FINISHED_ASKED_ELSEWHERE)].slice(0, MOST_ASKED);
-  const now = performance.now();
-  const due = seats.hidden().filter(({ token }) => now - (askedAt.get(token) ?? -Infinity) > HIDDEN_ASKED_EVERY_MS);
-  const asked = [...live, ...over, ...due].slice(0, MOST_ASKED);
-  for (const { token, stage } of asked) if (stage === "lost") askedAt.set(token, now);
-  return asked;
+  return [...live, ...over.slice(0, byId("yours") ? undefined : FINISHED_ASKED_ELSEWHERE)].slice(0, MOST_ASKED);
 }
 
-/** @param {RoomClient} client @param {import("../net/tournament-client.js").TournamentClient} tournament */
-export function watchYourGames(client, tournament) {
-  const tournaments = tournament.saved;
+/** @param {RoomClient} client @param {SavedTournaments} tournaments */
+export function watchYourGames(client, tournaments) {
   /** @type {Game[]} */
   let games = [];
   /** What to add to `performance.now()` to get the service time. */
@@ -160,6 +171,11 @@ export function watchYourGames(client, tournament) {
 
   const refreshSoon = keepFresh(
     async () => {
+      if (section?.isConnected)
+        recoverHidden(client, tournaments).then(
+          (isAny) => isAny && refreshSoon(),
+          () => {},
+        );
       const asked = seatsToAskAbout(client);
       const seats = asked.map(({ room, token }) => ({ room, token }));
       const reply = asked.length ? await client.query({ type: "list_seats", seats }).catch(() => null) : null;
@@ -180,8 +196,6 @@ export function watchYourGames(client, tournament) {
     section ? TITLE_REFRESH_MS : Infinity,
   );
   addEventListener("storage", ({ key }) => key?.includes("noughts.seat.") && refreshSoon());
-  const hidden = new Set(section ? tournaments.hidden().flatMap((each) => (isRecent(each) ? each.code : [])) : []);
-  for (const code of [...hidden].slice(0, MOST_PLACES_ASKED)) tournament.recover(code).then(redraw);
   setInterval(tick, BANNER_TICK_MS);
   redraw();
 }

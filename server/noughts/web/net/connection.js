@@ -26,8 +26,14 @@ const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS, LONGEST_PAUSE_WHILE_SWITCHING_MS] = [20
 // For each step of a try. It doubles each time that it runs out.
 const [FIRST_TRY_MS, LONGEST_TRY_MS] = [2500, 8000];
 
-/** The listener of a connection that no page shows. */
-export const UNHEARD = { changed() {}, putOut() {} };
+/**
+ * Lends a connection that no page shows, and closes it afterwards. The tab's own stays where it is.
+ * @template T @param {import("./socket.js").Network} network @param {Kept} known @param {(connection: Connection) => Promise<T>} use
+ */
+export function withConnection(network, known, use) {
+  const connection = new Connection(network, known, { changed() {}, putOut() {} });
+  return use(connection).finally(() => connection.close());
+}
 
 export class Connection {
   /** @type {Phase} */

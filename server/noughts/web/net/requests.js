@@ -1,7 +1,7 @@
 // A tab's requests to its room or its tournament, in order. Each is saved while it waits, for the next page to finish.
 import { sentences, t } from "../language.js";
 import { ChangeQueue } from "./changes.js";
-import { Connection, UNHEARD } from "./connection.js";
+import { withConnection } from "./connection.js";
 import { KnownRoom } from "./known-room.js";
 import { KnownTournament } from "./known-tournament.js";
 import { query } from "./retrying.js";
@@ -12,6 +12,7 @@ import { TOURNAMENT_CHANGES } from "./tournament-changes.js";
 /**
  * @import { Pending, PendingRequests } from "../saved/pending.js"
  * @import { Change } from "./changes.js"
+ * @import { Connection } from "./connection.js"
  * @import { RoomView } from "./room-changes.js"
  * @import { Network } from "./socket.js"
  */
@@ -107,27 +108,25 @@ async function finishInRoom(network, saved, pending) {
     saved.remove(pending);
     throw new Error(sentences(ROOM_CHANGES[/** @type {"leave"} */ (request.type)].maybeNotDone, WAS_CLOSED));
   }
-  const connection = new Connection(network, known, UNHEARD);
-  // If there is no way in, the request fails and says so.
-  await connection.enter({ type: "resume", room: seen.state.room, token }).catch(() => {});
-  await roomRequests(connection, known, saved)
-    .resume(pending)
-    .finally(() => connection.close());
+  await withConnection(network, known, async (connection) => {
+    // If there is no way in, the request fails and says so.
+    await connection.enter({ type: "resume", room: seen.state.room, token }).catch(() => {});
+    await roomRequests(connection, known, saved).resume(pending);
+  });
 }
 
 /** @param {Network} network @param {PendingRequests} saved @param {Pending<Standing>} pending */
-async function finishInTournament(network, saved, pending) {
+function finishInTournament(network, saved, pending) {
   const [{ request, seen }, known] = [pending, new KnownTournament()];
-  const connection = new Connection(network, known, UNHEARD);
-  const enter = (/** @type {unknown} */ token) =>
-    connection.enter({ type: "enter_tournament", tournament: seen.code, token });
-  // A host's new key may have taken effect.
-  await enter(pending.token)
-    .catch(() => request.type === "new_host_key" && enter(request.token))
-    .catch(() => {});
-  await tournamentRequests(connection, known, saved)
-    .resume(pending)
-    .finally(() => connection.close());
+  return withConnection(network, known, async (connection) => {
+    const enter = (/** @type {unknown} */ token) =>
+      connection.enter({ type: "enter_tournament", tournament: seen.code, token });
+    // A host's new key may have taken effect.
+    await enter(pending.token)
+      .catch(() => request.type === "new_host_key" && enter(request.token))
+      .catch(() => {});
+    await tournamentRequests(connection, known, saved).resume(pending);
+  });
 }
 
 /**

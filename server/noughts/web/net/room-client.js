@@ -3,13 +3,13 @@
 
 import { t } from "../language.js";
 import { isShownAs } from "../saved/name.js";
-import { Connection } from "./connection.js";
+import { Connection, withConnection } from "./connection.js";
 import { KnownRoom } from "./known-room.js";
 import { roomRequests } from "./requests.js";
 import { GIVE_UP_AFTER_MS, query } from "./retrying.js";
 import { codeOf, messageOf, Refused } from "./socket.js";
 
-/** @import { SavedSeat } from "../saved/seats.js" */
+/** @import { SavedLink, SavedSeat } from "../saved/seats.js" */
 
 /** @type {Record<string, string>} */
 const SEAT_LOST = {
@@ -30,6 +30,7 @@ export class RoomClient extends EventTarget {
   /** Until it has one again, why this tab has no seat. @type {string | null} */
   seatNews = null;
   seats;
+  #network;
   #connection;
   #requests;
   /** The room that this page is for. */
@@ -48,6 +49,7 @@ export class RoomClient extends EventTarget {
   constructor(network, seats, pending) {
     super();
     this.seats = seats;
+    this.#network = network;
     this.#connection = new Connection(network, this.known, {
       changed: () => this.#changed(),
       putOut: (why) => this.#putOut(why),
@@ -107,6 +109,18 @@ export class RoomClient extends EventTarget {
     } catch (error) {
       this.#putOut(error);
     }
+  }
+
+  /** Spends a link's key, and takes its seat with the real token. A refusal costs this tab nothing. @param {SavedLink} link */
+  spend({ code, key, nonce }) {
+    const known = new KnownRoom();
+    return withConnection(this.#network, known, async (connection) => {
+      await connection.enter({ type: "resume", room: code, token: key, nonce });
+      if (!known.ticket || !known.state) return;
+      this.seats.save(known.ticket, known.state);
+      this.seats.claim(known.ticket);
+      await this.open(code);
+    });
   }
 
   /** Takes the seat that a tournament has kept for this token. @param {string} room @param {string} token */

@@ -4,7 +4,7 @@ import { t } from "../language.js";
 import { isShownAs } from "../saved/name.js";
 import { newToken } from "../saved/seats.js";
 import { isUnanswered } from "../saved/tournaments.js";
-import { Connection, UNHEARD } from "./connection.js";
+import { Connection, withConnection } from "./connection.js";
 import { KnownRoom } from "./known-room.js";
 import { KnownTournament } from "./known-tournament.js";
 import { tournamentRequests } from "./requests.js";
@@ -83,7 +83,7 @@ export class TournamentClient extends EventTarget {
     this.connection.close();
   }
 
-  /** Gives its code. @param {{title: string, clock: State["time_control"], nicknames: boolean}} options */
+  /** @param {{title: string, clock: State["time_control"], nicknames: boolean}} options */
   async create({ clock, ...options }) {
     const request = this.#seats.begin({
       type: "create_tournament",
@@ -92,13 +92,11 @@ export class TournamentClient extends EventTarget {
     });
     await this.connection.enter(request, GIVE_UP_AFTER_MS);
     this.#seats.answered(request);
-    return this.known.standing?.code;
   }
 
-  /** The code of the tournament that the server finds in this text. @param {string} invitation */
-  async find(invitation) {
-    await this.connection.enter({ type: "watch_tournament", tournament: invitation }, GIVE_UP_AFTER_MS);
-    return this.known.standing?.code;
+  /** Watches the tournament that the server finds in this text. @param {string} invitation */
+  find(invitation) {
+    return this.connection.enter({ type: "watch_tournament", tournament: invitation }, GIVE_UP_AFTER_MS);
   }
 
   /** Returns to this browser's place if it has one, and else only looks on. @param {string} code */
@@ -113,14 +111,14 @@ export class TournamentClient extends EventTarget {
    * @param {string} code
    */
   async recover(code) {
-    for (const place of this.saved.hidden()) {
-      if (place.code !== code || this.saved.get(code) || this.#tried.has(place.token)) continue;
-      this.#tried.add(place.token);
-      if (!(await this.placeOf(code, place.token).catch(() => null))) continue;
-      this.saved.unhide(place);
-      return true;
-    }
-    return false;
+    const hidden = this.saved.hidden().filter((each) => each.code === code && !this.#tried.has(each.token));
+    if (!hidden.length || this.saved.get(code)) return false;
+    for (const { token } of hidden) this.#tried.add(token);
+    const seats = hidden.map(({ token }) => ({ room: code, token }));
+    const reply = await query(this.connection, { type: "list_seats", seats }).catch(() => null);
+    const place = hidden.find((_, index) => reply?.places[index]);
+    if (place) this.saved.unhide(place);
+    return Boolean(place);
   }
 
   /**
@@ -171,42 +169,28 @@ export class TournamentClient extends EventTarget {
   }
 
   /**
-   * Whose place a token holds, or null. It asks on a socket of its own, so that this tab keeps the place that it has.
-   * @param {string} code @param {string} token
+   * Spends a link's key, and takes its place instead of any that this browser has. A refusal costs this tab nothing.
+   * @param {import("../saved/seats.js").SavedLink} link
    */
-  async placeOf(code, token) {
+  spend({ code, key, nonce }) {
     const known = new KnownTournament();
-    const connection = new Connection(this.#network, known, UNHEARD);
-    try {
-      await connection.enter(known.requestToReturn(code, { token }));
-      return known;
-    } catch (error) {
-      if (["bad_token", "bad_request"].includes(codeOf(error))) return null;
-      throw error;
-    } finally {
-      connection.close();
-    }
+    return withConnection(this.#network, known, async (connection) => {
+      await connection.enter({ type: "enter_tournament", tournament: code, token: key, nonce });
+      if (!known.ticket) return;
+      const [{ token, host }, old] = [known.ticket, this.saved.get(code)?.token];
+      if (old !== token) this.saved.forget(code, old);
+      // A link with the real token in it is never spent.
+      this.saved.update(code, { token, host, hasSpareLink: token === key });
+      await this.open(code);
+    });
   }
 
-  /** In place of any that this browser has here. @param {string} token @param {boolean} host */
-  takePlace(token, host) {
-    this.saved.forget(this.#code, this.saved.get(this.#code)?.token);
-    this.saved.update(this.#code, { token, host });
-    return this.open(this.#code);
-  }
-
-  /**
-   * The finished games of one of its rooms, seen from a socket that lasts no longer than that takes.
-   * @param {string} room
-   */
-  async gamesIn(room) {
-    const connection = new Connection(this.#network, new KnownRoom(), UNHEARD);
-    try {
+  /** The finished games of one of its rooms. @param {string} room */
+  gamesIn(room) {
+    return withConnection(this.#network, new KnownRoom(), async (connection) => {
       await connection.enter({ type: "watch", room }, GIVE_UP_AFTER_MS);
       return (await query(connection, { type: "list_games" })).games;
-    } finally {
-      connection.close();
-    }
+    });
   }
 
   #enter() {

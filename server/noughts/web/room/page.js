@@ -11,7 +11,6 @@ import { Board } from "../ui/board.js";
 import { heldAt } from "../ui/cells.js";
 import { attempt, complain, leaveBy, onClick } from "../ui/controls.js";
 import { announce, byId, every, keepingFocus, listen, reveal, setLine, showPage } from "../ui/dom.js";
-import { personalLink } from "../ui/keys.js";
 import { PersonalLink } from "../ui/personal-link.js";
 import { closable, moveTo } from "../ui/site.js";
 import { ending, facts } from "../ui/words.js";
@@ -126,10 +125,10 @@ export function roomPage(client, firstMove) {
     const analysis = (wantsHints && !pending && hints?.analysis) || null;
     const [review, isSecondDraw] = [reviewing?.heading ?? null, pastGames.secondDraw === state?.game];
     // A tournament's token is a place there, and a seek may yet move to another room.
-    const ticket = state && !state.match && !known.seek && known.ticket;
+    const ticket = state && !state.match && !known.seek ? known.ticket : null;
     keepingFocus(() => {
       drawRoom(client, hintCard, { state, device, analysis, sending: pending, review, isSecondDraw });
-      personal.offer(ticket ? personalLink(`/r/${ticket.room}`, ticket.token) : null);
+      personal.offer(`/r/${ticket?.room}`, ticket?.token);
     });
   }
 

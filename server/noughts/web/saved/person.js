@@ -2,14 +2,16 @@
 import { AGREED, NAME } from "./name.js";
 import { PENDING } from "./pending.js";
 import { prefer } from "./preferences.js";
-import { Records, safely } from "./records.js";
+import { Records, safely, stopSaving } from "./records.js";
+import { LINK } from "./seats.js";
 
 const FRESH_START = "noughts.fresh-start";
-const OF_A_SERVER = ["noughts.seat.", "noughts.entry.", "noughts.tournament.", "noughts.hidden.", PENDING];
+const OF_A_SERVER = ["noughts.seat.", "noughts.entry.", "noughts.tournament.", "noughts.hidden.", LINK, PENDING];
 const OF_ALL_SERVERS = [NAME, AGREED, "noughts.progress"];
 
-/** Which seat is this tab's, and the key of a link that it is still trying. */
+/** Forgets which seat is this tab's. */
 function forgetTab() {
+  stopSaving();
   safely(() => {
     for (const key of Object.keys(sessionStorage)) if (key.includes("noughts.")) sessionStorage.removeItem(key);
   });
@@ -21,8 +23,8 @@ export function forgetPerson(scope) {
   for (const key of OF_A_SERVER.flatMap((prefix) => own.keys(prefix))) own.remove(key);
   for (const key of OF_ALL_SERVERS) common.remove(key);
   prefer({ secondName: "" });
-  forgetTab();
   own.write(FRESH_START, { at: Date.now() });
+  forgetTab();
 }
 
 /** For the other tabs, which still hold the tokens and would save them again. @param {string} scope @param {() => void} then */

@@ -17,6 +17,13 @@ export function safely(action) {
   }
 }
 
+let isSaving = true;
+
+/** For a page that is about to reload for another person. A reply that is still on its way would save a token again. */
+export function stopSaving() {
+  isSaving = false;
+}
+
 /** A record from a newer version is neither read nor changed. */
 export class Records {
   #stores;
@@ -63,7 +70,7 @@ export class Records {
 
   /** @param {string} key @param {object} fields */
   write(key, fields) {
-    if (this.#parsed(key)?.format > FORMAT) return;
+    if (!isSaving || this.#parsed(key)?.format > FORMAT) return;
     const text = JSON.stringify({ format: FORMAT, ...fields });
     try {
       this.#stores.localStorage.setItem(this.#scope + key, text);

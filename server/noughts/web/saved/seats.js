@@ -1,9 +1,10 @@
-// What this browser remembers, for all its tabs: its seats, the tokens of entries that are not yet answered, and the
+// What this browser remembers, for all its tabs: its seats, the entries and links that are not yet answered, and the
 // person's name. Each tab also remembers which seat of a room is its own.
 import { OwnName } from "./name.js";
 import { DAY_MS, KEY_KEPT_FOR_MS, Records, safely } from "./records.js";
 
 const [SEAT, ENTRY] = ["noughts.seat.", "noughts.entry."];
+export const LINK = "noughts.link.";
 const MINUTE_MS = 60_000;
 
 /**
@@ -12,6 +13,7 @@ const MINUTE_MS = 60_000;
  * `seeksAs` is the name that a quick match is waiting under.
  * @typedef {Ticket & {usedAt: number, stage?: string, isDismissed?: boolean, isTold?: boolean, seeksAs?: string}} SavedSeat
  * @typedef {{request: Ask, usedAt: number}} SavedEntry
+ * @typedef {{code: string, key: string, nonce: string}} SavedLink A personal link whose real token has not yet come.
  */
 
 export const newToken = () =>
@@ -156,5 +158,22 @@ export class Seats {
   /** @param {Ask} request */
   answered(request) {
     if (this.unanswered(request)?.token === request.token) this.#records.remove(entryKey(request));
+  }
+
+  /** @returns {SavedLink[]} */
+  links() {
+    return this.#records.recent(LINK, KEY_KEPT_FOR_MS);
+  }
+
+  /** A spent key works again only with its nonce, so all tabs share the first that was saved. @param {string} code @param {string} key */
+  saveLink(code, key, nonce = newToken()) {
+    const link = this.links().find((each) => each.code === code && each.key === key) ?? { code, key, nonce };
+    this.#records.write(LINK + code, { ...link, usedAt: Date.now() });
+    return link;
+  }
+
+  /** @param {SavedLink} link */
+  forgetLink({ code, key }) {
+    if (this.#records.read(LINK + code)?.key === key) this.#records.remove(LINK + code);
   }
 }

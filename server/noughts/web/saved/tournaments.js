@@ -31,9 +31,6 @@ const LISTED_FOR_MS = 30 * DAY_MS;
 /** @param {SavedTournament | undefined} saved */
 export const isUnanswered = (saved) => typeof saved?.name === "string";
 
-/** @param {SavedTournament} saved */
-export const isRecent = ({ usedAt }) => Date.now() - usedAt < LISTED_FOR_MS;
-
 /** @param {SavedTournament} a @param {SavedTournament} b */
 const lastUsedFirst = (a, b) => b.usedAt - a.usedAt;
 
@@ -55,7 +52,9 @@ export class SavedTournaments {
 
   /** Those to list, the last used first. */
   all() {
-    return this.kept().filter(isRecent).sort(lastUsedFirst);
+    return this.kept()
+      .filter(({ usedAt }) => Date.now() - usedAt < LISTED_FOR_MS)
+      .sort(lastUsedFirst);
   }
 
   /** @returns {SavedTournament[]} */

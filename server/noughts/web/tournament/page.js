@@ -14,7 +14,7 @@ import { HostControls } from "./host-controls.js";
 import { OwnGames } from "./own-games.js";
 import { PlayerMenu } from "./player-menu.js";
 import { reportPage } from "./report.js";
-import { SpareLink } from "./spare-link.js";
+import { offerSpareLink, SpareLink } from "./spare-link.js";
 import { drawStandings, keepStandingsWhole } from "./standings.js";
 import { drawTournament } from "./view.js";
 import { keepAwake } from "./wake-lock.js";
@@ -35,7 +35,7 @@ export function goToTournament(client, tournament, code) {
   tournamentPage(client, tournament, code);
   byId("status").focus({ preventScroll: true });
   // A phone gives a page no chance to speak as it closes, so the spare link is offered first.
-  byId("spare").click();
+  if (tournament.known.role === "host") offerSpareLink();
 }
 
 /**

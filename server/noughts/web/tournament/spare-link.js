@@ -4,7 +4,6 @@
 import { t } from "../language.js";
 import { onClick } from "../ui/controls.js";
 import { announce, byId, dialog, setLine, setText, setVisible } from "../ui/dom.js";
-import { personalLink } from "../ui/keys.js";
 import { PersonalLink } from "../ui/personal-link.js";
 
 const FOR_A_HOST = t(
@@ -12,8 +11,12 @@ const FOR_A_HOST = t(
 );
 const REPLACED = t("The old link no longer works. Show the new one, and keep that.");
 
-/** The one place where a place's link is made. @param {Standing} standing @param {{token: string}} ticket */
-const linkTo = (standing, ticket) => personalLink(`/t/${standing.code}`, ticket.token);
+/** Opens the host's dialog. @param {string | null} why */
+export function offerSpareLink(why = null) {
+  byId("spare").click();
+  setLine("replaced", why);
+  announce(why);
+}
 
 let hasAskedToPersist = false;
 
@@ -29,7 +32,10 @@ export class SpareLink {
   constructor(tournament, client) {
     this.#known = tournament.known;
     this.#saved = tournament.saved;
-    this.#personal = new PersonalLink(client);
+    this.#personal = new PersonalLink(client, () => {
+      if (this.#isNeeded) this.#saved.update(this.#known.standing?.code ?? "", { hasSpareLink: true });
+      this.draw();
+    });
     const forAPlayer = byId("personal-warning").textContent ?? "";
     const open = () => {
       setText(byId("personal-warning"), this.#known.role === "host" ? FOR_A_HOST : forAPlayer);
@@ -52,10 +58,6 @@ export class SpareLink {
     });
     const box = dialog("spare-link");
     box.addEventListener("close", () => box.isConnected && this.draw());
-    byId("continue").addEventListener("click", () => {
-      if (this.#isNeeded) this.#saved.update(this.#known.standing?.code ?? "", { hasSpareLink: true });
-      this.draw();
-    });
     window.onbeforeunload = (event) => {
       if (!this.#isNeeded) return;
       event.preventDefault();
@@ -85,7 +87,8 @@ export class SpareLink {
     });
     byId("spare").classList.toggle("quiet", !isNeeded);
     byId("continue").classList.toggle("primary", isNeeded);
-    const isOpen = dialog("spare-link").open && standing && ticket;
-    this.#personal.offer(isOpen ? linkTo(standing, ticket) : null);
+    // A link that was on show has been spent or replaced.
+    if (isNeeded) this.#personal.hide();
+    this.#personal.offer(`/t/${standing?.code}`, dialog("spare-link").open ? ticket?.token : "");
   }
 }

@@ -34,7 +34,6 @@ export function wireNotYou(seats, tournaments, hangUp) {
     // Translators: asked before this browser forgets the name, the games and the progress of the last person.
     const question = t("Start fresh?");
     if (detail && !(await agrees({ question, detail, no: t("Keep it"), yes: t("Yes, start fresh") }))) return;
-    // A frame that came before the reload would save its seat again.
     hangUp();
     forgetPerson(SCOPE);
     location.reload();

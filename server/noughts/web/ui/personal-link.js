@@ -1,9 +1,10 @@
-// "Continue on another device": the button `#continue`, and the section `#personal` in which it reveals a personal link.
+// "Continue on another device": the button `#continue`, and the section `#personal` in which it shows a link that works once.
 import { t } from "../language.js";
 import { copyWith } from "./clipboard.js";
 import { onClick } from "./controls.js";
 import { byId, field, fromTemplate, reveal } from "./dom.js";
 import { svg } from "./icons.js";
+import { shared } from "./site.js";
 
 // In squares. A scanner needs it to find the code.
 const BORDER = 4;
@@ -19,37 +20,45 @@ function drawQrCode(picture, rows) {
 }
 
 export class PersonalLink {
-  /** @type {string | null} */
-  #link = null;
+  /** The path of the room or the tournament, and the token for which a link would stand. */
+  #path = "";
+  #token = "";
   #client;
+  #onShown;
 
   /** @param {import("../net/room-client.js").RoomClient} client */
-  constructor(client) {
+  constructor(client, onShown = () => {}) {
     this.#client = client;
+    this.#onShown = onShown;
     byId("personal").append(fromTemplate("personal"));
     onClick({
-      continue: () => (byId("personal").hidden ? this.#reveal() : this.#hide()),
+      continue: () => (byId("personal").hidden ? this.#reveal() : this.hide()),
       "copy-personal": () => copyWith("copy-personal", "personal-link", t("Copy for myself")),
       "hide-personal": () => {
-        this.#hide();
+        this.hide();
         byId("continue").focus();
       },
     });
   }
 
-  /** It is not in the document until it is asked for. @param {string | null} link */
-  offer(link) {
-    byId("continue").hidden = !link;
-    if (link !== this.#link) this.#hide();
-    this.#link = link;
+  /** With no token, there is none to offer. A link is made only when it is asked for. @param {string} path */
+  offer(path, token = "") {
+    byId("continue").hidden = !token;
+    if (path !== this.#path || token !== this.#token) this.hide();
+    [this.#path, this.#token] = [path, token];
   }
 
-  #reveal() {
-    const [text, section, picture] = [this.#link ?? "", byId("personal"), byId("personal-qr")];
-    const isWanted = () => section.isConnected && field("personal-link").value === text;
+  async #reveal() {
+    const [path, token, section, picture] = [this.#path, this.#token, byId("personal"), byId("personal-qr")];
+    const isOffered = () => section.isConnected && this.#path === path && this.#token === token;
+    const { key } = await this.#client.query({ type: "create_link", code: path.split("/").at(-1), token });
+    if (!isOffered()) return;
+    const text = `${shared(path)}#key=${key}`;
+    const isWanted = () => isOffered() && field("personal-link").value === text;
     field("personal-link").value = text;
     section.hidden = false;
     byId("continue").setAttribute("aria-expanded", "true");
+    this.#onShown();
     reveal("personal");
     // The link serves without its picture.
     this.#client.query({ type: "qr_code", text }, isWanted).then(
@@ -58,7 +67,7 @@ export class PersonalLink {
     );
   }
 
-  #hide() {
+  hide() {
     field("personal-link").value = "";
     byId("personal-qr").replaceChildren();
     byId("personal").hidden = true;

@@ -15,8 +15,27 @@ export const HAS_STRANGERS = !setting("no-strangers");
 // The server cannot see that it is under a path. Once told, it warns its operator.
 if (SCOPE && !setting("public-url")) fetch("?sub-path", { method: "HEAD" }).catch(() => {});
 
-/** The parts of the page's path, such as "r" and a code. */
-export const here = () => location.pathname.slice(ROOT.pathname.length).split("/");
+/** The page's section, such as "r", and the code that follows it. */
+export function here() {
+  const [section, code = ""] = location.pathname.slice(ROOT.pathname.length).split("/");
+  return [section, code.toUpperCase()];
+}
+
+// A chat app may escape the signs. A full stop at the key's end is the sentence's.
+const KEY = /(?:#|%23)key(?:=|%3D)((?:\.*[\w%~-])*)/i;
+
+/** The key in a personal link or a sentence, or null, and the text without it. @param {string} text */
+export function splitKey(text) {
+  const found = KEY.exec(text);
+  return { key: found && new URLSearchParams(`key=${found[1]}`).get("key"), rest: text.replace(KEY, "") };
+}
+
+/** The key in this page's address, or null. It is taken out of the address bar and the Back button's list. */
+export function takeKey() {
+  const { key } = splitKey(location.href);
+  if (key !== null) history.replaceState(history.state, "", location.href.split(KEY)[0]);
+  return key;
+}
 
 /** For this browser. @param {string} path From the site's root, as the server writes it. */
 export const at = (path) => ROOT.href + path.slice(1);

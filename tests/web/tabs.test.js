@@ -125,20 +125,27 @@ scene("tabs share one seek, however they come to it", async (world, device) => {
     assert.deepEqual([tab.known.state.room, tab.known.state.status], [stranger.state.room, "playing"]);
 });
 
-scene("a seek that was offline meets whoever came meanwhile, in every tab", async (world, device) => {
-  const tabs = [device.tab(), device.tab()];
-  for (const tab of tabs) await world.run(tab.start({ type: "quick_match" }));
-  device.isOffline = true;
-  for (const socket of device.sockets) socket.cut();
-  await world.pass(3000);
-  const stranger = await world.peer("quick_match");
-  assert.equal(stranger.state.status, "waiting");
-  device.isOffline = false;
-  await world.pass(10_000);
-  for (const tab of tabs)
-    assert.deepEqual([tab.known.state.room, Boolean(tab.known.mark), tab.ended], [stranger.state.room, true, null]);
-  assert.equal(tabs[0].seats.all().length, 1);
-});
+for (const fault of [undefined, "lose"])
+  scene(
+    `every tab follows a seek that the server moves${fault ? ", though that frame is lost" : ""}`,
+    async (world, device) => {
+      const tabs = [device.tab(), device.tab()];
+      for (const tab of tabs) await world.run(tab.start({ type: "quick_match" }));
+      device.isOffline = true;
+      for (const socket of device.sockets) socket.cut();
+      await world.pass(3000);
+      const stranger = await world.peer("quick_match");
+      assert.equal(stranger.state.status, "waiting");
+      device.faultFor = (frame) => (frame.includes('"joined"') && !frame.includes('"id"') ? fault : undefined);
+      device.isOffline = false;
+      await world.until(() => tabs.every((tab) => tab.isConnected));
+      await stranger.untilPlaying();
+      await world.pass(10_000);
+      for (const tab of tabs)
+        assert.deepEqual([tab.known.state.room, Boolean(tab.known.mark), tab.ended], [stranger.state.room, true, null]);
+      assert.deepEqual([tabs[0].seats.all().length, tabs[0].seats.hidden()], [1, []]);
+    },
+  );
 
 for (const [way, goOn] of Object.entries({
   button: (tab) => tab.start({ type: "quick_match" }),

@@ -36,6 +36,11 @@ export class Peer {
     return new Promise((resolve) => this.#waiting.set(id, resolve));
   }
 
+  /** Waits in real time, for what the server does by itself. */
+  async untilPlaying() {
+    while (this.state.status !== "playing") await once(this.socket, "message");
+  }
+
   async close() {
     await this.opened;
     this.socket.close();

@@ -17,11 +17,10 @@ import { codeOf, Refused, Socket, turnedAway } from "./socket.js";
  * @property {unknown} ticket Null for one who only looks on.
  * @property {() => Ask} requestToReturn
  * @property {boolean} [isOnTheClock]
- * @property {Ask | null} [seek] While it waits for a quick match, the request that renews that.
  */
 
 /** @type {Partial<Record<Phase, string>>} */
-const JOBS = { entering: "enter", switching: "return", reconnecting: "return", seeking: "seek" };
+const JOBS = { entering: "enter", switching: "return", reconnecting: "return" };
 const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS, LONGEST_PAUSE_WHILE_SWITCHING_MS] = [200, 2000, 8000];
 // For each step of a try. It doubles each time that it runs out.
 const [FIRST_TRY_MS, LONGEST_TRY_MS] = [2500, 8000];
@@ -129,11 +128,6 @@ export class Connection {
     }
   }
 
-  /** Someone may have begun to wait while this seek was offline, and only a new seek would meet them. */
-  seekAgain() {
-    if (this.#known.seek) this.#fire("seek_again");
-  }
-
   /** For when the device wakes, or its network changes. */
   checkNow() {
     if (this.#socket && this.phase === "inside") this.#pinger.restart(this.#socket, true, true);
@@ -150,13 +144,12 @@ export class Connection {
     const [before, phase] = [this.phase, TRANSITIONS[this.phase][event]];
     if (!phase) return false;
     this.phase = phase;
-    if (phase === "outside" || phase === "seeking") this.#pinger.stop();
+    if (phase === "outside") this.#pinger.stop();
     if (JOBS[phase] !== JOBS[before]) {
       const spare = this.#job?.socket;
       this.#job = null;
       if (spare !== this.#socket) spare?.close();
-      if (JOBS[phase] === "return") this.#stayIn(this.#known.requestToReturn());
-      if (JOBS[phase] === "seek" && this.#known.seek) this.#stayIn(this.#known.seek);
+      if (JOBS[phase] === "return") this.#return();
     }
     this.#announce();
     return true;
@@ -207,8 +200,7 @@ export class Connection {
   /** @param {Socket} socket @param {Frame} frame */
   #onFrame(socket, frame) {
     const entered = frame.type === this.#known.types.entered;
-    const replaced = entered && socket !== this.#socket;
-    if (replaced) {
+    if (entered && socket !== this.#socket) {
       this.#dropSocket();
       this.#socket = socket;
     }
@@ -218,9 +210,8 @@ export class Connection {
     if (entered) {
       this.#known.take(/** @type {never} */ (frame));
       this.isHealthy = true;
-      // One who is inside already has been given another place, or another key.
+      // One who is inside already has been moved to another seek's room, or given another place or key.
       if (!this.#fire("joined")) this.#announce();
-      if (replaced) this.seekAgain();
     } else if (this.isInside) {
       this.#hear(frame);
     } else if (wasDown) {
@@ -232,10 +223,9 @@ export class Connection {
   /** @param {Frame} frame */
   #hear(frame) {
     if (this.#known.types.changed.includes(frame.type)) {
-      const wasSeeking = this.#known.seek;
       this.#known.take(/** @type {never} */ (frame));
       this.isHealthy = true;
-      if (!this.#fire(this.#known.seek && !wasSeeking ? "seek_again" : "works")) this.#announce();
+      if (!this.#fire("works")) this.#announce();
     } else if (frame.type === "pong") {
       this.isHealthy = frame.healthy;
       if (!this.#fire(this.isHealthy ? "works" : "struggles")) this.#listener.changed();
@@ -246,9 +236,8 @@ export class Connection {
     }
   }
 
-  /** @param {Ask} request */
-  #stayIn(request) {
-    this.#getIn(request, Infinity).catch((refusal) => {
+  #return() {
+    this.#getIn(this.#known.requestToReturn(), Infinity).catch((refusal) => {
       this.#dropSocket();
       this.#putOut(refusal);
     });

@@ -105,7 +105,7 @@ export class RoomClient extends EventTarget {
     try {
       if (listed?.stage === "seeking" && !this.#seeksAsAgreed(listed) && (await this.#seekAnew(listed))) return;
       const request = seat ? { type: "resume", room: code, token: seat.token } : { type: "watch", room: code };
-      if (await this.#connection.enter(request)) this.#connection.seekAgain();
+      await this.#connection.enter(request);
     } catch (error) {
       this.#putOut(error);
     }
@@ -271,7 +271,7 @@ export class RoomClient extends EventTarget {
     if (state && ticket && this.#connection.phase === "inside") {
       this.seats.save(ticket, state);
       this.seats.claim(ticket);
-      // A seek that is made again can lead to another room.
+      // The server may move a seek to another room.
       if (this.#held?.token === ticket.token && this.#held.room !== ticket.room) this.seats.forget(this.#held);
       [this.#held, this.seatNews, this.ended] = [ticket, null, null];
     }
@@ -284,8 +284,9 @@ export class RoomClient extends EventTarget {
     const isGone = code in SEAT_LOST || code in ROOM_LOST;
     // A seek that an admin has closed must not open itself again.
     const seek = code === "closed" ? null : this.known.seek;
-    // If its token is no longer listed, another tab has stopped the seek.
-    const seekGoesOn = seek && isGone && code !== "left" && this.seats.all().some(({ token }) => token === held?.token);
+    // The server may have moved it while this tab was offline. A tab that stops it deletes its token.
+    const isKept = [...this.seats.all(), ...this.seats.hidden()].some(({ token }) => token === held?.token);
+    const seekGoesOn = seek && isGone && code !== "left" && isKept;
     this.known.ticket = null;
     if (held && isGone) {
       this.#refused.add(held.token);

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from datetime import date, datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import pytest
 from playwright.async_api import expect
@@ -16,6 +17,7 @@ from tests.harness.browser import (
     confirm,
     host_a_tournament,
     in_reach,
+    mark,
     options,
     status,
 )
@@ -33,8 +35,8 @@ SET_HIDDEN = """hidden => {
 }"""
 
 
-async def hosting(visit, site, clock="1 min + 2", nicknames=True):
-    page = await visit(site, **SMALL_PROJECTOR)
+async def hosting(visit, site, clock="1 min + 2", nicknames=True, **device):
+    page = await visit(site, **SMALL_PROJECTOR, **device)
     await options(page)
     await page.get_by_label("Title").fill("Year 5/6")
     await page.get_by_label("Time each").select_option(label=clock)
@@ -64,7 +66,10 @@ async def download(report):
 
 async def test_what_a_pupil_types_is_only_in_the_report_and_a_lost_place_is_given_back(lab, visit):
     server = await lab.server()
-    host = await hosting(visit, server.site)
+    # At any hour, one of these two has another day than the server.
+    zones = {zone: datetime.now(ZoneInfo(zone)).date() for zone in ("Pacific/Kiritimati", "Pacific/Pago_Pago")}
+    zone, today = next(each for each in zones.items() if each[1] != date.today())
+    host = await hosting(visit, server.site, timezone_id=zone)
     tablet = await visit(host.url, **PHONE)
     nickname = await join(tablet, "=Zoë")
     await button(host, nickname).click()
@@ -74,6 +79,7 @@ async def test_what_a_pupil_types_is_only_in_the_report_and_a_lost_place_is_give
     nickname = await tablet.locator("#own-standing bdi").text_content()
     await button(host, "Start round 1").click()
     await expect(tablet.locator("#facts")).to_contain_text("Round 1")
+    await mark(tablet, "a2")
     await tablet.close()
     await confirm(host, "End round")
 
@@ -84,14 +90,16 @@ async def test_what_a_pupil_types_is_only_in_the_report_and_a_lost_place_is_give
     await host.get_by_label("What is the newcomer called?").select_option(label=newcomer)
     await button(host, "Give the place").click()
     await expect(other.locator("#own")).to_contain_text(f"You are {nickname}, 1st of 1 with 1 point.")
+    await other.get_by_role("link", name="Round 1, game 1").click()
+    await status(other, "Draw: the host ended the round")
     await expect(host.locator("#standings li")).to_have_count(1)
     assert "Zoë" not in await host.content()
 
     report = await visit(f"{host.url}?report", beside=host)
     name, [row] = await download(report)
-    assert name == f"noughts-Year-5-6-{date.today()}.csv"
-    assert list(row.values())[:5] == ["Year 5/6", str(date.today()), "1", nickname, "'=Zoë"]
-    await expect(report.locator("#facts")).to_contain_text(f"{date.today().day} {date.today():%B %Y}")
+    assert name == f"noughts-Year-5-6-{today}.csv"
+    assert list(row.values())[:5] == ["Year 5/6", str(today), "1", nickname, "'=Zoë"]
+    await expect(report.locator("#facts")).to_contain_text(f"{today.day} {today:%B %Y}")
     await report.emulate_media(media="print")
     await report.evaluate("dispatchEvent(new Event('beforeprint'))")
     await expect(report.get_by_role("cell", name="=Zoë")).to_be_visible()

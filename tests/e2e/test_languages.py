@@ -78,8 +78,8 @@ async def test_a_switch_loses_no_unsaved_seat_and_waits_for_a_server(visit, lab,
 @pytest.mark.parametrize(
     ("language", "browser", "row"),
     [
-        ("en", "en-DE", '1.5,"a,=b;\'=c"'),
-        ("de", "en-US", '1,5;"a,\'=b;=c"'),
+        ("en", "nl-NL", '1,5;"a,\'=b;=c"'),
+        ("de", "en-US@posix", '1.5,"a,=b;\'=c"'),
         ("es", "es-MX", '1.5,"a,=b;\'=c"'),
         ("ar", "ar-EG", '1.5,"a,=b;\'=c"'),
     ],

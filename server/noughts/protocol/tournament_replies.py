@@ -3,7 +3,7 @@
 from msgspec import Raw, Struct
 
 from noughts.game.analysis import Result
-from noughts.game.board import Cell
+from noughts.game.board import Cell, Mark
 from noughts.game.mistakes import MistakeKind
 from noughts.protocol.replies import State, TimeControl
 
@@ -48,12 +48,21 @@ class Standing(Struct, frozen=True):
     untimed: bool
 
 
+class OwnRoom(Struct):
+    room: str
+    round: int
+    mark: Mark
+    """The player's mark in its first game."""
+
+
 class Entered(Struct, tag="entered"):
     token: str | None
     player: int | None
     host: bool
     tournament: Raw
     """A `Standing`, encoded once for a whole crowd."""
+    rooms: list[OwnRoom]
+    """The room of each round in which this player has been paired so far."""
 
 
 class TournamentFrame(Struct, tag="tournament"):

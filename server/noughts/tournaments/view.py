@@ -48,6 +48,15 @@ def view(tournament: Tournament) -> wire.Standing:
     )
 
 
+def rooms_of(tournament: Tournament, number: int | None) -> list[wire.OwnRoom]:
+    return [
+        wire.OwnRoom(pairing.room, round_number, "X" if pairing.players[0] == number else "O")
+        for round_number, each in enumerate(tournament.shown_rounds if number else (), 1)
+        for pairing in each.pairings
+        if number in pairing.players
+    ]
+
+
 def finalize(before: Tournament | None, after: Tournament, at: Moment) -> Tournament:
     """Makes a changed tournament ready to store."""
     shows = before is None or view(before) != view(after)

@@ -14,7 +14,7 @@ from noughts.protocol.tournament_replies import Boards, Entered, LeftTournament,
 from noughts.rooms.room import Room
 from noughts.tournaments import entrants
 from noughts.tournaments.tournament import MAX_PLAYERS, Tournament
-from noughts.tournaments.view import view
+from noughts.tournaments.view import rooms_of, view
 
 # Publishing each arrival and each result would cost the square of the players. So small changes are gathered for this
 # long, and for longer the more players there are.
@@ -70,8 +70,12 @@ class TournamentSubscribers(Subscribers[Tournament]):
             self._projectors[peer] = {}
         entrant = tournament.entrant(key)
         self._places[peer] = subscription.token, entrant.number if entrant else None
-        peer.reply(Entered(*self._places[peer], key == tournament.host_key, self._standing(tournament)))
+        peer.reply(self._entered(tournament, peer, key))
         self.on_change()
+
+    def _entered(self, tournament: Tournament, peer: Peer, key: str) -> Entered:
+        (token, number), is_host = self._places[peer], key == tournament.host_key
+        return Entered(token, number, is_host, self._standing(tournament), rooms_of(tournament, number))
 
     def _standing(self, tournament: Tournament) -> Raw:
         """The tournament as it is shown. Watchers who arrive together share one encoding of it."""
@@ -92,7 +96,7 @@ class TournamentSubscribers(Subscribers[Tournament]):
             elif numbers[key] != self._places[peer][1]:
                 # The host has given them another player's place.
                 self._places[peer] = self._places[peer][0], numbers[key]
-                peer.send(encode(Entered(*self._places[peer], False, self._standing(tournament))))
+                peer.send(encode(self._entered(tournament, peer, key)))
         if before is None or _stage(before) != _stage(tournament) or not self._is_gathering:
             self._send()
         self.on_change()

@@ -7,6 +7,8 @@ export class KnownTournament {
   standing = null;
   /** @type {{token: string, player: number | null, host: boolean} | null} */
   ticket = null;
+  /** This player's room in each round. @type {OwnRoom[]} */
+  rooms = [];
   /** The round's rooms, each as a spectator would know it. @type {Map<string, KnownRoom>} */
   boards = new Map();
   /** False from a return until the boards have come again. */
@@ -26,9 +28,13 @@ export class KnownTournament {
     }
     if (frame.tournament.round !== this.standing?.round) this.boards.clear();
     this.standing = frame.tournament;
-    if (frame.type !== "entered") return;
-    this.ticket = frame.token ? { token: frame.token, player: frame.player, host: frame.host } : null;
-    this.hasFreshBoards = false;
+    if (frame.type === "entered") {
+      this.ticket = frame.token ? { token: frame.token, player: frame.player, host: frame.host } : null;
+      [this.rooms, this.hasFreshBoards] = [frame.rooms, false];
+    }
+    const [{ pairing, ticket }, { round }] = [this, frame.tournament];
+    if (pairing && !this.rooms.some(({ room }) => room === pairing.room))
+      this.rooms.push({ room: pairing.room, round, mark: pairing.players[0] === ticket?.player ? "X" : "O" });
   }
 
   /** @returns {"host" | "player" | "watcher"} */

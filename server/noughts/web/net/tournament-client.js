@@ -85,8 +85,11 @@ export class TournamentClient extends EventTarget {
 
   /** @param {{title: string, clock: State["time_control"], nicknames: boolean}} options */
   async create({ clock, ...options }) {
+    const now = new Date();
     const request = this.#seats.begin({
       type: "create_tournament",
+      // The host's own day, which may not be the server's.
+      date: new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10),
       ...options,
       ...(clock ? { clock } : { untimed: true }),
     });
@@ -208,21 +211,18 @@ export class TournamentClient extends EventTarget {
   }
 
   #savePlace() {
-    const { standing, ticket, pairing } = this.known;
+    const { standing, ticket } = this.known;
     if (!standing || !ticket) return;
-    const { token, host, player } = ticket;
+    const { token, host } = ticket;
     const saved = this.saved.get(standing.code);
     [this.#token, this.placeNews, this.ended] = [token, null, null];
     // Another tab has a newer token, which this one is about to follow.
     if (saved && token !== saved.token && token !== saved.nextToken) return;
-    const rooms = [...(saved?.rooms ?? [])];
-    if (pairing && !rooms.some(({ room }) => room === pairing.room))
-      rooms.push({ room: pairing.room, round: standing.round, mark: pairing.players[0] === player ? "X" : "O" });
     const nextToken = token === saved?.nextToken ? undefined : saved?.nextToken;
     const isReplaced = saved?.ownName && !standing.nicknames && !isShownAs(saved.ownName, this.known.me?.name);
     if (isReplaced) this.#seats.ownName.forget(saved.ownName);
     const ownName = isReplaced ? undefined : saved?.ownName;
-    const facts = { title: standing.title, isOver: standing.status === "finished", rooms, ownName };
+    const facts = { title: standing.title, isOver: standing.status === "finished", ownName };
     this.saved.update(standing.code, { token, nextToken, host, name: null, ...facts });
   }
 

@@ -400,7 +400,13 @@ interface EnteredFrame {
   player: number | null;
   host: boolean;
   tournament: Standing;
+  rooms: OwnRoom[];
   id?: string | number | null;
+}
+interface OwnRoom {
+  room: string;
+  round: number;
+  mark: "O" | "X";
 }
 interface AnalysisFrame {
   type: "analysis";

@@ -10,7 +10,6 @@ const LISTED_FOR_MS = 30 * DAY_MS;
 
 /**
  * @typedef {{board: string, first: Mark, topic: string}} ChosenStart
- * @typedef {{room: string, round: number, mark: Mark}} OwnRoom `mark` is the one held in its first game.
  *
  * @typedef {object} SavedTournament
  * @property {string} code
@@ -25,7 +24,6 @@ const LISTED_FOR_MS = 30 * DAY_MS;
  * @property {boolean} [isOver]
  * @property {boolean} [isDismissed] It is not listed until its page is opened again.
  * @property {ChosenStart | null} [start] For the host's next round.
- * @property {OwnRoom[]} [rooms]
  */
 
 /** @param {SavedTournament | undefined} saved */

@@ -1,9 +1,9 @@
 // A table as CSV that a spreadsheet opens with its accents, and without running anything in it.
-import { LANGUAGE } from "../language.js";
+import { safely } from "../saved/records.js";
 
-// Regions differ: a Mexican spreadsheet has a decimal point, and a Spanish one a comma.
-const REGIONAL = LANGUAGE !== "en" && navigator.languages.find((tag) => tag.split("-")[0] === LANGUAGE);
-const HAS_DECIMAL_COMMA = (0.5).toLocaleString(REGIONAL || LANGUAGE, { numberingSystem: "latn" }) === "0,5";
+// A spreadsheet follows the computer's region, whatever the page's language. A browser may give a tag that is not valid.
+const HAS_DECIMAL_COMMA =
+  safely(() => (0.5).toLocaleString(navigator.languages[0], { numberingSystem: "latn" })) === "0,5";
 const [POINT, SEPARATOR, OTHER_SEPARATOR] = HAS_DECIMAL_COMMA ? [",", ";", ","] : [".", ",", ";"];
 
 // In a spreadsheet that expects the other separator, a cell also begins after that.

@@ -3,7 +3,7 @@ import { t } from "../language.js";
 import { OTHER } from "../net/marks.js";
 import { gameLink } from "../room/past-games.js";
 import { attempt } from "../ui/controls.js";
-import { byId, element } from "../ui/dom.js";
+import { byId, element, setRows } from "../ui/dom.js";
 
 /** The host may take a name away at any time, so none is kept here. @param {FinishedGame} game @returns {FinishedGame} */
 const nameless = (game) => ({ ...game, players: { X: "", O: "" }, link: game.link.replace(/&[xo]=[^&]*/g, "") });
@@ -26,10 +26,9 @@ export class OwnGames {
   }
 
   draw() {
-    const { pairing, ticket, standing } = this.#tournament.known;
+    const { pairing, ticket, rooms: all } = this.#tournament.known;
     const unfinished = pairing && pairing.games < 2 && pairing.room;
-    const saved = ticket && standing && this.#tournament.saved.get(standing.code);
-    const rooms = (saved?.rooms ?? []).filter(({ room }) => room !== unfinished);
+    const rooms = all.filter(({ room }) => ticket && room !== unfinished);
     for (const { room } of rooms) if (!this.#games.has(room)) this.#fetch(room);
     const items = rooms.flatMap(({ room, round, mark }) =>
       (this.#games.get(room) ?? [])
@@ -37,7 +36,7 @@ export class OwnGames {
         .map((game) => this.#item(game, round, game.game === 1 ? mark : OTHER[mark])),
     );
     byId("record").hidden = !items.length;
-    if (items.length !== byId("past-games").children.length) byId("past-games").replaceChildren(...items.reverse());
+    setRows(byId("past-games"), items.reverse());
   }
 
   /** After a failure, the next change asks again. @param {string} room */
@@ -52,6 +51,8 @@ export class OwnGames {
   /** @param {FinishedGame} game @param {number} round @param {Mark} mine */
   #item(game, round, mine) {
     const link = gameLink(game, t("Round {round}, game {number}", { round, number: game.game }));
+    // A row is replaced only if it reads differently, and the opponent may be the next to use this device.
+    link.dataset.side = mine;
     link.addEventListener("click", (event) => {
       event.preventDefault();
       attempt(link, () => this.#review(game, mine));

@@ -8,7 +8,7 @@ from playwright.async_api import expect
 
 from noughts.node.languages import offered
 from tests.harness import made_up
-from tests.harness.browser import OUTAGE, button, cell, host, mark, status
+from tests.harness.browser import OUTAGE, button, cell, host, mark, options, status
 from tests.harness.processes import node
 from tests.harness.walk import Walk, fits, untranslated
 
@@ -50,6 +50,20 @@ async def test_two_people_in_a_room_each_read_their_own_language_and_a_switch_ke
     await bo.get_by_label("Have a room code?").fill("٢٢٢２２２")
     await button(bo, "Open room").click()
     await expect(bo.locator("#problem")).to_contain_text("No room has that code")
+
+    await options(bo)
+    await bo.get_by_label("Sharp starts").check()
+    await bo.get_by_label("Mark").select_option("O")
+    await bo.get_by_label("Language").select_option("de")
+    await expect(bo.locator("#chosen")).to_contain_text("Als O")
+    await expect(bo.locator("#sharp:visible")).to_be_checked()
+    await bo.goto(f"{made_up_server.site}/?lang=xx")
+    await expect(bo.locator("html")).to_have_attribute("lang", "de")
+    await bo.locator("#not-you").click()
+    await bo.locator("dialog .danger").click()
+    await expect(bo.locator("html")).to_have_attribute("lang", "eo")
+    await bo.goto(f"{made_up_server.site}/?lang=xx")
+    assert await bo.context.cookies() == []
 
 
 async def test_a_switch_loses_no_unsaved_seat_and_waits_for_a_server(visit, lab, made_up_server):

@@ -13,7 +13,7 @@ from tests.harness.processes import http
         ("/", [], "en"),
         ("/?lang=eo", ["Cookie: lang=en"], "eo"),
         ("/solve?board=x&lang=EO-br", [], "eo"),
-        ("/?lang=tlh", ["Accept-Language: eo"], "en"),
+        ("/?lang=tlh", ["Cookie: lang=eo"], "eo"),
         ("/", ["Cookie: slang=en; lang=eo", "Accept-Language: en"], "eo"),
         ("/", ["Cookie: lang=tlh", "Accept-Language: tlh, en;q=0.5, eo-BR;q=0.8"], "eo"),
         ("/", ["Accept-Language: en-GB,eo"], "en"),

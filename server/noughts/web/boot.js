@@ -5,11 +5,12 @@
   // The handshake and the script then share a round trip.
   window.firstSocket = new WebSocket(`${document.baseURI.replace("http", "ws")}ws?lang=${lang}`);
 
-  // A language that was asked for is remembered. It leaves the address, which someone may pass on.
+  // A language that was asked for and found is remembered. It leaves the address, which someone may pass on.
   const address = new URL(location.href);
   if (address.searchParams.has("lang")) {
-    // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API exists only on https
-    document.cookie = `lang=${lang}; Path=${new URL(document.baseURI).pathname}; Max-Age=31536000; SameSite=Lax`;
+    if (address.searchParams.get("lang")?.toLowerCase().split(/[-_]/)[0] === lang)
+      // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API exists only on https
+      document.cookie = `lang=${lang}; Path=${new URL(document.baseURI).pathname}; Max-Age=31536000; SameSite=Lax`;
     const fields = address.search.slice(1).split("&");
     address.search = fields.filter((field) => field.split("=")[0] !== "lang").join("&");
     history.replaceState(history.state, "", address);

@@ -20,7 +20,7 @@ import { reportPage } from "./tournament/report.js";
 import { confirmName } from "./ui/ask.js";
 import { byId } from "./ui/dom.js";
 import { ignoreDoubleTaps } from "./ui/double-taps.js";
-import { wireLanguageSwitch } from "./ui/language-switch.js";
+import { restoreFields, wireLanguageSwitch } from "./ui/language-switch.js";
 import { wireNotYou } from "./ui/not-you.js";
 import { here, network, SCOPE, takeKey } from "./ui/site.js";
 import { prepareSounds } from "./ui/sounds.js";
@@ -99,6 +99,7 @@ if (!document.querySelector("main.missing, main.privacy")) {
   const { token, nextToken } = tournament.saved.get(code) ?? {};
   for (const each of [token, nextToken]) tournament.saved.hide(code, each);
 }
+restoreFields();
 watchYourGames(client, tournament.saved);
 // A browser does not load a page again for a personal link to the one that is open.
 addEventListener("hashchange", () => {

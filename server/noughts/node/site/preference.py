@@ -16,7 +16,7 @@ _LONGEST = 8192
 
 
 def named(request: Request) -> Language | None:
-    return language(tag) if (tag := parameter(request, "lang")) else None
+    return find(parameter(request, "lang"))
 
 
 def preferred(request: Request) -> Language:

@@ -22,6 +22,8 @@ export function forgetPerson(scope) {
   const [own, common] = [new Records(window, scope), new Records(window)];
   for (const key of OF_A_SERVER.flatMap((prefix) => own.keys(prefix))) own.remove(key);
   for (const key of OF_ALL_SERVERS) common.remove(key);
+  // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API exists only on https
+  document.cookie = `lang=; Path=/${scope}; Max-Age=0`;
   prefer({ secondName: "" });
   own.write(FRESH_START, { at: Date.now() });
   forgetTab();

@@ -15,6 +15,7 @@ from tests.harness.browser import (
     in_reach,
     mark,
     options,
+    skip_ahead,
     status,
 )
 from tests.harness.processes import eventually, http
@@ -23,6 +24,10 @@ A_YEAR_PASSES = """() => Object.keys(localStorage).forEach((key) =>
     localStorage[key] = localStorage[key].replace(/"usedAt":\\d+/, `"usedAt":${Date.now() - 365 * 864e5}`))"""
 SAVED_TOKENS = """Object.keys(localStorage).filter((key) => key.includes("seat."))
     .map((key) => JSON.parse(localStorage[key]).token).sort()"""
+NOTE_AWAY = """new MutationObserver(() => (window.wasForetold ||= /claim the win in \\d/.test(away.textContent)))
+    .observe(away, { childList: true })"""
+ACCEPT_AS_IT_COMES = """new MutationObserver((_, observer) => (observer.disconnect(), accept.click()))
+    .observe(offer, { childList: true })"""
 PLACES = "[...document.querySelectorAll('.cell, .actions > *')].map((each) => each.getBoundingClientRect().y)"
 
 
@@ -45,14 +50,17 @@ async def test_a_friend_is_waited_for_until_the_one_who_stayed_claims(visit, lab
     await expect(page.locator("#your-move")).to_have_text("Your turn against Bo. Return")
     await page.locator("#your-move").tap()
     await mark(page, "b2")
+    await bo.do("offer_draw")
+    await page.evaluate(NOTE_AWAY)
     bo.drop()
+    await page.wait_for_function("() => window.wasForetold")
     await expect(page.locator("#away")).to_have_text("Bo is away. The game will wait.")
     await button(page, "Claim the win").press("Enter")
     await expect(button(page, "Keep waiting")).to_be_focused()
     await accessible(page)
     await page.goto(server.site)
-    await expect(page.locator("#your-games")).to_contain_text("Bo's turn")
-    await expect(page.locator("#your-move")).to_be_hidden()
+    await expect(page.locator("#your-games")).to_contain_text("Bo's turn · You are offered a draw")
+    await expect(page.locator("#your-move")).to_contain_text("Bo offers a draw.")
     await page.goto(room)
     await button(page, "Claim the win").tap()
     await button(page, "Yes, claim it").press("Enter")
@@ -85,7 +93,11 @@ async def test_a_personal_link_adds_one_device_and_a_wrong_or_declined_one_harms
     relay.release()
     await status(second, "Waiting for an opponent")
     await second.wait_for_function("(key) => !JSON.stringify([localStorage, sessionStorage]).includes(key)", arg=key)
+    await button(second, "Change name").click()
+    await expect(second.get_by_label("New name")).to_have_value("Ann")
+    await button(second, "Cancel").click()
     bo = await guest(visit, room)
+    await expect((await visit(room)).get_by_text("Did you join in another browser")).to_be_visible()
     await mark(second, "b2")
     await status(first, "Bo's turn")
 
@@ -204,8 +216,13 @@ async def test_new_terms_are_shown_before_they_are_accepted_and_suggested_after_
     await offer("60+2")
     await ann.until(lambda state: state["rematch_terms"] == {"clock": {"initial": 60, "increment": 2}, "sharp": True})
     await expect(page.get_by_role("dialog")).to_be_hidden()
+    await expect(page.locator("#offer")).to_contain_text("You offered a rematch. It has sharp starts, and a clock")
+    await page.evaluate(ACCEPT_AS_IT_COMES)
     await ann.do("rematch", terms={"sharp": True})
+    await expect(page.locator("#problem")).to_contain_text("The offer has just changed.")
     await expect(page.locator("#offer")).to_have_text("Ann offers a rematch. It has sharp starts, and no clock.")
+    await in_reach(page.locator("#offer"), *answers[:2])
+    await skip_ahead(page, 1000)
     await button(page, "Accept rematch").press("Enter")
     state = await ann.until(lambda state: state["game"] == 2)
     assert (state["sharp"], state["time_control"]) == (True, None)

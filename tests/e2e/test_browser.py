@@ -225,6 +225,7 @@ async def test_copy_and_share_work_over_plain_http(visit, server):
     assert await page.evaluate("[isSecureContext, 'clipboard' in navigator]") == [False, False]
     link = page.url
     await button(page, "Copy link").click()
+    await page.evaluate("void (navigator.share = () => Promise.reject(new DOMException('', 'NotAllowedError')))")
     await button(page, "Share").click()
     await expect(page.get_by_role("link", name="Text message")).to_have_attribute("href", re.compile(link[-6:]))
     assert await page.locator("#qr").evaluate("(image) => image.decode().then(() => image.naturalWidth)") > 0

@@ -19,6 +19,7 @@ from tests.harness.browser import (
     in_reach,
     mark,
     options,
+    skip_ahead,
     status,
 )
 from tests.harness.processes import eventually
@@ -28,7 +29,6 @@ SMALL_PROJECTOR = {"viewport": {"width": 1024, "height": 650}}
 X_WINS, O_WINS = "a1 a2 b1 b2 c1", "a1 a2 b1 b2 c3 c2"
 COUNT_WAKE_LOCKS = """window.locks = 0;
 navigator.wakeLock.request = async () => (window.locks++, { release: async () => window.locks-- });"""
-SKIP_AHEAD = "ms => { const now = performance.now.bind(performance); performance.now = () => now() + ms; }"
 SET_HIDDEN = """hidden => {
   Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
   document.dispatchEvent(new Event("visibilitychange"));
@@ -425,7 +425,7 @@ async def test_a_game_with_no_clock_speaks_of_time_only_near_the_end(lab, visit)
     await expect(host.locator("#wall .name")).to_have_count(2)
     for page in (host, phone):
         assert not re.search(r"\d:\d\d|\d\ss\b", await page.locator("main").inner_text())
-    await phone.evaluate(SKIP_AHEAD, 155_000)
+    await skip_ahead(phone, 155_000)
     await expect(phone.locator("#countdown")).to_contain_text("Time to choose a cell.")
     await expect(phone.locator("#announcer")).to_contain_text("Time to choose a cell.")
 

@@ -2,6 +2,8 @@
 
 import re
 import shutil
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import pytest
 from playwright.async_api import expect
@@ -14,6 +16,7 @@ from tests.harness.screens import in_room, shows
 from tests.harness.terminal import terminal
 
 TOKEN = "a-long-token-for-this-test-alone"
+MINUTE = timedelta(minutes=1)
 SAVED, REFUSED = "Your report has been saved", "is not allowed on this site"
 
 
@@ -44,7 +47,7 @@ def saved_name(page):
 
 async def test_a_player_and_a_spectator_report_in_a_browser_and_a_block_leaves_friends(lab, site, admin, visit):
     x = await lab.peer(site, "create", name="<b>Ann", public=True)
-    page = await visit(f"{site.site}/r/{x.room}", **PHONE)
+    page = await visit(f"{site.site}/r/{x.room}", timezone_id="Australia/Sydney", **PHONE)
     await page.get_by_label("Your name").fill("Rude")
     await button(page, "Join").click()
     await expect(problem(page)).to_contain_text(REFUSED)
@@ -63,11 +66,18 @@ async def test_a_player_and_a_spectator_report_in_a_browser_and_a_block_leaves_f
     await button(watcher, "Report").click()
     await accessible(watcher)
 
-    await admin("block", code=x.room, seat=1)
+    [block] = (await admin("block", code=x.room, seat=1))["blocks"]
     await status(page, "This room has closed")
+    end = datetime.fromisoformat(block["until"]).astimezone(ZoneInfo("Australia/Sydney"))
+    # The page's clock and the server's may fall on either side of a minute.
+    ends = re.compile(
+        "|".join(f"ends on {it.day} {it:%B %Y at %H:%M}" for it in (end + MINUTE * n for n in (-1, 0, 1)))
+    )
+    await expect(page.locator("#seat-news")).to_contain_text(ends)
     await page.get_by_role("link", name="New game").click()
     await button(page, "Quick match").click()
     await expect(problem(page)).to_contain_text("You can still play friends.")
+    await expect(problem(page)).to_contain_text(ends)
     assert "noughts play --server" in (await lab.failure("play", "--public", "--server", site.address))[1]
     await button(page, "Play a friend").click()
     await status(page, "Waiting for an opponent")
@@ -129,8 +139,8 @@ async def test_a_browser_shows_a_remembered_name_once_before_strangers_get_it(la
     assert names_in(await stranger.until(lambda state: state["turn"])) == {"Cy", "Rob"}
     await stranger.do("resign")
     await status(page, "You win")
-    await page.goto(server.site)
-    await button(page, "Quick match").tap()
+    await in_reach(button(page, "Rematch"), button(page, "New opponent"), button(page, "Review"))
+    await button(page, "New opponent").tap()
     await expect(page.locator("#seen-as")).to_have_text("Strangers will see you as Rob.")
 
     host = await lab.peer(server, "create_tournament")

@@ -76,6 +76,13 @@ async def confirm(page, name):
     await button(page, re.compile("^Yes")).click()
 
 
+async def skip_ahead(page, ms):
+    """Moves the page's own clock on, and runs no timer."""
+    await page.evaluate(
+        "ms => { const at = performance.now.bind(performance); performance.now = () => at() + ms; }", ms
+    )
+
+
 async def options(page):
     """Opens the front page's settings."""
     await page.locator("summary", has_text="Options").click()

@@ -4,7 +4,7 @@ import re
 
 from playwright.async_api import expect
 
-from tests.harness.browser import PHONE
+from tests.harness.browser import PHONE, skip_ahead
 from tests.harness.peer import play
 from tests.harness.tournaments import play_both, sit
 
@@ -152,6 +152,7 @@ class Walk:
         await self._see("#accept")
         await self._press("#open-review")
         await self._see("#review .idea")
+        await skip_ahead(self.page, 1000)
         await self._press("#accept")
         await self._see("#resign", "#past-games a")
         await x.do("resign")

@@ -35,7 +35,7 @@ function isWaiting({ state, me, seat, deadline }) {
   const opponent = state.players[OTHER[me]];
   // A game that will wait is brought up only on the front page, or while the friend is there.
   if (words.isPatient(state) && !opponent?.bot) {
-    const isMyTurn = state.turn === me || state.rematch_offer === OTHER[me];
+    const isMyTurn = state.turn === me || (state.draw_offer ?? state.rematch_offer) === OTHER[me];
     return isMyTurn && !seat.isDismissed && (document.body.dataset.page === "home" || Boolean(opponent?.online));
   }
   const isOpenElsewhere = state.players[me]?.online;
@@ -50,6 +50,7 @@ function isWaiting({ state, me, seat, deadline }) {
 function about({ state, me }) {
   const name = words.nameOf(state, OTHER[me], me);
   if (document.body.dataset.page !== "room") {
+    if (state.draw_offer === OTHER[me] && state.turn !== me) return t("{name} offers a draw.", { name });
     if (state.result) return t("{name} offers a rematch.", { name });
     return state.turn === me
       ? t("Your turn against {name}.", { name })

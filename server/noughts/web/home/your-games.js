@@ -37,7 +37,8 @@ function rank({ state, me, seat }) {
   if (holdsBothSeats(seat.token)) return state.result ? 5 : 4;
   if (state.result) return state.rematch_offer === OTHER[me] ? 1 : 5;
   if (state.players[OTHER[me]]?.bot) return 4;
-  return state.turn === me ? 0 : state.turn ? 2 : 3;
+  if (state.turn === me) return 0;
+  return state.draw_offer === OTHER[me] ? 1 : state.turn ? 2 : 3;
 }
 
 /** @param {Game} a @param {Game} b */
@@ -60,7 +61,7 @@ function standing({ state, me, seat }) {
   // Translators: the search for an opponent.
   if (state.quick && state.status === "waiting" && !state.players[me]?.online) return t("The search is paused");
   if (state.rematch_offer === OTHER[me]) return t("You are offered a rematch");
-  return words.status(state, me);
+  return facts(words.status(state, me), state.draw_offer === OTHER[me] && t("You are offered a draw"));
 }
 
 /** @param {RoomClient} client @param {Game} game @param {() => void} redraw @returns {Row} */

@@ -5,7 +5,7 @@
 import { t } from "../language.js";
 import { TRANSITIONS } from "./phases.js";
 import { Pinger } from "./pinger.js";
-import { codeOf, Refused, Socket, turnedAway } from "./socket.js";
+import { codeOf, Refused, refusalOf, Socket, turnedAway } from "./socket.js";
 
 /** @import { Phase, PhaseEvent } from "./phases.js" */
 
@@ -229,6 +229,8 @@ export class Connection {
     } else if (frame.type === "pong") {
       this.isHealthy = frame.healthy;
       if (!this.#fire(this.isHealthy ? "works" : "struggles")) this.#listener.changed();
+    } else if (frame.type === "left" && frame.message) {
+      this.#putOut(refusalOf({ ...frame, code: "blocked", message: frame.message }));
     } else if (frame.type === this.#known.types.left && "reason" in frame) {
       this.#putOut(new Refused(frame.reason, t("You are no longer in the room.")));
     } else if (frame.type === "error" && frame.code === "unavailable") {

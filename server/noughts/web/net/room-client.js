@@ -19,6 +19,7 @@ const SEAT_LOST = {
 /** @type {Record<string, string>} */
 const ROOM_LOST = {
   closed: t("This room has closed"),
+  blocked: t("This room has closed"),
   expired: t("This room has expired"),
   unknown_room: t("This room has closed or expired"),
 };
@@ -283,7 +284,7 @@ export class RoomClient extends EventTarget {
     const [code, message, held] = [codeOf(why), messageOf(why), this.#held];
     const isGone = code in SEAT_LOST || code in ROOM_LOST;
     // A seek that an admin has closed must not open itself again.
-    const seek = code === "closed" ? null : this.known.seek;
+    const seek = code === "closed" || code === "blocked" ? null : this.known.seek;
     // The server may have moved it while this tab was offline. A tab that stops it deletes its token.
     const isKept = [...this.seats.all(), ...this.seats.hidden()].some(({ token }) => token === held?.token);
     const seekGoesOn = seek && isGone && code !== "left" && isKept;
@@ -305,6 +306,7 @@ export class RoomClient extends EventTarget {
       this.open(this.#code);
     } else {
       this.ended = code === "cancelled" ? t("The search is paused") : (ROOM_LOST[code] ?? message);
+      this.seatNews = code === "blocked" ? message : null;
     }
     this.publish();
   }

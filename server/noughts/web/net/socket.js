@@ -1,5 +1,5 @@
 // One WebSocket to the server: sends requests, pairs them with their replies, and passes on every frame.
-import { t } from "../language.js";
+import { LOCALE, sentences, t } from "../language.js";
 
 /**
  * @typedef {object} Network
@@ -13,6 +13,17 @@ export class Refused extends Error {
     super(message);
     this.code = code;
   }
+}
+
+/**
+ * The refusal in an error frame, or in a `left` frame that a block caused. A block's end is given in the reader's own time.
+ * @param {{code: string, message: string, retry_after?: number | null}} frame
+ */
+export function refusalOf({ code, message, retry_after: wait }) {
+  if (code !== "blocked" || !wait) return new Refused(code, message);
+  const date = new Date(Date.now() + wait).toLocaleString(LOCALE, { dateStyle: "long", timeStyle: "short" });
+  // Translators: whoever runs the site has kept this player from strangers. {date} is like "14 March 2026 at 15:30".
+  return new Refused(code, sentences(message, t("The block ends on {date}.", { date })));
 }
 
 export const unreachable = () => new Refused("unreachable", t("The server could not be reached."));
@@ -119,7 +130,7 @@ export class Socket {
         clearTimeout(timer);
         this.#pending.delete(id);
         if (reply && reply.type !== "error") resolve(reply);
-        else reject(reply ? new Refused(reply.code, reply.message) : unreachable());
+        else reject(reply ? refusalOf(reply) : unreachable());
       };
       this.#pending.set(id, { send, settle });
       if (this.wasOpen) send();

@@ -1,6 +1,9 @@
 // What the page lets a player do just now. The server has the last word.
 import { OTHER } from "../net/marks.js";
 
+/** Until the room's first move, a seat can be given up at no cost, and pass to someone else. @param {State} state */
+export const isUntouched = ({ game, moves, given }) => game === 1 && moves.length === given;
+
 /**
  * The types of the requests that have a control which is in sight and enabled. `new_terms` is a rematch on
  * terms of one's own.
@@ -15,8 +18,6 @@ export function allowed(state, me, serviceTime) {
   // A tournament decides the names, the games and when the room is left.
   const isFree = !state.match;
   const mayAskAgain = serviceTime >= (player.rematch_after ?? 0);
-  // Until the room's first move, a seat can be given up at no cost.
-  const isUntouched = state.game === 1 && state.moves.length === state.given;
   const choices = {
     add_bot: waiting,
     move: state.turn === me,
@@ -30,7 +31,7 @@ export function allowed(state, me, serviceTime) {
     decline_rematch: rematchOffered,
     rename: isFree,
     react: isFree,
-    leave: isFree && (!playing || (isUntouched && !opponent?.bot)),
+    leave: isFree && (!playing || (isUntouched(state) && !opponent?.bot)),
   };
   return Object.entries(choices).flatMap(([type, isAllowed]) => (isAllowed ? [type] : []));
 }

@@ -7,12 +7,14 @@ import { byId, field, setLine, setText, verbatim } from "../ui/dom.js";
 import { IS_LOCAL, qrCode, shared } from "../ui/site.js";
 
 async function share() {
-  // The share sheet exists only on https, so elsewhere offer the ways that a plain link can reach.
-  if (navigator.share)
+  try {
     // Translators: "noughts" is the name of this site, and stays as it is.
-    return navigator.share({ title: t("Play noughts with me"), url: field("link").value }).catch(() => {});
-  byId("share-by").hidden = false;
-  byId("by-text").focus();
+    await navigator.share({ title: t("Play noughts with me"), url: field("link").value });
+  } catch {
+    // The share sheet exists only on https. A browser may also refuse it, or it may lack the person's app.
+    byId("share-by").hidden = false;
+    byId("by-text").focus();
+  }
 }
 
 export function prepareInvitation() {

@@ -42,7 +42,7 @@ export class RoomNews {
     const now = isInside ? `${state?.game} ${state?.status}` : "";
     if (!isInside || this.#atEntry === "") this.#atEntry = now;
     else if (this.#atEntry !== now) this.#atEntry = null;
-    const news = !ended && this.#atEntry !== null && seatNews;
+    const news = (ended || this.#atEntry !== null) && seatNews;
     if (setLine("seat-news", news) && news) announce(news);
   }
 

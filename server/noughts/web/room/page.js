@@ -184,6 +184,7 @@ export function roomPage(client, firstMove) {
       prefer({ hints: !preferences().hints });
       redraw();
     },
+    "new-opponent": () => startGame(client, { type: "quick_match" }),
     "open-review": () => pastGames.openLast(),
   });
   prepareInvitation();

@@ -5,6 +5,7 @@ import { codeOf, Refused } from "../net/socket.js";
 import { attempt, onClick } from "../ui/controls.js";
 import { announce, byId, dialog, element, reveal, setLine } from "../ui/dom.js";
 import { nameInText } from "../ui/names.js";
+import { isUntouched } from "./choices.js";
 
 /** @import { RoomClient } from "../net/room-client.js" */
 
@@ -18,11 +19,10 @@ export const reportable = (state, me) =>
     return (state.public || state.quick) && mark !== me && player && !player.bot ? [player] : [];
   });
 
-/** Until the room's first move, a seat can pass to someone else. @param {State} shown @param {State | null} now @param {Player} player */
+/** @param {State} shown @param {State | null} now @param {Player} player */
 function isStillThere(shown, now, { seat, name }) {
-  const isSettled = shown.game > 1 || shown.moves.length > shown.given;
   const isSame = MARKS.some((mark) => now?.players[mark]?.seat === seat && now.players[mark].name === name);
-  return shown.room === now?.room && (isSettled || isSame);
+  return shown.room === now?.room && (!isUntouched(shown) || isSame);
 }
 
 /** @param {RoomClient} client @param {State} shown @param {Player} player */

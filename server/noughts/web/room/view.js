@@ -22,7 +22,7 @@ import {
 import { nameInText } from "../ui/names.js";
 import { here, pathOf } from "../ui/site.js";
 import { facts, outcome, timeControl } from "../ui/words.js";
-import { allowed } from "./choices.js";
+import { allowed, isUntouched } from "./choices.js";
 import { showInvitation } from "./invitation.js";
 import { drawClocks, drawPlayers } from "./players.js";
 import { reportable } from "./reporting.js";
@@ -80,12 +80,14 @@ function visibleParts({ known, ended, seats }, state, { device, review, isSecond
     "second-player": device.isOn,
     resign: may.has("resign"),
     hints: may.has("resign") && !state.match && opponent?.bot,
-    "new-game": ended || (isOver && opponent?.left),
+    "new-game": ended || (isOver && opponent?.left && !state.quick),
+    "new-opponent": isOver && state.quick && !ended && !reviewing,
     "open-review": hasReviews && state.result && !ended && !reviewing,
     review: reviewing,
     record: hasReviews && state.game > 1,
     rename: may.has("rename"),
     leave: may.has("leave"),
+    "seat-elsewhere": !me && !waiting && !ended && !state.match,
     "report-player": !ended && reportable(state, known.mark).length,
     "not-you": state.match ? me : waiting && !me && !ended && seats.ownName.text,
     "to-tournament": state.match && here()[0] === "r",
@@ -129,16 +131,20 @@ function drawControls(client, state, view) {
   // Translators: stop the search for an opponent.
   setWords(byId("leave"), client.known.seek ? t("Stop looking") : t("Leave room"));
   setWords(byId("accept"), state.draw_offer ? t("Accept draw") : t("Accept rematch"));
-  const isUntouched = state.game === 1 && state.moves.length === state.given;
-  setWords(byId("claim"), isUntouched ? t("Free the seat") : t("Claim the win"));
+  const isFreeing = isUntouched(state);
+  setWords(byId("claim"), isFreeing ? t("Free the seat") : t("Claim the win"));
   setText(
     byId("claim-question"),
-    isUntouched ? t("Free the seat for someone else?") : t("End this game and claim the win?"),
+    isFreeing ? t("Free the seat for someone else?") : t("End this game and claim the win?"),
   );
-  setWords(byId("really-claim"), isUntouched ? t("Yes, free it") : t("Yes, claim it"));
+  setWords(byId("really-claim"), isFreeing ? t("Yes, free it") : t("Yes, claim it"));
   setWords(
     byId("rename"),
-    isOn ? t("Change names") : parts.invite && !client.seats.ownName.text ? t("Add your name") : t("Change name"),
+    isOn
+      ? t("Change names")
+      : parts.invite && actor && state.players[actor]?.name === words.NAMELESS
+        ? t("Add your name")
+        : t("Change name"),
   );
   setText(byId("first-player"), isOn ? t("First player's name") : t("New name"));
   setWords(byId("save-name"), isOn ? t("Save names") : t("Save name"));
@@ -194,7 +200,6 @@ export function drawRoom(client, hintCard, view) {
   layout.dataset.phase = review ? "review" : state.result ? outcome(state.result, me) : state.status;
   setText(byId("status"), review ?? status);
   setLine("cause", !review && !ended && words.cause(state, me));
-  setLine("away", !ended && client.isConnected && words.away(state, me));
   const seeker = !ended && known.seek && nameInText(String(known.seek.name));
   setLine("seen-as", seeker && t("Strangers will see you as {name}.", { name: seeker }));
   drawControls(client, state, view);
@@ -225,6 +230,10 @@ export function drawTime({ known, ended, isHealthy, isConnected }, state, { acto
   for (const id of ["mix", "liven-up"]) field(id).disabled = !may.includes("new_terms");
   byId("claim").hidden = !may.includes("claim");
   if (!may.includes("claim")) dialog("confirm-claim").close();
+  setLine(
+    "away",
+    !ended && isConnected && sentences(words.away(state, reader), words.claimToCome(state, reader, serviceTime)),
+  );
   setLine("why-no-offer", words.whyNoOffer(state, actor, serviceTime));
   // A server that is down charges nobody's time, and a whole class would watch theirs run out.
   const isUnknown = Boolean(state.match) && !isConnected;

@@ -3,11 +3,12 @@ import { sentences, t } from "../language.js";
 import { MARKS, OTHER } from "../net/marks.js";
 import { nameInText } from "../ui/names.js";
 import { seconds, timeControl } from "../ui/words.js";
+import { isUntouched } from "./choices.js";
 
 /** @import { Me } from "../ui/words.js" */
 
 // The server's name for one who gave none.
-const NAMELESS = "Anonymous";
+export const NAMELESS = "Anonymous";
 
 /**
  * A spectator is told the mark too, as two players can have one name.
@@ -76,6 +77,17 @@ export function away(state, me) {
   return state.turn && mark && isPatient(state)
     ? t("{name} is away. The game will wait.", { name: nameOf(state, mark, me) })
     : null;
+}
+
+/** When the one who stayed will be able to claim. @param {State} state @param {Me} me @param {number} now */
+export function claimToCome(state, me, now) {
+  if (!me || !away(state, me)) return null;
+  if (!state.claim_at) return state.turn === me && t("If they stay away after your move, you can claim the win.");
+  const time = seconds(state.claim_at - now);
+  if (state.claim_at <= now) return null;
+  return isUntouched(state)
+    ? t("You can free the seat in {time}.", { time })
+    : t("You can claim the win in {time}.", { time });
 }
 
 /** Every deadline that can fall, and the time for a move among them. @param {State} state @returns {Deadline[]} */

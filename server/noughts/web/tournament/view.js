@@ -35,7 +35,13 @@ export function drawTournament(tournament) {
   setLine("offline", !ended && outage(tournament));
   const status = ended ?? (standing ? words.heading(standing, role) : t("Connecting…"));
   const closed = standing && !standing.open && standing.status !== "finished";
-  const cannotJoin = closed && role === "watcher" && t("The host has closed entry, so you can only watch.");
+  const cannotJoin =
+    closed &&
+    role === "watcher" &&
+    sentences(
+      t("The host has closed entry, so you can only watch."),
+      t("Did you join in another browser or app? Open this link there, and choose “Continue on another device”."),
+    );
   setLine("place-news", !ended && (placeNews ?? cannotJoin));
   if (setText(byId("status"), status)) {
     if (role !== "host" || ended) announce(spokenHeading(status));

@@ -15,14 +15,19 @@ from tests.harness.browser import (
     in_reach,
     mark,
     options,
+    skip_ahead,
     status,
 )
-from tests.harness.processes import eventually
+from tests.harness.processes import eventually, http
 
 A_YEAR_PASSES = """() => Object.keys(localStorage).forEach((key) =>
     localStorage[key] = localStorage[key].replace(/"usedAt":\\d+/, `"usedAt":${Date.now() - 365 * 864e5}`))"""
 SAVED_TOKENS = """Object.keys(localStorage).filter((key) => key.includes("seat."))
     .map((key) => JSON.parse(localStorage[key]).token).sort()"""
+NOTE_AWAY = """new MutationObserver(() => (window.wasForetold ||= /claim the win in \\d/.test(away.textContent)))
+    .observe(away, { childList: true })"""
+ACCEPT_AS_IT_COMES = """new MutationObserver((_, observer) => (observer.disconnect(), accept.click()))
+    .observe(offer, { childList: true })"""
 PLACES = "[...document.querySelectorAll('.cell, .actions > *')].map((each) => each.getBoundingClientRect().y)"
 
 
@@ -45,21 +50,24 @@ async def test_a_friend_is_waited_for_until_the_one_who_stayed_claims(visit, lab
     await expect(page.locator("#your-move")).to_have_text("Your turn against Bo. Return")
     await page.locator("#your-move").tap()
     await mark(page, "b2")
+    await bo.do("offer_draw")
+    await page.evaluate(NOTE_AWAY)
     bo.drop()
+    await page.wait_for_function("() => window.wasForetold")
     await expect(page.locator("#away")).to_have_text("Bo is away. The game will wait.")
     await button(page, "Claim the win").press("Enter")
     await expect(button(page, "Keep waiting")).to_be_focused()
     await accessible(page)
     await page.goto(server.site)
-    await expect(page.locator("#your-games")).to_contain_text("Bo's turn")
-    await expect(page.locator("#your-move")).to_be_hidden()
+    await expect(page.locator("#your-games")).to_contain_text("Bo's turn · You are offered a draw")
+    await expect(page.locator("#your-move")).to_contain_text("Bo offers a draw.")
     await page.goto(room)
     await button(page, "Claim the win").tap()
     await button(page, "Yes, claim it").press("Enter")
     await status(page, "You win!")
 
 
-async def test_a_personal_link_adds_a_device_and_a_wrong_one_harms_nothing(visit, lab, two_nodes):
+async def test_a_personal_link_adds_one_device_and_a_wrong_or_declined_one_harms_nothing(visit, lab, two_nodes):
     relay = await lab.relay(two_nodes[0].port)
     first = await host(visit, f"http://{relay.address}", **PHONE)
     room, box = f"{two_nodes[1].site}/r/{first.url[-6:]}", first.get_by_role("textbox", name="Your personal link")
@@ -67,11 +75,14 @@ async def test_a_personal_link_adds_a_device_and_a_wrong_one_harms_nothing(visit
     await button(first, "Continue on another device").tap()
     await expect(first.locator("#personal-qr path")).to_be_visible()
     await expect(first.get_by_text("The QR code is waiting")).to_be_hidden()
-    await expect(first.locator("#personal")).to_contain_text("private window")
+    await expect(first.locator("#personal")).to_contain_text("It works only once.")
     assert await box.evaluate("(box) => box.scrollWidth <= box.clientWidth && box.scrollHeight <= box.clientHeight")
     await accessible(first)
     invitation, key = (await box.input_value()).split("#key=")
     await expect(first.get_by_label("Send this link")).to_have_value(invitation)
+
+    [token] = await first.evaluate(SAVED_TOKENS)
+    assert token not in await first.content() + key
 
     visit.expected = OUTAGE
     relay.hold(b"GET /ws")
@@ -81,17 +92,26 @@ async def test_a_personal_link_adds_a_device_and_a_wrong_one_harms_nothing(visit
     await second.reload()
     relay.release()
     await status(second, "Waiting for an opponent")
-    await second.wait_for_function("(key) => !JSON.stringify(sessionStorage).includes(key)", arg=key)
+    await second.wait_for_function("(key) => !JSON.stringify([localStorage, sessionStorage]).includes(key)", arg=key)
+    await button(second, "Change name").click()
+    await expect(second.get_by_label("New name")).to_have_value("Ann")
+    await button(second, "Cancel").click()
     bo = await guest(visit, room)
+    await expect((await visit(room)).get_by_text("Did you join in another browser")).to_be_visible()
     await mark(second, "b2")
     await status(first, "Bo's turn")
 
     saved = await bo.evaluate(SAVED_TOKENS)
-    for wrong in (key[:-1], "x", ""):
+    for wrong, why in ((token[:-1], "out of date"), (key, "works only once. Get a new link"), ("", "out of date")):
         await bo.goto(f"{room}#key={wrong}")
         await expect(bo).to_have_url(room)
-        await expect(bo.locator("#problem")).to_contain_text("wrong or out of date")
-    await bo.goto(f"{room}#key={key}")
+        await expect(bo.locator("#problem")).to_contain_text(why)
+    await button(first, "Hide").tap()
+    await button(first, "Continue on another device").press("Enter")
+    await expect(box).to_be_visible()
+    key = (await box.input_value()).partition("#key=")[2]
+    await bo.goto(f"{room}%23key%3D{key}")
+    await expect(bo).to_have_url(room)
     await expect(bo.get_by_role("dialog")).to_contain_text("already plays as Bo (O)")
     await accessible(bo)
     await button(bo, "Keep my seat").click()
@@ -104,8 +124,10 @@ async def test_a_personal_link_adds_a_device_and_a_wrong_one_harms_nothing(visit
     await button(bo, "Yes, switch").click()
     await mark(bo, "c3")
     await expect(cell(first, "c3")).to_have_accessible_name("c3, X, last move")
-    assert await bo.evaluate(SAVED_TOKENS) == sorted([*saved, key])
-    assert not any(key.encode() in request for pipe in relay.pipes for request in pipe.requests)
+    assert await bo.evaluate(SAVED_TOKENS) == sorted([*saved, token])
+    assert not any(token.encode() in request for pipe in relay.pipes for request in pipe.requests)
+    status_code, headers, body = await http(two_nodes[1].port, f"/r/{room[-6:]}%23key={key}")
+    assert (status_code, key in f"{headers}{body}{two_nodes[1].output}") == (200, False)
 
 
 async def test_two_people_play_on_one_device_through_a_lost_frame_and_a_reload(visit, lab, server):
@@ -194,8 +216,13 @@ async def test_new_terms_are_shown_before_they_are_accepted_and_suggested_after_
     await offer("60+2")
     await ann.until(lambda state: state["rematch_terms"] == {"clock": {"initial": 60, "increment": 2}, "sharp": True})
     await expect(page.get_by_role("dialog")).to_be_hidden()
+    await expect(page.locator("#offer")).to_contain_text("You offered a rematch. It has sharp starts, and a clock")
+    await page.evaluate(ACCEPT_AS_IT_COMES)
     await ann.do("rematch", terms={"sharp": True})
+    await expect(page.locator("#problem")).to_contain_text("The offer has just changed.")
     await expect(page.locator("#offer")).to_have_text("Ann offers a rematch. It has sharp starts, and no clock.")
+    await in_reach(page.locator("#offer"), *answers[:2])
+    await skip_ahead(page, 1000)
     await button(page, "Accept rematch").press("Enter")
     state = await ann.until(lambda state: state["game"] == 2)
     assert (state["sharp"], state["time_control"]) == (True, None)

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from datetime import date, datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import pytest
 from playwright.async_api import expect
@@ -16,7 +17,9 @@ from tests.harness.browser import (
     confirm,
     host_a_tournament,
     in_reach,
+    mark,
     options,
+    skip_ahead,
     status,
 )
 from tests.harness.processes import eventually
@@ -26,15 +29,14 @@ SMALL_PROJECTOR = {"viewport": {"width": 1024, "height": 650}}
 X_WINS, O_WINS = "a1 a2 b1 b2 c1", "a1 a2 b1 b2 c3 c2"
 COUNT_WAKE_LOCKS = """window.locks = 0;
 navigator.wakeLock.request = async () => (window.locks++, { release: async () => window.locks-- });"""
-SKIP_AHEAD = "ms => { const now = performance.now.bind(performance); performance.now = () => now() + ms; }"
 SET_HIDDEN = """hidden => {
   Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
   document.dispatchEvent(new Event("visibilitychange"));
 }"""
 
 
-async def hosting(visit, site, clock="1 min + 2", nicknames=True):
-    page = await visit(site, **SMALL_PROJECTOR)
+async def hosting(visit, site, clock="1 min + 2", nicknames=True, **device):
+    page = await visit(site, **SMALL_PROJECTOR, **device)
     await options(page)
     await page.get_by_label("Title").fill("Year 5/6")
     await page.get_by_label("Time each").select_option(label=clock)
@@ -64,7 +66,10 @@ async def download(report):
 
 async def test_what_a_pupil_types_is_only_in_the_report_and_a_lost_place_is_given_back(lab, visit):
     server = await lab.server()
-    host = await hosting(visit, server.site)
+    # At any hour, one of these two has another day than the server.
+    zones = {zone: datetime.now(ZoneInfo(zone)).date() for zone in ("Pacific/Kiritimati", "Pacific/Pago_Pago")}
+    zone, today = next(each for each in zones.items() if each[1] != date.today())
+    host = await hosting(visit, server.site, timezone_id=zone)
     tablet = await visit(host.url, **PHONE)
     nickname = await join(tablet, "=Zoë")
     await button(host, nickname).click()
@@ -74,6 +79,7 @@ async def test_what_a_pupil_types_is_only_in_the_report_and_a_lost_place_is_give
     nickname = await tablet.locator("#own-standing bdi").text_content()
     await button(host, "Start round 1").click()
     await expect(tablet.locator("#facts")).to_contain_text("Round 1")
+    await mark(tablet, "a2")
     await tablet.close()
     await confirm(host, "End round")
 
@@ -84,14 +90,16 @@ async def test_what_a_pupil_types_is_only_in_the_report_and_a_lost_place_is_give
     await host.get_by_label("What is the newcomer called?").select_option(label=newcomer)
     await button(host, "Give the place").click()
     await expect(other.locator("#own")).to_contain_text(f"You are {nickname}, 1st of 1 with 1 point.")
+    await other.get_by_role("link", name="Round 1, game 1").click()
+    await status(other, "Draw: the host ended the round")
     await expect(host.locator("#standings li")).to_have_count(1)
     assert "Zoë" not in await host.content()
 
     report = await visit(f"{host.url}?report", beside=host)
     name, [row] = await download(report)
-    assert name == f"noughts-Year-5-6-{date.today()}.csv"
-    assert list(row.values())[:5] == ["Year 5/6", str(date.today()), "1", nickname, "'=Zoë"]
-    await expect(report.locator("#facts")).to_contain_text(f"{date.today().day} {date.today():%B %Y}")
+    assert name == f"noughts-Year-5-6-{today}.csv"
+    assert list(row.values())[:5] == ["Year 5/6", str(today), "1", nickname, "'=Zoë"]
+    await expect(report.locator("#facts")).to_contain_text(f"{today.day} {today:%B %Y}")
     await report.emulate_media(media="print")
     await report.evaluate("dispatchEvent(new Event('beforeprint'))")
     await expect(report.get_by_role("cell", name="=Zoë")).to_be_visible()
@@ -226,6 +234,28 @@ async def test_a_waiting_phone_stays_awake_and_two_who_never_move_are_told_what_
     assert await phone.evaluate("locks") == 0
 
 
+async def test_a_tablet_that_lost_its_place_in_mid_game_serves_the_next_pupil(lab, visit, server):
+    visit.expected, relay = OUTAGE, await lab.relay(server.port)
+    host, _ = await gather(lab, [server], ["Bo"])
+    tablet = await visit(f"http://{relay.address}/t/{host.tournament['code']}", **PHONE)
+    await join(tablet, "Ann")
+    await host.do("start_round", round=1)
+    await expect(tablet.locator("#facts")).to_contain_text("Round 1")
+    relay.cut_off = True
+    await host.do("remove_player", player=2)
+    await host.until_tournament(status="between")
+    # The room's socket is let back first, so that it learns of the lost seat while its page is still on show.
+    [rooms] = [pipe for pipe in relay.pipes if not pipe.ended and b"GET /ws" in pipe.requests[0]][1:]
+    relay.cut_off = False
+    rooms.writers[0].transport.abort()
+    await expect(tablet.locator("#facts")).to_contain_text("You are watching")
+    relay.cut()
+    await join(tablet, "Cy")
+    await host.do("start_round", round=2)
+    await expect(tablet.locator("#facts")).to_contain_text("Round 2")
+    await expect(tablet.locator("#board")).to_be_visible()
+
+
 async def test_keys_that_a_server_does_not_know_are_hidden_until_it_does(lab, visit, server):
     visit.expected = OUTAGE
     wrong, relay = await lab.server(), await lab.relay(server.port)
@@ -276,6 +306,7 @@ async def test_a_host_is_asked_to_take_a_spare_link_until_they_have(visit, serve
     await button(page, "Close").click()
     await page.evaluate("location.reload()")
     await button(page, "Show my link").click()
+    await expect(page.locator("#personal")).to_be_visible()
     for _ in range(2):
         await page.reload()
         await page.locator("#code").click()
@@ -292,9 +323,13 @@ async def test_a_spare_link_adds_a_device_and_is_replaced_even_if_the_reply_is_l
     address = old.partition("#")[0]
     await accessible(host)
     spare = await visit(old, **PHONE)
-    await status(spare, "Waiting for players")
+    await in_reach(spare.get_by_text("Your spare link is now used up").first, button(spare, "Show my link"))
+    await button(spare, "Show my link").click()
+    await expect(spare.get_by_label("Your personal link")).to_have_value(re.compile("#key=once-"))
+    spent, old = old, await spare.get_by_label("Your personal link").input_value()
+    await button(spare, "Close").click()
     await in_reach(spare.locator("#qr"))
-    assert spare.url == address
+    assert (spare.url, spent != old) == (address, True)
 
     for pipe in relay.pipes:
         pipe.lose_replies = True
@@ -303,14 +338,20 @@ async def test_a_spare_link_adds_a_device_and_is_replaced_even_if_the_reply_is_l
     relay.cut()
     await expect(host.locator("#replaced")).to_contain_text("The old link no longer works")
     await host.reload()
-    new = await spare_link(host)
+    tried = await visit(await spare_link(host), beside=host)
+    await expect(tried.locator("#replaced")).to_contain_text("used up")
+    await expect(host.locator("#personal")).to_be_hidden()
+    await button(host, "Show my link").press("Enter")
+    await expect(host.locator("#personal")).to_be_visible()
+    new = await host.get_by_label("Your personal link").input_value()
     await button(host, "Close").click()
     await expect(host.locator("#personal-link")).to_have_value("")
     await spare.goto(old)
-    await expect(spare.locator("#problem")).to_contain_text("wrong or out of date")
+    await expect(spare.locator("#problem")).to_contain_text("works only once")
 
     nickname = await join(spare, "Ann")
     await button(spare, "Continue on another device").click()
+    await expect(spare.locator("#personal")).to_be_visible()
     own = await spare.get_by_label("Your personal link").input_value()
     second = await visit(server.site, **PHONE)
     await second.get_by_label("Have a room code?").fill(f"mine is {own}.")
@@ -319,7 +360,10 @@ async def test_a_spare_link_adds_a_device_and_is_replaced_even_if_the_reply_is_l
     await second.goto(f"{address}#{new.partition('#')[2]}")
     await expect(second.get_by_role("dialog")).to_contain_text(f"already plays as {nickname}")
     await accessible(second)
+    await button(second, "Stay as I am").click()
+    await second.goto(f"{address}#{new.partition('#')[2]}")
     await button(second, "Yes, switch").click()
+    await button(second, "Close").click()
     await expect(button(second, "Start round 1")).to_be_enabled()
     assert not [key for key in (old, new, own) if key.partition("#key=")[2] in server.output]
 
@@ -381,7 +425,7 @@ async def test_a_game_with_no_clock_speaks_of_time_only_near_the_end(lab, visit)
     await expect(host.locator("#wall .name")).to_have_count(2)
     for page in (host, phone):
         assert not re.search(r"\d:\d\d|\d\ss\b", await page.locator("main").inner_text())
-    await phone.evaluate(SKIP_AHEAD, 155_000)
+    await skip_ahead(phone, 155_000)
     await expect(phone.locator("#countdown")).to_contain_text("Time to choose a cell.")
     await expect(phone.locator("#announcer")).to_contain_text("Time to choose a cell.")
 

@@ -36,6 +36,11 @@ export class Peer {
     return new Promise((resolve) => this.#waiting.set(id, resolve));
   }
 
+  /** Waits in real time, for what the server does by itself. */
+  async untilPlaying() {
+    while (this.state.status !== "playing") await once(this.socket, "message");
+  }
+
   async close() {
     await this.opened;
     this.socket.close();
@@ -224,7 +229,6 @@ export class World {
   }
 
   async end() {
-    for (const device of this.#devices) for (const tab of device.tabs) tab.onChange = () => {};
     for (const peer of [...this.peers]) this.hangUp(peer);
     await Promise.all(this.#work);
   }

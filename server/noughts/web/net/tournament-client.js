@@ -4,12 +4,12 @@ import { t } from "../language.js";
 import { isShownAs } from "../saved/name.js";
 import { newToken } from "../saved/seats.js";
 import { isUnanswered } from "../saved/tournaments.js";
-import { Connection, UNHEARD } from "./connection.js";
+import { Connection, withConnection } from "./connection.js";
 import { KnownRoom } from "./known-room.js";
 import { KnownTournament } from "./known-tournament.js";
 import { tournamentRequests } from "./requests.js";
 import { GIVE_UP_AFTER_MS, query } from "./retrying.js";
-import { codeOf, Refused } from "./socket.js";
+import { codeOf, messageOf, Refused } from "./socket.js";
 
 /** @import { Network } from "./socket.js" */
 
@@ -24,13 +24,12 @@ const GONE = ["expired", "unknown_tournament"];
 const REMOVED = ["removed", "bad_token"];
 const GIVING_UP = ["leave_tournament", "delete_tournament"];
 
-export class TournamentClient {
+export class TournamentClient extends EventTarget {
   known = new KnownTournament();
   /** Once the tournament is gone, words that say so. @type {string | null} */
   ended = null;
   /** Until it has one again, why this tab has no place. @type {string | null} */
   placeNews = null;
-  onChange = () => {};
   saved;
   connection;
   #requests;
@@ -49,6 +48,7 @@ export class TournamentClient {
    * @param {import("../saved/pending.js").PendingRequests} pending
    */
   constructor(network, seats, saved, pending) {
+    super();
     this.#network = network;
     this.#seats = seats;
     this.saved = saved;
@@ -69,6 +69,11 @@ export class TournamentClient {
     return this.connection.phase === "inside" && this.connection.isHealthy;
   }
 
+  /** Tells the pages that there is something new to draw. A listener's exception never reaches the client. */
+  publish() {
+    this.dispatchEvent(new Event("change"));
+  }
+
   checkNow() {
     this.connection.checkNow();
   }
@@ -78,22 +83,23 @@ export class TournamentClient {
     this.connection.close();
   }
 
-  /** Gives its code. @param {{title: string, clock: State["time_control"], nicknames: boolean}} options */
+  /** @param {{title: string, clock: State["time_control"], nicknames: boolean}} options */
   async create({ clock, ...options }) {
+    const now = new Date();
     const request = this.#seats.begin({
       type: "create_tournament",
+      // The host's own day, which may not be the server's.
+      date: new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10),
       ...options,
       ...(clock ? { clock } : { untimed: true }),
     });
     await this.connection.enter(request, GIVE_UP_AFTER_MS);
     this.#seats.answered(request);
-    return this.known.standing?.code;
   }
 
-  /** The code of the tournament that the server finds in this text. @param {string} invitation */
-  async find(invitation) {
-    await this.connection.enter({ type: "watch_tournament", tournament: invitation }, GIVE_UP_AFTER_MS);
-    return this.known.standing?.code;
+  /** Watches the tournament that the server finds in this text. @param {string} invitation */
+  find(invitation) {
+    return this.connection.enter({ type: "watch_tournament", tournament: invitation }, GIVE_UP_AFTER_MS);
   }
 
   /** Returns to this browser's place if it has one, and else only looks on. @param {string} code */
@@ -108,14 +114,14 @@ export class TournamentClient {
    * @param {string} code
    */
   async recover(code) {
-    for (const place of this.saved.hidden()) {
-      if (place.code !== code || this.saved.get(code) || this.#tried.has(place.token)) continue;
-      this.#tried.add(place.token);
-      if (!(await this.placeOf(code, place.token).catch(() => null))) continue;
-      this.saved.unhide(place);
-      return true;
-    }
-    return false;
+    const hidden = this.saved.hidden().filter((each) => each.code === code && !this.#tried.has(each.token));
+    if (!hidden.length || this.saved.get(code)) return false;
+    for (const { token } of hidden) this.#tried.add(token);
+    const seats = hidden.map(({ token }) => ({ room: code, token }));
+    const reply = await query(this.connection, { type: "list_seats", seats }).catch(() => null);
+    const place = hidden.find((_, index) => reply?.places[index]);
+    if (place) this.saved.unhide(place);
+    return Boolean(place);
   }
 
   /**
@@ -143,7 +149,7 @@ export class TournamentClient {
   followSeats() {
     const token = this.saved.get(this.#code)?.token;
     if (token && (token !== this.#token || (this.ended && this.#tried.delete(token)))) this.open(this.#code);
-    else this.onChange();
+    else this.publish();
   }
 
   /**
@@ -154,7 +160,7 @@ export class TournamentClient {
     const { standing, ticket } = this.known;
     if (!standing) throw new Refused("not_in_room", t("You are not in a tournament."));
     const done = this.#requests.add({ type, ...fields }, standing, ticket?.token);
-    this.onChange();
+    this.publish();
     await done;
   }
 
@@ -166,42 +172,28 @@ export class TournamentClient {
   }
 
   /**
-   * Whose place a token holds, or null. It asks on a socket of its own, so that this tab keeps the place that it has.
-   * @param {string} code @param {string} token
+   * Spends a link's key, and takes its place instead of any that this browser has. A refusal costs this tab nothing.
+   * @param {import("../saved/seats.js").SavedLink} link
    */
-  async placeOf(code, token) {
+  spend({ code, key, nonce }) {
     const known = new KnownTournament();
-    const connection = new Connection(this.#network, known, UNHEARD);
-    try {
-      await connection.enter(known.requestToReturn(code, { token }));
-      return known;
-    } catch (error) {
-      if (["bad_token", "bad_request"].includes(codeOf(error))) return null;
-      throw error;
-    } finally {
-      connection.close();
-    }
+    return withConnection(this.#network, known, async (connection) => {
+      await connection.enter({ type: "enter_tournament", tournament: code, token: key, nonce });
+      if (!known.ticket) return;
+      const [{ token, host }, old] = [known.ticket, this.saved.get(code)?.token];
+      if (old !== token) this.saved.forget(code, old);
+      // A link with the real token in it is never spent.
+      this.saved.update(code, { token, host, hasSpareLink: token === key });
+      await this.open(code);
+    });
   }
 
-  /** In place of any that this browser has here. @param {string} token @param {boolean} host */
-  takePlace(token, host) {
-    this.saved.forget(this.#code, this.saved.get(this.#code)?.token);
-    this.saved.update(this.#code, { token, host });
-    return this.open(this.#code);
-  }
-
-  /**
-   * The finished games of one of its rooms, seen from a socket that lasts no longer than that takes.
-   * @param {string} room
-   */
-  async gamesIn(room) {
-    const connection = new Connection(this.#network, new KnownRoom(), UNHEARD);
-    try {
+  /** The finished games of one of its rooms. @param {string} room */
+  gamesIn(room) {
+    return withConnection(this.#network, new KnownRoom(), async (connection) => {
       await connection.enter({ type: "watch", room }, GIVE_UP_AFTER_MS);
       return (await query(connection, { type: "list_games" })).games;
-    } finally {
-      connection.close();
-    }
+    });
   }
 
   #enter() {
@@ -215,25 +207,22 @@ export class TournamentClient {
 
   #changed() {
     if (this.connection.phase === "inside") this.#savePlace();
-    this.onChange();
+    this.publish();
   }
 
   #savePlace() {
-    const { standing, ticket, pairing } = this.known;
+    const { standing, ticket } = this.known;
     if (!standing || !ticket) return;
-    const { token, host, player } = ticket;
+    const { token, host } = ticket;
     const saved = this.saved.get(standing.code);
     [this.#token, this.placeNews, this.ended] = [token, null, null];
     // Another tab has a newer token, which this one is about to follow.
     if (saved && token !== saved.token && token !== saved.nextToken) return;
-    const rooms = [...(saved?.rooms ?? [])];
-    if (pairing && !rooms.some(({ room }) => room === pairing.room))
-      rooms.push({ room: pairing.room, round: standing.round, mark: pairing.players[0] === player ? "X" : "O" });
     const nextToken = token === saved?.nextToken ? undefined : saved?.nextToken;
     const isReplaced = saved?.ownName && !standing.nicknames && !isShownAs(saved.ownName, this.known.me?.name);
     if (isReplaced) this.#seats.ownName.forget(saved.ownName);
     const ownName = isReplaced ? undefined : saved?.ownName;
-    const facts = { title: standing.title, isOver: standing.status === "finished", rooms, ownName };
+    const facts = { title: standing.title, isOver: standing.status === "finished", ownName };
     this.saved.update(standing.code, { token, nextToken, host, name: null, ...facts });
   }
 
@@ -244,7 +233,7 @@ export class TournamentClient {
     else this.saved.hide(this.#code, this.#token);
   }
 
-  /** @param {Refused} why */
+  /** @param {unknown} why */
   #putOut(why) {
     const [code, saved] = [codeOf(why), this.saved.get(this.#code)];
     const [wasHost, isGone] = [this.known.ticket?.host ?? saved?.host, GONE.includes(code)];
@@ -257,14 +246,14 @@ export class TournamentClient {
       this.open(this.#code);
     } else if (isGone) {
       // A code that this browser has never been let in with may be a slip.
-      this.ended = this.known.standing || saved ? t("This tournament has been deleted") : why.message;
+      this.ended = this.known.standing || saved ? t("This tournament has been deleted") : messageOf(why);
       this.known.standing = null;
     } else if (isLost) {
-      this.placeNews = wasHost ? KEY_REPLACED : (PLACE_LOST[code] ?? why.message);
+      this.placeNews = wasHost ? KEY_REPLACED : (PLACE_LOST[code] ?? messageOf(why));
       this.open(this.#code);
     } else {
-      this.ended = why.message;
+      this.ended = messageOf(why);
     }
-    this.onChange();
+    this.publish();
   }
 }

@@ -10,8 +10,7 @@ import { prefer, preferences } from "../saved/preferences.js";
 import { Board } from "../ui/board.js";
 import { heldAt } from "../ui/cells.js";
 import { attempt, complain, leaveBy, onClick } from "../ui/controls.js";
-import { announce, byId, keepingFocus, reveal, setLine, showPage } from "../ui/dom.js";
-import { personalLink } from "../ui/keys.js";
+import { announce, byId, every, keepingFocus, listen, reveal, setLine, showPage } from "../ui/dom.js";
 import { PersonalLink } from "../ui/personal-link.js";
 import { closable, moveTo } from "../ui/site.js";
 import { ending, facts } from "../ui/words.js";
@@ -41,32 +40,36 @@ export function goToRoom(client, firstMove) {
   scrollTo(0, 0);
 }
 
+/** While it is set, the room that the client enters is not that of the page on show. */
+let isMovingOn = false;
+
+/** Starts another game, and turns the page into its room. @param {RoomClient} client @param {Ask<"create" | "quick_match">} request */
+const startGame = (client, request) =>
+  leaveBy(async () => {
+    const room = client.known.state?.room;
+    isMovingOn = true;
+    try {
+      await client.start(request);
+    } catch (error) {
+      if (room) client.open(room);
+      throw codeOf(error) === "name_refused" ? new Refused("name_refused", NAME_FORGOTTEN) : error;
+    } finally {
+      isMovingOn = false;
+    }
+    goToRoom(client);
+  });
+
 /**
  * Starts a game from a position, with the person to move. With no `bot`, it waits for a friend.
  * @param {RoomClient} client @param {Parameters<PlayFrom>[0]} start @param {string} [bot]
  */
-export const playFrom = (client, start, bot) => leaveBy(() => startFrom(client, start, bot));
-
-/** @param {RoomClient} client @param {Parameters<PlayFrom>[0]} start @param {string} [bot] */
-async function startFrom(client, start, bot) {
-  const [room, redraw] = [client.known.state?.room, client.onChange];
-  // The page that is being left must not take the new room for its own.
-  if (room) client.onChange = () => {};
-  try {
-    await client.start({ type: "create", start, bot, patient: true });
-  } catch (error) {
-    client.onChange = redraw;
-    if (room) client.open(room);
-    throw codeOf(error) === "name_refused" ? new Refused("name_refused", NAME_FORGOTTEN) : error;
-  }
-  goToRoom(client);
+export async function playFrom(client, start, bot) {
+  await startGame(client, { type: "create", start, bot, patient: true });
   if (start.first === "O") {
     setLine("note", EXCHANGED);
     announce(EXCHANGED);
   }
 }
-
-let ticker = 0;
 
 /** @param {RoomClient} client @param {string} [firstMove] */
 export function roomPage(client, firstMove) {
@@ -75,7 +78,7 @@ export function roomPage(client, firstMove) {
   const board = new Board(page, (cell, button) => attempt(button, () => play(cell)));
   const hintCard = new Hints(byId("hint-card"), board);
   const news = new RoomNews();
-  const botPause = new BotPause(() => client.onChange());
+  const botPause = new BotPause(() => client.publish());
   const pastGames = new PastGames(client, openReview, redraw);
   const [device, reactions, personal] = [new OneDevice(client), new Reactions(client), new PersonalLink(client)];
   const shown = () => botPause.shown(device.shown(known.state));
@@ -122,10 +125,10 @@ export function roomPage(client, firstMove) {
     const analysis = (wantsHints && !pending && hints?.analysis) || null;
     const [review, isSecondDraw] = [reviewing?.heading ?? null, pastGames.secondDraw === state?.game];
     // A tournament's token is a place there, and a seek may yet move to another room.
-    const ticket = state && !state.match && !known.seek && known.ticket;
+    const ticket = state && !state.match && !known.seek ? known.ticket : null;
     keepingFocus(() => {
       drawRoom(client, hintCard, { state, device, analysis, sending: pending, review, isSecondDraw });
-      personal.offer(ticket ? personalLink(`/r/${ticket.room}`, ticket.token) : null);
+      personal.offer(`/r/${ticket?.room}`, ticket?.token);
     });
   }
 
@@ -164,7 +167,8 @@ export function roomPage(client, firstMove) {
     });
   }
 
-  client.onChange = () => {
+  listen(client, "change", () => {
+    if (isMovingOn) return;
     device.follow();
     const [state, answerable] = [shown(), !byId("accept").hidden];
     news.tell(client, state, device.reader);
@@ -172,7 +176,7 @@ export function roomPage(client, firstMove) {
     if (state) reactions.follow(state, device.reader);
     if (state && client.isInside) pastGames.follow(state);
     if (!answerable && !reviewing && !byId("accept").hidden) reveal("accept");
-  };
+  });
 
   wireRequests(client, device, (...game) => playFrom(client, ...game));
   onClick({
@@ -180,11 +184,11 @@ export function roomPage(client, firstMove) {
       prefer({ hints: !preferences().hints });
       redraw();
     },
+    "new-opponent": () => startGame(client, { type: "quick_match" }),
     "open-review": () => pastGames.openLast(),
   });
   prepareInvitation();
-  clearInterval(ticker);
-  ticker = setInterval(() => page.isConnected && drawTime(client, shown(), device), 100);
-  client.onChange();
+  every(100, () => drawTime(client, shown(), device));
+  client.publish();
   if (firstMove) attempt(page, () => play(firstMove));
 }

@@ -106,6 +106,15 @@ class Matchmaker:
         if not (peer in subscribers.players and await self._resume(live.code, player)):
             await self.match(player, request)
 
+    async def resume(self, code: str, player: Subscription) -> None:
+        """A seek may have been moved while its player's link was failing, so a room that is gone leads on."""
+        try:
+            await self._rooms.enter(code, "resume", player, resuming(player))
+        except Refused as refusal:
+            moved_to = await self._keys.room_of(player.key) if refusal.code == Code.UNKNOWN_ROOM else ""
+            if not (moved_to and await self._resume(moved_to, player)):
+                raise
+
     async def keep_merging(self) -> None:
         """Of two seeks that may take each other, the later gives way."""
         while True:

@@ -190,8 +190,9 @@ class RoomRequests:
             raise unknown_room()
         if request.type == "join":
             return self._join(newcomer, request)
-        rule = resuming(newcomer) if request.type == "resume" else unchanged
-        return self._rooms.enter(request.room, request.type, newcomer, rule)
+        if request.type == "resume":
+            return self._matchmaker.resume(request.room, newcomer)
+        return self._rooms.enter(request.room, request.type, newcomer, unchanged)
 
     async def _join(self, guest: Subscription, request: ask.Join) -> None:
         def join(room: Room, at: Moment) -> Room:

@@ -4,6 +4,7 @@ import pytest
 
 import noughts_cli
 from noughts_cli import Client, Refused, Unreachable
+from tests.harness.admin import TOKEN
 from tests.harness.processes import ROOT, eventually
 
 
@@ -76,6 +77,19 @@ async def test_a_seeker_whose_opponent_walks_away_meets_one_who_was_already_wait
         await fickle.do("leave")
         await patient.until(lambda state: state["status"] == "playing")
         await eventually(lambda: client.state.room == patient.room and client.connected)
+
+
+async def test_a_seek_that_the_server_refuses_to_move_ends_with_the_reason(lab):
+    server = await lab.server("--admin-token", TOKEN)
+    ann, admin = await lab.peer(server, "quick_match"), await lab.peer(server, "create", public=True)
+    watcher = await lab.peer(server, "watch", room=ann.room)
+    ann.drop()
+    await watcher.until_online(ann.mark, False)
+    await lab.peer(server, "quick_match")
+    await admin.do("admin_block", admin_token=TOKEN, code=admin.room, seat=0)
+    async with Client(server.address) as client:
+        await client.resume(ann.room, ann.token)
+        assert "may not play strangers" in await eventually(lambda: client.ended)
 
 
 @pytest.mark.parametrize("way", ["create", "join", "quick_match", "watch", "resume"])

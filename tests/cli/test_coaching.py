@@ -51,7 +51,12 @@ def test_a_program_says_so_each_time_that_it_asks_for_a_seat():
         await scene.bo.leave()
         await scene.bo.create()
         await scene.ann.quick_match(program=True)
-        scene.link.wires[0].cut()
+        # Her seek is given up elsewhere while she is offline, so she has to ask again.
+        scene.link.go_down()
+        async with Client() as tab:
+            await tab.resume(scene.ann.ticket.room, scene.ann.ticket.token)
+            await tab.leave()
+        scene.link.is_down = False
         await asyncio.sleep(5)
 
     with patch.object(ClientConnection, "send", noted):

@@ -104,7 +104,7 @@ def test_an_opponent_who_keeps_changing_the_room_holds_up_no_request_for_ever():
     on_virtual_time(play)
 
 
-def test_seeking_again_is_not_a_lost_connection():
+def test_a_seek_that_the_server_moves_is_not_a_lost_connection():
     async def play(scene):
         ann, connected = scene.ann, set()
         for client in (ann, scene.bo, scene.cy):
@@ -113,6 +113,23 @@ def test_seeking_again_is_not_a_lost_connection():
         await scene.bo.leave()
         await scene.until(lambda: ann.state.room == scene.cy.state.room)
         assert connected == {True}
+
+    on_virtual_time(play)
+
+
+def test_a_seeker_who_missed_both_the_opponents_leaving_and_the_move_finds_the_new_room():
+    async def play(scene):
+        ann = scene.ann
+        for client in (ann, scene.bo, scene.cy):
+            await client.quick_match()
+        await scene.until(lambda: ann.state.turn)
+        scene.link.mistreat({0: lost})
+        scene.link.is_down = True
+        await scene.bo.leave()
+        await scene.until(lambda: len(scene.rooms) == 1)
+        scene.link.is_down = False
+        await scene.until(lambda: ann.ended or ann.state.room == scene.cy.state.room)
+        assert (ann.ended, ann.state.status) == (None, "playing")
 
     on_virtual_time(play)
 

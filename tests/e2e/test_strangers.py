@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from datetime import datetime, timedelta, timezone
 
 import pytest
 from playwright.async_api import expect
@@ -205,6 +206,20 @@ async def test_a_terminal_asks_for_another_name_and_reports_only_whom_it_named(l
         assert await reports(admin) == [("Cy", 1)]
         await admin("close", code=x.room)
         await screen.shows("The server has closed the room.")
+
+
+async def test_a_blocked_player_is_told_at_once_when_it_ends_in_their_own_time(lab, site, admin):
+    where, zone = ("--server", site.address, "--plain"), timezone(timedelta(hours=11))
+    async with terminal(lab.folder, "play", "--public", *where, TZ="XXX-11") as (screen, _):
+        await screen.shows("Waiting for an opponent")
+        [block] = (await admin("block", code=re.search(r"Room (\w+)", screen.output.decode())[1], seat=0))["blocks"]
+        until = datetime.fromisoformat(block["until"]).astimezone(zone)
+        ends = [f"This ends on {until + timedelta(seconds=by):%d %b at %H:%M}.".encode() for by in (0, 10)]
+        await screen.shows("This ends on")
+        assert any(each in screen.output for each in ends)
+    async with terminal(lab.folder, "play", "--quick", *where, TZ="XXX-11") as (screen, _):
+        await screen.shows("To invite a friend")
+        assert any(each in screen.output for each in ends)
 
 
 async def test_the_full_screen_and_the_api_report(lab, site, admin):

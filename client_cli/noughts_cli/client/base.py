@@ -65,18 +65,14 @@ class BaseClient(Generic[P]):
                 await self._connection.next_change()
         self._requester.check_not_given_up()
 
-    async def _enter_with_token(self, request: Frame, token: str | None) -> bool:
-        """Gives whether the token may have been sent before.
-
-        After a failure it is safe to call again: the same request brings the same token, so it cannot take two places.
-        """
+    async def _enter_with_token(self, request: Frame, token: str | None) -> None:
+        """A retry is safe: the same request brings the same token, so it cannot take two places."""
         if token is None and self._unanswered and self._unanswered[0] == request:
             token = self._unanswered[1]
-        may_be_a_repeat, token = token is not None, new_token() if token is None else token
+        token = new_token() if token is None else token
         self._unanswered = request, token
         await self._requester.enter({**request, "token": token})
         self._unanswered = None
-        return may_be_a_repeat
 
     @contextmanager
     def _leaving(self) -> Iterator[None]:

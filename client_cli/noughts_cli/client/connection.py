@@ -1,7 +1,6 @@
 """Keeps a client in its place, a room or a tournament, by the table in `phases`.
 
-Each phase has at most one recovery task, which runs for as long as the phase lasts. A new socket replaces the old one
-only once it has been let in.
+While the socket is slow or lost, one task looks for another, which replaces the old one only once it has been let in.
 """
 
 import asyncio
@@ -13,7 +12,7 @@ from noughts.protocol.errors import Code, Refused
 from noughts_cli.address import Address
 from noughts_cli.client.phases import TRANSITIONS, Event, Phase
 from noughts_cli.client.place import Place
-from noughts_cli.client.socket import Frame, Socket
+from noughts_cli.client.socket import Frame, Socket, refusal_in
 from noughts_cli.errors import Unreachable
 
 _FIRST_PAUSE = 0.2
@@ -26,8 +25,6 @@ _PATIENT, _ON_THE_CLOCK = (2.5, 1.5), (1.0, 1.0)
 _SILENT_FOR_GOOD = 12.0
 _PASSING = (Code.UNAVAILABLE, Code.RATE_LIMITED)
 
-Recovery = Callable[[], Coroutine[None, None, None]]
-
 
 class Connection:
     def __init__(self, address: Address, patience: float, place: Place, on_change: Callable[[], None]) -> None:
@@ -37,7 +34,7 @@ class Connection:
         self._round_trip = 0.0
         self._dialling = asyncio.Lock()
         self._changed = asyncio.Event()
-        self._recovery: tuple[Recovery, asyncio.Task[None]] | None = None
+        self._recovery: asyncio.Task[None] | None = None
         self._pinger: asyncio.Task[None] | None = None
         self._phase_since = 0.0
 
@@ -49,16 +46,12 @@ class Connection:
     def is_connected(self) -> bool:
         return self._socket is not None and self._socket.is_open and self.phase is not Phase.RECONNECTING
 
-    @property
-    def can_ask(self) -> bool:
-        return self.is_connected and self.phase is not Phase.SEEKING
-
     async def next_change(self) -> None:
         await self._changed.wait()
 
     async def socket(self) -> Socket:
         """One on which to ask. Once inside, it waits until there is one."""
-        while self.phase in (Phase.RECONNECTING, Phase.SEEKING):
+        while self.phase is Phase.RECONNECTING:
             await self.next_change()
         async with self._dialling:
             if self._socket is None or not (self._socket.is_open or self.is_inside):
@@ -83,11 +76,6 @@ class Connection:
             self._fire(Event.OUT)
             raise
 
-    def renew_seek(self) -> None:
-        """Someone else may have begun to wait while a seek was offline, and two seeks never meet by themselves."""
-        if self._place.is_seeking:
-            self._fire(Event.SEEK_AGAIN)
-
     async def finds_no_working_node(self, within: float) -> bool:
         """False also if the place turns out to be gone, which is what a `leave` wanted."""
         with suppress(TimeoutError):
@@ -97,7 +85,7 @@ class Connection:
         return self.phase is Phase.SWITCHING
 
     async def close(self) -> None:
-        tasks = [task for task in (self._recovery and self._recovery[1], self._pinger) if task]
+        tasks = [task for task in (self._recovery, self._pinger) if task]
         socket, self._socket = self._socket, None
         self._fire(Event.OUT)
         if tasks:
@@ -111,18 +99,12 @@ class Connection:
         if phase is None:
             return
         self.phase, self._phase_since = phase, asyncio.get_running_loop().time()
-        recoveries = {
-            Phase.SWITCHING: self._reconnect,
-            Phase.RECONNECTING: self._reconnect,
-            Phase.SEEKING: self._seek_again,
-        }
-        recovery = recoveries.get(phase)
-        if self._recovery and self._recovery[0] != recovery:
-            self._recovery[1].cancel()
+        if phase in (Phase.SWITCHING, Phase.RECONNECTING):
+            self._recovery = self._recovery or asyncio.create_task(self._reconnect())
+        elif self._recovery:
+            self._recovery.cancel()
             self._recovery = None
-        if recovery and not self._recovery:
-            self._recovery = recovery, asyncio.create_task(recovery())
-        if self._pinger and (event is Event.JOINED or phase is Phase.SEEKING or not self.is_inside):
+        if self._pinger and (event is Event.JOINED or not self.is_inside):
             self._pinger.cancel()
             self._pinger = None
         if event is Event.JOINED and self._socket:
@@ -135,7 +117,8 @@ class Connection:
         self._on_change()
 
     def _end(self, why: str) -> None:
-        self._place.end(why)
+        self._place.ended = why
+        self._place.forget_token()
         self._fire(Event.OUT)
 
     async def _dial(self) -> Socket:
@@ -157,30 +140,33 @@ class Connection:
         elif socket is not self._socket or not self.is_inside:
             return
         elif kind in (update, arrival):
-            was_seeking, phase = self._place.is_seeking, self.phase
+            phase = self.phase
             self._place.take(frame)
-            self._fire(Event.SEEK_AGAIN if self._place.is_seeking and not was_seeking else Event.WORKS)
+            self._fire(Event.WORKS)
             if self.phase is phase:
                 self._announce()
         elif kind == departure and self._place.may_return_after(frame["reason"]):
             socket.abort()
         elif kind == departure:
-            self._place.depart(frame["reason"])
-            self._fire(Event.OUT)
+            self._end(refusal_in(frame).message if frame.get("message") else self._place.why_out(frame["reason"]))
         elif kind == "pong":
             self._fire(Event.WORKS if frame["healthy"] else Event.STRUGGLES)
+        elif kind == "error" and frame.get("id") is None and self._place.is_seeking:
+            # The server has failed to move the seek, which may now be in no room.
+            if frame["code"] in _PASSING:
+                socket.abort()
+            else:
+                self._drop_socket()
+                self._end(refusal_in(frame).message)
         elif kind == "error" and frame.get("code") == Code.UNAVAILABLE:
             self._fire(Event.STRUGGLES)
 
     def _on_joined(self, socket: Socket, frame: Frame) -> None:
         self._place.take(frame)
-        was_interrupted = socket is not self._socket
-        if was_interrupted:
+        if socket is not self._socket:
             self._drop_socket()
             self._socket = socket
         self._fire(Event.JOINED)
-        if was_interrupted:
-            self.renew_seek()
 
     async def _keep_pinging(self, socket: Socket) -> None:
         """Only asking shows that a node is paused or cut off, or that the network has changed."""
@@ -204,33 +190,20 @@ class Connection:
                 # One slow answer must not make us deaf to the next fault.
                 self._round_trip = min(clock() - sent_at, self._round_trip + 0.5)
 
-    async def _reconnect(self) -> None:
+    async def _reconnect(self, request: Frame | None = None) -> None:
+        request = request or self._place.request_to_return()
         try:
-            await self._get_in(self._place.request_to_return(), reuse=False)
+            await self._get_in(request, reuse=False)
         except Refused as refusal:
-            if self._place.changes_token_after(refusal):
-                await self._reconnect()
-                return
-            self._drop_socket()
-            if self._place.is_seeking:
-                self._fire(Event.SEEK_AGAIN)
+            if another := self._place.another_way_in(request, refusal):
+                await self._reconnect(another)
             else:
+                self._drop_socket()
                 self._end(self._place.why_shut_out(refusal))
         except Unreachable as error:
-            self._give_up(error)
-
-    async def _seek_again(self) -> None:
-        try:
-            await self._get_in(self._place.request_to_seek(), reuse=True)
-        except Refused as refusal:
-            self._end(f"The search for an opponent has stopped. {refusal}")
-        except Unreachable as error:
-            self._give_up(error)
-
-    def _give_up(self, error: Unreachable) -> None:
-        self._drop_socket()
-        self._place.ended = str(error)
-        self._fire(Event.TIMED_OUT)
+            self._drop_socket()
+            self._place.ended = str(error)
+            self._fire(Event.TIMED_OUT)
 
     async def _get_in(self, request: Frame, reuse: bool) -> None:
         """Sends the request on one socket after another, until it is let in or gets a refusal that will last."""

@@ -13,8 +13,6 @@ class Phase(StrEnum):
     """The node is slow or has lost its store. Its socket is still used, while another is sought."""
     RECONNECTING = auto()
     """The socket is closed or silent. Requests wait for another, or for this one to speak."""
-    SEEKING = auto()
-    """A seek that was interrupted is being made again."""
     GAVE_UP = auto()
     """The server has not come back. The seat is still ours."""
 
@@ -27,32 +25,28 @@ class Event(StrEnum):
     STRUGGLES = auto()
     """The node is late with an answer, or says that it cannot save."""
     DROPPED = auto()
-    SEEK_AGAIN = auto()
     OUT = auto()
     """The server has refused to let us in, or has put us out."""
     TIMED_OUT = auto()
 
 
-_IN_A_ROOM = {Event.SEEK_AGAIN: Phase.SEEKING, Event.OUT: Phase.OUTSIDE}
-
 # An event with no entry changes nothing.
 TRANSITIONS: dict[Phase, dict[Event, Phase]] = {
     Phase.OUTSIDE: {Event.ENTER: Phase.ENTERING},
     Phase.ENTERING: {Event.JOINED: Phase.INSIDE, Event.OUT: Phase.OUTSIDE},
-    Phase.INSIDE: {Event.STRUGGLES: Phase.SWITCHING, Event.DROPPED: Phase.RECONNECTING, **_IN_A_ROOM},
+    Phase.INSIDE: {Event.STRUGGLES: Phase.SWITCHING, Event.DROPPED: Phase.RECONNECTING, Event.OUT: Phase.OUTSIDE},
     Phase.SWITCHING: {
         Event.JOINED: Phase.INSIDE,
         Event.WORKS: Phase.INSIDE,
         Event.DROPPED: Phase.RECONNECTING,
-        **_IN_A_ROOM,
+        Event.OUT: Phase.OUTSIDE,
     },
     Phase.RECONNECTING: {
         Event.JOINED: Phase.INSIDE,
         Event.WORKS: Phase.INSIDE,
         Event.STRUGGLES: Phase.SWITCHING,
         Event.TIMED_OUT: Phase.GAVE_UP,
-        **_IN_A_ROOM,
+        Event.OUT: Phase.OUTSIDE,
     },
-    Phase.SEEKING: {Event.JOINED: Phase.INSIDE, Event.OUT: Phase.OUTSIDE, Event.TIMED_OUT: Phase.GAVE_UP},
     Phase.GAVE_UP: {Event.ENTER: Phase.ENTERING, Event.OUT: Phase.OUTSIDE},
 }

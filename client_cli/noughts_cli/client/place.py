@@ -46,9 +46,6 @@ class Place(ABC):
     @abstractmethod
     def request_to_return(self) -> Frame: ...
 
-    def request_to_seek(self) -> Frame:
-        return self.request_to_return()
-
     @property
     def is_seeking(self) -> bool:
         return False
@@ -61,16 +58,12 @@ class Place(ABC):
         """Whether a departure may be the doing of a request of our own, which has left another way in."""
         return False
 
-    def changes_token_after(self, refusal: Refused) -> bool:
-        """Moves on to another token, if there is one that may get in where the last was refused."""
-        return False
+    @abstractmethod
+    def another_way_in(self, refused: Frame, refusal: Refused) -> Frame | None:
+        """The request to try next, if one may get back in where the last was refused."""
 
     def why_shut_out(self, refusal: Refused) -> str:
         return self.DEPARTURES["left"] if self.is_leaving else refusal.message
 
-    def depart(self, reason: str) -> None:
-        self.end(self.DEPARTURES.get(reason, f"You are no longer in the {self.NOUN}."))
-
-    def end(self, why: str) -> None:
-        self.ended = why
-        self.forget_token()
+    def why_out(self, reason: str) -> str:
+        return self.DEPARTURES.get(reason, f"You are no longer in the {self.NOUN}.")

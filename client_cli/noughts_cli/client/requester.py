@@ -101,10 +101,10 @@ class Requester:
         connection, began, outages, races = self._connection, _now(), 0, 0
         refusal: Refused | None = None
         guards: Frame = {}
-        if change.is_fleeting and connection.is_inside and not connection.can_ask:
+        if change.is_fleeting and connection.is_inside and not connection.is_connected:
             raise Refused(Code.UNAVAILABLE, _NO_CONNECTION)
         while True:
-            while connection.is_inside and not connection.can_ask:
+            while connection.is_inside and not connection.is_connected:
                 await connection.next_change()
             self.check_not_given_up()
             attempt.now = await look(attempt.before if attempt.in_doubt else attempt.seen)
@@ -156,7 +156,7 @@ class Requester:
     async def _waits_out(self, refusal: Refused, began: float) -> bool:
         """False if waiting would not help, or would take too long."""
         if (
-            refusal.code == "blocked"
+            refusal.code == Code.BLOCKED
             or refusal.retry_after is None
             or _now() + refusal.retry_after / 1000 > began + self._longest_wait
         ):

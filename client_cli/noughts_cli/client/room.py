@@ -134,7 +134,6 @@ class Client(BaseClient[RoomPlace]):
             if is_a_link and refusal.code == Code.BAD_TOKEN:
                 raise Refused(refusal.code, _OUTDATED) from None
             raise
-        self._connection.renew_seek()
         return self.state
 
     async def watch(self, room: str) -> State:
@@ -218,10 +217,7 @@ class Client(BaseClient[RoomPlace]):
 
     async def _take_seat(self, token: str | None, program: bool, **request: Any) -> State:
         async with self._moving_on(request.get("room"), token):
-            may_be_a_repeat = await self._enter_with_token({**request, "program": program or None}, token)
-        self._place.is_program = program
-        if may_be_a_repeat:
-            self._connection.renew_seek()
+            await self._enter_with_token({**request, "program": program or None}, token)
         return self.state
 
     @asynccontextmanager

@@ -7,6 +7,7 @@ from typing import ClassVar
 import msgspec
 
 from noughts.game.board import Mark
+from noughts.protocol.errors import Refused
 from noughts.protocol.replies import State
 from noughts_cli.client.place import FrameTypes, Place
 from noughts_cli.client.socket import Frame
@@ -42,7 +43,6 @@ class RoomPlace(Place):
         self.state: State | None = None
         self.ticket: Ticket | None = None
         self.site: str | None = None
-        self.is_program = False
         self._sent_at = 0
 
     @property
@@ -57,13 +57,10 @@ class RoomPlace(Place):
             self.ticket = Ticket(frame["room"], frame["seat"], frame["token"]) if frame["token"] else None
             self.site, self.ended = frame.get("site"), None
 
-    def depart(self, reason: str) -> None:
+    def why_out(self, reason: str) -> str:
         if self.state and self.state.match and reason == "expired":
-            self.end("The room is gone, with its tournament.")
-        elif self.ticket and reason == "closed":
-            self.end("The server has closed the room.")
-        else:
-            super().depart(reason)
+            return "The room is gone, with its tournament."
+        return "The server has closed the room." if self.ticket and reason == "closed" else super().why_out(reason)
 
     def forget_token(self) -> None:
         self.ticket = None
@@ -99,8 +96,9 @@ class RoomPlace(Place):
             return {"type": "resume", "room": self.ticket.room, "token": self.ticket.token}
         return {"type": "watch", "room": self.state.room}
 
-    def request_to_seek(self) -> Frame:
-        assert self.state
-        assert self.ticket
-        name = next(player.name for player in self.state.players.values() if player)
-        return {"type": "quick_match", "name": name, "program": self.is_program or None, "token": self.ticket.token}
+    def another_way_in(self, refused: Frame, refusal: Refused) -> Frame | None:
+        """A seek that was lost while its player was offline is made again."""
+        if not (self.state and self.is_seeking and refused["type"] == "resume"):
+            return None
+        me = next(filter(None, self.state.players.values()))
+        return {"type": "quick_match", "name": me.name, "program": me.program, "token": refused["token"]}

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
@@ -23,6 +24,14 @@ _MAX_FRAME = 4096
 
 def _refuse(value: object) -> NoReturn:
     raise Refused(Code.BAD_REQUEST, f"A request takes text and numbers, and no {type(value).__name__} object.")
+
+
+def refusal_in(frame: Frame) -> Refused:
+    """The refusal in an `error`, or in the `left` of a blocked player. A block's end is added in local time."""
+    code, message, wait = str(frame.get("code", Code.BLOCKED)), str(frame.get("message")), frame.get("retry_after")
+    if code == Code.BLOCKED and wait:
+        message += time.strftime(" This ends on %d %b at %H:%M.", time.localtime(time.time() + wait / 1000))
+    return Refused(code, printable(message), wait)
 
 
 class Socket:
@@ -64,8 +73,7 @@ class Socket:
         if reply is None:
             raise Unreachable("The connection broke before the server answered. Try again.")
         if reply.get("type") == "error":
-            message = printable(str(reply.get("message")))
-            raise Refused(str(reply.get("code")), message, reply.get("retry_after"))
+            raise refusal_in(reply)
         return reply
 
     async def close(self) -> None:

@@ -116,7 +116,7 @@ class Tournament(BaseClient[TournamentPlace]):
             await self._enter_with_token(request, token)
         except Refused as refusal:
             # The server may have gone away in the middle of `new_host_key`.
-            if not (token and token == self.token and self._place.changes_token_after(refusal)):
+            if not (token and token == self.token and self._place.another_way_in(request, refusal)):
                 raise
             return await self.enter(code, token=self.token)
         return self.standing

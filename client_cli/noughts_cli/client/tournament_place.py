@@ -67,22 +67,19 @@ class TournamentPlace(Place):
     def may_return_after(self, reason: str) -> bool:
         return reason == "removed" and bool(self.next_tokens)
 
-    def changes_token_after(self, refusal: Refused) -> bool:
+    def another_way_in(self, refused: Frame, refusal: Refused) -> Frame | None:
         if refusal.code != Code.BAD_TOKEN or not self.next_tokens:
-            return False
+            return None
         self.token = self.next_tokens.pop(0)
-        return True
+        return self.request_to_return()
 
     def why_shut_out(self, refusal: Refused) -> str:
         if refusal.code == Code.UNKNOWN_TOURNAMENT and not self.is_leaving:
             return GONE
         return _KEY_REPLACED if self.is_host and refusal.code == Code.BAD_TOKEN else super().why_shut_out(refusal)
 
-    def depart(self, reason: str) -> None:
-        if self.is_host and reason == "removed":
-            self.end(_KEY_REPLACED)
-        else:
-            super().depart(reason)
+    def why_out(self, reason: str) -> str:
+        return _KEY_REPLACED if self.is_host and reason == "removed" else super().why_out(reason)
 
     def request_to_return(self) -> Frame:
         """With no name, a token that has lost its place cannot take a new one."""

@@ -74,7 +74,7 @@ def _take_seat(visit: Visit, entry: Entry, again: Callable[[str], None]) -> None
         asyncio.run(visit.take_seat(entry))
     except Refused as refusal:
         if refusal.code == Code.BLOCKED:
-            raise Problem(f"{refusal} Invite one with: noughts play{visit.address.option}") from None
+            raise Problem(f"{refusal} To invite a friend: noughts play{visit.address.option}") from None
         if refusal.code != Code.NAME_REFUSED:
             raise
         again(another_name(entry.name, refusal))

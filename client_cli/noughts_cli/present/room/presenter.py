@@ -182,7 +182,7 @@ class RoomPresenter:
         if state.result and not state.result.winner:
             self._drawn_games.add(state.game)
         if self._saver and self.client.ticket:
-            # A client that finds itself seeking tells us first, and then asks again with the same token.
+            # The server may move a seek to another room, to which only the same request then leads.
             seek = QuickMatch(words.name(state, me)) if me and state.quick and state.status == "waiting" else None
             self._saver.keep(self.client.ticket, seek)
         elif self._saver:

@@ -66,3 +66,5 @@ async def test_a_room_keeps_its_last_twenty_games_and_each_link_gives_its_review
     assert {**by_link, "id": 0} == {**by_fields, "id": 0}
     assert (by_link["decisive"], by_link["link"], by_link["players"]) == (2, first["link"], {"X": "Ann", "O": "Bo"})
     assert (await (await lab.peer(nodes[0])).ask("list_games"))["code"] == "not_in_room"
+    assert await x.refusal("list_games", room=(await lab.peer(nodes[0], "create")).room) == "not_in_room"
+    assert (await x.do("list_games", room=x.room.lower()))["games"] == games

@@ -110,6 +110,7 @@ class ListSeats(Request):
 
 class ListGames(Request):
     type: Literal["list_games"] = "list_games"
+    room: RoomCode | None = None
 
 
 class ReportPlayer(Request):

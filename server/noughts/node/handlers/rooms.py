@@ -126,6 +126,8 @@ class RoomRequests:
         """The games are those of the last state that this node's sockets were sent."""
         room = self._rooms.of(peer).subscribers.shown
         assert room
+        if request.room not in (None, room.code):
+            raise Refused(Code.NOT_IN_ROOM, t("You are not in that room. Watch it to see its games."))
         peer.reply(Games(history.finished_games(room)))
 
     async def report(self, peer: Peer, request: ask.ReportPlayer) -> None:

@@ -1,20 +1,14 @@
-"""The noughts client. The names in `__all__` are the whole public Python API."""
+"""The noughts client. The names in `noughts_cli.client.__all__` are the whole public Python API."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from noughts.protocol.errors import Refused
-    from noughts.protocol.replies import State
-    from noughts.protocol.tournament_replies import Standing
-    from noughts_cli.client import Analysis, Client, Review, Ticket, Tournament
-    from noughts_cli.errors import Unreachable
-
-__all__ = ["Analysis", "Client", "Refused", "Review", "Standing", "State", "Ticket", "Tournament", "Unreachable"]
+    from noughts_cli.client import *  # noqa: F403
 
 
 def __getattr__(name: str) -> object:
     # Loaded on first use, so that commands which need no network start quickly.
-    if name in __all__:
+    if name == "__all__" or (name[:1].isupper() and name in import_module("noughts_cli.client").__all__):
         return getattr(import_module("noughts_cli.client"), name)
     raise AttributeError(name)

@@ -1,17 +1,50 @@
+"""The Python client in a room, against a real server."""
+
 import asyncio
+import time
+from inspect import getmembers, isfunction
+from typing import get_args, get_type_hints
 
 import pytest
 
 import noughts_cli
-from noughts_cli import Client, Refused, Unreachable
+from noughts_cli import Client, Refused, Tournament, Unreachable
 from tests.harness.admin import TOKEN
 from tests.harness.processes import ROOT, eventually
 
 
-def test_the_public_api_is_all_there():
-    assert [getattr(noughts_cli, name).__name__ for name in noughts_cli.__all__] == [
-        *("Analysis", "Client", "Refused", "Review", "Standing", "State", "Ticket", "Tournament", "Unreachable")
-    ]
+def test_every_type_that_the_api_gives_is_exported_and_documented():
+    found = set()
+
+    def walk(kind):
+        for each in get_args(kind):
+            walk(each)
+        if isinstance(kind, type) and kind.__module__.startswith("noughts") and kind not in found:
+            found.add(kind)
+            members = [getattr(it, "fget", it) for name, it in getmembers(kind) if name[0] != "_"]
+            results = [get_type_hints(each).get("return") for each in members if isfunction(each)]
+            for each in (*get_type_hints(kind).values(), *results):
+                walk(each)
+
+    for kind in (Client, Tournament, Refused, Unreachable):
+        walk(kind)
+    exported = {getattr(noughts_cli, name) for name in noughts_cli.__all__}
+    assert {noughts_cli.Player, noughts_cli.Result, noughts_cli.FinishedGame} <= found <= exported
+    page = (ROOT / "docs/python.md").read_text()
+    assert [name for name in noughts_cli.__all__ if f"`{name}`" not in page] == []
+
+
+@pytest.mark.parametrize("zone", ["XXX-14", "XXX+12"])
+async def test_a_tournament_has_its_hosts_date(server, monkeypatch, request, zone):
+    """At any moment, one of the two zones is in another day than the server."""
+    request.addfinalizer(time.tzset)
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", zone)
+        time.tzset()
+        async with Tournament(server.address) as host:
+            before = time.strftime("%Y-%m-%d")
+            await host.create()
+            assert (await host.report()).date in (before, time.strftime("%Y-%m-%d"))
 
 
 @pytest.mark.parametrize("lost", ["lose_requests", "lose_replies"])

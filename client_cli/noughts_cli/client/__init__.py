@@ -1,12 +1,24 @@
-"""The Python client. Both terminal modes are built on it."""
+"""The Python client, with every type that it gives. Both terminal modes are built on it."""
 
+from noughts.game.analysis import Result
 from noughts.protocol.errors import Refused
-from noughts.protocol.replies import State
-from noughts.protocol.tournament_replies import Standing
-from noughts_cli.client.coaching import Analysis, Review
+from noughts.protocol.replies import Clock, Deadline, FinishedGame, Match, Player, Reaction, State, Terms, TimeControl
+from noughts.protocol.tournament_replies import (
+    Entrant,
+    HardPosition,
+    Pairing,
+    Report,
+    ReportedGame,
+    ReportedPlayer,
+    Standing,
+)
+from noughts_cli.client.coaching import Analysis, Label, Review, Step
 from noughts_cli.client.room import Client
 from noughts_cli.client.room_place import Ticket
 from noughts_cli.client.tournament import Tournament
 from noughts_cli.errors import Unreachable
 
 __all__ = ["Analysis", "Client", "Refused", "Review", "Standing", "State", "Ticket", "Tournament", "Unreachable"]
+# The parts of those.
+__all__ += ["Clock", "Deadline", "FinishedGame", "Match", "Player", "Reaction", "Result", "Terms", "TimeControl"]
+__all__ += ["Entrant", "HardPosition", "Label", "Pairing", "Report", "ReportedGame", "ReportedPlayer", "Step"]

@@ -4,6 +4,7 @@ import asyncio
 import random
 from collections.abc import AsyncIterator
 from contextlib import suppress
+from datetime import date
 from functools import partial
 from typing import NoReturn
 
@@ -93,7 +94,7 @@ class Tournament(BaseClient[TournamentPlace]):
         no clock. It raises rather than give a tournament that lacks either.
         """
         options = {"title": title, "clock": control_of(clock), "nicknames": nicknames, "untimed": untimed}
-        await self._enter_with_token({"type": "create_tournament", **options}, token)
+        await self._enter_with_token({"type": "create_tournament", "date": str(date.today()), **options}, token)
         if nicknames and not self.standing.nicknames:
             await self._back_out("No tournament with nicknames was opened.")
         if untimed and not self.standing.untimed:

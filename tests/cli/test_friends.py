@@ -45,7 +45,10 @@ async def test_a_friend_is_waited_for_and_then_the_claim_is_offered(lab):
         await shows(pilot, "Your move")
         pilot.app.post_message(Paste("B2\n"))
         await o.until(lambda state: state["moves"] == ["b2"])
+        await o.do("move", cell="a1")
         o.drop()
+        await shows(pilot, "If they stay away on their turn, you can claim the win.")
+        await pilot.press(*"c3")
         await shows(pilot, "The game will wait for Bo (O).", "w claim the win")
         await pilot.press("w", "y")
         await shows(pilot, "You win: Bo (O) abandoned the game.")
@@ -101,6 +104,19 @@ async def test_a_reaction_moves_nothing_and_can_be_muted_and_the_personal_link_w
         await pilot.press("o")
         link = f"{server.site}/r/{client.state.room}#key={client.ticket.token}"
         await shows(pilot, "Only for you", link, *qr_code(link))
+
+
+@pytest.mark.parametrize(
+    ("size", "start", "fits"), [((80, 24), None, True), ((80, 24), "b2", False), ((120, 44), "b2", True)]
+)
+async def test_an_invitation_shows_its_qr_code_where_it_fits_until_a_friend_comes(lab, server, size, start, fits):
+    async with in_room(server, size, start=start) as (pilot, client):
+        await shows(pilot, "Room code:")
+        rows = qr_code(f"{server.site}/r/{client.state.room}")
+        assert [row in text_of(pilot) for row in rows[1:-1]] == [fits] * (len(rows) - 2)
+        await lab.peer(server, "join", room=client.state.room)
+        await shows(pilot, "joined")
+        assert rows[1] not in text_of(pilot)
 
 
 def test_a_qr_code_draws_the_light_squares():

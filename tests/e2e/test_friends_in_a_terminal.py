@@ -5,8 +5,9 @@ import json
 import os
 import re
 
+from noughts_cli.present.personal_link import qr_code
 from tests.harness.processes import eventually
-from tests.harness.terminal import terminal
+from tests.harness.terminal import menu, terminal
 
 
 def tokens(lab):
@@ -18,13 +19,15 @@ async def test_only_a_persons_room_is_patient_and_a_script_in_one_claims_by_itse
     script = await lab.command("play", "--server", server.address)
     assert not (await lab.peer(server, "watch", room=(await script.expect("Room "))[:6])).state["patient"]
     async with terminal(lab.folder, "play", "--plain", "--server", server.address) as (screen, _):
-        await screen.shows("Waiting for an opponent.")
+        await screen.shows("For its QR code, type qr.")
+        screen.type(b"qr\n")
+        await screen.shows("\r\n".join(qr_code(re.search(r"http\S+", screen.output.decode())[0])))
         o = await lab.peer(server, "join", room=re.search(r"Room (\w+)", screen.output.decode())[1], name="Bo")
         await screen.shows("Your move")
         screen.type(b"b2\nsay good game\n")
         await o.until(lambda state: state["reaction"])
         o.drop()
-        await screen.shows("The game will wait for Bo (O).")
+        await screen.shows("The game will wait for Bo (O). In 1 s you can claim the win.")
         await screen.shows("type claim to claim the win.")
         screen.type(b"claim\nrematch sharp 15+1\n")
         await screen.shows("You win: Bo (O) abandoned the game.")
@@ -71,8 +74,8 @@ async def test_an_old_seat_is_listed_with_its_turn_and_is_hidden_only_when_it_is
     await (await lab.peer(server, "resume", room=hosts[1].room, token=json.loads(gone.read_text())["token"])).do(
         "leave"
     )
-    async with terminal(lab.folder / "state", "--plain") as (screen, _):
-        screen.type(b"return to a game (your turn in 1)\n")
+    async with menu(lab.folder / "state", server.address, "--plain") as (screen, _):
+        screen.type(b"\nreturn to a game (your turn in 1)\n")
         await screen.shows(f"1. Your turn: {hosts[0].room}, Bo.")
     assert [json.loads(each.read_text()).get("is_hidden") for each in (kept, gone)] == [None, True]
 
@@ -152,13 +155,13 @@ async def test_not_you_asks_about_a_game_in_progress_and_then_forgets_everything
     assert await guest.finish() == 0
     home = lab.folder / "state/noughts"
     (home / "progress.json").write_text('{"format": 1}')
-    async with terminal(home.parent, "--plain") as (screen, process):
-        screen.type(b"name Ann\nnot you\n1\nquit\n")
+    async with menu(home.parent, server.address, "--plain") as (screen, process):
+        screen.type(b"Ann\nnot you\n1\nquit\n")
         await screen.shows("A game is in progress")
         assert (await asyncio.to_thread(process.wait), len(list(home.rglob("*.json")))) == (0, 3)
-    async with terminal(home.parent) as (screen, _):
+    async with menu(home.parent, server.address) as (screen, _):
         await screen.shows("Not you?")
-        screen.type(b"82")
-        await screen.shows("noughts · Anonymous")
+        screen.type(b"92")
+        await screen.shows("What is your name?")
     assert list(home.rglob("*.json")) == []
     assert (await lab.peer(server, "watch", room=o.room)).state["status"] == "playing"

@@ -8,8 +8,8 @@ import sys
 import pytest
 
 from noughts_cli.main import noughts
-from tests.harness.processes import ROOT, free_port
-from tests.harness.terminal import terminal
+from tests.harness.processes import ROOT, eventually, free_port
+from tests.harness.terminal import menu, terminal
 
 
 def with_default_port(port):
@@ -30,47 +30,86 @@ async def test_in_a_script_it_prints_the_help_whose_sections_have_every_command(
 
 async def test_the_menu_takes_a_name_and_a_pasted_invitation_and_later_returns_to_the_game(lab, server):
     o = await lab.peer(server, "create", mark="O")
-    async with terminal(lab.folder) as (screen, process):
-        await screen.shows("Invite a friend")
-        screen.type(b"i")
-        await screen.shows("Your name.")
+    async with menu(lab.folder, server.address) as (screen, process):
+        await screen.shows("What is your name?")
         screen.type(b"[b]Ann\r")
         await screen.shows("noughts · [b]Ann")
         for text, outcome in (("see you there", "names no room"), (f"Play!\r{server.site}/r/{o.room}", "Your move")):
             screen.output = b""
             screen.type(b"4")
-            await screen.shows("that you were sent")
+            await screen.shows("your code or link")
             screen.type(f"\x1b[200~{text}\x1b[201~\r".encode())
             await screen.shows(outcome)
         screen.type(b"q")
+        await screen.shows("Return to a game (your turn in 1)")
+        await screen.shows("You have not resigned.")
+        screen.type(b"q")
         assert await asyncio.to_thread(process.wait) == 0
     assert (await o.until_online("X", False))["players"]["X"]["name"] == "[b]Ann"
-    async with terminal(lab.folder, "--plain") as (screen, _):
+    async with menu(lab.folder, server.address, "--plain") as (screen, _):
         screen.type(b"5\n")
         await screen.shows(f"1. Your turn: {o.room}, Anonymous. On {server.address}.")
         screen.type(b"1\n?\n")
         await screen.shows("give up this game")
-        assert b"\x1b" not in screen.output
+        assert (b"\x1b" in screen.output, b"your name?" in screen.output) == (False, False)
 
 
 async def test_the_menu_leads_to_games_with_no_server_and_to_practice_and_back(lab):
-    for keys, words in ((b"\r\x1b[B\r", "Perfect bot"), (b"71", "Exercise 1 of 4"), (b"3", "Player 2")):
-        async with terminal(lab.folder, launcher=with_default_port(free_port())) as (screen, process):
-            await screen.shows("Play the bot")
+    async with terminal(lab.folder, launcher=with_default_port(free_port())) as (screen, process):
+        await screen.shows("What is your name?")
+        screen.type(b"\r")
+        await eventually((lab.folder / "noughts/name.json").exists)
+        for keys, words in ((b"\r\x1b[B\r", "Your move"), (b"71", "Exercise 1 of 4"), (b"3", "Player 2")):
             screen.type(keys)
             await screen.shows(words)
-            if keys == b"71":
-                screen.output = b""
-                screen.type(b"q")
-                await screen.shows("Play the bot")
+            screen.output = b""
             screen.type(b"q")
-            assert await asyncio.to_thread(process.wait) == 0
+            await screen.shows("What would you like to do?")
+        screen.type(b"q")
+        assert (await asyncio.to_thread(process.wait), b"your name?" in screen.output) == (0, False)
 
 
-async def test_a_window_that_is_too_small_gets_line_mode(lab):
-    async with terminal(lab.folder, COLUMNS="60", LINES="18") as (screen, _):
+async def test_in_line_mode_the_menu_meets_strangers_and_loses_no_line_after_a_game(lab):
+    server = await lab.server()
+    public = await lab.peer(server, "create", name="Cy", public=True)
+    async with menu(lab.folder, server.address, "--plain") as (screen, process):
+        screen.type(b"Ann\nplay a stranger\n")
+        await screen.shows("3. Play Cy (X).")
+        screen.type(b"3\n\n")
+        assert (await public.until(lambda state: state["turn"]))["players"]["O"]["name"] == "Ann"
+        screen.type(b"leave\n")
+        # The game ends by itself, with a read of the keyboard still waiting.
+        await screen.shows("You have left the room.")
+        stranger = await lab.peer(server, "quick_match")
+        screen.type(b"8\n1\n")
+        await stranger.until(lambda state: state["turn"])
+        for requests, answer in ((["offer_draw"], b"no\n"), (["resign", "rematch"], b"Yes\n")):
+            screen.output = b""
+            for request in requests:
+                await stranger.do(request)
+            await screen.shows("Type yes or no.")
+            screen.type(answer)
+            await stranger.until(lambda state: not (state["draw_offer"] or state["rematch_offer"]))
+        assert stranger.state["game"] == 2
+        # Its seat must not count as open in another terminal, or joining would offer to watch.
+        screen.output = b""
+        screen.type(f"quit\n4\n{stranger.room}\nquit\nquit\n".encode())
+        await screen.shows(f"Room {stranger.room}. You are")
+        assert await asyncio.to_thread(process.wait) == 0
+
+
+async def test_a_server_with_no_strangers_has_none_on_the_menu(lab):
+    async with menu(lab.folder, (await lab.server("--no-strangers")).address, "--plain", NOUGHTS_NAME="Ann") as (
+        screen,
+        _,
+    ):
         await screen.shows("Type a number")
-        screen.type(b"what\nname Ann\n")
+        assert b"stranger" not in screen.output
+
+
+async def test_a_window_that_is_too_small_gets_line_mode(lab, server):
+    async with menu(lab.folder, server.address, COLUMNS="60", LINES="18") as (screen, _):
+        screen.type(b"\nwhat\nname Ann\n")
         for words in ("needs a window of 80x24", "not one of the choices", "You play as Ann."):
             await screen.shows(words)
 

@@ -12,7 +12,7 @@ from tests.harness.browser import PHONE, accessible, button, in_reach, options, 
 from tests.harness.processes import http
 from tests.harness.samples import SAMPLES
 from tests.harness.screens import in_room, shows
-from tests.harness.terminal import terminal
+from tests.harness.terminal import menu, terminal
 
 TOKEN = "a-long-token-for-this-test-alone"
 SAVED, REFUSED = "Your report has been saved", "is not allowed on this site"
@@ -159,7 +159,7 @@ async def test_a_terminal_gives_strangers_only_a_name_that_was_shown_for_them(la
     async with terminal(lab.folder, "play", "--quick", *where[:2]) as (screen, _):
         await screen.shows("Looking for")
         assert b"Strangers will see you as Zed." in screen.output
-    async with terminal(lab.folder, "--plain") as (screen, _):
+    async with menu(lab.folder, server.address, "--plain") as (screen, _):
         screen.type(b"name Ann\n")
         await screen.shows("You play as Ann")
     stranger = await lab.peer(server, "quick_match", name="Cy")

@@ -48,3 +48,8 @@ async def terminal(home, *args, launcher=(NOUGHTS,), **env):
         process.wait()
         os.close(master)
         os.close(slave)
+
+
+def menu(home, address, *args, **env):
+    """The menu asks its server about strangers, so it is always given one of the test's own."""
+    return terminal(home, *args, NOUGHTS_SERVER=address, **env)

@@ -20,7 +20,7 @@ _json = option("--json", "as_json", is_flag=True, help="Print the protocol's fra
 @options.server
 @options.name
 @options.plain
-def solve(moves: tuple[str, ...], server: str | None, name: str | None, **rest: Any) -> None:
+def solve(moves: tuple[str, ...], server: str | None, name: str | None, **rest: Any) -> str | None:
     """Label and explain every move.
 
     With no position, opens the analysis board, from which you can play.
@@ -31,7 +31,8 @@ def solve(moves: tuple[str, ...], server: str | None, name: str | None, **rest: 
     if wanted := coach.solve(list(moves), **rest):
         from noughts_cli.commands.flows import rooms
 
-        rooms.play_next(wanted, server, name)
+        return rooms.play_next(wanted, server, name)
+    return None
 
 
 @click.command()
@@ -52,7 +53,7 @@ def review(moves: tuple[str, ...], first: str | None, as_json: bool) -> None:
 @argument("topic", required=False)
 @option("--reset", is_flag=True, help="Clear your progress and your saved mistakes.")
 @options.plain
-def practice(topic: str | None, reset: bool, full_screen: bool) -> None:
+def practice(topic: str | None, reset: bool, full_screen: bool) -> str | None:
     """Four exercises, then puzzles, going on from where you were.
 
     TOPIC is where to start: lines, win-first, must-block, hold, mixed, win, block, fork, stop-fork, opening,
@@ -63,4 +64,5 @@ def practice(topic: str | None, reset: bool, full_screen: bool) -> None:
     if wanted := coach.practice(topic, reset, full_screen):
         from noughts_cli.commands.flows import rooms
 
-        rooms.play_next(wanted, None, None)
+        return rooms.play_next(wanted, None, None)
+    return None

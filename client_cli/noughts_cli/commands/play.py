@@ -34,7 +34,7 @@ def play(
     first: str | None,
     time_limit: float,
     **room: Any,
-) -> None:
+) -> str:
     """Invite someone, play the bot, or meet a stranger."""
     from noughts_cli.commands.flows import rooms
     from noughts_cli.present.coach.starts import read_start
@@ -52,11 +52,10 @@ def play(
             raise Problem(f"There is no file {room['bot']}. --bot takes 'perfect' or 'easy', or your own bot's file.")
         room |= {"bot": None, "own_bot": (room["bot"], time_limit)}
     if not quick:
-        rooms.play(server, name, start=read_start(position or "", first), full_screen=full_screen, **room)
-    elif any(room.values()) or position is not None:
+        return rooms.play(server, name, start=read_start(position or "", first), full_screen=full_screen, **room)
+    if any(room.values()) or position is not None:
         raise Problem("--quick sets the game up itself. Leave out --mark, --bot, --clock, --public and --from.", 2)
-    else:
-        rooms.quick(server, name, full_screen)
+    return rooms.quick(server, name, full_screen)
 
 
 @click.command()
@@ -64,42 +63,42 @@ def play(
 @options.server
 @options.name
 @options.plain
-def join(room: str, server: str | None, name: str | None, full_screen: bool) -> None:
+def join(room: str, server: str | None, name: str | None, full_screen: bool) -> str:
     """Take the free seat in a room, or play in a tournament."""
     from noughts_cli.commands.flows import rooms
 
-    rooms.join(room, server, name, full_screen)
+    return rooms.join(room, server, name, full_screen)
 
 
 @click.command()
 @options.room
 @options.server
 @options.plain
-def watch(room: str, server: str | None, full_screen: bool) -> None:
+def watch(room: str, server: str | None, full_screen: bool) -> str:
     """Watch a room, or a tournament's standings."""
     from noughts_cli.commands.flows import rooms
 
-    rooms.watch(room, server, full_screen)
+    return rooms.watch(room, server, full_screen)
 
 
 @click.command()
 @argument("room", metavar="[CODE_OR_LINK]", nargs=-1, callback=options.as_one_text)
 @option("--server", metavar="URL", help="Where the room is now, if not on the seat's own server.")
 @options.plain
-def resume(room: str | None, server: str | None, full_screen: bool) -> None:
+def resume(room: str | None, server: str | None, full_screen: bool) -> str:
     """Go back to your last game or tournament, or to another by code.
 
     A personal link, which ends in #key=..., brings your seat from another device.
     """
     from noughts_cli.commands.flows import returning
 
-    returning.resume(room, server, full_screen)
+    return returning.resume(room, server, full_screen)
 
 
 @click.command("rooms")
 @options.server
-def list_rooms(server: str | None) -> None:
+def list_rooms(server: str | None) -> str:
     """List the public rooms."""
     from noughts_cli.commands.flows import rooms
 
-    rooms.list_public(server)
+    return rooms.list_public(server)

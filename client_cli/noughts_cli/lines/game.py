@@ -1,6 +1,7 @@
 """A room in line mode."""
 
 import asyncio
+import shutil
 import sys
 from collections.abc import Awaitable, Callable
 
@@ -14,7 +15,6 @@ from noughts_cli.lines.keyboard import first_of, obey_input
 from noughts_cli.present import personal_link
 from noughts_cli.present.cells import typed_cell
 from noughts_cli.present.coach import drawing
-from noughts_cli.present.coach.starts import NextGame
 from noughts_cli.present.output import can_print_symbols, has_a_person, say
 from noughts_cli.present.room import reporting, terms, words
 from noughts_cli.present.room.choices import Act, played
@@ -26,8 +26,8 @@ from noughts_cli.present.room.reactions import typed_reaction
 HELP = """\
 b2            play a cell: a to c from the left, 1 to 3 from the bottom
 draw          offer a draw
-accept        accept a draw or a rematch
-decline       decline it
+yes           accept a draw or a rematch; or: accept
+no            turn it down; or: decline
 resign        give up this game
 bot perfect   seat a bot while you wait alone; or: bot easy
 hint          label every cell; only against a bot
@@ -41,6 +41,7 @@ rematch 15+1  offer one on a new clock; or: rematch sharp, both, or plain
 claim         take the win from a friend who has been away too long
 say hello     or: well played, oops, thinking, good game, thanks
 mute          hide your opponent's reactions; or: unmute
+qr            show the invitation's QR code
 link          show your personal link, for another device; or: link qr
 name Ann      set or change your name
 report        report a stranger to whoever runs the site; it asks first
@@ -58,17 +59,23 @@ def ring() -> None:
         print("\a", end="", flush=True)
 
 
+def _show_qr_code(link: str) -> None:
+    """A QR code waits to be asked for, as a screen reader would read out every square."""
+    rows = personal_link.qr_code(link)
+    fits = can_print_symbols() and len(rows[0]) < shutil.get_terminal_size().columns
+    say("\n".join(rows) if fits else f"A QR code needs a UTF-8 terminal that is over {len(rows[0])} columns wide.")
+
+
 class LineGame:
     def __init__(self, presenter: RoomPresenter) -> None:
         self._presenter, self._client = presenter, presenter.client
         self._scripted = not sys.stdin.isatty()
         self._changed = asyncio.Event()
-        self._wanted: NextGame | None = None
         self._report_questions: dict[str, tuple[State, Mark]] = {}
         client = presenter.client
         self._commands: dict[str, Command] = {
             "draw": (Act.OFFER_DRAW, lambda: presenter.offer_draw(client.state)),
-            "decline": (Act.ANSWER, presenter.decline),
+            **dict.fromkeys(("decline", "no", "n"), (Act.ANSWER, presenter.decline)),
             "resign": (Act.RESIGN, lambda: presenter.resign(client.state)),
             "claim": (Act.CLAIM, client.claim),
             "bot": (Act.ADD_BOT, client.add_bot),
@@ -80,6 +87,7 @@ class LineGame:
             "games": (Act.LIST_GAMES, self._list_games),
             "mute": (None, lambda: self._mute(True)),
             "unmute": (None, lambda: self._mute(False)),
+            "qr": (None, lambda: _show_qr_code(presenter.link)),
             "link": (None, lambda: self._show_personal_link(with_qr_code=False)),
             "link qr": (None, lambda: self._show_personal_link(with_qr_code=True)),
             "name": (Act.RENAME, lambda: say("Type your name after it, as in: name Ann")),
@@ -87,10 +95,10 @@ class LineGame:
             "help": (None, lambda: say(HELP)),
         }
 
-    async def run(self) -> NextGame | None:
+    async def run(self) -> None:
         self.begin()
-        await first_of(self._obey_input(), self._watch_for_a_claim(), self._until(lambda: self._wanted is not None))
-        return self._wanted
+        moves_on = self._until(lambda: self._presenter.next_game is not None)
+        await first_of(self._obey_input(), self._watch_for_a_claim(), moves_on)
 
     def begin(self) -> None:
         """Shows the room, and from then on says what happens in it."""
@@ -105,7 +113,7 @@ class LineGame:
         timed = f" Clock: {words.time_control(state)}." if state.clock else ""
         say(f"Room {state.room}. {role}.{timed} Type help for the commands.")
         if state.status != "waiting":
-            say(" v ".join(words.who(state, mark) for mark in MARKS))
+            say(words.players(state))
         if state.game > 1 and not state.result:
             say(words.score(state))
         if self._presenter.ON_ONE_DEVICE:
@@ -147,10 +155,8 @@ class LineGame:
         if link is None:
             return say("There is no seat here that another device could take up.")
         say(personal_link.ONLY_FOR_YOU)
-        if with_qr_code and can_print_symbols():
-            print(*personal_link.qr_code(link), sep="\n")
-        elif with_qr_code:
-            say("A QR code needs a terminal that is set to UTF-8.")
+        if with_qr_code:
+            _show_qr_code(link)
         return say(f"{link}\n{personal_link.how_to_use(link)}")
 
     def _show(self) -> None:
@@ -161,6 +167,8 @@ class LineGame:
                 say(drawing.board(state.board))
             if not state.quick:
                 say(f"To invite someone: {self._presenter.join_command}\nOr send this link: {self._presenter.link}")
+                if can_print_symbols():
+                    say(f"For its QR code, type qr. {personal_link.local_warning(self._presenter.link)}".rstrip())
             say(words.status(state, me) + (" To play a bot instead, type: bot perfect, or bot easy." if me else ""))
             return
         say(drawing.board(state.board))
@@ -197,11 +205,12 @@ class LineGame:
         """Offers and countdowns, each once."""
         state, me = self._client.state, self._presenter.me
         if (offer := self._presenter.offer) and not (before and words.offer(before, me) == offer):
-            say(offer + (" Type accept or decline." if self._presenter.choices.allows(Act.ANSWER) else ""))
+            say(offer + (" Type yes or no." if self._presenter.choices.allows(Act.ANSWER) else ""))
         for countdown in countdowns(state):
             if not (before and countdown in countdowns(before)):
                 say(describe(countdown, state, me, self._client.time_until))
-        if (calm := will_wait(state, me)) and not (self._scripted or (before and will_wait(before, me))):
+        was_said = before and will_wait(before, me, self._client.time_until) and before.claim_at == state.claim_at
+        if (calm := will_wait(state, me, self._client.time_until)) and not (self._scripted or was_said):
             say(calm)
         if (free := free_to_leave(state, me)) and not (before and free_to_leave(before, me)):
             say(f"{free} Type leave.")
@@ -211,7 +220,8 @@ class LineGame:
         client, offered = self._client, None
         while not client.ended:
             at = client.state.claim_at
-            if at in (None, offered) or not (will_wait(client.state, self._presenter.me) and client.connected):
+            is_waiting = will_wait(client.state, self._presenter.me, client.time_until) and client.connected
+            if at in (None, offered) or not is_waiting:
                 self._changed.clear()
                 await self._changed.wait()
             elif not self._presenter.choices.allows(Act.CLAIM):
@@ -253,7 +263,7 @@ class LineGame:
                 await self._do(Act.NEW_TERMS, lambda: self._presenter.rematch(terms.typed_terms(rest)))
             elif word.lower() == "rematch":
                 await self._do(Act.REMATCH, lambda: self._rematch(typed_at))
-            elif text.lower() == "accept":
+            elif text.lower() in ("accept", "yes", "y"):
                 await self._do(Act.ANSWER, lambda: self._accept(typed_at))
             elif word.lower() == "say":
                 await self._do(Act.REACT, lambda: self._client.react(typed_reaction(rest)))
@@ -303,7 +313,7 @@ class LineGame:
         if self._scripted:
             await presenter.rematch()
         elif presenter.another_try:
-            self._wanted = presenter.another_try
+            presenter.next_game = presenter.another_try
             self._changed.set()
         else:
             await (self._accept(typed_at) if presenter.choices.allows(Act.ANSWER) else presenter.rematch())

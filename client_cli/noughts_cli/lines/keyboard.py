@@ -5,8 +5,8 @@ import sys
 import threading
 import time
 from collections.abc import Awaitable, Callable, Coroutine
+from concurrent.futures import Future
 from contextlib import closing, suppress
-from functools import cache
 
 from noughts.game.notation import quoted
 from noughts.protocol.invitations import without_keys
@@ -19,28 +19,29 @@ QUIT = ("quit", "exit", "q")
 _LOCAL, _LONGEST_WAIT = (*QUIT, "help", "board"), 1.5
 
 
+# A read cannot be stopped, so one that a game has left waiting is finished by whatever reads next.
+_unfinished_read: list[Future[str | None]] = []
+
+
 def read_line() -> str | None:
-    """None at the end. It is unbuffered, so it leaves all that follows for the next reader."""
-    # Besides, a thread that holds the buffer's lock at exit aborts Python.
+    """The next line of input, or None at the end."""
+    return _unfinished_read.pop().result() if _unfinished_read else _read()
+
+
+def _read() -> str | None:
+    # Unbuffered, it leaves what follows for the next reader. And a thread that holds a buffer at exit aborts Python.
     with suppress(OSError), open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as source:
         return source.readline().decode("utf-8-sig", errors="replace") or None
     return None
 
 
-@cache
-def _read_lines(loop: asyncio.AbstractEventLoop) -> asyncio.Queue[str | None]:
-    """Each line as it comes, then None. Rooms that follow each other share it, as a thread cannot be stopped."""
-    lines: asyncio.Queue[str | None] = asyncio.Queue()
-
-    def read() -> None:
-        # The loop may close first.
-        with suppress(RuntimeError):
-            while (line := read_line()) is not None:
-                loop.call_soon_threadsafe(lines.put_nowait, line)
-            loop.call_soon_threadsafe(lines.put_nowait, None)
-
-    threading.Thread(target=read, daemon=True).start()
-    return lines
+async def _read_in_a_thread() -> str | None:
+    if not _unfinished_read:
+        _unfinished_read.append(reading := Future[str | None]())
+        reading.set_running_or_notify_cancel()
+        threading.Thread(target=lambda: reading.set_result(_read()), daemon=True).start()
+    await asyncio.wrap_future(_unfinished_read[0])
+    return read_line()
 
 
 class _Typed:
@@ -58,13 +59,13 @@ class _Typed:
 
 async def obey_input(obey: Callable[[str, float], Awaitable[None]]) -> bool:
     """Passes each command on, with when it was typed. Gives True for quit, and False at the end of the input."""
-    lines, is_typed = _read_lines(asyncio.get_running_loop()), sys.stdin.isatty()
+    is_typed = sys.stdin.isatty()
     commands: asyncio.Queue[_Typed] = asyncio.Queue()
     has_quit = False
 
     async def read() -> None:
         nonlocal has_quit
-        while (line := await lines.get()) is not None:
+        while (line := await _read_in_a_thread()) is not None:
             command = "help" if line.strip() == "?" else " ".join(line.split())
             if command.lower() not in _LOCAL:
                 commands.put_nowait(_Typed(command, is_typed))

@@ -5,21 +5,27 @@ from functools import partial
 from noughts.protocol.names import ANONYMOUS
 from noughts_cli.lines.keyboard import QUIT, read_line
 from noughts_cli.present import names
-from noughts_cli.present.menu import Action, Entry, Question
+from noughts_cli.present.menu import ASK_NAME, Action, Item, Question
 from noughts_cli.present.output import say
 
 
-def choose(entries: list[Entry], notice: str) -> Action | None:
-    """None if the person quits. A blank line leads back to the top."""
-    shown = entries
+def choose(items: list[Item], opening: str | Item) -> Action | None:
+    """The action chosen, or None to quit. The menu opens on a notice or on an item's list."""
+    notice = opening if isinstance(opening, str) else ""
+    shown = opening.leads_to if isinstance(opening, Item) and isinstance(opening.leads_to, list) else items
+    if names.is_yet_to_be_asked():
+        say(ASK_NAME)
+        if (name := read_line()) is None or name.strip().lower() in QUIT:
+            return None
+        notice = names.change(name) or notice
     while True:
-        for number, entry in enumerate(shown, 1):
-            say(f"{number}. {entry.label}{'' if entry.label.endswith('?') else '.'} {entry.about}")
+        for number, item in enumerate(shown, 1):
+            say(f"{number}. {item.label}{'' if item.label.endswith('?') else '.'} {item.about}")
         if notice:
             say(notice)
-        if shown is entries:
+        if shown is items:
             say(f"You play as {names.own() or ANONYMOUS}. To change that, type: name Ann")
-        say("Type a number, or quit." if shown is entries else "Type a number, or press Enter to go back.")
+        say("Type a number, or quit." if shown is items else "Type a number, or press Enter to go back.")
         if (line := read_line()) is None or line.strip().lower() in QUIT:
             return None
         text, notice = line.strip().lower().rstrip("."), ""
@@ -32,7 +38,7 @@ def choose(entries: list[Entry], notice: str) -> Action | None:
             case None if text:
                 notice = "" if text in ("?", "help") else "That is not one of the choices."
             case None:
-                shown = entries
+                shown = items
             case list() as more:
                 shown = more
             case Question(prompt, then):
@@ -42,8 +48,8 @@ def choose(entries: list[Entry], notice: str) -> Action | None:
                 return action
 
 
-def _as_typed(entry: Entry) -> str:
-    return entry.label.lower().rstrip("?")
+def _as_typed(item: Item) -> str:
+    return item.label.lower().rstrip("?")
 
 
 def _ask(prompt: str) -> str:

@@ -18,7 +18,7 @@ from noughts_cli.present.tournament.presenter import NO_GAMES, TournamentPresent
 
 _PLAYERS_HELP = """\
 b2            play a cell: a to c from the left, 1 to 3 from the bottom
-draw          offer a draw; or: accept, decline
+draw          offer a draw; answer one with yes or no
 resign        give up this game
 ready         start the second game now, if your opponent is ready too
 board         show the board and the clocks again

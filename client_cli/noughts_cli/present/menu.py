@@ -1,24 +1,25 @@
-"""A menu, as both terminal modes show it."""
+"""The menu, as both terminal modes show it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
-Action = Callable[[], bool | None]
-"""It gives True to lead back to the menu."""
+Action = Callable[[], "str | Item | None"]
+"""Work that is done outside the menu. It gives a notice to come back with, or an item whose list to open."""
+ASK_NAME = "What is your name? Friends will see it. You can leave it blank."
 
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """An entry that needs a line of text before it can be done."""
+    """A request for some text, without which an item cannot be done."""
 
     prompt: str
-    then: Callable[[str], None]
+    then: Callable[[str], str]
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class Item:
     label: str
     about: str
-    leads_to: "Action | Question | list[Entry]"
+    leads_to: "Action | Question | list[Item]"
     board: str | None = None
-    """That of the game to which it leads."""
+    """The board of the game to which it leads."""

@@ -55,6 +55,11 @@ def remembered() -> str | None:
     return None
 
 
+def is_yet_to_be_asked() -> bool:
+    """Whether this person has never given a name, not even a blank one."""
+    return not (_from_the_environment() or saved_name.path().exists())
+
+
 def change(name: str) -> str:
     """From the menu. Gives the reason if it will not be used."""
     try:

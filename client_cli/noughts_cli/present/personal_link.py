@@ -1,5 +1,6 @@
-"""What both modes show with a personal link."""
+"""What both modes show with an invitation or a personal link."""
 
+from functools import cache
 from itertools import zip_longest
 from urllib.parse import urlsplit
 
@@ -9,12 +10,16 @@ ONLY_FOR_YOU = "Only for you: whoever has this link can play as you. It is not t
 _BORDER = 2
 
 
+def local_warning(link: str) -> str:
+    is_local = Address(urlsplit(link).hostname or "").is_local
+    return "This link works only on this computer. For a phone, use the server's network address." * is_local
+
+
 def how_to_use(link: str) -> str:
-    if Address(urlsplit(link).hostname or "").is_local:
-        return "Its address works only on this computer. For a phone, play by the server's network address."
-    return "Open it on your other device, or give it to noughts resume there. This one keeps the seat too."
+    return local_warning(link) or "Open it on your other device, or give it to noughts resume there."
 
 
+@cache
 def qr_code(link: str) -> list[str]:
     """The light squares are drawn, two to a character. It is made here, so the link goes nowhere."""
     import segno

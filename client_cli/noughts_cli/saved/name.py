@@ -17,13 +17,13 @@ class SavedName(msgspec.Struct, frozen=True):
     """The person has seen it go to strangers."""
 
 
-def _path() -> Path:
+def path() -> Path:
     return files.home() / FILE
 
 
 def _load() -> SavedName:
     with suppress(OSError, ValueError, RecursionError):
-        return msgspec.json.decode(_path().read_bytes(), type=SavedName)
+        return msgspec.json.decode(path().read_bytes(), type=SavedName)
     return SavedName(FORMAT)
 
 
@@ -36,6 +36,6 @@ def write(name: str, is_for_strangers: bool) -> None:
     """A newer version's file is left as it is."""
     saved = _load()
     wanted = SavedName(FORMAT, name, is_for_strangers or (saved.is_for_strangers and saved.name == name))
-    if saved.format <= FORMAT and saved != wanted:
+    if saved.format <= FORMAT and (saved != wanted or not path().exists()):
         with suppress(OSError):
-            files.write(_path(), msgspec.json.encode(wanted)).release()
+            files.write(path(), msgspec.json.encode(wanted)).release()

@@ -55,6 +55,10 @@ class Saver:
                 records.forget(saved)
             else:
                 records.set_hidden(saved, True)
+        self.close()
+
+    def close(self) -> None:
+        """Unlocks the files, which stay for the next game or terminal."""
         self._release(list(self._held))
 
     async def _send(self, client: Client, entry: Entry, sent_before: str | None) -> None:

@@ -1,5 +1,6 @@
 """The application around any one screen."""
 
+import asyncio
 from typing import ClassVar
 
 from rich.console import RenderableType
@@ -36,6 +37,15 @@ class NoughtsApp(App[NextGame]):
         wanted = self.run()
         if self.return_code == INTERRUPTED:
             raise KeyboardInterrupt
+        if self.failure:
+            raise Problem(self.failure)
+        return wanted
+
+    async def run_in_loop(self) -> NextGame | None:
+        """As `run_alone`, where an event loop is already running."""
+        wanted = await self.run_async()
+        if self.return_code == INTERRUPTED:
+            raise asyncio.CancelledError
         if self.failure:
             raise Problem(self.failure)
         return wanted

@@ -1,11 +1,11 @@
 """A room on the full screen."""
 
-import asyncio
 import time
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from rich.text import Text
 from textual.message import Message
 
 from noughts.game.analysis import analyze
@@ -13,9 +13,8 @@ from noughts.game.board import MARKS, OTHER, Cell, Mark, board_of
 from noughts.game.sketches import Sketch
 from noughts.protocol.names import MAX_NAME
 from noughts.protocol.replies import State, Terms
-from noughts_cli.errors import INTERRUPTED, Problem
 from noughts_cli.present.coach import symbols
-from noughts_cli.present.coach.starts import NextGame
+from noughts_cli.present.personal_link import qr_code
 from noughts_cli.present.room import reactions, reporting, terms, words
 from noughts_cli.present.room.choices import Act, is_untouched, played
 from noughts_cli.present.room.countdowns import claim_in_words, countdowns
@@ -29,10 +28,12 @@ from noughts_cli.screens.page import Keys, OnlinePage
 from noughts_cli.screens.past_games import PastGamesScreen
 from noughts_cli.screens.personal_link import PersonalLinkScreen
 from noughts_cli.screens.pick import Options, Pick
-from noughts_cli.screens.picture import Picture
+from noughts_cli.screens.picture import QR_STYLE, Picture
 from noughts_cli.screens.review import ReviewScreen
 
 _REACTION_LASTS = 4.0
+# The panel's padding, and what its long sentences take beyond a row each.
+_WRAPPED_ROWS = 5
 
 
 class Control(NamedTuple):
@@ -44,19 +45,11 @@ class Control(NamedTuple):
     """Only `?` lists it."""
 
 
-async def show(presenter: RoomPresenter) -> NextGame | None:
-    app = NoughtsApp(GameScreen(presenter))
-    wanted = await app.run_async()
-    if app.return_code == INTERRUPTED:
-        raise asyncio.CancelledError
-    if app.failure:
-        # Where there is a seat to go back to, the message ends in the command for that.
-        back = presenter.client.ticket and presenter.exit_message()
-        raise Problem(f"{app.failure} {back} --plain" if back else app.failure)
+async def show(presenter: RoomPresenter) -> None:
+    presenter.next_game = await NoughtsApp(GameScreen(presenter)).run_in_loop()
     state = presenter.client.state
     if state.result:
         print(words.status(state, presenter.me, presenter.who))
-    return wanted
 
 
 class GameScreen(OnlinePage):
@@ -314,13 +307,19 @@ class GameScreen(OnlinePage):
         tags |= dict.fromkeys(set(self._unsaved_moves) & set(state.empty_cells), "sending")
         label = labels.get(cursor)
         sketch = symbols.with_move(cursor, state.turn, label["sketch"]) if label and state.turn else Sketch()
-        self.board.show(Picture(state.board, tags, state.result, labels, self._presenter.is_playing, sketch, me))
+        # An invitation's QR code takes the place of an empty board, and else needs room in the panel.
+        rows = qr_code(self._presenter.link) if state.status == "waiting" and not state.quick else []
+        is_playing, cover = self._presenter.is_playing, [] if state.given else rows
+        self.board.show(Picture(state.board, tags, state.result, labels, is_playing, sketch, me, cover))
 
         said = {mark: reaction for mark, (reaction, _) in self._reactions.items()}
         hint = f"{cursor}: {label['why']}" if label else ""
+        panel = room_panel.lines(self._presenter, said, hint)
+        if state.given and rows and len(panel) + len(rows) + _WRAPPED_ROWS <= self.board.scale.height:
+            panel += [Text(row, QR_STYLE, no_wrap=True) for row in rows]
         self.fill(
             room_panel.title(state),
-            room_panel.lines(self._presenter, said, hint),
+            panel,
             self._notices(),
             "" if client.mark else "You are watching.",
             tall=bool(self._failure),

@@ -5,9 +5,9 @@ from functools import partial
 from rich.style import Style
 from rich.text import Text
 
-from noughts.protocol.names import ANONYMOUS
+from noughts.protocol.names import ANONYMOUS, MAX_NAME
 from noughts_cli.present import names
-from noughts_cli.present.menu import Action, Entry, Question
+from noughts_cli.present.menu import ASK_NAME, Action, Item, Question
 from noughts_cli.screens.app import NoughtsApp
 from noughts_cli.screens.ask import Ask, ask_name
 from noughts_cli.screens.page import Keys, Page
@@ -17,9 +17,9 @@ _SCENERY = "X.O.X.O.."
 _WIDEST = 40
 
 
-def choose(entries: list[Entry], notice: str) -> Action | None:
-    """None if the person quits."""
-    screen = MenuScreen(entries, notice)
+def choose(items: list[Item], opening: str | Item) -> Action | None:
+    """The action chosen, or None to quit. The menu opens on a notice or on an item's list."""
+    screen = MenuScreen(items, opening)
     NoughtsApp(screen).run_alone()
     return screen.chosen
 
@@ -27,27 +27,35 @@ def choose(entries: list[Entry], notice: str) -> Action | None:
 class MenuScreen(Page):
     NEEDS_BOARD = False
 
-    def __init__(self, entries: list[Entry], notice: str = "") -> None:
+    def __init__(self, items: list[Item], opening: str | Item) -> None:
         super().__init__()
         self.chosen: Action | None = None
-        self._top, self._notice = entries, notice
-        self._opened: Entry | None = None
-        self._entries, self._index = entries, 0
+        self._top, self._index = items, 0
+        self._notice = opening if isinstance(opening, str) else ""
+        self._opened = opening if isinstance(opening, Item) else None
+
+    @property
+    def _items(self) -> list[Item]:
+        return self._opened.leads_to if self._opened and isinstance(self._opened.leads_to, list) else self._top
+
+    def on_mount(self) -> None:
+        if names.is_yet_to_be_asked():
+            self.app.push_screen(Ask(ASK_NAME, "", MAX_NAME), lambda name: self._renamed(name or ""))
 
     def press(self, key: str) -> None:
-        if key in map(str, range(1, len(self._entries) + 1)):
+        if key in map(str, range(1, len(self._items) + 1)):
             self._index = int(key) - 1
             key = "enter"
         super().press(key)
 
     def _step(self, by: int) -> None:
-        self._index = (self._index + by) % len(self._entries)
+        self._index = (self._index + by) % len(self._items)
 
     def _open(self) -> None:
-        entry, self._notice = self._entries[self._index], ""
-        match entry.leads_to:
-            case list() as entries:
-                self._opened, self._entries, self._index = entry, entries, 0
+        item, self._notice = self._items[self._index], ""
+        match item.leads_to:
+            case list():
+                self._opened, self._index = item, 0
             case Question() as question:
                 self.app.push_screen(Ask(question.prompt), partial(self._answered, question))
             case action:
@@ -62,12 +70,13 @@ class MenuScreen(Page):
         self.app.exit()
 
     def _back(self) -> None:
-        self._index = self._top.index(self._opened) if self._opened in self._top else 0
-        self._opened, self._entries = None, self._top
+        label = self._opened and self._opened.label
+        self._index = next((at for at, item in enumerate(self._top) if item.label == label), 0)
+        self._opened = None
 
     def _renamed(self, name: str | None) -> None:
         if name is not None:
-            self._notice = names.change(name)
+            self._notice = names.change(name) or self._notice
             self.redraw()
 
     def keys(self) -> Keys:
@@ -82,19 +91,19 @@ class MenuScreen(Page):
         return {**keys, "q": ("quit", self.app.exit)}
 
     def other_keys(self) -> dict[str, str]:
-        return {f"1-{len(self._entries)}": "choose by number"}
+        return {f"1-{len(self._items)}": "choose by number"}
 
     def redraw(self) -> None:
-        self.board.show(Picture(self._entries[self._index].board or _SCENERY, playable=False))
+        self.board.show(Picture(self._items[self._index].board or _SCENERY, playable=False))
         panel: list[Text | str] = [
             Text(self._opened.label if self._opened else "What would you like to do?", "bold"),
             "",
         ]
-        for number, entry in enumerate(self._entries, 1):
+        for number, item in enumerate(self._items, 1):
             is_current = number == self._index + 1
-            row = Text(f"{'▶' if is_current else ' '} {number}  {entry.label}", "bold" if is_current else "")
+            row = Text(f"{'▶' if is_current else ' '} {number}  {item.label}", "bold" if is_current else "")
             row.truncate(_WIDEST, overflow="ellipsis")
             row.stylize(Style(meta={"@click": f"screen.press('{number}')"}))
             panel.append(row)
-        panel += ["", Text(self._entries[self._index].about, FAINT)]
+        panel += ["", Text(self._items[self._index].about, FAINT)]
         self.fill(names.own() or ANONYMOUS, panel, self._notice, tall=True)

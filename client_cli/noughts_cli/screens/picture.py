@@ -1,7 +1,7 @@
 """The large board as characters, at any size. Everything that colour shows is also written or drawn."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import groupby
@@ -15,7 +15,7 @@ from noughts_cli.present.coach import symbols
 
 COLOURS = {"X": "#6cb6ff", "O": "#ffab70"}
 OUTCOME_COLOURS = {"win": "#7ee787", "draw": "#e6e4df", "loss": "#ff8e8e"}
-FAINT = "#8b929c"
+FAINT, QR_STYLE = "#8b929c", "#ffffff on #000000"
 
 _MARGIN, _GAP = 3, 2
 _SMALL_GLYPHS = {"X": ["▀▄ ▄▀", "  █  ", "▄▀ ▀▄"], "O": ["▄▀▀▀▄", "█   █", "▀▄▄▄▀"]}
@@ -34,6 +34,8 @@ class Picture:
     sketch: Sketch = field(default_factory=Sketch)
     viewer: Mark | None = None
     """For whom the result is a win or a loss."""
+    qr_code: Sequence[str] = ()
+    """Rows that are drawn in the board's place, if they fit."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +100,10 @@ class _Canvas:
 def draw(picture: Picture, scale: Scale, cursor: Cell) -> Text:
     canvas, result = _Canvas(scale), picture.result
     grounds: dict[Cell | None, str] = {}
+    if (rows := picture.qr_code) and len(rows) <= scale.height and len(rows[0]) <= scale.width:
+        for y, row in enumerate(rows, (scale.height - len(rows)) // 2):
+            canvas.write(scale.width // 2, y, row, QR_STYLE)
+        return canvas.text(grounds)
     _grid(canvas, scale)
     for stroke in picture.sketch.lines:
         _stroke(canvas, scale, stroke.line, COLOURS[stroke.mark])

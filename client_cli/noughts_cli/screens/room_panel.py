@@ -4,9 +4,10 @@ from rich.text import Text
 
 from noughts.game.board import Mark
 from noughts.protocol.replies import State
+from noughts_cli.present.personal_link import local_warning
 from noughts_cli.present.room import words
-from noughts_cli.present.room.choices import Act, played
-from noughts_cli.present.room.countdowns import claim_in_words, countdowns, describe, free_to_leave, will_wait
+from noughts_cli.present.room.choices import played
+from noughts_cli.present.room.countdowns import countdowns, describe, free_to_leave, will_wait
 from noughts_cli.present.room.presenter import RoomPresenter
 from noughts_cli.screens.picture import FAINT
 from noughts_cli.screens.scoreboard import scoreboard
@@ -31,9 +32,8 @@ def lines(presenter: RoomPresenter, said: dict[Mark, str], hint: str) -> list[Te
     panel += [Text(line, "bold #f0c674") for line in [presenter.offer] if line]
     timely = [describe(each, state, me, client.time_until) for each in countdowns(state)]
     panel += [Text(line, "#f0c674") for line in (*timely, free_to_leave(state, me), choices.rematch_wait) if line]
-    if calm := will_wait(state, me):
-        claim = f" You can also {claim_in_words(state)}." if choices.allows(Act.CLAIM) else ""
-        panel.append(calm + claim)
+    if calm := will_wait(state, me, client.time_until):
+        panel.append(calm)
     if presenter.suggests_terms:
         panel.append(Text(_SUGGESTION, "#f0c674"))
     panel.append("")
@@ -41,6 +41,7 @@ def lines(presenter: RoomPresenter, said: dict[Mark, str], hint: str) -> list[Te
         panel.append(hint)
     elif state.status == "waiting" and not state.quick:
         panel += [Text.assemble("Room code: ", (state.room, "bold")), "", "In a browser:", presenter.link]
+        panel.append(Text(local_warning(presenter.link), FAINT))
     elif played(state):
         panel.append(Text(f"Moves: {' '.join(played(state))}", FAINT))
     return panel

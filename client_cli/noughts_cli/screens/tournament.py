@@ -10,7 +10,7 @@ from textual.message import Message
 from noughts.game.board import Mark
 from noughts.protocol.errors import Refused
 from noughts.protocol.replies import State
-from noughts_cli.errors import INTERRUPTED, Problem, Unreachable, for_a_command
+from noughts_cli.errors import Unreachable, for_a_command
 from noughts_cli.present.room import words as room_words
 from noughts_cli.present.room.presenter import RoomPresenter
 from noughts_cli.present.tournament import words
@@ -28,12 +28,7 @@ _LEAVE = "Leave the tournament for good? You forfeit the rest of this round."
 
 
 async def show(presenter: TournamentPresenter) -> None:
-    app = NoughtsApp(TournamentScreen(presenter))
-    await app.run_async()
-    if app.return_code == INTERRUPTED:
-        raise asyncio.CancelledError
-    if app.failure:
-        raise Problem(f"{app.failure} {presenter.exit_message() or ''}".rstrip())
+    await NoughtsApp(TournamentScreen(presenter)).run_in_loop()
     tournament = presenter.tournament
     if not tournament.ended:
         print(words.summary(tournament.standing, tournament.player))

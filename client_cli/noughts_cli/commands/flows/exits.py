@@ -1,43 +1,34 @@
-"""How a command ends, after a room or a tournament."""
+"""How a room or a tournament ends, in either mode."""
 
 import asyncio
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Protocol
+from collections.abc import Awaitable
 
 from noughts_cli.client import Client, Tournament
 from noughts_cli.errors import INTERRUPTED, Problem
-from noughts_cli.present.unanswered import Unanswered
+from noughts_cli.present.room.presenter import RoomPresenter
+from noughts_cli.present.tournament.presenter import TournamentPresenter
 
-_MISTAKES_KEPT = "Your mistakes are kept as puzzles: noughts practice mistakes"
-
-
-class Presenter(Protocol):
-    leaving: bool
-    unanswered: Unanswered
-
-    @property
-    def has_kept_mistakes(self) -> bool: ...
-
-    def exit_message(self) -> str | None: ...
+_MISTAKES_KEPT = "Your mistakes are saved as puzzles: noughts practice mistakes"
 
 
-@contextmanager
-def reporting_exit(presenter: Presenter, client: Client | Tournament) -> Iterator[None]:
-    """Around either mode. Ctrl+C, or a place that is lost and was not given up, ends the command as a failure."""
+async def last_words(
+    mode: Awaitable[None], presenter: RoomPresenter | TournamentPresenter, client: Client | Tournament
+) -> str:
+    """Runs a mode, and gives what to say after it. Raises Problem for Ctrl+C, a broken screen or a lost place."""
+    stop = None
     try:
-        yield
+        await mode
     except asyncio.CancelledError:
-        way_back = presenter.exit_message() or "Run the command again when you like."
-        raise Problem(f"Stopped. {way_back}", INTERRUPTED) from None
-    finally:
-        notes = presenter.unanswered.last_words()
-        # Once the place is gone, that says it all.
-        for note in [] if client.ended else notes:
-            print(note)
+        stop = Problem("Stopped.", INTERRUPTED)
+    except Problem as failure:
+        stop = failure
+    notes, way_back = presenter.unanswered.last_words(), presenter.exit_message() or ""
+    # Once the place is gone, that says it all.
+    notes = [] if client.ended else notes
+    if stop and stop.status == INTERRUPTED:
+        raise Problem(" ".join([str(stop), *notes, way_back or "Run the command again when you like."]), INTERRUPTED)
+    if stop:
+        raise Problem(" ".join([str(stop), *notes, way_back + " --plain" * ("noughts resume" in way_back)]).rstrip())
     if client.ended and not presenter.leaving:
         raise Problem(client.ended)
-    if presenter.has_kept_mistakes:
-        print(_MISTAKES_KEPT)
-    if message := presenter.exit_message():
-        print(message)
+    return "\n".join(filter(None, [*notes, _MISTAKES_KEPT * presenter.has_kept_mistakes, way_back]))

@@ -1,6 +1,8 @@
-"""Plain `noughts` on a terminal. Each entry does what one of the commands does."""
+"""Plain `noughts` on a terminal. Each item does what one of the commands does."""
 
+import asyncio
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -10,91 +12,96 @@ from noughts.protocol.errors import Refused
 from noughts.protocol.names import printable
 from noughts.protocol.replies import HeldSeat
 from noughts_cli.commands.flows import coach, returning, rooms
+from noughts_cli.commands.flows.returning import briefly
 from noughts_cli.errors import INTERRUPTED, Problem, Unreachable, for_a_command
 from noughts_cli.present.coach.starts import NextGame
-from noughts_cli.present.menu import Action, Entry, Question
+from noughts_cli.present.menu import Item, Question
 from noughts_cli.present.room import terms, words
 from noughts_cli.saved import person, records, waiting
 from noughts_cli.saved.records import Saved, SavedPlace, SavedSeat
 
 # One for each digit.
 _MOST_LISTED = 9
-_YOUR_TURN = "Your turn"
+_YOUR_TURN, _STRANGERS = "Your turn", "Play a stranger"
 _GAME_AT_STAKE = "A game is in progress, and this terminal could not go back to it."
 _PLACE_AT_STAKE = "This terminal has a place in a tournament, and only the host could give it back."
 
 
 def run(full_screen: bool) -> None:
-    """What fails leads back to the menu, with the reason."""
-    notice = waiting.take_notes()
-    while action := _choose(_entries(full_screen), notice, full_screen):
+    """Everything leads back to the menu, with its last words or the reason why it failed."""
+    if full_screen:
+        from noughts_cli.screens.menu import choose
+    else:
+        from noughts_cli.lines.menu import choose
+
+    outcome: str | Item | None = waiting.take_notes()
+    while action := choose(asyncio.run(_items(full_screen)), outcome or ""):
         try:
-            if not action():
-                return
-            notice = ""
+            outcome = action()
         except (Problem, Refused, Unreachable, Unreadable, Impossible) as error:
             if isinstance(error, Problem) and error.status == INTERRUPTED:
                 raise
-            notice = printable(for_a_command(error))
+            outcome = printable(for_a_command(error))
 
 
-def _choose(entries: list[Entry], notice: str, full_screen: bool) -> Action | None:
-    if full_screen:
-        from noughts_cli.screens.menu import choose
+async def _items(full_screen: bool) -> list[Item]:
+    def then_play(lesson: Callable[[], NextGame | None]) -> str | None:
+        return rooms.play_next(wanted, None, None) if (wanted := lesson()) else None
 
-        return choose(entries, notice)
-    from noughts_cli.lines import menu
+    async def has_no_strangers() -> bool:
+        return await rooms.public_rooms(None) is None
 
-    return menu.choose(entries, notice)
-
-
-def _entries(full_screen: bool) -> list[Entry]:
-    def play(bot: str | None = None, sharp: bool = False, one_device: bool = False) -> None:
-        rooms.play(None, None, full_screen, bot=bot, sharp=sharp, one_device=one_device)
-
-    def play_next(wanted: NextGame | None) -> bool:
-        if wanted:
-            rooms.play_next(wanted, None, None)
-        return wanted is None
-
+    play = partial(rooms.play, None, None, full_screen)
     bots = [
-        Entry("Easy", "It makes mistakes. Can you spot them?", partial(play, "easy")),
-        Entry("Perfect", "It never loses. Can you hold it to a draw?", partial(play, "perfect")),
+        Item("Easy", "It makes mistakes. Can you spot them?", partial(play, bot="easy")),
+        Item("Perfect", "It never loses. Can you get a draw?", partial(play, bot="perfect")),
     ]
     sharp = [
-        Entry("Against the Easy bot", terms.ABOUT_SHARP, partial(play, "easy", sharp=True)),
-        Entry("Against the Perfect bot", terms.ABOUT_SHARP, partial(play, "perfect", sharp=True)),
-        Entry("Invite a friend", terms.ABOUT_SHARP, partial(play, sharp=True)),
-        Entry("On one device", terms.ABOUT_SHARP, partial(play, sharp=True, one_device=True)),
+        Item("Play the Easy bot", terms.ABOUT_SHARP, partial(play, bot="easy", sharp=True)),
+        Item("Play the Perfect bot", terms.ABOUT_SHARP, partial(play, bot="perfect", sharp=True)),
+        Item("Invite a friend", terms.ABOUT_SHARP, partial(play, sharp=True)),
+        Item("Play on one device", terms.ABOUT_SHARP, partial(play, sharp=True, one_device=True)),
     ]
-    join = Question("The code or the link that you were sent.", lambda text: rooms.join(text, None, None, full_screen))
+    join = Question("Type or paste your code or link.", lambda text: rooms.join(text, None, None, full_screen))
+    practice = partial(coach.practice, None, False, full_screen)
+    solve = partial(coach.solve, [], None, None, None, False, full_screen)
     lessons = [
-        Entry(
-            "Practise",
-            "Four exercises, then puzzles, going on from where you were.",
-            lambda: play_next(coach.practice(None, False, full_screen)),
-        ),
-        Entry(
-            "Explore positions",
-            "See what every move leads to, and why.",
-            lambda: play_next(coach.solve([], None, None, None, False, full_screen)),
-        ),
+        Item("Practise", "Four exercises, then puzzles. You go on from where you were.", partial(then_play, practice)),
+        Item("Explore positions", "See where every move leads, and why.", partial(then_play, solve)),
     ]
-    held = returning.look_up(records.everything())
+    held, is_closed = await asyncio.gather(returning.look_up(records.everything()), briefly(has_no_strangers()))
     everything = [each for each in records.everything() if not each.is_hidden]
+    strangers = Item(_STRANGERS, "A quick match, or a public room.", partial(_strangers, full_screen))
     return [
-        Entry("Play the bot", "Easy or Perfect. It needs no server.", bots),
-        Entry("Invite a friend", "You get a link and a code to pass on.", play),
-        Entry("Play on one device", "Two of you, taking turns here.", partial(play, one_device=True)),
-        Entry("Join", "A game or a tournament, by its code or link.", join),
+        Item("Play the bot", "Easy or Perfect. It works offline.", bots),
+        Item("Invite a friend", "You get a link and a code to send them.", play),
+        Item("Play on one device", "Two of you take turns here.", partial(play, one_device=True)),
+        Item("Join", "Use a code or a link, for a game or a tournament.", join),
         _saved_games(everything, held, full_screen),
-        Entry("Sharp starts", "For those who always draw: begin from a tricky position.", sharp),
-        Entry("Learn", "Exercises, puzzles and a board that explains.", lessons),
+        Item("Tricky starts", "Always a draw? Start from a tricky position.", sharp),
+        Item("Learn", "Exercises, puzzles and a board that explains.", lessons),
+        *([] if is_closed else [strangers]),
         *([_not_you(everything, held)] if person.is_remembered() else []),
     ]
 
 
-def _not_you(everything: list[Saved], held: dict[SavedSeat, HeldSeat]) -> Entry:
+def _strangers(full_screen: bool) -> Item:
+    """The ways to meet a stranger. The public rooms are fetched only now, as they soon change."""
+    public = partial(rooms.play, None, None, full_screen, public=True)
+    items = [
+        Item("Quick match", "Play whoever is waiting, on a clock.", partial(rooms.quick, None, None, full_screen)),
+        Item("Open a public room", "Anyone can join or watch.", public),
+    ]
+    for state in asyncio.run(rooms.public_rooms(None)) or []:
+        join = partial(rooms.join, state.room, None, None, full_screen)
+        watch = partial(rooms.watch, state.room, None, full_screen)
+        verb, action = ("Play", join) if state.status == "waiting" else ("Watch", watch)
+        about = f"Room {printable(state.room)}: {terms.in_words(terms.of_room(state))}."
+        items.append(Item(f"{verb} {words.players(state)}", about, action, state.board))
+    return Item(_STRANGERS, "", items[:_MOST_LISTED])
+
+
+def _not_you(everything: list[Saved], held: dict[SavedSeat, HeldSeat]) -> Item:
     """No server is told, so the earlier person's place is still there for a host to give back."""
 
     def is_over(saved: Saved) -> bool:
@@ -105,35 +112,34 @@ def _not_you(everything: list[Saved], held: dict[SavedSeat, HeldSeat]) -> Entry:
     live = [each for each in everything if not is_over(each)]
     costs = dict.fromkeys(_PLACE_AT_STAKE if isinstance(each, SavedPlace) else _GAME_AT_STAKE for each in live)
     question = [
-        Entry("Keep it", " ".join(costs), lambda: True),
-        Entry("Yes, start fresh", "That is forgotten too.", _start_fresh),
+        Item("Keep it", " ".join(costs), lambda: None),
+        Item("Yes, start fresh", "That is forgotten too.", _start_fresh),
     ]
     about = "Start fresh: forget the name, games, places and practice saved here."
-    return Entry("Not you?", about, question if live else _start_fresh)
+    return Item("Not you?", about, question if live else _start_fresh)
 
 
-def _start_fresh() -> bool:
+def _start_fresh() -> None:
     try:
         person.forget()
     except OSError as error:
         raise Problem(f"Not everything could be forgotten: {error}") from None
-    return True
 
 
-def _saved_games(everything: list[Saved], held: dict[SavedSeat, HeldSeat], full_screen: bool) -> Entry:
-    games: dict[str | None, Entry] = {}
+def _saved_games(everything: list[Saved], held: dict[SavedSeat, HeldSeat], full_screen: bool) -> Item:
+    games: dict[str | None, Item] = {}
     for saved in everything:
         seat = held.get(saved) if isinstance(saved, SavedSeat) else None
         # Another terminal may have just finished with it.
         with suppress(OSError):
             resume = partial(returning.resume, saved.room, None, full_screen)
             board = seat.state.board if seat else EMPTY
-            games.setdefault(saved.room, Entry(_label(saved, seat), _where_and_when(saved), resume, board))
-    listed = sorted(games.values(), key=lambda entry: not entry.label.startswith(_YOUR_TURN))[:_MOST_LISTED]
-    turns = sum(entry.label.startswith(_YOUR_TURN) for entry in listed)
+            games.setdefault(saved.room, Item(_label(saved, seat), _where_and_when(saved), resume, board))
+    listed = sorted(games.values(), key=lambda item: not item.label.startswith(_YOUR_TURN))[:_MOST_LISTED]
+    turns = sum(item.label.startswith(_YOUR_TURN) for item in listed)
     label = f"Return to a game (your turn in {turns})" if turns else "Return to a game"
     about = "Your seat is kept when you quit." if listed else "You have none just now."
-    return Entry(label, about, listed or partial(returning.resume, None, None, full_screen))
+    return Item(label, about, listed or partial(returning.resume, None, None, full_screen))
 
 
 def _label(saved: Saved, held: HeldSeat | None) -> str:

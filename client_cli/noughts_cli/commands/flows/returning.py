@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Iterator
 from contextlib import suppress
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -25,6 +26,8 @@ from noughts_cli.saved.entries import QuickMatch
 from noughts_cli.saved.records import FORMAT, Saved, SavedPlace, SavedRequest, SavedSeat
 from noughts_cli.saved.saver import Saver
 
+T = TypeVar("T")
+
 _GONE = (Code.UNKNOWN_ROOM, Code.ROOM_FULL, *tournaments.NO_PLACE)
 _OUTDATED = (
     "That personal link does not work: it is cut short or out of date, or room or tournament {} has ended. "
@@ -37,7 +40,7 @@ _MOST_SEATS_ASKED, _MOST_PLACES_ASKED = 30, 3
 _TOURNAMENT_LASTS = 30 * records.DAY
 
 
-def resume(room: str | None, server: str | None, full_screen: bool) -> None:
+def resume(room: str | None, server: str | None, full_screen: bool) -> str:
     invitation = None if room is None else invitation_in(room)
     if invitation and invitation.key is not None:
         return _add_this_device(
@@ -47,8 +50,8 @@ def resume(room: str | None, server: str | None, full_screen: bool) -> None:
     for saved in _candidates(code, server):
         # Sent to another server, a request would take a second seat there.
         if not isinstance(saved, SavedRequest) or server is None or saved.server == str(Address.read(server)):
-            if go_back(saved, server, full_screen):
-                return None
+            if (said := go_back(saved, server, full_screen)) is not None:
+                return said
             gone = gone or _why_gone(saved)
     none = f"There is no saved game {f'or tournament with the code {quoted(code)}' if code else 'to resume'}."
     raise Problem(f"{gone or none} Start a game with: noughts play")
@@ -60,7 +63,7 @@ def _candidates(code: str | None, server: str | None) -> Iterator[Saved]:
     yield from (each for each in everything if not each.is_hidden)
     hidden = [each for each in everything if each.is_hidden]
     if code is None:
-        look_up(hidden, server)
+        asyncio.run(look_up(hidden, server))
         paths = {each.path for each in hidden}
         hidden = [each for each in records.everything() if each.path in paths and not each.is_hidden]
     yield from hidden
@@ -75,8 +78,8 @@ def _why_gone(saved: Saved) -> str:
     return f"Your seat in room {saved.room} is gone: it was freed, or the room has ended."
 
 
-def go_back(saved: Saved, server: str | None, full_screen: bool) -> bool:
-    """False if the seat is gone."""
+def go_back(saved: Saved, server: str | None, full_screen: bool) -> str | None:
+    """The last words, or None if the seat is gone."""
     address = Address.read(server or saved.server)
     saved = _under_the_present_name(saved, address)
     if isinstance(saved, SavedSeat):
@@ -87,14 +90,13 @@ def go_back(saved: Saved, server: str | None, full_screen: bool) -> bool:
     else:
         entering = Visit(address, full_screen).take_seat(saved.entry, saved.token)
     try:
-        asyncio.run(entering)
+        return asyncio.run(entering)
     except Refused as refusal:
         if refusal.code not in _GONE:
             raise
         if server is None:
             records.set_hidden(saved, True)
-        return False
-    return True
+        return None
 
 
 def _under_the_present_name(saved: Saved, address: Address) -> Saved:
@@ -114,14 +116,14 @@ def _under_the_present_name(saved: Saved, address: Address) -> Saved:
     return SavedRequest(FORMAT, str(address), QuickMatch(name), new_token())
 
 
-def _add_this_device(address: Address, code: str, key: str, full_screen: bool) -> None:
+def _add_this_device(address: Address, code: str, key: str, full_screen: bool) -> str:
     """Nothing is saved or forgotten until the server has taken the key."""
     seats = [each for each in records.everything() if isinstance(each, SavedSeat) and each.room == code]
     same = next((each for each in seats if key in (each.token, each.other_token)), None)
     if same:
-        if not go_back(same, str(address), full_screen):
+        if (said := go_back(same, str(address), full_screen)) is None:
             raise Problem(_OUTDATED.format(code))
-        return
+        return said
     if seats:
         _ask_to_replace(seats, address, code, key)
 
@@ -131,12 +133,14 @@ def _add_this_device(address: Address, code: str, key: str, full_screen: bool) -
             records.forget(saved)
 
     try:
-        asyncio.run(Visit(address, full_screen).enter(enter, Saver(address)))
+        return asyncio.run(Visit(address, full_screen).enter(enter, Saver(address)))
     except Refused as refusal:
         if refusal.code not in _GONE:
             raise
-        if refusal.code != Code.UNKNOWN_ROOM or not tournaments.add_device(address, code, key, full_screen):
+        said = tournaments.add_device(address, code, key, full_screen) if refusal.code == Code.UNKNOWN_ROOM else None
+        if said is None:
             raise Problem(_OUTDATED.format(code)) from None
+        return said
 
 
 def _ask_to_replace(seats: list[SavedSeat], address: Address, code: str, key: str) -> None:
@@ -152,7 +156,7 @@ def _ask_to_replace(seats: list[SavedSeat], address: Address, code: str, key: st
         raise Problem(f"{clash} It is kept, and the link was not used.{advice}")
 
 
-def look_up(saved: list[Saved], server: str | None = None) -> dict[SavedSeat, HeldSeat]:
+async def look_up(saved: list[Saved], server: str | None = None) -> dict[SavedSeat, HeldSeat]:
     """The seats whose servers answer soon. Those that are unknown there are hidden, and all else is brought back."""
     found: dict[SavedSeat, HeldSeat] = {}
     seats = sorted((each for each in saved if isinstance(each, SavedSeat)), key=lambda each: each.is_hidden)
@@ -170,13 +174,13 @@ def look_up(saved: list[Saved], server: str | None = None) -> dict[SavedSeat, He
     async def recover(place: SavedPlace) -> None:
         await tournaments.recover(Address.read(server or place.server), place)
 
-    async def briefly(asking: Awaitable[None]) -> None:
-        with suppress(Refused, Unreachable, Unreadable, TimeoutError):
-            await asyncio.wait_for(asking, _LOOK_WITHIN)
-
-    async def ask_all() -> None:
-        questions = [*map(ask, {server or each.server for each in seats}), *map(recover, places[:_MOST_PLACES_ASKED])]
-        await asyncio.gather(*map(briefly, questions))
-
-    asyncio.run(ask_all())
+    questions = [*map(ask, {server or each.server for each in seats}), *map(recover, places[:_MOST_PLACES_ASKED])]
+    await asyncio.gather(*map(briefly, questions))
     return found
+
+
+async def briefly(asking: Awaitable[T]) -> T | None:
+    """The answer, or None if the server does not give one soon."""
+    with suppress(Refused, Unreachable, Unreadable, TimeoutError):
+        return await asyncio.wait_for(asking, _LOOK_WITHIN)
+    return None

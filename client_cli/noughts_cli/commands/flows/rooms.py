@@ -1,4 +1,4 @@
-"""The ways into a room."""
+"""The ways into a room. Each gives its last words, for the shell or the menu."""
 
 import asyncio
 from collections.abc import Callable
@@ -10,7 +10,7 @@ from noughts.game.notation import Unreadable
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.names import printable
 from noughts_cli.address import Address, invitation_in, read_invitation, usual_server
-from noughts_cli.client import Client
+from noughts_cli.client import Client, State
 from noughts_cli.client.dialling import NO_ANSWER
 from noughts_cli.client.lookup import tournament_instead
 from noughts_cli.client.place import new_token
@@ -43,7 +43,7 @@ def play(
     sharp: bool = False,
     one_device: bool = False,
     own_bot: tuple[str, float] | None = None,
-) -> None:
+) -> str:
     use = Use.ONE_DEVICE if one_device else Use.STRANGERS if public else Use.FRIENDS
     name = name_for(use, name) or (NAMES[0] if one_device else None)
     patient = has_a_person() and not (public or bot)
@@ -54,46 +54,45 @@ def play(
     may_do_without = server is None and (needs_no_network or has_a_person())
     trouble = asyncio.run(_trouble_with(visit.address)) if may_do_without else None
     if trouble and needs_no_network:
-        asyncio.run(_play_here(visit, entry, trouble))
-    elif trouble and agrees(f"{_in_short(trouble, visit.address)}\nHost one on your network, for as long as you play?"):
-        asyncio.run(_host_a_friend(visit, entry))
-    else:
-        _open_room(visit, entry, use)
+        return asyncio.run(_play_here(visit, entry, trouble))
+    if trouble and agrees(f"{_in_short(trouble, visit.address)}\nHost one on your network, for as long as you play?"):
+        return asyncio.run(_host_a_friend(visit, entry))
+    return _open_room(visit, entry, use)
 
 
-def _open_room(visit: Visit, entry: Create, use: Use) -> None:
-    def again(name: str) -> None:
-        _open_room(visit, msgspec.structs.replace(entry, name=name_for(use, name)), use)
+def _open_room(visit: Visit, entry: Create, use: Use) -> str:
+    def again(name: str) -> str:
+        return _open_room(visit, msgspec.structs.replace(entry, name=name_for(use, name)), use)
 
-    _take_seat(visit, entry, again)
+    return _take_seat(visit, entry, again)
 
 
-def _take_seat(visit: Visit, entry: Entry, again: Callable[[str], None]) -> None:
+def _take_seat(visit: Visit, entry: Entry, again: Callable[[str], str]) -> str:
     """`again` starts over with another name, if the site does not allow this one."""
     try:
-        asyncio.run(visit.take_seat(entry))
+        return asyncio.run(visit.take_seat(entry))
     except Refused as refusal:
         if refusal.code == Code.BLOCKED:
             raise Problem(f"{refusal} To invite a friend: noughts play{visit.address.option}") from None
         if refusal.code != Code.NAME_REFUSED:
             raise
-        again(another_name(entry.name, refusal))
+        return again(another_name(entry.name, refusal))
 
 
-def play_next(wanted: NextGame, server: str | None, name: str | None) -> None:
+def play_next(wanted: NextGame, server: str | None, name: str | None) -> str:
     """A game that was chosen on the full screen."""
     try:
-        play(server, name, full_screen=True, bot=wanted.bot, start=wanted.start)
+        return play(server, name, full_screen=True, bot=wanted.bot, start=wanted.start)
     except Unreachable as error:
         raise Problem(f"{for_a_command(error)} To play that position later: {wanted.start.command}") from None
 
 
-def quick(server: str | None, name: str | None, full_screen: bool) -> None:
+def quick(server: str | None, name: str | None, full_screen: bool) -> str:
     visit = Visit(Address.chosen(server), full_screen)
-    _take_seat(visit, QuickMatch(name_for(Use.STRANGERS, name)), lambda other: quick(server, other, full_screen))
+    return _take_seat(visit, QuickMatch(name_for(Use.STRANGERS, name)), lambda other: quick(server, other, full_screen))
 
 
-def join(room: str, server: str | None, name: str | None, full_screen: bool) -> None:
+def join(room: str, server: str | None, name: str | None, full_screen: bool) -> str:
     code, address = read_invitation(room, server)
     if invitation_in(room).key is not None:
         return returning.resume(room, server, full_screen)
@@ -101,7 +100,7 @@ def join(room: str, server: str | None, name: str | None, full_screen: bool) -> 
     use = asyncio.run(_use_of(address, code)) if has_a_person() else Use.FRIENDS
     entry = Join(code, name_for(use, name))
     try:
-        _take_seat(Visit(address, full_screen), entry, lambda other: join(room, server, other, full_screen))
+        return _take_seat(Visit(address, full_screen), entry, lambda other: join(room, server, other, full_screen))
     except Refused as refusal:
         if refusal.code == Code.UNKNOWN_ROOM:
             standing = asyncio.run(tournament_instead(refusal, address, code, room))
@@ -111,12 +110,11 @@ def join(room: str, server: str | None, name: str | None, full_screen: bool) -> 
         # It may be full because one of its seats is this person's own.
         for saved in records.everything():
             is_own = (saved.room, saved.server) == (code, str(address)) and not files.is_in_use(saved.path)
-            if is_own and returning.go_back(saved, None, full_screen):
-                return None
+            if is_own and (said := returning.go_back(saved, None, full_screen)) is not None:
+                return said
         if not agrees(f"Room {code} is full. Watch it?"):
             raise Problem(f"Room {code} is full. To watch it: noughts watch {code}{address.option}") from None
-        watch(room, server, full_screen)
-    return None
+        return watch(room, server, full_screen)
 
 
 async def _use_of(address: Address, code: str) -> Use:
@@ -127,35 +125,34 @@ async def _use_of(address: Address, code: str) -> Use:
             return Use.TOURNAMENT if refusal.code == Code.UNKNOWN_ROOM else Use.STRANGERS
 
 
-def watch(room: str, server: str | None, full_screen: bool) -> None:
+def watch(room: str, server: str | None, full_screen: bool) -> str:
     code, address = read_invitation(room, server)
     try:
-        asyncio.run(Visit(address, full_screen).enter(lambda client: client.watch(code)))
+        return asyncio.run(Visit(address, full_screen).enter(lambda client: client.watch(code)))
     except Refused as refusal:
         if refusal.code != Code.UNKNOWN_ROOM:
             raise
         asyncio.run(tournament_instead(refusal, address, code, room))
-        asyncio.run(tournaments.watch(address, code, full_screen))
+        return asyncio.run(tournaments.watch(address, code, full_screen))
 
 
-def list_public(server: str | None) -> None:
-    address = Address.chosen(server)
+async def public_rooms(server: str | None) -> list[State] | None:
+    """None if the server has no public rooms and no quick match."""
+    async with Client(str(Address.chosen(server))) as client:
+        listed = await client.list_rooms()
+        return listed if listed or await client.allows_strangers() else None
 
-    async def run() -> None:
-        async with Client(str(address)) as client:
-            listed = await client.list_rooms()
-            if not (listed or await client.allows_strangers()):
-                print(f"This server has no public rooms. Invite a friend with: noughts play{address.option}")
-                return
-        for state in listed:
-            names = " v ".join(words.who(state, mark) for mark, player in state.players.items() if player)
-            verb = "join" if state.status == "waiting" else "watch"
-            print(f"{state.room}  {printable(state.status):<8}  {words.time_control(state):<7}  {names}")
-            print(f"        noughts {verb} {state.room}{address.option}")
-        if not listed:
-            print(f"No public rooms just now. Open one with: noughts play --public{address.option}")
 
-    asyncio.run(run())
+def list_public(server: str | None) -> str:
+    listed, option = asyncio.run(public_rooms(server)), Address.chosen(server).option
+    if listed is None:
+        return f"This server has no public rooms. Invite a friend with: noughts play{option}"
+    rows = [
+        f"{state.room}  {printable(state.status):<8}  {words.time_control(state):<7}  {words.players(state)}\n"
+        f"        noughts {'join' if state.status == 'waiting' else 'watch'} {state.room}{option}"
+        for state in listed
+    ]
+    return "\n".join(rows) or f"No public rooms right now. Open one with: noughts play --public{option}"
 
 
 def _read_clock(text: str | None) -> tuple[float, float] | None:
@@ -177,7 +174,7 @@ def _in_short(trouble: str, address: Address) -> str:
     return f"No server answers at {address}." if trouble.startswith(NO_ANSWER) else trouble
 
 
-async def _play_here(visit: Visit, entry: Create, trouble: str) -> None:
+async def _play_here(visit: Visit, entry: Create, trouble: str) -> str:
     from noughts_cli.commands.flows import own_server
 
     news = ""
@@ -186,12 +183,13 @@ async def _play_here(visit: Visit, entry: Create, trouble: str) -> None:
     elif usual_server():
         news = f"This game is on a throwaway server. {trouble}"
     async with own_server.running(own_server.FOR_THIS_TERMINAL) as address:
-        await replace(visit, address=address, throwaway=True, welcome=news).take_seat(entry)
+        return await replace(visit, address=address, throwaway=True, welcome=news).take_seat(entry)
 
 
-async def _host_a_friend(visit: Visit, entry: Create) -> None:
+async def _host_a_friend(visit: Visit, entry: Create) -> str:
     from noughts_cli.commands.flows import network, own_server
 
     async with own_server.running(own_server.FOR_THE_NETWORK) as address:
         hosted_at = Address(network.network_address(), address.port)
-        await replace(visit, address=address, throwaway=True, welcome=_HOSTING, hosted_at=hosted_at).take_seat(entry)
+        visit = replace(visit, address=address, throwaway=True, welcome=_HOSTING, hosted_at=hosted_at)
+        return await visit.take_seat(entry)

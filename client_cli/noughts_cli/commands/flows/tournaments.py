@@ -1,7 +1,7 @@
 """The ways into a tournament: `noughts join`, `watch` and `resume`."""
 
 import asyncio
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.names import printable
@@ -9,9 +9,10 @@ from noughts_cli.address import Address
 from noughts_cli.client import Standing, Tournament
 from noughts_cli.client.lookup import place_of
 from noughts_cli.client.place import new_token
-from noughts_cli.commands.flows.exits import reporting_exit
+from noughts_cli.commands.flows.exits import last_words
 from noughts_cli.commands.flows.questions import agrees, another_name, ask_for_name, required_name
 from noughts_cli.errors import Problem
+from noughts_cli.lines.tournament import LineTournament
 from noughts_cli.present import names
 from noughts_cli.present.output import say
 from noughts_cli.present.room.presenter import patience
@@ -26,10 +27,10 @@ _NO_WAY_IN = (Code.ENTRY_CLOSED, Code.TOURNAMENT_FULL)
 NO_PLACE = (*_NO_WAY_IN, Code.BAD_TOKEN, Code.UNKNOWN_TOURNAMENT)
 
 
-def join(address: Address, standing: Standing, name: str | None, full_screen: bool) -> None:
+def join(address: Address, standing: Standing, name: str | None, full_screen: bool) -> str:
     place = _place_for(address, standing, name)
     try:
-        asyncio.run(play(address, place, full_screen))
+        return asyncio.run(play(address, place, full_screen))
     except Refused as refusal:
         if refusal.code == Code.NAME_REFUSED:
             return join(address, standing, another_name(place.name, refusal), full_screen)
@@ -40,15 +41,15 @@ def join(address: Address, standing: Standing, name: str | None, full_screen: bo
         raise
 
 
-def add_device(address: Address, code: str, token: str, full_screen: bool) -> bool:
-    """Opens a personal link, and saves nothing until it is known to be a player's. False if it names no tournament."""
+def add_device(address: Address, code: str, token: str, full_screen: bool) -> str | None:
+    """Opens a personal link, and saves nothing until it is known to be a player's. None if it names no tournament."""
     try:
         standing, player = asyncio.run(place_of(address, code, token))
     except Refused as refusal:
         if refusal.code == Code.BAD_TOKEN:
             raise Problem(f"That link's key does not work. {refusal} Check that you have the whole link.") from None
         if refusal.code == Code.UNKNOWN_TOURNAMENT:
-            return False
+            return None
         raise
     mine = words.own_row(standing, player)
     if mine is None:
@@ -59,8 +60,7 @@ def add_device(address: Address, code: str, token: str, full_screen: bool) -> bo
         other = f"This computer has another place in tournament {code}, as {printable(own[0].name)}."
         if not agrees(f"{other} It will be kept.\nPlay as {printable(mine.name)} from now on?", by_default=False):
             raise Problem(f"{other} The link was not opened. To go back: noughts resume {code}")
-    asyncio.run(play(address, place or SavedPlace(FORMAT, str(address), code, mine.name, token), full_screen))
-    return True
+    return asyncio.run(play(address, place or SavedPlace(FORMAT, str(address), code, mine.name, token), full_screen))
 
 
 def _saved_places(address: Address, code: str) -> list[SavedPlace]:
@@ -104,21 +104,22 @@ def _how_to_watch(address: Address, standing: Standing) -> str:
     return f"To see the standings: noughts watch {standing.code}{address.option}"
 
 
-async def play(address: Address, place: SavedPlace, full_screen: bool) -> None:
-    saver = Saver(address)
-    async with Tournament(str(address), patience=patience(), pace=False) as tournament:
-        is_new = not place.path.exists()
-        # On disk before it is sent, so that nothing can leave a place to which no file leads.
-        saver.keep_place(place)
-        try:
-            await _enter(tournament, place)
-        except Refused as refusal:
-            if refusal.code in (*NO_PLACE, Code.NAME_REFUSED):
-                saver.let_go(for_good=is_new)
-            if refusal.code == Code.BAD_TOKEN and not place.is_hidden:
-                names.forget(place.name)
-            raise
-        await _run_mode(TournamentPresenter(tournament, address, place, saver, ProgressFile(files.home())), full_screen)
+async def play(address: Address, place: SavedPlace, full_screen: bool) -> str:
+    with closing(Saver(address)) as saver:
+        async with Tournament(str(address), patience=patience(), pace=False) as tournament:
+            is_new = not place.path.exists()
+            # On disk before it is sent, so that nothing can leave a place to which no file leads.
+            saver.keep_place(place)
+            try:
+                await _enter(tournament, place)
+            except Refused as refusal:
+                if refusal.code in (*NO_PLACE, Code.NAME_REFUSED):
+                    saver.let_go(for_good=is_new)
+                if refusal.code == Code.BAD_TOKEN and not place.is_hidden:
+                    names.forget(place.name)
+                raise
+            presenter = TournamentPresenter(tournament, address, place, saver, ProgressFile(files.home()))
+            return await _run_mode(presenter, full_screen)
 
 
 async def _enter(tournament: Tournament, place: SavedPlace) -> None:
@@ -137,21 +138,17 @@ async def _enter(tournament: Tournament, place: SavedPlace) -> None:
             raise refusal from None
 
 
-async def watch(address: Address, code: str, full_screen: bool) -> None:
+async def watch(address: Address, code: str, full_screen: bool) -> str:
     async with Tournament(str(address), patience=patience(), pace=False) as tournament:
         await tournament.watch(code)
-        await _run_mode(TournamentPresenter(tournament, address), full_screen)
+        return await _run_mode(TournamentPresenter(tournament, address), full_screen)
 
 
-async def _run_mode(presenter: TournamentPresenter, full_screen: bool) -> None:
+async def _run_mode(presenter: TournamentPresenter, full_screen: bool) -> str:
     if notes := waiting.take_notes():
         say(notes)
-    with reporting_exit(presenter, presenter.tournament):
-        if full_screen:
-            from noughts_cli.screens.tournament import show
+    if not full_screen:
+        return await last_words(LineTournament(presenter).run(), presenter, presenter.tournament)
+    from noughts_cli.screens.tournament import show
 
-            await show(presenter)
-        else:
-            from noughts_cli.lines.tournament import LineTournament
-
-            await LineTournament(presenter).run()
+    return await last_words(show(presenter), presenter, presenter.tournament)

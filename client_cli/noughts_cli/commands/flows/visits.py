@@ -8,9 +8,10 @@ from noughts.protocol.errors import Refused
 from noughts_cli.address import Address
 from noughts_cli.client import Client, State
 from noughts_cli.client.place import new_token
-from noughts_cli.commands.flows.exits import reporting_exit
+from noughts_cli.commands.flows.exits import last_words
+from noughts_cli.lines.game import LineGame
 from noughts_cli.present import names
-from noughts_cli.present.coach.starts import EXCHANGED, NextGame, Start
+from noughts_cli.present.coach.starts import EXCHANGED, Start
 from noughts_cli.present.output import has_a_person
 from noughts_cli.present.room import words
 from noughts_cli.present.room.one_device import NAMES, OneDevicePresenter, catch_up
@@ -37,16 +38,17 @@ class Visit:
     own_bot: tuple[str, float] | None = None
     """The file and the time limit of a bot that takes the other seat. It ends with the command, so no seat is saved."""
 
-    async def take_seat(self, entry: Entry, token: str | None = None) -> None:
+    async def take_seat(self, entry: Entry, token: str | None = None) -> str:
         if self.throwaway or self.own_bot:
-            await self.enter(lambda client: entry.send(client, new_token()))
-        else:
-            saver = Saver(self.address, self.other_token)
-            await self.enter(lambda client: saver.enter(client, entry, token), saver)
+            return await self.enter(lambda client: entry.send(client, new_token()))
+        saver = Saver(self.address, self.other_token)
+        return await self.enter(lambda client: saver.enter(client, entry, token), saver)
 
-    async def enter(self, enter: Enter, saver: Saver | None = None) -> None:
-        """A room, and then the game that is chosen in it, if one is."""
+    async def enter(self, enter: Enter, saver: Saver | None = None) -> str:
+        """Shows a room, and then any game that is chosen in it. Gives the last words."""
         async with AsyncExitStack() as clients:
+            if saver:
+                clients.callback(saver.close)
             client = await clients.enter_async_context(self._client())
             await enter(client)
             if self.own_bot:
@@ -72,7 +74,7 @@ class Visit:
             )
             try:
                 await presenter.recall_draws()
-                wanted = await self._run_mode(presenter)
+                said = await last_words(self._mode(presenter), presenter, client)
                 name = words.name(client.state, presenter.me) if presenter.me else names.own()
             finally:
                 if presenter.is_hosting:
@@ -80,10 +82,12 @@ class Visit:
                     client.on_change = None
                     with suppress(Refused):
                         await client.leave()
-        if wanted:
-            visit = Visit(self.address, self.full_screen, wanted.start, throwaway=self.throwaway)
-            patient = has_a_person() and not wanted.bot
-            await visit.take_seat(Create(name, bot=wanted.bot, start=wanted.start.moves, patient=patient))
+        if not (wanted := presenter.next_game):
+            return said
+        print(said, end="\n" * bool(said))
+        visit = Visit(self.address, self.full_screen, wanted.start, throwaway=self.throwaway)
+        patient = has_a_person() and not wanted.bot
+        return await visit.take_seat(Create(name, bot=wanted.bot, start=wanted.start.moves, patient=patient))
 
     def _client(self) -> Client:
         return Client(str(self.address), patience=patience(), pace=False)
@@ -107,16 +111,9 @@ class Visit:
             return ""
         return EXCHANGED if self.start.moves and self.start.first == "O" else ""
 
-    async def _run_mode(self, presenter: RoomPresenter) -> NextGame | None:
-        wanted = None
-        with reporting_exit(presenter, presenter.client):
-            if self.full_screen:
-                from noughts_cli.screens.game import show
+    def _mode(self, presenter: RoomPresenter) -> Awaitable[None]:
+        if not self.full_screen:
+            return LineGame(presenter).run()
+        from noughts_cli.screens.game import show
 
-                wanted = await show(presenter)
-            else:
-                from noughts_cli.lines.game import LineGame
-
-                wanted = await LineGame(presenter).run()
-            presenter.goes_elsewhere = wanted is not None
-        return wanted
+        return show(presenter)

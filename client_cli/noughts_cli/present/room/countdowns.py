@@ -41,12 +41,19 @@ def describe(countdown: Deadline, state: State, me: Mark | None, time_until: Cal
     return f"{subject} is offline. {outcome} in {seconds} s."
 
 
-def will_wait(state: State, me: Mark | None) -> str | None:
-    """For the one who stays, in a patient game."""
-    if not (me and state.patient and state.turn) or state.clock or state.deadlines:
+def will_wait(state: State, me: Mark | None, time_until: Callable[[int], float]) -> str | None:
+    """What the one who stays in a patient game is told while their friend is away."""
+    opponent = state.players[OTHER[me]] if me else None
+    if not (me and opponent and state.patient and state.turn) or opponent.online or state.clock or state.deadlines:
         return None
-    opponent = state.players[OTHER[me]]
-    return f"The game will wait for {who(state, OTHER[me])}." if opponent and not opponent.online else None
+    if state.claim_at is None:
+        # Before the first move, that is the room's creator, whose seat is kept.
+        option = "" if is_untouched(state) else "If they stay away on their turn, you can claim the win."
+    elif seconds := math.ceil(time_until(state.claim_at)):
+        option = f"In {seconds} s you can {claim_in_words(state)}."
+    else:
+        option = f"You can also {claim_in_words(state)}."
+    return f"The game will wait for {who(state, OTHER[me])}. {option}".rstrip()
 
 
 def claim_in_words(state: State) -> str:

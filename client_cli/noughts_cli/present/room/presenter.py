@@ -48,10 +48,12 @@ class RoomPresenter:
     ) -> None:
         """A `throwaway` server ends with the command, so its seat has no `saver` and its games have no links."""
         self.client, self._address = client, address.in_public(client.site)
-        self.leaving = self.goes_elsewhere = self.is_hosting = self.is_muted = False
+        self.leaving = self.is_hosting = self.is_muted = False
         self.who: words.Who = words.who
         self.welcome = ""
         """Something to say once, on the way in."""
+        self.next_game: NextGame | None = None
+        """The game that the person has chosen to go on to."""
         self.has_kept_mistakes = False
         self.unanswered = Unanswered(client)
         self.on_change: Callable[[State, list[str]], None] = lambda before, said: None
@@ -174,7 +176,7 @@ class RoomPresenter:
             may_have = any(ROOM_CHANGES[kind].maybe_not_done in self.unanswered.notes for kind in ("resign", "leave"))
             still = "" if client.state.result or may_have else "You have not resigned. "
             room = client.state.room
-            return f"{still}To go back to room {room}: noughts resume{f' {room}' if self.goes_elsewhere else ''}"
+            return f"{still}To go back to room {room}: noughts resume{f' {room}' if self.next_game else ''}"
         return None
 
     def _save(self) -> None:

@@ -38,6 +38,10 @@ def who(state: State, mark: Mark, me: Mark | None = None) -> str:
     return "You" if mark == me else f"{name(state, mark)} ({mark}{kind})"
 
 
+def players(state: State) -> str:
+    return " v ".join(who(state, mark) for mark in MARKS if state.players[mark])
+
+
 def who_beside_scoreboard(state: State, mark: Mark, me: Mark | None = None) -> str:
     """The full screen's scoreboard shows who is a bot. Nobody else's name is ever without its mark."""
     player = state.players[mark]

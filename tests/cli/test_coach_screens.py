@@ -26,7 +26,7 @@ async def test_a_review_opens_on_the_mistake_says_how_the_game_ended_and_offers_
         await shows(pilot, "Your move (O).", "from a position")
         assert "last" not in text_of(pilot)
         await pilot.press("l")
-        await shows(pilot, "costs you nothing")
+        await shows(pilot, "you won't lose")
         await pilot.press("n", *"b3")
         await x.until(lambda state: len(state["moves"]) == 4)
         await x.do("move", cell="c1")
@@ -86,7 +86,7 @@ async def test_a_hint_is_drawn(server):
         await shows(pilot, " 2:O ", "! X's threat")
 
 
-@pytest.mark.parametrize(("key", "question"), [("r", "Resign this game?"), ("i", "Your name.")])
+@pytest.mark.parametrize(("key", "question"), [("r", "Resign this game?"), ("i", "your name?")])
 async def test_a_question_leaves_the_board_in_view(server, key, question):
     async with in_room(server, bot="easy", start="a1 b2") as (pilot, _):
         await shows(pilot, "Your move")

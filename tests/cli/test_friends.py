@@ -51,7 +51,7 @@ async def test_a_friend_is_waited_for_and_then_the_claim_is_offered(lab):
         await pilot.press(*"c3")
         await shows(pilot, "The game will wait for Bo (O).", "w claim the win")
         await pilot.press("w", "y")
-        await shows(pilot, "You win: Bo (O) abandoned the game.")
+        await shows(pilot, "You win: Bo (O) stayed away too long.")
 
 
 async def test_two_draws_suggest_new_terms_and_an_offer_is_accepted_as_shown(lab, server, monkeypatch):
@@ -63,14 +63,14 @@ async def test_two_draws_suggest_new_terms_and_an_offer_is_accepted_as_shown(lab
             await shows(pilot, "offers a draw")
             await client.accept_draw()
             await shows(pilot, "t mix it up")
-            assert ("Two draws running." in text_of(pilot)) == (game == 2)
+            assert ("Two draws in a row." in text_of(pilot)) == (game == 2)
             await pilot.press(*("m" if game == 1 else "t1"))
             offered = (await o.until(lambda state: state["rematch_offer"]))["rematch_terms"]
             await o.do("rematch", terms=offered and {"clock": {"initial": 30}})
         assert offered == {"clock": {"initial": 15, "increment": 1}, "sharp": True}
         await shows(pilot, "Bo (X) offers a rematch with the empty board, 30 s each.")
         await pilot.press("y")
-        await shows(pilot, "Its terms have just changed")
+        await shows(pilot, "The offer has just changed")
         monkeypatch.setattr(offers, "TIME_TO_READ", 0)
         await pilot.press("y")
         await shows(pilot, "game 3 · 30+0")
@@ -81,7 +81,7 @@ async def test_a_sharp_rematch_against_the_bot_stays_in_the_room(server):
         await client.resign()
         await shows(pilot, "m rematch")
         await pilot.press("m")
-        await shows(pilot, "game 2 · sharp starts")
+        await shows(pilot, "game 2 · tricky starts")
 
 
 async def test_a_reaction_moves_nothing_and_can_be_muted_and_the_personal_link_waits_to_be_asked_for(lab, server):

@@ -44,7 +44,7 @@ async def test_a_game_by_typed_cell_arrows_and_mouse_then_its_review_and_a_remat
         await o.do("rematch")
         await shows(pilot, "Game 2 begins. You are O.", "O Ann 1 you")
         o.drop()
-        await shows(pilot, "is offline. They forfeit the game in")
+        await shows(pilot, "is offline. They lose the game in")
 
 
 async def test_one_key_seats_a_bot_hints_are_off_until_asked_for_and_resigning_asks_first(server):
@@ -103,7 +103,7 @@ async def test_a_name_is_set_in_the_room_and_leaving_before_the_first_move_is_fr
         await o.do("rename", name="Bo")
         await shows(pilot, "Anonymous (O) is now Bo (O).")
         await pilot.press("l")
-        await shows(pilot, "costs you nothing")
+        await shows(pilot, "you won't lose")
         await pilot.press("y")
         assert (await o.until(lambda state: state["status"] == "waiting"))["players"]["O"]["score"] == 0
 
@@ -120,7 +120,7 @@ async def test_the_clock_counts_on_while_the_connection_is_down(lab, server):
 async def test_a_bot_is_marked_and_values_from_a_later_server_are_taken_in_its_stride(server):
     async with later_server(server) as address:
         async with in_room(SimpleNamespace(address=address)) as (pilot, _):
-            await shows(pilot, "The room is adjourned.", "A deadline for you")
+            await shows(pilot, "The room is adjourned.", "Time runs out for you")
         async with in_room(SimpleNamespace(address=address), bot="easy") as (pilot, _):
             await shows(pilot, "O Easy bot 0 bot")
             await pilot.press("r", "y")
@@ -230,7 +230,7 @@ async def test_every_screen_lists_its_keys(server, tmp_path):
         assert "Ctrl+C" not in text_of(pilot)
 
     async with in_room(server, bot="easy") as (pilot, client):
-        await lists(pilot, "a1-c3  choose a cell by name", "r      resign")
+        await lists(pilot, "a1-c3  choose a square by name", "r      resign")
         await client.move("b2")
         await client.resign()
         await pilot.press("g")

@@ -126,7 +126,7 @@ async def test_the_screen_follows_a_nickname_a_place_given_back_a_new_name_and_a
     async with as_ann(server, host) as pilot:
         await shows(pilot, ", a nickname. Only the host sees your name.")
         await host.do("restore_player", player=1, newcomer=3)
-        await shows(pilot, f"the place and the points of {names[1]}.", f"You are in as {names[1]}", "with 1 point.")
+        await shows(pilot, f"the place and the points of {names[1]}.", f"You are in as {names[1]}", "with 0 points.")
         await pilot.press("g")
         await shows(pilot, "Round 1, game 2: Draw")
         await host.do("start_round", round=2)

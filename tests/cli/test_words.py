@@ -113,14 +113,14 @@ def test_the_time_for_a_move_in_a_public_room_is_told_to_both():
 def test_an_absence_is_told_to_its_own_player_too():
     room = after("")
     room.connect("bo", False)
-    assert told(room, "O") == ["You count as offline, and lose your seat in 60 s."]
-    assert told(room, "X") == ["bo (O) is offline. The seat is freed in 60 s."]
+    assert told(room, "O") == ["You seem to be offline. You will lose your seat in 60 s."]
+    assert told(room, "X") == ["bo (O) is offline. They lose their seat in 60 s."]
 
 
 def test_leaving_is_said_to_be_free_only_before_the_first_move():
     room = after("", mark="O")
     room.connect("ann", False)
-    assert "at no cost" in free_to_leave(room.state, "X")
+    assert "without losing" in free_to_leave(room.state, "X")
     room.play("b2")
     assert free_to_leave(room.state, "X") is None
 
@@ -136,4 +136,4 @@ def test_values_from_a_later_server_get_words_that_are_true():
     assert words.status(replace(state, status="paused", turn=None), "X") == "The room is paused."
     ended = [replace(state, turn=None, result=Result(winner, "decree")) for winner in ("X", None)]
     assert [words.status(each, "X") for each in ended] == ["You win.", "Draw."]
-    assert describe(Deadline("X", "tea", 5), state, "X", float) == "A deadline for you falls in 5 s."
+    assert describe(Deadline("X", "tea", 5), state, "X", float) == "Time runs out for you in 5 s."

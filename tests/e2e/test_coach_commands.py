@@ -86,4 +86,4 @@ async def test_a_bot_game_outlives_the_usual_server_and_then_has_no_link(lab):
     args = ["play", "--from", "a1,a2,b1,b2", "--bot", "easy"]
     output = await output_of(lab, *args, lines=["c1", "games"], env={"NOUGHTS_SERVER": gone.address})
     assert ("Game 1: Anonymous (X) won." in output, "http" in output) == (True, False)
-    assert f"NOUGHTS_SERVER ({gone.address}) does not answer, so this game is on a throwaway server." in output
+    assert f"NOUGHTS_SERVER ({gone.address}) does not answer, so this game is on this computer only." in output

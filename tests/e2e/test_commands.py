@@ -34,7 +34,7 @@ async def test_two_scripts_play_a_whole_game_from_the_command_that_was_passed_on
     o.type("a2", "a2", "b2")
     assert (await x.finish(), await o.finish()) == (0, 0)
     assert "You win on a1-b1-c1." in x.output
-    assert "a2 already holds O." in o.output
+    assert "a2 is taken." in o.output
     assert "Ann (X) wins on a1-b1-c1." in o.output
     assert all(words in x.output for words in ("'zz' is not a cell", "decided", "noughts review a1 a2 b1 b2 c1"))
     assert "\x1b" not in x.output + o.output
@@ -46,7 +46,7 @@ async def test_offers_show_with_no_key_pressed_and_resigning_and_rematches_work(
     for actor, line, hearer, heard in [
         (o, "draw", x, "Bo (O) offers a draw."),
         (x, "decline", o, "Your draw offer was declined."),
-        (o, "hint", o, "Hints are only for"),
+        (o, "hint", o, "Hints only work"),
         (o, "resign", x, "You win: Bo (O) resigned."),
         (o, "rematch", x, "offers a rematch."),
         (x, "accept", o, "Game 2 begins. You are X."),

@@ -30,7 +30,7 @@ async def test_only_a_persons_room_is_patient_and_a_script_in_one_claims_by_itse
         await screen.shows("The game will wait for Bo (O). In 1 s you can claim the win.")
         await screen.shows("type claim to claim the win.")
         screen.type(b"claim\nrematch sharp 15+1\n")
-        await screen.shows("You win: Bo (O) abandoned the game.")
+        await screen.shows("You win: Bo (O) stayed away too long.")
         assert b"#key=" not in screen.output
     x = await lab.peer(server, "create", patient=True)
     script = await lab.command("join", x.room, "--server", server.address)
@@ -86,7 +86,7 @@ async def test_both_seats_of_one_device_are_resumed(lab, server):
     assert await first.finish() == 0
     second = await lab.command("resume")
     second.type("b2", "c1", "rematch sharp", "resign")
-    for words in ("Ann (X) wins on", "From now on: sharp starts, no clock.", "Bo (X) wins: Ann (O) resigned."):
+    for words in ("Ann (X) wins on", "From now on: tricky starts, no clock.", "Bo (X) wins: Ann (O) resigned."):
         await second.expect(words)
     assert await second.finish() == 0
 
@@ -145,7 +145,7 @@ async def test_a_line_that_has_waited_accepts_no_terms_that_came_after_it(lab, s
         await screen.shows("Sending accept...")
         await o.do("rematch", terms={"clock": {"initial": 5}})
         relay.mend()
-        await screen.shows("Its terms have just changed")
+        await screen.shows("The offer has just changed")
 
 
 async def test_not_you_asks_about_a_game_in_progress_and_then_forgets_everything(lab, server):
@@ -157,7 +157,7 @@ async def test_not_you_asks_about_a_game_in_progress_and_then_forgets_everything
     (home / "progress.json").write_text('{"format": 1}')
     async with menu(home.parent, server.address, "--plain") as (screen, process):
         screen.type(b"Ann\nnot you\n1\nquit\n")
-        await screen.shows("A game is in progress")
+        await screen.shows("middle of a game")
         assert (await asyncio.to_thread(process.wait), len(list(home.rglob("*.json")))) == (0, 3)
     async with menu(home.parent, server.address) as (screen, _):
         await screen.shows("Not you?")

@@ -33,7 +33,7 @@ async def test_a_rematch_that_cannot_be_offered_again_yet_says_so(lab, server):
 async def test_a_guest_whose_host_has_gone_is_told_that_leaving_is_free(lab, server):
     x, o = await guest(lab, server)
     x.drop()
-    await o.expect("you can leave at no cost. Type leave.")
+    await o.expect("you can leave without losing. Type leave.")
     o.type("leave")
     assert await o.finish() == 0
     state = (await lab.resumed(server, x)).state
@@ -77,6 +77,6 @@ async def test_values_from_a_later_server_are_taken_in_its_stride(lab):
         game = await lab.command("play", "--bot", "easy", "--server", address)
         game.type("hint", "resign")
         assert await game.finish() == 0
-        assert all(words in game.output for words in ("A deadline for you", "Easy bot (O, bot) wins."))
+        assert all(words in game.output for words in ("Time runs out for you", "Easy bot (O, bot) wins."))
         host.type("quit")
         assert await host.finish() == 0

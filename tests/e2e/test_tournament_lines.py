@@ -35,7 +35,7 @@ async def test_a_player_is_asked_for_a_name_and_is_taken_through_two_rounds(lab)
     host, [bo] = await gather(lab, [server], ["Bo"], title="Year \x1b5")
     ann = await lab.command("join", f"{server.site}/t/{host.tournament['code']}")
     ann.type("", "x" * 25, "Ann", "b2 please")
-    for words in (": Year 5", "needs a name", "up to 24", "You are in as Ann.", "You have no game just now."):
+    for words in (": Year 5", "need a name", "up to 24", "You are in as Ann.", "You have no game right now."):
         await ann.expect(words)
     await host.do("start_round", round=1)
     await ann.expect("Round 1: two games")
@@ -55,13 +55,13 @@ async def test_a_player_is_asked_for_a_name_and_is_taken_through_two_rounds(lab)
     await bo.do("resign")
     await ann.expect("Round 1 is over. Waiting for the host. You are 1st of 2, with 2 points.")
     ann.type("rematch")
-    await ann.expect("You have no game just now.")
+    await ann.expect("You have no game right now.")
 
     await host.do("start_round", round=2)
     await ann.expect("Round 2: two games")
     await host.do("finish_tournament")
     await ann.expect("Draw: the host ended the round.")
-    await ann.expect("You finished 1st of 2, with 3 points.")
+    await ann.expect("You finished 1st of 2, with 2 points.")
     ann.type("games", "review 2", "review", "review 9")
     for words in (
         "2. Round 1, game 2: Ann",
@@ -89,8 +89,8 @@ async def test_running_it_again_returns_to_the_same_place_with_its_earlier_games
         ann.type("games", "quit")
         await ann.expect("2. Round 1, game 2: Draw.")
         assert (await ann.finish(), "To go back: noughts resume" in ann.output) == (0, True)
-    await (await join(lab, server, host, "--name", "Cy")).expect("You will be paired in the next round.")
-    assert points((await host.do("set_entry", open=True))["tournament"]) == {"Ann": 1, "Bo": 1, "Cy": 0}
+    await (await join(lab, server, host, "--name", "Cy")).expect("You will play in the next round.")
+    assert points((await host.do("set_entry", open=True))["tournament"]) == {"Ann": 0, "Bo": 0, "Cy": 0}
 
 
 async def test_the_token_is_on_disk_before_it_is_sent(lab, server):
@@ -167,7 +167,7 @@ async def test_a_player_is_told_of_a_nickname_a_place_given_back_a_new_name_and_
     await host.do("rename_player", player=1, name="Annie")
     await host.do("restore_player", player=1, newcomer=3)
     await ann.expect("The host has given you the place and the points of Annie.")
-    await ann.expect("You are joint 1st of 2, with 1 point.")
+    await ann.expect("You are joint 1st of 2, with 0 points.")
     ann.type("games")
     assert "Rude" in await ann.expect("2. Round 1, game 2: Draw.")
     await host.do("remove_player", player=2)
@@ -190,7 +190,7 @@ async def test_two_who_never_moved_are_told_why_nobody_scored_even_weeks_later(l
     await ann.expect("The second game starts in")
     await bo.do("rematch")
     ann.type("ready")
-    why = "with 0 points. Nobody scored in your games of round 1, as neither of you made a move in time."
+    why = "with 0 points. Nobody scored in your games of round 1, because neither of you moved."
     await ann.expect(why)
     ann.type("quit")
     await ann.finish()

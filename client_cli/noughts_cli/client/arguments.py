@@ -47,7 +47,7 @@ def terms_of(terms: object) -> Frame | None:
         asked = {"clock": control_of(fields.get("clock")), "sharp": fields.get("sharp", False)}
         with suppress(msgspec.ValidationError):
             return dict(msgspec.to_builtins(msgspec.convert(asked, Terms)))
-    raise _not_a("set of terms", terms, 'Give a clock, sharp starts or both, as in {"clock": (15, 1), "sharp": True}.')
+    raise _not_a("set of terms", terms, 'Give a clock, `sharp` or both, as in {"clock": (15, 1), "sharp": True}.')
 
 
 def cell_of(cell: object) -> Cell:

@@ -31,12 +31,12 @@ class RoomPlace(Place):
     FRAMES = FrameTypes("joined", "state", "left")
     DEPARTURES: ClassVar[dict[str, str]] = {
         "left": "You have left the room.",
-        "closed": "The room has closed: its players have left, or whoever runs the site has closed it.",
-        "expired": "The room has expired, as nothing has happened in it for too long.",
+        "closed": "The room has closed. Its players left, or whoever runs the site closed it.",
+        "expired": "The room has closed, because nobody played in it for a long time.",
     }
     NOUN = "room"
     NOT_INSIDE = "You are not in a room. Create one, or join one."
-    HOW_TO_RETURN = "Resume the game when it does."
+    HOW_TO_RETURN = "Go back to the game when it does."
 
     def __init__(self) -> None:
         super().__init__()

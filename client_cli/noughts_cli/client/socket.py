@@ -61,7 +61,7 @@ class Socket:
         fields = {key: value for key, value in request.items() if value is not None}
         text = json.dumps({**fields, "id": number}, default=_refuse)
         if len(text) > _MAX_FRAME:
-            raise Refused(Code.BAD_REQUEST, "That is far too long for a name, a code or a cell.")
+            raise Refused(Code.BAD_REQUEST, "That is far too long for a name, a code or a square.")
         if self.is_open:
             self._pending[number] = self._loop.create_future()
             try:

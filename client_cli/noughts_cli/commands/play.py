@@ -17,11 +17,11 @@ from noughts_cli.errors import Problem
 @option("--mark", metavar="X|O|random", help="Your mark; by default, the side to move.")
 @option("--bot", metavar="perfect|easy|FILE", help="Play the bot, or one that you wrote. Needs no server.")
 @time_limit_option
-@option("--clock", metavar="60+2", help="Seconds for each side, plus seconds a move.")
+@option("--clock", metavar="60+2", help="Seconds per player, plus seconds added per move.")
 @option("--public", is_flag=True, help="List the room, for anyone to join or watch.")
 @option("--quick", is_flag=True, help="Meet a stranger: random marks, 60+2.")
 @option("--from", "position", metavar="MOVES_OR_BOARD", help="Start from a position: b2,a1 or XO./.X./..O or a link.")
-@option("--sharp", is_flag=True, help="Begin each game from a new position, in which it is easy to go wrong.")
+@option("--sharp", is_flag=True, help="Tricky starts: begin each game where it is easy to go wrong.")
 @option("--one-device", is_flag=True, help="Two people take turns at this terminal. Needs no server.")
 @options.first
 @options.plain

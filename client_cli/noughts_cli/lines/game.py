@@ -6,7 +6,7 @@ import sys
 from collections.abc import Awaitable, Callable
 
 from noughts.game.analysis import Analysis, analyze
-from noughts.game.board import INDEX, MARKS, Mark, board_of
+from noughts.game.board import MARKS, Mark, board_of
 from noughts.game.notation import Unreadable, quoted, read_cell
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.replies import State
@@ -24,20 +24,20 @@ from noughts_cli.present.room.presenter import RoomPresenter
 from noughts_cli.present.room.reactions import typed_reaction
 
 HELP = """\
-b2            play a cell: a to c from the left, 1 to 3 from the bottom
+b2            play a square: a to c from the left, 1 to 3 from the bottom
 draw          offer a draw
 yes           accept a draw or a rematch; or: accept
 no            turn it down; or: decline
 resign        give up this game
-bot perfect   seat a bot while you wait alone; or: bot easy
-hint          label every cell; only against a bot
-hint b2       explain one cell, and draw it
+bot perfect   play a bot instead of waiting; or: bot easy
+hint          label every square; only against a bot
+hint b2       explain one square, and draw it
 board         show the board and the clocks again
 review        go through a finished game
 games         list the room's finished games
 review 2      go through one of them
-rematch       offer another game, or accept a standing offer on its terms
-rematch 15+1  offer one on a new clock; or: rematch sharp, both, or plain
+rematch       ask for another game, or accept one
+rematch 15+1  ask for one with a new clock; or: rematch tricky, or plain
 claim         take the win from a friend who has been away too long
 say hello     or: well played, oops, thinking, good game, thanks
 mute          hide your opponent's reactions; or: unmute
@@ -45,9 +45,9 @@ qr            show the invitation's QR code
 link          show your personal link, for another device; or: link qr
 name Ann      set or change your name
 report        report a stranger to whoever runs the site; it asks first
-leave         give up your seat for good; free before the room's first move
+leave         leave for good; before the first move, you don't lose
 help          show this list
-quit          close the client; this does not resign"""
+quit          stop for now; this does not resign"""
 
 _LOOK_AGAIN_AFTER = 1.0
 # What a command counts as, if it is not always possible, and the doing of it.
@@ -119,7 +119,7 @@ class LineGame:
         if self._presenter.ON_ONE_DEVICE:
             say("To set your names, type: name X Ann, and name O Bo.")
         if state.sharp:
-            say(f"Sharp starts. {terms.ABOUT_SHARP}")
+            say(f"Tricky starts. {terms.ABOUT_SHARP}")
         elif state.given:
             say("The games in this room start from a set position.")
         if self._presenter.welcome:
@@ -185,7 +185,7 @@ class LineGame:
                 if link := self._presenter.link_to(state):
                     say(f"Its link, which lasts: {link}")
             if self._presenter.suggests_terms and has_a_person():
-                say("Two draws running. For sharp starts on a fast clock, type: rematch sharp 15+1")
+                say("Two draws in a row. For tricky starts and a fast clock, type: rematch tricky 15+1")
 
     def _analysis(self) -> Analysis:
         return analyze(board_of(self._client.state.board, "X"))
@@ -320,7 +320,7 @@ class LineGame:
 
     async def _await_the_store(self) -> None:
         """A script's later moves make no sense without this one, and the server sends a state when it can save."""
-        say("The server cannot save just now. Waiting for it...")
+        say("The server cannot save right now. Waiting for it...")
         stale = self._client.state
         await self._until(lambda: self._client.state is not stale)
 
@@ -329,8 +329,8 @@ class LineGame:
         while True:
             if self._scripted and self._client.mark:
                 await self._until(self._needs_input)
-            if self.needs_a_move() and (held := self._client.state.board[INDEX[cell]]) != ".":
-                return say(f"{cell} already holds {held}.")
+            if self.needs_a_move() and cell not in self._client.state.empty_cells:
+                return say(f"{cell} is taken. Choose an empty square.")
             try:
                 return await self._do(Act.MOVE, lambda: self._presenter.move(cell))
             except Refused as refusal:

@@ -17,7 +17,7 @@ from noughts_cli.present.tournament import words
 from noughts_cli.present.tournament.presenter import NO_GAMES, TournamentPresenter
 
 _PLAYERS_HELP = """\
-b2            play a cell: a to c from the left, 1 to 3 from the bottom
+b2            play a square: a to c from the left, 1 to 3 from the bottom
 draw          offer a draw; answer one with yes or no
 resign        give up this game
 ready         start the second game now, if your opponent is ready too
@@ -25,12 +25,12 @@ board         show the board and the clocks again
 review        go through your last game
 games         list your finished games
 review 2      go through one of them
-leave         leave the tournament for good, and forfeit this round's games
+leave         leave the tournament for good, and lose this round's games
 """
 _HELP = """\
 standings     show everyone's points
 help          show this list
-quit          close the client; this does not leave"""
+quit          stop for now; you keep your place"""
 _BEST_SHOWN = 10
 
 
@@ -137,7 +137,7 @@ class LineTournament:
         if self._game:
             await self._game.obey(text, typed_at)
         else:
-            say("You have no game just now. Type help for the commands.")
+            say("You have no game right now. Type help for the commands.")
 
     async def _list_games(self) -> None:
         games = await self._presenter.own_games()

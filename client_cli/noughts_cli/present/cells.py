@@ -11,5 +11,5 @@ def typed_cell(text: str, advice: str) -> Cell:
     """The advice is for text that is nothing like a cell."""
     squeezed = re.sub(r"\s+|[.,!]+\s*$", "", text)
     if len(squeezed) > 3:
-        raise Unreadable(f"{quoted(without_keys(text).strip().lower())} is not a cell or a command. {advice}")
+        raise Unreadable(f"{quoted(without_keys(text).strip().lower())} is not a square or a command. {advice}")
     return read_cell(squeezed.lower() or text)

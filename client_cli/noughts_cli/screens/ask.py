@@ -29,7 +29,7 @@ class Ask(ModalScreen[str]):
 
     def compose(self) -> ComposeResult:
         with Vertical():
-            yield Static(f"{self._prompt} Then Enter; or Esc to cancel.", markup=False)
+            yield Static(f"{self._prompt} Press Enter, or Esc to cancel.", markup=False)
             yield _Line(self._current, max_length=self._longest, compact=True)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
@@ -37,4 +37,4 @@ class Ask(ModalScreen[str]):
 
 
 def ask_name(current: str) -> Ask:
-    return Ask("Your name.", current, MAX_NAME)
+    return Ask("What is your name?", current, MAX_NAME)

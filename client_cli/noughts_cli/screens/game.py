@@ -178,7 +178,7 @@ class GameScreen(OnlinePage):
 
         standing = self._drawn.rematch_offer, self._drawn.rematch_terms
         options: Options = {terms.in_words(each): partial(offer, each) for each in terms.others(self._drawn)}
-        self.app.push_screen(Pick("A rematch with what? Sharp starts are tricky positions.", options))
+        self.app.push_screen(Pick("What kind of rematch?", options))
 
     def _pick_reaction(self) -> None:
         options: Options = {
@@ -211,13 +211,13 @@ class GameScreen(OnlinePage):
     def _ask_to_leave(self) -> None:
         state = self._client.state
         if self._presenter.ON_ONE_DEVICE:
-            self._confirm("Close this room for good, with its score?", self._presenter.leave)
+            self._confirm("Close this room for good? The score goes too.", self._presenter.leave)
         elif not state.turn:
-            self._confirm("Give up your seat for good?", self._presenter.leave)
+            self._confirm("Leave this room for good?", self._presenter.leave)
         elif is_untouched(state):
-            self._confirm("Leave the room? Before the first move it costs you nothing.", self._presenter.leave)
+            self._confirm("Leave the room? Nobody has moved yet, so you won't lose.", self._presenter.leave)
         else:
-            self._confirm("Resign this game, and give up your seat for good?", self._presenter.leave)
+            self._confirm("Resign this game and leave for good?", self._presenter.leave)
 
     def _quit(self) -> None:
         state, me = self._client.state, self._client.mark
@@ -332,5 +332,5 @@ class GameScreen(OnlinePage):
         why_not = self._tried and self._presenter.choices.why_not(self._tried)
         notice = why_not or self._failure or self._sending or self._notice
         if state.status == "waiting" and not state.quick and self._presenter.join_command not in notice:
-            return f"{notice or 'To invite someone, pass this on:'}\n{self._presenter.join_command}"
+            return f"{notice or 'To invite someone, send them this:'}\n{self._presenter.join_command}"
         return notice

@@ -27,7 +27,7 @@ from noughts_cli.screens.confirm import Confirm
 Keys = dict[str, tuple[str, Callable[[], object]]]
 Request = Callable[[], Awaitable[object]]
 _KEY_NAMES = {"left": "←", "right": "→", "up": "↑", "down": "↓", "enter": "Enter", "escape": "Esc", "tab": "Tab"}
-_BOARD_KEYS = {"a1-c3": "choose a cell by name", "←↑↓→": "point at a cell", "Enter": "choose it, as a click does"}
+_BOARD_KEYS = {"a1-c3": "choose a square by name", "←↑↓→": "point at a square", "Enter": "choose it, as a click does"}
 _KEY_STYLE = "bold #f0c674"
 # What the board must leave for the panel, and for the rows above and below it.
 _PANEL_COLUMNS, _OTHER_ROWS = 42, 6
@@ -79,7 +79,7 @@ class Page(Screen[None]):
         """A `tall` notice also takes the legend's row."""
         self.set_class(tall, "tall-notice")
         if self.board.picture.playable:
-            how = "Click a cell, use the arrows and Enter, or type it: b2"
+            how = "Click a square, use the arrows and Enter, or type it: b2"
         if self._lists_keys:
             panel = self._key_list()
         if self.NEEDS_BOARD and self._is_small:

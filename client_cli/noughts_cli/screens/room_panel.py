@@ -12,14 +12,14 @@ from noughts_cli.present.room.presenter import RoomPresenter
 from noughts_cli.screens.picture import FAINT
 from noughts_cli.screens.scoreboard import scoreboard
 
-_SUGGESTION = "Two draws running. Press t for sharp starts on a fast clock."
+_SUGGESTION = "Two draws in a row. Press t for tricky starts and a fast clock."
 
 
 def title(state: State) -> str:
     parts = [f"round {state.match.round}" if state.match else f"room {state.room}"]
     parts += [f"game {state.game} of 2"] if state.match else [f"game {state.game}"] if state.game > 1 else []
     parts += [words.time_control(state)] if state.clock else []
-    parts += ["sharp starts"] if state.sharp else ["from a position"] if state.given else []
+    parts += ["tricky starts"] if state.sharp else ["from a position"] if state.given else []
     parts += [f"{state.spectators} watching"] if state.spectators else []
     return " · ".join(parts)
 

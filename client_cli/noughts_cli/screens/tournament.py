@@ -24,7 +24,7 @@ from noughts_cli.screens.picture import FAINT, Picture
 # How long the last board of a pairing stays up, in seconds.
 _LINGER = 3.0
 _ROWS_ABOVE_THE_TABLE, _WIDTH = 5, 75
-_LEAVE = "Leave the tournament for good? You forfeit the rest of this round."
+_LEAVE = "Leave the tournament for good? You lose any games left in this round."
 
 
 async def show(presenter: TournamentPresenter) -> None:

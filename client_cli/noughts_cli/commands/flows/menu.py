@@ -23,8 +23,8 @@ from noughts_cli.saved.records import Saved, SavedPlace, SavedSeat
 # One for each digit.
 _MOST_LISTED = 9
 _YOUR_TURN, _STRANGERS = "Your turn", "Play a stranger"
-_GAME_AT_STAKE = "A game is in progress, and this terminal could not go back to it."
-_PLACE_AT_STAKE = "This terminal has a place in a tournament, and only the host could give it back."
+_GAME_AT_STAKE = "You are in the middle of a game. You could not go back to it."
+_PLACE_AT_STAKE = "You have a place in a tournament. Only the host could give it back."
 
 
 def run(full_screen: bool) -> None:
@@ -113,7 +113,7 @@ def _not_you(everything: list[Saved], held: dict[SavedSeat, HeldSeat]) -> Item:
     costs = dict.fromkeys(_PLACE_AT_STAKE if isinstance(each, SavedPlace) else _GAME_AT_STAKE for each in live)
     question = [
         Item("Keep it", " ".join(costs), lambda: None),
-        Item("Yes, start fresh", "That is forgotten too.", _start_fresh),
+        Item("Yes, start fresh", "Forget that too.", _start_fresh),
     ]
     about = "Start fresh: forget the name, games, places and practice saved here."
     return Item("Not you?", about, question if live else _start_fresh)
@@ -138,7 +138,7 @@ def _saved_games(everything: list[Saved], held: dict[SavedSeat, HeldSeat], full_
     listed = sorted(games.values(), key=lambda item: not item.label.startswith(_YOUR_TURN))[:_MOST_LISTED]
     turns = sum(item.label.startswith(_YOUR_TURN) for item in listed)
     label = f"Return to a game (your turn in {turns})" if turns else "Return to a game"
-    about = "Your seat is kept when you quit." if listed else "You have none just now."
+    about = "Your seat is kept when you quit." if listed else "You have none right now."
     return Item(label, about, listed or partial(returning.resume, None, None, full_screen))
 
 

@@ -28,7 +28,7 @@ def agrees(question: str, by_default: bool = True) -> bool:
 def required_name(name: str) -> str:
     """As the server will show it. Raises ValueError with a sentence."""
     if not has_ink(name):
-        raise ValueError("A tournament needs a name for its standings.")
+        raise ValueError("You need a name to join a tournament.")
     return read_name(name)
 
 
@@ -63,7 +63,7 @@ def ask_for_name() -> str:
     prompt = f"Type your name, or press Enter for {last}:" if last else "Type your name, as the others will see it:"
     if name := _read_name(prompt, required_name, last or ""):
         return name
-    raise Problem("A tournament needs a name for its standings. Give yours with --name.", 2)
+    raise Problem("You need a name to join a tournament. Give yours with --name.", 2)
 
 
 def _read_name(prompt: str, read: Callable[[str], str], by_default: str = "") -> str | None:

@@ -75,7 +75,7 @@ def _why_gone(saved: Saved) -> str:
             f"Your place in tournament {saved.tournament} is gone: the host removed or moved it, "
             "or the tournament was deleted or was too old to keep."
         )
-    return f"Your seat in room {saved.room} is gone: it was freed, or the room has ended."
+    return f"Your seat in room {saved.room} is gone. Someone freed it, or the room has closed."
 
 
 def go_back(saved: Saved, server: str | None, full_screen: bool) -> str | None:

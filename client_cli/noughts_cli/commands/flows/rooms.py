@@ -55,7 +55,7 @@ def play(
     trouble = asyncio.run(_trouble_with(visit.address)) if may_do_without else None
     if trouble and needs_no_network:
         return asyncio.run(_play_here(visit, entry, trouble))
-    if trouble and agrees(f"{_in_short(trouble, visit.address)}\nHost one on your network, for as long as you play?"):
+    if trouble and agrees(f"{_in_short(trouble, visit.address)}\nHost one on your network while you play?"):
         return asyncio.run(_host_a_friend(visit, entry))
     return _open_room(visit, entry, use)
 
@@ -179,9 +179,9 @@ async def _play_here(visit: Visit, entry: Create, trouble: str) -> str:
 
     news = ""
     if usual_server() and trouble.startswith(NO_ANSWER):
-        news = f"NOUGHTS_SERVER ({visit.address}) does not answer, so this game is on a throwaway server."
+        news = f"NOUGHTS_SERVER ({visit.address}) does not answer, so this game is on this computer only."
     elif usual_server():
-        news = f"This game is on a throwaway server. {trouble}"
+        news = f"This game is on this computer only. {trouble}"
     async with own_server.running(own_server.FOR_THIS_TERMINAL) as address:
         return await replace(visit, address=address, throwaway=True, welcome=news).take_seat(entry)
 

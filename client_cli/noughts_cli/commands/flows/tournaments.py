@@ -89,7 +89,7 @@ def _place_for(address: Address, standing: Standing, name: str | None) -> SavedP
     if name is None and own and not files.is_in_use(own[0].path):
         return own[0]
     if name is None and not (own or standing.open):
-        raise Problem(f"Entry to this tournament is closed. {_how_to_watch(address, standing)}")
+        raise Problem(f"This tournament is closed to new players. {_how_to_watch(address, standing)}")
     if name is None:
         print(f"This is {words.title(standing)}")
     try:

@@ -37,15 +37,15 @@ _ALLOWED = {
     "finished": {*_ALWAYS, Act.REMATCH, Act.NEW_TERMS, Act.ANSWER, Act.REVIEW},
 }
 _FOR_SPECTATORS = {Act.REVIEW, Act.LIST_GAMES, Act.REPORT, Act.LEAVE}
-_NO_HINTS = "Hints are only for a game in progress against a bot."
+_NO_HINTS = "Hints only work while you play a bot."
 _HAS_LEFT = "Your opponent has left the room. Start a new one to play again."
 _NOT_NOW = {
-    Act.ADD_BOT: "Both seats are taken, so there is none for a bot.",
+    Act.ADD_BOT: "There are already two players, so a bot cannot join.",
     Act.HINT: _NO_HINTS,
     Act.REVIEW: "The review is ready when the game ends.",
 }
 _NEVER_IN_A_TOURNAMENT = {
-    Act.RENAME: "In a tournament you keep the name that you entered with.",
+    Act.RENAME: "In a tournament you keep the name that you joined with.",
     Act.HINT: "There are no hints in a tournament.",
     Act.REACT: "A tournament's games have no reactions.",
     Act.NEW_TERMS: "In a tournament the host sets the clock and the start.",
@@ -84,7 +84,7 @@ class Choices:
         if act not in _ALLOWED.get(self.state.status, _ALWAYS):
             if self.state.result and self._opponent and self._opponent.left and act not in _NOT_NOW:
                 return f"The game is over. {_HAS_LEFT}"
-            return _NOT_NOW.get(act) or _OTHERWISE.get(self.state.status, "That cannot be done just now.")
+            return _NOT_NOW.get(act) or _OTHERWISE.get(self.state.status, "You can't do that right now.")
         match act:
             case Act.MOVE if self.state.turn != self.me:
                 return f"It is {self.state.turn}'s turn. Wait for their move."
@@ -139,16 +139,16 @@ class Choices:
 
     def _why_no_draw(self) -> str | None:
         if self.state.draw_offer:
-            return "Your draw offer stands. Wait for the answer."
+            return "You have already offered a draw. Wait for the answer."
         if self._mine and not self._mine.can_offer_draw:
-            return "Your last offer was declined. Make a move before you offer again."
+            return "They said no to your last offer. Make a move before you offer again."
         return None
 
     def _why_no_rematch(self) -> str | None:
         if self._opponent is None or self._opponent.left:
             return _HAS_LEFT
         if self.state.rematch_offer:
-            return "Your rematch offer stands. Wait for the answer."
+            return "You have already asked for a rematch. Wait for the answer."
         return self.rematch_wait
 
     def _why_no_new_terms(self) -> str | None:
@@ -158,7 +158,7 @@ class Choices:
 
     def _why_no_claim(self) -> str | None:
         if self.state.claim_at is None or self._opponent is None or self._opponent.online:
-            return "There is nothing to claim: your opponent is not keeping you waiting."
+            return "You can only claim when your opponent is away."
         seconds = math.ceil(self.time_until(self.state.claim_at))
         return f"Your opponent has only just gone. You can claim in {seconds} s." if seconds else None
 

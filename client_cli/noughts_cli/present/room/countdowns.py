@@ -33,11 +33,11 @@ def describe(countdown: Deadline, state: State, me: Mark | None, time_until: Cal
             return f"{subject} must move before {who(state, OTHER[mark], me)} is back."
         return f"{subject} must move within {seconds} s."
     if countdown.kind not in ABSENCES:
-        return f"A deadline for {'you' if is_mine else subject} falls in {seconds} s."
+        return f"Time runs out for {'you' if is_mine else subject} in {seconds} s."
     if is_mine:
-        loss = "lose your seat" if countdown.kind == "seat_freed" else "forfeit the game"
-        return f"You count as offline, and {loss} in {seconds} s."
-    outcome = "The seat is freed" if countdown.kind == "seat_freed" else "They forfeit the game"
+        loss = "lose your seat" if countdown.kind == "seat_freed" else "lose the game"
+        return f"You seem to be offline. You will {loss} in {seconds} s."
+    outcome = "They lose their seat" if countdown.kind == "seat_freed" else "They lose the game"
     return f"{subject} is offline. {outcome} in {seconds} s."
 
 
@@ -64,5 +64,5 @@ def free_to_leave(state: State, me: Mark | None) -> str | None:
     """For someone whose opponent has gone before the room's first move, and may never come back."""
     opponent = state.players[OTHER[me]] if me else None
     if opponent and not opponent.online and is_untouched(state):
-        return "No move has been made, so you can leave at no cost."
+        return "Nobody has moved yet, so you can leave without losing."
     return None

@@ -31,7 +31,7 @@ async def catch_up(client: Client, other: Client) -> None:
 class _ChoicesOfBoth(Choices):
     def why_not(self, act: Act) -> str | None:
         if act in (Act.REACT, Act.ANSWER, Act.CLAIM, Act.REPORT):
-            return "There is no need for that: you are both here."
+            return "You don't need that when you are both here."
         # An offer stands only if its acceptance was cut off, and asking again finishes it.
         state = replace(self.state, draw_offer=None, rematch_offer=None)
         return Choices(state, self.me, self.time_until).why_not(act)

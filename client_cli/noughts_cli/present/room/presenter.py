@@ -147,7 +147,7 @@ class RoomPresenter:
         """`typed_at` is for a line that may have waited behind others."""
         is_unread = self._offers.was_unread(typed_at or time.monotonic(), by_a_script)
         if is_unread or (shown.game, shown.rematch_terms) != (self.client.state.game, self.client.state.rematch_terms):
-            raise Refused(Code.STALE, "The offer was not accepted. Its terms have just changed, so look at it again.")
+            raise Refused(Code.STALE, "The offer has just changed. Read it again before you accept.")
         await (self.client.rematch(shown.rematch_terms) if shown.result else self.client.accept_draw())
 
     async def decline(self) -> None:

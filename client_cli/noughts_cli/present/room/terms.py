@@ -7,7 +7,7 @@ from noughts_cli.client.arguments import read_clock
 _FAST = TimeControl(15, 1)
 SUGGESTED = Terms(_FAST, sharp=True)
 _USUAL = (SUGGESTED, Terms(sharp=True), Terms(_FAST), Terms(TimeControl(60, 2)), Terms())
-ABOUT_SHARP = "Each game begins from a new position, in which it is easy to go wrong."
+ABOUT_SHARP = "Each game starts with some marks on the board. One slip can lose it."
 
 
 def of_room(state: State) -> Terms:
@@ -24,13 +24,13 @@ def in_words(terms: Terms) -> str:
     clock = terms.clock
     extra = f" plus {clock.increment:g} s a move" if clock and clock.increment else ""
     timing = f"{clock.initial:g} s each{extra}" if clock else "no clock"
-    return f"{'sharp starts' if terms.sharp else 'the empty board'}, {timing}"
+    return f"{'tricky starts' if terms.sharp else 'the empty board'}, {timing}"
 
 
 def typed_clock(text: str) -> tuple[float, float]:
     clock = read_clock(text)
     if clock is None or not (5 <= clock[0] <= 3600 and clock[1] <= 60):
-        advice = "Give 5 to 3600 seconds for each side, plus up to 60 a move, as in 60+2."
+        advice = "Give 5 to 3600 seconds per player, plus up to 60 per move, as in 60+2."
         raise Unreadable(f"{quoted(text)} is not a clock. {advice}")
     return clock
 
@@ -38,7 +38,7 @@ def typed_clock(text: str) -> tuple[float, float]:
 def typed_terms(text: str) -> Terms:
     """Whatever is left out is off."""
     words = text.lower().replace(",", " ").split()
-    clock = "".join(word for word in words if word not in ("sharp", "starts", "plain"))
+    clock = "".join(word for word in words if word not in ("tricky", "sharp", "starts", "plain"))
     if clock and not clock[0].isdigit():
-        raise Unreadable("After rematch, give sharp, a clock such as 15+1, or both; or plain for neither.")
-    return Terms(TimeControl(*typed_clock(clock)) if clock else None, "sharp" in words)
+        raise Unreadable("After rematch, type tricky, a clock such as 15+1, or both. For neither, type plain.")
+    return Terms(TimeControl(*typed_clock(clock)) if clock else None, "tricky" in words or "sharp" in words)

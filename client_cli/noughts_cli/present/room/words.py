@@ -14,7 +14,7 @@ from noughts_cli.present.room import terms
 
 Who = Callable[[State, Mark, Mark | None], str]
 
-_HOW_LOST = {"resignation": "resigned", "timeout": "ran out of time", "abandoned": "abandoned the game"}
+_HOW_LOST = {"resignation": "resigned", "timeout": "ran out of time", "abandoned": "stayed away too long"}
 _DRAWS = {
     "agreement": "Draw by agreement.",
     "full_board": "Draw: the board is full.",

@@ -23,7 +23,7 @@ def row(standing: Standing, entrant: Entrant, me: int | None) -> str:
 def table(standing: Standing, me: int | None, most: int | None = None) -> str:
     """The `most` who are best, and the reader."""
     shown = [each for at, each in enumerate(standing.players) if most is None or at < most or each.player == me]
-    return "\n".join([HEADING, *(row(standing, each, me) for each in shown)]) if shown else "Nobody has entered."
+    return "\n".join([HEADING, *(row(standing, each, me) for each in shown)]) if shown else "Nobody has joined yet."
 
 
 def status(standing: Standing, me: int | None) -> str:
@@ -31,7 +31,7 @@ def status(standing: Standing, me: int | None) -> str:
         return f"{_counted(len(standing.players), 'player')} so far. Waiting for the host to start round 1."
     if standing.status == "playing":
         left = _counted(sum(GAMES - each.games for each in standing.pairings), "game")
-        late = " You will be paired in the next round." if me and not pairing_of(standing, me) else ""
+        late = " You will play in the next round." if me and not pairing_of(standing, me) else ""
         return f"Round {standing.round} has {left} to go.{late}"
     if standing.status == "between":
         return f"Round {standing.round} is over. Waiting for the host."
@@ -54,10 +54,10 @@ def new_identity(before: Entrant, now: Entrant) -> str | None:
 
 
 def unplayed(standing: Standing, me: int | None) -> str | None:
-    """Each of the two was shown a win on time, so the points need explaining."""
+    """Why a player has no points for games that they saw won on time, or drawn by the host."""
     pairing = pairing_of(standing, me)
     if pairing and pairing.unplayed:
-        return f"Nobody scored in your games of round {standing.round}, as neither of you made a move in time."
+        return f"Nobody scored in your games of round {standing.round}, because neither of you moved."
     return None
 
 

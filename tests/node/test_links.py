@@ -52,6 +52,28 @@ async def test_listing_spends_no_link_and_a_spent_one_takes_no_free_seat(lab, se
     assert await listed() is None
 
 
+async def test_listing_names_the_place_that_a_token_or_a_key_holds_and_writes_nothing(lab):
+    redis = await lab.redis()
+    server = await lab.server("--redis", redis.url)
+    host, [ann] = await gather(lab, [server], ["Ann"])
+    code, visitor = host.tournament["code"], await lab.peer(server)
+    key = (await ann.do("create_link", code=code, token=ann.entry_token))["key"]
+    [record] = await redis.call("KEYS", f"*{code}*")
+    stored = await redis.call("DUMP", record), await redis.call("PEXPIRETIME", record)
+
+    async def places(*tokens):
+        reply = await visitor.do("list_seats", seats=[{"room": code, "token": each} for each in tokens])
+        assert reply["seats"] == [None] * len(tokens)
+        return reply["places"]
+
+    anns = {"player": 1, "host": False, "name": "Ann", "title": host.tournament["title"], "status": "open"}
+    hosts = anns | {"player": None, "host": True, "name": None}
+    assert await places(host.entry_token, "wrong", ann.entry_token, key) == [hosts, None, anns, anns]
+    assert (await redis.call("DUMP", record), await redis.call("PEXPIRETIME", record)) == stored
+    await host.do("remove_player", player=1)
+    assert await places(ann.entry_token, key) == [None, None]
+
+
 async def test_an_admins_link_works_once_and_ends_the_hosts_earlier_one(lab):
     server = await lab.server("--admin-token", TOKEN)
     host, _ = await gather(lab, [server], [])

@@ -118,7 +118,7 @@ class Node:
         tournaments = Tournaments(registries, rooms, queue, changes, spawn)
 
         matchmaker = Matchmaker(rooms, store, IdempotencyKeys(registries, room_ttl), blocks, idlers, spawn, rng)
-        lobby = Lobby(rooms, store, blocks, settings.strangers, spawn)
+        lobby = Lobby(rooms, tournaments, store, blocks, settings.strangers, spawn)
         status = Status(rooms, tournaments, store, heartbeat, lambda: admission.sockets, self.is_ready, spawn)
         eraser = Eraser(rooms, tournaments, store, blocks, reports, partial(queue.wait, quotas.unlimited))
         admin_token = AdminToken(settings, log)

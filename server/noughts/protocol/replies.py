@@ -153,10 +153,22 @@ class HeldSeat(Struct):
     state: State
 
 
+class HeldPlace(Struct):
+    """What a token holds in a tournament. The host has no `player` and no `name`."""
+
+    player: int | None
+    host: bool
+    name: str | None
+    title: str
+    status: str
+
+
 class Seats(Struct, tag="seats"):
     seats: list[HeldSeat | None]
     """One for each that was asked about. None if it is gone."""
     now: int
+    places: list[HeldPlace | None]
+    """In the same order as `seats`, for the codes that are tournaments'."""
 
 
 class FinishedGame(Struct, frozen=True):

@@ -98,6 +98,7 @@ class Registry(Generic[Value, Peers]):
     def __init__(self, kind: Kind[Value], registries: Registries) -> None:
         self.kind, self.stamps, self.clock = kind, registries.stamps, registries.committer.clock
         self.schedule: Callable[[Any], None] = registries.committer.schedule
+        self._store = registries.committer.store
         self._log, self._metrics, self._limits = registries.log, registries.metrics, registries.limits
         self._loop, self.conflicts = asyncio.get_running_loop(), registries.metrics.conflicts
         self._live: dict[str, Live[Value, Peers]] = {}
@@ -131,6 +132,13 @@ class Registry(Generic[Value, Peers]):
         if code is None:
             raise Refused(Code.NOT_IN_ROOM, _OUTSIDE[self.kind.name])
         return self._live[code]
+
+    async def read(self, code: str) -> Value | None:
+        """The stored value, with no job and no write. None if there is none of this kind that can be read."""
+        stored = await self._store.read(code)
+        with self.containing(code), suppress(Refused):
+            return self.kind.decode(stored.data) if stored else None
+        return None
 
     def _subscribers(self, code: str, copy: Copy[Value], later: Later) -> Peers:
         return cast(Peers, Subscribers(self.kind.name, code, later))

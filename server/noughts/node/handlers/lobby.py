@@ -1,4 +1,4 @@
-"""Looking at rooms without entering them: the public ones, and one's own.
+"""Looking at rooms without entering them: the public ones, and one's own seats and places.
 
 The store's indexes are hints; the rooms are the truth.
 """
@@ -11,17 +11,19 @@ from noughts.batcher import Batcher, Spawn, together
 from noughts.node.core.peer import Peer
 from noughts.node.core.registry import Failed
 from noughts.node.live.rooms import Rooms, index_of
+from noughts.node.live.tournaments import Tournaments
 from noughts.node.moderation.blocks import Blocks
 from noughts.protocol import replies
 from noughts.protocol.encoding import encode
 from noughts.protocol.errors import Refused
 from noughts.protocol.invitations import is_code
-from noughts.protocol.replies import HeldSeat, Seats
+from noughts.protocol.replies import HeldPlace, HeldSeat, Seats
 from noughts.protocol.requests import ListRooms, ListSeats, SeatToken
 from noughts.rooms import links
 from noughts.rooms.room import Room
 from noughts.rooms.secrets import key_of
 from noughts.store.base import Index, Store
+from noughts.tournaments.tournament import Tournament
 
 MAX_LISTED = 50
 _GOOD_FOR = 1.0
@@ -35,7 +37,10 @@ _INDEXES: tuple[Index, ...] = ("open", "busy")
 class Lobby:
     """One listing serves all who ask for a second, or until this node itself changes what is listed."""
 
-    def __init__(self, rooms: Rooms, store: Store, blocks: Blocks, has_strangers: bool, spawn: Spawn) -> None:
+    def __init__(
+        self, rooms: Rooms, tournaments: Tournaments, store: Store, blocks: Blocks, has_strangers: bool, spawn: Spawn
+    ) -> None:
+        self._tournaments = tournaments
         self._rooms, self._store, self._blocks, self._has_strangers = rooms, store, blocks, has_strangers
         # Whose each listed room was when it was last read.
         self._addresses: dict[str, str] = {}
@@ -51,18 +56,23 @@ class Lobby:
             peer.reply(replies.Rooms([], strangers=False))
 
     async def list_seats(self, peer: Peer, request: ListSeats) -> None:
-        peer.reply(Seats(await together(map(self._seat, request.seats)), self._rooms.clock.now()))
+        held = await together(map(self._held, request.seats))
+        seats = [each if isinstance(each, HeldSeat) else None for each in held]
+        places = [each if isinstance(each, HeldPlace) else None for each in held]
+        peer.reply(Seats(seats, self._rooms.clock.now(), places))
 
-    async def _seat(self, wanted: SeatToken) -> HeldSeat | None:
+    async def _held(self, wanted: SeatToken) -> HeldSeat | HeldPlace | None:
         """A wrong token is told no more than a wrong code, so this is no way to find rooms."""
-        key = key_of(wanted.token)
-        room = await self._rooms.read(wanted.room) if is_code(wanted.room) else None
-        if room and room.links:
-            with suppress(Refused):
-                key = key_of(links.token_of(room.links, wanted.token))
+        if not is_code(wanted.room):
+            return None
+        room = await self._rooms.read(wanted.room)
+        if room is None:
+            tournament = await self._tournaments.read(wanted.room)
+            return _place(tournament, wanted.token) if tournament else None
+        key = _key_in(room, wanted.token)
         # A room that has met a bug is shown as it was stored. None would say that the seat is gone.
         with suppress(Failed):
-            room = await self._rooms.caught_up(room) if room and room.mark_of(key) else None
+            room = await self._rooms.caught_up(room) if room.mark_of(key) else None
         mark = room.mark_of(key) if room else None
         return HeldSeat(room.index_of(mark), self._rooms.view(room)) if room and mark else None
 
@@ -108,6 +118,22 @@ class Lobby:
                 return room if room and index_of(room) == index else None
             await self._store.unlist(index, code)
         return None
+
+
+def _key_in(value: Room | Tournament, token: str) -> str:
+    """The hash of a token, or of the one that an unused link's key stands for."""
+    with suppress(Refused):
+        token = links.token_of(value.links, token)
+    return key_of(token)
+
+
+def _place(tournament: Tournament, token: str) -> HeldPlace | None:
+    key = _key_in(tournament, token)
+    if tournament.is_deleting or key not in tournament.keys:
+        return None
+    player = tournament.entrant(key)
+    number, name = (player.number, player.name) if player else (None, None)
+    return HeldPlace(number, player is None, name, tournament.title, tournament.status)
 
 
 def _in_turns(addresses: dict[str, str]) -> list[str]:

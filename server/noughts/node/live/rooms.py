@@ -59,7 +59,7 @@ class Rooms(Registry[Room, RoomSubscribers]):
             finalize=decide.finalize,
         )
         super().__init__(kind, registries)
-        self._store, self._site, self._usual_ttl = registries.committer.store, site, ttl
+        self._site, self._usual_ttl = site, ttl
         self._changes, self._on_quick_match = changes, on_quick_match
         self._seeks: dict[str, None] = {}
         self.listing_changes = 0
@@ -87,13 +87,6 @@ class Rooms(Registry[Room, RoomSubscribers]):
             self._on_quick_match(before, after)
         elif (before and before.public) or (after and after.public):
             self.listing_changes += (before and index_of(before)) != (after and index_of(after))
-
-    async def read(self, code: str) -> Room | None:
-        """None if there is no room there that can be read. Raises Failed."""
-        stored = await self._store.read(code)
-        with self.containing(code), suppress(Refused):
-            return record.decode(stored.data) if stored else None
-        return None
 
     def view(self, room: Room) -> State:
         with self.containing(room.code):

@@ -56,7 +56,7 @@ class Tournaments(Registry[Tournament, TournamentSubscribers]):
         super().__init__(_KIND, registries)
         self._new_runner = partial(RoundRunner, tournaments=self, rooms=rooms, queue=queue, spawn=spawn)
         self._runners: dict[str, RoundRunner] = {}
-        self._changes, self._store = changes, registries.committer.store
+        self._changes = changes
 
     def _subscribers(self, code: str, copy: Copy[Tournament], later: Later) -> TournamentSubscribers:
         subscribers = TournamentSubscribers(code, later, self.clock)

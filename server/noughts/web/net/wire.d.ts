@@ -160,11 +160,22 @@ interface SeatsFrame {
   type: "seats";
   seats: (HeldSeat | null)[];
   now: number;
+  places: (HeldPlace | null)[];
   id?: string | number | null;
 }
 interface HeldSeat {
   seat: number;
   state: State;
+}
+/**
+ * What a token holds in a tournament. The host has no `player` and no `name`.
+ */
+interface HeldPlace {
+  player: number | null;
+  host: boolean;
+  name: string | null;
+  title: string;
+  status: string;
 }
 interface GamesFrame {
   type: "games";

@@ -102,8 +102,9 @@ async def test_a_reaction_moves_nothing_and_can_be_muted_and_the_personal_link_w
         await shows(pilot, "offers a draw")
         assert ("thanks" in text_of(pilot), client.ticket.token in text_of(pilot)) == (False, False)
         await pilot.press("o")
-        link = f"{server.site}/r/{client.state.room}#key={client.ticket.token}"
+        link = f"{server.site}/r/{client.state.room}#key={await client.create_link()}"
         await shows(pilot, "Only for you", link, *qr_code(link))
+        assert client.ticket.token not in text_of(pilot)
 
 
 @pytest.mark.parametrize(

@@ -125,6 +125,9 @@ async def test_the_screen_follows_a_nickname_a_place_given_back_a_new_name_and_a
     names = {each["player"]: each["name"] for each in (await host.do("end_round", round=1))["tournament"]["players"]}
     async with as_ann(server, host) as pilot:
         await shows(pilot, ", a nickname. Only the host sees your name.")
+        await pilot.press("o")
+        await shows(pilot, f"/t/{host.tournament['code']}#key=once-")
+        await pilot.press("escape")
         await host.do("restore_player", player=1, newcomer=3)
         await shows(pilot, f"the place and the points of {names[1]}.", f"You are in as {names[1]}", "with 0 points.")
         await pilot.press("g")

@@ -48,19 +48,21 @@ async def test_a_personal_link_adds_this_terminal_and_harms_no_saved_seat(lab, s
     joined = await lab.command("join", f"Mine: <{link}{x.token}>.")
     joined.type("quit")
     assert (await joined.finish(), "You are X" in joined.output, x.token in joined.output) == (0, True, False)
+    key = (await o.do("create_link", code=o.room, token=o.token))["key"]
     for args, words in (
         (("resume", f"{link}{o.token[:-1]}"), "That personal link does not work"),
         (("resume", f"{server.site}/r/222222#key={o.token}"), "That personal link does not work"),
-        (("resume", f"{link}{o.token}"), "It is kept"),
+        (("resume", f"{link}{key}"), "It is kept"),
         (("join", f"#key={o.token}"), "names no room"),
     ):
         _, message = await lab.failure(*args)
         assert (words in message, o.token[:8] in message, tokens(lab)) == (True, False, [x.token]), message
-    async with terminal(lab.folder / "state", "resume", f"{link}{o.token}", "--plain") as (screen, _):
+    async with terminal(lab.folder / "state", "resume", f"{link}{key}", "--plain") as (screen, _):
         screen.type(b"?\ny\nlink qr\n")
-        for words in ("Type y for yes", "You are O", "Only for you", "▀", f"{link}{o.token}"):
+        for words in ("Type y for yes", "You are O", "Only for you", "▀", f"{link}once-"):
             await screen.shows(words)
-        assert tokens(lab) == [o.token]
+        assert (tokens(lab), o.token.encode() in screen.output) == ([o.token], False)
+    assert f"only once. To go back: noughts resume {o.room}" in (await lab.failure("join", f"{link}{key}"))[1]
 
 
 async def test_an_old_seat_is_listed_with_its_turn_and_is_hidden_only_when_it_is_gone(lab, server):

@@ -7,6 +7,7 @@ import stat
 import pytest
 
 from tests.harness.processes import eventually
+from tests.harness.tournaments import gather
 
 
 def saved(lab, folder):
@@ -50,6 +51,35 @@ async def test_a_terminal_killed_before_the_reply_gets_that_very_seat(lab, way_i
     command = await lab.command(*(["resume"] if way_back == "resume" else args))
     await command.expect(f"Room {room}. You are {mark}.")
     assert (len(saved(lab, "seats")), saved(lab, "requests")) == (1, [])
+
+
+@pytest.mark.parametrize(("kind", "way_back"), [("r", "resume"), ("r", "link"), ("t", "resume"), ("t", "link")])
+async def test_a_terminal_killed_after_it_has_spent_a_link_still_gets_the_real_token(lab, server, kind, way_back):
+    if kind == "r":
+        ann = await lab.peer(server, "create")
+        code, token = ann.room, ann.token
+    else:
+        host, [ann] = await gather(lab, [server], ["Ann"])
+        code, token = host.tournament["code"], ann.entry_token
+    relay, key = await lab.relay(server.port), (await ann.do("create_link", code=code, token=token))["key"]
+    link, relay.delay = f"http://{relay.address}/{kind}/{code}#key={key}", 0.1
+
+    async def is_spent():
+        listed = await ann.do("list_seats", seats=[{"room": code, "token": key}])
+        return not any(listed["seats"] + listed["places"])
+
+    def tokens():
+        return [json.loads(each.read_text())["token"] for each in saved(lab, "*")]
+
+    first = await lab.command("join", link)
+    await eventually(is_spent)
+    first.process.kill()
+    await first.process.wait()
+    assert tokens() == [key]
+    relay.delay = 0
+    second = await lab.command("resume", *[link] * (way_back == "link"))
+    second.type("quit")
+    assert (await second.finish(), tokens()) == (0, [token])
 
 
 async def test_a_seeker_killed_on_the_way_to_another_room_gets_the_seat_there(lab):

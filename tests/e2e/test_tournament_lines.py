@@ -201,16 +201,20 @@ async def test_two_who_never_moved_are_told_why_nobody_scored_even_weeks_later(l
 async def test_a_personal_link_adds_this_device_and_no_other_link_changes_anything(lab, server):
     host, [ann, bo] = await gather(lab, [server], ["Ann", "Bo"])
     link, tokens = f"{server.site}/t/{host.tournament['code']}#key=", [each.entry_token for each in (host, ann, bo)]
+    keys = [(await host.do("create_link", code=host.tournament["code"], token=each))["key"] for each in tokens]
+    anns = link + ann.entry_token
     for command in ("join", "resume"):
-        terminal = await lab.command(command, link + ann.entry_token)
+        terminal = await lab.command(command, anns)
         await terminal.expect("You are in as Ann.")
-        terminal.type("quit")
+        terminal.type("link", "quit")
+        anns = link + await terminal.expect(link)
         assert (await terminal.finish(), ann.entry_token in terminal.output) == (0, False)
     [saved] = [each.read_text() for each in places(lab)]
     for command, key, why in (
-        (["join", "--name", "Cy"], host.entry_token, "the host's link"),
-        (["join", "--name", "Cy"], "w" * 24, "key does not work"),
-        (["resume"], bo.entry_token, "another place in tournament"),
+        (["join", "--name", "Cy"], keys[0], "the host's link"),
+        (["join", "--name", "Cy"], "w" * 24, "link does not work"),
+        (["join", "--name", "Cy"], keys[1], "already been used"),
+        (["resume"], keys[2], "another place in tournament"),
     ):
         _, errors = await lab.failure(*command, link + key)
         assert (why in errors, key in errors) == (True, False)
@@ -218,8 +222,12 @@ async def test_a_personal_link_adds_this_device_and_no_other_link_changes_anythi
     assert [each.read_text() for each in places(lab)] == [saved]
     assert points((await host.do("set_entry", open=True))["tournament"]) == {"Ann": 0, "Bo": 0}
 
-    async with on_a_terminal(lab.folder / "state", "resume", link + bo.entry_token, "--plain") as (screen, _):
+    async with on_a_terminal(lab.folder / "state", "resume", link + keys[2], "--plain") as (screen, _):
         await screen.shows("Play as Bo from now on?")
         screen.type(b"y\n")
         await screen.shows("You are in as Bo.")
-    assert (len(places(lab)), any(each in server.output for each in tokens)) == (2, False)
+    assert {json.loads(each.read_text())["token"] for each in places(lab)} == set(tokens[1:])
+    assert not any(each in server.output for each in tokens)
+    assert (
+        await lab.peer(server, "enter_tournament", tournament=host.tournament["code"], token=keys[0])
+    ).entry_token == tokens[0]

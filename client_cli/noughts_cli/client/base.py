@@ -3,8 +3,11 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Generic, Self, TypeVar
 
+from noughts.protocol.errors import Code, Refused
+from noughts.protocol.invitations import ONE_USE
 from noughts_cli.address import Address
 from noughts_cli.client.connection import Connection
 from noughts_cli.client.place import Place, new_token
@@ -65,14 +68,26 @@ class BaseClient(Generic[P]):
                 await self._connection.next_change()
         self._requester.check_not_given_up()
 
-    async def _enter_with_token(self, request: Frame, token: str | None) -> None:
+    async def _enter_with_token(self, request: Frame, token: str | None, nonce: str | None = None) -> None:
         """A retry is safe: the same request brings the same token, so it cannot take two places."""
         if token is None and self._unanswered and self._unanswered[0] == request:
             token = self._unanswered[1]
         token = new_token() if token is None else token
         self._unanswered = request, token
+        if str(token).startswith(ONE_USE):
+            request = {**request, "nonce": nonce or self._nonce}
         await self._requester.enter({**request, "token": token})
         self._unanswered = None
+
+    @cached_property
+    def _nonce(self) -> str:
+        """The secret that lets this client, and no other, retry a link that it has spent."""
+        return new_token()
+
+    async def _create_link(self, code: str, token: str | None) -> str:
+        if token is None:
+            raise Refused(Code.NOT_A_PLAYER, self.ended or "Only someone who has a seat or a place gets a link to it.")
+        return str((await self._requester.query({"type": "create_link", "code": code, "token": token}))["key"])
 
     @contextmanager
     def _leaving(self) -> Iterator[None]:

@@ -8,7 +8,7 @@ import msgspec
 
 from noughts.game.board import Cell, Mark
 from noughts.protocol.errors import Code, Refused
-from noughts.protocol.invitations import find_invitation
+from noughts.protocol.invitations import ONE_USE, find_invitation
 from noughts.protocol.replies import Deadline, FinishedGame, State, Terms
 from noughts_cli.client.arguments import (
     Clock,
@@ -122,16 +122,19 @@ class Client(BaseClient[RoomPlace]):
             return await self.resume(room)
         return await self._take_seat(token, program, type="join", room=room, name=name)
 
-    async def resume(self, room: str, token: str | None = None) -> State:
-        """A personal link needs no `token`, as it holds one."""
+    async def resume(self, room: str, token: str | None = None, *, nonce: str | None = None) -> State:
+        """Returns to a seat. A personal link needs no `token`, and `ticket` then has the real one.
+
+        A link that works once can be retried by this client, or by any that brings the same random `nonce`.
+        """
         is_a_link, token = token is None, key_in(room) if token is None else token
         if token is None:
             raise Refused(Code.BAD_REQUEST, "Give the seat's token, or its personal link, which ends in #key=...")
         try:
             async with self._moving_on(room, None):
-                await self._requester.enter({"type": "resume", "room": room, "token": token})
+                await self._enter_with_token({"type": "resume", "room": room}, token, nonce)
         except Refused as refusal:
-            if is_a_link and refusal.code == Code.BAD_TOKEN:
+            if is_a_link and refusal.code == Code.BAD_TOKEN and not token.startswith(ONE_USE):
                 raise Refused(refusal.code, _OUTDATED) from None
             raise
         return self.state
@@ -144,6 +147,10 @@ class Client(BaseClient[RoomPlace]):
     async def quick_match(self, *, name: str | None = None, program: bool = False, token: str | None = None) -> State:
         """Meets a stranger, or waits for one. `program` and `token` are as for `join`."""
         return await self._take_seat(token, program, type="quick_match", name=name)
+
+    async def create_link(self) -> str:
+        """A key that leads to this seat once: as a `token`, or after `#key=` in the room's link."""
+        return await self._create_link(self.state.room, self.ticket.token if self.ticket else None)
 
     async def list_rooms(self) -> list[State]:
         return msgspec.convert((await self._requester.query({"type": "list_rooms"}))["rooms"], list[State])

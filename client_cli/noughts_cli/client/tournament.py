@@ -102,11 +102,17 @@ class Tournament(BaseClient[TournamentPlace]):
         return self.standing
 
     async def enter(
-        self, code: str, *, name: str | None = None, program: bool = False, token: str | None = None
+        self,
+        code: str,
+        *,
+        name: str | None = None,
+        program: bool = False,
+        token: str | None = None,
+        nonce: str | None = None,
     ) -> Standing:
         """Enters as a new player, who needs a name. A token that has a place returns to it, even the host's.
 
-        So does a personal link, which never enters a new player.
+        So does a personal link, which never enters a new player. `nonce` is as for `Client.resume`.
         """
         if token is None and (token := key_in(code)) is not None:
             name = None
@@ -114,7 +120,7 @@ class Tournament(BaseClient[TournamentPlace]):
         if name is None and token is None:
             raise Refused(Code.BAD_REQUEST, "Give your name: a tournament needs one for its standings.")
         try:
-            await self._enter_with_token(request, token)
+            await self._enter_with_token(request, token, nonce)
         except Refused as refusal:
             # The server may have gone away in the middle of `new_host_key`.
             if not (token and token == self.token and self._place.another_way_in(request, refusal)):
@@ -125,6 +131,10 @@ class Tournament(BaseClient[TournamentPlace]):
     async def watch(self, code: str) -> Standing:
         await self._requester.enter({"type": "watch_tournament", "tournament": code})
         return self.standing
+
+    async def create_link(self) -> str:
+        """A key that leads to this place once: as a `token`, or after `#key=` in the tournament's link."""
+        return await self._create_link(self.standing.code, self.token)
 
     async def leave(self) -> None:
         """A player gives their place up for good, which forfeits the rest of their pairing."""

@@ -42,7 +42,7 @@ claim         take the win from a friend who has been away too long
 say hello     or: well played, oops, thinking, good game, thanks
 mute          hide your opponent's reactions; or: unmute
 qr            show the invitation's QR code
-link          show your personal link, for another device; or: link qr
+link          get a link to go on playing on another device; or: link qr
 name Ann      set or change your name
 report        report a stranger to whoever runs the site; it asks first
 leave         leave for good; before the first move, you don't lose
@@ -64,6 +64,13 @@ def _show_qr_code(link: str) -> None:
     rows = personal_link.qr_code(link)
     fits = can_print_symbols() and len(rows[0]) < shutil.get_terminal_size().columns
     say("\n".join(rows) if fits else f"A QR code needs a UTF-8 terminal that is over {len(rows[0])} columns wide.")
+
+
+def show_personal_link(link: str, with_qr_code: bool) -> None:
+    say(personal_link.ONLY_FOR_YOU)
+    if with_qr_code:
+        _show_qr_code(link)
+    say(f"{link}\n{personal_link.how_to_use(link)}")
 
 
 class LineGame:
@@ -150,14 +157,11 @@ class LineGame:
         self._presenter.is_muted = is_muted
         say("Reactions are hidden. To see them again, type unmute." if is_muted else "Reactions are shown.")
 
-    def _show_personal_link(self, with_qr_code: bool) -> None:
-        link = self._presenter.personal_link
-        if link is None:
-            return say("There is no seat here that another device could take up.")
-        say(personal_link.ONLY_FOR_YOU)
-        if with_qr_code:
-            _show_qr_code(link)
-        return say(f"{link}\n{personal_link.how_to_use(link)}")
+    async def _show_personal_link(self, with_qr_code: bool) -> None:
+        if self._presenter.has_a_personal_link:
+            show_personal_link(await self._presenter.personal_link(), with_qr_code)
+        else:
+            say("You have no seat here that another device could use.")
 
     def _show(self) -> None:
         client = self._client

@@ -8,7 +8,7 @@ from noughts.game.notation import Unreadable, quoted, read_cell
 from noughts.protocol.errors import Refused
 from noughts_cli.client.tournament_place import pairing_of, room_to_play
 from noughts_cli.errors import Unreachable, for_a_command
-from noughts_cli.lines.game import LineGame, ring
+from noughts_cli.lines.game import LineGame, ring, show_personal_link
 from noughts_cli.lines.keyboard import first_of, obey_input
 from noughts_cli.present.coach import drawing
 from noughts_cli.present.output import say
@@ -25,6 +25,7 @@ board         show the board and the clocks again
 review        go through your last game
 games         list your finished games
 review 2      go through one of them
+link          get a link to go on playing on another device; or: link qr
 leave         leave the tournament for good, and lose this round's games
 """
 _HELP = """\
@@ -122,6 +123,8 @@ class LineTournament:
                 await self._presenter.leave()
             elif not self._tournament.player:
                 say("You are watching this tournament. Type help for the commands.")
+            elif command in ("link", "link qr"):
+                show_personal_link(await self._presenter.personal_link(), with_qr_code=bool(rest))
             elif command == "games":
                 await self._list_games()
             elif word == "review":

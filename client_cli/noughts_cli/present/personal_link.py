@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from noughts_cli.address import Address
 
-ONLY_FOR_YOU = "Only for you: whoever has this link can play as you. It is not the invitation."
+ONLY_FOR_YOU = "Only for you: whoever opens this link can play as you. It works once, and is not the invitation."
 _BORDER = 2
 
 

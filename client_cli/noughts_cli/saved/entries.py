@@ -32,9 +32,14 @@ class Create(Struct, frozen=True, tag="create"):
 class Join(Struct, frozen=True, tag="join"):
     room: str
     name: str | None = None
+    nonce: str | None = None
+    """Set if the token is a personal link's key, which must never take a free seat."""
 
     async def send(self, client: Client, token: str) -> None:
-        await client.join(self.room, name=self.name, token=token)
+        if self.nonce:
+            await client.resume(self.room, token, nonce=self.nonce)
+        else:
+            await client.join(self.room, name=self.name, token=token)
 
 
 class QuickMatch(Struct, frozen=True, tag="quick_match"):

@@ -78,6 +78,8 @@ class SavedPlace(msgspec.Struct, frozen=True):
     """Each round that the player was paired in, with its room. The server names only the last."""
     is_over: bool = False
     is_hidden: bool = False
+    nonce: str | None = None
+    """Set while the token is a personal link's key, until the server has answered with the real one."""
 
     @property
     def room(self) -> str:
@@ -104,12 +106,6 @@ def _path_by_token(folder: str, token: str) -> Path:
 
 def _age(path: Path) -> float:
     return time.time() - path.stat().st_mtime
-
-
-def was_used_within(seconds: float, saved: Saved) -> bool:
-    with suppress(OSError):
-        return _age(saved.path) < seconds
-    return False
 
 
 def everything() -> list[Saved]:

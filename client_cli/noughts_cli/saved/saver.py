@@ -1,22 +1,35 @@
 """Keeps one terminal's files up to date. From before a token is first sent, some file always leads to its seat."""
 
+import asyncio
 import os
 import sys
+from collections.abc import Awaitable, Sequence
 from contextlib import suppress
+from typing import TypeVar
 
 from msgspec.structs import replace
 
+from noughts.game.notation import Unreadable
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.names import ANONYMOUS
+from noughts.protocol.replies import HeldPlace, HeldSeat
 from noughts_cli.address import Address
 from noughts_cli.client import Client, Ticket
+from noughts_cli.client.lookup import list_held
 from noughts_cli.client.place import new_token
+from noughts_cli.errors import Unreachable
 from noughts_cli.saved import files, records
 from noughts_cli.saved.entries import Entry, Join
 from noughts_cli.saved.records import FORMAT, Saved, SavedPlace, SavedRequest, SavedSeat
 
+T = TypeVar("T")
+
 # These say nothing of whether this try, or an earlier one, has taken the seat.
 _INCONCLUSIVE = (Code.UNAVAILABLE, Code.RATE_LIMITED)
+# More would not fit in one request.
+_MOST_ASKED = 30
+# The seconds for which the menu waits for a server.
+_BRIEFLY = 1.5
 
 
 class Saver:
@@ -109,3 +122,31 @@ class Saver:
                 print(f"Your seat could not be saved, so `noughts resume` will not find it: {error}", file=sys.stderr)
             self._has_warned = True
             return None
+
+
+async def look_up(
+    saved: Sequence[Saved], server: str | None = None, within: float = _BRIEFLY
+) -> dict[str, HeldSeat | HeldPlace]:
+    """What each token holds, if its server answers in time. Unknown records are hidden, and known ones come back."""
+    found: dict[str, HeldSeat | HeldPlace] = {}
+    # A request may not have arrived, and a link's key may have been spent by this very terminal.
+    settled = [it for it in saved if isinstance(it, SavedSeat) or (isinstance(it, SavedPlace) and not it.nonce)]
+    settled.sort(key=lambda each: each.is_hidden)
+
+    async def ask(where: str) -> None:
+        there = [each for each in settled if (server or each.server) == where][:_MOST_ASKED]
+        answers = await list_held(Address.read(where), [(each.room, each.token) for each in there])
+        for record, held in zip(there, answers, strict=False):
+            records.set_hidden(record, held is None)
+            if held:
+                found[record.token] = held
+
+    await asyncio.gather(*(briefly(ask(where), within) for where in {server or each.server for each in settled}))
+    return found
+
+
+async def briefly(asking: Awaitable[T], within: float = _BRIEFLY) -> T | None:
+    """The answer, or None if the server does not give one in time."""
+    with suppress(Refused, Unreachable, Unreadable, TimeoutError):
+        return await asyncio.wait_for(asking, within)
+    return None

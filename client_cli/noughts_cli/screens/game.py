@@ -26,7 +26,7 @@ from noughts_cli.screens.ask import Ask, ask_name
 from noughts_cli.screens.confirm import Confirm
 from noughts_cli.screens.page import Keys, OnlinePage
 from noughts_cli.screens.past_games import PastGamesScreen
-from noughts_cli.screens.personal_link import PersonalLinkScreen
+from noughts_cli.screens.personal_link import PersonalLinkScreen, show_personal_link
 from noughts_cli.screens.pick import Options, Pick
 from noughts_cli.screens.picture import QR_STYLE, Picture
 from noughts_cli.screens.review import ReviewScreen
@@ -141,9 +141,6 @@ class GameScreen(OnlinePage):
         games = {f"Game {each.game}": each for each in await self._client.list_games()}
         if games and self.app.screen is self:
             self.app.push_screen(PastGamesScreen(f"room {state.room}", games, presenter.link_to, self._can_retry))
-
-    def _show_personal_link(self, link: str) -> None:
-        self.app.push_screen(PersonalLinkScreen(link))
 
     def _toggle_hints(self) -> None:
         self._hints = not self._hints
@@ -275,8 +272,8 @@ class GameScreen(OnlinePage):
             controls["k"] = Control(Act.REVIEW, "copy moves", lambda: self._copy(review_command(game_of(state))))
         if client.mark and not is_shared:
             controls["s"] = Control(Act.REACT, "say", self._pick_reaction, not has_company)
-        if mine := presenter.personal_link:
-            show_link = partial(self._show_personal_link, mine)
+        if presenter.has_a_personal_link:
+            show_link = partial(send, partial(show_personal_link, self, presenter.personal_link))
             controls["o"] = Control(None, "continue on another device", show_link, is_minor=True)
         if client.mark:
             controls["i"] = Control(Act.RENAME, "names" if is_shared else "name", self._ask_name, bool(state.result))

@@ -1,5 +1,6 @@
 """A personal link and its QR code, on a screen of their own, so that neither is taken for the invitation."""
 
+from collections.abc import Awaitable, Callable
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -12,6 +13,13 @@ from noughts_cli.present import personal_link
 from noughts_cli.screens.page import clickable
 
 _OTHER_ROWS = 3
+
+
+async def show_personal_link(page: Screen[None], create: Callable[[], Awaitable[str]]) -> None:
+    """A link that comes late covers nothing that has opened since, such as a tournament's game."""
+    link = await create()
+    if page.app.screen is page:
+        page.app.push_screen(PersonalLinkScreen(link))
 
 
 class PersonalLinkScreen(Screen[None]):

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from contextlib import suppress
+from functools import partial
 
 from rich.text import Text
 from textual.message import Message
@@ -19,6 +20,7 @@ from noughts_cli.screens.app import NoughtsApp
 from noughts_cli.screens.game import GameScreen
 from noughts_cli.screens.page import Keys, OnlinePage
 from noughts_cli.screens.past_games import PastGamesScreen
+from noughts_cli.screens.personal_link import show_personal_link
 from noughts_cli.screens.picture import FAINT, Picture
 
 # How long the last board of a pairing stays up, in seconds.
@@ -138,6 +140,8 @@ class TournamentScreen(OnlinePage):
         if me and standing.round:
             keys["g"] = ("your games", lambda: self._send(self._list_games))
         if me and standing.status != "finished":
+            show_link = partial(show_personal_link, self, self._presenter.personal_link)
+            keys["o"] = ("another device", lambda: self._send(show_link))
             keys["l"] = ("leave", lambda: self._confirm(_LEAVE, self._presenter.leave))
         return {**keys, "q": ("quit", self.app.exit)}
 

@@ -2,6 +2,9 @@
 
 import asyncio
 
+import pytest
+
+from noughts_cli import Refused
 from tests.cli.exchanges.steps import exchange, names, once, playing
 
 
@@ -169,3 +172,15 @@ async def stop_watching(scene):
     await scene.ann.leave()
     yield
     assert (has_left(scene.ann), scene.bo.state.spectators) == (True, 0)
+
+
+@exchange
+async def open_a_link_that_works_once(scene):
+    room = (await scene.cy.create(name="Ann")).room
+    link = f"/r/{room}#key={await scene.cy.create_link()}"
+    yield
+    await scene.ann.join(link)
+    yield
+    assert scene.ann.ticket == scene.cy.ticket
+    with pytest.raises(Refused, match="has been used"):
+        await scene.bo.join(link)

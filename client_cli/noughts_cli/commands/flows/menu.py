@@ -12,13 +12,13 @@ from noughts.protocol.errors import Refused
 from noughts.protocol.names import printable
 from noughts.protocol.replies import HeldSeat
 from noughts_cli.commands.flows import coach, returning, rooms
-from noughts_cli.commands.flows.returning import briefly
 from noughts_cli.errors import INTERRUPTED, Problem, Unreachable, for_a_command
 from noughts_cli.present.coach.starts import NextGame
 from noughts_cli.present.menu import Item, Question
 from noughts_cli.present.room import terms, words
 from noughts_cli.saved import person, records, waiting
 from noughts_cli.saved.records import Saved, SavedPlace, SavedSeat
+from noughts_cli.saved.saver import briefly, look_up
 
 # One for each digit.
 _MOST_LISTED = 9
@@ -69,7 +69,8 @@ async def _items(full_screen: bool) -> list[Item]:
         Item("Practise", "Four exercises, then puzzles. You go on from where you were.", partial(then_play, practice)),
         Item("Explore positions", "See where every move leads, and why.", partial(then_play, solve)),
     ]
-    held, is_closed = await asyncio.gather(returning.look_up(records.everything()), briefly(has_no_strangers()))
+    held, is_closed = await asyncio.gather(look_up(records.everything()), briefly(has_no_strangers()))
+    seats = {token: each for token, each in held.items() if isinstance(each, HeldSeat)}
     everything = [each for each in records.everything() if not each.is_hidden]
     strangers = Item(_STRANGERS, "A quick match, or a public room.", partial(_strangers, full_screen))
     return [
@@ -77,11 +78,11 @@ async def _items(full_screen: bool) -> list[Item]:
         Item("Invite a friend", "You get a link and a code to send them.", play),
         Item("Play on one device", "Two of you take turns here.", partial(play, one_device=True)),
         Item("Join", "Use a code or a link, for a game or a tournament.", join),
-        _saved_games(everything, held, full_screen),
+        _saved_games(everything, seats, full_screen),
         Item("Tricky starts", "Always a draw? Start from a tricky position.", sharp),
         Item("Learn", "Exercises, puzzles and a board that explains.", lessons),
         *([] if is_closed else [strangers]),
-        *([_not_you(everything, held)] if person.is_remembered() else []),
+        *([_not_you(everything, seats)] if person.is_remembered() else []),
     ]
 
 
@@ -101,12 +102,12 @@ def _strangers(full_screen: bool) -> Item:
     return Item(_STRANGERS, "", items[:_MOST_LISTED])
 
 
-def _not_you(everything: list[Saved], held: dict[SavedSeat, HeldSeat]) -> Item:
+def _not_you(everything: list[Saved], seats: dict[str, HeldSeat]) -> Item:
     """No server is told, so the earlier person's place is still there for a host to give back."""
 
     def is_over(saved: Saved) -> bool:
-        if isinstance(saved, SavedSeat) and saved in held:
-            return held[saved].state.result is not None
+        if isinstance(saved, SavedSeat) and saved.token in seats:
+            return seats[saved.token].state.result is not None
         return isinstance(saved, SavedPlace) and saved.is_over
 
     live = [each for each in everything if not is_over(each)]
@@ -126,10 +127,10 @@ def _start_fresh() -> None:
         raise Problem(f"Not everything could be forgotten: {error}") from None
 
 
-def _saved_games(everything: list[Saved], held: dict[SavedSeat, HeldSeat], full_screen: bool) -> Item:
+def _saved_games(everything: list[Saved], seats: dict[str, HeldSeat], full_screen: bool) -> Item:
     games: dict[str | None, Item] = {}
     for saved in everything:
-        seat = held.get(saved) if isinstance(saved, SavedSeat) else None
+        seat = seats.get(saved.token) if isinstance(saved, SavedSeat) else None
         # Another terminal may have just finished with it.
         with suppress(OSError):
             resume = partial(returning.resume, saved.room, None, full_screen)

@@ -1,13 +1,16 @@
 """The ways into a tournament: `noughts join`, `watch` and `resume`."""
 
 import asyncio
-from contextlib import closing, suppress
+from collections.abc import Mapping
+from contextlib import closing
+
+from msgspec.structs import replace
 
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.names import printable
+from noughts.protocol.replies import HeldPlace
 from noughts_cli.address import Address
 from noughts_cli.client import Standing, Tournament
-from noughts_cli.client.lookup import place_of
 from noughts_cli.client.place import new_token
 from noughts_cli.commands.flows.exits import last_words
 from noughts_cli.commands.flows.questions import agrees, another_name, ask_for_name, required_name
@@ -21,8 +24,9 @@ from noughts_cli.present.tournament.presenter import TournamentPresenter
 from noughts_cli.saved import files, records, waiting
 from noughts_cli.saved.progress import ProgressFile
 from noughts_cli.saved.records import FORMAT, SavedPlace
-from noughts_cli.saved.saver import Saver
+from noughts_cli.saved.saver import Saver, look_up
 
+_LOOK_WITHIN = 30.0
 _NO_WAY_IN = (Code.ENTRY_CLOSED, Code.TOURNAMENT_FULL)
 NO_PLACE = (*_NO_WAY_IN, Code.BAD_TOKEN, Code.UNKNOWN_TOURNAMENT)
 
@@ -37,50 +41,34 @@ def join(address: Address, standing: Standing, name: str | None, full_screen: bo
         if refusal.code == Code.BAD_TOKEN:
             raise Problem(f"{refusal} To enter as a new player, run the command again.") from None
         if refusal.code in _NO_WAY_IN:
-            raise Problem(f"{refusal} {_how_to_watch(address, standing)}") from None
+            raise Problem(f"{refusal} {_how_to_watch(address, standing.code)}") from None
         raise
 
 
-def add_device(address: Address, code: str, token: str, full_screen: bool) -> str | None:
-    """Opens a personal link, and saves nothing until it is known to be a player's. None if it names no tournament."""
-    try:
-        standing, player = asyncio.run(place_of(address, code, token))
-    except Refused as refusal:
-        if refusal.code == Code.BAD_TOKEN:
-            raise Problem(f"That link's key does not work. {refusal} Check that you have the whole link.") from None
-        if refusal.code == Code.UNKNOWN_TOURNAMENT:
-            return None
-        raise
-    mine = words.own_row(standing, player)
-    if mine is None:
-        raise Problem(f"That is the host's link. To host, open it in a browser. {_how_to_watch(address, standing)}")
-    own = _saved_places(address, code)
-    place = next((each for each in own if each.token == token), None)
-    if place is None and own:
-        other = f"This computer has another place in tournament {code}, as {printable(own[0].name)}."
-        if not agrees(f"{other} It will be kept.\nPlay as {printable(mine.name)} from now on?", by_default=False):
-            raise Problem(f"{other} The link was not opened. To go back: noughts resume {code}")
-    return asyncio.run(play(address, place or SavedPlace(FORMAT, str(address), code, mine.name, token), full_screen))
+def place_for_link(
+    address: Address, code: str, key: str, linked: HeldPlace, own: Mapping[SavedPlace, object]
+) -> SavedPlace:
+    """The place to save for a personal link. `own` has the saved places there, and what each holds."""
+    if linked.name is None:
+        raise Problem(f"That is the host's link. To host, open it in a browser. {_how_to_watch(address, code)}")
+    same = next((place for place, held in own.items() if held == linked), None)
+    if own and not same:
+        other = f"This computer has another place in tournament {code}, as {printable(next(iter(own)).name)}."
+        if not agrees(f"{other} It will be kept.\nPlay as {printable(linked.name)} from now on?", by_default=False):
+            raise Problem(f"{other} The link was not used. To go back: noughts resume {code}")
+    place = same or SavedPlace(FORMAT, str(address), code, linked.name, key)
+    return replace(place, server=str(address), token=key, nonce=new_token())
 
 
 def _saved_places(address: Address, code: str) -> list[SavedPlace]:
-    """Those that are hidden are tried first, and count only if the server knows them again."""
+    """This terminal's places in a tournament. A hidden one counts only if the server knows it again."""
 
-    def saved() -> list[SavedPlace]:
+    def saved(is_hidden: bool) -> list[SavedPlace]:
         places = [each for each in records.everything() if isinstance(each, SavedPlace)]
-        return [each for each in places if (each.room, each.server) == (code, str(address))]
+        return [each for each in places if (each.room, each.server, each.is_hidden) == (code, str(address), is_hidden)]
 
-    for place in saved():
-        if place.is_hidden:
-            asyncio.run(recover(address, place))
-    return [each for each in saved() if not each.is_hidden]
-
-
-async def recover(address: Address, place: SavedPlace) -> None:
-    """Brings a hidden place back, if the server knows it."""
-    with suppress(Refused):
-        await place_of(address, place.tournament, place.token)
-        records.set_hidden(place, False)
+    asyncio.run(look_up(saved(is_hidden=True), within=_LOOK_WITHIN))
+    return saved(is_hidden=False)
 
 
 def _place_for(address: Address, standing: Standing, name: str | None) -> SavedPlace:
@@ -89,7 +77,7 @@ def _place_for(address: Address, standing: Standing, name: str | None) -> SavedP
     if name is None and own and not files.is_in_use(own[0].path):
         return own[0]
     if name is None and not (own or standing.open):
-        raise Problem(f"This tournament is closed to new players. {_how_to_watch(address, standing)}")
+        raise Problem(f"This tournament is closed to new players. {_how_to_watch(address, standing.code)}")
     if name is None:
         print(f"This is {words.title(standing)}")
     try:
@@ -100,8 +88,8 @@ def _place_for(address: Address, standing: Standing, name: str | None) -> SavedP
     return next((each for each in own if each.name.casefold() == name.casefold()), new)
 
 
-def _how_to_watch(address: Address, standing: Standing) -> str:
-    return f"To see the standings: noughts watch {standing.code}{address.option}"
+def _how_to_watch(address: Address, code: str) -> str:
+    return f"To see the standings: noughts watch {code}{address.option}"
 
 
 async def play(address: Address, place: SavedPlace, full_screen: bool) -> str:
@@ -115,7 +103,7 @@ async def play(address: Address, place: SavedPlace, full_screen: bool) -> str:
             except Refused as refusal:
                 if refusal.code in (*NO_PLACE, Code.NAME_REFUSED):
                     saver.let_go(for_good=is_new)
-                if refusal.code == Code.BAD_TOKEN and not place.is_hidden:
+                if refusal.code == Code.BAD_TOKEN and not (place.is_hidden or place.nonce):
                     names.forget(place.name)
                 raise
             presenter = TournamentPresenter(tournament, address, place, saver, ProgressFile(files.home()))
@@ -124,8 +112,9 @@ async def play(address: Address, place: SavedPlace, full_screen: bool) -> str:
 
 async def _enter(tournament: Tournament, place: SavedPlace) -> None:
     try:
-        # A hidden place is only asked for. With its name, it would be taken afresh.
-        await tournament.enter(place.tournament, name=None if place.is_hidden else place.name, token=place.token)
+        # A hidden place, or a link's, is only asked for. With its name, it would be taken afresh.
+        name = None if place.is_hidden or place.nonce else place.name
+        await tournament.enter(place.tournament, name=name, token=place.token, nonce=place.nonce)
     except Refused as refusal:
         if refusal.code != Code.NAME_REFUSED:
             raise

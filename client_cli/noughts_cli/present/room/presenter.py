@@ -76,12 +76,13 @@ class RoomPresenter:
         return self._address.link(self.client.state.room)
 
     @property
-    def personal_link(self) -> str | None:
-        """None where no other device could take the seat up."""
-        ticket, is_out_of_reach = self.client.ticket, self._throwaway and not self.is_hosting
-        if ticket is None or is_out_of_reach or self.client.state.match or self.ON_ONE_DEVICE:
-            return None
-        return personal_link(self.link, ticket.token)
+    def has_a_personal_link(self) -> bool:
+        """Whether another device could take up the seat. In a tournament, the link is for the whole place."""
+        is_out_of_reach = self._throwaway and not self.is_hosting
+        return bool(self.client.ticket) and not (is_out_of_reach or self.client.state.match or self.ON_ONE_DEVICE)
+
+    async def personal_link(self) -> str:
+        return personal_link(self.link, await self.client.create_link())
 
     def link_to(self, game: State | FinishedGame) -> str | None:
         return None if self._throwaway else self._address.site + game_of(game).link

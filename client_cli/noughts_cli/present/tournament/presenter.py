@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Callable
 from msgspec.structs import replace
 
 from noughts.protocol.errors import Code, Refused
+from noughts.protocol.invitations import personal_link
 from noughts.protocol.replies import FinishedGame
 from noughts_cli.address import Address
 from noughts_cli.client import Client, Tournament
@@ -78,6 +79,10 @@ class TournamentPresenter:
     def link_to(self, game: FinishedGame) -> str:
         return self._public.site + game_of(game).link
 
+    async def personal_link(self) -> str:
+        key = await self.tournament.create_link()
+        return personal_link(f"{self._public.site}/t/{self.tournament.standing.code}", key)
+
     async def leave(self) -> None:
         self.leaving = True
         try:
@@ -116,6 +121,8 @@ class TournamentPresenter:
                 rooms[standing.round] = pairing.room
             is_over = standing.status == "finished"
             self._place = replace(self._place, rooms=tuple(rooms.items()), is_over=is_over, is_hidden=False)
+            # A link's key gives way to the real token.
+            self._place = replace(self._place, token=self.tournament.token or self._place.token, nonce=None)
             if self._has_lost_name(self._place.name):
                 names.forget(self._place.name)
         if self._saver and self._place and self.tournament.token:

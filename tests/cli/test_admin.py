@@ -15,7 +15,7 @@ from noughts_cli.address import Address
 from noughts_cli.client.admin import Admin, Erasing, InDoubt, read
 from noughts_cli.commands.flows.admin import admin_of
 from noughts_cli.present import admin as words
-from noughts_cli.present.unanswered import Unanswered
+from noughts_cli.saved.unanswered import Unanswered
 from noughts_cli.screens.admin import AdminScreen
 from noughts_cli.screens.app import NoughtsApp
 from tests.harness.processes import eventually

@@ -66,7 +66,7 @@ def test_a_seat_on_nfs_is_in_use_only_while_it_is_held(monkeypatch, tmp_path):
     monkeypatch.setattr(fcntl, "flock", as_on_nfs)
     held = files.write(seat := tmp_path / "seat.json", b"{}")
     assert files.is_in_use(seat)
-    held.release()
+    held.close()
     assert not files.is_in_use(seat)
 
 
@@ -75,7 +75,7 @@ def test_a_seat_is_saved_and_opens_where_there_are_no_locks(monkeypatch, tmp_pat
         raise OSError(errno.ENOLCK, "No locks available")
 
     monkeypatch.setattr(fcntl, "flock", refuse)
-    files.write(seat := tmp_path / "seat.json", b"{}").release()
+    files.write(seat := tmp_path / "seat.json", b"{}").close()
     assert not files.is_in_use(seat)
 
 

@@ -7,7 +7,8 @@ import pytest
 from noughts_cli import Tournament
 from noughts_cli.address import Address
 from noughts_cli.present.tournament.presenter import TournamentPresenter
-from noughts_cli.saved.records import FORMAT, SavedPlace
+from noughts_cli.saved.files import FORMAT
+from noughts_cli.saved.records import SavedPlace
 from noughts_cli.screens.app import NoughtsApp
 from noughts_cli.screens.tournament import TournamentScreen
 from tests.harness.processes import eventually

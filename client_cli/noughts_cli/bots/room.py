@@ -12,7 +12,7 @@ from noughts.game.solver import outlook
 from noughts_cli.bots.faults import Fault
 from noughts_cli.bots.players import Bot
 from noughts_cli.client import Client, Refused, State
-from noughts_cli.client.room_place import ends_a_pairing
+from noughts_cli.client.room import ends_a_pairing
 from noughts_cli.present.output import say
 from noughts_cli.present.room import words
 from noughts_cli.present.room.choices import played

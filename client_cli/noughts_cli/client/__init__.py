@@ -13,8 +13,7 @@ from noughts.protocol.tournament_replies import (
     Standing,
 )
 from noughts_cli.client.coaching import Analysis, Label, Review, Step
-from noughts_cli.client.room import Client
-from noughts_cli.client.room_place import Ticket
+from noughts_cli.client.room import Client, Ticket
 from noughts_cli.client.tournament import Tournament
 from noughts_cli.errors import Unreachable
 

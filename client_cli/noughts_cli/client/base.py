@@ -4,17 +4,16 @@ import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Generic, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.invitations import ONE_USE
 from noughts_cli.address import Address
-from noughts_cli.client.connection import Connection
-from noughts_cli.client.place import Place, new_token
+from noughts_cli.client.connection import Connection, Place, new_token
 from noughts_cli.client.requester import Requester
 from noughts_cli.client.socket import Frame
 
-P = TypeVar("P", bound=Place)
+P = TypeVar("P", bound=Place[Any])
 T = TypeVar("T")
 
 

@@ -5,15 +5,19 @@ While the socket is slow or lost, one task looks for another, which replaces the
 
 import asyncio
 import random
+import secrets
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from noughts.protocol.errors import Code, Refused
 from noughts_cli.address import Address
 from noughts_cli.client.phases import TRANSITIONS, Event, Phase
-from noughts_cli.client.place import Place
 from noughts_cli.client.socket import Frame, Socket, refusal_in
 from noughts_cli.errors import Unreachable
+
+Snapshot = TypeVar("Snapshot")
 
 _FIRST_PAUSE = 0.2
 _LONGEST_PAUSE = {Phase.SWITCHING: 8.0}
@@ -26,8 +30,68 @@ _SILENT_FOR_GOOD = 12.0
 _PASSING = (Code.UNAVAILABLE, Code.RATE_LIMITED)
 
 
+def new_token() -> str:
+    return secrets.token_urlsafe(18)
+
+
+class FrameTypes(NamedTuple):
+    arrival: str
+    update: str
+    departure: str
+
+
+class Place(ABC, Generic[Snapshot]):
+    """What a connection needs to know of the room or the tournament that it keeps a client in."""
+
+    FRAMES: ClassVar[FrameTypes]
+    DEPARTURES: ClassVar[dict[str, str]]
+    """A sentence for each reason in a departure."""
+    NOUN: ClassVar[str]
+    NOT_INSIDE: ClassVar[str]
+    HOW_TO_RETURN: ClassVar[str]
+
+    def __init__(self) -> None:
+        self.latest: Snapshot | None = None
+        """The last state or standing. Each frame gives a new object."""
+        self.ended: str | None = None
+        self.is_leaving = False
+        """A `leave` is unanswered, so a place that turns out to be gone was given up, and is not to be sought again."""
+
+    @abstractmethod
+    def take(self, frame: Frame) -> None:
+        """An arrival or an update. The last is the truth, even with a lower version: Redis may have failed over."""
+
+    @abstractmethod
+    def forget_token(self) -> None: ...
+
+    @abstractmethod
+    def request_to_return(self) -> Frame: ...
+
+    @property
+    def is_seeking(self) -> bool:
+        return False
+
+    @property
+    def is_on_the_clock(self) -> bool:
+        return False
+
+    def may_return_after(self, reason: str) -> bool:
+        """Whether a departure may be the doing of a request of our own, which has left another way in."""
+        return False
+
+    @abstractmethod
+    def another_way_in(self, refused: Frame, refusal: Refused) -> Frame | None:
+        """The request to try next, if one may get back in where the last was refused."""
+
+    def why_shut_out(self, refusal: Refused) -> str:
+        return self.DEPARTURES["left"] if self.is_leaving else refusal.message
+
+    def why_out(self, reason: str) -> str:
+        return self.DEPARTURES.get(reason, f"You are no longer in the {self.NOUN}.")
+
+
 class Connection:
-    def __init__(self, address: Address, patience: float, place: Place, on_change: Callable[[], None]) -> None:
+    def __init__(self, address: Address, patience: float, place: Place[Any], on_change: Callable[[], None]) -> None:
         self.phase = Phase.OUTSIDE
         self._address, self._patience, self._place, self._on_change = address, patience, place, on_change
         self._socket: Socket | None = None

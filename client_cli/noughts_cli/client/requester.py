@@ -8,15 +8,17 @@ import asyncio
 import random
 from collections.abc import Awaitable, Callable
 from contextlib import nullcontext
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.names import printable
-from noughts_cli.client.changes import Attempt, Change, View
-from noughts_cli.client.connection import Connection
+from noughts_cli.client.connection import Connection, Place
 from noughts_cli.client.phases import Phase
-from noughts_cli.client.place import Place
 from noughts_cli.client.socket import Frame
 from noughts_cli.errors import Unreachable
+
+View = TypeVar("View")
 
 _ANSWER_WITHIN = 8.0
 # Even a client that does not wait for the store tries this many nodes, and gives each switch so many seconds.
@@ -28,8 +30,47 @@ _INCONCLUSIVE = (Code.UNAVAILABLE, Code.RATE_LIMITED, Code.NOT_IN_ROOM)
 _NO_CONNECTION = "The connection was down."
 
 
+@dataclass(slots=True)
+class Attempt(Generic[View]):
+    """One request, from when it is asked for until it has ended."""
+
+    request: Frame
+    seen: View
+    """What was on show when it was asked for."""
+    before: View
+    """What was so when the first of its unanswered frames was sent."""
+    now: View
+    is_inside: bool = True
+    in_doubt: bool = False
+    """A frame of it may have been stored, or may yet be."""
+    has_crossed: bool = False
+    """It went out at once, and another change got to the server first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Change(Generic[View]):
+    """What a client must know of a request that changes something, so that it happens once or is named as not done.
+
+    The tables are in `room_changes` and `tournament_changes`. The browser's `net/` has the same ones.
+    """
+
+    not_done: str
+    maybe_not_done: str
+    """Both are sentences, whose blanks are the request's fields."""
+    took_effect: Callable[[Attempt[View]], bool]
+    """Asked only while it is in doubt."""
+    obstacles: tuple[Callable[[Attempt[View]], str | None], ...]
+    """Each says why it must not be sent, if what the person saw no longer holds."""
+    guards: Callable[[View], Frame]
+    """The fields that make the server refuse a frame that comes late."""
+    is_covered_up: Callable[[Attempt[View]], bool] | None = None
+    """Whether what has happened since would have wiped out the signs that it took effect."""
+    is_fleeting: bool = False
+    """It is worth nothing later: it waits for nothing, nothing waits for it, and it is never sent twice."""
+
+
 class Requester:
-    def __init__(self, connection: Connection, place: Place, longest_wait: float) -> None:
+    def __init__(self, connection: Connection, place: Place[Any], longest_wait: float) -> None:
         self._connection, self._place, self._longest_wait = connection, place, longest_wait
         self.waiting: list[str] = []
         """For each change that has not yet ended, the sentence that says that it may not have happened."""

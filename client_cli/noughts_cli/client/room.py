@@ -1,8 +1,10 @@
-"""The public face of the Python client, for a room."""
+"""The Python client for a room, and what it knows of that room."""
 
+import asyncio
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
 
 import msgspec
 
@@ -24,12 +26,101 @@ from noughts_cli.client.arguments import (
 )
 from noughts_cli.client.base import BaseClient
 from noughts_cli.client.coaching import Analysis, Review, game_of
+from noughts_cli.client.connection import FrameTypes, Place
 from noughts_cli.client.room_changes import ROOM_CHANGES, RoomView
-from noughts_cli.client.room_place import RoomPlace, Ticket, ends_a_pairing
+from noughts_cli.client.socket import Frame
 
 _OUTDATED = (
     "That personal link does not work: it is cut short or out of date. Get a new one on the device that has the seat."
 )
+
+
+@dataclass(frozen=True, slots=True)
+class Ticket:
+    """All that is needed to get a seat back. Keep the token secret."""
+
+    room: str
+    seat: int
+    token: str = field(repr=False)
+
+
+def ends_a_pairing(state: State) -> bool:
+    """In a tournament's room, both games are over."""
+    return bool(state.match and state.result and state.match.next_game_at is None)
+
+
+class RoomPlace(Place[State]):
+    """What a client knows of its room: the latest state, and who it is there."""
+
+    FRAMES = FrameTypes("joined", "state", "left")
+    DEPARTURES: ClassVar[dict[str, str]] = {
+        "left": "You have left the room.",
+        "closed": "The room has closed. Its players left, or whoever runs the site closed it.",
+        "expired": "The room has closed, because nobody played in it for a long time.",
+    }
+    NOUN = "room"
+    NOT_INSIDE = "You are not in a room. Create one, or join one."
+    HOW_TO_RETURN = "Go back to the game when it does."
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.ticket: Ticket | None = None
+        self.site: str | None = None
+        self._sent_at = 0
+
+    def take(self, frame: Frame) -> None:
+        self.latest, self._sent_at = msgspec.convert(frame["state"], State), frame["now"]
+        self._clock = asyncio.get_running_loop().time
+        self._got_at = self._clock()
+        if frame["type"] == "joined":
+            self.ticket = Ticket(frame["room"], frame["seat"], frame["token"]) if frame["token"] else None
+            self.site, self.ended = frame.get("site"), None
+
+    def why_out(self, reason: str) -> str:
+        if self.latest and self.latest.match and reason == "expired":
+            return "The room is gone, with its tournament."
+        return "The server has closed the room." if self.ticket and reason == "closed" else super().why_out(reason)
+
+    def forget_token(self) -> None:
+        self.ticket = None
+
+    @property
+    def mark(self) -> Mark | None:
+        if self.ticket is None or self.latest is None:
+            return None
+        seat = self.ticket.seat
+        return next((mark for mark, player in self.latest.players.items() if player and player.seat == seat), None)
+
+    @property
+    def is_seeking(self) -> bool:
+        in_a_seek = bool(self.ticket and self.latest and self.latest.quick and self.latest.status == "waiting")
+        return in_a_seek and not self.is_leaving
+
+    @property
+    def is_on_the_clock(self) -> bool:
+        return bool(self.latest and self.latest.clock and self.latest.turn and self.latest.turn == self.mark)
+
+    @property
+    def elapsed(self) -> int:
+        """The ms since the state came, by a clock that the time of day cannot move."""
+        return round((self._clock() - self._got_at) * 1000)
+
+    @property
+    def service_time(self) -> int:
+        return self._sent_at + self.elapsed
+
+    def request_to_return(self) -> Frame:
+        assert self.latest
+        if self.ticket:
+            return {"type": "resume", "room": self.ticket.room, "token": self.ticket.token}
+        return {"type": "watch", "room": self.latest.room}
+
+    def another_way_in(self, refused: Frame, refusal: Refused) -> Frame | None:
+        """A seek that was lost while its player was offline is made again."""
+        if not (self.latest and self.is_seeking and refused["type"] == "resume"):
+            return None
+        me = next(filter(None, self.latest.players.values()))
+        return {"type": "quick_match", "name": me.name, "program": me.program, "token": refused["token"]}
 
 
 class Client(BaseClient[RoomPlace]):
@@ -48,9 +139,9 @@ class Client(BaseClient[RoomPlace]):
     @property
     def state(self) -> State:
         """The latest state of the room that the client is in, or was last in."""
-        if self._place.state is None:
+        if self._place.latest is None:
             raise Refused(Code.NOT_IN_ROOM, RoomPlace.NOT_INSIDE)
-        return self._place.state
+        return self._place.latest
 
     @property
     def ticket(self) -> Ticket | None:
@@ -209,7 +300,12 @@ class Client(BaseClient[RoomPlace]):
     ) -> Analysis:
         """Labels every move on a board, or after some moves. With neither, it takes the room's position."""
         board = self.state.board if board is None and moves is None else board
-        request = {"type": "analyze", "board": text_of_board(board), "moves": written(moves), "first": first}
+        request = {
+            "type": "analyze",
+            "board": text_of_board(board),
+            "moves": written(moves),
+            "first": first,
+        }
         return msgspec.convert(await self._requester.query(request), Analysis)
 
     async def review(self, moves: Moves | None = None, *, first: str | None = None, given: int | None = None) -> Review:

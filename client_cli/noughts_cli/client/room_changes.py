@@ -6,7 +6,7 @@ import msgspec
 
 from noughts.game.board import MARKS, OTHER, Mark
 from noughts.protocol.replies import FinishedGame, Player, State, Terms
-from noughts_cli.client.changes import Attempt, Change
+from noughts_cli.client.requester import Attempt, Change
 from noughts_cli.client.socket import Frame
 
 

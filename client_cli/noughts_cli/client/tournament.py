@@ -1,4 +1,4 @@
-"""The public face of the Python client, for a tournament."""
+"""The Python client for a tournament, and what it knows of that tournament."""
 
 import asyncio
 import random
@@ -6,24 +6,97 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 from datetime import date
 from functools import partial
-from typing import NoReturn
+from typing import ClassVar
 
 import msgspec
 
 from noughts.protocol.errors import Code, Refused
-from noughts.protocol.tournament_replies import Report, Standing
+from noughts.protocol.tournament_replies import Pairing, Report, Standing
 from noughts_cli.client.arguments import Clock, Position, control_of, key_in, position_of
 from noughts_cli.client.base import BaseClient
-from noughts_cli.client.place import new_token
+from noughts_cli.client.connection import FrameTypes, Place, new_token
 from noughts_cli.client.room import Client
 from noughts_cli.client.socket import Frame
 from noughts_cli.client.tournament_changes import TOURNAMENT_CHANGES
-from noughts_cli.client.tournament_place import GONE, TournamentPlace, room_to_play
 from noughts_cli.errors import Unreachable
 
+GAMES = 2
+# The server gives one reason for all three.
+GONE = (
+    "The tournament is gone: its host has deleted it, whoever runs the site has closed it, or it was too old to keep."
+)
+_KEY_REPLACED = "You are no longer the host here: the host's key was replaced on another device."
 # The tournament settles the games of a room that is lost, or whose seat is.
 _LOST = (Code.UNKNOWN_ROOM, Code.UNREADABLE_ROOM, Code.BAD_TOKEN)
 _LONGEST_PAUSE = 1.0
+
+
+def pairing_of(standing: Standing, player: int | None) -> Pairing | None:
+    """A player's own, in the last round."""
+    return next((each for each in standing.pairings if player is not None and player in each.players), None)
+
+
+def room_to_play(standing: Standing, player: int | None) -> str | None:
+    pairing = pairing_of(standing, player)
+    return pairing.room if pairing and pairing.games < GAMES else None
+
+
+class TournamentPlace(Place[Standing]):
+    """What a client knows of its tournament: the latest standing, and who it is there."""
+
+    FRAMES = FrameTypes("entered", "tournament", "left_tournament")
+    DEPARTURES: ClassVar[dict[str, str]] = {
+        "left": "You have left the tournament.",
+        "removed": (
+            "You are no longer in the tournament: the host removed you or moved your place to another device, "
+            "or you left it somewhere else."
+        ),
+        "expired": GONE,
+    }
+    NOUN = "tournament"
+    NOT_INSIDE = "You are not in a tournament. Create one, or enter one."
+    HOW_TO_RETURN = "Go back to the tournament when it does."
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.token: str | None = None
+        self.player: int | None = None
+        self.is_host = False
+        self.next_tokens: list[str] = []
+        """Sent to replace the host's, and unanswered. Any of them may now be the only one that works."""
+
+    def take(self, frame: Frame) -> None:
+        self.latest = msgspec.convert(frame["tournament"], Standing)
+        if frame["type"] == self.FRAMES.arrival:
+            self.token, self.player, self.ended = frame["token"], frame["player"], None
+            self.is_host = frame["host"]
+            self.next_tokens = [each for each in self.next_tokens if self.is_host and each != self.token]
+
+    def forget_token(self) -> None:
+        self.token, self.next_tokens = None, []
+
+    def may_return_after(self, reason: str) -> bool:
+        return reason == "removed" and bool(self.next_tokens)
+
+    def another_way_in(self, refused: Frame, refusal: Refused) -> Frame | None:
+        if refusal.code != Code.BAD_TOKEN or not self.next_tokens:
+            return None
+        self.token = self.next_tokens.pop(0)
+        return self.request_to_return()
+
+    def why_shut_out(self, refusal: Refused) -> str:
+        if refusal.code == Code.UNKNOWN_TOURNAMENT and not self.is_leaving:
+            return GONE
+        return _KEY_REPLACED if self.is_host and refusal.code == Code.BAD_TOKEN else super().why_shut_out(refusal)
+
+    def why_out(self, reason: str) -> str:
+        return _KEY_REPLACED if self.is_host and reason == "removed" else super().why_out(reason)
+
+    def request_to_return(self) -> Frame:
+        """With no name, a token that has lost its place cannot take a new one."""
+        assert self.latest
+        kind = "enter_tournament" if self.token else "watch_tournament"
+        return {"type": kind, "tournament": self.latest.code, "token": self.token}
 
 
 class Tournament(BaseClient[TournamentPlace]):
@@ -45,9 +118,9 @@ class Tournament(BaseClient[TournamentPlace]):
     @property
     def standing(self) -> Standing:
         """The latest snapshot of the tournament."""
-        if self._place.standing is None:
+        if self._place.latest is None:
             raise Refused(Code.NOT_IN_ROOM, TournamentPlace.NOT_INSIDE)
-        return self._place.standing
+        return self._place.latest
 
     @property
     def token(self) -> str | None:
@@ -95,10 +168,14 @@ class Tournament(BaseClient[TournamentPlace]):
         """
         options = {"title": title, "clock": control_of(clock), "nicknames": nicknames, "untimed": untimed}
         await self._enter_with_token({"type": "create_tournament", "date": str(date.today()), **options}, token)
-        if nicknames and not self.standing.nicknames:
-            await self._back_out("No tournament with nicknames was opened.")
-        if untimed and not self.standing.untimed:
-            await self._back_out("No untimed tournament was opened.")
+        lacks_nicknames = nicknames and not self.standing.nicknames
+        if lacks_nicknames or (untimed and not self.standing.untimed):
+            # The token made this one earlier, and it is not what was asked for now.
+            with suppress(Refused, Unreachable):
+                await self.leave()
+            wanted = "tournament with nicknames" if lacks_nicknames else "untimed tournament"
+            why = "That token is the host's of one that was made otherwise."
+            raise Refused(Code.BAD_REQUEST, f"No {wanted} was opened. {why}")
         return self.standing
 
     async def enter(
@@ -205,21 +282,15 @@ class Tournament(BaseClient[TournamentPlace]):
     async def report(self) -> Report:
         return msgspec.convert(await self._ask({"type": "tournament_report"}), Report)
 
-    async def _back_out(self, not_done: str) -> NoReturn:
-        """Leaves a tournament that the token made earlier, and that is not what was asked for now."""
-        with suppress(Refused, Unreachable):
-            await self.leave()
-        raise Refused(Code.BAD_REQUEST, f"{not_done} That token is the host's of one that was made otherwise.")
-
     async def _change(self, request: Frame) -> Standing:
         await self._ask(request)
         return self.standing
 
     async def _ask(self, request: Frame) -> Frame | None:
-        return await self._requester.change(TOURNAMENT_CHANGES[request["type"]], request, self.standing, self._look)
+        async def look(before: Standing) -> Standing:
+            return self.standing
 
-    async def _look(self, before: Standing) -> Standing:
-        return self.standing
+        return await self._requester.change(TOURNAMENT_CHANGES[request["type"]], request, self.standing, look)
 
     @property
     def _room_to_play(self) -> str | None:

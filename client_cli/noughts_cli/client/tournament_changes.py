@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from noughts.protocol.tournament_replies import Entrant, Standing
-from noughts_cli.client.changes import Attempt, Change
+from noughts_cli.client.requester import Attempt, Change
 
 
 def _change(not_done: str, maybe_not_done: str, took_effect: Callable[[Attempt[Standing]], bool]) -> Change[Standing]:

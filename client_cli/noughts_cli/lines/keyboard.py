@@ -12,7 +12,7 @@ from noughts.game.notation import quoted
 from noughts.protocol.invitations import without_keys
 from noughts.protocol.names import printable
 from noughts_cli.present.output import say
-from noughts_cli.present.unanswered import SLOW_AFTER
+from noughts_cli.saved.unanswered import SLOW_AFTER
 
 QUIT = ("quit", "exit", "q")
 # These need no server, so a person's are kept waiting behind a request for no more than so many seconds.

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from noughts.game.notation import Unreadable, quoted, read_cell
 from noughts.protocol.errors import Refused
-from noughts_cli.client.tournament_place import pairing_of, room_to_play
+from noughts_cli.client.tournament import pairing_of, room_to_play
 from noughts_cli.errors import Unreachable, for_a_command
 from noughts_cli.lines.game import LineGame, ring, show_personal_link
 from noughts_cli.lines.keyboard import first_of, obey_input

@@ -11,7 +11,7 @@ from enum import Enum, auto
 from noughts.protocol.names import has_ink, read_name
 from noughts.protocol.replies import State
 from noughts_cli.present.output import has_a_person
-from noughts_cli.saved import name as saved_name
+from noughts_cli.saved import person
 
 
 class Use(Enum):
@@ -33,7 +33,7 @@ def choose(use: Use, given: str | None, confirm: Callable[[str], str]) -> str | 
         if stated := _from_the_environment():
             return stated
         name = None if use is Use.TOURNAMENT else remembered()
-        if not name or use is not Use.STRANGERS or saved_name.read().is_for_strangers:
+        if not name or use is not Use.STRANGERS or person.saved_name().is_for_strangers:
             return name
         given = confirm(name)
     note(given, use)
@@ -51,13 +51,13 @@ def _from_the_environment() -> str | None:
 
 def remembered() -> str | None:
     with suppress(ValueError):
-        return read_name(name) if has_a_person() and (name := saved_name.read().name) else None
+        return read_name(name) if has_a_person() and (name := person.saved_name().name) else None
     return None
 
 
 def is_yet_to_be_asked() -> bool:
     """Whether this person has never given a name, not even a blank one."""
-    return not (_from_the_environment() or saved_name.path().exists())
+    return not (_from_the_environment() or person.name_path().exists())
 
 
 def change(name: str) -> str:
@@ -81,4 +81,4 @@ def note(name: str, use: Use) -> None:
     """A blank one forgets the last. One that the server would refuse changes nothing."""
     if has_a_person() and use in (Use.FRIENDS, Use.STRANGERS):
         with suppress(ValueError):
-            saved_name.write(read_name(name) if has_ink(name) else "", use is Use.STRANGERS)
+            person.save_name(read_name(name) if has_ink(name) else "", use is Use.STRANGERS)

@@ -5,7 +5,6 @@ kept in memory, and `trouble` says so.
 """
 
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -14,8 +13,9 @@ from msgspec.structs import replace
 from noughts.game.practice import MISTAKE
 from noughts.game.tasks import Task
 from noughts_cli.saved import files
+from noughts_cli.saved.files import FORMAT
 
-FORMAT, FILE = 1, "progress.json"
+FILE = "progress.json"
 _KEPT_MISTAKES, _KEPT_GAMES = 50, 100
 
 
@@ -29,13 +29,12 @@ class Bookmark(msgspec.Struct, frozen=True):
     answered: bool
 
 
-class Progress(msgspec.Struct, frozen=True):
-    format: int
+class Progress(files.Versioned, frozen=True):
     task: str | None = None
     """The id of the task in hand."""
     answered: bool = False
     """Whether it has had its first answer."""
-    tally: dict[str, Tally] = {}
+    tally: dict[str, Tally] = msgspec.field(default_factory=dict)
     """For each theme, of first answers."""
     mistakes: tuple[str, ...] = ()
     """The boards on which they went wrong in real games, the next to be asked first."""
@@ -55,8 +54,10 @@ class ProgressFile:
         """Afresh each time, as another terminal may have changed it."""
         if self.trouble is None:
             try:
-                self._latest = self._load()
-            except (OSError, ValueError, RecursionError):
+                self._latest = files.read(self._path, Progress)
+            except (FileNotFoundError, NotADirectoryError):
+                self._latest = Progress(FORMAT)
+            except (OSError, ValueError):
                 self.trouble = (
                     "Progress is not being saved: its file is damaged, or from a newer version. "
                     "To start afresh: noughts practice --reset"
@@ -99,18 +100,10 @@ class ProgressFile:
         games, self.trouble = self.read().games, None
         self._save(Progress(FORMAT, games=games))
 
-    def _load(self) -> Progress:
-        with suppress(FileNotFoundError, NotADirectoryError):
-            progress = msgspec.json.decode(self._path.read_bytes(), type=Progress)
-            if progress.format != FORMAT:
-                raise ValueError(progress.format)
-            return progress
-        return Progress(FORMAT)
-
     def _save(self, progress: Progress) -> None:
         self._latest = progress
         if self.trouble is None:
             try:
-                files.write(self._path, msgspec.json.encode(progress)).release()
+                files.write(self._path, msgspec.json.encode(progress)).close()
             except OSError as error:
                 self.trouble = f"Progress cannot be saved: {error}"

@@ -11,20 +11,57 @@ import os
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import BinaryIO
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
+from noughts_cli.client import Client
 from noughts_cli.saved import files
-from noughts_cli.saved.entries import Entry, Join, QuickMatch
 
-FORMAT = 1
 DAY = 86_400
 _YEAR = 365 * DAY
 
 
-class SavedSeat(msgspec.Struct, frozen=True, omit_defaults=True):
-    format: int
+class Create(msgspec.Struct, frozen=True, tag="create"):
+    name: str | None = None
+    mark: str | None = None
+    bot: str | None = None
+    clock: tuple[float, float] | None = None
+    public: bool = False
+    start: tuple[str, ...] = ()
+    sharp: bool = False
+    patient: bool = False
+
+    async def send(self, client: Client, token: str) -> None:
+        await client.create(**{**asdict(self), "start": self.start or None}, token=token)
+
+
+class Join(msgspec.Struct, frozen=True, tag="join"):
+    room: str
+    name: str | None = None
+    nonce: str | None = None
+    """Set if the token is a personal link's key, which must never take a free seat."""
+
+    async def send(self, client: Client, token: str) -> None:
+        if self.nonce:
+            await client.resume(self.room, token, nonce=self.nonce)
+        else:
+            await client.join(self.room, name=self.name, token=token)
+
+
+class QuickMatch(msgspec.Struct, frozen=True, tag="quick_match"):
+    name: str | None = None
+
+    async def send(self, client: Client, token: str) -> None:
+        await client.quick_match(name=self.name, token=token)
+
+
+# The three ways to ask for a seat. They are saved as they are, so their fields are part of a stored format.
+Entry = Create | Join | QuickMatch
+
+
+class SavedSeat(files.Versioned, frozen=True, omit_defaults=True):
     server: str
     room: str
     seat: int
@@ -43,10 +80,9 @@ class SavedSeat(msgspec.Struct, frozen=True, omit_defaults=True):
         return _YEAR if self.is_hidden else math.inf
 
 
-class SavedRequest(msgspec.Struct, frozen=True):
+class SavedRequest(files.Versioned, frozen=True):
     """Sent again with its token, it gives the seat that it gave before, or else takes one now."""
 
-    format: int
     server: str
     entry: Entry
     token: str
@@ -66,10 +102,9 @@ class SavedRequest(msgspec.Struct, frozen=True):
         return 600 if isinstance(self.entry, QuickMatch) else DAY
 
 
-class SavedPlace(msgspec.Struct, frozen=True):
+class SavedPlace(files.Versioned, frozen=True):
     """In a tournament. Sent with its name, the token returns to its place, or else takes one now."""
 
-    format: int
     server: str
     tournament: str
     name: str
@@ -115,9 +150,7 @@ def everything() -> list[Saved]:
         for path in (files.home() / folder).glob("*.json"):
             # A file that is damaged, or from a newer version, is left as it is.
             with suppress(OSError, ValueError):
-                saved: Saved = msgspec.json.decode(path.read_bytes(), type=kind)
-                if saved.format != FORMAT:
-                    continue
+                saved: Saved = files.read(path, kind)
                 in_use, age = files.is_in_use(path), _age(path)
                 if age > saved.kept_for and not in_use:
                     path.unlink()
@@ -126,7 +159,7 @@ def everything() -> list[Saved]:
     return [saved for _, saved in sorted(found, key=lambda each: each[0])]
 
 
-def write(saved: Saved) -> files.HeldFile:
+def write(saved: Saved) -> BinaryIO:
     # Unlike msgspec, json can write a name that is not valid Unicode, which it is for the server to refuse.
     return files.write(saved.path, json.dumps(msgspec.to_builtins(saved)).encode())
 
@@ -143,7 +176,7 @@ def set_hidden(saved: Saved, is_hidden: bool) -> None:
     if saved.is_hidden != is_hidden and _is_on_disk(saved):
         with suppress(OSError):
             before = saved.path.stat()
-            write(replace(saved, is_hidden=is_hidden)).release()
+            write(replace(saved, is_hidden=is_hidden)).close()
             os.utime(saved.path, (before.st_atime, before.st_mtime))
 
 

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Awaitable, Sequence
 from contextlib import suppress
-from typing import TypeVar
+from typing import BinaryIO, TypeVar
 
 from msgspec.structs import replace
 
@@ -15,12 +15,12 @@ from noughts.protocol.names import ANONYMOUS
 from noughts.protocol.replies import HeldPlace, HeldSeat
 from noughts_cli.address import Address
 from noughts_cli.client import Client, Ticket
+from noughts_cli.client.connection import new_token
 from noughts_cli.client.lookup import list_held
-from noughts_cli.client.place import new_token
 from noughts_cli.errors import Unreachable
 from noughts_cli.saved import files, records
-from noughts_cli.saved.entries import Entry, Join
-from noughts_cli.saved.records import FORMAT, Saved, SavedPlace, SavedRequest, SavedSeat
+from noughts_cli.saved.files import FORMAT
+from noughts_cli.saved.records import Entry, Join, Saved, SavedPlace, SavedRequest, SavedSeat
 
 T = TypeVar("T")
 
@@ -35,7 +35,7 @@ _BRIEFLY = 1.5
 class Saver:
     def __init__(self, address: Address, other_token: str | None = None) -> None:
         self._server, self._other_token = str(address), other_token
-        self._held: dict[Saved, files.HeldFile | None] = {}
+        self._held: dict[Saved, BinaryIO | None] = {}
         self._has_warned = False
 
     async def enter(self, client: Client, entry: Entry, token: str | None = None) -> None:
@@ -112,9 +112,9 @@ class Saver:
     def _release(self, unwanted: list[Saved]) -> None:
         for saved in unwanted:
             if held := self._held.pop(saved):
-                held.release()
+                held.close()
 
-    def _write(self, saved: Saved) -> files.HeldFile | None:
+    def _write(self, saved: Saved) -> BinaryIO | None:
         try:
             return records.write(saved)
         except OSError as error:

@@ -13,7 +13,7 @@ from noughts.protocol.replies import Rooms, State
 from noughts_cli.client.admin import Admin, Whom, read
 from noughts_cli.errors import INTERRUPTED, Problem, Unreachable, for_a_command
 from noughts_cli.present import admin as words
-from noughts_cli.present.unanswered import Unanswered
+from noughts_cli.saved.unanswered import Unanswered
 from noughts_cli.screens.app import NoughtsApp
 from noughts_cli.screens.page import Keys, OnlinePage
 from noughts_cli.screens.pick import Options, Pick

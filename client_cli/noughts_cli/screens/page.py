@@ -19,7 +19,7 @@ from noughts.protocol.errors import Refused
 from noughts_cli.errors import Unreachable, for_a_command
 from noughts_cli.present.cells import typed_cell
 from noughts_cli.present.coach import symbols
-from noughts_cli.present.unanswered import SLOW_AFTER, Unanswered
+from noughts_cli.saved.unanswered import SLOW_AFTER, Unanswered
 from noughts_cli.screens.board import BoardView
 from noughts_cli.screens.confirm import Confirm
 

@@ -5,7 +5,7 @@ from rich.text import Text
 from noughts.game.board import MARKS, Mark
 from noughts.protocol.replies import State
 from noughts_cli.client import Client
-from noughts_cli.client.room_place import ends_a_pairing
+from noughts_cli.client.room import ends_a_pairing
 from noughts_cli.present.room import words
 from noughts_cli.screens.picture import COLOURS, FAINT, OUTCOME_COLOURS
 

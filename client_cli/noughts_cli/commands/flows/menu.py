@@ -16,7 +16,7 @@ from noughts_cli.errors import INTERRUPTED, Problem, Unreachable, for_a_command
 from noughts_cli.present.coach.starts import NextGame
 from noughts_cli.present.menu import Item, Question
 from noughts_cli.present.room import terms, words
-from noughts_cli.saved import person, records, waiting
+from noughts_cli.saved import person, records, unanswered
 from noughts_cli.saved.records import Saved, SavedPlace, SavedSeat
 from noughts_cli.saved.saver import briefly, look_up
 
@@ -34,7 +34,7 @@ def run(full_screen: bool) -> None:
     else:
         from noughts_cli.lines.menu import choose
 
-    outcome: str | Item | None = waiting.take_notes()
+    outcome: str | Item | None = unanswered.take_notes()
     while action := choose(asyncio.run(_items(full_screen)), outcome or ""):
         try:
             outcome = action()
@@ -82,7 +82,7 @@ async def _items(full_screen: bool) -> list[Item]:
         Item("Tricky starts", "Always a draw? Start from a tricky position.", sharp),
         Item("Learn", "Exercises, puzzles and a board that explains.", lessons),
         *([] if is_closed else [strangers]),
-        *([_not_you(everything, seats)] if person.is_remembered() else []),
+        *([_not_you(everything, seats)] if person.paths() else []),
     ]
 
 
@@ -122,7 +122,8 @@ def _not_you(everything: list[Saved], seats: dict[str, HeldSeat]) -> Item:
 
 def _start_fresh() -> None:
     try:
-        person.forget()
+        for path in person.paths():
+            path.unlink(missing_ok=True)
     except OSError as error:
         raise Problem(f"Not everything could be forgotten: {error}") from None
 

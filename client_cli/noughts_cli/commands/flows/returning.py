@@ -9,8 +9,8 @@ from noughts.protocol.invitations import ONE_USE
 from noughts.protocol.names import ANONYMOUS
 from noughts.protocol.replies import HeldPlace, HeldSeat
 from noughts_cli.address import Address, invitation_in
+from noughts_cli.client.connection import new_token
 from noughts_cli.client.lookup import list_held
-from noughts_cli.client.place import new_token
 from noughts_cli.commands.flows import tournaments
 from noughts_cli.commands.flows.questions import agrees, name_for
 from noughts_cli.commands.flows.visits import Visit
@@ -18,8 +18,8 @@ from noughts_cli.errors import Problem
 from noughts_cli.present.names import Use
 from noughts_cli.present.output import has_a_person
 from noughts_cli.saved import files, records
-from noughts_cli.saved.entries import Join, QuickMatch
-from noughts_cli.saved.records import FORMAT, Saved, SavedPlace, SavedRequest, SavedSeat
+from noughts_cli.saved.files import FORMAT
+from noughts_cli.saved.records import Join, QuickMatch, Saved, SavedPlace, SavedRequest, SavedSeat
 from noughts_cli.saved.saver import Saver, look_up
 
 _GONE = (Code.UNKNOWN_ROOM, Code.ROOM_FULL, *tournaments.NO_PLACE)

@@ -11,9 +11,9 @@ from noughts.protocol.errors import Code, Refused
 from noughts.protocol.names import printable
 from noughts_cli.address import Address, invitation_in, read_invitation, usual_server
 from noughts_cli.client import Client, State
+from noughts_cli.client.connection import new_token
 from noughts_cli.client.dialling import NO_ANSWER
 from noughts_cli.client.lookup import tournament_instead
-from noughts_cli.client.place import new_token
 from noughts_cli.commands.flows import returning, tournaments
 from noughts_cli.commands.flows.questions import agrees, another_name, name_for
 from noughts_cli.commands.flows.visits import Visit
@@ -25,7 +25,7 @@ from noughts_cli.present.room import words
 from noughts_cli.present.room.one_device import NAMES
 from noughts_cli.present.room.terms import typed_clock
 from noughts_cli.saved import files, records
-from noughts_cli.saved.entries import Create, Entry, Join, QuickMatch
+from noughts_cli.saved.records import Create, Entry, Join, QuickMatch
 
 _HOSTING = "You are the host, so this room ends when you quit."
 

@@ -11,7 +11,7 @@ from noughts.protocol.names import printable
 from noughts.protocol.replies import HeldPlace
 from noughts_cli.address import Address
 from noughts_cli.client import Standing, Tournament
-from noughts_cli.client.place import new_token
+from noughts_cli.client.connection import new_token
 from noughts_cli.commands.flows.exits import last_words
 from noughts_cli.commands.flows.questions import agrees, another_name, ask_for_name, required_name
 from noughts_cli.errors import Problem
@@ -21,9 +21,10 @@ from noughts_cli.present.output import say
 from noughts_cli.present.room.presenter import patience
 from noughts_cli.present.tournament import words
 from noughts_cli.present.tournament.presenter import TournamentPresenter
-from noughts_cli.saved import files, records, waiting
+from noughts_cli.saved import files, records, unanswered
+from noughts_cli.saved.files import FORMAT
 from noughts_cli.saved.progress import ProgressFile
-from noughts_cli.saved.records import FORMAT, SavedPlace
+from noughts_cli.saved.records import SavedPlace
 from noughts_cli.saved.saver import Saver, look_up
 
 _LOOK_WITHIN = 30.0
@@ -134,7 +135,7 @@ async def watch(address: Address, code: str, full_screen: bool) -> str:
 
 
 async def _run_mode(presenter: TournamentPresenter, full_screen: bool) -> str:
-    if notes := waiting.take_notes():
+    if notes := unanswered.take_notes():
         say(notes)
     if not full_screen:
         return await last_words(LineTournament(presenter).run(), presenter, presenter.tournament)

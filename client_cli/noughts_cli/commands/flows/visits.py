@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from noughts.protocol.errors import Refused
 from noughts_cli.address import Address
 from noughts_cli.client import Client, State
-from noughts_cli.client.place import new_token
+from noughts_cli.client.connection import new_token
 from noughts_cli.commands.flows.exits import last_words
 from noughts_cli.lines.game import LineGame
 from noughts_cli.present import names
@@ -16,9 +16,9 @@ from noughts_cli.present.output import has_a_person
 from noughts_cli.present.room import words
 from noughts_cli.present.room.one_device import NAMES, OneDevicePresenter, catch_up
 from noughts_cli.present.room.presenter import RoomPresenter, patience
-from noughts_cli.saved import files, waiting
-from noughts_cli.saved.entries import Create, Entry
+from noughts_cli.saved import files, unanswered
 from noughts_cli.saved.progress import ProgressFile
+from noughts_cli.saved.records import Create, Entry
 from noughts_cli.saved.saver import Saver
 
 Enter = Callable[[Client], Awaitable[object]]
@@ -65,7 +65,7 @@ class Visit:
                 filter(
                     None,
                     (
-                        waiting.take_notes(),
+                        unanswered.take_notes(),
                         self.welcome,
                         self._about_the_start(client.state),
                         self._about_strangers(client),

@@ -2,7 +2,7 @@
 
 from noughts.game.board import MARKS, OTHER, Mark
 from noughts.protocol.replies import State
-from noughts_cli.client.room_place import ends_a_pairing
+from noughts_cli.client.room import ends_a_pairing
 from noughts_cli.present.room import terms
 from noughts_cli.present.room.choices import played
 from noughts_cli.present.room.countdowns import ABSENCES

@@ -21,10 +21,10 @@ from noughts_cli.present.room.choices import Act, Choices
 from noughts_cli.present.room.games import another_try, game_of, mistakes_of
 from noughts_cli.present.room.news import news
 from noughts_cli.present.room.offers import OfferWatch
-from noughts_cli.present.unanswered import Unanswered
-from noughts_cli.saved.entries import QuickMatch
 from noughts_cli.saved.progress import ProgressFile
+from noughts_cli.saved.records import QuickMatch
 from noughts_cli.saved.saver import Saver
+from noughts_cli.saved.unanswered import Unanswered
 
 _DESERTED = "Connection lost. If your opponent was the host, the room ended when they left, and you can quit."
 

@@ -11,15 +11,15 @@ from noughts.protocol.invitations import personal_link
 from noughts.protocol.replies import FinishedGame
 from noughts_cli.address import Address
 from noughts_cli.client import Client, Tournament
-from noughts_cli.client.tournament_place import GAMES, GONE, pairing_of
+from noughts_cli.client.tournament import GAMES, GONE, pairing_of
 from noughts_cli.present import names
 from noughts_cli.present.room.games import game_of
 from noughts_cli.present.room.presenter import RoomPresenter
 from noughts_cli.present.tournament import words
-from noughts_cli.present.unanswered import Unanswered
 from noughts_cli.saved.progress import ProgressFile
 from noughts_cli.saved.records import SavedPlace
 from noughts_cli.saved.saver import Saver
+from noughts_cli.saved.unanswered import Unanswered
 
 NO_GAMES = "You have no finished game here yet."
 

@@ -2,7 +2,7 @@
 
 from noughts.protocol.names import printable
 from noughts.protocol.tournament_replies import Entrant, Standing
-from noughts_cli.client.tournament_place import GAMES, pairing_of
+from noughts_cli.client.tournament import GAMES, pairing_of
 
 # The name comes last, and the column before it is never empty, so no name can pass for a program.
 HEADING = f"{'Rank':>4}  {'Points':>6}  {'':<16}  Name"

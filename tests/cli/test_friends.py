@@ -45,10 +45,13 @@ async def test_a_friend_is_waited_for_and_then_the_claim_is_offered(lab):
         await shows(pilot, "Your move")
         pilot.app.post_message(Paste("B2\n"))
         await o.until(lambda state: state["moves"] == ["b2"])
+        await o.do("move", cell="a1")
         o.drop()
+        await shows(pilot, "If they stay away on their turn, you can claim the win.")
+        await pilot.press(*"c3")
         await shows(pilot, "The game will wait for Bo (O).", "w claim the win")
         await pilot.press("w", "y")
-        await shows(pilot, "You win: Bo (O) abandoned the game.")
+        await shows(pilot, "You win: Bo (O) stayed away too long.")
 
 
 async def test_two_draws_suggest_new_terms_and_an_offer_is_accepted_as_shown(lab, server, monkeypatch):
@@ -60,14 +63,14 @@ async def test_two_draws_suggest_new_terms_and_an_offer_is_accepted_as_shown(lab
             await shows(pilot, "offers a draw")
             await client.accept_draw()
             await shows(pilot, "t mix it up")
-            assert ("Two draws running." in text_of(pilot)) == (game == 2)
+            assert ("Two draws in a row." in text_of(pilot)) == (game == 2)
             await pilot.press(*("m" if game == 1 else "t1"))
             offered = (await o.until(lambda state: state["rematch_offer"]))["rematch_terms"]
             await o.do("rematch", terms=offered and {"clock": {"initial": 30}})
         assert offered == {"clock": {"initial": 15, "increment": 1}, "sharp": True}
         await shows(pilot, "Bo (X) offers a rematch with the empty board, 30 s each.")
         await pilot.press("y")
-        await shows(pilot, "Its terms have just changed")
+        await shows(pilot, "The offer has just changed")
         monkeypatch.setattr(offers, "TIME_TO_READ", 0)
         await pilot.press("y")
         await shows(pilot, "game 3 · 30+0")
@@ -78,7 +81,7 @@ async def test_a_sharp_rematch_against_the_bot_stays_in_the_room(server):
         await client.resign()
         await shows(pilot, "m rematch")
         await pilot.press("m")
-        await shows(pilot, "game 2 · sharp starts")
+        await shows(pilot, "game 2 · tricky starts")
 
 
 async def test_a_reaction_moves_nothing_and_can_be_muted_and_the_personal_link_waits_to_be_asked_for(lab, server):
@@ -99,8 +102,22 @@ async def test_a_reaction_moves_nothing_and_can_be_muted_and_the_personal_link_w
         await shows(pilot, "offers a draw")
         assert ("thanks" in text_of(pilot), client.ticket.token in text_of(pilot)) == (False, False)
         await pilot.press("o")
-        link = f"{server.site}/r/{client.state.room}#key={client.ticket.token}"
+        link = f"{server.site}/r/{client.state.room}#key={await client.create_link()}"
         await shows(pilot, "Only for you", link, *qr_code(link))
+        assert client.ticket.token not in text_of(pilot)
+
+
+@pytest.mark.parametrize(
+    ("size", "start", "fits"), [((80, 24), None, True), ((80, 24), "b2", False), ((120, 44), "b2", True)]
+)
+async def test_an_invitation_shows_its_qr_code_where_it_fits_until_a_friend_comes(lab, server, size, start, fits):
+    async with in_room(server, size, start=start) as (pilot, client):
+        await shows(pilot, "Room code:")
+        rows = qr_code(f"{server.site}/r/{client.state.room}")
+        assert [row in text_of(pilot) for row in rows[1:-1]] == [fits] * (len(rows) - 2)
+        await lab.peer(server, "join", room=client.state.room)
+        await shows(pilot, "joined")
+        assert rows[1] not in text_of(pilot)
 
 
 def test_a_qr_code_draws_the_light_squares():

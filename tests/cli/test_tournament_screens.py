@@ -7,7 +7,8 @@ import pytest
 from noughts_cli import Tournament
 from noughts_cli.address import Address
 from noughts_cli.present.tournament.presenter import TournamentPresenter
-from noughts_cli.saved.records import FORMAT, SavedPlace
+from noughts_cli.saved.files import FORMAT
+from noughts_cli.saved.records import SavedPlace
 from noughts_cli.screens.app import NoughtsApp
 from noughts_cli.screens.tournament import TournamentScreen
 from tests.harness.processes import eventually
@@ -125,8 +126,11 @@ async def test_the_screen_follows_a_nickname_a_place_given_back_a_new_name_and_a
     names = {each["player"]: each["name"] for each in (await host.do("end_round", round=1))["tournament"]["players"]}
     async with as_ann(server, host) as pilot:
         await shows(pilot, ", a nickname. Only the host sees your name.")
+        await pilot.press("o")
+        await shows(pilot, f"/t/{host.tournament['code']}#key=once-")
+        await pilot.press("escape")
         await host.do("restore_player", player=1, newcomer=3)
-        await shows(pilot, f"the place and the points of {names[1]}.", f"You are in as {names[1]}", "with 1 point.")
+        await shows(pilot, f"the place and the points of {names[1]}.", f"You are in as {names[1]}", "with 0 points.")
         await pilot.press("g")
         await shows(pilot, "Round 1, game 2: Draw")
         await host.do("start_round", round=2)

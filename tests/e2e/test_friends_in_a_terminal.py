@@ -5,8 +5,9 @@ import json
 import os
 import re
 
+from noughts_cli.present.personal_link import qr_code
 from tests.harness.processes import eventually
-from tests.harness.terminal import terminal
+from tests.harness.terminal import menu, terminal
 
 
 def tokens(lab):
@@ -18,16 +19,18 @@ async def test_only_a_persons_room_is_patient_and_a_script_in_one_claims_by_itse
     script = await lab.command("play", "--server", server.address)
     assert not (await lab.peer(server, "watch", room=(await script.expect("Room "))[:6])).state["patient"]
     async with terminal(lab.folder, "play", "--plain", "--server", server.address) as (screen, _):
-        await screen.shows("Waiting for an opponent.")
+        await screen.shows("For its QR code, type qr.")
+        screen.type(b"qr\n")
+        await screen.shows("\r\n".join(qr_code(re.search(r"http\S+", screen.output.decode())[0])))
         o = await lab.peer(server, "join", room=re.search(r"Room (\w+)", screen.output.decode())[1], name="Bo")
         await screen.shows("Your move")
         screen.type(b"b2\nsay good game\n")
         await o.until(lambda state: state["reaction"])
         o.drop()
-        await screen.shows("The game will wait for Bo (O).")
+        await screen.shows("The game will wait for Bo (O). In 1 s you can claim the win.")
         await screen.shows("type claim to claim the win.")
         screen.type(b"claim\nrematch sharp 15+1\n")
-        await screen.shows("You win: Bo (O) abandoned the game.")
+        await screen.shows("You win: Bo (O) stayed away too long.")
         assert b"#key=" not in screen.output
     x = await lab.peer(server, "create", patient=True)
     script = await lab.command("join", x.room, "--server", server.address)
@@ -45,19 +48,21 @@ async def test_a_personal_link_adds_this_terminal_and_harms_no_saved_seat(lab, s
     joined = await lab.command("join", f"Mine: <{link}{x.token}>.")
     joined.type("quit")
     assert (await joined.finish(), "You are X" in joined.output, x.token in joined.output) == (0, True, False)
+    key = (await o.do("create_link", code=o.room, token=o.token))["key"]
     for args, words in (
         (("resume", f"{link}{o.token[:-1]}"), "That personal link does not work"),
         (("resume", f"{server.site}/r/222222#key={o.token}"), "That personal link does not work"),
-        (("resume", f"{link}{o.token}"), "It is kept"),
+        (("resume", f"{link}{key}"), "It is kept"),
         (("join", f"#key={o.token}"), "names no room"),
     ):
         _, message = await lab.failure(*args)
         assert (words in message, o.token[:8] in message, tokens(lab)) == (True, False, [x.token]), message
-    async with terminal(lab.folder / "state", "resume", f"{link}{o.token}", "--plain") as (screen, _):
+    async with terminal(lab.folder / "state", "resume", f"{link}{key}", "--plain") as (screen, _):
         screen.type(b"?\ny\nlink qr\n")
-        for words in ("Type y for yes", "You are O", "Only for you", "▀", f"{link}{o.token}"):
+        for words in ("Type y for yes", "You are O", "Only for you", "▀", f"{link}once-"):
             await screen.shows(words)
-        assert tokens(lab) == [o.token]
+        assert (tokens(lab), o.token.encode() in screen.output) == ([o.token], False)
+    assert f"only once. To go back: noughts resume {o.room}" in (await lab.failure("join", f"{link}{key}"))[1]
 
 
 async def test_an_old_seat_is_listed_with_its_turn_and_is_hidden_only_when_it_is_gone(lab, server):
@@ -71,8 +76,8 @@ async def test_an_old_seat_is_listed_with_its_turn_and_is_hidden_only_when_it_is
     await (await lab.peer(server, "resume", room=hosts[1].room, token=json.loads(gone.read_text())["token"])).do(
         "leave"
     )
-    async with terminal(lab.folder / "state", "--plain") as (screen, _):
-        screen.type(b"return to a game (your turn in 1)\n")
+    async with menu(lab.folder / "state", server.address, "--plain") as (screen, _):
+        screen.type(b"\nreturn to a game (your turn in 1)\n")
         await screen.shows(f"1. Your turn: {hosts[0].room}, Bo.")
     assert [json.loads(each.read_text()).get("is_hidden") for each in (kept, gone)] == [None, True]
 
@@ -83,7 +88,7 @@ async def test_both_seats_of_one_device_are_resumed(lab, server):
     assert await first.finish() == 0
     second = await lab.command("resume")
     second.type("b2", "c1", "rematch sharp", "resign")
-    for words in ("Ann (X) wins on", "From now on: sharp starts, no clock.", "Bo (X) wins: Ann (O) resigned."):
+    for words in ("Ann (X) wins on", "From now on: tricky starts, no clock.", "Bo (X) wins: Ann (O) resigned."):
         await second.expect(words)
     assert await second.finish() == 0
 
@@ -142,7 +147,7 @@ async def test_a_line_that_has_waited_accepts_no_terms_that_came_after_it(lab, s
         await screen.shows("Sending accept...")
         await o.do("rematch", terms={"clock": {"initial": 5}})
         relay.mend()
-        await screen.shows("Its terms have just changed")
+        await screen.shows("The offer has just changed")
 
 
 async def test_not_you_asks_about_a_game_in_progress_and_then_forgets_everything(lab, server):
@@ -152,13 +157,13 @@ async def test_not_you_asks_about_a_game_in_progress_and_then_forgets_everything
     assert await guest.finish() == 0
     home = lab.folder / "state/noughts"
     (home / "progress.json").write_text('{"format": 1}')
-    async with terminal(home.parent, "--plain") as (screen, process):
-        screen.type(b"name Ann\nnot you\n1\nquit\n")
-        await screen.shows("A game is in progress")
+    async with menu(home.parent, server.address, "--plain") as (screen, process):
+        screen.type(b"Ann\nnot you\n1\nquit\n")
+        await screen.shows("middle of a game")
         assert (await asyncio.to_thread(process.wait), len(list(home.rglob("*.json")))) == (0, 3)
-    async with terminal(home.parent) as (screen, _):
+    async with menu(home.parent, server.address) as (screen, _):
         await screen.shows("Not you?")
-        screen.type(b"82")
-        await screen.shows("noughts · Anonymous")
+        screen.type(b"92")
+        await screen.shows("What is your name?")
     assert list(home.rglob("*.json")) == []
     assert (await lab.peer(server, "watch", room=o.room)).state["status"] == "playing"

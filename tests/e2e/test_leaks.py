@@ -69,7 +69,8 @@ async def test_each_marked_value_is_where_it_belongs_and_nowhere_else(lab, store
     places["tablet"] = (await tablet.content()).encode()
     places["tablet's store"] = json.dumps(await tablet.context.storage_state()).encode()
     places["terminal's files"] = files_in(lab.folder / "state")
-    assert await (await lab.command("backup", backup := lab.place(), *where)).finish() == 0
+    backup = lab.place()
+    assert await (await lab.command("backup", backup, *where)).finish() == 0
     places["backup"] = gzip.decompress(backup.read_bytes())
     places["store"] = files_in(folder)
     await tablet.close()

@@ -2,7 +2,7 @@
 
 import re
 import shutil
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, timezone
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -13,7 +13,7 @@ from tests.harness.browser import PHONE, accessible, button, in_reach, options, 
 from tests.harness.processes import http
 from tests.harness.samples import SAMPLES
 from tests.harness.screens import in_room, shows
-from tests.harness.terminal import terminal
+from tests.harness.terminal import menu, terminal
 
 TOKEN = "a-long-token-for-this-test-alone"
 MINUTE = timedelta(minutes=1)
@@ -168,7 +168,7 @@ async def test_a_terminal_gives_strangers_only_a_name_that_was_shown_for_them(la
     async with terminal(lab.folder, "play", "--quick", *where[:2]) as (screen, _):
         await screen.shows("Looking for")
         assert b"Strangers will see you as Zed." in screen.output
-    async with terminal(lab.folder, "--plain") as (screen, _):
+    async with menu(lab.folder, server.address, "--plain") as (screen, _):
         screen.type(b"name Ann\n")
         await screen.shows("You play as Ann")
     stranger = await lab.peer(server, "quick_match", name="Cy")
@@ -215,6 +215,20 @@ async def test_a_terminal_asks_for_another_name_and_reports_only_whom_it_named(l
         assert await reports(admin) == [("Cy", 1)]
         await admin("close", code=x.room)
         await screen.shows("The server has closed the room.")
+
+
+async def test_a_blocked_player_is_told_at_once_when_it_ends_in_their_own_time(lab, site, admin):
+    where, zone = ("--server", site.address, "--plain"), timezone(timedelta(hours=11))
+    async with terminal(lab.folder, "play", "--public", *where, TZ="XXX-11") as (screen, _):
+        await screen.shows("Waiting for an opponent")
+        [block] = (await admin("block", code=re.search(r"Room (\w+)", screen.output.decode())[1], seat=0))["blocks"]
+        until = datetime.fromisoformat(block["until"]).astimezone(zone)
+        ends = [f"This ends on {until + timedelta(seconds=by):%d %b at %H:%M}.".encode() for by in (0, 10)]
+        await screen.shows("This ends on")
+        assert any(each in screen.output for each in ends)
+    async with terminal(lab.folder, "play", "--quick", *where, TZ="XXX-11") as (screen, _):
+        await screen.shows("To invite a friend")
+        assert any(each in screen.output for each in ends)
 
 
 async def test_the_full_screen_and_the_api_report(lab, site, admin):

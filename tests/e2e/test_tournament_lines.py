@@ -35,7 +35,7 @@ async def test_a_player_is_asked_for_a_name_and_is_taken_through_two_rounds(lab)
     host, [bo] = await gather(lab, [server], ["Bo"], title="Year \x1b5")
     ann = await lab.command("join", f"{server.site}/t/{host.tournament['code']}")
     ann.type("", "x" * 25, "Ann", "b2 please")
-    for words in (": Year 5", "needs a name", "up to 24", "You are in as Ann.", "You have no game just now."):
+    for words in (": Year 5", "need a name", "up to 24", "You are in as Ann.", "You have no game right now."):
         await ann.expect(words)
     await host.do("start_round", round=1)
     await ann.expect("Round 1: two games")
@@ -55,13 +55,13 @@ async def test_a_player_is_asked_for_a_name_and_is_taken_through_two_rounds(lab)
     await bo.do("resign")
     await ann.expect("Round 1 is over. Waiting for the host. You are 1st of 2, with 2 points.")
     ann.type("rematch")
-    await ann.expect("You have no game just now.")
+    await ann.expect("You have no game right now.")
 
     await host.do("start_round", round=2)
     await ann.expect("Round 2: two games")
     await host.do("finish_tournament")
     await ann.expect("Draw: the host ended the round.")
-    await ann.expect("You finished 1st of 2, with 3 points.")
+    await ann.expect("You finished 1st of 2, with 2 points.")
     ann.type("games", "review 2", "review", "review 9")
     for words in (
         "2. Round 1, game 2: Ann",
@@ -89,8 +89,8 @@ async def test_running_it_again_returns_to_the_same_place_with_its_earlier_games
         ann.type("games", "quit")
         await ann.expect("2. Round 1, game 2: Draw.")
         assert (await ann.finish(), "To go back: noughts resume" in ann.output) == (0, True)
-    await (await join(lab, server, host, "--name", "Cy")).expect("You will be paired in the next round.")
-    assert points((await host.do("set_entry", open=True))["tournament"]) == {"Ann": 1, "Bo": 1, "Cy": 0}
+    await (await join(lab, server, host, "--name", "Cy")).expect("You will play in the next round.")
+    assert points((await host.do("set_entry", open=True))["tournament"]) == {"Ann": 0, "Bo": 0, "Cy": 0}
 
 
 async def test_the_token_is_on_disk_before_it_is_sent(lab, server):
@@ -167,7 +167,7 @@ async def test_a_player_is_told_of_a_nickname_a_place_given_back_a_new_name_and_
     await host.do("rename_player", player=1, name="Annie")
     await host.do("restore_player", player=1, newcomer=3)
     await ann.expect("The host has given you the place and the points of Annie.")
-    await ann.expect("You are joint 1st of 2, with 1 point.")
+    await ann.expect("You are joint 1st of 2, with 0 points.")
     ann.type("games")
     assert "Rude" in await ann.expect("2. Round 1, game 2: Draw.")
     await host.do("remove_player", player=2)
@@ -190,7 +190,7 @@ async def test_two_who_never_moved_are_told_why_nobody_scored_even_weeks_later(l
     await ann.expect("The second game starts in")
     await bo.do("rematch")
     ann.type("ready")
-    why = "with 0 points. Nobody scored in your games of round 1, as neither of you made a move in time."
+    why = "with 0 points. Nobody scored in your games of round 1, because neither of you moved."
     await ann.expect(why)
     ann.type("quit")
     await ann.finish()
@@ -201,16 +201,20 @@ async def test_two_who_never_moved_are_told_why_nobody_scored_even_weeks_later(l
 async def test_a_personal_link_adds_this_device_and_no_other_link_changes_anything(lab, server):
     host, [ann, bo] = await gather(lab, [server], ["Ann", "Bo"])
     link, tokens = f"{server.site}/t/{host.tournament['code']}#key=", [each.entry_token for each in (host, ann, bo)]
+    keys = [(await host.do("create_link", code=host.tournament["code"], token=each))["key"] for each in tokens]
+    anns = link + ann.entry_token
     for command in ("join", "resume"):
-        terminal = await lab.command(command, link + ann.entry_token)
+        terminal = await lab.command(command, anns)
         await terminal.expect("You are in as Ann.")
-        terminal.type("quit")
+        terminal.type("link", "quit")
+        anns = link + await terminal.expect(link)
         assert (await terminal.finish(), ann.entry_token in terminal.output) == (0, False)
     [saved] = [each.read_text() for each in places(lab)]
     for command, key, why in (
-        (["join", "--name", "Cy"], host.entry_token, "the host's link"),
-        (["join", "--name", "Cy"], "w" * 24, "key does not work"),
-        (["resume"], bo.entry_token, "another place in tournament"),
+        (["join", "--name", "Cy"], keys[0], "the host's link"),
+        (["join", "--name", "Cy"], "w" * 24, "link does not work"),
+        (["join", "--name", "Cy"], keys[1], "already been used"),
+        (["resume"], keys[2], "another place in tournament"),
     ):
         _, errors = await lab.failure(*command, link + key)
         assert (why in errors, key in errors) == (True, False)
@@ -218,8 +222,12 @@ async def test_a_personal_link_adds_this_device_and_no_other_link_changes_anythi
     assert [each.read_text() for each in places(lab)] == [saved]
     assert points((await host.do("set_entry", open=True))["tournament"]) == {"Ann": 0, "Bo": 0}
 
-    async with on_a_terminal(lab.folder / "state", "resume", link + bo.entry_token, "--plain") as (screen, _):
+    async with on_a_terminal(lab.folder / "state", "resume", link + keys[2], "--plain") as (screen, _):
         await screen.shows("Play as Bo from now on?")
         screen.type(b"y\n")
         await screen.shows("You are in as Bo.")
-    assert (len(places(lab)), any(each in server.output for each in tokens)) == (2, False)
+    assert {json.loads(each.read_text())["token"] for each in places(lab)} == set(tokens[1:])
+    assert not any(each in server.output for each in tokens)
+    assert (
+        await lab.peer(server, "enter_tournament", tournament=host.tournament["code"], token=keys[0])
+    ).entry_token == tokens[0]

@@ -3,15 +3,17 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import contextmanager
-from typing import Generic, Self, TypeVar
+from functools import cached_property
+from typing import Any, Generic, Self, TypeVar
 
+from noughts.protocol.errors import Code, Refused
+from noughts.protocol.invitations import ONE_USE
 from noughts_cli.address import Address
-from noughts_cli.client.connection import Connection
-from noughts_cli.client.place import Place, new_token
+from noughts_cli.client.connection import Connection, Place, new_token
 from noughts_cli.client.requester import Requester
 from noughts_cli.client.socket import Frame
 
-P = TypeVar("P", bound=Place)
+P = TypeVar("P", bound=Place[Any])
 T = TypeVar("T")
 
 
@@ -65,18 +67,26 @@ class BaseClient(Generic[P]):
                 await self._connection.next_change()
         self._requester.check_not_given_up()
 
-    async def _enter_with_token(self, request: Frame, token: str | None) -> bool:
-        """Gives whether the token may have been sent before.
-
-        After a failure it is safe to call again: the same request brings the same token, so it cannot take two places.
-        """
+    async def _enter_with_token(self, request: Frame, token: str | None, nonce: str | None = None) -> None:
+        """A retry is safe: the same request brings the same token, so it cannot take two places."""
         if token is None and self._unanswered and self._unanswered[0] == request:
             token = self._unanswered[1]
-        may_be_a_repeat, token = token is not None, new_token() if token is None else token
+        token = new_token() if token is None else token
         self._unanswered = request, token
+        if str(token).startswith(ONE_USE):
+            request = {**request, "nonce": nonce or self._nonce}
         await self._requester.enter({**request, "token": token})
         self._unanswered = None
-        return may_be_a_repeat
+
+    @cached_property
+    def _nonce(self) -> str:
+        """The secret that lets this client, and no other, retry a link that it has spent."""
+        return new_token()
+
+    async def _create_link(self, code: str, token: str | None) -> str:
+        if token is None:
+            raise Refused(Code.NOT_A_PLAYER, self.ended or "Only someone who has a seat or a place gets a link to it.")
+        return str((await self._requester.query({"type": "create_link", "code": code, "token": token}))["key"])
 
     @contextmanager
     def _leaving(self) -> Iterator[None]:

@@ -6,9 +6,9 @@ from collections.abc import Callable
 
 from noughts.game.notation import Unreadable, quoted, read_cell
 from noughts.protocol.errors import Refused
-from noughts_cli.client.tournament_place import pairing_of, room_to_play
+from noughts_cli.client.tournament import pairing_of, room_to_play
 from noughts_cli.errors import Unreachable, for_a_command
-from noughts_cli.lines.game import LineGame, ring
+from noughts_cli.lines.game import LineGame, ring, show_personal_link
 from noughts_cli.lines.keyboard import first_of, obey_input
 from noughts_cli.present.coach import drawing
 from noughts_cli.present.output import say
@@ -17,20 +17,21 @@ from noughts_cli.present.tournament import words
 from noughts_cli.present.tournament.presenter import NO_GAMES, TournamentPresenter
 
 _PLAYERS_HELP = """\
-b2            play a cell: a to c from the left, 1 to 3 from the bottom
-draw          offer a draw; or: accept, decline
+b2            play a square: a to c from the left, 1 to 3 from the bottom
+draw          offer a draw; answer one with yes or no
 resign        give up this game
 ready         start the second game now, if your opponent is ready too
 board         show the board and the clocks again
 review        go through your last game
 games         list your finished games
 review 2      go through one of them
-leave         leave the tournament for good, and forfeit this round's games
+link          get a link to go on playing on another device; or: link qr
+leave         leave the tournament for good, and lose this round's games
 """
 _HELP = """\
 standings     show everyone's points
 help          show this list
-quit          close the client; this does not leave"""
+quit          stop for now; you keep your place"""
 _BEST_SHOWN = 10
 
 
@@ -122,6 +123,8 @@ class LineTournament:
                 await self._presenter.leave()
             elif not self._tournament.player:
                 say("You are watching this tournament. Type help for the commands.")
+            elif command in ("link", "link qr"):
+                show_personal_link(await self._presenter.personal_link(), with_qr_code=bool(rest))
             elif command == "games":
                 await self._list_games()
             elif word == "review":
@@ -137,7 +140,7 @@ class LineTournament:
         if self._game:
             await self._game.obey(text, typed_at)
         else:
-            say("You have no game just now. Type help for the commands.")
+            say("You have no game right now. Type help for the commands.")
 
     async def _list_games(self) -> None:
         games = await self._presenter.own_games()

@@ -1,11 +1,11 @@
 """A room on the full screen."""
 
-import asyncio
 import time
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from rich.text import Text
 from textual.message import Message
 
 from noughts.game.analysis import analyze
@@ -13,9 +13,8 @@ from noughts.game.board import MARKS, OTHER, Cell, Mark, board_of
 from noughts.game.sketches import Sketch
 from noughts.protocol.names import MAX_NAME
 from noughts.protocol.replies import State, Terms
-from noughts_cli.errors import INTERRUPTED, Problem
 from noughts_cli.present.coach import symbols
-from noughts_cli.present.coach.starts import NextGame
+from noughts_cli.present.personal_link import qr_code
 from noughts_cli.present.room import reactions, reporting, terms, words
 from noughts_cli.present.room.choices import Act, is_untouched, played
 from noughts_cli.present.room.countdowns import claim_in_words, countdowns
@@ -27,12 +26,14 @@ from noughts_cli.screens.ask import Ask, ask_name
 from noughts_cli.screens.confirm import Confirm
 from noughts_cli.screens.page import Keys, OnlinePage
 from noughts_cli.screens.past_games import PastGamesScreen
-from noughts_cli.screens.personal_link import PersonalLinkScreen
+from noughts_cli.screens.personal_link import PersonalLinkScreen, show_personal_link
 from noughts_cli.screens.pick import Options, Pick
-from noughts_cli.screens.picture import Picture
+from noughts_cli.screens.picture import QR_STYLE, Picture
 from noughts_cli.screens.review import ReviewScreen
 
 _REACTION_LASTS = 4.0
+# The panel's padding, and what its long sentences take beyond a row each.
+_WRAPPED_ROWS = 5
 
 
 class Control(NamedTuple):
@@ -44,19 +45,11 @@ class Control(NamedTuple):
     """Only `?` lists it."""
 
 
-async def show(presenter: RoomPresenter) -> NextGame | None:
-    app = NoughtsApp(GameScreen(presenter))
-    wanted = await app.run_async()
-    if app.return_code == INTERRUPTED:
-        raise asyncio.CancelledError
-    if app.failure:
-        # Where there is a seat to go back to, the message ends in the command for that.
-        back = presenter.client.ticket and presenter.exit_message()
-        raise Problem(f"{app.failure} {back} --plain" if back else app.failure)
+async def show(presenter: RoomPresenter) -> None:
+    presenter.next_game = await NoughtsApp(GameScreen(presenter)).run_in_loop()
     state = presenter.client.state
     if state.result:
         print(words.status(state, presenter.me, presenter.who))
-    return wanted
 
 
 class GameScreen(OnlinePage):
@@ -149,9 +142,6 @@ class GameScreen(OnlinePage):
         if games and self.app.screen is self:
             self.app.push_screen(PastGamesScreen(f"room {state.room}", games, presenter.link_to, self._can_retry))
 
-    def _show_personal_link(self, link: str) -> None:
-        self.app.push_screen(PersonalLinkScreen(link))
-
     def _toggle_hints(self) -> None:
         self._hints = not self._hints
 
@@ -185,7 +175,7 @@ class GameScreen(OnlinePage):
 
         standing = self._drawn.rematch_offer, self._drawn.rematch_terms
         options: Options = {terms.in_words(each): partial(offer, each) for each in terms.others(self._drawn)}
-        self.app.push_screen(Pick("A rematch with what? Sharp starts are tricky positions.", options))
+        self.app.push_screen(Pick("What kind of rematch?", options))
 
     def _pick_reaction(self) -> None:
         options: Options = {
@@ -218,13 +208,13 @@ class GameScreen(OnlinePage):
     def _ask_to_leave(self) -> None:
         state = self._client.state
         if self._presenter.ON_ONE_DEVICE:
-            self._confirm("Close this room for good, with its score?", self._presenter.leave)
+            self._confirm("Close this room for good? The score goes too.", self._presenter.leave)
         elif not state.turn:
-            self._confirm("Give up your seat for good?", self._presenter.leave)
+            self._confirm("Leave this room for good?", self._presenter.leave)
         elif is_untouched(state):
-            self._confirm("Leave the room? Before the first move it costs you nothing.", self._presenter.leave)
+            self._confirm("Leave the room? Nobody has moved yet, so you won't lose.", self._presenter.leave)
         else:
-            self._confirm("Resign this game, and give up your seat for good?", self._presenter.leave)
+            self._confirm("Resign this game and leave for good?", self._presenter.leave)
 
     def _quit(self) -> None:
         state, me = self._client.state, self._client.mark
@@ -282,8 +272,8 @@ class GameScreen(OnlinePage):
             controls["k"] = Control(Act.REVIEW, "copy moves", lambda: self._copy(review_command(game_of(state))))
         if client.mark and not is_shared:
             controls["s"] = Control(Act.REACT, "say", self._pick_reaction, not has_company)
-        if mine := presenter.personal_link:
-            show_link = partial(self._show_personal_link, mine)
+        if presenter.has_a_personal_link:
+            show_link = partial(send, partial(show_personal_link, self, presenter.personal_link))
             controls["o"] = Control(None, "continue on another device", show_link, is_minor=True)
         if client.mark:
             controls["i"] = Control(Act.RENAME, "names" if is_shared else "name", self._ask_name, bool(state.result))
@@ -314,13 +304,19 @@ class GameScreen(OnlinePage):
         tags |= dict.fromkeys(set(self._unsaved_moves) & set(state.empty_cells), "sending")
         label = labels.get(cursor)
         sketch = symbols.with_move(cursor, state.turn, label["sketch"]) if label and state.turn else Sketch()
-        self.board.show(Picture(state.board, tags, state.result, labels, self._presenter.is_playing, sketch, me))
+        # An invitation's QR code takes the place of an empty board, and else needs room in the panel.
+        rows = qr_code(self._presenter.link) if state.status == "waiting" and not state.quick else []
+        is_playing, cover = self._presenter.is_playing, [] if state.given else rows
+        self.board.show(Picture(state.board, tags, state.result, labels, is_playing, sketch, me, cover))
 
         said = {mark: reaction for mark, (reaction, _) in self._reactions.items()}
         hint = f"{cursor}: {label['why']}" if label else ""
+        panel = room_panel.lines(self._presenter, said, hint)
+        if state.given and rows and len(panel) + len(rows) + _WRAPPED_ROWS <= self.board.scale.height:
+            panel += [Text(row, QR_STYLE, no_wrap=True) for row in rows]
         self.fill(
             room_panel.title(state),
-            room_panel.lines(self._presenter, said, hint),
+            panel,
             self._notices(),
             "" if client.mark else "You are watching.",
             tall=bool(self._failure),
@@ -333,5 +329,5 @@ class GameScreen(OnlinePage):
         why_not = self._tried and self._presenter.choices.why_not(self._tried)
         notice = why_not or self._failure or self._sending or self._notice
         if state.status == "waiting" and not state.quick and self._presenter.join_command not in notice:
-            return f"{notice or 'To invite someone, pass this on:'}\n{self._presenter.join_command}"
+            return f"{notice or 'To invite someone, send them this:'}\n{self._presenter.join_command}"
         return notice

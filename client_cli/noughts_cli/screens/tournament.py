@@ -3,6 +3,7 @@
 import asyncio
 import time
 from contextlib import suppress
+from functools import partial
 
 from rich.text import Text
 from textual.message import Message
@@ -10,7 +11,7 @@ from textual.message import Message
 from noughts.game.board import Mark
 from noughts.protocol.errors import Refused
 from noughts.protocol.replies import State
-from noughts_cli.errors import INTERRUPTED, Problem, Unreachable, for_a_command
+from noughts_cli.errors import Unreachable, for_a_command
 from noughts_cli.present.room import words as room_words
 from noughts_cli.present.room.presenter import RoomPresenter
 from noughts_cli.present.tournament import words
@@ -19,21 +20,17 @@ from noughts_cli.screens.app import NoughtsApp
 from noughts_cli.screens.game import GameScreen
 from noughts_cli.screens.page import Keys, OnlinePage
 from noughts_cli.screens.past_games import PastGamesScreen
+from noughts_cli.screens.personal_link import show_personal_link
 from noughts_cli.screens.picture import FAINT, Picture
 
 # How long the last board of a pairing stays up, in seconds.
 _LINGER = 3.0
 _ROWS_ABOVE_THE_TABLE, _WIDTH = 5, 75
-_LEAVE = "Leave the tournament for good? You forfeit the rest of this round."
+_LEAVE = "Leave the tournament for good? You lose any games left in this round."
 
 
 async def show(presenter: TournamentPresenter) -> None:
-    app = NoughtsApp(TournamentScreen(presenter))
-    await app.run_async()
-    if app.return_code == INTERRUPTED:
-        raise asyncio.CancelledError
-    if app.failure:
-        raise Problem(f"{app.failure} {presenter.exit_message() or ''}".rstrip())
+    await NoughtsApp(TournamentScreen(presenter)).run_in_loop()
     tournament = presenter.tournament
     if not tournament.ended:
         print(words.summary(tournament.standing, tournament.player))
@@ -143,6 +140,8 @@ class TournamentScreen(OnlinePage):
         if me and standing.round:
             keys["g"] = ("your games", lambda: self._send(self._list_games))
         if me and standing.status != "finished":
+            show_link = partial(show_personal_link, self, self._presenter.personal_link)
+            keys["o"] = ("another device", lambda: self._send(show_link))
             keys["l"] = ("leave", lambda: self._confirm(_LEAVE, self._presenter.leave))
         return {**keys, "q": ("quit", self.app.exit)}
 

@@ -33,20 +33,27 @@ def describe(countdown: Deadline, state: State, me: Mark | None, time_until: Cal
             return f"{subject} must move before {who(state, OTHER[mark], me)} is back."
         return f"{subject} must move within {seconds} s."
     if countdown.kind not in ABSENCES:
-        return f"A deadline for {'you' if is_mine else subject} falls in {seconds} s."
+        return f"Time runs out for {'you' if is_mine else subject} in {seconds} s."
     if is_mine:
-        loss = "lose your seat" if countdown.kind == "seat_freed" else "forfeit the game"
-        return f"You count as offline, and {loss} in {seconds} s."
-    outcome = "The seat is freed" if countdown.kind == "seat_freed" else "They forfeit the game"
+        loss = "lose your seat" if countdown.kind == "seat_freed" else "lose the game"
+        return f"You seem to be offline. You will {loss} in {seconds} s."
+    outcome = "They lose their seat" if countdown.kind == "seat_freed" else "They lose the game"
     return f"{subject} is offline. {outcome} in {seconds} s."
 
 
-def will_wait(state: State, me: Mark | None) -> str | None:
-    """For the one who stays, in a patient game."""
-    if not (me and state.patient and state.turn) or state.clock or state.deadlines:
+def will_wait(state: State, me: Mark | None, time_until: Callable[[int], float]) -> str | None:
+    """What the one who stays in a patient game is told while their friend is away."""
+    opponent = state.players[OTHER[me]] if me else None
+    if not (me and opponent and state.patient and state.turn) or opponent.online or state.clock or state.deadlines:
         return None
-    opponent = state.players[OTHER[me]]
-    return f"The game will wait for {who(state, OTHER[me])}." if opponent and not opponent.online else None
+    if state.claim_at is None:
+        # Before the first move, that is the room's creator, whose seat is kept.
+        option = "" if is_untouched(state) else "If they stay away on their turn, you can claim the win."
+    elif seconds := math.ceil(time_until(state.claim_at)):
+        option = f"In {seconds} s you can {claim_in_words(state)}."
+    else:
+        option = f"You can also {claim_in_words(state)}."
+    return f"The game will wait for {who(state, OTHER[me])}. {option}".rstrip()
 
 
 def claim_in_words(state: State) -> str:
@@ -57,5 +64,5 @@ def free_to_leave(state: State, me: Mark | None) -> str | None:
     """For someone whose opponent has gone before the room's first move, and may never come back."""
     opponent = state.players[OTHER[me]] if me else None
     if opponent and not opponent.online and is_untouched(state):
-        return "No move has been made, so you can leave at no cost."
+        return "Nobody has moved yet, so you can leave without losing."
     return None

@@ -21,10 +21,10 @@ from noughts_cli.present.room.choices import Act, Choices
 from noughts_cli.present.room.games import another_try, game_of, mistakes_of
 from noughts_cli.present.room.news import news
 from noughts_cli.present.room.offers import OfferWatch
-from noughts_cli.present.unanswered import Unanswered
-from noughts_cli.saved.entries import QuickMatch
 from noughts_cli.saved.progress import ProgressFile
+from noughts_cli.saved.records import QuickMatch
 from noughts_cli.saved.saver import Saver
+from noughts_cli.saved.unanswered import Unanswered
 
 _DESERTED = "Connection lost. If your opponent was the host, the room ended when they left, and you can quit."
 
@@ -48,10 +48,12 @@ class RoomPresenter:
     ) -> None:
         """A `throwaway` server ends with the command, so its seat has no `saver` and its games have no links."""
         self.client, self._address = client, address.in_public(client.site)
-        self.leaving = self.goes_elsewhere = self.is_hosting = self.is_muted = False
+        self.leaving = self.is_hosting = self.is_muted = False
         self.who: words.Who = words.who
         self.welcome = ""
         """Something to say once, on the way in."""
+        self.next_game: NextGame | None = None
+        """The game that the person has chosen to go on to."""
         self.has_kept_mistakes = False
         self.unanswered = Unanswered(client)
         self.on_change: Callable[[State, list[str]], None] = lambda before, said: None
@@ -74,12 +76,13 @@ class RoomPresenter:
         return self._address.link(self.client.state.room)
 
     @property
-    def personal_link(self) -> str | None:
-        """None where no other device could take the seat up."""
-        ticket, is_out_of_reach = self.client.ticket, self._throwaway and not self.is_hosting
-        if ticket is None or is_out_of_reach or self.client.state.match or self.ON_ONE_DEVICE:
-            return None
-        return personal_link(self.link, ticket.token)
+    def has_a_personal_link(self) -> bool:
+        """Whether another device could take up the seat. In a tournament, the link is for the whole place."""
+        is_out_of_reach = self._throwaway and not self.is_hosting
+        return bool(self.client.ticket) and not (is_out_of_reach or self.client.state.match or self.ON_ONE_DEVICE)
+
+    async def personal_link(self) -> str:
+        return personal_link(self.link, await self.client.create_link())
 
     def link_to(self, game: State | FinishedGame) -> str | None:
         return None if self._throwaway else self._address.site + game_of(game).link
@@ -145,7 +148,7 @@ class RoomPresenter:
         """`typed_at` is for a line that may have waited behind others."""
         is_unread = self._offers.was_unread(typed_at or time.monotonic(), by_a_script)
         if is_unread or (shown.game, shown.rematch_terms) != (self.client.state.game, self.client.state.rematch_terms):
-            raise Refused(Code.STALE, "The offer was not accepted. Its terms have just changed, so look at it again.")
+            raise Refused(Code.STALE, "The offer has just changed. Read it again before you accept.")
         await (self.client.rematch(shown.rematch_terms) if shown.result else self.client.accept_draw())
 
     async def decline(self) -> None:
@@ -174,7 +177,7 @@ class RoomPresenter:
             may_have = any(ROOM_CHANGES[kind].maybe_not_done in self.unanswered.notes for kind in ("resign", "leave"))
             still = "" if client.state.result or may_have else "You have not resigned. "
             room = client.state.room
-            return f"{still}To go back to room {room}: noughts resume{f' {room}' if self.goes_elsewhere else ''}"
+            return f"{still}To go back to room {room}: noughts resume{f' {room}' if self.next_game else ''}"
         return None
 
     def _save(self) -> None:
@@ -182,7 +185,7 @@ class RoomPresenter:
         if state.result and not state.result.winner:
             self._drawn_games.add(state.game)
         if self._saver and self.client.ticket:
-            # A client that finds itself seeking tells us first, and then asks again with the same token.
+            # The server may move a seek to another room, to which only the same request then leads.
             seek = QuickMatch(words.name(state, me)) if me and state.quick and state.status == "waiting" else None
             self._saver.keep(self.client.ticket, seek)
         elif self._saver:

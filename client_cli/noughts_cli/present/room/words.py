@@ -14,7 +14,7 @@ from noughts_cli.present.room import terms
 
 Who = Callable[[State, Mark, Mark | None], str]
 
-_HOW_LOST = {"resignation": "resigned", "timeout": "ran out of time", "abandoned": "abandoned the game"}
+_HOW_LOST = {"resignation": "resigned", "timeout": "ran out of time", "abandoned": "stayed away too long"}
 _DRAWS = {
     "agreement": "Draw by agreement.",
     "full_board": "Draw: the board is full.",
@@ -36,6 +36,10 @@ def who(state: State, mark: Mark, me: Mark | None = None) -> str:
     player = state.players[mark]
     kind = ", bot" if player and player.bot else ", program" if player and player.program else ""
     return "You" if mark == me else f"{name(state, mark)} ({mark}{kind})"
+
+
+def players(state: State) -> str:
+    return " v ".join(who(state, mark) for mark in MARKS if state.players[mark])
 
 
 def who_beside_scoreboard(state: State, mark: Mark, me: Mark | None = None) -> str:

@@ -126,6 +126,8 @@ class RoomRequests:
         """The games are those of the last state that this node's sockets were sent."""
         room = self._rooms.of(peer).subscribers.shown
         assert room
+        if request.room not in (None, room.code):
+            raise Refused(Code.NOT_IN_ROOM, t("You are not in that room. Watch it to see its games."))
         peer.reply(Games(history.finished_games(room)))
 
     async def report(self, peer: Peer, request: ask.ReportPlayer) -> None:
@@ -191,8 +193,9 @@ class RoomRequests:
             raise unknown_room()
         if request.type == "join":
             return self._join(newcomer, request)
-        rule = resuming(newcomer) if request.type == "resume" else unchanged
-        return self._rooms.enter(request.room, request.type, newcomer, rule)
+        if request.type == "resume":
+            return self._matchmaker.resume(request.room, newcomer)
+        return self._rooms.enter(request.room, request.type, newcomer, unchanged)
 
     async def _join(self, guest: Subscription, request: ask.Join) -> None:
         def join(room: Room, at: Moment) -> Room:

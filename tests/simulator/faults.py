@@ -83,7 +83,8 @@ async def _lose_replica(stage, cluster, seconds):
 async def _planned_failover(stage, cluster, seconds):
     """The old master goes on taking writes until the nodes hear from Sentinel, which may be after a long while."""
     old = cluster.promote()
-    await asyncio.sleep(stage.rng.choice([1.2, 1.2, 20]) * stage.rng.random())
+    with _changed(cluster, still_named=old):
+        await asyncio.sleep(stage.rng.choice([1.2, 20, 30]) * stage.rng.random())
     old.reset_links("Sentinel has named a new master")
     await asyncio.sleep(seconds)
     cluster.master.has_replica = True

@@ -92,6 +92,8 @@ class Cluster:
         """`replicas` is 0 or 1."""
         self.replica_lag, self.slowness, self._to_replica = replica_lag, 0, Channel(loop)
         self.loop, self.replicas, self.master = loop, replicas, Master(Data(), bool(replicas))
+        self.still_named = None
+        """An old master, to which some Sentinel still sends the nodes."""
         self.on_write = lambda node, write, before, data: None
         self.on_own_conflict = self.on_unlist = lambda code: None
 
@@ -144,14 +146,8 @@ class Link:
     """One connection. Like the real ones, it is given up after two seconds of silence, counted in ticks."""
 
     def __init__(self, cluster, route, replicas, on_update, on_end):
-        self.replicas = replicas
-        self.cluster, self.master, self.route, self.on_update, self._on_end = (
-            cluster,
-            cluster.master,
-            route,
-            on_update,
-            on_end,
-        )
+        self.cluster, self.master, self.replicas = cluster, cluster.still_named or cluster.master, replicas
+        self.route, self.on_update, self._on_end = route, on_update, on_end
         self.loop, self.name, self.ended = asyncio.get_running_loop(), None, None
         self.requests, self.replies, self.updates = Channel(cluster.loop), Channel(self.loop), Channel(self.loop)
         self._waiting, self._oldest, self._silent_ticks = deque(), None, 0
@@ -238,8 +234,8 @@ class SimulatedStore:
 
     async def connect(self, on_update):
         await self.close()
-        gives_up = self._link and self._link.has_given_up and self._link.master is self._cluster.master
-        link = self._link = Link(self._cluster, self._route, self._replicas, on_update, self._on_end)
+        last, link = self._link, Link(self._cluster, self._route, self._replicas, on_update, self._on_end)
+        self._link, gives_up = link, last and last.has_given_up and last.master is link.master
         link.on_broadcast = lambda message: self.on_broadcast(message) if message is not None else self.on_result()
         self._replicas.known = 0
         self._replicas.count(*await link.call(partial(self._count_replicas, link.master, gives_up), "updates"))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from noughts_cli.present.room.bell import LONG_WAIT, Bell
+from noughts_cli.present.room.updates import LONG_WAIT, Bell
 from tests.harness.simulation import Simulation
 
 

@@ -5,7 +5,7 @@ import pytest
 from noughts_cli.present.coach.starts import NextGame, Start
 from noughts_cli.screens.analysis import AnalysisScreen
 from noughts_cli.screens.app import NoughtsApp
-from noughts_cli.screens.board import BoardView
+from noughts_cli.screens.picture import BoardView
 from tests.harness.screens import in_room, rows_of, shows, text_of
 
 

@@ -10,7 +10,7 @@ from noughts_cli import Refused
 from noughts_cli.present.room import words
 from noughts_cli.present.room.choices import Act, Choices
 from noughts_cli.present.room.countdowns import countdowns, describe, free_to_leave
-from noughts_cli.present.room.news import news
+from noughts_cli.present.room.updates import updates
 from tests.harness.simulation import GRACE, Simulation
 
 REQUESTS = {Act.ADD_BOT: "add_bot", Act.OFFER_DRAW: "offer_draw", Act.RESIGN: "resign", Act.REMATCH: "rematch"}
@@ -45,7 +45,7 @@ def told(room, me):
 def news_of(room, change, me):
     before = room.state
     change()
-    return news(before, room.state, me)
+    return updates(before, room.state, me)
 
 
 @pytest.mark.parametrize("history", HISTORIES)
@@ -81,7 +81,7 @@ def test_a_rematch_is_said_to_be_declined_only_when_it_was():
 
 def test_a_decline_is_told_even_to_someone_who_never_saw_the_offer_stand():
     before, now = after("ann resign").state, after("ann resign, ann rematch, bo decline_rematch").state
-    assert news(before, now, "X") == ["Your rematch offer was declined."]
+    assert updates(before, now, "X") == ["Your rematch offer was declined."]
 
 
 def test_a_new_name_is_news_even_across_a_rematch():

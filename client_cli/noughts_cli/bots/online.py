@@ -17,7 +17,7 @@ from noughts_cli.bots.players import Bot
 from noughts_cli.bots.process import FileBot
 from noughts_cli.bots.room import play_room
 from noughts_cli.client import Client, Refused, Tournament, Unreachable
-from noughts_cli.client.lookup import tournament_instead
+from noughts_cli.client.tournament import tournament_instead
 from noughts_cli.errors import Problem, for_a_command
 from noughts_cli.present.output import say
 from noughts_cli.present.room.one_device import catch_up

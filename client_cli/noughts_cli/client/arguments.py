@@ -83,7 +83,7 @@ def _not_a(noun: str, value: object, advice: str) -> Refused:
 
 
 def key_in(room: object) -> str | None:
-    """That of a personal link. What names no one room is for the server to refuse."""
+    """The key in a personal link. Text that names no one room is for the server to refuse."""
     with suppress(Unreadable):
         invitation = find_invitation(room) if isinstance(room, str) else None
         return invitation.key if invitation else None

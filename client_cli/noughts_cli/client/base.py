@@ -20,7 +20,7 @@ T = TypeVar("T")
 class BaseClient(Generic[P]):
     def __init__(self, place: P, server: str | None, patience: float, pace: bool) -> None:
         self.on_change: Callable[[], None] | None = None
-        """Called for every snapshot, and whenever `connected` or `ended` changes."""
+        """A function to call for every snapshot, and whenever `connected` or `ended` changes."""
         self._place = place
         self._connection = Connection(Address.read(server), patience, place, self._changed)
         self._requester = Requester(self._connection, place, patience if pace else 0)
@@ -47,12 +47,12 @@ class BaseClient(Generic[P]):
 
     @property
     def ended(self) -> str | None:
-        """Once the place is lost, a sentence that says why."""
+        """A sentence that says why the place is lost, or None."""
         return self._place.ended
 
     @property
     def waiting(self) -> list[str]:
-        """For each change that the server has not yet answered, a sentence that says that it may not have happened."""
+        """A sentence for each change that the server has not yet answered, saying that it may not have happened."""
         return list(self._requester.waiting)
 
     async def _snapshots(self, latest: Callable[[], T], is_last: Callable[[T], bool]) -> AsyncIterator[T]:
@@ -68,7 +68,7 @@ class BaseClient(Generic[P]):
         self._requester.check_not_given_up()
 
     async def _enter_with_token(self, request: Frame, token: str | None, nonce: str | None = None) -> None:
-        """A retry is safe: the same request brings the same token, so it cannot take two places."""
+        """Enters. A retry is safe, as the same request brings the same token and cannot take two places."""
         if token is None and self._unanswered and self._unanswered[0] == request:
             token = self._unanswered[1]
         token = new_token() if token is None else token

@@ -9,7 +9,7 @@ import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from noughts.protocol.errors import Code, Refused
 from noughts_cli.address import Address
@@ -34,16 +34,11 @@ def new_token() -> str:
     return secrets.token_urlsafe(18)
 
 
-class FrameTypes(NamedTuple):
-    arrival: str
-    update: str
-    departure: str
-
-
 class Place(ABC, Generic[Snapshot]):
     """What a connection needs to know of the room or the tournament that it keeps a client in."""
 
-    FRAMES: ClassVar[FrameTypes]
+    FRAMES: ClassVar[tuple[str, str, str]]
+    """The types of an arrival, an update and a departure."""
     DEPARTURES: ClassVar[dict[str, str]]
     """A sentence for each reason in a departure."""
     NOUN: ClassVar[str]
@@ -58,8 +53,8 @@ class Place(ABC, Generic[Snapshot]):
         """A `leave` is unanswered, so a place that turns out to be gone was given up, and is not to be sought again."""
 
     @abstractmethod
-    def take(self, frame: Frame) -> None:
-        """An arrival or an update. The last is the truth, even with a lower version: Redis may have failed over."""
+    def receive(self, frame: Frame) -> None:
+        """Receives an arrival or an update. The last is true even with a lower version, as after a failover."""
 
     @abstractmethod
     def forget_token(self) -> None: ...
@@ -114,7 +109,7 @@ class Connection:
         await self._changed.wait()
 
     async def socket(self) -> Socket:
-        """One on which to ask. Once inside, it waits until there is one."""
+        """A socket on which to ask. Once inside, this waits until there is one."""
         while self.phase is Phase.RECONNECTING:
             await self.next_change()
         async with self._dialling:
@@ -123,7 +118,7 @@ class Connection:
             return self._socket
 
     async def enter(self, request: Frame) -> None:
-        """The request must be safe to repeat. Raises Refused, or Unreachable if it cannot be sent or never answered."""
+        """Sends a request to enter, which must be safe to repeat. Raises Refused or Unreachable."""
         while self.phase is Phase.ENTERING:
             await self.next_change()
         if self.is_inside:
@@ -141,7 +136,7 @@ class Connection:
             raise
 
     async def finds_no_working_node(self, within: float) -> bool:
-        """False also if the place turns out to be gone, which is what a `leave` wanted."""
+        """Whether a switch of nodes fails in that time. Finding the place gone, as a `leave` wanted, is no failure."""
         with suppress(TimeoutError):
             async with asyncio.timeout(within):
                 while self.phase is Phase.SWITCHING:
@@ -205,7 +200,7 @@ class Connection:
             return
         elif kind in (update, arrival):
             phase = self.phase
-            self._place.take(frame)
+            self._place.receive(frame)
             self._fire(Event.WORKS)
             if self.phase is phase:
                 self._announce()
@@ -226,25 +221,25 @@ class Connection:
             self._fire(Event.STRUGGLES)
 
     def _on_joined(self, socket: Socket, frame: Frame) -> None:
-        self._place.take(frame)
+        self._place.receive(frame)
         if socket is not self._socket:
             self._drop_socket()
             self._socket = socket
         self._fire(Event.JOINED)
 
     async def _keep_pinging(self, socket: Socket) -> None:
-        """Only asking shows that a node is paused or cut off, or that the network has changed."""
+        """Pings a quiet socket, as only asking shows that a node is paused or the network has changed."""
         clock = asyncio.get_running_loop().time
         while socket.is_open:
             quiet, late = _ON_THE_CLOCK if self._place.is_on_the_clock else _PATIENT
-            if (wait := socket.heard_at + quiet - clock()) > 0.001:
+            if (wait := socket.received_at + quiet - clock()) > 0.001:
                 await asyncio.sleep(min(wait, _ON_THE_CLOCK[0]))
                 continue
             sent_at, ping = clock(), asyncio.create_task(_answered(socket.ask({"type": "ping"})))
             late += 2 * self._round_trip
             for wait, event in ((late, Event.STRUGGLES), (late, Event.DROPPED), (_SILENT_FOR_GOOD, None)):
                 await asyncio.wait([ping], timeout=wait)
-                if ping.done() or socket.heard_at > sent_at:
+                if ping.done() or socket.received_at > sent_at:
                     break
                 if event:
                     self._fire(event)

@@ -5,7 +5,7 @@ from enum import StrEnum, auto
 
 class Phase(StrEnum):
     OUTSIDE = auto()
-    """In no room: not yet, or no longer."""
+    """The client is in no room: not yet, or no longer."""
     ENTERING = auto()
     """The request to enter is sent, and sent again until it is answered."""
     INSIDE = auto()

@@ -44,7 +44,7 @@ class Attempt(Generic[View]):
     in_doubt: bool = False
     """A frame of it may have been stored, or may yet be."""
     has_crossed: bool = False
-    """It went out at once, and another change got to the server first."""
+    """The request went out at once, and another change got to the server first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,24 +56,24 @@ class Change(Generic[View]):
 
     not_done: str
     maybe_not_done: str
-    """Both are sentences, whose blanks are the request's fields."""
+    """These two are sentences, whose blanks are the request's fields."""
     took_effect: Callable[[Attempt[View]], bool]
-    """Asked only while it is in doubt."""
+    """Whether the request worked. This is asked only while it is in doubt."""
     obstacles: tuple[Callable[[Attempt[View]], str | None], ...]
-    """Each says why it must not be sent, if what the person saw no longer holds."""
+    """Checks that each say why the request must not be sent, if what the person saw no longer holds."""
     guards: Callable[[View], Frame]
     """The fields that make the server refuse a frame that comes late."""
     is_covered_up: Callable[[Attempt[View]], bool] | None = None
     """Whether what has happened since would have wiped out the signs that it took effect."""
     is_fleeting: bool = False
-    """It is worth nothing later: it waits for nothing, nothing waits for it, and it is never sent twice."""
+    """Whether it is worthless later: then it waits for nothing, nothing waits for it, and it is never sent twice."""
 
 
 class Requester:
     def __init__(self, connection: Connection, place: Place[Any], longest_wait: float) -> None:
         self._connection, self._place, self._longest_wait = connection, place, longest_wait
         self.waiting: list[str] = []
-        """For each change that has not yet ended, the sentence that says that it may not have happened."""
+        """A sentence for each change that has not yet ended, saying that it may not have happened."""
         self._closed = asyncio.Event()
         # Sent all at once, a thousand queries would be a flood, for which the server hangs up.
         self._one_query = asyncio.Lock()
@@ -89,7 +89,7 @@ class Requester:
                     raise
 
     async def query(self, request: Frame) -> Frame:
-        """For a request that is harmless to repeat. It gets a second try, as an idle socket may have died unnoticed."""
+        """Sends a request that is harmless to repeat. It gets a second try, as an idle socket may have died."""
         async with self._one_query:
             began, failures = _now(), 0
             while failures < 2:
@@ -138,7 +138,7 @@ class Requester:
     async def _retry(
         self, change: Change[View], attempt: Attempt[View], look: Callable[[View], Awaitable[View]]
     ) -> Frame | None:
-        """Sends it again whenever its socket or its node fails it, and waits for a store that is down."""
+        """Sends a request again whenever its socket or its node fails it, and waits for a store that is down."""
         connection, began, outages, races = self._connection, _now(), 0, 0
         refusal: Refused | None = None
         guards: Frame = {}
@@ -190,12 +190,12 @@ class Requester:
             raise Unreachable(self._place.ended)
 
     def stop_waiting(self) -> None:
-        """A request that is waiting its turn must not open a closed client again."""
+        """Ends each request's wait for the rate limit, or it would open a closed client again."""
         self._closed.set()
         self._closed = asyncio.Event()
 
     async def _waits_out(self, refusal: Refused, began: float) -> bool:
-        """False if waiting would not help, or would take too long."""
+        """Waits as long as a refusal asks. Gives False if that would not help, or would take too long."""
         if (
             refusal.code == Code.BLOCKED
             or refusal.retry_after is None
@@ -203,7 +203,7 @@ class Requester:
         ):
             return False
         try:
-            # Clients behind one address are all told the same moment, and the nearest must not always win.
+            # Clients behind one address are all given the same moment, and the nearest must not always win.
             async with asyncio.timeout(refusal.retry_after / 1000 + random.uniform(0, 0.05)):
                 await self._closed.wait()
         except TimeoutError:

@@ -26,7 +26,7 @@ from noughts_cli.client.arguments import (
 )
 from noughts_cli.client.base import BaseClient
 from noughts_cli.client.coaching import Analysis, Review, game_of
-from noughts_cli.client.connection import FrameTypes, Place
+from noughts_cli.client.connection import Place
 from noughts_cli.client.room_changes import ROOM_CHANGES, RoomView
 from noughts_cli.client.socket import Frame
 
@@ -45,14 +45,14 @@ class Ticket:
 
 
 def ends_a_pairing(state: State) -> bool:
-    """In a tournament's room, both games are over."""
+    """Whether this is a tournament's room whose two games are both over."""
     return bool(state.match and state.result and state.match.next_game_at is None)
 
 
 class RoomPlace(Place[State]):
     """What a client knows of its room: the latest state, and who it is there."""
 
-    FRAMES = FrameTypes("joined", "state", "left")
+    FRAMES = ("joined", "state", "left")
     DEPARTURES: ClassVar[dict[str, str]] = {
         "left": "You have left the room.",
         "closed": "The room has closed. Its players left, or whoever runs the site closed it.",
@@ -68,7 +68,7 @@ class RoomPlace(Place[State]):
         self.site: str | None = None
         self._sent_at = 0
 
-    def take(self, frame: Frame) -> None:
+    def receive(self, frame: Frame) -> None:
         self.latest, self._sent_at = msgspec.convert(frame["state"], State), frame["now"]
         self._clock = asyncio.get_running_loop().time
         self._got_at = self._clock()
@@ -145,12 +145,12 @@ class Client(BaseClient[RoomPlace]):
 
     @property
     def ticket(self) -> Ticket | None:
-        """None for a spectator, and once the seat is gone."""
+        """The way back to the seat. None for a spectator, and once the seat is gone."""
         return self._place.ticket
 
     @property
     def mark(self) -> Mark | None:
-        """None for a spectator. It swaps at each rematch."""
+        """The client's mark, or None for a spectator. It swaps at each rematch."""
         return self._place.mark
 
     @property
@@ -247,7 +247,7 @@ class Client(BaseClient[RoomPlace]):
         return msgspec.convert((await self._requester.query({"type": "list_rooms"}))["rooms"], list[State])
 
     async def allows_strangers(self) -> bool:
-        """False if the server has no public rooms and no quick match."""
+        """Whether the server has public rooms and quick matches."""
         return bool((await self._requester.query({"type": "list_rooms"}))["strangers"])
 
     async def list_games(self) -> list[FinishedGame]:
@@ -277,15 +277,15 @@ class Client(BaseClient[RoomPlace]):
         return await self._change("resign")
 
     async def claim(self) -> State:
-        """From `state.claim_at`, wins the game of an opponent who is away, or before any move frees their seat."""
+        """Wins the game of an opponent who is away, from `state.claim_at` on. Before any move, it frees their seat."""
         return await self._change("claim")
 
     async def react(self, name: str) -> State:
-        """It is sent at once or not at all, so a second within two seconds is refused."""
+        """Sends a reaction at once or not at all, so a second within two seconds is refused."""
         return await self._change("react", reaction=name)
 
     async def rematch(self, terms: Mapping[str, object] | Terms | None = None) -> State:
-        """`terms` such as `{"clock": (15, 1), "sharp": True}` replace the room's. Only an offer's own accept it."""
+        """Offers a rematch on `terms` such as `{"clock": (15, 1), "sharp": True}`, or accepts one on its own."""
         return await self._change("rematch", terms=terms_of(terms))
 
     async def decline_rematch(self) -> State:
@@ -300,12 +300,7 @@ class Client(BaseClient[RoomPlace]):
     ) -> Analysis:
         """Labels every move on a board, or after some moves. With neither, it takes the room's position."""
         board = self.state.board if board is None and moves is None else board
-        request = {
-            "type": "analyze",
-            "board": text_of_board(board),
-            "moves": written(moves),
-            "first": first,
-        }
+        request = {"type": "analyze", "board": text_of_board(board), "moves": written(moves), "first": first}
         return msgspec.convert(await self._requester.query(request), Analysis)
 
     async def review(self, moves: Moves | None = None, *, first: str | None = None, given: int | None = None) -> Review:
@@ -325,7 +320,7 @@ class Client(BaseClient[RoomPlace]):
 
     @asynccontextmanager
     async def _moving_on(self, room: str | None, token: str | None) -> AsyncIterator[None]:
-        """Around a request to enter. One that names the client's own seat, by room or token, never costs that seat."""
+        """Leaves a finished room before a request to enter, unless that names the client's own room or token."""
         if self._connection.is_inside and _is_played_out(self.state) and not _is_named(self.ticket, room, token):
             # The room may have closed in the meantime.
             with suppress(Refused):
@@ -351,7 +346,7 @@ class Client(BaseClient[RoomPlace]):
             # Without them, the request is judged by its game as it was last seen.
             with suppress(Refused):
                 earlier = await self.list_games()
-        return RoomView(self.state, self.mark, tuple(earlier))
+        return RoomView(self.state, self.mark, earlier=tuple(earlier))
 
 
 def _is_played_out(state: State) -> bool:

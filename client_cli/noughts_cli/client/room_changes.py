@@ -1,6 +1,6 @@
 """Every request that changes a room: how to tell that it took effect, and when it is no longer what was meant."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import msgspec
 
@@ -12,10 +12,12 @@ from noughts_cli.client.socket import Frame
 
 @dataclass(frozen=True, slots=True)
 class RoomView:
+    """A room as one side sees it. `me` is None for a spectator."""
+
     state: State
     me: Mark | None
-    earlier: tuple[FinishedGame, ...] = ()
-    """Fetched only if the game that a request was meant for has given way to the next."""
+    earlier: tuple[FinishedGame, ...] = field(default=(), kw_only=True)
+    """The finished games, fetched only if the game that a request was meant for has given way to the next."""
 
     @property
     def them(self) -> Mark | None:
@@ -42,7 +44,7 @@ def _is_same_game(one: RoomView, other: RoomView) -> bool:
 
 
 def _its_game(it: _Attempt) -> State | FinishedGame:
-    """As it stands, or as it ended. If that cannot be known, as it was."""
+    """The game that a request was for: as it stands, as it ended, or if that cannot be known, as it was."""
     if _is_same_game(it.before, it.now):
         return it.now.state
     return next((past for past in it.now.earlier if past.game == it.before.state.game), it.before.state)
@@ -75,7 +77,7 @@ def _draw_was_declined(it: _Attempt) -> bool:
 
 
 def _was_claimed(it: _Attempt) -> bool:
-    """Before the room's first move, a claim frees the seat."""
+    """A claim wins the game, or before the room's first move frees the seat."""
     was_freed = it.before.state.claim_at is not None and it.now.state.status == "waiting"
     return was_freed or _ended(it, "abandoned", it.before.me)
 
@@ -153,7 +155,7 @@ def _unseen_terms(it: _Attempt) -> str | None:
 
 
 def _their_return(it: _Attempt) -> str | None:
-    """One who came back and went again is waited for afresh."""
+    """An opponent who came back and went again is waited for afresh."""
     has_changed = it.seen.state.claim_at not in (None, it.now.state.claim_at)
     return "Your opponent has been back since." if has_changed and it.now.state.turn else None
 

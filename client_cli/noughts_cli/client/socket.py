@@ -8,11 +8,13 @@ from contextlib import suppress
 from itertools import count
 from typing import Any, NoReturn
 
+import msgspec
 from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
 
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.names import printable
+from noughts.protocol.replies import HeldPlace, HeldSeat, Seats
 from noughts_cli.address import Address
 from noughts_cli.client.dialling import dial
 from noughts_cli.errors import Unreachable
@@ -44,7 +46,7 @@ class Socket:
         self.is_open = True
         self._connection, self._on_frame, self._on_close = connection, on_frame, on_close
         self._loop = asyncio.get_running_loop()
-        self.heard_at = self._loop.time()
+        self.received_at = self._loop.time()
         self._ids = count(1)
         self._pending: dict[int, asyncio.Future[Frame | None]] = {}
         self._reader = asyncio.create_task(self._read())
@@ -91,7 +93,7 @@ class Socket:
                 async for text in self._connection:
                     if not self.is_open:
                         break
-                    frame, self.heard_at = json.loads(text), self._loop.time()
+                    frame, self.received_at = json.loads(text), self._loop.time()
                     self._on_frame(self, frame)
                     if (waiter := self._pending.get(frame.get("id"))) and not waiter.done():
                         waiter.set_result(frame)
@@ -101,3 +103,14 @@ class Socket:
                 if not waiter.done():
                     waiter.set_result(None)
             self._on_close(self)
+
+
+async def list_held(address: Address, tokens: list[tuple[str, str]]) -> list[HeldSeat | HeldPlace | None]:
+    """The seat or the place that each code and token holds. Asking spends no link, and puts nobody online."""
+    socket = await Socket.open(address, lambda socket, frame: None, lambda socket: None)
+    try:
+        reply = await socket.ask({"type": "list_seats", "seats": [{"room": code, "token": it} for code, it in tokens]})
+    finally:
+        await socket.close()
+    held = msgspec.convert(reply, Seats)
+    return [seat or place for seat, place in zip(held.seats, held.places, strict=True)]

@@ -12,9 +12,10 @@ import msgspec
 
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.tournament_replies import Pairing, Report, Standing
+from noughts_cli.address import Address
 from noughts_cli.client.arguments import Clock, Position, control_of, key_in, position_of
 from noughts_cli.client.base import BaseClient
-from noughts_cli.client.connection import FrameTypes, Place, new_token
+from noughts_cli.client.connection import Place, new_token
 from noughts_cli.client.room import Client
 from noughts_cli.client.socket import Frame
 from noughts_cli.client.tournament_changes import TOURNAMENT_CHANGES
@@ -32,7 +33,7 @@ _LONGEST_PAUSE = 1.0
 
 
 def pairing_of(standing: Standing, player: int | None) -> Pairing | None:
-    """A player's own, in the last round."""
+    """A player's pairing in the last round."""
     return next((each for each in standing.pairings if player is not None and player in each.players), None)
 
 
@@ -44,7 +45,7 @@ def room_to_play(standing: Standing, player: int | None) -> str | None:
 class TournamentPlace(Place[Standing]):
     """What a client knows of its tournament: the latest standing, and who it is there."""
 
-    FRAMES = FrameTypes("entered", "tournament", "left_tournament")
+    FRAMES = ("entered", "tournament", "left_tournament")
     DEPARTURES: ClassVar[dict[str, str]] = {
         "left": "You have left the tournament.",
         "removed": (
@@ -63,11 +64,11 @@ class TournamentPlace(Place[Standing]):
         self.player: int | None = None
         self.is_host = False
         self.next_tokens: list[str] = []
-        """Sent to replace the host's, and unanswered. Any of them may now be the only one that works."""
+        """Tokens that were sent to replace the host's, and are unanswered. Any may now be the one that works."""
 
-    def take(self, frame: Frame) -> None:
+    def receive(self, frame: Frame) -> None:
         self.latest = msgspec.convert(frame["tournament"], Standing)
-        if frame["type"] == self.FRAMES.arrival:
+        if frame["type"] == "entered":
             self.token, self.player, self.ended = frame["token"], frame["player"], None
             self.is_host = frame["host"]
             self.next_tokens = [each for each in self.next_tokens if self.is_host and each != self.token]
@@ -93,7 +94,7 @@ class TournamentPlace(Place[Standing]):
         return _KEY_REPLACED if self.is_host and reason == "removed" else super().why_out(reason)
 
     def request_to_return(self) -> Frame:
-        """With no name, a token that has lost its place cannot take a new one."""
+        """The request has no name, so a token that has lost its place cannot take a new one."""
         assert self.latest
         kind = "enter_tournament" if self.token else "watch_tournament"
         return {"type": kind, "tournament": self.latest.code, "token": self.token}
@@ -124,7 +125,7 @@ class Tournament(BaseClient[TournamentPlace]):
 
     @property
     def token(self) -> str | None:
-        """None for a watcher, and once the place is gone. Keep it secret."""
+        """The place's token: None for a watcher, and once the place is gone. Keep it secret."""
         return self._place.token
 
     @property
@@ -245,11 +246,11 @@ class Tournament(BaseClient[TournamentPlace]):
         return await self._change({"type": "pair_latecomers", "round": self.standing.round})
 
     async def remove_player(self, player: int) -> Standing:
-        """Their name goes too, even if they have left already."""
+        """Removes a player. Their name goes too, even if they have left already."""
         return await self._change({"type": "remove_player", "player": player})
 
     async def rename_player(self, player: int, name: str | None = None) -> Standing:
-        """With no name, it gives a nickname."""
+        """Gives a player a new name, or with none a nickname."""
         return await self._change({"type": "rename_player", "player": player, "name": name})
 
     async def restore_player(self, player: int, newcomer: int) -> Standing:
@@ -297,7 +298,7 @@ class Tournament(BaseClient[TournamentPlace]):
         return room_to_play(self.standing, self.player) if self._connection.is_inside else None
 
     async def _sit_down(self, room: str) -> Client | None:
-        """Tries for as long as the room is this player's to play in."""
+        """Takes the seat, and keeps trying for as long as the room is this player's to play in."""
         client = self._client = self._new_client()
         while self._room_to_play == room and self.token:
             try:
@@ -318,3 +319,13 @@ class Tournament(BaseClient[TournamentPlace]):
         client, self._client = self._client, None
         if client:
             await client.close()
+
+
+async def tournament_instead(no_room: Refused, address: Address, code: str, invitation: str) -> Standing:
+    """A code does not say what it names. If there is no tournament either, raises the refusal that fits the text."""
+    async with Tournament(str(address), pace=False) as tournament:
+        try:
+            return await tournament.watch(code)
+        except Refused as refusal:
+            is_neither = refusal.code == Code.UNKNOWN_TOURNAMENT
+            raise (no_room if is_neither and "/t/" not in invitation else refusal) from None

@@ -11,13 +11,13 @@ def _change(not_done: str, maybe_not_done: str, took_effect: Callable[[Attempt[S
 
 
 def _rows(it: Attempt[Standing]) -> tuple[Entrant | None, Entrant | None]:
-    """Those of the player whom the request names: before, and now."""
+    """The rows of the player whom the request names: before, and now."""
     before, now = ({each.player: each for each in standing.players} for standing in (it.before, it.now))
     return before.get(it.request["player"]), now.get(it.request["player"])
 
 
 def _is_removed(it: Attempt[Standing]) -> bool:
-    """To have left is not enough, as that keeps the name."""
+    """A player is removed only once their name has gone. One who has just left keeps it."""
     before, now = _rows(it)
     return before is not None if now is None else now.left and now.name == f"Player {now.player}"
 
@@ -32,7 +32,7 @@ def _is_renamed(it: Attempt[Standing]) -> bool:
 
 
 def _only_its_reply_tells(it: Attempt[Standing]) -> bool:
-    """For a request that leaves no sure sign in the standing, and that changes nothing when it is repeated."""
+    """Some requests leave no sure sign in the standing, and change nothing when they are repeated."""
     return False
 
 

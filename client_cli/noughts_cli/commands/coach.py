@@ -64,5 +64,5 @@ def practice(topic: str | None, reset: bool, full_screen: bool) -> str | None:
     if wanted := coach.practice(topic, reset, full_screen):
         from noughts_cli.commands.flows import rooms
 
-        return rooms.play_next(wanted, None, None)
+        return rooms.play_next(wanted)
     return None

@@ -6,6 +6,7 @@ from typing import Any
 import click
 from click import argument, option
 
+from noughts.game.notation import Unreadable
 from noughts_cli.commands import options
 from noughts_cli.commands.bot import time_limit_option
 from noughts_cli.errors import Problem
@@ -38,6 +39,7 @@ def play(
     """Invite someone, play the bot, or meet a stranger."""
     from noughts_cli.commands.flows import rooms
     from noughts_cli.present.coach.starts import read_start
+    from noughts_cli.present.room.typed import typed_clock
 
     if first is not None and position is None:
         raise Problem("--first says who started the position of --from. To choose your own mark, use --mark.", 2)
@@ -52,6 +54,10 @@ def play(
             raise Problem(f"There is no file {room['bot']}. --bot takes 'perfect' or 'easy', or your own bot's file.")
         room |= {"bot": None, "own_bot": (room["bot"], time_limit)}
     if not quick:
+        try:
+            room["clock"] = None if room["clock"] is None else typed_clock(room["clock"])
+        except Unreadable as error:
+            raise Problem(str(error), 2) from None
         return rooms.play(server, name, start=read_start(position or "", first), full_screen=full_screen, **room)
     if any(room.values()) or position is not None:
         raise Problem("--quick sets the game up itself. Leave out --mark, --bot, --clock, --public and --from.", 2)

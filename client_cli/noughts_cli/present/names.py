@@ -41,7 +41,7 @@ def choose(use: Use, given: str | None, confirm: Callable[[str], str]) -> str | 
 
 
 def own() -> str | None:
-    """The one that friends get."""
+    """The name that friends get."""
     return _from_the_environment() or remembered()
 
 
@@ -61,7 +61,7 @@ def is_yet_to_be_asked() -> bool:
 
 
 def change(name: str) -> str:
-    """From the menu. Gives the reason if it will not be used."""
+    """Sets the name from the menu. Gives the reason if it will not be used."""
     try:
         read_name(name)
     except ValueError as error:
@@ -71,14 +71,14 @@ def change(name: str) -> str:
 
 
 def forget(name: str | None) -> None:
-    """For one that the site has refused, or that a host has taken away."""
+    """Forgets a name that the site has refused, or that a host has taken away."""
     with suppress(ValueError):
         if name and remembered() == read_name(name):
             note("", Use.FRIENDS)
 
 
 def note(name: str, use: Use) -> None:
-    """A blank one forgets the last. One that the server would refuse changes nothing."""
+    """Remembers a name. A blank one forgets the last, and one that the server would refuse changes nothing."""
     if has_a_person() and use in (Use.FRIENDS, Use.STRANGERS):
         with suppress(ValueError):
             person.save_name(read_name(name) if has_ink(name) else "", use is Use.STRANGERS)

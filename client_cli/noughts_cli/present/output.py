@@ -9,12 +9,12 @@ import textwrap
 
 
 def has_a_person() -> bool:
-    """Rather than a script or a pipe, at either end."""
+    """Whether a person is at both ends, rather than a script or a pipe."""
     return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
 
 
 def can_print_symbols() -> bool:
-    """Box characters and the like."""
+    """Whether the terminal can show box characters and the like."""
     # In the C locale, Python takes UTF-8 for granted.
     is_modest = os.environ.get("TERM") == "dumb" or os.environ.get("LC_ALL") in ("C", "POSIX")
     # The full screen puts an object of its own in the place of `sys.stdout`.
@@ -23,15 +23,15 @@ def can_print_symbols() -> bool:
 
 
 def say(text: str) -> None:
-    """On a terminal, a long line breaks between words and goes on under its last column."""
+    """Prints text. On a terminal, a long row breaks between words and goes on under its last column."""
     width = shutil.get_terminal_size().columns - 1 if sys.stdout.isatty() else sys.maxsize
-    for line in text.split("\n"):
+    for row in text.split("\n"):
         # A command or a link is left whole, to be copied.
-        if len(line) > width and "noughts " not in line and "://" not in line:
-            indent = " " * max((gap.end() for gap in re.finditer("  +", line[:16])), default=0)
-            line = textwrap.fill(line, width, subsequent_indent=indent, break_on_hyphens=False, break_long_words=False)
+        if len(row) > width and "noughts " not in row and "://" not in row:
+            indent = " " * max((gap.end() for gap in re.finditer("  +", row[:16])), default=0)
+            row = textwrap.fill(row, width, subsequent_indent=indent, break_on_hyphens=False, break_long_words=False)
         try:
-            print(line, flush=True)
+            print(row, flush=True)
         except BrokenPipeError:
             # End at once, as SIGPIPE would: the seat is saved, and a client's callback would only log an exception.
             os._exit(1)

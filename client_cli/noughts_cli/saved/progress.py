@@ -35,7 +35,7 @@ class Progress(files.Versioned, frozen=True):
     answered: bool = False
     """Whether it has had its first answer."""
     tally: dict[str, Tally] = msgspec.field(default_factory=dict)
-    """For each theme, of first answers."""
+    """The first answers in each theme."""
     mistakes: tuple[str, ...] = ()
     """The boards on which they went wrong in real games, the next to be asked first."""
     games: tuple[str, ...] = ()
@@ -47,11 +47,12 @@ class Progress(files.Versioned, frozen=True):
 class ProgressFile:
     def __init__(self, folder: Path) -> None:
         self.trouble: str | None = None
+        self.has_new_mistakes = False
         self._path = folder / FILE
         self._latest = Progress(FORMAT)
 
     def read(self) -> Progress:
-        """Afresh each time, as another terminal may have changed it."""
+        """The progress, read afresh each time, as another terminal may have changed it."""
         if self.trouble is None:
             try:
                 self._latest = files.read(self._path, Progress)
@@ -87,13 +88,13 @@ class ProgressFile:
             mistakes = others if correct else (*others, task.board)
         self._save(replace(progress, task=task.id, answered=True, tally=tally, mistakes=mistakes))
 
-    def note_mistakes(self, game: str, boards: Sequence[str]) -> bool:
-        """`game` names one side of one game. True if anything new was saved."""
+    def note_mistakes(self, game: str, boards: Sequence[str]) -> None:
+        """Keeps a game's mistakes as puzzles. `game` names one side of one game."""
         if not boards or game in (progress := self.read()).games:
-            return False
+            return
         mistakes = tuple(dict.fromkeys([*progress.mistakes, *boards]))[-_KEPT_MISTAKES:]
         self._save(replace(progress, mistakes=mistakes, games=(*progress.games, game)[-_KEPT_GAMES:]))
-        return self.trouble is None
+        self.has_new_mistakes |= self.trouble is None
 
     def clear(self) -> None:
         """The names of the games stay, or going back to a finished one would bring its mistakes back."""

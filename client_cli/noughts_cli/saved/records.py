@@ -41,7 +41,7 @@ class Join(msgspec.Struct, frozen=True, tag="join"):
     room: str
     name: str | None = None
     nonce: str | None = None
-    """Set if the token is a personal link's key, which must never take a free seat."""
+    """A nonce means that the token is a personal link's key, which must never take a free seat."""
 
     async def send(self, client: Client, token: str) -> None:
         if self.nonce:
@@ -58,7 +58,7 @@ class QuickMatch(msgspec.Struct, frozen=True, tag="quick_match"):
 
 
 # The three ways to ask for a seat. They are saved as they are, so their fields are part of a stored format.
-Entry = Create | Join | QuickMatch
+SeatRequest = Create | Join | QuickMatch
 
 
 class SavedSeat(files.Versioned, frozen=True, omit_defaults=True):
@@ -67,7 +67,7 @@ class SavedSeat(files.Versioned, frozen=True, omit_defaults=True):
     seat: int
     token: str
     other_token: str | None = None
-    """That of the other seat, if two people play on this device."""
+    """The other seat's token, if two people play on this device."""
     is_hidden: bool = False
 
     @property
@@ -81,16 +81,16 @@ class SavedSeat(files.Versioned, frozen=True, omit_defaults=True):
 
 
 class SavedRequest(files.Versioned, frozen=True):
-    """Sent again with its token, it gives the seat that it gave before, or else takes one now."""
+    """A request for a seat. Sent again with its token, it gives the seat that it gave before, or else takes one."""
 
     server: str
-    entry: Entry
+    request: SeatRequest = msgspec.field(name="entry")
     token: str
     is_hidden: bool = False
 
     @property
     def room(self) -> str | None:
-        return self.entry.room if isinstance(self.entry, Join) else None
+        return self.request.room if isinstance(self.request, Join) else None
 
     @property
     def path(self) -> Path:
@@ -99,11 +99,11 @@ class SavedRequest(files.Versioned, frozen=True):
     @property
     def kept_for(self) -> float:
         # A server remembers for ten minutes where it sent a seeker's token.
-        return 600 if isinstance(self.entry, QuickMatch) else DAY
+        return 600 if isinstance(self.request, QuickMatch) else DAY
 
 
 class SavedPlace(files.Versioned, frozen=True):
-    """In a tournament. Sent with its name, the token returns to its place, or else takes one now."""
+    """A place in a tournament. Sent with its name, the token returns to its place, or else takes one now."""
 
     server: str
     tournament: str
@@ -114,7 +114,7 @@ class SavedPlace(files.Versioned, frozen=True):
     is_over: bool = False
     is_hidden: bool = False
     nonce: str | None = None
-    """Set while the token is a personal link's key, until the server has answered with the real one."""
+    """A nonce means that the token is a personal link's key, and that the server has yet to give the real one."""
 
     @property
     def room(self) -> str:
@@ -144,7 +144,7 @@ def _age(path: Path) -> float:
 
 
 def everything() -> list[Saved]:
-    """The last used first, except that those open in another terminal come last."""
+    """Every record, the last used first, except that those open in another terminal come last."""
     found = []
     for folder, kind in FOLDERS.items():
         for path in (files.home() / folder).glob("*.json"):

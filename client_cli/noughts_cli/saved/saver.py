@@ -16,11 +16,11 @@ from noughts.protocol.replies import HeldPlace, HeldSeat
 from noughts_cli.address import Address
 from noughts_cli.client import Client, Ticket
 from noughts_cli.client.connection import new_token
-from noughts_cli.client.lookup import list_held
+from noughts_cli.client.socket import list_held
 from noughts_cli.errors import Unreachable
 from noughts_cli.saved import files, records
 from noughts_cli.saved.files import FORMAT
-from noughts_cli.saved.records import Entry, Join, Saved, SavedPlace, SavedRequest, SavedSeat
+from noughts_cli.saved.records import Join, Saved, SavedPlace, SavedRequest, SavedSeat, SeatRequest
 
 T = TypeVar("T")
 
@@ -38,28 +38,25 @@ class Saver:
         self._held: dict[Saved, BinaryIO | None] = {}
         self._has_warned = False
 
-    async def enter(self, client: Client, entry: Entry, token: str | None = None) -> None:
+    async def enter(self, client: Client, request: SeatRequest, token: str | None = None) -> None:
         """Takes a seat with a token that is on disk first: that of the same request, if one was left unanswered."""
-        left_behind = None if token else self._take_over(entry)
+        left_behind = None if token else self._take_over(request)
         try:
-            await self._send(client, entry, token or left_behind)
+            await self._send(client, request, token or left_behind)
         except Refused as refusal:
             if not (left_behind and refusal.code == Code.BAD_TOKEN):
                 raise
-            await self._send(client, entry, None)
+            await self._send(client, request, None)
 
-    def keep(self, ticket: Ticket, seek: Entry | None) -> None:
+    def keep(self, ticket: Ticket, seek: SeatRequest | None) -> None:
         """A `seek` may yet take the token to another room."""
         wanted: list[Saved] = [SavedRequest(FORMAT, self._server, seek, ticket.token)] if seek else []
         wanted.append(SavedSeat(FORMAT, self._server, ticket.room, ticket.seat, ticket.token, self._other_token))
         is_new = any(each not in self._held for each in wanted)
-        self._keep_only(wanted)
+        self.keep_only(*wanted)
         if is_new and not seek:
             # Left by a terminal that was killed between saving this seat and forgetting its request.
             records.forget_request(ticket.token)
-
-    def keep_place(self, place: SavedPlace) -> None:
-        self._keep_only([place])
 
     def let_go(self, for_good: bool) -> None:
         """What the server no longer knows is hidden. It goes `for_good` if the person gave it up, or never had it."""
@@ -74,29 +71,30 @@ class Saver:
         """Unlocks the files, which stay for the next game or terminal."""
         self._release(list(self._held))
 
-    async def _send(self, client: Client, entry: Entry, sent_before: str | None) -> None:
+    async def _send(self, client: Client, request: SeatRequest, sent_before: str | None) -> None:
         token = sent_before or new_token()
-        self._keep_only([SavedRequest(FORMAT, self._server, entry, token)])
+        self.keep_only(SavedRequest(FORMAT, self._server, request, token))
         try:
-            await entry.send(client, token)
+            await request.send(client, token)
         except Refused as refusal:
             if refusal.code not in _INCONCLUSIVE:
                 self.let_go(for_good=not (sent_before and refusal.code == Code.UNKNOWN_ROOM))
             raise
 
-    def _take_over(self, entry: Entry) -> str | None:
+    def _take_over(self, request: SeatRequest) -> str | None:
         for saved in records.everything():
             if isinstance(saved, SavedRequest) and saved.server == self._server:
                 # A repeat gets the name that was first sent. Only a join must, as it may have taken the last seat.
-                may_repeat = isinstance(entry, Join) or (saved.entry.name or ANONYMOUS) == (entry.name or ANONYMOUS)
-                is_same = may_repeat and replace(saved.entry, name=entry.name) == entry
+                has_its_name = (saved.request.name or ANONYMOUS) == (request.name or ANONYMOUS)
+                may_repeat = has_its_name or isinstance(request, Join)
+                is_same = may_repeat and replace(saved.request, name=request.name) == request
                 if is_same and (held := files.hold(saved.path)):
                     self._held[saved] = held
                     return saved.token
         return None
 
-    def _keep_only(self, wanted: list[Saved]) -> None:
-        """The new are written before the old are forgotten."""
+    def keep_only(self, *wanted: Saved) -> None:
+        """Holds these records and no others. New ones are written before old ones are forgotten."""
         for saved in wanted:
             if saved in self._held:
                 with suppress(OSError):

@@ -46,7 +46,7 @@ class Unanswered:
 
     @contextmanager
     def noting(self) -> Iterator[None]:
-        """Around a request. The client notes on its cancellation what has not happened."""
+        """Wraps a request. The client notes on its cancellation what has not happened."""
         timer = asyncio.get_running_loop().call_later(SLOW_AFTER, self._save)
         try:
             yield

@@ -15,8 +15,8 @@ from noughts_cli.errors import INTERRUPTED, Problem, Unreachable, for_a_command
 from noughts_cli.present import admin as words
 from noughts_cli.saved.unanswered import Unanswered
 from noughts_cli.screens.app import NoughtsApp
+from noughts_cli.screens.dialogs import Options, Pick
 from noughts_cli.screens.page import Keys, OnlinePage
-from noughts_cli.screens.pick import Options, Pick
 from noughts_cli.screens.picture import FAINT, Picture
 
 _REFRESH_SECONDS = 1.0

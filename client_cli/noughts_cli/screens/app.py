@@ -34,18 +34,14 @@ class NoughtsApp(App[NextGame]):
         self.push_screen(self._first)
 
     def run_alone(self) -> NextGame | None:
-        wanted = self.run()
-        if self.return_code == INTERRUPTED:
-            raise KeyboardInterrupt
-        if self.failure:
-            raise Problem(self.failure)
-        return wanted
+        return self._outcome(self.run(), KeyboardInterrupt)
 
     async def run_in_loop(self) -> NextGame | None:
-        """As `run_alone`, where an event loop is already running."""
-        wanted = await self.run_async()
+        return self._outcome(await self.run_async(), asyncio.CancelledError)
+
+    def _outcome(self, wanted: NextGame | None, interrupt: type[BaseException]) -> NextGame | None:
         if self.return_code == INTERRUPTED:
-            raise asyncio.CancelledError
+            raise interrupt
         if self.failure:
             raise Problem(self.failure)
         return wanted

@@ -6,7 +6,6 @@ from functools import partial
 from typing import NamedTuple
 
 from rich.text import Text
-from textual.message import Message
 
 from noughts.game.analysis import analyze
 from noughts.game.board import MARKS, OTHER, Cell, Mark, board_of
@@ -15,19 +14,17 @@ from noughts.protocol.names import MAX_NAME
 from noughts.protocol.replies import State, Terms
 from noughts_cli.present.coach import symbols
 from noughts_cli.present.personal_link import qr_code
-from noughts_cli.present.room import reactions, reporting, terms, words
+from noughts_cli.present.room import words
 from noughts_cli.present.room.choices import Act, is_untouched, played
 from noughts_cli.present.room.countdowns import claim_in_words, countdowns
 from noughts_cli.present.room.games import game_of, review_command, review_of
 from noughts_cli.present.room.presenter import RoomPresenter
 from noughts_cli.screens import room_panel
 from noughts_cli.screens.app import NoughtsApp
-from noughts_cli.screens.ask import Ask, ask_name
-from noughts_cli.screens.confirm import Confirm
+from noughts_cli.screens.dialogs import Ask, Confirm, Options, Pick
 from noughts_cli.screens.page import Keys, OnlinePage
 from noughts_cli.screens.past_games import PastGamesScreen
 from noughts_cli.screens.personal_link import PersonalLinkScreen, show_personal_link
-from noughts_cli.screens.pick import Options, Pick
 from noughts_cli.screens.picture import QR_STYLE, Picture
 from noughts_cli.screens.review import ReviewScreen
 
@@ -39,10 +36,10 @@ _WRAPPED_ROWS = 5
 class Control(NamedTuple):
     act: Act | None
     label: str | None
-    """None for a key that works without being listed."""
+    """The key's words, or None if it works without being listed."""
     doing: Callable[[], object]
     is_minor: bool = False
-    """Only `?` lists it."""
+    """Whether only `?` lists the key."""
 
 
 async def show(presenter: RoomPresenter) -> None:
@@ -53,9 +50,6 @@ async def show(presenter: RoomPresenter) -> None:
 
 
 class GameScreen(OnlinePage):
-    class Changed(Message):
-        pass
-
     def __init__(self, presenter: RoomPresenter) -> None:
         super().__init__(presenter.unanswered)
         presenter.who = words.who_beside_scoreboard
@@ -75,16 +69,16 @@ class GameScreen(OnlinePage):
         self._presenter.on_reaction = self._on_reaction
         self.set_interval(0.1, self._tick)
 
-    def _on_change(self, before: State, news: list[str]) -> None:
+    def _on_change(self, before: State, updates: list[str]) -> None:
         state = self._client.state
-        if news or (before.version != state.version and before.reaction == state.reaction):
-            self._notice, self._tried = " ".join(news), None
-        self.post_message(self.Changed())
+        if updates or (before.version != state.version and before.reaction == state.reaction):
+            self._notice, self._tried = " ".join(updates), None
+        self.call_later(self._follow_the_room)
 
     def _on_reaction(self, mark: Mark, reaction: str) -> None:
         self._reactions[mark] = reaction, time.monotonic() + _REACTION_LASTS
 
-    def on_game_screen_changed(self) -> None:
+    def _follow_the_room(self) -> None:
         if self._client.ended:
             self._on_room_lost()
             return
@@ -145,59 +139,54 @@ class GameScreen(OnlinePage):
     def _toggle_hints(self) -> None:
         self._hints = not self._hints
 
-    def _ask_name(self) -> None:
-        def rename(name: str | None) -> None:
-            if name is not None:
-                self._send(lambda: self._presenter.rename(name))
-
-        if me := self._presenter.me:
-            self.app.push_screen(ask_name(words.name(self._client.state, me)), rename)
-        else:
-            self._ask_names(*MARKS)
-
     def _ask_names(self, mark: Mark, *others: Mark) -> None:
+        """Asks for the player's own name, or on one device for each in order."""
+
         def rename(name: str | None) -> None:
             if name is not None:
                 self._send(lambda: self._presenter.rename(name, mark))
                 if others:
                     self._ask_names(*others)
 
-        self.app.push_screen(Ask(f"Who plays {mark}?", words.name(self._client.state, mark), MAX_NAME), rename)
+        question = "What is your name?" if self._presenter.me else f"Who plays {mark}?"
+        self.app.push_screen(Ask(question, words.name(self._client.state, mark), MAX_NAME), rename)
 
     def _pick_terms(self) -> None:
         def offer(chosen: Terms) -> None:
             # The opponent's offer may have come while the list was open.
             state = self._client.state
             if state.rematch_offer and (state.rematch_offer, state.rematch_terms) != standing:
-                self._tell("Your rematch was not offered, as another offer has just come. Look at that first.")
+                self._show_notice("Your rematch was not offered, as another offer has just come. Look at that first.")
             else:
                 self._send(lambda: self._presenter.rematch(chosen))
 
         standing = self._drawn.rematch_offer, self._drawn.rematch_terms
-        options: Options = {terms.in_words(each): partial(offer, each) for each in terms.others(self._drawn)}
+        options: Options = {words.terms(each): partial(offer, each) for each in words.other_terms(self._drawn)}
         self.app.push_screen(Pick("What kind of rematch?", options))
 
     def _pick_reaction(self) -> None:
         options: Options = {
-            reactions.in_words(name): partial(self._send, partial(self._client.react, name), "your reaction")
-            for name in reactions.EMOJI
+            words.reaction(name): partial(self._send, partial(self._client.react, name), "your reaction")
+            for name in words.EMOJI
         }
         options["unmute" if self._presenter.is_muted else "mute"] = self._toggle_mute
         self.app.push_screen(Pick("Say what?", options, columns=4))
 
     def _toggle_mute(self) -> None:
         self._presenter.is_muted, self._reactions = not self._presenter.is_muted, {}
-        self._tell("Your opponent's reactions are hidden." if self._presenter.is_muted else "Reactions are shown.")
+        self._show_notice(
+            "Your opponent's reactions are hidden." if self._presenter.is_muted else "Reactions are shown."
+        )
 
     def _ask_to_report(self) -> None:
         shown, marks = self._client.state, self._presenter.choices.reportable
 
         async def report(mark: Mark) -> None:
-            await reporting.report(self._client, shown, mark)
-            self._tell(reporting.REPORTED)
+            await self._presenter.report(shown, mark)
+            self._show_notice(words.REPORTED)
 
         def ask(mark: Mark) -> None:
-            self._confirm(reporting.question(shown, mark), partial(report, mark), "your report")
+            self._confirm(words.report_question(shown, mark), partial(report, mark), "your report")
 
         if len(marks) == 1:
             ask(*marks)
@@ -276,7 +265,8 @@ class GameScreen(OnlinePage):
             show_link = partial(send, partial(show_personal_link, self, presenter.personal_link))
             controls["o"] = Control(None, "continue on another device", show_link, is_minor=True)
         if client.mark:
-            controls["i"] = Control(Act.RENAME, "names" if is_shared else "name", self._ask_name, bool(state.result))
+            ask_names = partial(self._ask_names, *(MARKS if is_shared else [client.mark]))
+            controls["i"] = Control(Act.RENAME, "names" if is_shared else "name", ask_names, bool(state.result))
             controls["l"] = Control(Act.LEAVE, "leave", self._ask_to_leave)
         return {**controls, "q": Control(None, "quit", self._quit)}
 
@@ -305,15 +295,15 @@ class GameScreen(OnlinePage):
         label = labels.get(cursor)
         sketch = symbols.with_move(cursor, state.turn, label["sketch"]) if label and state.turn else Sketch()
         # An invitation's QR code takes the place of an empty board, and else needs room in the panel.
-        rows = qr_code(self._presenter.link) if state.status == "waiting" and not state.quick else []
-        is_playing, cover = self._presenter.is_playing, [] if state.given else rows
+        code = qr_code(self._presenter.link) if state.status == "waiting" and not state.quick else []
+        is_playing, cover = self._presenter.is_playing, [] if state.given else code
         self.board.show(Picture(state.board, tags, state.result, labels, is_playing, sketch, me, cover))
 
         said = {mark: reaction for mark, (reaction, _) in self._reactions.items()}
         hint = f"{cursor}: {label['why']}" if label else ""
-        panel = room_panel.lines(self._presenter, said, hint)
-        if state.given and rows and len(panel) + len(rows) + _WRAPPED_ROWS <= self.board.scale.height:
-            panel += [Text(row, QR_STYLE, no_wrap=True) for row in rows]
+        panel = room_panel.rows(self._presenter, said, hint)
+        if state.given and code and len(panel) + len(code) + _WRAPPED_ROWS <= self.board.scale.height:
+            panel += [Text(row, QR_STYLE, no_wrap=True) for row in code]
         self.fill(
             room_panel.title(state),
             panel,

@@ -9,7 +9,7 @@ from noughts.protocol.names import ANONYMOUS, MAX_NAME
 from noughts_cli.present import names
 from noughts_cli.present.menu import ASK_NAME, Action, Item, Question
 from noughts_cli.screens.app import NoughtsApp
-from noughts_cli.screens.ask import Ask, ask_name
+from noughts_cli.screens.dialogs import Ask
 from noughts_cli.screens.page import Keys, Page
 from noughts_cli.screens.picture import FAINT, Picture
 
@@ -87,7 +87,8 @@ class MenuScreen(Page):
         }
         if self._opened:
             keys["escape"] = ("back", self._back)
-        keys["i"] = ("name", lambda: self.app.push_screen(ask_name(names.own() or ""), self._renamed))
+        ask_name = partial(Ask, "What is your name?", names.own() or "", MAX_NAME)
+        keys["i"] = ("name", lambda: self.app.push_screen(ask_name(), self._renamed))
         return {**keys, "q": ("quit", self.app.exit)}
 
     def other_keys(self) -> dict[str, str]:

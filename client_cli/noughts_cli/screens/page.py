@@ -17,25 +17,23 @@ from noughts.game.board import Cell
 from noughts.game.notation import Unreadable
 from noughts.protocol.errors import Refused
 from noughts_cli.errors import Unreachable, for_a_command
-from noughts_cli.present.cells import typed_cell
 from noughts_cli.present.coach import symbols
+from noughts_cli.present.room.typed import typed_cell
 from noughts_cli.saved.unanswered import SLOW_AFTER, Unanswered
-from noughts_cli.screens.board import BoardView
-from noughts_cli.screens.confirm import Confirm
+from noughts_cli.screens.dialogs import KEY_NAMES, KEY_STYLE, Confirm, clickable
+from noughts_cli.screens.picture import BoardView
 
 # A key, what it does in words, and the doing of it.
 Keys = dict[str, tuple[str, Callable[[], object]]]
 Request = Callable[[], Awaitable[object]]
-_KEY_NAMES = {"left": "←", "right": "→", "up": "↑", "down": "↓", "enter": "Enter", "escape": "Esc", "tab": "Tab"}
 _BOARD_KEYS = {"a1-c3": "choose a square by name", "←↑↓→": "point at a square", "Enter": "choose it, as a click does"}
-_KEY_STYLE = "bold #f0c674"
 # What the board must leave for the panel, and for the rows above and below it.
 _PANEL_COLUMNS, _OTHER_ROWS = 42, 6
 
 
 class Page(Screen[None]):
     NEEDS_BOARD = True
-    """If not, a small window goes without it."""
+    """Whether a small window must still show the board."""
 
     _lists_keys = False
 
@@ -57,23 +55,23 @@ class Page(Screen[None]):
         raise NotImplementedError
 
     def choose(self, cell: Cell) -> None:
-        """Called for a cell that is clicked, entered or typed, while the board is playable."""
+        """Receives a cell that is clicked, entered or typed, while the board is playable."""
 
     def complain(self, why: str) -> None:
-        """Called when what was typed or pasted on a playable board is no cell."""
+        """Says why what was typed or pasted on a playable board is no cell."""
 
     def keys(self) -> Keys:
         raise NotImplementedError
 
     def other_keys(self) -> dict[str, str]:
-        """Those that work too, and that only `?` lists."""
+        """The keys that work too, and that only `?` lists."""
         return {}
 
     def _key_list(self) -> list[Text | str]:
-        listed = {_KEY_NAMES.get(key, key): words for key, (words, _) in self.keys().items()}
+        listed = {KEY_NAMES.get(key, key): words for key, (words, _) in self.keys().items()}
         keys = {**(_BOARD_KEYS if self.board.picture.playable else {}), **self.other_keys(), **listed}
         keys |= {"Ctrl+C": "stop at once", "?": "close this list"}
-        return [Text.assemble((f"{key:<7}", _KEY_STYLE), words) for key, words in keys.items()]
+        return [Text.assemble((f"{key:<7}", KEY_STYLE), words) for key, words in keys.items()]
 
     def fill(self, title: str, panel: Iterable[Text | str], notice: str, how: str = "", *, tall: bool = False) -> None:
         """A `tall` notice also takes the legend's row."""
@@ -89,7 +87,7 @@ class Page(Screen[None]):
         gap = "\n" if Content.from_markup(keys).cell_length <= self.app.size.width - 2 else "  "
         parts: dict[str, Text | Content] = {
             "title": Text(f"noughts · {title}"),
-            "panel": Text("\n").join(Text(line) if isinstance(line, str) else line for line in panel),
+            "panel": Text("\n").join(Text(row) if isinstance(row, str) else row for row in panel),
             "legend": Text(symbols.key(self.board.picture.sketch)),
             "notice": Text(notice),
             "keys": Content.from_markup(f"{keys}{gap}{clickable('?', 'keys')}  [#a8aeb7]{how}[/]"),
@@ -155,24 +153,20 @@ class Page(Screen[None]):
             self.redraw()
 
 
-def clickable(key: str, words: str) -> str:
-    return f"[@click=screen.press('{key}')][{_KEY_STYLE}]{_KEY_NAMES.get(key, key)}[/] {words}[/]"
-
-
 def _with_failure(earlier: str, failure: str) -> str:
-    """Each is what was not done, and then why. Those with one reason share a line, to leave room for the board."""
+    """Adds a failure: what was not done, and why. Failures with one reason share a row, to leave room."""
     not_done, _, reason = failure.partition(". ")
-    lines = earlier.splitlines()
-    for at, line in enumerate(lines):
-        if line.endswith(reason or failure):
-            if not_done not in line:
-                lines[at] = f"{line.removesuffix(reason)}{failure}"
-            return "\n".join(lines)
-    return "\n".join([*lines, failure])
+    rows = earlier.splitlines()
+    for at, row in enumerate(rows):
+        if row.endswith(reason or failure):
+            if not_done not in row:
+                rows[at] = f"{row.removesuffix(reason)}{failure}"
+            return "\n".join(rows)
+    return "\n".join([*rows, failure])
 
 
 class OnlinePage(Page):
-    """One that makes requests of a server. What did not happen stays on show until the person asks for more."""
+    """A page that makes requests of a server. What did not happen stays on show until the person asks for more."""
 
     def __init__(self, unanswered: Unanswered) -> None:
         super().__init__()
@@ -182,13 +176,13 @@ class OnlinePage(Page):
 
     def complain(self, why: str) -> None:
         self._failure = ""
-        self._tell(why)
+        self._show_notice(why)
 
     @property
     def _sending(self) -> str:
         return f"Sending {', then '.join(self._slow_requests)}..." if self._slow_requests else ""
 
-    def _tell(self, notice: str) -> None:
+    def _show_notice(self, notice: str) -> None:
         self._notice = notice
         self.redraw()
 

@@ -10,7 +10,7 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from noughts_cli.present import personal_link
-from noughts_cli.screens.page import clickable
+from noughts_cli.screens.dialogs import clickable
 
 _OTHER_ROWS = 3
 

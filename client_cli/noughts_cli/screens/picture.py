@@ -1,12 +1,14 @@
-"""The large board as characters, at any size. Everything that colour shows is also written or drawn."""
+"""The large board at any size, and the widget on which it is played. What colour shows is also written or drawn."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import groupby
 
 from rich.text import Text
+from textual import events
+from textual.widget import Widget
 
 from noughts.game.analysis import Label, Result
 from noughts.game.board import CELLS, EMPTY, INDEX, Cell, Line, Mark
@@ -17,6 +19,7 @@ COLOURS = {"X": "#6cb6ff", "O": "#ffab70"}
 OUTCOME_COLOURS = {"win": "#7ee787", "draw": "#e6e4df", "loss": "#ff8e8e"}
 FAINT, QR_STYLE = "#8b929c", "#ffffff on #000000"
 
+_STEPS = {"left": (0, -1), "right": (0, 1), "up": (-1, 0), "down": (1, 0)}
 _MARGIN, _GAP = 3, 2
 _SMALL_GLYPHS = {"X": ["▀▄ ▄▀", "  █  ", "▄▀ ▀▄"], "O": ["▄▀▀▀▄", "█   █", "▀▄▄▄▀"]}
 # For each slant, its character and its step across and down.
@@ -33,7 +36,7 @@ class Picture:
     playable: bool = True
     sketch: Sketch = field(default_factory=Sketch)
     viewer: Mark | None = None
-    """For whom the result is a win or a loss."""
+    """The side for which the result is a win or a loss."""
     qr_code: Sequence[str] = ()
     """Rows that are drawn in the board's place, if they fit."""
 
@@ -86,15 +89,15 @@ class _Canvas:
         self.write(x, y, " " * min(len(words.strip()) // 2 * 2 + 1 + 2 * _GAP, self._scale.columns), "")
 
     def text(self, grounds: Mapping[Cell | None, str]) -> Text:
-        lines = []
+        rows = []
         for y, row in enumerate(self._rows):
             styled = [
                 (character, f"{grounds.get(self._scale.cell_at(x, y), '')} {style}".strip())
                 for x, (character, style) in enumerate(row)
             ]
             runs = groupby(styled, key=lambda each: each[1])
-            lines.append(Text.assemble(*(("".join(each[0] for each in run), style) for style, run in runs)))
-        return Text("\n", no_wrap=True).join(lines)
+            rows.append(Text.assemble(*(("".join(each[0] for each in run), style) for style, run in runs)))
+        return Text("\n", no_wrap=True).join(rows)
 
 
 def draw(picture: Picture, scale: Scale, cursor: Cell) -> Text:
@@ -182,3 +185,69 @@ def _glyph(mark: str, cell_rows: int) -> list[str]:
         "".join(" ▀▄█"[is_inked(x, y + 0.5) + 2 * is_inked(x, y + 1.5)] for x in range(-radius, radius + 1))
         for y in range(-radius, radius, 2)
     ]
+
+
+class BoardView(Widget):
+    """The board, played by mouse, arrows or typed cell. The screen passes keys on, to keep the order of typing."""
+
+    ALLOW_SELECT = False
+
+    def __init__(self, on_choose: Callable[[Cell], None], on_point: Callable[[], None]) -> None:
+        super().__init__()
+        self.picture = Picture()
+        self.scale = Scale()
+        self.cursor: Cell = "b2"
+        self._choose_cell, self._pointed = on_choose, on_point
+        self._column: str | None = None
+
+    def show(self, picture: Picture) -> None:
+        if picture != self.picture:
+            self.picture = picture
+            self.refresh()
+
+    def fit(self, width: int, height: int) -> None:
+        self.scale = Scale.within(width, height)
+        self.styles.width, self.styles.height = self.scale.width, self.scale.height
+
+    def press(self, key: str) -> bool:
+        """Whether the key was one of the board's."""
+        column, self._column = self._column, None
+        if not self.picture.playable:
+            return False
+        if key in _STEPS:
+            (row, across), (down, right) = divmod(INDEX[self.cursor], 3), _STEPS[key]
+            self._point(CELLS[min(2, max(0, row + down)) * 3 + min(2, max(0, across + right))])
+        elif key in ("a", "b", "c"):
+            self._column = key
+            self._point(key + self.cursor[1])
+        elif key in ("1", "2", "3") and column:
+            self._choose(column + key)
+        elif key in ("enter", "space"):
+            self._choose(self.cursor)
+        else:
+            return False
+        return True
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if cell := self._cell_at(event):
+            self._point(cell)
+
+    def on_click(self, event: events.Click) -> None:
+        if cell := self._cell_at(event):
+            self._choose(cell)
+
+    def _cell_at(self, event: events.MouseEvent) -> Cell | None:
+        return self.scale.cell_at(event.x, event.y) if self.picture.playable else None
+
+    def _point(self, cell: Cell) -> None:
+        if cell != self.cursor:
+            self.cursor = cell
+            self.refresh()
+            self._pointed()
+
+    def _choose(self, cell: Cell) -> None:
+        self._point(cell)
+        self._choose_cell(cell)
+
+    def render(self) -> Text:
+        return draw(self.picture, self.scale, self.cursor)

@@ -2,16 +2,18 @@
 
 from rich.text import Text
 
-from noughts.game.board import Mark
+from noughts.game.board import MARKS, Mark
 from noughts.protocol.replies import State
+from noughts_cli.client import Client
+from noughts_cli.client.room import ends_a_pairing
 from noughts_cli.present.personal_link import local_warning
 from noughts_cli.present.room import words
 from noughts_cli.present.room.choices import played
 from noughts_cli.present.room.countdowns import countdowns, describe, free_to_leave, will_wait
 from noughts_cli.present.room.presenter import RoomPresenter
-from noughts_cli.screens.picture import FAINT
-from noughts_cli.screens.scoreboard import scoreboard
+from noughts_cli.screens.picture import COLOURS, FAINT, OUTCOME_COLOURS
 
+_WIDTH = 36
 _SUGGESTION = "Two draws in a row. Press t for tricky starts and a fast clock."
 
 
@@ -24,14 +26,14 @@ def title(state: State) -> str:
     return " · ".join(parts)
 
 
-def lines(presenter: RoomPresenter, said: dict[Mark, str], hint: str) -> list[Text | str]:
-    """`said` has the reactions that are on show. A hint takes the place of the invitation or the moves."""
+def rows(presenter: RoomPresenter, said: dict[Mark, str], hint: str) -> list[Text | str]:
+    """The panel's rows. `said` has the reactions on show. A hint takes the place of the invitation or the moves."""
     client, choices, me = presenter.client, presenter.choices, presenter.me
     state = client.state
-    panel: list[Text | str] = [*scoreboard(client, me, said, not presenter.ON_ONE_DEVICE)]
-    panel += [Text(line, "bold #f0c674") for line in [presenter.offer] if line]
+    panel: list[Text | str] = [*_scoreboard(client, me, said, not presenter.ON_ONE_DEVICE)]
+    panel += [Text(text, "bold #f0c674") for text in [presenter.offer] if text]
     timely = [describe(each, state, me, client.time_until) for each in countdowns(state)]
-    panel += [Text(line, "#f0c674") for line in (*timely, free_to_leave(state, me), choices.rematch_wait) if line]
+    panel += [Text(text, "#f0c674") for text in (*timely, free_to_leave(state, me), choices.rematch_wait) if text]
     if calm := will_wait(state, me, client.time_until):
         panel.append(calm)
     if presenter.suggests_terms:
@@ -45,3 +47,52 @@ def lines(presenter: RoomPresenter, said: dict[Mark, str], hint: str) -> list[Te
     elif played(state):
         panel.append(Text(f"Moves: {' '.join(played(state))}", FAINT))
     return panel
+
+
+def _scoreboard(client: Client, me: Mark | None, reactions: dict[Mark, str], shows_presence: bool) -> list[Text]:
+    state = client.state
+    draws = f"draws {state.draws} ".rjust(_WIDTH) if state.draws else ""
+    status = Text(
+        words.status(state, me, words.who_beside_scoreboard), "bold reverse" if me and state.turn == me else "bold"
+    )
+    players = [row for mark in MARKS for row in _player(client, mark, me, reactions.get(mark), shows_presence)]
+    return [*players, Text(draws, FAINT), *_banner(state, me), status]
+
+
+def _player(client: Client, mark: Mark, me: Mark | None, reaction: str | None, shows_presence: bool) -> list[Text]:
+    player, left = client.state.players[mark], client.time_left(mark)
+    facts = [] if left is None else [words.clock(left)]
+    if mark == me:
+        facts.append("you")
+    elif player and player.bot:
+        # On a row of its own, where no name can reach.
+        facts.append("bot")
+    elif player:
+        facts += ["program"] if player.program else []
+        # After a tournament's second game, everyone goes back to the standings.
+        if shows_presence and not reaction and client.connected and not ends_a_pairing(client.state):
+            facts.append("left" if player.left else "online" if player.online else "offline")
+    pointer = "▶" if client.state.turn == mark else " "
+    name = Text.assemble(f"{pointer} ", (mark, f"bold {COLOURS[mark]}"), f" {words.name(client.state, mark)}")
+    score = f" {player.score} " if player and client.state.status != "waiting" else ""
+    name.truncate(_WIDTH - len(score), overflow="ellipsis", pad=True)
+    name.append(score, "bold on #353b45")
+    below = Text.assemble((f"    {' · '.join(facts)}", FAINT if left is None else ""))
+    if reaction:
+        below.append(f"{'  ' if facts else ''}{reaction}", "bold")
+        # A second row would move everything below it.
+        below.truncate(_WIDTH)
+    return [name, below]
+
+
+def _banner(state: State, me: Mark | None) -> list[Text]:
+    if state.result is None:
+        return []
+    winner = state.result.winner
+    if winner is None:
+        title, style = "=  Draw  =", "bold on #454c57"
+    elif me in (None, winner):
+        title, style = f"★ ★ ★  {'YOU' if me else winner} WON  ★ ★ ★", f"bold #1b1d21 on {OUTCOME_COLOURS['win']}"
+    else:
+        title, style = "You lost", f"bold {OUTCOME_COLOURS['loss']} on #4a2a2e"
+    return [Text.assemble((title.center(_WIDTH), style))]

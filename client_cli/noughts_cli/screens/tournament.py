@@ -1,4 +1,4 @@
-"""A tournament on the full screen: the standings, with each of the player's rooms shown over them in turn."""
+"""A tournament on the full screen: the standings, with each of the player's rooms shown over them."""
 
 import asyncio
 import time
@@ -6,7 +6,6 @@ from contextlib import suppress
 from functools import partial
 
 from rich.text import Text
-from textual.message import Message
 
 from noughts.game.board import Mark
 from noughts.protocol.errors import Refused
@@ -37,7 +36,7 @@ async def show(presenter: TournamentPresenter) -> None:
 
 
 def _without_names(state: State, mark: Mark, me: Mark | None) -> str:
-    """For words that stay up, while the host may take a name away."""
+    """A player in words that can stay up, although the host may take a name away."""
     return "You" if mark == me else "your opponent"
 
 
@@ -56,9 +55,6 @@ class PairingScreen(GameScreen):
 
 
 class TournamentScreen(OnlinePage):
-    class Changed(Message):
-        pass
-
     def __init__(self, presenter: TournamentPresenter) -> None:
         super().__init__(presenter.unanswered)
         self._presenter, self._tournament = presenter, presenter.tournament
@@ -67,25 +63,22 @@ class TournamentScreen(OnlinePage):
         self._is_in_a_room = False
 
     def on_mount(self) -> None:
-        self._presenter.on_change = self._on_change
+        self._presenter.on_change = lambda: self.call_later(self._on_change)
         self.run_worker(self._play())
 
     def _on_change(self) -> None:
-        self.post_message(self.Changed())
-
-    def on_tournament_screen_changed(self) -> None:
         if self._tournament.ended:
             self.app.exit()
         else:
-            # News that came during a game is told after it.
-            self._tell((not self._is_in_a_room and self._presenter.take_news()) or self._notice)
+            # An update that came during a game is shown after it.
+            self._show_notice((not self._is_in_a_room and self._presenter.take_update()) or self._notice)
 
     async def _play(self) -> None:
         try:
             async for room in self._presenter.rooms():
                 await self._play_room(room)
         except (Refused, Unreachable) as error:
-            self._tell(for_a_command(error))
+            self._show_notice(for_a_command(error))
 
     async def _play_room(self, room: RoomPresenter) -> None:
         number, screen, client = self._tournament.standing.round, PairingScreen(room, self._presenter), room.client
@@ -104,7 +97,7 @@ class TournamentScreen(OnlinePage):
         await self._come_forward()
         self._top, self._failure, self._is_in_a_room = None, "", False
         outcome = room_words.status(client.state, client.mark, _without_names)
-        self._tell(self._presenter.take_news() or client.ended or f"Your last game: {outcome}")
+        self._show_notice(self._presenter.take_update() or client.ended or f"Your last game: {outcome}")
 
     async def _come_forward(self) -> None:
         while self.app.screen is not self:
@@ -113,7 +106,7 @@ class TournamentScreen(OnlinePage):
     async def _list_games(self) -> None:
         games = await self._presenter.own_games()
         if not games:
-            self._tell(NO_GAMES)
+            self._show_notice(NO_GAMES)
         elif self.app.screen is self:
             where = f"tournament {self._tournament.standing.code}"
             self.app.push_screen(PastGamesScreen(where, games, self._presenter.link_to, lambda: False))
@@ -154,9 +147,9 @@ class TournamentScreen(OnlinePage):
         for entrant in standing.players[self._first_row :][: self._rows]:
             style = "bold reverse" if entrant.player == me else "" if entrant.online else FAINT
             panel.append(Text(words.row(standing, entrant, me), style))
-        for line in panel:
-            line.truncate(_WIDTH, overflow="ellipsis")
+        for row in panel:
+            row.truncate(_WIDTH, overflow="ellipsis")
         how = "You are watching." if me is None else "Each game opens by itself." * (standing.status != "finished")
-        news = "\n".join(filter(None, (self._notice, words.unplayed(standing, me))))
-        notice = self._failure or (news if self._tournament.connected else words.RECONNECTING)
+        notices = "\n".join(filter(None, (self._notice, words.unplayed(standing, me))))
+        notice = self._failure or (notices if self._tournament.connected else words.RECONNECTING)
         self.fill(words.title(standing), panel, notice, how)

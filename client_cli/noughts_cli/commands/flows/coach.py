@@ -98,7 +98,7 @@ def practice(topic: str | None, reset: bool, full_screen: bool) -> NextGame | No
         from noughts_cli.screens.practice import PracticeScreen
 
         return NoughtsApp(PracticeScreen(presenter)).run_alone()
-    from noughts_cli.lines.practice import LinePractice
+    from noughts_cli.plain.practice import PlainPractice
 
-    LinePractice(presenter).run()
+    PlainPractice(presenter).run()
     return None

@@ -15,7 +15,7 @@ from noughts_cli.commands.flows import coach, returning, rooms
 from noughts_cli.errors import INTERRUPTED, Problem, Unreachable, for_a_command
 from noughts_cli.present.coach.starts import NextGame
 from noughts_cli.present.menu import Item, Question
-from noughts_cli.present.room import terms, words
+from noughts_cli.present.room import words
 from noughts_cli.saved import person, records, unanswered
 from noughts_cli.saved.records import Saved, SavedPlace, SavedSeat
 from noughts_cli.saved.saver import briefly, look_up
@@ -32,7 +32,7 @@ def run(full_screen: bool) -> None:
     if full_screen:
         from noughts_cli.screens.menu import choose
     else:
-        from noughts_cli.lines.menu import choose
+        from noughts_cli.plain.menu import choose
 
     outcome: str | Item | None = unanswered.take_notes()
     while action := choose(asyncio.run(_items(full_screen)), outcome or ""):
@@ -46,7 +46,7 @@ def run(full_screen: bool) -> None:
 
 async def _items(full_screen: bool) -> list[Item]:
     def then_play(lesson: Callable[[], NextGame | None]) -> str | None:
-        return rooms.play_next(wanted, None, None) if (wanted := lesson()) else None
+        return rooms.play_next(wanted) if (wanted := lesson()) else None
 
     async def has_no_strangers() -> bool:
         return await rooms.public_rooms(None) is None
@@ -57,10 +57,10 @@ async def _items(full_screen: bool) -> list[Item]:
         Item("Perfect", "It never loses. Can you get a draw?", partial(play, bot="perfect")),
     ]
     sharp = [
-        Item("Play the Easy bot", terms.ABOUT_SHARP, partial(play, bot="easy", sharp=True)),
-        Item("Play the Perfect bot", terms.ABOUT_SHARP, partial(play, bot="perfect", sharp=True)),
-        Item("Invite a friend", terms.ABOUT_SHARP, partial(play, sharp=True)),
-        Item("Play on one device", terms.ABOUT_SHARP, partial(play, sharp=True, one_device=True)),
+        Item("Play the Easy bot", words.ABOUT_SHARP, partial(play, bot="easy", sharp=True)),
+        Item("Play the Perfect bot", words.ABOUT_SHARP, partial(play, bot="perfect", sharp=True)),
+        Item("Invite a friend", words.ABOUT_SHARP, partial(play, sharp=True)),
+        Item("Play on one device", words.ABOUT_SHARP, partial(play, sharp=True, one_device=True)),
     ]
     join = Question("Type or paste your code or link.", lambda text: rooms.join(text, None, None, full_screen))
     practice = partial(coach.practice, None, False, full_screen)
@@ -97,13 +97,13 @@ def _strangers(full_screen: bool) -> Item:
         join = partial(rooms.join, state.room, None, None, full_screen)
         watch = partial(rooms.watch, state.room, None, full_screen)
         verb, action = ("Play", join) if state.status == "waiting" else ("Watch", watch)
-        about = f"Room {printable(state.room)}: {terms.in_words(terms.of_room(state))}."
+        about = f"Room {printable(state.room)}: {words.terms(words.terms_of(state))}."
         items.append(Item(f"{verb} {words.players(state)}", about, action, state.board))
     return Item(_STRANGERS, "", items[:_MOST_LISTED])
 
 
 def _not_you(everything: list[Saved], seats: dict[str, HeldSeat]) -> Item:
-    """No server is told, so the earlier person's place is still there for a host to give back."""
+    """The item that forgets a person. No server knows, so their place is still there for a host to give back."""
 
     def is_over(saved: Saved) -> bool:
         if isinstance(saved, SavedSeat) and saved.token in seats:

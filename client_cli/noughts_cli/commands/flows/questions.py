@@ -5,7 +5,7 @@ from collections.abc import Callable
 from noughts.protocol.errors import Refused
 from noughts.protocol.names import ANONYMOUS, has_ink, read_name
 from noughts_cli.errors import Problem
-from noughts_cli.lines.keyboard import QUIT, read_line
+from noughts_cli.plain.keyboard import QUIT, read_line
 from noughts_cli.present import names
 from noughts_cli.present.names import Use
 from noughts_cli.present.output import has_a_person, say
@@ -13,7 +13,7 @@ from noughts_cli.present.room.words import seen_as
 
 
 def agrees(question: str, by_default: bool = True) -> bool:
-    """A script is never asked, and never agrees."""
+    """Asks for yes or no. A script is never asked, and never agrees."""
     if not has_a_person():
         return False
     say(f"{question} {'[Y/n]' if by_default else '[y/N]'}")
@@ -26,7 +26,7 @@ def agrees(question: str, by_default: bool = True) -> bool:
 
 
 def required_name(name: str) -> str:
-    """As the server will show it. Raises ValueError with a sentence."""
+    """A name for a tournament, as the server will show it. Raises ValueError with a sentence."""
     if not has_ink(name):
         raise ValueError("You need a name to join a tournament.")
     return read_name(name)
@@ -48,7 +48,7 @@ def _confirm_name(last: str) -> str:
 
 
 def another_name(refused: str | None, refusal: Refused) -> str:
-    """In place of one that the site does not allow, which is forgotten. A script is never asked."""
+    """Asks for a name in place of one that the site refused, which is forgotten. A script is never asked."""
     names.forget(refused)
     if has_a_person():
         say(refusal.message)
@@ -58,7 +58,7 @@ def another_name(refused: str | None, refusal: Refused) -> str:
 
 
 def ask_for_name() -> str:
-    """For a tournament. The remembered name is only offered, as a class may share its computers."""
+    """Asks for a name for a tournament. The remembered one is only offered, as a class may share its computers."""
     last = names.remembered()
     prompt = f"Type your name, or press Enter for {last}:" if last else "Type your name, as the others will see it:"
     if name := _read_name(prompt, required_name, last or ""):
@@ -67,7 +67,7 @@ def ask_for_name() -> str:
 
 
 def _read_name(prompt: str, read: Callable[[str], str], by_default: str = "") -> str | None:
-    """None if the input ends."""
+    """Asks until a name is valid. Gives None if the input ends."""
     while True:
         say(prompt)
         if (line := read_line()) is None:

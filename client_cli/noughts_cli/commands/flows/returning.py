@@ -10,7 +10,7 @@ from noughts.protocol.names import ANONYMOUS
 from noughts.protocol.replies import HeldPlace, HeldSeat
 from noughts_cli.address import Address, invitation_in
 from noughts_cli.client.connection import new_token
-from noughts_cli.client.lookup import list_held
+from noughts_cli.client.socket import list_held
 from noughts_cli.commands.flows import tournaments
 from noughts_cli.commands.flows.questions import agrees, name_for
 from noughts_cli.commands.flows.visits import Visit
@@ -41,7 +41,7 @@ def resume(room: str | None, server: str | None, full_screen: bool) -> str:
 
 
 def _candidates(code: str | None, server: str | None) -> Iterator[Saved]:
-    """The hidden ones come last: with a `code` all of them, and with none those that the server knows again."""
+    """The records to try. Hidden ones come last: all with a `code`, and else those that the server knows again."""
     everything = [each for each in records.everything() if code in (None, each.room)]
     yield from (each for each in everything if not each.is_hidden)
     hidden = [each for each in everything if each.is_hidden]
@@ -71,7 +71,7 @@ def go_back(saved: Saved, server: str | None, full_screen: bool) -> str | None:
     elif isinstance(saved, SavedPlace):
         entering = tournaments.play(address, saved, full_screen)
     else:
-        entering = Visit(address, full_screen).take_seat(saved.entry, saved.token)
+        entering = Visit(address, full_screen).take_seat(saved.request, saved.token)
     try:
         return asyncio.run(entering)
     except Refused as refusal:
@@ -85,7 +85,7 @@ def go_back(saved: Saved, server: str | None, full_screen: bool) -> str | None:
 def _under_the_present_name(saved: Saved, address: Address) -> Saved:
     """A paused quick match would go on under its old name, so after a change a new one takes its place."""
     its_files = [each for each in records.everything() if each.token == saved.token and not files.is_in_use(each.path)]
-    seeks = [each.entry for each in its_files if isinstance(each, SavedRequest) and isinstance(each.entry, QuickMatch)]
+    seeks = [it.request for it in its_files if isinstance(it, SavedRequest) and isinstance(it.request, QuickMatch)]
     if not (seeks and has_a_person()):
         return saved
     name = name_for(Use.STRANGERS, None)

@@ -12,10 +12,10 @@ from noughts.protocol.replies import HeldPlace
 from noughts_cli.address import Address
 from noughts_cli.client import Standing, Tournament
 from noughts_cli.client.connection import new_token
-from noughts_cli.commands.flows.exits import last_words
 from noughts_cli.commands.flows.questions import agrees, another_name, ask_for_name, required_name
+from noughts_cli.commands.flows.visits import last_words
 from noughts_cli.errors import Problem
-from noughts_cli.lines.tournament import LineTournament
+from noughts_cli.plain.tournament import PlainTournament
 from noughts_cli.present import names
 from noughts_cli.present.output import say
 from noughts_cli.present.room.presenter import patience
@@ -98,7 +98,7 @@ async def play(address: Address, place: SavedPlace, full_screen: bool) -> str:
         async with Tournament(str(address), patience=patience(), pace=False) as tournament:
             is_new = not place.path.exists()
             # On disk before it is sent, so that nothing can leave a place to which no file leads.
-            saver.keep_place(place)
+            saver.keep_only(place)
             try:
                 await _enter(tournament, place)
             except Refused as refusal:
@@ -138,7 +138,7 @@ async def _run_mode(presenter: TournamentPresenter, full_screen: bool) -> str:
     if notes := unanswered.take_notes():
         say(notes)
     if not full_screen:
-        return await last_words(LineTournament(presenter).run(), presenter, presenter.tournament)
+        return await last_words(PlainTournament(presenter).run(), presenter, presenter.tournament)
     from noughts_cli.screens.tournament import show
 
     return await last_words(show(presenter), presenter, presenter.tournament)

@@ -1,36 +1,42 @@
-"""A visit to a room: from the request that enters it to the end of the mode that shows it."""
+"""A visit to a room, from the request that enters it to the last words, which a tournament has too."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 
 from noughts.protocol.errors import Refused
 from noughts_cli.address import Address
-from noughts_cli.client import Client, State
+from noughts_cli.client import Client, Tournament
 from noughts_cli.client.connection import new_token
-from noughts_cli.commands.flows.exits import last_words
-from noughts_cli.lines.game import LineGame
+from noughts_cli.errors import INTERRUPTED, Problem
+from noughts_cli.plain.game import PlainGame
 from noughts_cli.present import names
 from noughts_cli.present.coach.starts import EXCHANGED, Start
 from noughts_cli.present.output import has_a_person
 from noughts_cli.present.room import words
 from noughts_cli.present.room.one_device import NAMES, OneDevicePresenter, catch_up
 from noughts_cli.present.room.presenter import RoomPresenter, patience
+from noughts_cli.present.tournament.presenter import TournamentPresenter
 from noughts_cli.saved import files, unanswered
 from noughts_cli.saved.progress import ProgressFile
-from noughts_cli.saved.records import Create, Entry
+from noughts_cli.saved.records import Create, SeatRequest
 from noughts_cli.saved.saver import Saver
 
 Enter = Callable[[Client], Awaitable[object]]
+_MISTAKES_KEPT = "Your mistakes are saved as puzzles: noughts practice mistakes"
+
+
+def about_the_start(start: Start) -> str:
+    return EXCHANGED if start.moves and start.first == "O" else ""
 
 
 @dataclass(frozen=True, slots=True)
 class Visit:
     address: Address
     full_screen: bool
-    start: Start | None = None
     other_token: str | None = None
-    """For the other seat, if two people play on this device."""
+    """The other seat's token, if two people play on this device."""
     throwaway: bool = False
     """The server ends with the command, so no seat is saved."""
     welcome: str = ""
@@ -38,11 +44,11 @@ class Visit:
     own_bot: tuple[str, float] | None = None
     """The file and the time limit of a bot that takes the other seat. It ends with the command, so no seat is saved."""
 
-    async def take_seat(self, entry: Entry, token: str | None = None) -> str:
+    async def take_seat(self, request: SeatRequest, token: str | None = None) -> str:
         if self.throwaway or self.own_bot:
-            return await self.enter(lambda client: entry.send(client, new_token()))
+            return await self.enter(lambda client: request.send(client, new_token()))
         saver = Saver(self.address, self.other_token)
-        return await self.enter(lambda client: saver.enter(client, entry, token), saver)
+        return await self.enter(lambda client: saver.enter(client, request, token), saver)
 
     async def enter(self, enter: Enter, saver: Saver | None = None) -> str:
         """Shows a room, and then any game that is chosen in it. Gives the last words."""
@@ -61,17 +67,8 @@ class Visit:
                 address, progress = self.hosted_at or self.address, ProgressFile(files.home())
                 presenter = RoomPresenter(client, address, saver, progress, throwaway=self.throwaway)
             presenter.is_hosting = self.hosted_at is not None
-            presenter.welcome = " ".join(
-                filter(
-                    None,
-                    (
-                        unanswered.take_notes(),
-                        self.welcome,
-                        self._about_the_start(client.state),
-                        self._about_strangers(client),
-                    ),
-                )
-            )
+            welcome = unanswered.take_notes(), self.welcome, self._about_strangers(client)
+            presenter.welcome = " ".join(filter(None, welcome))
             try:
                 await presenter.recall_draws()
                 said = await last_words(self._mode(presenter), presenter, client)
@@ -85,7 +82,7 @@ class Visit:
         if not (wanted := presenter.next_game):
             return said
         print(said, end="\n" * bool(said))
-        visit = Visit(self.address, self.full_screen, wanted.start, throwaway=self.throwaway)
+        visit = Visit(self.address, self.full_screen, throwaway=self.throwaway, welcome=about_the_start(wanted.start))
         patient = has_a_person() and not wanted.bot
         return await visit.take_seat(Create(name, bot=wanted.bot, start=wanted.start.moves, patient=patient))
 
@@ -106,14 +103,33 @@ class Visit:
         is_due = self.full_screen and state.status == "waiting" and names.use_in(state) is names.Use.STRANGERS
         return words.seen_as(words.name(state, client.mark)) if is_due and client.mark else ""
 
-    def _about_the_start(self, state: State) -> str:
-        if self.start is None or state.sharp:
-            return ""
-        return EXCHANGED if self.start.moves and self.start.first == "O" else ""
-
     def _mode(self, presenter: RoomPresenter) -> Awaitable[None]:
         if not self.full_screen:
-            return LineGame(presenter).run()
+            return PlainGame(presenter).run()
         from noughts_cli.screens.game import show
 
         return show(presenter)
+
+
+async def last_words(
+    mode: Awaitable[None], presenter: RoomPresenter | TournamentPresenter, client: Client | Tournament
+) -> str:
+    """Runs a mode, and gives what to say after it. Raises Problem for Ctrl+C, a broken screen or a lost place."""
+    stop = None
+    try:
+        await mode
+    except asyncio.CancelledError:
+        stop = Problem("Stopped.", INTERRUPTED)
+    except Problem as failure:
+        stop = failure
+    notes, way_back = presenter.unanswered.last_words(), presenter.exit_message() or ""
+    # Once the place is gone, that says it all.
+    notes = [] if client.ended else notes
+    if stop and stop.status == INTERRUPTED:
+        raise Problem(" ".join([str(stop), *notes, way_back or "Run the command again when you like."]), INTERRUPTED)
+    if stop:
+        raise Problem(" ".join([str(stop), *notes, way_back + " --plain" * ("noughts resume" in way_back)]).rstrip())
+    if client.ended and not presenter.leaving:
+        raise Problem(client.ended)
+    puzzles = [_MISTAKES_KEPT] if presenter.progress and presenter.progress.has_new_mistakes else []
+    return "\n".join(filter(None, [*notes, *puzzles, way_back]))

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from noughts.game.board import MARKS, OTHER, Cell, Mark
-from noughts.protocol.replies import Player, State
+from noughts.game.board import MARKS, Cell, Mark
+from noughts.protocol.replies import State
+from noughts_cli.client.room_changes import RoomView
 
 
 class Act(Enum):
@@ -19,7 +20,7 @@ class Act(Enum):
     CLAIM = auto()
     HINT = auto()
     REMATCH = auto()
-    """Offer one, or accept the other side's."""
+    """Offer a rematch, or accept the other side's."""
     NEW_TERMS = auto()
     """Offer a rematch with another clock or start."""
     REVIEW = auto()
@@ -63,14 +64,12 @@ def played(state: State) -> tuple[Cell, ...]:
 
 
 def is_untouched(state: State) -> bool:
-    """Before the room's first move, a seat can be given up at no cost, except in a tournament."""
+    """Whether a seat can be given up at no cost: before the room's first move, and not in a tournament."""
     return state.game == 1 and not (played(state) or state.result or state.match)
 
 
 @dataclass(frozen=True, slots=True)
-class Choices:
-    state: State
-    me: Mark | None
+class Choices(RoomView):
     time_until: Callable[[int], float]
 
     def allows(self, act: Act) -> bool:
@@ -82,23 +81,23 @@ class Choices:
         if why_not := self._why_not_in_a_tournament(act):
             return why_not
         if act not in _ALLOWED.get(self.state.status, _ALWAYS):
-            if self.state.result and self._opponent and self._opponent.left and act not in _NOT_NOW:
+            if self.state.result and self.theirs and self.theirs.left and act not in _NOT_NOW:
                 return f"The game is over. {_HAS_LEFT}"
             return _NOT_NOW.get(act) or _OTHERWISE.get(self.state.status, "You can't do that right now.")
         match act:
             case Act.MOVE if self.state.turn != self.me:
                 return f"It is {self.state.turn}'s turn. Wait for their move."
-            case Act.ANSWER if not self._is_offered:
+            case Act.ANSWER if not self.is_offered:
                 return "Your opponent has made no offer."
-            case Act.HINT if not (self._opponent and self._opponent.bot):
+            case Act.HINT if not (self.theirs and self.theirs.bot):
                 return _NO_HINTS
             case Act.REVIEW if not played(self.state):
                 return "No move was made, so there is nothing to review."
             case Act.LIST_GAMES if self.state.game == 1 and not self.state.result:
                 return "No game has finished in this room yet."
-            case Act.OFFER_DRAW if not self._is_offered:
+            case Act.OFFER_DRAW if not self.is_offered:
                 return self._why_no_draw()
-            case Act.REMATCH if not self._is_offered:
+            case Act.REMATCH if not self.is_offered:
                 return self._why_no_rematch()
             case Act.NEW_TERMS:
                 return self._why_no_new_terms()
@@ -117,10 +116,10 @@ class Choices:
     @property
     def rematch_wait(self) -> str | None:
         """Says for how long a declined offer keeps this player from making another."""
-        return None if self._is_offered or (self._opponent and self._opponent.left) else self._why_not_again_yet()
+        return None if self.is_offered or (self.theirs and self.theirs.left) else self._why_not_again_yet()
 
     def _why_not_again_yet(self) -> str | None:
-        after = self._mine.rematch_after if self._mine else None
+        after = self.mine.rematch_after if self.mine else None
         seconds = math.ceil(self.time_until(after)) if after else 0
         return f"You can offer a rematch again in {seconds} s." if seconds else None
 
@@ -140,12 +139,12 @@ class Choices:
     def _why_no_draw(self) -> str | None:
         if self.state.draw_offer:
             return "You have already offered a draw. Wait for the answer."
-        if self._mine and not self._mine.can_offer_draw:
+        if self.mine and not self.mine.can_offer_draw:
             return "They said no to your last offer. Make a move before you offer again."
         return None
 
     def _why_no_rematch(self) -> str | None:
-        if self._opponent is None or self._opponent.left:
+        if self.theirs is None or self.theirs.left:
             return _HAS_LEFT
         if self.state.rematch_offer:
             return "You have already asked for a rematch. Wait for the answer."
@@ -154,22 +153,10 @@ class Choices:
     def _why_no_new_terms(self) -> str | None:
         if self.state.quick:
             return "A quick match keeps its clock and its start."
-        return _HAS_LEFT if self._opponent is None or self._opponent.left else self._why_not_again_yet()
+        return _HAS_LEFT if self.theirs is None or self.theirs.left else self._why_not_again_yet()
 
     def _why_no_claim(self) -> str | None:
-        if self.state.claim_at is None or self._opponent is None or self._opponent.online:
+        if self.state.claim_at is None or self.theirs is None or self.theirs.online:
             return "You can only claim when your opponent is away."
         seconds = math.ceil(self.time_until(self.state.claim_at))
         return f"Your opponent has only just gone. You can claim in {seconds} s." if seconds else None
-
-    @property
-    def _mine(self) -> Player | None:
-        return self.state.players[self.me] if self.me else None
-
-    @property
-    def _opponent(self) -> Player | None:
-        return self.state.players[OTHER[self.me]] if self.me else None
-
-    @property
-    def _is_offered(self) -> bool:
-        return self.me is not None and OTHER[self.me] in (self.state.draw_offer, self.state.rematch_offer)

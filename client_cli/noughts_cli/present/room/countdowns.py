@@ -61,7 +61,7 @@ def claim_in_words(state: State) -> str:
 
 
 def free_to_leave(state: State, me: Mark | None) -> str | None:
-    """For someone whose opponent has gone before the room's first move, and may never come back."""
+    """A sentence for someone whose opponent has gone before the room's first move, and may never come back."""
     opponent = state.players[OTHER[me]] if me else None
     if opponent and not opponent.online and is_untouched(state):
         return "Nobody has moved yet, so you can leave without losing."

@@ -13,15 +13,15 @@ from noughts_cli.address import Address
 from noughts_cli.client import Client
 from noughts_cli.client.room_changes import ROOM_CHANGES
 from noughts_cli.present.room.choices import Act, Choices
-from noughts_cli.present.room.news import news
 from noughts_cli.present.room.presenter import RoomPresenter
+from noughts_cli.present.room.updates import updates
 from noughts_cli.saved.saver import Saver
 
 NAMES = "Player 1", "Player 2"
 
 
 async def catch_up(client: Client, other: Client) -> None:
-    """The two sockets hear of a change at different times."""
+    """Waits until a client has the other's state, as two sockets receive an update at different times."""
     version = other.state.version
     async for state in client.states():
         if state.version >= min(version, other.state.version):
@@ -115,11 +115,11 @@ class OneDevicePresenter(RoomPresenter):
             await request(self._other)
             await catch_up(self.client, self._other)
 
-    def _news(self, before: State) -> list[str]:
-        """Without the comings and goings of the second socket."""
+    def _updates(self, before: State) -> list[str]:
+        """The updates, without the comings and goings of the second socket."""
         state = self.client.state
         players = {
             mark: was and replace(was, online=now.online) if (now := state.players[mark]) else was
             for mark, was in before.players.items()
         }
-        return news(replace(before, players=players), state, None, self.who)
+        return updates(replace(before, players=players), state, None, self.who)

@@ -1,5 +1,6 @@
-"""A person's time in a room, as both terminal modes see it: the news, the links and what is saved."""
+"""A person's time in a room, as both terminal modes see it: its updates, its links and what is saved."""
 
+import asyncio
 import math
 import sys
 import time
@@ -13,19 +14,19 @@ from noughts.protocol.replies import FinishedGame, State, Terms
 from noughts_cli.address import Address
 from noughts_cli.client import Client
 from noughts_cli.client.room_changes import ROOM_CHANGES
+from noughts_cli.errors import Unreachable, for_a_command
 from noughts_cli.present import names
 from noughts_cli.present.coach.starts import NextGame
-from noughts_cli.present.room import reactions, words
-from noughts_cli.present.room.bell import Bell
-from noughts_cli.present.room.choices import Act, Choices
+from noughts_cli.present.room import words
+from noughts_cli.present.room.choices import Act, Choices, is_untouched
 from noughts_cli.present.room.games import another_try, game_of, mistakes_of
-from noughts_cli.present.room.news import news
-from noughts_cli.present.room.offers import OfferWatch
+from noughts_cli.present.room.updates import Bell, OfferWatch, updates
 from noughts_cli.saved.progress import ProgressFile
 from noughts_cli.saved.records import QuickMatch
 from noughts_cli.saved.saver import Saver
 from noughts_cli.saved.unanswered import Unanswered
 
+_NOT_SAVED, _MAYBE_NOT_SAVED = "Your report was not saved.", "Your report may not have been saved."
 _DESERTED = "Connection lost. If your opponent was the host, the room ended when they left, and you can quit."
 
 
@@ -54,14 +55,13 @@ class RoomPresenter:
         """Something to say once, on the way in."""
         self.next_game: NextGame | None = None
         """The game that the person has chosen to go on to."""
-        self.has_kept_mistakes = False
         self.unanswered = Unanswered(client)
         self.on_change: Callable[[State, list[str]], None] = lambda before, said: None
         self.on_bell: Callable[[], None] = lambda: None
         self.on_reaction: Callable[[Mark, str], None] = lambda mark, words: None
         self._drawn_games: set[int] = set()
         self._is_deserted = False
-        self._saver, self._progress, self._throwaway = saver, progress, throwaway
+        self._saver, self.progress, self._throwaway = saver, progress, throwaway
         self._bell, self._offers = Bell(time.monotonic), OfferWatch(client.state)
         self._state, self._connected = client.state, True
         client.on_change = self._changed
@@ -110,7 +110,7 @@ class RoomPresenter:
 
     @property
     def suggests_terms(self) -> bool:
-        """After two draws running."""
+        """Whether to suggest other terms, as after two draws in a row."""
         state = self.client.state
         is_in_a_rut = {state.game - 1, state.game} <= self._drawn_games and not state.sharp
         return is_in_a_rut and not state.rematch_offer and self.choices.allows(Act.NEW_TERMS)
@@ -120,7 +120,7 @@ class RoomPresenter:
         return _DESERTED if self._is_deserted else words.reconnecting(self.client.state, self.me)
 
     async def recall_draws(self) -> None:
-        """Friends who play a move a day open the room anew for each."""
+        """Fetches the earlier draws, as friends who play a move a day open the room anew for each."""
         if self.client.state.draws and self.client.state.game > 1:
             with suppress(Refused):
                 self._drawn_games |= {each.game for each in await self.client.list_games() if not each.result.winner}
@@ -145,7 +145,7 @@ class RoomPresenter:
         await self.client.rematch(terms)
 
     async def accept(self, shown: State, typed_at: float | None = None, by_a_script: bool = False) -> None:
-        """`typed_at` is for a line that may have waited behind others."""
+        """Accepts the offer that was shown. `typed_at` is for a command that may have waited behind others."""
         is_unread = self._offers.was_unread(typed_at or time.monotonic(), by_a_script)
         if is_unread or (shown.game, shown.rematch_terms) != (self.client.state.game, self.client.state.rematch_terms):
             raise Refused(Code.STALE, "The offer has just changed. Read it again before you accept.")
@@ -155,9 +155,27 @@ class RoomPresenter:
         await (self.client.decline_rematch() if self.client.state.result else self.client.decline_draw())
 
     async def rename(self, name: str, mark: Mark | None = None) -> None:
-        """Only on one device is there a `mark` to choose."""
+        """Renames the player. Only on one device is there a `mark` to choose."""
         await self.client.rename(name)
         names.note(name, names.use_in(self.client.state))
+
+    async def report(self, shown: State, mark: Mark) -> None:
+        """Reports whoever had `mark` in `shown`. Until the room's first move, a seat can pass to someone else."""
+        player, now = shown.players[mark], self.client.state
+        assert player
+        is_same = any(each and (each.seat, each.name) == (player.seat, player.name) for each in now.players.values())
+        if shown.room != now.room or (is_untouched(shown) and not is_same):
+            raise Refused(Code.STALE, f"{_NOT_SAVED} That player has left or changed their name.")
+        try:
+            await self.client.report_player(player.seat)
+        except Refused as refusal:
+            outcome = _MAYBE_NOT_SAVED if refusal.code == Code.UNAVAILABLE else _NOT_SAVED
+            raise Refused(refusal.code, f"{outcome} {refusal.message}") from None
+        except Unreachable as error:
+            raise Unreachable(f"{_MAYBE_NOT_SAVED} {for_a_command(error)}") from None
+        except asyncio.CancelledError as error:
+            error.add_note(_MAYBE_NOT_SAVED)
+            raise
 
     async def leave(self) -> None:
         self.leaving = True
@@ -190,14 +208,14 @@ class RoomPresenter:
             self._saver.keep(self.client.ticket, seek)
         elif self._saver:
             self._saver.let_go(for_good=self.leaving)
-        if self._progress and me and state.result:
+        if self.progress and me and state.result:
             boards = mistakes_of(game_of(state), me)
-            self.has_kept_mistakes |= self._progress.note_mistakes(f"{state.room}.{state.game}.{me}", boards)
+            self.progress.note_mistakes(f"{state.room}.{state.game}.{me}", boards)
 
     def _changed(self) -> None:
         client = self.client
         before, self._state = self._state, client.state
-        said = self._news(before)
+        said = self._updates(before)
         self._offers.note(client.state)
         if self.me:
             was, opponent = before.players[OTHER[self.me]], client.state.players[OTHER[self.me]]
@@ -211,12 +229,12 @@ class RoomPresenter:
         self.on_change(before, said)
         self._pass_reaction_on(before)
 
-    def _news(self, before: State) -> list[str]:
-        return news(before, self.client.state, self.me, self.who)
+    def _updates(self, before: State) -> list[str]:
+        return updates(before, self.client.state, self.me, self.who)
 
     def _pass_reaction_on(self, before: State) -> None:
         state = self.client.state
         if (latest := state.reaction) and latest != before.reaction and before.room == state.room:
             for mark, player in state.players.items():
                 if player and player.seat == latest.seat and (mark == self.me or not self.is_muted):
-                    self.on_reaction(mark, reactions.in_words(latest.reaction))
+                    self.on_reaction(mark, words.reaction(latest.reaction))

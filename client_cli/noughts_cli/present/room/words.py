@@ -4,16 +4,22 @@ A later server may send a status, a reason or a level of bot that is not known h
 """
 
 import math
+import os
 from collections.abc import Callable
 
 from noughts.game.board import MARKS, OTHER, Mark
 from noughts.game.wording import listed_lines
 from noughts.protocol.names import printable
-from noughts.protocol.replies import CUT_SHORT, State
-from noughts_cli.present.room import terms
+from noughts.protocol.replies import CUT_SHORT, State, Terms, TimeControl
+from noughts_cli.present.output import can_print_symbols
 
 Who = Callable[[State, Mark, Mark | None], str]
 
+_FAST = TimeControl(15, 1)
+_USUAL_TERMS = (Terms(_FAST, sharp=True), Terms(sharp=True), Terms(_FAST), Terms(TimeControl(60, 2)), Terms())
+ABOUT_SHARP = "Each game starts with some marks on the board. One slip can lose it."
+EMOJI = {"hello": "👋", "well_played": "👏", "oops": "🙈", "thinking": "🤔", "good_game": "🤝", "thanks": "🙏"}
+REPORTED = "Your report has been saved for whoever runs this site."
 _HOW_LOST = {"resignation": "resigned", "timeout": "ran out of time", "abandoned": "stayed away too long"}
 _DRAWS = {
     "agreement": "Draw by agreement.",
@@ -46,6 +52,10 @@ def who_beside_scoreboard(state: State, mark: Mark, me: Mark | None = None) -> s
     """The full screen's scoreboard shows who is a bot. Nobody else's name is ever without its mark."""
     player = state.players[mark]
     return name(state, mark) if player and player.bot else who(state, mark, me)
+
+
+def report_question(shown: State, mark: Mark) -> str:
+    return f"Report {who(shown, mark)} to whoever runs this site?"
 
 
 def clock(seconds: float) -> str:
@@ -100,5 +110,29 @@ def offer(state: State, me: Mark | None) -> str | None:
         return f"{who(state, mark, me)} {'are' if mark == me else 'is'} ready for the second game."
     what = "a draw" if state.draw_offer else "a rematch"
     if state.rematch_terms:
-        what += f" with {terms.in_words(state.rematch_terms)}"
+        what += f" with {terms(state.rematch_terms)}"
     return f"{who(state, mark, me)} {'offered' if mark == me else 'offers'} {what}."
+
+
+def terms_of(state: State) -> Terms:
+    return Terms(state.time_control, state.sharp)
+
+
+def other_terms(state: State) -> list[Terms]:
+    """The usual terms for a rematch that would change something."""
+    has_own_start = state.given and not state.sharp
+    return [each for each in _USUAL_TERMS if has_own_start or each != terms_of(state)]
+
+
+def terms(it: Terms) -> str:
+    clock = it.clock
+    extra = f" plus {clock.increment:g} s a move" if clock and clock.increment else ""
+    timing = f"{clock.initial:g} s each{extra}" if clock else "no clock"
+    return f"{'tricky starts' if it.sharp else 'the empty board'}, {timing}"
+
+
+def reaction(name: str) -> str:
+    """A reaction in words, with its emoji where that can be printed. Linux's own console has none."""
+    words = printable(name).replace("_", " ")
+    has_emoji = name in EMOJI and can_print_symbols() and os.environ.get("TERM") != "linux"
+    return f"{EMOJI[name]} {words}" if has_emoji else words

@@ -35,10 +35,9 @@ class TournamentPresenter:
     ) -> None:
         """A watcher has no `place`."""
         self.tournament, self.address = tournament, address
-        self.leaving = self._kept_mistakes_before = False
-        self.on_change: Callable[[], None] = lambda: None
-        self._place, self._saver, self._progress = place, saver, progress
-        self._room: RoomPresenter | None = None
+        self.leaving = False
+        self.on_change: Callable[[], object] = lambda: None
+        self._place, self._saver, self.progress = place, saver, progress
         self._games: dict[str, list[FinishedGame]] = {}
         self._names: dict[int, str] = {}
         self._player = tournament.player
@@ -48,25 +47,20 @@ class TournamentPresenter:
         tournament.on_change = self._changed
         self._save()
 
-    @property
-    def has_kept_mistakes(self) -> bool:
-        return self._kept_mistakes_before or bool(self._room and self._room.has_kept_mistakes)
-
-    def take_news(self) -> str | None:
+    def take_update(self) -> str | None:
         """What the host has done to the player's name or place, since this was last asked."""
         before, self._known_as = self._known_as, words.own_row(self.tournament.standing, self.tournament.player)
         return words.new_identity(before, self._known_as) if before and self._known_as else None
 
     async def rooms(self) -> AsyncIterator[RoomPresenter]:
-        """One for each of the player's rooms."""
+        """A presenter for each of the player's rooms."""
         async for client in self.tournament.rooms():
-            self._kept_mistakes_before = self.has_kept_mistakes
-            self._room = RoomPresenter(client, self.address, progress=self._progress)
-            self._room.unanswered, self.unanswered.clients = self.unanswered, [self.tournament, client]
-            yield self._room
+            room = RoomPresenter(client, self.address, progress=self.progress)
+            room.unanswered, self.unanswered.clients = self.unanswered, [self.tournament, client]
+            yield room
 
     async def own_games(self) -> dict[str, FinishedGame]:
-        """By their labels, oldest first."""
+        """The player's finished games by their labels, oldest first."""
         shown = {each.player: each.name for each in self.tournament.standing.players}
         if shown != self._names:
             # A name that the host has taken away must not live on in a game that was fetched before.
@@ -126,7 +120,7 @@ class TournamentPresenter:
             if self._has_lost_name(self._place.name):
                 names.forget(self._place.name)
         if self._saver and self._place and self.tournament.token:
-            self._saver.keep_place(self._place)
+            self._saver.keep_only(self._place)
         elif self._saver:
             self._saver.let_go(for_good=self.leaving)
 

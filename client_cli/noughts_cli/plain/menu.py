@@ -3,7 +3,7 @@
 from functools import partial
 
 from noughts.protocol.names import ANONYMOUS
-from noughts_cli.lines.keyboard import QUIT, read_line
+from noughts_cli.plain.keyboard import QUIT, read_line
 from noughts_cli.present import names
 from noughts_cli.present.menu import ASK_NAME, Action, Item, Question
 from noughts_cli.present.output import say

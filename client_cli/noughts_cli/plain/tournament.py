@@ -1,15 +1,11 @@
-"""A tournament in line mode: the standings, and each of the player's rooms in turn."""
-
-import asyncio
-import sys
-from collections.abc import Callable
+"""A tournament in line mode: the standings, and each of the player's rooms."""
 
 from noughts.game.notation import Unreadable, quoted, read_cell
 from noughts.protocol.errors import Refused
 from noughts_cli.client.tournament import pairing_of, room_to_play
 from noughts_cli.errors import Unreachable, for_a_command
-from noughts_cli.lines.game import LineGame, ring, show_personal_link
-from noughts_cli.lines.keyboard import first_of, obey_input
+from noughts_cli.plain.game import PlainGame, ring, show_personal_link
+from noughts_cli.plain.keyboard import Prompt
 from noughts_cli.present.coach import drawing
 from noughts_cli.present.output import say
 from noughts_cli.present.room.games import game_of, outcome, review_of
@@ -35,14 +31,13 @@ quit          stop for now; you keep your place"""
 _BEST_SHOWN = 10
 
 
-class LineTournament:
+class PlainTournament(Prompt):
     def __init__(self, presenter: TournamentPresenter) -> None:
+        super().__init__(presenter.tournament)
         self._presenter, self._tournament = presenter, presenter.tournament
-        self._scripted = not sys.stdin.isatty()
-        self._game: LineGame | None = None
-        self._changed = asyncio.Event()
+        self._game: PlainGame | None = None
         self._connected = True
-        self._told: object = None
+        self._shown: object = None
 
     async def run(self) -> None:
         watching = "" if self._tournament.player else "You are watching. "
@@ -53,11 +48,11 @@ class LineTournament:
             say(nickname)
         self._presenter.on_change = self._on_change
         self._on_change()
-        await first_of(self._obey_input(), self._play(), self._until(lambda: False))
+        await self._take_commands(self._needs_a_move_or_is_over, self._play(), self._until(lambda: False))
 
     async def _play(self) -> None:
         async for room in self._presenter.rooms():
-            self._game = LineGame(room)
+            self._game = PlainGame(room)
             ring()
             say(f"Round {self._tournament.standing.round}: two games, with the marks swapped.")
             self._game.begin()
@@ -78,16 +73,16 @@ class LineTournament:
         if tournament.connected != self._connected:
             self._connected = tournament.connected
             say("Reconnected." if tournament.connected else words.RECONNECTING)
-        if identity := self._presenter.take_news():
+        if identity := self._presenter.take_update():
             say(identity)
         detail = (me, pairing_of(standing, me)) if me else [each.points for each in standing.players]
-        news = words.status(standing, me) if standing.status == "open" else (standing.status, standing.round, detail)
-        if news != self._told and not room_to_play(standing, me):
+        update = words.status(standing, me) if standing.status == "open" else (standing.status, standing.round, detail)
+        if update != self._shown and not room_to_play(standing, me):
             if standing.round or not me:
                 self._show(_BEST_SHOWN)
             else:
-                say(words.status(standing, me) if self._told else words.summary(standing, me))
-            self._told = news
+                say(words.status(standing, me) if self._shown else words.summary(standing, me))
+            self._shown = update
             if standing.status == "finished":
                 say("Type games to go through yours, or quit." if me else "Type quit when you are done.")
 
@@ -98,20 +93,10 @@ class LineTournament:
             say(f"For all {len(standing.players)} players, type standings.")
         say(words.summary(standing, me))
 
-    async def _until(self, ready: Callable[[], bool]) -> None:
-        """Also returns when the place is lost."""
-        while not (self._tournament.ended or ready()):
-            self._changed.clear()
-            await self._changed.wait()
-
     def _needs_a_move_or_is_over(self) -> bool:
         return self._game.needs_a_move() if self._game else self._tournament.standing.status == "finished"
 
-    async def _obey_input(self) -> None:
-        if not await obey_input(self._obey) and self._scripted:
-            await self._until(self._needs_a_move_or_is_over)
-
-    async def _obey(self, text: str, typed_at: float) -> None:
+    async def obey(self, text: str, typed_at: float) -> None:
         command = text.lower()
         word, _, rest = command.partition(" ")
         try:

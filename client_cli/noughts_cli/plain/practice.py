@@ -5,7 +5,7 @@ import sys
 from noughts.game.notation import Unreadable
 from noughts.game.practice import RULES, TOPICS
 from noughts.game.tasks import Explanation, Task
-from noughts_cli.lines.keyboard import QUIT
+from noughts_cli.plain.keyboard import QUIT
 from noughts_cli.present.coach import drawing
 from noughts_cli.present.coach.practice import OWN_MISTAKES, PracticePresenter
 from noughts_cli.present.output import say
@@ -17,7 +17,7 @@ HELP = (
 )
 
 
-class LinePractice:
+class PlainPractice:
     def __init__(self, practice: PracticePresenter) -> None:
         self._practice = practice
         self._posed: Task | None = None

@@ -4,6 +4,7 @@ import asyncio
 import sys
 import threading
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import Future
 from contextlib import closing, suppress
@@ -11,6 +12,7 @@ from contextlib import closing, suppress
 from noughts.game.notation import quoted
 from noughts.protocol.invitations import without_keys
 from noughts.protocol.names import printable
+from noughts_cli.client import Client, Tournament
 from noughts_cli.present.output import say
 from noughts_cli.saved.unanswered import SLOW_AFTER
 
@@ -45,7 +47,7 @@ async def _read_in_a_thread() -> str | None:
 
 
 class _Typed:
-    """A command. If it is not done with almost at once, a person is told, or it would seem to have been missed."""
+    """A typed command. A person is shown one that takes a while, or it would seem to have been missed."""
 
     def __init__(self, text: str, by_a_person: bool) -> None:
         self.text, self.at = text, time.monotonic()
@@ -57,7 +59,7 @@ class _Typed:
             self._timer.cancel()
 
 
-async def obey_input(obey: Callable[[str, float], Awaitable[None]]) -> bool:
+async def _obey_input(obey: Callable[[str, float], Awaitable[None]]) -> bool:
     """Passes each command on, with when it was typed. Gives True for quit, and False at the end of the input."""
     is_typed = sys.stdin.isatty()
     commands: asyncio.Queue[_Typed] = asyncio.Queue()
@@ -78,14 +80,14 @@ async def obey_input(obey: Callable[[str, float], Awaitable[None]]) -> bool:
         if not has_quit:
             await commands.join()
 
-    async def obey_in_turn() -> None:
+    async def obey_in_order() -> None:
         while True:
             with closing(await commands.get()) as typed:
                 if typed.text:
                     await obey(typed.text, typed.at)
             commands.task_done()
 
-    await first_of(read(), obey_in_turn())
+    await _first_of(read(), obey_in_order())
     while not commands.empty():
         with closing(commands.get_nowait()) as unsent:
             if unsent.text:
@@ -93,8 +95,8 @@ async def obey_input(obey: Callable[[str, float], Awaitable[None]]) -> bool:
     return has_quit
 
 
-async def first_of(*work: Coroutine[None, None, None]) -> None:
-    """Runs the reading of commands beside whatever else can end it."""
+async def _first_of(*work: Coroutine[None, None, None]) -> None:
+    """Runs until any part of the work ends."""
     tasks = [asyncio.create_task(each) for each in work]
     try:
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -103,3 +105,29 @@ async def first_of(*work: Coroutine[None, None, None]) -> None:
         for task in tasks:
             task.cancel()
         await asyncio.wait(tasks)
+
+
+class Prompt(ABC):
+    """A room or a tournament that obeys typed commands."""
+
+    def __init__(self, client: Client | Tournament) -> None:
+        self._scripted, self._changed = not sys.stdin.isatty(), asyncio.Event()
+        self._place = client
+
+    @abstractmethod
+    async def obey(self, text: str, typed_at: float) -> None: ...
+
+    async def _take_commands(self, needs_input: Callable[[], bool], *beside: Coroutine[None, None, None]) -> None:
+        """Ends at quit, or with any of the work `beside` it. A script that has run out ends when it `needs_input`."""
+
+        async def obey_input() -> None:
+            if not await _obey_input(self.obey) and self._scripted:
+                await self._until(needs_input)
+
+        await _first_of(obey_input(), *beside)
+
+    async def _until(self, ready: Callable[[], object]) -> None:
+        """Waits until that holds, or until the seat or the place is lost."""
+        while not (self._place.ended or ready()):
+            self._changed.clear()
+            await self._changed.wait()

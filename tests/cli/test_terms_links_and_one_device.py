@@ -7,7 +7,7 @@ from textual.events import Paste
 from noughts_cli import Client, Refused
 from noughts_cli.address import Address
 from noughts_cli.present.personal_link import qr_code
-from noughts_cli.present.room import offers
+from noughts_cli.present.room import updates
 from noughts_cli.present.room.one_device import OneDevicePresenter, catch_up
 from noughts_cli.screens.app import NoughtsApp
 from noughts_cli.screens.game import GameScreen
@@ -55,7 +55,7 @@ async def test_a_friend_is_waited_for_and_then_the_claim_is_offered(lab):
 
 
 async def test_two_draws_suggest_new_terms_and_an_offer_is_accepted_as_shown(lab, server, monkeypatch):
-    monkeypatch.setattr(offers, "TIME_TO_READ", 3600)
+    monkeypatch.setattr(updates, "TIME_TO_READ", 3600)
     async with in_room(server) as (pilot, client):
         o = await lab.peer(server, "join", room=client.state.room, name="Bo")
         for game in (1, 2):
@@ -71,7 +71,7 @@ async def test_two_draws_suggest_new_terms_and_an_offer_is_accepted_as_shown(lab
         await shows(pilot, "Bo (X) offers a rematch with the empty board, 30 s each.")
         await pilot.press("y")
         await shows(pilot, "The offer has just changed")
-        monkeypatch.setattr(offers, "TIME_TO_READ", 0)
+        monkeypatch.setattr(updates, "TIME_TO_READ", 0)
         await pilot.press("y")
         await shows(pilot, "game 3 · 30+0")
 

@@ -11,7 +11,7 @@ from noughts_cli.present.room import words
 from noughts_cli.saved.progress import ProgressFile
 from noughts_cli.screens.analysis import AnalysisScreen
 from noughts_cli.screens.app import NoughtsApp
-from noughts_cli.screens.board import BoardView
+from noughts_cli.screens.picture import BoardView
 from noughts_cli.screens.practice import PracticeScreen
 from tests.harness.later_server import later_server
 from tests.harness.plain_game import empties

@@ -11,17 +11,16 @@ from noughts.game.notation import Unreadable, quoted, read_cell
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.replies import State
 from noughts_cli.errors import Unreachable, for_a_command
-from noughts_cli.lines.keyboard import first_of, obey_input
+from noughts_cli.plain.keyboard import Prompt
 from noughts_cli.present import personal_link
-from noughts_cli.present.cells import typed_cell
 from noughts_cli.present.coach import drawing
 from noughts_cli.present.output import can_print_symbols, has_a_person, say
-from noughts_cli.present.room import reporting, terms, words
+from noughts_cli.present.room import words
 from noughts_cli.present.room.choices import Act, played
 from noughts_cli.present.room.countdowns import claim_in_words, countdowns, describe, free_to_leave, will_wait
 from noughts_cli.present.room.games import game_of, outcome, review_command, review_of
 from noughts_cli.present.room.presenter import RoomPresenter
-from noughts_cli.present.room.reactions import typed_reaction
+from noughts_cli.present.room.typed import typed_cell, typed_reaction, typed_terms
 
 HELP = """\
 b2            play a square: a to c from the left, 1 to 3 from the bottom
@@ -73,13 +72,11 @@ def show_personal_link(link: str, with_qr_code: bool) -> None:
     say(f"{link}\n{personal_link.how_to_use(link)}")
 
 
-class LineGame:
+class PlainGame(Prompt):
     def __init__(self, presenter: RoomPresenter) -> None:
-        self._presenter, self._client = presenter, presenter.client
-        self._scripted = not sys.stdin.isatty()
-        self._changed = asyncio.Event()
+        super().__init__(client := presenter.client)
+        self._presenter, self._client = presenter, client
         self._report_questions: dict[str, tuple[State, Mark]] = {}
-        client = presenter.client
         self._commands: dict[str, Command] = {
             "draw": (Act.OFFER_DRAW, lambda: presenter.offer_draw(client.state)),
             **dict.fromkeys(("decline", "no", "n"), (Act.ANSWER, presenter.decline)),
@@ -104,8 +101,10 @@ class LineGame:
 
     async def run(self) -> None:
         self.begin()
-        moves_on = self._until(lambda: self._presenter.next_game is not None)
-        await first_of(self._obey_input(), self._watch_for_a_claim(), moves_on)
+        moves_on = self._until(lambda: self._presenter.next_game)
+        await self._take_commands(
+            lambda: bool(self._client.state.result) or self.needs_a_move(), self._watch_for_a_claim(), moves_on
+        )
 
     def begin(self) -> None:
         """Shows the room, and from then on says what happens in it."""
@@ -126,7 +125,7 @@ class LineGame:
         if self._presenter.ON_ONE_DEVICE:
             say("To set your names, type: name X Ann, and name O Bo.")
         if state.sharp:
-            say(f"Tricky starts. {terms.ABOUT_SHARP}")
+            say(f"Tricky starts. {words.ABOUT_SHARP}")
         elif state.given:
             say("The games in this room start from a set position.")
         if self._presenter.welcome:
@@ -139,10 +138,10 @@ class LineGame:
         if not self._client.connected:
             say(self._presenter.reconnecting)
 
-    def _on_change(self, before: State, news: list[str]) -> None:
+    def _on_change(self, before: State, updates: list[str]) -> None:
         state = self._client.state
-        for line in news:
-            say(line)
+        for update in updates:
+            say(update)
         if (before.game, before.moves, before.status) != (state.game, state.moves, state.status):
             self._show()
         if before.spectators != state.spectators:
@@ -239,12 +238,6 @@ class LineGame:
                 offered = at
                 say(f"You can wait, come back later, or type claim to {claim_in_words(client.state)}.")
 
-    async def _until(self, ready: Callable[[], bool]) -> None:
-        """Also returns when the room is lost."""
-        while not (self._client.ended or ready()):
-            self._changed.clear()
-            await self._changed.wait()
-
     def needs_a_move(self) -> bool:
         return self._presenter.choices.allows(Act.MOVE)
 
@@ -254,17 +247,13 @@ class LineGame:
             return me is None or state.rematch_offer != me
         return self.needs_a_move()
 
-    async def _obey_input(self) -> None:
-        if not await obey_input(self.obey) and self._scripted:
-            await self._until(lambda: self._client.state.result is not None or self._needs_input())
-
     async def obey(self, text: str, typed_at: float) -> None:
         word, _, rest = text.partition(" ")
         try:
             if word.lower() == "name" and rest:
                 await self._do(Act.RENAME, lambda: self._rename(rest))
             elif word.lower() == "rematch" and rest:
-                await self._do(Act.NEW_TERMS, lambda: self._presenter.rematch(terms.typed_terms(rest)))
+                await self._do(Act.NEW_TERMS, lambda: self._presenter.rematch(typed_terms(rest)))
             elif word.lower() == "rematch":
                 await self._do(Act.REMATCH, lambda: self._rematch(typed_at))
             elif text.lower() in ("accept", "yes", "y"):
@@ -300,12 +289,12 @@ class LineGame:
         """An answer is about the room as it was at the question, as the marks may have swapped since."""
         if asked := self._report_questions.get(answer):
             self._report_questions = {}
-            await reporting.report(self._client, *asked)
-            return say(reporting.REPORTED)
+            await self._presenter.report(*asked)
+            return say(words.REPORTED)
         state = self._client.state
         self._report_questions = {each: (state, each) for each in self._presenter.choices.reportable}
         for each in self._presenter.choices.reportable:
-            say(f"{reporting.question(state, each)} If so, type: report {each}")
+            say(f"{words.report_question(state, each)} If so, type: report {each}")
         return None
 
     async def _accept(self, typed_at: float) -> None:

@@ -5,6 +5,8 @@ import json
 import os
 import re
 
+from websockets.asyncio.server import serve
+
 from noughts_cli.present.personal_link import qr_code
 from tests.harness.processes import eventually
 from tests.harness.terminal import menu, terminal
@@ -63,6 +65,20 @@ async def test_a_personal_link_adds_this_terminal_and_harms_no_saved_seat(lab, s
             await screen.shows(words)
         assert (tokens(lab), o.token.encode() in screen.output) == ([o.token], False)
     assert f"only once. To go back: noughts resume {o.room}" in (await lab.failure("join", f"{link}{key}"))[1]
+
+
+async def test_a_link_to_another_server_is_sent_no_saved_token(lab, server):
+    x, frames = await lab.peer(server, "create"), []
+    guest = await lab.command("join", x.room, "--server", server.address)
+    guest.type("quit")
+    assert await guest.finish() == 0
+
+    async def note(socket):
+        frames.append(await socket.recv())
+
+    async with serve(note, "127.0.0.1", 0) as other:
+        await lab.failure("join", f"http://127.0.0.1:{other.sockets[0].getsockname()[1]}/r/{x.room}#key=once-abc")
+    assert [[seat["token"] for seat in json.loads(each)["seats"]] for each in frames] == [["once-abc"]]
 
 
 async def test_an_old_seat_is_listed_with_its_turn_and_is_hidden_only_when_it_is_gone(lab, server):

@@ -110,19 +110,17 @@ def _open_link(address: Address, code: str, key: str, full_screen: bool) -> str:
 
 def _record_for_link(address: Address, code: str, key: str, own: list[Saved]) -> Saved:
     """What to save and send for a link. It only asks the server, so a link that is turned down here still works."""
-    own = [each for each in own if not isinstance(each, SavedRequest)]
-    linked, *answers = asyncio.run(list_held(address, [(code, key), *((code, each.token) for each in own)]))
+    # Anyone can write a link with this code, so its server is sent no token that another server gave.
+    here = [each for each in own if each.server == str(address) and not isinstance(each, SavedRequest)]
+    linked, *answers = asyncio.run(list_held(address, [(code, key), *((code, each.token) for each in here)]))
+    known = {each: held for each, held in zip(here, answers, strict=True) if held}
     if linked is None:
-        raise _dead_link(code, key, has_a_way_back=any(answers))
+        raise _dead_link(code, key, has_a_way_back=bool(known))
     if isinstance(linked, HeldPlace):
-        places = {each: held for each, held in zip(own, answers, strict=True) if held and isinstance(each, SavedPlace)}
+        places = {each: held for each, held in known.items() if isinstance(each, SavedPlace)}
         return tournaments.place_for_link(address, code, key, linked, places)
-    # A seat that this server does not know may be another server's.
-    others = [
-        each
-        for each, held in zip(own, answers, strict=True)
-        if (held.seat != linked.seat if isinstance(held, HeldSeat) else each.server != str(address))
-    ]
+    seats = [each for each in own if isinstance(each, SavedSeat)]
+    others = [each for each in seats if each not in here or (each in known and each.seat != linked.seat)]
     clash = f"This terminal has a different seat in room {code}."
     if others and not agrees(f"{clash}\nForget it, and take the link's seat instead?", by_default=False):
         advice = "" if has_a_person() else " To replace it, run this command on a terminal."

@@ -4,7 +4,7 @@ import re
 
 from playwright.async_api import expect
 
-from tests.harness.browser import PHONE
+from tests.harness.browser import PHONE, skip_ahead
 from tests.harness.peer import play
 from tests.harness.tournaments import play_both, sit
 
@@ -126,7 +126,7 @@ class Walk:
         await self._see("#personal-qr path")
         await self._press("#add-easy", "#hints", "#hint-card .chips button")
         await self._see("#hint-card .idea")
-        await self._press("#resign")
+        await self._press("#hint-card [aria-pressed=true]", "#resign")
         await self._see("dialog[open]")
         await self._press("#really-resign")
         await self._see("#cause")
@@ -152,6 +152,7 @@ class Walk:
         await self._see("#accept")
         await self._press("#open-review")
         await self._see("#review .idea")
+        await skip_ahead(self.page, 1000)
         await self._press("#accept")
         await self._see("#resign", "#past-games a")
         await x.do("resign")

@@ -34,7 +34,7 @@ async def test_a_user_with_too_few_rights_is_given_the_acl_of_the_manual(lab):
     await redis.call("ACL", "SETUSER", "game", *ACL.split())
     assert await use_once(url) == []
     await assert_cure(url.replace("hunter2", "hunter3"), "user:password@")
-    assert ACL in (ROOT / "docs/running.md").read_text()
+    assert ACL in (ROOT / "docs/redis.md").read_text()
 
 
 async def test_sentinels_may_have_an_acl_user(lab):
@@ -46,7 +46,7 @@ async def test_sentinels_may_have_an_acl_user(lab):
     await assert_cure(url + login, SENTINEL_ACL)
     await sentinel.call("ACL", "SETUSER", "watcher", *SENTINEL_ACL.split())
     await use_once(url + login)
-    assert SENTINEL_ACL in (ROOT / "docs/running.md").read_text()
+    assert SENTINEL_ACL in (ROOT / "docs/redis.md").read_text()
 
 
 async def test_each_step_to_a_redis_with_a_plain_openssl_authority_is_named(lab, monkeypatch):
@@ -101,7 +101,7 @@ async def test_a_redis_that_would_forget_is_refused_untouched_and_the_cure_works
     redis = await lab.redis(*settings.split())
     status, line = await lab.failure("serve", "--port", 0, "--redis", redis.url)
     assert (status, "--allow-data-loss" in line, await redis.call("KEYS", "*")) == (1, True, [])
-    assert re.findall(r"redis-cli config set (\S+ \w+)", line) == cures
+    assert re.findall(rf"redis-cli -h 127.0.0.1 -p {redis.port} config set (\S+ \w+)", line) == cures
     for cure in cures:
         await redis.call("CONFIG", "SET", *cure.split())
     assert await use_once(redis.url) == []

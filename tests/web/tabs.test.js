@@ -1,6 +1,7 @@
 // Tabs of one browser, and outages that last.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { openLink } from "../../server/noughts/web/net/links.js";
 import { World } from "./world.js";
 
 const scene = (name, story) =>
@@ -43,6 +44,26 @@ scene("a join whose answer never came is finished by the next tab", async (world
   await world.run(second.open(host.state.room));
   assert.equal(second.known.mark, "O");
 });
+
+scene(
+  "a link whose answer never came is finished by the next tab, which finds its key spent",
+  async (world, device) => {
+    const [host, first] = await invited(world, device, 1);
+    await world.run(first.join("Ann"));
+    const [{ room, token }, own] = [host.reply, first.known.ticket.token];
+    const { key } = await host.ask("create_link", { code: room, token });
+    const open = (tab) => openLink(tab, tab, tab.seats.saveLink(room, key), own, async () => true);
+    // The first tab's tries all reach the server, and none is answered.
+    device.faultFor = (frame) => (frame.includes('"joined"') ? "lose" : undefined);
+    open(first);
+    await world.pass(100);
+    assert.deepEqual((await host.ask("list_seats", { seats: [{ room, token: key }] })).seats, [null]);
+    device.faultFor = () => undefined;
+    const second = device.tab();
+    await world.run(open(second));
+    assert.deepEqual([second.known.ticket.token, JSON.stringify(device.storage).includes(key)], [token, false]);
+  },
+);
 
 scene("a tab that wakes to find its seat gone keeps the newer token, and takes that seat", async (world, device) => {
   const [host, old] = await invited(world, device, 1);
@@ -104,20 +125,27 @@ scene("tabs share one seek, however they come to it", async (world, device) => {
     assert.deepEqual([tab.known.state.room, tab.known.state.status], [stranger.state.room, "playing"]);
 });
 
-scene("a seek that was offline meets whoever came meanwhile, in every tab", async (world, device) => {
-  const tabs = [device.tab(), device.tab()];
-  for (const tab of tabs) await world.run(tab.start({ type: "quick_match" }));
-  device.isOffline = true;
-  for (const socket of device.sockets) socket.cut();
-  await world.pass(3000);
-  const stranger = await world.peer("quick_match");
-  assert.equal(stranger.state.status, "waiting");
-  device.isOffline = false;
-  await world.pass(10_000);
-  for (const tab of tabs)
-    assert.deepEqual([tab.known.state.room, Boolean(tab.known.mark), tab.ended], [stranger.state.room, true, null]);
-  assert.equal(tabs[0].seats.all().length, 1);
-});
+for (const fault of [undefined, "lose"])
+  scene(
+    `every tab follows a seek that the server moves${fault ? ", though that frame is lost" : ""}`,
+    async (world, device) => {
+      const tabs = [device.tab(), device.tab()];
+      for (const tab of tabs) await world.run(tab.start({ type: "quick_match" }));
+      device.isOffline = true;
+      for (const socket of device.sockets) socket.cut();
+      await world.pass(3000);
+      const stranger = await world.peer("quick_match");
+      assert.equal(stranger.state.status, "waiting");
+      device.faultFor = (frame) => (frame.includes('"joined"') && !frame.includes('"id"') ? fault : undefined);
+      device.isOffline = false;
+      await world.until(() => tabs.every((tab) => tab.isConnected));
+      await stranger.untilPlaying();
+      await world.pass(10_000);
+      for (const tab of tabs)
+        assert.deepEqual([tab.known.state.room, Boolean(tab.known.mark), tab.ended], [stranger.state.room, true, null]);
+      assert.deepEqual([tabs[0].seats.all().length, tabs[0].seats.hidden()], [1, []]);
+    },
+  );
 
 for (const [way, goOn] of Object.entries({
   button: (tab) => tab.start({ type: "quick_match" }),

@@ -11,7 +11,7 @@ from noughts_cli.address import Address
 from noughts_cli.client.admin import Erasing
 
 _ANY_NAME = 100
-_PLACES = {"report": "a report on room", "block": "a block from room"}
+_PLACES = {"result": "a result from room", "report": "a report on room", "block": "a block from room"}
 
 
 def counted(number: int, noun: str) -> str:
@@ -81,7 +81,9 @@ def blocked(reply: Blocks, address: Address) -> str:
     closed = (
         f"Closed room{'s' * (len(reply.closed) > 1)} {rooms}." if rooms else "They had left, so no room was closed."
     )
-    undo = printable(f"noughts admin unblock {block.id}{address.option}")
+    # To an admin's command, another machine's bare host:port would mean TLS.
+    option = address.option if address.is_local else f" --server {address.site}"
+    undo = printable(f"noughts admin unblock {block.id}{option}")
     return (
         f"Blocked {person(block.name, block.seat, block.room)} until {_minute(block.until)}. {closed}\nTo undo: {undo}"
     )

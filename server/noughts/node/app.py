@@ -4,7 +4,7 @@ import asyncio
 import errno
 import os
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from functools import partial
 from random import Random, SystemRandom
@@ -55,11 +55,10 @@ from noughts.store.sqlite import SqliteStore
 OpenStore = Callable[[Settings, Spawn], tuple[Store, str, str]]
 
 _CHECK_STORE_EVERY = 10.0
-_SAFE_TOKEN_LENGTH = 16
 
 
-class CannotStart(Exception):
-    """Its message is one line that says what to do."""
+class CannotStart(OSError):
+    """The reason that a node cannot start, in one line that says what to do."""
 
 
 def open_store(settings: Settings, spawn: Spawn, for_a_backup: bool = False) -> tuple[Store, str, str]:
@@ -86,7 +85,7 @@ def cannot_use(name: str, advice: str, fault: StoreDown) -> CannotStart:
 
 
 class Node:
-    """The simulator gives its own store and its own chance."""
+    """One server of a site. The simulator gives it its own store and its own random numbers."""
 
     def __init__(
         self,
@@ -106,9 +105,10 @@ class Node:
         self._store, self._overload, self._warned = store, Overload(log), set[tuple[str, str]]()
         queue, quotas, guesses = FairQueue(self._overload), Quotas(limits), Guesses(limits.misses_per_minute)
 
-        self._clock = ServiceClock(round(settings.grace * 1000), rng)
+        words = BlockedWords(settings.blocked_words or ())
+        self._clock = ServiceClock(round(settings.grace * 1000), rng, words.blocks)
         committer = Committer(store, self._clock, spawn_vital, metrics)
-        registries = Registries(committer, limits, log, metrics, rng)
+        self._registries = registries = Registries(committer, limits, log, metrics, rng)
         self._heartbeat = heartbeat = Heartbeat(committer, registries, log, rng)
 
         blocks, reports, idlers = Blocks(registries, spawn, rng), Reports(registries, spawn), Idlers(registries, spawn)
@@ -120,31 +120,34 @@ class Node:
         matchmaker = Matchmaker(rooms, store, IdempotencyKeys(registries, room_ttl), blocks, idlers, spawn, rng)
         lobby = Lobby(rooms, tournaments, store, blocks, settings.strangers, spawn)
         status = Status(rooms, tournaments, store, heartbeat, lambda: admission.sockets, self.is_ready, spawn)
-        eraser = Eraser(rooms, tournaments, store, blocks, reports, partial(queue.wait, quotas.unlimited))
-        admin_token = AdminToken(settings, log)
+        eraser = Eraser(rooms, tournaments, registries, blocks, reports, partial(queue.wait, quotas.unlimited))
+        token = AdminToken(settings, log)
+        admin = Admin(registries, rooms, tournaments, blocks, reports, lobby, status, eraser, token, settings, rng)
         table = routes(
             RoomRequests(rooms, matchmaker, blocks, reports, guesses, settings, rng),
             TournamentRequests(tournaments, guesses, queue, limits, rng),
             LinkRequests(rooms, tournaments, guesses),
             lobby,
             Coach(rng),
-            Admin(registries, rooms, tournaments, blocks, reports, lobby, status, eraser, admin_token, settings, rng),
+            admin,
             status,
         )
-        dispatcher = Dispatcher(table, queue, BlockedWords(settings.blocked_words), log, metrics)
-        idle = Timeouts[Peer](limits.idle_timeout, lambda peer: peer.socket.close("idle"))
+        self._dispatcher = dispatcher = Dispatcher(table, queue, words, log, metrics)
+        idle = Timeouts[Peer](limits.idle_timeout, Peer.close_if_idle)
         reception = Reception(dispatcher.answer, registries.disconnect, idle, metrics)
-        site = Site(settings, store, queue, quotas, guesses, admin_token, self.is_ready, log, metrics)
+        site = Site(settings, store, queue, quotas, guesses, token, self.is_ready, log, metrics)
         self._listener = Listener(Shared(admission, reception, site, queue, quotas, spawn, limits.requests_per_second))
 
         sweep = partial(keep_sweeping, blocks.stored, blocks.proxies, reports.stored, idlers.stored)
-        self._chores = (
+        self._chores: list[Callable[[], Coroutine[None, None, None]]] = [
             metrics.measure_lag,
             self._keep_checking_store,
             tournaments.keep_finishing,
             matchmaker.keep_merging,
             sweep,
-        )
+        ]
+        if settings.admin_token:
+            self._chores.append(admin.arranger.keep_time)
         metrics.sockets.set_function(lambda: admission.sockets)
         metrics.rooms.set_function(rooms.__len__)
         metrics.tournaments.set_function(tournaments.__len__)
@@ -162,7 +165,7 @@ class Node:
     async def start(self) -> None:
         """Raises CannotStart."""
         try:
-            # The port comes first: a second server started by mistake should hear of that, not of the folder.
+            # The port comes first: a second server started by mistake should be told of that, not of the folder.
             self.port = await self._listener.bind(self.settings.host, self.settings.port)
         except (OSError, UnicodeError) as error:
             raise _cannot_listen(self.settings, error) from None
@@ -172,16 +175,16 @@ class Node:
                 raise StoreMisconfigured("a restore into it has not finished. Wait for it, or run it again")
             await self._check_store()
             await self._listener.start()
-        except (StoreDown, OSError) as error:
+        except BaseException as error:
             await self.stop()
             if isinstance(error, OSError):
                 raise _cannot_listen(self.settings, error) from None
-            raise cannot_use(self.store_name, self._store_advice, error) from None
+            if isinstance(error, StoreDown):
+                raise cannot_use(self.store_name, self._store_advice, error) from None
+            raise
         self._supervisor.spawn(self._heartbeat.run(), vital=True)
         for chore in self._chores:
             self._supervisor.spawn(chore())
-        if 0 < len(self.settings.admin_token) < _SAFE_TOKEN_LENGTH:
-            self._log.warning("admin_token_short", advice="Use a long random one, as from: openssl rand -hex 24")
 
     async def _check_store(self) -> None:
         warnings = set((await self._store.warnings()).items())
@@ -190,7 +193,7 @@ class Node:
         self._warned = warnings
 
     async def _keep_checking_store(self) -> None:
-        """Its settings can change, and so can its master. A running node never stops for that."""
+        """Checks the store again and again, as its settings and its master can change. That never stops a node."""
         while True:
             await asyncio.sleep(_CHECK_STORE_EVERY)
             with suppress(StoreDown):
@@ -199,8 +202,11 @@ class Node:
     async def stop(self) -> None:
         self._admission.close()
         await asyncio.gather(self._heartbeat.stop(), self._listener.drain())
+        await self._dispatcher.stop()
         await self._store.close()
         await self._supervisor.stop()
+        for live in self._registries:
+            live.alarm.cancel()
 
 
 def _cannot_listen(settings: Settings, error: Exception) -> CannotStart:

@@ -40,6 +40,8 @@ _ANSWERED_WITH = {
     "site_status": "admin_status",
     "reports": "admin_reports",
     "blocks": "admin_blocks admin_block admin_unblock",
+    "arranged": "admin_arrange",
+    "results": "admin_results",
     "closed": "admin_close",
     "erased": "admin_erase",
     "host_key": "admin_host",
@@ -54,7 +56,7 @@ _ABOUT = (
 
 
 def _frame(tag: str, *spread: type, **more: object) -> type:
-    """For a frame that is put together from other types' fields."""
+    """The type of a frame that is put together from other types' fields."""
     fields = {name: hint for each in spread for name, hint in get_type_hints(each).items()} | more
     return msgspec.defstruct(f"{tag.title()}Frame", list(fields.items()), tag=tag)
 

@@ -45,7 +45,7 @@ class Clock(Struct, frozen=True):
 
 
 class TimeControl(Struct, frozen=True):
-    """In seconds."""
+    """A clock's settings, in seconds."""
 
     initial: float
     increment: float
@@ -70,7 +70,7 @@ class Match(Struct, frozen=True):
 
 
 class Terms(Struct, frozen=True, omit_defaults=True):
-    """Of the next game and those after it. With neither, it has no clock and begins on the empty board."""
+    """The clock and the start of the games to come. With neither, a game is untimed and begins on the empty board."""
 
     clock: TimeControl | None = None
     sharp: bool = False
@@ -117,6 +117,10 @@ class State(Struct, frozen=True, gc=False):
     rematch_terms: Terms | None
     """Those of the standing offer, if it changes anything."""
     reaction: Reaction | None
+    arranged: bool
+    """An admin has seated its players."""
+    awaited: tuple[Mark, ...]
+    """Those of an arranged match who have yet to come. Until they have, no deadline or clock runs."""
 
     @property
     def empty_cells(self) -> list[Cell]:

@@ -28,6 +28,7 @@ from noughts.protocol.fields import (
     TypedLevel,
     TypedMark,
     TypedReaction,
+    check_start,
 )
 from noughts.protocol.games import Game
 from noughts.protocol.names import ANONYMOUS
@@ -54,9 +55,7 @@ class Create(Request):
         if self.patient and self.public:
             # Translators: in a patient room, nobody loses just by being away.
             raise ValueError(t("A public room cannot be patient: a stranger is not waited for."))
-        if self.sharp and self.start:
-            # Translators: a start is a position to begin from. A sharp one is random, and one slip in it can lose.
-            raise ValueError(t("Give either a start or sharp starts, not both."))
+        check_start(self.start, self.sharp)
         return self
 
 
@@ -128,7 +127,7 @@ class Ping(Request):
 
 
 class DrawQrCode(Request):
-    """For a link that holds a token, and so must never be in an HTTP request."""
+    """Asks for the QR code of a link that holds a token, and so must never be in an HTTP request."""
 
     type: Literal["qr_code"] = "qr_code"
     text: str = Field(max_length=300, pattern="^[!-~]+$")
@@ -220,7 +219,7 @@ class Ending(Model):
 
 
 class ReviewGame(Request):
-    """It takes the fields of one of a room's `games`, or else a game's link in place of the moves."""
+    """Asks for a game's review, by the fields of one of a room's `games`, or by its link in place of the moves."""
 
     type: Literal["review"] = "review"
     moves: TypedGame

@@ -3,7 +3,7 @@
 from msgspec import Raw, Struct
 
 from noughts.game.analysis import Result
-from noughts.game.board import Cell
+from noughts.game.board import Cell, Mark
 from noughts.game.mistakes import MistakeKind
 from noughts.protocol.replies import State, TimeControl
 
@@ -48,12 +48,21 @@ class Standing(Struct, frozen=True):
     untimed: bool
 
 
+class OwnRoom(Struct):
+    room: str
+    round: int
+    mark: Mark
+    """The player's mark in its first game."""
+
+
 class Entered(Struct, tag="entered"):
     token: str | None
     player: int | None
     host: bool
     tournament: Raw
-    """A `Standing`, encoded once for a whole crowd."""
+    """A `Standing`, encoded once for all subscribers."""
+    rooms: list[OwnRoom]
+    """The room of each round in which this player has been paired so far."""
 
 
 class TournamentFrame(Struct, tag="tournament"):
@@ -94,7 +103,7 @@ class ReportedPlayer(Struct):
 
 
 class HardPosition(Struct):
-    """It stands for its turned and mirrored forms too."""
+    """A position that players found hard. It stands for its turned and mirrored forms too."""
 
     board: str
     kind: str

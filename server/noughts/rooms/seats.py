@@ -97,7 +97,7 @@ def rename(room: Room, mark: Mark, name: str) -> Room:
 
 
 def erase(room: Room, is_the_name: Callable[[str], bool]) -> Room:
-    """Makes a name Anonymous, in past games too."""
+    """Makes a name Anonymous, in past games too. An id that is the name is dropped."""
 
     def erased(name: str) -> str:
         return ANONYMOUS if is_the_name(name) else name
@@ -108,6 +108,9 @@ def erase(room: Room, is_the_name: Callable[[str], bool]) -> Room:
         else seat
         for seat in room.seats
     )
+    if room.arranged and any(map(is_the_name, filter(None, ids := room.arranged.ids))):
+        one, other = (None if it and is_the_name(it) else it for it in ids)
+        room = replace(room, arranged=replace(room.arranged, ids=(one, other)))
     return room if (first, second) == room.seats else replace(room, seats=(first, second))
 
 
@@ -119,7 +122,7 @@ def add_bot(room: Room, mark: Mark, level: Level, at: Moment) -> Room:
 
 def leave(room: Room, mark: Mark, at: Moment) -> Room | None:
     room = replace(room, spent_keys=(*room.spent_keys, room.player(mark).key)[-_SPENT_KEYS_KEPT:])
-    if room.untouched:
+    if room.untouched and not room.arranged:
         return free(room, mark)
     if room.result is None:
         room = endings.forfeit(room, mark, "resignation", at.now)

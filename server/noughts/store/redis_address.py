@@ -27,7 +27,7 @@ class RedisAddress:
         """Whom to ask for the master: the Sentinels, or some of a cluster's servers."""
         self.service = ""
         """The name by which the Sentinels know the master, if there are any."""
-        self.is_cluster = False
+        self.is_cluster, self.for_redis_cli = False, "-h EACH_SERVER -p ITS_PORT"
         try:
             self._options = self._read(url.strip())
             # An "@" after the host means that a password was cut short by a "/", "?" or "#" in it.
@@ -62,6 +62,7 @@ class RedisAddress:
             options: dict[str, Any] = dict(parse_url(url))
             where = options.get("path") or f"{options['host']}:{options.get('port', 6379)}"
             self.shown = f"Redis at {where}"
+            self.for_redis_cli = f"-s {where}" if "path" in options else "-h {} -p {}".format(*where.rsplit(":", 1))
             return options
         return dict(parse_url(f"{scheme}://{login}master{db}?{query}"))
 
@@ -75,11 +76,11 @@ class RedisAddress:
         return text
 
     def connection(self, to: Endpoint | None) -> Connection:
-        """Not yet opened. With no endpoint, it leads to the URL's own host."""
+        """An unopened connection to an endpoint, or else to the URL's own host."""
         return self._connection({**self._options, "host": to[0], "port": to[1]} if to else self._options)
 
     def watch_connection(self, to: Endpoint) -> Connection:
-        """On which to ask for the master. Sentinels have a login of their own."""
+        """A connection on which to ask where the master is. Sentinels have a login of their own."""
         if self.is_cluster:
             return self.connection(to)
         tls = {key: value for key, value in self._options.items() if key.startswith(("ssl_", "connection_class"))}

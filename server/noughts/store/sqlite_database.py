@@ -10,6 +10,9 @@ from typing import Any
 from noughts.store.base import (
     MAX_TICK_MS,
     NODE_MEMORY_MS,
+    OLDEST_FIRST,
+    RESULT,
+    RESULTS_KEPT_FOR_MS,
     Beat,
     Check,
     Committed,
@@ -33,36 +36,40 @@ _INSERT = """
 INSERT INTO rooms VALUES (?1, ?2, ?3, ?4, ?4)
 ON CONFLICT (code) DO UPDATE SET stamp = ?2, data = ?3, expires_at = ?4, review_at = ?4 WHERE expires_at <= ?5
 """
+_IS_A_RESULT = f"code <= '{RESULT}{'9' * 16}'"
+_LAST_ROWID = 2**63 - 1
 _SWEEP_PER_BEAT = 400
 _DATE_JUMP_MS = 5000
 
 
 def _since_boot() -> int:
-    """In ns, with the time spent asleep. Linux and macOS each leave that out of `time.monotonic`."""
+    """The ns since boot, with the time spent asleep, which Linux and macOS leave out of `time.monotonic`."""
     if sys.platform == "win32":
         return time.monotonic_ns()
     return time.clock_gettime_ns(getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC))
 
 
 def _date_at_boot() -> int:
-    """In ms. It changes only when the machine's date is set."""
+    """The date at which the machine booted, in ms. It changes only when the machine's date is set."""
     return (time.time_ns() - _since_boot()) // 1_000_000
 
 
 class Database:
-    """`read`, `listed`, `scan` and `service_time` use the file's second connection."""
+    """`read`, `listed`, `scan`, `results` and `service_time` use the file's second connection."""
 
     def __init__(self, folder: Path | None) -> None:
         self.file = DatabaseFile(folder)
         self._stopped_nodes: dict[str, int] = {}
         self._date_at_boot = _date_at_boot()
+        self.results_added = self._results_written = 0
+        """The first counts only those that have been committed."""
 
     def _date(self) -> int:
         """The date in ms, which jumps only in `_follow_date`."""
         return self._date_at_boot + _since_boot() // 1_000_000
 
     def _follow_date(self) -> None:
-        """If the machine's date has jumped, each record keeps the time that it had left."""
+        """Follows a jump in the machine's date, so that each record keeps the time that it had left."""
         jump = _date_at_boot() - self._date_at_boot
         if abs(jump) > _DATE_JUMP_MS:
             self.file.db.execute("UPDATE rooms SET expires_at = expires_at + ?1, review_at = review_at + ?1", (jump,))
@@ -71,7 +78,7 @@ class Database:
     def commit(self, changes: Sequence[Write | Check], renewal: Renewal | None) -> Committed:
         # A heartbeat alone is not synced, or a lone move would often wait for that. To lose one only gives time back.
         # The first is, as the last process may have died between a write and its sync.
-        self.file.sync(bool(changes or (renewal and renewal.is_new)))
+        self.file.set_syncing(bool(changes or (renewal and renewal.is_new)))
         if renewal:
             self._follow_date()
         db, date = self.file.db, self._date()
@@ -81,6 +88,7 @@ class Database:
             beat = self._beat(renewal, date) if renewal else None
             # The `with` would commit too, but it prepares its statement anew each time.
             db.execute("COMMIT")
+        self.results_added = self._results_written
         self.file.check()
         self.file.has_traces |= bool(changes)
         if renewal:
@@ -96,7 +104,7 @@ class Database:
                 isinstance(each, Write)
                 and (new := each.record)
                 and each.expected
-                and not (each.index or each.old_index)
+                and not (each.index or each.old_index or each.results)
             ):
                 # A bytearray is bound as it is, where bytes are first offered to every adapter.
                 row = new.stamp, bytearray(new.data), date + new.ttl, each.code, each.expected, date
@@ -133,11 +141,19 @@ class Database:
             done = execute(_INSERT, (write.code, record.stamp, record.data, date + record.ttl, date))
         if not done.rowcount:
             return False
+        for result in write.results if record else ():
+            self._results_written += 1
+            last = execute(f"SELECT max(code) FROM rooms WHERE code > '{RESULT}' AND {_IS_A_RESULT}").fetchone()[0]
+            number = max(int(last.removeprefix(RESULT)) + 1 if last else 0, (date + RESULTS_KEPT_FOR_MS) * 1000)
+            execute(
+                _INSERT,
+                (f"{RESULT}{number:016}", record and record.stamp, result.encode(), date + RESULTS_KEPT_FOR_MS, date),
+            )
         if write.index is None:
             if write.old_index:
                 execute("DELETE FROM shelves WHERE code = ?", (write.code,))
         elif write.index != "seek" or write.old_index != "seek":
-            rank = time.time_ns() * (1 if write.index == "seek" else -1)
+            rank = time.time_ns() * (1 if write.index in OLDEST_FIRST else -1)
             execute("INSERT OR REPLACE INTO shelves VALUES (?, ?, ?)", (write.code, write.index, rank))
         return True
 
@@ -166,11 +182,11 @@ class Database:
             self.file.db.executemany("UPDATE rooms SET review_at = ?2 WHERE code = ?1", renewed)
 
     def unlist(self, index: Index, code: str) -> None:
-        self.file.sync(False)
+        self.file.set_syncing(False)
         self.file.db.execute("DELETE FROM shelves WHERE code = ? AND shelf = ?", (code, index))
 
     def retire(self, node: str) -> None:
-        self.file.sync(False)
+        self.file.set_syncing(False)
         self.file.db.execute("DELETE FROM nodes WHERE name = ?", (node,))
 
     def read(self, codes: list[str]) -> list[Stored | None]:
@@ -185,8 +201,14 @@ class Database:
 
     def scan(self, cursor: int, count: int) -> tuple[int, dict[str, Stored]]:
         query = "SELECT rowid, code, stamp, CAST(data AS BLOB), expires_at - ? FROM rooms WHERE rowid > ? LIMIT ?"
-        rows = self.file.reading.execute(query, (self._date(), cursor, count)).fetchall()
+        rows = self.file.reading.execute(query, (self._date(), min(cursor, _LAST_ROWID), count)).fetchall()
         return rows[-1][0] if len(rows) == count else 0, {row[1]: Stored(*row[2:]) for row in rows if row[4] > 0}
+
+    def results(self, after: int, count: int) -> tuple[int, dict[int, Stored]]:
+        fields = f"CAST(substr(code, {len(RESULT) + 1}) AS INTEGER), stamp, CAST(data AS BLOB), expires_at - ?"
+        query = f"SELECT {fields} FROM rooms WHERE code > ? AND {_IS_A_RESULT} ORDER BY code LIMIT ?"
+        rows = self.file.reading.execute(query, (self._date(), f"{RESULT}{after:016}", count)).fetchall()
+        return rows[-1][0] if rows else after, {row[0]: Stored(*row[1:]) for row in rows if row[3] > 0}
 
     def service_time(self) -> ServiceTime:
         [now] = self.file.reading.execute("SELECT now FROM service_time").fetchone() or [0]
@@ -195,7 +217,7 @@ class Database:
         )
 
     def set_service_time(self, given: ServiceTime) -> None:
-        self.file.sync(True)
+        self.file.set_syncing(True)
         with self.file.db as db:
             db.execute("BEGIN IMMEDIATE")
             db.execute("REPLACE INTO service_time (rowid, now, wall) VALUES (1, ?, ?)", (given.now, self._date()))

@@ -56,7 +56,9 @@ def _paired(tournament: Tournament, players: list[Entrant], at: Moment) -> tuple
     at.rng.shuffle(players)
     players.sort(key=lambda each: -each.half_points)
     earlier = (pairing.players for each in tournament.rounds for pairing in each.pairings + each.late)
-    return tuple(Pairing(new_code(at.rng), both) for both in pair([each.number for each in players], earlier))
+    return tuple(
+        Pairing(new_code(at.rng, at.is_blocked), both) for both in pair([each.number for each in players], earlier)
+    )
 
 
 def without_rooms(tournament: Tournament) -> list[tuple[int, str]]:
@@ -100,7 +102,9 @@ def open_round(tournament: Tournament, made: Mapping[tuple[int, str], bool], at:
         return tournament
     taken = {table for table, code in missing if not made[table, code]}
     tables = enumerate(tournament.last_pairings)
-    pairings = tuple(replace(each, room=new_code(at.rng)) if table in taken else each for table, each in tables)
+    pairings = tuple(
+        replace(each, room=new_code(at.rng, at.is_blocked)) if table in taken else each for table, each in tables
+    )
     if not taken:
         return tournament.with_last_round(pairings=pairings, late=(), has_rooms=True)
     shown = len(tournament.rounds[-1].pairings)
@@ -146,14 +150,14 @@ def collect(tournament: Tournament, games: Mapping[str, tuple[Played, ...]]) -> 
 
 
 def games_of(room: Room | None, last: Round) -> tuple[Played, ...]:
-    """Those that have a result. If the room is lost, all are drawn."""
+    """The games of a pairing that have a result. If its room is lost, all are drawn."""
     if room is None:
         return (Played("".join(last.start), None, "agreement", cut_short=True),) * matches.GAMES
     games = history.with_this_game(room)
     start, is_between_people = "".join(last.start), not any(seat and seat.bot for seat in room.seats)
 
     def is_unplayed(game: PastGame) -> bool:
-        """Nobody but the bot has moved, and time or the host has ended it."""
+        """Whether nobody but the bot has moved in a game, and time or the host has ended it."""
         most = len(start) + (0 if is_between_people or (game.game + len(last.start)) % 2 else len("a1"))
         return len(game.moves) <= most and (game.reason == "timeout" or room.was_cut_short(game.game))
 

@@ -5,7 +5,9 @@ import json
 import os
 import sys
 from collections.abc import Awaitable, Callable
+from typing import Any
 
+from msgspec import to_builtins
 from rich.console import Console
 
 from noughts.protocol.admin import Blocks, Reports, SiteStatus
@@ -13,7 +15,7 @@ from noughts.protocol.errors import Refused
 from noughts.protocol.invitations import personal_link
 from noughts.protocol.names import printable
 from noughts.protocol.replies import Rooms
-from noughts_cli.address import Address, invitation_in
+from noughts_cli.address import Address, invitation_in, usual_server
 from noughts_cli.client.admin import Admin, Erasing, Whom, read
 from noughts_cli.client.socket import Frame
 from noughts_cli.errors import INTERRUPTED, Problem, Unreachable, for_a_command
@@ -21,12 +23,12 @@ from noughts_cli.present import admin as words
 
 
 def admin_of(server: str | None) -> Admin:
-    address, token = Address.chosen(server), os.environ.get("NOUGHTS_ADMIN_TOKEN", "").strip()
+    # This names NOUGHTS_SERVER, if that is what cannot be read.
+    Address.chosen(server)
+    token = os.environ.get("NOUGHTS_ADMIN_TOKEN", "").strip()
     if not token:
         raise Problem("NOUGHTS_ADMIN_TOKEN is not set. Export it, with the server's --admin-token as its value.")
-    if not (address.secure or address.is_local):
-        print(f"Warning: the admin token goes to {address} without TLS. Use an https address.", file=sys.stderr)
-    return Admin(address, token)
+    return Admin(server or usual_server(), token)
 
 
 def _run(server: str | None, work: Callable[[Admin], Awaitable[str | None]]) -> None:
@@ -109,6 +111,23 @@ def host(room: str, server: str | None) -> None:
     async def work(admin: Admin) -> str:
         key = await admin.new_host_key(_code_in(room))
         return printable(personal_link(f"{admin.address.in_public(key.site).site}/t/{key.code}", key.key))
+
+    _run(server, work)
+
+
+def arrange(players: list[dict[str, str]], terms: dict[str, Any], as_json: bool, server: str | None) -> None:
+    async def work(admin: Admin) -> str:
+        arranged = await admin.arrange(players, **terms)
+        links = (printable(f"{each.name}: {each.link}") for each in arranged.players)
+        return json.dumps(to_builtins(arranged)) if as_json else "\n".join([f"Room {arranged.room}", *links])
+
+    _run(server, work)
+
+
+def results(after: int | None, follow: bool, server: str | None) -> None:
+    async def work(admin: Admin) -> None:
+        async for result in admin.results(after, follow):
+            print(json.dumps(to_builtins(result)), flush=follow)
 
     _run(server, work)
 

@@ -33,8 +33,12 @@ class Socket(Protocol):
     """What the rest of the node needs of the transport."""
 
     @property
+    def host(self) -> str:
+        """The name by which the client reached this site."""
+
+    @property
     def unread_since(self) -> float:
-        """When the oldest frame arrived that is still waiting for its address's quota, or else infinity."""
+        """The arrival time of the oldest frame that is still waiting for its address's quota, or else infinity."""
 
     def send(self, body: bytes) -> None: ...
 
@@ -51,6 +55,7 @@ class Reception:
     """What all of a node's peers use."""
 
     answer: Callable[["Peer", Request], None]
+    """`Dispatcher.answer`."""
     disconnect: Callable[["Peer"], None]
     idle: Timeouts["Peer"]
     """Closes the sockets that stay silent outside any room or tournament."""
@@ -64,7 +69,7 @@ class Peer:
         self.places: dict[str, str] = {}
         """The code of its "room" and of its "tournament", while it is in one."""
         self.token: str | None = None
-        """That of its seat in a quick match."""
+        """The token of this peer's seat in a quick match."""
         self.request: Request | None = None
         """The request in hand, which reached the node at `arrived`. It ends with its reply, and its `task` if any."""
         self.arrived, self.needs_reply = 0.0, False
@@ -81,7 +86,7 @@ class Peer:
 
     @property
     def waiting_since(self) -> float:
-        """When the oldest request arrived that the node has yet to answer, or else infinity."""
+        """The arrival time of the oldest request that the node has yet to answer, or else infinity."""
         return self.arrived if self.request else self.socket.unread_since
 
     def receive(self, request: Request, arrived: float) -> None:
@@ -140,6 +145,11 @@ class Peer:
         # A node that is stopping leaves its players marked online: they are on their way to another.
         if not self._is_stopping:
             self._once_answered(self._disconnect)
+
+    def close_if_idle(self) -> None:
+        """Closes an idle socket. One whose request is still waiting is not idle, and its reply restarts the time."""
+        if self.request is None:
+            self.socket.close("idle")
 
     def stop(self) -> None:
         """Answers what has been asked, and then sends the client off to connect again."""

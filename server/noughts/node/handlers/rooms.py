@@ -77,7 +77,7 @@ def _no_longer_here() -> Refused:
 
 
 class _IsPublic(Refused):
-    """Never sent: a join learns by this that it must first be checked against the blocks."""
+    """A refusal that is never sent: it shows a join that it must first be checked against the blocks."""
 
 
 class RoomRequests:
@@ -174,7 +174,8 @@ class RoomRequests:
         def make(code: str, at: Moment) -> Room:
             return seats.create(code, request, creator.key, at, creator.address, creator.peer.language.tag)
 
-        codes = codes_for(creator.key) if request.token else new_codes(self._rng)
+        is_blocked = self._rooms.clock.is_blocked
+        codes = codes_for(creator.key, is_blocked) if request.token else new_codes(self._rng, is_blocked)
         return self._rooms.create_or_resume(codes, make, creator, resuming(creator))
 
     def _enter_again(self, player: Subscription, request: ask.RoomEntry) -> Awaitable[object]:

@@ -54,11 +54,11 @@ class TournamentRequests:
         code, key = getattr(request, "tournament", ""), newcomer.key
 
         def enter(tournament: Tournament, at: Moment) -> Tournament:
-            """With no name, only a watcher or a known token is let in."""
+            """The rule for entering. With no name, only a watcher or a known token is let in."""
             nonlocal cost
             cost = _cost_of_a_write(tournament) + (len(tournament.last_pairings) // 2 if request.boards else 0)
             say = language(tournament.language).say
-            return entrants.enter(tournament, key, name, program, say, self._most_entrants) if key else tournament
+            return entrants.enter(tournament, key, name, program, say, at, self._most_entrants) if key else tournament
 
         try:
             if request.type == "enter_tournament":
@@ -99,7 +99,8 @@ class TournamentRequests:
 
         self._new.charge_or_refuse(host.peer.address, t("Too many new tournaments from your address. Wait a minute."))
         host.peer.quota.charge_bytes(TOURNAMENT_BYTES)
-        await self._tournaments.create_or_resume(codes_for(f"tournament {host.key}"), make, host, resume)
+        codes = codes_for(f"tournament {host.key}", self._tournaments.clock.is_blocked)
+        await self._tournaments.create_or_resume(codes, make, host, resume)
 
     async def leave(self, peer: Peer, request: ask.LeaveTournament) -> None:
         live = self._tournaments.of(peer)
@@ -109,7 +110,7 @@ class TournamentRequests:
                 await self._tournaments.change(live.code, request.type, lambda it, at: entrants.leave(it, {key}), peer)
                 # Their forfeits should not wait for the next socket to come. If this fails, any runner sees to them.
                 with suppress(Refused, StoreDown):
-                    await self._tournaments.follow_round(live.code)
+                    await self._tournaments.run_pass(live.code)
         finally:
             live.subscribers.leaving.remove(peer)
         self._send_off(live, peer, "left")
@@ -124,7 +125,7 @@ class TournamentRequests:
     async def command(self, host: Peer, request: ask.HostCommand) -> None:
         """The reply waits until the rooms have followed."""
         live = await self._change_as_host(host, request.type, _rule(request))
-        await self._tournaments.follow_round(live.code)
+        await self._tournaments.run_pass(live.code)
         # It raises if the host has lost their place meanwhile, and so must be sent no more of the tournament.
         self._hosted_by(host)
         host.reply(live.subscribers.frame())
@@ -149,7 +150,7 @@ class TournamentRequests:
             await self._change_as_host(
                 host, request.type, lambda it, at: replace(it, is_deleting=True), lambda: leaving.add(host)
             )
-            await self._tournaments.follow_round(live.code)
+            await self._tournaments.run_pass(live.code)
         finally:
             leaving.discard(host)
         self._send_off(live, host, "expired")

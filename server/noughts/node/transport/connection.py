@@ -6,6 +6,7 @@ In return, keepalive, timeouts and back-pressure are ours to do.
 
 import asyncio
 import math
+import sys
 from dataclasses import dataclass, field
 from typing import Literal, cast
 
@@ -75,7 +76,7 @@ class Connection(asyncio.Protocol):
         self._phase: _Phase = "new"
         self._reader: RequestReader | None = None
         self._peer: Peer | None = None
-        """From a WebSocket's handshake until either side begins to close it."""
+        """The WebSocket's peer, from its handshake until either side begins to close it."""
         # The slices that wait in the fair queue, each with the time of its arrival. An empty one ends the input.
         self._unread: list[tuple[bytes, float]] = []
         self._pauses = self._strikes = 0
@@ -211,6 +212,7 @@ class Connection(asyncio.Protocol):
             self._respond(refusal)
             return
         self._phase, self._quota, self.timeout = "socket", shared.quotas.of(address), shared.sweeps + _PING_AFTER
+        self.host = sys.intern(handshake.host)
         self._peer = Peer(self, address, self._quota, language(handshake.lang), shared.reception)
         self._transport.write(handshake.reply)
         if self._opening:

@@ -32,7 +32,7 @@ class Listener:
         self._shared.spawn(self._keep_sweeping())
 
     async def _keep_sweeping(self) -> None:
-        """One look at every connection costs less than a timer that each frame would have to move."""
+        """Looks at every connection now and then, which costs less than a timer that each frame would have to move."""
         while True:
             await asyncio.sleep(SWEEP_EVERY)
             sweeps = self._shared.sweeps = self._shared.sweeps + 1
@@ -50,3 +50,5 @@ class Listener:
         for connection in list(self._connections):
             connection.close("restart")
             connection.abort("shutdown")
+        # The event loop closes an aborted socket in its next pass.
+        await asyncio.sleep(0)

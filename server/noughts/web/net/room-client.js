@@ -3,13 +3,13 @@
 
 import { t } from "../language.js";
 import { isShownAs } from "../saved/name.js";
-import { Connection } from "./connection.js";
+import { Connection, withConnection } from "./connection.js";
 import { KnownRoom } from "./known-room.js";
 import { roomRequests } from "./requests.js";
 import { GIVE_UP_AFTER_MS, query } from "./retrying.js";
-import { codeOf, Refused } from "./socket.js";
+import { codeOf, messageOf, Refused } from "./socket.js";
 
-/** @import { SavedSeat } from "../saved/seats.js" */
+/** @import { SavedLink, SavedSeat } from "../saved/seats.js" */
 
 /** @type {Record<string, string>} */
 const SEAT_LOST = {
@@ -19,18 +19,19 @@ const SEAT_LOST = {
 /** @type {Record<string, string>} */
 const ROOM_LOST = {
   closed: t("This room has closed"),
+  blocked: t("This room has closed"),
   expired: t("This room has expired"),
   unknown_room: t("This room has closed or expired"),
 };
 
-export class RoomClient {
+export class RoomClient extends EventTarget {
   known = new KnownRoom();
   /** Once the room is gone, words that say so. @type {string | null} */
   ended = null;
   /** Until it has one again, why this tab has no seat. @type {string | null} */
   seatNews = null;
-  onChange = () => {};
   seats;
+  #network;
   #connection;
   #requests;
   /** The room that this page is for. */
@@ -47,7 +48,9 @@ export class RoomClient {
    * @param {import("../saved/pending.js").PendingRequests} pending
    */
   constructor(network, seats, pending) {
+    super();
     this.seats = seats;
+    this.#network = network;
     this.#connection = new Connection(network, this.known, {
       changed: () => this.#changed(),
       putOut: (why) => this.#putOut(why),
@@ -76,6 +79,11 @@ export class RoomClient {
     return this.#requests.waiting;
   }
 
+  /** Tells the pages that there is something new to draw. A listener's exception never reaches the client. */
+  publish() {
+    this.dispatchEvent(new Event("change"));
+  }
+
   checkNow() {
     this.#connection.checkNow();
   }
@@ -98,15 +106,27 @@ export class RoomClient {
     try {
       if (listed?.stage === "seeking" && !this.#seeksAsAgreed(listed) && (await this.#seekAnew(listed))) return;
       const request = seat ? { type: "resume", room: code, token: seat.token } : { type: "watch", room: code };
-      if (await this.#connection.enter(request)) this.#connection.seekAgain();
+      await this.#connection.enter(request);
     } catch (error) {
-      this.#putOut(/** @type {Refused} */ (error));
+      this.#putOut(error);
     }
+  }
+
+  /** Spends a link's key, and takes its seat with the real token. A refusal costs this tab nothing. @param {SavedLink} link */
+  spend({ code, key, nonce }) {
+    const known = new KnownRoom();
+    return withConnection(this.#network, known, async (connection) => {
+      await connection.enter({ type: "resume", room: code, token: key, nonce });
+      if (!known.ticket || !known.state) return;
+      this.seats.save(known.ticket, known.state);
+      this.seats.claim(known.ticket);
+      await this.open(code);
+    });
   }
 
   /** Takes the seat that a tournament has kept for this token. @param {string} room @param {string} token */
   resume(room, token) {
-    [this.#code, this.#held, this.ended, this.known.state] = [room, null, null, null];
+    this.#code = room;
     this.#connection.enter({ type: "resume", room, token }).catch((refusal) => this.#putOut(refusal));
   }
 
@@ -118,7 +138,8 @@ export class RoomClient {
 
   /** Hangs up, and does not follow other tabs back into the room. */
   goOut() {
-    [this.#code, this.#held, this.known.state, this.known.ticket, this.onChange] = ["", null, null, null, () => {}];
+    [this.#code, this.#held, this.ended, this.seatNews] = ["", null, null, null];
+    [this.known.state, this.known.ticket] = [null, null];
     this.#connection.close();
   }
 
@@ -251,21 +272,22 @@ export class RoomClient {
     if (state && ticket && this.#connection.phase === "inside") {
       this.seats.save(ticket, state);
       this.seats.claim(ticket);
-      // A seek that is made again can lead to another room.
+      // The server may move a seek to another room.
       if (this.#held?.token === ticket.token && this.#held.room !== ticket.room) this.seats.forget(this.#held);
       [this.#held, this.seatNews, this.ended] = [ticket, null, null];
     }
-    this.onChange();
+    this.publish();
   }
 
-  /** @param {Refused} why */
-  #putOut({ code, message }) {
-    const held = this.#held;
+  /** @param {unknown} why */
+  #putOut(why) {
+    const [code, message, held] = [codeOf(why), messageOf(why), this.#held];
     const isGone = code in SEAT_LOST || code in ROOM_LOST;
     // A seek that an admin has closed must not open itself again.
-    const seek = code === "closed" ? null : this.known.seek;
-    // If its token is no longer listed, another tab has stopped the seek.
-    const seekGoesOn = seek && isGone && code !== "left" && this.seats.all().some(({ token }) => token === held?.token);
+    const seek = code === "closed" || code === "blocked" ? null : this.known.seek;
+    // The server may have moved it while this tab was offline. A tab that stops it deletes its token.
+    const isKept = [...this.seats.all(), ...this.seats.hidden()].some(({ token }) => token === held?.token);
+    const seekGoesOn = seek && isGone && code !== "left" && isKept;
     this.known.ticket = null;
     if (held && isGone) {
       this.#refused.add(held.token);
@@ -284,7 +306,8 @@ export class RoomClient {
       this.open(this.#code);
     } else {
       this.ended = code === "cancelled" ? t("The search is paused") : (ROOM_LOST[code] ?? message);
+      this.seatNews = code === "blocked" ? message : null;
     }
-    this.onChange();
+    this.publish();
   }
 }

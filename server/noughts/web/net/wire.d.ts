@@ -22,6 +22,8 @@ type Frame =
   | ClosedFrame
   | ErasedFrame
   | HostKeyFrame
+  | ArrangedFrame
+  | ResultsFrame
   | EnteredFrame
   | AnalysisFrame
   | ReviewFrame
@@ -71,6 +73,8 @@ interface State {
   sharp: boolean;
   rematch_terms: Terms | null;
   reaction: Reaction | null;
+  arranged: boolean;
+  awaited: ("O" | "X")[];
 }
 interface Player {
   seat: number;
@@ -101,7 +105,7 @@ interface Result {
   lines: [string, string, string][];
 }
 /**
- * In seconds.
+ * A clock's settings, in seconds.
  */
 interface TimeControl {
   initial: number;
@@ -125,7 +129,7 @@ interface Match {
   cause: string | null;
 }
 /**
- * Of the next game and those after it. With neither, it has no clock and begins on the empty board.
+ * The clock and the start of the games to come. With neither, a game is untimed and begins on the empty board.
  */
 interface Terms {
   clock?: TimeControl | null;
@@ -309,7 +313,7 @@ interface ReportedPlayer {
   accuracy: number | null;
 }
 /**
- * It stands for its turned and mirrored forms too.
+ * A position that players found hard. It stands for its turned and mirrored forms too.
  */
 interface HardPosition {
   board: string;
@@ -394,13 +398,59 @@ interface HostKeyFrame {
   site: string;
   id?: string | number | null;
 }
+interface ArrangedFrame {
+  type: "arranged";
+  room: string;
+  players: Invited[];
+  id?: string | number | null;
+}
+interface Invited {
+  id: string | null;
+  name: string;
+  token: string;
+  link: string;
+}
+interface ResultsFrame {
+  type: "results";
+  results: MatchResult[];
+  cursor: number;
+  id?: string | number | null;
+}
+/**
+ * One finished game of an arranged match.
+ */
+interface MatchResult {
+  cursor: number;
+  room: string;
+  reference: string | null;
+  game: number;
+  players: {
+    O: Contestant;
+    X: Contestant;
+  };
+  moves: string[];
+  given: number;
+  result: Result;
+  ended: string;
+  link: string;
+}
+interface Contestant {
+  id: string | null;
+  name: string;
+}
 interface EnteredFrame {
   type: "entered";
   token: string | null;
   player: number | null;
   host: boolean;
   tournament: Standing;
+  rooms: OwnRoom[];
   id?: string | number | null;
+}
+interface OwnRoom {
+  room: string;
+  round: number;
+  mark: "O" | "X";
 }
 interface AnalysisFrame {
   type: "analysis";
@@ -576,6 +626,8 @@ interface Replies {
   admin_rooms: RoomsFrame;
   admin_reports: ReportsFrame;
   admin_blocks: BlocksFrame;
+  admin_results: ResultsFrame;
+  admin_arrange: ArrangedFrame;
   admin_close: ClosedFrame;
   admin_block: BlocksFrame;
   admin_unblock: BlocksFrame;

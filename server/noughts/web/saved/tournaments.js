@@ -10,7 +10,6 @@ const LISTED_FOR_MS = 30 * DAY_MS;
 
 /**
  * @typedef {{board: string, first: Mark, topic: string}} ChosenStart
- * @typedef {{room: string, round: number, mark: Mark}} OwnRoom `mark` is the one held in its first game.
  *
  * @typedef {object} SavedTournament
  * @property {string} code
@@ -25,14 +24,10 @@ const LISTED_FOR_MS = 30 * DAY_MS;
  * @property {boolean} [isOver]
  * @property {boolean} [isDismissed] It is not listed until its page is opened again.
  * @property {ChosenStart | null} [start] For the host's next round.
- * @property {OwnRoom[]} [rooms]
  */
 
 /** @param {SavedTournament | undefined} saved */
 export const isUnanswered = (saved) => typeof saved?.name === "string";
-
-/** @param {SavedTournament} saved */
-export const isRecent = ({ usedAt }) => Date.now() - usedAt < LISTED_FOR_MS;
 
 /** @param {SavedTournament} a @param {SavedTournament} b */
 const lastUsedFirst = (a, b) => b.usedAt - a.usedAt;
@@ -55,7 +50,9 @@ export class SavedTournaments {
 
   /** Those to list, the last used first. */
   all() {
-    return this.kept().filter(isRecent).sort(lastUsedFirst);
+    return this.kept()
+      .filter(({ usedAt }) => Date.now() - usedAt < LISTED_FOR_MS)
+      .sort(lastUsedFirst);
   }
 
   /** @returns {SavedTournament[]} */

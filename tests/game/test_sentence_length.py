@@ -13,7 +13,7 @@ from noughts.game.review import review
 from noughts.game.solver import outlook
 from noughts.game.starts import moves_to
 from noughts.game.symmetry import upright
-from noughts_cli.lines.practice import HELP
+from noughts_cli.plain.practice import HELP
 from scripts.messages import source
 
 BOARDS = [board for marks in range(9) for board in positions(marks) if board.turn]

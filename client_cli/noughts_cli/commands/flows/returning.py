@@ -10,7 +10,7 @@ from noughts.protocol.names import ANONYMOUS
 from noughts.protocol.replies import HeldPlace, HeldSeat
 from noughts_cli.address import Address, invitation_in
 from noughts_cli.client.connection import new_token
-from noughts_cli.client.lookup import list_held
+from noughts_cli.client.socket import list_held
 from noughts_cli.commands.flows import tournaments
 from noughts_cli.commands.flows.questions import agrees, name_for
 from noughts_cli.commands.flows.visits import Visit
@@ -41,7 +41,7 @@ def resume(room: str | None, server: str | None, full_screen: bool) -> str:
 
 
 def _candidates(code: str | None, server: str | None) -> Iterator[Saved]:
-    """The hidden ones come last: with a `code` all of them, and with none those that the server knows again."""
+    """The records to try. Hidden ones come last: all with a `code`, and else those that the server knows again."""
     everything = [each for each in records.everything() if code in (None, each.room)]
     yield from (each for each in everything if not each.is_hidden)
     hidden = [each for each in everything if each.is_hidden]
@@ -71,7 +71,7 @@ def go_back(saved: Saved, server: str | None, full_screen: bool) -> str | None:
     elif isinstance(saved, SavedPlace):
         entering = tournaments.play(address, saved, full_screen)
     else:
-        entering = Visit(address, full_screen).take_seat(saved.entry, saved.token)
+        entering = Visit(address, full_screen).take_seat(saved.request, saved.token)
     try:
         return asyncio.run(entering)
     except Refused as refusal:
@@ -85,7 +85,7 @@ def go_back(saved: Saved, server: str | None, full_screen: bool) -> str | None:
 def _under_the_present_name(saved: Saved, address: Address) -> Saved:
     """A paused quick match would go on under its old name, so after a change a new one takes its place."""
     its_files = [each for each in records.everything() if each.token == saved.token and not files.is_in_use(each.path)]
-    seeks = [each.entry for each in its_files if isinstance(each, SavedRequest) and isinstance(each.entry, QuickMatch)]
+    seeks = [it.request for it in its_files if isinstance(it, SavedRequest) and isinstance(it.request, QuickMatch)]
     if not (seeks and has_a_person()):
         return saved
     name = name_for(Use.STRANGERS, None)
@@ -110,19 +110,17 @@ def _open_link(address: Address, code: str, key: str, full_screen: bool) -> str:
 
 def _record_for_link(address: Address, code: str, key: str, own: list[Saved]) -> Saved:
     """What to save and send for a link. It only asks the server, so a link that is turned down here still works."""
-    own = [each for each in own if not isinstance(each, SavedRequest)]
-    linked, *answers = asyncio.run(list_held(address, [(code, key), *((code, each.token) for each in own)]))
+    # Anyone can write a link with this code, so its server is sent no token that another server gave.
+    here = [each for each in own if each.server == str(address) and not isinstance(each, SavedRequest)]
+    linked, *answers = asyncio.run(list_held(address, [(code, key), *((code, each.token) for each in here)]))
+    known = {each: held for each, held in zip(here, answers, strict=True) if held}
     if linked is None:
-        raise _dead_link(code, key, has_a_way_back=any(answers))
+        raise _dead_link(code, key, has_a_way_back=bool(known))
     if isinstance(linked, HeldPlace):
-        places = {each: held for each, held in zip(own, answers, strict=True) if held and isinstance(each, SavedPlace)}
+        places = {each: held for each, held in known.items() if isinstance(each, SavedPlace)}
         return tournaments.place_for_link(address, code, key, linked, places)
-    # A seat that this server does not know may be another server's.
-    others = [
-        each
-        for each, held in zip(own, answers, strict=True)
-        if (held.seat != linked.seat if isinstance(held, HeldSeat) else each.server != str(address))
-    ]
+    seats = [each for each in own if isinstance(each, SavedSeat)]
+    others = [each for each in seats if each not in here or (each in known and each.seat != linked.seat)]
     clash = f"This terminal has a different seat in room {code}."
     if others and not agrees(f"{clash}\nForget it, and take the link's seat instead?", by_default=False):
         advice = "" if has_a_person() else " To replace it, run this command on a terminal."

@@ -3,9 +3,10 @@
 import json
 import sys
 
-from noughts_cli import Client
+from noughts_cli import Admin, Client
 from tests.harness.admin import PUBLIC, TOKEN
 from tests.harness.processes import ROOT
+from tests.harness.terminal import terminal
 
 EXAMPLES = ROOT / "examples"
 
@@ -49,3 +50,17 @@ async def test_the_ladder_counts_a_game_that_ended_while_it_was_stopped_and_outl
     await server.start()
     await resign(link)
     assert await ladder.expect("Ladder: ") == "Bo, Cy, Ann"
+
+
+async def test_a_terminal_in_an_arranged_match_says_whom_it_waits_for_and_keeps_its_name(lab):
+    server = await lab.server(*PUBLIC)
+    async with Admin(server.site, TOKEN) as admin:
+        ann, bo = (await admin.arrange(["Ann", "Bo"], clock=60)).players
+    async with terminal(lab.folder, "join", ann.link, "--plain") as (screen, _):
+        await screen.shows("Waiting for Bo (O). The clock waits too.")
+        screen.type(b"name Zed\r")
+        await screen.shows("you keep the name that you were given")
+        async with Client(server.site) as client:
+            await client.resume(bo.link)
+            await screen.shows("Bo (O) is here.")
+    assert b"without losing" not in screen.output

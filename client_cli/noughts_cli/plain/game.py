@@ -212,7 +212,8 @@ class PlainGame(Prompt):
         for countdown in countdowns(state):
             if not (before and countdown in countdowns(before)):
                 say(describe(countdown, state, me, self._client.time_until))
-        was_said = before and will_wait(before, me, self._client.time_until) and before.claim_at == state.claim_at
+        is_the_same = before and (before.claim_at, before.awaited) == (state.claim_at, state.awaited)
+        was_said = before and is_the_same and will_wait(before, me, self._client.time_until)
         if (calm := will_wait(state, me, self._client.time_until)) and not (self._scripted or was_said):
             say(calm)
         if (free := free_to_leave(state, me)) and not (before and free_to_leave(before, me)):

@@ -64,8 +64,8 @@ def played(state: State) -> tuple[Cell, ...]:
 
 
 def is_untouched(state: State) -> bool:
-    """Whether a seat can be given up at no cost: before the room's first move, and not in a tournament."""
-    return state.game == 1 and not (played(state) or state.result or state.match)
+    """Whether a seat can be given up at no cost: before the room's first move, and not in a match."""
+    return state.game == 1 and not (played(state) or state.result or state.match or state.arranged)
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +85,8 @@ class Choices(RoomView):
                 return f"The game is over. {_HAS_LEFT}"
             return _NOT_NOW.get(act) or _OTHERWISE.get(self.state.status, "You can't do that right now.")
         match act:
+            case Act.RENAME if self.state.arranged:
+                return "In this match you keep the name that you were given."
             case Act.MOVE if self.state.turn != self.me:
                 return f"It is {self.state.turn}'s turn. Wait for their move."
             case Act.ANSWER if not self.is_offered:

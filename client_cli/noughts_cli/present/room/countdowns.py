@@ -42,7 +42,10 @@ def describe(countdown: Deadline, state: State, me: Mark | None, time_until: Cal
 
 
 def will_wait(state: State, me: Mark | None, time_until: Callable[[int], float]) -> str | None:
-    """What the one who stays in a patient game is told while their friend is away."""
+    """What someone is told while a player of an arranged match has yet to come, or a friend is away."""
+    if state.awaited and state.turn:
+        names = " and ".join(who(state, mark) for mark in state.awaited)
+        return f"Waiting for {names}.{' The clock waits too.' if state.clock else ''}"
     opponent = state.players[OTHER[me]] if me else None
     if not (me and opponent and state.patient and state.turn) or opponent.online or state.clock or state.deadlines:
         return None

@@ -60,8 +60,8 @@ def _about_player(before: State, after: State, mark: Mark, me: Mark | None, who:
         said.append(f"{subject} left the room.")
     elif now.online != was.online and mark != me and not ends_a_pairing(after):
         if now.online:
-            # In a tournament's room, both seats are filled before anyone has come.
-            is_new = after.match and after.game == 1 and len(played(after)) < 2
+            # In a match's room, both seats are filled before anyone has come.
+            is_new = mark in before.awaited or (after.match and after.game == 1 and len(played(after)) < 2)
             said.append(f"{subject} is {'here' if is_new else 'back'}.")
         elif not any(each.mark == mark and each.kind in ABSENCES for each in after.deadlines):
             said.append(f"{subject} is offline.")

@@ -1,6 +1,7 @@
 """A real host and real players, who arrive late, play at random, stay away, leave and are removed."""
 
 import asyncio
+from contextlib import suppress
 
 from noughts_cli import Refused, Unreachable
 from tests.chaos.ledger import Ledger
@@ -68,6 +69,8 @@ class Cup:
                 if standing.status == "between":
                     break
         await latecomer
+        if players and rng.random() < 0.3:
+            await host.rename_player(players[0].player, name="Renamed")
         await host.finish()
         self.ledger.report = await host.report()
 
@@ -83,6 +86,10 @@ class Cup:
                     raise
             await asyncio.sleep(0.2)
         self.ledger.rounds_started += 1
+        if self._rng.random() < 0.2:
+            # As from a second tab that has yet to hear of the round.
+            with suppress(Refused, Unreachable):
+                await host._requester.query({"type": "start_round", "round": self.ledger.rounds_started})
         self._tally["rounds"] += 1
 
     async def _play(self, player):

@@ -227,6 +227,6 @@ def collect_only_from_a_round(real, tournament, games):
     return real(tournament, games) if tournament.rounds[-1] else tournament
 
 
-@instead_of(revisions, "revise", "disorder", "old name")
+@instead_of(revisions, "revise", "tournament", "old name")
 def revise_every_round(real, tournament, room, at):
     return real(tournament, room, at) if room.match.round == len(tournament.rounds) else room

@@ -50,6 +50,7 @@ class Stage:
         self.cluster = Cluster(Process(self.world, "store"), rng.randrange(2), rng.choice([0.001, 0.02]))
         self.cluster.on_write = self._on_write
         self.cluster.on_own_conflict, self.cluster.on_unlist = self._on_own_conflict, self._on_unlist
+        self.cluster.on_late_write = lambda code: self.found.update(["a lost write landed after its node had checked"])
         latency = rng.choice([0.0002, 0.001, 0.01])
         self.machines = [
             Machine(self, f"node {n}", latency * (1 + rng.random())) for n in range(rng.choice([1, 2, 3, 3]))

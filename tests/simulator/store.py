@@ -95,7 +95,7 @@ class Cluster:
         self.still_named = None
         """An old master, to which some Sentinel still sends the nodes."""
         self.on_write = lambda node, write, before, data: None
-        self.on_own_conflict = self.on_unlist = lambda code: None
+        self.on_own_conflict = self.on_late_write = self.on_unlist = lambda code: None
 
     def wall(self):
         return int(self.loop.time() * 1000)
@@ -152,6 +152,7 @@ class Link:
         self.requests, self.replies, self.updates = Channel(cluster.loop), Channel(self.loop), Channel(self.loop)
         self._waiting, self._oldest, self._silent_ticks = deque(), None, 0
         self.stamps, self._is_blocked, self.has_given_up = set(), False, False
+        self.opened, self.checked = cluster.wall(), set()
         self.master.links.append(self)
         self.loop.call_later(TICK, self._tick)
 
@@ -297,7 +298,12 @@ class SimulatedStore:
     def _do(self, node, change, data, sender):
         cluster, master = self._cluster, sender.master
         before, snapshot = data.read(change.code, cluster.wall()), copy(data)
-        if (outcome := data.write(change, cluster.wall())) is None:
+        if isinstance(outcome := data.write(change, cluster.wall()), Verified):
+            sender.checked.add((node, change.code, change.expected))
+        elif outcome is None:
+            newer = [link for link in master.links if link.opened > sender.opened]
+            if any((node, change.code, change.expected) in link.checked for link in newer):
+                cluster.on_late_write(change.code)
             master.earlier.append(snapshot)
             cluster.on_write(node, change, before, data)
             sender.stamps.add(change.record and change.record.stamp)

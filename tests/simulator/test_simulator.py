@@ -16,12 +16,13 @@ from tests.simulator.run import run, seeds_of
 
 # Few seeds need these guards, so one that does is tried first. When a change moves it, the search finds another.
 TRY_FIRST = {
-    "collect-only-from-a-round": 717,
-    "unlist-only-the-gone": 401,
-    "revise-every-round": 233,
-    "rewrite-in-doubt": 364,
-    "keep-a-room-that-is-there": 327,
-    "number-the-rounds": 327,
+    "collect-only-from-a-round": 197,
+    "confirm-the-master": 126,
+    "excuse": 148,
+    "keep-a-room-that-is-there": 183,
+    "remember-the-replicas": 126,
+    "rewrite-in-doubt": 192,
+    "updates-wait-for-the-commit": 772,
 }
 
 

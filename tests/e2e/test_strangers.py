@@ -252,12 +252,12 @@ async def test_the_full_screen_and_the_api_report(lab, site, admin):
 async def test_the_privacy_page_tells_of_this_very_server(lab, server, visit):
     page = await visit(server.site)
     await page.get_by_role("link", name="Privacy").click()
-    for words in ("1 day after", "14 days after", "30 days after", "7 days after", "10 minutes", "1 hour"):
+    for words in ("1 day after", "for 14 days", "30 days after", "7 days after", "10 minutes", "1 hour"):
         await expect(page.get_by_role("main")).to_contain_text(words)
     await accessible(page)
     own = await lab.server("--no-strangers", "--room-ttl", "5400", "--contact", "Jo <jo@example.org> {{room}}")
     text = (await http(own.port, "/privacy/"))[2].decode().partition("<main")[2]
-    assert all(words in text for words in ("90 minutes after", "21 hours after"))
+    assert all(words in text for words in ("90 minutes after", "for 21 hours"))
     assert ("hash" in text, "Jo &lt;jo@example.org&gt; {{room}}" in text) == (False, True)
 
 

@@ -1,4 +1,4 @@
-// Reads the protocol's AsyncAPI document on standard input, and prints the types of all that the server sends.
+// Reads the protocol's AsyncAPI document on standard input, and prints the types of all that a page can be sent.
 import { readFileSync } from "node:fs";
 import { compile } from "json-schema-to-typescript";
 
@@ -20,15 +20,19 @@ function tightened(_key, schema) {
   return { ...schema, required: [...schema.required, ...sent.map(([name]) => name)] };
 }
 
-const frames = Object.entries(components.messages).filter(([name]) => name.startsWith("reply."));
+const answered = Object.entries(operations).filter(([, { reply }]) => reply);
+const replyTo = ([, { reply }]) => lastPart(reply.messages[0]);
+const ofPages = answered.filter(([request]) => !request.startsWith("admin_"));
+const isOnlyForAdmins = (name) => answered.map(replyTo).includes(name) && !ofPages.map(replyTo).includes(name);
+const frames = Object.entries(components.messages).filter(
+  ([name]) => name.startsWith("reply.") && !isOnlyForAdmins(name),
+);
 // These names are global, so a frame must not take one of the browser's own, such as Error.
 for (const [, { payload }] of frames) {
   const schema = components.schemas[lastPart(payload)];
   schema.title = schema.title.replace(/(Frame)?$/, "Frame");
 }
-const replies = Object.entries(operations)
-  .filter(([, { reply }]) => reply)
-  .map(([request, { reply }]) => [request, components.messages[lastPart(reply.messages[0])].payload]);
+const replies = ofPages.map((operation) => [operation[0], components.messages[replyTo(operation)].payload]);
 const protocol = closed({
   frame: { title: "Frame", anyOf: frames.map(([, { payload }]) => payload) },
   replies: { title: "Replies", description: "The reply to each request.", ...closed(Object.fromEntries(replies)) },

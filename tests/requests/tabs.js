@@ -31,7 +31,7 @@ class Tab {
   }
 
   is_offline() {
-    return this.#until(() => !this.client.isConnected);
+    return this.#until(() => !this.client.connection.isConnected);
   }
 
   close() {

@@ -16,7 +16,7 @@ async function seated(world, device, ...moves) {
   await world.run(tab.open(other.state.room));
   await world.run(tab.join("Ann"));
   for (const [index, cell] of moves.entries())
-    await (index % 2 ? other.ask("move", { cell }) : world.run(tab.move(cell)));
+    await (index % 2 ? other.ask("move", { cell }) : world.run(tab.act("move", { cell })));
   await world.pass(0);
   return [tab, other];
 }
@@ -70,7 +70,7 @@ const EXCHANGES = {
   },
   async move(world, device) {
     const [tab] = await seated(world, device, "b2", "a1");
-    return [tab, () => tab.move("c3"), (state) => assert.deepEqual(state.moves, ["b2", "a1", "c3"])];
+    return [tab, () => tab.act("move", { cell: "c3" }), (state) => assert.deepEqual(state.moves, ["b2", "a1", "c3"])];
   },
   async "opponent's move"(world, device) {
     const [tab, other] = await seated(world, device, "b2");
@@ -124,7 +124,7 @@ async function tryEachFault(context, scene, judge) {
 
 async function isSeatedOnceAndTrue(world, device, tab, check) {
   const { ticket, state } = tab.known;
-  assert.ok(tab.isConnected && !tab.ended && ticket, "The person is not in their seat.");
+  assert.ok(tab.connection.isConnected && !tab.ended && ticket, "The person is not in their seat.");
   assert.deepEqual(
     tab.seats.all().map(({ room, seat, token }) => ({ room, seat, token })),
     [ticket],
@@ -160,5 +160,5 @@ test("a question survives a fault in any frame", (context) =>
       const [tab, answers] = [device.tab(), []];
       return [tab, () => tab.query({ type: "analyze", moves: ["b2"] }).then(({ turn }) => answers.push(turn)), answers];
     },
-    (_world, _device, tab, answers) => assert.deepEqual([answers, tab.isConnected], [["O"], true]),
+    (_world, _device, tab, answers) => assert.deepEqual([answers, tab.connection.isConnected], [["O"], true]),
   ));

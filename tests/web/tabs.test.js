@@ -138,7 +138,7 @@ for (const fault of [undefined, "lose"])
       assert.equal(stranger.state.status, "waiting");
       device.faultFor = (frame) => (frame.includes('"joined"') && !frame.includes('"id"') ? fault : undefined);
       device.isOffline = false;
-      await world.until(() => tabs.every((tab) => tab.isConnected));
+      await world.until(() => tabs.every((tab) => tab.connection.isConnected));
       await stranger.untilPlaying();
       await world.pass(10_000);
       for (const tab of tabs)
@@ -191,17 +191,17 @@ scene("after a long outage a tab is back within 3 s, having failed to dial only 
   device.isOffline = true;
   device.sockets[0].cut();
   await world.pass(150_000);
-  assert.deepEqual([tab.isConnected, device.sockets.length], [false, 2]);
+  assert.deepEqual([tab.connection.isConnected, device.sockets.length], [false, 2]);
   device.isOffline = false;
-  assert.ok(await world.until(() => tab.isConnected, 3000));
+  assert.ok(await world.until(() => tab.connection.isConnected, 3000));
 });
 
 scene("on the clock, a network that changes silently is noticed and replaced within 3 s", async (world, device) => {
   const [, tab] = await invited(world, device, 1, { mark: "O", clock: { initial: 60 } });
   await world.run(tab.join("Ann"));
   device.sockets[0].isLost = true;
-  assert.ok(await world.until(() => device.sockets.length === 2 && tab.isConnected, 3000));
-  await world.run(tab.move("b2"));
+  assert.ok(await world.until(() => device.sockets.length === 2 && tab.connection.isConnected, 3000));
+  await world.run(tab.act("move", { cell: "b2" }));
 });
 
 scene("a link with 2 s each way is slow, not broken", async (world, device) => {
@@ -210,7 +210,7 @@ scene("a link with 2 s each way is slow, not broken", async (world, device) => {
   await world.run(tab.join("Ann"));
   await world.pass(60_000);
   const dialled = device.sockets.length;
-  await world.run(tab.move("b2"));
+  await world.run(tab.act("move", { cell: "b2" }));
   await world.pass(60_000);
   assert.deepEqual([tab.known.state.moves, device.sockets.length], [["b2"], dialled]);
 });

@@ -3,9 +3,8 @@
 import { practicePage } from "./coach/practice.js";
 import { reviewPage } from "./coach/review-page.js";
 import { solvePage } from "./coach/solve.js";
-import { tellOfFailure } from "./home/banner.js";
 import { homePage } from "./home/page.js";
-import { watchYourGames } from "./home/your-games.js";
+import { tellOfFailure, watchYourGames } from "./home/your-games.js";
 import { finishWaitingRequests } from "./net/requests.js";
 import { RoomClient } from "./net/room-client.js";
 import { TournamentClient } from "./net/tournament-client.js";
@@ -18,8 +17,8 @@ import { SavedTournaments } from "./saved/tournaments.js";
 import { goToTournament, tournamentPage } from "./tournament/page.js";
 import { reportPage } from "./tournament/report.js";
 import { confirmName } from "./ui/ask.js";
+import { ignoreDoubleTaps } from "./ui/controls.js";
 import { byId } from "./ui/dom.js";
-import { ignoreDoubleTaps } from "./ui/double-taps.js";
 import { restoreFields, wireLanguageSwitch } from "./ui/language-switch.js";
 import { wireNotYou } from "./ui/not-you.js";
 import { here, network, SCOPE, takeKey } from "./ui/site.js";
@@ -116,8 +115,8 @@ wireNotYou(client.seats, tournament.saved, hangUp);
 addEventListener("pagehide", hangUp);
 for (const each of clients) {
   addEventListener("storage", () => each.followSeats());
-  addEventListener("online", () => each.checkNow());
-  document.addEventListener("visibilitychange", () => each.checkNow());
+  addEventListener("online", () => each.connection.checkNow());
+  document.addEventListener("visibilitychange", () => each.connection.checkNow());
 }
 // Coming out of the browser's page cache starts afresh from the address and the saved seats.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());

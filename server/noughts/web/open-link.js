@@ -56,7 +56,7 @@ export async function openSavedLink(client, tournament) {
     if (isUsed && isOneUse && tournament.known.role === "host")
       offerSpareLink(t("Your spare link is now used up. Show the new one, and keep that."));
   } catch (error) {
-    if (isRoom && !client.isInside) await client.open(code);
+    if (isRoom && !client.connection.isInside) await client.open(code);
     const why = isOneUse
       ? t("That link has been used, and works only once.")
       : t("That personal link is wrong or out of date.");

@@ -1,23 +1,110 @@
-// The front page: a board to play on at once, other ways to start a game, and rooms to go to.
-import { t } from "../language.js";
+// The front page: a board to play on at once, other ways to start a game, the box for a code, and the public rooms.
+import { t, tc } from "../language.js";
 import { codeOf } from "../net/socket.js";
+import { clockIn } from "../room/controls.js";
 import { FIRST_NAME } from "../room/one-device.js";
 import { goToRoom } from "../room/page.js";
-import { clockIn } from "../room/terms.js";
 import { prefer, preferences } from "../saved/preferences.js";
 import { progress } from "../saved/progress.js";
 import { confirmName } from "../ui/ask.js";
 import { Board } from "../ui/board.js";
 import { EMPTY, withMark } from "../ui/cells.js";
-import { attempt, complain, leaveBy, onClick, onSubmit, withdrawComplaint } from "../ui/controls.js";
-import { byId, field, setText, showPage } from "../ui/dom.js";
-import { nameInText } from "../ui/names.js";
-import { HAS_STRANGERS } from "../ui/site.js";
+import {
+  attempt,
+  complain,
+  keepFresh,
+  leaveBy,
+  onClick,
+  onSubmit,
+  showOutages,
+  withdrawComplaint,
+} from "../ui/controls.js";
+import { byId, field, setLine, setText, showPage, verbatim } from "../ui/dom.js";
+import { nameInText, playersOf } from "../ui/names.js";
+import { at, HAS_STRANGERS, pathOf, shared, splitKey } from "../ui/site.js";
 import { facts, timeControl } from "../ui/words.js";
-import { openNamed } from "./code-box.js";
-import { listPublicRooms } from "./public-rooms.js";
+import { Listing } from "./listing.js";
 
 /** @import { RoomClient } from "../net/room-client.js" */
+/** @import { TournamentClient } from "../net/tournament-client.js" */
+
+const LIKE_A_CODE = /\b[a-z\d]{3}\W?[a-z\d]{3}\b/i;
+// The host in a link, with or without its scheme, or in a `noughts join` command.
+const HOSTS = [/:\/\/([\w.:[\]-]+)/, /([\w-]+[.:][\w.:-]+)(?:\/\S*)?\/[rt]\//, /-server[ =]([\w.:[\]-]+)/];
+
+/**
+ * This site may have other names than the two that the page knows, so the text is judged only once the server has
+ * found nothing in it.
+ * @param {string} text
+ */
+function whyNotFound(text) {
+  const host = HOSTS.map((pattern) => pattern.exec(text)?.[1].toLowerCase()).find(Boolean);
+  if (host && ![location.host, new URL(shared("/")).host].includes(host)) {
+    return t("That link is for another site, {site}. Open it in your browser's address bar.", { site: verbatim(host) });
+  }
+  const ending = text.replace(/.*\/[rt]\//s, "");
+  // The server reads the digits of any script, and full-width letters.
+  if (LIKE_A_CODE.test(ending.normalize("NFKC").replace(/\p{Nd}/gu, "0"))) return null;
+  const example = verbatim("K7QF2M");
+  return t("A code has six letters and digits, like {example}.", { example });
+}
+
+/**
+ * Opens whatever the code box names: a room, a tournament or a finished game. The server finds the code in the text.
+ * @param {RoomClient} client @param {TournamentClient} tournament
+ * @param {string} pasted @param {(key: string | null) => void} goTo
+ */
+async function openNamed(client, tournament, pasted, goTo) {
+  // The link may be another site's, whose key this server must not see.
+  const { key, rest: text } = splitKey(pasted);
+  if (text.includes("/review?")) return location.assign(at((await client.query({ type: "review", moves: text })).link));
+  try {
+    await client.find(text);
+  } catch (noRoom) {
+    if (codeOf(noRoom) !== "unknown_room") throw noRoom;
+    await tournament.find(text).catch(() => {
+      const why = whyNotFound(text);
+      throw why ? new Error(why) : noRoom;
+    });
+  }
+  goTo(key);
+}
+
+/** @param {State} state */
+function verb({ result, status }) {
+  // Translators: a link to a public room whose game is over.
+  if (result) return t("See");
+  return status === "waiting" ? tc("take the free seat in a room", "Play") : tc("a game in progress", "Watch");
+}
+
+/** @param {State} state */
+const row = (state) => ({
+  href: pathOf(state),
+  title: () => playersOf(state),
+  detail: state.result ? tc("game", "Finished") : timeControl(state),
+  verb: verb(state),
+});
+
+/** With no public rooms, their list takes no space. @param {RoomClient} client */
+function listPublicRooms(client) {
+  const section = byId("lobby");
+  const listing = new Listing(section);
+  /** @param {State[] | null} rooms Null if the server has not said. */
+  function show(rooms) {
+    listing.show((rooms ?? []).map(row));
+    // Translators: under the heading "Public rooms".
+    setLine("no-rooms", !rooms && t("They cannot be listed just now."));
+    section.hidden = !HAS_STRANGERS || rooms?.length === 0;
+    if (rooms) withdrawComplaint("unavailable");
+  }
+  showOutages(client, () => client.connection.isConnected || show(null));
+  keepFresh(async () => {
+    if (!HAS_STRANGERS) return false;
+    const reply = await client.query({ type: "list_rooms" }, () => section.isConnected).catch(() => null);
+    if (section.isConnected) show(reply?.rooms ?? null);
+    return section.isConnected;
+  });
+}
 
 /** @returns {Ask<"create">} */
 const newRoom = (isPublic = field("public").checked) => ({
@@ -96,8 +183,7 @@ function prepareOptions(client) {
 }
 
 /**
- * @param {RoomClient} client
- * @param {import("../net/tournament-client.js").TournamentClient} tournament
+ * @param {RoomClient} client @param {TournamentClient} tournament
  * @param {(key?: string | null) => void} goTo Turns the page into the room or the tournament that it has entered.
  */
 export function homePage(client, tournament, goTo) {

@@ -1,21 +1,118 @@
-// The games in which this browser has a seat, as the server sees them, for the front page's list and the banner.
-import { t, tc, tn } from "../language.js";
+// The games and tournaments in which this browser has a place, as the server sees them: the front page's list, and
+// on every page a banner for the one that most needs the person.
+import { sentences, t, tc, tn } from "../language.js";
 import { markOf, OTHER } from "../net/marks.js";
 import * as words from "../room/words.js";
 import { holdsBothSeats } from "../saved/seats.js";
 import { keepFresh } from "../ui/controls.js";
-import { byId, keepingFocus, setTitle, verbatim } from "../ui/dom.js";
-import { named } from "../ui/names.js";
-import { pathOf } from "../ui/site.js";
+import {
+  announce,
+  byId,
+  element,
+  forgetAnnouncements,
+  keepingFocus,
+  part,
+  setText,
+  setTitle,
+  verbatim,
+} from "../ui/dom.js";
+import { setIcon } from "../ui/icons.js";
+import { named, playersOf } from "../ui/names.js";
+import { here, pathOf } from "../ui/site.js";
 import { facts } from "../ui/words.js";
-import { drawBanner } from "./banner.js";
 import { Listing } from "./listing.js";
-import { playersOf } from "./public-rooms.js";
 
 /** @import { RoomClient } from "../net/room-client.js" */
 /** @import { SavedTournaments } from "../saved/tournaments.js" */
-/** @import { Game } from "./banner.js" */
 /** @import { Row } from "./listing.js" */
+
+/** @typedef {{seat: import("../saved/seats.js").SavedSeat, state: State, me: Mark, deadline: Deadline | null}} Game */
+
+// From when this browser entered it, or last had a round there.
+const TOURNAMENT_WAITS_MS = 3_600_000;
+let wasOfAMatch = false;
+
+/** Names a request that an earlier page left waiting, and that did not happen. @param {string} code @param {string} message */
+export function tellOfFailure(code, message) {
+  const [box, close] = [byId("not-done"), byId("close-not-done")];
+  const text = facts(here()[1] !== code && verbatim(code), message);
+  part(box, "what").append(element("p", "", text));
+  box.hidden = false;
+  announce(text);
+  setIcon(close, "no");
+  close.onclick = () => {
+    part(box, "what").replaceChildren();
+    box.hidden = true;
+  };
+}
+
+/** @param {Game} game */
+function isWaiting({ state, me, seat, deadline }) {
+  if (holdsBothSeats(seat.token)) return false;
+  const opponent = state.players[OTHER[me]];
+  // A game that will wait is brought up only on the front page, or while the friend is there.
+  if (words.isPatient(state) && !opponent?.bot) {
+    const isMyTurn = state.turn === me || (state.draw_offer ?? state.rematch_offer) === OTHER[me];
+    return isMyTurn && !seat.isDismissed && (document.body.dataset.page === "home" || Boolean(opponent?.online));
+  }
+  const isOpenElsewhere = state.players[me]?.online;
+  if (state.rematch_offer === OTHER[me]) return !state.match && !seat.isDismissed;
+  if (!state.turn || (isOpenElsewhere && state.turn !== me)) return false;
+  if (!opponent?.bot) return true;
+  // With no clock, a bot waits for ever.
+  return !seat.isDismissed && Boolean(deadline);
+}
+
+/** @param {Game} game */
+function about({ state, me }) {
+  const name = words.nameOf(state, OTHER[me], me);
+  if (document.body.dataset.page !== "room") {
+    if (state.draw_offer === OTHER[me] && state.turn !== me) return t("{name} offers a draw.", { name });
+    if (state.result) return t("{name} offers a rematch.", { name });
+    return state.turn === me
+      ? t("Your turn against {name}.", { name })
+      : t("You are in a game against {name}.", { name });
+  }
+  if (state.result) return t("{name} offers a rematch in another room.", { name });
+  return state.turn === me
+    ? t("Your turn in another game, against {name}.", { name })
+    : t("You are in another game, against {name}.", { name });
+}
+
+/**
+ * @param {RoomClient} client @param {Game[]} games The most urgent first.
+ * @param {SavedTournaments} tournaments @param {number} serviceTime
+ */
+function drawBanner(client, games, tournaments, serviceTime) {
+  const isHere = (/** @type {State} */ state) =>
+    state.room === client.known.state?.room || location.pathname.endsWith(pathOf(state));
+  const game = games.find((each) => !isHere(each.state) && isWaiting(each));
+  const tournament =
+    here()[0] !== "t" &&
+    tournaments
+      .all()
+      .find(
+        ({ host, isOver, isDismissed, usedAt }) =>
+          !host && !isOver && !isDismissed && Date.now() - usedAt < TOURNAMENT_WAITS_MS,
+      );
+  const link = byId("your-move");
+  const what = game
+    ? about(game)
+    : tournament
+      ? t("You are in a tournament. Unless its page is open, rounds start without you.")
+      : "";
+  const when = game?.deadline ? words.countdown(game.state, game.deadline, game.me, serviceTime) : "";
+  byId("banner").hidden = !what;
+  link.classList.toggle("calm", Boolean(game && words.isPatient(game.state)));
+  setText(part(link, "when"), when);
+  if (setText(part(link, "what"), what)) {
+    if (wasOfAMatch) forgetAnnouncements();
+    if (what) announce(sentences(what, when));
+  }
+  wasOfAMatch = Boolean(game?.state.match);
+  link.setAttribute("href", game ? pathOf(game.state) : tournament ? `t/${tournament.code}` : ".");
+  link.onclick = () => game && client.seats.claim(game.seat);
+}
 
 const [MOST_ASKED, FINISHED_ASKED_ELSEWHERE, BANNER_TICK_MS] = [30, 5, 500];
 const HIDDEN_ASKED_EVERY_MS = 60_000;

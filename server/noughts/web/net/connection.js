@@ -5,7 +5,7 @@
 import { t } from "../language.js";
 import { TRANSITIONS } from "./phases.js";
 import { Pinger } from "./pinger.js";
-import { codeOf, Refused, refusalOf, Socket, turnedAway } from "./socket.js";
+import { codeOf, Refused, refusalOf, Socket, turnedAway, unreachable } from "./socket.js";
 
 /** @import { Phase, PhaseEvent } from "./phases.js" */
 
@@ -24,6 +24,9 @@ const JOBS = { entering: "enter", switching: "return", reconnecting: "return" };
 const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS, LONGEST_PAUSE_WHILE_SWITCHING_MS] = [200, 2000, 8000];
 // For each step of a try. It doubles each time that it runs out.
 const [FIRST_TRY_MS, LONGEST_TRY_MS] = [2500, 8000];
+
+/** How long a person waits at a button before the page says that the server is not there. */
+export const GIVE_UP_AFTER_MS = 12_000;
 
 /**
  * Lends a connection that no page shows, and closes it afterwards. The tab's own stays where it is.
@@ -98,7 +101,7 @@ export class Connection {
   }
 
   /** Everyone who was on a node that died comes back at once, so this spreads them out. @param {number} failures */
-  pause(failures) {
+  #pause(failures) {
     const longest = this.phase === "switching" ? LONGEST_PAUSE_WHILE_SWITCHING_MS : LONGEST_PAUSE_MS;
     return this.nextChange(Math.random() * Math.min(longest, FIRST_PAUSE_MS * 2 ** failures));
   }
@@ -107,6 +110,23 @@ export class Connection {
   async ask(request) {
     while (this.phase === "reconnecting") await this.nextChange();
     return this.#ownSocket().ask(request, this.isReady ? LONGEST_TRY_MS : this.#patience);
+  }
+
+  /**
+   * Sends a request that changes nothing, until it is answered or no longer wanted. For changes, see `requests.js`.
+   * @template {keyof Replies} Type
+   * @param {Ask<Type>} request @param {() => boolean} isWanted @returns {Promise<Replies[Type]>}
+   */
+  async query(request, isWanted = () => true) {
+    for (let failures = 0; isWanted(); failures++) {
+      try {
+        return /** @type {Replies[Type]} */ (await this.ask(request));
+      } catch (error) {
+        if (codeOf(error) !== "unreachable") throw error;
+      }
+      await this.#pause(failures);
+    }
+    throw unreachable();
   }
 
   /**
@@ -255,7 +275,7 @@ export class Connection {
     const isReturning = JOBS[this.phase] === "return";
     this.#job = job;
     for (let failures = 0; ; failures++) {
-      if (isReturning || failures) await this.pause(failures);
+      if (isReturning || failures) await this.#pause(failures);
       if (this.#job !== job) return false;
       job.socket = isReturning ? this.#dial() : this.#ownSocket();
       try {

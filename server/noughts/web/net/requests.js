@@ -1,81 +1,185 @@
-// A tab's requests to its room or its tournament, in order. Each is saved while it waits, for the next page to finish.
+// Sees each request that changes something through: it happens once, or its error names what did not happen. Each is
+// saved while it waits, for the next page to finish. The tables are in `room-changes.js` and `tournament-changes.js`.
 import { sentences, t } from "../language.js";
-import { ChangeQueue } from "./changes.js";
 import { withConnection } from "./connection.js";
 import { KnownRoom } from "./known-room.js";
 import { KnownTournament } from "./known-tournament.js";
-import { query } from "./retrying.js";
 import { ROOM_CHANGES } from "./room-changes.js";
-import { messageOf, Refused } from "./socket.js";
+import { codeOf, messageOf, Refused } from "./socket.js";
 import { TOURNAMENT_CHANGES } from "./tournament-changes.js";
 
+/** @import { Pending, PendingRequests } from "../saved/pending.js" */
+/** @import { Connection } from "./connection.js" */
+/** @import { RoomView } from "./room-changes.js" */
+/** @import { Network } from "./socket.js" */
+
 /**
- * @import { Pending, PendingRequests } from "../saved/pending.js"
- * @import { Change } from "./changes.js"
- * @import { Connection } from "./connection.js"
- * @import { RoomView } from "./room-changes.js"
- * @import { Network } from "./socket.js"
+ * One request, from when it is asked for until it has ended.
+ * @template View
+ * @typedef {object} Attempt
+ * @property {Ask} request
+ * @property {View} seen What was on show when it was asked for.
+ * @property {View} before What was so when the first of its unanswered frames was sent.
+ * @property {View} now
+ * @property {boolean} isInside
+ * @property {boolean} inDoubt A frame of it may have been stored, or may yet be.
+ * @property {boolean} hasCrossed It went out at once, and another change got to the server first.
  */
+
+/**
+ * A new request has to answer each question. Only the rare exceptions at the end are optional.
+ * @template View
+ * @typedef {object} Change
+ * @property {string} notDone A sentence, whose blanks are the request's fields.
+ * @property {string} maybeNotDone
+ * @property {(it: Attempt<View>) => boolean} tookEffect Asked only while it is in doubt.
+ * @property {((it: Attempt<View>) => string | false)[]} obstacles Each says why it must not be sent, if what the
+ *   person saw no longer holds.
+ * @property {(view: View) => object} guards The fields that make the server refuse a frame that comes late.
+ * @property {(it: Attempt<View>) => boolean} [isCoveredUp] Whether what has happened since would have wiped out the
+ *   signs that it took effect.
+ * @property {boolean} [isFleeting] It is worth nothing later: it waits for nothing, nothing waits for it, and it is
+ *   never sent twice.
+ */
+
+// How long, and how often, a request that found its node down waits for a switch to another.
+const [SWITCH_WITHIN_MS, MOST_SWITCHES] = [4000, 3];
+// An opponent who keeps changing the room must not hold a request up for ever.
+const MOST_RACES = 5;
+// These say nothing of what became of an earlier frame.
+const INCONCLUSIVE = ["unavailable", "rate_limited", "not_in_room"];
+const NO_CONNECTION = t("The connection was down.");
 
 // Any later, and the person may have changed their mind.
 const SEND_AGAIN_WITHIN_MS = 60_000;
-const WAS_CLOSED = t("The page was closed before the server answered.");
 // Someone who opens a page may have come back to stay.
 const LEAVING = ["leave", "leave_tournament"];
+const WAS_CLOSED = t("The page was closed before the server answered.");
 
 /** @template View */
-export class Requests {
+class ChangeQueue {
   /** @type {Set<Pending<View>>} */
   #waiting = new Set();
-  #queue;
+  /** @type {Promise<unknown>} */
+  #last = Promise.resolve();
+  #connection;
   #changes;
   #saved;
+  #look;
+  #whyOutside;
 
-  /** @param {ChangeQueue<View>} queue @param {Record<string, Change<View>>} changes @param {PendingRequests} saved */
-  constructor(queue, changes, saved) {
-    this.#queue = queue;
+  /**
+   * @param {Connection} connection @param {Record<string, Change<View>>} changes @param {PendingRequests} saved
+   * @param {(before: View) => Promise<View>} look Gives what is so now, for comparison with an earlier view.
+   * @param {string} whyOutside
+   */
+  constructor(connection, changes, saved, look, whyOutside) {
+    this.#connection = connection;
     this.#changes = changes;
     this.#saved = saved;
+    this.#look = look;
+    this.#whyOutside = whyOutside;
   }
 
   get waiting() {
     return [...this.#waiting];
   }
 
-  /** @param {Ask} request @param {View} seen */
+  /** Resolves once it has happened, after those that were added before it. @param {Ask} request @param {View} seen */
   add(request, seen, token = "") {
     const change = this.#changes[request.type];
-    if (change.isFleeting) return this.#queue.add(change, request, seen);
-    return this.#see(this.#saved.add({ request, seen, token, askedAt: Date.now() }), change, false);
+    if (change.isFleeting) return this.#enqueue(change, request, seen);
+    return this.#enqueueSaved(this.#saved.add({ request, seen, token, askedAt: Date.now() }), change, false);
   }
 
-  /** For a request that an earlier page left waiting. @param {Pending<View>} pending */
+  /** Finishes a request that an earlier page left waiting. @param {Pending<View>} pending */
   resume(pending) {
     const { type } = pending.request;
     const change = this.#changes[type];
     // Some leave no sign in a tournament's standing, so without sending them again there is no knowing.
     const notDone = type in TOURNAMENT_CHANGES ? change.maybeNotDone : change.notDone;
     const isTooLate = LEAVING.includes(type) || Date.now() - pending.askedAt > SEND_AGAIN_WITHIN_MS;
-    return this.#see(pending, isTooLate ? { ...change, notDone, obstacles: [() => WAS_CLOSED] } : change, true);
+    return this.#enqueueSaved(
+      pending,
+      isTooLate ? { ...change, notDone, obstacles: [() => WAS_CLOSED] } : change,
+      true,
+    );
   }
 
-  /** For a page that is closing. Its requests now fail unseen, so they stay saved. */
+  /** Leaves the waiting requests saved for the next page, as this one is closing and they will fail unseen. */
   handOver() {
     this.#waiting.clear();
   }
 
   /** @param {Pending<View>} pending @param {Change<View>} change @param {boolean} inDoubt */
-  async #see(pending, change, inDoubt) {
+  async #enqueueSaved(pending, change, inDoubt) {
     const obstacles = [() => !this.#saved.owns(pending) && WAS_CLOSED, ...change.obstacles];
     this.#waiting.add(pending);
     try {
-      await this.#queue.add({ ...change, obstacles }, pending.request, pending.seen, inDoubt);
+      await this.#enqueue({ ...change, obstacles }, pending.request, pending.seen, inDoubt);
     } catch (error) {
       // The page that has taken it over says what became of it.
       throw this.#saved.owns(pending) ? error : new Refused("taken_over", "");
     } finally {
       if (this.#waiting.delete(pending) && this.#saved.owns(pending)) this.#saved.remove(pending);
     }
+  }
+
+  /** @param {Change<View>} change @param {Ask} request @param {View} seen */
+  #enqueue(change, request, seen, inDoubt = false) {
+    const attempt = { request, seen, before: seen, now: seen, isInside: true, inDoubt, hasCrossed: false };
+    const done = change.isFleeting ? this.#retry(change, attempt) : this.#last.then(() => this.#retry(change, attempt));
+    if (!change.isFleeting) this.#last = done.catch(() => {});
+    return done.catch((error) => {
+      const code = codeOf(error);
+      const isUnsure = attempt.inDoubt && (INCONCLUSIVE.includes(code) || change.isCoveredUp?.(attempt));
+      const sentence = isUnsure ? change.maybeNotDone : change.notDone;
+      const what = sentence.replace(/\{(\w+)\}/g, (_, field) => String(request[field]));
+      throw code ? new Refused(code, sentences(what, error.message)) : error;
+    });
+  }
+
+  /** @param {Change<View>} change @param {Attempt<View>} attempt */
+  async #retry(change, attempt) {
+    const connection = this.#connection;
+    let [switches, races, sent] = [0, 0, ""];
+    /** @type {unknown} */
+    let refusal = null;
+    if (change.isFleeting && connection.isInside && !connection.isReady)
+      throw new Refused("unavailable", NO_CONNECTION);
+    for (;;) {
+      while (!connection.isReady && connection.phase !== "outside") await connection.nextChange();
+      attempt.isInside = connection.isReady;
+      attempt.now = await this.#look(attempt.inDoubt ? attempt.before : attempt.seen);
+      if (attempt.inDoubt && change.tookEffect(attempt)) return;
+      const frame = { ...attempt.request, ...change.guards(attempt.now) };
+      // The server sends its state before a refusal, so a guard that has changed shows a race that was lost.
+      if (refusal && (codeOf(refusal) !== "stale" || JSON.stringify(frame) === sent || ++races > MOST_RACES))
+        throw refusal;
+      if (!attempt.isInside) throw new Refused("not_in_room", this.#whyOutside);
+      if (change.isFleeting && attempt.inDoubt) throw new Refused("unavailable", NO_CONNECTION);
+      attempt.hasCrossed = Boolean(refusal) && !attempt.inDoubt;
+      const why = change.obstacles.map((obstacle) => obstacle(attempt)).find(Boolean);
+      if (why) throw new Refused("stale", why);
+      if (!attempt.inDoubt) attempt.before = attempt.now;
+      [sent, refusal] = [JSON.stringify(frame), null];
+      try {
+        await connection.ask(frame);
+        return;
+      } catch (error) {
+        const code = codeOf(error);
+        attempt.inDoubt ||= code === "unreachable" || code === "unavailable";
+        const isPassing = code === "unavailable" && ++switches <= MOST_SWITCHES && (await this.#findsAWorkingNode());
+        if (code !== "unreachable" && !isPassing) refusal = error;
+      }
+    }
+  }
+
+  async #findsAWorkingNode() {
+    const [connection, until] = [this.#connection, performance.now() + SWITCH_WITHIN_MS];
+    while (connection.phase === "switching" && performance.now() < until)
+      await connection.nextChange(until - performance.now());
+    return connection.phase !== "switching";
   }
 }
 
@@ -86,17 +190,16 @@ export function roomRequests(connection, known, saved) {
     const hasGoneOn = (known.state?.game ?? 0) > before.state.game;
     // Without the earlier games, the request is judged by its game as it was last seen.
     const past =
-      hasGoneOn && (await query(connection, { type: "list_games" }, () => connection.isInside).catch(() => null));
+      hasGoneOn && (await connection.query({ type: "list_games" }, () => connection.isInside).catch(() => null));
     return known.state ? { state: known.state, me: known.mark, earlier: past ? past.games : [] } : before;
   }
-  return new Requests(new ChangeQueue(connection, look, t("You are no longer in the room.")), ROOM_CHANGES, saved);
+  return new ChangeQueue(connection, ROOM_CHANGES, saved, look, t("You are no longer in the room."));
 }
 
 /** @param {Connection} connection @param {KnownTournament} known @param {PendingRequests} saved */
 export function tournamentRequests(connection, known, saved) {
   const look = async (/** @type {Standing} */ before) => known.standing ?? before;
-  const queue = new ChangeQueue(connection, look, t("You are no longer in the tournament."));
-  return new Requests(queue, TOURNAMENT_CHANGES, saved);
+  return new ChangeQueue(connection, TOURNAMENT_CHANGES, saved, look, t("You are no longer in the tournament."));
 }
 
 /** @param {Network} network @param {PendingRequests} saved @param {Pending<RoomView>} pending */

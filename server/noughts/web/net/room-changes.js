@@ -5,7 +5,7 @@ import { MARKS, OTHER } from "./marks.js";
 /**
  * `earlier` is fetched only if the game that a request was meant for has given way to the next.
  * @typedef {{state: State, me: Mark | null, earlier?: FinishedGame[]}} RoomView
- * @typedef {import("./changes.js").Attempt<RoomView>} Attempt
+ * @typedef {import("./requests.js").Attempt<RoomView>} Attempt
  */
 
 /** @param {RoomView} view */
@@ -135,7 +135,7 @@ const position = ({ state }) => ({ game: state.game, ply: state.moves.length });
 /** The position goes too, as after a failover one version can name two states. @param {RoomView} view */
 const version = (view) => ({ ...position(view), if_version: view.state.version });
 
-/** @satisfies {Record<string, import("./changes.js").Change<RoomView>>} */
+/** @satisfies {Record<string, import("./requests.js").Change<RoomView>>} */
 export const ROOM_CHANGES = {
   move: {
     notDone: t("Your move {cell} was not played."),

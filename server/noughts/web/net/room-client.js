@@ -3,10 +3,9 @@
 
 import { t } from "../language.js";
 import { isShownAs } from "../saved/name.js";
-import { Connection, withConnection } from "./connection.js";
+import { Connection, GIVE_UP_AFTER_MS, withConnection } from "./connection.js";
 import { KnownRoom } from "./known-room.js";
 import { roomRequests } from "./requests.js";
-import { GIVE_UP_AFTER_MS, query } from "./retrying.js";
 import { codeOf, messageOf, Refused } from "./socket.js";
 
 /** @import { SavedLink, SavedSeat } from "../saved/seats.js" */
@@ -32,7 +31,7 @@ export class RoomClient extends EventTarget {
   seatNews = null;
   seats;
   #network;
-  #connection;
+  connection;
   #requests;
   /** The room that this page is for. */
   #code = "";
@@ -51,27 +50,11 @@ export class RoomClient extends EventTarget {
     super();
     this.seats = seats;
     this.#network = network;
-    this.#connection = new Connection(network, this.known, {
+    this.connection = new Connection(network, this.known, {
       changed: () => this.#changed(),
       putOut: (why) => this.#putOut(why),
     });
-    this.#requests = roomRequests(this.#connection, this.known, pending);
-  }
-
-  get isConnected() {
-    return this.#connection.isConnected;
-  }
-
-  get isRefused() {
-    return this.#connection.isRefused;
-  }
-
-  get isInside() {
-    return this.#connection.isInside;
-  }
-
-  get isHealthy() {
-    return this.#connection.isHealthy;
+    this.#requests = roomRequests(this.connection, this.known, pending);
   }
 
   /** This tab's requests that have not yet ended, in order. */
@@ -84,13 +67,9 @@ export class RoomClient extends EventTarget {
     this.dispatchEvent(new Event("change"));
   }
 
-  checkNow() {
-    this.#connection.checkNow();
-  }
-
   close() {
     this.#requests.handOver();
-    this.#connection.close();
+    this.connection.close();
   }
 
   /**
@@ -106,7 +85,7 @@ export class RoomClient extends EventTarget {
     try {
       if (listed?.stage === "seeking" && !this.#seeksAsAgreed(listed) && (await this.#seekAnew(listed))) return;
       const request = seat ? { type: "resume", room: code, token: seat.token } : { type: "watch", room: code };
-      await this.#connection.enter(request);
+      await this.connection.enter(request);
     } catch (error) {
       this.#putOut(error);
     }
@@ -127,25 +106,25 @@ export class RoomClient extends EventTarget {
   /** Takes the seat that a tournament has kept for this token. @param {string} room @param {string} token */
   resume(room, token) {
     this.#code = room;
-    this.#connection.enter({ type: "resume", room, token }).catch((refusal) => this.#putOut(refusal));
+    this.connection.enter({ type: "resume", room, token }).catch((refusal) => this.#putOut(refusal));
   }
 
   /** Takes the seat that this token has, or else the free one. @param {string} room @param {string} token @param {string} name */
   joinWith(room, token, name) {
     [this.#code, this.#held, this.ended] = [room, null, null];
-    return this.#connection.enter({ type: "join", room, token, name });
+    return this.connection.enter({ type: "join", room, token, name });
   }
 
   /** Hangs up, and does not follow other tabs back into the room. */
   goOut() {
     [this.#code, this.#held, this.ended, this.seatNews] = ["", null, null, null];
     [this.known.state, this.known.ticket] = [null, null];
-    this.#connection.close();
+    this.connection.close();
   }
 
   /** Enters the room that the server finds in this text. @param {string} invitation */
   async find(invitation) {
-    await this.#connection.enter({ type: "watch", room: invitation }, GIVE_UP_AFTER_MS);
+    await this.connection.enter({ type: "watch", room: invitation }, GIVE_UP_AFTER_MS);
     this.followSeats();
   }
 
@@ -177,7 +156,7 @@ export class RoomClient extends EventTarget {
    * Call it when another tab has changed the saved seats. A tab without a seat takes up the one that is now its own.
    */
   followSeats() {
-    if (this.known.ticket || this.#leaving || this.#connection.phase === "entering") return;
+    if (this.known.ticket || this.#leaving || this.connection.phase === "entering") return;
     const moved = this.seats.all().find(({ token }) => token === this.#held?.token);
     const seat = moved ?? this.seats.seatIn(this.#code);
     if (seat) this.open(seat.room);
@@ -193,18 +172,13 @@ export class RoomClient extends EventTarget {
     await this.#requests.add({ type, ...fields }, { state, me: mark }, ticket?.token);
   }
 
-  /** @param {string} cell */
-  move(cell) {
-    return this.act("move", { cell });
-  }
-
   /** Gives the seat up for good. */
   async leave() {
     this.#leaving = true;
     try {
       await this.act("leave");
     } finally {
-      this.#leaving = this.#connection.phase === "outside";
+      this.#leaving = this.connection.phase === "outside";
     }
   }
 
@@ -213,7 +187,7 @@ export class RoomClient extends EventTarget {
    * @param {Ask<Type>} request @param {() => boolean} isWanted @returns {Promise<Replies[Type]>}
    */
   query(request, isWanted = () => true) {
-    return query(this.#connection, request, isWanted);
+    return this.connection.query(request, isWanted);
   }
 
   /** @param {SavedSeat} seek */
@@ -256,7 +230,7 @@ export class RoomClient extends EventTarget {
   /** @param {Ask} request @param {number} [giveUpAfter] */
   async #takeSeat(request, giveUpAfter) {
     try {
-      if (await this.#connection.enter(request, giveUpAfter)) this.seats.answered(request);
+      if (await this.connection.enter(request, giveUpAfter)) this.seats.answered(request);
     } catch (error) {
       if (codeOf(error) === "name_refused") this.seats.ownName.forget(request.name);
       // After anything but a plain no, the seat may be ours after all.
@@ -268,8 +242,8 @@ export class RoomClient extends EventTarget {
 
   #changed() {
     const { state, ticket } = this.known;
-    if (state && this.#connection.isInside) this.#code = state.room;
-    if (state && ticket && this.#connection.phase === "inside") {
+    if (state && this.connection.isInside) this.#code = state.room;
+    if (state && ticket && this.connection.phase === "inside") {
       this.seats.save(ticket, state);
       this.seats.claim(ticket);
       // The server may move a seek to another room.
@@ -297,7 +271,7 @@ export class RoomClient extends EventTarget {
     }
     if (this.#leaving) return;
     if (seekGoesOn) {
-      this.#connection.enter(seek).catch((refusal) => this.#putOut(refusal));
+      this.connection.enter(seek).catch((refusal) => this.#putOut(refusal));
     } else if (seek) {
       this.ended = isGone ? t("The search was stopped in another tab") : message;
       if (isGone) this.followSeats();

@@ -1,7 +1,7 @@
 // Every request that changes a tournament, and how to tell that it took effect. Each names all that it is about.
 import { t } from "../language.js";
 
-/** @typedef {import("./changes.js").Change<Standing>} Change */
+/** @typedef {import("./requests.js").Change<Standing>} Change */
 /** @typedef {keyof typeof TOURNAMENT_CHANGES} TournamentRequest */
 
 /** @param {string} notDone @param {string} maybeNotDone @param {Change["tookEffect"]} tookEffect @returns {Change} */

@@ -4,11 +4,10 @@ import { t } from "../language.js";
 import { isShownAs } from "../saved/name.js";
 import { newToken } from "../saved/seats.js";
 import { isUnanswered } from "../saved/tournaments.js";
-import { Connection, withConnection } from "./connection.js";
+import { Connection, GIVE_UP_AFTER_MS, withConnection } from "./connection.js";
 import { KnownRoom } from "./known-room.js";
 import { KnownTournament } from "./known-tournament.js";
 import { tournamentRequests } from "./requests.js";
-import { GIVE_UP_AFTER_MS, query } from "./retrying.js";
 import { codeOf, messageOf, Refused } from "./socket.js";
 
 /** @import { Network } from "./socket.js" */
@@ -74,10 +73,6 @@ export class TournamentClient extends EventTarget {
     this.dispatchEvent(new Event("change"));
   }
 
-  checkNow() {
-    this.connection.checkNow();
-  }
-
   close() {
     this.#requests.handOver();
     this.connection.close();
@@ -118,7 +113,7 @@ export class TournamentClient extends EventTarget {
     if (!hidden.length || this.saved.get(code)) return false;
     for (const { token } of hidden) this.#tried.add(token);
     const seats = hidden.map(({ token }) => ({ room: code, token }));
-    const reply = await query(this.connection, { type: "list_seats", seats }).catch(() => null);
+    const reply = await this.connection.query({ type: "list_seats", seats }).catch(() => null);
     const place = hidden.find((_, index) => reply?.places[index]);
     if (place) this.saved.unhide(place);
     return Boolean(place);
@@ -192,7 +187,7 @@ export class TournamentClient extends EventTarget {
   gamesIn(room) {
     return withConnection(this.#network, new KnownRoom(), async (connection) => {
       await connection.enter({ type: "watch", room }, GIVE_UP_AFTER_MS);
-      return (await query(connection, { type: "list_games" })).games;
+      return (await connection.query({ type: "list_games" })).games;
     });
   }
 

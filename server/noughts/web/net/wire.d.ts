@@ -16,14 +16,6 @@ type Frame =
   | BoardsFrame
   | LeftTournamentFrame
   | ReportFrame
-  | SiteStatusFrame
-  | ReportsFrame
-  | BlocksFrame
-  | ClosedFrame
-  | ErasedFrame
-  | HostKeyFrame
-  | ArrangedFrame
-  | ResultsFrame
   | EnteredFrame
   | AnalysisFrame
   | ReviewFrame
@@ -321,123 +313,6 @@ interface HardPosition {
   wrong: number;
   reached: number;
 }
-interface SiteStatusFrame {
-  type: "site_status";
-  nodes: NodeStatus[];
-  players: number;
-  games: number;
-  store_up: boolean;
-  stored: StoredCounts | null;
-  id?: string | number | null;
-}
-/**
- * One node of the site. Of one that holds a lease but does not answer, only the name is known.
- */
-interface NodeStatus {
-  name: string;
-  version?: string | null;
-  sockets?: number | null;
-  rooms?: number | null;
-  healthy: boolean;
-  players?: number | null;
-  games?: number | null;
-  tournaments?: number | null;
-}
-interface StoredCounts {
-  rooms: number;
-  tournaments: number;
-}
-interface ReportsFrame {
-  type: "reports";
-  reports: ReportedSeat[];
-  id?: string | number | null;
-}
-interface ReportedSeat {
-  id: string;
-  room: string;
-  seat: number;
-  name: string;
-  count: number;
-  at: string;
-}
-interface BlocksFrame {
-  type: "blocks";
-  blocks: Block[];
-  closed: string[];
-  id?: string | number | null;
-}
-interface Block {
-  id: string;
-  room: string;
-  seat: number;
-  name: string;
-  until: string;
-}
-interface ClosedFrame {
-  type: "closed";
-  code: string;
-  kind: string;
-  id?: string | number | null;
-}
-interface ErasedFrame {
-  type: "erased";
-  found: Erasure[];
-  searched: number;
-  cursor: number;
-  id?: string | number | null;
-}
-interface Erasure {
-  kind: string;
-  code: string;
-}
-interface HostKeyFrame {
-  type: "host_key";
-  code: string;
-  token: string;
-  key: string;
-  site: string;
-  id?: string | number | null;
-}
-interface ArrangedFrame {
-  type: "arranged";
-  room: string;
-  players: Invited[];
-  id?: string | number | null;
-}
-interface Invited {
-  id: string | null;
-  name: string;
-  token: string;
-  link: string;
-}
-interface ResultsFrame {
-  type: "results";
-  results: MatchResult[];
-  cursor: number;
-  id?: string | number | null;
-}
-/**
- * One finished game of an arranged match.
- */
-interface MatchResult {
-  cursor: number;
-  room: string;
-  reference: string | null;
-  game: number;
-  players: {
-    O: Contestant;
-    X: Contestant;
-  };
-  moves: string[];
-  given: number;
-  result: Result;
-  ended: string;
-  link: string;
-}
-interface Contestant {
-  id: string | null;
-  name: string;
-}
 interface EnteredFrame {
   type: "entered";
   token: string | null;
@@ -622,15 +497,4 @@ interface Replies {
   ping: PongFrame;
   create_link: LinkKeyFrame;
   report_player: ReportedFrame;
-  admin_status: SiteStatusFrame;
-  admin_rooms: RoomsFrame;
-  admin_reports: ReportsFrame;
-  admin_blocks: BlocksFrame;
-  admin_results: ResultsFrame;
-  admin_arrange: ArrangedFrame;
-  admin_close: ClosedFrame;
-  admin_block: BlocksFrame;
-  admin_unblock: BlocksFrame;
-  admin_erase: ErasedFrame;
-  admin_host: HostKeyFrame;
 }

@@ -28,7 +28,7 @@ export class RoomNews {
 
   /** @param {RoomClient} client @param {State | null} state The one on show. @param {Mark | null} me */
   tell(client, state, me) {
-    const [{ isConnected, ended }, before, told] = [client, this.#state, this.#told];
+    const [{ isConnected }, { ended }, before, told] = [client.connection, client, this.#state, this.#told];
     [this.#state, this.#told] = [state, { isConnected, ended }];
     if (ended && ended !== told.ended) announce(words.spokenHeading(ended));
     else if (isConnected !== told.isConnected)
@@ -38,7 +38,7 @@ export class RoomNews {
   }
 
   /** Why this tab has no seat is news only until the room moves on. @param {RoomClient} client */
-  #tellOfSeat({ isInside, ended, seatNews, known: { state } }) {
+  #tellOfSeat({ connection: { isInside }, ended, seatNews, known: { state } }) {
     const now = isInside ? `${state?.game} ${state?.status}` : "";
     if (!isInside || this.#atEntry === "") this.#atEntry = now;
     else if (this.#atEntry !== now) this.#atEntry = null;

@@ -15,12 +15,12 @@ import { PersonalLink } from "../ui/personal-link.js";
 import { closable, moveTo } from "../ui/site.js";
 import { ending, facts } from "../ui/words.js";
 import { BotPause } from "./bot-pause.js";
+import { wireRequests } from "./controls.js";
 import { prepareInvitation } from "./invitation.js";
 import { RoomNews } from "./news.js";
 import { OneDevice } from "./one-device.js";
 import { PastGames } from "./past-games.js";
 import { Reactions } from "./reactions.js";
-import { wireRequests } from "./requests.js";
 import { drawRoom, drawTime } from "./view.js";
 import { endsTheGame, whyNoMove } from "./words.js";
 
@@ -174,7 +174,7 @@ export function roomPage(client, firstMove) {
     news.tell(client, state, device.reader);
     redraw();
     if (state) reactions.follow(state, device.reader);
-    if (state && client.isInside) pastGames.follow(state);
+    if (state && client.connection.isInside) pastGames.follow(state);
     if (!answerable && !reviewing && !byId("accept").hidden) reveal("accept");
   });
 

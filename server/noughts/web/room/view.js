@@ -13,24 +13,75 @@ import {
   field,
   part,
   setLine,
+  setRows,
   setText,
   setTitle,
   setVisible,
   setWords,
   verbatim,
 } from "../ui/dom.js";
-import { nameInText } from "../ui/names.js";
+import { badgeOf, named, nameInText } from "../ui/names.js";
 import { here, pathOf } from "../ui/site.js";
-import { facts, outcome, timeControl } from "../ui/words.js";
+import { clock, facts, outcome, timeControl } from "../ui/words.js";
 import { allowed, isUntouched } from "./choices.js";
+import { couldBeLivelier, reportable } from "./controls.js";
 import { showInvitation } from "./invitation.js";
-import { drawClocks, drawPlayers } from "./players.js";
-import { reportable } from "./reporting.js";
-import { couldBeLivelier } from "./terms.js";
 import * as words from "./words.js";
 
 /** @import { RoomClient } from "../net/room-client.js" */
 /** @import { OneDevice } from "./one-device.js" */
+
+const LOW_TIME_MS = 10_000;
+
+/** The reader is on the left, in every language. @param {Mark | null} me @returns {[HTMLElement, Mark][]} */
+const sides = (me) => [
+  [byId("player-near"), me ?? "X"],
+  [byId("player-far"), OTHER[me ?? "X"]],
+];
+
+/** @param {State} state @param {Player | null} player */
+function presence(state, player) {
+  if (!player || player.bot) return "";
+  // After a tournament's second game, everyone goes back to the standings.
+  if (state.match && state.result && !state.match.next_game_at) return "";
+  // Translators: under a player's name, as are "online" and "offline". Keep them short.
+  return player.left ? t("has left") : player.online ? t("online") : t("offline");
+}
+
+/** @param {State} state @param {Mark | null} near @param {Mark | null} me @param {boolean} isLive Whether to say who is online. */
+function drawPlayers(state, near, me, isLive) {
+  for (const [side, mark] of sides(near)) {
+    const player = state.players[mark];
+    // Translators: under the reader's own name.
+    const word = mark === me ? t("you") : isLive ? presence(state, player) : "";
+    side.dataset.mark = mark;
+    side.classList.toggle("on-turn", state.turn === mark);
+    setText(part(side, "mark"), mark);
+    setRows(part(side, "who"), player ? named({ name: player.name }) : []);
+    // The badge goes under the name, which needs the card's whole width.
+    const badge = player ? badgeOf(player) : "";
+    setText(part(side, "badge"), badge);
+    part(side, "badge").hidden = !badge;
+    setText(part(side, "presence"), word);
+    part(side, "presence").classList.toggle("unseen", Boolean(word && mark !== me && player?.online && !player.left));
+  }
+  const wins = sides(near).map(([, mark]) => state.players[mark]?.score ?? 0);
+  setText(byId("score"), wins.join("\u2009–\u2009"));
+  // Translators: the number of games that were draws, under the score. Keep it very short.
+  setText(byId("draws"), state.draws ? tn("{count} drawn", "{count} drawn", state.draws) : "");
+  byId("series").hidden = state.game === 1 && !state.result;
+}
+
+/** @param {import("../net/known-room.js").KnownRoom} known @param {State} state @param {boolean} isUnknown */
+function drawClocks(known, state, isUnknown) {
+  for (const [side, mark] of sides(known.mark)) {
+    const [face, left] = [part(side, "clock"), known.timeLeft(mark)];
+    face.hidden = !state.clock;
+    setText(face, state.clock ? clock(isUnknown ? null : left) : "");
+    face.classList.toggle("running", state.clock?.running === mark);
+    face.classList.toggle("low", !isUnknown && left < LOW_TIME_MS);
+  }
+}
 
 /**
  * @typedef {object} View
@@ -96,7 +147,7 @@ function visibleParts({ known, ended, seats }, state, { device, review, isSecond
 }
 
 /** @param {RoomClient} client */
-function outage({ isConnected, isHealthy, isRefused, ended, known }) {
+function outage({ connection: { isConnected, isHealthy, isRefused }, ended, known }) {
   if (ended) return null;
   if (isRefused) return turnedAway().message;
   if (isConnected)
@@ -204,7 +255,7 @@ export function drawRoom(client, hintCard, view) {
   setLine("seen-as", seeker && t("Strangers will see you as {name}.", { name: seeker }));
   drawControls(client, state, view);
   setText(byId("facts"), aboutRoom(state, !known.mark && !ended, !byId("invite").hidden));
-  drawPlayers(state, known.mark, me, !ended && client.isConnected && !device.isOn);
+  drawPlayers(state, known.mark, me, !ended && client.connection.isConnected && !device.isOn);
   if (review) byId("hint-card").hidden = true;
   else
     hintCard.show(
@@ -219,7 +270,7 @@ export function drawRoom(client, hintCard, view) {
  * The parts that change between states. They count on while the server cannot be reached, as its own clocks do.
  * @param {RoomClient} client @param {State | null} state @param {OneDevice} device
  */
-export function drawTime({ known, ended, isHealthy, isConnected }, state, { actor, reader, waiting }) {
+export function drawTime({ known, ended, connection: { isHealthy, isConnected } }, state, { actor, reader, waiting }) {
   const [{ serviceTime }, underWay] = [known, words.underWay(waiting)];
   if (setLine("under-way", underWay)) announce(underWay);
   // A draw that is being answered is no longer a question. A rematch's terms must show for as long as Accept does.

@@ -1,11 +1,131 @@
-// The host's controls: rounds, latecomers, and the end.
-
+// The host's controls: the way in, the start position, rounds, latecomers and the end.
 import { t } from "../language.js";
+import { OTHER } from "../net/marks.js";
 import { codeOf } from "../net/socket.js";
-import { confirming, onClick } from "../ui/controls.js";
-import { byId, dialog, field, setLine, setVisible, setWords } from "../ui/dom.js";
-import { StartChoice } from "./start-choice.js";
+import { dueOn } from "../ui/cells.js";
+import { copyWith } from "../ui/clipboard.js";
+import { attempt, confirming, onClick } from "../ui/controls.js";
+import { byId, dialog, field, setLine, setText, setVisible, setWords, verbatim } from "../ui/dom.js";
+import { IS_LOCAL, qrCode, shared } from "../ui/site.js";
+import { thumbnail } from "../ui/sketch.js";
 import { whoIsOffline } from "./words.js";
+
+/** The way in, for the host to show. It fills the page before the first round, and afterwards is one press away. */
+export class Door {
+  #known;
+
+  /** @param {import("../net/tournament-client.js").TournamentClient} tournament */
+  constructor(tournament) {
+    this.#known = tournament.known;
+    onClick({
+      "show-door": () => dialog("large-door").showModal(),
+      "copy-link": () => copyWith("copy-link", "link"),
+      entry: () => tournament.act("set_entry", { open: !this.#known.standing?.open }),
+    });
+  }
+
+  draw() {
+    const { standing, role } = this.#known;
+    if (!standing) return;
+    const [isShown, isLobby] = [role === "host" && standing.status !== "finished", standing.status === "open"];
+    setVisible({ door: isShown, "show-door": isShown && !isLobby, "is-closed": !standing.open });
+    if (!isShown) return dialog("large-door").close();
+    const holder = isLobby ? byId("lobby-door") : dialog("large-door");
+    if (!holder.contains(byId("door"))) holder.prepend(byId("door"));
+    // Translators: entry is whether new players can join the tournament. This and "Open entry" are commands.
+    setWords(byId("entry"), standing.open ? t("Close entry") : t("Open entry"));
+    if (!field("link").value) this.#fill(standing.code);
+  }
+
+  /** @param {string} code */
+  #fill(code) {
+    field("link").value = shared(`/t/${code}`);
+    byId("qr").setAttribute("src", qrCode(`/t/${code}`));
+    // As someone would copy it from the screen.
+    const address = verbatim(field("link").value.replace("https://", ""));
+    // Translators: "this" is a QR code.
+    setText(byId("address"), t("Scan this, or go to {address}", { address }));
+    for (const id of ["code", "small-code"]) setText(byId(id), code);
+    if (!IS_LOCAL) return;
+    const option = verbatim("--host 0.0.0.0");
+    setLine(
+      "local-only",
+      t(
+        "This address works only on this computer. Start the server with {option}, and host from the address that it prints.",
+        { option },
+      ),
+    );
+  }
+}
+
+const THEMES = {
+  // Translators: this and the next four are kinds of position from which a round can start.
+  opening: t("Answer the opening"),
+  "stop-fork": t("Stop a fork"),
+  fork: t("Make a fork"),
+  block: t("Block"),
+  win: t("Win now"),
+};
+const STARTS = {
+  "": t("From the empty board"),
+  ...THEMES,
+  own: t("Your own position"),
+  solver: t("Choose on the solver…"),
+};
+
+/**
+ * As the players will see it: X moves first in every room, so the marks of an O-first position are exchanged.
+ * @param {import("../saved/tournaments.js").ChosenStart} start
+ */
+function preview({ board, first }) {
+  const played = first === "X" ? board : board.replace(/[XO]/g, (mark) => OTHER[/** @type {Mark} */ (mark)]);
+  return [thumbnail(played, {}), t("{mark} to move", { mark: dueOn(played, "X") })];
+}
+
+class StartChoice {
+  #saved;
+  #client;
+  #code;
+
+  /**
+   * @param {import("../saved/tournaments.js").SavedTournaments} saved
+   * @param {import("../net/room-client.js").RoomClient} client @param {string} code
+   */
+  constructor(saved, client, code) {
+    this.#saved = saved;
+    this.#client = client;
+    this.#code = code;
+    byId("start").append(...Object.entries(STARTS).map(([value, words]) => new Option(words, value)));
+    // Going to the solver would lose a token that is only in this page.
+    if (!saved.isStored(code)) byId("start").querySelector('[value="solver"]')?.remove();
+    byId("start").addEventListener("change", () => attempt(byId("start"), () => this.#choose(field("start").value)));
+    onClick({ "another-start": () => this.#choose(this.chosen?.topic === "own" ? "solver" : field("start").value) });
+  }
+
+  get chosen() {
+    return this.#saved.get(this.#code)?.start ?? null;
+  }
+
+  draw() {
+    const [start, picture] = [this.chosen, byId("start-picture")];
+    if (picture.dataset.start === JSON.stringify(start)) return;
+    picture.dataset.start = JSON.stringify(start);
+    picture.replaceChildren(...(start ? preview(start) : []));
+    byId("another-start").hidden = !start;
+    byId("start")
+      .querySelector('[value="own"]')
+      ?.toggleAttribute("disabled", start?.topic !== "own");
+    field("start").value = start?.topic ?? "";
+  }
+
+  /** @param {string} topic */
+  async #choose(topic) {
+    if (topic === "solver") return location.assign("solve");
+    const task = topic in THEMES && (await this.#client.query({ type: "practice", topic })).task;
+    this.#saved.update(this.#code, { start: task ? { board: task.board, first: "X", topic } : null });
+    this.draw();
+  }
+}
 
 /** @param {Standing} standing */
 const latecomers = ({ players, pairings }) =>

@@ -1,5 +1,4 @@
 // A tournament's page. It shows one scene at a time: the tournament itself, a player's game, a review or the report.
-
 import { showReview } from "../coach/review.js";
 import { t } from "../language.js";
 import { roomPage } from "../room/page.js";
@@ -9,19 +8,39 @@ import { announce, byId, dialog, endPage, field, keepingFocus, setText, showPage
 import { closable, moveTo } from "../ui/site.js";
 import { sound } from "../ui/sounds.js";
 import { ending } from "../ui/words.js";
-import { Door } from "./door.js";
-import { HostControls } from "./host-controls.js";
+import { Door, HostControls } from "./host-controls.js";
 import { OwnGames } from "./own-games.js";
 import { PlayerMenu } from "./player-menu.js";
 import { reportPage } from "./report.js";
 import { offerSpareLink, SpareLink } from "./spare-link.js";
 import { drawStandings, keepStandingsWhole } from "./standings.js";
 import { drawTournament } from "./view.js";
-import { keepAwake } from "./wake-lock.js";
 import { Wall } from "./wall.js";
 
 /** @import { RoomClient } from "../net/room-client.js" */
 /** @import { TournamentClient } from "../net/tournament-client.js" */
+
+let wantsWakeLock = false;
+/** The lock, or the request for one. A refusal stays here until the page is next shown. @type {Promise<WakeLockSentinel | null> | undefined} */
+let lock;
+
+function release() {
+  lock?.then((held) => held?.release());
+  lock = undefined;
+}
+
+/** Keeps the screen on, as a phone that sleeps misses the next round. Browsers allow it only on https. @param {boolean} wanted */
+function keepAwake(wanted) {
+  wantsWakeLock = wanted;
+  if (!wanted) release();
+  else if (!document.hidden) lock ??= navigator.wakeLock?.request("screen").catch(() => null);
+}
+
+// The browser ends a lock when the page is hidden.
+document.addEventListener("visibilitychange", () => {
+  release();
+  keepAwake(wantsWakeLock);
+});
 
 // Long enough to see how the second game ended.
 const LINGER_MS = 3000;

@@ -1,5 +1,4 @@
 // What a control does when it is used: it shows at once that it is at work, and any failure appears beside it.
-
 import { sentences, t } from "../language.js";
 import { codeOf, messageOf, Refused, turnedAway } from "../net/socket.js";
 import { announce, byId, dialog, listen, reveal, setLine } from "./dom.js";
@@ -116,18 +115,18 @@ export function onSubmit(id, action) {
 export function showOutages(client, redraw = () => {}) {
   let isTrying = false;
   listen(client, "change", () => {
-    const why = client.isRefused ? turnedAway().message : t("The server is not answering. Trying again…");
-    if (!setLine("offline", !client.isConnected && why)) return;
-    announce(client.isConnected ? t("Reconnected.") : why);
-    if (client.isConnected) withdrawComplaint("unreachable");
+    const why = client.connection.isRefused ? turnedAway().message : t("The server is not answering. Trying again…");
+    if (!setLine("offline", !client.connection.isConnected && why)) return;
+    announce(client.connection.isConnected ? t("Reconnected.") : why);
+    if (client.connection.isConnected) withdrawComplaint("unreachable");
     redraw();
-    if (client.isConnected || isTrying) return;
+    if (client.connection.isConnected || isTrying) return;
     // The request that failed may have given up, and only an answer takes the notice down.
     isTrying = true;
     const done = () => {
       isTrying = false;
     };
-    client.query({ type: "ping" }, () => !client.isConnected).then(done, done);
+    client.query({ type: "ping" }, () => !client.connection.isConnected).then(done, done);
   });
 }
 
@@ -160,4 +159,37 @@ export function keepFresh(refresh, whileHidden = Infinity) {
     }
   })();
   return soon;
+}
+
+const DOUBLE_TAP = { ms: 550, px: 24 };
+
+/**
+ * A double tap is one action. Its second half must not land on the same control, nor on whatever the first has put
+ * under the finger. Only a control marked `data-repeats`, such as Undo, takes both.
+ */
+export function ignoreDoubleTaps() {
+  let last = { x: NaN, y: NaN, at: 0, control: /** @type {Element | null} */ (null) };
+  // Safari's clicks do not say that they came from a finger.
+  let byFinger = false;
+  /** @param {MouseEvent} event */
+  const check = (event) => {
+    const control = /** @type {Element} */ (event.target).closest("button, a");
+    if (event.detail === 0 || !control) return;
+    const near = Math.hypot(event.x - last.x, event.y - last.y) < DOUBLE_TAP.px;
+    const again = byFinger ? event.timeStamp - last.at < DOUBLE_TAP.ms : event.detail > 1;
+    if (near && again && !(control === last.control && control.hasAttribute("data-repeats"))) {
+      event.preventDefault();
+      event.stopPropagation();
+    } else {
+      last = { x: event.x, y: event.y, at: event.timeStamp, control };
+    }
+  };
+  addEventListener(
+    "pointerdown",
+    ({ pointerType }) => {
+      byFinger = pointerType !== "mouse";
+    },
+    { capture: true },
+  );
+  addEventListener("click", check, { capture: true });
 }

@@ -1,6 +1,7 @@
 // A player's name on show.
 import { t } from "../language.js";
-import { element, verbatim } from "./dom.js";
+import { MARKS } from "../net/marks.js";
+import { around, element, verbatim } from "./dom.js";
 
 const NAMESAKE = /(?= \(\d+\)$)/;
 
@@ -45,4 +46,11 @@ export function badgeOf({ bot, program }) {
   if (bot) return t("bot");
   // Translators: a small badge beside the name of a player that is someone's computer program.
   return program ? t("program") : "";
+}
+
+/** The names of a room's players. @param {State} state */
+export function playersOf({ players }) {
+  const [first, second] = MARKS.flatMap((mark) => players[mark] ?? []);
+  // Translators: two players' names. "v" is "versus".
+  return second ? around(t("{first} v {second}"), { first: named(first), second: named(second) }) : named(first);
 }

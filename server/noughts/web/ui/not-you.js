@@ -1,14 +1,40 @@
-// "Not you?", for a device that people share. Any page can offer it with a button of the class `not-you`.
-// The server is told nothing, so the earlier person's place is still there for a host to give back.
+// "Not you?" forgets the person who last used this browser. Any page can offer it, with a button of the class `not-you`.
+// The switches stay, as they suit the device. Nothing goes to the server, so a host can still give a place back.
+
 import { sentences, t } from "../language.js";
-import { forgetPerson, onForgotten } from "../saved/person.js";
+import { AGREED, NAME } from "../saved/name.js";
+import { PENDING } from "../saved/pending.js";
+import { prefer } from "../saved/preferences.js";
+import { Records, safely, stopSaving } from "../saved/records.js";
+import { LINK } from "../saved/seats.js";
 import { agrees } from "./ask.js";
 import { SCOPE } from "./site.js";
 
-/**
- * @import { Seats } from "../saved/seats.js"
- * @import { SavedTournaments } from "../saved/tournaments.js"
- */
+/** @import { Seats } from "../saved/seats.js" */
+/** @import { SavedTournaments } from "../saved/tournaments.js" */
+
+const FRESH_START = "noughts.fresh-start";
+const OF_A_SERVER = ["noughts.seat.", "noughts.entry.", "noughts.tournament.", "noughts.hidden.", LINK, PENDING];
+const OF_ALL_SERVERS = [NAME, AGREED, "noughts.progress"];
+
+/** Forgets which seat is this tab's. */
+function forgetTab() {
+  stopSaving();
+  safely(() => {
+    for (const key of Object.keys(sessionStorage)) if (key.includes("noughts.")) sessionStorage.removeItem(key);
+  });
+}
+
+function forgetPerson() {
+  const [own, common] = [new Records(window, SCOPE), new Records(window)];
+  for (const key of OF_A_SERVER.flatMap((prefix) => own.keys(prefix))) own.remove(key);
+  for (const key of OF_ALL_SERVERS) common.remove(key);
+  // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API exists only on https
+  document.cookie = `lang=; Path=/${SCOPE}; Max-Age=0`;
+  prefer({ secondName: "" });
+  own.write(FRESH_START, { at: Date.now() });
+  forgetTab();
+}
 
 /** @param {Seats} seats @param {SavedTournaments} tournaments */
 function whatIsAtStake(seats, tournaments) {
@@ -24,7 +50,10 @@ function whatIsAtStake(seats, tournaments) {
 
 /** @param {Seats} seats @param {SavedTournaments} tournaments @param {() => void} hangUp */
 export function wireNotYou(seats, tournaments, hangUp) {
-  onForgotten(SCOPE, () => {
+  // The other tabs still hold the tokens, and would save them again.
+  addEventListener("storage", ({ key, newValue }) => {
+    if (key !== SCOPE + FRESH_START || !newValue) return;
+    forgetTab();
     hangUp();
     location.reload();
   });
@@ -35,7 +64,7 @@ export function wireNotYou(seats, tournaments, hangUp) {
     const question = t("Start fresh?");
     if (detail && !(await agrees({ question, detail, no: t("Keep it"), yes: t("Yes, start fresh") }))) return;
     hangUp();
-    forgetPerson(SCOPE);
+    forgetPerson();
     location.reload();
   });
 }

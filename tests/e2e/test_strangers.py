@@ -73,7 +73,7 @@ async def test_a_player_and_a_spectator_report_in_a_browser_and_a_block_leaves_f
     ends = re.compile(
         "|".join(f"ends on {it.day} {it:%B %Y at %H:%M}" for it in (end + MINUTE * n for n in (-1, 0, 1)))
     )
-    await expect(page.locator("#seat-news")).to_contain_text(ends)
+    await expect(page.locator("#seat-notice")).to_contain_text(ends)
     await page.get_by_role("link", name="New game").click()
     await button(page, "Quick match").click()
     await expect(problem(page)).to_contain_text("You can still play friends.")

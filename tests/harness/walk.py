@@ -23,8 +23,8 @@ _SPILLING = """() => {
   const spilling = [...document.querySelectorAll(boxes)].filter((each) => each.scrollWidth > each.clientWidth + 1);
   const header = document.querySelector("header"), row = document.querySelector(".language").offsetHeight;
   if (header.offsetHeight >= 1.9 * row) spilling.push(header);
-  const [wall, whole] = [document.querySelector(".wide"), document.documentElement];
-  if (wall && innerWidth > 1000 && whole.scrollHeight > innerHeight + 1) spilling.push(wall);
+  const [wide, whole] = [document.querySelector(".wide"), document.documentElement];
+  if (wide && innerWidth > 1000 && whole.scrollHeight > innerHeight + 1) spilling.push(wide);
   return spilling.map((each) => `${each.tagName}#${each.id}: ${each.innerText.slice(0, 60)}`);
 }"""
 # The walk has no long name of its own, so each that shows must be whole, and would be if it had Arabic's low dots.
@@ -197,7 +197,7 @@ class Walk:
         pair = [each for each in others if sum(other.room == each.room for other in others) == 2]
         await play_both(*sorted(pair, key=lambda each: each.mark != "X"), X_WINS, O_WINS)
         await self._see(".tile", ".ranked", page=host)
-        await self._ask("#wall button", "#show-door", page=host)
+        await self._ask("#projector-view button", "#show-door", page=host)
         await self._press("#end", "#really-end", page=host)
         await host.locator("#start").select_option("fork")
         await self._see("#start-picture svg", page=host)

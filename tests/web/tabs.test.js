@@ -73,7 +73,7 @@ scene("a tab that wakes to find its seat gone keeps the newer token, and takes t
   await (await world.peer("resume", { room: host.state.room, token })).ask("leave");
   const fresh = device.tab();
   await world.run(fresh.open(host.state.room));
-  await world.until(() => fresh.seatNews);
+  await world.until(() => fresh.seatNotice);
   await world.run(fresh.join("Ann"));
   assert.notEqual(fresh.known.ticket.token, token);
   await world.pass(10_000);
@@ -103,7 +103,7 @@ scene("one who loses the race for a seat is told, and watches", async (world, de
   await world.run(tab.join("Ann"));
   await world.pass(1000);
   assert.deepEqual(
-    [tab.seatNews, host.state.spectators],
+    [tab.seatNotice, host.state.spectators],
     ["Someone else took the seat first, so you are watching.", 1],
   );
   assert.deepEqual(Object.keys(device.storage), []);

@@ -8,7 +8,7 @@ const MESSAGES = typeof catalogue === "undefined" ? {} : catalogue;
 
 export const LANGUAGE = globalThis.document?.documentElement.lang ?? "en";
 
-/** For `Intl`. The English is British, and every language has the digits that cells and codes have. */
+/** The locale for `Intl`. The English is British, and every language has the digits that cells and codes have. */
 export const LOCALE = new Intl.Locale(LANGUAGE === "en" ? "en-GB" : LANGUAGE, { numberingSystem: "latn" }).toString();
 
 const PLURALS = new Intl.PluralRules(LOCALE);
@@ -23,7 +23,7 @@ const filled = (message, blanks) => message.replace(/\{(\w+)\}/g, (blank, name) 
 /** @param {string} message @param {Blanks} blanks */
 export const t = (message, blanks = {}) => filled(String(MESSAGES[message] ?? message), blanks);
 
-/** For English that has two senses. @param {string} context @param {string} message @param {Blanks} blanks */
+/** Translates English that has two senses. @param {string} context @param {string} message @param {Blanks} blanks */
 export const tc = (context, message, blanks = {}) =>
   filled(String(MESSAGES[`${context}\u0004${message}`] ?? message), blanks);
 

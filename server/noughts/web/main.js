@@ -4,7 +4,7 @@ import { practicePage } from "./coach/practice.js";
 import { reviewPage } from "./coach/review-page.js";
 import { solvePage } from "./coach/solve.js";
 import { homePage } from "./home/page.js";
-import { tellOfFailure, watchYourGames } from "./home/your-games.js";
+import { showFailure, watchYourGames } from "./home/your-games.js";
 import { finishWaitingRequests } from "./net/requests.js";
 import { RoomClient } from "./net/room-client.js";
 import { TournamentClient } from "./net/tournament-client.js";
@@ -33,7 +33,10 @@ const [section, code] = here();
 /** @type {PlayFrom} */
 const play = (start, bot) => playFrom(client, start, bot);
 
-/** The address no longer has the key, so the browser keeps it until the server has answered. @param {string | null} key */
+/**
+ * The address no longer has the key, so the browser keeps it until the server has answered.
+ * @param {string | null} key
+ */
 function saveKey(key) {
   if (key !== null && here()[1]) client.seats.saveLink(here()[1], key);
 }
@@ -41,7 +44,7 @@ function saveKey(key) {
 function openRoom() {
   // The link that opens the other seat in a new tab says which seat that tab is for.
   const seat = /^#seat-([01])$/.exec(location.hash);
-  if (seat) client.seats.claim({ room: code, seat: Number(seat[1]) });
+  if (seat) client.seats.useInThisTab({ room: code, seat: Number(seat[1]) });
   // One who brings a link must not be offered the free seat meanwhile.
   if (client.seats.seatIn(code) || !client.seats.links().some((link) => link.code === code)) client.open(code);
   roomPage(client);
@@ -60,7 +63,10 @@ async function openReport() {
   if (tournament.saved.get(code)?.host) tournament.open(code);
 }
 
-/** Turns the front page into the tournament or the room that it has entered. @param {string | null} key A pasted link's. */
+/**
+ * Turns the front page into the tournament or the room that it has entered.
+ * @param {string | null} key A pasted link's.
+ */
 function goTo(key = null) {
   const { standing } = tournament.known;
   if (standing) goToTournament(client, tournament, standing.code);
@@ -81,7 +87,7 @@ async function keyToUnsavedPlace() {
 const savedToken = (name) => (tournament.saved.get(name) ?? client.seats.seatIn(name))?.token;
 pending.importFromTab(window, SCOPE, savedToken);
 pending.importFromTab(window, `${SCOPE}second.`, (room) => secondToken(savedToken(room) ?? ""));
-finishWaitingRequests(network, pending, tellOfFailure);
+finishWaitingRequests(network, pending, showFailure);
 
 ignoreDoubleTaps();
 wireLanguageSwitch(keyToUnsavedPlace);

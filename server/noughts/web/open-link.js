@@ -40,7 +40,8 @@ function agreesToSwitch(own, linked) {
 }
 
 /**
- * Opens the link that is saved for this page, if one is. Whatever becomes of its key, a room's page ends up in the room.
+ * Opens the link that is saved for this page, if one is. Whatever becomes of its key, a room's page ends up in the
+ * room.
  * @param {import("./net/room-client.js").RoomClient} client
  * @param {import("./net/tournament-client.js").TournamentClient} tournament
  */

@@ -28,12 +28,15 @@ import { Listing } from "./listing.js";
 
 /** @typedef {{seat: import("../saved/seats.js").SavedSeat, state: State, me: Mark, deadline: Deadline | null}} Game */
 
-// From when this browser entered it, or last had a round there.
+// How long the banner shows a tournament, from when this browser last used it.
 const TOURNAMENT_WAITS_MS = 3_600_000;
 let wasOfAMatch = false;
 
-/** Names a request that an earlier page left waiting, and that did not happen. @param {string} code @param {string} message */
-export function tellOfFailure(code, message) {
+/**
+ * Names a request that an earlier page left waiting, and that did not happen.
+ * @param {string} code @param {string} message
+ */
+export function showFailure(code, message) {
   const [box, close] = [byId("not-done"), byId("close-not-done")];
   const text = facts(here()[1] !== code && verbatim(code), message);
   part(box, "what").append(element("p", "", text));
@@ -111,7 +114,7 @@ function drawBanner(client, games, tournaments, serviceTime) {
   }
   wasOfAMatch = Boolean(game?.state.match);
   link.setAttribute("href", game ? pathOf(game.state) : tournament ? `t/${tournament.code}` : ".");
-  link.onclick = () => game && client.seats.claim(game.seat);
+  link.onclick = () => game && client.seats.useInThisTab(game.seat);
 }
 
 const [MOST_ASKED, FINISHED_ASKED_ELSEWHERE, BANNER_TICK_MS] = [30, 5, 500];
@@ -141,7 +144,7 @@ function rank({ state, me, seat }) {
 /** @param {Game} a @param {Game} b */
 const byUrgency = (a, b) => (a.deadline?.at ?? Infinity) - (b.deadline?.at ?? Infinity) || rank(a) - rank(b);
 
-/** The front page's. @param {Game[]} games */
+/** The front page's title. @param {Game[]} games */
 function title(games) {
   const due = games.filter((game) => rank(game) === 0);
   if (!due.length) return null;
@@ -181,7 +184,7 @@ function gameRow(client, game, redraw) {
     isDue: rank(game) < 2,
     // Translators: takes it off the list of your games.
     dismissal: { label: t("Dismiss room {code}", { code: verbatim(state.room) }), action },
-    onOpen: () => client.seats.claim(seat),
+    onOpen: () => client.seats.useInThisTab(seat),
   };
 }
 

@@ -12,8 +12,9 @@ import { codeOf, Refused, refusalOf, Socket, turnedAway, unreachable } from "./s
 /**
  * What a connection needs to know of the place that it keeps.
  * @typedef {object} Kept
- * @property {{entered: string, changed: string[], left: string, leave: string}} types Those of its frames, and of the request to leave.
- * @property {(frame: never) => void} take
+ * @property {{entered: string, changed: string[], left: string, leave: string}} types The types of its frames and of
+ * the request to leave.
+ * @property {(frame: never) => void} receive
  * @property {unknown} ticket Null for one who only looks on.
  * @property {() => Ask} requestToReturn
  * @property {boolean} [isOnTheClock]
@@ -22,7 +23,7 @@ import { codeOf, Refused, refusalOf, Socket, turnedAway, unreachable } from "./s
 /** @type {Partial<Record<Phase, string>>} */
 const JOBS = { entering: "enter", switching: "return", reconnecting: "return" };
 const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS, LONGEST_PAUSE_WHILE_SWITCHING_MS] = [200, 2000, 8000];
-// For each step of a try. It doubles each time that it runs out.
+// The time for each step of a try. It doubles each time that it runs out.
 const [FIRST_TRY_MS, LONGEST_TRY_MS] = [2500, 8000];
 
 /** How long a person waits at a button before the page says that the server is not there. */
@@ -30,7 +31,8 @@ export const GIVE_UP_AFTER_MS = 12_000;
 
 /**
  * Lends a connection that no page shows, and closes it afterwards. The tab's own stays where it is.
- * @template T @param {import("./socket.js").Network} network @param {Kept} known @param {(connection: Connection) => Promise<T>} use
+ * @template T @param {import("./socket.js").Network} network @param {Kept} known @param {(connection: Connection) =>
+ * Promise<T>} use
  */
 export function withConnection(network, known, use) {
   const connection = new Connection(network, known, { changed() {}, putOut() {} });
@@ -82,7 +84,7 @@ export class Connection {
     return this.isReady || (this.phase !== "reconnecting" && !this.#failed);
   }
 
-  /** Once may be a node that was just stopping. */
+  /** Whether the server keeps refusing sockets. One refusal may be a node that was just stopping. */
   get isRefused() {
     return this.#refusals > 1;
   }
@@ -106,7 +108,7 @@ export class Connection {
     return this.nextChange(Math.random() * Math.min(longest, FIRST_PAUSE_MS * 2 ** failures));
   }
 
-  /** One try, as soon as there is a socket for it. @param {Ask} request */
+  /** Sends a request once, as soon as there is a socket for it. @param {Ask} request */
   async ask(request) {
     while (this.phase === "reconnecting") await this.nextChange();
     return this.#ownSocket().ask(request, this.isReady ? LONGEST_TRY_MS : this.#patience);
@@ -130,7 +132,7 @@ export class Connection {
   }
 
   /**
-   * The request must be safe to repeat. Resolves with false if another entry has taken this one's place.
+   * Gets in with a request that is safe to repeat. Resolves with false if a later call has taken over.
    * @param {Ask} request @param {number} giveUpAfter
    */
   async enter(request, giveUpAfter = Infinity) {
@@ -148,7 +150,7 @@ export class Connection {
     }
   }
 
-  /** For when the device wakes, or its network changes. */
+  /** Checks the socket at once, as when the device wakes or its network changes. */
   checkNow() {
     if (this.#socket && this.phase === "inside") this.#pinger.restart(this.#socket, true, true);
     for (const wake of this.#waiters) wake();
@@ -228,12 +230,12 @@ export class Connection {
     const wasDown = !this.isConnected;
     [this.#failed, this.#refusals, this.#patience] = [null, 0, FIRST_TRY_MS + 2 * this.#pinger.roundTrip];
     if (entered) {
-      this.#known.take(/** @type {never} */ (frame));
+      this.#known.receive(/** @type {never} */ (frame));
       this.isHealthy = true;
       // One who is inside already has been moved to another seek's room, or given another place or key.
       if (!this.#fire("joined")) this.#announce();
     } else if (this.isInside) {
-      this.#hear(frame);
+      this.#receive(frame);
     } else if (wasDown) {
       this.#announce();
     }
@@ -241,9 +243,9 @@ export class Connection {
   }
 
   /** @param {Frame} frame */
-  #hear(frame) {
+  #receive(frame) {
     if (this.#known.types.changed.includes(frame.type)) {
-      this.#known.take(/** @type {never} */ (frame));
+      this.#known.receive(/** @type {never} */ (frame));
       this.isHealthy = true;
       if (!this.#fire("works")) this.#announce();
     } else if (frame.type === "pong") {

@@ -14,14 +14,14 @@ export class KnownRoom {
    * The last frame is the truth, even with a lower version: Redis may have failed over.
    * @param {JoinedFrame | StateFrame} frame
    */
-  take(frame) {
+  receive(frame) {
     [this.state, this.#sentAt, this.#gotAt] = [frame.state, frame.now, performance.now()];
     if (frame.type === "joined")
       this.ticket =
         frame.token && frame.seat !== null ? { room: frame.room, seat: frame.seat, token: frame.token } : null;
   }
 
-  /** Takes what another socket in the room has heard first. @param {KnownRoom} other */
+  /** Takes what another socket in the room has received first. @param {KnownRoom} other */
   catchUpWith(other) {
     if (this.state && other.state?.room === this.state.room && other.state.version > this.state.version)
       [this.state, this.#sentAt, this.#gotAt] = [other.state, other.#sentAt, other.#gotAt];

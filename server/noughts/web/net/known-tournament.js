@@ -16,11 +16,11 @@ export class KnownTournament {
   wantsBoards = true;
 
   /** @param {EnteredFrame | TournamentFrame | BoardsFrame} frame */
-  take(frame) {
+  receive(frame) {
     if (frame.type === "boards") {
       for (const state of frame.boards) {
         const known = this.boards.get(state.room) ?? new KnownRoom();
-        known.take({ type: "state", state, now: frame.now });
+        known.receive({ type: "state", state, now: frame.now });
         this.boards.set(state.room, known);
       }
       this.hasFreshBoards = true;
@@ -53,7 +53,10 @@ export class KnownTournament {
     return player ? this.standing?.pairings.find(({ players }) => players.includes(player)) : undefined;
   }
 
-  /** A player's phone is spared the wall. @param {{token: string, host?: boolean} | null} [ticket] @returns {Ask} */
+  /**
+   * A player's phone is spared the other boards.
+   * @param {{token: string, host?: boolean} | null} [ticket] @returns {Ask}
+   */
   requestToReturn(tournament = this.standing?.code, ticket = this.ticket) {
     const boards = this.wantsBoards && (!ticket || Boolean(ticket.host));
     return ticket

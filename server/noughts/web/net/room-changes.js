@@ -19,7 +19,7 @@ const isOffered = ({ state, me }) => me !== null && [state.draw_offer, state.rem
 /** @param {RoomView} one @param {RoomView} other */
 const isSameGame = (one, other) => one.state.room === other.state.room && one.state.game === other.state.game;
 
-/** As it stands, or as it ended. If that cannot be known, as it was. @param {Attempt} it */
+/** The request's game: as it stands, as it ended, or failing those as it was. @param {Attempt} it */
 const itsGame = ({ before, now }) =>
   isSameGame(before, now) ? now.state : (now.earlier?.find(({ game }) => game === before.state.game) ?? before.state);
 

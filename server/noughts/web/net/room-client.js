@@ -25,10 +25,10 @@ const ROOM_LOST = {
 
 export class RoomClient extends EventTarget {
   known = new KnownRoom();
-  /** Once the room is gone, words that say so. @type {string | null} */
+  /** The heading for a room that is gone. @type {string | null} */
   ended = null;
-  /** Until it has one again, why this tab has no seat. @type {string | null} */
-  seatNews = null;
+  /** Why this tab has lost its seat, until it has one again. @type {string | null} */
+  seatNotice = null;
   seats;
   #network;
   connection;
@@ -62,7 +62,7 @@ export class RoomClient extends EventTarget {
     return this.#requests.waiting;
   }
 
-  /** Tells the pages that there is something new to draw. A listener's exception never reaches the client. */
+  /** Has the page draw afresh. A listener's exception never reaches the client. */
   publish() {
     this.dispatchEvent(new Event("change"));
   }
@@ -91,14 +91,17 @@ export class RoomClient extends EventTarget {
     }
   }
 
-  /** Spends a link's key, and takes its seat with the real token. A refusal costs this tab nothing. @param {SavedLink} link */
+  /**
+   * Spends a link's key, and takes its seat with the real token. A refusal costs this tab nothing.
+   * @param {SavedLink} link
+   */
   spend({ code, key, nonce }) {
     const known = new KnownRoom();
     return withConnection(this.#network, known, async (connection) => {
       await connection.enter({ type: "resume", room: code, token: key, nonce });
       if (!known.ticket || !known.state) return;
       this.seats.save(known.ticket, known.state);
-      this.seats.claim(known.ticket);
+      this.seats.useInThisTab(known.ticket);
       await this.open(code);
     });
   }
@@ -117,7 +120,7 @@ export class RoomClient extends EventTarget {
 
   /** Hangs up, and does not follow other tabs back into the room. */
   goOut() {
-    [this.#code, this.#held, this.ended, this.seatNews] = ["", null, null, null];
+    [this.#code, this.#held, this.ended, this.seatNotice] = ["", null, null, null];
     [this.known.state, this.known.ticket] = [null, null];
     this.connection.close();
   }
@@ -152,9 +155,7 @@ export class RoomClient extends EventTarget {
     return this.#join(this.seats.begin({ type: "join", room: this.#code, name }));
   }
 
-  /**
-   * Call it when another tab has changed the saved seats. A tab without a seat takes up the one that is now its own.
-   */
+  /** Takes up the seat that another tab has saved, if this tab has none. */
   followSeats() {
     if (this.known.ticket || this.#leaving || this.connection.phase === "entering") return;
     const moved = this.seats.all().find(({ token }) => token === this.#held?.token);
@@ -221,7 +222,7 @@ export class RoomClient extends EventTarget {
     try {
       await this.#takeSeat(request);
     } catch (error) {
-      if (codeOf(error) === "room_full") this.seatNews = t("Someone else took the seat first, so you are watching.");
+      if (codeOf(error) === "room_full") this.seatNotice = t("Someone else took the seat first, so you are watching.");
       this.open(this.#code);
       if (codeOf(error) !== "room_full") throw error;
     }
@@ -245,10 +246,10 @@ export class RoomClient extends EventTarget {
     if (state && this.connection.isInside) this.#code = state.room;
     if (state && ticket && this.connection.phase === "inside") {
       this.seats.save(ticket, state);
-      this.seats.claim(ticket);
+      this.seats.useInThisTab(ticket);
       // The server may move a seek to another room.
       if (this.#held?.token === ticket.token && this.#held.room !== ticket.room) this.seats.forget(this.#held);
-      [this.#held, this.seatNews, this.ended] = [ticket, null, null];
+      [this.#held, this.seatNotice, this.ended] = [ticket, null, null];
     }
     this.publish();
   }
@@ -276,11 +277,11 @@ export class RoomClient extends EventTarget {
       this.ended = isGone ? t("The search was stopped in another tab") : message;
       if (isGone) this.followSeats();
     } else if (code in SEAT_LOST && held) {
-      if (!held.isTold) this.seatNews = SEAT_LOST[code];
+      if (!held.isTold) this.seatNotice = SEAT_LOST[code];
       this.open(this.#code);
     } else {
       this.ended = code === "cancelled" ? t("The search is paused") : (ROOM_LOST[code] ?? message);
-      this.seatNews = code === "blocked" ? message : null;
+      this.seatNotice = code === "blocked" ? message : null;
     }
     this.publish();
   }

@@ -16,7 +16,8 @@ export class Refused extends Error {
 }
 
 /**
- * The refusal in an error frame, or in a `left` frame that a block caused. A block's end is given in the reader's own time.
+ * The refusal in an error frame, or in a `left` frame that a block caused. A block's end is given in the reader's own
+ * time.
  * @param {{code: string, message: string, retry_after?: number | null}} frame
  */
 export function refusalOf({ code, message, retry_after: wait }) {

@@ -32,7 +32,7 @@ function isRenamed({ before, now, request }) {
   return name ? row.name === name : row.name !== was.name;
 }
 
-/** For a request that leaves no sure sign in the standing, and that changes nothing when it is repeated. */
+/** The `tookEffect` of a request that leaves no sure sign in the standing, and is harmless to repeat. */
 const onlyItsReplyTells = () => false;
 
 /**

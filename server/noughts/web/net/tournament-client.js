@@ -25,10 +25,10 @@ const GIVING_UP = ["leave_tournament", "delete_tournament"];
 
 export class TournamentClient extends EventTarget {
   known = new KnownTournament();
-  /** Once the tournament is gone, words that say so. @type {string | null} */
+  /** The heading for a tournament that is gone. @type {string | null} */
   ended = null;
-  /** Until it has one again, why this tab has no place. @type {string | null} */
-  placeNews = null;
+  /** Why this tab has lost its place, until it has one again. @type {string | null} */
+  placeNotice = null;
   saved;
   connection;
   #requests;
@@ -68,7 +68,7 @@ export class TournamentClient extends EventTarget {
     return this.connection.phase === "inside" && this.connection.isHealthy;
   }
 
-  /** Tells the pages that there is something new to draw. A listener's exception never reaches the client. */
+  /** Has the page draw afresh. A listener's exception never reaches the client. */
   publish() {
     this.dispatchEvent(new Event("change"));
   }
@@ -140,7 +140,7 @@ export class TournamentClient extends EventTarget {
     }
   }
 
-  /** Call it when another tab has changed what is saved. */
+  /** Takes up the place that another tab has saved. */
   followSeats() {
     const token = this.saved.get(this.#code)?.token;
     if (token && (token !== this.#token || (this.ended && this.#tried.delete(token)))) this.open(this.#code);
@@ -148,7 +148,7 @@ export class TournamentClient extends EventTarget {
   }
 
   /**
-   * One of the host's requests, or `leave_tournament`. It ends as one to a room does.
+   * Sends one of the host's requests, or `leave_tournament`, and resolves once it has happened.
    * @param {import("./tournament-changes.js").TournamentRequest} type
    */
   async act(type, fields = {}) {
@@ -210,7 +210,7 @@ export class TournamentClient extends EventTarget {
     if (!standing || !ticket) return;
     const { token, host } = ticket;
     const saved = this.saved.get(standing.code);
-    [this.#token, this.placeNews, this.ended] = [token, null, null];
+    [this.#token, this.placeNotice, this.ended] = [token, null, null];
     // Another tab has a newer token, which this one is about to follow.
     if (saved && token !== saved.token && token !== saved.nextToken) return;
     const nextToken = token === saved?.nextToken ? undefined : saved?.nextToken;
@@ -244,7 +244,7 @@ export class TournamentClient extends EventTarget {
       this.ended = this.known.standing || saved ? t("This tournament has been deleted") : messageOf(why);
       this.known.standing = null;
     } else if (isLost) {
-      this.placeNews = wasHost ? KEY_REPLACED : (PLACE_LOST[code] ?? messageOf(why));
+      this.placeNotice = wasHost ? KEY_REPLACED : (PLACE_LOST[code] ?? messageOf(why));
       this.open(this.#code);
     } else {
       this.ended = messageOf(why);

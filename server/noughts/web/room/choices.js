@@ -1,7 +1,7 @@
 // What the page lets a player do just now. The server has the last word.
 import { OTHER } from "../net/marks.js";
 
-/** Until the room's first move, a seat can be given up at no cost, and pass to someone else. @param {State} state */
+/** Whether the room's first move is still to come, so that a seat can be given up at no cost. @param {State} state */
 export const isUntouched = ({ game, moves, given }) => game === 1 && moves.length === given;
 
 /**

@@ -64,7 +64,10 @@ function isStillThere(shown, now, { seat, name }) {
   return shown.room === now?.room && (!isUntouched(shown) || isSame);
 }
 
-/** The server counts each reporter once, so a report is safe to repeat. @param {RoomClient} client @param {State} shown @param {Player} player */
+/**
+ * The server counts each reporter once, so a report is safe to repeat.
+ * @param {RoomClient} client @param {State} shown @param {Player} player
+ */
 async function report(client, shown, player) {
   const isWanted = () => isStillThere(shown, client.known.state, player);
   setLine("reported", null);

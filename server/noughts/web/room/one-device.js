@@ -36,12 +36,12 @@ export class OneDevice {
     return holdsBothSeats(this.#first.known.ticket?.token) && this.#secondSeat !== "given_up";
   }
 
-  /** The one whom the page calls "you": with two at the screen, nobody. */
+  /** The mark that the page calls "you": with two at the screen, nobody. */
   get reader() {
     return this.isOn ? null : this.#first.known.mark;
   }
 
-  /** The one whose controls are on show. */
+  /** The mark whose controls are on show. */
   get actor() {
     const { state, mark } = this.#first.known;
     if (!this.isOn || !state?.turn) return mark;
@@ -52,7 +52,7 @@ export class OneDevice {
     return [...this.#first.waiting, ...secondClient.waiting];
   }
 
-  /** Call it at each change of the first client. */
+  /** Keeps the second seat in step with the first client. */
   follow() {
     const { ticket } = this.#first.known;
     if (!ticket || !this.isOn) return secondClient.goOut();
@@ -76,7 +76,10 @@ export class OneDevice {
     join(name).catch(joinUnnamed).then(settle("held"), settle("given_up"));
   }
 
-  /** Without what passes between the two seats: nobody is invited, away or asked for a rematch. @param {State | null} state */
+  /**
+   * The state without what passes between the seats: nobody is invited, away or asked for a rematch.
+   * @param {State | null} state
+   */
   shown(state) {
     if (!state || !this.isOn) return state;
     const { X, O } = state.players;
@@ -119,7 +122,10 @@ export class OneDevice {
     }
   }
 
-  /** Either socket may be the first to hear of a change. @param {RoomClient} client @param {string} type @param {object} [fields] */
+  /**
+   * Either socket may be the first to receive a change.
+   * @param {RoomClient} client @param {string} type @param {object} [fields]
+   */
   async #actAs(client, type, fields) {
     client.known.catchUpWith(this.#first.known);
     await client.act(type, fields);

@@ -17,10 +17,10 @@ import { ending, facts } from "../ui/words.js";
 import { BotPause } from "./bot-pause.js";
 import { wireRequests } from "./controls.js";
 import { prepareInvitation } from "./invitation.js";
-import { RoomNews } from "./news.js";
 import { OneDevice } from "./one-device.js";
 import { PastGames } from "./past-games.js";
 import { Reactions } from "./reactions.js";
+import { RoomUpdates } from "./updates.js";
 import { drawRoom, drawTime } from "./view.js";
 import { endsTheGame, whyNoMove } from "./words.js";
 
@@ -40,10 +40,13 @@ export function goToRoom(client, firstMove) {
   scrollTo(0, 0);
 }
 
-/** While it is set, the room that the client enters is not that of the page on show. */
+/** Whether the client is entering another room than that of the page on show. */
 let isMovingOn = false;
 
-/** Starts another game, and turns the page into its room. @param {RoomClient} client @param {Ask<"create" | "quick_match">} request */
+/**
+ * Starts another game, and turns the page into its room.
+ * @param {RoomClient} client @param {Ask<"create" | "quick_match">} request
+ */
 const startGame = (client, request) =>
   leaveBy(async () => {
     const room = client.known.state?.room;
@@ -77,7 +80,7 @@ export function roomPage(client, firstMove) {
   const [{ known }, page] = [client, byId("board")];
   const board = new Board(page, (cell, button) => attempt(button, () => play(cell)));
   const hintCard = new Hints(byId("hint-card"), board);
-  const news = new RoomNews();
+  const updates = new RoomUpdates();
   const botPause = new BotPause(() => client.publish());
   const pastGames = new PastGames(client, openReview, redraw);
   const [device, reactions, personal] = [new OneDevice(client), new Reactions(client), new PersonalLink(client)];
@@ -171,7 +174,7 @@ export function roomPage(client, firstMove) {
     if (isMovingOn) return;
     device.follow();
     const [state, answerable] = [shown(), !byId("accept").hidden];
-    news.tell(client, state, device.reader);
+    updates.receive(client, state, device.reader);
     redraw();
     if (state) reactions.follow(state, device.reader);
     if (state && client.connection.isInside) pastGames.follow(state);

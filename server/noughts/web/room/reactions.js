@@ -31,7 +31,7 @@ function setOpen(isOpen) {
 }
 
 export class Reactions {
-  /** The number of the room's latest. The one that is there on entering is old news. @type {number | null} */
+  /** The number of the room's latest reaction. The one that is there on entering is not shown. @type {number | null} */
   #latest = null;
   #buttons;
 

@@ -85,11 +85,11 @@ function drawClocks(known, state, isUnknown) {
 
 /**
  * @typedef {object} View
- * @property {State | null} state The one to show.
+ * @property {State | null} state The state to show.
  * @property {OneDevice} device
  * @property {AnalysisFrame | null} analysis
  * @property {string | null} sending A move that the server has not yet confirmed.
- * @property {string | null} review The heading of one on show.
+ * @property {string | null} review The heading of a review on show.
  * @property {boolean} isSecondDraw
  */
 

@@ -124,7 +124,7 @@ export function countdown(state, { mark, kind, at }, me, now) {
   );
 }
 
-/** For each side, the one that falls first. @param {State} state @param {Me} me @param {number} now */
+/** The countdown to each side's nearest deadline. @param {State} state @param {Me} me @param {number} now */
 export function countdowns(state, me, now) {
   if (state.match?.next_game_at)
     return t("Game 2 starts in {time}.", { time: seconds(state.match.next_game_at - now) });

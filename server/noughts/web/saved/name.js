@@ -14,7 +14,7 @@ export class OwnName {
   confirm = async () => null;
   #stores;
   #records;
-  /** Set only if the browser would not store it. @type {string | null} */
+  /** The name, if the browser would not store it. @type {string | null} */
   #unstored = null;
   /** What was typed on this very page needs no showing. */
   #justTyped = "";
@@ -44,7 +44,7 @@ export class OwnName {
     else if (!name || !this.isAgreed(name)) this.#records.remove(AGREED);
   }
 
-  /** For a name that the site has refused, or that a host has taken away. @param {unknown} name */
+  /** Forgets a name that the site has refused, or that a host has taken away. @param {unknown} name */
   forget(name) {
     if (name === this.text) this.note("", "friends");
   }

@@ -16,7 +16,7 @@ export const MISTAKE = "mistake";
 const [KEY, records] = ["noughts.progress", new Records(window)];
 const [KEPT_MISTAKES, KEPT_GAMES] = [50, 100];
 
-/** It is read afresh each time, as another tab may have changed it. @returns {Progress} */
+/** The progress is read afresh each time, as another tab may have changed it. @returns {Progress} */
 export const progress = () => ({
   task: null,
   place: null,

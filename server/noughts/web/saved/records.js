@@ -19,7 +19,7 @@ export function safely(action) {
 
 let isSaving = true;
 
-/** For a page that is about to reload for another person. A reply that is still on its way would save a token again. */
+/** Ends all writes on a page that is about to reload for another person, as a late reply would save a token again. */
 export function stopSaving() {
   isSaving = false;
 }

@@ -1,9 +1,9 @@
-// What this browser remembers, for all its tabs: its seats, the entries and links that are not yet answered, and the
+// What this browser remembers, for all its tabs: its seats, the requests and links that are not yet answered, and the
 // person's name. Each tab also remembers which seat of a room is its own.
 import { OwnName } from "./name.js";
 import { DAY_MS, KEY_KEPT_FOR_MS, Records, safely } from "./records.js";
 
-const [SEAT, ENTRY] = ["noughts.seat.", "noughts.entry."];
+const [SEAT, UNANSWERED] = ["noughts.seat.", "noughts.entry."];
 export const LINK = "noughts.link.";
 const MINUTE_MS = 60_000;
 
@@ -12,7 +12,7 @@ const MINUTE_MS = 60_000;
  * "lost" while the server does not know the seat. A lost seat is hidden, and `isTold` once its room's page has said so.
  * `seeksAs` is the name that a quick match is waiting under.
  * @typedef {Ticket & {usedAt: number, stage?: string, isDismissed?: boolean, isTold?: boolean, seeksAs?: string}} SavedSeat
- * @typedef {{request: Ask, usedAt: number}} SavedEntry
+ * @typedef {{request: Ask, usedAt: number}} Unanswered
  * @typedef {{code: string, key: string, nonce: string}} SavedLink A personal link whose real token has not yet come.
  */
 
@@ -36,7 +36,7 @@ function stageOf(state) {
 /** @param {Ticket} ticket */
 const seatKey = ({ room, seat }) => `${SEAT}${room}.${seat}`;
 /** @param {Ask} request */
-const entryKey = ({ type, room = "" }) => `${ENTRY}${type}.${room}`;
+const unansweredKey = ({ type, room = "" }) => `${UNANSWERED}${type}.${room}`;
 /** A repeat gets the name that was first sent. Only a join must, as it may have taken the last seat. @param {Ask} request */
 const purpose = (request) =>
   JSON.stringify({ ...request, name: request.type !== "join" && request.name, token: undefined });
@@ -73,14 +73,14 @@ export class Seats {
     return kept.sort((a, b) => b.usedAt - a.usedAt);
   }
 
-  /** The seat that this tab has claimed in the room; for a new tab, any that the browser holds. @param {string} room */
+  /** The seat that this tab uses in the room; for a new tab, any that the browser holds. @param {string} room */
   seatIn(room, among = this.all()) {
-    const claimed = safely(() => this.#stores.sessionStorage.getItem(SEAT + room));
-    return among.find((each) => each.room === room && (claimed === null || String(each.seat) === claimed));
+    const own = safely(() => this.#stores.sessionStorage.getItem(SEAT + room));
+    return among.find((each) => each.room === room && (own === null || String(each.seat) === own));
   }
 
   /** @param {{room: string, seat: number}} ticket */
-  claim({ room, seat }) {
+  useInThisTab({ room, seat }) {
     safely(() => this.#stores.sessionStorage.setItem(SEAT + room, String(seat)));
   }
 
@@ -144,20 +144,20 @@ export class Seats {
     const isRepeat =
       earlier && purpose(earlier) === purpose(request) && holdsBothSeats(earlier.token) === isForBothSeats;
     const token = seek?.token ?? (isRepeat ? earlier.token : (isForBothSeats ? BOTH : "") + newToken());
-    this.#records.write(entryKey(request), { request: { ...request, token }, usedAt: Date.now() });
+    this.#records.write(unansweredKey(request), { request: { ...request, token }, usedAt: Date.now() });
     return { ...request, token };
   }
 
   /** The request of this type, for this room, that was sent and never answered. @param {Ask} like */
   unanswered(like) {
-    /** @type {SavedEntry[]} */
-    const entries = this.#records.recent(ENTRY, DAY_MS);
-    return entries.find(({ request }) => entryKey(request) === entryKey(like))?.request;
+    /** @type {Unanswered[]} */
+    const all = this.#records.recent(UNANSWERED, DAY_MS);
+    return all.find(({ request }) => unansweredKey(request) === unansweredKey(like))?.request;
   }
 
   /** @param {Ask} request */
   answered(request) {
-    if (this.unanswered(request)?.token === request.token) this.#records.remove(entryKey(request));
+    if (this.unanswered(request)?.token === request.token) this.#records.remove(unansweredKey(request));
   }
 
   /** @returns {SavedLink[]} */
@@ -165,7 +165,10 @@ export class Seats {
     return this.#records.recent(LINK, KEY_KEPT_FOR_MS);
   }
 
-  /** A spent key works again only with its nonce, so all tabs share the first that was saved. @param {string} code @param {string} key */
+  /**
+   * A spent key works again only with its nonce, so all tabs share the first that was saved.
+   * @param {string} code @param {string} key
+   */
   saveLink(code, key, nonce = newToken()) {
     const link = this.links().find((each) => each.code === code && each.key === key) ?? { code, key, nonce };
     this.#records.write(LINK + code, { ...link, usedAt: Date.now() });

@@ -48,7 +48,7 @@ export class SavedTournaments {
     return this.#records.recent(KEY, KEY_KEPT_FOR_MS).filter((each) => !isUnanswered(each));
   }
 
-  /** Those to list, the last used first. */
+  /** The tournaments to list, the last used first. */
   all() {
     return this.kept()
       .filter(({ usedAt }) => Date.now() - usedAt < LISTED_FOR_MS)
@@ -106,7 +106,7 @@ export class SavedTournaments {
    */
   forget(code, token) {
     if (this.get(code)?.token === token) this.#records.remove(KEY + code);
-    // Another tab may have been the first to hear that it is gone.
+    // Another tab may have been the first to learn that it is gone.
     this.#records.remove(hiddenKey(code, token));
   }
 }

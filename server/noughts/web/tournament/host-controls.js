@@ -74,7 +74,7 @@ const STARTS = {
 };
 
 /**
- * As the players will see it: X moves first in every room, so the marks of an O-first position are exchanged.
+ * A start as the players will see it. X moves first in every room, so an O-first position's marks are exchanged.
  * @param {import("../saved/tournaments.js").ChosenStart} start
  */
 function preview({ board, first }) {

@@ -11,11 +11,11 @@ import { ending } from "../ui/words.js";
 import { Door, HostControls } from "./host-controls.js";
 import { OwnGames } from "./own-games.js";
 import { PlayerMenu } from "./player-menu.js";
+import { ProjectorView } from "./projector-view.js";
 import { reportPage } from "./report.js";
 import { offerSpareLink, SpareLink } from "./spare-link.js";
 import { drawStandings, keepStandingsWhole } from "./standings.js";
 import { drawTournament } from "./view.js";
-import { Wall } from "./wall.js";
 
 /** @import { RoomClient } from "../net/room-client.js" */
 /** @import { TournamentClient } from "../net/tournament-client.js" */
@@ -29,7 +29,10 @@ function release() {
   lock = undefined;
 }
 
-/** Keeps the screen on, as a phone that sleeps misses the next round. Browsers allow it only on https. @param {boolean} wanted */
+/**
+ * Keeps the screen on, as a phone that sleeps misses the next round. Browsers allow it only on https.
+ * @param {boolean} wanted
+ */
 function keepAwake(wanted) {
   wantsWakeLock = wanted;
   if (!wanted) release();
@@ -81,13 +84,17 @@ export function tournamentPage(client, tournament, code) {
   function showTournament() {
     enterScene("tournament");
     showPage("tournament", t("Tournament"));
-    const [wall, door, menu] = [new Wall(tournament), new Door(tournament), new PlayerMenu(tournament)];
+    const [projectorView, door, menu] = [
+      new ProjectorView(tournament),
+      new Door(tournament),
+      new PlayerMenu(tournament),
+    ];
     const [hostControls, spareLink] = [new HostControls(tournament, client, code), new SpareLink(tournament, client)];
     draw = () => {
       keepingFocus(() => {
         drawTournament(tournament);
         drawStandings(known, (player) => menu.open(player));
-        for (const each of [wall, door, menu, hostControls, spareLink, ownGames]) each.draw();
+        for (const each of [projectorView, door, menu, hostControls, spareLink, ownGames]) each.draw();
         byId("not-you").hidden = !(known.me || (!byId("enter-form").hidden && client.seats.ownName.text));
       });
     };
@@ -121,7 +128,7 @@ export function tournamentPage(client, tournament, code) {
   }
 
   /**
-   * It opens in this page, so that the next round finds the player here.
+   * Opens a review in this page, so that the next round finds the player here.
    * @param {{link: string}} game
    * @param {Mark} mine
    */

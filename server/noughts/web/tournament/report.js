@@ -179,11 +179,11 @@ export function reportPage(tournament, code) {
     return report;
   }
   listen(tournament, "change", () => {
-    const { known, ended, placeNews, isLive } = tournament;
+    const { known, ended, placeNotice, isLive } = tournament;
     const isHost = known.role === "host";
-    setLine("offline", ended ?? placeNews ?? outage(tournament));
+    setLine("offline", ended ?? placeNotice ?? outage(tournament));
     findings.hidden = !isHost;
-    if (ended || placeNews) setLine("facts", null);
+    if (ended || placeNotice) setLine("facts", null);
     const names = new Map(known.standing?.players.map(({ player, name }) => [player, name]));
     const isCurrent = reported?.every(({ player, name }) => names.get(player) === name);
     if (!isCurrent && isHost && isLive && byId("problem").hidden) attempt(byId("refresh"), refresh);

@@ -6,7 +6,7 @@ import { facts } from "../ui/words.js";
 import * as words from "./words.js";
 
 const [RANKED, ON_THE_PODIUM, MOST_LINES] = [5, 3, 8];
-// In em. If the list is too long even at the last, it scrolls.
+// The list's font sizes, in em. If the list is too long even at the last, it scrolls.
 const SIZES = [1.1, 1, 0.9, 0.85, 0.8, 0.75, 0.7];
 const BY_NAME = new Intl.Collator(LOCALE, { numeric: true });
 

@@ -1,4 +1,4 @@
-// Draws a tournament's heading, its news and a player's own card, and says which parts each kind of reader gets.
+// Draws a tournament's heading, its notices and a player's own card, and says which parts each kind of reader gets.
 
 import { sentences, t } from "../language.js";
 import { turnedAway } from "../net/socket.js";
@@ -30,7 +30,7 @@ function drawOwnCard(standing, { me, pairing }) {
 
 /** @param {TournamentClient} tournament */
 export function drawTournament(tournament) {
-  const { known, ended, placeNews, saved } = tournament;
+  const { known, ended, placeNotice, saved } = tournament;
   const { standing, ticket, role } = known;
   setLine("offline", !ended && outage(tournament));
   const status = ended ?? (standing ? words.heading(standing, role) : t("Connecting…"));
@@ -42,7 +42,7 @@ export function drawTournament(tournament) {
       t("The host has closed entry, so you can only watch."),
       t("Did you join in another browser or app? Open this link there, and choose “Continue on another device”."),
     );
-  setLine("place-news", !ended && (placeNews ?? cannotJoin));
+  setLine("place-notice", !ended && (placeNotice ?? cannotJoin));
   if (setText(byId("status"), status)) {
     if (role !== "host" || ended) announce(spokenHeading(status));
     withdrawComplaint("game_in_progress");
@@ -64,7 +64,7 @@ export function drawTournament(tournament) {
   setVisible({
     "enter-form": !ticket && standing.open && !ended,
     "about-nicknames": standing.nicknames,
-    wall: role !== "player" && !isOver && standing.round > 0,
+    "projector-view": role !== "player" && !isOver && standing.round > 0,
     leave: role === "player" && !isOver,
   });
   drawOwnCard(standing, known);

@@ -48,7 +48,7 @@ export async function attempt(control, action) {
   try {
     await action();
   } catch (error) {
-    // A question is dropped with the control that asked it, but a refusal is still news.
+    // A question is dropped with the control that asked it, but a refusal is still shown.
     if (control.isConnected || !["", "unreachable"].includes(codeOf(error))) complain(error, control);
   } finally {
     control.removeAttribute("aria-busy");
@@ -58,7 +58,7 @@ export async function attempt(control, action) {
 let isLeaving = false;
 
 /**
- * For an action that leads to another page. On a slow link, a tap on a second way out must not undo the first.
+ * Runs an action that leads to another page. On a slow link, a tap on a second way out must not undo the first.
  * @param {() => Promise<unknown>} action @param {string} notDone Said if it is given up.
  */
 export async function leaveBy(action, notDone = t("Your game was not started.")) {
@@ -67,7 +67,7 @@ export async function leaveBy(action, notDone = t("Your game was not started."))
   try {
     await action();
   } catch (error) {
-    // News of an outage goes when the server is back, but that this did not happen stays true.
+    // A notice of an outage goes when the server is back, but that this did not happen stays true.
     if (error instanceof Refused && error.code === "unreachable")
       throw new Refused("given_up", sentences(notDone, error.message));
     throw error;
@@ -85,7 +85,7 @@ export function onClick(actions) {
 }
 
 /**
- * For the "yes" of the dialog `confirm-ID`. It closes at once, and the control that asked shows the work.
+ * The action of "yes" in the dialog `confirm-ID`. That closes at once, and the control that asked shows the work.
  * @param {string} id @param {() => unknown} action
  */
 export const confirming = (id, action) => () => {

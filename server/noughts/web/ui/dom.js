@@ -26,7 +26,10 @@ export function fromTemplate(id) {
 /** The life of the page that is on show. One document shows several pages in turn, and its clients outlive them all. */
 let lifetime = new AbortController();
 
-/** Listens until the page that is now on show ends. @param {EventTarget} target @param {string} type @param {() => void} listener */
+/**
+ * Listens until the page that is now on show ends.
+ * @param {EventTarget} target @param {string} type @param {() => void} listener
+ */
 export const listen = (target, type, listener) => target.addEventListener(type, listener, { signal: lifetime.signal });
 
 /** Repeats an action until the page that is now on show ends. @param {number} ms @param {() => void} action */
@@ -60,7 +63,7 @@ const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufefc]/;
 export const verbatim = (text) => `\u2068${text}\u2069`;
 
 /**
- * For a title or an attribute, which can hold no element. The marks stay only where two directions meet.
+ * Text for a title or an attribute, which can hold no element. The marks stay only where two directions meet.
  * @param {string} text
  */
 export const plain = (text) => (RIGHT_TO_LEFT.test(text) ? text : text.replace(VERBATIM, "$1"));
@@ -96,7 +99,7 @@ const written = new WeakMap();
 const blanksOf = new WeakMap();
 
 /**
- * Says whether it was a change. If only verbatim parts differ, as in a countdown, the words around them stay.
+ * Sets text, and says whether it changed. If only verbatim parts differ, as in a countdown, the words around them stay.
  * @param {Element} target @param {string} text
  */
 export function setText(target, text) {

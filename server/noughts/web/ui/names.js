@@ -22,7 +22,7 @@ export function shownName(name) {
   return (number ? t("Player {number}", { number }) : (GIVEN.get(own) ?? own)) + namesake;
 }
 
-/** For a blank in a sentence. @param {string} name */
+/** A name for a blank in a sentence. @param {string} name */
 export const nameInText = (name) => verbatim(shownName(name));
 
 /**

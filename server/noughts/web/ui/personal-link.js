@@ -6,7 +6,7 @@ import { byId, field, fromTemplate, reveal } from "./dom.js";
 import { svg } from "./icons.js";
 import { shared } from "./site.js";
 
-// In squares. A scanner needs it to find the code.
+// The QR code's margin, in squares. A scanner needs it to find the code.
 const BORDER = 4;
 
 /** @param {Element} picture @param {string[]} rows */

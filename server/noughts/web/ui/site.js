@@ -37,10 +37,10 @@ export function takeKey() {
   return key;
 }
 
-/** For this browser. @param {string} path From the site's root, as the server writes it. */
+/** An address for this browser. @param {string} path From the site's root, as the server writes it. */
 export const at = (path) => ROOT.href + path.slice(1);
 
-/** For other people. @param {string} path */
+/** An address for other people. @param {string} path */
 export const shared = (path) => (setting("public-url") ?? ROOT.href.slice(0, -1)) + path;
 
 /** A tournament's room is reached through the tournament. @param {State} state */
@@ -71,8 +71,8 @@ export const network = {
 let layer = null;
 
 /**
- * For something that covers the page: the browser's Back and the Escape key close it.
- * @param {() => void} close @returns {() => void} For its own Close button.
+ * Lets the browser's Back and the Escape key close something that covers the page.
+ * @param {() => void} close @returns {() => void} The action of its own Close button.
  */
 export function closable(close) {
   if (layer?.href !== location.href) history.pushState(null, "", location.href);

@@ -4,7 +4,7 @@ import { prefer, preferences } from "../saved/preferences.js";
 import { byId } from "./dom.js";
 import { setIcon } from "./icons.js";
 
-/** In Hz. */
+/** Each tune's notes, in Hz. */
 const TUNES = { arrival: [523, 784], turn: [660], win: [523, 659, 784, 1047], draw: [523, 523], loss: [440, 349] };
 const [NOTE_S, FADE_S, VOLUME] = [0.11, 0.35, 0.06];
 

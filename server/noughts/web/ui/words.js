@@ -56,7 +56,7 @@ export function ending({ result, players = {} }, me = null) {
   if (!result) return facts(both, t("An unfinished game"));
   if (!result.winner) return facts(both, DRAWS[result.reason] ?? t("Draw"));
   const [winner, loser] = [result.winner, OTHER[result.winner]].map(player);
-  /** For the winner, the loser and a spectator. @type {Record<string, string[]>} */
+  /** The headings for the winner, the loser and a spectator. @type {Record<string, string[]>} */
   const headings = {
     resignation: [
       // Translators: {winner} and {loser} are each a mark, or a name with its mark: "X" or "Ann (X)".

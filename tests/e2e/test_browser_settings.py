@@ -38,7 +38,7 @@ async def test_a_host_whose_browser_stores_nothing_is_the_host_and_is_told_so(vi
     await page.get_by_role("link", name="Report").click()
     await expect(button(page, "Download CSV")).to_be_visible()
     await page.go_back()
-    await expect(page.locator("#wall .name")).to_have_count(2)
+    await expect(page.locator("#projector-view .name")).to_have_count(2)
     await expect(button(page, "End round")).to_be_visible()
 
     await page.goto(server.site)
@@ -94,7 +94,7 @@ async def test_a_translation_lasts_and_leaves_names_and_codes_alone(visit, lab, 
 
 
 @pytest.mark.parametrize(("width", "height"), [(320, 568), (720, 340)])
-async def test_a_small_screen_shows_the_whole_board_and_the_news_with_long_names(visit, lab, server, width, height):
+async def test_a_small_screen_shows_the_whole_board_and_the_notices_with_long_names(visit, lab, server, width, height):
     page = await visit(server.site, viewport={"width": width, "height": height}, has_touch=True)
     await in_reach(page.locator("#board"), button(page, "Host a tournament"), page.locator("summary"))
     x = await lab.peer(server, "create", name="W" * 24, clock={"initial": 300})

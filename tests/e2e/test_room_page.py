@@ -1,4 +1,4 @@
-"""The browser client in real Chromium. Any error on a page's console fails its test."""
+"""A room's page in real Chromium, from the invitation to the rematch."""
 
 import json
 import re
@@ -199,10 +199,10 @@ async def test_a_seat_that_was_freed_is_offered_again(visit, lab):
     # This page now learns that the seat is gone, before the room's page does.
     await page.wait_for_function("() => !Object.values(localStorage).join().includes('live')")
     await page.goto(f"{server.site}/r/{x.room}")
-    await expect(page.locator("#seat-news")).to_contain_text("seat was freed")
+    await expect(page.locator("#seat-notice")).to_contain_text("seat was freed")
     await page.reload()
     await expect(button(page, "Join")).to_be_visible()
-    await expect(page.locator("#seat-news")).to_be_hidden()
+    await expect(page.locator("#seat-notice")).to_be_hidden()
     await button(page, "Join").click()
     await status(page, "Ann's turn")
 

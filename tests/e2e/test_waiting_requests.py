@@ -59,7 +59,7 @@ async def test_no_move_is_taken_behind_a_resignation(visit, lab, server):
     await expect(page.locator("#problem")).to_have_text("Your move a1 was not played, as you are resigning.")
     await expect(page.locator("#offline")).to_be_visible()
     await expect(page.locator("#player-near .presence")).to_have_text("you")
-    await expect(page.locator(".news .alert:visible")).to_have_text([re.compile("^Resigning… Connection lost")])
+    await expect(page.locator(".notices .alert:visible")).to_have_text([re.compile("^Resigning… Connection lost")])
     await in_reach(button(page, "Resign"))
 
 
@@ -113,7 +113,7 @@ async def test_requests_that_wait_in_a_closed_tab_happen_or_are_named_on_any_pag
     await expect(tab.locator("#not-done")).to_be_hidden()
 
 
-async def test_the_news_that_someone_else_took_the_seat_goes_once_it_is_free_again(visit, lab, server):
+async def test_the_notice_that_someone_else_took_the_seat_goes_once_it_is_free_again(visit, lab, server):
     x, relay = await lab.peer(server, "create", name="Ann"), await lab.relay(server.port)
     page = await visit(f"http://{relay.address}/r/{x.room}", **PHONE)
     await status(page, "Ann is waiting")
@@ -121,8 +121,8 @@ async def test_the_news_that_someone_else_took_the_seat_goes_once_it_is_free_aga
     await button(page, "Join").tap()
     quicker = await lab.peer(server, "join", room=x.room)
     relay.release()
-    await expect(page.locator("#seat-news")).to_contain_text("Someone else took the seat")
+    await expect(page.locator("#seat-notice")).to_contain_text("Someone else took the seat")
     await expect(page.locator("#facts")).to_contain_text("1 watching")
     await quicker.ask("leave")
     await status(page, "Ann is waiting")
-    await expect(page.locator("#seat-news")).to_be_hidden()
+    await expect(page.locator("#seat-notice")).to_be_hidden()

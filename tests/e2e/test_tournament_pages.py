@@ -68,7 +68,7 @@ async def test_a_host_runs_a_round_for_two_phones_and_reads_the_report(lab, visi
             await mark(marks["XO"[ply % 2]], name)
             if ply == 0:
                 await marks["O"].reload()
-                await expect(host.locator("#wall .held")).to_have_count(1)
+                await expect(host.locator("#projector-view .held")).to_have_count(1)
     for page in (host, *phones.values()):
         await status(page, "Round 1 is over")
 
@@ -146,8 +146,8 @@ async def test_fifteen_boards_and_the_standings_fit_a_projector_and_any_one_open
     await button(host, "Start round 1").dblclick()
     await sit(players[0], 1)
     assert players[0].state["given"] == marks
-    await expect(host.locator("#wall .held")).to_have_count(15 * marks)
-    for each in [*await host.locator("#wall .tile").all(), *await host.locator("#standings li").all()]:
+    await expect(host.locator("#projector-view .held")).to_have_count(15 * marks)
+    for each in [*await host.locator("#projector-view .tile").all(), *await host.locator("#standings li").all()]:
         await expect(each).to_be_in_viewport(ratio=0.99)
     assert await host.locator(".tile .name").first.evaluate("name => parseInt(getComputedStyle(name).fontSize)") >= 24
     await button(host, re.compile("^Open large.*Player 0[ :]")).click()
@@ -162,7 +162,7 @@ async def test_fifteen_boards_and_the_standings_fit_a_projector_and_any_one_open
     await accessible(host)
     await host.keyboard.press("Escape")
     watcher = await visit(host.url, **PHONE)
-    await expect(watcher.locator("#wall .tile")).to_have_count(15)
+    await expect(watcher.locator("#projector-view .tile")).to_have_count(15)
     await expect(button(watcher, "Join")).to_be_hidden()
     await accessible(watcher)
     await confirm(host, "End round")
@@ -170,7 +170,11 @@ async def test_fifteen_boards_and_the_standings_fit_a_projector_and_any_one_open
 
     for width, height in ((1024, 650), (931, 698), (1024, 768), (1366, 768)):
         await host.set_viewport_size({"width": width, "height": height})
-        await in_reach(host.locator("#wall .tile").last, host.locator("#wall .namesake"), button(host, "Delete"))
+        await in_reach(
+            host.locator("#projector-view .tile").last,
+            host.locator("#projector-view .namesake"),
+            button(host, "Delete"),
+        )
         await in_reach(host.locator("#standings li").last)
         tops = [(await button(host, name).bounding_box())["y"] for name in ("Start round 2", "Another", "Finish")]
         assert max(tops) - min(tops) < 5
@@ -193,7 +197,7 @@ async def test_a_programs_name_is_not_cut_to_make_room_for_its_badge(lab, visit)
     bot = await lab.peer(server, "enter_tournament", tournament=code, name="Deep Thought", program=True)
     await button(host, "Start round 1").click()
     await sit(bot, 1)
-    await expect(host.locator("#wall .tile")).to_have_count(1)
+    await expect(host.locator("#projector-view .tile")).to_have_count(1)
     assert await host.locator("#standings .name").evaluate("name => name.scrollWidth <= name.clientWidth")
 
 
@@ -245,5 +249,5 @@ async def test_a_player_keeps_one_place_through_a_lost_answer_a_second_tab_and_a
     await host.do("end_round", round=1)
     await status(page, "Round 1 is over")
     await host.do("remove_player", player=2)
-    await expect(page.locator("#place-news")).to_contain_text("no longer in this tournament")
+    await expect(page.locator("#place-notice")).to_contain_text("no longer in this tournament")
     await expect(button(page, "Join")).to_be_visible()

@@ -115,7 +115,7 @@ async def test_what_a_pupil_types_is_only_in_the_report_and_a_lost_place_is_give
     await expect(report.locator("#findings")).to_be_hidden()
 
 
-async def test_a_removed_name_is_gone_from_the_wall_the_report_and_the_opponents_page(lab, visit):
+async def test_a_removed_name_is_gone_from_the_projector_the_report_and_the_opponents_page(lab, visit):
     server = await lab.server()
     host = await hosting(visit, server.site, nicknames=False)
     phone = await visit(host.url, **PHONE)
@@ -123,7 +123,7 @@ async def test_a_removed_name_is_gone_from_the_wall_the_report_and_the_opponents
     [rude] = await crowd(lab, server, host, "Rude")
     await button(host, "Start round 1").click()
     await sit(rude, 1)
-    await expect(host.locator("#wall")).to_contain_text("Rude")
+    await expect(host.locator("#projector-view")).to_contain_text("Rude")
     if rude.mark == "O":
         await button(phone, "a1, empty").click()
         await rude.until(lambda state: state["moves"])
@@ -133,7 +133,7 @@ async def test_a_removed_name_is_gone_from_the_wall_the_report_and_the_opponents
     await button(host, "Rude").click()
     assert await host.locator("#menu-name").evaluate("name => parseInt(getComputedStyle(name).fontSize)") < 16
     await confirm(host, "Remove")
-    await expect(host.locator("#wall")).to_contain_text("Player 2")
+    await expect(host.locator("#projector-view")).to_contain_text("Player 2")
     await expect(phone.get_by_role("link", name="Round 1, game 1")).to_be_visible()
     await expect(report.locator("#players")).to_contain_text("Player 2")
     for page in (host, phone, report):
@@ -155,7 +155,7 @@ async def test_only_the_top_five_are_ranked_and_every_joint_winner_is_on_the_pod
     await button(host, "Start round 1").click()
     for each in players:
         await sit(each, 1)
-    await expect(host.locator("#wall .tile")).to_have_count(6)
+    await expect(host.locator("#projector-view .tile")).to_have_count(6)
     await expect(host.locator("#standings .rank")).to_have_count(0)
     for x in [each for each in players if each.mark == "X"]:
         await play_both(x, next(o for o in players if o.room == x.room and o is not x), X_WINS, O_WINS)
@@ -187,17 +187,17 @@ async def test_start_says_who_is_offline_and_never_fires_on_return_and_a_latecom
     await expect(host.locator("#problem")).to_contain_text("Round 1 was not started. Some players have gone offline")
     await expect(button(host, "Start round 1")).to_have_accessible_description("Cy is offline, and would sit out.")
     await button(host, "Start round 1").click()
-    await expect(host.locator("#wall .clock").first).to_have_text("1:00")
+    await expect(host.locator("#projector-view .clock").first).to_have_text("1:00")
     await expect(button(host, re.compile("^Pair latecomers"))).to_be_hidden()
 
     cy = await lab.peer(server, "enter_tournament", tournament=host.url[-6:], token=cy.entry_token)
     await button(host, "Pair latecomers (1)").click()
-    await expect(host.locator("#wall .tile").last).to_contain_text("Cy")
+    await expect(host.locator("#projector-view .tile").last).to_contain_text("Cy")
     await expect(button(host, re.compile("^Pair latecomers"))).to_be_hidden()
 
     relay.cut_off = True
     relay.cut()
-    await expect(host.locator("#wall .clock")).to_have_text(["–:––"] * 4)
+    await expect(host.locator("#projector-view .clock")).to_have_text(["–:––"] * 4)
     await confirm(host, "End round")
     await button(host, "Ann").click()
     await button(host, "Give this place to a newcomer").click()
@@ -334,7 +334,7 @@ async def test_a_spare_link_adds_a_device_and_is_replaced_even_if_the_reply_is_l
     for pipe in relay.pipes:
         pipe.lose_replies = True
     await button(host, "Replace it").click()
-    await expect(spare.locator("#place-news")).to_contain_text("no longer the host")
+    await expect(spare.locator("#place-notice")).to_contain_text("no longer the host")
     relay.cut()
     await expect(host.locator("#replaced")).to_contain_text("The old link no longer works")
     await host.reload()
@@ -422,7 +422,7 @@ async def test_a_game_with_no_clock_speaks_of_time_only_near_the_end(lab, visit)
     await join(phone, "Ann")
     await button(host, "Start round 1").click()
     await status(phone, "Your turn")
-    await expect(host.locator("#wall .name")).to_have_count(2)
+    await expect(host.locator("#projector-view .name")).to_have_count(2)
     for page in (host, phone):
         assert not re.search(r"\d:\d\d|\d\ss\b", await page.locator("main").inner_text())
     await skip_ahead(phone, 155_000)

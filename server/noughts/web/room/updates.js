@@ -1,4 +1,4 @@
-// Tells the person what has changed in their room: in a note, to a screen reader, and with a sound.
+// Turns each update of a room into a note, an announcement for a screen reader, and a sound.
 import { sentences, t } from "../language.js";
 import { OTHER } from "../net/marks.js";
 import { withdrawComplaint } from "../ui/controls.js";
@@ -18,36 +18,36 @@ function tuneFor(before, state, me) {
   return state.turn === me && (before.turn !== me || before.game !== state.game) ? "turn" : null;
 }
 
-export class RoomNews {
+export class RoomUpdates {
   /** @type {State | null} */
   #state = null;
   /** @type {{isConnected: boolean, ended: string | null}} */
-  #told = { isConnected: true, ended: null };
+  #last = { isConnected: true, ended: null };
   /** The room's game and status when this tab came in, or null once either has changed. @type {string | null} */
   #atEntry = "";
 
   /** @param {RoomClient} client @param {State | null} state The one on show. @param {Mark | null} me */
-  tell(client, state, me) {
-    const [{ isConnected }, { ended }, before, told] = [client.connection, client, this.#state, this.#told];
-    [this.#state, this.#told] = [state, { isConnected, ended }];
-    if (ended && ended !== told.ended) announce(words.spokenHeading(ended));
-    else if (isConnected !== told.isConnected)
+  receive(client, state, me) {
+    const [{ isConnected }, { ended }, before, last] = [client.connection, client, this.#state, this.#last];
+    [this.#state, this.#last] = [state, { isConnected, ended }];
+    if (ended && ended !== last.ended) announce(words.spokenHeading(ended));
+    else if (isConnected !== last.isConnected)
       announce(isConnected ? t("Reconnected.") : t("Connection lost. Reconnecting…"));
-    if (state && state !== before) this.#tellOf(before, state, me, client.known);
-    this.#tellOfSeat(client);
+    if (state && state !== before) this.#showChange(before, state, me, client.known);
+    this.#showSeatNotice(client);
   }
 
-  /** Why this tab has no seat is news only until the room moves on. @param {RoomClient} client */
-  #tellOfSeat({ connection: { isInside }, ended, seatNews, known: { state } }) {
+  /** Shows why this tab has no seat, but only until the room moves on. @param {RoomClient} client */
+  #showSeatNotice({ connection: { isInside }, ended, seatNotice, known: { state } }) {
     const now = isInside ? `${state?.game} ${state?.status}` : "";
     if (!isInside || this.#atEntry === "") this.#atEntry = now;
     else if (this.#atEntry !== now) this.#atEntry = null;
-    const news = (ended || this.#atEntry !== null) && seatNews;
-    if (setLine("seat-news", news) && news) announce(news);
+    const notice = (ended || this.#atEntry !== null) && seatNotice;
+    if (setLine("seat-notice", notice) && notice) announce(notice);
   }
 
   /** @param {State | null} before @param {State} state @param {Mark | null} me @param {RoomClient["known"]} known */
-  #tellOf(before, state, me, { ticket, serviceTime }) {
+  #showChange(before, state, me, { ticket, serviceTime }) {
     const tune = before && ticket && tuneFor(before, state, me);
     if (tune) sound(tune);
     if (state.match && before && words.namesIn(before) !== words.namesIn(state)) forgetAnnouncements();

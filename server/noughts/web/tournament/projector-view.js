@@ -1,4 +1,4 @@
-// The wall: a live board for each pairing of the round, any one of which opens large.
+// The projector view: a live board for each pairing of the round, any one of which opens large.
 
 import { t } from "../language.js";
 import { MARKS } from "../net/marks.js";
@@ -55,7 +55,7 @@ class Tile {
   }
 }
 
-/** The number that makes the tiles largest. @param {number} count @param {DOMRect} area */
+/** The number of columns that makes the tiles largest. @param {number} count @param {DOMRect} area */
 function bestColumns(count, { width, height }) {
   const size = (/** @type {number} */ columns) =>
     Math.min(width / columns, (height / Math.ceil(count / columns)) * TILE_SHAPE);
@@ -64,8 +64,8 @@ function bestColumns(count, { width, height }) {
   );
 }
 
-export class Wall {
-  #list = byId("wall");
+export class ProjectorView {
+  #list = byId("projector-view");
   /** @type {Map<string, Tile>} */
   #tiles = new Map();
   #large = new Tile();

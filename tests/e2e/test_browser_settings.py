@@ -90,7 +90,9 @@ async def test_a_translation_lasts_and_leaves_names_and_codes_alone(visit, lab, 
     await page.evaluate(TRANSLATE)
     await expect(banner).not_to_have_text(await banner.inner_text())
     await expect(banner).to_have_text(re.compile(r"^your turn against Rose. you .* \d+\ss. return"))
-    await expect(page.locator("#your-games li")).to_have_text(f"Rose your turn · {x.room} return")
+    await expect(page.locator("#your-games li")).to_have_text(
+        f"Rose your turn · you are offered a draw · {x.room} return"
+    )
 
 
 @pytest.mark.parametrize(("width", "height"), [(320, 568), (720, 340)])

@@ -1,7 +1,7 @@
 // A table as CSV that a spreadsheet opens with its accents, and without running anything in it.
 import { safely } from "../saved/records.js";
 
-// A spreadsheet follows the computer's region, whatever the page's language. A browser may give a tag that is not valid.
+// A spreadsheet follows the computer's region, whatever the page's language. A browser may give an invalid tag.
 const HAS_DECIMAL_COMMA =
   safely(() => (0.5).toLocaleString(navigator.languages[0], { numberingSystem: "latn" })) === "0,5";
 const [POINT, SEPARATOR, OTHER_SEPARATOR] = HAS_DECIMAL_COMMA ? [",", ";", ","] : [".", ",", ";"];

@@ -1,4 +1,4 @@
-// "Not you?" forgets the person who last used this browser. Any page can offer it, with a button of the class `not-you`.
+// "Not you?" forgets the person who last used this browser. Any page can offer it with a button of the class `not-you`.
 // The switches stay, as they suit the device. Nothing goes to the server, so a host can still give a place back.
 
 import { sentences, t } from "../language.js";

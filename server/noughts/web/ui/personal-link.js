@@ -1,4 +1,4 @@
-// "Continue on another device": the button `#continue`, and the section `#personal` in which it shows a link that works once.
+// "Continue on another device": the button `#continue`, and the section `#personal` that shows a one-use link.
 import { t } from "../language.js";
 import { copyWith } from "./clipboard.js";
 import { onClick } from "./controls.js";

@@ -3,9 +3,8 @@
 import { practicePage } from "./coach/practice.js";
 import { reviewPage } from "./coach/review-page.js";
 import { solvePage } from "./coach/solve.js";
-import { tellOfFailure } from "./home/banner.js";
 import { homePage } from "./home/page.js";
-import { watchYourGames } from "./home/your-games.js";
+import { showFailure, watchYourGames } from "./home/your-games.js";
 import { finishWaitingRequests } from "./net/requests.js";
 import { RoomClient } from "./net/room-client.js";
 import { TournamentClient } from "./net/tournament-client.js";
@@ -18,8 +17,8 @@ import { SavedTournaments } from "./saved/tournaments.js";
 import { goToTournament, tournamentPage } from "./tournament/page.js";
 import { reportPage } from "./tournament/report.js";
 import { confirmName } from "./ui/ask.js";
+import { ignoreDoubleTaps } from "./ui/controls.js";
 import { byId } from "./ui/dom.js";
-import { ignoreDoubleTaps } from "./ui/double-taps.js";
 import { restoreFields, wireLanguageSwitch } from "./ui/language-switch.js";
 import { wireNotYou } from "./ui/not-you.js";
 import { here, network, SCOPE, takeKey } from "./ui/site.js";
@@ -34,7 +33,10 @@ const [section, code] = here();
 /** @type {PlayFrom} */
 const play = (start, bot) => playFrom(client, start, bot);
 
-/** The address no longer has the key, so the browser keeps it until the server has answered. @param {string | null} key */
+/**
+ * The address no longer has the key, so the browser keeps it until the server has answered.
+ * @param {string | null} key
+ */
 function saveKey(key) {
   if (key !== null && here()[1]) client.seats.saveLink(here()[1], key);
 }
@@ -42,7 +44,7 @@ function saveKey(key) {
 function openRoom() {
   // The link that opens the other seat in a new tab says which seat that tab is for.
   const seat = /^#seat-([01])$/.exec(location.hash);
-  if (seat) client.seats.claim({ room: code, seat: Number(seat[1]) });
+  if (seat) client.seats.useInThisTab({ room: code, seat: Number(seat[1]) });
   // One who brings a link must not be offered the free seat meanwhile.
   if (client.seats.seatIn(code) || !client.seats.links().some((link) => link.code === code)) client.open(code);
   roomPage(client);
@@ -61,7 +63,10 @@ async function openReport() {
   if (tournament.saved.get(code)?.host) tournament.open(code);
 }
 
-/** Turns the front page into the tournament or the room that it has entered. @param {string | null} key A pasted link's. */
+/**
+ * Turns the front page into the tournament or the room that it has entered.
+ * @param {string | null} key A pasted link's.
+ */
 function goTo(key = null) {
   const { standing } = tournament.known;
   if (standing) goToTournament(client, tournament, standing.code);
@@ -82,7 +87,7 @@ async function keyToUnsavedPlace() {
 const savedToken = (name) => (tournament.saved.get(name) ?? client.seats.seatIn(name))?.token;
 pending.importFromTab(window, SCOPE, savedToken);
 pending.importFromTab(window, `${SCOPE}second.`, (room) => secondToken(savedToken(room) ?? ""));
-finishWaitingRequests(network, pending, tellOfFailure);
+finishWaitingRequests(network, pending, showFailure);
 
 ignoreDoubleTaps();
 wireLanguageSwitch(keyToUnsavedPlace);
@@ -116,8 +121,8 @@ wireNotYou(client.seats, tournament.saved, hangUp);
 addEventListener("pagehide", hangUp);
 for (const each of clients) {
   addEventListener("storage", () => each.followSeats());
-  addEventListener("online", () => each.checkNow());
-  document.addEventListener("visibilitychange", () => each.checkNow());
+  addEventListener("online", () => each.connection.checkNow());
+  document.addEventListener("visibilitychange", () => each.connection.checkNow());
 }
 // Coming out of the browser's page cache starts afresh from the address and the saved seats.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());

@@ -40,7 +40,8 @@ function agreesToSwitch(own, linked) {
 }
 
 /**
- * Opens the link that is saved for this page, if one is. Whatever becomes of its key, a room's page ends up in the room.
+ * Opens the link that is saved for this page, if one is. Whatever becomes of its key, a room's page ends up in the
+ * room.
  * @param {import("./net/room-client.js").RoomClient} client
  * @param {import("./net/tournament-client.js").TournamentClient} tournament
  */
@@ -56,7 +57,7 @@ export async function openSavedLink(client, tournament) {
     if (isUsed && isOneUse && tournament.known.role === "host")
       offerSpareLink(t("Your spare link is now used up. Show the new one, and keep that."));
   } catch (error) {
-    if (isRoom && !client.isInside) await client.open(code);
+    if (isRoom && !client.connection.isInside) await client.open(code);
     const why = isOneUse
       ? t("That link has been used, and works only once.")
       : t("That personal link is wrong or out of date.");

@@ -1,7 +1,7 @@
 // Every request that changes a tournament, and how to tell that it took effect. Each names all that it is about.
 import { t } from "../language.js";
 
-/** @typedef {import("./changes.js").Change<Standing>} Change */
+/** @typedef {import("./requests.js").Change<Standing>} Change */
 /** @typedef {keyof typeof TOURNAMENT_CHANGES} TournamentRequest */
 
 /** @param {string} notDone @param {string} maybeNotDone @param {Change["tookEffect"]} tookEffect @returns {Change} */
@@ -32,7 +32,7 @@ function isRenamed({ before, now, request }) {
   return name ? row.name === name : row.name !== was.name;
 }
 
-/** For a request that leaves no sure sign in the standing, and that changes nothing when it is repeated. */
+/** The `tookEffect` of a request that leaves no sure sign in the standing, and is harmless to repeat. */
 const onlyItsReplyTells = () => false;
 
 /**

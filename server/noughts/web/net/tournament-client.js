@@ -4,11 +4,10 @@ import { t } from "../language.js";
 import { isShownAs } from "../saved/name.js";
 import { newToken } from "../saved/seats.js";
 import { isUnanswered } from "../saved/tournaments.js";
-import { Connection, withConnection } from "./connection.js";
+import { Connection, GIVE_UP_AFTER_MS, withConnection } from "./connection.js";
 import { KnownRoom } from "./known-room.js";
 import { KnownTournament } from "./known-tournament.js";
 import { tournamentRequests } from "./requests.js";
-import { GIVE_UP_AFTER_MS, query } from "./retrying.js";
 import { codeOf, messageOf, Refused } from "./socket.js";
 
 /** @import { Network } from "./socket.js" */
@@ -26,10 +25,10 @@ const GIVING_UP = ["leave_tournament", "delete_tournament"];
 
 export class TournamentClient extends EventTarget {
   known = new KnownTournament();
-  /** Once the tournament is gone, words that say so. @type {string | null} */
+  /** The heading for a tournament that is gone. @type {string | null} */
   ended = null;
-  /** Until it has one again, why this tab has no place. @type {string | null} */
-  placeNews = null;
+  /** Why this tab has lost its place, until it has one again. @type {string | null} */
+  placeNotice = null;
   saved;
   connection;
   #requests;
@@ -69,13 +68,9 @@ export class TournamentClient extends EventTarget {
     return this.connection.phase === "inside" && this.connection.isHealthy;
   }
 
-  /** Tells the pages that there is something new to draw. A listener's exception never reaches the client. */
+  /** Has the page draw afresh. A listener's exception never reaches the client. */
   publish() {
     this.dispatchEvent(new Event("change"));
-  }
-
-  checkNow() {
-    this.connection.checkNow();
   }
 
   close() {
@@ -118,7 +113,7 @@ export class TournamentClient extends EventTarget {
     if (!hidden.length || this.saved.get(code)) return false;
     for (const { token } of hidden) this.#tried.add(token);
     const seats = hidden.map(({ token }) => ({ room: code, token }));
-    const reply = await query(this.connection, { type: "list_seats", seats }).catch(() => null);
+    const reply = await this.connection.query({ type: "list_seats", seats }).catch(() => null);
     const place = hidden.find((_, index) => reply?.places[index]);
     if (place) this.saved.unhide(place);
     return Boolean(place);
@@ -145,7 +140,7 @@ export class TournamentClient extends EventTarget {
     }
   }
 
-  /** Call it when another tab has changed what is saved. */
+  /** Takes up the place that another tab has saved. */
   followSeats() {
     const token = this.saved.get(this.#code)?.token;
     if (token && (token !== this.#token || (this.ended && this.#tried.delete(token)))) this.open(this.#code);
@@ -153,7 +148,7 @@ export class TournamentClient extends EventTarget {
   }
 
   /**
-   * One of the host's requests, or `leave_tournament`. It ends as one to a room does.
+   * Sends one of the host's requests, or `leave_tournament`, and resolves once it has happened.
    * @param {import("./tournament-changes.js").TournamentRequest} type
    */
   async act(type, fields = {}) {
@@ -192,7 +187,7 @@ export class TournamentClient extends EventTarget {
   gamesIn(room) {
     return withConnection(this.#network, new KnownRoom(), async (connection) => {
       await connection.enter({ type: "watch", room }, GIVE_UP_AFTER_MS);
-      return (await query(connection, { type: "list_games" })).games;
+      return (await connection.query({ type: "list_games" })).games;
     });
   }
 
@@ -215,7 +210,7 @@ export class TournamentClient extends EventTarget {
     if (!standing || !ticket) return;
     const { token, host } = ticket;
     const saved = this.saved.get(standing.code);
-    [this.#token, this.placeNews, this.ended] = [token, null, null];
+    [this.#token, this.placeNotice, this.ended] = [token, null, null];
     // Another tab has a newer token, which this one is about to follow.
     if (saved && token !== saved.token && token !== saved.nextToken) return;
     const nextToken = token === saved?.nextToken ? undefined : saved?.nextToken;
@@ -249,7 +244,7 @@ export class TournamentClient extends EventTarget {
       this.ended = this.known.standing || saved ? t("This tournament has been deleted") : messageOf(why);
       this.known.standing = null;
     } else if (isLost) {
-      this.placeNews = wasHost ? KEY_REPLACED : (PLACE_LOST[code] ?? messageOf(why));
+      this.placeNotice = wasHost ? KEY_REPLACED : (PLACE_LOST[code] ?? messageOf(why));
       this.open(this.#code);
     } else {
       this.ended = messageOf(why);

@@ -1,5 +1,4 @@
 // What a control does when it is used: it shows at once that it is at work, and any failure appears beside it.
-
 import { sentences, t } from "../language.js";
 import { codeOf, messageOf, Refused, turnedAway } from "../net/socket.js";
 import { announce, byId, dialog, listen, reveal, setLine } from "./dom.js";
@@ -49,7 +48,7 @@ export async function attempt(control, action) {
   try {
     await action();
   } catch (error) {
-    // A question is dropped with the control that asked it, but a refusal is still news.
+    // A question is dropped with the control that asked it, but a refusal is still shown.
     if (control.isConnected || !["", "unreachable"].includes(codeOf(error))) complain(error, control);
   } finally {
     control.removeAttribute("aria-busy");
@@ -59,7 +58,7 @@ export async function attempt(control, action) {
 let isLeaving = false;
 
 /**
- * For an action that leads to another page. On a slow link, a tap on a second way out must not undo the first.
+ * Runs an action that leads to another page. On a slow link, a tap on a second way out must not undo the first.
  * @param {() => Promise<unknown>} action @param {string} notDone Said if it is given up.
  */
 export async function leaveBy(action, notDone = t("Your game was not started.")) {
@@ -68,7 +67,7 @@ export async function leaveBy(action, notDone = t("Your game was not started."))
   try {
     await action();
   } catch (error) {
-    // News of an outage goes when the server is back, but that this did not happen stays true.
+    // A notice of an outage goes when the server is back, but that this did not happen stays true.
     if (error instanceof Refused && error.code === "unreachable")
       throw new Refused("given_up", sentences(notDone, error.message));
     throw error;
@@ -86,7 +85,7 @@ export function onClick(actions) {
 }
 
 /**
- * For the "yes" of the dialog `confirm-ID`. It closes at once, and the control that asked shows the work.
+ * The action of "yes" in the dialog `confirm-ID`. That closes at once, and the control that asked shows the work.
  * @param {string} id @param {() => unknown} action
  */
 export const confirming = (id, action) => () => {
@@ -116,18 +115,18 @@ export function onSubmit(id, action) {
 export function showOutages(client, redraw = () => {}) {
   let isTrying = false;
   listen(client, "change", () => {
-    const why = client.isRefused ? turnedAway().message : t("The server is not answering. Trying again…");
-    if (!setLine("offline", !client.isConnected && why)) return;
-    announce(client.isConnected ? t("Reconnected.") : why);
-    if (client.isConnected) withdrawComplaint("unreachable");
+    const why = client.connection.isRefused ? turnedAway().message : t("The server is not answering. Trying again…");
+    if (!setLine("offline", !client.connection.isConnected && why)) return;
+    announce(client.connection.isConnected ? t("Reconnected.") : why);
+    if (client.connection.isConnected) withdrawComplaint("unreachable");
     redraw();
-    if (client.isConnected || isTrying) return;
+    if (client.connection.isConnected || isTrying) return;
     // The request that failed may have given up, and only an answer takes the notice down.
     isTrying = true;
     const done = () => {
       isTrying = false;
     };
-    client.query({ type: "ping" }, () => !client.isConnected).then(done, done);
+    client.query({ type: "ping" }, () => !client.connection.isConnected).then(done, done);
   });
 }
 
@@ -160,4 +159,37 @@ export function keepFresh(refresh, whileHidden = Infinity) {
     }
   })();
   return soon;
+}
+
+const DOUBLE_TAP = { ms: 550, px: 24 };
+
+/**
+ * A double tap is one action. Its second half must not land on the same control, nor on whatever the first has put
+ * under the finger. Only a control marked `data-repeats`, such as Undo, takes both.
+ */
+export function ignoreDoubleTaps() {
+  let last = { x: NaN, y: NaN, at: 0, control: /** @type {Element | null} */ (null) };
+  // Safari's clicks do not say that they came from a finger.
+  let byFinger = false;
+  /** @param {MouseEvent} event */
+  const check = (event) => {
+    const control = /** @type {Element} */ (event.target).closest("button, a");
+    if (event.detail === 0 || !control) return;
+    const near = Math.hypot(event.x - last.x, event.y - last.y) < DOUBLE_TAP.px;
+    const again = byFinger ? event.timeStamp - last.at < DOUBLE_TAP.ms : event.detail > 1;
+    if (near && again && !(control === last.control && control.hasAttribute("data-repeats"))) {
+      event.preventDefault();
+      event.stopPropagation();
+    } else {
+      last = { x: event.x, y: event.y, at: event.timeStamp, control };
+    }
+  };
+  addEventListener(
+    "pointerdown",
+    ({ pointerType }) => {
+      byFinger = pointerType !== "mouse";
+    },
+    { capture: true },
+  );
+  addEventListener("click", check, { capture: true });
 }

@@ -1,4 +1,4 @@
-// "Continue on another device": the button `#continue`, and the section `#personal` in which it shows a link that works once.
+// "Continue on another device": the button `#continue`, and the section `#personal` that shows a one-use link.
 import { t } from "../language.js";
 import { copyWith } from "./clipboard.js";
 import { onClick } from "./controls.js";
@@ -6,7 +6,7 @@ import { byId, field, fromTemplate, reveal } from "./dom.js";
 import { svg } from "./icons.js";
 import { shared } from "./site.js";
 
-// In squares. A scanner needs it to find the code.
+// The QR code's margin, in squares. A scanner needs it to find the code.
 const BORDER = 4;
 
 /** @param {Element} picture @param {string[]} rows */

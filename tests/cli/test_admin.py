@@ -9,7 +9,7 @@ from itertools import product
 
 import pytest
 
-from noughts.protocol.admin import BLOCK_DAYS, Block, SiteStatus
+from noughts.protocol.admin import BLOCK_DAYS, Block, Blocks, SiteStatus
 from noughts.protocol.invitations import ALPHABET
 from noughts_cli.address import Address
 from noughts_cli.client.admin import Admin, Erasing, InDoubt, read
@@ -116,7 +116,9 @@ async def test_every_failure_is_one_line_and_status_1(lab):
 def test_the_token_goes_to_another_machine_with_tls_unless_the_address_says_not(server, socket, monkeypatch):
     monkeypatch.setenv("NOUGHTS_ADMIN_TOKEN", TOKEN)
     monkeypatch.setenv("NOUGHTS_SERVER", server)
-    advice = words.blocked(Block("3f2a1c", "K7QF2M", 0, "Ann", "2030-01-01T00:00:00Z"), admin_of(None).address)
+    advice = words.blocked(
+        Blocks([Block("3f2a1c", "K7QF2M", 0, "Ann", "2030-01-01T00:00:00Z")]), admin_of(None).address
+    )
     advised = re.search(r"--server ([\w.:/\[\]]+\w)", advice)[1]
     assert {each.address.socket for each in (Admin(server, TOKEN), admin_of(None), admin_of(advised))} == {socket}
 
@@ -184,7 +186,8 @@ async def test_the_live_view_acts_only_on_the_row_and_the_person_that_it_named(l
         await shows(pilot, f"Block whom in room {x.room}?", f"2 {MARKUP} (seat 1)")
         await pilot.press("2")
         await shows(pilot, f"Block {MARKUP} (seat 1 of room {x.room}) for 7 days", "Seated")
-        await o.do("rename", name="Di")
+        await o.do("leave")
+        await lab.peer(server, "join", room=x.room, name="Di")
         await pilot.press("y")
         await shows(pilot, "was not blocked", " Di ")
 

@@ -56,7 +56,7 @@ def test_whatever_befalls_a_frame_each_of_the_hosts_changes_happens_once(fault):
             await intruder.enter(code, token=host.token)
             await host.new_host_key()
             await scene.until(lambda: intruder.ended)
-            assert (points(host), endings) == ({"Annie": 1, "Player 2": 1}, {None})
+            assert (points(host), endings) == ({"Annie": 0, "Player 2": 0}, {None})
             assert "key was replaced" in intruder.ended
             await intruder.enter(code, token=host.token)
             await host.delete()

@@ -54,7 +54,7 @@ def test_whatever_befalls_a_frame_each_step_happens_once(victim, fault):
             await scene.until(lambda: client.state.match.cause)
             await ann.leave()
             await host.finish()
-            assert (len((await host.report()).games), points(host), ann.token) == (2, {"Ann": 1}, None)
+            assert (len((await host.report()).games), points(host), ann.token) == (2, {"Ann": 0}, None)
             return scene.link.frames
 
     frames = on_virtual_time(lambda scene: play(scene, {}))

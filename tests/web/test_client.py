@@ -24,9 +24,7 @@ async def test_the_browsers_client(lab, name, start):
 
 async def test_both_clients_have_one_table_of_phases():
     script = "import('./server/noughts/web/net/phases.js').then((it) => console.log(JSON.stringify(it.TRANSITIONS)))"
-    # A page also has a phase in which it seeks again by itself.
-    table = {phase: row for phase, row in json.loads(await node("-e", script)).items() if phase != "seeking"}
-    assert {phase: {it: row[it] for it in row if it != "seek_again"} for phase, row in table.items()} == {
+    assert json.loads(await node("-e", script)) == {
         phase: {event: after for event, after in row.items() if event is not Event.TIMED_OUT}
         for phase, row in TRANSITIONS.items()
         if phase is not Phase.GAVE_UP

@@ -1,6 +1,7 @@
 """The ways into a room. Each gives its last words, for the shell or the menu."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -58,8 +59,8 @@ def play(
     return _take_seat(visit, request, use)
 
 
-def _take_seat(visit: Visit, request: SeatRequest, use: Use) -> str:
-    """Asks for another name, if the site does not allow this one."""
+def _take_seat(visit: Visit, request: SeatRequest, use: Use, again: Callable[[str], str] | None = None) -> str:
+    """Asks for another name if the site does not allow this one, and retries or else starts `again` with it."""
     try:
         return asyncio.run(visit.take_seat(request))
     except Refused as refusal:
@@ -67,7 +68,8 @@ def _take_seat(visit: Visit, request: SeatRequest, use: Use) -> str:
             raise Problem(f"{refusal} To invite a friend: noughts play{visit.address.option}") from None
         if refusal.code != Code.NAME_REFUSED:
             raise
-        return _take_seat(visit, structs.replace(request, name=name_for(use, another_name(request.name, refusal))), use)
+        name = another_name(request.name, refusal)
+        return again(name) if again else _take_seat(visit, structs.replace(request, name=name_for(use, name)), use)
 
 
 def play_next(wanted: NextGame, server: str | None = None, name: str | None = None) -> str:
@@ -89,8 +91,9 @@ def join(room: str, server: str | None, name: str | None, full_screen: bool) -> 
         return returning.resume(room, server, full_screen)
     # A script neither uses nor changes the remembered name, so it need not know what the code is for.
     use = asyncio.run(_use_of(address, code)) if has_a_person() else Use.FRIENDS
+    request = Join(code, name_for(use, name))
     try:
-        return _take_seat(Visit(address, full_screen), Join(code, name_for(use, name)), use)
+        return _take_seat(Visit(address, full_screen), request, use, lambda it: join(room, server, it, full_screen))
     except Refused as refusal:
         if refusal.code == Code.UNKNOWN_ROOM:
             standing = asyncio.run(tournament_instead(refusal, address, code, room))

@@ -126,9 +126,9 @@ async def last_words(
     # Once the place is gone, that says it all.
     notes = [] if client.ended else notes
     if stop and stop.status == INTERRUPTED:
-        raise Problem(" ".join([str(stop), *notes, way_back or "Run the command again when you like."]), INTERRUPTED)
+        raise Problem(" ".join([*notes, str(stop), way_back or "Run the command again when you like."]), INTERRUPTED)
     if stop:
-        raise Problem(" ".join([str(stop), *notes, way_back + " --plain" * ("noughts resume" in way_back)]).rstrip())
+        raise Problem(" ".join([*notes, str(stop), way_back + " --plain" * ("noughts resume" in way_back)]).rstrip())
     if client.ended and not presenter.leaving:
         raise Problem(client.ended)
     puzzles = [_MISTAKES_KEPT] if presenter.progress and presenter.progress.has_new_mistakes else []

@@ -121,8 +121,9 @@ async def test_a_bug_that_recurs_is_backed_off_from_and_spoils_no_list_and_no_qu
     assert (await lab.peer(server, "quick_match")).room == (await lab.peer(server, "quick_match")).room != seek.room
     bug.arm("")
     assert (await peer.insist("resume", room=seek.room, token=seek.token))["status"] == "waiting"
-    await peer.do("quick_match", token=seek.token)
-    assert (await lab.peer(server, "quick_match")).room == peer.room
+    newcomer = await lab.peer(server, "quick_match")
+    await peer.until(lambda state: state["status"] == "playing")
+    assert peer.room == newcomer.room
 
 
 async def test_a_player_who_gave_up_on_a_failing_room_shows_as_offline_once_it_works(lab):

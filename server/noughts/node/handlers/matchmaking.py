@@ -116,7 +116,7 @@ class Matchmaker:
                 raise
 
     async def keep_merging(self) -> None:
-        """Merges waiting seeks, again and again. Of two that may take each other, the later gives way."""
+        """Merges waiting seeks. Of two that may take each other, the later gives way, or one that is not listed."""
         while True:
             await asyncio.sleep(_LOOK_EVERY)
             with suppress(Refused, StoreDown):
@@ -124,8 +124,9 @@ class Matchmaker:
                 for subscribers in self._rooms.seeks():
                     own = subscribers.shown
                     assert own
+                    is_seen = any(it.code == own.code for it in others)
                     if any(
-                        self._may_take(own, it) and (_age(it) < _age(own) or not self._may_take(it, own))
+                        self._may_take(own, it) and not (is_seen and _age(own) < _age(it) and self._may_take(it, own))
                         for it in others
                     ):
                         subscribers.seek_again()

@@ -125,6 +125,10 @@ async def test_a_second_tap_does_nothing_and_leaving_asks_first(visit, lab, serv
     await tap_twice(page, cell(page, "b2"), lambda: status(page, "O to move"))
     await cell(page, "a1").press("Enter")
     await expect(page).to_have_url(re.compile("board=----X-O--"))
+    await status(page, "X to move")
+    jump = "undo => { const top = undo.offsetTop; undo.click(); return Math.abs(undo.offsetTop - top); }"
+    assert await button(page, "Undo").evaluate(jump) <= 1
+    await cell(page, "a1").press("Enter")
     await tap_twice(page, button(page, "Undo"))
     await expect(page).to_have_url(re.compile("board=---------"))
 

@@ -67,6 +67,8 @@ export function solvePage(client, tournaments, playFrom) {
   /** @param {string} status @param {AnalysisFrame | null} analysis @param {boolean} playable */
   function draw(status, analysis, playable) {
     over = Boolean(analysis?.result);
+    // The reasons keep their room until the answer comes, or Undo would jump from under a finger.
+    const kept = playable && !analysis ? reasons.offsetHeight : 0;
     keepingFocus(() => {
       byId("first").setAttribute("aria-pressed", String(position().first === "O"));
       field("undo").disabled = path.length < 2;
@@ -74,6 +76,8 @@ export function solvePage(client, tournaments, playFrom) {
       byId("use-start").hidden = !(hosted && analysis?.turn);
       hints.show({ text: position().board, result: analysis?.result }, analysis, status);
     });
+    Object.assign(reasons.style, { height: kept ? `${kept}px` : "", visibility: kept ? "hidden" : "" });
+    if (kept) reasons.hidden = false;
   }
 
   /** @param {Partial<Position>} changes @param {string} [said] */

@@ -4,6 +4,7 @@ import re
 
 from playwright.async_api import expect
 
+from tests.harness.admin import PUBLIC, Admin
 from tests.harness.browser import (
     OUTAGE,
     PHONE,
@@ -65,6 +66,39 @@ async def test_a_friend_is_waited_for_until_the_one_who_stayed_claims(visit, lab
     await button(page, "Claim the win").tap()
     await button(page, "Yes, claim it").press("Enter")
     await status(page, "You win!")
+
+
+async def test_an_arranged_match_says_who_is_awaited_and_that_leaving_resigns(visit, lab):
+    server = await lab.server(*PUBLIC)
+    match = await (await Admin.on(lab, server)).do("arrange", players=[{"name": "Ann"}, {"name": "Bo"}])
+    room = f"{server.site}/r/{match['room']}"
+    ann, bo = (f"{room}#{each['token']}" for each in match["players"])
+    watcher = await visit(room, **PHONE)
+    await status(watcher, "Waiting for Ann (X) and Bo (O)")
+    await expect(watcher.locator("[name=description]")).to_have_attribute("content", "A game of noughts and crosses")
+    page = await visit(ann, **PHONE)
+    await status(page, "Waiting for Bo")
+    await status(watcher, "Waiting for Bo (O)")
+    await expect(page.locator("#away")).to_have_text("You can make your move while you wait.")
+    offered = ["Resign", "Continue on another device", "Leave room"]
+    await expect(page.locator(".panel button:visible")).to_have_text(offered)
+    await expect(page.locator(".room")).not_to_contain_text("offline")
+    await in_reach(page.locator("#board"), page.locator("#away"))
+    await button(page, "Leave room").tap()
+    await expect(page.get_by_role("dialog")).to_contain_text("Leave and resign this game?")
+
+    await page.goto(server.site)
+    await expect(page.locator("#your-games")).to_contain_text("Waiting for Bo")
+    await expect(page.locator("#banner")).to_be_hidden()
+    await watcher.goto("about:blank")
+    await watcher.goto(bo)
+    await status(watcher, "Waiting for Ann")
+    await page.reload()
+    await page.locator("#your-move", has_text="Bo is waiting for you.").tap()
+    await status(page, "Your turn")
+    await expect(watcher.locator("#note")).to_have_text("Ann is here.")
+    await page.close()
+    await expect(watcher.locator("#away")).to_contain_text("You can claim the win in")
 
 
 async def test_a_personal_link_adds_one_device_and_a_wrong_or_declined_one_harms_nothing(visit, lab, two_nodes):

@@ -60,7 +60,9 @@ def of_record(data: bytes) -> Preview:
         title = t("{name} invites you to noughts and crosses", name=names[0])
         # Translators: "Join" is the name of a button.
         return _in(language(room.language), title, t("Open the link and tap Join. It needs no account."))
-    return _in(language(room.language), _versus(*names), t("Watch their game of noughts and crosses."))
+    # A player's own link to an arranged match has the same preview as a spectator's.
+    what = t("A game of noughts and crosses") if room.arranged else t("Watch their game of noughts and crosses.")
+    return _in(language(room.language), _versus(*names), what)
 
 
 def of_game(query: str, reader: Language) -> Preview:

@@ -2,6 +2,7 @@
 // the requests that an earlier page left waiting and that did not happen.
 import { sentences, t } from "../language.js";
 import { OTHER } from "../net/marks.js";
+import { awaited } from "../room/choices.js";
 import * as words from "../room/words.js";
 import { holdsBothSeats } from "../saved/seats.js";
 import { announce, byId, element, forgetAnnouncements, part, setText, verbatim } from "../ui/dom.js";
@@ -31,7 +32,8 @@ export function tellOfFailure(code, message) {
 
 /** @param {Game} game */
 function isWaiting({ state, me, seat, deadline }) {
-  if (holdsBothSeats(seat.token)) return false;
+  if (holdsBothSeats(seat.token) || awaited(state, me).length) return false;
+  if (words.isWaitedFor(state, me)) return !seat.isDismissed;
   const opponent = state.players[OTHER[me]];
   // A game that will wait is brought up only on the front page, or while the friend is there.
   if (words.isPatient(state) && !opponent?.bot) {
@@ -49,6 +51,7 @@ function isWaiting({ state, me, seat, deadline }) {
 /** @param {Game} game */
 function about({ state, me }) {
   const name = words.nameOf(state, OTHER[me], me);
+  if (words.isWaitedFor(state, me)) return words.spokenHeading(words.status(state, me));
   if (document.body.dataset.page !== "room") {
     if (state.draw_offer === OTHER[me] && state.turn !== me) return t("{name} offers a draw.", { name });
     if (state.result) return t("{name} offers a rematch.", { name });

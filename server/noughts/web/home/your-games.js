@@ -1,6 +1,7 @@
 // The games in which this browser has a seat, as the server sees them, for the front page's list and the banner.
 import { t, tc, tn } from "../language.js";
 import { markOf, OTHER } from "../net/marks.js";
+import { awaited } from "../room/choices.js";
 import * as words from "../room/words.js";
 import { holdsBothSeats } from "../saved/seats.js";
 import { keepFresh } from "../ui/controls.js";
@@ -37,8 +38,9 @@ function rank({ state, me, seat }) {
   if (holdsBothSeats(seat.token)) return state.result ? 5 : 4;
   if (state.result) return state.rematch_offer === OTHER[me] ? 1 : 5;
   if (state.players[OTHER[me]]?.bot) return 4;
+  if (awaited(state, me).length) return 3;
   if (state.turn === me) return 0;
-  return state.draw_offer === OTHER[me] ? 1 : state.turn ? 2 : 3;
+  return state.draw_offer === OTHER[me] || words.isWaitedFor(state, me) ? 1 : state.turn ? 2 : 3;
 }
 
 /** @param {Game} a @param {Game} b */

@@ -2,7 +2,10 @@
 import { OTHER } from "../net/marks.js";
 
 /** Until the room's first move, a seat can be given up at no cost, and pass to someone else. @param {State} state */
-export const isUntouched = ({ game, moves, given }) => game === 1 && moves.length === given;
+export const isUntouched = ({ game, moves, given, arranged }) => !arranged && game === 1 && moves.length === given;
+
+/** The others whom an arranged game has yet to see. @param {State} state @param {Mark | null} me */
+export const awaited = (state, me) => (state.turn ? state.awaited.filter((mark) => mark !== me) : []);
 
 /**
  * The types of the requests that have a control which is in sight and enabled. `new_terms` is a rematch on
@@ -29,9 +32,9 @@ export function allowed(state, me, serviceTime) {
     rematch: rematchOffered || (isFree && finished && !state.rematch_offer && !opponent?.left && mayAskAgain),
     new_terms: isFree && !state.quick && finished && !opponent?.left && mayAskAgain,
     decline_rematch: rematchOffered,
-    rename: isFree,
+    rename: isFree && !state.arranged,
     react: isFree,
-    leave: isFree && (!playing || (isUntouched(state) && !opponent?.bot)),
+    leave: isFree && (!playing || state.awaited.length > 0 || (isUntouched(state) && !opponent?.bot)),
   };
   return Object.entries(choices).flatMap(([type, isAllowed]) => (isAllowed ? [type] : []));
 }

@@ -14,7 +14,8 @@ import * as words from "./words.js";
 function tuneFor(before, state, me) {
   if (state.result) return before.result ? null : outcome(state.result, me);
   if (!me || state.players[OTHER[me]]?.bot) return null;
-  if (state.turn && before.status === "waiting") return "arrival";
+  if (state.turn && (before.status === "waiting" || before.awaited.includes(OTHER[me])) && !state.awaited.length)
+    return "arrival";
   return state.turn === me && (before.turn !== me || before.game !== state.game) ? "turn" : null;
 }
 

@@ -15,7 +15,7 @@ const sides = (me) => [
 
 /** @param {State} state @param {Player | null} player */
 function presence(state, player) {
-  if (!player || player.bot) return "";
+  if (!player || player.bot || state.awaited.some((mark) => state.players[mark] === player)) return "";
   // After a tournament's second game, everyone goes back to the standings.
   if (state.match && state.result && !state.match.next_game_at) return "";
   // Translators: under a player's name, as are "online" and "offline". Keep them short.

@@ -22,7 +22,7 @@ import {
 import { nameInText } from "../ui/names.js";
 import { here, pathOf } from "../ui/site.js";
 import { facts, outcome, timeControl } from "../ui/words.js";
-import { allowed, isUntouched } from "./choices.js";
+import { allowed, awaited, isUntouched } from "./choices.js";
 import { showInvitation } from "./invitation.js";
 import { drawClocks, drawPlayers } from "./players.js";
 import { reportable } from "./reporting.js";
@@ -51,6 +51,7 @@ function visibleParts({ known, ended, seats }, state, { device, review, isSecond
   const may = new Set(allowed(state, me, known.serviceTime));
   const opponent = me && state.players[OTHER[me]];
   const [waiting, toAnswer] = [state.status === "waiting", may.has("decline_draw") || may.has("decline_rematch")];
+  const isAlone = awaited(state, me).length > 0;
   const inviting = waiting && Boolean(me) && !state.quick;
   const isOver = Boolean(me && state.result && !state.match);
   const rematch = isOver && !state.rematch_offer && !opponent?.left;
@@ -72,11 +73,11 @@ function visibleParts({ known, ended, seats }, state, { device, review, isSecond
     accept: toAnswer,
     decline: toAnswer,
     // An offer that cannot be made yet is disabled, with the reason.
-    draw: may.has("resign") && !toAnswer,
+    draw: may.has("resign") && !toAnswer && !isAlone,
     rematch,
     mix,
     "liven-up": mix && rematch && isSecondDraw && couldBeLivelier(state),
-    reactions: isBetweenPeople && !waiting && !state.match && !ended && !reviewing,
+    reactions: isBetweenPeople && !waiting && !isAlone && !state.match && !ended && !reviewing,
     "second-player": device.isOn,
     resign: may.has("resign"),
     hints: may.has("resign") && !state.match && opponent?.bot,
@@ -87,7 +88,8 @@ function visibleParts({ known, ended, seats }, state, { device, review, isSecond
     record: hasReviews && state.game > 1,
     rename: may.has("rename"),
     leave: may.has("leave"),
-    "seat-elsewhere": !me && !waiting && !ended && !state.match,
+    "seat-elsewhere": !me && !waiting && !ended && !state.match && !state.arranged,
+    "own-link": !me && !ended && state.arranged,
     "report-player": !ended && reportable(state, known.mark).length,
     "not-you": state.match ? me : waiting && !me && !ended && seats.ownName.text,
     "to-tournament": state.match && here()[0] === "r",
@@ -101,7 +103,7 @@ function outage({ isConnected, isHealthy, isRefused, ended, known }) {
   if (isRefused) return turnedAway().message;
   if (isConnected)
     return !isHealthy && t("The server cannot save just now. The game waits, and the time is not charged.");
-  const isTimed = known.mark && known.state?.turn && known.state.clock;
+  const isTimed = known.mark && known.state?.turn && known.state.clock && !known.state.awaited.length;
   return sentences(t("Connection lost. Reconnecting…"), isTimed && t("Your clock may be running."));
 }
 
@@ -153,7 +155,9 @@ function drawControls(client, state, view) {
   setWords(byId("offer-terms"), isAnswered ? t("Start game") : t("Offer rematch"));
   const resigner = isOn && state.turn && words.nameOf(state, state.turn, null);
   setText(byId("resign-question"), resigner ? t("Does {name} resign?", { name: resigner }) : t("Resign this game?"));
-  setText(byId("leave-question"), isOn ? t("Close this room?") : t("Give up your seat in this room?"));
+  const leaving =
+    state.arranged && state.turn ? t("Leave and resign this game?") : t("Give up your seat in this room?");
+  setText(byId("leave-question"), isOn ? t("Close this room?") : leaving);
   byId("rematch").classList.toggle("primary", !reviewing);
   byId("actions").classList.toggle("with-offer", parts.accept);
   byId("hints").setAttribute("aria-pressed", String(preferences().hints));

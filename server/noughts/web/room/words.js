@@ -3,7 +3,7 @@ import { sentences, t } from "../language.js";
 import { MARKS, OTHER } from "../net/marks.js";
 import { nameInText } from "../ui/names.js";
 import { seconds, timeControl } from "../ui/words.js";
-import { isUntouched } from "./choices.js";
+import { awaited, isUntouched } from "./choices.js";
 
 /** @import { Me } from "../ui/words.js" */
 
@@ -19,11 +19,19 @@ export function nameOf(state, mark, me) {
   return me || state.status === "waiting" ? name : `${name} (${mark})`;
 }
 
+/** Whether the opponent has come to an arranged game, and the reader has not. @param {State} state @param {Mark} me */
+export const isWaitedFor = (state, me) =>
+  Boolean(state.turn && state.players[OTHER[me]]?.online) && state.awaited.includes(me);
+
 /** The heading. @param {State} state @param {Me} me */
 export function status(state, me) {
   const { turn, result } = state;
   const mark = turn ?? result?.winner ?? (state.players.X ? "X" : "O");
   const name = nameOf(state, mark, me);
+  const [first, second] = awaited(state, me).map((each) => nameOf(state, each, me));
+  if (second) return t("Waiting for {first} and {second}", { first, second });
+  if (first) return t("Waiting for {name}", { name: first });
+  if (me && isWaitedFor(state, me)) return t("{name} is waiting for you", { name: nameOf(state, OTHER[me], me) });
   if (turn) return mark === me ? t("Your turn") : me ? t("{name}'s turn", { name }) : t("{name} to move", { name });
   if (result) return !result.winner ? t("Draw") : mark === me ? t("You win!") : t("{name} wins", { name });
   if (!me && state.players[mark]?.name === NAMELESS && !state.public) return t("You are invited to play");
@@ -73,6 +81,7 @@ export const isPatient = ({ patient, time_control, deadlines }) => patient && !t
 
 /** @param {State} state @param {Me} me */
 export function away(state, me) {
+  if (awaited(state, me).length) return state.turn === me ? t("You can make your move while you wait.") : null;
   const mark = MARKS.find((each) => each !== me && !state.players[each]?.online && !state.players[each]?.bot);
   return state.turn && mark && isPatient(state)
     ? t("{name} is away. The game will wait.", { name: nameOf(state, mark, me) })
@@ -81,7 +90,7 @@ export function away(state, me) {
 
 /** When the one who stayed will be able to claim. @param {State} state @param {Me} me @param {number} now */
 export function claimToCome(state, me, now) {
-  if (!me || !away(state, me)) return null;
+  if (!me || state.awaited.length || !away(state, me)) return null;
   if (!state.claim_at) return state.turn === me && t("If they stay away after your move, you can claim the win.");
   const time = seconds(state.claim_at - now);
   if (state.claim_at <= now) return null;
@@ -141,8 +150,9 @@ function aboutPlayer(before, after, mark, me) {
   const [oldName, name] = [nameOf(before, mark, me), nameOf(after, mark, me)];
   if (!now) return was ? [t("{name} left.", { name: oldName })] : [];
   if (!was) return [isMe ? t("You joined.") : t("{name} joined.", { name })];
-  const isCounted = away(after, me) || after.deadlines.some((each) => each.mark === mark);
-  const isFirstSight = after.match && after.moves.length === after.given;
+  const isCounted =
+    away(after, me) || after.awaited.includes(mark) || after.deadlines.some((each) => each.mark === mark);
+  const isFirstSight = before.awaited.includes(mark) || (after.match && after.moves.length === after.given);
   const wentOffline = was.online && !now.online && !now.left && !isCounted && !(after.match && after.result);
   const drawDeclined = was.can_offer_draw && !now.can_offer_draw;
   const rematchDeclined = now.rematch_after && now.rematch_after !== was.rematch_after;
@@ -194,7 +204,8 @@ export function spoken(before, after, me, now) {
       ? t("You played {cell}.", { cell })
       : t("{name} played {cell}.", { name: nameOf(after, mark, me), cell });
   });
-  const turned = moves.length > 0 || before.status !== after.status || before.game !== after.game;
+  const hasCome = before.awaited.length > after.awaited.length;
+  const turned = moves.length > 0 || hasCome || before.status !== after.status || before.game !== after.game;
   const fresh = deadlines(after).filter(
     ({ mark, at }) => !deadlines(before).some((each) => each.mark === mark && each.at === at),
   );

@@ -78,7 +78,7 @@ def test_a_request_that_is_given_up_unanswered_is_not_said_to_have_failed():
         ann, _ = await playing(scene)
         scene.link.mistreat({0: cut_after})
         scene.link.is_down = True
-        with pytest.raises(Unreachable, match=r"^Your resignation may not have been made\. .*not come back"):
+        with pytest.raises(Unreachable, match=r"^You may not have resigned\. .*not come back"):
             await ann.resign()
         with pytest.raises(Unreachable, match=r"^Your move c3 was not played\."):
             await ann.move("c3")
@@ -96,7 +96,7 @@ def test_an_opponent_who_keeps_changing_the_room_holds_up_no_request_for_ever():
 
         renaming = asyncio.create_task(keep_renaming())
         scene.link.mistreat(dict.fromkeys(range(1000), late_by(0.3)))
-        with pytest.raises(Refused, match=r"^Your draw offer was not made\."):
+        with pytest.raises(Refused, match=r"^Couldn't offer a draw\."):
             await ann.offer_draw()
         renaming.cancel()
         assert (await ann.resign()).result.winner == "O"

@@ -95,7 +95,7 @@ def test_wrong_codes_and_a_full_gallery_are_not_waited_out():
     async def play(scene):
         room = (await scene.ann.create()).room
         await scene.bo.watch(room)
-        with pytest.raises(Refused, match="spectators") as crowded:
+        with pytest.raises(Refused, match="people are watching") as crowded:
             await scene.cy.watch(room)
         with pytest.raises(Refused, match="No room"):
             await scene.cy.join("222222")

@@ -193,12 +193,12 @@ async def test_what_did_not_happen_stays_on_show_through_later_news(lab, server,
         await shows(pilot, "Sending your draw offer...")
         await x.do("move", cell="b2")
         relay.cut()
-        await shows(pilot, "Your draw offer was not made. Your opponent has moved")
+        await shows(pilot, "Couldn't offer a draw. Your opponent has moved")
         await x.do("offer_draw")
-        await shows(pilot, "y accept the draw", "Your draw offer was not made.")
+        await shows(pilot, "y accept the draw", "Couldn't offer a draw.")
         await pilot.press("n")
         await x.until(lambda state: not state["draw_offer"])
-        assert "was not made" not in text_of(pilot)
+        assert "Couldn't offer" not in text_of(pilot)
 
 
 async def test_a_waiting_move_is_marked_and_every_failure_is_shown_whole(lab, server):
@@ -214,7 +214,7 @@ async def test_a_waiting_move_is_marked_and_every_failure_is_shown_whole(lab, se
         await o.do("resign")
         await o.do("rematch")
         relay.mend()
-        await shows(pilot, "Your move a2 was not played.", "Your resignation was not made.")
+        await shows(pilot, "Your move a2 was not played.", "Couldn't resign.")
         assert (
             " ".join(" ".join(rows_of(pilot)).split()).count("The game is over. Ask for a rematch to play again.") == 1
         )

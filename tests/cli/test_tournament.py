@@ -73,7 +73,7 @@ def test_a_token_returns_to_its_place_and_its_game_but_not_to_a_finished_pairing
             await ann.close()
             await ann_again.enter(code, token=ann.token)
             assert (await anext(ann_again.rooms())).state.moves[0] == "b2"
-            with pytest.raises(Refused, match="never existed"):
+            with pytest.raises(Refused, match="the link is wrong"):
                 await host_again.enter(f"/t/{code}#key={'w' * 24}", name="Cy")
             await host_again.enter(f"/t/{code}#key={host.token}", name="Cy")
             await host_again.end_round()
@@ -100,7 +100,7 @@ def test_the_rooms_end_for_a_player_who_is_removed_in_mid_game(is_cut_off):
             await host.remove_player(ann.player)
             scene.link.is_down = False
             assert (len(await playing), ann.token) == (1, None)
-            assert ("taken away" if is_cut_off else "removed you") in ann.ended
+            assert ("not yours any more" if is_cut_off else "removed you") in ann.ended
             assert points(host) == {"Player 1": 0, "Bo": 2}
 
     on_virtual_time(play)

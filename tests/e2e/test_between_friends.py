@@ -72,7 +72,7 @@ async def test_an_arranged_match_says_who_is_awaited_and_that_leaving_resigns(vi
     server = await lab.server(*PUBLIC)
     match = await (await Admin.on(lab, server)).do("arrange", players=[{"name": "Ann"}, {"name": "Bo"}])
     room = f"{server.site}/r/{match['room']}"
-    ann, bo = (f"{room}#{each['token']}" for each in match["players"])
+    ann, bo = (f"{room}#key={each['token']}" for each in match["players"])
     watcher = await visit(room, **PHONE)
     await status(watcher, "Waiting for Ann (X) and Bo (O)")
     await expect(watcher.locator("[name=description]")).to_have_attribute("content", "A game of noughts and crosses")
@@ -212,14 +212,14 @@ async def test_two_people_play_on_one_device_through_a_lost_frame_and_a_reload(v
     await page.close()
     await button(other_tab, "Leave room").click()
     await button(other_tab, "Yes, leave").click()
-    await status(other_tab, "Tap a cell to play")
+    await status(other_tab, "Tap a square to play")
     assert await other_tab.evaluate(SAVED_TOKENS) == []
 
 
 async def test_new_terms_are_shown_before_they_are_accepted_and_suggested_after_two_draws(visit, lab, two_nodes):
     ann = await lab.peer(two_nodes[0], "create", name="Ann", patient=True)
     page = await guest(visit, f"{two_nodes[1].site}/r/{ann.room}", **PHONE)
-    suggestion = button(page, re.compile("Try sharp starts on a fast clock$"))
+    suggestion = button(page, re.compile("Try tricky starts on a fast clock$"))
     answers = [button(page, name) for name in ("Accept rematch", "Decline", "Mix it up")]
 
     async def draw():
@@ -250,11 +250,11 @@ async def test_new_terms_are_shown_before_they_are_accepted_and_suggested_after_
     await offer("60+2")
     await ann.until(lambda state: state["rematch_terms"] == {"clock": {"initial": 60, "increment": 2}, "sharp": True})
     await expect(page.get_by_role("dialog")).to_be_hidden()
-    await expect(page.locator("#offer")).to_contain_text("You offered a rematch. It has sharp starts, and a clock")
+    await expect(page.locator("#offer")).to_contain_text("You offered a rematch. It has tricky starts, and a clock")
     await page.evaluate(ACCEPT_AS_IT_COMES)
     await ann.do("rematch", terms={"sharp": True})
     await expect(page.locator("#problem")).to_contain_text("The offer has just changed.")
-    await expect(page.locator("#offer")).to_have_text("Ann offers a rematch. It has sharp starts, and no clock.")
+    await expect(page.locator("#offer")).to_have_text("Ann offers a rematch. It has tricky starts, and no clock.")
     await in_reach(page.locator("#offer"), *answers[:2])
     await skip_ahead(page, 1000)
     await button(page, "Accept rematch").press("Enter")
@@ -271,14 +271,14 @@ async def test_new_terms_are_shown_before_they_are_accepted_and_suggested_after_
 async def test_a_rematch_from_sharp_starts_against_the_bot_stays_in_the_room(visit, server):
     page = await visit(server.site)
     await options(page)
-    await page.get_by_label("Sharp starts").check()
+    await page.get_by_label("Tricky starts").check()
     await page.get_by_label("Mark").select_option("O")
-    await status(page, "Tap for a sharp game")
+    await status(page, "Tap for a tricky start")
     await cell(page, "b2").click()
     for name in ("Resign", "Yes, resign", "Rematch"):
         await button(page, name).press("Enter")
     await expect(page.locator("#announcer")).to_contain_text("Game 2 begins. You are X.")
-    await expect(page.locator("#facts")).to_contain_text("Sharp starts")
+    await expect(page.locator("#facts")).to_contain_text("Tricky starts")
 
 
 async def test_a_reaction_floats_once_moves_nothing_and_can_be_muted(visit, lab, server):

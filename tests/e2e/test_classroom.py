@@ -35,11 +35,11 @@ SET_HIDDEN = """hidden => {
 }"""
 
 
-async def hosting(visit, site, clock="1 min + 2", nicknames=True, **device):
+async def hosting(visit, site, clock="1 minute", nicknames=True, **device):
     page = await visit(site, **SMALL_PROJECTOR, **device)
     await options(page)
     await page.get_by_label("Title").fill("Year 5/6")
-    await page.get_by_label("Time each").select_option(label=clock)
+    await page.get_by_label("Time per player").select_option(label=clock)
     await expect(page.get_by_label("Nicknames")).to_be_checked()
     await page.get_by_label("Nicknames").set_checked(nicknames)
     await host_a_tournament(page)
@@ -181,19 +181,19 @@ async def test_start_says_who_is_offline_and_never_fires_on_return_and_a_latecom
     cy.drop()
     await eventually(lambda: [each["online"] for each in ann.tournament["players"]] == [True, True, False])
     relay.cut()
-    await expect(host.locator("#offline")).to_contain_text("Your request is waiting")
+    await expect(host.locator("#offline")).to_contain_text("Still trying to send that")
     await expect(button(host, "Start round 1")).to_be_disabled()
     relay.mend()
     await expect(host.locator("#problem")).to_contain_text("Round 1 was not started. Some players have gone offline")
     await expect(button(host, "Start round 1")).to_have_accessible_description("Cy is offline, and would sit out.")
     await button(host, "Start round 1").click()
     await expect(host.locator("#wall .clock").first).to_have_text("1:00")
-    await expect(button(host, re.compile("^Pair latecomers"))).to_be_hidden()
+    await expect(button(host, re.compile("^Add late players"))).to_be_hidden()
 
     cy = await lab.peer(server, "enter_tournament", tournament=host.url[-6:], token=cy.entry_token)
-    await button(host, "Pair latecomers (1)").click()
+    await button(host, "Add late players (1)").click()
     await expect(host.locator("#wall .tile").last).to_contain_text("Cy")
-    await expect(button(host, re.compile("^Pair latecomers"))).to_be_hidden()
+    await expect(button(host, re.compile("^Add late players"))).to_be_hidden()
 
     relay.cut_off = True
     relay.cut()
@@ -426,8 +426,8 @@ async def test_a_game_with_no_clock_speaks_of_time_only_near_the_end(lab, visit)
     for page in (host, phone):
         assert not re.search(r"\d:\d\d|\d\ss\b", await page.locator("main").inner_text())
     await skip_ahead(phone, 155_000)
-    await expect(phone.locator("#countdown")).to_contain_text("Time to choose a cell.")
-    await expect(phone.locator("#announcer")).to_contain_text("Time to choose a cell.")
+    await expect(phone.locator("#countdown")).to_contain_text("Time to choose a square.")
+    await expect(phone.locator("#announcer")).to_contain_text("Time to choose a square.")
 
 
 @pytest.mark.parametrize("where", ["at the board", "on another page"])

@@ -160,7 +160,7 @@ async def test_the_solvers_position_is_played_and_undone_from_a_link_or_after_a_
     await unfold(page, "Play from here")
     await accessible(page)
     await button(page, "Invite a friend").click()
-    await expect(page.locator("#note")).to_contain_text("X and O are exchanged")
+    await expect(page.locator("#note")).to_contain_text("X and O marks have been swapped")
     assert (await lab.peer(server, "join", room=page.url[-6:])).state["board"] == "X........"
     await mark(page, "b2")
 

@@ -60,7 +60,7 @@ async def test_the_shipped_file_serves_a_game_over_tls_at_the_root_or_under_a_pa
     await button(o, "Review").click()
     await o.goto(await o.get_by_label("This game's link").input_value())
     await status(o, "Ann (X) wins")
-    for name, heading in (("Solver", "X to move"), ("Practice", "Exercise 1"), ("Play", "Tap a cell")):
+    for name, heading in (("Solver", "X to move"), ("Practice", "Exercise 1"), ("Play", "Tap a square")):
         await o.get_by_role("link", name=name, exact=True).click()
         await status(o, heading)
         assert o.url.startswith(f"{site}/")
@@ -86,7 +86,7 @@ async def test_behind_the_usual_settings_the_page_and_the_log_say_what_is_wrong(
     await start_nginx(lab, f"server {{ listen 127.0.0.1:{port}; location / {{ {settings} proxy_pass {node.site}; }} }}")
     page = await visit(f"http://127.0.0.1:{port}/")
     await button(page, re.compile("^Play a friend")).click()
-    await expect(page.locator("#problem")).to_contain_text("The server refused the connection")
+    await expect(page.locator("#problem")).to_contain_text("The server would not let you in")
     [refusal] = await eventually(lambda: node.logged("handshake_refused"))
     assert cure in refusal["cure"]
 

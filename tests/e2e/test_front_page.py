@@ -97,7 +97,7 @@ async def test_the_banner_has_the_nearest_deadline_and_then_a_rematch_offer(visi
     await expect(button(page, "Resign")).to_be_visible()
     await page.goto(f"{server.site}/solve")
     banner = page.locator("#your-move")
-    await expect(banner).to_have_text(re.compile(r"Your turn against Ann. You must move within \d\d"))
+    await expect(banner).to_have_text(re.compile(r"Your turn against Ann. You have \d\d"))
 
     await cy.do("resign")
     await ann.do("resign")

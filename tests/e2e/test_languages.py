@@ -52,7 +52,7 @@ async def test_two_people_in_a_room_each_read_their_own_language_and_a_switch_ke
     await expect(bo.locator("#problem")).to_contain_text("No room has that code")
 
     await options(bo)
-    await bo.get_by_label("Sharp starts").check()
+    await bo.get_by_label("Tricky starts").check()
     await bo.get_by_label("Mark").select_option("O")
     await bo.get_by_label("Language").select_option("de")
     await expect(bo.locator("#chosen")).to_contain_text("Als O")

@@ -25,7 +25,7 @@ async def test_an_address_with_a_sentence_stuck_to_it_leads_to_the_room(server):
     for path in ("/r/HF6VMFX", "/r/hf6vmf", "/r//example.org"):
         assert (await http(server.port, path))[0] == 404, path
     assert (await http(server.port, "/r/HF6VMF/qr.svg"))[0] == 200
-    assert b"ambiguous" in (await http(server.port, "/r/%20Room%20HF6VMF%20or%20K7QF2M"))[2]
+    assert b"two room codes" in (await http(server.port, "/r/%20Room%20HF6VMF%20or%20K7QF2M"))[2]
 
 
 async def test_the_commands_take_an_invitation_with_or_without_quotes(lab, server):
@@ -39,7 +39,7 @@ async def test_the_commands_take_an_invitation_with_or_without_quotes(lab, serve
         command = await lab.command(*args)
         command.type("quit")
         assert (await command.finish(), greeting in command.output) == (0, True), command.errors
-    assert "ambiguous" in (await lab.failure("join", "HF6VMF", "K7QF2M", "--server", server.address))[1]
+    assert "two room codes" in (await lab.failure("join", "HF6VMF", "K7QF2M", "--server", server.address))[1]
 
 
 async def test_help_loads_no_heavy_library(lab):

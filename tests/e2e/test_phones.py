@@ -103,7 +103,7 @@ async def test_every_page_says_that_a_game_is_waiting(visit, lab, server):
     for path in ("/", "/solve", "/practice", "/nowhere", f"/r/{(await lab.peer(server, 'create')).room}"):
         await page.goto(server.site + path)
         banner = page.get_by_role(
-            "link", name=re.compile(r"Your turn (in another game, )?against Ann. You forfeit in \d+")
+            "link", name=re.compile(r"Your turn (in another game, )?against Ann. Come back within \d+")
         )
         await expect(banner).to_be_in_viewport(ratio=1)
     await accessible(page)
@@ -149,10 +149,10 @@ async def test_what_cannot_be_done_is_disabled_and_says_why(visit, lab, server):
     await button(page, "Join").press("Enter")
     await expect(button(page, "Leave room")).to_be_visible()
     await x.do("move", cell="b2")
-    await expect(page.locator("#countdown")).to_have_text(re.compile(r"You must move within 1\d\d"))
+    await expect(page.locator("#countdown")).to_have_text(re.compile(r"You have 1\d\d"))
     await expect(button(page, "Leave room")).to_be_hidden()
     for offer, decline, why in (
-        ("Offer draw", "decline_draw", "must move"),
+        ("Offer draw", "decline_draw", "Make a move before"),
         ("Rematch", "decline_rematch", "again in"),
     ):
         await button(page, offer).press("Enter")
@@ -212,7 +212,7 @@ async def test_the_public_list_marks_a_finished_game_and_is_not_left_stale(visit
     page = await visit(server.site)
     await expect(page.locator("#public-rooms li")).to_have_text(["Ann v Bo Finished See"])
     server.kill()
-    await expect(page.locator("#no-rooms")).to_have_text("They cannot be listed just now.")
+    await expect(page.locator("#no-rooms")).to_have_text("Couldn't load the list just now.")
     await expect(page.locator("#public-rooms li")).to_have_count(0)
     await server.start()
     await expect(page.get_by_role("heading", name="Public rooms")).to_be_hidden()

@@ -258,7 +258,7 @@ async def test_the_privacy_page_tells_of_this_very_server(lab, server, visit):
     own = await lab.server("--no-strangers", "--room-ttl", "5400", "--contact", "Jo <jo@example.org> {{room}}")
     text = (await http(own.port, "/privacy/"))[2].decode().partition("<main")[2]
     assert all(words in text for words in ("90 minutes after", "21 hours after"))
-    assert ("hash" in text, "Jo &lt;jo@example.org&gt; {{room}}" in text) == (False, True)
+    assert ("fingerprint" in text, "Jo &lt;jo@example.org&gt; {{room}}" in text) == (False, True)
 
 
 async def test_the_widest_name_fits_the_dialog_that_reports_it(lab, site, visit):

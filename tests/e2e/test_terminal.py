@@ -112,8 +112,8 @@ async def test_a_tournament_asks_for_a_name_and_then_takes_the_full_screen(lab, 
 @pytest.mark.parametrize(
     ("mode", "keys", "words"),
     [
-        ([], b"ry", "Your resignation may not have been made."),
-        (["--plain"], b"resign\n", "Your resignation may not have been made."),
+        ([], b"ry", "You may not have resigned."),
+        (["--plain"], b"resign\n", "You may not have resigned."),
         ([], b"b2", "Your move b2 may not have been played."),
     ],
 )

@@ -150,7 +150,7 @@ async def test_fifteen_boards_and_the_standings_fit_a_projector_and_any_one_open
     for each in [*await host.locator("#wall .tile").all(), *await host.locator("#standings li").all()]:
         await expect(each).to_be_in_viewport(ratio=0.99)
     assert await host.locator(".tile .name").first.evaluate("name => parseInt(getComputedStyle(name).fontSize)") >= 24
-    await button(host, re.compile("^Open large.*Player 0[ :]")).click()
+    await button(host, re.compile("^Enlarge.*Player 0[ :]")).click()
     await expect(host.get_by_role("dialog")).to_contain_text("Player 0")
     assert (await host.get_by_role("dialog").locator(".thumbnail").bounding_box())["height"] > 500
     await accessible(host)
@@ -221,7 +221,7 @@ async def test_a_player_keeps_one_place_through_a_lost_answer_a_second_tab_and_a
     await status(other_tab, "Waiting for the first round")
     await page.get_by_label("Your name").fill("\u3164")
     await page.keyboard.press("Enter")
-    await expect(page.locator("#problem")).to_contain_text("Give your name")
+    await expect(page.locator("#problem")).to_contain_text("Type your name")
     await page.get_by_label("Your name").fill("Ann")
     relay.hold()
     await button(page, "Join").click()

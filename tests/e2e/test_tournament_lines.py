@@ -119,7 +119,7 @@ async def test_whoever_cannot_play_is_told_why_in_one_line(lab, server):
     ann.type("quit")
     await ann.finish()
     await host.do("remove_player", player=1)
-    assert "taken away" in (await lab.failure("join", *where))[1]
+    assert "not yours any more" in (await lab.failure("join", *where))[1]
     assert "--name" in (await lab.failure("join", *where))[1]
     bo = await join(lab, server, host, "--name", "Bo")
     await bo.expect("You are in")

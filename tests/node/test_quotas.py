@@ -47,7 +47,7 @@ async def test_a_spent_allowance_stops_all_that_is_new_and_nothing_that_is_under
         (host, "start_round", {"round": 2}, ROOM_BYTES),
     ]:
         reply = await peer.ask(kind, **fields)
-        assert (reply["code"], "daily allowance" in reply["message"]) == ("rate_limited", True), kind
+        assert (reply["code"], "limit for today" in reply["message"]) == ("rate_limited", True), kind
         assert 0 <= size / price * 86_400_000 - reply["retry_after"] < 600_000, kind
 
     neighbour = await Peer.connect(server.port, local_addr=("127.0.0.2", 0))

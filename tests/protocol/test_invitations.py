@@ -116,7 +116,7 @@ def test_text_with_no_code_is_no_room_and_no_bad_request(text):
     "text", ["HF6VMF K7QF2M", "hf6vmf,k7qf2m", "Room ACDEFH or HJKMNP", "room acdefh or room hjkmnp"]
 )
 def test_two_codes_are_ambiguous(text):
-    with pytest.raises(BadRequest, match="ambiguous"):
+    with pytest.raises(BadRequest, match="two room codes"):
         parse(json.dumps({"type": "join", "room": text}).encode())
 
 
@@ -130,7 +130,7 @@ def test_any_text_gives_a_code_or_nothing(parts):
     try:
         code = read_code("".join(parts))
     except Unreadable as error:
-        assert "ambiguous" in str(error)  # noqa: PT017
+        assert "two room codes" in str(error)  # noqa: PT017
     else:
         assert code == "" or is_code(code)
 

@@ -255,15 +255,12 @@ for (const isClosed of [true, false])
       const [state, told] = await reopenedWhile(world, device, ["offer_draw", "resign"], { isClosed });
       assert.deepEqual(
         [state.result.reason, told],
-        ["resignation", ["Your draw offer was not made. Your opponent has moved since."]],
+        ["resignation", ["Couldn't offer a draw. Your opponent has moved since."]],
       );
     },
   );
 
 scene("a resignation from long before is named, and not sent", async (world, device) => {
   const [state, told] = await reopenedWhile(world, device, ["resign"], { minutesLater: 2 });
-  assert.deepEqual(
-    [state.result, told],
-    [null, ["Your resignation was not made. The page was closed before the server answered."]],
-  );
+  assert.deepEqual([state.result, told], [null, ["Couldn't resign. The page was closed before the server answered."]]);
 });

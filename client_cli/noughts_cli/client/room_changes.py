@@ -149,7 +149,7 @@ def _unseen_terms(it: _Attempt) -> str | None:
     seen, now = it.seen.state, it.now.state
     is_unseen = now.rematch_offer and (now.rematch_offer, now.rematch_terms) != (seen.rematch_offer, seen.rematch_terms)
     agrees = it.request["type"] == "rematch" and _is_as_asked(it)
-    return "A rematch on other terms has been offered since." if is_unseen and not agrees else None
+    return "A different rematch has been offered since." if is_unseen and not agrees else None
 
 
 def _their_return(it: _Attempt) -> str | None:
@@ -180,53 +180,53 @@ ROOM_CHANGES: dict[str, Change[RoomView]] = {
         _position,
     ),
     "resign": Change(
-        "Your resignation was not made.",
-        "Your resignation may not have been made.",
+        "Couldn't resign.",
+        "You may not have resigned.",
         lambda it: _ended(it, "resignation", it.before.them),
         (_another_game,),
         _game,
     ),
     "offer_draw": Change(
-        "Your draw offer was not made.",
-        "Your draw offer may not have been made.",
+        "Couldn't offer a draw.",
+        "Your draw offer may not have got through.",
         _draw_was_offered,
         (_another_game, _their_move, _unseen_offer),
         _version,
         is_covered_up=lambda it: _its_game(it).result is not None,
     ),
     "accept_draw": Change(
-        "The draw was not accepted.",
-        "The draw may not have been accepted.",
+        "Your answer didn't get through.",
+        "Your answer may not have got through.",
         lambda it: _ended(it, "agreement", None),
         (_another_game, _their_move),
         _version,
     ),
     "decline_draw": Change(
-        "The draw on offer was not declined.",
-        "The draw on offer may not have been declined.",
+        "Your answer didn't get through.",
+        "Your answer may not have got through.",
         _draw_was_declined,
         (_another_game, _their_move),
         _version,
         is_covered_up=lambda it: bool(_another_game(it) or _their_move(it)),
     ),
     "claim": Change(
-        "Your claim was not made.",
-        "Your claim may not have been made.",
+        "Your claim didn't get through.",
+        "Your claim may not have got through.",
         _was_claimed,
         (_another_game, _their_return),
         _version,
     ),
     "rematch": Change(
-        "Your request for a rematch was not made.",
-        "Your request for a rematch may not have been made.",
+        "Couldn't offer a rematch.",
+        "Your rematch offer may not have got through.",
         _rematch_was_offered,
         (_another_game, _unseen_offer, _unseen_terms),
         _version,
         is_covered_up=_rematch_is_covered_up,
     ),
     "decline_rematch": Change(
-        "The rematch was not declined.",
-        "The rematch may not have been declined.",
+        "Your answer didn't get through.",
+        "Your answer may not have got through.",
         _rematch_was_declined,
         (_another_game, _unseen_terms),
         _version,

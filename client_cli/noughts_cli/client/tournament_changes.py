@@ -53,8 +53,8 @@ TOURNAMENT_CHANGES: dict[str, Change[Standing]] = {
         lambda it: it.now.round > it.request["round"] or it.now.status in ("between", "finished"),
     ),
     "pair_latecomers": _change(
-        "The latecomers were not paired.",
-        "The latecomers may not have been paired.",
+        "The late players were not added.",
+        "The late players may not have been added.",
         lambda it: (
             it.now.round == it.before.round == it.request["round"] and len(it.now.pairings) > len(it.before.pairings)
         ),
@@ -65,7 +65,7 @@ TOURNAMENT_CHANGES: dict[str, Change[Standing]] = {
         "The place was not given back.", "The place may not have been given back.", _only_its_reply_tells
     ),
     "new_host_key": _change(
-        "The host's key was not replaced.", "The host's key may not have been replaced.", _only_its_reply_tells
+        "The spare link was not replaced.", "The spare link may not have been replaced.", _only_its_reply_tells
     ),
     "delete_tournament": _change(
         "The tournament was not deleted.",

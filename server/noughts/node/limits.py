@@ -99,7 +99,7 @@ class Guesses(PerAddress):
 
 
 def _too_many_guesses() -> Refused:
-    return Refused(Code.RATE_LIMITED, t("Too many wrong codes or tokens from your address. Wait a minute."))
+    return Refused(Code.RATE_LIMITED, t("Too many wrong codes or links from your network. Wait a minute."))
 
 
 class Headcount:

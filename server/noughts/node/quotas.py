@@ -50,13 +50,13 @@ class Quota:
         """Raises Refused if work of this cost would wait too long."""
         wait = (self._small_booked_until if cost <= _SMALL else self.booked_until) - self._loop.time()
         if wait > _LONGEST_WAIT:
-            message = t("Too many requests from your address. Try again in a few seconds.")
+            message = t("Your network is sending too much. Try again in a few seconds.")
             raise Refused(Code.RATE_LIMITED, message, math.ceil(wait * 1000))
 
     def charge_bytes(self, size: int) -> None:
         """Charges for bytes that the node is about to keep. Raises Refused. A negative size is a refund."""
         if wait := self._bytes_kept.charge(self._address, size):
-            spent = t("Your address has used up its daily allowance on this server, but games in progress can finish.")
+            spent = t("Your network has reached its limit for today. You can still finish your games.")
             raise Refused(Code.RATE_LIMITED, sentences(spent, _try_again_in(wait)), wait)
 
 

@@ -55,7 +55,7 @@ def _game(value: object) -> Game:
         return read_game(value)
     if isinstance(value, list) and all(isinstance(each, str) for each in value):
         return Game(tuple(map(read_cell, value)))
-    raise ValueError(t("The moves should be a list of cells, or text."))
+    raise ValueError(t("The moves should be a list of squares, or text."))
 
 
 Name = Annotated[str, AfterValidator(read_name)]
@@ -128,5 +128,5 @@ class Start(Model):
 
 def check_start(start: Start | None, sharp: bool) -> None:
     if sharp and start:
-        # Translators: a start is a position to begin from. A sharp one is random, and one slip in it can lose.
-        raise ValueError(t("Give either a start or sharp starts, not both."))
+        # Translators: a start is a position to begin from. A tricky one is random, and one slip in it can lose.
+        raise ValueError(t("Give either a start or tricky starts, not both."))

@@ -92,7 +92,7 @@ def _find_code(text: str) -> Invitation | None:
     if len(codes) > 1:
         raise Unreadable(
             t(
-                "That is ambiguous: it names both room {code} and room {other_code}. Give only one.",
+                "That has two room codes, {code} and {other_code}. Give only one.",
                 code=codes[0],
                 other_code=codes[1],
             )

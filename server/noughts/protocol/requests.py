@@ -34,7 +34,7 @@ from noughts.protocol.games import Game
 from noughts.protocol.names import ANONYMOUS
 from noughts.words import t
 
-NAME_NEEDED = t("Give your name: a tournament needs one for its standings.")
+NAME_NEEDED = t("Type your name to join the tournament.")
 
 
 class Create(Request):

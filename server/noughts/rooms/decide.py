@@ -109,8 +109,10 @@ def finalize(before: Room | None, after: Room, at: Moment) -> Room:
 def _check_kind_of_room(room: Room, request: ask.Action) -> None:
     match request.type:
         case "claim" if not room.patient:
-            # Translators: in a patient room, a player who stayed chooses when to claim the win from one who is away.
-            raise Refused(Code.NOT_HERE, t("This room is not patient: its deadlines fall by themselves."))
+            # Translators: one claims the win from an opponent who has been away for too long.
+            raise Refused(
+                Code.NOT_HERE, t("There is nothing to claim here. A player who stays away loses when the time is up.")
+            )
         case "rename" if room.arranged:
             raise Refused(Code.NOT_HERE, t("Names in this game were set by whoever invited you."))
         case "react" if room.match:
@@ -126,7 +128,7 @@ def _is_as_seen(room: Room, version: int) -> bool:
 
 
 def _no_seat() -> NoReturn:
-    raise Refused(Code.NOT_IN_ROOM, t("Your seat in this room was given up or freed."))
+    raise Refused(Code.NOT_IN_ROOM, t("You no longer have a seat in this room."))
 
 
 def _shows_a_change(before: Room, after: Room) -> bool:

@@ -30,7 +30,7 @@ def offer(links: Links, token: str, holders: Container[str], rng: Random) -> Lin
     """
     owner = key_of(token)
     if owner not in holders:
-        raise Refused(Code.BAD_TOKEN, t("That token holds no place here."))
+        raise Refused(Code.BAD_TOKEN, t("You have no place here."))
     if any(each.owner == owner and each.salt for each in links):
         return links
     salt = rng.randbytes(9)

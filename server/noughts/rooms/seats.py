@@ -79,14 +79,14 @@ def join(room: Room, name: str, key: str, program: bool = False, address: str = 
 def resume(room: Room, key: str) -> Room:
     if room.mark_of(key) is None:
         raise Refused(
-            Code.BAD_TOKEN, t("That seat in room {code} was given up or freed, or never existed.", code=room.code)
+            Code.BAD_TOKEN, t("That seat in room {code} is not yours any more, or the link is wrong.", code=room.code)
         )
     return room
 
 
 def rename(room: Room, mark: Mark, name: str) -> Room:
     if room.match:
-        raise Refused(Code.BAD_REQUEST, t("In a tournament you keep the name under which you entered."))
+        raise Refused(Code.BAD_REQUEST, t("In a tournament, only the host can change your name."))
     seat, finished = room.player(mark), room.game - (room.result is None)
     if seat.name == name:
         return room

@@ -29,7 +29,7 @@ def enter(
     if key == tournament.host_key or tournament.entrant(key):
         return tournament
     if name is None or key in tournament.spent_keys or any(each.key == key for each in tournament.entrants):
-        raise Refused(Code.BAD_TOKEN, t("That place in the tournament was given up or taken away, or never existed."))
+        raise Refused(Code.BAD_TOKEN, t("That place in the tournament is not yours any more, or the link is wrong."))
     if tournament.is_finishing:
         raise Refused(Code.ENTRY_CLOSED, t("This tournament has finished. You can still see its results."))
     if tournament.entry_closed:
@@ -37,9 +37,7 @@ def enter(
             Code.ENTRY_CLOSED, t("The host has closed entry to this tournament. Ask them to open it, or watch.")
         )
     if sum(not each.left for each in tournament.entrants) >= MAX_PLAYERS:
-        raise Refused(
-            Code.TOURNAMENT_FULL, t("This tournament has {most} players, which is as many as it can.", most=MAX_PLAYERS)
-        )
+        raise Refused(Code.TOURNAMENT_FULL, t("This tournament is full. It has {most} players.", most=MAX_PLAYERS))
     if len(tournament.entrants) >= most:
         raise Refused(
             Code.TOURNAMENT_FULL, t("This tournament has had {most} players, counting those who have left.", most=most)

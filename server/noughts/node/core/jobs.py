@@ -60,7 +60,7 @@ class Enter(Change, kw_only=True):
     def decide(self, live: Live[Any, Any], value: Any, at: Moment) -> Any:
         subscribers, key = live.subscribers, self.newcomer.key
         if not key and value and subscribers.watching(value) >= self.limits.max_spectators:
-            raise Refused(Code.RATE_LIMITED, t("There are as many spectators as the server allows. Try later."))
+            raise Refused(Code.RATE_LIMITED, t("Too many people are watching. Try again later."))
         is_another_socket = key and self.sender not in subscribers.players
         sockets = (*subscribers.players.values(), *subscribers.arriving) if is_another_socket else ()
         if sockets.count(key) >= self.limits.sockets_per_seat:

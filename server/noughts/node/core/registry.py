@@ -40,7 +40,7 @@ class Failed(Refused):
     """The node met a bug of its own in this value, and has dropped it."""
 
     def __init__(self) -> None:
-        super().__init__(Code.UNAVAILABLE, t("The server failed on that request. Try again shortly."))
+        super().__init__(Code.UNAVAILABLE, t("Something went wrong. Try again in a moment."))
 
 
 def unchanged(value: Value, at: Moment) -> Value:

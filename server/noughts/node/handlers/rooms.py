@@ -28,8 +28,7 @@ from noughts.words import t
 
 LiveRoom = Live[Room, RoomSubscribers]
 
-# Translators: the address is an IP address.
-_TOO_MANY = t("Too many new rooms from your address. Wait a minute.")
+_TOO_MANY = t("Too many new rooms from your network. Wait a minute.")
 
 
 class PlayerJob(Job, gc=False):

@@ -97,7 +97,7 @@ class TournamentRequests:
                 code, request, host.key, request.date or date.today().isoformat(), host.peer.language.tag, at
             )
 
-        self._new.charge_or_refuse(host.peer.address, t("Too many new tournaments from your address. Wait a minute."))
+        self._new.charge_or_refuse(host.peer.address, t("Too many new tournaments from your network. Wait a minute."))
         host.peer.quota.charge_bytes(TOURNAMENT_BYTES)
         codes = codes_for(f"tournament {host.key}", self._tournaments.clock.is_blocked)
         await self._tournaments.create_or_resume(codes, make, host, resume)

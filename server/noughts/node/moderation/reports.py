@@ -59,7 +59,7 @@ class Reports:
                 return reports
             made = sum(by == address for each in reports for by, _ in each.reporters)
             if made >= self._most_from_one_address:
-                raise Refused(Code.RATE_LIMITED, t("Your address has made as many reports as it may for now."))
+                raise Refused(Code.RATE_LIMITED, t("Your network has sent too many reports for now."))
             others = [each for each in reports if each is not earlier]
             if len(others) >= MAX_REPORTS:
                 others.remove(min(others, key=lambda each: len(each.reporters)))

@@ -244,7 +244,7 @@ class Connection(asyncio.Protocol):
         elif isinstance(event, bytes):
             request = read_request(event)
             if retry_after and not isinstance(request, BadRequest):
-                too_many = t("Too many requests. Slow down, then try again.")
+                too_many = t("That was too fast. Slow down, then try again.")
                 request = Rejected(Code.RATE_LIMITED, too_many, request.id, retry_after)
             peer.receive(request, arrived)
         elif isinstance(event, Closed):

@@ -87,7 +87,7 @@ export function drawBanner(client, games, tournaments, serviceTime) {
   const what = game
     ? about(game)
     : tournament
-      ? t("You are in a tournament. Unless its page is open, rounds start without you.")
+      ? t("You are in a tournament. Open its page, or rounds will start without you.")
       : "";
   const when = game?.deadline ? words.countdown(game.state, game.deadline, game.me, serviceTime) : "";
   byId("banner").hidden = !what;

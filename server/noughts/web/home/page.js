@@ -63,11 +63,11 @@ function summarizeOptions() {
     // Translators: short for "you play as O".
     mark === "O" && t("As O"),
     // Translators: games that begin with one or three marks already on the board, where one slip can lose.
-    field("sharp").checked && t("Sharp starts"),
+    field("sharp").checked && t("Tricky starts"),
     clock && timeControl({ time_control: clock }),
   );
   setText(byId("chosen"), summary);
-  setText(byId("status"), field("sharp").checked ? t("Tap for a sharp game") : t("Tap a cell to play"));
+  setText(byId("status"), field("sharp").checked ? t("Tap for a tricky start") : t("Tap a square to play"));
 }
 
 /** @param {RoomClient} client */
@@ -135,10 +135,10 @@ export function homePage(client, tournament, goTo) {
     "one-device": () => start({ ...newRoom(false), name: field("name").value.trim() || FIRST_NAME }, true),
     bot: () => start({ ...newRoom(), bot: preferences().bot }),
     quick: () => start({ type: "quick_match", name: field("name").value }),
-    host: () => leaveWith("title", host, t("Your tournament was not made.")),
+    host: () => leaveWith("title", host, t("Couldn't make your tournament.")),
   });
   onSubmit("by-code", () =>
-    leaveBy(() => openNamed(client, tournament, field("code").value, goTo), t("The room was not opened.")),
+    leaveBy(() => openNamed(client, tournament, field("code").value, goTo), t("Couldn't open the room.")),
   );
   listPublicRooms(client);
 }

@@ -39,7 +39,7 @@ export function listPublicRooms(client) {
   function show(rooms) {
     listing.show((rooms ?? []).map(row));
     // Translators: under the heading "Public rooms".
-    setLine("no-rooms", !rooms && t("They cannot be listed just now."));
+    setLine("no-rooms", !rooms && t("Couldn't load the list just now."));
     section.hidden = !HAS_STRANGERS || rooms?.length === 0;
     if (rooms) withdrawComplaint("unavailable");
   }

@@ -119,7 +119,7 @@ function unseenTerms(it) {
   const offerer = now.state.rematch_offer;
   const isUnseen = offerer !== null && (offerer !== seen.state.rematch_offer || onOffer(now) !== onOffer(seen));
   const agrees = request.type === "rematch" && onOffer(now) === asked(it);
-  return isUnseen && !agrees && t("A rematch on other terms has been offered since.");
+  return isUnseen && !agrees && t("A different rematch has been offered since.");
 }
 
 /** One who came back and went again is waited for afresh. @param {Attempt} it */
@@ -145,53 +145,53 @@ export const ROOM_CHANGES = {
     guards: position,
   },
   resign: {
-    notDone: t("Your resignation was not made."),
-    maybeNotDone: t("Your resignation may not have been made."),
+    notDone: t("Couldn't resign."),
+    maybeNotDone: t("You may not have resigned."),
     tookEffect: (it) => ended(it, "resignation", them(it.before)),
     obstacles: [anotherGame],
     guards: game,
   },
   offer_draw: {
-    notDone: t("Your draw offer was not made."),
-    maybeNotDone: t("Your draw offer may not have been made."),
+    notDone: t("Couldn't offer a draw."),
+    maybeNotDone: t("Your draw offer may not have got through."),
     tookEffect: drawWasOffered,
     obstacles: [anotherGame, theirMove, unseenOffer],
     guards: version,
     isCoveredUp: (it) => itsGame(it).result !== null,
   },
   accept_draw: {
-    notDone: t("The draw was not accepted."),
-    maybeNotDone: t("The draw may not have been accepted."),
+    notDone: t("Your answer didn't get through."),
+    maybeNotDone: t("Your answer may not have got through."),
     tookEffect: (it) => ended(it, "agreement", null),
     obstacles: [anotherGame, theirMove],
     guards: version,
   },
   decline_draw: {
-    notDone: t("The draw on offer was not declined."),
-    maybeNotDone: t("The draw on offer may not have been declined."),
+    notDone: t("Your answer didn't get through."),
+    maybeNotDone: t("Your answer may not have got through."),
     tookEffect: drawWasDeclined,
     obstacles: [anotherGame, theirMove],
     guards: version,
     isCoveredUp: (it) => Boolean(anotherGame(it) || theirMove(it)),
   },
   claim: {
-    notDone: t("Your claim was not made."),
-    maybeNotDone: t("Your claim may not have been made."),
+    notDone: t("Your claim didn't get through."),
+    maybeNotDone: t("Your claim may not have got through."),
     tookEffect: wasClaimed,
     obstacles: [anotherGame, theirReturn],
     guards: version,
   },
   rematch: {
-    notDone: t("Your request for a rematch was not made."),
-    maybeNotDone: t("Your request for a rematch may not have been made."),
+    notDone: t("Couldn't offer a rematch."),
+    maybeNotDone: t("Your rematch offer may not have got through."),
     tookEffect: rematchWasOffered,
     obstacles: [anotherGame, unseenOffer, unseenTerms],
     guards: version,
     isCoveredUp: (it) => Boolean(theirs(it.now)?.left || anotherGame(it) || unseenTerms(it)),
   },
   decline_rematch: {
-    notDone: t("The rematch was not declined."),
-    maybeNotDone: t("The rematch may not have been declined."),
+    notDone: t("Your answer didn't get through."),
+    maybeNotDone: t("Your answer may not have got through."),
     tookEffect: rematchWasDeclined,
     obstacles: [anotherGame, unseenTerms],
     guards: version,

@@ -31,7 +31,7 @@ export const unreachable = () => new Refused("unreachable", t("The server could 
 export const turnedAway = () =>
   new Refused(
     "unreachable",
-    t("The server refused the connection. It may be full, or its proxy may be set up wrongly: its log says why."),
+    t("The server would not let you in. It may be full, or set up wrongly. Whoever runs it can see why in its log."),
   );
 
 /** @param {unknown} error */

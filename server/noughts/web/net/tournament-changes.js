@@ -66,8 +66,8 @@ export const TOURNAMENT_CHANGES = {
     ({ now, request }) => now.round > Number(request.round) || ["between", "finished"].includes(now.status),
   ),
   pair_latecomers: change(
-    t("The latecomers were not paired."),
-    t("The latecomers may not have been paired."),
+    t("The late players were not added."),
+    t("The late players may not have been added."),
     ({ before, now, request }) =>
       now.round === request.round && before.round === now.round && now.pairings.length > before.pairings.length,
   ),
@@ -79,8 +79,8 @@ export const TOURNAMENT_CHANGES = {
     onlyItsReplyTells,
   ),
   new_host_key: change(
-    t("The host's key was not replaced."),
-    t("The host's key may not have been replaced."),
+    t("The spare link was not replaced."),
+    t("The spare link may not have been replaced."),
     onlyItsReplyTells,
   ),
   delete_tournament: change(

@@ -26,7 +26,7 @@ import { endsTheGame, whyNoMove } from "./words.js";
 
 /** @import { RoomClient } from "../net/room-client.js" */
 
-const EXCHANGED = t("X moves first in every room, so the position's X and O are exchanged.");
+const EXCHANGED = t("X always goes first in a room, so the X and O marks have been swapped.");
 const NAME_FORGOTTEN = t("Your saved name is not allowed on this site. Try again to play without it.");
 
 /**

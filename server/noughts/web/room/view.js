@@ -101,8 +101,7 @@ function visibleParts({ known, ended, seats }, state, { device, review, isSecond
 function outage({ isConnected, isHealthy, isRefused, ended, known }) {
   if (ended) return null;
   if (isRefused) return turnedAway().message;
-  if (isConnected)
-    return !isHealthy && t("The server cannot save just now. The game waits, and the time is not charged.");
+  if (isConnected) return !isHealthy && t("The server cannot save just now. The game will wait, and you lose no time.");
   const isTimed = known.mark && known.state?.turn && known.state.clock && !known.state.awaited.length;
   return sentences(t("Connection lost. Reconnecting…"), isTimed && t("Your clock may be running."));
 }
@@ -115,7 +114,7 @@ function aboutRoom(state, isWatching, showsCode) {
       ? t("Round {round}, game {number} of 2", { round: state.match.round, number: state.game })
       : !showsCode && t("Room {code}", { code: verbatim(state.room) }),
     state.time_control && timeControl(state),
-    state.sharp ? t("Sharp starts") : state.given > 0 && t("From a position"),
+    state.sharp ? t("Tricky starts") : state.given > 0 && t("From a position"),
     hasStarted && state.public && t("Public"),
     hasStarted && isWatching && t("You are watching"),
     // Translators: the number of spectators.

@@ -69,10 +69,10 @@ export function offer(state, me) {
 /** @param {Terms} terms */
 function terms({ clock, sharp }) {
   // Translators: "It" is the rematch that is on offer.
-  if (!clock) return sharp ? t("It has sharp starts, and no clock.") : t("It has an empty board, and no clock.");
+  if (!clock) return sharp ? t("It has tricky starts, and no clock.") : t("It has an empty board, and no clock.");
   const blanks = { clock: timeControl({ time_control: clock }) };
-  // Translators: "It" is the rematch that is on offer, and {clock} is like "1 min + 2 s".
-  if (sharp) return t("It has sharp starts, and a clock of {clock}.", blanks);
+  // Translators: "It" is the rematch that is on offer, and {clock} is like "1 min + 2 s a move".
+  if (sharp) return t("It has tricky starts, and a clock of {clock}.", blanks);
   return t("It has an empty board, and a clock of {clock}.", blanks);
 }
 
@@ -115,21 +115,20 @@ export function countdown(state, { mark, kind, at }, me, now) {
   /** @type {Record<string, string>} */
   const byKind = {
     first_move: isMe
-      ? t("You must make a first move within {time}.", { time })
-      : t("{name} must make a first move within {time}.", { name, time }),
+      ? t("You have {time} to make your first move.", { time })
+      : t("{name} has {time} to make a first move.", { name, time }),
     untimed_move: isMe
-      ? t("Time to choose a cell. You have {time}.", { time })
-      : t("{name} has {time} to choose a cell.", { name, time }),
+      ? t("Time to choose a square. You have {time}.", { time })
+      : t("{name} has {time} to choose a square.", { name, time }),
     seat_freed: isMe
       ? t("You lose the seat in {time}.", { time })
       : t("{name} is offline. The seat is freed in {time}.", { name, time }),
     abandoned: isMe
-      ? t("You forfeit in {time}.", { time })
-      : t("{name} is offline. They forfeit the game in {time}.", { name, time }),
+      ? t("Come back within {time}, or you lose.", { time })
+      : t("{name} is offline, and will lose in {time}.", { name, time }),
   };
   return (
-    byKind[kind] ??
-    (isMe ? t("You must move within {time}.", { time }) : t("{name} must move within {time}.", { name, time }))
+    byKind[kind] ?? (isMe ? t("You have {time} to move.", { time }) : t("{name} has {time} to move.", { name, time }))
   );
 }
 
@@ -228,14 +227,14 @@ export function whyNoMove(state, me, isTaken) {
   if (!me) return t("You are watching this game.");
   if (!state.turn) return state.result ? t("The game is over.") : t("The game starts when an opponent joins.");
   if (state.turn !== me) return t("It is not your turn yet.");
-  return isTaken ? t("That cell is taken. Choose an empty one.") : null;
+  return isTaken ? t("That square is taken. Choose an empty one.") : null;
 }
 
 /** Why the offer that fits the moment cannot be made. @param {State} state @param {Me} me @param {number} now */
 export function whyNoOffer(state, me, now) {
   const player = me && state.players[me];
   if (!me || !player || state.draw_offer || state.players[OTHER[me]]?.left) return null;
-  if (state.turn && !player.can_offer_draw) return t("After a declined draw, you must move before you offer another.");
+  if (state.turn && !player.can_offer_draw) return t("Make a move before you offer another draw.");
   const wait = (player.rematch_after ?? 0) - now;
   return state.result && wait > 0
     ? t("After a declined rematch, you can ask again in {time}.", { time: seconds(wait) })

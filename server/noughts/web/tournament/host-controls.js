@@ -85,7 +85,7 @@ export class HostControls {
     );
     setWords(byId("start-round"), t("Start round {round}", { round: standing.round + 1 }));
     // Translators: a button that gives opponents to those who came after the round began.
-    setWords(byId("pair-late"), t("Pair latecomers ({number})", { number: late }));
+    setWords(byId("pair-late"), t("Add late players ({number})", { number: late }));
     this.#start.draw();
   }
 }

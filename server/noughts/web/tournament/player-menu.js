@@ -51,7 +51,7 @@ export class PlayerMenu {
     const newcomer = newcomers.find((each) => String(each.player) === chosen);
     const warning = sentences(
       !newcomers.length && t("Nobody has joined since this player did."),
-      player.online && t("This player is still online, and would be put out."),
+      player.online && t("This player is still online, and would lose their place."),
       newcomer?.points && t("{name} already has points, which would be lost.", { name: nameInText(newcomer.name) }),
     );
     setLine("place-warning", warning);

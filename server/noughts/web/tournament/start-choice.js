@@ -8,7 +8,7 @@ import { thumbnail } from "../ui/sketch.js";
 
 const THEMES = {
   // Translators: this and the next four are kinds of position from which a round can start.
-  opening: t("Answer the opening"),
+  opening: t("Answer the first move"),
   "stop-fork": t("Stop a fork"),
   fork: t("Make a fork"),
   block: t("Block"),

@@ -14,7 +14,7 @@ import * as words from "./words.js";
 export function outage({ connection: { isRefused, isConnected, isHealthy }, isWaiting }) {
   if (isRefused) return turnedAway().message;
   if (isConnected) return !isHealthy && t("The server cannot save just now. The tournament waits.");
-  return sentences(t("Connection lost. Reconnecting…"), isWaiting && t("Your request is waiting."));
+  return sentences(t("Connection lost. Reconnecting…"), isWaiting && t("Still trying to send that."));
 }
 
 /** @param {Standing} standing @param {TournamentClient["known"]} known */

@@ -23,10 +23,10 @@ const DRAWN = t("draw");
 /** @param {State | null | undefined} state */
 function tileLabel(state) {
   // Translators: a button that shows one small board at full size.
-  if (!state) return t("Open large");
+  if (!state) return t("Enlarge");
   const [first, second] = MARKS.map((mark) => nameInText(state.players[mark]?.name ?? ""));
   // Translators: {first} and {second} are names, and {status} is like "Ann (X) to move".
-  return plain(t("Open large. {first} v {second}: {status}", { first, second, status: status(state, null) }));
+  return plain(t("Enlarge. {first} v {second}: {status}", { first, second, status: status(state, null) }));
 }
 
 class Tile {

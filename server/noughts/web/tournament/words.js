@@ -120,7 +120,7 @@ export function whatNext({ status, untimed }, own) {
 /** @param {number} round */
 export const unplayed = (round) =>
   t(
-    "You missed your two games of round {round}. Neither of you moved, so nobody got a point. When the page says “Your turn”, tap a cell.",
+    "You missed your two games of round {round}. Neither of you moved, so nobody got a point. When the page says “Your turn”, tap a square.",
     { round },
   );
 

@@ -28,8 +28,8 @@ export function timeControl({ time_control: control }) {
   const { initial, increment } = control;
   const minutes = initial / 60;
   // Translators: a game's clock: the minutes that each player has, and the seconds that each move adds.
-  if (Number.isInteger(minutes)) return unbroken(t("{minutes} min + {increment} s", { minutes, increment }));
-  return unbroken(t("{seconds} s + {increment} s", { seconds: initial, increment }));
+  if (Number.isInteger(minutes)) return unbroken(t("{minutes} min + {increment} s a move", { minutes, increment }));
+  return unbroken(t("{seconds} s + {increment} s a move", { seconds: initial, increment }));
 }
 
 /** Short facts, side by side. @param {(string | false | null | undefined)[]} each */
@@ -70,9 +70,9 @@ export function ending({ result, players = {} }, me = null) {
       t("{winner} wins: {loser} ran out of time", { winner, loser }),
     ],
     abandoned: [
-      t("You win: {loser} abandoned the game", { loser }),
-      t("{winner} wins: you abandoned the game", { winner }),
-      t("{winner} wins: {loser} abandoned the game", { winner, loser }),
+      t("You win: {loser} left the game", { loser }),
+      t("{winner} wins: you left the game", { winner }),
+      t("{winner} wins: {loser} left the game", { winner, loser }),
     ],
   };
   const reader = me ? Number(me !== result.winner) : 2;

@@ -93,7 +93,7 @@ function listPublicRooms(client) {
   function show(rooms) {
     listing.show((rooms ?? []).map(row));
     // Translators: under the heading "Public rooms".
-    setLine("no-rooms", !rooms && t("They cannot be listed just now."));
+    setLine("no-rooms", !rooms && t("Couldn't load the list just now."));
     section.hidden = !HAS_STRANGERS || rooms?.length === 0;
     if (rooms) withdrawComplaint("unavailable");
   }
@@ -150,11 +150,11 @@ function summarizeOptions() {
     // Translators: short for "you play as O".
     mark === "O" && t("As O"),
     // Translators: games that begin with one or three marks already on the board, where one slip can lose.
-    field("sharp").checked && t("Sharp starts"),
+    field("sharp").checked && t("Tricky starts"),
     clock && timeControl({ time_control: clock }),
   );
   setText(byId("chosen"), summary);
-  setText(byId("status"), field("sharp").checked ? t("Tap for a sharp game") : t("Tap a cell to play"));
+  setText(byId("status"), field("sharp").checked ? t("Tap for a tricky start") : t("Tap a square to play"));
 }
 
 /** @param {RoomClient} client */
@@ -221,10 +221,10 @@ export function homePage(client, tournament, goTo) {
     "one-device": () => start({ ...newRoom(false), name: field("name").value.trim() || FIRST_NAME }, true),
     bot: () => start({ ...newRoom(), bot: preferences().bot }),
     quick: () => start({ type: "quick_match", name: field("name").value }),
-    host: () => leaveWith("title", host, t("Your tournament was not made.")),
+    host: () => leaveWith("title", host, t("Couldn't make your tournament.")),
   });
   onSubmit("by-code", () =>
-    leaveBy(() => openNamed(client, tournament, field("code").value, goTo), t("The room was not opened.")),
+    leaveBy(() => openNamed(client, tournament, field("code").value, goTo), t("Couldn't open the room.")),
   );
   listPublicRooms(client);
 }

@@ -2,6 +2,7 @@
 // on every page a banner for the one that most needs the person.
 import { sentences, t, tc, tn } from "../language.js";
 import { markOf, OTHER } from "../net/marks.js";
+import { awaited } from "../room/choices.js";
 import * as words from "../room/words.js";
 import { holdsBothSeats } from "../saved/seats.js";
 import { keepFresh } from "../ui/controls.js";
@@ -51,7 +52,8 @@ export function showFailure(code, message) {
 
 /** @param {Game} game */
 function isWaiting({ state, me, seat, deadline }) {
-  if (holdsBothSeats(seat.token)) return false;
+  if (holdsBothSeats(seat.token) || awaited(state, me).length) return false;
+  if (words.isWaitedFor(state, me)) return !seat.isDismissed;
   const opponent = state.players[OTHER[me]];
   // A game that will wait is brought up only on the front page, or while the friend is there.
   if (words.isPatient(state) && !opponent?.bot) {
@@ -69,6 +71,7 @@ function isWaiting({ state, me, seat, deadline }) {
 /** @param {Game} game */
 function about({ state, me }) {
   const name = words.nameOf(state, OTHER[me], me);
+  if (words.isWaitedFor(state, me)) return words.spokenHeading(words.status(state, me));
   if (document.body.dataset.page !== "room") {
     if (state.draw_offer === OTHER[me] && state.turn !== me) return t("{name} offers a draw.", { name });
     if (state.result) return t("{name} offers a rematch.", { name });
@@ -102,7 +105,7 @@ function drawBanner(client, games, tournaments, serviceTime) {
   const what = game
     ? about(game)
     : tournament
-      ? t("You are in a tournament. Unless its page is open, rounds start without you.")
+      ? t("You are in a tournament. Open its page, or rounds will start without you.")
       : "";
   const when = game?.deadline ? words.countdown(game.state, game.deadline, game.me, serviceTime) : "";
   byId("banner").hidden = !what;
@@ -137,8 +140,9 @@ function rank({ state, me, seat }) {
   if (holdsBothSeats(seat.token)) return state.result ? 5 : 4;
   if (state.result) return state.rematch_offer === OTHER[me] ? 1 : 5;
   if (state.players[OTHER[me]]?.bot) return 4;
+  if (awaited(state, me).length) return 3;
   if (state.turn === me) return 0;
-  return state.draw_offer === OTHER[me] ? 1 : state.turn ? 2 : 3;
+  return state.draw_offer === OTHER[me] || words.isWaitedFor(state, me) ? 1 : state.turn ? 2 : 3;
 }
 
 /** @param {Game} a @param {Game} b */

@@ -23,7 +23,7 @@ import {
 import { badgeOf, named, nameInText } from "../ui/names.js";
 import { here, pathOf } from "../ui/site.js";
 import { clock, facts, outcome, timeControl } from "../ui/words.js";
-import { allowed, isUntouched } from "./choices.js";
+import { allowed, awaited, isUntouched } from "./choices.js";
 import { couldBeLivelier, reportable } from "./controls.js";
 import { showInvitation } from "./invitation.js";
 import * as words from "./words.js";
@@ -41,7 +41,7 @@ const sides = (me) => [
 
 /** @param {State} state @param {Player | null} player */
 function presence(state, player) {
-  if (!player || player.bot) return "";
+  if (!player || player.bot || state.awaited.some((mark) => state.players[mark] === player)) return "";
   // After a tournament's second game, everyone goes back to the standings.
   if (state.match && state.result && !state.match.next_game_at) return "";
   // Translators: under a player's name, as are "online" and "offline". Keep them short.
@@ -102,6 +102,7 @@ function visibleParts({ known, ended, seats }, state, { device, review, isSecond
   const may = new Set(allowed(state, me, known.serviceTime));
   const opponent = me && state.players[OTHER[me]];
   const [waiting, toAnswer] = [state.status === "waiting", may.has("decline_draw") || may.has("decline_rematch")];
+  const isAlone = awaited(state, me).length > 0;
   const inviting = waiting && Boolean(me) && !state.quick;
   const isOver = Boolean(me && state.result && !state.match);
   const rematch = isOver && !state.rematch_offer && !opponent?.left;
@@ -123,11 +124,11 @@ function visibleParts({ known, ended, seats }, state, { device, review, isSecond
     accept: toAnswer,
     decline: toAnswer,
     // An offer that cannot be made yet is disabled, with the reason.
-    draw: may.has("resign") && !toAnswer,
+    draw: may.has("resign") && !toAnswer && !isAlone,
     rematch,
     mix,
     "liven-up": mix && rematch && isSecondDraw && couldBeLivelier(state),
-    reactions: isBetweenPeople && !waiting && !state.match && !ended && !reviewing,
+    reactions: isBetweenPeople && !waiting && !isAlone && !state.match && !ended && !reviewing,
     "second-player": device.isOn,
     resign: may.has("resign"),
     hints: may.has("resign") && !state.match && opponent?.bot,
@@ -138,7 +139,8 @@ function visibleParts({ known, ended, seats }, state, { device, review, isSecond
     record: hasReviews && state.game > 1,
     rename: may.has("rename"),
     leave: may.has("leave"),
-    "seat-elsewhere": !me && !waiting && !ended && !state.match,
+    "seat-elsewhere": !me && !waiting && !ended && !state.match && !state.arranged,
+    "own-link": !me && !ended && state.arranged,
     "report-player": !ended && reportable(state, known.mark).length,
     "not-you": state.match ? me : waiting && !me && !ended && seats.ownName.text,
     "to-tournament": state.match && here()[0] === "r",
@@ -150,9 +152,8 @@ function visibleParts({ known, ended, seats }, state, { device, review, isSecond
 function outage({ connection: { isConnected, isHealthy, isRefused }, ended, known }) {
   if (ended) return null;
   if (isRefused) return turnedAway().message;
-  if (isConnected)
-    return !isHealthy && t("The server cannot save just now. The game waits, and the time is not charged.");
-  const isTimed = known.mark && known.state?.turn && known.state.clock;
+  if (isConnected) return !isHealthy && t("The server cannot save just now. The game will wait, and you lose no time.");
+  const isTimed = known.mark && known.state?.turn && known.state.clock && !known.state.awaited.length;
   return sentences(t("Connection lost. Reconnecting…"), isTimed && t("Your clock may be running."));
 }
 
@@ -164,7 +165,7 @@ function aboutRoom(state, isWatching, showsCode) {
       ? t("Round {round}, game {number} of 2", { round: state.match.round, number: state.game })
       : !showsCode && t("Room {code}", { code: verbatim(state.room) }),
     state.time_control && timeControl(state),
-    state.sharp ? t("Sharp starts") : state.given > 0 && t("From a position"),
+    state.sharp ? t("Tricky starts") : state.given > 0 && t("From a position"),
     hasStarted && state.public && t("Public"),
     hasStarted && isWatching && t("You are watching"),
     // Translators: the number of spectators.
@@ -204,7 +205,9 @@ function drawControls(client, state, view) {
   setWords(byId("offer-terms"), isAnswered ? t("Start game") : t("Offer rematch"));
   const resigner = isOn && state.turn && words.nameOf(state, state.turn, null);
   setText(byId("resign-question"), resigner ? t("Does {name} resign?", { name: resigner }) : t("Resign this game?"));
-  setText(byId("leave-question"), isOn ? t("Close this room?") : t("Give up your seat in this room?"));
+  const leaving =
+    state.arranged && state.turn ? t("Leave and resign this game?") : t("Give up your seat in this room?");
+  setText(byId("leave-question"), isOn ? t("Close this room?") : leaving);
   byId("rematch").classList.toggle("primary", !reviewing);
   byId("actions").classList.toggle("with-offer", parts.accept);
   byId("hints").setAttribute("aria-pressed", String(preferences().hints));

@@ -3,7 +3,7 @@ import { sentences, t } from "../language.js";
 import { MARKS, OTHER } from "../net/marks.js";
 import { nameInText } from "../ui/names.js";
 import { seconds, timeControl } from "../ui/words.js";
-import { isUntouched } from "./choices.js";
+import { awaited, isUntouched } from "./choices.js";
 
 /** @import { Me } from "../ui/words.js" */
 
@@ -19,11 +19,19 @@ export function nameOf(state, mark, me) {
   return me || state.status === "waiting" ? name : `${name} (${mark})`;
 }
 
+/** Whether the opponent has come to an arranged game, and the reader has not. @param {State} state @param {Mark} me */
+export const isWaitedFor = (state, me) =>
+  Boolean(state.turn && state.players[OTHER[me]]?.online) && state.awaited.includes(me);
+
 /** The heading. @param {State} state @param {Me} me */
 export function status(state, me) {
   const { turn, result } = state;
   const mark = turn ?? result?.winner ?? (state.players.X ? "X" : "O");
   const name = nameOf(state, mark, me);
+  const [first, second] = awaited(state, me).map((each) => nameOf(state, each, me));
+  if (second) return t("Waiting for {first} and {second}", { first, second });
+  if (first) return t("Waiting for {name}", { name: first });
+  if (me && isWaitedFor(state, me)) return t("{name} is waiting for you", { name: nameOf(state, OTHER[me], me) });
   if (turn) return mark === me ? t("Your turn") : me ? t("{name}'s turn", { name }) : t("{name} to move", { name });
   if (result) return !result.winner ? t("Draw") : mark === me ? t("You win!") : t("{name} wins", { name });
   if (!me && state.players[mark]?.name === NAMELESS && !state.public) return t("You are invited to play");
@@ -61,10 +69,10 @@ export function offer(state, me) {
 /** @param {Terms} terms */
 function terms({ clock, sharp }) {
   // Translators: "It" is the rematch that is on offer.
-  if (!clock) return sharp ? t("It has sharp starts, and no clock.") : t("It has an empty board, and no clock.");
+  if (!clock) return sharp ? t("It has tricky starts, and no clock.") : t("It has an empty board, and no clock.");
   const blanks = { clock: timeControl({ time_control: clock }) };
-  // Translators: "It" is the rematch that is on offer, and {clock} is like "1 min + 2 s".
-  if (sharp) return t("It has sharp starts, and a clock of {clock}.", blanks);
+  // Translators: "It" is the rematch that is on offer, and {clock} is like "1 min + 2 s a move".
+  if (sharp) return t("It has tricky starts, and a clock of {clock}.", blanks);
   return t("It has an empty board, and a clock of {clock}.", blanks);
 }
 
@@ -73,6 +81,7 @@ export const isPatient = ({ patient, time_control, deadlines }) => patient && !t
 
 /** @param {State} state @param {Me} me */
 export function away(state, me) {
+  if (awaited(state, me).length) return state.turn === me ? t("You can make your move while you wait.") : null;
   const mark = MARKS.find((each) => each !== me && !state.players[each]?.online && !state.players[each]?.bot);
   return state.turn && mark && isPatient(state)
     ? t("{name} is away. The game will wait.", { name: nameOf(state, mark, me) })
@@ -81,7 +90,7 @@ export function away(state, me) {
 
 /** When the one who stayed will be able to claim. @param {State} state @param {Me} me @param {number} now */
 export function claimToCome(state, me, now) {
-  if (!me || !away(state, me)) return null;
+  if (!me || state.awaited.length || !away(state, me)) return null;
   if (!state.claim_at) return state.turn === me && t("If they stay away after your move, you can claim the win.");
   const time = seconds(state.claim_at - now);
   if (state.claim_at <= now) return null;
@@ -106,21 +115,20 @@ export function countdown(state, { mark, kind, at }, me, now) {
   /** @type {Record<string, string>} */
   const byKind = {
     first_move: isMe
-      ? t("You must make a first move within {time}.", { time })
-      : t("{name} must make a first move within {time}.", { name, time }),
+      ? t("You have {time} to make your first move.", { time })
+      : t("{name} has {time} to make a first move.", { name, time }),
     untimed_move: isMe
-      ? t("Time to choose a cell. You have {time}.", { time })
-      : t("{name} has {time} to choose a cell.", { name, time }),
+      ? t("Time to choose a square. You have {time}.", { time })
+      : t("{name} has {time} to choose a square.", { name, time }),
     seat_freed: isMe
       ? t("You lose the seat in {time}.", { time })
       : t("{name} is offline. The seat is freed in {time}.", { name, time }),
     abandoned: isMe
-      ? t("You forfeit in {time}.", { time })
-      : t("{name} is offline. They forfeit the game in {time}.", { name, time }),
+      ? t("Come back within {time}, or you lose.", { time })
+      : t("{name} is offline, and will lose in {time}.", { name, time }),
   };
   return (
-    byKind[kind] ??
-    (isMe ? t("You must move within {time}.", { time }) : t("{name} must move within {time}.", { name, time }))
+    byKind[kind] ?? (isMe ? t("You have {time} to move.", { time }) : t("{name} has {time} to move.", { name, time }))
   );
 }
 
@@ -141,8 +149,9 @@ function aboutPlayer(before, after, mark, me) {
   const [oldName, name] = [nameOf(before, mark, me), nameOf(after, mark, me)];
   if (!now) return was ? [t("{name} left.", { name: oldName })] : [];
   if (!was) return [isMe ? t("You joined.") : t("{name} joined.", { name })];
-  const isCounted = away(after, me) || after.deadlines.some((each) => each.mark === mark);
-  const isFirstSight = after.match && after.moves.length === after.given;
+  const isCounted =
+    away(after, me) || after.awaited.includes(mark) || after.deadlines.some((each) => each.mark === mark);
+  const isFirstSight = before.awaited.includes(mark) || (after.match && after.moves.length === after.given);
   const wentOffline = was.online && !now.online && !now.left && !isCounted && !(after.match && after.result);
   const drawDeclined = was.can_offer_draw && !now.can_offer_draw;
   const rematchDeclined = now.rematch_after && now.rematch_after !== was.rematch_after;
@@ -194,7 +203,8 @@ export function spoken(before, after, me, now) {
       ? t("You played {cell}.", { cell })
       : t("{name} played {cell}.", { name: nameOf(after, mark, me), cell });
   });
-  const turned = moves.length > 0 || before.status !== after.status || before.game !== after.game;
+  const hasCome = before.awaited.length > after.awaited.length;
+  const turned = moves.length > 0 || hasCome || before.status !== after.status || before.game !== after.game;
   const fresh = deadlines(after).filter(
     ({ mark, at }) => !deadlines(before).some((each) => each.mark === mark && each.at === at),
   );
@@ -217,14 +227,14 @@ export function whyNoMove(state, me, isTaken) {
   if (!me) return t("You are watching this game.");
   if (!state.turn) return state.result ? t("The game is over.") : t("The game starts when an opponent joins.");
   if (state.turn !== me) return t("It is not your turn yet.");
-  return isTaken ? t("That cell is taken. Choose an empty one.") : null;
+  return isTaken ? t("That square is taken. Choose an empty one.") : null;
 }
 
 /** Why the offer that fits the moment cannot be made. @param {State} state @param {Me} me @param {number} now */
 export function whyNoOffer(state, me, now) {
   const player = me && state.players[me];
   if (!me || !player || state.draw_offer || state.players[OTHER[me]]?.left) return null;
-  if (state.turn && !player.can_offer_draw) return t("After a declined draw, you must move before you offer another.");
+  if (state.turn && !player.can_offer_draw) return t("Make a move before you offer another draw.");
   const wait = (player.rematch_after ?? 0) - now;
   return state.result && wait > 0
     ? t("After a declined rematch, you can ask again in {time}.", { time: seconds(wait) })

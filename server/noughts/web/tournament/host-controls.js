@@ -60,7 +60,7 @@ export class Door {
 
 const THEMES = {
   // Translators: this and the next four are kinds of position from which a round can start.
-  opening: t("Answer the opening"),
+  opening: t("Answer the first move"),
   "stop-fork": t("Stop a fork"),
   fork: t("Make a fork"),
   block: t("Block"),
@@ -205,7 +205,7 @@ export class HostControls {
     );
     setWords(byId("start-round"), t("Start round {round}", { round: standing.round + 1 }));
     // Translators: a button that gives opponents to those who came after the round began.
-    setWords(byId("pair-late"), t("Pair latecomers ({number})", { number: late }));
+    setWords(byId("pair-late"), t("Add late players ({number})", { number: late }));
     this.#start.draw();
   }
 }

@@ -152,7 +152,8 @@ async def test_a_backup_of_a_damaged_file_saves_the_rest_and_names_what_it_could
     await server.stop()
     await succeeds(lab, "backup", earlier := lab.place(), "--data", server.data)
     whole = earlier.read_bytes()
-    assert (await lab.failure("backup", earlier, "--redis", (await lab.redis()).url))[0] == 1
+    await lab.server("--redis", empty := (await lab.redis()).url)
+    assert "is empty" in (await lab.failure("backup", earlier, "--redis", empty))[1]
     data = (path := server.data / "rooms.db").read_bytes()
     start = data.index(b"Player 15") // 1024 * 1024
     lost = {peer.room for number, peer in enumerate(peers) if b"Player %02d" % number in data[start : start + 1024]}

@@ -94,8 +94,8 @@ async def back_up(store: Store, path: Path, progress: Progress) -> Copied:
                     progress(copied.counts.total())
             file.flush()
             os.fsync(descriptor)
-        if not (header.time.now or copied.counts):
-            raise CannotCopy("No server has used that store. Check --data or --redis.")
+        if not (copied.counts or copied.unreadable) and (path.exists() or not header.time.now):
+            raise CannotCopy("That store is empty, so nothing was written. Check --data or --redis.")
         if copied.unreadable and path.exists():
             # The earlier backup may have what is missing.
             copied.path = path.with_name(f"{path.name}.partial")

@@ -323,6 +323,7 @@ async def test_a_spare_link_adds_a_device_and_is_replaced_even_if_the_reply_is_l
     address = old.partition("#")[0]
     await accessible(host)
     spare = await visit(old, **PHONE)
+    await expect(host.get_by_label("Your personal link")).to_be_hidden()
     await in_reach(spare.get_by_text("Your spare link is now used up").first, button(spare, "Show my link"))
     await button(spare, "Show my link").click()
     await expect(spare.get_by_label("Your personal link")).to_have_value(re.compile("#key=once-"))

@@ -216,4 +216,8 @@ def _example(mistake: Mistake) -> str:
 def _verdict(mark: Mark, lost: tuple[Cell, ...] | None, is_a_sample: bool) -> str:
     if lost:
         return f"As {mark} it can be beaten: noughts review {' '.join(lost)}"
-    return f"As {mark} it may still be beatable: only some of its play was seen." if is_a_sample else f"As {mark} it cannot be beaten."
+    return (
+        f"As {mark} it may still be beatable: only some of its play was seen."
+        if is_a_sample
+        else f"As {mark} it cannot be beaten."
+    )

@@ -61,7 +61,7 @@ export async function openSavedLink(client, tournament) {
     const why = isOneUse
       ? t("That link has been used, and works only once.")
       : t("That personal link is wrong or out of date.");
-    const wrong = new Refused("bad_token", sentences(why, t("Get a new link on the device where you last played.")));
+    const wrong = new Refused("bad_token", sentences(why, t("Get a new link on the device that you used last.")));
     // The heading says if there is no such room or tournament.
     if (!codeOf(error).startsWith("unknown_")) complain(isWrongKey(error) ? wrong : error, byId("status"));
   }

@@ -109,6 +109,8 @@ export function drawStandings({ standing, role, me }, onPress) {
   setVisible({
     "about-names": role === "host" && standing.status === "open" && players.length,
     podium: winners.length,
-    "tie-break": isOver && ranked.some((a) => ranked.some((b) => a.points === b.points && a.rank !== b.rank)),
+    "tie-break":
+      (isOver || standing.status === "between") &&
+      ranked.some((a) => ranked.some((b) => a.points === b.points && a.rank !== b.rank)),
   });
 }

@@ -2,12 +2,13 @@
 import { t } from "../language.js";
 import { copyWith } from "./clipboard.js";
 import { onClick } from "./controls.js";
-import { byId, field, fromTemplate, reveal } from "./dom.js";
+import { byId, every, field, fromTemplate, reveal } from "./dom.js";
 import { svg } from "./icons.js";
 import { shared } from "./site.js";
 
 // The QR code's margin, in squares. A scanner needs it to find the code.
 const BORDER = 4;
+const CHECK_EVERY_MS = 2000;
 
 /** @param {Element} picture @param {string[]} rows */
 function drawQrCode(picture, rows) {
@@ -39,6 +40,21 @@ export class PersonalLink {
         byId("continue").focus();
       },
     });
+    every(CHECK_EVERY_MS, () => this.#hideIfUsed().catch(() => {}));
+  }
+
+  /** Nobody must copy a link that another device has spent. */
+  async #hideIfUsed() {
+    const link = field("personal-link");
+    const [shown, room] = [link.value, this.#path.split("/").at(-1) ?? ""];
+    if (!shown) return;
+    const until = performance.now() + CHECK_EVERY_MS;
+    const asked = [{ room, token: shown.split("#key=")[1] }];
+    const { seats, places } = await this.#client.query(
+      { type: "list_seats", seats: asked },
+      () => performance.now() < until,
+    );
+    if (!seats[0] && !places[0] && link.isConnected && link.value === shown) this.hide();
   }
 
   /** With no token, there is none to offer. A link is made only when it is asked for. @param {string} path */

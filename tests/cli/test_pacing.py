@@ -73,7 +73,7 @@ def test_a_spent_allowance_is_remembered_after_a_quiet_spell_and_is_not_waited_f
     async def play(scene):
         await scene.bo.create()
         await asyncio.sleep(120)
-        with pytest.raises(Refused, match=r"daily allowance.*Try again in 24 hours"):
+        with pytest.raises(Refused, match=r"limit for today.*Try again in 24 hours"):
             await scene.cy.create()
 
     limited(play, megabytes_per_day=0.004)

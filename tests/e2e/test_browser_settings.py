@@ -89,7 +89,7 @@ async def test_a_translation_lasts_and_leaves_names_and_codes_alone(visit, lab, 
     await expect(banner).to_contain_text("Rose")
     await page.evaluate(TRANSLATE)
     await expect(banner).not_to_have_text(await banner.inner_text())
-    await expect(banner).to_have_text(re.compile(r"^your turn against Rose. you .* \d+\ss. return"))
+    await expect(banner).to_have_text(re.compile(r"^your turn against Rose. you have \d+\ss .*. return"))
     await expect(page.locator("#your-games li")).to_have_text(
         f"Rose your turn · you are offered a draw · {x.room} return"
     )

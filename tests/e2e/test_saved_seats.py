@@ -62,7 +62,7 @@ async def test_a_terminal_killed_after_it_has_spent_a_link_still_gets_the_real_t
         host, [ann] = await gather(lab, [server], ["Ann"])
         code, token = host.tournament["code"], ann.entry_token
     relay, key = await lab.relay(server.port), (await ann.do("create_link", code=code, token=token))["key"]
-    link, relay.delay = f"http://{relay.address}/{kind}/{code}#key={key}", 0.1
+    link, relay.lose_replies_after = f"http://{relay.address}/{kind}/{code}#key={key}", b'"nonce"'
 
     async def is_spent():
         listed = await ann.do("list_seats", seats=[{"room": code, "token": key}])
@@ -73,10 +73,11 @@ async def test_a_terminal_killed_after_it_has_spent_a_link_still_gets_the_real_t
 
     first = await lab.command("join", link)
     await eventually(is_spent)
+    relay.cut_off = True
     first.process.kill()
     await first.process.wait()
     assert tokens() == [key]
-    relay.delay = 0
+    relay.mend()
     second = await lab.command("resume", *[link] * (way_back == "link"))
     second.type("quit")
     assert (await second.finish(), tokens()) == (0, [token])

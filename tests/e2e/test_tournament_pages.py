@@ -84,7 +84,7 @@ async def test_a_host_runs_a_round_for_two_phones_and_reads_the_report(lab, visi
     await expect(host.get_by_role("list", name="Podium")).to_contain_text("=1+1")
     token = await host.evaluate(f"JSON.parse(localStorage['noughts.tournament.{code}']).token")
     assert token not in await host.content() + host.url
-    await expect(host.locator("main")).not_to_contain_text(re.compile("mistake|Missed", re.IGNORECASE))
+    await expect(host.locator("main")).not_to_contain_text(re.compile("mistake(?!s per move)|Missed", re.IGNORECASE))
     await accessible(host)
 
     report = await visit(await host.get_by_role("link", name="Report").evaluate("link => link.href"), beside=host)

@@ -4,6 +4,8 @@ import asyncio
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from websockets.utils import apply_mask
+
 from tests.harness.processes import PATIENCE
 
 
@@ -17,6 +19,12 @@ class Pipe:
     lose_replies: bool = False
     held: bool = False
     ended: bool = False
+
+
+def _unmasked(data):
+    """The text of a client's WebSocket frame of under 64 KiB, if that is what this is."""
+    start = 8 if data[1:2] == b"\xfe" else 6
+    return apply_mask(data[start:], data[start - 4 : start]) if data[0] == 0x81 and len(data) > start else b""
 
 
 class Relay:
@@ -96,7 +104,7 @@ class Relay:
         """Gives the event that the request must wait for, if any."""
         pipe.requests.append(request)
         pipe.subscriber |= b"SUBSCRIBE" in request
-        if self.lose_replies_after and self.lose_replies_after in request:
+        if self.lose_replies_after and self.lose_replies_after in request + _unmasked(request):
             pipe.lose_replies, self.lose_replies_after = True, None
         if self._hold_from is None or self._hold_from not in request:
             return None

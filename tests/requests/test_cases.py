@@ -21,6 +21,12 @@ from tests.requests.clients import Browser, PythonClient
 from tests.requests.link import Link
 
 TABLE = json.loads(Path(__file__).with_name("cases.json").read_text())
+UNSURE = {
+    "Couldn't offer a draw": "Your draw offer may not have got through",
+    "Couldn't offer a rematch": "Your rematch offer may not have got through",
+    "didn't get through": "may not have got through",
+    "was not": "may not have been",
+}
 FIELDS = {"move": "cell", "rename": "name", "add_bot": "level", "react": "reaction", "rematch": "terms"}
 TERMS = {"sharp": {"sharp": True}, "fast": {"clock": {"initial": 15, "increment": 1}}, "plain": {}}
 # A frame that is "lost" turns up after all, on its old socket, when everything else is over.
@@ -67,7 +73,7 @@ class Trial:
         failures = await self._ask_through(fault, wire, case)
         wanted = case.get("fails", [])
         if case.get("unsure") and fault.endswith("lost"):
-            wanted = [each.replace("was not", "may not have been") for each in wanted]
+            wanted = [each.replace(sure, unsure) for each in wanted for sure, unsure in UNSURE.items() if sure in each]
         assert len(failures) == len(wanted), failures
         assert all(map(str.startswith, failures, wanted)), failures
         await self._play(case.get("afterwards", []))

@@ -302,7 +302,8 @@ class SimulatedStore:
             sender.checked.add((node, change.code, change.expected))
         elif outcome is None:
             newer = [link for link in master.links if link.opened > sender.opened]
-            if any((node, change.code, change.expected) in link.checked for link in newer):
+            # A new record that lands late replaces nothing.
+            if change.expected and any((node, change.code, change.expected) in link.checked for link in newer):
                 cluster.on_late_write(change.code)
             master.earlier.append(snapshot)
             cluster.on_write(node, change, before, data)

@@ -21,7 +21,7 @@ TRY_FIRST = {
     "excuse": 148,
     "keep-a-room-that-is-there": 183,
     "remember-the-replicas": 126,
-    "rewrite-in-doubt": 192,
+    "rewrite-in-doubt": 212,
     "updates-wait-for-the-commit": 772,
 }
 

@@ -140,7 +140,7 @@ async def test_a_personal_link_adds_one_device_and_a_wrong_or_declined_one_harms
         await bo.goto(f"{room}#key={wrong}")
         await expect(bo).to_have_url(room)
         await expect(bo.locator("#problem")).to_contain_text(why)
-    await button(first, "Hide").tap()
+    await expect(box).to_be_hidden()
     await button(first, "Continue on another device").press("Enter")
     await expect(box).to_be_visible()
     key = (await box.input_value()).partition("#key=")[2]

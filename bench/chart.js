@@ -1,4 +1,4 @@
-// Draws the README's chart. Usage: run --json | node chart.js > docs/cpu.svg
+// Draws the chart in docs/performance.md. Usage: run --json | node chart.js > docs/cpu.svg
 import { readFileSync } from "node:fs";
 
 const { results } = JSON.parse(readFileSync(0, "utf8"));

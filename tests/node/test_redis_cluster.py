@@ -146,7 +146,8 @@ async def test_a_master_that_is_giving_the_slot_away_does_nothing_though_it_has_
     try:
         with pytest.raises(StoreSlow, match="moving"):
             await calls[call]()
-        assert await redis_cluster.keys(master) == before
+        # The probe expires by itself.
+        assert await redis_cluster.keys(master) ^ before <= {b"noughts:{site}:probe"}
     finally:
         await master.call("CLUSTER", "SETSLOT", SLOT, "STABLE")
 

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from noughts.game.board import OTHER
 from noughts.protocol.invitations import is_code
+from noughts.protocol.names import ANONYMOUS
 from noughts.rooms import record
 from noughts.rooms.view import view
 from noughts.tournaments import record as tournament_record
@@ -110,6 +111,7 @@ def _out_of_line(room, tournament):
     for seat, number in zip(room.seats, pairing.players, strict=True):
         if number and number not in tournament.unrevised:
             player = tournament.by_number[number]
-            if seat.name != player.name or seat.key not in (None, player.key):
+            # An admin may have erased the name in this room alone.
+            if seat.name not in (player.name, ANONYMOUS) or seat.key not in (None, player.key):
                 return "a room kept an old name or key"
     return None

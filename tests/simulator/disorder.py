@@ -46,10 +46,13 @@ async def _seek(stage, homes):
             peers.append(peer)
         if peers and rng.random() < 0.3:
             await peers.pop(rng.randrange(len(peers))).ask("leave")
-    await asyncio.sleep(10)
     stage.tally["seekers"] += len(peers)
-    if sum(each.state["status"] == "waiting" for each in peers if each.frames[-1]["type"] != "left") > 1:
-        stage.found["two seekers were left waiting"] += 1
+    # One whose opponent loses their seat begins to seek later, so there are two spells, and each is judged alone.
+    for _ in range(2):
+        waiting = [(each, len(each.frames)) for each in peers if each.state["status"] == "waiting"]
+        await asyncio.sleep(10)
+        if sum(len(each.frames) == seen and each.frames[-1]["type"] != "left" for each, seen in waiting) > 1:
+            stage.found["two seekers were left waiting"] += 1
     await lab.close()
 
 

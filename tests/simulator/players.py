@@ -75,8 +75,9 @@ class Player:
             await asyncio.wait([acting], timeout=0.02)
             if not (self.is_inside or acting.done()):
                 acting.cancel()
-                self.is_waiting_to_settle = True
+                self.is_waiting_to_settle, since = True, self._stage.world.now
                 await self._stage.settled.wait()
+                self.own_time.append((since, self._stage.world.now))
                 self.is_waiting_to_settle = False
                 acting = asyncio.create_task(self._insist(self.client.state))
         await acting

@@ -4,7 +4,7 @@ export PYTHON
 # The tests start Python hundreds of times, and each start would compile everything again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: serve quick test lint lint-python format wire-types messages simulate chaos bench bench-capacity bench-instructions bench-python pins pictures
+.PHONY: serve quick test lint lint-python format messages simulate chaos bench bench-capacity bench-instructions bench-python pins pictures
 
 serve: .venv/runtime
 	@exec $(BIN)/noughts serve $(ARGS)
@@ -26,18 +26,13 @@ lint-python: .venv/dev
 
 lint: lint-python node_modules/.installed
 	node_modules/.bin/biome check --error-on-warnings
-	@$(GENERATE_WIRE_TYPES) | diff $(WIRE_TYPES) - || { echo "The protocol has changed. Run: make wire-types"; exit 1; }
+	$(BIN)/python -c 'from noughts.protocol.asyncapi import document; print(document("").decode())' \
+		| node scripts/wire-types.js > server/noughts/web/net/wire.d.ts
 	node_modules/.bin/tsc
 
 format: .venv/dev node_modules/.installed
 	$(BIN)/ruff format .
 	node_modules/.bin/biome check --write
-
-wire-types: .venv/dev node_modules/.installed
-	types=$$($(GENERATE_WIRE_TYPES)) && printf '%s\n' "$$types" > $(WIRE_TYPES)
-WIRE_TYPES := server/noughts/web/net/wire.d.ts
-GENERATE_WIRE_TYPES := $(BIN)/python -c 'from noughts.protocol.asyncapi import document; print(document("").decode())' \
-	| node scripts/wire-types.js
 
 messages: .venv/dev
 	$(BIN)/python -m scripts.messages --new "$(NEW)"

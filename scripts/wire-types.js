@@ -40,7 +40,7 @@ const protocol = closed({
 // A `$ref` with other keywords beside it would be given a second name.
 const bare = JSON.stringify({ ...protocol, components }, (_key, value) => (value?.$ref ? { $ref: value.$ref } : value));
 const types = await compile(JSON.parse(bare), "Protocol", {
-  bannerComment: "// Generated from the AsyncAPI document by `make wire-types`. Only the type checker loads this file.",
+  bannerComment: "// Generated from the AsyncAPI document by `make lint`. Only the type checker loads this file.",
   additionalProperties: false,
   style: { printWidth: 120, bracketSpacing: true },
 });

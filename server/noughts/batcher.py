@@ -69,7 +69,7 @@ class Batcher(Generic[Item, Answer]):
 
 
 async def together(work: Iterable[Awaitable[Answer]]) -> list[Answer]:
-    """Started together, they share a round trip. None is left running when one fails."""
+    """Awaits work that is started together, and so shares a round trip. None is left running when one fails."""
     results: list[Answer] = []
     for result in await asyncio.gather(*work, return_exceptions=True):
         if isinstance(result, BaseException):

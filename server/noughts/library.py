@@ -30,7 +30,7 @@ class Board:
     text: str
     """Nine of X, O and a full stop, top row first."""
     turn: Mark | None
-    """None once the game is over."""
+    """The side to move, or None once the game is over."""
     winner: Mark | None
     empty_cells: tuple[Cell, ...]
     _position: board.Board

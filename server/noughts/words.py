@@ -15,7 +15,7 @@ _Style = Literal["standard", "or", "sentences"]
 
 
 class Words(str):
-    """It is its English wherever a string will do. Any change to it gives plain text, which cannot be translated."""
+    """Text that can be translated. As a string it is its English, and any change to it gives plain text."""
 
     __slots__ = ()
 
@@ -23,7 +23,7 @@ class Words(str):
 class Message(Words):
     __slots__ = ("blanks", "key")
     key: str
-    """As in gettext: the English before its blanks are filled, in the singular, after any context."""
+    """The key in gettext: the English before its blanks are filled, in the singular, after any context."""
     blanks: Mapping[str, object]
 
     @classmethod
@@ -33,7 +33,7 @@ class Message(Words):
         return message
 
     def filled(self, **blanks: object) -> "Message":
-        """For one that was made with its blanks left open. It takes those that it has."""
+        """Fills a message that was made with its blanks left open. It takes only those that it has."""
         own = {name: value for name, value in blanks.items() if f"{{{name}}}" in self}
         return Message.of(self.format_map(own), self.key, own)
 
@@ -60,7 +60,7 @@ def tn(one: str, many: str, count: int, /, **blanks: object) -> Message:
 
 
 def tc(context: str, text: str, /, **blanks: object) -> Message:
-    """For English that has two senses."""
+    """A message with a context, for English that has two senses."""
     return Message.of(text.format_map(blanks) if blanks else text, context + CONTEXT_END + text, blanks)
 
 
@@ -71,10 +71,10 @@ def listed(items: Iterable[str], joiner: Literal["and", "or"] = "and") -> Words:
 
 
 def sentences(*whole: str) -> Words:
-    """One after another. Each must make sense by itself."""
+    """Sentences one after another. Each must make sense by itself."""
     return Series.of(" ".join(whole), whole, "sentences")
 
 
 def words_of(error: Exception) -> str:
-    """As `str(error)`, but still able to be translated."""
+    """An error's message, which unlike `str(error)` can still be translated."""
     return error.args[0] if error.args and isinstance(error.args[0], Words) else str(error)

@@ -17,7 +17,8 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidHandshake
 
 from noughts.protocol import requests as ask
-from noughts.protocol.parsing import REQUESTS, BadRequest, parse
+from noughts.protocol.parsing import REQUESTS, BadRequest
+from tests.harness.parsing import parse
 from tests.harness.plain_game import NAMES as CELLS
 
 # What a node logs when it has met a bug, whether or not it survives.

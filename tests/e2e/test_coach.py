@@ -7,11 +7,11 @@ import pytest
 from playwright.async_api import expect
 
 from noughts.game.analysis import analyze
+from noughts.game.board import upright
 from noughts.game.mistakes import mistake_of
 from noughts.game.puzzles import positions
 from noughts.game.solver import outlook
 from noughts.game.starts import moves_to
-from noughts.game.symmetry import upright
 from noughts.node.languages import offered
 from tests.harness.browser import OUTAGE, PHONE, accessible, button, cell, guest, mark, status
 from tests.harness.coach import drawn, fits, held, says, unfold

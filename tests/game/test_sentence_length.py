@@ -7,12 +7,11 @@ from msgspec import to_builtins
 
 from noughts.game import practice
 from noughts.game.analysis import Result, analyze
-from noughts.game.board import LINES
+from noughts.game.board import LINES, upright
 from noughts.game.puzzles import positions, theme_of
 from noughts.game.review import review
 from noughts.game.solver import outlook
 from noughts.game.starts import moves_to
-from noughts.game.symmetry import upright
 from noughts_cli.plain.practice import HELP
 from scripts.messages import source
 

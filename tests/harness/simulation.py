@@ -3,11 +3,11 @@
 import json
 from random import Random
 
-from noughts.protocol.parsing import parse
 from noughts.protocol.requests import Create
 from noughts.rooms import deadlines, decide, presence, record, seats
 from noughts.rooms.room import Moment
 from noughts.rooms.view import view
+from tests.harness.parsing import parse
 
 GRACE = 60_000
 

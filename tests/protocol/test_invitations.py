@@ -14,7 +14,8 @@ from noughts.protocol.invitations import (
     read_code,
     without_keys,
 )
-from noughts.protocol.parsing import BadRequest, parse
+from noughts.protocol.parsing import BadRequest
+from tests.harness.parsing import parse
 
 SITE = "https://example.org:8443"
 LINK = f"{SITE}/r/HF6VMF"

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from noughts.protocol.parsing import REQUESTS, BadRequest, parse
+from noughts.protocol.parsing import REQUESTS, BadRequest
+from tests.harness.parsing import parse
 
 
 def read(**fields):

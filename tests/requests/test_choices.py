@@ -8,10 +8,10 @@ import msgspec
 
 from noughts.game.board import MARKS
 from noughts.protocol.errors import Refused
-from noughts.protocol.parsing import parse
 from noughts.rooms import decide, matches
 from noughts.rooms.room import Match, Seat
 from noughts_cli.present.room.choices import Act, Choices
+from tests.harness.parsing import parse
 from tests.harness.processes import node
 from tests.harness.simulation import Simulation
 

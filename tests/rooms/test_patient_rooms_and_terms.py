@@ -5,13 +5,12 @@ from itertools import pairwise
 
 import pytest
 
-from noughts.game.board import replay
+from noughts.game.board import replay, upright
 from noughts.game.starts import sharp_starts
-from noughts.game.symmetry import upright
 from noughts.protocol.errors import Refused
-from noughts.protocol.parsing import parse
 from noughts.protocol.replies import Reaction, Terms, TimeControl
 from noughts.rooms import history
+from tests.harness.parsing import parse
 from tests.harness.simulation import GRACE, Simulation
 
 DAY = 86_400_000

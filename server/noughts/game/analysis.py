@@ -44,10 +44,10 @@ class Analysis:
     turn: Mark | None
     result: Result | None
     cells: dict[Cell, Label]
-    """Best first."""
+    """The empty cells, best first."""
     first: Mark
     threats: Sketch
-    """Both sides', on the board as it is. A finished game has none."""
+    """Both sides' threats, on the board as it is. A finished game has none."""
 
 
 def result_of(board: Board) -> Result | None:

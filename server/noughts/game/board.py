@@ -27,6 +27,7 @@ LINES: tuple[Line, ...] = (
     ("a3", "b2", "c1"),
 )
 EMPTY = "." * 9
+_ROTATE, _MIRROR = (6, 3, 0, 7, 4, 1, 8, 5, 2), (2, 1, 0, 5, 4, 3, 8, 7, 6)
 
 
 class Impossible(ValueError):
@@ -35,12 +36,12 @@ class Impossible(ValueError):
 
 @dataclass(frozen=True, slots=True)
 class Board:
-    """Get one from `board_of`, `replay` or `play`."""
+    """A position. Get one from `board_of`, `replay` or `play`."""
 
     text: str
     first: Mark
     turn: Mark | None
-    """None once the game is over."""
+    """The side to move, or None once the game is over."""
     winner: Mark | None
     lines: tuple[Line, ...]
     """The completed lines."""
@@ -84,6 +85,15 @@ def empty_cells(text: str) -> list[Cell]:
 
 def held_on(text: str, line: Line) -> str:
     return "".join(text[INDEX[cell]] for cell in line)
+
+
+@cache
+def upright(text: str) -> str:
+    """The same board for a position however it is rotated or mirrored."""
+    images = [text]
+    for step in (_ROTATE,) * 3 + (_MIRROR,) + (_ROTATE,) * 3:
+        images.append("".join(images[-1][index] for index in step))
+    return max(images)
 
 
 def next_mark(text: str, first: Mark) -> Mark:

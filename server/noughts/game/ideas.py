@@ -22,7 +22,7 @@ class Idea:
     cell: Cell
     """The move that has just been made on `board`."""
     sketch: Sketch
-    """True of `board` as it is, so it has no moves to come."""
+    """A drawing that is true of `board` as it is, so it has no moves to come."""
 
 
 def ideas(board: Board, cell: Cell) -> tuple[Idea, ...]:

@@ -20,7 +20,7 @@ KINDS: dict[MistakeKind, str] = {
 
 @cache
 def mistake_of(board: Board, cell: Cell) -> MistakeKind | None:
-    """None unless the move makes the mover's outcome worse."""
+    """The kind of mistake that a move is, or None unless it makes the mover's outcome worse."""
     assert board.turn
     if solve(board)[cell].outcome == outlook(board):
         return None

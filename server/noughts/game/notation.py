@@ -35,7 +35,7 @@ def normalized(form: Literal["NFC", "NFKC"], text: str) -> str:
 
 
 def unfolded(text: str) -> str:
-    """With full-width letters, other scripts' digits, odd blanks and ellipses made ordinary."""
+    """The text with full-width letters, other scripts' digits, odd blanks and ellipses made ordinary."""
     # An ellipsis becomes three characters. A frame of ligatures that become eighteen would hold up every room.
     return _FOREIGN_DIGIT.sub(lambda digit: str(int(digit[0])), normalized("NFKC", text)[: 3 * len(text)])
 

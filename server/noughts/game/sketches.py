@@ -30,7 +30,7 @@ class Sketch:
     targets: tuple[Spot, ...] = ()
     """The cells on which a mark then threatens to win."""
     instead: bool = False
-    """It shows a win that was passed up, so it is drawn on the board before the move."""
+    """Whether the sketch shows a win that was passed up, and so is drawn on the board before the move."""
 
     def __add__(self, other: "Sketch") -> "Sketch":
         return Sketch(self.lines + other.lines, self.moves + other.moves, self.targets + other.targets)

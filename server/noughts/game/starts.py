@@ -4,9 +4,8 @@ from functools import cache
 from itertools import permutations, zip_longest
 from random import Random
 
-from noughts.game.board import CELLS, LINES, OTHER, Board, Cell, replay
+from noughts.game.board import CELLS, LINES, OTHER, Board, Cell, replay, upright
 from noughts.game.solver import outlook, solve
-from noughts.game.symmetry import upright
 
 
 def moves_to(board: Board) -> tuple[Cell, ...]:
@@ -16,14 +15,14 @@ def moves_to(board: Board) -> tuple[Cell, ...]:
 
 
 def sharp_start(rng: Random, unlike: tuple[Cell, ...] = ()) -> tuple[Cell, ...]:
-    """Never the position that `unlike` reaches, even turned or mirrored."""
+    """A random sharp start: never the position that `unlike` reaches, even rotated or mirrored."""
     last = upright(replay(unlike)[-1].text)
     return moves_to(rng.choice([board for board in sharp_starts() if upright(board.text) != last]))
 
 
 @cache
 def sharp_starts() -> tuple[Board, ...]:
-    """Each has one or three marks. It is a draw, nobody threatens a line, and at least half of O's moves lose."""
+    """The drawn positions of one or three marks with no threat, in which at least half of O's moves lose."""
     boards = {replay(moves)[-1]: None for length in (1, 3) for moves in permutations(CELLS, length)}
     return tuple(filter(_is_sharp, boards))
 

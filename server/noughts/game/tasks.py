@@ -40,7 +40,7 @@ class Explanation:
 @dataclass(frozen=True, slots=True)
 class Verdict:
     correct: bool | None
-    """None while a game goes on, as saying so would be a hint."""
+    """Whether the answer was right. None while a game goes on, as saying so would be a hint."""
     message: str
     task: Task
     """What to do next. After a wrong answer it is the same task."""
@@ -48,11 +48,11 @@ class Verdict:
     """A board to leave on show until the person is ready to go on."""
     review: Review | None = None
     sketch: Sketch = _NOTHING
-    """What the message says."""
+    """What the message says, as a drawing."""
     explanation: Explanation | None = None
-    """Of a wrong answer. It may give the right one away, so it is for one who asks."""
+    """Why an answer was wrong. It may give the right one away, so it is for one who asks."""
     ideas: tuple[Idea, ...] = ()
-    """Of a right move."""
+    """The explanation of a right move, for a child."""
 
 
 def one_move(board: Board, cells: list[Cell]) -> Cell:

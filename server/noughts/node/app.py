@@ -4,8 +4,7 @@ import asyncio
 import errno
 import os
 import socket
-from collections.abc import Callable, Coroutine
-from contextlib import suppress
+from collections.abc import Callable
 from functools import partial
 from random import Random, SystemRandom
 
@@ -20,13 +19,13 @@ from noughts.node.core.peer import Peer, Reception
 from noughts.node.core.registry import Registries
 from noughts.node.fair_queue import FairQueue, Overload
 from noughts.node.handlers.admin import Admin
-from noughts.node.handlers.coach import Coach
+from noughts.node.handlers.arranging import Arranger
 from noughts.node.handlers.dispatch import Dispatcher, routes
 from noughts.node.handlers.erasing import Eraser
-from noughts.node.handlers.idempotency import IdempotencyKeys
 from noughts.node.handlers.links import LinkRequests
 from noughts.node.handlers.lobby import Lobby
-from noughts.node.handlers.matchmaking import Matchmaker
+from noughts.node.handlers.matchmaking import IdempotencyKeys, Matchmaker
+from noughts.node.handlers.moderating import Moderator
 from noughts.node.handlers.rooms import RoomRequests
 from noughts.node.handlers.status import Status
 from noughts.node.handlers.tournaments import TournamentRequests
@@ -37,12 +36,12 @@ from noughts.node.moderation.admin_token import AdminToken
 from noughts.node.moderation.blocks import Blocks
 from noughts.node.moderation.idlers import Idlers
 from noughts.node.moderation.reports import Reports
-from noughts.node.moderation.stored_list import keep_sweeping
+from noughts.node.moderation.stored_list import SWEEP_EVERY
 from noughts.node.moderation.words import BlockedWords
 from noughts.node.quotas import Quotas
 from noughts.node.settings import Settings
 from noughts.node.site.routes import Site
-from noughts.node.supervisor import Supervisor
+from noughts.node.supervisor import Chore, Supervisor
 from noughts.node.telemetry.changes import ChangeLog
 from noughts.node.telemetry.metrics import Metrics
 from noughts.node.timers import Timeouts
@@ -53,8 +52,6 @@ from noughts.store.base import Store, StoreDown, StoreMisconfigured
 from noughts.store.sqlite import SqliteStore
 
 OpenStore = Callable[[Settings, Spawn], tuple[Store, str, str]]
-
-_CHECK_STORE_EVERY = 10.0
 
 
 class CannotStart(OSError):
@@ -121,16 +118,17 @@ class Node:
         lobby = Lobby(rooms, tournaments, store, blocks, settings.strangers, spawn)
         status = Status(rooms, tournaments, store, heartbeat, lambda: admission.sockets, self.is_ready, spawn)
         eraser = Eraser(rooms, tournaments, registries, blocks, reports, partial(queue.wait, quotas.unlimited))
-        token = AdminToken(settings, log)
-        admin = Admin(registries, rooms, tournaments, blocks, reports, lobby, status, eraser, token, settings, rng)
+        token, arranger = AdminToken(settings, log), Arranger(rooms, store, settings, rng)
+        moderator = Moderator(rooms, lobby, blocks, reports, settings.strangers)
+        links = LinkRequests(rooms, tournaments, guesses, settings.public_url, rng)
         table = routes(
             RoomRequests(rooms, matchmaker, blocks, reports, guesses, settings, rng),
             TournamentRequests(tournaments, guesses, queue, limits, rng),
-            LinkRequests(rooms, tournaments, guesses),
+            links,
             lobby,
-            Coach(rng),
-            admin,
+            Admin(token, log, status, moderator, eraser, arranger, links),
             status,
+            rng,
         )
         self._dispatcher = dispatcher = Dispatcher(table, queue, words, log, metrics)
         idle = Timeouts[Peer](limits.idle_timeout, Peer.close_if_idle)
@@ -138,16 +136,14 @@ class Node:
         site = Site(settings, store, queue, quotas, guesses, token, self.is_ready, log, metrics)
         self._listener = Listener(Shared(admission, reception, site, queue, quotas, spawn, limits.requests_per_second))
 
-        sweep = partial(keep_sweeping, blocks.stored, blocks.proxies, reports.stored, idlers.stored)
-        self._chores: list[Callable[[], Coroutine[None, None, None]]] = [
-            metrics.measure_lag,
-            self._keep_checking_store,
-            tournaments.keep_finishing,
-            matchmaker.keep_merging,
-            sweep,
-        ]
-        if settings.admin_token:
-            self._chores.append(admin.arranger.keep_time)
+        # Each chore, with the seconds between its runs. A store's settings and its master can change.
+        self._chores: dict[Chore, float] = {
+            self._check_store: 10,
+            tournaments.finish_changes: 15,
+            matchmaker.merge_seeks: 1,
+            **{each.sweep: SWEEP_EVERY for each in (blocks.stored, blocks.proxies, reports.stored, idlers.stored)},
+            **({arranger.keep_time: 5} if settings.admin_token else {}),
+        }
         metrics.sockets.set_function(lambda: admission.sockets)
         metrics.rooms.set_function(rooms.__len__)
         metrics.tournaments.set_function(tournaments.__len__)
@@ -183,21 +179,15 @@ class Node:
                 raise cannot_use(self.store_name, self._store_advice, error) from None
             raise
         self._supervisor.spawn(self._heartbeat.run(), vital=True)
-        for chore in self._chores:
-            self._supervisor.spawn(chore())
+        self._supervisor.spawn(self.metrics.measure_lag())
+        for chore, seconds in self._chores.items():
+            self._supervisor.spawn(self._supervisor.repeat(chore, seconds))
 
     async def _check_store(self) -> None:
         warnings = set((await self._store.warnings()).items())
         for event, advice in warnings - self._warned:
             self._log.warning(event, advice=advice)
         self._warned = warnings
-
-    async def _keep_checking_store(self) -> None:
-        """Checks the store again and again, as its settings and its master can change. That never stops a node."""
-        while True:
-            await asyncio.sleep(_CHECK_STORE_EVERY)
-            with suppress(StoreDown):
-                await self._check_store()
 
     async def stop(self) -> None:
         self._admission.close()

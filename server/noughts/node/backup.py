@@ -1,6 +1,6 @@
 """Copies a whole site from any store into a file, and from that file into any empty store.
 
-A backup is gzipped JSON lines: a `Header`, and then a `Line` for each record. gzip's checksum shows any damage or cut.
+A backup is gzipped JSON lines: a `Header`, and then each `SavedRecord`. gzip's checksum shows any damage or cut.
 """
 
 import gzip
@@ -47,10 +47,10 @@ class Header(msgspec.Struct, tag="noughts backup", tag_field="kind"):
     time: ServiceTime
 
 
-class Line(msgspec.Struct, omit_defaults=True):
+class SavedRecord(msgspec.Struct, omit_defaults=True):
     code: str
     expires: int
-    """The date in ms."""
+    """The date at which the record expires, in ms."""
     record: msgspec.Raw
     index: Index | None = None
 
@@ -76,7 +76,7 @@ def _now() -> int:
 
 
 async def back_up(store: Store, path: Path, progress: Progress) -> Copied:
-    """Raises CannotCopy, StoreDown or OSError, and then leaves whatever had that name as it was."""
+    """Writes a backup. Raises CannotCopy, StoreDown or OSError, and then leaves whatever had that name as it was."""
     if path.exists() and (not path.is_file() or (path.stat().st_size and not _is_a_backup(path))):
         raise CannotCopy(f"{path} is already there, and is not a backup. Choose another name.")
     if await store.read(RESTORING):
@@ -90,7 +90,7 @@ async def back_up(store: Store, path: Path, progress: Progress) -> Copied:
             with gzip.GzipFile("", "wb", 1, file) as packed:
                 packed.write(msgspec.json.encode(header) + b"\n")
                 async for page in _records(store):
-                    packed.write(b"".join(_line(*each, copied) for each in page))
+                    packed.write(b"".join(_encoded(*each, copied) for each in page))
                     progress(copied.counts.total())
             file.flush()
             os.fsync(descriptor)
@@ -110,13 +110,13 @@ async def back_up(store: Store, path: Path, progress: Progress) -> Copied:
 
 
 async def _records(store: Store) -> AsyncIterator[list[tuple[str, Stored, Index | None]]]:
-    """Redis changes as it is scanned. So a tournament's rooms are read just after it, and never as the scan meets them.
+    """Every record with its index, a page at a time, in an order that keeps them true to each other.
 
-    None of them can then be older than the tournament, or belong to a round that it does not have. Results come last,
-    so none is missing for a game that the backup has as finished.
+    Redis changes as it is scanned. So a tournament's rooms are read just after it, and never as the scan meets them:
+    none can then be older than the tournament, or belong to a round that it does not have. Results come last, so none
+    is missing for a game that the backup has as finished.
     """
     is_readable: dict[str, bool] = {}
-
     async for page in pages(store, _AT_A_TIME):
         found: list[tuple[str, Stored, Index | None]] = []
         for code, stored in page.items():
@@ -145,14 +145,14 @@ def _decoded(code: str, stored: Stored | None) -> Room | Tournament | None:
     return None
 
 
-def _line(code: str, stored: Stored, index: Index | None, copied: Copied) -> bytes:
+def _encoded(code: str, stored: Stored, index: Index | None, copied: Copied) -> bytes:
     if not (kind := kind_of(code, stored.data)):
         copied.unreadable.append(code)
         return b""
     copied.counts[kind] += 1
     # Someone may have taken the expiry off the record.
     expires = _now() + (stored.ttl if stored.ttl >= 0 else _YEAR_MS)
-    return msgspec.json.encode(Line(code, expires, msgspec.Raw(stored.data.replace(b"\n", b" ")), index)) + b"\n"
+    return msgspec.json.encode(SavedRecord(code, expires, msgspec.Raw(stored.data.replace(b"\n", b" ")), index)) + b"\n"
 
 
 def _is_a_backup(path: Path) -> bool:
@@ -161,8 +161,8 @@ def _is_a_backup(path: Path) -> bool:
     return False
 
 
-def _read(path: Path) -> Iterator[Header | Line]:
-    header, decode = None, msgspec.json.Decoder(Line).decode
+def _read(path: Path) -> Iterator[Header | SavedRecord]:
+    header, decode = None, msgspec.json.Decoder(SavedRecord).decode
     with path.open("rb") as file, gzip.open(file) as lines:
         try:
             yield (header := msgspec.json.decode(lines.readline(_LONGEST_HEADER), type=Header))
@@ -181,7 +181,7 @@ def verify(path: Path) -> int:
 
 
 async def restore(store: Store, path: Path, progress: Progress) -> Copied:
-    """The file must have been verified. Raises CannotCopy or StoreDown. One that was cut short can be run again."""
+    """Restores a verified backup. Raises CannotCopy or StoreDown. A restore that was cut short can be run again."""
     if await store.broadcast(b"") > 1:
         raise CannotCopy("A noughts server is using that store. Stop every node first.")
     new_stamps, marker = stamps(SystemRandom()), await store.read(RESTORING)
@@ -199,20 +199,18 @@ async def restore(store: Store, path: Path, progress: Progress) -> Copied:
     copied = Copied(header.date, path)
     if header.time.now:
         await store.set_service_time(header.time)
-    while some := [each for each in islice(lines, 4 * _AT_A_TIME) if isinstance(each, Line)]:
+    while some := [each for each in islice(lines, 4 * _AT_A_TIME) if isinstance(each, SavedRecord)]:
         now = _now()
         copied.expired += sum(each.expires <= now for each in some)
-        writes = {
-            each.code: Write(
-                each.code, None, Stored(next(new_stamps), bytes(each.record), each.expires - now), each.index
-            )
-            for each in some
-            if each.expires > now
-        }
-        await _store(store, [each for each in writes.values() if not each.code.startswith(RESULT)], copied)
-        await _store(
-            store, await _not_ahead(store, [each for each in writes.values() if each.code.startswith(RESULT)]), copied
-        )
+        # A scan of Redis may have given a record twice.
+        current = {each.code: each for each in some if each.expires > now}
+        writes = [
+            Write(code, None, Stored(next(new_stamps), bytes(each.record), each.expires - now), each.index)
+            for code, each in current.items()
+        ]
+        results = [each for each in writes if each.code.startswith(RESULT)]
+        await _store(store, [each for each in writes if not each.code.startswith(RESULT)], copied)
+        await _store(store, await _not_ahead(store, results), copied)
         progress(copied.counts.total())
     await store.commit("", [Write(RESTORING, marker.stamp, None)])
     return copied

@@ -79,7 +79,7 @@ class FairQueue:
             raise too_busy()
 
     def put(self, due: float, cost: int, work: Callable[[], object]) -> None:
-        """`due` is from `Quota.book`."""
+        """Queues work for the time `due`, which is from `Quota.book`."""
         heapq.heappush(self._heap, (due, next(self._arrivals), cost, work))
         if not self._is_running:
             self._plan()

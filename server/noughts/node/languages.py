@@ -70,7 +70,7 @@ class Language:
         return catalogue
 
     def say(self, words: str) -> str:
-        """Plain text stays as it is, and so does a message whose translation is missing or has a wrong blank."""
+        """The words in this language. Plain text stays, and so does a message with no sound translation."""
         if self._file is None:
             return str(words)
         if isinstance(words, Series):
@@ -106,12 +106,12 @@ class Language:
 
 
 def as_forms(text: str | tuple[str, ...] | list[str] | None) -> tuple[str, ...]:
-    """Babel gives a plural as a sequence, and anything else bare."""
+    """A message's forms. Babel gives a plural as a sequence, and anything else bare."""
     return tuple(text) if isinstance(text, tuple | list) else (text or "",)
 
 
 def blanks_of(text: str) -> set[str]:
-    """A brace that is no part of a blank counts as one, so that it matches nothing."""
+    """The names of a text's blanks. A brace that is no part of a blank counts as one, so that it matches nothing."""
     return {*_BLANK.findall(text), *re.findall("[{}]", _BLANK.sub("", text))}
 
 
@@ -122,7 +122,7 @@ def offered() -> dict[str, Language]:
 
 
 def find(tag: str) -> Language | None:
-    """A region falls back to its language."""
+    """The language with this tag, if it is on offer. A region falls back to its language."""
     return offered().get(tag.strip().lower().replace("_", "-").partition("-")[0])
 
 

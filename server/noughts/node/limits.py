@@ -26,7 +26,7 @@ class RateLimit:
         """The time by which all that was charged has come back."""
 
     def charge(self, now: float, amount: float = 1) -> int:
-        """Gives 0, or else charges nothing and gives the ms until it could. A negative amount is a refund."""
+        """Charges the amount and gives 0, or else gives the ms until it could. A negative amount is a refund."""
         full_at = (self.full_at if self.full_at > now else now) + amount * self._each
         if (wait := full_at - now - self._window) > _ROUNDING:
             return math.ceil(wait * 1000)
@@ -74,7 +74,7 @@ class Guesses(PerAddress):
         self._counted_at: OrderedDict[int, float] = OrderedDict()
 
     def count(self, address: str, guess: Hashable) -> bool:
-        """False if the guess is one too many."""
+        """Counts a wrong guess, and gives False if it is one too many."""
         now, key = self._loop.time(), hash((address, guess))
         while self._counted_at and next(iter(self._counted_at.values())) < now - MINUTE:
             self._counted_at.popitem(last=False)
@@ -85,7 +85,7 @@ class Guesses(PerAddress):
         return True
 
     def check(self, address: str) -> None:
-        """Raises Refused. A request with a token skips this, so a neighbour's guessing keeps nobody from their seat."""
+        """Refuses an address that has guessed too often. A request with a token skips this, so nobody loses a seat."""
         if self.is_exhausted(address):
             raise _too_many_guesses()
 

@@ -43,7 +43,7 @@ class Options(TypedDict, total=False):
 def settings_from(
     port: int, data: PathOrText | None, redis: str | None, admin_token: str | None, options: Options
 ) -> Settings:
-    """Raises ValueError, with one line that says what to do."""
+    """The settings that these options give. Raises ValueError, with one line that says what to do."""
     if unknown := options.keys() - Options.__optional_keys__:
         raise TypeError(f"serve() has no option {min(unknown)}. It has {', '.join(Options.__annotations__)}.")
     given: dict[str, Any] = dict(options)

@@ -26,11 +26,8 @@ def run(settings: Settings, on_ready: Callable[[Node], None]) -> signal.Signals 
         import uvloop
 
         new_loop = uvloop.new_event_loop
-        spare = _raise_file_limit() - _SPARE_FILES
-        settings = replace(
-            settings,
-            limits=replace(settings.limits, max_sockets=min(settings.limits.max_sockets, max(1, spare))),
-        )
+        most = min(settings.limits.max_sockets, max(1, _raise_file_limit() - _SPARE_FILES))
+        settings = replace(settings, limits=replace(settings.limits, max_sockets=most))
     with closing(logs.Output()) as output, asyncio.Runner(loop_factory=new_loop) as runner:
         return runner.run(_serve(settings, output, on_ready))
 

@@ -30,7 +30,7 @@ class Limits:
     admin_guesses_per_minute: float = 5
     reports_per_address: float = 20
     errors_per_minute: float = 20
-    """Lines of the log, for each kind of error."""
+    """The most lines in the log for each kind of error."""
 
     @property
     def work_per_second(self) -> float:
@@ -62,7 +62,7 @@ class Settings:
     strangers: bool = True
     """Whether there are public rooms and quick matches."""
     admin_token: str = field(default="", repr=False)
-    """Without one, nothing is an admin's."""
+    """The admin's secret. Without one, the site has no admin."""
     blocked_words: tuple[str, ...] | None = None
     contact: str = ""
     """How to reach whoever runs the site."""

@@ -16,7 +16,7 @@ _LAST_CALL = 0.05
 
 
 class Alarm:
-    """Moves only when it would ring too late, since most moves push a deadline further off."""
+    """A timer that is moved only when it would ring too late, since most moves push a deadline further off."""
 
     __slots__ = ("_at", "_handle", "_margin")
 

@@ -85,7 +85,7 @@ class Invitee(Model):
 
 
 class AdminArrange(ByAdmin):
-    """The first of the players is X."""
+    """Arranges a match. The first of the players is X."""
 
     type: Literal["admin_arrange"] = "admin_arrange"
     players: list[Invitee] = Field(min_length=2, max_length=2)
@@ -123,7 +123,7 @@ class NodeStatus(Struct, frozen=True):
     players: int | None = None
     """Sockets that have a seat in a room."""
     games: int | None = None
-    """In play. One that spans nodes is counted by only one of them."""
+    """The games in play. One that spans nodes is counted by only one of them."""
     tournaments: int | None = None
 
 
@@ -139,7 +139,7 @@ class SiteStatus(Struct, tag="site_status"):
     store_up: bool
     """Without its store, a node can speak only for itself."""
     stored: StoredCounts | None
-    """Whether or not anyone is in them. Null while the store is down, or a very large one is first being counted."""
+    """All rooms and tournaments, empty or not. Null while the store is down, or a very large one is first counted."""
 
 
 class ReportedSeat(Struct):
@@ -187,14 +187,14 @@ class Erased(Struct, tag="erased"):
     searched: int
     """How many records this page held."""
     cursor: int
-    """To ask for the next page with, or 0 after the last."""
+    """The cursor with which to ask for the next page, or 0 after the last."""
 
 
 class HostKey(Struct, tag="host_key"):
     code: str
     token: str
     key: str
-    """For a link that works once."""
+    """The key of a link that works once."""
     site: str
     """The address to put in links, or empty if the server has not been given one."""
 
@@ -209,7 +209,7 @@ class Invited(Struct, frozen=True):
 class Arranged(Struct, tag="arranged", frozen=True):
     room: str
     players: list[Invited]
-    """The first is X in the first game."""
+    """The two players, of whom the first is X in the first game."""
 
 
 class Contestant(Struct, frozen=True):
@@ -229,13 +229,13 @@ class MatchResult(Struct, frozen=True):
     given: int
     result: Result
     ended: str
-    """In ISO 8601, and UTC."""
+    """When the game ended, in ISO 8601 and UTC."""
     link: str
     """The path of its review."""
 
 
 class Results(Struct, tag="results"):
     results: list[MatchResult]
-    """Oldest first."""
+    """The results, oldest first."""
     cursor: int
-    """To read on from."""
+    """The cursor from which to read on."""

@@ -22,7 +22,7 @@ class Analysis(Struct, frozen=True):
     turn: Mark | None
     result: Result | None
     cells: dict[Cell, Label]
-    """Best first."""
+    """The empty cells, best first."""
 
     @property
     def best(self) -> list[Cell]:

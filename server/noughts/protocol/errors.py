@@ -48,5 +48,9 @@ class Refused(Exception):
         """If the request only came too soon, the ms after which it may be sent again."""
 
 
-class OtherKind(Refused):
-    """A room's code where a tournament's was wanted, or the other way round."""
+class Missing(Refused):
+    """The refusal of a code that names nothing of the kind that was wanted."""
+
+
+class OtherKind(Missing):
+    """The refusal of a room's code where a tournament's was wanted, or the other way round."""

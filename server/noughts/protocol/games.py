@@ -27,7 +27,7 @@ class Game:
     players: dict[Mark, str] = field(default_factory=dict)
     first: Mark = "X"
     cause: str | None = None
-    """Of a draw that the players did not agree to."""
+    """The cause of a draw that the players did not agree to."""
 
     @property
     def link(self) -> str:
@@ -86,7 +86,7 @@ def read_game(text: str, first: Mark = "X") -> Game:
 
 @dataclass(frozen=True, slots=True)
 class Position:
-    """Either `board` or `moves`. `first` is None unless the text said, as a link always does."""
+    """A position, as either `board` or `moves`. `first` is None unless the text said, as a link always does."""
 
     board: str | None = None
     moves: tuple[Cell, ...] = ()

@@ -39,7 +39,7 @@ class Invitation:
 
 
 def personal_link(link: str, key: str) -> str:
-    """A browser never sends the part after the #."""
+    """A link with a key after its #, which is the part that a browser never sends."""
     return f"{link}#key={quote(key, safe='').replace('.', '%2E')}"
 
 

@@ -60,7 +60,7 @@ def read_title(text: str) -> str:
 
 
 def _read(text: str) -> str:
-    """Empty if there is nothing to see."""
+    """A name or a title as it is stored, or empty if there is nothing to see."""
     if text.isascii():
         return printable(text)
     if re.search("[\ud800-\udfff]", text):

@@ -31,45 +31,35 @@ class BadRequest(Rejected):
         super().__init__(Code.BAD_REQUEST, message, request_id)
 
 
-def parse(frame: bytes) -> AnyRequest:
-    try:
-        return _validate_json(frame)
-    except ValidationError:
-        return _parse_slowly(frame)
-
-
-def read_request(frame: bytes) -> AnyRequest | Rejected:
+def read_request(frame: bytes) -> AnyRequest | BadRequest:
     """The request in a frame, or its refusal, which is to be answered in its place among the socket's requests."""
     try:
         return _validate_json(frame)
     except ValidationError:
-        try:
-            return _parse_slowly(frame)
-        except BadRequest as refusal:
-            return refusal.with_traceback(None)
+        return _read_slowly(frame)
 
 
-def _parse_slowly(frame: bytes) -> AnyRequest:
+def _read_slowly(frame: bytes) -> AnyRequest | BadRequest:
     """Takes null for a field left out, and finds the `id` that a refusal must repeat."""
     try:
         fields: Any = json.loads(frame.decode())
     except (ValueError, RecursionError):
         # Translators: a frame is one message on a WebSocket. Only programmers see this and the next few.
-        raise BadRequest(t("A frame must be JSON, in UTF-8.")) from None
+        return BadRequest(t("A frame must be JSON, in UTF-8."))
     if not isinstance(fields, dict):
-        raise BadRequest(t("A frame must be one JSON object, such as {example}.", example='{"type": "create"}'))
+        return BadRequest(t("A frame must be one JSON object, such as {example}.", example='{"type": "create"}'))
     request_id = fields.get("id")
     if request_id is not None and type(request_id) not in (str, int):
-        raise BadRequest(t("The id must be a string or an integer."))
+        return BadRequest(t("The id must be a string or an integer."))
     if not isinstance(fields.get("type"), str) or fields["type"] not in REQUESTS:
-        raise BadRequest(t("The type must be one of: {types}.", types=", ".join(REQUESTS)), request_id)
+        return BadRequest(t("The type must be one of: {types}.", types=", ".join(REQUESTS)), request_id)
     try:
         return _ADAPTER.validate_python({key: value for key, value in fields.items() if value is not None})
     except ValidationError as error:
         # Pydantic's own text repeats the input, which may be a token.
         fault = error.errors(include_input=False)[0]
         if fault["type"] == "value_error":
-            raise BadRequest(words_of(fault["ctx"]["error"]), request_id) from None
+            return BadRequest(words_of(fault["ctx"]["error"]), request_id)
         field = ".".join(map(str, fault["loc"][1:])) or "request"
         problem = "Input should be an object" if fault["type"] == "model_type" else fault["msg"]
         # Pydantic's messages begin with "Input should", "String should" or "Field required".
@@ -78,4 +68,4 @@ def _parse_slowly(frame: bytes) -> AnyRequest:
         words = t("The {field} is missing or wrong.", field=field)
         # Only English has the details, as they are in pydantic's words.
         english = f"The {field} should {rest}." if should else words
-        raise BadRequest(Message.of(english, words.key, words.blanks), request_id) from None
+        return BadRequest(Message.of(english, words.key, words.blanks), request_id)

@@ -3,9 +3,11 @@
 The Python client reads states into the same structs. A word to which a later server may add values is a plain `str`.
 """
 
+import json
 from typing import Literal
 
 from msgspec import UNSET, Struct, UnsetType
+from msgspec.json import Encoder
 
 from noughts.game.analysis import Result
 from noughts.game.board import Cell, Mark, empty_cells
@@ -17,6 +19,17 @@ ReactionName = Literal["hello", "well_played", "oops", "thinking", "good_game", 
 CUT_SHORT = "round_ended"
 # The cause of two lost games that give nobody a point.
 UNPLAYED = "unplayed"
+
+encode = Encoder().encode
+
+
+def with_id(body: bytes, request_id: str | int | None) -> bytes:
+    """Adds a request's id to an encoded reply, so that one encoding serves a whole room."""
+    if request_id is None:
+        return body
+    # The standard library escapes a lone surrogate, where msgspec would refuse it.
+    written = b"%d" % request_id if isinstance(request_id, int) else json.dumps(request_id).encode()
+    return b'%b,"id":%b}' % (body[:-1], written)
 
 
 class Player(Struct, frozen=True, gc=False):
@@ -31,7 +44,7 @@ class Player(Struct, frozen=True, gc=False):
     rematch_after: int | None
     """After a declined offer of a rematch, the service time from which this player can make another."""
     program: bool
-    """They say that they are someone's own bot."""
+    """Whether the player says that they are someone's own bot."""
 
 
 class Clock(Struct, frozen=True):
@@ -80,7 +93,7 @@ class Reaction(Struct, frozen=True):
     seat: int
     reaction: str
     number: int
-    """It rises with each reaction in the room."""
+    """A count that rises with each reaction in the room."""
 
 
 class State(Struct, frozen=True, gc=False):
@@ -115,12 +128,12 @@ class State(Struct, frozen=True, gc=False):
     """The service time from which the player who stayed may claim the game or the seat of the one who is away."""
     sharp: bool
     rematch_terms: Terms | None
-    """Those of the standing offer, if it changes anything."""
+    """The terms of the standing offer of a rematch, if it changes anything."""
     reaction: Reaction | None
     arranged: bool
     """An admin has seated its players."""
     awaited: tuple[Mark, ...]
-    """Those of an arranged match who have yet to come. Until they have, no deadline or clock runs."""
+    """The players of an arranged match who have yet to come. Until they have, no deadline or clock runs."""
 
     @property
     def empty_cells(self) -> list[Cell]:
@@ -169,10 +182,10 @@ class HeldPlace(Struct):
 
 class Seats(Struct, tag="seats"):
     seats: list[HeldSeat | None]
-    """One for each that was asked about. None if it is gone."""
+    """An item for each seat that was asked about, which is None if it is gone."""
     now: int
     places: list[HeldPlace | None]
-    """In the same order as `seats`, for the codes that are tournaments'."""
+    """The same for the codes that are tournaments', in the same order."""
 
 
 class FinishedGame(Struct, frozen=True):
@@ -193,12 +206,12 @@ class Left(Struct, tag="left", omit_defaults=True):
     reason: Departure
     message: str | None = None
     retry_after: int | None = None
-    """These two are as in a `blocked` error, for the player whose block has closed the room."""
+    """`message` and `retry_after` are as in a `blocked` error, for the player whose block has closed the room."""
 
 
 class LinkKey(Struct, tag="link"):
     key: str
-    """It goes after `#key=` in a personal link, and works once."""
+    """The key goes after `#key=` in a personal link, and works once."""
 
 
 class Reported(Struct, tag="reported"):

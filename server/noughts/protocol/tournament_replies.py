@@ -14,7 +14,7 @@ class Entrant(Struct, frozen=True):
     online: bool
     points: float
     rank: int | None
-    """Equals share one. None for one who has left."""
+    """The place in the standings, which equals share. None for one who has left."""
     left: bool
     program: bool
 
@@ -22,7 +22,7 @@ class Entrant(Struct, frozen=True):
 class Pairing(Struct, frozen=True):
     room: str
     players: tuple[int, int | None]
-    """The first has X in the first game. None is the Easy bot."""
+    """The two players, of whom the first has X in the first game. None is the Easy bot."""
     games: int
     """How many of its two games are in the standings."""
     unplayed: bool
@@ -38,12 +38,12 @@ class Standing(Struct, frozen=True):
     status: str
     round: int
     players: list[Entrant]
-    """Best first."""
+    """The entrants, best first."""
     pairings: list[Pairing]
     open: bool
     """Whether newcomers are let in."""
     time_control: TimeControl
-    """Zero and zero if it is untimed."""
+    """Each game's clock: zero and zero if the games are untimed."""
     nicknames: bool
     untimed: bool
 
@@ -71,7 +71,7 @@ class TournamentFrame(Struct, tag="tournament"):
 
 class Boards(Struct, tag="boards"):
     boards: list[State]
-    """Of the round's rooms that have changed since this socket was last sent them."""
+    """The states of the round's rooms that have changed since this socket was last sent them."""
     now: int
 
 
@@ -103,7 +103,7 @@ class ReportedPlayer(Struct):
 
 
 class HardPosition(Struct):
-    """A position that players found hard. It stands for its turned and mirrored forms too."""
+    """A position that players found hard. It stands for its rotated and mirrored forms too."""
 
     board: str
     kind: str

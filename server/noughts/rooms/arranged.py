@@ -90,17 +90,11 @@ def read_result(data: bytes) -> Result | None:
     return None
 
 
-def erased(data: bytes, is_the_name: Callable[[str], bool]) -> bytes:
-    """A result's record with that name made Anonymous, or the very same record if it lacks the name."""
-    result = read_result(data)
-    if result is None:
-        return data
-    players = {
-        mark: Contestant(
-            None if it.id and is_the_name(it.id) else it.id, ANONYMOUS if is_the_name(it.name) else it.name
-        )
-        for mark, it in result.players.items()
-    }
-    if players == result.players:
-        return data
-    return msgspec.json.encode(replace(result, players=players))
+def erase(result: Result, is_the_name: Callable[[str], bool]) -> Result:
+    """Makes a name Anonymous in a result. An id that is the name is dropped."""
+
+    def erased(it: Contestant) -> Contestant:
+        name = ANONYMOUS if is_the_name(it.name) else it.name
+        return Contestant(None if it.id and is_the_name(it.id) else it.id, name)
+
+    return replace(result, players={mark: erased(each) for mark, each in result.players.items()})

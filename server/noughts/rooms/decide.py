@@ -132,7 +132,7 @@ def _no_seat() -> NoReturn:
 
 
 def _shows_a_change(before: Room, after: Room) -> bool:
-    """Most often somebody has come or gone, which is quickly seen."""
+    """Whether a change needs a new version. Most often somebody has come or gone, which is quickly seen."""
     for index in (0, 1):
         old, new = before.seats[index], after.seats[index]
         if bool(old and old.nodes) != bool(new and new.nodes):

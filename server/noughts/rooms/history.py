@@ -26,7 +26,7 @@ def with_their_starts(games: tuple[PastGame, ...], given: int) -> tuple[PastGame
 
 
 def finished_games(room: Room) -> list[FinishedGame]:
-    """Oldest first."""
+    """The room's finished games, oldest first."""
     try:
         return [_finished(room, past) for past in with_this_game(room)]
     except (Unreadable, Impossible):

@@ -48,7 +48,7 @@ def token_of(links: Links, key: str, nonce: str | None = None) -> str:
 
 
 def spend(links: Links, key: str, nonce: str | None) -> Links:
-    """Raises Refused."""
+    """The links once this one has been used. Raises Refused."""
     link, secret = _find(links, key, nonce)
     if secret != key:
         return links

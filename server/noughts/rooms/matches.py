@@ -21,7 +21,7 @@ def create(
     start: tuple[Cell, ...],
     at: Moment,
 ) -> Room:
-    """An empty second seat is the Easy bot's."""
+    """A room for one pairing. An empty second seat is the Easy bot's."""
     room = Room(
         code,
         seats=(seats[0], seats[1] or Seat("Easy bot", bot="easy")),

@@ -38,7 +38,7 @@ def encode(room: Room) -> bytes:
 
 
 def kind_of(data: bytes) -> str:
-    """Empty if the record is damaged."""
+    """The kind of a record, or empty if it is damaged."""
     try:
         return header_of(data).kind
     except (msgspec.DecodeError, UnicodeError):

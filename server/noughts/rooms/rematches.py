@@ -51,7 +51,7 @@ def follow_presence(room: Room, at: Moment) -> Room:
 
 
 def next_game(room: Room, at: Moment, agreed: Terms | None = None) -> Room:
-    """Set up, with no move made."""
+    """The room set up for its next game, with no move made."""
     earlier = history.with_this_game(room)
     for each in MARKS:
         room = room.with_player(each, draw_declined=False, rematch_after=None, keeps_rematch=False, kept_terms=None)

@@ -61,9 +61,9 @@ class Seat(Struct, frozen=True, omit_defaults=True, gc=False):
     revised_at: int = 0
     """The last of a tournament host's changes to this player that the seat has had."""
     excused_until: int | None = None
-    """Set from when the seat's nodes stop until the player is back: see `excuses`."""
+    """The end of the seat's excuse, set from when its nodes stop until the player is back: see `excuses`."""
     former_names: tuple[tuple[int, str], ...] = ()
-    """Oldest first, each with the last game that ended under it."""
+    """The player's earlier names, oldest first, each with the last game that ended under it."""
     address: str = ""
     """A keyed hash of the address from which the seat was taken, kept only in a room with strangers."""
 
@@ -119,9 +119,9 @@ class Reaction(Struct, frozen=True, array_like=True, gc=False):
     name: str
     number: int
     version: int
-    """The one that it gave the room."""
+    """The version that the reaction gave the room."""
     version_before: int
-    """The one before the run of reactions that ends with this."""
+    """The room's version before the run of reactions that ends with this one."""
 
 
 class Match(Struct, frozen=True, gc=False):
@@ -136,7 +136,7 @@ class Arranged(Struct, frozen=True, gc=False):
     """What marks a room as an arranged match. The reference and each seat's id are the admin's own."""
 
     key: str
-    """The first seat's, as it was given. It tells this match from another under the same code."""
+    """The first seat's key, as it was given. It tells this match from another under the same code."""
     reference: str | None
     ids: tuple[str | None, str | None]
     awaited: tuple[int, ...]
@@ -160,9 +160,9 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
     created: int = 0
     """The service time at which it was made, if it is a seek or its code can come again. It tells such rooms apart."""
     writes: int = 0
-    """Goes up with every write, so it orders the copies that nodes send each other."""
+    """A count of every write, so it orders the copies that nodes send each other."""
     version: int = 0
-    """Goes up with every write that changes the state on show, spectators apart."""
+    """A count of the writes that change the state on show, spectators apart."""
     game: int = 1
     draws: int = 0
     moves: tuple[Cell, ...] = ()
@@ -192,7 +192,7 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
     seeking_since: int = 0
     """The time at which this room last became a seek."""
     is_closing: bool = False
-    """An admin is about to delete it."""
+    """Whether an admin is about to delete the room."""
     blocked: tuple[str, int] | None = None
     """The block for which the room is closing, if any: the address's hash, and the date in ms at which it ends."""
     spectators: tuple[tuple[str, int], ...] = ()

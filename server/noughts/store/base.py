@@ -44,7 +44,7 @@ class StoreMisconfigured(StoreDown):
 
 class Stored(Struct, frozen=True, gc=False):
     stamp: str
-    """Differs for every write ever made, so it names a record even if the store has lost writes."""
+    """A name that differs for every write ever made, so it tells records apart even if the store has lost writes."""
     data: bytes
     ttl: int
     """The ms until the record expires."""
@@ -129,7 +129,7 @@ OnUpdate = Callable[[str, Stored | None], None]
 
 
 async def connect_patiently(connect: Callable[[], Awaitable[None]], on_slow: Callable[[StoreSlow], None]) -> None:
-    """Raises StoreDown: at once if the store is absent, and after a while if it is slow. `on_slow` is called once."""
+    """Connects, or raises StoreDown: at once if the store is absent, and after `on_slow` and a wait if it is slow."""
     loop = asyncio.get_running_loop()
     give_up_at = loop.time() + START_WITHIN
     is_first = True
@@ -174,7 +174,7 @@ class Store(Protocol):
         """
 
     def read(self, code: str) -> Awaitable[Stored | None]:
-        """Reads that come together share a round trip."""
+        """The record under a code. Reads that come together share a round trip."""
 
     async def listed(self, index: Index, limit: int) -> list[str]:
         """Codes, the latest changed first, or else `OLDEST_FIRST`. A seek keeps its place when it changes."""
@@ -194,7 +194,7 @@ class Store(Protocol):
         """Sets the service time in a restore, while no node runs. Each node that it names counts as stopped."""
 
     async def broadcast(self, message: bytes) -> int:
-        """Sends it to every node's `on_broadcast`, this one's too, and stores nothing. Gives how many are listening."""
+        """Sends a message to each node's `on_broadcast`, this one's too, and stores nothing. Gives how many listen."""
 
     async def ping(self) -> None:
         """Shows that the store answers, and writes nothing."""

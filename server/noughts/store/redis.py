@@ -67,9 +67,9 @@ class Keys:
         self.time, self.living, self.probe = f"{prefix}time", f"{prefix}nodes", f"{prefix}probe"
         self.results = f"{prefix}results"
         self.replicas = f"{prefix}replicas"
-        """A number of replicas, and the master whose they are."""
+        """The key that holds a number of replicas, and the master whose they are."""
         self.absent = [f"{prefix}absent"] if is_cluster else []
-        """Never written. A master that is giving the slot away refuses a command that names a key which it lacks.
+        """A key that is never written. A master that is giving the slot away refuses a command that names it.
 
         So with this among its keys, a script runs on the whole site or not at all, and cannot be stopped halfway
         for touching a key that it has just deleted.
@@ -129,9 +129,8 @@ class RedisStore:
             async with asyncio.timeout(_CONNECT_WITHIN) as self._connecting:
                 master = await self._find_master() if self._address.seeds else None
                 opening = self._open(master), self._open(master, subscribes=True)
-                self._commands, self._updates = map(
-                    self._checked, await asyncio.gather(*opening, return_exceptions=True)
-                )
+                opened = await asyncio.gather(*opening, return_exceptions=True)
+                self._commands, self._updates = map(self._checked, opened)
         except (*FAULTS, StoreDown) as error:
             raise self._failed(error) from None
         finally:
@@ -187,6 +186,9 @@ class RedisStore:
             raise StoreDown(self.fault)
         return self._commands.send(command)
 
+    async def _ask(self, *command: str | bytes | int) -> Any:
+        return self._checked(await self._send(command))
+
     async def _confirm(self) -> None:
         """Waits until the replicas have all that Redis has done so far. WAIT needs a write of our own for that."""
         wanted, probe = self._replicas.wanted, self._commands.send(("SET", self._keys.probe, "", "PX", 1))
@@ -222,9 +224,8 @@ class RedisStore:
             self._checked(await self._commands.send(("SET", self._keys.replicas, kept)))
 
     async def _run(self, *calls: _Call, by_source: bool = False) -> list[Any]:
-        """The scripts are sent together, so Redis syncs once for them all."""
-        absent, answers = self._keys.absent, []
-        sent = []
+        """Runs scripts. They are sent together, so Redis syncs once for them all."""
+        absent, sent, answers = self._keys.absent, [], []
         for script, keys, args in calls:
             command = ("EVAL", script.source) if by_source else ("EVALSHA", script.sha)
             sent.append(self._send((*command, len(keys) + len(absent), *keys, *absent, *args)))
@@ -264,14 +265,13 @@ class RedisStore:
         return {"store_unsafe": f"This Redis is unsafe: {risk}"} if risk else {}
 
     async def _risk(self) -> str:
-        """A setting that Redis hides is taken on trust."""
+        """Why this Redis would forget games, or else empty. A setting that it hides is taken on trust."""
         settings = {}
         if not isinstance(info := await self._commands.send(("INFO",)), exceptions.ResponseError):
             settings = dict(line.partition(":")[::2] for line in self._checked(info).decode(errors="replace").split())
         # With a replica, a write that the master has not synced is on another machine too.
-        for name in (
-            () if self._address.seeds or self._replicas.wanted else ("appendfsync", "no-appendfsync-on-rewrite")
-        ):
+        has_replicas = self._address.seeds or self._replicas.wanted
+        for name in () if has_replicas else ("appendfsync", "no-appendfsync-on-rewrite"):
             if isinstance(found := await self._commands.send(("CONFIG", "GET", name)), list) and found:
                 settings[name] = found[1].decode()
         return risk_of_loss(settings, self._address)
@@ -302,20 +302,9 @@ class RedisStore:
                 jobs.append((each.expected or "",))
                 records.append(b"")
             else:
-                record, index, old_index = each.record, each.index or "", each.old_index or ""
-                ttl = str(record.ttl if record else 0)
-                jobs.append(
-                    (
-                        each.expected or "",
-                        each.code,
-                        ttl,
-                        index,
-                        old_index,
-                        each.notify,
-                        each.keeps_expiry,
-                        each.results,
-                    )
-                )
+                record, indexes = each.record, (each.index or "", each.old_index or "")
+                ttl, expected = str(record.ttl if record else 0), each.expected or ""
+                jobs.append((expected, each.code, ttl, *indexes, each.notify, each.keeps_expiry, each.results))
                 records.append(record.stamp.encode() + record.data if record else b"")
         for_results = self._keys.records, self._everyone, RESULTS_KEPT_FOR_MS
         return _COMMIT, keys, [self._channels, node, LEASE_MS, msgspec.json.encode(jobs), *for_results, *records]
@@ -335,39 +324,38 @@ class RedisStore:
 
     async def listed(self, index: Index, limit: int) -> list[str]:
         order = "ZRANGE" if index in OLDEST_FIRST else "ZREVRANGE"
-        codes = self._checked(await self._send((order, self._keys.indexes[index], 0, limit - 1)))
+        codes = await self._ask(order, self._keys.indexes[index], 0, limit - 1)
         return [code.decode(errors="replace") for code in codes]
 
     async def unlist(self, index: Index, code: str) -> None:
-        self._checked(await self._send(("ZREM", self._keys.indexes[index], code)))
+        await self._ask("ZREM", self._keys.indexes[index], code)
 
     async def scan(self, cursor: int, count: int) -> tuple[int, dict[str, Stored]]:
-        scanning = self._send(("SCAN", cursor, "MATCH", self._keys.record("*"), "COUNT", count))
-        following, keys = self._checked(await scanning)
+        following, keys = await self._ask("SCAN", cursor, "MATCH", self._keys.record("*"), "COUNT", count)
         codes = list({self._keys.code(key.decode(errors="replace")): None for key in keys})
         # SCAN names no key, so a master that has given some away answers it without them. It refuses the read.
         records = zip(codes, await self._read(codes), strict=True)
         return int(following), {code: stored for code, stored in records if stored}
 
     async def results(self, after: int, count: int) -> tuple[int, dict[int, Stored]]:
-        listing = self._send(("ZRANGEBYSCORE", self._keys.results, f"({after}", "+inf", "LIMIT", 0, count))
-        codes = [code.decode() for code in self._checked(await listing)]
+        listed = await self._ask("ZRANGEBYSCORE", self._keys.results, f"({after}", "+inf", "LIMIT", 0, count)
+        codes = [code.decode() for code in listed]
         numbers = [int(code.removeprefix(RESULT)) for code in codes]
         records = zip(numbers, await self._read(codes) if codes else (), strict=True)
         return max(numbers, default=after), {number: stored for number, stored in records if stored}
 
     async def service_time(self) -> ServiceTime:
-        times = _times(self._checked(await self._send(("HGETALL", self._keys.time))))
+        times = _times(await self._ask("HGETALL", self._keys.time))
         beats = {name.removeprefix("beat:"): time for name, time in times.items() if name.startswith("beat:")}
         return ServiceTime(times.get("now", 0), beats)
 
     async def set_service_time(self, time: ServiceTime) -> None:
         fields = [each for name, last in time.last_beats.items() for each in (f"beat:{name}", last)]
-        self._checked(await self._send(("DEL", self._keys.time, self._keys.living)))
-        self._checked(await self._send(("HSET", self._keys.time, "now", time.now, *fields)))
+        await self._ask("DEL", self._keys.time, self._keys.living)
+        await self._ask("HSET", self._keys.time, "now", time.now, *fields)
 
     async def broadcast(self, message: bytes) -> int:
-        return int(self._checked(await self._send(("PUBLISH", self._everyone, _BROADCAST + message))))
+        return int(await self._ask("PUBLISH", self._everyone, _BROADCAST + message))
 
     def _subscribe(self, node: str | None) -> asyncio.Future[Any]:
         old, self._subscribed = self._subscribed, node
@@ -377,7 +365,7 @@ class RedisStore:
 
     async def ping(self) -> None:
         # A cluster's server answers PING whether or not it has the slot.
-        self._checked(await self._send(("EXISTS", *self._keys.absent) if self._keys.absent else ("PING",)))
+        await self._ask("EXISTS" if self._keys.absent else "PING", *self._keys.absent)
 
     async def retire(self, node: str) -> None:
         commands = ("ZREM", self._keys.living, node), ("HDEL", self._keys.time, f"beat:{node}")

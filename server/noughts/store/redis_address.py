@@ -41,12 +41,8 @@ class RedisAddress:
             raise ValueError("In the Redis URL, ssl_cert_reqs must be none, optional or required.") from None
         if self.is_cluster and self.database:
             raise ValueError("A Redis Cluster has only database 0. Take the database number out of the URL.")
-        query_values = parse_qs(url.partition("?")[2])
-        self._secrets = [
-            self._options.get("password"),
-            self._sentinel_login["password"],
-            *query_values.get("ssl_password", []),
-        ]
+        tls_passwords = parse_qs(url.partition("?")[2]).get("ssl_password", [])
+        self._secrets = [self._options.get("password"), self._sentinel_login["password"], *tls_passwords]
 
     def _read(self, url: str) -> dict[str, Any]:
         """Gives the options of a connection to the master."""
@@ -89,12 +85,7 @@ class RedisAddress:
     @staticmethod
     def _connection(options: dict[str, Any]) -> Connection:
         # A retry could run a write twice, and on Python 3.11 a socket timeout can swallow a cancellation.
-        own = {
-            "retry": Retry(NoBackoff(), 0),
-            "socket_timeout": None,
-            "protocol": 2,
-            "decode_responses": False,
-        }
+        own = {"retry": Retry(NoBackoff(), 0), "socket_timeout": None, "protocol": 2, "decode_responses": False}
         pool = ConnectionPool(**{**options, **own})
         connection: Connection = pool.make_connection()  # type: ignore[no-untyped-call]
         return connection

@@ -1,4 +1,4 @@
-"""Words what went wrong with Redis, and names the cure where waiting is not one."""
+"""Says what went wrong with Redis, and names the cure where waiting is not one."""
 
 import re
 from collections.abc import Mapping
@@ -12,6 +12,11 @@ FAULTS = (exceptions.RedisError, OSError)
 MOVING = "the cluster is moving this site's slot; if that never ends, run redis-cli --cluster fix"
 ACL = "~noughts:* &noughts:* +@all -@dangerous +info"
 
+_CLUSTER_CAUSES = {
+    **dict.fromkeys(("ASK", "TRYAGAIN"), MOVING),
+    **dict.fromkeys(("MOVED", "CROSSSLOT"), "this site's slot has another master"),
+    "CLUSTERDOWN": "the cluster is down",
+}
 _USE_CLUSTER = "Give it as {scheme}+cluster://host:port, with no database number"
 # The first whose pattern is in the error. These are the words of Redis, of OpenSSL and of the system.
 _CURES = {
@@ -51,10 +56,11 @@ def explain(error: Exception, address: RedisAddress, has_been_up: bool) -> Store
     words = address.scrub(str(error)).rstrip(".?")
     if isinstance(error, TimeoutError | exceptions.TimeoutError | exceptions.BusyLoadingError):
         return StoreSlow(words or "no answer in time")
-    if cause := _cluster_cause(error):
-        return (
-            StoreSlow(cause) if address.is_cluster else _misconfigured("it is a Redis Cluster", _USE_CLUSTER, address)
-        )
+    cause = _CLUSTER_CAUSES.get(getattr(error, "status_code", ""))
+    if cause and address.is_cluster:
+        return StoreSlow(cause)
+    if cause:
+        return _misconfigured("it is a Redis Cluster", _USE_CLUSTER, address)
     cure = _cure(str(error), address, has_been_up)
     return _misconfigured(words, cure, address) if cure else StoreDown(words)
 
@@ -77,17 +83,6 @@ def risk_of_loss(settings: Mapping[str, str], address: RedisAddress) -> str:
         if found
         else ""
     )
-
-
-def _cluster_cause(error: Exception) -> str | None:
-    match getattr(error, "status_code", None):
-        case "ASK" | "TRYAGAIN":
-            return MOVING
-        case "MOVED" | "CROSSSLOT":
-            return "this site's slot has another master"
-        case "CLUSTERDOWN":
-            return "the cluster is down"
-    return None
 
 
 def _cure(error: str, address: RedisAddress, has_been_up: bool) -> str | None:

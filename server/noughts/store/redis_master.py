@@ -97,11 +97,8 @@ def read_nodes(text: str, asked_host: str) -> Opinion:
         if _RANGE.search(slots):
             voters.append(endpoint)
         if any(int(first) <= SLOT <= int(last or first) for first, last in _RANGE.findall(slots)):
-            master, master_epoch, is_doubtful = (
-                Master(endpoint, node_id),
-                int(epoch),
-                "fail" in flags.replace("nofailover", ""),
-            )
+            master, master_epoch = Master(endpoint, node_id), int(epoch)
+            is_doubtful = "fail" in flags.replace("nofailover", "")
     return Opinion(master_epoch, master, members, own_id, f"[{SLOT}-<-" in text, is_doubtful, voters)
 
 
@@ -182,7 +179,7 @@ class MasterWatch:
             raise StoreDown("a member's address has passed to another server")
         now = asyncio.get_running_loop().time()
         self._opinions[endpoint] = now, opinion
-        recent = [each for heard_at, each in self._opinions.values() if heard_at > now - _OPINION_LASTS]
+        recent = [each for given_at, each in self._opinions.values() if given_at > now - _OPINION_LASTS]
         # Among equals the present master stays, so that servers which disagree cannot make the node flap.
         best = max(recent, key=lambda each: (each.epoch, each.master == self._master, len(each.members)))
         before, self._master, self._members = self._master, best.master or self._master, best.members

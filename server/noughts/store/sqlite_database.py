@@ -55,14 +55,14 @@ def _date_at_boot() -> int:
 
 
 class Database:
-    """`read`, `listed`, `scan`, `results` and `service_time` use the file's second connection."""
+    """The records in the file. `read`, `listed`, `scan`, `results` and `service_time` use its second connection."""
 
     def __init__(self, folder: Path | None) -> None:
         self.file = DatabaseFile(folder)
         self._stopped_nodes: dict[str, int] = {}
         self._date_at_boot = _date_at_boot()
         self.results_added = self._results_written = 0
-        """The first counts only those that have been committed."""
+        """The number of results that have been committed."""
 
     def _date(self) -> int:
         """The date in ms, which jumps only in `_follow_date`."""
@@ -141,14 +141,13 @@ class Database:
             done = execute(_INSERT, (write.code, record.stamp, record.data, date + record.ttl, date))
         if not done.rowcount:
             return False
-        for result in write.results if record else ():
+        for result in write.results:
+            assert record
             self._results_written += 1
             last = execute(f"SELECT max(code) FROM rooms WHERE code > '{RESULT}' AND {_IS_A_RESULT}").fetchone()[0]
-            number = max(int(last.removeprefix(RESULT)) + 1 if last else 0, (date + RESULTS_KEPT_FOR_MS) * 1000)
-            execute(
-                _INSERT,
-                (f"{RESULT}{number:016}", record and record.stamp, result.encode(), date + RESULTS_KEPT_FOR_MS, date),
-            )
+            expires_at = date + RESULTS_KEPT_FOR_MS
+            number = max(int(last.removeprefix(RESULT)) + 1 if last else 0, expires_at * 1000)
+            execute(_INSERT, (f"{RESULT}{number:016}", record.stamp, result.encode(), expires_at, date))
         if write.index is None:
             if write.old_index:
                 execute("DELETE FROM shelves WHERE code = ?", (write.code,))
@@ -212,9 +211,8 @@ class Database:
 
     def service_time(self) -> ServiceTime:
         [now] = self.file.reading.execute("SELECT now FROM service_time").fetchone() or [0]
-        return ServiceTime(
-            now, dict(self.file.reading.execute("SELECT name, coalesce(last_beat, ?) FROM nodes", (now,)))
-        )
+        last_beats = self.file.reading.execute("SELECT name, coalesce(last_beat, ?) FROM nodes", (now,))
+        return ServiceTime(now, dict(last_beats))
 
     def set_service_time(self, given: ServiceTime) -> None:
         self.file.set_syncing(True)

@@ -47,7 +47,7 @@ def _readable_rooms(db: sqlite3.Connection) -> Iterator[tuple[Any, ...]]:
 def rooms_in(file: bytes, page_size: int) -> Iterator[tuple[Any, ...]]:
     """The rooms on each page of a file, whatever has become of the pages that lead to it.
 
-    SQLite does the reading: in a copy, each leaf page in turn is made the root of the only table.
+    SQLite does the reading: in a copy, one leaf page after another is made the root of the only table.
     """
     with closing(sqlite3.connect(":memory:", isolation_level=None)) as db:
         db.executescript(

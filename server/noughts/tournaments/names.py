@@ -68,7 +68,7 @@ def nickname(rng: Random, others: Iterable[str], say: Say, is_blocked: Callable[
 
 
 def told_apart(name: str, others: Iterable[str]) -> str:
-    """A second Ann is Ann (2)."""
+    """A name that reads like none of the others: a second Ann is Ann (2)."""
     taken = set(map(_as_read, others))
     names = (_numbered(name, f" ({number})") if number > 1 else name for number in count(1))
     return next(each for each in names if _as_read(each) not in taken)

@@ -3,10 +3,9 @@
 from collections import Counter, defaultdict
 
 from noughts.game.analysis import Result
-from noughts.game.board import Board, replay
+from noughts.game.board import Board, replay, upright
 from noughts.game.mistakes import KINDS, MistakeKind, mistakes_in
 from noughts.game.notation import read_cells
-from noughts.game.symmetry import upright
 from noughts.protocol import tournament_replies as wire
 from noughts.protocol.games import Game
 from noughts.protocol.replies import CUT_SHORT, UNPLAYED
@@ -17,7 +16,7 @@ HARDEST = 6
 
 
 class Reporter:
-    """Takes one pairing at a time, as a whole tournament is too much to do in one turn of the event loop."""
+    """Takes one pairing at a time, as a whole tournament is too much to do in one pass of the event loop."""
 
     def __init__(self, tournament: Tournament) -> None:
         self._tournament = tournament

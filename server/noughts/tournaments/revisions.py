@@ -1,7 +1,7 @@
 """The host's changes to who is who: names, places and the host's own key.
 
 A player's rooms repeat their name and key. So a change marks the player as `unrevised`, and a node then brings each of
-those rooms into line. As with a round, every step is safe to repeat.
+those rooms up to date. As with a round, every step is safe to repeat.
 """
 
 from collections.abc import Callable, Collection
@@ -47,7 +47,7 @@ def erase(tournament: Tournament, is_the_name: Callable[[str], bool]) -> Tournam
 
 
 def restore(tournament: Tournament, number: int, newcomers_number: int) -> Tournament:
-    """The two exchange their keys, and then the newcomer's row goes, with the old key in it."""
+    """Gives a newcomer a player's place. The two exchange keys, and the newcomer's row goes with the old key."""
     player, newcomer = _player(tournament, number), _player(tournament, newcomers_number)
     if player and player.restored_from == newcomers_number:
         return tournament
@@ -89,7 +89,7 @@ def revise(tournament: Tournament, room: Room, at: Moment) -> Room:
 
 
 def mark_revised(tournament: Tournament, done: Collection[Entrant]) -> Tournament:
-    """`done` are as they were when their rooms were revised. One who has changed again since is still to do."""
+    """Clears the mark of players whose rooms have been revised, unless they have changed again since `done`."""
     numbers = {
         each.number for each in done if each.revised_at == tournament.by_number.get(each.number, each).revised_at
     }

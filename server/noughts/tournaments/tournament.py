@@ -51,7 +51,7 @@ class Played(Struct, frozen=True, array_like=True, gc=False):
 class Pairing(Struct, frozen=True, array_like=True, gc=False):
     room: str
     players: tuple[int, int | None]
-    """The first has X in the first game. None is the bot."""
+    """The two players, of whom the first has X in the first game. None is the bot."""
     games: tuple[Played, ...] = ()
     """The pairing's games, as far as they have been collected from its room."""
 

@@ -16,7 +16,7 @@ def _merit(entrant: Entrant) -> tuple[int, float]:
 
 
 def standings(tournament: Tournament) -> list[tuple[int | None, Entrant]]:
-    """Best first, each with their rank. Equals share one, and one who has left has none."""
+    """The entrants, best first, each with their rank. Equals share one, and one who has left has none."""
     ranks: dict[tuple[int, float], int] = {}
     merits = sorted(((_merit(each), each) for each in tournament.entrants), key=lambda each: each[0])
     for place, merit in enumerate((merit for merit, each in merits if not each.left), 1):

@@ -45,11 +45,11 @@ class ServiceClock:
         return Moment(now, now, self._grace, self.node, self.living, self._stopped, self._rng, self.is_blocked)
 
     def is_fresh(self) -> bool:
-        """False if any decision needs `refresh` first."""
+        """Whether the last heartbeat is recent enough to decide by. If not, `refresh` comes first."""
         return self._loop.time() < self._good_until
 
     def knows(self, nodes: Collection[str], beats_sent: int) -> bool:
-        """False if a decision about these nodes needs `refresh` first. `beats_sent` is as it was when they were read.
+        """Whether the last heartbeat shows how these nodes are. `beats_sent` is as it was when they were read.
 
         A node that the last heartbeat did not list is dead, or else has started since. A heartbeat that was sent after
         its name was read tells which.
@@ -78,7 +78,7 @@ class ServiceClock:
         return bool(self._for_this_beat)
 
     def take(self, beat: Beat, node: str, sent_at: float) -> tuple[frozenset[str], frozenset[str]]:
-        """Gives the nodes that have stopped working since the last beat, and those that have died."""
+        """Takes a heartbeat. Gives the nodes that have stopped working since the last, and those that have died."""
         was_working, was_living = self.working, self.living
         self._stopped = {
             name: last

@@ -49,7 +49,7 @@ class Committer:
         await self.commit()
 
     async def commit(self, renewal: Renewal | None = None) -> Beat | None:
-        """A heartbeat calls this itself, so it waits for no tick. Only with its `renewal` is StoreDown raised."""
+        """Makes one commit. A heartbeat calls it without waiting for a tick, and only then is StoreDown raised."""
         lives, changes = self._fold() if self._under_way < self.store.commits_at_once else ([], [])
         self._under_way += bool(lives)
         self._plan()

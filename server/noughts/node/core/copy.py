@@ -72,7 +72,7 @@ class Copy(Generic[Value]):
         self._date_offset = 0.0
 
     def change_to(self, after: Value | None, stamps: Iterator[str], renews: bool) -> Write | Check:
-        """A copy in doubt is written even unchanged: its new stamp stops the unanswered write from landing late."""
+        """The change for the store. A copy in doubt is written even unchanged, so a lost write cannot land late."""
         if after is self.value and not (self.in_doubt and after is not None):
             return Check(self._code, self._stamp)
         # A node adds only itself to a value, so the copy names every other node that must receive this.

@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
+from msgspec import field
+
 from noughts.node.core.copy import Value
 from noughts.node.core.live import Job, Live
 from noughts.node.core.subscribers import Subscription
@@ -22,7 +24,7 @@ class Change(Job, kw_only=True):
     """A job that applies a rule to a value. Its future gets the value as this job left it."""
 
     rule: Rule[Any]
-    future: asyncio.Future[Any]
+    future: asyncio.Future[Any] = field(default_factory=asyncio.Future)
     price: Callable[[Any, Any], int] | None = None
     """The bytes for which the sender is charged, from the value before and after."""
     then: Callable[[], None] | None = None

@@ -14,10 +14,9 @@ from noughts.node.languages import Language
 from noughts.node.quotas import Quota
 from noughts.node.telemetry.metrics import Metrics
 from noughts.node.timers import Timeouts
-from noughts.protocol.encoding import encode, with_id
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.parsing import Rejected
-from noughts.protocol.replies import Error
+from noughts.protocol.replies import Error, encode, with_id
 from noughts.protocol.requests import AnyRequest, Change
 from noughts.store.base import StoreDown
 from noughts.words import t
@@ -55,7 +54,7 @@ class Reception:
     """What all of a node's peers use."""
 
     answer: Callable[["Peer", Request], None]
-    """`Dispatcher.answer`."""
+    """The dispatcher's `answer`, which starts a request."""
     disconnect: Callable[["Peer"], None]
     idle: Timeouts["Peer"]
     """Closes the sockets that stay silent outside any room or tournament."""
@@ -101,7 +100,7 @@ class Peer:
                 self.socket.pause(True)
 
     def reply(self, frame: object) -> None:
-        """Takes a reply, or one that is encoded already."""
+        """Sends the reply to the request in hand. It may be encoded already."""
         assert self.request is not None
         self.send(with_id(frame if type(frame) is bytes else encode(frame), self.request.id))
         self.needs_reply = False
@@ -111,7 +110,7 @@ class Peer:
             self.end_request()
 
     def refuse(self, error: Refused | StoreDown) -> None:
-        """Does nothing after the reply, as a bug can come that late."""
+        """Refuses the request in hand, unless it has had its reply: a bug can come that late."""
         if isinstance(error, StoreDown):
             error = Refused(Code.UNAVAILABLE, t("The server cannot save just now. Try again shortly."))
         if self.needs_reply:

@@ -20,7 +20,7 @@ from noughts.node.core.subscribers import Later, Subscribers, Subscription
 from noughts.node.settings import Limits
 from noughts.node.telemetry.metrics import Metrics
 from noughts.node.timers import Timeouts
-from noughts.protocol.errors import Code, OtherKind, Refused
+from noughts.protocol.errors import Code, Missing, OtherKind, Refused
 from noughts.rooms.record import kind_of
 from noughts.rooms.room import Moment
 from noughts.store.base import Stored, StoreDown
@@ -161,43 +161,33 @@ class Registry(Generic[Value, Peers]):
         price: Callable[[Value, Value], int] | None = None,
         then: Callable[[], None] | None = None,
     ) -> asyncio.Future[Value | None]:
-        """Gives the value after the rule, once that is stored."""
-        arrived, future = sender.arrived if sender else math.inf, self._loop.create_future()
+        """Applies a rule to a value, and gives the result once that is stored."""
         # A record that has no players, such as a list, is renewed by every change.
-        renews = sender is not None or self.kind.missing is None
-        self.get(code).add(
-            jobs.Change(event, arrived, sender, renews, rule=rule, future=future, price=price, then=then)
-        )
-        return future
+        arrived, renews = sender.arrived if sender else math.inf, sender is not None or self.kind.missing is None
+        return self._add(code, jobs.Change(event, arrived, sender, renews, rule=rule, price=price, then=then))
+
+    async def change_if_there(self, code: str, event: str, rule: jobs.Rule[Value]) -> Value | None:
+        with suppress(Missing):
+            return await self.change(code, event, rule)
+        return None
 
     def enter(
-        self, code: str, event: str, subscription: Subscription, rule: jobs.Rule[Value] = unchanged
+        self, code: str, event: str, newcomer: Subscription, rule: jobs.Rule[Value] = unchanged
     ) -> asyncio.Future[Value]:
         """Subscribes a peer and replies to it, unless the rule refuses. A rule that changes the value costs a place."""
-        peer, future = subscription.peer, self._loop.create_future()
-        self.get(code).add(
-            jobs.Enter(
-                event,
-                peer.arrived,
-                peer,
-                bool(subscription.key),
-                rule=rule,
-                future=future,
-                newcomer=subscription,
-                limits=self._limits,
-            )
-        )
-        return future
+        peer, renews = newcomer.peer, bool(newcomer.key)
+        job = jobs.Enter(event, peer.arrived, peer, renews, rule=rule, newcomer=newcomer, limits=self._limits)
+        return self._add(code, job)
 
     def create(
         self, code: str, make: Callable[[str, Moment], Value], subscriptions: Sequence[Subscription] = ()
     ) -> asyncio.Future[Value | None]:
         """Stores a new value with these subscribers, and replies to them. Gives None if the store would not take it."""
-        future = self._loop.create_future()
-        self.get(code).add(
-            jobs.Create("create", math.inf, None, True, rule=make, future=future, subscriptions=subscriptions)
-        )
-        return future
+        return self._add(code, jobs.Create("create", math.inf, None, True, rule=make, subscriptions=subscriptions))
+
+    def _add(self, code: str, job: jobs.Change) -> asyncio.Future[Any]:
+        self.get(code).add(job)
+        return job.future
 
     async def create_or_resume(
         self,
@@ -216,7 +206,7 @@ class Registry(Generic[Value, Peers]):
                     if isinstance(refusal, OtherKind) or refusal.code in (Code.BAD_TOKEN, Code.UNREADABLE_ROOM):
                         break
                     # If it has gone meanwhile, the code is free after all.
-                    if refusal.code not in (Code.UNKNOWN_ROOM, Code.UNKNOWN_TOURNAMENT):
+                    if not isinstance(refusal, Missing):
                         raise
             else:
                 return

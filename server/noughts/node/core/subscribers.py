@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from noughts.node.core.copy import Value
 from noughts.node.core.peer import Peer
-from noughts.protocol.encoding import encode
+from noughts.protocol.replies import encode
 
 # Runs an action after so many seconds. A bug in it costs only this value.
 Later = Callable[[float, Callable[[], None]], None]

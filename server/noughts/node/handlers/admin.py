@@ -1,57 +1,36 @@
 """What whoever runs the site can do, through any node. Each request is checked for the token, and logged."""
 
-from contextlib import suppress
-from random import Random
+from collections.abc import Awaitable
 from typing import assert_never
 from weakref import WeakKeyDictionary
 
-from msgspec.structs import replace
+from structlog.typing import FilteringBoundLogger
 
 from noughts.node.core.peer import Peer
-from noughts.node.core.registry import Registries
 from noughts.node.handlers.arranging import Arranger
-from noughts.node.handlers.erasing import Eraser, unknown_code
-from noughts.node.handlers.links import with_link
-from noughts.node.handlers.lobby import Lobby
+from noughts.node.handlers.erasing import Eraser
+from noughts.node.handlers.links import LinkRequests
+from noughts.node.handlers.moderating import Moderator
 from noughts.node.handlers.status import Status
-from noughts.node.live.rooms import Rooms
-from noughts.node.live.tournaments import Tournaments
-from noughts.node.moderation import reports
 from noughts.node.moderation.admin_token import AdminToken
-from noughts.node.moderation.blocks import Block, Blocks
-from noughts.node.moderation.culprit import culprit
-from noughts.node.moderation.stored_list import in_words
-from noughts.node.settings import Settings
-from noughts.protocol import admin, replies
-from noughts.protocol.errors import Code, Refused
-from noughts.rooms import links, record
-from noughts.rooms.secrets import key_of, new_token
-from noughts.tournaments import revisions
-from noughts.words import t
-
-_MOST_ROOMS = 500
+from noughts.protocol import admin
+from noughts.protocol.errors import Refused
 
 
 class Admin:
     def __init__(
         self,
-        registries: Registries,
-        rooms: Rooms,
-        tournaments: Tournaments,
-        blocks: Blocks,
-        reported: reports.Reports,
-        lobby: Lobby,
-        status: Status,
-        eraser: Eraser,
         token: AdminToken,
-        settings: Settings,
-        rng: Random,
+        log: FilteringBoundLogger,
+        status: Status,
+        moderator: Moderator,
+        eraser: Eraser,
+        arranger: Arranger,
+        links: LinkRequests,
     ) -> None:
-        self._rooms, self._tournaments, self._blocks, self._reports = rooms, tournaments, blocks, reported
-        self._lobby, self._status, self._eraser, self._settings, self._rng = lobby, status, eraser, settings, rng
-        self._store, self._logger = registries.committer.store, registries.log
-        self._token, self.arranger = token, Arranger(rooms, self._store, settings.admin_token, rng)
-        self._queries_logged = WeakKeyDictionary[Peer, set[str]]()
+        self._token, self._logger, self._queries_logged = token, log, WeakKeyDictionary[Peer, set[str]]()
+        self._status, self._moderator, self._eraser = status, moderator, eraser
+        self._arranger, self._links = arranger, links
 
     async def answer(self, peer: Peer, request: admin.AdminRequest) -> None:
         self._token.check(peer.address, request.admin_token)
@@ -81,93 +60,28 @@ class Admin:
             fields = request.model_dump(include={"code", "seat", "days", "dry_run"}, exclude_none=True)
             self._logger.warning(request.type, **(fields | outcome))
 
-    async def _do(self, peer: Peer, request: admin.AdminRequest) -> object:
+    def _do(self, peer: Peer, request: admin.AdminRequest) -> Awaitable[object]:
         match request.type:
             case "admin_status":
-                return await self._status.of_site()
+                return self._status.of_site()
             case "admin_rooms":
-                rooms = await self._lobby.public_rooms(_MOST_ROOMS, hides_blocked=False)
-                ids = {
-                    it.code: [reports.id_of(it.code, n, seat) if seat else None for n, seat in enumerate(it.seats)]
-                    for it in rooms
-                }
-                return replies.Rooms(self._rooms.views(rooms), self._settings.strangers, ids)
+                return self._moderator.rooms()
             case "admin_reports":
-                return admin.Reports([_reported(each) for each in reversed(await self._reports.stored.read())])
+                return self._moderator.reports()
             case "admin_blocks":
-                return _listed(await self._blocks.stored.read())
-            case "admin_close":
-                return admin.Closed(request.code, await self._close(request.code))
+                return self._moderator.blocks()
             case "admin_block":
-                return await self._block(request)
+                return self._moderator.block(request)
             case "admin_unblock":
-                return _listed(await self._blocks.lift(request.block))
+                return self._moderator.unblock(request)
+            case "admin_close":
+                return self._eraser.close(request.code)
             case "admin_erase":
-                return await self._eraser.erase(request)
+                return self._eraser.erase(request)
             case "admin_arrange":
-                return await self.arranger.arrange(request, self._settings.public_url or f"http://{peer.socket.host}")
+                return self._arranger.arrange(request, peer.socket.host)
             case "admin_results":
-                return await self.arranger.results(request)
+                return self._arranger.results(request)
             case "admin_host":
-                token = new_token(self._rng)
-                renewed = await self._tournaments.change(
-                    request.code,
-                    "new_host_key",
-                    lambda it, at: with_link(revisions.new_host_key(it, key_of(token)), token, at),
-                )
-                assert renewed
-                return admin.HostKey(
-                    request.code, token, links.unused_key(renewed.links, token), self._settings.public_url
-                )
-            case _:
-                assert_never(request)
-
-    async def _close(self, code: str) -> str:
-        stored = await self._store.read(code)
-        if stored is None:
-            raise unknown_code()
-        kind = record.kind_of(stored.data) or "room"
-        try:
-            if kind == "tournament":
-                await self._tournaments.overrule(code, "close", lambda it, at: replace(it, is_deleting=True))
-            else:
-                await self._rooms.close(code)
-        except Refused as refusal:
-            if refusal.code == Code.UNREADABLE_ROOM:
-                if await self._eraser.raw.change(code, "close", lambda it, at: None if it == stored.data else it):
-                    raise
-            elif refusal.code not in (Code.UNKNOWN_ROOM, Code.UNKNOWN_TOURNAMENT):
-                raise
-        return kind
-
-    async def _block(self, request: admin.AdminBlock) -> admin.Blocks:
-        """Closes only rooms in which the player still sits. The reports go last, so that it can be sent again."""
-        every_report = await self._reports.stored.read()
-        seat, player = culprit(
-            request, await self._rooms.read(request.code), [it for it in every_report if it.room == request.code]
-        )
-        if not player.address:
-            raise Refused(
-                Code.NOT_HERE, t("An older server gave that seat, and kept no address. Close the room instead.")
-            )
-        block, closed = await self._blocks.add(player.address, request.code, seat, player.name, request.days), []
-        seats = {it.room: it.seat for it in every_report if it.address == block.address} | {request.code: seat}
-        for code, index in seats.items():
-            room = await self._rooms.read(code)
-            if room and (held := room.seats[index]) and held.key and held.address == block.address:
-                with suppress(Refused):
-                    await self._rooms.close(code, (block.address, block.until))
-                    closed.append(code)
-        await self._reports.stored.change(lambda every: [each for each in every if each.address != block.address])
-        return replace(_listed([block]), closed=closed)
-
-
-def _reported(report: reports.Report) -> admin.ReportedSeat:
-    at = in_words(report.until - reports.KEPT_FOR_MS)
-    return admin.ReportedSeat(report.id, report.room, report.seat, report.name, len(report.reporters), at)
-
-
-def _listed(blocks: list[Block]) -> admin.Blocks:
-    return admin.Blocks(
-        [admin.Block(each.id, each.room, each.seat, each.name, in_words(each.until)) for each in blocks]
-    )
+                return self._links.new_host_key(request.code)
+        assert_never(request)

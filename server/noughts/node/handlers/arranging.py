@@ -1,7 +1,6 @@
 """An admin's arranged matches: making one, keeping its time while nobody is there, and reading the results."""
 
 import asyncio
-from contextlib import suppress
 from functools import partial
 from random import Random
 
@@ -9,29 +8,26 @@ from noughts.batcher import together
 from noughts.game.analysis import Result
 from noughts.node.live.rooms import Rooms
 from noughts.node.moderation.stored_list import in_words
+from noughts.node.settings import Settings
 from noughts.protocol import admin
-from noughts.protocol.errors import Refused
 from noughts.protocol.games import Game
 from noughts.protocol.invitations import personal_link
 from noughts.rooms import arranged
 from noughts.rooms.secrets import codes_for, key_of, new_token
-from noughts.store.base import RESULTS_KEPT_FOR_MS, Store, StoreDown
+from noughts.store.base import RESULTS_KEPT_FOR_MS, Store
 
-_MOST_RESULTS = 500
-_KEEP_TIME_EVERY, _MOST_KEPT_IN_TIME = 5.0, 1000
+_MOST_RESULTS, _MOST_KEPT_IN_TIME = 500, 1000
 
 
 class Arranger:
-    def __init__(self, rooms: Rooms, store: Store, admin_token: str, rng: Random) -> None:
-        self._rooms, self._store, self._secret, self._rng = rooms, store, admin_token, rng
+    def __init__(self, rooms: Rooms, store: Store, settings: Settings, rng: Random) -> None:
+        self._rooms, self._store, self._settings, self._rng = rooms, store, settings, rng
         self._added = asyncio.Event()
         store.on_result = self._wake
 
-    async def arrange(self, request: admin.AdminArrange, site: str) -> admin.Arranged:
+    async def arrange(self, request: admin.AdminArrange, host: str) -> admin.Arranged:
         """The tokens, and from them the code, follow from the reference. So a repeat finds the room that is there."""
-        tokens = arranged.tokens_for(
-            self._secret, new_token(self._rng) if request.reference is None else request.reference
-        )
+        tokens = arranged.tokens_for(self._settings.admin_token, request.reference or new_token(self._rng))
         keys = [key_of(each) for each in tokens]
         for code in codes_for(keys[0], self._rooms.clock.is_blocked):
             room = await self._rooms.find_or_create(code, partial(arranged.create, code, request, keys))
@@ -40,7 +36,7 @@ class Arranger:
         assert room
         assert room.arranged
         seats = zip(room.arranged.ids, room.seats, tokens, strict=True)
-        link = f"{site}/r/{code}"
+        link = (self._settings.public_url or f"http://{host}") + f"/r/{code}"
         players = [admin.Invited(id_, seat.name, it, personal_link(link, it)) for id_, seat, it in seats if seat]
         return admin.Arranged(code, players)
 
@@ -50,10 +46,8 @@ class Arranger:
         while True:
             added, asked_after = self._added, cursor
             cursor, records = await self._store.results(cursor, _MOST_RESULTS)
-            results = [
-                _shown(number, it) for number, each in records.items() if (it := arranged.read_result(each.data))
-            ]
-            if results:
+            readable = {number: it for number, each in records.items() if (it := arranged.read_result(each.data))}
+            if results := [_shown(*each) for each in readable.items()]:
                 return admin.Results(results, cursor)
             if cursor == asked_after:
                 try:
@@ -67,12 +61,9 @@ class Arranger:
         self._added = asyncio.Event()
 
     async def keep_time(self) -> None:
-        """Any other room's deadlines fall when someone next looks. Here a result is waited for, so a node looks."""
-        while True:
-            await asyncio.sleep(_KEEP_TIME_EVERY)
-            with suppress(Refused, StoreDown):
-                codes = await self._store.listed("timed", _MOST_KEPT_IN_TIME)
-                await together(self._catch_up(code) for code in codes if not self._rooms.find(code))
+        """Makes deadlines fall in empty rooms. Any other room's can wait until someone looks, but a result cannot."""
+        codes = await self._store.listed("timed", _MOST_KEPT_IN_TIME)
+        await together(self._catch_up(code) for code in codes if not self._rooms.find(code))
 
     async def _catch_up(self, code: str) -> None:
         if room := await self._rooms.read(code):

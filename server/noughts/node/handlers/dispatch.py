@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
+from random import Random
 from typing import Any, NamedTuple
 
 from structlog.typing import FilteringBoundLogger
@@ -10,8 +11,8 @@ from structlog.typing import FilteringBoundLogger
 from noughts.node.core.peer import Peer, Request
 from noughts.node.core.registry import Failed
 from noughts.node.fair_queue import DEADLINE, FairQueue, too_busy
+from noughts.node.handlers import coach
 from noughts.node.handlers.admin import Admin
-from noughts.node.handlers.coach import Coach
 from noughts.node.handlers.links import LinkRequests
 from noughts.node.handlers.lobby import Lobby
 from noughts.node.handlers.rooms import RoomRequests
@@ -38,10 +39,11 @@ def routes(
     tournaments: TournamentRequests,
     links: LinkRequests,
     lobby: Lobby,
-    coach: Coach,
     admin: Admin,
     status: Status,
+    rng: Random,
 ) -> dict[str, Route]:
+    ask_the_coach = partial(coach.answer, rng)
     return {
         "move": Route(rooms.act, 0, holds_name=False),
         "offer_draw": Route(rooms.act, 0, holds_name=False),
@@ -67,10 +69,10 @@ def routes(
         "list_rooms": Route(lobby.list_rooms, 4, holds_name=False),
         "list_seats": Route(lobby.list_seats, 15, holds_name=False),
         "ping": Route(status.pong, 0, holds_name=False),
-        "analyze": Route(coach.answer, 15, holds_name=False),
-        "review": Route(coach.answer, 15, holds_name=False),
-        "practice": Route(coach.answer, 15, holds_name=False),
-        "answer": Route(coach.answer, 15, holds_name=False),
+        "analyze": Route(ask_the_coach, 15, holds_name=False),
+        "review": Route(ask_the_coach, 15, holds_name=False),
+        "practice": Route(ask_the_coach, 15, holds_name=False),
+        "answer": Route(ask_the_coach, 15, holds_name=False),
         "qr_code": Route(coach.draw_qr_code, 100, holds_name=False),
         # These are also charged by the size of their tournament, once that is known.
         "create_tournament": Route(tournaments.enter, 4, holds_name=True),

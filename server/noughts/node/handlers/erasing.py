@@ -1,9 +1,13 @@
-"""Takes a name out of all that is stored. The store is searched a page at a time, and moves go first."""
+"""What an admin takes out of the store: one room or tournament, or a name wherever it is.
+
+The store is searched a page at a time, and moves go first.
+"""
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import TypeVar
 
+import msgspec
 from msgspec.structs import replace
 
 from noughts.batcher import together
@@ -15,11 +19,12 @@ from noughts.node.live.tournaments import Tournaments
 from noughts.node.moderation.blocks import Block, Blocks
 from noughts.node.moderation.reports import Report, Reports
 from noughts.node.moderation.stored_list import StoredList
-from noughts.protocol.admin import AdminErase, Erased, Erasure
-from noughts.protocol.errors import Code, Refused
+from noughts.protocol.admin import AdminErase, Closed, Erased, Erasure
+from noughts.protocol.errors import Code, Missing, Refused
 from noughts.protocol.invitations import is_code
 from noughts.protocol.names import ANONYMOUS
 from noughts.rooms import arranged, record, seats
+from noughts.rooms.room import Moment
 from noughts.store.base import RESULTS_KEPT_FOR_MS, result_pages
 from noughts.tournaments import names, revisions
 from noughts.tournaments import record as tournament_record
@@ -33,8 +38,8 @@ Named = TypeVar("Named", Block, Report)
 IsTheName = Callable[[str], bool]
 
 
-def unknown_code() -> Refused:
-    return Refused(Code.UNKNOWN_ROOM, t("No room or tournament has that code."))
+def unknown_code() -> Missing:
+    return Missing(Code.UNKNOWN_ROOM, t("No room or tournament has that code."))
 
 
 class Eraser:
@@ -49,12 +54,30 @@ class Eraser:
     ) -> None:
         self._rooms, self._tournaments, self._store = rooms, tournaments, registries.committer.store
         kind = Kind[bytes]("raw", bytes, bytes, lambda data: RESULTS_KEPT_FOR_MS, unknown_code)
-        self.raw = Registry[bytes, Subscribers[bytes]](kind, registries)
+        self._raw = Registry[bytes, Subscribers[bytes]](kind, registries)
         """Any record, as its bytes."""
         self._blocks, self._reports, self._give_way = blocks, reports, give_way
 
+    async def close(self, code: str) -> Closed:
+        stored = await self._store.read(code)
+        if stored is None:
+            raise unknown_code()
+        kind = record.kind_of(stored.data) or "room"
+        try:
+            with suppress(Missing):
+                if kind == "tournament":
+                    await self._tournaments.overrule(code, "close", lambda it, at: replace(it, is_deleting=True))
+                else:
+                    await self._rooms.close(code)
+        except Refused as refusal:
+            if refusal.code != Code.UNREADABLE_ROOM:
+                raise
+            if await self._raw.change(code, "close", lambda it, at: None if it == stored.data else it):
+                raise
+        return Closed(code, kind)
+
     async def erase(self, request: AdminErase) -> Erased:
-        """Safe to repeat, from any page."""
+        """Erases a name from the next few pages of the store. It is safe to repeat, from any page."""
         is_the_name, found = names.matcher(request.name), list[Erasure]()
         cursor, searched = request.cursor, 0
         for _ in range(_PAGES_FOR_A_REQUEST):
@@ -101,39 +124,36 @@ class Eraser:
         return hits
 
     async def _erase(self, hit: Erasure, is_the_name: IsTheName) -> None:
-        try:
+        with suppress(Missing):
             if hit.kind == "tournament":
                 await self._tournaments.overrule(hit.code, "erase", lambda it, at: revisions.erase(it, is_the_name))
             elif room := await self._rooms.read(hit.code):
                 await self._rooms.apply("erase", room, lambda it, at: seats.erase(it, is_the_name))
-        except Refused as refusal:
-            if refusal.code != Code.UNKNOWN_TOURNAMENT:
-                raise
 
     async def _in_results(self, is_the_name: IsTheName, request: AdminErase) -> list[Erasure]:
+        def erased(data: bytes, at: Moment) -> bytes:
+            result = arranged.read_result(data)
+            return msgspec.json.encode(arranged.erase(result, is_the_name)) if result else data
+
         hits = []
         async for page in result_pages(self._store, _PAGE):
             await self._give_way(_COST)
-            results = {code: arranged.read_result(stored.data) for code, stored in page.items()}
-            found = {
-                code: it.room
+            results = {code: it for code, stored in page.items() if (it := arranged.read_result(stored.data))}
+            found = [
+                code
                 for code, it in results.items()
-                if it
-                and request.code in (None, it.room)
-                and arranged.erased(page[code].data, is_the_name) != page[code].data
-            }
-            hits += [Erasure("result", room) for room in found.values()]
+                if request.code in (None, it.room) and arranged.erase(it, is_the_name) != it
+            ]
+            hits += [Erasure("result", results[code].room) for code in found]
             if not request.dry_run:
-                await together(
-                    self.raw.change(code, "erase", lambda it, at: arranged.erased(it, is_the_name)) for code in found
-                )
+                await together(self._raw.change(code, "erase", erased) for code in found)
         return hits
 
     async def _in_list(
         self, kind: str, stored: StoredList[Named], is_the_name: IsTheName, request: AdminErase
     ) -> list[Erasure]:
-        def has_it(entry: Named) -> bool:
-            return is_the_name(entry.name) and request.code in (None, entry.room)
+        def has_it(item: Named) -> bool:
+            return is_the_name(item.name) and request.code in (None, item.room)
 
         hits = [Erasure(kind, each.room) for each in await stored.read() if has_it(each)]
         if hits and not request.dry_run:

@@ -14,10 +14,9 @@ from noughts.node.live.rooms import Rooms, index_of
 from noughts.node.live.tournaments import Tournaments
 from noughts.node.moderation.blocks import Blocks
 from noughts.protocol import replies
-from noughts.protocol.encoding import encode
 from noughts.protocol.errors import Refused
 from noughts.protocol.invitations import is_code
-from noughts.protocol.replies import HeldPlace, HeldSeat, Seats
+from noughts.protocol.replies import HeldPlace, HeldSeat, Seats, encode
 from noughts.protocol.requests import ListRooms, ListSeats, SeatToken
 from noughts.rooms import links
 from noughts.rooms.room import Room
@@ -27,7 +26,7 @@ from noughts.tournaments.tournament import Tournament
 
 MAX_LISTED = 50
 _GOOD_FOR = 1.0
-# A dead node can leave many entries behind, and a node that has just started knows none. Each round does a page.
+# A dead node can leave many codes behind, and a node that has just started knows none. Each round does a page.
 _ROUNDS = 4
 # How far down each index a listing looks for other addresses' rooms, and how many new ones it reads in one round.
 _DEEPEST, _READ_AT_A_TIME = 5000, 250
@@ -48,7 +47,7 @@ class Lobby:
         self._body, self._good_until, self._changes_seen = b"", 0.0, -1
 
     async def list_rooms(self, peer: Peer, request: ListRooms) -> None:
-        """Rooms with a free seat come first, and finished games last."""
+        """Lists the public rooms: those with a free seat first, and finished games last."""
         changes = self._rooms.listing_changes
         if self._has_strangers:
             peer.reply(self._body if self._covers(changes) else await self._batcher.submit(changes))
@@ -62,7 +61,7 @@ class Lobby:
         peer.reply(Seats(seats, self._rooms.clock.now(), places))
 
     async def _held(self, wanted: SeatToken) -> HeldSeat | HeldPlace | None:
-        """A wrong token is told no more than a wrong code, so this is no way to find rooms."""
+        """What a token holds. A wrong token is told no more than a wrong code, so this finds no rooms."""
         if not is_code(wanted.room):
             return None
         room = await self._rooms.read(wanted.room)
@@ -87,7 +86,7 @@ class Lobby:
         return [self._body] * len(askers)
 
     async def public_rooms(self, limit: int, hides_blocked: bool = True) -> list[Room]:
-        """Addresses take turns at the places, so that none can own the list."""
+        """The public rooms to list. Addresses share the places, so that none can own the list."""
         for _ in range(_ROUNDS):
             listed = await together(self._store.listed(index, _DEEPEST) for index in _INDEXES)
             # A room that filled between the two looks is in both.
@@ -97,7 +96,7 @@ class Lobby:
             read = await self._read(indexed, unknown[:_READ_AT_A_TIME])
             known = self._addresses
             self._addresses = {code: known[code] for code in indexed if code in known}
-            wanted = _in_turns({code: it for code, it in self._addresses.items() if it not in blocked})[:limit]
+            wanted = _round_robin({code: it for code, it in self._addresses.items() if it not in blocked})[:limit]
             read |= await self._read(indexed, [code for code in wanted if code not in read])
             rooms = [room for code in wanted if (room := read[code])]
             if len(unknown) <= _READ_AT_A_TIME and (len(rooms) == len(wanted) or len(indexed) <= limit):
@@ -136,8 +135,8 @@ def _place(tournament: Tournament, token: str) -> HeldPlace | None:
     return HeldPlace(number, player is None, name, tournament.title, tournament.status)
 
 
-def _in_turns(addresses: dict[str, str]) -> list[str]:
-    """Each address's first room, then each one's second, and so on. In each turn, those with the fewest go first."""
+def _round_robin(addresses: dict[str, str]) -> list[str]:
+    """Each address's first room, then each one's second, and so on. Each time, those with the fewest go first."""
     totals, seen = Counter(addresses.values()), Counter[str]()
     places = {}
     for code, address in addresses.items():

@@ -11,31 +11,69 @@ from dataclasses import dataclass
 from functools import partial
 from random import Random
 
+import msgspec
 from msgspec.structs import replace
 
 from noughts.batcher import Batcher, Spawn, together
+from noughts.node.core.copy import Kind
 from noughts.node.core.jobs import Rule
 from noughts.node.core.live import Live
-from noughts.node.core.registry import Failed
-from noughts.node.core.subscribers import Subscription
+from noughts.node.core.registry import Failed, Registries, Registry
+from noughts.node.core.subscribers import Subscribers, Subscription
 from noughts.node.fair_queue import DEADLINE, too_busy
-from noughts.node.handlers.idempotency import IdempotencyKeys
 from noughts.node.live.room_subscribers import RoomSubscribers
 from noughts.node.live.rooms import Rooms
 from noughts.node.moderation.blocks import Blocks
 from noughts.node.moderation.idlers import Idlers
 from noughts.node.quotas import ROOM_BYTES
-from noughts.protocol.errors import Code, Refused
+from noughts.protocol.errors import Code, Missing, Refused
 from noughts.protocol.requests import QuickMatch
 from noughts.rooms import seats
 from noughts.rooms.room import Moment, Room
 from noughts.rooms.secrets import new_code
-from noughts.store.base import Index, Store, StoreDown
+from noughts.store.base import Index, Store
 from noughts.words import t
 
 _GONE = (Code.UNKNOWN_ROOM, Code.UNREADABLE_ROOM)
-# How many of the first seeks in each index are looked at, and how often.
-_LOOKED_AT, _LOOK_EVERY = 3, 1.0
+# How many of the first seeks in each index are looked at.
+_LOOKED_AT = 3
+_KEY_FORMAT, _KEY_LASTS_MS = 1, 600_000
+
+
+class _KeyRecord(msgspec.Struct, frozen=True):
+    format: int
+    room: str
+
+
+def _decode_key(data: bytes) -> _KeyRecord:
+    with suppress(msgspec.DecodeError, UnicodeError):
+        return msgspec.json.decode(data, type=_KeyRecord)
+    return _KeyRecord(_KEY_FORMAT, "")
+
+
+class IdempotencyKeys:
+    """The room to which each quick match's own token has been sent, so that the same request finds the same seat.
+
+    A key's record is stored before its seat is taken, under a name that no room can have.
+    """
+
+    def __init__(self, registries: Registries, room_ttl: int) -> None:
+        kind = Kind[_KeyRecord]("sent", msgspec.json.encode, _decode_key, lambda _: min(room_ttl, _KEY_LASTS_MS))
+        self._records = Registry[_KeyRecord, Subscribers[_KeyRecord]](kind, registries)
+
+    async def room_of(self, key: str) -> str:
+        """The code of the room to which a key has been sent, or else empty."""
+        held = await self._records.read(f"claim:{key}")
+        return held.room if held else ""
+
+    async def send(self, key: str, old_room: str, room: str) -> bool:
+        """Sends a key to a room, unless it has been sent elsewhere since it was read, as by a second tab."""
+        sent = _KeyRecord(_KEY_FORMAT, room)
+
+        def rule(held: _KeyRecord | None, at: Moment) -> _KeyRecord | None:
+            return sent if (held.room if held else "") == old_room else held
+
+        return await self._records.change(f"claim:{key}", "quick_match", rule) is sent
 
 
 @dataclass(slots=True)
@@ -97,12 +135,9 @@ class Matchmaker:
         others = await self._first_seeks()
         own = subscribers.shown
         if own and peer in subscribers.players and any(self._may_take(own, each) for each in others):
-            try:
-                # If an opponent has come, the peer stays in the room. Otherwise it is charged for its next seek.
+            # If an opponent has come, the peer stays in the room. Otherwise it is charged for its next seek.
+            with suppress(Missing):
                 await self._rooms.change(live.code, "leave", withdraw, peer, lambda *_: ROOM_BYTES, leave_if_closed)
-            except Refused as refusal:
-                if refusal.code != Code.UNKNOWN_ROOM:
-                    raise
         if not (peer in subscribers.players and await self._resume(live.code, player)):
             await self.match(player, request)
 
@@ -110,26 +145,23 @@ class Matchmaker:
         """A seek may have been moved while its player's link was failing, so a room that is gone leads on."""
         try:
             await self._rooms.enter(code, "resume", player, resuming(player))
-        except Refused as refusal:
-            moved_to = await self._keys.room_of(player.key) if refusal.code == Code.UNKNOWN_ROOM else ""
+        except Missing:
+            moved_to = await self._keys.room_of(player.key)
             if not (moved_to and await self._resume(moved_to, player)):
                 raise
 
-    async def keep_merging(self) -> None:
+    async def merge_seeks(self) -> None:
         """Merges waiting seeks. Of two that may take each other, the later gives way, or one that is not listed."""
-        while True:
-            await asyncio.sleep(_LOOK_EVERY)
-            with suppress(Refused, StoreDown):
-                others = await self._first_seeks() if self._rooms.seeks() else []
-                for subscribers in self._rooms.seeks():
-                    own = subscribers.shown
-                    assert own
-                    is_seen = any(it.code == own.code for it in others)
-                    if any(
-                        self._may_take(own, it) and not (is_seen and _age(own) < _age(it) and self._may_take(it, own))
-                        for it in others
-                    ):
-                        subscribers.seek_again()
+        others = await self._first_seeks() if self._rooms.seeks() else []
+        for subscribers in self._rooms.seeks():
+            own = subscribers.shown
+            assert own
+            is_seen = any(it.code == own.code for it in others)
+            if any(
+                self._may_take(own, it) and not (is_seen and _age(own) < _age(it) and self._may_take(it, own))
+                for it in others
+            ):
+                subscribers.seek_again()
 
     async def _first_seeks(self) -> list[Room]:
         indexes: tuple[Index, ...] = ("seek", "behind")

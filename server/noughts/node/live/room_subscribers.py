@@ -10,8 +10,7 @@ from noughts.node.core.peer import Peer
 from noughts.node.core.subscribers import Later, Subscribers, Subscription
 from noughts.node.fair_queue import DEADLINE
 from noughts.node.quotas import kept_from_strangers
-from noughts.protocol.encoding import encode
-from noughts.protocol.replies import Departure, Joined, Left, StateFrame
+from noughts.protocol.replies import Departure, Joined, Left, StateFrame, encode
 from noughts.protocol.requests import QuickMatch
 from noughts.rooms import presence, seats
 from noughts.rooms.room import Room

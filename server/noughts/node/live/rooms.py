@@ -12,7 +12,7 @@ from noughts.node.core.registry import Registries, Registry, unchanged
 from noughts.node.core.subscribers import Later
 from noughts.node.live.room_subscribers import RoomSubscribers
 from noughts.node.telemetry.changes import ChangeLog
-from noughts.protocol.errors import Code, OtherKind, Refused
+from noughts.protocol.errors import Code, Missing, OtherKind, Refused
 from noughts.protocol.replies import State
 from noughts.rooms import arranged, deadlines, decide, matches, record, seats
 from noughts.rooms.room import Moment, Room
@@ -32,8 +32,8 @@ def index_of(room: Room) -> Index | None:
     return "timed" if room.arranged and deadlines.next_due(room, "") is not None else None
 
 
-def unknown_room() -> Refused:
-    return Refused(Code.UNKNOWN_ROOM, t("No room has that code. Check the code, or start a new room."))
+def unknown_room() -> Missing:
+    return Missing(Code.UNKNOWN_ROOM, t("No room has that code. Check the code, or start a new room."))
 
 
 class Rooms(Registry[Room, RoomSubscribers]):
@@ -114,12 +114,7 @@ class Rooms(Registry[Room, RoomSubscribers]):
         with self.containing(room.code):
             if rule(room, self.clock.moment()) is room:
                 return room
-        try:
-            return await self.change(room.code, event, rule)
-        except Refused as refusal:
-            if refusal.code != Code.UNKNOWN_ROOM:
-                raise
-            return None
+        return await self.change_if_there(room.code, event, rule)
 
     async def find_or_create(self, code: str, make: Callable[[Moment], Room]) -> Room | None:
         """Makes the room unless its code is in use. Gives the room that is there, or None for anything else."""
@@ -129,7 +124,7 @@ class Rooms(Registry[Room, RoomSubscribers]):
             except Refused as refusal:
                 if isinstance(refusal, OtherKind) or refusal.code == Code.UNREADABLE_ROOM:
                     return None
-                if refusal.code != Code.UNKNOWN_ROOM:
+                if not isinstance(refusal, Missing):
                     raise
         return room
 

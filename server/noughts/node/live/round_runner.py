@@ -15,7 +15,7 @@ from noughts.node.core.registry import Failed, Registry, unchanged
 from noughts.node.fair_queue import FairQueue
 from noughts.node.live.rooms import Rooms
 from noughts.node.live.tournament_subscribers import TournamentSubscribers
-from noughts.protocol.errors import Code, Refused
+from noughts.protocol.errors import Refused
 from noughts.rooms import matches
 from noughts.rooms.room import Room
 from noughts.store.base import StoreDown
@@ -43,6 +43,7 @@ class RoundRunner:
     ) -> None:
         self._code, self._subscribers, self._tournaments, self._rooms = code, subscribers, tournaments, rooms
         self._queue, self._spawn, self._passes = queue, spawn, Batcher(self._one_pass, spawn)
+        self._change = partial(tournaments.change_if_there, code)
         # The last round's rooms, as last seen.
         self._seen: dict[str, Room] = {}
         self._revised_at, self._is_running = 0, False
@@ -118,14 +119,6 @@ class RoundRunner:
         """Other nodes' updates come only while there are subscribers."""
         return self._subscribers.shown if self._subscribers else await self._change("presence", unchanged)
 
-    async def _change(self, event: str, rule: Rule[Tournament]) -> Tournament | None:
-        try:
-            return await self._tournaments.change(self._code, event, rule)
-        except Refused as refusal:
-            if refusal.code != Code.UNKNOWN_TOURNAMENT:
-                raise
-            return None
-
     async def _make_rooms(self, tournament: Tournament) -> Tournament | None:
         async def make(table: int, code: str) -> bool:
             """Whether the room under that code is this table's. After a first bug it is tried again at once."""
@@ -165,12 +158,9 @@ class RoundRunner:
 
     async def _collect(self, tournament: Tournament, games: Games) -> None:
         """A missing room counts as lost only if the tournament is as it was read: the store may have gone back."""
-        of_rooms_seen = {code: games[code] for code in self._seen}
-        has_new_results = rounds.collect(tournament, games) is not tournament
-        if has_new_results:
-            await self._change(
-                "collect", lambda it, at: rounds.collect(it, games if it == tournament else of_rooms_seen)
-            )
+        seen = {code: games[code] for code in self._seen}
+        if rounds.collect(tournament, games) is not tournament:
+            await self._change("collect", lambda it, at: rounds.collect(it, games if it == tournament else seen))
 
     async def _follow_room(self, tournament: Tournament, table: int) -> Room | None:
         """A pairing's room, once time, leavers and the host have had their effect on it. None if it is lost."""
@@ -187,7 +177,7 @@ class RoundRunner:
     # Work on the rooms of every round.
 
     async def _revise_rooms(self, tournament: Tournament) -> None:
-        """Gives them their players' latest names and keys."""
+        """Gives the rooms their players' latest names and keys."""
         due = [each for each in tournament.entrants if each.number in tournament.unrevised]
         numbers, rule = set(tournament.unrevised), partial(revisions.revise, tournament)
         await self._each_room(tournament, "revise", rule, lambda pairing: not numbers.isdisjoint(pairing.players))

@@ -8,8 +8,7 @@ from msgspec import Raw
 from noughts.node.core.clock import ServiceClock
 from noughts.node.core.peer import Peer
 from noughts.node.core.subscribers import AT_A_TIME, PAUSE, Later, Subscribers, Subscription
-from noughts.protocol.encoding import encode
-from noughts.protocol.replies import State
+from noughts.protocol.replies import State, encode
 from noughts.protocol.tournament_replies import Boards, Entered, LeftTournament, TournamentFrame
 from noughts.rooms.room import Room
 from noughts.tournaments import entrants

@@ -1,6 +1,5 @@
 """A node's live tournaments, each with its round runner."""
 
-import asyncio
 from collections.abc import Awaitable
 from contextlib import suppress
 from functools import partial
@@ -17,24 +16,24 @@ from noughts.node.live.rooms import Rooms
 from noughts.node.live.round_runner import RoundRunner
 from noughts.node.live.tournament_subscribers import TournamentSubscribers
 from noughts.node.telemetry.changes import ChangeLog
-from noughts.protocol.errors import Code, Refused
+from noughts.protocol.errors import Code, Missing, Refused
 from noughts.rooms.matches import KEPT_FOR_MS
-from noughts.store.base import Index, StoreDown
+from noughts.store.base import Index
 from noughts.tournaments import entrants, record
 from noughts.tournaments.tournament import Tournament
 from noughts.tournaments.view import finalize
 from noughts.words import t
 
 
-def unknown_tournament() -> Refused:
-    return Refused(Code.UNKNOWN_TOURNAMENT, t("No tournament has that code. Check the code with your host."))
+def unknown_tournament() -> Missing:
+    return Missing(Code.UNKNOWN_TOURNAMENT, t("No tournament has that code. Check the code with your host."))
 
 
 def index_of(tournament: Tournament) -> Index | None:
     return "unfinished" if tournament.is_deleting or tournament.unrevised else None
 
 
-_FINISH_EVERY, _FINISHED_AT_A_TIME = 15.0, 100
+_FINISHED_AT_A_TIME = 100
 _KIND = Kind[Tournament](
     name="tournament",
     encode=record.encode,
@@ -72,18 +71,15 @@ class Tournaments(Registry[Tournament, TournamentSubscribers]):
         self._changes.tournament(event, code, before, after)
 
     def run_pass(self, code: str) -> Awaitable[None]:
-        """Brings the tournament's rooms into line with it. With no subscriber here, it gets a runner for this pass."""
+        """Brings the tournament's rooms up to date with it. With no subscriber here, it gets a runner for this pass."""
         nobody = partial(TournamentSubscribers, code, partial(self._later, code), self.clock)
         return (self._runners.get(code) or self._new_runner(code, nobody())).run_pass()
 
-    async def keep_finishing(self) -> None:
-        """A deletion or an erasure must reach every room, even if its node died and nobody comes back."""
-        while True:
-            await asyncio.sleep(_FINISH_EVERY)
-            with suppress(StoreDown):
-                for code in await self._store.listed("unfinished", _FINISHED_AT_A_TIME):
-                    with suppress(Refused):
-                        await self.run_pass(code)
+    async def finish_changes(self) -> None:
+        """Takes a deletion or an erasure to every room, even if its node died and nobody comes back."""
+        for code in await self._store.listed("unfinished", _FINISHED_AT_A_TIME):
+            with suppress(Refused):
+                await self.run_pass(code)
 
     async def overrule(self, code: str, event: str, rule: Rule[Tournament]) -> None:
         """An admin's change, which is over when the rooms have followed."""

@@ -17,7 +17,7 @@ class AdminToken:
         self._guesses = PerAddress(settings.limits.admin_guesses_per_minute)
 
     def check(self, address: str, given: str) -> None:
-        """Raises Refused. Past the limit the right token is refused too, or a guesser could tell it from the rest."""
+        """Refuses a wrong token. Past the limit it refuses the right one too, or a guesser could tell it apart."""
         if not self._token:
             # Translators: this file speaks only to an admin.
             raise Refused(Code.NOT_AN_ADMIN, t("This server has no admin. Start it with --admin-token."))

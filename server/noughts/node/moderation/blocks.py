@@ -59,7 +59,7 @@ class Blocks:
             self._spawn(note())
 
     async def hash_of(self, address: str) -> str:
-        """The first node that needs the site's key makes it."""
+        """An address's keyed hash. The first node that needs the site's key makes it."""
         [key] = await self._keys.read() or await self._keys.change(
             lambda keys: keys or [_HashKey(self._clock.date() + _KEY_LASTS_MS, self._rng.randbytes(32))]
         )

@@ -1,10 +1,9 @@
 """A short list that all of a site's nodes share. It is one record, and each of its items expires by itself."""
 
-import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 import msgspec
 
@@ -14,7 +13,6 @@ from noughts.node.core.registry import Registries, Registry
 from noughts.node.core.subscribers import Subscribers
 from noughts.protocol.errors import Code, Refused
 from noughts.rooms.room import Moment
-from noughts.store.base import StoreDown
 from noughts.words import t
 
 FORMAT = 1
@@ -24,7 +22,7 @@ SWEEP_EVERY = 3600.0
 
 class Expiring(msgspec.Struct, frozen=True):
     until: int
-    """The date in ms."""
+    """The date at which the item expires, in ms."""
 
 
 Item = TypeVar("Item", bound=Expiring)
@@ -69,6 +67,10 @@ class StoredList(Generic[Item]):
 
         return await self._records.change(self._code, "change", changed) or []
 
+    async def sweep(self) -> None:
+        """Clears away the expired items, which count for nothing but stay in the record until it is next written."""
+        await self.change(list)
+
     def _current(self, items: list[Item]) -> list[Item]:
         date = self.clock.date()
         return [each for each in items if each.until > date]
@@ -87,12 +89,3 @@ class StoredList(Generic[Item]):
                 raise Refused(Code.UNAVAILABLE, t("This server is being upgraded. Try again shortly."))
             return self._decoder.decode(record.entries)
         return []
-
-
-async def keep_sweeping(*lists: StoredList[Any]) -> None:
-    """An expired item counts for nothing, but it stays in its record until that is next written."""
-    while True:
-        await asyncio.sleep(SWEEP_EVERY)
-        for each in lists:
-            with suppress(Refused, StoreDown):
-                await each.change(list)

@@ -36,7 +36,7 @@ class _Row(NamedTuple):
 
 
 def read_file(file: Path) -> tuple[str, ...]:
-    """Raises OSError, or ValueError with the line and the cause."""
+    """The entries of a file. Raises OSError, or ValueError with the line and the cause."""
     with file.open("rb") as source:
         data = source.read(_MOST_MEGABYTES * 10**6 + 1)
     if len(data) > _MOST_MEGABYTES * 10**6:

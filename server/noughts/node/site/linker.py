@@ -17,9 +17,9 @@ _COMMENT = re.compile(r"^ *(?://.*|/\*(?:[^*]|\*(?!/))*\*/)\n", re.MULTILINE)
 _LEFT_OVER = re.compile(r"^(?:import|export)\b.*", re.MULTILINE)
 
 
-def link(entry: str, read: Callable[[str], str]) -> str:
-    """Modules are named by their paths from the folder of `entry`."""
-    sources, wanted = dict[str, str](), [entry]
+def link(main: str, read: Callable[[str], str]) -> str:
+    """Modules are named by their paths from the folder of `main`."""
+    sources, wanted = dict[str, str](), [main]
     while wanted:
         if (name := wanted.pop()) not in sources:
             sources[name] = _COMMENT.sub("", read(name))

@@ -21,14 +21,13 @@ _INCLUDE = re.compile(r"<!--include ([\w./-]+)-->")
 _OPTIONAL = re.compile(r"<!--if (\w+)-->(.*?)<!--end-->", re.DOTALL)
 _INLINE = re.compile(r"<(script|style)>(.*?)</\1>", re.DOTALL)
 # A policy cannot name an IPv6 address.
-_NAMED_HOST = re.compile(r"https?://([a-z\d.\-]+(?::\d+)?)(?:/|$)", re.IGNORECASE)
 _NAMED_ORIGIN = re.compile(r"[a-z][a-z\d+.\-]*://[a-z\d.\-]+(:\d+)?")
 
 # The text for each `{name}` in a page. A part from `<!--if name-->` to `<!--end-->` is left out if that is empty.
 Blanks = tuple[tuple[str, str], ...]
 
 
-class Setting(NamedTuple):
+class Placement(NamedTuple):
     """Where a page is shown."""
 
     site: str
@@ -36,7 +35,7 @@ class Setting(NamedTuple):
     path: str | None
     """What follows `site` in the page's own address. None for a page that stands in for many."""
     depth: int
-    """How many folders below the front page."""
+    """How many folders the page is below the front page."""
     is_public_url: bool
     strangers: bool
     origins: tuple[str, ...]
@@ -44,14 +43,14 @@ class Setting(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def page(name: str, preview: Preview, setting: Setting, language: Language, blanks: Blanks = ()) -> File:
-    head = [f'<base href="{"../" * setting.depth or "./"}">', preview.tags(setting.site, setting.path)]
-    if setting.is_public_url:
-        head.append(f'<meta name="public-url" content="{escape(setting.site)}">')
-    if not setting.strangers:
+def page(name: str, preview: Preview, placement: Placement, language: Language, blanks: Blanks = ()) -> File:
+    head = [f'<base href="{"../" * placement.depth or "./"}">', preview.tags(placement.site, placement.path)]
+    if placement.is_public_url:
+        head.append(f'<meta name="public-url" content="{escape(placement.site)}">')
+    if not placement.strangers:
         head.append('<meta name="no-strangers" content="true">')
     text = _translated(name, language, blanks).replace("<!--head-->", "\n".join(head))
-    return File.of("html", text.encode(), {"Content-Security-Policy": _policy(name, setting), **VARY})
+    return File.of("html", text.encode(), {"Content-Security-Policy": _policy(name, placement), **VARY})
 
 
 @cache
@@ -88,13 +87,11 @@ def _inline_hashes(name: str) -> dict[str, str]:
     return {tag: f"'sha256-{base64.b64encode(digest).decode()}'" for tag, digest in digests.items()}
 
 
-def _policy(name: str, setting: Setting) -> str:
-    inline, host = _inline_hashes(name), _NAMED_HOST.match(setting.site)
-    # Before Safari 16, 'self' did not cover a WebSocket.
-    sockets = f" ws://{host[1]} wss://{host[1]}" if host else ""
-    framers = " ".join(filter(_NAMED_ORIGIN.fullmatch, setting.origins)) or "'none'"
+def _policy(name: str, placement: Placement) -> str:
+    inline = _inline_hashes(name)
+    framers = " ".join(filter(_NAMED_ORIGIN.fullmatch, placement.origins)) or "'none'"
     return (
         f"default-src 'none'; script-src 'self' {inline.get('script', '')}; style-src {inline['style']}; "
-        f"img-src 'self'; manifest-src 'self'; connect-src 'self'{sockets}; base-uri 'self'; form-action 'none'; "
+        f"img-src 'self'; manifest-src 'self'; connect-src 'self'; base-uri 'self'; form-action 'none'; "
         f"frame-ancestors {framers}"
     )

@@ -194,7 +194,7 @@ class Site:
     ) -> Response:
         depth, settings = min(request.path.partition("?")[0].count("/") - 1, _DEEPEST), self._settings
         site, is_public_url = self._site(request), bool(settings.public_url)
-        setting = pages.Setting(site, path, depth, is_public_url, settings.strangers, settings.origins)
+        placement = pages.Placement(site, path, depth, is_public_url, settings.strangers, settings.origins)
         language = preferred(request)
-        page = pages.page(name, preview or previews.of_site(language), setting, language, blanks)
+        page = pages.page(name, preview or previews.of_site(language), placement, language, blanks)
         return page.served(request, status)

@@ -26,6 +26,7 @@ from noughts.node.transport.framing import Closed, Event, Framer, Pong, ping_fra
 from noughts.node.transport.handshake import Handshake, RequestReader, usual_handshake
 from noughts.protocol.errors import Code
 from noughts.protocol.parsing import BadRequest, Rejected, read_request
+from noughts.protocol.requests import AnyRequest
 from noughts.words import t
 
 MAX_UNSENT = 256 * 1024
@@ -242,7 +243,7 @@ class Connection(asyncio.Protocol):
             self._shared.reception.metrics.dropped.labels("flood").inc()
             self.close("flood")
         elif isinstance(event, bytes):
-            request = read_request(event)
+            request: AnyRequest | Rejected = read_request(event)
             if retry_after and not isinstance(request, BadRequest):
                 too_many = t("That was too fast. Slow down, then try again.")
                 request = Rejected(Code.RATE_LIMITED, too_many, request.id, retry_after)

@@ -134,7 +134,7 @@ class Framer:
         self._ws.send_close(code, reason)
 
     def data_to_send(self) -> list[bytes]:
-        """An empty item means that nothing more will follow."""
+        """What the library has to send. An empty item means that nothing more will follow."""
         data = self._library.data_to_send() if self._library else []
         if self._is_between_frames():
             # The library's protocol is a reference cycle, which costs little to collect only while it is young.

@@ -14,7 +14,7 @@ class Listener:
         self._shared, self._connections = shared, shared.connections
 
     async def bind(self, host: str, port: int) -> int:
-        """Gives the port. Nothing is accepted until `start`."""
+        """Opens the listening socket, and gives its port. Nothing is accepted until `start`."""
         accept = partial(Connection, self._shared)
         serve = partial(asyncio.get_running_loop().create_server, accept, backlog=4096, start_serving=False)
         if host == "::" and socket.has_dualstack_ipv6():

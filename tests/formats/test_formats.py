@@ -14,7 +14,7 @@ from noughts.rooms import record as room_record
 from noughts.rooms.room import Room
 from noughts.tournaments import record as tournament_record
 from tests.harness.admin import PUBLIC, Admin
-from tests.harness.samples import SAMPLES, server_with
+from tests.harness.samples import SAMPLES, server_restored_from, server_with
 from tests.harness.terminal import terminal
 from tests.harness.tournaments import points, sit
 
@@ -117,6 +117,28 @@ async def test_an_idler_is_still_kept_from_the_one_whom_they_kept_waiting(lab, s
     idler, eve, stranger = [await lab.peer(server, "quick_match", address=f"10.0.0.{last}") for last in (5, 4, 6)]
     # The idler's seek is the oldest, and yet it waits behind.
     assert idler.room != eve.room == stranger.room
+
+
+async def test_a_backup_opens_with_its_arranged_match_its_result_and_its_links(lab, store):
+    server = await server_restored_from(lab, store, SAMPLES / "4/backup.gz", *PUBLIC)
+    admin = await Admin.on(lab, server)
+    players = [{"id": "member-1", "name": "Ann"}, {"id": "member-2", "name": "Bo 李"}]
+    match = await admin.do("arrange", players=players, reference="week 1")
+    assert (match["room"], match["players"][0]["token"]) == ("V4EPY8", "QeR0FOEukdC8K_JOvTcIFaiq")
+    ann = await lab.peer(server, "resume", room="V4EPY8", token="QeR0FOEukdC8K_JOvTcIFaiq")
+    await ann.do("resign")
+    results = (await admin.do("results"))["results"]
+    assert [(it["reference"], it["players"]["X"], it["link"].partition("&x=")[0]) for it in results] == [
+        ("week 1", players[0], "/review?moves=a1a2b1b2c1"),
+        ("week 1", players[1], "/review?moves=b2"),
+    ]
+
+    used, unused = "once-wpp7lt3jahplhzyjqms7o445", "once-d7km6tggo7by4ghjmqncxpsw"
+    assert await (await lab.peer(server)).refusal("resume", room="8X4Y6R", token=used) == "bad_token"
+    for link in ({"token": used, "nonce": "sample-nonce-of-a-device"}, {"token": unused}):
+        assert (await lab.peer(server, "resume", room="8X4Y6R", **link)).token == "sample-token-of-the-host"
+    host = await lab.peer(server, "enter_tournament", tournament="6HQD8Q", token="once-sc7cwun44z5qejyrmoriaqs6")
+    assert host.entry_token == "sample-token-of-a-teacher"
 
 
 async def test_both_saved_seats_of_one_device_open_and_play_on(lab):

@@ -1,5 +1,7 @@
 """The samples of what each release stored, in `tests/formats`."""
 
+import gzip
+import json
 import re
 import sqlite3
 import time
@@ -26,6 +28,17 @@ async def server_with(lab, store, dump, *options):
         await redis.call("SET", f"noughts:room:{{{code}}}", stamp.encode() + data, "EX", 600)
     await redis.call("HSET", "noughts:time", "now", now, "wall", wall)
     return await lab.server("--redis", redis.url, *options)
+
+
+async def server_restored_from(lab, store, backup, *options):
+    """A server on a backup, as if that had been taken a moment ago. A result's number is a date too, in µs."""
+    lines = gzip.decompress(backup.read_bytes())
+    age = time.time_ns() // 1_000_000 - json.loads(lines.splitlines()[0])["date"]
+    lines = re.sub(rb'(?<="expires":)\d+|(?<="result:)\d{13}', lambda date: b"%d" % (int(date[0]) + age), lines)
+    (file := lab.place()).write_bytes(gzip.compress(lines))
+    where = ("--redis", (await lab.redis()).url) if store == "redis" else ("--data", lab.place())
+    assert await (await lab.command("restore", file, *where)).finish() == 0
+    return await lab.server(*where, *options)
 
 
 def _postponed(record, ms):

@@ -9,7 +9,7 @@ import { probed } from "../lib/probe.js";
 // The game that is timed comes from 127.0.0.1.
 const FROM = "127.0.0.2";
 // The default of --megabytes-per-day, and the prices in the manual.
-const ALLOWANCE_BYTES = 250e6;
+const QUOTA_BYTES = 250e6;
 const PRICES = { create_tournament: 25_000, create: 4000, enter_tournament: 1000, rematch: 1000 };
 const PRICE_OF_A_TABLE = 4000;
 // Just within a socket's own rate.
@@ -58,23 +58,23 @@ export async function run(server, { trick, sockets, seconds }) {
   const links = await openLinks([server.address], sockets, { from: FROM, skim: trick === "coach" });
   return probed(server, async ([probesRoom]) => {
     const [replies, stopAt] = [{}, performance.now() + seconds * 1000];
-    let [paid, largestFrameBytes] = [0, 0];
+    let [charged, largestFrameBytes] = [0, 0];
     links[0].onFrame = (_, bytes) => (largestFrameBytes = Math.max(largestFrameBytes, bytes));
     async function ask(link, request) {
       if (performance.now() > stopAt) return { type: "error" };
       const reply = await link.ask(request);
       replies[reply.code ?? "done"] = (replies[reply.code ?? "done"] ?? 0) + 1;
       if (reply.type === "error") return reply;
-      paid += request.type === "start_round" ? reply.tournament.pairings.length * PRICE_OF_A_TABLE : (PRICES[request.type] ?? 0);
+      charged += request.type === "start_round" ? reply.tournament.pairings.length * PRICE_OF_A_TABLE : (PRICES[request.type] ?? 0);
       return reply;
     }
     const before = kept(server, probesRoom);
     await TRICKS[trick](links, ask, seconds);
     const after = kept(server, probesRoom);
-    // The allowance ends the load long before the day does. In its first day an address has it twice.
+    // The quota ends the load long before the day does. In its first day an address has it twice.
     const [added, unchecked] = [megabytes(before, after), megabytesADay(before, after)];
-    const inADay = (name) => Math.min(unchecked[name], paid ? (added[name] * 2 * ALLOWANCE_BYTES) / paid : Infinity);
+    const inADay = (name) => Math.min(unchecked[name], charged ? (added[name] * 2 * QUOTA_BYTES) / charged : Infinity);
     const overloaded = server.log().includes('"overloaded"');
-    return { replies, overloaded, largestFrameBytes, paidMB: paid / 1e6, ...added, storedMBADay: inADay("storedMB"), loggedMBADay: inADay("loggedMB") };
+    return { replies, overloaded, largestFrameBytes, chargedMB: charged / 1e6, ...added, storedMBADay: inADay("storedMB"), loggedMBADay: inADay("loggedMB") };
   });
 }

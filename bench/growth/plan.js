@@ -4,7 +4,7 @@ const FAR = { targets: ["noughts-redis"], sizes: [2, 20].map((redisMs) => ({ red
 const TRICKS = { rounds: 201, leavers: 201, renames: 250, rematches: 250, coach: 2400, pings: 2400 };
 
 export const plan = {
-  spectators: { targets: BOTH, sizes: [{ audience: 1000 }] },
+  spectators: { targets: BOTH, sizes: [{ spectators: 1000 }] },
   tournament: { targets: ["noughts-redis"], sizes: [20, 200].map((players) => ({ players, redisMs: 20 })) },
   home: FAR,
   crowd: FAR,

@@ -1,4 +1,4 @@
-// One room with an audience: the cost of each change there, and other rooms' latency with and without it.
+// One room with many spectators: the cost of each change there, and other rooms' latency with and without them.
 import { setTimeout as sleep } from "node:timers/promises";
 import { closeGames, openGames } from "../lib/game.js";
 import { medianOfTries } from "../lib/medians.js";
@@ -23,9 +23,9 @@ async function otherRooms(server, meanwhile) {
   return summariseRounds([round]);
 }
 
-async function compare(server, audience) {
+async function compare(server, spectators) {
   const alone = await otherRooms(server);
-  const room = await startThread("audience-worker.js", { address: server.address, audience });
+  const room = await startThread("spectators-worker.js", { address: server.address, spectators });
   try {
     const beside = await otherRooms(server, () => room.ask({ seconds: SECONDS, pauseMs: PAUSE_MS }));
     let changes;
@@ -42,7 +42,7 @@ async function compare(server, audience) {
   }
 }
 
-export async function run(server, { audience }) {
+export async function run(server, { spectators }) {
   await pacedRound(server);
-  return medianOfTries("p99Ratio", () => compare(server, audience));
+  return medianOfTries("p99Ratio", () => compare(server, spectators));
 }

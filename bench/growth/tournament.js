@@ -36,21 +36,21 @@ function checkPoints(entrants) {
   return points;
 }
 
-async function checkWall(wall, tables) {
-  const over = () => [...wall.values()].filter(({ game, result }) => game === 2 && result).length;
+async function checkBoards(boards, tables) {
+  const over = () => [...boards.values()].filter(({ game, result }) => game === 2 && result).length;
   await waitFor(WALL_WITHIN_SECONDS, () => over() === tables);
   if (over() !== tables) throw new Error(`the host saw ${over()} of ${tables} boards end`);
 }
 
 export async function run(server, { players }) {
   const sent = { frames: 0, frameKiB: 0 };
-  function hear(_, bytes) {
+  function receive(_, bytes) {
     sent.frames += 1;
     sent.frameKiB += bytes / 1024;
   }
   const readStore = storeCounter(server);
   const read = () => ({ ...readStore(), ...sent, cpuMs: server.usage().cpuSeconds * 1000 });
-  const entrants = Array.from({ length: players }, () => new Entrant(server.address, hear));
+  const entrants = Array.from({ length: players }, () => new Entrant(server.address, receive));
   const allSee = (test) => Promise.all(entrants.map(({ standings }) => standings.until(test)));
 
   async function stage(task) {
@@ -63,10 +63,10 @@ export async function run(server, { players }) {
     return { ms, ...sharedBy(1), perPlayer: sharedBy(players) };
   }
 
-  const [host, wall] = [new Link(server.address), new Map()];
+  const [host, boards] = [new Link(server.address), new Map()];
   host.onFrame = (frame, bytes) => {
-    hear(frame, bytes);
-    for (const board of frame.boards ?? []) wall.set(board.room, board);
+    receive(frame, bytes);
+    for (const board of frame.boards ?? []) boards.set(board.room, board);
   };
   const { code } = (await host.demand({ type: "create_tournament", boards: true })).tournament;
 
@@ -81,6 +81,6 @@ export async function run(server, { players }) {
     await Promise.all(entrants.map((each) => each.playBothGames()));
     await allSee(({ status }) => status === "between");
   });
-  await checkWall(wall, Math.ceil(players / 2));
+  await checkBoards(boards, Math.ceil(players / 2));
   return { redisRoundTripMs: server.redisRoundTripMs, points: checkPoints(entrants), entering, seating, playing };
 }

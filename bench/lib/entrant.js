@@ -22,7 +22,7 @@ export class Entrant {
   #seat;
   #link;
 
-  /** `onFrame` hears every frame on both sockets, and `options` are for both links. */
+  /** `onFrame` receives every frame on both sockets, and `options` are for both links. */
   constructor(address, onFrame, options) {
     [this.#address, this.#onFrame, this.#options] = [address, onFrame, options];
   }

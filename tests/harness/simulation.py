@@ -3,6 +3,9 @@
 import json
 from random import Random
 
+import pytest
+
+from noughts.protocol.errors import Refused
 from noughts.protocol.requests import Create
 from noughts.rooms import deadlines, decide, presence, record, seats
 from noughts.rooms.room import Moment
@@ -16,7 +19,7 @@ class Simulation:
     """People are known by their keys. Each is on a node of the same name."""
 
     def __init__(self, guest="bo", **options):
-        self.now, self.rng, self.live, self.room = 0, Random(0), {"ann", "bo", "cy", "crowd"}, None
+        self.now, self.rng, self.live, self.room = 0, Random(0), {"ann", "bo", "cy", "spectators"}, None
         self.stopped = {}
         self._store(presence.declare(seats.create("K7QF2M", Create(**options), "ann", self.at), "ann", ["ann"], 0))
         if guest and "bot" not in options:
@@ -24,7 +27,7 @@ class Simulation:
 
     @property
     def at(self):
-        return self.on("crowd")
+        return self.on("spectators")
 
     def on(self, node, waited=0):
         return Moment(self.now, self.now - waited, GRACE, node, self.live, self.stopped, self.rng)
@@ -57,7 +60,7 @@ class Simulation:
         self._store(presence.declare(self.room, who, [who] * online, 0))
 
     def watch(self, count):
-        self._store(presence.declare(self.room, "crowd", [], count))
+        self._store(presence.declare(self.room, "spectators", [], count))
 
     def do(self, who, kind, **fields):
         if kind == "leave":
@@ -68,3 +71,19 @@ class Simulation:
     def play(self, moves):
         for cell in moves.split():
             self.do(self.room.player(self.state.turn).key, "move", cell=cell)
+
+
+def refusal(room, who, kind, **fields):
+    with pytest.raises(Refused) as refused:
+        room.do(who, kind, **fields)
+    return refused.value.code
+
+
+def ending(room):
+    return room.state.result and (room.state.result.winner, room.state.result.reason)
+
+
+def finished(**options):
+    room = Simulation(**options)
+    room.do("bo", "resign")
+    return room

@@ -3,6 +3,8 @@
 import asyncio
 import gzip
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -168,3 +170,13 @@ async def test_a_backup_of_a_damaged_file_saves_the_rest_and_names_what_it_could
     assert await visitor.refusal("watch", room=peers[15].room) == "unreadable_room"
     assert (await lab.resumed(server, peers[0])).state["status"] == "waiting"
     assert not server.logged("store_down")
+
+
+async def test_a_copy_by_sqlite_itself_is_whole_while_the_server_runs(lab):
+    server = await lab.server()
+    x, o = await lab.pair(server)
+    await play(x, o, "b2 a1")
+    (folder := lab.place()).mkdir()
+    with closing(sqlite3.connect(server.data / "rooms.db")) as database:
+        database.execute(f"VACUUM INTO '{folder}/rooms.db'")
+    assert (await lab.resumed(await lab.server("--data", folder), x)).state["moves"] == ["b2", "a1"]

@@ -1,6 +1,7 @@
 """Personal links that work once."""
 
 import pytest
+import segno
 
 from tests.harness.admin import TOKEN
 from tests.harness.tournaments import gather
@@ -84,3 +85,14 @@ async def test_an_admins_link_works_once_and_ends_the_hosts_earlier_one(lab):
     assert found == ["bad_token", new["token"], "bad_token", new["token"]]
     stored = b"".join(file.read_bytes() for file in server.data.iterdir())
     assert not [each for each in (host.entry_token, old, new["key"], new["token"]) if each.encode() in stored]
+
+
+async def test_a_personal_links_qr_code_comes_over_the_socket_and_is_not_logged(lab):
+    server = await lab.server("--log-level", "debug")
+    ann = await lab.peer(server, "create")
+    rows = (await ann.do("qr_code", text=(link := f"{server.site}/r/{ann.room}#key={ann.token}")))["rows"]
+    assert [list(map(int, row)) for row in rows] == list(map(list, segno.make_qr(link, mask=2).matrix))
+    for text in ("", "x" * 301, f"{link} é"):
+        reply = await ann.ask("qr_code", text=text)
+        assert (reply["code"], ann.token in reply["message"]) == ("bad_request", False)
+    assert ann.token not in server.output

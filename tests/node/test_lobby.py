@@ -84,3 +84,25 @@ async def test_expired_rooms_leave_nothing_behind_and_those_still_there_are_told
 
     await eventually(empty)
     assert len(await redis.call("PUBSUB", "CHANNELS", "noughts:node:*")) == (store == "redis")
+
+
+async def test_seats_are_listed_as_they_are_now_and_only_for_their_tokens(lab, nodes):
+    x, o = await lab.pair(*nodes)
+    await o.do("rename", name=" Bob ")
+    await x.do("resign")
+    asked = [(o.room, o.token), (o.room, "t" * 22), ("222222", o.token), ("claim:", o.token)]
+    reply = await (await lab.peer(nodes[0])).do("list_seats", seats=[{"room": r, "token": t} for r, t in asked])
+    held, *gone = reply["seats"]
+    assert (held["seat"], held["state"]["status"], held["state"]["players"]["O"]["name"]) == (1, "finished", "Bob")
+    assert (gone, held["state"]["spectators"]) == ([None] * 3, 0)
+
+
+async def test_no_strangers_leaves_only_rooms_that_need_their_code(lab):
+    redis = await lab.redis()
+    await lab.peer(await lab.server("--redis", redis.url), "create", public=True)
+    server = await lab.server("--redis", redis.url, env={"NOUGHTS_NO_STRANGERS": "1"})
+    peer = await lab.peer(server)
+    assert [await peer.refusal("quick_match"), await peer.refusal("create", public=True)] == ["no_strangers"] * 2
+    listing = await peer.ask("list_rooms")
+    assert (listing["rooms"], listing["strangers"]) == ([], False)
+    await play(*await lab.pair(server), "b2")

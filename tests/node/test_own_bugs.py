@@ -148,8 +148,8 @@ async def test_a_failing_room_spoils_no_wall_and_its_round_can_be_ended(lab, pla
     # A seat that cannot even be read must not be said to be gone.
     listed = await host.ask("list_seats", seats=seats)
     assert listed["code"] == "unavailable" if place[0] == "record" else sum(map(bool, listed["seats"])) == 4
-    wall = await lab.peer(server, "watch_tournament", tournament=host.tournament["code"], boards=True)
-    assert other in [state["room"] for state in (await wall.frame(type="boards"))["boards"]]
+    projector = await lab.peer(server, "watch_tournament", tournament=host.tournament["code"], boards=True)
+    assert other in [state["room"] for state in (await projector.frame(type="boards"))["boards"]]
     assert (await host.do("end_round", round=1))["tournament"]["status"] == "between"
     assert server.logged("tournament_failed") == []
 

@@ -89,7 +89,7 @@ async def test_the_prices_cover_the_most_that_is_stored_and_logged(lab):
     host = await lab.peer(server, "create_tournament", title="😀" * 60, nicknames=True)
     code, made = host.tournament["code"], await growth()
     await host.do("new_host_key")
-    # It keeps 200 spent keys, of which those of entrants are paid for.
+    # It keeps 200 spent keys, of which those of entrants are charged for.
     assert made + 200 * await growth() <= TOURNAMENT_BYTES
     players = [await lab.peer(server, "enter_tournament", tournament=code, name=longest_name(4)) for _ in range(2)]
     for player in players:
@@ -128,12 +128,12 @@ async def test_a_tournament_has_a_cap_with_those_who_left_and_all_of_a_crowd_are
         await host.until_tournament(round=number, status="between")
     assert await players[0].refusal("enter_tournament", tournament=code, name="Ann") == "tournament_full"
 
-    crowd = players + [await lab.peer(server) for _ in range(90)]
-    await asyncio.gather(*(each.do("watch_tournament", tournament=code) for each in crowd[30:]))
-    await asyncio.gather(*(each.do("watch_tournament", tournament=code, boards=True) for each in crowd[:30]))
+    subscribers = players + [await lab.peer(server) for _ in range(90)]
+    await asyncio.gather(*(each.do("watch_tournament", tournament=code) for each in subscribers[30:]))
+    await asyncio.gather(*(each.do("watch_tournament", tournament=code, boards=True) for each in subscribers[:30]))
     await host.do("finish_tournament")
-    await asyncio.gather(*(each.until_tournament(status="finished") for each in crowd))
-    await asyncio.gather(*(each.frame(type="boards") for each in crowd[:30]))
+    await asyncio.gather(*(each.until_tournament(status="finished") for each in subscribers))
+    await asyncio.gather(*(each.frame(type="boards") for each in subscribers[:30]))
 
 
 async def test_a_seat_has_only_so_many_sockets_and_a_damaged_room_cannot_fill_the_log(lab):

@@ -81,3 +81,12 @@ async def test_no_command_uses_another_store_because_of_a_near_miss(lab, command
     assert await started.finish() == 2
     assert started.errors == "noughts_data is not a setting. Name it NOUGHTS_DATA, or unset it.\n"
     assert not (lab.folder / "data").exists()
+
+
+async def test_all_addresses_of_ipv6_include_those_of_ipv4(lab):
+    assert await (await lab.server("--host", "::")).health() == 200
+
+
+async def test_the_variable_that_kubernetes_sets_is_not_taken_for_a_port(lab):
+    command = await lab.command("serve", "--host", "no host", env={"NOUGHTS_PORT": "tcp://10.0.0.1:1234"})
+    assert (await command.finish(), "port 8765" in command.errors) == (1, True), command.errors

@@ -2,19 +2,9 @@ import pytest
 
 from noughts.protocol.errors import Refused
 from noughts.rooms.history import finished_games
-from tests.harness.simulation import GRACE, Simulation
+from tests.harness.simulation import GRACE, Simulation, ending, refusal
 
 CLOCK = {"initial": 10, "increment": 2}
-
-
-def refusal(room, who, kind, **fields):
-    with pytest.raises(Refused) as refused:
-        room.do(who, kind, **fields)
-    return refused.value.code
-
-
-def ending(room):
-    return room.state.result and (room.state.result.winner, room.state.result.reason)
 
 
 def test_the_first_error_that_fits_a_move_wins():
@@ -192,3 +182,11 @@ def test_a_finished_game_keeps_its_link_through_renames():
     first, second, third = finished_games(room.room)
     assert [first.link, second.link] == links
     assert (second.players["O"], third.players["X"]) == ("Anna", "Annie")
+
+
+def test_a_player_can_change_their_name_at_any_time():
+    room = Simulation(guest=None)
+    for name, step in [("A", lambda: room.join("bo")), ("B", lambda: room.do("bo", "resign")), ("C", lambda: None)]:
+        room.do("ann", "rename", name=name)
+        step()
+        assert room.state.players["X"].name == name

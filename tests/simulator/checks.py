@@ -17,7 +17,7 @@ COST_OF_A_FAULT = 1.0
 
 
 def unfair_charges(stage, table):
-    """In each turn a player pays for their own thinking, lag and dropped sockets, and under a second for a fault."""
+    """For each move a player is charged their own thinking, lag and dropped sockets, and under a second for a fault."""
     turns = {}
     for _, (at, room) in sorted(stage.writes[table.code].items()):
         if room.status != "waiting":

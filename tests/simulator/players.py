@@ -23,7 +23,7 @@ class Player:
     def __init__(self, stage, history, seen, is_impatient, after_acting):
         self.client, self._stage, self._history, self._seen = Client(), stage, history, seen
         self.own_time = []
-        """The spans of time that are this player's to pay for."""
+        """The spans of time for which this player is charged."""
         self.is_waiting_to_settle = False
         self._is_impatient, self._dropped_it, self._after_acting = is_impatient, False, after_acting
 

@@ -40,7 +40,7 @@ async def opened(kind, lab):
     async def open_as(name):
         made.append(kinds[kind]())
         updates = asyncio.Queue()
-        await made[-1].connect(lambda *heard: updates.put_nowait(heard))
+        await made[-1].connect(lambda *received: updates.put_nowait(received))
         await beat(made[-1], name, is_new=True)
         return made[-1], updates
 
@@ -204,11 +204,11 @@ async def test_a_scan_finds_every_record_in_pages(rooms):
 
 async def test_a_broadcast_reaches_every_node(opened, request):
     stores = [(await opened(name))[0] for name in (["one"] if "sqlite" in request.node.name else ["one", "two"])]
-    heard = asyncio.Queue()
+    received = asyncio.Queue()
     for store in stores:
-        store.on_broadcast = heard.put_nowait
+        store.on_broadcast = received.put_nowait
     assert await stores[0].broadcast(b"a b c") == len(stores)
-    assert [await heard.get() for _ in stores] == [b"a b c"] * len(stores)
+    assert [await received.get() for _ in stores] == [b"a b c"] * len(stores)
 
 
 async def test_a_closed_store_fails_at_once_and_has_its_rooms_when_it_is_back(rooms):

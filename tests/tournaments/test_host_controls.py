@@ -24,13 +24,13 @@ async def play_round(host, players, number):
 
 async def all_that_is_sent(lab, node, code, rooms):
     """To anyone who looks now."""
-    wall = await lab.peer(node, "watch_tournament", tournament=code, boards=True)
-    await wall.frame(type="boards")
+    projector = await lab.peer(node, "watch_tournament", tournament=code, boards=True)
+    await projector.frame(type="boards")
     watchers = [await lab.peer(node, "watch", room=room) for room in rooms]
     for each in watchers:
         await each.do("list_games")
     pages = [(await http(node.port, f"/r/{room}"))[2].decode() for room in rooms]
-    return json.dumps([each.frames for each in (wall, *watchers)]) + "".join(pages)
+    return json.dumps([each.frames for each in (projector, *watchers)]) + "".join(pages)
 
 
 async def test_with_nicknames_what_was_typed_is_only_in_the_hosts_report(lab, nodes):

@@ -19,14 +19,14 @@ MONTH = 30 * 86_400
 
 async def test_a_whole_tournament_and_its_report(lab, nodes):
     host, (ann, bo) = await gather(lab, nodes, ["Ann", "ann "], title="Year 5")
-    wall = await lab.peer(nodes[1], "watch_tournament", tournament=host.tournament["code"], boards=True)
+    projector = await lab.peer(nodes[1], "watch_tournament", tournament=host.tournament["code"], boards=True)
     await start(host, [ann, bo], 1)
     assert await host.refusal("start_round", round=1) == "stale"
     assert await host.refusal("start_round", round=2) == "game_in_progress"
-    assert await ann.refusal("end_round", round=1) == await wall.refusal("tournament_report") == "not_the_host"
+    assert await ann.refusal("end_round", round=1) == await projector.refusal("tournament_report") == "not_the_host"
     winner, loser = (ann, bo) if ann.mark == "X" else (bo, ann)
     await play_both(ann, bo, X_WINS, FAULTLESS)
-    standing = (await wall.until_tournament(status="between"))["players"]
+    standing = (await projector.until_tournament(status="between"))["players"]
     assert [(each["player"], each["points"], each["rank"]) for each in standing] == [
         (winner.player, 1.5, 1),
         (loser.player, 0.5, 2),
@@ -34,7 +34,7 @@ async def test_a_whole_tournament_and_its_report(lab, nodes):
     assert {each["name"] for each in standing} == {"Ann", "ann (2)"}
 
     def last_board():
-        return [frame for frame in wall.frames if frame["type"] == "boards"][-1]["boards"][-1]
+        return [frame for frame in projector.frames if frame["type"] == "boards"][-1]["boards"][-1]
 
     await eventually(lambda: last_board()["moves"] == FAULTLESS.split())
     await start(host, [ann, bo], 2, start={"moves": ["b2"]})
@@ -56,9 +56,9 @@ async def test_a_whole_tournament_and_its_report(lab, nodes):
     ]
     assert {each["kind"] for each in report["positions"]} == {"missed_block", "missed_fork", "allowed_fork"}
     secrets = [host.entry_token, ann.entry_token, bo.entry_token, "mistake"]
-    assert not any(secret in json.dumps(wall.frames) for secret in secrets)
+    assert not any(secret in json.dumps(projector.frames) for secret in secrets)
     assert not any(frame["type"] == "boards" for frame in ann.frames)
-    assert (await wall.ask("list_rooms"))["rooms"] == []
+    assert (await projector.ask("list_rooms"))["rooms"] == []
 
 
 @on_virtual_nodes(grace=0.2)
@@ -198,10 +198,10 @@ async def test_a_projector_sees_the_last_move_though_another_node_collects_the_r
         await start(host, [ann, bo], number)
         # The two nodes' passes take turns, and each pause lets a different one see the result first.
         await asyncio.sleep(0.25)
-        wall = await lab.peer(two, "watch_tournament", tournament=host.tournament["code"], boards=True)
+        projector = await lab.peer(two, "watch_tournament", tournament=host.tournament["code"], boards=True)
         await play_both(ann, bo, X_WINS, X_WINS[:-3])
         await asyncio.sleep(pause)
         await (ann if ann.state["players"]["X"]["name"] == "Ann" else bo).do("move", cell="a1")
         await asyncio.sleep(2)
-        assert [frame for frame in wall.frames if frame["type"] == "boards"][-1]["boards"][0]["result"]
-        wall.drop()
+        assert [frame for frame in projector.frames if frame["type"] == "boards"][-1]["boards"][0]["result"]
+        projector.drop()

@@ -33,3 +33,9 @@ async def test_comments_on_lines_of_their_own_are_left_out_and_code_beside_one_s
     )
     script = link("main.js", lambda _: "\n".join(lines))
     assert ("Gone" in script, await node("-e", script)) == (False, "//\n")
+
+
+def test_a_module_that_cannot_be_joined_to_the_others_is_named():
+    sources = {"main.js": 'import { a } from "./a.js";\n', "a.js": "export default 1;\n"}
+    with pytest.raises(ValueError, match=r"a\.js .*export default"):
+        link("main.js", sources.__getitem__)

@@ -6,15 +6,15 @@ import * as adapter from "../adapters/noughts.js";
 import { CONNECTING, DRAW, openGame, playMove } from "./game.js";
 import { inParallel, repeatFor } from "./loops.js";
 
-const { address, audience } = workerData;
+const { address, spectators } = workerData;
 const game = await openGame({ adapter, address });
-const crowd = await inParallel(audience, CONNECTING, () => adapter.watch(address, game[0].ticket));
+const watchers = await inParallel(spectators, CONNECTING, () => adapter.watch(address, game[0].ticket));
 const allSee = (seats, test) => Promise.all(seats.map(({ view }) => view.until(test)));
-const crowdCatchesUp = () => allSee(crowd, ({ version }) => version >= game[0].view.state.version);
+const watchersCatchUp = () => allSee(watchers, ({ version }) => version >= game[0].view.state.version);
 
-/** Nine moves and the two requests of a rematch. With no pause, each waits for the crowd, so none is skipped. */
+/** Nine moves and the two requests of a rematch. With no pause, each waits for the spectators, so none is skipped. */
 async function playOnce(pauseMs) {
-  const between = () => (pauseMs ? sleep(pauseMs) : crowdCatchesUp());
+  const between = () => (pauseMs ? sleep(pauseMs) : watchersCatchUp());
   for (const index of DRAW.keys()) {
     await between();
     await playMove(game, index);
@@ -32,6 +32,6 @@ parentPort.postMessage(null);
 for (;;) {
   const [{ seconds, pauseMs }] = await once(parentPort, "message");
   const games = await repeatFor(seconds, () => playOnce(pauseMs));
-  await crowdCatchesUp();
+  await watchersCatchUp();
   parentPort.postMessage(games.length * (DRAW.length + 2));
 }

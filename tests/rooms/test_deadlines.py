@@ -1,14 +1,10 @@
-"""Nobody forfeits on the other's turn, and nobody can hold a stranger hostage or pester them."""
+"""Nobody forfeits on the other's turn, and nobody can hold a stranger hostage."""
 
 import pytest
 
-from tests.harness.simulation import GRACE, Simulation
+from tests.harness.simulation import GRACE, Simulation, ending
 
 CLOCK = {"initial": 10}
-
-
-def ending(room):
-    return room.state.result and (room.state.result.winner, room.state.result.reason)
 
 
 def reload(room, who, taking=500):
@@ -101,52 +97,3 @@ def test_a_stopped_node_is_not_charged_to_the_time_for_a_move():
     room.wait(4000)
     room.move_to("other", "ann")
     assert room.state.move_due == 4000 + 3 * GRACE
-
-
-def declined():
-    room = Simulation()
-    for who, kind in [("ann", "resign"), ("ann", "rematch"), ("bo", "decline_rematch")]:
-        room.do(who, kind)
-    return room
-
-
-def test_a_declined_rematch_cannot_be_offered_again_for_a_minute():
-    room = declined()
-    room.wait(59_999)
-    before = room.state
-    room.do("ann", "rematch")
-    assert room.state == before
-    room.wait(1)
-    room.do("ann", "rematch")
-    assert room.state.rematch_offer == "X"
-
-
-def test_but_the_others_offer_can_be_accepted():
-    room = declined()
-    room.do("bo", "rematch")
-    room.do("ann", "rematch")
-    assert room.state.game == 2
-
-
-def test_a_rematch_offer_stands_only_while_its_maker_is_there():
-    room = Simulation()
-    room.do("ann", "resign")
-    room.do("ann", "rematch")
-    room.connect("ann", False)
-    assert room.state.rematch_offer is None
-    room.connect("ann")
-    assert room.state.rematch_offer == "X"
-    room.connect("ann", False)
-    room.do("bo", "rematch")
-    room.wait(GRACE * 2)
-    assert (room.state.game, room.state.rematch_offer) == (1, "O")
-    room.connect("ann")
-    assert (room.state.game, room.state.status) == (2, "playing")
-
-
-def test_a_player_can_change_their_name_at_any_time():
-    room = Simulation(guest=None)
-    for name, step in [("A", lambda: room.join("bo")), ("B", lambda: room.do("bo", "resign")), ("C", lambda: None)]:
-        room.do("ann", "rename", name=name)
-        step()
-        assert room.state.players["X"].name == name

@@ -1,19 +1,16 @@
-"""What a node meets on a public server: proxies, crowds behind one address, and odd requests."""
+"""What a node meets on a public server: proxies, many people behind one address, and odd requests."""
 
 import asyncio
 import gzip
 import re
-import sqlite3
-from contextlib import closing
 from ipaddress import ip_network
 
 import pytest
 from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
 
-from noughts.node.site.linker import link
 from noughts.node.transport.admission import client_address
-from tests.harness.peer import Peer, play
+from tests.harness.peer import Peer
 from tests.harness.processes import eventually, http
 
 HANDSHAKE = "Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: " + "A" * 22
@@ -57,17 +54,6 @@ async def test_the_public_url_gives_the_origin_the_links_and_the_qr_code(lab):
         assert (status, advice in line) == (2, True)
 
 
-async def test_no_strangers_leaves_only_rooms_that_need_their_code(lab):
-    redis = await lab.redis()
-    await lab.peer(await lab.server("--redis", redis.url), "create", public=True)
-    server = await lab.server("--redis", redis.url, env={"NOUGHTS_NO_STRANGERS": "1"})
-    peer = await lab.peer(server)
-    assert [await peer.refusal("quick_match"), await peer.refusal("create", public=True)] == ["no_strangers"] * 2
-    listing = await peer.ask("list_rooms")
-    assert (listing["rooms"], listing["strangers"]) == ([], False)
-    await play(*await lab.pair(server), "b2")
-
-
 async def test_600_pages_load_whole_at_once_from_one_address(lab):
     server = await lab.server()
     room = (await lab.peer(server, "create")).room
@@ -96,7 +82,6 @@ async def test_a_post_with_a_body_is_told_no(server, body):
 async def test_a_page_is_compressed_only_if_that_is_wanted(server, accepted, encoding):
     headers = (await http(server.port, "/", headers=[f"Accept-Encoding: {accepted}"]))[1]
     assert (headers.get("content-encoding"), headers["date"][-4:]) == (encoding, " GMT")
-    assert f"ws://{server.address} " in headers["content-security-policy"]
 
 
 async def test_the_metrics_have_one_spelling_and_qr_codes_a_limit(lab):
@@ -120,28 +105,3 @@ async def test_a_crowd_that_a_proxy_makes_into_one_address_is_logged_with_the_cu
             await connect(f"ws://{server.address}/ws", proxy=None)
     [refusal] = await eventually(lambda: server.logged("handshake_refused"))
     assert "--trusted-proxy" in refusal["cure"]
-
-
-async def test_all_addresses_of_ipv6_include_those_of_ipv4(lab):
-    assert await (await lab.server("--host", "::")).health() == 200
-
-
-async def test_the_variable_that_kubernetes_sets_is_not_taken_for_a_port(lab):
-    command = await lab.command("serve", "--host", "no host", env={"NOUGHTS_PORT": "tcp://10.0.0.1:1234"})
-    assert (await command.finish(), "port 8765" in command.errors) == (1, True), command.errors
-
-
-async def test_the_documented_backup_is_whole_while_the_server_runs(lab):
-    server = await lab.server()
-    x, o = await lab.pair(server)
-    await play(x, o, "b2 a1")
-    (folder := lab.place()).mkdir()
-    with closing(sqlite3.connect(server.data / "rooms.db")) as database:
-        database.execute(f"VACUUM INTO '{folder}/rooms.db'")
-    assert (await lab.resumed(await lab.server("--data", folder), x)).state["moves"] == ["b2", "a1"]
-
-
-def test_a_module_that_cannot_be_joined_to_the_others_is_named():
-    sources = {"main.js": 'import { a } from "./a.js";\n', "a.js": "export default 1;\n"}
-    with pytest.raises(ValueError, match=r"a\.js .*export default"):
-        link("main.js", sources.__getitem__)

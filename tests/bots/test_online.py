@@ -6,6 +6,7 @@ import signal
 
 import pytest
 
+from tests.harness.admin import TOKEN
 from tests.harness.processes import ROOT
 from tests.harness.terminal import terminal
 
@@ -71,6 +72,13 @@ async def test_a_host_that_can_never_work_says_so_at_once(lab, server):
     private = await lab.server("--no-strangers")
     _, said = await lab.failure("bot", "host", FIRST, "--server", private.address)
     assert ("no public rooms" in said, "noughts bot join" in said) == (True, True)
+
+
+async def test_a_host_that_is_blocked_stops_with_the_reason(lab):
+    server = await lab.server("--admin-token", TOKEN)
+    host = await lab.command("bot", "host", FIRST, "--server", server.address)
+    await (await lab.peer(server)).do("admin_block", admin_token=TOKEN, code=await open_room(host), seat=0)
+    assert (await host.finish(), "may not play strangers" in host.errors) == (1, True)
 
 
 async def test_a_bot_joins_by_link_and_plays_rematches_until_the_opponent_leaves(lab, server):

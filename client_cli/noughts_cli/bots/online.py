@@ -17,6 +17,7 @@ from noughts_cli.bots.players import Bot
 from noughts_cli.bots.process import FileBot
 from noughts_cli.bots.room import play_room
 from noughts_cli.client import Client, Refused, Tournament, Unreachable
+from noughts_cli.client.connection import TEMPORARY
 from noughts_cli.client.tournament import tournament_instead
 from noughts_cli.errors import Problem, for_a_command
 from noughts_cli.present.output import say
@@ -83,7 +84,7 @@ async def _open_room(client: Client, name: str) -> None:
             await client.create(name=name, mark="random", public=True, program=True)
             return
         except (Refused, Unreachable) as error:
-            if isinstance(error, Refused) and error.code in (Code.BAD_REQUEST, Code.NO_STRANGERS):
+            if isinstance(error, Refused) and error.code not in TEMPORARY:
                 raise
             if for_a_command(error) != told:
                 told = for_a_command(error)

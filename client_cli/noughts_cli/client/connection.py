@@ -27,7 +27,8 @@ _FIRST_TRY, _LONGEST_TRY = 2.0, 16.0
 # A quiet socket is pinged. Its answer is late after the second figure, and counts as lost after as long again.
 _PATIENT, _ON_THE_CLOCK = (2.5, 1.5), (1.0, 1.0)
 _SILENT_FOR_GOOD = 12.0
-_PASSING = (Code.UNAVAILABLE, Code.RATE_LIMITED)
+TEMPORARY = (Code.UNAVAILABLE, Code.RATE_LIMITED)
+"""The refusals that may pass by themselves. They say nothing of what became of an earlier try."""
 
 
 def new_token() -> str:
@@ -212,7 +213,7 @@ class Connection:
             self._fire(Event.WORKS if frame["healthy"] else Event.STRUGGLES)
         elif kind == "error" and frame.get("id") is None and self._place.is_seeking:
             # The server has failed to move the seek, which may now be in no room.
-            if frame["code"] in _PASSING:
+            if frame["code"] in TEMPORARY:
                 socket.abort()
             else:
                 self._drop_socket()
@@ -282,7 +283,7 @@ class Connection:
                     await socket.ask(request)
                 return
             except Refused as refusal:
-                if refusal.code not in _PASSING or self.phase is Phase.ENTERING:
+                if refusal.code not in TEMPORARY or self.phase is Phase.ENTERING:
                     raise
             except TimeoutError:
                 limit = min(limit * 2, _LONGEST_TRY)

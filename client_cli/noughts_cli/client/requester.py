@@ -13,7 +13,7 @@ from typing import Any, Generic, TypeVar
 
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.names import printable
-from noughts_cli.client.connection import Connection, Place
+from noughts_cli.client.connection import TEMPORARY, Connection, Place
 from noughts_cli.client.phases import Phase
 from noughts_cli.client.socket import Frame
 from noughts_cli.errors import Unreachable
@@ -26,7 +26,7 @@ _MAX_UNAVAILABLE, _SWITCH_WITHIN = 4, 4.0
 # An opponent who keeps changing the room must not hold a request up for ever.
 _MAX_RACES = 5
 # These say nothing of what became of an earlier frame.
-_INCONCLUSIVE = (Code.UNAVAILABLE, Code.RATE_LIMITED, Code.NOT_IN_ROOM)
+_INCONCLUSIVE = (*TEMPORARY, Code.NOT_IN_ROOM)
 _NO_CONNECTION = "The connection was down."
 
 

@@ -15,7 +15,7 @@ from noughts.protocol.tournament_replies import Pairing, Report, Standing
 from noughts_cli.address import Address
 from noughts_cli.client.arguments import Clock, Position, control_of, key_in, position_of
 from noughts_cli.client.base import BaseClient
-from noughts_cli.client.connection import Place, new_token
+from noughts_cli.client.connection import TEMPORARY, Place, new_token
 from noughts_cli.client.room import Client
 from noughts_cli.client.socket import Frame
 from noughts_cli.client.tournament_changes import TOURNAMENT_CHANGES
@@ -308,7 +308,7 @@ class Tournament(BaseClient[TournamentPlace]):
             except Refused as refusal:
                 if refusal.code in _LOST:
                     break
-                if refusal.code not in (Code.UNAVAILABLE, Code.RATE_LIMITED):
+                if refusal.code not in TEMPORARY:
                     raise
             except Unreachable:
                 pass

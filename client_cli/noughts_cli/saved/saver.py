@@ -15,7 +15,7 @@ from noughts.protocol.names import ANONYMOUS
 from noughts.protocol.replies import HeldPlace, HeldSeat
 from noughts_cli.address import Address
 from noughts_cli.client import Client, Ticket
-from noughts_cli.client.connection import new_token
+from noughts_cli.client.connection import TEMPORARY, new_token
 from noughts_cli.client.socket import list_held
 from noughts_cli.errors import Unreachable
 from noughts_cli.saved import files, records
@@ -24,8 +24,6 @@ from noughts_cli.saved.records import Join, Saved, SavedPlace, SavedRequest, Sav
 
 T = TypeVar("T")
 
-# These say nothing of whether this try, or an earlier one, has taken the seat.
-_INCONCLUSIVE = (Code.UNAVAILABLE, Code.RATE_LIMITED)
 # More would not fit in one request.
 _MOST_ASKED = 30
 # The seconds for which the menu waits for a server.
@@ -77,7 +75,7 @@ class Saver:
         try:
             await request.send(client, token)
         except Refused as refusal:
-            if refusal.code not in _INCONCLUSIVE:
+            if refusal.code not in TEMPORARY:
                 self.let_go(for_good=not (sent_before and refusal.code == Code.UNKNOWN_ROOM))
             raise
 

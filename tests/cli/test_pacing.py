@@ -140,3 +140,44 @@ def test_a_move_waits_for_the_store_within_the_clients_patience(options, waits):
                 assert moving.exception().code == "unavailable"
 
     on_virtual_time(play)
+
+
+@pytest.mark.parametrize("way", ["create", "join"])
+@pytest.mark.parametrize(("options", "waits"), [({}, True), ({"patience": 20}, False), ({"pace": False}, False)])
+def test_entering_waits_for_the_store_and_takes_one_seat(way, options, waits):
+    async def play(scene):
+        master, arguments = scene.cluster.master, [(await scene.bo.create()).room] if way == "join" else []
+
+        def fail_once_it_is_stored(*write):
+            if any(player and player.name == "Di" for room in scene.rooms.values() for player in room.players.values()):
+                scene.cluster.on_write, master.is_up = lambda *write: None, False
+                master.reset_links("connection closed")
+
+        async with Client(**options) as client:
+            scene.cluster.on_write = fail_once_it_is_stored
+            entering = asyncio.create_task(getattr(client, way)(*arguments, name="Di"))
+            await asyncio.sleep(40)
+            assert (master.is_up, entering.done()) == (False, not waits)
+            master.is_up = True
+            if waits:
+                state = await entering
+                assert (list(scene.rooms), state.players[client.mark].name) == ([state.room], "Di")
+            else:
+                assert entering.exception().code == "unavailable"
+
+    on_virtual_time(play)
+
+
+def test_a_client_that_is_closed_while_it_waits_for_the_store_asks_no_more():
+    async def play(scene):
+        scene.cluster.master.is_up = False
+        creating = asyncio.create_task(scene.cy.create())
+        await asyncio.sleep(20)
+        dialled, dial = [], scene.link.create_connection
+        scene.link.create_connection = lambda *arguments, **options: dialled.append(1) or dial(*arguments, **options)
+        await scene.cy.close()
+        with pytest.raises(Unreachable, match="closed"):
+            await creating
+        assert not dialled
+
+    on_virtual_time(play)

@@ -4,6 +4,7 @@ While the socket is slow or lost, one task looks for another, which replaces the
 """
 
 import asyncio
+import math
 import random
 import secrets
 from abc import ABC, abstractmethod
@@ -118,8 +119,11 @@ class Connection:
                 self._socket = await self._dial()
             return self._socket
 
-    async def enter(self, request: Frame) -> None:
-        """Sends a request to enter, which must be safe to repeat. Raises Refused or Unreachable."""
+    async def enter(self, request: Frame, longest_outage: float) -> None:
+        """Sends a request to enter, which must be safe to repeat. Raises Refused or Unreachable.
+
+        While the server cannot save, it tries again for `longest_outage` seconds.
+        """
         while self.phase is Phase.ENTERING:
             await self.next_change()
         if self.is_inside:
@@ -128,7 +132,7 @@ class Connection:
         self._fire(Event.ENTER)
         try:
             await self.socket()
-            await self._get_in(request, reuse=True)
+            await self._get_in(request, self._socket, longest_outage)
         except BaseException as error:
             # After anything but a plain no, this socket may be inside after all, or be on a failing node.
             if not isinstance(error, Refused) or error.code == Code.UNAVAILABLE:
@@ -253,7 +257,7 @@ class Connection:
     async def _reconnect(self, request: Frame | None = None) -> None:
         request = request or self._place.request_to_return()
         try:
-            await self._get_in(request, reuse=False)
+            await self._get_in(request)
         except Refused as refusal:
             if another := self._place.another_way_in(request, refusal):
                 await self._reconnect(another)
@@ -265,11 +269,11 @@ class Connection:
             self._place.ended = str(error)
             self._fire(Event.TIMED_OUT)
 
-    async def _get_in(self, request: Frame, reuse: bool) -> None:
+    async def _get_in(self, request: Frame, socket: Socket | None = None, longest_outage: float = math.inf) -> None:
         """Sends the request on one socket after another, until it is let in or gets a refusal that will last."""
         clock, pause, limit = asyncio.get_running_loop().time, _FIRST_PAUSE, _FIRST_TRY + 4 * self._round_trip
-        socket = self._socket if reuse else None
-        while self.phase is not Phase.OUTSIDE:
+        is_entering, outage = self.phase is Phase.ENTERING, None
+        while True:
             if socket is None:
                 pause = min(pause, _LONGEST_PAUSE.get(self.phase, _USUAL_LONGEST_PAUSE))
                 # Everyone who was on a node that died comes back at once, so spread them out.
@@ -277,13 +281,17 @@ class Connection:
                     async with asyncio.timeout(random.uniform(0, pause)):
                         await self.next_change()
                 pause *= 2
+            if self.phase is Phase.OUTSIDE:
+                raise Unreachable("The client was closed before the server answered.")
             try:
                 async with asyncio.timeout(limit):
                     socket = socket or await self._dial()
                     await socket.ask(request)
                 return
             except Refused as refusal:
-                if refusal.code not in TEMPORARY or self.phase is Phase.ENTERING:
+                if is_entering and refusal.code == Code.UNAVAILABLE:
+                    outage = refusal
+                elif is_entering or refusal.code not in TEMPORARY:
                     raise
             except TimeoutError:
                 limit = min(limit * 2, _LONGEST_TRY)
@@ -292,13 +300,14 @@ class Connection:
             finally:
                 if socket and socket is not self._socket:
                     socket.abort()
-            if reuse:
+            if is_entering:
                 self._drop_socket()
                 self._announce()
             socket = None
+            if outage and clock() > self._phase_since + min(longest_outage, self._patience):
+                raise outage
             if self.phase is not Phase.SWITCHING and clock() > self._phase_since + self._patience:
                 raise Unreachable(f"The server at {self._address} has not come back. {self._place.HOW_TO_RETURN}")
-        raise Unreachable("The client was closed before the server answered.")
 
 
 async def _answered(asking: Coroutine[None, None, Frame]) -> None:

@@ -83,7 +83,7 @@ class Requester:
         began = _now()
         while True:
             try:
-                return await self._connection.enter(request)
+                return await self._connection.enter(request, max(self._longest_wait, _SWITCH_WITHIN))
             except Refused as refusal:
                 if not await self._waits_out(refusal, began):
                     raise

@@ -89,7 +89,7 @@ class Cup:
         if self._rng.random() < 0.2:
             # As from a second tab that has yet to hear of the round.
             with suppress(Refused, Unreachable):
-                await host._requester.query({"type": "start_round", "round": self.ledger.rounds_started})
+                await host._query("start_round", round=self.ledger.rounds_started)
         self._tally["rounds"] += 1
 
     async def _play(self, player):

@@ -1,4 +1,4 @@
-"""Asks a server for what only whoever runs it may. Of `Admin`, only `arrange` and `results` are public API."""
+"""The client for whoever runs a server. Of `Admin`, only `arrange` and `results` are public API."""
 
 import asyncio
 import math
@@ -13,6 +13,7 @@ from noughts.protocol.admin import LONGEST_WAIT, Arranged, Block, Blocks, Closed
 from noughts.protocol.errors import Code, Refused
 from noughts_cli.address import Address
 from noughts_cli.client.arguments import Clock, Position, control_of, position_of
+from noughts_cli.client.dialling import dial
 from noughts_cli.client.socket import Frame, Socket
 from noughts_cli.errors import Unreachable, for_a_command
 
@@ -49,7 +50,7 @@ class Erasing:
     cursor: int = 0
     is_done: bool = False
     lost_a_page: bool = False
-    """What such a page erased is not there to be found when it is asked for again."""
+    """Whether a page went unanswered. What it erased is not there to be found when it is asked for again."""
 
 
 def read(frame: Frame, kind: type[Reply]) -> Reply:
@@ -60,10 +61,10 @@ def read(frame: Frame, kind: type[Reply]) -> Reply:
 
 
 class Admin:
-    """Use it with `async with`. It dials whenever it has no socket, and raises Refused or Unreachable."""
+    """An admin's client, for `async with`. It dials whenever it has no socket, and raises Refused or Unreachable."""
 
     def __init__(self, server: str | None, token: str) -> None:
-        """Another machine is reached with TLS, unless `server` begins with http:// or ws://."""
+        # Another machine is reached with TLS, unless `server` begins with http:// or ws://.
         self.address, self._token = Address.read(server), token
         self._assumes_tls = not (self.address.is_local or "://" in str(server))
         if self._assumes_tls:
@@ -78,7 +79,7 @@ class Admin:
     async def __aexit__(self, *error: object) -> None:
         for each in (self, *self._readers):
             if each._socket:
-                await each._socket.close()
+                await each._socket.aclose()
 
     async def arrange(
         self,
@@ -126,7 +127,7 @@ class Admin:
             after = page.cursor
 
     async def _insist(self, request: Frame, patience: float) -> Frame:
-        """For a request that is safe to repeat. A server that has never been reached is more likely a wrong address."""
+        """Repeats a request that is safe to repeat, unless the server was never reached: its address may be wrong."""
         give_up_at = asyncio.get_running_loop().time() + patience
         while True:
             try:
@@ -158,7 +159,7 @@ class Admin:
         return read(await self._change(doubt, type="admin_host", code=code), HostKey)
 
     async def erase_page(self, erasing: Erasing) -> None:
-        """A page is safe to repeat, so this outlasts a restart of the node or the store."""
+        """Erases the next page. That is safe to repeat, so this outlasts a restart of the node or the store."""
         request = {"type": "admin_erase", "name": erasing.name, "code": erasing.code, "dry_run": erasing.dry_run}
         clock = asyncio.get_running_loop().time
         began = clock()
@@ -182,7 +183,7 @@ class Admin:
         erasing.cursor, erasing.is_done = page.cursor, page.cursor == 0
 
     async def _change(self, doubt: str, **request: object) -> Frame:
-        """Never sent twice: the second could block someone else, or be refused because the first had worked."""
+        """Sends a change only once. A second could block someone else, or be refused because the first had worked."""
         try:
             return await self._ask(request, _CHANGE_WITHIN)
         except InDoubt as error:
@@ -192,14 +193,12 @@ class Admin:
             raise
 
     async def _ask(self, request: Frame, within: float) -> Frame:
-        """One that came too soon was not carried out, and is sent again when the server says."""
+        """The reply. A request that came too soon was not carried out, and is sent again when the server says."""
         while True:
             socket = await self._open_socket()
             try:
-                async with asyncio.timeout(within):
-                    return await socket.ask({**request, "admin_token": self._token})
-            except (TimeoutError, Unreachable):
-                socket.abort()
+                return await socket.ask({**request, "admin_token": self._token}, within)
+            except Unreachable:
                 raise InDoubt(f"No answer came from {self.address}.") from None
             except Refused as refusal:
                 if refusal.code == Code.UNAVAILABLE:
@@ -212,7 +211,7 @@ class Admin:
         async with self._dialling:
             if not (self._socket and self._socket.is_open):
                 try:
-                    self._socket = await Socket.open(self.address, lambda socket, frame: None, lambda socket: None)
+                    self._socket = Socket(await dial(self.address))
                 except Unreachable as error:
                     hint = _NEEDS_TLS if self._assumes_tls and not self._socket else ""
                     raise Unreachable(f"{error}{hint}", in_a_command=for_a_command(error) + hint) from None

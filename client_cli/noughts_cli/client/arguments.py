@@ -64,7 +64,7 @@ def text_of_board(board: object) -> str | None:
     return json.dumps(list(board), ensure_ascii=False, default=str)
 
 
-def written(moves: Moves | None) -> str | list[Cell] | None:
+def moves_of(moves: Moves | None) -> str | list[Cell] | None:
     if moves is None or isinstance(moves, str):
         return moves
     if not isinstance(moves, Iterable):
@@ -75,7 +75,7 @@ def written(moves: Moves | None) -> str | list[Cell] | None:
 def position_of(start: Position | None) -> Frame | None:
     if isinstance(start, str):
         return {"position": start}
-    return None if start is None else dict(start) if isinstance(start, Mapping) else {"moves": written(start)}
+    return None if start is None else dict(start) if isinstance(start, Mapping) else {"moves": moves_of(start)}
 
 
 def _not_a(noun: str, value: object, advice: str) -> Refused:

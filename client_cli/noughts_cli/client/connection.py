@@ -1,4 +1,4 @@
-"""Keeps a client in its place, a room or a tournament, by the table in `phases`.
+"""The connection that keeps a client in its place, a room or a tournament, by the table in `phases`.
 
 While the socket is slow or lost, one task looks for another, which replaces the old one only once it has been let in.
 """
@@ -8,22 +8,22 @@ import math
 import random
 import secrets
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
 from noughts.protocol.errors import Code, Refused
 from noughts_cli.address import Address
+from noughts_cli.client.dialling import dial
 from noughts_cli.client.phases import TRANSITIONS, Event, Phase
 from noughts_cli.client.socket import Frame, Socket, refusal_in
 from noughts_cli.errors import Unreachable
 
 Snapshot = TypeVar("Snapshot")
 
-_FIRST_PAUSE = 0.2
-_LONGEST_PAUSE = {Phase.SWITCHING: 8.0}
-_USUAL_LONGEST_PAUSE = 2.0
-# For one try at getting in. It doubles each time that it runs out.
+_FIRST_PAUSE, _LONGEST_PAUSE, _LONGEST_PAUSE_IN_A_SWITCH = 0.2, 2.0, 8.0
+# The time limit for one try at getting in. It doubles each time that it runs out.
 _FIRST_TRY, _LONGEST_TRY = 2.0, 16.0
 # A quiet socket is pinged. Its answer is late after the second figure, and counts as lost after as long again.
 _PATIENT, _ON_THE_CLOCK = (2.5, 1.5), (1.0, 1.0)
@@ -36,6 +36,7 @@ def new_token() -> str:
     return secrets.token_urlsafe(18)
 
 
+@dataclass
 class Place(ABC, Generic[Snapshot]):
     """What a connection needs to know of the room or the tournament that it keeps a client in."""
 
@@ -47,16 +48,21 @@ class Place(ABC, Generic[Snapshot]):
     NOT_INSIDE: ClassVar[str]
     HOW_TO_RETURN: ClassVar[str]
 
-    def __init__(self) -> None:
-        self.latest: Snapshot | None = None
-        """The last state or standing. Each frame gives a new object."""
-        self.ended: str | None = None
-        self.is_leaving = False
-        """A `leave` is unanswered, so a place that turns out to be gone was given up, and is not to be sought again."""
+    latest: Snapshot | None = None
+    """The last state or standing. Each frame gives a new object."""
+    ended: str | None = None
+    is_leaving: bool = False
+    """Whether a `leave` is unanswered. A place that turns out to be gone was then given up, and is not sought again."""
+
+    @property
+    def current(self) -> Snapshot:
+        if self.latest is None:
+            raise Refused(Code.NOT_IN_ROOM, self.NOT_INSIDE)
+        return self.latest
 
     @abstractmethod
     def receive(self, frame: Frame) -> None:
-        """Receives an arrival or an update. The last is true even with a lower version, as after a failover."""
+        """Receives an arrival or an update. The newest frame is true even with a lower version, as after a failover."""
 
     @abstractmethod
     def forget_token(self) -> None: ...
@@ -155,10 +161,10 @@ class Connection:
         if tasks:
             await asyncio.wait(tasks)
         if socket:
-            await socket.close()
+            await socket.aclose()
 
     def _fire(self, event: Event) -> None:
-        """The only place where the phase changes."""
+        """Applies an event. This is the only place where the phase changes."""
         phase = TRANSITIONS[self.phase].get(event)
         if phase is None:
             return
@@ -173,9 +179,9 @@ class Connection:
             self._pinger = None
         if event is Event.JOINED and self._socket:
             self._pinger = asyncio.create_task(self._keep_pinging(self._socket))
-        self._announce()
+        self._publish()
 
-    def _announce(self) -> None:
+    def _publish(self) -> None:
         self._changed.set()
         self._changed = asyncio.Event()
         self._on_change()
@@ -186,7 +192,7 @@ class Connection:
         self._fire(Event.OUT)
 
     async def _dial(self) -> Socket:
-        return await Socket.open(self._address, self._on_frame, self._on_close)
+        return Socket(await dial(self._address), self._on_frame, self._on_close)
 
     def _drop_socket(self) -> None:
         socket, self._socket = self._socket, None
@@ -200,7 +206,11 @@ class Connection:
     def _on_frame(self, socket: Socket, frame: Frame) -> None:
         kind, (arrival, update, departure) = frame.get("type"), self._place.FRAMES
         if kind == arrival and Event.JOINED in TRANSITIONS[self.phase]:
-            self._on_joined(socket, frame)
+            self._place.receive(frame)
+            if socket is not self._socket:
+                self._drop_socket()
+                self._socket = socket
+            self._fire(Event.JOINED)
         elif socket is not self._socket or not self.is_inside:
             return
         elif kind in (update, arrival):
@@ -208,7 +218,7 @@ class Connection:
             self._place.receive(frame)
             self._fire(Event.WORKS)
             if self.phase is phase:
-                self._announce()
+                self._publish()
         elif kind == departure and self._place.may_return_after(frame["reason"]):
             socket.abort()
         elif kind == departure:
@@ -225,13 +235,6 @@ class Connection:
         elif kind == "error" and frame.get("code") == Code.UNAVAILABLE:
             self._fire(Event.STRUGGLES)
 
-    def _on_joined(self, socket: Socket, frame: Frame) -> None:
-        self._place.receive(frame)
-        if socket is not self._socket:
-            self._drop_socket()
-            self._socket = socket
-        self._fire(Event.JOINED)
-
     async def _keep_pinging(self, socket: Socket) -> None:
         """Pings a quiet socket, as only asking shows that a node is paused or the network has changed."""
         clock = asyncio.get_running_loop().time
@@ -240,7 +243,7 @@ class Connection:
             if (wait := socket.received_at + quiet - clock()) > 0.001:
                 await asyncio.sleep(min(wait, _ON_THE_CLOCK[0]))
                 continue
-            sent_at, ping = clock(), asyncio.create_task(_answered(socket.ask({"type": "ping"})))
+            sent_at, ping = clock(), asyncio.create_task(_ping(socket))
             late += 2 * self._round_trip
             for wait, event in ((late, Event.STRUGGLES), (late, Event.DROPPED), (_SILENT_FOR_GOOD, None)):
                 await asyncio.wait([ping], timeout=wait)
@@ -251,7 +254,7 @@ class Connection:
                 else:
                     socket.abort()
             if ping.done():
-                # One slow answer must not make us deaf to the next fault.
+                # One slow answer must not hide the next fault.
                 self._round_trip = min(clock() - sent_at, self._round_trip + 0.5)
 
     async def _reconnect(self, request: Frame | None = None) -> None:
@@ -275,7 +278,7 @@ class Connection:
         is_entering, outage = self.phase is Phase.ENTERING, None
         while True:
             if socket is None:
-                pause = min(pause, _LONGEST_PAUSE.get(self.phase, _USUAL_LONGEST_PAUSE))
+                pause = min(pause, _LONGEST_PAUSE_IN_A_SWITCH if self.phase is Phase.SWITCHING else _LONGEST_PAUSE)
                 # Everyone who was on a node that died comes back at once, so spread them out.
                 with suppress(TimeoutError):
                     async with asyncio.timeout(random.uniform(0, pause)):
@@ -302,7 +305,7 @@ class Connection:
                     socket.abort()
             if is_entering:
                 self._drop_socket()
-                self._announce()
+                self._publish()
             socket = None
             if outage and clock() > self._phase_since + min(longest_outage, self._patience):
                 raise outage
@@ -310,6 +313,6 @@ class Connection:
                 raise Unreachable(f"The server at {self._address} has not come back. {self._place.HOW_TO_RETURN}")
 
 
-async def _answered(asking: Coroutine[None, None, Frame]) -> None:
+async def _ping(socket: Socket) -> None:
     with suppress(Refused, Unreachable):
-        await asking
+        await socket.ask({"type": "ping"})

@@ -2,9 +2,9 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import msgspec
 
@@ -20,10 +20,10 @@ from noughts_cli.client.arguments import (
     cell_of,
     control_of,
     key_in,
+    moves_of,
     position_of,
     terms_of,
     text_of_board,
-    written,
 )
 from noughts_cli.client.base import BaseClient
 from noughts_cli.client.connection import Place
@@ -37,7 +37,7 @@ _OUTDATED = (
 
 @dataclass(frozen=True, slots=True)
 class Ticket:
-    """All that is needed to get a seat back. Keep the token secret."""
+    """A seat's room, number and token: all that is needed to get it back. Keep the token secret."""
 
     room: str
     seat: int
@@ -49,6 +49,7 @@ def ends_a_pairing(state: State) -> bool:
     return bool(state.match and state.result and state.match.next_game_at is None)
 
 
+@dataclass
 class RoomPlace(Place[State]):
     """What a client knows of its room: the latest state, and who it is there."""
 
@@ -62,14 +63,13 @@ class RoomPlace(Place[State]):
     NOT_INSIDE = "You are not in a room. Create one, or join one."
     HOW_TO_RETURN = "Go back to the game when it does."
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.ticket: Ticket | None = None
-        self.site: str | None = None
-        self._sent_at = 0
+    ticket: Ticket | None = None
+    site: str | None = None
+    sent_at: int = 0
+    """The service time at which the latest state was sent."""
 
     def receive(self, frame: Frame) -> None:
-        self.latest, self._sent_at = msgspec.convert(frame["state"], State), frame["now"]
+        self.latest, self.sent_at = msgspec.convert(frame["state"], State), frame["now"]
         self._clock = asyncio.get_running_loop().time
         self._got_at = self._clock()
         if frame["type"] == "joined":
@@ -105,25 +105,20 @@ class RoomPlace(Place[State]):
         """The ms since the state came, by a clock that the time of day cannot move."""
         return round((self._clock() - self._got_at) * 1000)
 
-    @property
-    def service_time(self) -> int:
-        return self._sent_at + self.elapsed
-
     def request_to_return(self) -> Frame:
-        assert self.latest
         if self.ticket:
             return {"type": "resume", "room": self.ticket.room, "token": self.ticket.token}
-        return {"type": "watch", "room": self.latest.room}
+        return {"type": "watch", "room": self.current.room}
 
     def another_way_in(self, refused: Frame, refusal: Refused) -> Frame | None:
-        """A seek that was lost while its player was offline is made again."""
-        if not (self.latest and self.is_seeking and refused["type"] == "resume"):
+        """A new quick match, in place of a seek that was lost while its player was offline."""
+        if not (self.is_seeking and refused["type"] == "resume"):
             return None
-        me = next(filter(None, self.latest.players.values()))
+        me = next(filter(None, self.current.players.values()))
         return {"type": "quick_match", "name": me.name, "program": me.program, "token": refused["token"]}
 
 
-class Client(BaseClient[RoomPlace]):
+class Client(BaseClient[State, RoomView]):
     """A place in one room at a time. Use it with `async with`.
 
     Requests raise `Refused` when the server says no, and `Unreachable` when it cannot be asked. In a room,
@@ -133,15 +128,16 @@ class Client(BaseClient[RoomPlace]):
     Entering another room first leaves one whose game is over.
     """
 
+    _place: RoomPlace
+    _changes = ROOM_CHANGES
+
     def __init__(self, server: str | None = None, *, patience: float = 120, pace: bool = True) -> None:
         super().__init__(RoomPlace(), server, patience, pace)
 
     @property
     def state(self) -> State:
         """The latest state of the room that the client is in, or was last in."""
-        if self._place.latest is None:
-            raise Refused(Code.NOT_IN_ROOM, RoomPlace.NOT_INSIDE)
-        return self._place.latest
+        return self._place.current
 
     @property
     def ticket(self) -> Ticket | None:
@@ -170,14 +166,14 @@ class Client(BaseClient[RoomPlace]):
     def time_until(self, deadline: Deadline | int) -> float:
         """The seconds until one of `state.deadlines`, or a service time such as `move_due` or `rematch_after`."""
         at = deadline if isinstance(deadline, int) else deadline.at
-        return max(0, at - self._place.service_time) / 1000
+        return max(0, at - self._place.sent_at - self._place.elapsed) / 1000
 
     def states(self) -> AsyncIterator[State]:
         """The current state, and then the latest each time it changes, until the client is out of the room.
 
         In a tournament's room, the last is the one that ends the second game.
         """
-        return self._snapshots(lambda: self.state, ends_a_pairing)
+        return self._snapshots(ends_a_pairing)
 
     async def create(
         self,
@@ -222,18 +218,14 @@ class Client(BaseClient[RoomPlace]):
         if token is None:
             raise Refused(Code.BAD_REQUEST, "Give the seat's token, or its personal link, which ends in #key=...")
         try:
-            async with self._moving_on(room, None):
-                await self._enter_with_token({"type": "resume", "room": room}, token, nonce)
+            return await self._enter_with_token({"type": "resume", "room": room}, token, nonce)
         except Refused as refusal:
             if is_a_link and refusal.code == Code.BAD_TOKEN and not token.startswith(ONE_USE):
                 raise Refused(refusal.code, _OUTDATED) from None
             raise
-        return self.state
 
     async def watch(self, room: str) -> State:
-        async with self._moving_on(room, None):
-            await self._requester.enter({"type": "watch", "room": room})
-        return self.state
+        return await self._enter({"type": "watch", "room": room})
 
     async def quick_match(self, *, name: str | None = None, program: bool = False, token: str | None = None) -> State:
         """Meets a stranger, or waits for one. `program` and `token` are as for `join`."""
@@ -244,15 +236,15 @@ class Client(BaseClient[RoomPlace]):
         return await self._create_link(self.state.room, self.ticket.token if self.ticket else None)
 
     async def list_rooms(self) -> list[State]:
-        return msgspec.convert((await self._requester.query({"type": "list_rooms"}))["rooms"], list[State])
+        return msgspec.convert((await self._query("list_rooms"))["rooms"], list[State])
 
     async def allows_strangers(self) -> bool:
         """Whether the server has public rooms and quick matches."""
-        return bool((await self._requester.query({"type": "list_rooms"}))["strangers"])
+        return bool((await self._query("list_rooms"))["strangers"])
 
     async def list_games(self) -> list[FinishedGame]:
         """The room's last finished games, oldest first."""
-        return msgspec.convert((await self._requester.query({"type": "list_games"}))["games"], list[FinishedGame])
+        return msgspec.convert((await self._query("list_games"))["games"], list[FinishedGame])
 
     async def add_bot(self, level: str = "perfect") -> State:
         return await self._change("add_bot", level=level)
@@ -292,57 +284,51 @@ class Client(BaseClient[RoomPlace]):
         return await self._change("decline_rematch")
 
     async def report_player(self, seat: int) -> None:
-        """Tells whoever runs the site of a person in this public room or quick match. A repeat counts once."""
-        await self._requester.query({"type": "report_player", "room": self.state.room, "seat": seat})
+        """Reports a person in this public room or quick match to whoever runs the site. A repeat counts once."""
+        await self._query("report_player", room=self.state.room, seat=seat)
 
     async def analyze(
         self, *, board: Sequence[str] | None = None, moves: Moves | None = None, first: str = "X"
     ) -> Analysis:
         """Labels every move on a board, or after some moves. With neither, it takes the room's position."""
         board = self.state.board if board is None and moves is None else board
-        request = {"type": "analyze", "board": text_of_board(board), "moves": written(moves), "first": first}
-        return msgspec.convert(await self._requester.query(request), Analysis)
+        reply = await self._query("analyze", board=text_of_board(board), moves=moves_of(moves), first=first)
+        return msgspec.convert(reply, Analysis)
 
     async def review(self, moves: Moves | None = None, *, first: str | None = None, given: int | None = None) -> Review:
         """Grades each move of a game but the `given` first ones. With no moves, it takes the room's game."""
-        game = _game_of(self.state) if moves is None else {"moves": written(moves), "first": first, "given": given}
-        return msgspec.convert(await self._requester.query({"type": "review", **game}), Review)
+        if moves is None:
+            result = msgspec.to_builtins(self.state.result)
+            reply = await self._query("review", moves=self.state.moves, given=self.state.given, result=result)
+        else:
+            reply = await self._query("review", moves=moves_of(moves), first=first, given=given)
+        return msgspec.convert(reply, Review)
 
     async def leave(self) -> None:
         """Gives the seat up for good, which resigns a game in progress."""
-        with self._leaving():
-            await self._change("leave")
+        await self._leave("leave")
 
-    async def _take_seat(self, token: str | None, program: bool, **request: Any) -> State:
-        async with self._moving_on(request.get("room"), token):
-            await self._enter_with_token({**request, "program": program or None}, token)
-        return self.state
+    async def _take_seat(self, token: str | None, program: bool, **request: object) -> State:
+        return await self._enter_with_token({**request, "program": program or None}, token)
 
-    @asynccontextmanager
-    async def _moving_on(self, room: str | None, token: str | None) -> AsyncIterator[None]:
-        """Leaves a finished room before a request to enter, unless that names the client's own room or token."""
-        if self._connection.is_inside and _is_played_out(self.state) and not _is_named(self.ticket, room, token):
+    async def _enter(self, request: Frame) -> State:
+        """Enters a room. It first leaves a finished one, unless the request is for the client's own seat."""
+        if self._connection.is_inside and _is_played_out(self.state) and not _is_for(self.ticket, request):
             # The room may have closed in the meantime.
             with suppress(Refused):
                 await self.leave()
         try:
-            yield
+            return await super()._enter(request)
         except Refused as refusal:
             if refusal.code != Code.ALREADY_IN_ROOM or not self._connection.is_inside:
                 raise
             cost = ", which resigns the game in progress" if self.ticket and self.state.turn else ""
-            raise Refused(
-                refusal.code, f"You are already in room {self.state.room}. Call leave() first{cost}."
-            ) from None
+            message = f"You are already in room {self.state.room}. Call leave() first{cost}."
+            raise Refused(refusal.code, message) from None
 
-    async def _change(self, kind: str, **fields: object) -> State:
-        seen = RoomView(self.state, self.mark)
-        await self._requester.change(ROOM_CHANGES[kind], {"type": kind, **fields}, seen, self._look)
-        return self.state
-
-    async def _look(self, before: RoomView) -> RoomView:
+    async def _look(self, before: RoomView | None = None) -> RoomView:
         earlier: list[FinishedGame] = []
-        if self._connection.is_inside and self.state.game > before.state.game:
+        if before and self._connection.is_inside and self.state.game > before.state.game:
             # Without them, the request is judged by its game as it was last seen.
             with suppress(Refused):
                 earlier = await self.list_games()
@@ -353,11 +339,10 @@ def _is_played_out(state: State) -> bool:
     return ends_a_pairing(state) if state.match else state.result is not None
 
 
-def _is_named(ticket: Ticket | None, room: str | None, token: str | None) -> bool:
-    invitation = find_invitation(room) if isinstance(room, str) else None
-    return ticket is not None and (token == ticket.token or bool(invitation and invitation.code == ticket.room))
-
-
-def _game_of(state: State) -> dict[str, object]:
-    """The fields with which to ask for a review of a room's game."""
-    return {"moves": state.moves, "given": state.given, "result": msgspec.to_builtins(state.result)}
+def _is_for(ticket: Ticket | None, request: Frame) -> bool:
+    """Whether a request to enter is for a ticket's seat. A `resume` goes by room, as all rounds have one token."""
+    if ticket is None:
+        return False
+    invitation = find_invitation(room) if isinstance(room := request.get("room"), str) else None
+    has_its_token = request["type"] != "resume" and request.get("token") == ticket.token
+    return has_its_token or bool(invitation and invitation.code == ticket.room)

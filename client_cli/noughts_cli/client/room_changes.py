@@ -6,7 +6,7 @@ import msgspec
 
 from noughts.game.board import MARKS, OTHER, Mark
 from noughts.protocol.replies import FinishedGame, Player, State, Terms
-from noughts_cli.client.requester import Attempt, Change
+from noughts_cli.client.base import Attempt, Change
 from noughts_cli.client.socket import Frame
 
 
@@ -69,7 +69,7 @@ def _draw_was_offered(it: _Attempt) -> bool:
 
 
 def _draw_was_declined(it: _Attempt) -> bool:
-    """An offer also goes when its game ends."""
+    """Whether their draw offer was declined, and did not just lapse at the end of its game."""
     theirs, state = it.now.theirs, it.now.state
     if not (theirs and it.before.is_offered and _is_same_game(it.before, it.now)):
         return False
@@ -77,7 +77,7 @@ def _draw_was_declined(it: _Attempt) -> bool:
 
 
 def _was_claimed(it: _Attempt) -> bool:
-    """A claim wins the game, or before the room's first move frees the seat."""
+    """Whether the claim has won the game, or before the room's first move has freed the seat."""
     was_freed = it.before.state.claim_at is not None and it.now.state.status == "waiting"
     return was_freed or _ended(it, "abandoned", it.before.me)
 
@@ -90,7 +90,7 @@ def _reaction_shows(it: _Attempt) -> bool:
 
 
 def _next_game(state: State, terms: Terms | None) -> Terms | None:
-    """What a rematch with these terms would be played on. None is the room's own clock and its own position."""
+    """The terms on which such a rematch would be played. None is the room's own clock and its own position."""
     return terms or (None if state.given and not state.sharp else Terms(state.time_control, state.sharp))
 
 
@@ -99,7 +99,7 @@ def _asked(it: _Attempt) -> Terms | None:
 
 
 def _is_as_asked(it: _Attempt) -> bool:
-    """Of the standing offer, or with none, of the room as it is."""
+    """Whether the standing offer, or with none the room itself, has the terms that were asked for."""
     return _next_game(it.now.state, it.now.state.rematch_terms) == _asked(it)
 
 
@@ -117,7 +117,7 @@ def _rematch_is_covered_up(it: _Attempt) -> bool:
 
 
 def _rematch_was_declined(it: _Attempt) -> bool:
-    """An offer also goes while its maker is offline, so only their wait to ask again shows that it was declined."""
+    """Whether the opponent must now wait to ask again. Their offer is no sign: it also goes while they are offline."""
     was, theirs = it.before.theirs, it.now.theirs
     if not (was and theirs and _is_same_game(it.before, it.now)):
         return False
@@ -133,21 +133,21 @@ def _any_move(it: _Attempt) -> str | None:
 
 
 def _their_move(it: _Attempt) -> str | None:
-    """A bot's move is part of the player's own."""
+    """An obstacle if a person has moved since. A bot's move is part of the player's own."""
     movers = {MARKS[ply % 2] for ply in range(len(it.seen.state.moves), len(it.now.state.moves))}
     is_a_person = it.now.theirs is not None and not it.now.theirs.bot
     return "Your opponent has moved since." if is_a_person and it.now.them in movers else None
 
 
 def _unseen_offer(it: _Attempt) -> str | None:
-    """An offer in return would accept it. That is right only for two that crossed on their way."""
+    """An obstacle if they have offered since, as ours would accept theirs. That is right only if the two crossed."""
     offerer = it.now.state.rematch_offer if it.request["type"] == "rematch" else it.now.state.draw_offer
     is_unseen = offerer is not None and offerer == it.now.them and not it.seen.is_offered and not it.has_crossed
     return "Your opponent has made an offer since, which you can answer." if is_unseen else None
 
 
 def _unseen_terms(it: _Attempt) -> str | None:
-    """A request would decline them, or put its own in their place."""
+    """An obstacle if other terms have been offered since, as the request would decline or replace them."""
     seen, now = it.seen.state, it.now.state
     is_unseen = now.rematch_offer and (now.rematch_offer, now.rematch_terms) != (seen.rematch_offer, seen.rematch_terms)
     agrees = it.request["type"] == "rematch" and _is_as_asked(it)
@@ -155,7 +155,7 @@ def _unseen_terms(it: _Attempt) -> str | None:
 
 
 def _their_return(it: _Attempt) -> str | None:
-    """An opponent who came back and went again is waited for afresh."""
+    """An obstacle if the opponent has been back since, as they are then waited for afresh."""
     has_changed = it.seen.state.claim_at not in (None, it.now.state.claim_at)
     return "Your opponent has been back since." if has_changed and it.now.state.turn else None
 
@@ -169,10 +169,11 @@ def _position(view: RoomView) -> Frame:
 
 
 def _version(view: RoomView) -> Frame:
-    """The position goes with the version, as after a failover one version can name two states."""
+    """The guards of a version. The position goes with it, as after a failover one version can name two states."""
     return {**_position(view), "if_version": view.state.version}
 
 
+_ANSWER = "Your answer didn't get through.", "Your answer may not have got through."
 ROOM_CHANGES: dict[str, Change[RoomView]] = {
     "move": Change(
         "Your move {cell} was not played.",
@@ -196,16 +197,9 @@ ROOM_CHANGES: dict[str, Change[RoomView]] = {
         _version,
         is_covered_up=lambda it: _its_game(it).result is not None,
     ),
-    "accept_draw": Change(
-        "Your answer didn't get through.",
-        "Your answer may not have got through.",
-        lambda it: _ended(it, "agreement", None),
-        (_another_game, _their_move),
-        _version,
-    ),
+    "accept_draw": Change(*_ANSWER, lambda it: _ended(it, "agreement", None), (_another_game, _their_move), _version),
     "decline_draw": Change(
-        "Your answer didn't get through.",
-        "Your answer may not have got through.",
+        *_ANSWER,
         _draw_was_declined,
         (_another_game, _their_move),
         _version,
@@ -226,41 +220,29 @@ ROOM_CHANGES: dict[str, Change[RoomView]] = {
         _version,
         is_covered_up=_rematch_is_covered_up,
     ),
-    "decline_rematch": Change(
-        "Your answer didn't get through.",
-        "Your answer may not have got through.",
-        _rematch_was_declined,
-        (_another_game, _unseen_terms),
-        _version,
-    ),
+    "decline_rematch": Change(*_ANSWER, _rematch_was_declined, (_another_game, _unseen_terms), _version),
     "add_bot": Change(
         "The bot was not added.",
         "The bot may not have been added.",
         lambda it: it.before.theirs is None and bool(it.now.theirs and it.now.theirs.bot),
-        (),
-        _version,
+        guards=_version,
     ),
     "rename": Change(
         "Your name was not changed.",
         "Your name may not have been changed.",
         # A name that the server had to clean is sent again, which changes nothing.
         lambda it: it.now.mine is not None and it.now.mine.name == it.request["name"],
-        (),
-        _version,
+        guards=_version,
     ),
     "react": Change(
         "Your reaction was not sent.",
         "Your reaction may not have been sent.",
         _reaction_shows,
-        (),
-        lambda view: {},
         is_fleeting=True,
     ),
     "leave": Change(
         "You have not left the room.",
         "You may not have left the room.",
         lambda it: not it.is_inside,
-        (),
-        lambda view: {},
     ),
 }

@@ -1,10 +1,10 @@
-"""One WebSocket to a server: sends requests, pairs them with their replies, and passes on every frame."""
+"""One WebSocket to a server. It sends requests, pairs them with their replies, and passes on every frame."""
 
 import asyncio
 import json
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from itertools import count
 from typing import Any, NoReturn
 
@@ -40,8 +40,8 @@ class Socket:
     def __init__(
         self,
         connection: ClientConnection,
-        on_frame: Callable[["Socket", Frame], None],
-        on_close: Callable[["Socket"], None],
+        on_frame: Callable[["Socket", Frame], None] = lambda socket, frame: None,
+        on_close: Callable[["Socket"], None] = lambda socket: None,
     ) -> None:
         self.is_open = True
         self._connection, self._on_frame, self._on_close = connection, on_frame, on_close
@@ -51,14 +51,8 @@ class Socket:
         self._pending: dict[int, asyncio.Future[Frame | None]] = {}
         self._reader = asyncio.create_task(self._read())
 
-    @classmethod
-    async def open(
-        cls, address: Address, on_frame: Callable[["Socket", Frame], None], on_close: Callable[["Socket"], None]
-    ) -> "Socket":
-        return cls(await dial(address), on_frame, on_close)
-
-    async def ask(self, request: Frame) -> Frame:
-        """The reply, after `on_frame` has seen it. Raises Refused or Unreachable."""
+    async def ask(self, request: Frame, within: float | None = None) -> Frame:
+        """The reply, once `on_frame` has seen it. Raises Refused, or else hangs up and raises Unreachable."""
         number, reply = next(self._ids), None
         fields = {key: value for key, value in request.items() if value is not None}
         text = json.dumps({**fields, "id": number}, default=_refuse)
@@ -67,18 +61,20 @@ class Socket:
         if self.is_open:
             self._pending[number] = self._loop.create_future()
             try:
-                with suppress(ConnectionClosed):
-                    await self._connection.send(text)
-                    reply = await self._pending[number]
+                with suppress(ConnectionClosed, TimeoutError):
+                    async with asyncio.timeout(within):
+                        await self._connection.send(text)
+                        reply = await self._pending[number]
             finally:
                 del self._pending[number]
         if reply is None:
+            self.abort()
             raise Unreachable("The connection broke before the server answered. Try again.")
         if reply.get("type") == "error":
             raise refusal_in(reply)
         return reply
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         await self._connection.close()
         await asyncio.wait([self._reader])
 
@@ -107,10 +103,7 @@ class Socket:
 
 async def list_held(address: Address, tokens: list[tuple[str, str]]) -> list[HeldSeat | HeldPlace | None]:
     """The seat or the place that each code and token holds. Asking spends no link, and puts nobody online."""
-    socket = await Socket.open(address, lambda socket, frame: None, lambda socket: None)
-    try:
+    async with aclosing(Socket(await dial(address))) as socket:
         reply = await socket.ask({"type": "list_seats", "seats": [{"room": code, "token": it} for code, it in tokens]})
-    finally:
-        await socket.close()
     held = msgspec.convert(reply, Seats)
     return [seat or place for seat, place in zip(held.seats, held.places, strict=True)]

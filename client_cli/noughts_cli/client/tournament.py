@@ -4,6 +4,7 @@ import asyncio
 import random
 from collections.abc import AsyncIterator
 from contextlib import suppress
+from dataclasses import dataclass, field
 from datetime import date
 from functools import partial
 from typing import ClassVar
@@ -22,7 +23,7 @@ from noughts_cli.client.tournament_changes import TOURNAMENT_CHANGES
 from noughts_cli.errors import Unreachable
 
 GAMES = 2
-# The server gives one reason for all three.
+# The server gives one reason for all three causes.
 GONE = (
     "The tournament is gone: its host has deleted it, whoever runs the site has closed it, or it was too old to keep."
 )
@@ -42,6 +43,7 @@ def room_to_play(standing: Standing, player: int | None) -> str | None:
     return pairing.room if pairing and pairing.games < GAMES else None
 
 
+@dataclass
 class TournamentPlace(Place[Standing]):
     """What a client knows of its tournament: the latest standing, and who it is there."""
 
@@ -58,13 +60,11 @@ class TournamentPlace(Place[Standing]):
     NOT_INSIDE = "You are not in a tournament. Create one, or enter one."
     HOW_TO_RETURN = "Go back to the tournament when it does."
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.token: str | None = None
-        self.player: int | None = None
-        self.is_host = False
-        self.next_tokens: list[str] = []
-        """Tokens that were sent to replace the host's, and are unanswered. Any may now be the one that works."""
+    token: str | None = field(default=None, repr=False)
+    player: int | None = None
+    is_host: bool = False
+    next_tokens: list[str] = field(default_factory=list, repr=False)
+    """Tokens that were sent to replace the host's, and are unanswered. Any may now be the one that works."""
 
     def receive(self, frame: Frame) -> None:
         self.latest = msgspec.convert(frame["tournament"], Standing)
@@ -94,17 +94,19 @@ class TournamentPlace(Place[Standing]):
         return _KEY_REPLACED if self.is_host and reason == "removed" else super().why_out(reason)
 
     def request_to_return(self) -> Frame:
-        """The request has no name, so a token that has lost its place cannot take a new one."""
-        assert self.latest
+        """A request with no name, so that a token that has lost its place cannot take a new one."""
         kind = "enter_tournament" if self.token else "watch_tournament"
-        return {"type": kind, "tournament": self.latest.code, "token": self.token}
+        return {"type": kind, "tournament": self.current.code, "token": self.token}
 
 
-class Tournament(BaseClient[TournamentPlace]):
+class Tournament(BaseClient[Standing, Standing]):
     """A place in one tournament: a player's, the host's or a watcher's. Use it with `async with`.
 
     It has a socket of its own, and reconnects, waits and raises as a `Client` does.
     """
+
+    _place: TournamentPlace
+    _changes = TOURNAMENT_CHANGES
 
     def __init__(self, server: str | None = None, *, patience: float = 120, pace: bool = True) -> None:
         super().__init__(TournamentPlace(), server, patience, pace)
@@ -119,9 +121,7 @@ class Tournament(BaseClient[TournamentPlace]):
     @property
     def standing(self) -> Standing:
         """The latest snapshot of the tournament."""
-        if self._place.latest is None:
-            raise Refused(Code.NOT_IN_ROOM, TournamentPlace.NOT_INSIDE)
-        return self._place.latest
+        return self._place.current
 
     @property
     def token(self) -> str | None:
@@ -138,7 +138,7 @@ class Tournament(BaseClient[TournamentPlace]):
 
     def standings(self) -> AsyncIterator[Standing]:
         """The current standing, and then the latest at each change, until the last one or until the place is lost."""
-        return self._snapshots(lambda: self.standing, lambda standing: standing.status == "finished")
+        return self._snapshots(lambda standing: standing.status == "finished")
 
     async def rooms(self) -> AsyncIterator[Client]:
         """A seated client for each of this player's rooms, until the tournament finishes or the place is lost.
@@ -198,35 +198,32 @@ class Tournament(BaseClient[TournamentPlace]):
         if name is None and token is None:
             raise Refused(Code.BAD_REQUEST, "Give your name: a tournament needs one for its standings.")
         try:
-            await self._enter_with_token(request, token, nonce)
+            return await self._enter_with_token(request, token, nonce)
         except Refused as refusal:
             # The server may have gone away in the middle of `new_host_key`.
             if not (token and token == self.token and self._place.another_way_in(request, refusal)):
                 raise
             return await self.enter(code, token=self.token)
-        return self.standing
 
     async def watch(self, code: str) -> Standing:
-        await self._requester.enter({"type": "watch_tournament", "tournament": code})
-        return self.standing
+        return await self._enter({"type": "watch_tournament", "tournament": code})
 
     async def create_link(self) -> str:
         """A key that leads to this place once: as a `token`, or after `#key=` in the tournament's link."""
         return await self._create_link(self.standing.code, self.token)
 
     async def leave(self) -> None:
-        """A player gives their place up for good, which forfeits the rest of their pairing."""
-        with self._leaving():
-            await self._change({"type": "leave_tournament"})
+        """Gives a player's place up for good, which forfeits the rest of their pairing."""
+        await self._leave("leave_tournament")
 
     async def set_entry(self, is_open: bool) -> Standing:
-        return await self._change({"type": "set_entry", "open": is_open})
+        return await self._change("set_entry", open=is_open)
 
     async def start_round(self, start: Position | None = None) -> Standing:
         """Starts the round after that of `standing`, from the empty board or from a position."""
         last = self.standing.round
         try:
-            return await self._change({"type": "start_round", "round": last + 1, "start": position_of(start)})
+            return await self._change("start_round", round=last + 1, start=position_of(start))
         except Refused as refusal:
             if refusal.code == Code.STALE:
                 # An earlier try has stored the round, which is shown only once its rooms are made.
@@ -238,24 +235,24 @@ class Tournament(BaseClient[TournamentPlace]):
             raise
 
     async def end_round(self) -> Standing:
-        """Has the round's remaining games drawn."""
-        return await self._change({"type": "end_round", "round": self.standing.round})
+        """Ends the round, and draws its remaining games."""
+        return await self._change("end_round", round=self.standing.round)
 
     async def pair_latecomers(self) -> Standing:
         """Adds pairings to the running round, for those who are online and have none."""
-        return await self._change({"type": "pair_latecomers", "round": self.standing.round})
+        return await self._change("pair_latecomers", round=self.standing.round)
 
     async def remove_player(self, player: int) -> Standing:
         """Removes a player. Their name goes too, even if they have left already."""
-        return await self._change({"type": "remove_player", "player": player})
+        return await self._change("remove_player", player=player)
 
     async def rename_player(self, player: int, name: str | None = None) -> Standing:
         """Gives a player a new name, or with none a nickname."""
-        return await self._change({"type": "rename_player", "player": player, "name": name})
+        return await self._change("rename_player", player=player, name=name)
 
     async def restore_player(self, player: int, newcomer: int) -> Standing:
         """Gives a player's place, name and points to a newcomer: the same person, on another device."""
-        return await self._change({"type": "restore_player", "player": player, "newcomer": newcomer})
+        return await self._change("restore_player", player=player, newcomer=newcomer)
 
     async def new_host_key(self, token: str | None = None) -> Standing:
         """Replaces `token`, and puts out every other device that has the old one. Bring your own to save it first."""
@@ -263,7 +260,7 @@ class Tournament(BaseClient[TournamentPlace]):
         if place.is_host and token != place.token:
             place.next_tokens.append(token)
         try:
-            return await self._change({"type": "new_host_key", "token": token})
+            return await self._change("new_host_key", token=token)
         except Refused as refusal:
             # It may be a player's, with which the host must never get in.
             if refusal.code == Code.BAD_REQUEST and token in place.next_tokens:
@@ -271,27 +268,20 @@ class Tournament(BaseClient[TournamentPlace]):
             raise
 
     async def finish(self) -> Standing:
-        return await self._change({"type": "finish_tournament"})
+        return await self._change("finish_tournament")
 
     async def delete(self) -> None:
         """Erases the tournament, its rooms and its report, and puts everyone out."""
-        await self._change({"type": "delete_tournament"})
+        await self._change("delete_tournament")
         if self.ended != GONE:
             # No reply came, and something else has put the host out.
             raise Refused(Code.NOT_IN_ROOM, f"{TOURNAMENT_CHANGES['delete_tournament'].maybe_not_done} {self.ended}")
 
     async def report(self) -> Report:
-        return msgspec.convert(await self._ask({"type": "tournament_report"}), Report)
+        return msgspec.convert(await self._send_in_order({"type": "tournament_report"}), Report)
 
-    async def _change(self, request: Frame) -> Standing:
-        await self._ask(request)
+    async def _look(self, before: Standing | None = None) -> Standing:
         return self.standing
-
-    async def _ask(self, request: Frame) -> Frame | None:
-        async def look(before: Standing) -> Standing:
-            return self.standing
-
-        return await self._requester.change(TOURNAMENT_CHANGES[request["type"]], request, self.standing, look)
 
     @property
     def _room_to_play(self) -> str | None:
@@ -322,7 +312,7 @@ class Tournament(BaseClient[TournamentPlace]):
 
 
 async def tournament_instead(no_room: Refused, address: Address, code: str, invitation: str) -> Standing:
-    """A code does not say what it names. If there is no tournament either, raises the refusal that fits the text."""
+    """The tournament with a code that names no room. If there is none either, raises the refusal that fits the text."""
     async with Tournament(str(address), pace=False) as tournament:
         try:
             return await tournament.watch(code)

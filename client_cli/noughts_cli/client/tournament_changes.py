@@ -1,13 +1,7 @@
 """Every request that changes a tournament, and how to tell that it took effect. Each names all that it is about."""
 
-from collections.abc import Callable
-
 from noughts.protocol.tournament_replies import Entrant, Standing
-from noughts_cli.client.requester import Attempt, Change
-
-
-def _change(not_done: str, maybe_not_done: str, took_effect: Callable[[Attempt[Standing]], bool]) -> Change[Standing]:
-    return Change(not_done, maybe_not_done, took_effect, (), lambda standing: {})
+from noughts_cli.client.base import Attempt, Change
 
 
 def _rows(it: Attempt[Standing]) -> tuple[Entrant | None, Entrant | None]:
@@ -17,13 +11,13 @@ def _rows(it: Attempt[Standing]) -> tuple[Entrant | None, Entrant | None]:
 
 
 def _is_removed(it: Attempt[Standing]) -> bool:
-    """A player is removed only once their name has gone. One who has just left keeps it."""
+    """Whether the player is removed, which is only once their name has gone. One who has just left keeps it."""
     before, now = _rows(it)
     return before is not None if now is None else now.left and now.name == f"Player {now.player}"
 
 
 def _is_renamed(it: Attempt[Standing]) -> bool:
-    """A name is harmless to send again. With none, a repeat would give a second nickname, so any new name counts."""
+    """Whether the player has the new name. With none asked for, any new one counts, or a repeat would give a second."""
     before, now = _rows(it)
     if before is None or now is None:
         return False
@@ -31,57 +25,48 @@ def _is_renamed(it: Attempt[Standing]) -> bool:
     return now.name == name if name else now.name != before.name
 
 
-def _only_its_reply_tells(it: Attempt[Standing]) -> bool:
-    """Some requests leave no sure sign in the standing, and change nothing when they are repeated."""
-    return False
-
-
 TOURNAMENT_CHANGES: dict[str, Change[Standing]] = {
-    "set_entry": _change(
+    "set_entry": Change(
         "Entry was not changed.",
         "Entry may not have been changed.",
         lambda it: it.now.open == it.request["open"],
     ),
-    "start_round": _change(
+    "start_round": Change(
         "Round {round} was not started.",
         "Round {round} may not have been started.",
         lambda it: it.now.round >= it.request["round"],
     ),
-    "end_round": _change(
+    "end_round": Change(
         "Round {round} was not ended.",
         "Round {round} may not have been ended.",
         lambda it: it.now.round > it.request["round"] or it.now.status in ("between", "finished"),
     ),
-    "pair_latecomers": _change(
+    "pair_latecomers": Change(
         "The late players were not added.",
         "The late players may not have been added.",
         lambda it: (
             it.now.round == it.before.round == it.request["round"] and len(it.now.pairings) > len(it.before.pairings)
         ),
     ),
-    "remove_player": _change("The player was not removed.", "The player may not have been removed.", _is_removed),
-    "rename_player": _change("The player was not renamed.", "The player may not have been renamed.", _is_renamed),
-    "restore_player": _change(
-        "The place was not given back.", "The place may not have been given back.", _only_its_reply_tells
-    ),
-    "new_host_key": _change(
-        "The spare link was not replaced.", "The spare link may not have been replaced.", _only_its_reply_tells
-    ),
-    "delete_tournament": _change(
+    "remove_player": Change("The player was not removed.", "The player may not have been removed.", _is_removed),
+    "rename_player": Change("The player was not renamed.", "The player may not have been renamed.", _is_renamed),
+    "restore_player": Change("The place was not given back.", "The place may not have been given back."),
+    "new_host_key": Change("The spare link was not replaced.", "The spare link may not have been replaced."),
+    "delete_tournament": Change(
         "The tournament was not deleted.",
         "The tournament may not have been deleted.",
         lambda it: not it.is_inside,
     ),
-    "finish_tournament": _change(
+    "finish_tournament": Change(
         "The tournament was not finished.",
         "The tournament may not have been finished.",
         lambda it: it.now.status == "finished",
     ),
-    "leave_tournament": _change(
+    "leave_tournament": Change(
         "You have not left the tournament.",
         "You may not have left the tournament.",
         lambda it: not it.is_inside,
     ),
     # It changes nothing, but it waits for the store as the others do.
-    "tournament_report": _change("The report did not come.", "The report did not come.", _only_its_reply_tells),
+    "tournament_report": Change("The report did not come.", "The report did not come."),
 }

@@ -9,7 +9,8 @@ import sys
 import pytest
 
 from noughts.game.board import CELLS, board_of
-from noughts_cli.bots.faults import Fault, NotAMove, read_move
+from noughts.game.notation import Unreadable
+from noughts_cli.bots.faults import Fault, read_move
 from noughts_cli.bots.process import FileBot
 
 BOARD = board_of("X........", "X")
@@ -175,7 +176,7 @@ async def test_an_ordinary_script_is_a_bot_whatever_its_name(write, name):
 
 @pytest.mark.parametrize("shown", ["(0, 2)", "[0, 2]", "'0,2'", "(np.int64(0), np.int64(2))", "Move(row=0, col=2)"])
 def test_a_row_and_a_column_get_a_conversion_that_is_right(shown):
-    with pytest.raises(NotAMove, match="a row and a column") as error:
+    with pytest.raises(Unreadable, match="a row and a column") as error:
         read_move(None, shown, BOARD)
     code = str(error.value).partition(" return ")[2].partition(". ")[0]
     assert [eval(code, {"row": row, "col": col}) for row in range(3) for col in range(3)] == list(CELLS)

@@ -14,8 +14,7 @@ from noughts.game.mistakes import KINDS, MistakeKind, mistake_of
 from noughts.game.solver import best_cells
 from noughts.protocol.names import printable
 from noughts.words import listed
-from noughts_cli.bots.players import seeds_from
-from noughts_cli.bots.process import FileBot
+from noughts_cli.bots.process import FileBot, seeds_from
 from noughts_cli.bots.progress import Advance, note, showing_progress
 from noughts_cli.present.coach import drawing
 from noughts_cli.present.output import say
@@ -216,8 +215,6 @@ def _example(mistake: Mistake) -> str:
 def _verdict(mark: Mark, lost: tuple[Cell, ...] | None, is_a_sample: bool) -> str:
     if lost:
         return f"As {mark} it can be beaten: noughts review {' '.join(lost)}"
-    return (
-        f"As {mark} it may still be beatable: only some of its play was seen."
-        if is_a_sample
-        else f"As {mark} it cannot be beaten."
-    )
+    if is_a_sample:
+        return f"As {mark} it may still be beatable: only some of its play was seen."
+    return f"As {mark} it cannot be beaten."

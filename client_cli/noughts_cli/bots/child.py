@@ -1,4 +1,4 @@
-"""The script in which an author's file runs. It imports little, and `process` is its other end.
+"""The program in which an author's file runs. It imports little, and `process` is its other end.
 
 It writes a line of JSON when it has started, one when the file has loaded, and one for each line that it reads. That
 holds a board and a mark, or a new seed, or is blank to ask whether `random` has been used. If it is terminated or
@@ -37,7 +37,7 @@ _NO_CHOOSE = (
 MAIN_GUARD = 'If the file plays a game or trains when it is run, put that part under: if __name__ == "__main__":'
 
 
-class Author:
+class BotFile:
     def __init__(self) -> None:
         self._frame: FrameType | None = None
         self._loop: AbstractEventLoop | None = None
@@ -176,16 +176,12 @@ def _hides_a_library(folder: Path) -> bool:
     return False
 
 
-def _seed(seed: int) -> None:
+def _seed(seed: int) -> Reply:
     import secrets
 
     random.seed(seed)
     # numpy seeds all its generators from this, so it need not be imported here, or even installed.
     vars(secrets)["randbits"] = random.Random(f"numpy {seed}").getrandbits
-
-
-def _reseed(seed: int) -> Reply:
-    _seed(seed)
     if numpy_random := sys.modules.get("numpy.random"):
         numpy_random.seed(seed)
     return {}
@@ -218,17 +214,17 @@ def main(file: str, seed: str, lifeline: str, sandbox: str) -> None:
         replies.write(json.dumps(reply, ensure_ascii=False) + "\n")
         replies.flush()
 
-    author = Author()
+    bot = BotFile()
     send({})
-    send(_guarded(commands_folder, author.load, path))
-    while request := author.next_request(requests):
+    send(_guarded(commands_folder, bot.load, path))
+    while request := bot.next_request(requests):
         match request.split():
             case [board, mark]:
-                send(_guarded(commands_folder, author.answer, board, mark))
+                send(_guarded(commands_folder, bot.answer, board, mark))
             case [new_seed]:
-                send(_guarded(commands_folder, _reseed, int(new_seed)))
+                send(_guarded(commands_folder, _seed, int(new_seed)))
             case _:
-                send(author.use_of_random())
+                send(bot.use_of_random())
 
 
 if __name__ == "__main__":

@@ -46,7 +46,7 @@ class Fault(Exception):
 
 
 def source_line(bot: str, file: str, number: int) -> str:
-    """A line of the author's. The bot's process names the file, so no other is opened."""
+    """A line of the author's code, or "" for any other file, as it is the bot's process that names the file."""
     if not _is_the_authors(Path(file), Path(bot).resolve()):
         return ""
     # The file may be edited while it is hosted.
@@ -68,30 +68,25 @@ def _is_the_authors(file: Path, bot: Path) -> bool:
     return file == bot or (is_inside and not is_library)
 
 
-class NotAMove(ValueError):
-    pass
-
-
 def read_move(text: str | None, shown: str, board: Board) -> Cell:
     """The cell that `choose` returned. `text` is that value if it was a string, and `shown` is its repr."""
     returned = f"choose returned {shown}"
     # Such as 4, '4' and np.int64(4).
     if re.fullmatch(r"-?\d+|'\d+'|[\w.]+\(\d+\)", shown):
-        raise NotAMove(f"{returned}. {_HOW_TO_NAME}")
+        raise Unreadable(f"{returned}. {_HOW_TO_NAME}")
     # Such as (0, 2), '0,2', array([0, 2]) and Move(row=0, col=2).
     numbers = re.findall(r"(?<![\w.])-?\d[\w.]*", shown)
     if len(numbers) == 2 and set(numbers) <= set("0123"):
-        raise NotAMove(f"{returned}. {_HOW_TO_CONVERT}")
+        raise Unreadable(f"{returned}. {_HOW_TO_CONVERT}")
     if text is None:
         rule = f'It must always return the name of a cell, such as "{board.legal_moves()[0]}".'
         guess = " Did it print its move, and not return it?" if shown == "None" else ""
-        raise NotAMove(f"{returned}. {rule}{guess}")
+        raise Unreadable(f"{returned}. {rule}{guess}")
     try:
         cell = read_cell(text)
     except Unreadable as error:
-        raise NotAMove(f"{returned}. {error}") from None
+        raise Unreadable(f"{returned}. {error}") from None
     if board[cell] != ".":
-        raise NotAMove(
-            f"{returned}, which is taken by {board[cell]}. It could play {listed(board.legal_moves(), 'or')}."
-        )
+        free = listed(board.legal_moves(), "or")
+        raise Unreadable(f"{returned}, which is taken by {board[cell]}. It could play {free}.")
     return cell

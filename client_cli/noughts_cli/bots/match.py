@@ -5,15 +5,30 @@ from collections import Counter
 from contextlib import AsyncExitStack
 from dataclasses import asdict, dataclass
 from random import Random
+from typing import Literal
 
-from noughts.game.board import EMPTY, MARKS, OTHER, Cell, Mark, board_of
+from noughts.game import bots
+from noughts.game.board import EMPTY, MARKS, OTHER, Board, Cell, Mark, board_of
 from noughts.game.mistakes import KINDS, MistakeKind, mistake_of
 from noughts.protocol.names import printable
 from noughts.words import listed
 from noughts_cli.bots.faults import Fault
-from noughts_cli.bots.players import LEVELS, Bot, BuiltInBot, seeds_from
-from noughts_cli.bots.process import FileBot, why_missing
+from noughts_cli.bots.process import Bot, FileBot, seeds_from, why_missing
 from noughts_cli.bots.progress import Advance, showing_progress
+
+Level = Literal["perfect", "easy", "random"]
+LEVELS: dict[str, Level] = {"perfect": "perfect", "easy": "easy", "random": "random"}
+
+
+@dataclass(frozen=True, slots=True)
+class BuiltInBot:
+    level: Level
+    rng: Random
+
+    async def choose(self, board: Board) -> Cell:
+        if self.level == "random":
+            return self.rng.choice(board.legal_moves())
+        return bots.choose(board, self.level, self.rng)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,36 +59,35 @@ async def run_match(
     seeds = seeds_from(seed)
     async with AsyncExitStack() as stack:
 
-        async def bot(name: str) -> Bot:
+        async def load(name: str) -> Bot:
             if level := LEVELS.get(name.lower()):
                 return BuiltInBot(level, Random(next(seeds)))
             if absence := why_missing(name):
                 raise Fault(f"{absence} The built-in bots are {listed([*LEVELS])}.")
             return await stack.enter_async_context(FileBot(name, time_limit, next(seeds)))
 
-        bots = await bot(a), await bot(b)
+        sides = {"A": await load(a), "B": await load(b)}
         with showing_progress() as progress, progress.task("Playing", [games]) as advance:
-            played = await match(*bots, games, advance, forfeit)
-    for each, forfeits in zip(bots, played.forfeits.values(), strict=True):
+            played = await _play(sides, games, advance, forfeit)
+    for side, bot in sides.items():
         # A replay would leave out the calls that failed.
-        if isinstance(each, FileBot) and not forfeits:
-            await each.warn_unless_it_repeats()
+        if isinstance(bot, FileBot) and not played.forfeits[side]:
+            await bot.warn_unless_it_repeats()
     print(json.dumps(asdict(played)) if as_json else _report(a, b, played))
 
 
-async def match(a: Bot, b: Bot, games: int, advance: Advance, forfeit: bool = False) -> Match:
+async def _play(sides: dict[str, Bot], games: int, advance: Advance, forfeit: bool) -> Match:
     """A match in which A is X first, and the marks alternate. A Fault loses the game if `forfeit`, or is raised."""
-    bots = {"A": a, "B": b}
-    mistakes = {side: dict.fromkeys(KINDS, 0) for side in bots}
-    forfeits, played = dict.fromkeys(bots, 0), []
+    mistakes = {side: dict.fromkeys(KINDS, 0) for side in sides}
+    forfeits, played = dict.fromkeys(sides, 0), []
     winners: Counter[str | None] = Counter()
     for game in range(games):
         mark = MARKS[game % 2]
-        sides, board, moves = {mark: "A", OTHER[mark]: "B"}, board_of(EMPTY, "X"), []
+        side_of, board, moves = {mark: "A", OTHER[mark]: "B"}, board_of(EMPTY, "X"), []
         while board.turn:
-            side = sides[board.turn]
+            side = side_of[board.turn]
             try:
-                cell = await bots[side].choose(board)
+                cell = await sides[side].choose(board)
             except Fault as fault:
                 if not forfeit:
                     raise
@@ -86,20 +100,19 @@ async def match(a: Bot, b: Bot, games: int, advance: Advance, forfeit: bool = Fa
             board = board.play(cell)
             moves.append(cell)
         winner = OTHER[board.turn] if board.turn else board.winner
-        winners[winner and sides[winner]] += 1
-        played.append(Game(sides["X"], moves, winner))
+        winners[winner and side_of[winner]] += 1
+        played.append(Game(side_of["X"], moves, winner))
         advance(0)
     return Match(games, winners["A"], winners[None], winners["B"], mistakes, forfeits, played)
 
 
 def _report(a: str, b: str, match: Match) -> str:
     a, b = printable(a), printable(b)
-    rows = [("", a, b), ("Won", f"{match.wins:,}", f"{match.losses:,}")]
+    counts = [("Won", match.wins, match.losses)]
     if any(match.forfeits.values()):
-        rows.append(("Forfeited", f"{match.forfeits['A']:,}", f"{match.forfeits['B']:,}"))
-    rows += [
-        (words, f"{match.mistakes['A'][kind]:,}", f"{match.mistakes['B'][kind]:,}") for kind, words in KINDS.items()
-    ]
+        counts.append(("Forfeited", match.forfeits["A"], match.forfeits["B"]))
+    counts += [(words, match.mistakes["A"][kind], match.mistakes["B"][kind]) for kind, words in KINDS.items()]
+    rows = [("", a, b), *((label, f"{left:,}", f"{right:,}") for label, left, right in counts)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     table = [f"{label:<{widths[0]}}  {left:>{widths[1]}}  {right:>{widths[2]}}" for label, left, right in rows]
     score = f"{a} won {match.wins:,}, drew {match.draws:,} and lost {match.losses:,}"

@@ -13,8 +13,7 @@ from noughts.protocol.names import MAX_NAME, read_name
 from noughts_cli.address import Address, read_invitation
 from noughts_cli.bots import MAX_GAMES
 from noughts_cli.bots.faults import Fault
-from noughts_cli.bots.players import Bot
-from noughts_cli.bots.process import FileBot
+from noughts_cli.bots.process import Bot, FileBot
 from noughts_cli.bots.room import play_room
 from noughts_cli.client import Client, Refused, Tournament, Unreachable
 from noughts_cli.client.connection import TEMPORARY

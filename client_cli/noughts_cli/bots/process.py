@@ -10,20 +10,23 @@ import signal
 import subprocess
 import sys
 from asyncio.subprocess import DEVNULL, PIPE, Process
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
+from random import Random
 from time import monotonic
-from typing import Literal, Self
+from typing import Literal, Protocol, Self
 
 import msgspec
 
 from noughts.game.board import Board, Cell
+from noughts.game.notation import Unreadable
 from noughts.protocol.names import printable
 from noughts_cli.bots import LOADING_FACTOR, TIME_LIMIT, lifetime
 from noughts_cli.bots.child import MAIN_GUARD
-from noughts_cli.bots.faults import Fault, NotAMove, Stack, read_dump, read_move, source_line
+from noughts_cli.bots.faults import Fault, Stack, read_dump, read_move, source_line
 from noughts_cli.bots.progress import note
 from noughts_cli.errors import Problem
 
@@ -55,20 +58,24 @@ class _Reply(msgspec.Struct):
     used_random: bool = False
 
 
+class Bot(Protocol):
+    async def choose(self, board: Board) -> Cell:
+        """A legal move, or else it raises Fault. One call at a time."""
+
+
+@dataclass
 class FileBot:
     """A bot in a file. `async with` loads the file at once, and otherwise the first move does."""
 
-    def __init__(
-        self,
-        file: str,
-        time_limit: float = TIME_LIMIT,
-        seed: int | None = None,
-        shows: Shows = "start",
-        confined: bool = False,
-    ) -> None:
-        self.file, self.time_limit, self.seed, self._confined = file, time_limit, seed, confined
+    file: str
+    time_limit: float = TIME_LIMIT
+    seed: int | None = None
+    shows: Shows = "start"
+    confined: bool = False
+
+    def __post_init__(self) -> None:
         self._first_answers: list[tuple[Board, Cell]] = []
-        self._shows, self._printing = shows, _Printing(file)
+        self._printing = _Printing(self.file)
         self._process: Process | None = None
         self._following: asyncio.Task[None] | None = None
         self._definition: Stack = ()
@@ -86,7 +93,7 @@ class FileBot:
             await self._send(_call(board))
             return await self._move(board)
         finally:
-            if self._shows == "each move":
+            if self.shows == "each move":
                 # What it printed came before its answer, but by another pipe.
                 await asyncio.sleep(0)
                 self._printing.sum_up()
@@ -109,12 +116,10 @@ class FileBot:
         reply = await self._reply(self.time_limit, _LATE_TO_ANSWER, board)
         try:
             cell = read_move(reply.text, reply.shown, board)
-        except NotAMove as error:
+        except Unreadable as error:
             # A function that runs off its end has no line to blame.
-            ran_off = reply.shown == "None" and not any(
-                "return" in source_line(self.file, *each) for each in reply.stack
-            )
-            raise self._fault(str(error), () if ran_off else reply.stack, board) from None
+            has_returned = any("return" in source_line(self.file, *each) for each in reply.stack)
+            raise self._fault(str(error), reply.stack if has_returned or reply.shown != "None" else (), board) from None
         if self.seed is not None and len(self._first_answers) < _ANSWERS_KEPT:
             self._first_answers.append((board, cell))
         return cell
@@ -134,7 +139,7 @@ class FileBot:
             return
         # The run itself went well, and its result stands.
         with suppress(Fault):
-            async with FileBot(self.file, self.time_limit, self.seed, "nothing", self._confined) as twin:
+            async with replace(self, shows="nothing") as twin:
                 until = monotonic() + _SECONDS_OF_REPLAY
                 for board, cell in self._first_answers:
                     if await twin.choose(board) != cell:
@@ -148,7 +153,7 @@ class FileBot:
         if process is None:
             return
         lifetime.end(process)
-        await _last_words(process)
+        await _remaining_output(process)
         if self._following:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._following, _END_WITHIN)
@@ -161,7 +166,7 @@ class FileBot:
         # With the same dice, a process that replaces a crashed one would crash in the same way.
         seed = "" if self.seed is None else str((self.seed + next(self._starts)) % 2**32)
         # The file's folder, and not that of a file to which it links.
-        sandbox, environment = (path.parent.resolve(), {}) if self._confined else ("", dict(os.environ))
+        sandbox, environment = (path.parent.resolve(), {}) if self.confined else ("", dict(os.environ))
         self._definition = ()
         lifeline, options = lifetime.prepare()
         try:
@@ -169,7 +174,7 @@ class FileBot:
                 *(sys.executable, "-P", "-u", _CHILD, path.resolve(), seed, str(lifeline), sandbox),
                 stdin=PIPE,
                 stdout=PIPE,
-                stderr=DEVNULL if self._shows == "nothing" else PIPE,
+                stderr=DEVNULL if self.shows == "nothing" else PIPE,
                 # The order of a set of cells is chance too.
                 env={**environment, "PYTHONHASHSEED": seed} if seed else environment,
                 **options,
@@ -220,12 +225,19 @@ class FileBot:
 
     async def _post_mortem(self, process: Process) -> Stack:
         try:
-            return read_dump(await _last_words(process))
+            return read_dump(await _remaining_output(process))
         finally:
             await self.aclose()
 
     def _fault(self, problem: str, stack: Stack, board: Board | None) -> Fault:
         return Fault.at(self.file, (*stack, *self._definition), problem, board)
+
+
+def seeds_from(seed: int | None) -> Iterator[int | None]:
+    """A seed for each bot, so that two copies of a file do not roll the same dice."""
+    rng = Random(seed)
+    while True:
+        yield None if seed is None else rng.getrandbits(32)
 
 
 def can_confine() -> bool:
@@ -250,18 +262,18 @@ def why_missing(file: str) -> str | None:
     return f"There is no file {file}. A bot is a Python file that defines choose(board, mark)."
 
 
-async def _last_words(process: Process) -> bytes:
+async def _remaining_output(process: Process) -> bytes:
     assert process.stdin
     assert process.stdout
     process.stdin.close()
-    words = b""
+    output = b""
     with suppress(TimeoutError):
         async with asyncio.timeout(_END_WITHIN):
             # A process that the bot forked may hold the pipe open.
             while more := await process.stdout.read(2**16):
-                words = (words + more)[:_LONGEST_DUMP]
+                output = (output + more)[:_LONGEST_DUMP]
             await process.wait()
-    return words
+    return output
 
 
 class _Printing:

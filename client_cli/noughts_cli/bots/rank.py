@@ -6,23 +6,21 @@ import json
 import os
 import re
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Coroutine, Iterable
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack
 from dataclasses import asdict, dataclass, fields
-from itertools import combinations
+from itertools import combinations, count
 from pathlib import Path
 from random import Random
 
-from noughts.game.board import MARKS, Board, Cell, Mark
+from noughts.game.board import EMPTY, MARKS, OTHER, Board, Cell, Mark, board_of
 from noughts.protocol.names import printable
 from noughts_cli.bots import CHECKING_FACTOR, TIME_LIMIT
 from noughts_cli.bots.check import check, steps
 from noughts_cli.bots.faults import Fault
 from noughts_cli.bots.folder import likely_helpers, passed_over, python_files
-from noughts_cli.bots.match import match
-from noughts_cli.bots.players import seeds_from
-from noughts_cli.bots.process import FileBot
+from noughts_cli.bots.process import FileBot, seeds_from
 from noughts_cli.bots.progress import Advance, Progress, note, showing_progress
 from noughts_cli.errors import Problem
 
@@ -51,24 +49,11 @@ class _Entrant:
         self.name, self.bot = name, bot
         self.has_loaded, self.varies, self.mistakes = False, False, 0
         self.fault: Fault | None = None
-        self.results: dict[_Entrant, Counter[str]] = {}
+        self.results: dict[_Entrant, Counter[str]] = defaultdict(Counter)
         self._openings: dict[Board, Cell] = {}
 
-    async def begin_game(self, mark: Mark) -> None:
-        """Reseeds the bot by its mark, so that opponents that play alike meet the same dice and score alike."""
-        try:
-            if self.varies:
-                await self.bot.reseed(Random(f"{self.bot.seed} {mark}").getrandbits(32))
-        except Fault as fault:
-            await self.drop_out(fault)
-            raise
-
     async def choose(self, board: Board) -> Cell:
-        try:
-            cell = self._openings.get(board) or await self.bot.choose(board)
-        except Fault as fault:
-            await self.drop_out(fault)
-            raise
+        cell = self._openings.get(board) or await self.bot.choose(board)
         # A search spends nearly all its time on these, and every opponent would ask for them again.
         if not self.varies and board.text.count(".") >= _OPENING:
             self._openings[board] = cell
@@ -106,27 +91,26 @@ async def rank(files: list[Path], time_limit: float, seed: int | None, confined:
     shared = Random().getrandbits(32) if seed is None else seed
     entrants = [_Entrant(file.name, FileBot(str(file), time_limit, shared, "nothing", confined)) for file in files]
     helpers = {file.name for file in likely_helpers(files)}
-    left_out: list[_Entrant] = []
-    checked = 0
+    checked = count(1)
+
+    def is_a_helper(entrant: _Entrant) -> bool:
+        return entrant.name in helpers and not entrant.has_loaded
 
     async def admit(entrant: _Entrant) -> None:
-        nonlocal checked
         await _check(entrant, progress)
         if seed is not None and entrant.varies:
             await entrant.bot.warn_unless_it_repeats()
         verdict = "is broken" if entrant.fault else "works"
-        if entrant.name in helpers and not entrant.has_loaded:
+        if is_a_helper(entrant):
             verdict = "is not an entrant: others import it"
-            left_out.append(entrant)
-        checked += 1
-        note(f"{checked} of {len(files)}: {entrant.name} {verdict}.")
+        note(f"{next(checked)} of {len(files)}: {entrant.name} {verdict}.")
 
     async with AsyncExitStack() as stack:
         for entrant in entrants:
             stack.push_async_callback(entrant.bot.aclose)
         await _on_every_core(map(admit, entrants))
         await _round_robin([each for each in entrants if not each.fault], progress)
-    return _rows([each for each in entrants if each not in left_out])
+    return _rows([each for each in entrants if not is_a_helper(each)])
 
 
 async def _check(entrant: _Entrant, progress: Progress) -> None:
@@ -154,23 +138,33 @@ async def _round_robin(entrants: list[_Entrant], progress: Progress) -> None:
     note(f"Playing {len(MARKS) * len(pairs):,} games.")
     with progress.task("Playing", [len(MARKS) * len(pairs)]) as advance:
         for number in range(len(entrants)):
-            await _on_every_core(
-                _play(entrants[a], entrants[b], advance) for a, b in pairs if (a + b) % len(entrants) == number
-            )
+            its_pairs = [(entrants[a], entrants[b]) for a, b in pairs if (a + b) % len(entrants) == number]
+            await _on_every_core(_play_pairing(a, b, advance) for a, b in its_pairs)
 
 
-async def _play(a: _Entrant, b: _Entrant, advance: Advance) -> None:
-    if not (a.fault or b.fault):
-        # The one at fault has kept it.
-        with suppress(Fault):
-            for x, o in ((a, b), (b, a)):
-                await x.begin_game("X")
-                await o.begin_game("O")
-                game = await match(x, o, 1, lambda stage: None)
-                x.results.setdefault(o, Counter()).update(won=game.wins, drawn=game.draws, lost=game.losses)
-                o.results.setdefault(x, Counter()).update(won=game.losses, drawn=game.draws, lost=game.wins)
-    for _ in MARKS:
+async def _play_pairing(a: _Entrant, b: _Entrant, advance: Advance) -> None:
+    for x, o in ((a, b), (b, a)):
+        if not (a.fault or b.fault):
+            await _play_game({"X": x, "O": o})
         advance(0)
+
+
+async def _play_game(sides: dict[Mark, _Entrant]) -> None:
+    board = board_of(EMPTY, "X")
+    try:
+        for mark, entrant in sides.items():
+            if entrant.varies:
+                # A seed for each mark, so that opponents that play alike meet the same dice and score alike.
+                await entrant.bot.reseed(Random(f"{entrant.bot.seed} {mark}").getrandbits(32))
+        while board.turn:
+            entrant = sides[board.turn]
+            board = board.play(await entrant.choose(board))
+    except Fault as fault:
+        await entrant.drop_out(fault)
+        return
+    for mark, entrant in sides.items():
+        outcome = "drawn" if board.winner is None else "won" if board.winner == mark else "lost"
+        entrant.results[sides[OTHER[mark]]][outcome] += 1
 
 
 async def _on_every_core(jobs: Iterable[Coroutine[None, None, None]]) -> None:
@@ -196,13 +190,9 @@ def _rows(entrants: list[_Entrant]) -> list[Row]:
     points = {each: games[each]["won"] + games[each]["drawn"] / 2 for each in working}
     merit = {each: (points[each], -each.mistakes) for each in working}
     ranks = {each: 1 + sum(other > merit[each] for other in merit.values()) for each in working}
-    return [
-        *(
-            Row(each.name, ranks[each], points[each], each.mistakes, None, **games[each])
-            for each in sorted(ranks, key=ranks.__getitem__)
-        ),
-        *(Row(each.name, None, 0.0, None, each.fault.summary) for each in entrants if each.fault),
-    ]
+    working.sort(key=ranks.__getitem__)
+    rows = [Row(each.name, ranks[each], points[each], each.mistakes, None, **games[each]) for each in working]
+    return rows + [Row(each.name, None, 0.0, None, each.fault.summary) for each in entrants if each.fault]
 
 
 def _report(rows: list[Row]) -> str:

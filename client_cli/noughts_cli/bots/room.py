@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from noughts.game.board import OTHER, Board, Mark, board_of
 from noughts.game.solver import outlook
 from noughts_cli.bots.faults import Fault
-from noughts_cli.bots.players import Bot
+from noughts_cli.bots.process import Bot
 from noughts_cli.client import Client, Refused, State
 from noughts_cli.client.room import ends_a_pairing
 from noughts_cli.present.output import say

@@ -1,4 +1,4 @@
-"""Where a server is, read from whatever people paste."""
+"""A server's address, read from whatever people paste."""
 
 import os
 import re
@@ -24,7 +24,7 @@ class Address:
 
     @classmethod
     def read(cls, text: str | None) -> "Address":
-        """Takes `host:port`, or an http, https, ws or wss URL. None is the default server."""
+        """The address in `host:port`, or in an http, https, ws or wss URL. None is the default server."""
         if text is None:
             return cls()
         if not isinstance(text, str):
@@ -35,15 +35,16 @@ class Address:
             secure = _SECURE[url.scheme or "ws"]
             port = url.port or (DEFAULT_PORT if not url.scheme else 443 if secure else 80)
             path = unquote(url.path).rstrip("/")
+            site = path.rsplit("/", 2)[0] if ends_in_a_code(path) else path.removesuffix("/ws")
             if url.hostname and re.fullmatch(r"[\w.:\-]+", url.hostname) and re.fullmatch(r"[\w./~\-]*", path):
-                return cls(url.hostname.encode("idna").decode(), port, secure, _site_path(path))
+                return cls(url.hostname.encode("idna").decode(), port, secure, site)
         except (ValueError, KeyError):
             pass
         raise Unreadable(f"{quoted(text)} is not a server address. Use host:port, or an http, https, ws or wss URL.")
 
     @classmethod
     def chosen(cls, text: str | None) -> "Address":
-        """For a command: the server that it names, or else NOUGHTS_SERVER, or else the default."""
+        """A command's server: the one that it names, or else NOUGHTS_SERVER, or else the default."""
         if text is not None:
             return cls.read(text)
         try:
@@ -70,11 +71,11 @@ class Address:
 
     @property
     def option(self) -> str:
-        """What a command needs in order to find this server."""
+        """The option that a command needs in order to find this server, if any."""
         return "" if self == Address() and not usual_server() else f" --server {self}"
 
     def in_public(self, site: str | None) -> "Address":
-        """Where to send other people: to the `site` that the server gave as its own, if any."""
+        """The address to give other people: the `site` that the server gave as its own, if any."""
         return Address.read(site) if site else self
 
     def link(self, code: str) -> str:
@@ -85,13 +86,9 @@ class Address:
 
 
 def ends_in_a_code(path: str) -> bool:
-    """As a link to a room or a tournament does. A small-letter word, as in /t/arcade, is a site's own folder."""
+    """Whether a path is a room's or a tournament's. A small-letter word, as in /t/arcade, is a site's own folder."""
     last = re.search(r"/[rt]/(?![a-z]+/*$)(\w+)/*$", path)
     return last is not None and is_code(last[1].upper())
-
-
-def _site_path(path: str) -> str:
-    return path.rsplit("/", 2)[0] if ends_in_a_code(path) else path.removesuffix("/ws")
 
 
 def usual_server() -> str | None:
@@ -105,15 +102,14 @@ def read_invitation(text: str, server: str | None) -> tuple[str, Address]:
 
 
 def invitation_in(text: str) -> Invitation:
-    invitation = find_invitation(text)
-    if invitation is None:
-        if _MAY_HOLD_A_KEY.search(text):
-            raise Unreadable(
-                "That names no room. Give a code, such as K7QF2M, or a whole link. "
-                "A personal one looks like http://host:8765/r/K7QF2M#key=..."
-            )
+    if invitation := find_invitation(text):
+        return invitation
+    if _MAY_HOLD_A_KEY.search(text):
         raise Unreadable(
-            f"{quoted(text.strip())} names no room. "
-            "Check the code: one looks like K7QF2M, and a link like http://host:8765/r/K7QF2M."
+            "That names no room. Give a code, such as K7QF2M, or a whole link. "
+            "A personal one looks like http://host:8765/r/K7QF2M#key=..."
         )
-    return invitation
+    raise Unreadable(
+        f"{quoted(text.strip())} names no room. "
+        "Check the code: one looks like K7QF2M, and a link like http://host:8765/r/K7QF2M."
+    )

@@ -69,7 +69,7 @@ async def run_check(file: str, sample: int | None, time_limit: float, seed: int 
 
 
 def _warning_if_slow(advance: Advance, sample: int | None) -> Advance:
-    """`advance`, which also says once how many calls are coming if the first are slow, as each may cost money."""
+    """An `advance` that also says once how many calls are coming if the first are slow, as each may cost money."""
     began, calls, every = monotonic(), 0, len(_positions())
     coming = (
         f"{sample:,} calls."

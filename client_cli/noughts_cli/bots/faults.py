@@ -1,4 +1,4 @@
-"""What an author is told when their bot fails: what happened, on which of their lines, and in which position."""
+"""The message for an author whose bot fails: what happened, on which of their lines, and in which position."""
 
 import linecache
 import os

@@ -1,4 +1,4 @@
-"""Finds the bots in a folder, without running any of them."""
+"""The bots in a folder, found without running any of them."""
 
 import ast
 import os
@@ -56,7 +56,7 @@ def likely_helpers(files: list[Path]) -> set[Path]:
 
 
 def _module(file: Path) -> str:
-    """A file's module name, normalised as Python does it. A Mac may store accents in another."""
+    """A file's module name, normalised as Python does it. A Mac may store accents in another form."""
     return unicodedata.normalize("NFKC", file.stem)
 
 

@@ -1,4 +1,4 @@
-"""Starts a bot's process so that it, and whatever it starts, ends with the command, however that ends.
+"""The lifetime of a bot's process: it, and whatever it starts, ends with the command, however that ends.
 
 `child` imports this too, so it needs only a little of the standard library.
 """

@@ -13,14 +13,14 @@ from noughts.protocol.names import printable
 if TYPE_CHECKING:
     from rich.progress import Progress as Bars
 
-# Is told that a step is done, and in which stage.
+# A function to call when a step is done, with the step's stage.
 Advance = Callable[[int], None]
 
 _BETWEEN_LINES, _BETWEEN_REDRAWS = 5.0, 0.1
 
 
 class Pace:
-    """Work in stages, whose steps may cost very different times: a search is slow only while the board is empty."""
+    """The speed of work in stages, whose steps differ greatly: a search is slow only while the board is empty."""
 
     def __init__(self, steps: Sequence[int]) -> None:
         self._steps, self._done, self._spent = steps, [0] * len(steps), [0.0] * len(steps)
@@ -57,11 +57,11 @@ class Progress:
             stepped = now
             if now - shown < (_BETWEEN_REDRAWS if bars else _BETWEEN_LINES) or (left := pace.seconds_left()) is None:
                 return
-            shown, share = now, (now - began) / (now - began + left)
+            shown, fraction = now, (now - began) / (now - began + left)
             if bars and bar is not None:
-                bars.update(bar, completed=share, left=_in_words(left))
+                bars.update(bar, completed=fraction, left=_in_words(left))
             else:
-                note(f"{label}: {share:.0%}, {_in_words(left)}")
+                note(f"{label}: {fraction:.0%}, {_in_words(left)}")
 
         try:
             yield advance

@@ -1,4 +1,4 @@
-"""Runs a bot command to its end, so that no bot's process and no seat is left behind."""
+"""The event loop of a bot command, which ends so that no bot's process and no seat is left behind."""
 
 import asyncio
 import json

@@ -1,4 +1,4 @@
-"""Opens a WebSocket to a server, or says what stood in the way and what to do about it."""
+"""The opening of a WebSocket to a server, and for each failure a message that says what to do."""
 
 import logging
 import ssl
@@ -22,7 +22,7 @@ _LOGGER.disabled = True
 
 
 class _Connect(connect):
-    """Like a browser, it follows no redirect: tokens and names are meant only for the server that was named."""
+    """A `connect` that follows no redirect, as tokens and names are meant only for the server that was named."""
 
     def process_redirect(self, exc: Exception) -> Exception:
         return exc
@@ -67,7 +67,7 @@ def _redirected(address: Address, location: str) -> Unreachable:
 
 
 def _stopped_by(proxy: str, address: Address, error: Exception) -> Unreachable:
-    """The proxy's own URL is never shown, as it may hold a password."""
+    """The error for a proxy that failed. Its URL is never shown, as it may hold a password."""
     way_round = f"To go around it, add {address.host} to no_proxy."
     try:
         parsed = parse_proxy(proxy)
@@ -78,6 +78,6 @@ def _stopped_by(proxy: str, address: Address, error: Exception) -> Unreachable:
 
 
 def _check_the_address(what: str, advice: str) -> Unreachable:
-    """The advice has a gap for the way in which its reader names a server."""
+    """The error for a doubtful address. The advice has a gap for the way in which its reader names a server."""
     in_a_program, in_a_command = (f"{what}. {advice.format(way)}." for way in ("the `server` argument", "--server"))
     return Unreachable(in_a_program, in_a_command=in_a_command)

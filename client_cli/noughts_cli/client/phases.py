@@ -30,7 +30,7 @@ class Event(StrEnum):
     TIMED_OUT = auto()
 
 
-# An event with no entry changes nothing.
+# An event that is not in a phase's row changes nothing.
 TRANSITIONS: dict[Phase, dict[Event, Phase]] = {
     Phase.OUTSIDE: {Event.ENTER: Phase.ENTERING},
     Phase.ENTERING: {Event.JOINED: Phase.INSIDE, Event.OUT: Phase.OUTSIDE},

@@ -240,9 +240,5 @@ ROOM_CHANGES: dict[str, Change[RoomView]] = {
         _reaction_shows,
         is_fleeting=True,
     ),
-    "leave": Change(
-        "You have not left the room.",
-        "You may not have left the room.",
-        lambda it: not it.is_inside,
-    ),
+    "leave": Change("You have not left the room.", "You may not have left the room.", lambda it: not it.is_inside),
 }

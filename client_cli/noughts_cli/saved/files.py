@@ -24,7 +24,7 @@ def home() -> Path:
 
 
 def read(path: Path, kind: type[Record]) -> Record:
-    """Raises OSError, or ValueError for a file that is damaged or from a newer version."""
+    """The record in a file. Raises OSError, or ValueError for a file that is damaged or from a newer version."""
     try:
         record = msgspec.json.decode(path.read_bytes(), type=kind)
     except RecursionError:
@@ -35,7 +35,7 @@ def read(path: Path, kind: type[Record]) -> Record:
 
 
 def write(path: Path, data: bytes) -> BinaryIO:
-    """Gives the file, locked until it is closed. It is locked before it has its name, so it never seems left behind."""
+    """The new file, locked until it is closed. It is locked before it has its name, so it never seems left behind."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     descriptor, draft = tempfile.mkstemp(dir=path.parent)
     os.write(descriptor, data)
@@ -47,7 +47,7 @@ def write(path: Path, data: bytes) -> BinaryIO:
 
 
 def hold(path: Path) -> BinaryIO | None:
-    """Gives the file, locked until it is closed; or None if another terminal has it, or if it is gone."""
+    """The file, locked until it is closed; or None if another terminal has it, or if it is gone."""
     try:
         # NFS locks only a file that is open for writing.
         return _lock(os.open(path, os.O_RDWR if os.access(path, os.W_OK) else os.O_RDONLY))

@@ -29,7 +29,7 @@ def saved_name() -> SavedName:
 
 
 def save_name(name: str, is_for_strangers: bool) -> None:
-    """A newer version's file is left as it is."""
+    """Saves the name, unless the file is a newer version's."""
     with suppress(OSError, ValueError, RecursionError):
         if msgspec.json.decode(name_path().read_bytes(), type=files.Versioned).format > FORMAT:
             return

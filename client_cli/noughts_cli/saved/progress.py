@@ -1,4 +1,4 @@
-"""How far this user has come in practice, in one file beside the saved seats.
+"""This user's progress in practice, in one file beside the saved seats.
 
 A file that is damaged, or from a newer version, is left as it is. Then, as when it cannot be written, progress is
 kept in memory, and `trouble` says so.
@@ -41,7 +41,7 @@ class Progress(files.Versioned, frozen=True):
     games: tuple[str, ...] = ()
     """The last games whose mistakes were taken, so that none is taken twice."""
     bookmark: Bookmark | None = None
-    """Where they were when they turned aside to their own mistakes."""
+    """The task that they were on when they turned aside to their own mistakes."""
 
 
 class ProgressFile:
@@ -77,7 +77,7 @@ class ProgressFile:
             self._save(replace(progress, task=bookmark.task, answered=bookmark.answered, bookmark=None))
 
     def note_answer(self, task: Task, correct: bool) -> None:
-        """Only a first answer counts. A mistake is done with once that is right, and else goes to the back."""
+        """Counts a first answer. A mistake is done with once that is right, and else goes to the back."""
         progress = self.read()
         if progress.answered and progress.task == task.id:
             return
@@ -97,7 +97,7 @@ class ProgressFile:
         self.has_new_mistakes |= self.trouble is None
 
     def clear(self) -> None:
-        """The names of the games stay, or going back to a finished one would bring its mistakes back."""
+        """Forgets all but the names of the games, or going back to a finished one would bring its mistakes back."""
         games, self.trouble = self.read().games, None
         self._save(Progress(FORMAT, games=games))
 

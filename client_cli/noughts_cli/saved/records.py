@@ -41,7 +41,7 @@ class Join(msgspec.Struct, frozen=True, tag="join"):
     room: str
     name: str | None = None
     nonce: str | None = None
-    """A nonce means that the token is a personal link's key, which must never take a free seat."""
+    """A nonce, if the token is a personal link's key, which must never take a free seat."""
 
     async def send(self, client: Client, token: str) -> None:
         if self.nonce:
@@ -114,7 +114,7 @@ class SavedPlace(files.Versioned, frozen=True):
     is_over: bool = False
     is_hidden: bool = False
     nonce: str | None = None
-    """A nonce means that the token is a personal link's key, and that the server has yet to give the real one."""
+    """A nonce, if the token is a personal link's key and the server has yet to give the real one."""
 
     @property
     def room(self) -> str:
@@ -139,10 +139,6 @@ def _path_by_token(folder: str, token: str) -> Path:
     return files.home() / folder / f"{hashlib.sha256(token.encode()).hexdigest()[:16]}.json"
 
 
-def _age(path: Path) -> float:
-    return time.time() - path.stat().st_mtime
-
-
 def everything() -> list[Saved]:
     """Every record, the last used first, except that those open in another terminal come last."""
     found = []
@@ -151,7 +147,7 @@ def everything() -> list[Saved]:
             # A file that is damaged, or from a newer version, is left as it is.
             with suppress(OSError, ValueError):
                 saved: Saved = files.read(path, kind)
-                in_use, age = files.is_in_use(path), _age(path)
+                in_use, age = files.is_in_use(path), time.time() - path.stat().st_mtime
                 if age > saved.kept_for and not in_use:
                     path.unlink()
                 else:
@@ -165,14 +161,14 @@ def write(saved: Saved) -> BinaryIO:
 
 
 def _is_on_disk(saved: Saved) -> bool:
-    """Another terminal may have taken the same seat since, with a newer token."""
+    """Whether the record's file still has its token. Another terminal may have taken the seat with a newer one."""
     with suppress(OSError, ValueError, LookupError, TypeError):
         return bool(json.loads(saved.path.read_bytes())["token"] == saved.token)
     return False
 
 
 def set_hidden(saved: Saved, is_hidden: bool) -> None:
-    """The record keeps its age, as this is no use of it."""
+    """Hides or shows a record. It keeps its age, as this is no use of it."""
     if saved.is_hidden != is_hidden and _is_on_disk(saved):
         with suppress(OSError):
             before = saved.path.stat()

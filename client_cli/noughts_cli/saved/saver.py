@@ -1,4 +1,4 @@
-"""Keeps one terminal's files up to date. From before a token is first sent, some file always leads to its seat."""
+"""The upkeep of one terminal's files. From before a token is first sent, some file always leads to its seat."""
 
 import asyncio
 import os
@@ -47,7 +47,7 @@ class Saver:
             await self._send(client, request, None)
 
     def keep(self, ticket: Ticket, seek: SeatRequest | None) -> None:
-        """A `seek` may yet take the token to another room."""
+        """Saves a seat, and any `seek` that may yet take its token to another room."""
         wanted: list[Saved] = [SavedRequest(FORMAT, self._server, seek, ticket.token)] if seek else []
         wanted.append(SavedSeat(FORMAT, self._server, ticket.room, ticket.seat, ticket.token, self._other_token))
         is_new = any(each not in self._held for each in wanted)
@@ -57,7 +57,7 @@ class Saver:
             records.forget_request(ticket.token)
 
     def let_go(self, for_good: bool) -> None:
-        """What the server no longer knows is hidden. It goes `for_good` if the person gave it up, or never had it."""
+        """Hides what the server no longer knows. It goes `for_good` if the person gave it up, or never had it."""
         for saved in self._held:
             if for_good:
                 records.forget(saved)
@@ -123,7 +123,7 @@ class Saver:
 async def look_up(
     saved: Sequence[Saved], server: str | None = None, within: float = _BRIEFLY
 ) -> dict[str, HeldSeat | HeldPlace]:
-    """What each token holds, if its server answers in time. Unknown records are hidden, and known ones come back."""
+    """The seat or place of each token whose server answers in time. It hides unknown records, and shows known ones."""
     found: dict[str, HeldSeat | HeldPlace] = {}
     # A request may not have arrived, and a link's key may have been spent by this very terminal.
     settled = [it for it in saved if isinstance(it, SavedSeat) or (isinstance(it, SavedPlace) and not it.nonce)]

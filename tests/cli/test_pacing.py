@@ -69,7 +69,7 @@ def test_a_client_that_may_not_wait_so_long_is_refused_and_told_how_long(options
     limited(play, rooms_per_minute=1)
 
 
-def test_a_spent_allowance_is_remembered_after_a_quiet_spell_and_is_not_waited_for():
+def test_a_spent_quota_is_remembered_after_a_quiet_spell_and_is_not_waited_for():
     async def play(scene):
         await scene.bo.create()
         await asyncio.sleep(120)
@@ -79,7 +79,7 @@ def test_a_spent_allowance_is_remembered_after_a_quiet_spell_and_is_not_waited_f
     limited(play, megabytes_per_day=0.004)
 
 
-def test_a_new_tournament_waits_for_its_turn_as_a_new_room_does():
+def test_a_new_tournament_waits_for_the_rate_limit_as_a_new_room_does():
     async def play(_):
         now = asyncio.get_running_loop().time
         async with Tournament() as first, Tournament() as second:
@@ -91,22 +91,22 @@ def test_a_new_tournament_waits_for_its_turn_as_a_new_room_does():
     limited(play, tournaments_per_minute=1)
 
 
-def test_wrong_codes_and_a_full_gallery_are_not_waited_out():
+def test_wrong_codes_and_too_many_spectators_are_not_waited_out():
     async def play(scene):
         room = (await scene.ann.create()).room
         await scene.bo.watch(room)
-        with pytest.raises(Refused, match="people are watching") as crowded:
+        with pytest.raises(Refused, match="people are watching") as watching:
             await scene.cy.watch(room)
         with pytest.raises(Refused, match="No room"):
             await scene.cy.join("222222")
         with pytest.raises(Refused, match="wrong codes") as guessing:
             await scene.cy.join(room)
-        assert (crowded.value.retry_after, guessing.value.retry_after) == (None, None)
+        assert (watching.value.retry_after, guessing.value.retry_after) == (None, None)
 
     limited(play, max_spectators=1, misses_per_minute=1)
 
 
-def test_closing_ends_a_request_that_is_waiting_its_turn():
+def test_closing_ends_a_request_that_is_waiting_for_the_rate_limit():
     async def play(scene):
         await scene.bo.create()
         creating = asyncio.create_task(scene.cy.create())

@@ -17,7 +17,7 @@ class PythonClient:
         return self._client.ticket.room, self._client.ticket.token
 
     async def ask(self, requests):
-        """All at once. Gives the message of each that fails."""
+        """Sends the requests all at once. Gives the message of each that fails."""
 
         async def failure(kind, fields):
             try:

@@ -10,7 +10,7 @@ from websockets.exceptions import ConnectionClosed
 
 
 class Link(AsyncExitStack):
-    """As on a link that has died, the server does not hear that the client has given a socket up."""
+    """A relay on which, as on a link that has died, the server never learns that the client has given a socket up."""
 
     def __init__(self, server):
         super().__init__()

@@ -80,7 +80,7 @@ def wander(seed):
 
 
 def on_the_server(room, key):
-    """Those that would change the room."""
+    """The requests that would change the room."""
 
     def changes(kind):
         try:
@@ -111,7 +111,7 @@ def in_the_terminal(state, mark, now):
 
 
 def comparable(kinds, state):
-    """Without what a client may leave out on purpose."""
+    """The requests, without those that a client may leave out on purpose."""
     # An offer in return is only another way to accept.
     same_as_accepting = {"offer_draw"} if "accept_draw" in kinds else set()
     # A tournament's second game starts by itself, so these only shorten a pause of five seconds.

@@ -23,7 +23,8 @@ def test_every_type_that_the_api_gives_is_exported_and_documented():
             found.add(kind)
             members = [getattr(it, "fget", it) for name, it in getmembers(kind) if name[0] != "_"]
             results = [get_type_hints(each).get("return") for each in members if isfunction(each)]
-            for each in (*get_type_hints(kind).values(), *results):
+            fields = [it for name, it in get_type_hints(kind).items() if name[0] != "_"]
+            for each in (*fields, *results):
                 walk(each)
 
     for kind in (Client, Tournament, Refused, Unreachable):

@@ -22,7 +22,7 @@ TRY_FIRST = {
     "keep-a-room-that-is-there": 183,
     "remember-the-replicas": 126,
     "rewrite-in-doubt": 212,
-    "updates-wait-for-the-commit": 772,
+    "updates-wait-for-the-commit": 3600,
 }
 
 

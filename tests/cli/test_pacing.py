@@ -69,7 +69,7 @@ def test_a_client_that_may_not_wait_so_long_is_refused_and_told_how_long(options
     limited(play, rooms_per_minute=1)
 
 
-def test_a_spent_allowance_is_remembered_after_a_quiet_spell_and_is_not_waited_for():
+def test_a_spent_quota_is_remembered_after_a_quiet_spell_and_is_not_waited_for():
     async def play(scene):
         await scene.bo.create()
         await asyncio.sleep(120)
@@ -79,7 +79,7 @@ def test_a_spent_allowance_is_remembered_after_a_quiet_spell_and_is_not_waited_f
     limited(play, megabytes_per_day=0.004)
 
 
-def test_a_new_tournament_waits_for_its_turn_as_a_new_room_does():
+def test_a_new_tournament_waits_for_the_rate_limit_as_a_new_room_does():
     async def play(_):
         now = asyncio.get_running_loop().time
         async with Tournament() as first, Tournament() as second:
@@ -91,22 +91,22 @@ def test_a_new_tournament_waits_for_its_turn_as_a_new_room_does():
     limited(play, tournaments_per_minute=1)
 
 
-def test_wrong_codes_and_a_full_gallery_are_not_waited_out():
+def test_wrong_codes_and_too_many_spectators_are_not_waited_out():
     async def play(scene):
         room = (await scene.ann.create()).room
         await scene.bo.watch(room)
-        with pytest.raises(Refused, match="people are watching") as crowded:
+        with pytest.raises(Refused, match="people are watching") as watching:
             await scene.cy.watch(room)
         with pytest.raises(Refused, match="No room"):
             await scene.cy.join("222222")
         with pytest.raises(Refused, match="wrong codes") as guessing:
             await scene.cy.join(room)
-        assert (crowded.value.retry_after, guessing.value.retry_after) == (None, None)
+        assert (watching.value.retry_after, guessing.value.retry_after) == (None, None)
 
     limited(play, max_spectators=1, misses_per_minute=1)
 
 
-def test_closing_ends_a_request_that_is_waiting_its_turn():
+def test_closing_ends_a_request_that_is_waiting_for_the_rate_limit():
     async def play(scene):
         await scene.bo.create()
         creating = asyncio.create_task(scene.cy.create())
@@ -138,5 +138,46 @@ def test_a_move_waits_for_the_store_within_the_clients_patience(options, waits):
                 assert (await moving).moves[::2] == ("b2",)
             else:
                 assert moving.exception().code == "unavailable"
+
+    on_virtual_time(play)
+
+
+@pytest.mark.parametrize("way", ["create", "join"])
+@pytest.mark.parametrize(("options", "waits"), [({}, True), ({"patience": 20}, False), ({"pace": False}, False)])
+def test_entering_waits_for_the_store_and_takes_one_seat(way, options, waits):
+    async def play(scene):
+        master, arguments = scene.cluster.master, [(await scene.bo.create()).room] if way == "join" else []
+
+        def fail_once_it_is_stored(*write):
+            if any(player and player.name == "Di" for room in scene.rooms.values() for player in room.players.values()):
+                scene.cluster.on_write, master.is_up = lambda *write: None, False
+                master.reset_links("connection closed")
+
+        async with Client(**options) as client:
+            scene.cluster.on_write = fail_once_it_is_stored
+            entering = asyncio.create_task(getattr(client, way)(*arguments, name="Di"))
+            await asyncio.sleep(40)
+            assert (master.is_up, entering.done()) == (False, not waits)
+            master.is_up = True
+            if waits:
+                state = await entering
+                assert (list(scene.rooms), state.players[client.mark].name) == ([state.room], "Di")
+            else:
+                assert entering.exception().code == "unavailable"
+
+    on_virtual_time(play)
+
+
+def test_a_client_that_is_closed_while_it_waits_for_the_store_asks_no_more():
+    async def play(scene):
+        scene.cluster.master.is_up = False
+        creating = asyncio.create_task(scene.cy.create())
+        await asyncio.sleep(20)
+        dialled, dial = [], scene.link.create_connection
+        scene.link.create_connection = lambda *arguments, **options: dialled.append(1) or dial(*arguments, **options)
+        await scene.cy.close()
+        with pytest.raises(Unreachable, match="closed"):
+            await creating
+        assert not dialled
 
     on_virtual_time(play)

@@ -44,13 +44,13 @@ async def test_a_game_by_typed_cell_arrows_and_mouse_then_its_review_and_a_remat
         await o.do("rematch")
         await shows(pilot, "Game 2 begins. You are O.", "O Ann 1 you")
         o.drop()
-        await shows(pilot, "is offline. They lose the game in")
+        await shows(pilot, "is offline, and will lose in")
 
 
 async def test_one_key_seats_a_bot_hints_are_off_until_asked_for_and_resigning_asks_first(server):
     async with in_room(server, clock=(60, 2)) as (pilot, client):
         await pilot.press("p")
-        await shows(pilot, "Perfect bot", "h hints", "1:00", "first move within")
+        await shows(pilot, "Perfect bot", "h hints", "1:00", "s to make your first move.")
         assert "Draw" not in text_of(pilot)
         await pilot.press("h")
         await shows(pilot, "Draw", "* best *", "a start on")
@@ -82,7 +82,7 @@ async def test_m_accepts_a_rematch_too_and_says_how_long_to_wait_after_a_decline
 async def test_a_key_that_is_not_offered_says_why_until_that_is_no_longer_so(lab, server):
     async with in_room(server, public=True) as (pilot, client):
         o = await lab.peer(server, "join", room=client.state.room)
-        await shows(pilot, "You must move within")
+        await shows(pilot, " s to move.")
         await pilot.press("d", "y")
         await o.until(lambda state: state["draw_offer"])
         await o.do("decline_draw")

@@ -134,7 +134,7 @@ async def test_the_screen_follows_a_nickname_a_place_given_back_a_new_name_and_a
         await pilot.press("g")
         await shows(pilot, "Round 1, game 2: Draw")
         await host.do("start_round", round=2)
-        await shows(pilot, "round 2 · game 1 of 2", "must move within")
+        await shows(pilot, "round 2 · game 1 of 2", " s to move.")
         assert "0+0" not in text_of(pilot)
         await host.do("rename_player", player=2, name="Bob")
         await shows(pilot, "is now called Bob.")

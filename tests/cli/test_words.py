@@ -102,19 +102,19 @@ def test_no_name_passes_for_a_bot():
 def test_the_time_for_a_move_in_a_public_room_is_told_to_both():
     room = after("", public=True)
     room.play("b2")
-    assert (told(room, "O"), told(room, "X")) == (["You must move within 180 s."], ["bo (O) must move within 180 s."])
+    assert (told(room, "O"), told(room, "X")) == (["You have 180 s to move."], ["bo (O) has 180 s to move."])
     room.connect("ann", False)
     room.wait(3 * GRACE)
-    assert told(room, "O") == ["You must move before Ann (X) is back."]
+    assert told(room, "O") == ["You can still move until Ann (X) is back."]
     in_a_tournament = replace(room.state, match=Match("K7QF2M", 1, None, None))
-    assert describe(countdowns(room.state)[0], in_a_tournament, "O", timer(room)) == "You must move within 0 s."
+    assert describe(countdowns(room.state)[0], in_a_tournament, "O", timer(room)) == "You have 0 s to move."
 
 
 def test_an_absence_is_told_to_its_own_player_too():
     room = after("")
     room.connect("bo", False)
-    assert told(room, "O") == ["You seem to be offline. You will lose your seat in 60 s."]
-    assert told(room, "X") == ["bo (O) is offline. They lose their seat in 60 s."]
+    assert told(room, "O") == ["You seem to be offline. You lose the seat in 60 s."]
+    assert told(room, "X") == ["bo (O) is offline. The seat is freed in 60 s."]
 
 
 def test_leaving_is_said_to_be_free_only_before_the_first_move():

@@ -43,11 +43,11 @@ async def test_a_position_is_played_reviewed_tried_again_and_comes_back_as_a_puz
     assert all(words in afresh for words in ("Exercise 1 of 4", "Nothing yet", "to redo: 0"))
 
 
-async def test_a_board_on_which_o_started_is_played_with_the_marks_exchanged(lab, server):
+async def test_a_board_on_which_o_started_is_played_with_the_marks_swapped(lab, server):
     output = await output_of(
         lab, "play", "--from", "O../.../...", "--first", "O", "--bot", "easy", "--server", server.address
     )
-    assert all(words in output for words in ("X and O are exchanged", "3  X . .", "Your move (O)."))
+    assert all(words in output for words in ("marks have been swapped", "3  X . .", "Your move (O)."))
 
 
 async def test_a_bad_position_is_refused_before_any_server_is_asked(lab):

@@ -43,9 +43,9 @@ async def test_a_guest_whose_host_has_gone_is_told_that_leaving_is_free(lab, ser
 async def test_the_time_for_a_move_is_said_and_said_again_with_the_board(lab, server):
     x, o = await guest(lab, server, public=True)
     await x.do("move", cell="b2")
-    await o.expect("You must move within")
+    await o.expect(" s to move.")
     o.type("board")
-    await o.expect("You must move within")
+    await o.expect(" s to move.")
 
 
 async def test_a_lost_connection_says_that_the_clock_may_be_running(lab, server):

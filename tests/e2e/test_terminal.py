@@ -60,7 +60,7 @@ async def test_the_analysis_board_is_played_against_the_bot_and_a_mistake_is_tri
     async with terminal(lab.folder, "solve", NOUGHTS_SERVER=server.address, NOUGHTS_NAME="Zed") as (screen, process):
         await screen.shows("X to move.")
         screen.type(b"sc3a3b2p")
-        for words in ("Your move (O).", "X and O are exchanged", "Zed"):
+        for words in ("Your move (O).", "marks have been swapped", "Zed"):
             await screen.shows(words)
         screen.type(b"b3")
         await screen.shows("You lost")

@@ -176,7 +176,7 @@ async def test_a_player_is_told_of_a_nickname_a_place_given_back_a_new_name_and_
     ann.type("games")
     assert "Player+2" in await ann.expect("2. Round 1, game 2: Draw.")
     await host.do("start_round", round=2)
-    await ann.expect("You must move within")
+    await ann.expect(" s to move.")
     await host.do("delete_tournament")
     assert (await ann.finish(), "its host has deleted it" in ann.errors, hidden(lab)) == (1, True, [True])
     assert "0+0" not in ann.output

@@ -12,7 +12,7 @@ from noughts_cli.client.connection import new_token
 from noughts_cli.errors import INTERRUPTED, Problem
 from noughts_cli.plain.game import PlainGame
 from noughts_cli.present import names
-from noughts_cli.present.coach.starts import EXCHANGED, Start
+from noughts_cli.present.coach.starts import SWAPPED, Start
 from noughts_cli.present.output import has_a_person
 from noughts_cli.present.room import words
 from noughts_cli.present.room.one_device import NAMES, OneDevicePresenter, catch_up
@@ -28,7 +28,7 @@ _MISTAKES_KEPT = "Your mistakes are saved as puzzles: noughts practice mistakes"
 
 
 def about_the_start(start: Start) -> str:
-    return EXCHANGED if start.moves and start.first == "O" else ""
+    return SWAPPED if start.moves and start.first == "O" else ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from noughts.game.starts import moves_to
 from noughts.protocol.games import read_position
 from noughts_cli.errors import Problem
 
-EXCHANGED = "X moves first in every room, so the position's X and O are exchanged."
+SWAPPED = "X always goes first in a room, so the X and O marks have been swapped."
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,23 +22,26 @@ def countdowns(state: State) -> list[Deadline]:
 def describe(countdown: Deadline, state: State, me: Mark | None, time_until: Callable[[int], float]) -> str:
     mark, seconds = countdown.mark, math.ceil(time_until(countdown.at))
     subject, is_mine = who(state, mark, me), mark == me
+    has_time = f"{subject} {'have' if is_mine else 'has'} {seconds} s"
     if countdown.kind == _NEXT_GAME:
         return f"The second game starts in {seconds} s, with the marks swapped."
     if countdown.kind == "first_move":
-        return f"{subject} must make a first move within {seconds} s."
+        return f"{has_time} to make {'your' if is_mine else 'a'} first move."
     if countdown.kind == _MOVE_DUE:
         waiting = state.players[OTHER[mark]]
         # Outside a tournament, it cannot fall while nobody is there to wait.
         if not (seconds or state.match or (waiting and waiting.online)):
-            return f"{subject} must move before {who(state, OTHER[mark], me)} is back."
-        return f"{subject} must move within {seconds} s."
+            return f"{subject} can still move until {who(state, OTHER[mark], me)} is back."
+        return f"{has_time} to move."
     if countdown.kind not in ABSENCES:
         return f"Time runs out for {'you' if is_mine else subject} in {seconds} s."
+    if countdown.kind == "seat_freed":
+        if is_mine:
+            return f"You seem to be offline. You lose the seat in {seconds} s."
+        return f"{subject} is offline. The seat is freed in {seconds} s."
     if is_mine:
-        loss = "lose your seat" if countdown.kind == "seat_freed" else "lose the game"
-        return f"You seem to be offline. You will {loss} in {seconds} s."
-    outcome = "They lose their seat" if countdown.kind == "seat_freed" else "They lose the game"
-    return f"{subject} is offline. {outcome} in {seconds} s."
+        return f"You seem to be offline. Come back within {seconds} s, or you lose."
+    return f"{subject} is offline, and will lose in {seconds} s."
 
 
 def will_wait(state: State, me: Mark | None, time_until: Callable[[int], float]) -> str | None:

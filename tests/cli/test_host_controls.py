@@ -57,7 +57,7 @@ def test_whatever_befalls_a_frame_each_of_the_hosts_changes_happens_once(fault):
             await host.new_host_key()
             await scene.until(lambda: intruder.ended)
             assert (points(host), endings) == ({"Annie": 0, "Player 2": 0}, {None})
-            assert "key was replaced" in intruder.ended
+            assert "link has been replaced" in intruder.ended
             await intruder.enter(code, token=host.token)
             await host.delete()
             await scene.until(lambda: ann_again.ended)
@@ -120,7 +120,7 @@ def test_a_host_who_was_put_out_is_not_told_that_the_tournament_is_deleted():
             scene.link.mistreat({0: lost})
             deleting = asyncio.create_task(host.delete())
             await other.new_host_key()
-            with pytest.raises(Refused, match=r"may not have been deleted.*key was replaced"):
+            with pytest.raises(Refused, match=r"may not have been deleted.*link has been replaced"):
                 await deleting
 
     on_virtual_time(play)

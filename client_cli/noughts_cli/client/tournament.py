@@ -26,7 +26,7 @@ GAMES = 2
 GONE = (
     "The tournament is gone: its host has deleted it, whoever runs the site has closed it, or it was too old to keep."
 )
-_KEY_REPLACED = "You are no longer the host here: the host's key was replaced on another device."
+_KEY_REPLACED = "The host's link has been replaced, so this device is no longer the host."
 # The tournament settles the games of a room that is lost, or whose seat is.
 _LOST = (Code.UNKNOWN_ROOM, Code.UNREADABLE_ROOM, Code.BAD_TOKEN)
 _LONGEST_PAUSE = 1.0

@@ -4,6 +4,7 @@ import pytest
 
 from noughts.game.analysis import analyze
 from noughts.game.board import board_of
+from noughts.game.review import review
 from noughts_cli.present.coach import drawing, symbols
 from tests.harness.plain_game import reachable
 
@@ -16,6 +17,12 @@ def test_a_fork_shows_its_lines_its_threats_and_the_moves_that_lead_to_it():
         "     a     b     c",
         "Key: | - / lines, ! X's threat, 1:X 2:O 3:X to be played, + lines cross",
     ]
+
+
+def test_a_review_in_text_has_only_bare_boards_as_a_game_has():
+    text = drawing.review(review(("c3", "a3", "b2", "b3", "a1"), "X"))
+    assert f"so X wins on a1.\n{drawing.board('OOX.X....')}\nTo try again" in text
+    assert not set("/|\\+!") & set(text)
 
 
 @pytest.mark.slow

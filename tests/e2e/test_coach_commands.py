@@ -20,7 +20,7 @@ async def test_a_position_is_played_reviewed_tried_again_and_comes_back_as_a_puz
         await game.expect(words)
     command, link = await game.expect("or run: noughts "), await game.expect("Its link, which lasts: ")
     assert link.startswith(f"{server.site}/review?moves=c3a3b2b3a1&")
-    for words in ("4. O plays b3. Missed a block.", "/!/", f"To try again from here: noughts {offered}", "Game 2"):
+    for words in ("4. O plays b3. Missed a block.", f"To try again from here: noughts {offered}", "Game 2"):
         await game.expect(words)
     game.type("games", "review 1", "review 7")
     for words in (f"Game 1: Perfect bot (X) won. {link}", "Missed a block.", "not the number of a finished game"):

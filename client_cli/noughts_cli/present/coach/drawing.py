@@ -1,7 +1,7 @@
 """Boards, analyses and reviews as plain text."""
 
 from noughts.game.analysis import Analysis, Label
-from noughts.game.board import CELLS, Cell, put
+from noughts.game.board import CELLS, Cell
 from noughts.game.mistakes import KINDS
 from noughts.game.notation import Unreadable
 from noughts.game.review import Review, Step
@@ -72,7 +72,7 @@ def heading(step: Step) -> str:
 
 
 def review(game: Review) -> str:
-    """How it ended, the move that mattered, and then every move, with each other mistake drawn too."""
+    """How it ended, the move that mattered, and then every move, with the board after each other mistake too."""
     steps = game.moves[game.given :]
     if not steps:
         return game.summary
@@ -86,5 +86,6 @@ def _in_words(step: Step) -> str:
 
 
 def _in_full(step: Step, game: Review) -> str:
-    drawn = sketched(put(step.board, step.cell, "."), step.board, step.sketch) or board(step.board)
-    return f"{_in_words(step)}\n{drawn}\nTo try again from here: {Start.before(step, game).command} --bot perfect\n"
+    """A move with the bare board, as a game shows it. A screen reader cannot use a sketch, and `why` says the same."""
+    command = f"{Start.before(step, game).command} --bot perfect"
+    return f"{_in_words(step)}\n{board(step.board)}\nTo try again from here: {command}\n"

@@ -94,6 +94,34 @@ async def test_a_key_that_is_not_offered_says_why_until_that_is_no_longer_so(lab
         assert "Make a move" not in text_of(pilot)
 
 
+async def test_an_offer_that_comes_while_the_same_one_is_being_asked_about_takes_the_questions_place(lab, server):
+    async with in_room(server) as (pilot, client):
+        o = await lab.peer(server, "join", room=client.state.room)
+        await shows(pilot, "d offer a draw")
+        await pilot.press("d")
+        await shows(pilot, "Offer a draw?")
+        await o.do("offer_draw")
+        await shows(pilot, "offers a draw.", "n decline")
+        await pilot.press("n")
+        await o.until(lambda state: not state["draw_offer"])
+
+
+async def test_two_draw_offers_that_cross_leave_nothing_to_answer(lab, server):
+    relay = await lab.relay(server.port)
+    async with in_room(relay) as (pilot, client):
+        o = await lab.peer(server, "join", room=client.state.room)
+        await shows(pilot, "d offer a draw")
+        relay.hold()
+        await pilot.press("d", "y")
+        await shows(pilot, "Sending your draw offer...")
+        await o.do("offer_draw")
+        await shows(pilot, "You both offered a draw.")
+        await pilot.press("n")
+        relay.release()
+        await shows(pilot, "Draw by agreement.")
+        assert [words for words in ("decline", "get through", "Sending", "is over") if words in text_of(pilot)] == []
+
+
 async def test_a_name_is_set_in_the_room_and_leaving_before_the_first_move_is_free(lab, server):
     async with in_room(server) as (pilot, client):
         o = await lab.peer(server, "join", room=client.state.room)

@@ -62,6 +62,7 @@ class GameScreen(OnlinePage):
         self._drawn = presenter.client.state
         self._reactions: dict[Mark, tuple[str, float]] = {}
         self._unsaved_moves: list[Cell] = []
+        self._offer_question: Confirm | None = None
 
     def on_mount(self) -> None:
         self._presenter.on_change = self._on_change
@@ -87,6 +88,9 @@ class GameScreen(OnlinePage):
             # A review must not hide a game that has begun, and whose clock may be running.
             while isinstance(self.app.screen, ReviewScreen | PastGamesScreen | PersonalLinkScreen | Pick):
                 self.app.pop_screen()
+        # The opponent has offered first. Their offer takes the question's place, and y and n answer that.
+        if self.app.screen is self._offer_question and self._presenter.choices.allows(Act.ANSWER):
+            self.app.pop_screen()
         self.redraw()
 
     def _on_room_lost(self) -> None:
@@ -194,6 +198,15 @@ class GameScreen(OnlinePage):
             question = f"Report {words.who(shown, 'X')} or {words.who(shown, 'O')}?"
             self.app.push_screen(Pick(question, {mark: partial(ask, mark) for mark in marks}))
 
+    def _ask_about_a_draw(self) -> None:
+        """It asks first, as d is easily typed for a column, and a bot accepts at once."""
+        offer = partial(self._presenter.offer_draw, self._client.state)
+        if self._presenter.choices.allows(Act.ANSWER):
+            self._confirm("Accept the draw?", offer, "your draw offer")
+        else:
+            question = "Agree a draw?" if self._presenter.ON_ONE_DEVICE else "Offer a draw?"
+            self._offer_question = self._confirm(question, offer, "your draw offer")
+
     def _ask_to_leave(self) -> None:
         state = self._client.state
         if self._presenter.ON_ONE_DEVICE:
@@ -222,7 +235,7 @@ class GameScreen(OnlinePage):
         again = "ready now" if state.match else "rematch"
         accept = partial(presenter.accept, self._drawn)
         claim, is_shared = claim_in_words(state), presenter.ON_ONE_DEVICE
-        draw = "Accept the draw?" if answering else "Agree a draw?" if is_shared else "Offer a draw?"
+        draw = None if answering else "draw" if is_shared else "offer a draw"
         resign = f"Resign for {words.who(state, state.turn)}?" if is_shared and state.turn else "Resign this game?"
         has_company = all(player and not player.bot for player in state.players.values())
         controls = {
@@ -230,12 +243,7 @@ class GameScreen(OnlinePage):
             "e": Control(Act.ADD_BOT, "Easy bot", lambda: send(lambda: client.add_bot("easy"))),
             "y": Control(Act.ANSWER, "accept rematch" if state.result else "accept the draw", lambda: send(accept)),
             "n": Control(Act.ANSWER, "decline", lambda: send(presenter.decline)),
-            # It asks first, as d is easily typed for a column, and a bot accepts at once.
-            "d": Control(
-                Act.OFFER_DRAW,
-                None if answering else "draw" if is_shared else "offer a draw",
-                lambda: self._confirm(draw, partial(presenter.offer_draw, state), "your draw offer"),
-            ),
+            "d": Control(Act.OFFER_DRAW, draw, self._ask_about_a_draw),
             "r": Control(
                 Act.RESIGN,
                 "resign",

@@ -207,5 +207,6 @@ class OnlinePage(Page):
         self._failure = ""
         self.run_worker(send())
 
-    def _confirm(self, question: str, request: Request, what: str = "your request") -> None:
-        self.app.push_screen(Confirm(question), lambda agreed: self._send(request, what) if agreed else None)
+    def _confirm(self, question: str, request: Request, what: str = "your request") -> Confirm:
+        self.app.push_screen(dialog := Confirm(question), lambda agreed: self._send(request, what) if agreed else None)
+        return dialog

@@ -38,6 +38,7 @@ _ALLOWED = {
     "finished": {*_ALWAYS, Act.REMATCH, Act.NEW_TERMS, Act.ANSWER, Act.REVIEW},
 }
 _FOR_SPECTATORS = {Act.REVIEW, Act.LIST_GAMES, Act.REPORT, Act.LEAVE}
+BOTH_OFFERED = "You both offered a draw."
 _NO_HINTS = "Hints only work while you play a bot."
 _HAS_LEFT = "Your opponent has left the room. Start a new one to play again."
 _NOT_NOW = {
@@ -71,6 +72,8 @@ def is_untouched(state: State) -> bool:
 @dataclass(frozen=True, slots=True)
 class Choices(RoomView):
     time_until: Callable[[int], float]
+    offers_cross: bool = False
+    """Whether the opponent's draw offer has come while the player's own is on its way, which will accept it."""
 
     def allows(self, act: Act) -> bool:
         return self.why_not(act) is None
@@ -89,6 +92,8 @@ class Choices(RoomView):
                 return "In this match you keep the name that you were given."
             case Act.MOVE if self.state.turn != self.me:
                 return f"It is {self.state.turn}'s turn. Wait for their move."
+            case Act.ANSWER | Act.OFFER_DRAW if self.offers_cross:
+                return BOTH_OFFERED
             case Act.ANSWER if not self.is_offered:
                 return "Your opponent has made no offer."
             case Act.HINT if not (self.theirs and self.theirs.bot):

@@ -18,7 +18,7 @@ from noughts_cli.errors import Unreachable, for_a_command
 from noughts_cli.present import names
 from noughts_cli.present.coach.starts import NextGame
 from noughts_cli.present.room import words
-from noughts_cli.present.room.choices import Act, Choices, is_untouched
+from noughts_cli.present.room.choices import BOTH_OFFERED, Act, Choices, is_untouched
 from noughts_cli.present.room.games import another_try, game_of, mistakes_of
 from noughts_cli.present.room.updates import Bell, OfferWatch, updates
 from noughts_cli.saved.progress import ProgressFile
@@ -60,7 +60,7 @@ class RoomPresenter:
         self.on_bell: Callable[[], None] = lambda: None
         self.on_reaction: Callable[[Mark, str], None] = lambda mark, words: None
         self._drawn_games: set[int] = set()
-        self._is_deserted = False
+        self._is_deserted = self._is_offering_a_draw = False
         self._saver, self.progress, self._throwaway = saver, progress, throwaway
         self._bell, self._offers = Bell(time.monotonic), OfferWatch(client.state)
         self._state, self._connected = client.state, True
@@ -98,10 +98,14 @@ class RoomPresenter:
 
     @property
     def choices(self) -> Choices:
-        return Choices(self.client.state, self.client.mark, self.client.time_until)
+        state, me = self.client.state, self.client.mark
+        offers_cross = self._is_offering_a_draw and state.draw_offer not in (None, me)
+        return Choices(state, me, self.client.time_until, offers_cross)
 
     @property
     def offer(self) -> str | None:
+        if self.choices.offers_cross:
+            return BOTH_OFFERED
         return None if self.ON_ONE_DEVICE else words.offer(self.client.state, self.me)
 
     @property
@@ -130,7 +134,11 @@ class RoomPresenter:
 
     async def offer_draw(self, shown: State) -> None:
         self._require_game(shown, "offer_draw")
-        await self.client.offer_draw()
+        self._is_offering_a_draw = True
+        try:
+            await self.client.offer_draw()
+        finally:
+            self._is_offering_a_draw = False
 
     async def resign(self, shown: State) -> None:
         self._require_game(shown, "resign")

@@ -8,12 +8,13 @@ from datetime import UTC, datetime, timedelta
 from itertools import product
 
 import pytest
+from msgspec import to_builtins
 
-from noughts.protocol.admin import BLOCK_DAYS, Block, Blocks, SiteStatus
+from noughts.protocol.admin import BLOCK_DAYS, Block, Blocks, NodeStatus, SiteStatus
 from noughts.protocol.invitations import ALPHABET
 from noughts_cli.address import Address
 from noughts_cli.client.admin import Admin, Erasing, InDoubt, read
-from noughts_cli.commands.flows.admin import admin_of
+from noughts_cli.commands.admin import admin_of
 from noughts_cli.errors import Unreachable
 from noughts_cli.present import admin as words
 from noughts_cli.saved.unanswered import Unanswered
@@ -85,6 +86,18 @@ async def test_a_site_of_two_nodes_is_moderated_through_either(lab):
     await redis.call("MSET", *(part for code in codes for part in (f"noughts:room:{{{code}}}", record)))
     found = await admin("erase", "Cy", "--dry-run")
     assert re.findall(r"room (\w+)", found) == sorted([*codes, private.room])
+
+
+async def test_status_fails_once_the_site_is_unhealthy_and_still_lists_it(lab):
+    redis = await lab.redis()
+    server = await lab.server("--redis", redis.url, *WITH_AN_ADMIN)
+    assert await run(lab, "results", "--json", "--server", server.address) == ""
+    redis.kill()
+    command = await lab.command("admin", "status", "--server", server.address, env={"NOUGHTS_ADMIN_TOKEN": TOKEN})
+    assert (await command.finish(), command.errors) == (1, "The site is not healthy: its store is down.\n")
+    assert "players unknown" in command.output
+    one_stopped = SiteStatus([NodeStatus("ant", healthy=True), NodeStatus("bee")], 0, 0, store_up=True, stored=None)
+    assert words.fault(to_builtins(one_stopped)) == "Not every node is healthy: bee."
 
 
 async def test_every_failure_is_one_line_and_status_1(lab):

@@ -8,6 +8,10 @@ import sys
 import textwrap
 
 
+def counted(number: float, noun: str) -> str:
+    return f"{number:,.15g} {noun}{'' if number == 1 else 's'}"
+
+
 def has_a_person() -> bool:
     """Whether a person is at both ends, rather than a script or a pipe."""
     return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))

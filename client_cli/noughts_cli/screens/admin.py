@@ -25,7 +25,7 @@ _OTHER_LINES = 5
 _STEPS = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}
 
 
-async def show(admin: Admin) -> None:
+async def show_site(admin: Admin) -> None:
     # A wrong address or token is told on the command line.
     status, unanswered = read(await admin.query("status"), SiteStatus), Unanswered()
     app = NoughtsApp(screen := AdminScreen(admin, status, unanswered))

@@ -3,6 +3,7 @@
 from noughts.protocol.names import printable
 from noughts.protocol.tournament_replies import Entrant, Standing
 from noughts_cli.client.tournament import GAMES, pairing_of
+from noughts_cli.present.output import counted
 
 # The name comes last, and the column before it is never empty, so no name can pass for a program.
 HEADING = f"{'Rank':>4}  {'Points':>6}  {'':<16}  Name"
@@ -28,9 +29,9 @@ def table(standing: Standing, me: int | None, most: int | None = None) -> str:
 
 def status(standing: Standing, me: int | None) -> str:
     if standing.status == "open":
-        return f"{_counted(len(standing.players), 'player')} so far. Waiting for the host to start round 1."
+        return f"{counted(len(standing.players), 'player')} so far. Waiting for the host to start round 1."
     if standing.status == "playing":
-        left = _counted(sum(GAMES - each.games for each in standing.pairings), "game")
+        left = counted(sum(GAMES - each.games for each in standing.pairings), "game")
         late = " You will play in the next round." if me and not pairing_of(standing, me) else ""
         return f"Round {standing.round} has {left} to go.{late}"
     if standing.status == "between":
@@ -70,15 +71,11 @@ def own_standing(standing: Standing, me: int | None) -> str | None:
     ranks = [each.rank for each in standing.players if each.rank]
     verb = "finished" if standing.status == "finished" else "are"
     place = f"{'joint ' if ranks.count(mine.rank) > 1 else ''}{_ordinal(mine.rank)}"
-    return f"You {verb} {place} of {len(ranks)}, with {_counted(mine.points, 'point')}."
+    return f"You {verb} {place} of {len(ranks)}, with {counted(mine.points, 'point')}."
 
 
 def summary(standing: Standing, me: int | None) -> str:
     return " ".join(filter(None, (status(standing, me), own_standing(standing, me), unplayed(standing, me))))
-
-
-def _counted(number: float, noun: str) -> str:
-    return f"{number:g} {noun}{'' if number == 1 else 's'}"
 
 
 def _ordinal(number: int) -> str:

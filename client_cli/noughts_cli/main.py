@@ -11,6 +11,7 @@ from noughts.game.notation import Unreadable
 from noughts.protocol.errors import Refused
 from noughts_cli.commands import admin, backup, bot, coach, options, play, serve
 from noughts_cli.errors import INTERRUPTED, Problem, Unreachable, for_a_command
+from noughts_cli.present.output import STOPPED, has_a_person
 
 _SECTIONS: dict[str, list[click.Command]] = {
     "Play": [play.play, play.join, play.resume],
@@ -64,8 +65,6 @@ class _InSections(click.Group):
 @click.pass_context
 def noughts(context: click.Context, full_screen: bool) -> None:
     """Tic-tac-toe rooms, a perfect bot and a coach. On a terminal, `noughts` alone opens a menu."""
-    from noughts_cli.present.output import has_a_person
-
     if context.invoked_subcommand:
         # A --plain before the command counts as one after it.
         context.default_map = {context.invoked_subcommand: {"full_screen": not full_screen}}
@@ -92,7 +91,7 @@ def main() -> None:
     try:
         noughts(sys.argv[1:], prog_name="noughts", standalone_mode=False)
     except click.Abort:
-        _fail("Stopped. Run the command again when you like.", INTERRUPTED)
+        _fail(STOPPED, INTERRUPTED)
     except click.ClickException as error:
         message = error.format_message().rstrip(".")
         command = next((word for word in sys.argv[1:] if not word.startswith("-")), None)

@@ -13,6 +13,7 @@ from click import argument, option
 from noughts.protocol.errors import Refused
 from noughts_cli.commands import options
 from noughts_cli.errors import INTERRUPTED, Problem, Unreachable, for_a_command
+from noughts_cli.present.output import has_a_person
 
 if TYPE_CHECKING:
     from noughts_cli.client.admin import Admin
@@ -81,8 +82,6 @@ def admin(context: click.Context, server: str | None, full_screen: bool) -> None
     the token goes to no server but the one that you name. Another machine is reached with TLS, unless its address
     begins with http:// or ws://. A command that fails exits with 1.
     """
-    from noughts_cli.present.output import has_a_person
-
     if context.invoked_subcommand:
         # A --server before the command counts as one after it.
         context.default_map = {context.invoked_subcommand: {"server": server}}

@@ -87,7 +87,7 @@ class PlainGame(Prompt):
             "bot easy": (Act.ADD_BOT, lambda: client.add_bot("easy")),
             "hint": (Act.HINT, lambda: say(drawing.analysis(self._analysis()))),
             "board": (None, self._show_all),
-            "review": (Act.REVIEW, lambda: say(drawing.review(review_of(game_of(client.state))))),
+            "review": (Act.REVIEW, lambda: say(drawing.review(review_of(client.state)))),
             "games": (Act.LIST_GAMES, self._list_games),
             "mute": (None, lambda: self._mute(True)),
             "unmute": (None, lambda: self._mute(False)),
@@ -201,7 +201,7 @@ class PlainGame(Prompt):
     async def _review_past(self, number: str) -> None:
         for game in await self._client.list_games():
             if str(game.game) == number:
-                return say(drawing.review(review_of(game_of(game))))
+                return say(drawing.review(review_of(game)))
         return say(f"{quoted(number)} is not the number of a finished game. Type games for the list.")
 
     def _say_standing(self, before: State | None) -> None:

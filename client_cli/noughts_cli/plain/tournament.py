@@ -8,7 +8,7 @@ from noughts_cli.plain.game import PlainGame, ring, show_personal_link
 from noughts_cli.plain.keyboard import Prompt
 from noughts_cli.present.coach import drawing
 from noughts_cli.present.output import say
-from noughts_cli.present.room.games import game_of, outcome, review_of
+from noughts_cli.present.room.games import outcome, review_of
 from noughts_cli.present.tournament import words
 from noughts_cli.present.tournament.presenter import NO_GAMES, TournamentPresenter
 
@@ -136,7 +136,7 @@ class PlainTournament(Prompt):
     async def _review(self, number: str) -> None:
         games = {str(at): game for at, game in enumerate((await self._presenter.own_games()).values(), 1)}
         if game := games.get(number or str(len(games))):
-            say(drawing.review(review_of(game_of(game))))
+            say(drawing.review(review_of(game)))
         else:
             say(f"{quoted(number)} is not the number of a game. Type games for the list." if games else NO_GAMES)
 

@@ -7,6 +7,8 @@ import shutil
 import sys
 import textwrap
 
+STOPPED = "Stopped. Run the command again when you like."
+
 
 def counted(number: float, noun: str) -> str:
     return f"{number:,.15g} {noun}{'' if number == 1 else 's'}"

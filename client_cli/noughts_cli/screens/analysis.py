@@ -1,5 +1,8 @@
 """The analysis board."""
 
+from contextlib import suppress
+from functools import partial
+
 from rich.text import Text
 
 from noughts.game.analysis import analyze
@@ -7,41 +10,36 @@ from noughts.game.board import EMPTY, INDEX, OTHER, Cell, Impossible, Mark, boar
 from noughts.game.sketches import Sketch
 from noughts_cli.present.coach import drawing, symbols
 from noughts_cli.present.coach.starts import NextGame, Start
-from noughts_cli.screens.page import Keys, Page
+from noughts_cli.screens.page import Key, Page
 from noughts_cli.screens.picture import OUTCOME_COLOURS, Picture
+
+_OPPONENTS = {"p": ("Perfect", "perfect"), "e": ("Easy", "easy"), "f": ("a friend", None)}
 
 
 class AnalysisScreen(Page):
     def __init__(self, first: Mark) -> None:
         super().__init__()
         self._history: list[tuple[str, Mark]] = [(EMPTY, first)]
-        self._over = False
-        # None while the board cannot happen, or its game is over.
-        self._start: Start | None = None
 
     def choose(self, cell: Cell) -> None:
         text, first = self._history[-1]
         if text[INDEX[cell]] != ".":
             self._history.append((put(text, cell, "."), first))
-        elif not self._over:
+        elif not self.board.picture.result:
             self._history.append((put(text, cell, next_mark(text, first)), first))
         self.redraw()
 
-    def keys(self) -> Keys:
-        history = self._history
+    def keys(self) -> dict[str, Key]:
+        history, keys = self._history, {}
         text, first = history[-1]
-        playing: Keys = {}
-        if start := self._start:
-            playing["p"] = ("Perfect", lambda: self.app.exit(NextGame(start, "perfect")))
-            playing["e"] = ("Easy", lambda: self.app.exit(NextGame(start, "easy")))
-            playing["f"] = ("a friend", lambda: self.app.exit(NextGame(start, None)))
-        return {
-            **playing,
-            "u": ("undo", lambda: len(history) > 1 and history.pop()),
-            "r": ("reset", lambda: history.append((EMPTY, first))),
-            "s": (f"let {OTHER[first]} start", lambda: history.append((text, OTHER[first]))),
-            "q": ("quit", self.app.exit),
-        }
+        with suppress(Impossible):
+            if (board := board_of(text, first)).turn:
+                for key, (label, bot) in _OPPONENTS.items():
+                    keys[key] = Key(label, partial(self.app.exit, NextGame(Start.at(board), bot)))
+        keys["u"] = Key("undo", lambda: len(history) > 1 and history.pop())
+        keys["r"] = Key("reset", lambda: history.append((EMPTY, first)))
+        keys["s"] = Key(f"let {OTHER[first]} start", lambda: history.append((text, OTHER[first])))
+        return {**keys, "q": Key("quit", self.app.exit)}
 
     def redraw(self) -> None:
         text, first = self._history[-1]
@@ -49,14 +47,11 @@ class AnalysisScreen(Page):
         try:
             analysis = analyze(board_of(text, first))
         except Impossible as error:
-            self._over, self._start = False, None
-            self.board.show(Picture(text))
+            self.board.show(Picture(text, playable=True))
             panel = [Text("This board cannot happen.", "bold #ff8e8e"), "", str(error)]
             notice = f"Carry on: take a mark off, undo, or place {next_mark(text, first)}."
         else:
-            self._over = analysis.result is not None
-            self._start = None if self._over else Start.at(board_of(text, first))
-            panel = [Text(drawing.standing(analysis), "bold")]
+            panel = [Text(drawing.status(analysis), "bold")]
             for cell, label in analysis.cells.items():
                 pointer = "▶" if cell == self.board.cursor else " "
                 panel.append(Text(f"{pointer} {cell}  {drawing.starred(label)}", OUTCOME_COLOURS[label["outcome"]]))
@@ -66,5 +61,5 @@ class AnalysisScreen(Page):
                 panel += ["", f"{cell}: {analysis.cells[cell]['why']}"]
                 sketch = symbols.with_move(cell, analysis.turn, analysis.cells[cell]["sketch"])
                 notice += f"\nTo play {analysis.turn} from here, choose your opponent:"
-            self.board.show(Picture(text, result=analysis.result, labels=analysis.cells, sketch=sketch))
+            self.board.show(Picture(text, {}, analysis.result, analysis.cells, playable=True, sketch=sketch))
         self.fill(f"analysis · {first} starts", panel, notice)

@@ -1,6 +1,5 @@
 """The application around any one screen."""
 
-import asyncio
 from typing import ClassVar
 
 from rich.console import RenderableType
@@ -11,8 +10,20 @@ from textual.screen import Screen
 
 from noughts_cli.errors import INTERRUPTED, Problem
 from noughts_cli.present.coach.starts import NextGame
+from noughts_cli.present.output import STOPPED
 
 _NOT_UTF_8 = "This terminal sent a key that is not UTF-8, which the full screen cannot read. Use --plain."
+
+
+async def show(screen: Screen[None]) -> NextGame | None:
+    """Runs a screen, and gives the game that was chosen on it. Raises Problem for Ctrl+C, or if the screen fails."""
+    app = NoughtsApp(screen)
+    wanted = await app.run_async()
+    if app.return_code == INTERRUPTED:
+        raise Problem(STOPPED, INTERRUPTED)
+    if app.return_code:
+        raise Problem(app.failure)
+    return wanted
 
 
 class NoughtsApp(App[NextGame]):
@@ -24,27 +35,10 @@ class NoughtsApp(App[NextGame]):
     def __init__(self, first: Screen[None]) -> None:
         super().__init__()
         self._first = first
-        self._failure = "The screen failed. Use --plain."
-
-    @property
-    def failure(self) -> str | None:
-        return self._failure if self.return_code == 1 else None
+        self.failure = "The screen failed. Use --plain."
 
     def on_mount(self) -> None:
         self.push_screen(self._first)
-
-    def run_alone(self) -> NextGame | None:
-        return self._outcome(self.run(), KeyboardInterrupt)
-
-    async def run_in_loop(self) -> NextGame | None:
-        return self._outcome(await self.run_async(), asyncio.CancelledError)
-
-    def _outcome(self, wanted: NextGame | None, interrupt: type[BaseException]) -> NextGame | None:
-        if self.return_code == INTERRUPTED:
-            raise interrupt
-        if self.failure:
-            raise Problem(self.failure)
-        return wanted
 
     def action_interrupt(self) -> None:
         self.exit(return_code=INTERRUPTED)
@@ -57,7 +51,7 @@ class NoughtsApp(App[NextGame]):
         """Textual's reader of keys dies on a byte that is not UTF-8, and reports it only by this call."""
         errors = [each.trace.stacks[0].exc_type for each in renderables if isinstance(each, Traceback)]
         if errors == [UnicodeDecodeError.__name__]:
-            self._failure = _NOT_UTF_8
+            self.failure = _NOT_UTF_8
             self.exit(return_code=1)
         else:
             super().panic(*renderables)

@@ -1,7 +1,7 @@
 """The questions that cover the foot of a screen: yes or no, a text, or one of a few things."""
 
-from collections.abc import Callable
-from typing import ClassVar
+from collections.abc import Callable, Mapping
+from typing import ClassVar, TypeVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -9,18 +9,28 @@ from textual.binding import BindingType
 from textual.containers import Grid, Horizontal, Vertical
 from textual.content import Content
 from textual.screen import ModalScreen
+from textual.widget import Widget
 from textual.widgets import Button, Input, Static
 
 KEY_NAMES = {"left": "←", "right": "→", "up": "↑", "down": "↓", "enter": "Enter", "escape": "Esc", "tab": "Tab"}
 KEY_STYLE = "bold #f0c674"
-Options = dict[str, Callable[[], object]]
+Answer = TypeVar("Answer")
 
 
 def clickable(key: str, words: str) -> str:
     return f"[@click=screen.press('{key}')][{KEY_STYLE}]{KEY_NAMES.get(key, key)}[/] {words}[/]"
 
 
-class Confirm(ModalScreen[bool]):
+class Dialog(ModalScreen[Answer]):
+    def __init__(self, question: str, answers: Widget) -> None:
+        super().__init__()
+        self._contents = Vertical(Static(question, markup=False), answers)
+
+    def compose(self) -> ComposeResult:
+        yield self._contents
+
+
+class Confirm(Dialog[bool]):
     AUTO_FOCUS = "#no"
     BINDINGS: ClassVar[list[BindingType]] = [
         ("y", "dismiss(True)"),
@@ -29,15 +39,8 @@ class Confirm(ModalScreen[bool]):
     ]
 
     def __init__(self, question: str) -> None:
-        super().__init__()
-        self._question = question
-
-    def compose(self) -> ComposeResult:
-        with Vertical():
-            yield Static(self._question, markup=False)
-            with Horizontal():
-                yield Button("Yes (y)", id="yes", variant="error", compact=True)
-                yield Button("No (n)", id="no", compact=True)
+        yes = Button("Yes (y)", id="yes", variant="error", compact=True)
+        super().__init__(question, Horizontal(yes, Button("No (n)", id="no", compact=True)))
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         self.dismiss(event.button.id == "yes")
@@ -51,42 +54,31 @@ class _TextBox(Input):
         self.replace(" ".join(event.text.split()), *self.selection)
 
 
-class Ask(ModalScreen[str]):
+class Ask(Dialog[str]):
     BINDINGS: ClassVar[list[BindingType]] = [("escape", "dismiss")]
 
     def __init__(self, prompt: str, current: str = "", longest: int = 0) -> None:
-        super().__init__()
-        self._prompt, self._current, self._longest = prompt, current, longest
-
-    def compose(self) -> ComposeResult:
-        with Vertical():
-            yield Static(f"{self._prompt} Press Enter, or Esc to cancel.", markup=False)
-            yield _TextBox(self._current, max_length=self._longest, compact=True)
+        box = _TextBox(current, max_length=longest, compact=True)
+        super().__init__(f"{prompt} Press Enter, or Esc to cancel.", box)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         self.dismiss(event.value)
 
 
-class Pick(ModalScreen[None]):
+class Pick(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [("escape,q", "dismiss")]
 
-    def __init__(self, question: str, options: Options, columns: int = 1) -> None:
-        super().__init__()
-        self._question, self._columns = question, columns
-        self._options = {str(number): option for number, option in enumerate(options.items(), 1)}
-
-    def compose(self) -> ComposeResult:
-        with Vertical():
-            yield Static(f"{self._question} Or Esc to cancel.", markup=False)
-            with Grid() as grid:
-                grid.styles.grid_size_columns = self._columns
-                for key, (label, _) in self._options.items():
-                    yield Static(Content.from_markup(clickable(key, "$label"), label=label))
+    def __init__(self, question: str, options: Mapping[str, Callable[[], object]], columns: int = 1) -> None:
+        labels = {str(number): label for number, label in enumerate(options, 1)}
+        grid = Grid(*(Static(Content.from_markup(clickable(key, "$it"), it=label)) for key, label in labels.items()))
+        grid.styles.grid_size_columns = columns
+        super().__init__(f"{question} Or Esc to cancel.", grid)
+        self._actions = {key: options[label] for key, label in labels.items()}
 
     def on_key(self, event: events.Key) -> None:
         self.action_press(event.key)
 
     def action_press(self, key: str) -> None:
-        if key in self._options and self.is_current:
+        if key in self._actions and self.is_current:
             self.dismiss()
-            self._options[key][1]()
+            self._actions[key]()

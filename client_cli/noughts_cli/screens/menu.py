@@ -1,5 +1,6 @@
 """The menu on the full screen."""
 
+import asyncio
 from functools import partial
 
 from rich.style import Style
@@ -8,9 +9,9 @@ from rich.text import Text
 from noughts.protocol.names import ANONYMOUS, MAX_NAME
 from noughts_cli.present import names
 from noughts_cli.present.menu import ASK_NAME, Action, Item, Question
-from noughts_cli.screens.app import NoughtsApp
+from noughts_cli.screens.app import show
 from noughts_cli.screens.dialogs import Ask
-from noughts_cli.screens.page import Keys, Page
+from noughts_cli.screens.page import Key, Page, cut_to
 from noughts_cli.screens.picture import FAINT, Picture
 
 _SCENERY = "X.O.X.O.."
@@ -20,7 +21,7 @@ _WIDEST = 40
 def choose(items: list[Item], opening: str | Item) -> Action | None:
     """The action chosen, or None to quit. The menu opens on a notice or on an item's list."""
     screen = MenuScreen(items, opening)
-    NoughtsApp(screen).run_alone()
+    asyncio.run(show(screen))
     return screen.chosen
 
 
@@ -42,20 +43,14 @@ class MenuScreen(Page):
         if names.is_yet_to_be_asked():
             self.app.push_screen(Ask(ASK_NAME, "", MAX_NAME), lambda name: self._renamed(name or ""))
 
-    def press(self, key: str) -> None:
-        if key in map(str, range(1, len(self._items) + 1)):
-            self._index = int(key) - 1
-            key = "enter"
-        super().press(key)
-
     def _step(self, by: int) -> None:
         self._index = (self._index + by) % len(self._items)
 
-    def _open(self) -> None:
-        item, self._notice = self._items[self._index], ""
-        match item.leads_to:
+    def _open(self, index: int) -> None:
+        self._index, self._notice = index, ""
+        match self._items[index].leads_to:
             case list():
-                self._opened, self._index = item, 0
+                self._opened, self._index = self._items[index], 0
             case Question() as question:
                 self.app.push_screen(Ask(question.prompt), partial(self._answered, question))
             case action:
@@ -76,35 +71,27 @@ class MenuScreen(Page):
 
     def _renamed(self, name: str | None) -> None:
         if name is not None:
-            self._notice = names.change(name) or self._notice
-            self.redraw()
+            self._show_notice(names.change(name) or self._notice)
 
-    def keys(self) -> Keys:
-        keys: Keys = {
-            "up": ("up", lambda: self._step(-1)),
-            "down": ("down", lambda: self._step(1)),
-            "enter": ("choose", self._open),
-        }
+    def keys(self) -> dict[str, Key]:
+        keys = {str(index + 1): Key(None, partial(self._open, index)) for index in range(len(self._items))}
+        keys[f"1-{len(self._items)}"] = Key("choose by number", is_minor=True)
+        keys["up"] = Key("up", partial(self._step, -1))
+        keys["down"] = Key("down", partial(self._step, 1))
+        keys["enter"] = Key("choose", partial(self._open, self._index))
         if self._opened:
-            keys["escape"] = ("back", self._back)
+            keys["escape"] = Key("back", self._back)
         ask_name = partial(Ask, "What is your name?", names.own() or "", MAX_NAME)
-        keys["i"] = ("name", lambda: self.app.push_screen(ask_name(), self._renamed))
-        return {**keys, "q": ("quit", self.app.exit)}
-
-    def other_keys(self) -> dict[str, str]:
-        return {f"1-{len(self._items)}": "choose by number"}
+        keys["i"] = Key("name", lambda: self.app.push_screen(ask_name(), self._renamed))
+        return {**keys, "q": Key("quit", self.app.exit)}
 
     def redraw(self) -> None:
-        self.board.show(Picture(self._items[self._index].board or _SCENERY, playable=False))
-        panel: list[Text | str] = [
-            Text(self._opened.label if self._opened else "What would you like to do?", "bold"),
-            "",
-        ]
+        current, rows = self._items[self._index], []
+        self.board.show(Picture(current.board or _SCENERY))
         for number, item in enumerate(self._items, 1):
-            is_current = number == self._index + 1
-            row = Text(f"{'▶' if is_current else ' '} {number}  {item.label}", "bold" if is_current else "")
-            row.truncate(_WIDEST, overflow="ellipsis")
+            pointer, style = ("▶", "bold") if item is current else (" ", "")
+            rows.append(row := cut_to(_WIDEST, f"{pointer} {number}  {item.label}", style))
             row.stylize(Style(meta={"@click": f"screen.press('{number}')"}))
-            panel.append(row)
-        panel += ["", Text(self._items[self._index].about, FAINT)]
+        heading = Text(self._opened.label if self._opened else "What would you like to do?", "bold")
+        panel: list[Text | str] = [heading, "", *rows, "", Text(current.about, FAINT)]
         self.fill(names.own() or ANONYMOUS, panel, self._notice, tall=True)

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Awaitable, Callable, Iterable
+from typing import NamedTuple
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -21,21 +22,35 @@ from noughts_cli.present.coach import symbols
 from noughts_cli.present.room.typed import typed_cell
 from noughts_cli.saved.unanswered import SLOW_AFTER, Unanswered
 from noughts_cli.screens.dialogs import KEY_NAMES, KEY_STYLE, Confirm, clickable
+from noughts_cli.screens.personal_link import PersonalLinkScreen
 from noughts_cli.screens.picture import BoardView
 
-# A key, what it does in words, and the doing of it.
-Keys = dict[str, tuple[str, Callable[[], object]]]
 Request = Callable[[], Awaitable[object]]
 _BOARD_KEYS = {"a1-c3": "choose a square by name", "←↑↓→": "point at a square", "Enter": "choose it, as a click does"}
 # What the board must leave for the panel, and for the rows above and below it.
 _PANEL_COLUMNS, _OTHER_ROWS = 42, 6
 
 
+def cut_to(width: int, text: str, style: str = "") -> Text:
+    """A row of a panel that ends in an ellipsis, where it would wrap."""
+    row = Text(text, style)
+    row.truncate(width, overflow="ellipsis")
+    return row
+
+
+class Key(NamedTuple):
+    label: str | None
+    """What the key does, in words; or None if it works without being listed."""
+    action: Callable[[], object] = lambda: None
+    is_minor: bool = False
+    """Whether only `?` lists the key."""
+
+
 class Page(Screen[None]):
     NEEDS_BOARD = True
     """Whether a small window must still show the board."""
 
-    _lists_keys = False
+    _lists_keys, _notice = False, ""
 
     def compose(self) -> ComposeResult:
         self.board = BoardView(self.choose, self.redraw)
@@ -60,18 +75,16 @@ class Page(Screen[None]):
     def complain(self, why: str) -> None:
         """Says why what was typed or pasted on a playable board is no cell."""
 
-    def keys(self) -> Keys:
+    def keys(self) -> dict[str, Key]:
         raise NotImplementedError
 
-    def other_keys(self) -> dict[str, str]:
-        """The keys that work too, and that only `?` lists."""
-        return {}
+    def _labels(self, minor: bool) -> dict[str, str]:
+        return {name: key.label for name, key in self.keys().items() if key.label and key.is_minor == minor}
 
     def _key_list(self) -> list[Text | str]:
-        listed = {KEY_NAMES.get(key, key): words for key, (words, _) in self.keys().items()}
-        keys = {**(_BOARD_KEYS if self.board.picture.playable else {}), **self.other_keys(), **listed}
-        keys |= {"Ctrl+C": "stop at once", "?": "close this list"}
-        return [Text.assemble((f"{key:<7}", KEY_STYLE), words) for key, words in keys.items()]
+        keys = (_BOARD_KEYS if self.board.picture.playable else {}) | self._labels(minor=True)
+        keys |= self._labels(minor=False) | {"Ctrl+C": "stop at once", "?": "close this list"}
+        return [Text.assemble((f"{KEY_NAMES.get(key, key):<7}", KEY_STYLE), label) for key, label in keys.items()]
 
     def fill(self, title: str, panel: Iterable[Text | str], notice: str, how: str = "", *, tall: bool = False) -> None:
         """A `tall` notice also takes the legend's row."""
@@ -82,7 +95,7 @@ class Page(Screen[None]):
             panel = self._key_list()
         if self.NEEDS_BOARD and self._is_small:
             title = "make this window 80x24, or use --plain"
-        keys = "  ".join(clickable(key, words) for key, (words, _) in self.keys().items())
+        keys = "  ".join(clickable(key, label) for key, label in self._labels(minor=False).items())
         # Keys that need the second row as well must not push ? off it.
         gap = "\n" if Content.from_markup(keys).cell_length <= self.app.size.width - 2 else "  "
         parts: dict[str, Text | Content] = {
@@ -102,19 +115,23 @@ class Page(Screen[None]):
     def _is_small(self) -> bool:
         return self.app.size.width < 80 or self.app.size.height < 24
 
-    def copy(self, text: str) -> str:
-        """Gives the notice that says so. It shows the text, as not every terminal lets a program copy."""
+    def _show_notice(self, notice: str) -> None:
+        self._notice = notice
+        self.redraw()
+
+    def _copy(self, text: str) -> None:
+        """The notice shows the text too, as not every terminal lets a program copy."""
         self.app.copy_to_clipboard(text)
         # A game's link works without the players' names, and not if it is broken across rows.
         shown = text if cell_len(text) <= self.app.size.width - 2 else re.sub("&[xo]=[^&]*", "", text)
-        return f"Copied, if your terminal allows it:\n{shown}"
+        self._notice = f"Copied, if your terminal allows it:\n{shown}"
 
     def on_key(self, event: events.Key) -> None:
         key = "?" if event.character == "?" else event.key.lower()
         if self.board.press(key):
             event.stop()
             self._list_keys(False)
-        elif self.board.picture.playable and key.isdigit() and key not in self.keys():
+        elif self.board.picture.playable and key.isdigit():
             self._read_cell(key)
         else:
             self.action_press(key)
@@ -149,7 +166,7 @@ class Page(Screen[None]):
 
     def press(self, key: str) -> None:
         if found := self.keys().get(key):
-            found[1]()
+            found.action()
             self.redraw()
 
 
@@ -171,7 +188,7 @@ class OnlinePage(Page):
     def __init__(self, unanswered: Unanswered) -> None:
         super().__init__()
         self._unanswered = unanswered
-        self._notice = self._failure = ""
+        self._failure = ""
         self._slow_requests: list[str] = []
 
     def complain(self, why: str) -> None:
@@ -182,9 +199,9 @@ class OnlinePage(Page):
     def _sending(self) -> str:
         return f"Sending {', then '.join(self._slow_requests)}..." if self._slow_requests else ""
 
-    def _show_notice(self, notice: str) -> None:
-        self._notice = notice
-        self.redraw()
+    def _copy(self, text: str) -> None:
+        self._failure = ""
+        super()._copy(text)
 
     def _send(self, request: Request, what: str = "your request") -> None:
         def show_as_slow() -> None:
@@ -206,6 +223,15 @@ class OnlinePage(Page):
 
         self._failure = ""
         self.run_worker(send())
+
+    def _show_personal_link(self, create: Callable[[], Awaitable[str]]) -> None:
+        async def show() -> None:
+            link = await create()
+            # A link that comes late covers nothing that has opened since, such as a tournament's game.
+            if self.app.screen is self:
+                self.app.push_screen(PersonalLinkScreen(link))
+
+        self._send(show)
 
     def _confirm(self, question: str, request: Request, what: str = "your request") -> Confirm:
         self.app.push_screen(dialog := Confirm(question), lambda agreed: self._send(request, what) if agreed else None)

@@ -1,6 +1,5 @@
 """A personal link and its QR code, on a screen of their own, so that neither is taken for the invitation."""
 
-from collections.abc import Awaitable, Callable
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -13,13 +12,6 @@ from noughts_cli.present import personal_link
 from noughts_cli.screens.dialogs import clickable
 
 _OTHER_ROWS = 3
-
-
-async def show_personal_link(page: Screen[None], create: Callable[[], Awaitable[str]]) -> None:
-    """A link that comes late covers nothing that has opened since, such as a tournament's game."""
-    link = await create()
-    if page.app.screen is page:
-        page.app.push_screen(PersonalLinkScreen(link))
 
 
 class PersonalLinkScreen(Screen[None]):
@@ -36,21 +28,21 @@ class PersonalLinkScreen(Screen[None]):
             yield Static("\n".join(self._qr_code), id="qr-code", markup=False)
             yield Static(about, id="warning", markup=False)
         yield Static(self._link, id="link", markup=False)
-        yield Static(self._keys(""), id="keys")
+        yield Static(id="keys")
 
-    def _keys(self, notice: str) -> str:
-        return f"{clickable('k', 'copy')}  {clickable('escape', 'hide it')}  {notice}"
+    def _show_keys(self, notice: str) -> None:
+        self.query_one("#keys", Static).update(f"{clickable('k', 'copy')}  {clickable('escape', 'hide it')}  {notice}")
 
     def on_resize(self) -> None:
-        """Part of a QR code is of no use."""
+        """The QR code is shown whole or not at all."""
         width, height = self.app.size
         fits = len(self._qr_code) + _OTHER_ROWS + len(self._link) // width <= height
         self.query_one("#qr-code").display = fits
-        self.query_one("#keys", Static).update(self._keys("" if fits else "A taller window shows its QR code."))
+        self._show_keys("" if fits else "A taller window shows its QR code.")
 
     def action_press(self, key: str) -> None:
         if key == "k":
             self.app.copy_to_clipboard(self._link)
-            self.query_one("#keys", Static).update(self._keys("Copied, if your terminal allows it."))
+            self._show_keys("Copied, if your terminal allows it.")
         else:
             self.dismiss()

@@ -33,7 +33,7 @@ class Picture:
     """A word under a cell, such as "last"."""
     result: Result | None = None
     labels: Mapping[Cell, Label] = field(default_factory=dict)
-    playable: bool = True
+    playable: bool = False
     sketch: Sketch = field(default_factory=Sketch)
     viewer: Mark | None = None
     """The side for which the result is a win or a loss."""
@@ -80,7 +80,7 @@ class _Canvas:
         self._rows = [[(" ", "")] * scale.width for _ in range(scale.height)]
 
     def write(self, x: int, y: int, text: str, style: str) -> None:
-        """Centred on x."""
+        """Writes text that is centred on x."""
         for at, character in enumerate(text, x - len(text) // 2):
             self._rows[y][at] = character, style
 

@@ -9,7 +9,7 @@ from noughts.game.notation import Unreadable
 from noughts.game.practice import MISTAKE, RULES
 from noughts.game.tasks import Explanation, Verdict, one_move
 from noughts_cli.present.coach.practice import OWN_MISTAKES, TITLES, PracticePresenter, topic_of
-from noughts_cli.screens.page import Keys, Page
+from noughts_cli.screens.page import Key, Page
 from noughts_cli.screens.picture import FAINT, Picture
 from noughts_cli.screens.review import ReviewScreen
 
@@ -22,15 +22,13 @@ class PracticeScreen(Page):
         self._practice = practice
         self._exercise = practice.task
         self._picked: list[Cell] = []
-        # The last answer's, until the next is begun. With a `board`, it stays until the person goes on.
+        # The last answer's verdict, until the next is begun. With a `board`, it stays until the person goes on.
         self._verdict: Verdict | None = None
         self._shows_tally = False
-        self._complaint = ""
 
     def complain(self, why: str) -> None:
-        """It shows until the screen next changes, and leaves the last answer's hint in place."""
-        self._complaint = why
-        self.redraw()
+        """The complaint shows until the screen next changes, and leaves the last answer's hint in place."""
+        self._show_notice(why)
 
     def choose(self, cell: Cell) -> None:
         try:
@@ -74,21 +72,20 @@ class PracticeScreen(Page):
     def _toggle_tally(self) -> None:
         self._shows_tally = not self._shows_tally
 
-    def keys(self) -> Keys:
-        keys: Keys = {}
-        verdict = self._verdict
+    def keys(self) -> dict[str, Key]:
+        keys, verdict = {}, self._verdict
         if verdict and verdict.board:
-            keys["n"] = ("next" if verdict.correct else "try again", self._go_on)
+            keys["n"] = Key("next" if verdict.correct else "try again", self._go_on)
         elif self._exercise.pick is None:
-            keys["s"] = ("check these squares" if self._picked else "answer: nowhere", self._submit)
+            keys["s"] = Key("check these squares" if self._picked else "answer: nowhere", self._submit)
         if verdict and (review := verdict.review):
-            keys["v"] = ("review", lambda: self.app.push_screen(ReviewScreen(review)))
+            keys["v"] = Key("review", lambda: self.app.push_screen(ReviewScreen(review)))
         if verdict and (explanation := verdict.explanation):
-            keys["w"] = ("why", lambda: self._explain(verdict, explanation))
-        keys["t"] = ("next topic", self._next_topic)
+            keys["w"] = Key("why", lambda: self._explain(verdict, explanation))
+        keys["t"] = Key("next topic", self._next_topic)
         if self._exercise.theme != MISTAKE and (own := self._practice.mistakes()):
-            keys["m"] = (f"mistakes ({len(own)})", self._own_mistakes)
-        return {**keys, "p": ("progress", self._toggle_tally), "q": ("quit", self.app.exit)}
+            keys["m"] = Key(f"mistakes ({len(own)})", self._own_mistakes)
+        return {**keys, "p": Key("progress", self._toggle_tally), "q": Key("quit", self.app.exit)}
 
     def redraw(self) -> None:
         practice, task, verdict = self._practice, self._exercise, self._verdict
@@ -103,6 +100,6 @@ class PracticeScreen(Page):
             panel.append(Text(verdict.message, _COLOURS[verdict.correct]))
         elif task.id == "lines:":
             panel.append(Text(RULES, FAINT))
-        notice = "Press n to go on." if held else self._complaint or practice.notice or practice.progress.trouble or ""
-        self._complaint = ""
+        notice = "Press n to go on." if held else self._notice or practice.notice or practice.progress.trouble or ""
+        self._notice = ""
         self.fill(f"practice · {TITLES[topic_of(task)]}", panel, notice)

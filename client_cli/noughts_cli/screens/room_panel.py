@@ -4,7 +4,6 @@ from rich.text import Text
 
 from noughts.game.board import MARKS, Mark
 from noughts.protocol.replies import State
-from noughts_cli.client import Client
 from noughts_cli.client.room import ends_a_pairing
 from noughts_cli.present.personal_link import local_warning
 from noughts_cli.present.room import words
@@ -30,7 +29,10 @@ def rows(presenter: RoomPresenter, said: dict[Mark, str], hint: str) -> list[Tex
     """The panel's rows. `said` has the reactions on show. A hint takes the place of the invitation or the moves."""
     client, choices, me = presenter.client, presenter.choices, presenter.me
     state = client.state
-    panel: list[Text | str] = [*_scoreboard(client, me, said, not presenter.ON_ONE_DEVICE)]
+    status = words.status(state, me, presenter.who)
+    panel: list[Text | str] = [row for mark in MARKS for row in _player(presenter, mark, said.get(mark))]
+    panel += [Text(f"draws {state.draws} ".rjust(_WIDTH) if state.draws else "", FAINT), *_banner(state, me)]
+    panel.append(Text(status, "bold reverse" if me and state.turn == me else "bold"))
     panel += [Text(text, "bold #f0c674") for text in [presenter.offer] if text]
     timely = [describe(each, state, me, client.time_until) for each in countdowns(state)]
     panel += [Text(text, "#f0c674") for text in (*timely, free_to_leave(state, me), choices.rematch_wait) if text]
@@ -41,7 +43,7 @@ def rows(presenter: RoomPresenter, said: dict[Mark, str], hint: str) -> list[Tex
     panel.append("")
     if hint:
         panel.append(hint)
-    elif state.status == "waiting" and not state.quick:
+    elif presenter.is_inviting:
         panel += [Text.assemble("Room code: ", (state.room, "bold")), "", "In a browser:", presenter.link]
         panel.append(Text(local_warning(presenter.link), FAINT))
     elif played(state):
@@ -49,20 +51,11 @@ def rows(presenter: RoomPresenter, said: dict[Mark, str], hint: str) -> list[Tex
     return panel
 
 
-def _scoreboard(client: Client, me: Mark | None, reactions: dict[Mark, str], shows_presence: bool) -> list[Text]:
-    state = client.state
-    draws = f"draws {state.draws} ".rjust(_WIDTH) if state.draws else ""
-    status = Text(
-        words.status(state, me, words.who_beside_scoreboard), "bold reverse" if me and state.turn == me else "bold"
-    )
-    players = [row for mark in MARKS for row in _player(client, mark, me, reactions.get(mark), shows_presence)]
-    return [*players, Text(draws, FAINT), *_banner(state, me), status]
-
-
-def _player(client: Client, mark: Mark, me: Mark | None, reaction: str | None, shows_presence: bool) -> list[Text]:
+def _player(presenter: RoomPresenter, mark: Mark, reaction: str | None) -> list[Text]:
+    client = presenter.client
     player, left = client.state.players[mark], client.time_left(mark)
     facts = [] if left is None else [words.clock(left)]
-    if mark == me:
+    if mark == presenter.me:
         facts.append("you")
     elif player and player.bot:
         # On a row of its own, where no name can reach.
@@ -70,7 +63,7 @@ def _player(client: Client, mark: Mark, me: Mark | None, reaction: str | None, s
     elif player:
         facts += ["program"] if player.program else []
         # After a tournament's second game, everyone goes back to the standings.
-        if shows_presence and not reaction and client.connected and not ends_a_pairing(client.state):
+        if client.connected and not (presenter.ON_ONE_DEVICE or reaction or ends_a_pairing(client.state)):
             facts.append("left" if player.left else "online" if player.online else "offline")
     pointer = "▶" if client.state.turn == mark else " "
     name = Text.assemble(f"{pointer} ", (mark, f"bold {COLOURS[mark]}"), f" {words.name(client.state, mark)}")

@@ -3,9 +3,6 @@
 import asyncio
 import time
 from contextlib import suppress
-from functools import partial
-
-from rich.text import Text
 
 from noughts.game.board import Mark
 from noughts.protocol.errors import Refused
@@ -15,12 +12,11 @@ from noughts_cli.present.room import words as room_words
 from noughts_cli.present.room.presenter import RoomPresenter
 from noughts_cli.present.tournament import words
 from noughts_cli.present.tournament.presenter import NO_GAMES, TournamentPresenter
-from noughts_cli.screens.app import NoughtsApp
+from noughts_cli.screens.app import show
 from noughts_cli.screens.game import GameScreen
-from noughts_cli.screens.page import Keys, OnlinePage
-from noughts_cli.screens.past_games import PastGamesScreen
-from noughts_cli.screens.personal_link import show_personal_link
-from noughts_cli.screens.picture import FAINT, Picture
+from noughts_cli.screens.page import Key, OnlinePage, cut_to
+from noughts_cli.screens.picture import FAINT
+from noughts_cli.screens.review import PastGamesScreen
 
 # How long the last board of a pairing stays up, in seconds.
 _LINGER = 3.0
@@ -28,8 +24,8 @@ _ROWS_ABOVE_THE_TABLE, _WIDTH = 5, 75
 _LEAVE = "Leave the tournament for good? You lose any games left in this round."
 
 
-async def show(presenter: TournamentPresenter) -> None:
-    await NoughtsApp(TournamentScreen(presenter)).run_in_loop()
+async def show_tournament(presenter: TournamentPresenter) -> None:
+    await show(TournamentScreen(presenter))
     tournament = presenter.tournament
     if not tournament.ended:
         print(words.summary(tournament.standing, tournament.player))
@@ -125,31 +121,27 @@ class TournamentScreen(OnlinePage):
     def _scroll(self, pages: int) -> None:
         self._top = self._first_row + pages * self._rows
 
-    def keys(self) -> Keys:
+    def keys(self) -> dict[str, Key]:
         standing, me = self._tournament.standing, self._tournament.player
-        keys: Keys = {}
+        keys: dict[str, Key] = {}
         if len(standing.players) > self._rows:
-            keys |= {"up": ("higher", lambda: self._scroll(-1)), "down": ("lower", lambda: self._scroll(1))}
+            keys |= {"up": Key("higher", lambda: self._scroll(-1)), "down": Key("lower", lambda: self._scroll(1))}
         if me and standing.round:
-            keys["g"] = ("your games", lambda: self._send(self._list_games))
+            keys["g"] = Key("your games", lambda: self._send(self._list_games))
         if me and standing.status != "finished":
-            show_link = partial(show_personal_link, self, self._presenter.personal_link)
-            keys["o"] = ("another device", lambda: self._send(show_link))
-            keys["l"] = ("leave", lambda: self._confirm(_LEAVE, self._presenter.leave))
-        return {**keys, "q": ("quit", self.app.exit)}
+            keys["o"] = Key("another device", lambda: self._show_personal_link(self._presenter.personal_link))
+            keys["l"] = Key("leave", lambda: self._confirm(_LEAVE, self._presenter.leave))
+        return {**keys, "q": Key("quit", self.app.exit)}
 
     def redraw(self) -> None:
         standing, me = self._tournament.standing, self._tournament.player
-        self.board.show(Picture(playable=False))
         own = words.own_standing(standing, me) or ""
         nickname = (standing.round and words.nickname(standing, me)) or ""
-        panel = [Text(words.status(standing, me), "bold"), Text(own), Text(nickname), Text(words.HEADING, FAINT)]
+        rows = [(words.status(standing, me), "bold"), (own, ""), (nickname, ""), (words.HEADING, FAINT)]
         for entrant in standing.players[self._first_row :][: self._rows]:
             style = "bold reverse" if entrant.player == me else "" if entrant.online else FAINT
-            panel.append(Text(words.row(standing, entrant, me), style))
-        for row in panel:
-            row.truncate(_WIDTH, overflow="ellipsis")
+            rows.append((words.row(standing, entrant, me), style))
         how = "You are watching." if me is None else "Each game opens by itself." * (standing.status != "finished")
         notices = "\n".join(filter(None, (self._notice, words.unplayed(standing, me))))
         notice = self._failure or (notices if self._tournament.connected else words.RECONNECTING)
-        self.fill(words.title(standing), panel, notice, how)
+        self.fill(words.title(standing), [cut_to(_WIDTH, text, style) for text, style in rows], notice, how)

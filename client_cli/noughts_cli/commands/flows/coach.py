@@ -1,5 +1,6 @@
 """The commands that need no server: solve, review and practice. Their screens may close with a game to play next."""
 
+import asyncio
 import json
 import sys
 from random import Random
@@ -33,9 +34,9 @@ def solve(
         raise Problem("Give either moves or --board, not both. Put quotes around a board that has blanks in it.", 2)
     if full_screen and not (moves or board is not None or why or as_json):
         from noughts_cli.screens.analysis import AnalysisScreen
-        from noughts_cli.screens.app import NoughtsApp
+        from noughts_cli.screens.app import show
 
-        return NoughtsApp(AnalysisScreen(starter)).run_alone()
+        return asyncio.run(show(AnalysisScreen(starter)))
     game = _game(moves, first)
     if board is None:
         position, start = replay(game.moves, game.first)[-1], Start(game.moves, game.first)
@@ -98,10 +99,10 @@ def practice(topic: str | None, reset: bool, full_screen: bool) -> NextGame | No
             return None
     presenter = PracticePresenter(progress, Random(), topic and topic.strip().lower())
     if full_screen:
-        from noughts_cli.screens.app import NoughtsApp
+        from noughts_cli.screens.app import show
         from noughts_cli.screens.practice import PracticeScreen
 
-        return NoughtsApp(PracticeScreen(presenter)).run_alone()
+        return asyncio.run(show(PracticeScreen(presenter)))
     from noughts_cli.plain.practice import PlainPractice
 
     PlainPractice(presenter).run()

@@ -139,6 +139,6 @@ async def _run_mode(presenter: TournamentPresenter, full_screen: bool) -> str:
         say(notes)
     if not full_screen:
         return await last_words(PlainTournament(presenter).run(), presenter, presenter.tournament)
-    from noughts_cli.screens.tournament import show
+    from noughts_cli.screens.tournament import show_tournament
 
-    return await last_words(show(presenter), presenter, presenter.tournament)
+    return await last_words(show_tournament(presenter), presenter, presenter.tournament)

@@ -106,9 +106,9 @@ class Visit:
     def _mode(self, presenter: RoomPresenter) -> Awaitable[None]:
         if not self.full_screen:
             return PlainGame(presenter).run()
-        from noughts_cli.screens.game import show
+        from noughts_cli.screens.game import show_room
 
-        return show(presenter)
+        return show_room(presenter)
 
 
 async def last_words(

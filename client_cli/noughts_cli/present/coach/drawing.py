@@ -37,28 +37,25 @@ def starred(label: Label) -> str:
     return label["label"] + ("*" if label["best"] else "")
 
 
-def standing(analysis: Analysis) -> str:
-    result = analysis.result
-    if result is None:
-        return f"{analysis.turn} to move."
-    return (
-        f"{result.winner} has won with {listed_lines(result.lines)}." if result.winner else "A draw: the board is full."
-    )
+def status(analysis: Analysis) -> str:
+    if (result := analysis.result) and result.winner:
+        return f"{result.winner} has won with {listed_lines(result.lines)}."
+    return "A draw: the board is full." if result else f"{analysis.turn} to move."
 
 
 def analysis(found: Analysis) -> str:
     if not found.cells:
-        return f"{board(found.board)}\n\n{standing(found)}"
+        return f"{board(found.board)}\n\n{status(found)}"
     cells = [starred(found.cells[cell]) if held == "." else held for cell, held in zip(CELLS, found.board, strict=True)]
-    lines = [f"{cell}  {starred(label):<9}  {label['why']}" for cell, label in found.cells.items()]
+    reasons = [f"{cell}  {starred(label):<9}  {label['why']}" for cell, label in found.cells.items()]
     best = next(iter(found.cells))
     drawn = f"The drawing is for {best}.\n{_future(found, best)}"
-    return "\n".join([_grid(cells, 10), "", f"{standing(found)} The best squares have a *.", *lines, "", drawn])
+    return "\n".join([_grid(cells, 10), "", f"{status(found)} The best squares have a *.", *reasons, "", drawn])
 
 
 def label(found: Analysis, cell: Cell) -> str:
     if cell not in found.cells:
-        raise Unreadable(f"{cell} is taken. Choose an empty square." if found.turn else standing(found))
+        raise Unreadable(f"{cell} is taken. Choose an empty square." if found.turn else status(found))
     return f"{cell}  {starred(found.cells[cell])}  {found.cells[cell]['why']}\n{_future(found, cell)}"
 
 

@@ -33,7 +33,8 @@ def _ending(source: State | FinishedGame) -> Result | None:
     return Result(None, CUT_SHORT) if is_cut_short and source.result else source.result
 
 
-def review_of(game: Game) -> Review:
+def review_of(source: State | FinishedGame) -> Review:
+    game = game_of(source)
     return review(game.moves, game.first, game.given, game.result)
 
 
@@ -51,7 +52,7 @@ def another_try(state: State, me: Mark | None) -> NextGame | None:
     return NextGame(Start(state.moves[: state.given]), opponent.bot)
 
 
-def mistakes_of(game: Game, mark: Mark) -> list[str]:
+def mistakes_of(game: State, mark: Mark) -> list[str]:
     """The boards on which this side went wrong."""
     return [put(step.board, step.cell, ".") for step in review_of(game).moves if step.mistake and step.mark == mark]
 

@@ -93,6 +93,10 @@ class RoomPresenter:
         return self.client.mark
 
     @property
+    def is_inviting(self) -> bool:
+        return self.client.state.status == "waiting" and not self.client.state.quick
+
+    @property
     def is_playing(self) -> bool:
         return bool(self.client.mark and self.client.state.turn)
 
@@ -217,8 +221,7 @@ class RoomPresenter:
         elif self._saver:
             self._saver.let_go(for_good=self.leaving)
         if self.progress and me and state.result:
-            boards = mistakes_of(game_of(state), me)
-            self.progress.note_mistakes(f"{state.room}.{state.game}.{me}", boards)
+            self.progress.note_mistakes(f"{state.room}.{state.game}.{me}", mistakes_of(state, me))
 
     def _changed(self) -> None:
         client = self.client

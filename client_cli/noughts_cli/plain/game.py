@@ -5,12 +5,11 @@ import shutil
 import sys
 from collections.abc import Awaitable, Callable
 
-from noughts.game.analysis import Analysis, analyze
-from noughts.game.board import MARKS, Mark, board_of
-from noughts.game.notation import Unreadable, quoted, read_cell
+from noughts.game.board import MARKS, Mark
+from noughts.game.notation import quoted, read_cell
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.replies import State
-from noughts_cli.errors import Unreachable, for_a_command
+from noughts_cli.errors import Unreachable
 from noughts_cli.plain.keyboard import Prompt
 from noughts_cli.present import personal_link
 from noughts_cli.present.coach import drawing
@@ -49,7 +48,7 @@ help          show this list
 quit          stop for now; this does not resign"""
 
 _LOOK_AGAIN_AFTER = 1.0
-# What a command counts as, if it is not always possible, and the doing of it.
+# The act that a command counts as, unless it is always allowed, and the function that carries it out.
 Command = tuple[Act | None, Callable[[], Awaitable[object] | None]]
 
 
@@ -77,43 +76,17 @@ class PlainGame(Prompt):
         super().__init__(client := presenter.client)
         self._presenter, self._client = presenter, client
         self._report_questions: dict[str, tuple[State, Mark]] = {}
-        self._commands: dict[str, Command] = {
-            "draw": (Act.OFFER_DRAW, lambda: presenter.offer_draw(client.state)),
-            **dict.fromkeys(("decline", "no", "n"), (Act.ANSWER, presenter.decline)),
-            "resign": (Act.RESIGN, lambda: presenter.resign(client.state)),
-            "claim": (Act.CLAIM, client.claim),
-            "bot": (Act.ADD_BOT, client.add_bot),
-            "bot perfect": (Act.ADD_BOT, client.add_bot),
-            "bot easy": (Act.ADD_BOT, lambda: client.add_bot("easy")),
-            "hint": (Act.HINT, lambda: say(drawing.analysis(self._analysis()))),
-            "board": (None, self._show_all),
-            "review": (Act.REVIEW, lambda: say(drawing.review(review_of(client.state)))),
-            "games": (Act.LIST_GAMES, self._list_games),
-            "mute": (None, lambda: self._mute(True)),
-            "unmute": (None, lambda: self._mute(False)),
-            "qr": (None, lambda: _show_qr_code(presenter.link)),
-            "link": (None, lambda: self._show_personal_link(with_qr_code=False)),
-            "link qr": (None, lambda: self._show_personal_link(with_qr_code=True)),
-            "name": (Act.RENAME, lambda: say("Type your name after it, as in: name Ann")),
-            "leave": (Act.LEAVE, presenter.leave),
-            "help": (None, lambda: say(HELP)),
-        }
 
     async def run(self) -> None:
         self.begin()
         moves_on = self._until(lambda: self._presenter.next_game)
-        await self._take_commands(
-            lambda: bool(self._client.state.result) or self.needs_a_move(), self._watch_for_a_claim(), moves_on
-        )
+        await self._take_commands(self._needs_a_move_or_is_over, self._watch_for_a_claim(), moves_on)
 
     def begin(self) -> None:
         """Shows the room, and from then on says what happens in it."""
-        self._introduce()
         self._presenter.on_change = self._on_change
         self._presenter.on_bell = ring
         self._presenter.on_reaction = self._on_reaction
-
-    def _introduce(self) -> None:
         state, me = self._client.state, self._presenter.me
         role = f"You are {me}" if me else "Take turns" if self._presenter.ON_ONE_DEVICE else "You are watching"
         timed = f" Clock: {words.time_control(state)}." if state.clock else ""
@@ -134,7 +107,7 @@ class PlainGame(Prompt):
 
     def _show_all(self) -> None:
         self._show()
-        self._say_standing(None)
+        self._say_what_is_pending(None)
         if not self._client.connected:
             say(self._presenter.reconnecting)
 
@@ -146,7 +119,7 @@ class PlainGame(Prompt):
             self._show()
         if before.spectators != state.spectators:
             say(f"{state.spectators} watching.")
-        self._say_standing(before)
+        self._say_what_is_pending(before)
         self._changed.set()
 
     def _on_reaction(self, mark: Mark, reaction: str) -> None:
@@ -163,35 +136,29 @@ class PlainGame(Prompt):
             say("You have no seat here that another device could use.")
 
     def _show(self) -> None:
-        client = self._client
-        state, me = client.state, self._presenter.me
-        if state.status == "waiting":
-            if state.given:
-                say(drawing.board(state.board))
-            if not state.quick:
-                say(f"To invite someone: {self._presenter.join_command}\nOr send this link: {self._presenter.link}")
-                if can_print_symbols():
-                    say(f"For its QR code, type qr. {personal_link.local_warning(self._presenter.link)}".rstrip())
-            say(words.status(state, me) + (" To play a bot instead, type: bot perfect, or bot easy." if me else ""))
-            return
-        say(drawing.board(state.board))
-        if state.clock:
-            say(", ".join(f"{mark} has {words.clock(client.time_left(mark) or 0)}" for mark in MARKS) + ".")
-        say(words.status(state, me))
+        presenter, state, me = self._presenter, self._client.state, self._presenter.me
+        is_waiting = state.status == "waiting"
+        if state.given or not is_waiting:
+            say(drawing.board(state.board))
+        if presenter.is_inviting:
+            say(f"To invite someone: {presenter.join_command}\nOr send this link: {presenter.link}")
+            if can_print_symbols():
+                say(f"For its QR code, type qr. {personal_link.local_warning(presenter.link)}".rstrip())
+        if state.clock and not is_waiting:
+            say(", ".join(f"{mark} has {words.clock(self._client.time_left(mark) or 0)}" for mark in MARKS) + ".")
+        advice = " To play a bot instead, type: bot perfect, or bot easy." if is_waiting and me else ""
+        say(words.status(state, me) + advice)
         if state.result:
             say(words.score(state))
+            link = presenter.link_to(state)
             if played(state) and has_a_person():
-                has_link = self._presenter.link_to(state) is not None
-                say("To go through it, type review." + (" For its link, type games." if has_link else ""))
+                say("To go through it, type review." + (" For its link, type games." if link else ""))
             elif played(state):
                 say(f"To go through it, type review, or run: {review_command(game_of(state))}")
-                if link := self._presenter.link_to(state):
+                if link:
                     say(f"Its link, which lasts: {link}")
-            if self._presenter.suggests_terms and has_a_person():
+            if presenter.suggests_terms and has_a_person():
                 say("Two draws in a row. For tricky starts and a fast clock, type: rematch tricky 15+1")
-
-    def _analysis(self) -> Analysis:
-        return analyze(board_of(self._client.state.board, "X"))
 
     async def _list_games(self) -> None:
         for game in await self._client.list_games():
@@ -204,8 +171,8 @@ class PlainGame(Prompt):
                 return say(drawing.review(review_of(game)))
         return say(f"{quoted(number)} is not the number of a finished game. Type games for the list.")
 
-    def _say_standing(self, before: State | None) -> None:
-        """Offers and countdowns, each once."""
+    def _say_what_is_pending(self, before: State | None) -> None:
+        """Says each offer and countdown that was not there `before`."""
         state, me = self._client.state, self._presenter.me
         if (offer := self._presenter.offer) and not (before and words.offer(before, me) == offer):
             say(offer + (" Type yes or no." if self._presenter.choices.allows(Act.ANSWER) else ""))
@@ -220,7 +187,7 @@ class PlainGame(Prompt):
             say(f"{free} Type leave.")
 
     async def _watch_for_a_claim(self) -> None:
-        """A person is offered it. A script makes it, or it would wait for ever."""
+        """A person is offered the claim to the win. A script makes it, or it would wait for ever."""
         client, offered = self._client, None
         while not client.ended:
             at = client.state.claim_at
@@ -242,42 +209,53 @@ class PlainGame(Prompt):
     def needs_a_move(self) -> bool:
         return self._presenter.choices.allows(Act.MOVE)
 
+    def _needs_a_move_or_is_over(self) -> bool:
+        return self.needs_a_move() or self._client.state.result is not None
+
     def _needs_input(self) -> bool:
         state, me = self._client.state, self._presenter.me
-        if state.result:
-            return me is None or state.rematch_offer != me
-        return self.needs_a_move()
+        return self._needs_a_move_or_is_over() and (me is None or state.rematch_offer != me)
 
     async def obey(self, text: str, typed_at: float) -> None:
+        presenter, client = self._presenter, self._client
         word, _, rest = text.partition(" ")
-        try:
-            if word.lower() == "name" and rest:
-                await self._do(Act.RENAME, lambda: self._rename(rest))
-            elif word.lower() == "rematch" and rest:
-                await self._do(Act.NEW_TERMS, lambda: self._presenter.rematch(typed_terms(rest)))
-            elif word.lower() == "rematch":
-                await self._do(Act.REMATCH, lambda: self._rematch(typed_at))
-            elif text.lower() in ("accept", "yes", "y"):
-                await self._do(Act.ANSWER, lambda: self._accept(typed_at))
-            elif word.lower() == "say":
-                await self._do(Act.REACT, lambda: self._client.react(typed_reaction(rest)))
-            elif word.lower() == "report":
-                await self._do(Act.REPORT, lambda: self._report(rest.strip().upper()))
-            elif word.lower() == "hint" and rest:
-                await self._do(Act.HINT, lambda: say(drawing.label(self._analysis(), read_cell(rest))))
-            elif word.lower() == "review" and rest:
-                await self._do(Act.LIST_GAMES, lambda: self._review_past(rest))
-            elif command := self._commands.get(text.lower()):
-                await self._do(*command)
-            else:
-                await self._move(text)
-        except (Refused, Unreadable, Unreachable) as error:
-            say(for_a_command(error))
+        exactly: dict[str, Command] = {
+            "draw": (Act.OFFER_DRAW, lambda: presenter.offer_draw(client.state)),
+            **dict.fromkeys(("accept", "yes", "y"), (Act.ANSWER, lambda: self._accept(typed_at))),
+            **dict.fromkeys(("decline", "no", "n"), (Act.ANSWER, presenter.decline)),
+            "resign": (Act.RESIGN, lambda: presenter.resign(client.state)),
+            "rematch": (Act.REMATCH, lambda: self._rematch(typed_at)),
+            "claim": (Act.CLAIM, client.claim),
+            "bot": (Act.ADD_BOT, client.add_bot),
+            "bot perfect": (Act.ADD_BOT, client.add_bot),
+            "bot easy": (Act.ADD_BOT, lambda: client.add_bot("easy")),
+            "hint": (Act.HINT, lambda: say(drawing.analysis(presenter.analysis))),
+            "board": (None, self._show_all),
+            "review": (Act.REVIEW, lambda: say(drawing.review(review_of(client.state)))),
+            "games": (Act.LIST_GAMES, self._list_games),
+            "mute": (None, lambda: self._mute(True)),
+            "unmute": (None, lambda: self._mute(False)),
+            "qr": (None, lambda: _show_qr_code(presenter.link)),
+            **dict.fromkeys(("link", "link qr"), (None, lambda: self._show_personal_link(with_qr_code=bool(rest)))),
+            "name": (Act.RENAME, lambda: say("Type your name after it, as in: name Ann")),
+            "leave": (Act.LEAVE, presenter.leave),
+            "help": (None, lambda: say(HELP)),
+        }
+        by_first_word: dict[str, Command] = {
+            "name": (Act.RENAME, lambda: self._rename(rest)),
+            "rematch": (Act.NEW_TERMS, lambda: presenter.rematch(typed_terms(rest))),
+            "say": (Act.REACT, lambda: client.react(typed_reaction(rest))),
+            "report": (Act.REPORT, lambda: self._report(rest.upper())),
+            "hint": (Act.HINT, lambda: say(drawing.label(presenter.analysis, read_cell(rest)))),
+            "review": (Act.LIST_GAMES, lambda: self._review_past(rest)),
+        }
+        command = exactly.get(text.lower()) or by_first_word.get(word.lower())
+        await (self._do(*command) if command else self._move(text))
 
-    async def _do(self, act: Act | None, doing: Callable[[], Awaitable[object] | None]) -> None:
+    async def _do(self, act: Act | None, action: Callable[[], Awaitable[object] | None]) -> None:
         if why_not := act and self._presenter.choices.why_not(act):
             say(why_not)
-        elif pending := doing():
+        elif pending := action():
             with self._presenter.unanswered.noting():
                 await pending
 

@@ -5,29 +5,31 @@ import sys
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
-from contextlib import closing, suppress
+from contextlib import suppress
 
-from noughts.game.notation import quoted
+from noughts.game.notation import Unreadable, quoted
+from noughts.protocol.errors import Refused
 from noughts.protocol.invitations import without_keys
 from noughts.protocol.names import printable
 from noughts_cli.client import Client, Tournament
+from noughts_cli.errors import Unreachable, for_a_command
 from noughts_cli.present.output import say
 from noughts_cli.saved.unanswered import SLOW_AFTER
 
 QUIT = ("quit", "exit", "q")
 # These need no server, so a person's are kept waiting behind a request for no more than so many seconds.
 _LOCAL, _LONGEST_WAIT = (*QUIT, "help", "board"), 1.5
-
-
 # A read cannot be stopped, so one that a game has left waiting is finished by whatever reads next.
 _unfinished_read: list[Future[str | None]] = []
 
 
-def read_line() -> str | None:
-    """The next line of input, or None at the end."""
-    return _unfinished_read.pop().result() if _unfinished_read else _read()
+def ask(question: str) -> str | None:
+    """The answer, without blanks around it; or None at the end of the input."""
+    say(question)
+    typed = _unfinished_read.pop().result() if _unfinished_read else _read()
+    return typed and typed.strip()
 
 
 def _read() -> str | None:
@@ -43,56 +45,7 @@ async def _read_in_a_thread() -> str | None:
         reading.set_running_or_notify_cancel()
         threading.Thread(target=lambda: reading.set_result(_read()), daemon=True).start()
     await asyncio.wrap_future(_unfinished_read[0])
-    return read_line()
-
-
-class _Typed:
-    """A typed command. A person is shown one that takes a while, or it would seem to have been missed."""
-
-    def __init__(self, text: str, by_a_person: bool) -> None:
-        self.text, self.at = text, time.monotonic()
-        notice = f"Sending {printable(without_keys(text))}..."
-        self._timer = asyncio.get_running_loop().call_later(SLOW_AFTER, say, notice) if by_a_person and text else None
-
-    def close(self) -> None:
-        if self._timer:
-            self._timer.cancel()
-
-
-async def _obey_input(obey: Callable[[str, float], Awaitable[None]]) -> bool:
-    """Passes each command on, with when it was typed. Gives True for quit, and False at the end of the input."""
-    is_typed = sys.stdin.isatty()
-    commands: asyncio.Queue[_Typed] = asyncio.Queue()
-    has_quit = False
-
-    async def read() -> None:
-        nonlocal has_quit
-        while (line := await _read_in_a_thread()) is not None:
-            command = "help" if line.strip() == "?" else " ".join(line.split())
-            if command.lower() not in _LOCAL:
-                commands.put_nowait(_Typed(command, is_typed))
-                continue
-            with suppress(TimeoutError):
-                await asyncio.wait_for(commands.join(), _LONGEST_WAIT if is_typed else None)
-            if has_quit := command.lower() in QUIT:
-                break
-            await obey(command, time.monotonic())
-        if not has_quit:
-            await commands.join()
-
-    async def obey_in_order() -> None:
-        while True:
-            with closing(await commands.get()) as typed:
-                if typed.text:
-                    await obey(typed.text, typed.at)
-            commands.task_done()
-
-    await _first_of(read(), obey_in_order())
-    while not commands.empty():
-        with closing(commands.get_nowait()) as unsent:
-            if unsent.text:
-                say(f"{quoted(without_keys(unsent.text))} was not sent.")
-    return has_quit
+    return _unfinished_read.pop().result()
 
 
 async def _first_of(*work: Coroutine[None, None, None]) -> None:
@@ -108,23 +61,59 @@ async def _first_of(*work: Coroutine[None, None, None]) -> None:
 
 
 class Prompt(ABC):
-    """A room or a tournament that obeys typed commands."""
+    """A room or a tournament that obeys typed commands, in order."""
 
     def __init__(self, client: Client | Tournament) -> None:
         self._scripted, self._changed = not sys.stdin.isatty(), asyncio.Event()
         self._place = client
+        # Each command, when it was typed, and the timer that will say that it is slow.
+        self._commands: asyncio.Queue[tuple[str, float, asyncio.TimerHandle]] = asyncio.Queue()
 
     @abstractmethod
     async def obey(self, text: str, typed_at: float) -> None: ...
 
     async def _take_commands(self, needs_input: Callable[[], bool], *beside: Coroutine[None, None, None]) -> None:
         """Ends at quit, or with any of the work `beside` it. A script that has run out ends when it `needs_input`."""
+        await _first_of(self._read_commands(needs_input), self._obey_in_order(), *beside)
 
-        async def obey_input() -> None:
-            if not await _obey_input(self.obey) and self._scripted:
-                await self._until(needs_input)
+    async def _read_commands(self, needs_input: Callable[[], bool]) -> None:
+        while (typed := await _read_in_a_thread()) is not None:
+            text = "help" if typed.strip() == "?" else " ".join(typed.split())
+            if text.lower() in _LOCAL:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._commands.join(), None if self._scripted else _LONGEST_WAIT)
+                if text.lower() in QUIT:
+                    return self._drop_unsent()
+                await self.obey(text, time.monotonic())
+            elif text:
+                timer = asyncio.get_running_loop().call_later(SLOW_AFTER, self._say_sending, text)
+                self._commands.put_nowait((text, time.monotonic(), timer))
+        await self._commands.join()
+        if self._scripted:
+            await self._until(needs_input)
+        return None
 
-        await _first_of(obey_input(), *beside)
+    async def _obey_in_order(self) -> None:
+        while True:
+            text, typed_at, timer = await self._commands.get()
+            try:
+                await self.obey(text, typed_at)
+            except (Refused, Unreadable, Unreachable) as error:
+                say(for_a_command(error))
+            finally:
+                timer.cancel()
+            self._commands.task_done()
+
+    def _say_sending(self, text: str) -> None:
+        """A person is shown a command that takes a while, or it would seem to have been missed."""
+        if not self._scripted:
+            say(f"Sending {printable(without_keys(text))}...")
+
+    def _drop_unsent(self) -> None:
+        while not self._commands.empty():
+            text, _, timer = self._commands.get_nowait()
+            timer.cancel()
+            say(f"{quoted(without_keys(text))} was not sent.")
 
     async def _until(self, ready: Callable[[], object]) -> None:
         """Waits until that holds, or until the seat or the place is lost."""

@@ -27,8 +27,8 @@ class PlainPractice:
     def run(self) -> None:
         say(f"{RULES}\n{HELP}")
         self._pose()
-        for line in sys.stdin:
-            text = line.strip().lower()
+        for typed in sys.stdin:
+            text = typed.strip().lower()
             if text in QUIT:
                 return
             try:
@@ -64,11 +64,9 @@ class PlainPractice:
             say(drawn)
 
     def _explain(self) -> None:
-        if (explanation := self._explanation) is None:
-            say("There is no wrong answer to explain.")
-            return
-        say(explanation.why)
-        if drawn := drawing.sketched(self._practice.task.board, explanation.board, explanation.sketch):
+        explanation, board = self._explanation, self._practice.task.board
+        say(explanation.why if explanation else "There is no wrong answer to explain.")
+        if explanation and (drawn := drawing.sketched(board, explanation.board, explanation.sketch)):
             say(drawn)
 
     def _pose(self) -> None:

@@ -1,9 +1,9 @@
 """A tournament in line mode: the standings, and each of the player's rooms."""
 
+from contextlib import suppress
+
 from noughts.game.notation import Unreadable, quoted, read_cell
-from noughts.protocol.errors import Refused
 from noughts_cli.client.tournament import pairing_of, room_to_play
-from noughts_cli.errors import Unreachable, for_a_command
 from noughts_cli.plain.game import PlainGame, ring, show_personal_link
 from noughts_cli.plain.keyboard import Prompt
 from noughts_cli.present.coach import drawing
@@ -40,11 +40,10 @@ class PlainTournament(Prompt):
         self._shown: object = None
 
     async def run(self) -> None:
-        watching = "" if self._tournament.player else "You are watching. "
-        say(f"This is {words.title(self._tournament.standing)}\n{watching}Type help for the commands.")
-        standing = self._tournament.standing
+        standing, me = self._tournament.standing, self._tournament.player
+        say(f"This is {words.title(standing)}\n{'' if me else 'You are watching. '}Type help for the commands.")
         # Before the first round, the summary says it.
-        if standing.round and (nickname := words.nickname(standing, self._tournament.player)):
+        if standing.round and (nickname := words.nickname(standing, me)):
             say(nickname)
         self._presenter.on_change = self._on_change
         self._on_change()
@@ -99,29 +98,27 @@ class PlainTournament(Prompt):
     async def obey(self, text: str, typed_at: float) -> None:
         command = text.lower()
         word, _, rest = command.partition(" ")
-        try:
-            if command == "help":
-                say((_PLAYERS_HELP if self._tournament.player else "") + _HELP)
-            elif command == "standings":
-                self._show(None)
-            elif command == "leave":
-                await self._presenter.leave()
-            elif not self._tournament.player:
-                say("You are watching this tournament. Type help for the commands.")
-            elif command in ("link", "link qr"):
-                show_personal_link(await self._presenter.personal_link(), with_qr_code=bool(rest))
-            elif command == "games":
-                await self._list_games()
-            elif word == "review":
-                await self._review(rest)
-            else:
-                await self._pass_to_the_game("rematch" if command == "ready" else text, typed_at)
-        except (Refused, Unreachable) as error:
-            say(for_a_command(error))
+        if command == "help":
+            say((_PLAYERS_HELP if self._tournament.player else "") + _HELP)
+        elif command == "standings":
+            self._show(None)
+        elif command == "leave":
+            await self._presenter.leave()
+        elif not self._tournament.player:
+            say("You are watching this tournament. Type help for the commands.")
+        elif command in ("link", "link qr"):
+            show_personal_link(await self._presenter.personal_link(), with_qr_code=bool(rest))
+        elif command == "games":
+            await self._list_games()
+        elif word == "review":
+            await self._review(rest)
+        else:
+            await self._pass_to_the_game("rematch" if command == "ready" else text, typed_at)
 
     async def _pass_to_the_game(self, text: str, typed_at: float) -> None:
-        if self._scripted and _is_a_cell(text):
-            await self._until(self._needs_a_move_or_is_over)
+        with suppress(Unreadable):
+            if self._scripted and read_cell(text):
+                await self._until(self._needs_a_move_or_is_over)
         if self._game:
             await self._game.obey(text, typed_at)
         else:
@@ -139,11 +136,3 @@ class PlainTournament(Prompt):
             say(drawing.review(review_of(game)))
         else:
             say(f"{quoted(number)} is not the number of a game. Type games for the list." if games else NO_GAMES)
-
-
-def _is_a_cell(text: str) -> bool:
-    try:
-        read_cell(text)
-    except Unreadable:
-        return False
-    return True

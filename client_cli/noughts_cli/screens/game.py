@@ -6,8 +6,7 @@ from functools import partial
 
 from rich.text import Text
 
-from noughts.game.analysis import analyze
-from noughts.game.board import MARKS, Cell, Mark, board_of
+from noughts.game.board import MARKS, Cell, Mark
 from noughts.game.sketches import Sketch
 from noughts.protocol.names import MAX_NAME
 from noughts.protocol.replies import State, Terms
@@ -257,8 +256,7 @@ class GameScreen(OnlinePage):
         client, choices = self._client, self._presenter.choices
         state, me = client.state, self._presenter.me
         self._drawn = state
-        hinted = self._hints and choices.allows(Act.HINT)
-        labels = analyze(board_of(state.board, "X")).cells if hinted else {}
+        labels = self._presenter.analysis.cells if self._hints and choices.allows(Act.HINT) else {}
         cursor, tags = self.board.cursor, dict.fromkeys(played(state)[-1:], "last")
         tags |= dict.fromkeys(set(self._unsaved_moves) & set(state.empty_cells), "sending")
         label = labels.get(cursor)

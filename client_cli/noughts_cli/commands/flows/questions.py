@@ -5,7 +5,7 @@ from collections.abc import Callable
 from noughts.protocol.errors import Refused
 from noughts.protocol.names import ANONYMOUS, has_ink, read_name
 from noughts_cli.errors import Problem
-from noughts_cli.plain.keyboard import QUIT, read_line
+from noughts_cli.plain.keyboard import QUIT, ask
 from noughts_cli.present import names
 from noughts_cli.present.names import Use
 from noughts_cli.present.output import has_a_person, say
@@ -14,14 +14,12 @@ from noughts_cli.present.room.words import seen_as
 
 def agrees(question: str, by_default: bool = True) -> bool:
     """Asks for yes or no. A script is never asked, and never agrees."""
-    if not has_a_person():
-        return False
-    say(f"{question} {'[Y/n]' if by_default else '[y/N]'}")
     answers = {"": by_default, "y": True, "yes": True, **dict.fromkeys(("n", "no", *QUIT), False)}
-    while (line := read_line()) is not None:
-        if (answer := answers.get(line.strip().lower())) is not None:
-            return answer
-        say("Type y for yes, or n for no.")
+    prompt = f"{question} {'[Y/n]' if by_default else '[y/N]'}"
+    while has_a_person() and (typed := ask(prompt)) is not None:
+        if typed.lower() in answers:
+            return answers[typed.lower()]
+        prompt = "Type y for yes, or n for no."
     return False
 
 
@@ -41,10 +39,9 @@ def name_for(use: Use, given: str | None) -> str | None:
 
 
 def _confirm_name(last: str) -> str:
-    name = _read_name(f"Strangers will see your name. Press Enter for {last}, or type another:", read_name, last)
-    if name is None:
-        raise Problem("No game was started. Give a name for strangers with --name.", 2)
-    return name
+    if name := _read_name(f"Strangers will see your name. Press Enter for {last}, or type another:", read_name, last):
+        return name
+    raise Problem("No game was started. Give a name for strangers with --name.", 2)
 
 
 def another_name(refused: str | None, refusal: Refused) -> str:
@@ -68,11 +65,9 @@ def ask_for_name() -> str:
 
 def _read_name(prompt: str, read: Callable[[str], str], by_default: str = "") -> str | None:
     """Asks until a name is valid. Gives None if the input ends."""
-    while True:
-        say(prompt)
-        if (line := read_line()) is None:
-            return None
+    while (typed := ask(prompt)) is not None:
         try:
-            return read(line.strip() or by_default)
+            return read(typed or by_default)
         except ValueError as error:
             say(str(error))
+    return None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from noughts.game.board import MARKS, Cell, Mark
-from noughts.protocol.replies import State
+from noughts.protocol.replies import Match, State
 from noughts_cli.client.room_changes import RoomView
 
 
@@ -79,40 +79,54 @@ class Choices(RoomView):
         return self.why_not(act) is None
 
     def why_not(self, act: Act) -> str | None:
+        state, opponent = self.state, self.theirs
         if self.me is None and act not in _FOR_SPECTATORS:
             return "You are watching this room. Only its players can do that."
-        if why_not := self._why_not_in_a_tournament(act):
+        if state.match and (why_not := self._why_not_in_a_tournament(act, state.match)):
             return why_not
-        if act not in _ALLOWED.get(self.state.status, _ALWAYS):
-            if self.state.result and self.theirs and self.theirs.left and act not in _NOT_NOW:
+        if act not in _ALLOWED.get(state.status, _ALWAYS):
+            if state.result and opponent and opponent.left and act not in _NOT_NOW:
                 return f"The game is over. {_HAS_LEFT}"
-            return _NOT_NOW.get(act) or _OTHERWISE.get(self.state.status, "You can't do that right now.")
+            return _NOT_NOW.get(act) or _OTHERWISE.get(state.status, "You can't do that right now.")
         match act:
-            case Act.RENAME if self.state.arranged:
+            case Act.RENAME if state.arranged:
                 return "In this match you keep the name that you were given."
-            case Act.MOVE if self.state.turn != self.me:
-                return f"It is {self.state.turn}'s turn. Wait for their move."
+            case Act.MOVE if state.turn != self.me:
+                return f"It is {state.turn}'s turn. Wait for their move."
+            case Act.HINT if not (opponent and opponent.bot):
+                return _NO_HINTS
+            case Act.REVIEW if not played(state):
+                return "No move was made, so there is nothing to review."
+            case Act.LIST_GAMES if state.game == 1 and not state.result:
+                return "No game has finished in this room yet."
             case Act.ANSWER | Act.OFFER_DRAW if self.offers_cross:
                 return BOTH_OFFERED
-            case Act.ANSWER if not self.is_offered:
+            case Act.ANSWER | Act.OFFER_DRAW | Act.REMATCH if self.is_offered:
+                return None
+            case Act.ANSWER:
                 return "Your opponent has made no offer."
-            case Act.HINT if not (self.theirs and self.theirs.bot):
-                return _NO_HINTS
-            case Act.REVIEW if not played(self.state):
-                return "No move was made, so there is nothing to review."
-            case Act.LIST_GAMES if self.state.game == 1 and not self.state.result:
-                return "No game has finished in this room yet."
-            case Act.OFFER_DRAW if not self.is_offered:
-                return self._why_no_draw()
-            case Act.REMATCH if not self.is_offered:
-                return self._why_no_rematch()
-            case Act.NEW_TERMS:
-                return self._why_no_new_terms()
-            case Act.CLAIM:
-                return self._why_no_claim()
+            case Act.OFFER_DRAW if state.draw_offer:
+                return "You have already offered a draw. Wait for the answer."
+            case Act.OFFER_DRAW if self.mine and not self.mine.can_offer_draw:
+                return "They said no to your last offer. Make a move before you offer again."
+            case Act.NEW_TERMS if state.quick:
+                return "A quick match keeps its clock and its start."
+            case Act.REMATCH | Act.NEW_TERMS if opponent is None or opponent.left:
+                return _HAS_LEFT
+            case Act.REMATCH if state.rematch_offer:
+                return "You have already asked for a rematch. Wait for the answer."
+            case Act.REMATCH | Act.NEW_TERMS:
+                return self._why_not_again_yet()
+            case Act.CLAIM if state.claim_at is None or opponent is None or opponent.online:
+                return "You can only claim when your opponent is away."
+            case Act.CLAIM if seconds := self._seconds_until(state.claim_at):
+                return f"Your opponent has only just gone. You can claim in {seconds} s."
             case Act.REPORT if not self.reportable:
                 return "Only another person in a public room or a quick match can be reported."
         return None
+
+    def _seconds_until(self, at: int | None) -> int:
+        return math.ceil(self.time_until(at)) if at else 0
 
     @property
     def reportable(self) -> list[Mark]:
@@ -122,18 +136,14 @@ class Choices(RoomView):
 
     @property
     def rematch_wait(self) -> str | None:
-        """Says for how long a declined offer keeps this player from making another."""
+        """A sentence on how long a declined offer keeps this player from making another."""
         return None if self.is_offered or (self.theirs and self.theirs.left) else self._why_not_again_yet()
 
     def _why_not_again_yet(self) -> str | None:
-        after = self.mine.rematch_after if self.mine else None
-        seconds = math.ceil(self.time_until(after)) if after else 0
+        seconds = self._seconds_until(self.mine.rematch_after) if self.mine else 0
         return f"You can offer a rematch again in {seconds} s." if seconds else None
 
-    def _why_not_in_a_tournament(self, act: Act) -> str | None:
-        match = self.state.match
-        if match is None:
-            return None
+    def _why_not_in_a_tournament(self, act: Act, match: Match) -> str | None:
         if act in _NEVER_IN_A_TOURNAMENT:
             return _NEVER_IN_A_TOURNAMENT[act]
         if self.state.result is None or act in _FOR_SPECTATORS:
@@ -142,28 +152,3 @@ class Choices(RoomView):
             return "Both of this round's games are over. The host starts the next round."
         can_hurry = act is Act.REMATCH and self.state.rematch_offer != self.me
         return None if can_hurry else "The second game is about to start."
-
-    def _why_no_draw(self) -> str | None:
-        if self.state.draw_offer:
-            return "You have already offered a draw. Wait for the answer."
-        if self.mine and not self.mine.can_offer_draw:
-            return "They said no to your last offer. Make a move before you offer again."
-        return None
-
-    def _why_no_rematch(self) -> str | None:
-        if self.theirs is None or self.theirs.left:
-            return _HAS_LEFT
-        if self.state.rematch_offer:
-            return "You have already asked for a rematch. Wait for the answer."
-        return self.rematch_wait
-
-    def _why_no_new_terms(self) -> str | None:
-        if self.state.quick:
-            return "A quick match keeps its clock and its start."
-        return _HAS_LEFT if self.theirs is None or self.theirs.left else self._why_not_again_yet()
-
-    def _why_no_claim(self) -> str | None:
-        if self.state.claim_at is None or self.theirs is None or self.theirs.online:
-            return "You can only claim when your opponent is away."
-        seconds = math.ceil(self.time_until(self.state.claim_at))
-        return f"Your opponent has only just gone. You can claim in {seconds} s." if seconds else None

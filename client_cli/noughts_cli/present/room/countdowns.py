@@ -9,43 +9,42 @@ from noughts_cli.present.room.choices import is_untouched
 from noughts_cli.present.room.words import who
 
 ABSENCES = ("abandoned", "seat_freed")
-_MOVE_DUE, _NEXT_GAME = "move_due", "next_game"
 
 
 def countdowns(state: State) -> list[Deadline]:
-    due = [Deadline(state.turn, _MOVE_DUE, state.move_due)] if state.turn and state.move_due else []
+    due = [Deadline(state.turn, "move_due", state.move_due)] if state.turn and state.move_due else []
     if state.match and state.match.next_game_at is not None:
-        due.append(Deadline("X", _NEXT_GAME, state.match.next_game_at))
+        due.append(Deadline("X", "next_game", state.match.next_game_at))
     return [*state.deadlines, *due]
 
 
 def describe(countdown: Deadline, state: State, me: Mark | None, time_until: Callable[[int], float]) -> str:
     mark, seconds = countdown.mark, math.ceil(time_until(countdown.at))
-    subject, is_mine = who(state, mark, me), mark == me
+    subject, is_mine, other = who(state, mark, me), mark == me, state.players[OTHER[mark]]
     has_time = f"{subject} {'have' if is_mine else 'has'} {seconds} s"
-    if countdown.kind == _NEXT_GAME:
-        return f"The second game starts in {seconds} s, with the marks swapped."
-    if countdown.kind == "first_move":
-        return f"{has_time} to make {'your' if is_mine else 'a'} first move."
-    if countdown.kind == _MOVE_DUE:
-        waiting = state.players[OTHER[mark]]
-        # Outside a tournament, it cannot fall while nobody is there to wait.
-        if not (seconds or state.match or (waiting and waiting.online)):
+    match countdown.kind:
+        case "next_game":
+            return f"The second game starts in {seconds} s, with the marks swapped."
+        case "first_move":
+            return f"{has_time} to make {'your' if is_mine else 'a'} first move."
+        case "move_due" if seconds or state.match or (other and other.online):
+            return f"{has_time} to move."
+        case "move_due":
+            # Outside a tournament, it cannot fall while nobody is there to wait.
             return f"{subject} can still move until {who(state, OTHER[mark], me)} is back."
-        return f"{has_time} to move."
-    if countdown.kind not in ABSENCES:
-        return f"Time runs out for {'you' if is_mine else subject} in {seconds} s."
-    if countdown.kind == "seat_freed":
-        if is_mine:
+        case "seat_freed" if is_mine:
             return f"You seem to be offline. You lose the seat in {seconds} s."
-        return f"{subject} is offline. The seat is freed in {seconds} s."
-    if is_mine:
-        return f"You seem to be offline. Come back within {seconds} s, or you lose."
-    return f"{subject} is offline, and will lose in {seconds} s."
+        case "seat_freed":
+            return f"{subject} is offline. The seat is freed in {seconds} s."
+        case "abandoned" if is_mine:
+            return f"You seem to be offline. Come back within {seconds} s, or you lose."
+        case "abandoned":
+            return f"{subject} is offline, and will lose in {seconds} s."
+    return f"Time runs out for {'you' if is_mine else subject} in {seconds} s."
 
 
 def will_wait(state: State, me: Mark | None, time_until: Callable[[int], float]) -> str | None:
-    """What someone is told while a player of an arranged match has yet to come, or a friend is away."""
+    """A sentence for while a player of an arranged match has yet to come, or a friend is away."""
     if state.awaited and state.turn:
         names = " and ".join(who(state, mark) for mark in state.awaited)
         return f"Waiting for {names}.{' The clock waits too.' if state.clock else ''}"

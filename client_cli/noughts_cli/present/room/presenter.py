@@ -7,7 +7,8 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from noughts.game.board import OTHER, Cell, Mark
+from noughts.game.analysis import Analysis, analyze
+from noughts.game.board import OTHER, Cell, Mark, board_of
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.invitations import personal_link
 from noughts.protocol.replies import FinishedGame, State, Terms
@@ -105,6 +106,10 @@ class RoomPresenter:
         state, me = self.client.state, self.client.mark
         offers_cross = self._is_offering_a_draw and state.draw_offer not in (None, me)
         return Choices(state, me, self.client.time_until, offers_cross)
+
+    @property
+    def analysis(self) -> Analysis:
+        return analyze(board_of(self.client.state.board, "X"))
 
     @property
     def offer(self) -> str | None:

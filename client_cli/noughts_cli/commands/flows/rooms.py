@@ -1,12 +1,15 @@
 """The ways into a room. Each gives its last words, for the shell or the menu."""
 
 import asyncio
+import logging
 from collections.abc import Callable
+from contextlib import AsyncExitStack
 from dataclasses import replace
 from typing import Any
 
 from msgspec import structs
 
+from noughts.node.settings import DEFAULT_HOST, DEFAULT_PORT
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.names import printable
 from noughts_cli.address import Address, invitation_in, read_invitation, usual_server
@@ -16,7 +19,7 @@ from noughts_cli.client.dialling import NO_ANSWER
 from noughts_cli.client.tournament import tournament_instead
 from noughts_cli.commands.flows import returning, tournaments
 from noughts_cli.commands.flows.questions import agrees, another_name, name_for
-from noughts_cli.commands.flows.visits import Visit, about_the_start
+from noughts_cli.commands.flows.visits import Visit
 from noughts_cli.errors import Problem, Unreachable, for_a_command
 from noughts_cli.present.coach.starts import NextGame, Start
 from noughts_cli.present.names import Use, use_in
@@ -46,16 +49,18 @@ def play(
     patient = has_a_person() and not (request.public or request.bot)
     request = structs.replace(request, name=name, start=start.moves, patient=patient)
     other_token = new_token() if one_device else None
-    visit = Visit(Address.chosen(server), full_screen, other_token, welcome=about_the_start(start), own_bot=own_bot)
+    visit = Visit(Address.chosen(server), full_screen, other_token, welcome=start.notice, own_bot=own_bot)
     needs_no_network = bool(request.bot or one_device or own_bot)
     may_do_without = server is None and (needs_no_network or has_a_person())
-    trouble = asyncio.run(_trouble_with(visit.address)) if may_do_without else None
-    if trouble and needs_no_network:
-        return asyncio.run(_play_here(visit, request, trouble))
-    if trouble and trouble.startswith(NO_ANSWER):
-        trouble = f"No server answers at {visit.address}."
-    if trouble and agrees(f"{trouble}\nHost one on your network while you play?"):
-        return asyncio.run(_host_a_friend(visit, request))
+    if trouble := may_do_without and asyncio.run(_trouble_with(visit.address)):
+        is_silent = trouble.startswith(NO_ANSWER)
+        if needs_no_network:
+            silence = f"NOUGHTS_SERVER ({visit.address}) does not answer, so this game is on this computer only."
+            notice = silence if is_silent else f"This game is on this computer only. {trouble}"
+            return asyncio.run(_on_own_server(visit, request, notice if usual_server() else "", is_hosting=False))
+        reason = f"No server answers at {visit.address}." if is_silent else trouble
+        if agrees(f"{reason}\nHost one on your network while you play?"):
+            return asyncio.run(_on_own_server(visit, request, _HOSTING, is_hosting=True))
     return _take_seat(visit, request, use)
 
 
@@ -156,24 +161,25 @@ async def _trouble_with(address: Address) -> str | None:
         return for_a_command(error)
 
 
-async def _play_here(visit: Visit, request: Create, trouble: str) -> str:
-    from noughts_cli.commands.flows import own_server
+async def _on_own_server(visit: Visit, request: Create, notice: str, is_hosting: bool) -> str:
+    """Plays on a server inside this process. Its rooms are in memory, and end with the command."""
+    from noughts.node.embedded import serve
+    from noughts_cli.commands.flows.network import network_address
 
-    notice = ""
-    if usual_server() and trouble.startswith(NO_ANSWER):
-        notice = f"NOUGHTS_SERVER ({visit.address}) does not answer, so this game is on this computer only."
-    elif usual_server():
-        notice = f"This game is on this computer only. {trouble}"
-    async with own_server.running(own_server.FOR_THIS_TERMINAL) as address:
-        welcome = f"{notice} {visit.welcome}".strip()
-        return await replace(visit, address=address, throwaway=True, welcome=welcome).take_seat(request)
-
-
-async def _host_a_friend(visit: Visit, request: Create) -> str:
-    from noughts_cli.commands.flows import network, own_server
-
-    async with own_server.running(own_server.FOR_THE_NETWORK) as address:
-        hosted_at = Address(network.network_address(), address.port)
-        welcome = f"{_HOSTING} {visit.welcome}".strip()
+    logging.getLogger("noughts").disabled = True
+    host = "0.0.0.0" if is_hosting else DEFAULT_HOST
+    async with AsyncExitStack() as stack:
+        # On the usual port, a second terminal on this machine needs only the code.
+        for port in (DEFAULT_PORT, 0) if is_hosting else (0,):
+            try:
+                server = await stack.enter_async_context(
+                    serve(port, host=host, no_limits=not is_hosting, no_metrics=True)
+                )
+                break
+            except OSError as error:
+                if not port:
+                    raise Problem(str(error)) from None
+        hosted_at = Address(network_address(), server.port) if is_hosting else None
+        address, welcome = Address(port=server.port), f"{notice} {visit.welcome}".strip()
         visit = replace(visit, address=address, throwaway=True, welcome=welcome, hosted_at=hosted_at)
         return await visit.take_seat(request)

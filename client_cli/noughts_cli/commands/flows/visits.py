@@ -12,7 +12,6 @@ from noughts_cli.client.connection import new_token
 from noughts_cli.errors import INTERRUPTED, Problem
 from noughts_cli.plain.game import PlainGame
 from noughts_cli.present import names
-from noughts_cli.present.coach.starts import SWAPPED, Start
 from noughts_cli.present.output import has_a_person
 from noughts_cli.present.room import words
 from noughts_cli.present.room.one_device import NAMES, OneDevicePresenter, catch_up
@@ -23,12 +22,7 @@ from noughts_cli.saved.progress import ProgressFile
 from noughts_cli.saved.records import Create, SeatRequest
 from noughts_cli.saved.saver import Saver
 
-Enter = Callable[[Client], Awaitable[object]]
 _MISTAKES_KEPT = "Your mistakes are saved as puzzles: noughts practice mistakes"
-
-
-def about_the_start(start: Start) -> str:
-    return SWAPPED if start.moves and start.first == "O" else ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +44,7 @@ class Visit:
         saver = Saver(self.address, self.other_token)
         return await self.enter(lambda client: saver.enter(client, request, token), saver)
 
-    async def enter(self, enter: Enter, saver: Saver | None = None) -> str:
+    async def enter(self, enter: Callable[[Client], Awaitable[object]], saver: Saver | None = None) -> str:
         """Shows a room, and then any game that is chosen in it. Gives the last words."""
         async with AsyncExitStack() as clients:
             if saver:
@@ -82,7 +76,7 @@ class Visit:
         if not (wanted := presenter.next_game):
             return said
         print(said, end="\n" * bool(said))
-        visit = Visit(self.address, self.full_screen, throwaway=self.throwaway, welcome=about_the_start(wanted.start))
+        visit = Visit(self.address, self.full_screen, throwaway=self.throwaway, welcome=wanted.start.notice)
         patient = has_a_person() and not wanted.bot
         return await visit.take_seat(Create(name, bot=wanted.bot, start=wanted.start.moves, patient=patient))
 

@@ -9,8 +9,6 @@ from noughts.game.starts import moves_to
 from noughts.protocol.games import read_position
 from noughts_cli.errors import Problem
 
-SWAPPED = "X always goes first in a room, so the X and O marks have been swapped."
-
 
 @dataclass(frozen=True, slots=True)
 class Start:
@@ -24,6 +22,12 @@ class Start:
     @classmethod
     def before(cls, step: Step, review: Review) -> "Start":
         return cls(tuple(each.cell for each in review.moves[: step.ply - 1]), review.moves[0].mark)
+
+    @property
+    def notice(self) -> str:
+        """What to tell a player whose room will not show the position as they gave it."""
+        is_swapped = self.moves and self.first == "O"
+        return "X always goes first in a room, so the X and O marks have been swapped." if is_swapped else ""
 
     @property
     def command(self) -> str:
@@ -58,7 +62,7 @@ def possible_board(text: str, first: Mark) -> Board:
 
 
 def read_start(text: str, first: str | None) -> Start:
-    """A board, moves or a link, on which there is still a move to play."""
+    """Reads a board, moves or a link, on which there is still a move to play."""
     try:
         position = read_position(text)
     except ValueError as error:

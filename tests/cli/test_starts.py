@@ -47,7 +47,7 @@ def test_a_link_says_who_started_and_a_finished_position_is_no_start():
 @pytest.mark.parametrize("text", ["O b2 X a1", "/review?moves=b2a1&first=O"])
 def test_what_is_written_wins_over_the_option(text, capsys):
     assert read_start(text, "X") == Start(("b2", "a1"), "O")
-    solve([text], None, "X", None, as_json=True, full_screen=False)
+    solve(full_screen=False, moves=[text], first="X", as_json=True)
     assert json.loads(capsys.readouterr().out)["board"] == "....O.X.."
     with pytest.raises(ValueError, match="--first takes X or O"):
         read_start(text, "Z")

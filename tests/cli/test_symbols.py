@@ -5,7 +5,7 @@ import pytest
 from noughts.game.analysis import analyze
 from noughts.game.board import board_of
 from noughts.game.review import review
-from noughts_cli.present.coach import drawing, symbols
+from noughts_cli.present.coach import drawing
 from tests.harness.plain_game import reachable
 
 
@@ -30,6 +30,6 @@ def test_no_sign_hides_another_and_every_key_fits_one_line_of_the_screen():
     for board in reachable():
         analysis = analyze(board_of(board, "X"))
         for cell, label in analysis.cells.items():
-            sketch = symbols.with_move(cell, analysis.turn, label["sketch"])
-            assert len(symbols.spots(sketch)) == len(sketch.moves) + len(sketch.targets), (board, cell)
-            assert 0 < len(symbols.key(sketch)) <= 78, (board, cell)
+            sketch = drawing.with_move(cell, analysis.turn, label["sketch"])
+            assert len(drawing.spots(sketch)) == len(sketch.moves) + len(sketch.targets), (board, cell)
+            assert 0 < len(drawing.key(sketch)) <= 78, (board, cell)

@@ -130,7 +130,7 @@ async def test_two_people_share_one_screen_across_two_nodes(two_nodes):
     async with Client(two_nodes[0].address) as first, Client(two_nodes[1].address) as second:
         await second.join((await first.create()).room)
         await catch_up(first, second)
-        screen = GameScreen(OneDevicePresenter(first, second, Address.read(two_nodes[0].address), None, False))
+        screen = GameScreen(OneDevicePresenter(first, Address.read(two_nodes[0].address), other=second))
         async with NoughtsApp(screen).run_test(size=(80, 24)) as pilot:
             await pilot.press("i", *"Ann", "enter", *"Bo", "enter")
             await shows(pilot, "Ann (X) to move.", "O Bo")
@@ -149,7 +149,7 @@ async def test_on_one_device_waiting_moves_keep_their_order_and_the_side_that_wa
     async with Client(relay.address) as first, Client(relay.address) as second:
         await second.join((await first.create(name="Ann")).room)
         await catch_up(first, second)
-        screen = GameScreen(OneDevicePresenter(first, second, Address.read(server.address), None, False))
+        screen = GameScreen(OneDevicePresenter(first, Address.read(server.address), other=second))
         async with NoughtsApp(screen).run_test(size=(80, 24)) as pilot:
             relay.cut_off = True
             await pilot.press(*"b2a1c3r")

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from noughts.node.backup import Copied, Progress
     from noughts.store.base import Store
 
-# Where there is no terminal to redraw, progress is a line for so many records.
-_LINE_EVERY = 25_000
+# Where there is no terminal to redraw, progress is printed once in so many records.
+_PRINT_EVERY = 25_000
 
 
 def _command(function: Callable[[Path, str | None, Path | None], None]) -> click.Command:
@@ -115,7 +115,7 @@ def _progress(of_all: str) -> "Progress":
         nonlocal shown
         if sys.stderr.isatty():
             click.echo(f"\r{count:,}{of_all} records", nl=False, err=True)
-        elif count >= shown + _LINE_EVERY:
+        elif count >= shown + _PRINT_EVERY:
             shown = count
             click.echo(f"{count:,}{of_all} records", err=True)
 

@@ -20,7 +20,7 @@ _json = option("--json", "as_json", is_flag=True, help="Print the protocol's fra
 @options.server
 @options.name
 @options.plain
-def solve(moves: tuple[str, ...], server: str | None, name: str | None, **rest: Any) -> str | None:
+def solve(**given: Any) -> str | None:
     """Label and explain every move.
 
     With no position, opens the analysis board, from which you can play.
@@ -28,11 +28,7 @@ def solve(moves: tuple[str, ...], server: str | None, name: str | None, **rest: 
     """
     from noughts_cli.commands.flows import coach
 
-    if wanted := coach.solve(list(moves), **rest):
-        from noughts_cli.commands.flows import rooms
-
-        return rooms.play_next(wanted, server, name)
-    return None
+    return coach.solve(**given)
 
 
 @click.command()
@@ -46,7 +42,7 @@ def review(moves: tuple[str, ...], first: str | None, as_json: bool) -> None:
     """
     from noughts_cli.commands.flows import coach
 
-    coach.review(list(moves), first, as_json)
+    coach.review(moves, first, as_json)
 
 
 @click.command()
@@ -61,8 +57,4 @@ def practice(topic: str | None, reset: bool, full_screen: bool) -> str | None:
     """
     from noughts_cli.commands.flows import coach
 
-    if wanted := coach.practice(topic, reset, full_screen):
-        from noughts_cli.commands.flows import rooms
-
-        return rooms.play_next(wanted)
-    return None
+    return coach.practice(full_screen, topic, reset)

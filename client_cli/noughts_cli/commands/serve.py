@@ -13,7 +13,7 @@ from click import option
 from click.core import ParameterSource
 
 from noughts.node.settings import DEFAULT_HOST, DEFAULT_PORT, Limits, Settings
-from noughts_cli.errors import Problem
+from noughts_cli.errors import INTERRUPTED, Problem
 
 if TYPE_CHECKING:
     from noughts.node.app import Node
@@ -63,26 +63,17 @@ _AMOUNTS: list[click.Parameter] = [
     _amount_option("--idle-timeout", _LIMITS, "S", "Limit on a socket idling outside any room."),
 ]
 
-
 _FIRST = ("host", "port", "data", "public_url", "no_strangers", "admin_token", "contact")
 
 
 class _MostUsedFirst(click.Command):
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        sections: dict[str, list[tuple[str, str]]] = {
-            "For a small site": [],
-            "More options": [],
-            "Times and limits": [],
-        }
-        first, more, amounts = sections.values()
-        for each in self.get_params(ctx):
-            section = (
-                first if each.name in _FIRST else amounts if each in _AMOUNTS or each.name == "no_limits" else more
-            )
-            section += filter(None, [each.get_help_record(ctx)])
-        for title, rows in sections.items():
+        first = [each for each in self.params if each.name in _FIRST]
+        amounts = [each for each in self.params if each in _AMOUNTS or each.name == "no_limits"]
+        more = [each for each in self.get_params(ctx) if each not in first + amounts]
+        for title, options in {"For a small site": first, "More options": more, "Times and limits": amounts}.items():
             with formatter.section(title):
-                formatter.write_dl(rows)
+                formatter.write_dl([row for each in options if (row := each.get_help_record(ctx))])
 
 
 @click.command(cls=_MostUsedFirst, context_settings={"auto_envvar_prefix": "NOUGHTS", "show_default": True})
@@ -137,14 +128,14 @@ def serve(port: int, data: Path | None, redis: str | None, admin_token: str, **o
     if received is None:
         raise Problem("The server has stopped on a fault of its own: see node_failed in its log. Every game is saved.")
     if received is signal.SIGINT:
-        raise Problem("Stopped. Every game is saved: start the server again to carry on.", status=130)
+        raise Problem("Stopped. Every game is saved: start the server again to carry on.", status=INTERRUPTED)
 
 
 serve.params += _AMOUNTS
 
 
 def refuse_near_misses() -> None:
-    """A misspelt variable would leave one of this command's settings at its default, in silence."""
+    """Refuses a misspelt variable, which would leave one of this command's settings at its default, in silence."""
     from difflib import get_close_matches
 
     def letters(name: str) -> str:
@@ -162,7 +153,7 @@ def refuse_near_misses() -> None:
 
 
 def one_store(redis: str | None, data: Path | None) -> tuple[str | None, Path | None]:
-    """A flag wins over the environment. With neither, it is the user's data folder."""
+    """The store to use. A flag wins over the environment, and with neither it is the user's data folder."""
     from platformdirs import user_data_path
 
     if redis and data:
@@ -187,9 +178,8 @@ def _announce(node: "Node") -> None:
 
     everywhere = node.settings.host in ("0.0.0.0", "::")
     host = network.network_address() if everywhere else node.settings.host
-    address = Address.read(
-        node.settings.public_url or (f"[{host}]:{node.port}" if ":" in host else f"{host}:{node.port}")
-    )
+    local = f"[{host}]:{node.port}" if ":" in host else f"{host}:{node.port}"
+    address = Address.read(node.settings.public_url or local)
     print(f"noughts is ready, with its rooms in {node.store_name}.")
     print(f"  In a browser:   {address.site}")
     print(f"  In a terminal:  {_program()} play{address.option}")

@@ -8,7 +8,7 @@ from rich.text import Text
 from noughts.game.analysis import analyze
 from noughts.game.board import EMPTY, INDEX, OTHER, Cell, Impossible, Mark, board_of, next_mark, put
 from noughts.game.sketches import Sketch
-from noughts_cli.present.coach import drawing, symbols
+from noughts_cli.present.coach import drawing
 from noughts_cli.present.coach.starts import NextGame, Start
 from noughts_cli.screens.page import Key, Page
 from noughts_cli.screens.picture import OUTCOME_COLOURS, Picture
@@ -59,7 +59,7 @@ class AnalysisScreen(Page):
             if analysis.turn:
                 cell = self.board.cursor if self.board.cursor in analysis.cells else next(iter(analysis.cells))
                 panel += ["", f"{cell}: {analysis.cells[cell]['why']}"]
-                sketch = symbols.with_move(cell, analysis.turn, analysis.cells[cell]["sketch"])
+                sketch = drawing.with_move(cell, analysis.turn, analysis.cells[cell]["sketch"])
                 notice += f"\nTo play {analysis.turn} from here, choose your opponent:"
             self.board.show(Picture(text, {}, analysis.result, analysis.cells, playable=True, sketch=sketch))
         self.fill(f"analysis · {first} starts", panel, notice)

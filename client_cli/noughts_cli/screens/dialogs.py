@@ -1,4 +1,4 @@
-"""The questions that cover the foot of a screen: yes or no, a text, or one of a few things."""
+"""What opens over a screen: a question at its foot (yes or no, a text, one of a few things), or a personal link."""
 
 from collections.abc import Callable, Mapping
 from typing import ClassVar, TypeVar
@@ -8,12 +8,15 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Grid, Horizontal, Vertical
 from textual.content import Content
-from textual.screen import ModalScreen
+from textual.screen import ModalScreen, Screen
 from textual.widget import Widget
 from textual.widgets import Button, Input, Static
 
+from noughts_cli.present import personal_link
+
 KEY_NAMES = {"left": "←", "right": "→", "up": "↑", "down": "↓", "enter": "Enter", "escape": "Esc", "tab": "Tab"}
 KEY_STYLE = "bold #f0c674"
+_ROWS_AROUND_A_QR_CODE = 3
 Answer = TypeVar("Answer")
 
 
@@ -82,3 +85,39 @@ class Pick(Dialog[None]):
         if key in self._actions and self.is_current:
             self.dismiss()
             self._actions[key]()
+
+
+class PersonalLinkScreen(Screen[None]):
+    """A personal link and its QR code fill the screen, so that neither is taken for the invitation."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [("k", "press('k')"), ("escape,q", "dismiss")]
+
+    def __init__(self, link: str) -> None:
+        super().__init__()
+        self._link, self._qr_code = link, personal_link.qr_code(link)
+
+    def compose(self) -> ComposeResult:
+        about = f"{personal_link.ONLY_FOR_YOU}\n\n{personal_link.how_to_use(self._link)}"
+        yield Static("noughts · your personal link", id="title")
+        with Horizontal(id="middle"):
+            yield Static("\n".join(self._qr_code), id="qr-code", markup=False)
+            yield Static(about, id="warning", markup=False)
+        yield Static(self._link, id="link", markup=False)
+        yield Static(id="keys")
+
+    def _show_keys(self, notice: str) -> None:
+        self.query_one("#keys", Static).update(f"{clickable('k', 'copy')}  {clickable('escape', 'hide it')}  {notice}")
+
+    def on_resize(self) -> None:
+        """The QR code is shown whole or not at all."""
+        width, height = self.app.size
+        fits = len(self._qr_code) + _ROWS_AROUND_A_QR_CODE + len(self._link) // width <= height
+        self.query_one("#qr-code").display = fits
+        self._show_keys("" if fits else "A taller window shows its QR code.")
+
+    def action_press(self, key: str) -> None:
+        if key == "k":
+            self.app.copy_to_clipboard(self._link)
+            self._show_keys("Copied, if your terminal allows it.")
+        else:
+            self.dismiss()

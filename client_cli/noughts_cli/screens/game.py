@@ -10,7 +10,7 @@ from noughts.game.board import MARKS, Cell, Mark
 from noughts.game.sketches import Sketch
 from noughts.protocol.names import MAX_NAME
 from noughts.protocol.replies import State, Terms
-from noughts_cli.present.coach import symbols
+from noughts_cli.present.coach import drawing
 from noughts_cli.present.personal_link import qr_code
 from noughts_cli.present.room import words
 from noughts_cli.present.room.choices import Act, is_untouched, played
@@ -19,9 +19,8 @@ from noughts_cli.present.room.games import game_of, review_command, review_of
 from noughts_cli.present.room.presenter import RoomPresenter
 from noughts_cli.screens import room_panel
 from noughts_cli.screens.app import show
-from noughts_cli.screens.dialogs import Ask, Confirm, Pick
+from noughts_cli.screens.dialogs import Ask, Confirm, PersonalLinkScreen, Pick
 from noughts_cli.screens.page import Key, OnlinePage
-from noughts_cli.screens.personal_link import PersonalLinkScreen
 from noughts_cli.screens.picture import QR_STYLE, Picture
 from noughts_cli.screens.review import PastGamesScreen, ReviewScreen
 
@@ -260,7 +259,7 @@ class GameScreen(OnlinePage):
         cursor, tags = self.board.cursor, dict.fromkeys(played(state)[-1:], "last")
         tags |= dict.fromkeys(set(self._unsaved_moves) & set(state.empty_cells), "sending")
         label = labels.get(cursor)
-        sketch = symbols.with_move(cursor, state.turn, label["sketch"]) if label and state.turn else Sketch()
+        sketch = drawing.with_move(cursor, state.turn, label["sketch"]) if label and state.turn else Sketch()
         # An invitation's QR code takes the place of an empty board, and else needs room in the panel.
         code = qr_code(self._presenter.link) if self._presenter.is_inviting else []
         is_playing, cover = self._presenter.is_playing, [] if state.given else code

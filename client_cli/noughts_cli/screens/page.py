@@ -18,11 +18,10 @@ from noughts.game.board import Cell
 from noughts.game.notation import Unreadable
 from noughts.protocol.errors import Refused
 from noughts_cli.errors import Unreachable, for_a_command
-from noughts_cli.present.coach import symbols
+from noughts_cli.present.coach import drawing
 from noughts_cli.present.room.typed import typed_cell
 from noughts_cli.saved.unanswered import SLOW_AFTER, Unanswered
-from noughts_cli.screens.dialogs import KEY_NAMES, KEY_STYLE, Confirm, clickable
-from noughts_cli.screens.personal_link import PersonalLinkScreen
+from noughts_cli.screens.dialogs import KEY_NAMES, KEY_STYLE, Confirm, PersonalLinkScreen, clickable
 from noughts_cli.screens.picture import BoardView
 
 Request = Callable[[], Awaitable[object]]
@@ -101,7 +100,7 @@ class Page(Screen[None]):
         parts: dict[str, Text | Content] = {
             "title": Text(f"noughts · {title}"),
             "panel": Text("\n").join(Text(row) if isinstance(row, str) else row for row in panel),
-            "legend": Text(symbols.key(self.board.picture.sketch)),
+            "legend": Text(drawing.key(self.board.picture.sketch)),
             "notice": Text(notice),
             "keys": Content.from_markup(f"{keys}{gap}{clickable('?', 'keys')}  [#a8aeb7]{how}[/]"),
         }

@@ -13,7 +13,7 @@ from textual.widget import Widget
 from noughts.game.analysis import Label, Result
 from noughts.game.board import CELLS, EMPTY, INDEX, Cell, Line, Mark
 from noughts.game.sketches import Sketch
-from noughts_cli.present.coach import symbols
+from noughts_cli.present.coach import drawing
 
 COLOURS = {"X": "#6cb6ff", "O": "#ffab70"}
 OUTCOME_COLOURS = {"win": "#7ee787", "draw": "#e6e4df", "loss": "#ff8e8e"}
@@ -134,7 +134,7 @@ def _grid(canvas: _Canvas, scale: Scale) -> None:
 
 
 def _stroke(canvas: _Canvas, scale: Scale, line: Line, style: str) -> None:
-    character, across, down = _STROKES[symbols.slant(line)]
+    character, across, down = _STROKES[drawing.slant(line)]
     x, y = scale.middle(line[1])
     reach = scale.rows + scale.rows // 2 if down else scale.columns + scale.columns // 2
     for step in range(-reach, reach + 1):
@@ -149,7 +149,7 @@ def _corners(canvas: _Canvas, scale: Scale, cell: Cell) -> None:
 
 def _contents(canvas: _Canvas, scale: Scale, picture: Picture, cell: Cell, tag: str) -> None:
     x, y = scale.middle(cell)
-    held, label, spot = picture.text[INDEX[cell]], picture.labels.get(cell), symbols.spots(picture.sketch).get(cell)
+    held, label, spot = picture.text[INDEX[cell]], picture.labels.get(cell), drawing.spots(picture.sketch).get(cell)
     rows = [(f" {cell} ", FAINT)]
     if held != ".":
         is_drawn = picture.result is not None and picture.result.winner is None

@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -13,7 +12,6 @@ from noughts.protocol.names import printable
 from noughts.protocol.replies import HeldSeat
 from noughts_cli.commands.flows import coach, returning, rooms
 from noughts_cli.errors import INTERRUPTED, Problem, Unreachable, for_a_command
-from noughts_cli.present.coach.starts import NextGame
 from noughts_cli.present.menu import Item, Question
 from noughts_cli.present.room import words
 from noughts_cli.saved import person, records, unanswered
@@ -45,9 +43,6 @@ def run(full_screen: bool) -> None:
 
 
 async def _items(full_screen: bool) -> list[Item]:
-    def then_play(lesson: Callable[[], NextGame | None]) -> str | None:
-        return rooms.play_next(wanted) if (wanted := lesson()) else None
-
     async def has_no_strangers() -> bool:
         return await rooms.public_rooms(None) is None
 
@@ -63,11 +58,10 @@ async def _items(full_screen: bool) -> list[Item]:
         Item("Play on one device", words.ABOUT_SHARP, partial(play, sharp=True, one_device=True)),
     ]
     join = Question("Type or paste your code or link.", lambda text: rooms.join(text, None, None, full_screen))
-    practice = partial(coach.practice, None, False, full_screen)
-    solve = partial(coach.solve, [], None, None, None, False, full_screen)
+    practice, solve = partial(coach.practice, full_screen), partial(coach.solve, full_screen)
     lessons = [
-        Item("Practise", "Four exercises, then puzzles. You go on from where you were.", partial(then_play, practice)),
-        Item("Explore positions", "See where every move leads, and why.", partial(then_play, solve)),
+        Item("Practise", "Four exercises, then puzzles. You go on from where you were.", practice),
+        Item("Explore positions", "See where every move leads, and why.", solve),
     ]
     held, is_closed = await asyncio.gather(look_up(records.everything()), briefly(has_no_strangers()))
     seats = {token: each for token, each in held.items() if isinstance(each, HeldSeat)}

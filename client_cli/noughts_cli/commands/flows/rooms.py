@@ -21,7 +21,7 @@ from noughts_cli.commands.flows import returning, tournaments
 from noughts_cli.commands.flows.questions import agrees, another_name, name_for
 from noughts_cli.commands.flows.visits import Visit
 from noughts_cli.errors import Problem, Unreachable, for_a_command
-from noughts_cli.present.coach.starts import NextGame, Start
+from noughts_cli.present.coach.starts import Start
 from noughts_cli.present.names import Use, use_in
 from noughts_cli.present.output import has_a_person
 from noughts_cli.present.room import words
@@ -75,14 +75,6 @@ def _take_seat(visit: Visit, request: SeatRequest, use: Use, again: Callable[[st
             raise
         name = another_name(request.name, refusal)
         return again(name) if again else _take_seat(visit, structs.replace(request, name=name_for(use, name)), use)
-
-
-def play_next(wanted: NextGame, server: str | None = None, name: str | None = None) -> str:
-    """Plays a game that was chosen on the full screen."""
-    try:
-        return play(server, name, full_screen=True, bot=wanted.bot, start=wanted.start)
-    except Unreachable as error:
-        raise Problem(f"{for_a_command(error)} To play that position later: {wanted.start.command}") from None
 
 
 def quick(server: str | None, name: str | None, full_screen: bool) -> str:

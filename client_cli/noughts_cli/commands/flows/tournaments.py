@@ -61,20 +61,16 @@ def place_for_link(
     return replace(place, server=str(address), token=key, nonce=new_token())
 
 
-def _saved_places(address: Address, code: str) -> list[SavedPlace]:
-    """This terminal's places in a tournament. A hidden one counts only if the server knows it again."""
-
-    def saved(is_hidden: bool) -> list[SavedPlace]:
-        places = [each for each in records.everything() if isinstance(each, SavedPlace)]
-        return [each for each in places if (each.room, each.server, each.is_hidden) == (code, str(address), is_hidden)]
-
-    asyncio.run(look_up(saved(is_hidden=True), within=_LOOK_WITHIN))
-    return saved(is_hidden=False)
+def _saved_places(address: Address, code: str, is_hidden: bool) -> list[SavedPlace]:
+    places = [each for each in records.everything() if isinstance(each, SavedPlace)]
+    return [each for each in places if (each.room, each.server, each.is_hidden) == (code, str(address), is_hidden)]
 
 
 def _place_for(address: Address, standing: Standing, name: str | None) -> SavedPlace:
     """People who share a computer are told apart by name. With none, it is whoever was last here and is not now."""
-    own = _saved_places(address, standing.code)
+    # A hidden place counts only if the server knows it again.
+    asyncio.run(look_up(_saved_places(address, standing.code, is_hidden=True), within=_LOOK_WITHIN))
+    own = _saved_places(address, standing.code, is_hidden=False)
     if name is None and own and not files.is_in_use(own[0].path):
         return own[0]
     if name is None and not (own or standing.open):

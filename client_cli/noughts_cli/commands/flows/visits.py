@@ -32,7 +32,7 @@ class Visit:
     other_token: str | None = None
     """The other seat's token, if two people play on this device."""
     throwaway: bool = False
-    """The server ends with the command, so no seat is saved."""
+    """Whether the server ends with the command, so that no seat is saved."""
     welcome: str = ""
     hosted_at: Address | None = None
     own_bot: tuple[str, float] | None = None
@@ -59,8 +59,7 @@ class Visit:
                 presenter = await self._seat_both(client, await clients.enter_async_context(self._client()), saver)
             else:
                 address, progress = self.hosted_at or self.address, ProgressFile(files.home())
-                presenter = RoomPresenter(client, address, saver, progress, throwaway=self.throwaway)
-            presenter.is_hosting = self.hosted_at is not None
+                presenter = RoomPresenter(client, address, saver, progress, self.throwaway, bool(self.hosted_at))
             welcome = unanswered.take_notes(), self.welcome, self._about_strangers(client)
             presenter.welcome = " ".join(filter(None, welcome))
             try:
@@ -89,10 +88,10 @@ class Visit:
             saver.keep(client.ticket, None)
         await other.join(client.state.room, name=NAMES[1], token=self.other_token)
         await catch_up(client, other)
-        return OneDevicePresenter(client, other, self.address, saver, self.throwaway)
+        return OneDevicePresenter(client, self.address, saver, throwaway=self.throwaway, other=other)
 
     def _about_strangers(self, client: Client) -> str:
-        """The full screen covers what was said on the way in."""
+        """The name that strangers see, said again because the full screen covers what was said on the way in."""
         state = client.state
         is_due = self.full_screen and state.status == "waiting" and names.use_in(state) is names.Use.STRANGERS
         return words.seen_as(words.name(state, client.mark)) if is_due and client.mark else ""

@@ -1,14 +1,48 @@
-"""Boards, analyses and reviews as plain text."""
+"""Boards, sketches, analyses and reviews in characters, so that nothing rests on colour."""
+
+from dataclasses import replace
 
 from noughts.game.analysis import Analysis, Label
-from noughts.game.board import CELLS, Cell
+from noughts.game.board import CELLS, INDEX, Cell, Line, Mark
 from noughts.game.mistakes import KINDS
 from noughts.game.notation import Unreadable
 from noughts.game.review import Review, Step
-from noughts.game.sketches import Sketch
+from noughts.game.sketches import Sketch, Spot
 from noughts.game.wording import listed_lines
-from noughts_cli.present.coach import symbols
 from noughts_cli.present.coach.starts import Start
+
+_THREAT = "!"
+# By how far apart a line's cells are in reading order.
+_SLANTS = {1: "-", 2: "/", 3: "|", 4: "\\"}
+
+
+def with_move(cell: Cell, mark: Mark, sketch: Sketch) -> Sketch:
+    """A label's sketch, for the board on which its move is still to be played."""
+    return sketch if sketch.instead else replace(sketch, moves=(Spot(cell, mark), *sketch.moves))
+
+
+def slant(line: Line) -> str:
+    return _SLANTS[abs(INDEX[line[0]] - INDEX[line[1]])]
+
+
+def spots(sketch: Sketch) -> dict[Cell, tuple[str, Mark]]:
+    """The symbol on each cell that is to be played or is threatened, and whose it is."""
+    # Without its colon, 2:O would be read as twenty.
+    moves = {spot.cell: (f"{number}:{spot.mark}", spot.mark) for number, spot in enumerate(sketch.moves, 1)}
+    return moves | {spot.cell: (_THREAT, spot.mark) for spot in sketch.targets}
+
+
+def key(sketch: Sketch) -> str:
+    """The key to the symbols that are in use, or "" if none is."""
+    parts = []
+    if slants := dict.fromkeys(slant(stroke.line) for stroke in sketch.lines):
+        parts.append(f"{' '.join(slants)} {'lines' if len(sketch.lines) > 1 else 'the line'}")
+    if sketch.targets:
+        parts.append(f"{_THREAT} {sketch.targets[0].mark}'s threat")
+    if moves := [symbol for symbol, _ in spots(sketch).values() if symbol != _THREAT]:
+        parts.append(f"{' '.join(moves)} to be played")
+    title = "Key to the missed win" if sketch.instead else "Key"
+    return f"{title}: {', '.join(parts)}" if parts else ""
 
 
 def _grid(cells: list[str], width: int) -> str:
@@ -22,15 +56,15 @@ def board(text: str) -> str:
 
 def sketched(before: str, after: str, sketch: Sketch) -> str:
     """The board before or after a move, whichever the sketch is of, with its symbols and key. "" if it has none."""
-    if not (key := symbols.key(sketch)):
+    if not (legend := key(sketch)):
         return ""
-    spots, cells, crossed = symbols.spots(sketch), [], False
+    symbols, cells, crossed = spots(sketch), [], False
     for cell, held in zip(CELLS, before if sketch.instead else after, strict=True):
-        slants = {symbols.slant(stroke.line) for stroke in sketch.lines if cell in stroke.line}
+        slants = {slant(stroke.line) for stroke in sketch.lines if cell in stroke.line}
         crossed |= len(slants) > 1
         side = "+" if len(slants) > 1 else "".join(slants)
-        cells.append(f"{side}{spots[cell][0] if cell in spots else held}{side}")
-    return f"{_grid(cells, 5)}\n{key}{', + lines cross' if crossed else ''}"
+        cells.append(f"{side}{symbols[cell][0] if cell in symbols else held}{side}")
+    return f"{_grid(cells, 5)}\n{legend}{', + lines cross' if crossed else ''}"
 
 
 def starred(label: Label) -> str:
@@ -61,7 +95,7 @@ def label(found: Analysis, cell: Cell) -> str:
 
 def _future(found: Analysis, cell: Cell) -> str:
     assert found.turn
-    return sketched(found.board, found.board, symbols.with_move(cell, found.turn, found.cells[cell]["sketch"]))
+    return sketched(found.board, found.board, with_move(cell, found.turn, found.cells[cell]["sketch"]))
 
 
 def heading(step: Step) -> str:

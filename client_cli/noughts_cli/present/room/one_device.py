@@ -3,19 +3,18 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
 
 from msgspec.structs import replace
 
 from noughts.game.board import Cell, Mark
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.replies import State, Terms
-from noughts_cli.address import Address
 from noughts_cli.client import Client
 from noughts_cli.client.room_changes import ROOM_CHANGES
 from noughts_cli.present.room.choices import Act, Choices
 from noughts_cli.present.room.presenter import RoomPresenter
 from noughts_cli.present.room.updates import updates
-from noughts_cli.saved.saver import Saver
 
 NAMES = "Player 1", "Player 2"
 
@@ -37,15 +36,17 @@ class _ChoicesOfBoth(Choices):
         return Choices(state, self.me, self.time_until).why_not(act)
 
 
+@dataclass(eq=False, kw_only=True)
 class OneDevicePresenter(RoomPresenter):
     ON_ONE_DEVICE = True
 
-    def __init__(self, client: Client, other: Client, address: Address, saver: Saver | None, throwaway: bool) -> None:
-        self._other = other
+    other: Client
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
         self._one_request = asyncio.Lock()
         self._waiting_moves: list[Cell] = []
-        super().__init__(client, address, saver, throwaway=throwaway)
-        self.unanswered.clients.append(other)
+        self.unanswered.clients.append(self.other)
 
     @property
     def me(self) -> None:
@@ -85,7 +86,7 @@ class OneDevicePresenter(RoomPresenter):
 
     async def leave(self) -> None:
         with suppress(Refused):
-            await self._other.leave()
+            await self.other.leave()
         await super().leave()
 
     @asynccontextmanager
@@ -103,7 +104,7 @@ class OneDevicePresenter(RoomPresenter):
             self._one_request.release()
 
     async def _agree(self, offer: Callable[[Client], Awaitable[State]], is_done: Callable[[State], bool]) -> None:
-        for mark in (self.client.mark, self._other.mark):
+        for mark in (self.client.mark, self.other.mark):
             if not is_done(self.client.state):
                 await self._as(mark, offer)
 
@@ -111,9 +112,9 @@ class OneDevicePresenter(RoomPresenter):
         if mark == self.client.mark:
             await request(self.client)
         else:
-            await catch_up(self._other, self.client)
-            await request(self._other)
-            await catch_up(self.client, self._other)
+            await catch_up(self.other, self.client)
+            await request(self.other)
+            await catch_up(self.client, self.other)
 
     def _updates(self, before: State) -> list[str]:
         """The updates, without the comings and goings of the second socket."""

@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 
 from noughts.game.analysis import Analysis, analyze
 from noughts.game.board import OTHER, Cell, Mark, board_of
@@ -32,61 +33,58 @@ _DESERTED = "Connection lost. If your opponent was the host, the room ended when
 
 
 def patience() -> float:
-    """A person can see "reconnecting" and quit. A script must not hang for ever."""
+    """The seconds for which to reconnect. A person can see that and quit, but a script must not hang for ever."""
     return math.inf if sys.stdin.isatty() else 120
 
 
+@dataclass(eq=False)
 class RoomPresenter:
     ON_ONE_DEVICE = False
 
-    def __init__(
-        self,
-        client: Client,
-        address: Address,
-        saver: Saver | None = None,
-        progress: ProgressFile | None = None,
-        *,
-        throwaway: bool = False,
-    ) -> None:
-        """A `throwaway` server ends with the command, so its seat has no `saver` and its games have no links."""
-        self.client, self._address = client, address.in_public(client.site)
-        self.leaving = self.is_hosting = self.is_muted = False
-        self.who: words.Who = words.who
-        self.welcome = ""
-        """Something to say once, on the way in."""
-        self.next_game: NextGame | None = None
-        """The game that the person has chosen to go on to."""
-        self.unanswered = Unanswered(client)
-        self.on_change: Callable[[State, list[str]], None] = lambda before, said: None
-        self.on_bell: Callable[[], None] = lambda: None
-        self.on_reaction: Callable[[Mark, str], None] = lambda mark, words: None
+    client: Client
+    address: Address
+    saver: Saver | None = None
+    progress: ProgressFile | None = None
+    throwaway: bool = False
+    """Whether the server ends with the command, so that its seat has no `saver` and its games have no links."""
+    is_hosting: bool = False
+    welcome: str = ""
+    """Something to say once, on the way in."""
+    next_game: NextGame | None = None
+    """The game that the person has chosen to go on to."""
+    who: words.Who = words.who
+    on_change: Callable[[State, list[str]], None] = lambda before, said: None
+    on_bell: Callable[[], None] = lambda: None
+    on_reaction: Callable[[Mark, str], None] = lambda mark, words: None
+
+    def __post_init__(self) -> None:
+        self.address, self.unanswered = self.address.in_public(self.client.site), Unanswered(self.client)
+        self.leaving = self.is_muted = self._is_deserted = self._is_offering_a_draw = False
         self._drawn_games: set[int] = set()
-        self._is_deserted = self._is_offering_a_draw = False
-        self._saver, self.progress, self._throwaway = saver, progress, throwaway
-        self._bell, self._offers = Bell(time.monotonic), OfferWatch(client.state)
-        self._state, self._connected = client.state, True
-        client.on_change = self._changed
+        self._bell, self._offers = Bell(time.monotonic), OfferWatch(self.client.state)
+        self._state, self._connected = self.client.state, True
+        self.client.on_change = self._changed
         self._save()
 
     @property
     def join_command(self) -> str:
-        return f"noughts join {self.client.state.room}{self._address.option}"
+        return f"noughts join {self.client.state.room}{self.address.option}"
 
     @property
     def link(self) -> str:
-        return self._address.link(self.client.state.room)
+        return self.address.link(self.client.state.room)
 
     @property
     def has_a_personal_link(self) -> bool:
         """Whether another device could take up the seat. In a tournament, the link is for the whole place."""
-        is_out_of_reach = self._throwaway and not self.is_hosting
+        is_out_of_reach = self.throwaway and not self.is_hosting
         return bool(self.client.ticket) and not (is_out_of_reach or self.client.state.match or self.ON_ONE_DEVICE)
 
     async def personal_link(self) -> str:
         return personal_link(self.link, await self.client.create_link())
 
     def link_to(self, game: State | FinishedGame) -> str | None:
-        return None if self._throwaway else self._address.site + game_of(game).link
+        return None if self.throwaway else self.address.site + game_of(game).link
 
     @property
     def me(self) -> Mark | None:
@@ -208,7 +206,7 @@ class RoomPresenter:
             return client.ended
         if self.is_hosting:
             return "You were the host, so the room has ended."
-        if self._saver and client.ticket:
+        if self.saver and client.ticket:
             may_have = any(ROOM_CHANGES[kind].maybe_not_done in self.unanswered.notes for kind in ("resign", "leave"))
             still = "" if client.state.result or may_have else "You have not resigned. "
             room = client.state.room
@@ -219,12 +217,12 @@ class RoomPresenter:
         state, me = self.client.state, self.me
         if state.result and not state.result.winner:
             self._drawn_games.add(state.game)
-        if self._saver and self.client.ticket:
+        if self.saver and self.client.ticket:
             # The server may move a seek to another room, to which only the same request then leads.
             seek = QuickMatch(words.name(state, me)) if me and state.quick and state.status == "waiting" else None
-            self._saver.keep(self.client.ticket, seek)
-        elif self._saver:
-            self._saver.let_go(for_good=self.leaving)
+            self.saver.keep(self.client.ticket, seek)
+        elif self.saver:
+            self.saver.let_go(for_good=self.leaving)
         if self.progress and me and state.result:
             self.progress.note_mistakes(f"{state.room}.{state.game}.{me}", mistakes_of(state, me))
 

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import AsyncIterator, Callable
+from dataclasses import dataclass
 
 from msgspec.structs import replace
 
@@ -24,27 +25,24 @@ from noughts_cli.saved.unanswered import Unanswered
 NO_GAMES = "You have no finished game here yet."
 
 
+@dataclass(eq=False, repr=False)
 class TournamentPresenter:
-    def __init__(
-        self,
-        tournament: Tournament,
-        address: Address,
-        place: SavedPlace | None = None,
-        saver: Saver | None = None,
-        progress: ProgressFile | None = None,
-    ) -> None:
-        """A watcher has no `place`."""
-        self.tournament, self.address = tournament, address
-        self.leaving = False
-        self.on_change: Callable[[], object] = lambda: None
-        self._place, self._saver, self.progress = place, saver, progress
+    tournament: Tournament
+    address: Address
+    place: SavedPlace | None = None
+    """The player's place as it is saved. A watcher has none."""
+    saver: Saver | None = None
+    progress: ProgressFile | None = None
+    leaving: bool = False
+    on_change: Callable[[], object] = lambda: None
+
+    def __post_init__(self) -> None:
         self._games: dict[str, list[FinishedGame]] = {}
         self._names: dict[int, str] = {}
-        self._player = tournament.player
-        self._known_as = words.own_row(tournament.standing, tournament.player)
-        self._public = address
-        self.unanswered = Unanswered(tournament)
-        tournament.on_change = self._changed
+        self._player, self._public = self.tournament.player, self.address
+        self._known_as = words.own_row(self.tournament.standing, self._player)
+        self.unanswered = Unanswered(self.tournament)
+        self.tournament.on_change = self._changed
         self._save()
 
     def take_update(self) -> str | None:
@@ -65,7 +63,7 @@ class TournamentPresenter:
         if shown != self._names:
             # A name that the host has taken away must not live on in a game that was fetched before.
             self._names, self._games = shown, {}
-        rooms = self._place.rooms if self._place else ()
+        rooms = self.place.rooms if self.place else ()
         found = await asyncio.gather(*(self._games_in(room) for _, room in rooms))
         both = zip(rooms, found, strict=True)
         return {f"Round {number}, game {game.game}": game for (number, _), games in both for game in games}
@@ -109,20 +107,20 @@ class TournamentPresenter:
     def _save(self) -> None:
         standing = self.tournament.standing
         before, self._player = self._player, self.tournament.player
-        if self._place:
-            rooms = dict(self._place.rooms) if self._player == before else {}
+        if self.place:
+            rooms = dict(self.place.rooms) if self._player == before else {}
             if pairing := pairing_of(standing, self._player):
                 rooms[standing.round] = pairing.room
             is_over = standing.status == "finished"
-            self._place = replace(self._place, rooms=tuple(rooms.items()), is_over=is_over, is_hidden=False)
+            self.place = replace(self.place, rooms=tuple(rooms.items()), is_over=is_over, is_hidden=False)
             # A link's key gives way to the real token.
-            self._place = replace(self._place, token=self.tournament.token or self._place.token, nonce=None)
-            if self._has_lost_name(self._place.name):
-                names.forget(self._place.name)
-        if self._saver and self._place and self.tournament.token:
-            self._saver.keep_only(self._place)
-        elif self._saver:
-            self._saver.let_go(for_good=self.leaving)
+            self.place = replace(self.place, token=self.tournament.token or self.place.token, nonce=None)
+            if self._has_lost_name(self.place.name):
+                names.forget(self.place.name)
+        if self.saver and self.place and self.tournament.token:
+            self.saver.keep_only(self.place)
+        elif self.saver:
+            self.saver.let_go(for_good=self.leaving)
 
     def _has_lost_name(self, name: str) -> bool:
         """Whether the host has replaced the name that the player typed, or has removed the player."""

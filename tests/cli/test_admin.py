@@ -19,9 +19,8 @@ from noughts_cli.errors import Unreachable
 from noughts_cli.present import admin as words
 from noughts_cli.saved.unanswered import Unanswered
 from noughts_cli.screens.admin import AdminScreen
-from noughts_cli.screens.app import NoughtsApp
 from tests.harness.processes import eventually
-from tests.harness.screens import rows_of, shows, text_of
+from tests.harness.screens import on_screen, rows_of, shows, text_of
 from tests.harness.terminal import terminal
 
 TOKEN = "the-admin-token-of-this-site"
@@ -180,7 +179,7 @@ async def test_after_a_lost_answer_only_an_erasure_is_repeated_and_it_keeps_to_t
 async def live_view(server):
     async with Admin(server.address, TOKEN) as admin:
         screen = AdminScreen(admin, read(await admin.query("status"), SiteStatus), Unanswered())
-        async with NoughtsApp(screen).run_test(size=(80, 24)) as pilot:
+        async with on_screen(screen) as pilot:
             yield pilot, admin
 
 

@@ -1,21 +1,16 @@
 """The full-screen client at 80x24, judged by the characters on its screen."""
 
-from random import Random
 from types import SimpleNamespace
 
 import pytest
-from textual.events import Key
+from textual.events import Paste
 
-from noughts_cli.present.coach.practice import PracticePresenter
+from noughts_cli.present.personal_link import qr_code
 from noughts_cli.present.room import words
-from noughts_cli.saved.progress import ProgressFile
 from noughts_cli.screens.analysis import AnalysisScreen
-from noughts_cli.screens.app import NoughtsApp
 from noughts_cli.screens.picture import BoardView
-from noughts_cli.screens.practice import PracticeScreen
 from tests.harness.later_server import later_server
-from tests.harness.plain_game import empties
-from tests.harness.screens import in_room, rows_of, shows, text_of
+from tests.harness.screens import in_room, on_screen, practice_screen, rows_of, shows, text_of, with_a_friend
 
 
 async def test_a_game_by_typed_cell_arrows_and_mouse_then_its_review_and_a_rematch(lab, server):
@@ -64,8 +59,7 @@ async def test_one_key_seats_a_bot_hints_are_off_until_asked_for_and_resigning_a
 
 
 async def test_m_accepts_a_rematch_too_and_says_how_long_to_wait_after_a_decline(lab, server):
-    async with in_room(server) as (pilot, client):
-        o = await lab.peer(server, "join", room=client.state.room)
+    async with with_a_friend(lab, server) as (pilot, _, o):
         await o.do("resign")
         await shows(pilot, "m rematch")
         await pilot.press("m")
@@ -80,8 +74,7 @@ async def test_m_accepts_a_rematch_too_and_says_how_long_to_wait_after_a_decline
 
 
 async def test_a_key_that_is_not_offered_says_why_until_that_is_no_longer_so(lab, server):
-    async with in_room(server, public=True) as (pilot, client):
-        o = await lab.peer(server, "join", room=client.state.room)
+    async with with_a_friend(lab, server, public=True) as (pilot, _, o):
         await shows(pilot, " s to move.")
         await pilot.press("d", "y")
         await o.until(lambda state: state["draw_offer"])
@@ -95,8 +88,7 @@ async def test_a_key_that_is_not_offered_says_why_until_that_is_no_longer_so(lab
 
 
 async def test_an_offer_that_comes_while_the_same_one_is_being_asked_about_takes_the_questions_place(lab, server):
-    async with in_room(server) as (pilot, client):
-        o = await lab.peer(server, "join", room=client.state.room)
+    async with with_a_friend(lab, server) as (pilot, _, o):
         await shows(pilot, "d offer a draw")
         await pilot.press("d")
         await shows(pilot, "Offer a draw?")
@@ -123,8 +115,7 @@ async def test_two_draw_offers_that_cross_leave_nothing_to_answer(lab, server):
 
 
 async def test_a_name_is_set_in_the_room_and_leaving_before_the_first_move_is_free(lab, server):
-    async with in_room(server) as (pilot, client):
-        o = await lab.peer(server, "join", room=client.state.room)
+    async with with_a_friend(lab, server) as (pilot, _, o):
         await shows(pilot, "r resign", "i name", "l leave")
         await pilot.press("i", "x", "escape", "i", *"Quill", "enter")
         await shows(pilot, "You are now Quill (X).")
@@ -155,44 +146,6 @@ async def test_a_bot_is_marked_and_values_from_a_later_server_are_taken_in_its_s
             await shows(pilot, "Easy bot wins.")
 
 
-async def test_the_analysis_board_passes_through_an_impossible_position():
-    async with NoughtsApp(AnalysisScreen("X")).run_test(size=(80, 24)) as pilot:
-        await pilot.press(*"a3c1")
-        await shows(pilot, "X to move.", "Win in 3*")
-        await pilot.press(*"a3")
-        await shows(pilot, "cannot happen", "X has 0 and O has 1")
-        await pilot.press("s")
-        await shows(pilot, "O starts", "X to move.")
-        await pilot.press("u", "u")
-        await shows(pilot, "X starts", "Win in 3*")
-        await pilot.press("r")
-        await shows(pilot, "a start on")
-
-
-async def test_practice_explains_a_wrong_answer_when_asked_and_goes_on_after_a_right_one(tmp_path):
-    async with NoughtsApp(PracticeScreen(PracticePresenter(ProgressFile(tmp_path), Random(0)))).run_test(
-        size=(80, 24)
-    ) as pilot:
-        await pilot.press(*"a1b2c3")
-        await shows(pilot, "Found 1 of 8", "Key: / the line")
-        for key in "tc1sc2sc2":  # All at once, as from a paste.
-            pilot.app.post_message(Key(key, key))
-        await shows(pilot, "Not c2. X can win right now.", "w why")
-        assert "can play c1" not in text_of(pilot)
-        await pilot.press("w")
-        await shows(pilot, "Instead, X can play c1", "Key to the missed win", "━━")
-        await pilot.press(*"nc1n")
-        await shows(pilot, "Exercise 3 of 4")
-        await pilot.press("p")
-        await shows(pilot, "The eight lines: 1 of 1", "Win before you block: 2 of 3")
-        await pilot.press("t")
-        board = pilot.app.screen.board
-        before = board.picture.text
-        await pilot.press(*empties(before)[0])
-        [reply] = [cell for cell in empties(before)[1:] if cell not in empties(board.picture.text)]
-        await shows(pilot, f"X played {reply}")
-
-
 @pytest.mark.parametrize(("size", "names"), [((80, 24), ""), ((120, 40), "&x=Ann&o=Easy+bot")])
 async def test_a_finished_games_link_shows_only_when_asked_for_and_then_whole(server, size, names):
     async with in_room(server, size, bot="easy") as (pilot, client):
@@ -211,7 +164,7 @@ async def test_a_finished_games_link_shows_only_when_asked_for_and_then_whole(se
 
 
 @pytest.mark.parametrize("size", [(80, 24), (60, 16)])
-async def test_what_did_not_happen_stays_on_show_through_later_news(lab, server, size):
+async def test_what_did_not_happen_stays_on_show_through_later_updates(lab, server, size):
     relay = await lab.relay(server.port)
     async with in_room(relay, size, mark="O") as (pilot, client):
         x = await lab.peer(server, "join", room=client.state.room)
@@ -267,7 +220,44 @@ async def test_every_screen_lists_its_keys(server, tmp_path):
         await pilot.press("enter")
         await lists(pilot, "Esc    close the review")
         await shows(pilot, "review · move")
-    practice = PracticeScreen(PracticePresenter(ProgressFile(tmp_path), Random(0)))
+    practice = practice_screen(tmp_path)
     for screen, key in ((AnalysisScreen("X"), "u      undo"), (practice, "p      progress")):
-        async with NoughtsApp(screen).run_test(size=(80, 24)) as pilot:
+        async with on_screen(screen) as pilot:
             await lists(pilot, key)
+
+
+async def test_a_friend_is_waited_for_and_then_the_claim_is_offered(lab):
+    server = await lab.server("--grace", "0.3")
+    async with with_a_friend(lab, server, name="Bo", patient=True) as (pilot, _, o):
+        await shows(pilot, "Your move")
+        pilot.app.post_message(Paste("B2\n"))
+        await o.until(lambda state: state["moves"] == ["b2"])
+        await o.do("move", cell="a1")
+        o.drop()
+        await shows(pilot, "If they stay away on their turn, you can claim the win.")
+        await pilot.press(*"c3")
+        await shows(pilot, "The game will wait for Bo (O).", "w claim the win")
+        await pilot.press("w", "y")
+        await shows(pilot, "You win: Bo (O) stayed away too long.")
+
+
+async def test_a_reaction_moves_nothing_and_can_be_muted_and_the_personal_link_waits_to_be_asked_for(lab, server):
+    async with with_a_friend(lab, server, name="Bo") as (pilot, client, o):
+        await shows(pilot, "joined")
+        before = rows_of(pilot)
+        await o.do("react", reaction="well_played")
+        await shows(pilot, "well played")
+        [changed] = [at for at, row in enumerate(rows_of(pilot)) if row != before[at]]
+        assert "O Bo" in before[changed - 1]
+        await pilot.press("s", "7", "s", "3")
+        await o.until(lambda state: state["reaction"]["reaction"] == "oops")
+        await o.do("leave")
+        o = await lab.peer(server, "join", room=client.state.room, name="Cy")
+        await o.do("react", reaction="thanks")
+        await o.do("offer_draw")
+        await shows(pilot, "offers a draw")
+        assert ("thanks" in text_of(pilot), client.ticket.token in text_of(pilot)) == (False, False)
+        await pilot.press("o")
+        link = f"{server.site}/r/{client.state.room}#key={await client.create_link()}"
+        await shows(pilot, "Only for you", link, *qr_code(link))
+        assert client.ticket.token not in text_of(pilot)

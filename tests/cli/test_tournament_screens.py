@@ -9,10 +9,9 @@ from noughts_cli.address import Address
 from noughts_cli.present.tournament.presenter import TournamentPresenter
 from noughts_cli.saved.files import FORMAT
 from noughts_cli.saved.records import SavedPlace
-from noughts_cli.screens.app import NoughtsApp
 from noughts_cli.screens.tournament import TournamentScreen
 from tests.harness.processes import eventually
-from tests.harness.screens import shows, text_of
+from tests.harness.screens import on_screen, shows, text_of
 from tests.harness.tournaments import gather, points, sit
 
 
@@ -23,7 +22,7 @@ async def as_ann(server, host):
         await tournament.enter(code, name="Ann")
         place = SavedPlace(FORMAT, server.address, code, "Ann", tournament.token)
         screen = TournamentScreen(TournamentPresenter(tournament, Address.read(server.address), place))
-        async with NoughtsApp(screen).run_test(size=(80, 24)) as pilot:
+        async with on_screen(screen) as pilot:
             yield pilot
 
 
@@ -79,7 +78,7 @@ async def test_a_watcher_follows_the_standings_and_has_no_players_keys(lab, serv
     async with Tournament(server.address) as tournament:
         await tournament.watch(host.tournament["code"])
         screen = TournamentScreen(TournamentPresenter(tournament, Address.read(server.address)))
-        async with NoughtsApp(screen).run_test(size=(80, 24)) as pilot:
+        async with on_screen(screen) as pilot:
             await host.do("start_round", round=1)
             await shows(pilot, "Round 1 has 2 games to go.", "You are watching.", "online            Ann")
             assert [key for key in ("g your games", "l leave", "q quit") if key in text_of(pilot)] == ["q quit"]

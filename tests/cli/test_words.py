@@ -42,7 +42,7 @@ def told(room, me):
     return [describe(each, room.state, me, timer(room)) for each in countdowns(room.state)]
 
 
-def news_of(room, change, me):
+def updates_after(room, change, me):
     before = room.state
     change()
     return updates(before, room.state, me)
@@ -72,11 +72,11 @@ def test_a_rematch_that_cannot_be_offered_again_yet_says_for_how_long():
 
 def test_a_rematch_is_said_to_be_declined_only_when_it_was():
     room = after("ann resign, ann rematch")
-    assert news_of(room, lambda: room.connect("ann", False), "O") == ["Ann (X) is offline."]
-    assert news_of(room, lambda: room.connect("ann"), "O") == ["Ann (X) is back."]
-    assert news_of(room, lambda: room.do("bo", "decline_rematch"), "X") == ["Your rematch offer was declined."]
+    assert updates_after(room, lambda: room.connect("ann", False), "O") == ["Ann (X) is offline."]
+    assert updates_after(room, lambda: room.connect("ann"), "O") == ["Ann (X) is back."]
+    assert updates_after(room, lambda: room.do("bo", "decline_rematch"), "X") == ["Your rematch offer was declined."]
     room = after("ann resign, ann rematch")
-    assert news_of(room, lambda: room.do("bo", "leave"), "X") == ["bo (O) left the room."]
+    assert updates_after(room, lambda: room.do("bo", "leave"), "X") == ["bo (O) left the room."]
 
 
 def test_a_decline_is_told_even_to_someone_who_never_saw_the_offer_stand():
@@ -84,9 +84,9 @@ def test_a_decline_is_told_even_to_someone_who_never_saw_the_offer_stand():
     assert updates(before, now, "X") == ["Your rematch offer was declined."]
 
 
-def test_a_new_name_is_news_even_across_a_rematch():
+def test_a_new_name_is_said_even_across_a_rematch():
     room = after("ann resign, ann rematch")
-    said = news_of(room, lambda: (room.do("ann", "rename", name="Anna"), room.do("bo", "rematch")), "X")
+    said = updates_after(room, lambda: (room.do("ann", "rename", name="Anna"), room.do("bo", "rematch")), "X")
     assert said == ["Ann (X) is now Anna (O).", "Game 2 begins. You are X."]
 
 

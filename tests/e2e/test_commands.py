@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import signal
 import stat
 import sys
@@ -9,6 +10,7 @@ import sys
 import pytest
 
 from noughts_cli.address import Address
+from noughts_cli.main import noughts
 from tests.harness.processes import PATIENCE, ROOT
 
 
@@ -45,7 +47,7 @@ async def test_two_scripts_play_a_whole_game_from_the_command_that_was_passed_on
 async def test_offers_show_with_no_key_pressed_and_resigning_and_rematches_work(lab, server):
     x, _ = await host(lab, server, "--clock", "300+5")
     o = await lab.command("join", await x.expect("Or send this link: "), "--name", "Bo")
-    for actor, line, hearer, heard in [
+    for actor, typed, reader, shown in [
         (o, "draw", x, "Bo (O) offers a draw."),
         (x, "decline", o, "Your draw offer was declined."),
         (o, "hint", o, "Hints only work"),
@@ -56,8 +58,8 @@ async def test_offers_show_with_no_key_pressed_and_resigning_and_rematches_work(
         (o, "accept", x, "Score: Bo (X) 0, Ann (O) 1, draws 1."),
         (o, "leave", x, "left the room."),
     ]:
-        actor.type(line)
-        await hearer.expect(heard)
+        actor.type(typed)
+        await reader.expect(shown)
     assert (await x.finish(), await o.finish()) == (0, 0)
 
 
@@ -203,3 +205,19 @@ async def test_practice_in_line_mode(lab):
 async def test_the_example_bot_finishes_its_games(lab, server):
     bot = await lab.command(ROOT / "examples/bot.py", Address.read(server.address), executable=sys.executable)
     assert (await bot.finish(), bot.output.count("won by")) == (0, 3)
+
+
+async def test_in_a_script_it_prints_the_help_whose_sections_have_every_command(lab):
+    bare, asked = await lab.command(), await lab.command("--help")
+    assert (await bare.finish(), await asked.finish(), bare.output) == (0, 0, asked.output)
+    assert re.findall(r"(?m)^(\w.*):$", bare.output)[:3] == ["Play", "Watch", "Learn"]
+    assert set(re.findall(r"(?m)^  (\w+)  ", bare.output)) == set(noughts.commands)
+    for example in re.findall(r"(?m)^  noughts (.*?)  ", bare.output):
+        name, *arguments = example.removesuffix(" --help").split()
+        assert noughts.commands[name].make_context(name, arguments).params
+
+
+async def test_a_near_miss_of_a_command_is_put_right(lab):
+    assert "put join before" in (await lab.failure("K7QF2M"))[1]
+    assert "?." not in (await lab.failure("paly"))[1]
+    await (await lab.command("help", "play")).expect("--one-device")

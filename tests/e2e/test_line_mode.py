@@ -1,6 +1,10 @@
 """What line mode tells a player, and what it will not let them try in vain."""
 
+import re
+
+from noughts_cli.present.personal_link import qr_code
 from tests.harness.later_server import later_server
+from tests.harness.terminal import terminal
 
 
 async def guest(lab, server, address=None, **options):
@@ -80,3 +84,38 @@ async def test_values_from_a_later_server_are_taken_in_its_stride(lab):
         assert all(words in game.output for words in ("Time runs out for you", "Easy bot (O, bot) wins."))
         host.type("quit")
         assert await host.finish() == 0
+
+
+async def test_only_a_persons_room_is_patient_and_a_script_in_one_claims_by_itself(lab):
+    server = await lab.server("--grace", "0.3")
+    script = await lab.command("play", "--server", server.address)
+    assert not (await lab.peer(server, "watch", room=(await script.expect("Room "))[:6])).state["patient"]
+    async with terminal(lab.folder, "play", "--plain", "--server", server.address) as (screen, _):
+        await screen.shows("For its QR code, type qr.")
+        await screen.answers(b"qr\n", "\r\n".join(qr_code(re.search(r"http\S+", screen.output.decode())[0])))
+        o = await lab.peer(server, "join", room=re.search(r"Room (\w+)", screen.output.decode())[1], name="Bo")
+        await screen.shows("Your move")
+        screen.type(b"b2\nsay good game\n")
+        await o.until(lambda state: state["reaction"])
+        o.drop()
+        await screen.shows("The game will wait for Bo (O). In 1 s you can claim the win.")
+        await screen.shows("type claim to claim the win.")
+        await screen.answers(b"claim\nrematch sharp 15+1\n", "You win: Bo (O) stayed away too long.")
+        assert b"#key=" not in screen.output
+    x = await lab.peer(server, "create", patient=True)
+    script = await lab.command("join", x.room, "--server", server.address)
+    await script.expect("You are O")
+    await x.do("move", cell="b2")
+    script.type("a1")
+    await x.until(lambda state: len(state["moves"]) == 2)
+    x.drop()
+    assert (await script.finish(), "You win" in script.output) == (0, True)
+
+
+async def test_in_line_mode_a_persons_rematch_from_a_position_is_another_try(lab, server):
+    command = ("play", "--from", "b2", "--bot", "perfect", "--plain", "--server", server.address)
+    async with terminal(lab.folder, *command) as (screen, _):
+        await screen.answers(b"resign\n", "you resigned")
+        screen.output = b""
+        await screen.answers(b"rematch\n", "Your move (O).")
+        await screen.answers(b"A 1.\n", "You played a1.")

@@ -144,3 +144,14 @@ async def test_a_terminal_that_wakes_to_find_its_seat_gone_forgets_only_its_own_
     newer = file.read_text()
     old.process.send_signal(signal.SIGCONT)
     assert (await old.finish(), file.read_text()) == (1, newer)
+
+
+async def test_both_seats_of_one_device_are_resumed(lab, server):
+    first = await lab.command("play", "--one-device", "--name", "Ann", "--server", server.address)
+    first.type("name O Bo", "a1", "a2", "b1")
+    assert await first.finish() == 0
+    second = await lab.command("resume")
+    second.type("b2", "c1", "rematch sharp", "resign")
+    for words in ("Ann (X) wins on", "From now on: tricky starts, no clock.", "Bo (X) wins: Ann (O) resigned."):
+        await second.expect(words)
+    assert await second.finish() == 0

@@ -5,6 +5,7 @@ import os
 import pty
 import re
 import subprocess
+import sys
 import termios
 from contextlib import asynccontextmanager, suppress
 
@@ -28,6 +29,11 @@ class Terminal:
 
     async def shows(self, text):
         await eventually(lambda: text.encode() in self.output)
+
+    async def answers(self, keys, *texts):
+        self.type(keys)
+        for text in texts:
+            await self.shows(text)
 
 
 @asynccontextmanager
@@ -53,3 +59,16 @@ async def terminal(home, *args, launcher=(NOUGHTS,), **env):
 def menu(home, address, *args, **env):
     """The menu asks its server about strangers, so it is always given one of the test's own."""
     return terminal(home, *args, NOUGHTS_SERVER=address, **env)
+
+
+def with_default_port(port):
+    """A launcher with another default port, so that whatever else runs on this machine is left alone."""
+    script = f"import noughts.node.settings as it; it.DEFAULT_PORT = {port}; import noughts_cli.main as it; it.main()"
+    return sys.executable, "-c", script
+
+
+async def save_a_seat(lab, server, room):
+    """Leaves a seat in the lab's saved files, as a terminal that joined and quit does."""
+    guest = await lab.command("join", room, "--server", server.address)
+    guest.type("quit")
+    assert await guest.finish() == 0

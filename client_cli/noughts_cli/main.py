@@ -78,7 +78,7 @@ def noughts(context: click.Context, full_screen: bool) -> None:
 
 @noughts.result_callback()
 def _say_last(last_words: str | None, full_screen: bool) -> None:
-    """Output is flushed here, where click ends quietly if the reader has gone. At exit, Python would complain."""
+    """Prints and flushes here, where click ends quietly if the reader has gone. At exit, Python would complain."""
     print(f"{last_words}\n" if last_words else "", end="", flush=True)
 
 

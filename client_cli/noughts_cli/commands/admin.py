@@ -62,7 +62,7 @@ def _connected(work: Callable[..., Awaitable[str | None]]) -> Callable[..., str 
 
 
 def _code_in(text: str) -> str:
-    """A link's own server is passed over: whoever sent the link must not choose where the token goes."""
+    """The code in a link. Its server is passed over, as whoever sent it must not choose where the token goes."""
     from noughts_cli.address import invitation_in
 
     return invitation_in(text).code

@@ -72,7 +72,7 @@ def _counts(copied: "Copied") -> str:
 def _copy(
     work: "Callable[[Store, Path, Progress], Awaitable[Copied]]", file: Path, redis: str | None, data: Path | None
 ) -> "tuple[Copied, str]":
-    """Gives what was copied, and the store's name."""
+    """Runs a backup or a restore. Gives what was copied, and the store's name."""
     import asyncio
     import signal
 

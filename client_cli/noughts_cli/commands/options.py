@@ -23,7 +23,7 @@ def _on_full_screen(context: click.Context, parameter: click.Parameter, plain: b
 
 
 def as_one_text(context: click.Context, parameter: click.Parameter, words: tuple[str, ...]) -> str | None:
-    """An invitation pasted without quotes arrives as several arguments."""
+    """The words as one text. An invitation pasted without quotes arrives as several arguments."""
     return " ".join(words) if words else None
 
 

@@ -58,7 +58,7 @@ def ring() -> None:
 
 
 def _show_qr_code(link: str) -> None:
-    """A QR code waits to be asked for, as a screen reader would read out every square."""
+    """Shows a QR code. It waits to be asked for, as a screen reader would read out every square."""
     rows = personal_link.qr_code(link)
     fits = can_print_symbols() and len(rows[0]) < shutil.get_terminal_size().columns
     say("\n".join(rows) if fits else f"A QR code needs a UTF-8 terminal that is over {len(rows[0])} columns wide.")
@@ -265,7 +265,7 @@ class PlainGame(Prompt):
         await (self._presenter.rename(rest, marks[0]) if marks else self._presenter.rename(text))
 
     async def _report(self, answer: str) -> None:
-        """An answer is about the room as it was at the question, as the marks may have swapped since."""
+        """Asks whom to report, or takes the answer. That is about the room as it was, as marks may have swapped."""
         if asked := self._report_questions.get(answer):
             self._report_questions = {}
             await self._presenter.report(*asked)
@@ -280,7 +280,7 @@ class PlainGame(Prompt):
         await self._presenter.accept(self._client.state, typed_at, self._scripted)
 
     async def _rematch(self, typed_at: float) -> None:
-        """A script has read no terms, and counts on the marks swapping."""
+        """Offers a rematch or accepts one. A script has read no terms, and counts on the marks swapping."""
         presenter = self._presenter
         if self._scripted:
             await presenter.rematch()
@@ -291,7 +291,7 @@ class PlainGame(Prompt):
             await (self._accept(typed_at) if presenter.choices.allows(Act.ANSWER) else presenter.rematch())
 
     async def _await_the_store(self) -> None:
-        """A script's later moves make no sense without this one, and the server sends a state when it can save."""
+        """Waits for the state that the server sends once it can save, as a script's later moves depend on this one."""
         say("The server cannot save right now. Waiting for it...")
         stale = self._client.state
         await self._until(lambda: self._client.state is not stale)

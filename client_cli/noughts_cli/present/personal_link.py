@@ -21,7 +21,7 @@ def how_to_use(link: str) -> str:
 
 @cache
 def qr_code(link: str) -> list[str]:
-    """The light squares are drawn, two to a character. It is made here, so the link goes nowhere."""
+    """A QR code's rows, with its light squares drawn two to a character. It is made here, so the link goes nowhere."""
     import segno
 
     rows = list(segno.make_qr(link).matrix_iter(border=_BORDER))

@@ -158,10 +158,10 @@ class AdminScreen(OnlinePage):
             keys["tab"] = Key("other list", self._switch_list)
         return {**keys, "q": Key("quit", self.app.exit)}
 
-    def press(self, key: str) -> None:
+    def action_press(self, key: str) -> None:
         # A key that was typed ahead must not put one question over another.
         if self.is_current:
-            super().press(key)
+            super().action_press(key)
 
     def redraw(self) -> None:
         reports, rooms, at = self._reports, self._rooms.rooms, self._position()

@@ -73,8 +73,9 @@ class GameScreen(OnlinePage):
             # A review must not hide a game that has begun, and whose clock may be running.
             while isinstance(self.app.screen, ReviewScreen | PastGamesScreen | PersonalLinkScreen | Pick):
                 self.app.pop_screen()
-        # The opponent has offered first. Their offer takes the question's place, and y and n answer that.
-        if self.app.screen is self._offer_question and self._presenter.choices.allows(Act.ANSWER):
+        is_offered_a_draw = self._client.state.draw_offer and self._presenter.choices.allows(Act.ANSWER)
+        if is_offered_a_draw and self.app.screen is self._offer_question:
+            # The opponent has offered first. Their offer takes the question's place, and y and n answer that.
             self.app.pop_screen()
         self.redraw()
 
@@ -137,12 +138,12 @@ class GameScreen(OnlinePage):
         def offer(chosen: Terms) -> None:
             # The opponent's offer may have come while the list was open.
             state = self._client.state
-            if state.rematch_offer and (state.rematch_offer, state.rematch_terms) != standing:
+            if state.rematch_offer and (state.rematch_offer, state.rematch_terms) != shown:
                 self._show_notice("Your rematch was not offered, as another offer has just come. Look at that first.")
             else:
                 self._send(lambda: self._presenter.rematch(chosen))
 
-        standing = self._drawn.rematch_offer, self._drawn.rematch_terms
+        shown = self._drawn.rematch_offer, self._drawn.rematch_terms
         options = {words.terms(each): partial(offer, each) for each in words.other_terms(self._drawn)}
         self.app.push_screen(Pick("What kind of rematch?", options))
 

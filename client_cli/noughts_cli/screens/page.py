@@ -86,7 +86,7 @@ class Page(Screen[None]):
         return [Text.assemble((f"{KEY_NAMES.get(key, key):<7}", KEY_STYLE), label) for key, label in keys.items()]
 
     def fill(self, title: str, panel: Iterable[Text | str], notice: str, how: str = "", *, tall: bool = False) -> None:
-        """A `tall` notice also takes the legend's row."""
+        """Draws all but the board. A `tall` notice also takes the legend's row."""
         self.set_class(tall, "tall-notice")
         if self.board.picture.playable:
             how = "Click a square, use the arrows and Enter, or type it: b2"
@@ -119,7 +119,7 @@ class Page(Screen[None]):
         self.redraw()
 
     def _copy(self, text: str) -> None:
-        """The notice shows the text too, as not every terminal lets a program copy."""
+        """Copies text. The notice shows it too, as not every terminal lets a program copy."""
         self.app.copy_to_clipboard(text)
         # A game's link works without the players' names, and not if it is broken across rows.
         shown = text if cell_len(text) <= self.app.size.width - 2 else re.sub("&[xo]=[^&]*", "", text)
@@ -155,17 +155,13 @@ class Page(Screen[None]):
         """Any key closes the list of keys, and does its own work too, unless that is to go back."""
         was_listing = self._lists_keys
         self._list_keys(key == "?" and not was_listing)
-        if not (was_listing and key == "escape"):
-            self.press(key)
+        if (found := self.keys().get(key)) and not (was_listing and key == "escape"):
+            found.action()
+            self.redraw()
 
     def _list_keys(self, is_wanted: bool) -> None:
         if is_wanted != self._lists_keys:
             self._lists_keys = is_wanted
-            self.redraw()
-
-    def press(self, key: str) -> None:
-        if found := self.keys().get(key):
-            found.action()
             self.redraw()
 
 

@@ -173,7 +173,7 @@ def _contents(canvas: _Canvas, scale: Scale, picture: Picture, cell: Cell, tag: 
 
 @cache
 def _glyph(mark: str, cell_rows: int) -> list[str]:
-    """A character is two square dots, one above the other."""
+    """A mark's rows at a size. A character is two square dots, one above the other."""
     if cell_rows == 5:
         return _SMALL_GLYPHS[mark]
     radius = max(5, cell_rows - 4)
@@ -210,7 +210,7 @@ class BoardView(Widget):
         self.styles.width, self.styles.height = self.scale.width, self.scale.height
 
     def press(self, key: str) -> bool:
-        """Whether the key was one of the board's."""
+        """Handles a key, and gives whether it was one of the board's."""
         column, self._column = self._column, None
         if not self.picture.playable:
             return False

@@ -37,7 +37,7 @@ def _without_names(state: State, mark: Mark, me: Mark | None) -> str:
 
 
 class PairingScreen(GameScreen):
-    """A room whose coming and going is the tournament's business."""
+    """A tournament's room, which the tournament's screen opens and closes."""
 
     def __init__(self, room: RoomPresenter, presenter: TournamentPresenter) -> None:
         super().__init__(room)

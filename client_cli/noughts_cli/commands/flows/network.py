@@ -40,7 +40,7 @@ def _place_in(routes: list[str], *adapter: str) -> int:
 
 
 def _default_routes() -> list[str]:
-    """The adapter of each, by name or on Windows by address, with the lowest metric first."""
+    """The adapter of each default route, by name or on Windows by address, with the lowest metric first."""
     found: list[tuple[str, str]] = []
     with suppress(OSError, subprocess.SubprocessError):
         if sys.platform == "linux":

@@ -62,7 +62,7 @@ def _why_gone(saved: Saved) -> str:
 
 
 def go_back(saved: Saved, server: str | None, full_screen: bool) -> str | None:
-    """The last words, or None if the seat is gone."""
+    """Returns to a saved seat or place. Gives the last words, or None if it is gone."""
     address = Address.read(server or saved.server)
     saved = _under_the_present_name(saved, address)
     if isinstance(saved, SavedSeat):
@@ -83,7 +83,7 @@ def go_back(saved: Saved, server: str | None, full_screen: bool) -> str | None:
 
 
 def _under_the_present_name(saved: Saved, address: Address) -> Saved:
-    """A paused quick match would go on under its old name, so after a change a new one takes its place."""
+    """The record to resume. A paused quick match would keep its old name, so after a change a new one replaces it."""
     its_files = [each for each in records.everything() if each.token == saved.token and not files.is_in_use(each.path)]
     seeks = [it.request for it in its_files if isinstance(it, SavedRequest) and isinstance(it.request, QuickMatch)]
     if not (seeks and has_a_person()):
@@ -100,7 +100,7 @@ def _under_the_present_name(saved: Saved, address: Address) -> Saved:
 
 
 def _open_link(address: Address, code: str, key: str, full_screen: bool) -> str:
-    """A key that is on disk already is a real token, or that of a link whose answer never came."""
+    """Opens a personal link. A key that is on disk already is a real token, or a link's whose answer never came."""
     own = [each for each in records.everything() if each.room == code]
     same = next((each for each in own if key in (each.token, getattr(each, "other_token", None))), None)
     if (said := go_back(same or _record_for_link(address, code, key, own), str(address), full_screen)) is None:

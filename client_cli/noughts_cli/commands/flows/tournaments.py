@@ -67,7 +67,10 @@ def _saved_places(address: Address, code: str, is_hidden: bool) -> list[SavedPla
 
 
 def _place_for(address: Address, standing: Standing, name: str | None) -> SavedPlace:
-    """People who share a computer are told apart by name. With none, it is whoever was last here and is not now."""
+    """The place to enter with. People who share a computer are told apart by name.
+
+    With no name, the place is that of whoever was last here and is not now.
+    """
     # A hidden place counts only if the server knows it again.
     asyncio.run(look_up(_saved_places(address, standing.code, is_hidden=True), within=_LOOK_WITHIN))
     own = _saved_places(address, standing.code, is_hidden=False)

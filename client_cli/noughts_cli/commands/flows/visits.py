@@ -12,7 +12,7 @@ from noughts_cli.client.connection import new_token
 from noughts_cli.errors import INTERRUPTED, Problem
 from noughts_cli.plain.game import PlainGame
 from noughts_cli.present import names
-from noughts_cli.present.output import has_a_person
+from noughts_cli.present.output import STOPPED, has_a_person
 from noughts_cli.present.room import words
 from noughts_cli.present.room.one_device import NAMES, OneDevicePresenter, catch_up
 from noughts_cli.present.room.presenter import RoomPresenter, patience
@@ -112,14 +112,14 @@ async def last_words(
     try:
         await mode
     except asyncio.CancelledError:
-        stop = Problem("Stopped.", INTERRUPTED)
+        stop = Problem(STOPPED, INTERRUPTED)
     except Problem as failure:
         stop = failure
     notes, way_back = presenter.unanswered.last_words(), presenter.exit_message() or ""
     # Once the place is gone, that says it all.
     notes = [] if client.ended else notes
     if stop and stop.status == INTERRUPTED:
-        raise Problem(" ".join([*notes, str(stop), way_back or "Run the command again when you like."]), INTERRUPTED)
+        raise Problem(" ".join([*notes, f"Stopped. {way_back}" if way_back else STOPPED]), INTERRUPTED)
     if stop:
         raise Problem(" ".join([*notes, str(stop), way_back + " --plain" * ("noughts resume" in way_back)]).rstrip())
     if client.ended and not presenter.leaving:

@@ -103,7 +103,7 @@ def heading(step: Step) -> str:
 
 
 def review(game: Review) -> str:
-    """How it ended, the move that mattered, and then every move, with the board after each other mistake too."""
+    """A game's review: how it ended, the move that mattered, and then every move, with a board after each mistake."""
     steps = game.moves[game.given :]
     if not steps:
         return game.summary

@@ -22,7 +22,7 @@ def topic_of(task: Task) -> str:
 
 class PracticePresenter:
     def __init__(self, progress: ProgressFile, rng: Random, topic: str | None = None) -> None:
-        """With no topic, it goes on from where the person was."""
+        """With no topic, practice goes on from where the person was."""
         self.progress, self._rng = progress, rng
         self.notice = ""
         """Why the task is not of the topic that was asked for."""
@@ -49,7 +49,7 @@ class PracticePresenter:
         self._pose(following if self.task.theme == MISTAKE else self._own_first(following))
 
     def answer(self, text: str) -> Verdict:
-        """Moves on to the verdict's task. Raises Unreadable, which does not count as an answer."""
+        """Checks an answer, and moves on to the verdict's task. Raises Unreadable, which counts as no answer."""
         asked = self.task
         verdict = practice.check(asked.id, text, self._rng)
         if verdict.correct is not None:

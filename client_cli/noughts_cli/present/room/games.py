@@ -16,7 +16,7 @@ _REVIEWABLE_ENDS = ("line", "full_board", "agreement", "resignation", "timeout",
 
 
 def game_of(source: State | FinishedGame) -> Game:
-    """An ending known only to a later server is left out, as the review has no words for it."""
+    """The game to review or link to. An ending known only to a later server has no words, and is left out."""
     ending = _ending(source)
     result = ending if ending and ending.reason in _REVIEWABLE_ENDS else None
     if isinstance(source, State):
@@ -25,7 +25,7 @@ def game_of(source: State | FinishedGame) -> Game:
 
 
 def _ending(source: State | FinishedGame) -> Result | None:
-    """A game that a tournament's host had drawn has an agreement for its result. Its link or its match knows better."""
+    """How a game ended. One that a host had drawn is stored as an agreement, but its link or match knows better."""
     if isinstance(source, State):
         is_cut_short = source.match is not None and source.match.cause == CUT_SHORT
     else:
@@ -39,13 +39,13 @@ def review_of(source: State | FinishedGame) -> Review:
 
 
 def review_command(game: Game) -> str:
-    """The moves, if they tell the whole story. A link is quoted, as a shell would stop at its &."""
+    """The command that reviews a game: by its moves if they tell all, or by its link, quoted for the shell's sake."""
     link = replace(game, players={}).link
     return f'noughts review "{link}"' if "&" in link else f"noughts review {' '.join(game.moves)}"
 
 
 def another_try(state: State, me: Mark | None) -> NextGame | None:
-    """A rematch swaps the marks. One who took a position on against a bot wants it again, which takes a new room."""
+    """The same position against the same bot. It takes a new room, because a rematch would swap the marks."""
     opponent = state.players[OTHER[me]] if me else None
     if not (opponent and opponent.bot and state.given) or state.match or state.sharp or me != MARKS[state.given % 2]:
         return None

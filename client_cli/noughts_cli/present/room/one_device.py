@@ -91,7 +91,7 @@ class OneDevicePresenter(RoomPresenter):
 
     @asynccontextmanager
     async def _in_order(self, shown: State, kind: str, **fields: str) -> AsyncIterator[None]:
-        """Each client keeps only its own requests in order, and whose turn it is depends on those before."""
+        """Keeps both clients' requests in one order, as whose turn it is depends on those before."""
         try:
             await self._one_request.acquire()
         except asyncio.CancelledError as error:

@@ -152,7 +152,7 @@ class RoomPresenter:
         await self.client.resign()
 
     def _require_game(self, shown: State, kind: str, **fields: str) -> None:
-        """A question may stay open, or a request wait, until the next game has swapped the marks."""
+        """Refuses a request for an earlier game, as a question may stay open until the marks have swapped."""
         if shown.game != self.client.state.game:
             raise Refused(Code.STALE, f"{ROOM_CHANGES[kind].not_done.format_map(fields)} Another game has begun since.")
 

@@ -11,7 +11,7 @@ from noughts_cli.present.room.words import EMOJI
 
 
 def typed_cell(text: str, advice: str) -> Cell:
-    """The advice is for text that is nothing like a cell."""
+    """The cell in a text. The advice is for text that is nothing like a cell."""
     squeezed = re.sub(r"\s+|[.,!]+\s*$", "", text)
     if len(squeezed) > 3:
         raise Unreadable(f"{quoted(without_keys(text).strip().lower())} is not a square or a command. {advice}")
@@ -27,7 +27,7 @@ def typed_clock(text: str) -> tuple[float, float]:
 
 
 def typed_terms(text: str) -> Terms:
-    """Whatever is left out is off."""
+    """A rematch's terms. Whatever is left out is off."""
     words = text.lower().replace(",", " ").split()
     clock = "".join(word for word in words if word not in ("tricky", "sharp", "starts", "plain"))
     if clock and not clock[0].isdigit():

@@ -38,7 +38,7 @@ def name(state: State, mark: Mark) -> str:
 
 
 def who(state: State, mark: Mark, me: Mark | None = None) -> str:
-    """A name is always followed by its mark. A bot or a program is shown there, where no name can reach."""
+    """A player's name, and then their mark. A bot or a program is shown beside the mark, where no name can reach."""
     player = state.players[mark]
     kind = ", bot" if player and player.bot else ", program" if player and player.program else ""
     return "You" if mark == me else f"{name(state, mark)} ({mark}{kind})"
@@ -49,7 +49,7 @@ def players(state: State) -> str:
 
 
 def who_beside_scoreboard(state: State, mark: Mark, me: Mark | None = None) -> str:
-    """The full screen's scoreboard shows who is a bot. Nobody else's name is ever without its mark."""
+    """A player on the full screen, whose scoreboard shows who is a bot. Any other name keeps its mark."""
     player = state.players[mark]
     return name(state, mark) if player and player.bot else who(state, mark, me)
 
@@ -71,7 +71,7 @@ def time_control(state: State) -> str:
 
 
 def reconnecting(state: State, me: Mark | None) -> str:
-    """The opponent may have moved since, so a clock may be running even if it was not."""
+    """The notice of a lost connection. The opponent may have moved since, and so started a clock."""
     warning = f" {'Your clock' if me else 'A clock'} may be running." if state.clock and state.turn else ""
     return f"Connection lost. Reconnecting...{warning}"
 

@@ -22,7 +22,7 @@ def row(standing: Standing, entrant: Entrant, me: int | None) -> str:
 
 
 def table(standing: Standing, me: int | None, most: int | None = None) -> str:
-    """The `most` who are best, and the reader."""
+    """The standings of the `most` players who are best, and of the reader."""
     shown = [each for at, each in enumerate(standing.players) if most is None or at < most or each.player == me]
     return "\n".join([HEADING, *(row(standing, each, me) for each in shown)]) if shown else "Nobody has joined yet."
 

@@ -5,9 +5,13 @@ from types import SimpleNamespace
 import pytest
 from textual.events import Paste
 
+from noughts_cli import Client
+from noughts_cli.address import Address
 from noughts_cli.present.personal_link import qr_code
 from noughts_cli.present.room import words
+from noughts_cli.present.room.presenter import RoomPresenter
 from noughts_cli.screens.analysis import AnalysisScreen
+from noughts_cli.screens.game import GameScreen
 from noughts_cli.screens.picture import BoardView
 from tests.harness.later_server import later_server
 from tests.harness.screens import in_room, on_screen, practice_screen, rows_of, shows, text_of, with_a_friend
@@ -112,6 +116,18 @@ async def test_two_draw_offers_that_cross_leave_nothing_to_answer(lab, server):
         relay.release()
         await shows(pilot, "Draw by agreement.")
         assert [words for words in ("decline", "get through", "Sending", "is over") if words in text_of(pilot)] == []
+
+
+async def test_a_watcher_picks_whom_to_report_and_the_report_is_saved(lab, server):
+    x = await lab.peer(server, "create", name="Ann", public=True)
+    await lab.peer(server, "join", room=x.room, name="Bo")
+    async with Client(server.address) as client:
+        await client.watch(x.room)
+        async with on_screen(GameScreen(RoomPresenter(client, Address.read(server.address)))) as pilot:
+            await pilot.press("f", "2")
+            await shows(pilot, "Report Bo (O) to whoever runs this site?")
+            await pilot.press("y")
+            await shows(pilot, "Your report has been saved")
 
 
 async def test_a_name_is_set_in_the_room_and_leaving_before_the_first_move_is_free(lab, server):

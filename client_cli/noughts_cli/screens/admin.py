@@ -129,8 +129,7 @@ class AdminScreen(OnlinePage):
 
     def _ask_whom_to_block(self, row: _Row) -> None:
         suspects = self._suspects(row)
-        # An answer goes to the screen that asked, so the next question must come from this one, and not from Pick.
-        options = {str(it): partial(self.call_later, self._ask_to_block, row.room, it) for it in suspects}
+        options = {str(it): partial(self._ask_to_block, row.room, it) for it in suspects}
         if len(suspects) == 1:
             self._ask_to_block(row.room, suspects[0])
         else:

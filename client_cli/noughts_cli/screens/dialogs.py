@@ -84,7 +84,8 @@ class Pick(Dialog[None]):
     def action_press(self, key: str) -> None:
         if key in self._actions and self.is_current:
             self.dismiss()
-            self._actions[key]()
+            # An answer goes to the screen that asked, so any next question must come from the one beneath.
+            self.app.screen.call_later(self._actions[key])
 
 
 class PersonalLinkScreen(Screen[None]):

@@ -73,6 +73,7 @@ class Page(Screen[None]):
 
     def complain(self, why: str) -> None:
         """Says why what was typed or pasted on a playable board is no cell."""
+        self._show_notice(why)
 
     def keys(self) -> dict[str, Key]:
         raise NotImplementedError

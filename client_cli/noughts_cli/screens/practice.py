@@ -26,14 +26,11 @@ class PracticeScreen(Page):
         self._verdict: Verdict | None = None
         self._shows_tally = False
 
-    def complain(self, why: str) -> None:
-        """The complaint shows until the screen next changes, and leaves the last answer's hint in place."""
-        self._show_notice(why)
-
     def choose(self, cell: Cell) -> None:
         try:
             one_move(board_of(self._exercise.board, "X"), [cell])
         except Unreadable as error:
+            # The complaint shows until the next redraw, and leaves the last answer's hint in place.
             self.complain(str(error))
             return
         self._verdict, self._shows_tally = None, False

@@ -4,12 +4,11 @@ from dataclasses import replace
 from urllib.parse import parse_qs, urlsplit
 
 from noughts.game.analysis import Result
-from noughts.game.board import MARKS, OTHER, Mark, put
+from noughts.game.board import MARKS
 from noughts.game.review import Review, review
 from noughts.protocol.games import Game
 from noughts.protocol.names import printable
 from noughts.protocol.replies import CUT_SHORT, FinishedGame, State
-from noughts_cli.present.coach.starts import NextGame, Start
 from noughts_cli.present.room import words
 
 _REVIEWABLE_ENDS = ("line", "full_board", "agreement", "resignation", "timeout", "abandoned", CUT_SHORT)
@@ -42,19 +41,6 @@ def review_command(game: Game) -> str:
     """The command that reviews a game: by its moves if they tell all, or by its link, quoted for the shell's sake."""
     link = replace(game, players={}).link
     return f'noughts review "{link}"' if "&" in link else f"noughts review {' '.join(game.moves)}"
-
-
-def another_try(state: State, me: Mark | None) -> NextGame | None:
-    """The same position against the same bot. It takes a new room, because a rematch would swap the marks."""
-    opponent = state.players[OTHER[me]] if me else None
-    if not (opponent and opponent.bot and state.given) or state.match or state.sharp or me != MARKS[state.given % 2]:
-        return None
-    return NextGame(Start(state.moves[: state.given]), opponent.bot)
-
-
-def mistakes_of(game: State, mark: Mark) -> list[str]:
-    """The boards on which this side went wrong."""
-    return [put(step.board, step.cell, ".") for step in review_of(game).moves if step.mistake and step.mark == mark]
 
 
 def outcome(past: FinishedGame) -> str:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from noughts.game.analysis import Analysis, analyze
-from noughts.game.board import OTHER, Cell, Mark, board_of
+from noughts.game.board import MARKS, OTHER, Cell, Mark, board_of, put
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.invitations import personal_link
 from noughts.protocol.replies import FinishedGame, State, Terms
@@ -18,10 +18,10 @@ from noughts_cli.client import Client
 from noughts_cli.client.room_changes import ROOM_CHANGES
 from noughts_cli.errors import Unreachable, for_a_command
 from noughts_cli.present import names
-from noughts_cli.present.coach.starts import NextGame
+from noughts_cli.present.coach.starts import NextGame, Start
 from noughts_cli.present.room import words
 from noughts_cli.present.room.choices import BOTH_OFFERED, Act, Choices, is_untouched
-from noughts_cli.present.room.games import another_try, game_of, mistakes_of
+from noughts_cli.present.room.games import game_of, review_of
 from noughts_cli.present.room.updates import Bell, OfferWatch, updates
 from noughts_cli.saved.progress import ProgressFile
 from noughts_cli.saved.records import QuickMatch
@@ -117,7 +117,12 @@ class RoomPresenter:
 
     @property
     def another_try(self) -> NextGame | None:
-        return another_try(self.client.state, self.me)
+        """The same position against the same bot. It takes a new room, because a rematch would swap the marks."""
+        state, opponent = self.client.state, self.choices.theirs
+        took_it_on = state.given and not (state.match or state.sharp) and self.me == MARKS[state.given % 2]
+        if took_it_on and opponent and opponent.bot:
+            return NextGame(Start(state.moves[: state.given]), opponent.bot)
+        return None
 
     @property
     def suggests_terms(self) -> bool:
@@ -224,7 +229,8 @@ class RoomPresenter:
         elif self.saver:
             self.saver.let_go(for_good=self.leaving)
         if self.progress and me and state.result:
-            self.progress.note_mistakes(f"{state.room}.{state.game}.{me}", mistakes_of(state, me))
+            boards = [put(it.board, it.cell, ".") for it in review_of(state).moves if it.mistake and it.mark == me]
+            self.progress.note_mistakes(f"{state.room}.{state.game}.{me}", boards)
 
     def _changed(self) -> None:
         client = self.client

@@ -42,7 +42,7 @@ def told(room, me):
     return [describe(each, room.state, me, timer(room)) for each in countdowns(room.state)]
 
 
-def news_of(room, change, me):
+def updates_after(room, change, me):
     before = room.state
     change()
     return updates(before, room.state, me)
@@ -72,11 +72,11 @@ def test_a_rematch_that_cannot_be_offered_again_yet_says_for_how_long():
 
 def test_a_rematch_is_said_to_be_declined_only_when_it_was():
     room = after("ann resign, ann rematch")
-    assert news_of(room, lambda: room.connect("ann", False), "O") == ["Ann (X) is offline."]
-    assert news_of(room, lambda: room.connect("ann"), "O") == ["Ann (X) is back."]
-    assert news_of(room, lambda: room.do("bo", "decline_rematch"), "X") == ["Your rematch offer was declined."]
+    assert updates_after(room, lambda: room.connect("ann", False), "O") == ["Ann (X) is offline."]
+    assert updates_after(room, lambda: room.connect("ann"), "O") == ["Ann (X) is back."]
+    assert updates_after(room, lambda: room.do("bo", "decline_rematch"), "X") == ["Your rematch offer was declined."]
     room = after("ann resign, ann rematch")
-    assert news_of(room, lambda: room.do("bo", "leave"), "X") == ["bo (O) left the room."]
+    assert updates_after(room, lambda: room.do("bo", "leave"), "X") == ["bo (O) left the room."]
 
 
 def test_a_decline_is_told_even_to_someone_who_never_saw_the_offer_stand():
@@ -84,9 +84,9 @@ def test_a_decline_is_told_even_to_someone_who_never_saw_the_offer_stand():
     assert updates(before, now, "X") == ["Your rematch offer was declined."]
 
 
-def test_a_new_name_is_news_even_across_a_rematch():
+def test_a_new_name_is_said_even_across_a_rematch():
     room = after("ann resign, ann rematch")
-    said = news_of(room, lambda: (room.do("ann", "rename", name="Anna"), room.do("bo", "rematch")), "X")
+    said = updates_after(room, lambda: (room.do("ann", "rename", name="Anna"), room.do("bo", "rematch")), "X")
     assert said == ["Ann (X) is now Anna (O).", "Game 2 begins. You are X."]
 
 
@@ -102,19 +102,19 @@ def test_no_name_passes_for_a_bot():
 def test_the_time_for_a_move_in_a_public_room_is_told_to_both():
     room = after("", public=True)
     room.play("b2")
-    assert (told(room, "O"), told(room, "X")) == (["You must move within 180 s."], ["bo (O) must move within 180 s."])
+    assert (told(room, "O"), told(room, "X")) == (["You have 180 s to move."], ["bo (O) has 180 s to move."])
     room.connect("ann", False)
     room.wait(3 * GRACE)
-    assert told(room, "O") == ["You must move before Ann (X) is back."]
+    assert told(room, "O") == ["You can still move until Ann (X) is back."]
     in_a_tournament = replace(room.state, match=Match("K7QF2M", 1, None, None))
-    assert describe(countdowns(room.state)[0], in_a_tournament, "O", timer(room)) == "You must move within 0 s."
+    assert describe(countdowns(room.state)[0], in_a_tournament, "O", timer(room)) == "You have 0 s to move."
 
 
 def test_an_absence_is_told_to_its_own_player_too():
     room = after("")
     room.connect("bo", False)
-    assert told(room, "O") == ["You seem to be offline. You will lose your seat in 60 s."]
-    assert told(room, "X") == ["bo (O) is offline. They lose their seat in 60 s."]
+    assert told(room, "O") == ["You seem to be offline. You lose the seat in 60 s."]
+    assert told(room, "X") == ["bo (O) is offline. The seat is freed in 60 s."]
 
 
 def test_leaving_is_said_to_be_free_only_before_the_first_move():

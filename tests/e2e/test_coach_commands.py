@@ -20,7 +20,7 @@ async def test_a_position_is_played_reviewed_tried_again_and_comes_back_as_a_puz
         await game.expect(words)
     command, link = await game.expect("or run: noughts "), await game.expect("Its link, which lasts: ")
     assert link.startswith(f"{server.site}/review?moves=c3a3b2b3a1&")
-    for words in ("4. O plays b3. Missed a block.", "/!/", f"To try again from here: noughts {offered}", "Game 2"):
+    for words in ("4. O plays b3. Missed a block.", f"To try again from here: noughts {offered}", "Game 2"):
         await game.expect(words)
     game.type("games", "review 1", "review 7")
     for words in (f"Game 1: Perfect bot (X) won. {link}", "Missed a block.", "not the number of a finished game"):
@@ -43,11 +43,11 @@ async def test_a_position_is_played_reviewed_tried_again_and_comes_back_as_a_puz
     assert all(words in afresh for words in ("Exercise 1 of 4", "Nothing yet", "to redo: 0"))
 
 
-async def test_a_board_on_which_o_started_is_played_with_the_marks_exchanged(lab, server):
+async def test_a_board_on_which_o_started_is_played_with_the_marks_swapped(lab, server):
     output = await output_of(
         lab, "play", "--from", "O../.../...", "--first", "O", "--bot", "easy", "--server", server.address
     )
-    assert all(words in output for words in ("X and O are exchanged", "3  X . .", "Your move (O)."))
+    assert all(words in output for words in ("marks have been swapped", "3  X . .", "Your move (O)."))
 
 
 async def test_a_bad_position_is_refused_before_any_server_is_asked(lab):

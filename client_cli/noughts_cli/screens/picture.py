@@ -13,7 +13,7 @@ from textual.widget import Widget
 from noughts.game.analysis import Label, Result
 from noughts.game.board import CELLS, EMPTY, INDEX, Cell, Line, Mark
 from noughts.game.sketches import Sketch
-from noughts_cli.present.coach import symbols
+from noughts_cli.present.coach import drawing
 
 COLOURS = {"X": "#6cb6ff", "O": "#ffab70"}
 OUTCOME_COLOURS = {"win": "#7ee787", "draw": "#e6e4df", "loss": "#ff8e8e"}
@@ -33,7 +33,7 @@ class Picture:
     """A word under a cell, such as "last"."""
     result: Result | None = None
     labels: Mapping[Cell, Label] = field(default_factory=dict)
-    playable: bool = True
+    playable: bool = False
     sketch: Sketch = field(default_factory=Sketch)
     viewer: Mark | None = None
     """The side for which the result is a win or a loss."""
@@ -80,7 +80,7 @@ class _Canvas:
         self._rows = [[(" ", "")] * scale.width for _ in range(scale.height)]
 
     def write(self, x: int, y: int, text: str, style: str) -> None:
-        """Centred on x."""
+        """Writes text that is centred on x."""
         for at, character in enumerate(text, x - len(text) // 2):
             self._rows[y][at] = character, style
 
@@ -134,7 +134,7 @@ def _grid(canvas: _Canvas, scale: Scale) -> None:
 
 
 def _stroke(canvas: _Canvas, scale: Scale, line: Line, style: str) -> None:
-    character, across, down = _STROKES[symbols.slant(line)]
+    character, across, down = _STROKES[drawing.slant(line)]
     x, y = scale.middle(line[1])
     reach = scale.rows + scale.rows // 2 if down else scale.columns + scale.columns // 2
     for step in range(-reach, reach + 1):
@@ -149,7 +149,7 @@ def _corners(canvas: _Canvas, scale: Scale, cell: Cell) -> None:
 
 def _contents(canvas: _Canvas, scale: Scale, picture: Picture, cell: Cell, tag: str) -> None:
     x, y = scale.middle(cell)
-    held, label, spot = picture.text[INDEX[cell]], picture.labels.get(cell), symbols.spots(picture.sketch).get(cell)
+    held, label, spot = picture.text[INDEX[cell]], picture.labels.get(cell), drawing.spots(picture.sketch).get(cell)
     rows = [(f" {cell} ", FAINT)]
     if held != ".":
         is_drawn = picture.result is not None and picture.result.winner is None
@@ -173,7 +173,7 @@ def _contents(canvas: _Canvas, scale: Scale, picture: Picture, cell: Cell, tag: 
 
 @cache
 def _glyph(mark: str, cell_rows: int) -> list[str]:
-    """A character is two square dots, one above the other."""
+    """A mark's rows at a size. A character is two square dots, one above the other."""
     if cell_rows == 5:
         return _SMALL_GLYPHS[mark]
     radius = max(5, cell_rows - 4)
@@ -210,7 +210,7 @@ class BoardView(Widget):
         self.styles.width, self.styles.height = self.scale.width, self.scale.height
 
     def press(self, key: str) -> bool:
-        """Whether the key was one of the board's."""
+        """Handles a key, and gives whether it was one of the board's."""
         column, self._column = self._column, None
         if not self.picture.playable:
             return False

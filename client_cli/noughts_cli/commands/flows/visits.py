@@ -12,8 +12,7 @@ from noughts_cli.client.connection import new_token
 from noughts_cli.errors import INTERRUPTED, Problem
 from noughts_cli.plain.game import PlainGame
 from noughts_cli.present import names
-from noughts_cli.present.coach.starts import EXCHANGED, Start
-from noughts_cli.present.output import has_a_person
+from noughts_cli.present.output import STOPPED, has_a_person
 from noughts_cli.present.room import words
 from noughts_cli.present.room.one_device import NAMES, OneDevicePresenter, catch_up
 from noughts_cli.present.room.presenter import RoomPresenter, patience
@@ -23,12 +22,7 @@ from noughts_cli.saved.progress import ProgressFile
 from noughts_cli.saved.records import Create, SeatRequest
 from noughts_cli.saved.saver import Saver
 
-Enter = Callable[[Client], Awaitable[object]]
 _MISTAKES_KEPT = "Your mistakes are saved as puzzles: noughts practice mistakes"
-
-
-def about_the_start(start: Start) -> str:
-    return EXCHANGED if start.moves and start.first == "O" else ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +32,7 @@ class Visit:
     other_token: str | None = None
     """The other seat's token, if two people play on this device."""
     throwaway: bool = False
-    """The server ends with the command, so no seat is saved."""
+    """Whether the server ends with the command, so that no seat is saved."""
     welcome: str = ""
     hosted_at: Address | None = None
     own_bot: tuple[str, float] | None = None
@@ -50,7 +44,7 @@ class Visit:
         saver = Saver(self.address, self.other_token)
         return await self.enter(lambda client: saver.enter(client, request, token), saver)
 
-    async def enter(self, enter: Enter, saver: Saver | None = None) -> str:
+    async def enter(self, enter: Callable[[Client], Awaitable[object]], saver: Saver | None = None) -> str:
         """Shows a room, and then any game that is chosen in it. Gives the last words."""
         async with AsyncExitStack() as clients:
             if saver:
@@ -65,8 +59,7 @@ class Visit:
                 presenter = await self._seat_both(client, await clients.enter_async_context(self._client()), saver)
             else:
                 address, progress = self.hosted_at or self.address, ProgressFile(files.home())
-                presenter = RoomPresenter(client, address, saver, progress, throwaway=self.throwaway)
-            presenter.is_hosting = self.hosted_at is not None
+                presenter = RoomPresenter(client, address, saver, progress, self.throwaway, bool(self.hosted_at))
             welcome = unanswered.take_notes(), self.welcome, self._about_strangers(client)
             presenter.welcome = " ".join(filter(None, welcome))
             try:
@@ -82,7 +75,7 @@ class Visit:
         if not (wanted := presenter.next_game):
             return said
         print(said, end="\n" * bool(said))
-        visit = Visit(self.address, self.full_screen, throwaway=self.throwaway, welcome=about_the_start(wanted.start))
+        visit = Visit(self.address, self.full_screen, throwaway=self.throwaway, welcome=wanted.start.notice)
         patient = has_a_person() and not wanted.bot
         return await visit.take_seat(Create(name, bot=wanted.bot, start=wanted.start.moves, patient=patient))
 
@@ -95,10 +88,10 @@ class Visit:
             saver.keep(client.ticket, None)
         await other.join(client.state.room, name=NAMES[1], token=self.other_token)
         await catch_up(client, other)
-        return OneDevicePresenter(client, other, self.address, saver, self.throwaway)
+        return OneDevicePresenter(client, self.address, saver, throwaway=self.throwaway, other=other)
 
     def _about_strangers(self, client: Client) -> str:
-        """The full screen covers what was said on the way in."""
+        """The name that strangers see, said again because the full screen covers what was said on the way in."""
         state = client.state
         is_due = self.full_screen and state.status == "waiting" and names.use_in(state) is names.Use.STRANGERS
         return words.seen_as(words.name(state, client.mark)) if is_due and client.mark else ""
@@ -106,9 +99,9 @@ class Visit:
     def _mode(self, presenter: RoomPresenter) -> Awaitable[None]:
         if not self.full_screen:
             return PlainGame(presenter).run()
-        from noughts_cli.screens.game import show
+        from noughts_cli.screens.game import show_room
 
-        return show(presenter)
+        return show_room(presenter)
 
 
 async def last_words(
@@ -119,14 +112,14 @@ async def last_words(
     try:
         await mode
     except asyncio.CancelledError:
-        stop = Problem("Stopped.", INTERRUPTED)
+        stop = Problem(STOPPED, INTERRUPTED)
     except Problem as failure:
         stop = failure
     notes, way_back = presenter.unanswered.last_words(), presenter.exit_message() or ""
     # Once the place is gone, that says it all.
     notes = [] if client.ended else notes
     if stop and stop.status == INTERRUPTED:
-        raise Problem(" ".join([*notes, str(stop), way_back or "Run the command again when you like."]), INTERRUPTED)
+        raise Problem(" ".join([*notes, f"Stopped. {way_back}" if way_back else STOPPED]), INTERRUPTED)
     if stop:
         raise Problem(" ".join([*notes, str(stop), way_back + " --plain" * ("noughts resume" in way_back)]).rstrip())
     if client.ended and not presenter.leaving:

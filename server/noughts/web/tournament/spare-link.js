@@ -54,6 +54,7 @@ export class SpareLink {
         await tournament.replaceHostKey();
         setLine("replaced", REPLACED);
         announce(REPLACED);
+        byId("continue")?.focus();
       },
     });
     const box = dialog("spare-link");
@@ -83,7 +84,8 @@ export class SpareLink {
       "why-spare": isNeeded,
       "other-device": role === "player",
       "off-the-projector": isHost && !isNeeded,
-      "replace-link": isHost,
+      // A link that was never shown needs no replacing. But the button stays until its own request is answered.
+      "replace-link": isHost && (!isNeeded || this.#saved.get(standing?.code ?? "")?.nextToken),
     });
     byId("spare").classList.toggle("quiet", !isNeeded);
     byId("continue").classList.toggle("primary", isNeeded);

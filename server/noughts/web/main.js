@@ -6,27 +6,21 @@ import { solvePage } from "./coach/solve.js";
 import { homePage } from "./home/page.js";
 import { showFailure, watchYourGames } from "./home/your-games.js";
 import { finishWaitingRequests } from "./net/requests.js";
-import { RoomClient } from "./net/room-client.js";
-import { TournamentClient } from "./net/tournament-client.js";
 import { openSavedLink } from "./open-link.js";
 import { secondClient } from "./room/one-device.js";
 import { goToRoom, playFrom, roomPage } from "./room/page.js";
-import { PendingRequests } from "./saved/pending.js";
-import { Seats, secondToken } from "./saved/seats.js";
-import { SavedTournaments } from "./saved/tournaments.js";
+import { secondToken } from "./saved/seats.js";
 import { goToTournament, tournamentPage } from "./tournament/page.js";
 import { reportPage } from "./tournament/report.js";
 import { confirmName } from "./ui/ask.js";
+import { client, network, pending, tournament } from "./ui/clients.js";
 import { ignoreDoubleTaps } from "./ui/controls.js";
 import { byId } from "./ui/dom.js";
 import { restoreFields, wireLanguageSwitch } from "./ui/language-switch.js";
 import { wireNotYou } from "./ui/not-you.js";
-import { here, network, SCOPE, takeKey } from "./ui/site.js";
+import { here, SCOPE, takeKey } from "./ui/site.js";
 import { prepareSounds } from "./ui/sounds.js";
 
-const pending = new PendingRequests(window, SCOPE);
-const client = new RoomClient(network, new Seats(window, SCOPE), pending);
-const tournament = new TournamentClient(network, client.seats, new SavedTournaments(window, SCOPE), pending);
 client.seats.ownName.confirm = confirmName;
 saveKey(takeKey());
 const [section, code] = here();
@@ -117,7 +111,7 @@ const clients = [client, secondClient, tournament];
 function hangUp() {
   for (const each of clients) each.close();
 }
-wireNotYou(client.seats, tournament.saved, hangUp);
+wireNotYou(hangUp);
 addEventListener("pagehide", hangUp);
 for (const each of clients) {
   addEventListener("storage", () => each.followSeats());

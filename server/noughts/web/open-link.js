@@ -1,15 +1,16 @@
 // What the person is asked and told as a personal link opens, in a room or a tournament.
+
 import { sentences, t } from "./language.js";
 import { isWrongKey, openLink } from "./net/links.js";
-import { markOf } from "./net/marks.js";
+import { markOf } from "./net/notation.js";
 import { codeOf, Refused } from "./net/socket.js";
 import { nameOf } from "./room/words.js";
 import { offerSpareLink } from "./tournament/spare-link.js";
 import { agrees } from "./ui/ask.js";
 import { complain, withdrawComplaint } from "./ui/controls.js";
 import { byId } from "./ui/dom.js";
-import { nameInText } from "./ui/names.js";
 import { here } from "./ui/site.js";
+import { nameInText } from "./ui/words.js";
 
 /** @import { Held } from "./net/links.js" */
 

@@ -2,6 +2,12 @@
 
 type Mark = "X" | "O";
 
+/** The reader's mark, or null for a spectator. */
+type Me = Mark | null;
+
+/** What an element can hold. */
+type Child = Node | string;
+
 /** A request. */
 type Ask<Type = string> = { type: Type; [field: string]: unknown };
 
@@ -11,6 +17,14 @@ interface Ticket {
   seat: number;
   token: string;
 }
+
+type Network = import("./net/socket.js").Network;
+type Picture = import("./ui/board.js").Picture;
+type Board = import("./ui/board.js").Board;
+type PendingRequests = import("./saved/pending.js").PendingRequests;
+type SavedLink = import("./saved/seats.js").SavedLink;
+type SavedSeat = import("./saved/seats.js").SavedSeat;
+type Seats = import("./saved/seats.js").Seats;
 
 /** Starts a game from a position, and turns the page into its room. With no `bot`, it waits for a friend. */
 type PlayFrom = (start: { board?: string; moves?: string[]; first: Mark }, bot?: string) => Promise<void>;

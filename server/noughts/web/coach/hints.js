@@ -1,9 +1,8 @@
 // An analysis on show: its labels and threats on the board, and a button for each empty cell that explains its label.
-import { t } from "../language.js";
-import { byId, element, fromTemplate, keepingFocus, part, setText } from "../ui/dom.js";
-import { Ideas, IMAGINED } from "./ideas.js";
 
-/** @import { Board, Picture } from "../ui/board.js" */
+import { t } from "../language.js";
+import { element, fromTemplate, keepingFocus, part, setText } from "../ui/dom.js";
+import { Ideas, IMAGINED } from "./ideas.js";
 
 /** @type {Record<string, import("./ideas.js").Story["tone"]>} */
 const TONES = { win: "right", loss: "wrong" };
@@ -78,7 +77,7 @@ export class Hints {
 
   #draw() {
     const analysis = this.#analysis;
-    setText(byId("status"), this.#asked ? IMAGINED : this.#heading);
+    setText("status", this.#asked ? IMAGINED : this.#heading);
     if (this.#asked) this.#board.show(this.#ideas.picture);
     else if (!analysis?.turn) this.#board.show(this.#picture);
     else this.#board.show({ ...this.#picture, labels: analysis.cells, sketch: analysis.threats, coordinates: true });

@@ -1,7 +1,8 @@
 // Shows a move's ideas one at a time: a sentence, and its picture on the board. The moves to come wait to be asked for.
+
 import { t } from "../language.js";
-import { heldAt } from "../ui/cells.js";
-import { announce, byId, fromTemplate, part, setText, setWords } from "../ui/dom.js";
+import { heldAt } from "../net/notation.js";
+import { announce, byId, fromTemplate, part, setText } from "../ui/dom.js";
 
 /**
  * @typedef {object} Story
@@ -27,7 +28,7 @@ export class Ideas {
   /**
    * Any button that `container` already holds stays beside the first idea.
    * @param {HTMLElement} container
-   * @param {(picture: import("../ui/board.js").Picture, isImagined: boolean) => void} draw
+   * @param {(picture: Picture, isImagined: boolean) => void} draw
    * @param {() => boolean} [leave] Ends the explanation. If it returns false, the first idea is shown again.
    */
   constructor(container, draw, leave = () => false) {
@@ -93,7 +94,7 @@ export class Ideas {
     later.hidden = steps === 0 && Boolean(part(this.#container, "own"));
     later.classList.toggle("primary", index > 0 || !this.#container.querySelector(".own.primary:not([hidden])"));
     // Translators: "Show me" begins an explanation, "And then?" asks for its next step, and "Done" ends it.
-    setWords(later, index === steps ? t("Done") : index ? t("And then?") : t("Show me"));
+    setText(later, index === steps ? t("Done") : index ? t("And then?") : t("Show me"));
     this.#draw(this.picture, index > 0 || (Boolean(ideas[0].cell) && !this.#story.tag));
     this.#fit();
     announce(heading);

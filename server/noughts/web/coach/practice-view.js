@@ -1,8 +1,9 @@
 // Draws the practice page. It decides nothing.
+
 import { sentences, t, tn } from "../language.js";
+import { EMPTY } from "../net/notation.js";
 import { MISTAKE, progress } from "../saved/progress.js";
-import { EMPTY } from "../ui/cells.js";
-import { byId, element, setLine, setRows, setText, setVisible, setWords } from "../ui/dom.js";
+import { byId, element, setRows, setText, setVisible, showText } from "../ui/dom.js";
 
 /**
  * @typedef {object} Practice
@@ -34,18 +35,18 @@ function prompt(task, conclusion) {
 
 /**
  * While an answer is explained or reviewed, the board is left to that.
- * @param {import("../ui/board.js").Board} board @param {Practice} practice
+ * @param {Board} board @param {Practice} practice
  */
 export function drawPractice(board, { phase, task, verdict, picked, early, caption }) {
   const isOpen = phase === "asking" || phase === "checking";
   const takesAnyNumber = isOpen && task?.pick === null;
-  setText(byId("status"), task?.title ?? t("Practice"));
+  setText("status", task?.title ?? t("Practice"));
   const question = task ? prompt(task, phase === "answered" ? verdict : null) : t("Loading…");
-  setText(byId("prompt"), caption ?? question);
+  setText("prompt", caption ?? question);
   // In mid-game the board shows the move, and there is nothing to say of it.
-  setLine("feedback", isOpen && verdict?.correct != null && verdict.message);
+  showText("feedback", isOpen && verdict?.correct != null && verdict.message);
   byId("feedback").className = verdict?.correct ? "right" : "wrong";
-  setWords(byId("next"), task?.pick === null ? t("Next question") : t("Next"));
+  setText("next", task?.pick === null ? t("Next question") : t("Next"));
   const parts = {
     how: takesAnyNumber && !verdict,
     nowhere: takesAnyNumber && !picked.length,
@@ -83,10 +84,7 @@ export function drawProgress(topics, task) {
       element("dd", "", t("{right} of {tried}", tally[theme])),
     ]),
   );
-  setText(
-    byId("about-tally"),
-    rows.length ? t("Right on the first try:") : t("Nothing yet. Only your first try counts."),
-  );
-  setWords(byId("fix"), t("Redo your mistakes ({number})", { number: mistakes.length }));
+  setText("about-tally", rows.length ? t("Right on the first try:") : t("Nothing yet. Only your first try counts."));
+  setText("fix", t("Redo your mistakes ({number})", { number: mistakes.length }));
   byId("fix").hidden = !mistakes.length || task?.theme === MISTAKE;
 }

@@ -1,11 +1,12 @@
 // Exercises and puzzles. The server sets each task and checks each answer, and the device keeps the progress.
+
 import { t } from "../language.js";
+import { heldAt } from "../net/notation.js";
 import { codeOf } from "../net/socket.js";
 import { clearProgress, isOwnMistake, MISTAKE, noteAnswer, noteTask, progress } from "../saved/progress.js";
 import { Board } from "../ui/board.js";
-import { heldAt } from "../ui/cells.js";
-import { attempt, complain, onClick, showOutages } from "../ui/controls.js";
-import { announce, byId, dialog, field, keepingFocus, setText, showPage } from "../ui/dom.js";
+import { attempt, complain, confirmThen, onClick, showOutages } from "../ui/controls.js";
+import { announce, byId, field, keepingFocus, setText, showPage } from "../ui/dom.js";
 import { advance, goTo, nextMistake, opening, topicOf } from "./course.js";
 import { Ideas, IMAGINED } from "./ideas.js";
 import { drawPractice, drawProgress, listTopics } from "./practice-view.js";
@@ -19,7 +20,7 @@ const LOADING = { phase: "loading", task: null, verdict: null, picked: [], early
 /** @param {import("../net/room-client.js").RoomClient} client */
 export function practicePage(client) {
   showPage("practice", t("Practice"));
-  showOutages(client);
+  showOutages();
   let now = LOADING;
   /** The id of the task that follows one that is answered. */
   let following = "";
@@ -27,7 +28,7 @@ export function practicePage(client) {
   let topics = {};
   let fetches = 0;
 
-  const board = new Board(byId("board"), (cell, button) => attempt(button, () => pick(cell, button)));
+  const board = new Board((cell, button) => attempt(button, () => pick(cell, button)));
   const ideas = new Ideas(
     byId("ideas"),
     (picture, isImagined) => {
@@ -58,7 +59,7 @@ export function practicePage(client) {
       const frame = await client.query({ type: "practice", topic, task: id });
       const verdict = answer && (await client.query({ type: "answer", task: id, answer }));
       if (mine !== fetches) return;
-      setText(byId("rules"), frame.rules);
+      setText("rules", frame.rules);
       topics = { ...frame.topics, [MISTAKE]: t("Your own mistakes") };
       listTopics(topics);
       if (verdict) return conclude(frame.task, verdict, progress().task ?? verdict.task.id);
@@ -162,6 +163,11 @@ export function practicePage(client) {
     else begin(topicOf(following), following);
   }
 
+  function startAfresh() {
+    clearProgress();
+    begin("lines");
+  }
+
   onClick({
     submit,
     nowhere: submit,
@@ -169,13 +175,7 @@ export function practicePage(client) {
     again: askAgain,
     next,
     fix: () => void begin("mixed", nextMistake() ?? now.task?.id),
-    clear: () => dialog("confirm-clear").showModal(),
-    "keep-progress": () => dialog("confirm-clear").close(),
-    "really-clear"() {
-      dialog("confirm-clear").close();
-      clearProgress();
-      begin("lines");
-    },
+    clear: () => confirmThen("clear", startAfresh),
   });
   byId("topic").addEventListener("change", () => begin(field("topic").value));
   begin(...opening());

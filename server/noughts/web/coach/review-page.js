@@ -1,7 +1,8 @@
 // The page of a finished game. Its address holds the whole game, so it works for ever.
+
 import { t } from "../language.js";
+import { EMPTY } from "../net/notation.js";
 import { Board } from "../ui/board.js";
-import { EMPTY } from "../ui/cells.js";
 import { complain, onSubmit, showOutages } from "../ui/controls.js";
 import { byId, field, part, setText, setTitle, showPage } from "../ui/dom.js";
 import { at } from "../ui/site.js";
@@ -13,8 +14,8 @@ import { tryAgain } from "./try-again.js";
 export function reviewPage(client, playFrom) {
   // Translators: going through a finished game, move by move. It is both a heading and a button.
   showPage("review", t("Review"));
-  showOutages(client);
-  const board = new Board(byId("board"), () => {});
+  showOutages();
+  const board = new Board();
   board.show({ text: EMPTY, inert: true });
 
   /** With no game, the page is only the box for one. @param {boolean} hasGame */
@@ -27,14 +28,14 @@ export function reviewPage(client, playFrom) {
   async function open(moves, ply) {
     const review = await client.query({ type: "review", moves });
     history.replaceState(null, "", at(review.link));
-    setText(byId("status"), ending(review));
+    setText("status", ending(review));
     setTitle(`${ending(review)} · noughts`);
     field("pasted").value = "";
     layOut(true);
     showReview(board, review, {
       retry: (start) => tryAgain(playFrom, start),
       ply,
-      onHeading: (instead) => setText(byId("status"), instead ?? ending(review)),
+      onHeading: (instead) => setText("status", instead ?? ending(review)),
       // A reload, or Back from another try, returns to the same move.
       onMove: (shown) => history.replaceState({ ply: shown }, ""),
     });

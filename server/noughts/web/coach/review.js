@@ -1,9 +1,9 @@
 // Goes through a `review` frame, in the page's `#review` section and on its board.
+
 import { t } from "../language.js";
-import { EMPTY } from "../ui/cells.js";
-import { copyWith } from "../ui/clipboard.js";
-import { attempt } from "../ui/controls.js";
-import { byId, element, field, fromTemplate, part, setWords } from "../ui/dom.js";
+import { EMPTY } from "../net/notation.js";
+import { attempt, wireCopying } from "../ui/controls.js";
+import { byId, element, field, fromTemplate, part, setText } from "../ui/dom.js";
 import { shared } from "../ui/site.js";
 import { facts } from "../ui/words.js";
 import { Ideas } from "./ideas.js";
@@ -29,7 +29,7 @@ const DECISIVE = t("Lost the game");
  * @property {(instead: string | null) => void} onHeading A board that never was must not stand under the game's result.
  */
 
-/** @param {import("../ui/board.js").Board} board @param {Review & {link?: string}} review @param {Options} options */
+/** @param {Board} board @param {Review & {link?: string}} review @param {Options} options */
 export function showReview(board, review, { retry, next, close, ply = review.opens_at, onMove, onHeading }) {
   const [section, steps] = [byId("review"), review.moves.slice(review.given)];
   // The page's one complaint may be in the section that is replaced.
@@ -65,7 +65,7 @@ export function showReview(board, review, { retry, next, close, ply = review.ope
   }
 
   part(section, "chips").append(...buttons);
-  if (next) setWords(own, next.words);
+  if (next) setText(own, next.words);
   own.addEventListener("click", () => {
     const moves = review.moves.slice(0, shown.ply - 1).map(({ cell }) => cell);
     attempt(own, next?.go ?? (() => retry?.({ moves, first: review.moves[0].mark })));
@@ -74,9 +74,7 @@ export function showReview(board, review, { retry, next, close, ply = review.ope
   if (close) part(section, "close").addEventListener("click", close);
   part(section, "share").hidden = !review.link;
   field("review-link").value = shared(review.link ?? "");
-  byId("copy-review").addEventListener("click", () =>
-    attempt(byId("copy-review"), () => copyWith("copy-review", "review-link")),
-  );
+  wireCopying("copy-review", "review-link");
   for (const name of ["chips", "ideas"]) part(section, name).hidden = !shown;
   part(section, "no-moves").hidden = Boolean(shown);
   if (shown) show(shown);

@@ -1,9 +1,9 @@
 // The analysis board. The position lives in the address, and the server judges it.
+
 import { t } from "../language.js";
-import { OTHER } from "../net/marks.js";
+import { afterMoves, dueOn, EMPTY, heldAt, OTHER, withMark } from "../net/notation.js";
 import { codeOf } from "../net/socket.js";
 import { Board } from "../ui/board.js";
-import { afterMoves, dueOn, EMPTY, heldAt, withMark } from "../ui/cells.js";
 import { complain, onClick, onSubmit, showOutages, withdrawComplaint } from "../ui/controls.js";
 import { announce, byId, field, keepingFocus, showPage } from "../ui/dom.js";
 import { Hints } from "./hints.js";
@@ -29,7 +29,7 @@ const pathTo = ({ board, first, moves }) => [
  */
 export function solvePage(client, tournaments, playFrom) {
   showPage("solve", t("Solver"));
-  showOutages(client);
+  showOutages();
   const reasons = byId("reasons");
   /**
    * What Undo goes back through, and last the position on show. The browser's history keeps it over a reload.
@@ -90,7 +90,7 @@ export function solvePage(client, tournaments, playFrom) {
     if (path === before && reasons.isConnected) show([...earlier, ...pathTo(analysis)]);
   }
 
-  const board = new Board(byId("board"), (cell, button) => {
+  const board = new Board((cell, button) => {
     const { board: text, first } = position();
     const [held, due] = [heldAt(text, cell), dueOn(text, first)];
     if (held !== ".") change({ board: withMark(text, cell, ".") }, t("Took {mark} off {cell}.", { mark: held, cell }));

@@ -1,5 +1,6 @@
 // "Try again from here": a game against the perfect bot, from a position in a review.
-import { OTHER } from "../net/marks.js";
+
+import { OTHER } from "../net/notation.js";
 import { prefer } from "../saved/preferences.js";
 
 /** @param {PlayFrom} playFrom @param {{moves: string[], first: Mark}} start */
@@ -12,7 +13,7 @@ export function tryAgain(playFrom, start) {
 /**
  * A room's rematch swaps the marks. But one who took a position on against a bot wants that position again, which
  * takes a new room. Null for any other game.
- * @param {State | null} state @param {Mark | null} me
+ * @param {State | null} state @param {Me} me
  * @returns {Parameters<PlayFrom> | null}
  */
 export function anotherTry(state, me) {

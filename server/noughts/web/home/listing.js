@@ -1,4 +1,5 @@
 // A list on the front page. However long it is, it shows a few rows until it is asked for more.
+
 import { t, tn } from "../language.js";
 import { element, plain, setRows, setText } from "../ui/dom.js";
 import { setIcon } from "../ui/icons.js";
@@ -8,7 +9,7 @@ const FEW = 3;
 /**
  * @typedef {object} Row
  * @property {string} href
- * @property {() => (Node | string)[]} title A row is drawn many times, and a node can be in only one drawing.
+ * @property {() => Child[]} title A row is drawn many times, and a node can be in only one drawing.
  * @property {string} detail
  * @property {string} verb
  * @property {boolean} [isDue] It waits for the person.

@@ -1,5 +1,7 @@
 // The front page: a board to play on at once, other ways to start a game, the box for a code, and the public rooms.
+
 import { t, tc } from "../language.js";
+import { EMPTY, withMark } from "../net/notation.js";
 import { codeOf } from "../net/socket.js";
 import { clockIn } from "../room/controls.js";
 import { FIRST_NAME } from "../room/one-device.js";
@@ -8,7 +10,6 @@ import { prefer, preferences } from "../saved/preferences.js";
 import { progress } from "../saved/progress.js";
 import { confirmName } from "../ui/ask.js";
 import { Board } from "../ui/board.js";
-import { EMPTY, withMark } from "../ui/cells.js";
 import {
   attempt,
   complain,
@@ -19,10 +20,9 @@ import {
   showOutages,
   withdrawComplaint,
 } from "../ui/controls.js";
-import { byId, field, setLine, setText, showPage, verbatim } from "../ui/dom.js";
-import { nameInText, playersOf } from "../ui/names.js";
+import { byId, field, setText, showPage, showText, verbatim } from "../ui/dom.js";
 import { at, HAS_STRANGERS, pathOf, shared, splitKey } from "../ui/site.js";
-import { facts, timeControl } from "../ui/words.js";
+import { facts, nameInText, playersOf, timeControl } from "../ui/words.js";
 import { Listing } from "./listing.js";
 
 /** @import { RoomClient } from "../net/room-client.js" */
@@ -81,7 +81,7 @@ function verb({ result, status }) {
 const row = (state) => ({
   href: pathOf(state),
   title: () => playersOf(state),
-  detail: state.result ? tc("game", "Finished") : timeControl(state),
+  detail: state.result ? tc("game", "Finished") : timeControl(state.time_control),
   verb: verb(state),
 });
 
@@ -93,11 +93,11 @@ function listPublicRooms(client) {
   function show(rooms) {
     listing.show((rooms ?? []).map(row));
     // Translators: under the heading "Public rooms".
-    setLine("no-rooms", !rooms && t("Couldn't load the list just now."));
+    showText("no-rooms", !rooms && t("Couldn't load the list just now."));
     section.hidden = !HAS_STRANGERS || rooms?.length === 0;
     if (rooms) withdrawComplaint("unavailable");
   }
-  showOutages(client, () => client.connection.isConnected || show(null));
+  showOutages(() => client.connection.isConnected || show(null));
   keepFresh(async () => {
     if (!HAS_STRANGERS) return false;
     const reply = await client.query({ type: "list_rooms" }, () => section.isConnected).catch(() => null);
@@ -151,10 +151,10 @@ function summarizeOptions() {
     mark === "O" && t("As O"),
     // Translators: games that begin with one or three marks already on the board, where one slip can lose.
     field("sharp").checked && t("Tricky starts"),
-    clock && timeControl({ time_control: clock }),
+    clock && timeControl(clock),
   );
-  setText(byId("chosen"), summary);
-  setText(byId("status"), field("sharp").checked ? t("Tap for a tricky start") : t("Tap a square to play"));
+  setText("chosen", summary);
+  setText("status", field("sharp").checked ? t("Tap for a tricky start") : t("Tap a square to play"));
 }
 
 /** @param {RoomClient} client */
@@ -194,9 +194,7 @@ export function homePage(client, tournament, goTo) {
   byId("not-you").hidden = ![client.seats.ownName.text, task, ...mistakes, ...keys, ...client.seats.links()].some(
     Boolean,
   );
-  const board = new Board(byId("board"), (cell, button) =>
-    attempt(button, () => leaveWith("name", () => openWith(cell))),
-  );
+  const board = new Board((cell, button) => attempt(button, () => leaveWith("name", () => openWith(cell))));
   const clear = () => board.show({ text: EMPTY, coordinates: false });
   clear();
 

@@ -1,7 +1,8 @@
 // The games and tournaments in which this browser has a place, as the server sees them: the front page's list, and
 // on every page a banner for the one that most needs the person.
+
 import { sentences, t, tc, tn } from "../language.js";
-import { markOf, OTHER } from "../net/marks.js";
+import { markOf, OTHER } from "../net/notation.js";
 import { awaited } from "../room/choices.js";
 import * as words from "../room/words.js";
 import { holdsBothSeats } from "../saved/seats.js";
@@ -18,16 +19,15 @@ import {
   verbatim,
 } from "../ui/dom.js";
 import { setIcon } from "../ui/icons.js";
-import { named, playersOf } from "../ui/names.js";
 import { here, pathOf } from "../ui/site.js";
-import { facts } from "../ui/words.js";
+import { facts, named, playersOf } from "../ui/words.js";
 import { Listing } from "./listing.js";
 
 /** @import { RoomClient } from "../net/room-client.js" */
 /** @import { SavedTournaments } from "../saved/tournaments.js" */
 /** @import { Row } from "./listing.js" */
 
-/** @typedef {{seat: import("../saved/seats.js").SavedSeat, state: State, me: Mark, deadline: Deadline | null}} Game */
+/** @typedef {{seat: SavedSeat, state: State, me: Mark, deadline: Deadline | null}} Game */
 
 // How long the banner shows a tournament, from when this browser last used it.
 const TOURNAMENT_WAITS_MS = 3_600_000;

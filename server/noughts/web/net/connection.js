@@ -2,6 +2,7 @@
 //
 // Each phase has at most one job, which runs for as long as the phase lasts. A new socket replaces the old one
 // only once it has been let into the room.
+
 import { t } from "../language.js";
 import { TRANSITIONS } from "./phases.js";
 import { Pinger } from "./pinger.js";
@@ -31,7 +32,7 @@ export const GIVE_UP_AFTER_MS = 12_000;
 
 /**
  * Lends a connection that no page shows, and closes it afterwards. The tab's own stays where it is.
- * @template T @param {import("./socket.js").Network} network @param {Kept} known @param {(connection: Connection) =>
+ * @template T @param {Network} network @param {Kept} known @param {(connection: Connection) =>
  * Promise<T>} use
  */
 export function withConnection(network, known, use) {
@@ -60,7 +61,7 @@ export class Connection {
   #listener;
 
   /**
-   * @param {import("./socket.js").Network} network
+   * @param {Network} network
    * @param {Kept} known
    * @param {{changed(): void, putOut(why: Refused): void}} listener
    */
@@ -129,6 +130,15 @@ export class Connection {
       await this.#pause(failures);
     }
     throw unreachable();
+  }
+
+  /**
+   * Asks what each token holds in its room or tournament. Asking brings nobody online.
+   * @param {{room: string, token: string}[]} keys
+   */
+  listSeats(keys, giveUpAfter = Infinity) {
+    const [seats, giveUpAt] = [keys.map(({ room, token }) => ({ room, token })), performance.now() + giveUpAfter];
+    return this.query({ type: "list_seats", seats }, () => performance.now() < giveUpAt);
   }
 
   /**

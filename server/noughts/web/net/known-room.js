@@ -1,5 +1,6 @@
 // What a tab knows of its room: the latest state, when it came, and the seat.
-import { markOf } from "./marks.js";
+
+import { markOf } from "./notation.js";
 
 export class KnownRoom {
   types = { entered: "joined", changed: ["state"], left: "left", leave: "leave" };

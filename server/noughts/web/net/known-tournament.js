@@ -1,4 +1,5 @@
 // What a tab knows of its tournament: the standing, the round's boards, and its own place.
+
 import { KnownRoom } from "./known-room.js";
 
 export class KnownTournament {

@@ -1,8 +1,8 @@
 // Opening a personal link, whose key works once. The key and its nonce stay saved until the real token is, so a lost
 // reply, a reload or a second tab only repeats the request. Nothing is spent before the person has agreed.
+
 import { codeOf } from "./socket.js";
 
-/** @import { SavedLink } from "../saved/seats.js" */
 /** @typedef {HeldSeat | HeldPlace} Held */
 
 /** @param {Held} held */

@@ -1,5 +1,6 @@
 // Sees each request that changes something through: it happens once, or its error names what did not happen. Each is
 // saved while it waits, for the next page to finish. The tables are in `room-changes.js` and `tournament-changes.js`.
+
 import { sentences, t } from "../language.js";
 import { withConnection } from "./connection.js";
 import { KnownRoom } from "./known-room.js";
@@ -8,10 +9,9 @@ import { ROOM_CHANGES } from "./room-changes.js";
 import { codeOf, messageOf, Refused } from "./socket.js";
 import { TOURNAMENT_CHANGES } from "./tournament-changes.js";
 
-/** @import { Pending, PendingRequests } from "../saved/pending.js" */
+/** @import { Pending } from "../saved/pending.js" */
 /** @import { Connection } from "./connection.js" */
 /** @import { RoomView } from "./room-changes.js" */
-/** @import { Network } from "./socket.js" */
 
 /**
  * One request, from when it is asked for until it has ended.

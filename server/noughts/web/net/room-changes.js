@@ -1,6 +1,7 @@
 // Every request that changes a room: how to tell that it took effect, and when it is no longer what was meant.
+
 import { t } from "../language.js";
-import { MARKS, OTHER } from "./marks.js";
+import { MARKS, OTHER } from "./notation.js";
 
 /**
  * `earlier` is fetched only if the game that a request was meant for has given way to the next.
@@ -23,7 +24,7 @@ const isSameGame = (one, other) => one.state.room === other.state.room && one.st
 const itsGame = ({ before, now }) =>
   isSameGame(before, now) ? now.state : (now.earlier?.find(({ game }) => game === before.state.game) ?? before.state);
 
-/** @param {Attempt} it @param {string} reason @param {Mark | null} winner */
+/** @param {Attempt} it @param {string} reason @param {Me} winner */
 function ended(it, reason, winner) {
   const { result } = itsGame(it);
   return result?.reason === reason && result.winner === winner;

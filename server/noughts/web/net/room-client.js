@@ -8,8 +8,6 @@ import { KnownRoom } from "./known-room.js";
 import { roomRequests } from "./requests.js";
 import { codeOf, messageOf, Refused } from "./socket.js";
 
-/** @import { SavedLink, SavedSeat } from "../saved/seats.js" */
-
 /** @type {Record<string, string>} */
 const SEAT_LOST = {
   bad_token: t("Your seat was freed while you were away."),
@@ -42,9 +40,9 @@ export class RoomClient extends EventTarget {
   #leaving = false;
 
   /**
-   * @param {import("./socket.js").Network} network
-   * @param {import("../saved/seats.js").Seats} seats
-   * @param {import("../saved/pending.js").PendingRequests} pending
+   * @param {Network} network
+   * @param {Seats} seats
+   * @param {PendingRequests} pending
    */
   constructor(network, seats, pending) {
     super();

@@ -1,4 +1,5 @@
 // One WebSocket to the server: sends requests, pairs them with their replies, and passes on every frame.
+
 import { LOCALE, sentences, t } from "../language.js";
 
 /**

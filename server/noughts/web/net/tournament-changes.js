@@ -1,4 +1,5 @@
 // Every request that changes a tournament, and how to tell that it took effect. Each names all that it is about.
+
 import { t } from "../language.js";
 
 /** @typedef {import("./requests.js").Change<Standing>} Change */

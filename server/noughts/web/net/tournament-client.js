@@ -10,8 +10,6 @@ import { KnownTournament } from "./known-tournament.js";
 import { tournamentRequests } from "./requests.js";
 import { codeOf, messageOf, Refused } from "./socket.js";
 
-/** @import { Network } from "./socket.js" */
-
 /** @type {Record<string, string>} */
 const PLACE_LOST = {
   removed: t("You are no longer in this tournament."),
@@ -42,9 +40,9 @@ export class TournamentClient extends EventTarget {
 
   /**
    * @param {Network} network
-   * @param {import("../saved/seats.js").Seats} seats
+   * @param {Seats} seats
    * @param {import("../saved/tournaments.js").SavedTournaments} saved
-   * @param {import("../saved/pending.js").PendingRequests} pending
+   * @param {PendingRequests} pending
    */
   constructor(network, seats, saved, pending) {
     super();
@@ -168,7 +166,7 @@ export class TournamentClient extends EventTarget {
 
   /**
    * Spends a link's key, and takes its place instead of any that this browser has. A refusal costs this tab nothing.
-   * @param {import("../saved/seats.js").SavedLink} link
+   * @param {SavedLink} link
    */
   spend({ code, key, nonce }) {
     const known = new KnownTournament();

@@ -1,7 +1,6 @@
 // A bot's reply comes in the same state as the move that it answers. This holds it back for a moment, so both are seen.
 
-import { MARKS } from "../net/marks.js";
-import { withMark } from "../ui/cells.js";
+import { MARKS, withMark } from "../net/notation.js";
 
 const PAUSE_MS = 450;
 // The person's clock is running meanwhile.

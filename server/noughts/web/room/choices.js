@@ -1,16 +1,17 @@
 // What the page lets a player do just now. The server has the last word.
-import { OTHER } from "../net/marks.js";
+
+import { OTHER } from "../net/notation.js";
 
 /** Until the room's first move, a seat can be given up at no cost, and pass to someone else. @param {State} state */
 export const isUntouched = ({ game, moves, given, arranged }) => !arranged && game === 1 && moves.length === given;
 
-/** The others whom an arranged game has yet to see. @param {State} state @param {Mark | null} me */
+/** The others whom an arranged game has yet to see. @param {State} state @param {Me} me */
 export const awaited = (state, me) => (state.turn ? state.awaited.filter((mark) => mark !== me) : []);
 
 /**
  * The types of the requests that have a control which is in sight and enabled. `new_terms` is a rematch on
  * terms of one's own.
- * @param {State} state @param {Mark | null} me @param {number} serviceTime
+ * @param {State} state @param {Me} me @param {number} serviceTime
  */
 export function allowed(state, me, serviceTime) {
   const player = me && state.players[me];

@@ -2,12 +2,11 @@
 
 import { anotherTry } from "../coach/try-again.js";
 import { sentences, t } from "../language.js";
-import { MARKS, OTHER } from "../net/marks.js";
+import { MARKS, OTHER } from "../net/notation.js";
 import { codeOf, Refused } from "../net/socket.js";
-import { attempt, confirming, onClick, onSubmit, withdrawComplaint } from "../ui/controls.js";
-import { announce, byId, dialog, element, field, listen, reveal, setLine, wireDialogs } from "../ui/dom.js";
-import { nameInText, shownName } from "../ui/names.js";
-import { timeControl } from "../ui/words.js";
+import { attempt, confirmThen, onClick, onSubmit, withdrawComplaint } from "../ui/controls.js";
+import { announce, byId, dialog, element, field, listen, reveal, showText } from "../ui/dom.js";
+import { nameInText, shownName, timeControl } from "../ui/words.js";
 import { isUntouched } from "./choices.js";
 import { FIRST_NAME } from "./one-device.js";
 import { NAMELESS } from "./words.js";
@@ -34,7 +33,7 @@ function openOn(state) {
   const value = clock ? `${clock.initial}+${clock.increment}` : "";
   select.value = value;
   // A terminal can open a room with any clock.
-  if (select.value !== value) select.append(new Option(timeControl({ time_control: clock }), value, false, true));
+  if (select.value !== value) select.append(new Option(timeControl(clock), value, false, true));
   field("next-sharp").checked = Boolean(sharp);
   dialog("mixing").showModal();
 }
@@ -51,7 +50,7 @@ function wireTerms(known, offer) {
 const REPORTED = t("Your report has been saved for whoever runs this site.");
 const [NOT_SAVED, MAYBE_NOT_SAVED] = [t("Your report was not saved."), t("Your report may not have been saved.")];
 
-/** The other people in a public room or a quick match. @param {State} state @param {Mark | null} me */
+/** The other people in a public room or a quick match. @param {State} state @param {Me} me */
 export const reportable = (state, me) =>
   MARKS.flatMap((mark) => {
     const player = state.players[mark];
@@ -70,7 +69,7 @@ function isStillThere(shown, now, { seat, name }) {
  */
 async function report(client, shown, player) {
   const isWanted = () => isStillThere(shown, client.known.state, player);
-  setLine("reported", null);
+  showText("reported", null);
   if (!isWanted()) throw new Refused("stale", sentences(NOT_SAVED, t("That player has left or changed their name.")));
   try {
     await client.query({ type: "report_player", room: shown.room, seat: player.seat }, isWanted);
@@ -80,7 +79,7 @@ async function report(client, shown, player) {
     throw new Refused(error.code, sentences(isInDoubt ? MAYBE_NOT_SAVED : NOT_SAVED, error.message));
   }
   announce(REPORTED);
-  if (byId("reported") && setLine("reported", REPORTED)) reveal("reported");
+  if (byId("reported") && showText("reported", REPORTED)) reveal("reported");
 }
 
 /** @param {RoomClient} client */
@@ -141,21 +140,17 @@ export function wireRequests(client, device, playFrom) {
     "add-easy": () => client.act("add_bot", { level: "easy" }),
     "add-perfect": () => client.act("add_bot", { level: "perfect" }),
     draw: () => device.act("offer_draw"),
-    claim: () => dialog("confirm-claim").showModal(),
-    "really-claim": confirming("claim", () => client.act("claim")),
+    claim: () => confirmThen("claim", () => client.act("claim")),
     rematch() {
       const again = anotherTry(known.state, known.mark);
       return again ? playFrom(...again) : rematch();
     },
-    resign: () => dialog("confirm-resign").showModal(),
-    "really-resign": confirming("resign", () => device.act("resign")),
-    leave: () => (known.seek ? leave() : dialog("confirm-leave").showModal()),
-    "really-leave": confirming("leave", leave),
+    resign: () => confirmThen("resign", () => device.act("resign")),
+    leave: () => (known.seek ? leave() : confirmThen("leave", leave)),
   });
   wireTerms(known, rematch);
   wireNames(client, device);
   wireReporting(client);
-  wireDialogs();
   for (const id of ["renaming", "mixing"])
     dialog(id).addEventListener("close", () => dialog(id).contains(byId("problem")) && withdrawComplaint());
 }

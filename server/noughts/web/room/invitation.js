@@ -1,9 +1,8 @@
 // The invitation: a link to copy, share or scan.
 
 import { t } from "../language.js";
-import { copyWith } from "../ui/clipboard.js";
-import { onClick } from "../ui/controls.js";
-import { byId, field, setLine, setText, verbatim } from "../ui/dom.js";
+import { onClick, wireCopying } from "../ui/controls.js";
+import { byId, field, setText, showText, verbatim } from "../ui/dom.js";
 import { IS_LOCAL, qrCode, shared } from "../ui/site.js";
 
 async function share() {
@@ -18,10 +17,11 @@ async function share() {
 }
 
 export function prepareInvitation() {
-  onClick({ "copy-link": () => copyWith("copy-link", "link"), share });
+  onClick({ share });
+  wireCopying("copy-link", "link");
   if (!IS_LOCAL) return;
   const option = verbatim("--host 0.0.0.0");
-  setLine(
+  showText(
     "local-only",
     t(
       "This link works only on this computer. For other devices, start the server with {option} and open the address that it prints.",
@@ -40,5 +40,5 @@ export function showInvitation(code, freeSeat) {
   byId("by-mail").setAttribute("href", `mailto:?subject=noughts&body=${message}`);
   byId("other-seat").setAttribute("href", `r/${code}#seat-${freeSeat}`);
   byId("qr").setAttribute("src", qrCode(`/r/${code}`));
-  setText(byId("code"), code);
+  setText("code", code);
 }

@@ -1,13 +1,15 @@
 // Two people on one device: an ordinary room, whose second seat this tab holds through a client of its own.
 // In any other room, every request goes straight to the first client.
-import { OTHER } from "../net/marks.js";
+
+import { OTHER } from "../net/notation.js";
 import { RoomClient } from "../net/room-client.js";
 import { codeOf } from "../net/socket.js";
 import { PendingRequests } from "../saved/pending.js";
 import { prefer, preferences } from "../saved/preferences.js";
 import { holdsBothSeats, Seats, secondToken } from "../saved/seats.js";
+import { network } from "../ui/clients.js";
 import { listen } from "../ui/dom.js";
-import { network, SCOPE } from "../ui/site.js";
+import { SCOPE } from "../ui/site.js";
 
 // `shownName` puts these into the reader's language.
 export const FIRST_NAME = "Player 1";

@@ -4,14 +4,13 @@ import { Hints } from "../coach/hints.js";
 import { showReview } from "../coach/review.js";
 import { tryAgain } from "../coach/try-again.js";
 import { t } from "../language.js";
-import { OTHER } from "../net/marks.js";
+import { heldAt, OTHER } from "../net/notation.js";
 import { codeOf, Refused } from "../net/socket.js";
 import { prefer, preferences } from "../saved/preferences.js";
 import { Board } from "../ui/board.js";
-import { heldAt } from "../ui/cells.js";
 import { attempt, complain, leaveBy, onClick } from "../ui/controls.js";
-import { announce, byId, every, keepingFocus, listen, reveal, setLine, showPage } from "../ui/dom.js";
-import { PersonalLink } from "../ui/personal-link.js";
+import { announce, byId, every, keepingFocus, listen, reveal, showPage, showText } from "../ui/dom.js";
+import { wirePersonalLink } from "../ui/personal-link.js";
 import { closable, moveTo } from "../ui/site.js";
 import { ending, facts } from "../ui/words.js";
 import { BotPause } from "./bot-pause.js";
@@ -69,7 +68,7 @@ const startGame = (client, request) =>
 export async function playFrom(client, start, bot) {
   await startGame(client, { type: "create", start, bot, patient: true });
   if (start.first === "O") {
-    setLine("note", EXCHANGED);
+    showText("note", EXCHANGED);
     announce(EXCHANGED);
   }
 }
@@ -78,12 +77,12 @@ export async function playFrom(client, start, bot) {
 export function roomPage(client, firstMove) {
   showPage("room");
   const [{ known }, page] = [client, byId("board")];
-  const board = new Board(page, (cell, button) => attempt(button, () => play(cell)));
+  const board = new Board((cell, button) => attempt(button, () => play(cell)));
   const hintCard = new Hints(byId("hint-card"), board);
   const updates = new RoomUpdates();
   const botPause = new BotPause(() => client.publish());
   const pastGames = new PastGames(client, openReview, redraw);
-  const [device, reactions, personal] = [new OneDevice(client), new Reactions(client), new PersonalLink(client)];
+  const [device, reactions, personal] = [new OneDevice(client), new Reactions(client), wirePersonalLink()];
   const shown = () => botPause.shown(device.shown(known.state));
   /** The move that is on its way, and the number of moves before it. @type {{cell: string, ply: number} | null} */
   let sending = null;
@@ -148,7 +147,7 @@ export function roomPage(client, firstMove) {
     }
   }
 
-  /** @param {Review} review @param {Mark | null} mine */
+  /** @param {Review} review @param {Me} mine */
   function openReview(review, mine) {
     const [me, during] = [device.isOn ? null : mine, known.state?.game];
     const result = facts(ending(review, me), me && t("You were {mark}", { mark: me }));

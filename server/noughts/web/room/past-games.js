@@ -1,9 +1,8 @@
 // A room's finished games: the strip that opens each one, and the person's own mistakes, which become puzzles.
 
 import { t } from "../language.js";
-import { OTHER } from "../net/marks.js";
+import { afterMoves, OTHER, withMark } from "../net/notation.js";
 import { noteMistakes } from "../saved/progress.js";
-import { afterMoves, withMark } from "../ui/cells.js";
 import { attempt } from "../ui/controls.js";
 import { byId, element, plain } from "../ui/dom.js";
 import { at } from "../ui/site.js";

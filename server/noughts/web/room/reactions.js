@@ -1,6 +1,7 @@
 // The six reactions: the tray from which one is sent, and the emoji that floats by its sender's name.
+
 import { t } from "../language.js";
-import { markOf } from "../net/marks.js";
+import { markOf } from "../net/notation.js";
 import { prefer, preferences } from "../saved/preferences.js";
 import { attempt, onClick } from "../ui/controls.js";
 import { announce, byId, element } from "../ui/dom.js";
@@ -61,7 +62,7 @@ export class Reactions {
       ?.addEventListener("click", (event) => event.composedPath().includes(control) || setOpen(false));
   }
 
-  /** @param {State} state @param {Mark | null} me */
+  /** @param {State} state @param {Me} me */
   follow(state, me) {
     const [{ reaction }, before] = [state, this.#latest];
     this.#latest = reaction?.number ?? 0;

@@ -1,8 +1,9 @@
 // Turns each update of a room into a note, an announcement for a screen reader, and a sound.
+
 import { sentences, t } from "../language.js";
-import { OTHER } from "../net/marks.js";
+import { OTHER } from "../net/notation.js";
 import { withdrawComplaint } from "../ui/controls.js";
-import { announce, forgetAnnouncements, setLine } from "../ui/dom.js";
+import { announce, forgetAnnouncements, showText } from "../ui/dom.js";
 import { here } from "../ui/site.js";
 import { sound } from "../ui/sounds.js";
 import { outcome } from "../ui/words.js";
@@ -10,7 +11,7 @@ import * as words from "./words.js";
 
 /** @import { RoomClient } from "../net/room-client.js" */
 
-/** @param {State} before @param {State} state @param {Mark | null} me */
+/** @param {State} before @param {State} state @param {Me} me */
 function tuneFor(before, state, me) {
   if (state.result) return before.result ? null : outcome(state.result, me);
   if (!me || state.players[OTHER[me]]?.bot) return null;
@@ -27,7 +28,7 @@ export class RoomUpdates {
   /** The room's game and status when this tab came in, or null once either has changed. @type {string | null} */
   #atEntry = "";
 
-  /** @param {RoomClient} client @param {State | null} state The one on show. @param {Mark | null} me */
+  /** @param {RoomClient} client @param {State | null} state The one on show. @param {Me} me */
   receive(client, state, me) {
     const [{ isConnected }, { ended }, before, last] = [client.connection, client, this.#state, this.#last];
     [this.#state, this.#last] = [state, { isConnected, ended }];
@@ -44,10 +45,10 @@ export class RoomUpdates {
     if (!isInside || this.#atEntry === "") this.#atEntry = now;
     else if (this.#atEntry !== now) this.#atEntry = null;
     const notice = (ended || this.#atEntry !== null) && seatNotice;
-    if (setLine("seat-notice", notice) && notice) announce(notice);
+    if (showText("seat-notice", notice) && notice) announce(notice);
   }
 
-  /** @param {State | null} before @param {State} state @param {Mark | null} me @param {RoomClient["known"]} known */
+  /** @param {State | null} before @param {State} state @param {Me} me @param {RoomClient["known"]} known */
   #showChange(before, state, me, { ticket, serviceTime }) {
     const tune = before && ticket && tuneFor(before, state, me);
     if (tune) sound(tune);
@@ -57,13 +58,13 @@ export class RoomUpdates {
       if (here()[0] === "r") history.replaceState(null, "", `r/${state.room}`);
       const heading = words.spokenHeading(words.status(state, me));
       announce(sentences(words.cause(state, me), heading, words.ownMark(me)));
-      setLine("note", null);
+      showText("note", null);
     } else if (before.version !== state.version || before.board !== state.board) {
       const spoken = words.spoken(before, state, me, serviceTime);
       // If a reaction took a note away, the controls under it would move.
       if (!spoken && before.reaction?.number !== state.reaction?.number) return;
       announce(spoken);
-      setLine("note", sentences(...words.notes(before, state, me)));
+      showText("note", sentences(...words.notes(before, state, me)));
       // That a request failed stays true, and may not have been seen yet. It goes with the person's next press.
       withdrawComplaint("");
       // A new game, or the first, needs its board in view.

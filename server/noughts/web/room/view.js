@@ -2,27 +2,24 @@
 
 import { anotherTry } from "../coach/try-again.js";
 import { sentences, t, tn } from "../language.js";
-import { OTHER } from "../net/marks.js";
+import { OTHER, withMark } from "../net/notation.js";
 import { turnedAway } from "../net/socket.js";
 import { preferences } from "../saved/preferences.js";
-import { withMark } from "../ui/cells.js";
 import {
   announce,
   byId,
   dialog,
   field,
   part,
-  setLine,
   setRows,
   setText,
   setTitle,
   setVisible,
-  setWords,
+  showText,
   verbatim,
 } from "../ui/dom.js";
-import { badgeOf, named, nameInText } from "../ui/names.js";
 import { here, pathOf } from "../ui/site.js";
-import { clock, facts, outcome, timeControl } from "../ui/words.js";
+import { badgeOf, clock, facts, named, nameInText, outcome, timeControl } from "../ui/words.js";
 import { allowed, awaited, isUntouched } from "./choices.js";
 import { couldBeLivelier, reportable } from "./controls.js";
 import { showInvitation } from "./invitation.js";
@@ -33,7 +30,7 @@ import * as words from "./words.js";
 
 const LOW_TIME_MS = 10_000;
 
-/** The reader is on the left, in every language. @param {Mark | null} me @returns {[HTMLElement, Mark][]} */
+/** The reader is on the left, in every language. @param {Me} me @returns {[HTMLElement, Mark][]} */
 const sides = (me) => [
   [byId("player-near"), me ?? "X"],
   [byId("player-far"), OTHER[me ?? "X"]],
@@ -48,7 +45,7 @@ function presence(state, player) {
   return player.left ? t("has left") : player.online ? t("online") : t("offline");
 }
 
-/** @param {State} state @param {Mark | null} near @param {Mark | null} me @param {boolean} isLive Whether to say who is online. */
+/** @param {State} state @param {Me} near @param {Me} me @param {boolean} isLive Whether to say who is online. */
 function drawPlayers(state, near, me, isLive) {
   for (const [side, mark] of sides(near)) {
     const player = state.players[mark];
@@ -66,9 +63,9 @@ function drawPlayers(state, near, me, isLive) {
     part(side, "presence").classList.toggle("unseen", Boolean(word && mark !== me && player?.online && !player.left));
   }
   const wins = sides(near).map(([, mark]) => state.players[mark]?.score ?? 0);
-  setText(byId("score"), wins.join("\u2009–\u2009"));
+  setText("score", wins.join("\u2009–\u2009"));
   // Translators: the number of games that were draws, under the score. Keep it very short.
-  setText(byId("draws"), state.draws ? tn("{count} drawn", "{count} drawn", state.draws) : "");
+  setText("draws", state.draws ? tn("{count} drawn", "{count} drawn", state.draws) : "");
   byId("series").hidden = state.game === 1 && !state.result;
 }
 
@@ -164,7 +161,7 @@ function aboutRoom(state, isWatching, showsCode) {
     state.match
       ? t("Round {round}, game {number} of 2", { round: state.match.round, number: state.game })
       : !showsCode && t("Room {code}", { code: verbatim(state.room) }),
-    state.time_control && timeControl(state),
+    state.time_control && timeControl(state.time_control),
     state.sharp ? t("Tricky starts") : state.given > 0 && t("From a position"),
     hasStarted && state.public && t("Public"),
     hasStarted && isWatching && t("You are watching"),
@@ -181,47 +178,44 @@ function drawControls(client, state, view) {
   if (parts.invite) showInvitation(state.room, 1 - (client.known.ticket?.seat ?? 0));
   if (parts["to-tournament"]) byId("to-tournament").setAttribute("href", pathOf(state));
   // Translators: stop the search for an opponent.
-  setWords(byId("leave"), client.known.seek ? t("Stop looking") : t("Leave room"));
-  setWords(byId("accept"), state.draw_offer ? t("Accept draw") : t("Accept rematch"));
+  setText("leave", client.known.seek ? t("Stop looking") : t("Leave room"));
+  setText("accept", state.draw_offer ? t("Accept draw") : t("Accept rematch"));
   const isFreeing = isUntouched(state);
-  setWords(byId("claim"), isFreeing ? t("Free the seat") : t("Claim the win"));
+  setText("claim", isFreeing ? t("Free the seat") : t("Claim the win"));
+  setText("claim-question", isFreeing ? t("Free the seat for someone else?") : t("End this game and claim the win?"));
+  setText("really-claim", isFreeing ? t("Yes, free it") : t("Yes, claim it"));
   setText(
-    byId("claim-question"),
-    isFreeing ? t("Free the seat for someone else?") : t("End this game and claim the win?"),
-  );
-  setWords(byId("really-claim"), isFreeing ? t("Yes, free it") : t("Yes, claim it"));
-  setWords(
-    byId("rename"),
+    "rename",
     isOn
       ? t("Change names")
       : parts.invite && actor && state.players[actor]?.name === words.NAMELESS
         ? t("Add your name")
         : t("Change name"),
   );
-  setText(byId("first-player"), isOn ? t("First player's name") : t("New name"));
-  setWords(byId("save-name"), isOn ? t("Save names") : t("Save name"));
+  setText("first-player", isOn ? t("First player's name") : t("New name"));
+  setText("save-name", isOn ? t("Save names") : t("Save name"));
   byId("renaming").setAttribute("aria-label", isOn ? t("Change names") : t("Change name"));
-  setWords(byId("rematch"), anotherTry(state, actor) ? t("Try again") : t("Rematch"));
-  setWords(byId("offer-terms"), isAnswered ? t("Start game") : t("Offer rematch"));
+  setText("rematch", anotherTry(state, actor) ? t("Try again") : t("Rematch"));
+  setText("offer-terms", isAnswered ? t("Start game") : t("Offer rematch"));
   const resigner = isOn && state.turn && words.nameOf(state, state.turn, null);
-  setText(byId("resign-question"), resigner ? t("Does {name} resign?", { name: resigner }) : t("Resign this game?"));
+  setText("resign-question", resigner ? t("Does {name} resign?", { name: resigner }) : t("Resign this game?"));
   const leaving =
     state.arranged && state.turn ? t("Leave and resign this game?") : t("Give up your seat in this room?");
-  setText(byId("leave-question"), isOn ? t("Close this room?") : leaving);
+  setText("leave-question", isOn ? t("Close this room?") : leaving);
   byId("rematch").classList.toggle("primary", !reviewing);
   byId("actions").classList.toggle("with-offer", parts.accept);
   byId("hints").setAttribute("aria-pressed", String(preferences().hints));
   if (!parts.resign) dialog("confirm-resign").close();
   if (!parts.leave) dialog("confirm-leave").close();
-  if (!parts["report-player"]) setLine("reported", null);
+  if (!parts["report-player"]) showText("reported", null);
   if (!parts.mix) dialog("mixing").close();
   if (!parts.rename) dialog("renaming").close();
 }
 
 /**
  * Only hints speak of cells by name, so only they need coordinates.
- * @param {State} state @param {Mark | null} me @param {string | null} sending @param {boolean} hasHints
- * @returns {import("../ui/board.js").Picture}
+ * @param {State} state @param {Me} me @param {string | null} sending @param {boolean} hasHints
+ * @returns {Picture}
  */
 function picture(state, me, sending, hasHints) {
   const [last, myTurn] = [state.moves.slice(state.given).at(-1), me !== null && state.turn === me];
@@ -242,9 +236,9 @@ function picture(state, me, sending, hasHints) {
 export function drawRoom(client, hintCard, view) {
   const { state, device, analysis, sending, review } = view;
   const [{ ended, known }, me, layout] = [client, device.reader, part(document.body, "layout")];
-  setLine("offline", outage(client));
+  showText("offline", outage(client));
   if (!state) {
-    setText(byId("status"), ended ?? t("Connecting…"));
+    setText("status", ended ?? t("Connecting…"));
     byId("new-game").hidden = !ended;
     return;
   }
@@ -252,12 +246,12 @@ export function drawRoom(client, hintCard, view) {
   const status = ended ?? words.status(state, me);
   setTitle(facts(myTurn ? `● ${status}` : status, "noughts"));
   layout.dataset.phase = review ? "review" : state.result ? outcome(state.result, me) : state.status;
-  if (review) setText(byId("status"), review);
-  setLine("cause", !review && !ended && words.cause(state, me));
+  if (review) setText("status", review);
+  showText("cause", !review && !ended && words.cause(state, me));
   const seeker = !ended && known.seek && nameInText(String(known.seek.name));
-  setLine("seen-as", seeker && t("Strangers will see you as {name}.", { name: seeker }));
+  showText("seen-as", seeker && t("Strangers will see you as {name}.", { name: seeker }));
   drawControls(client, state, view);
-  setText(byId("facts"), aboutRoom(state, !known.mark && !ended, !byId("invite").hidden));
+  setText("facts", aboutRoom(state, !known.mark && !ended, !byId("invite").hidden));
   drawPlayers(state, known.mark, me, !ended && client.connection.isConnected && !device.isOn);
   if (review) byId("hint-card").hidden = true;
   else
@@ -275,9 +269,9 @@ export function drawRoom(client, hintCard, view) {
  */
 export function drawTime({ known, ended, connection: { isHealthy, isConnected } }, state, { actor, reader, waiting }) {
   const [{ serviceTime }, underWay] = [known, words.underWay(waiting)];
-  if (setLine("under-way", underWay)) announce(underWay);
+  if (showText("under-way", underWay)) announce(underWay);
   // A draw that is being answered is no longer a question. A rematch's terms must show for as long as Accept does.
-  if (state) setLine("offer", !(underWay && state.draw_offer) && words.offer(state, reader));
+  if (state) showText("offer", !(underWay && state.draw_offer) && words.offer(state, reader));
   if (!state || !isHealthy) return;
   const may = allowed(state, actor, serviceTime);
   field("draw").disabled = !may.includes("offer_draw");
@@ -285,18 +279,18 @@ export function drawTime({ known, ended, connection: { isHealthy, isConnected } 
   for (const id of ["mix", "liven-up"]) field(id).disabled = !may.includes("new_terms");
   byId("claim").hidden = !may.includes("claim");
   if (!may.includes("claim")) dialog("confirm-claim").close();
-  setLine(
+  showText(
     "away",
     !ended && isConnected && sentences(words.away(state, reader), words.claimToCome(state, reader, serviceTime)),
   );
-  setLine("why-no-offer", words.whyNoOffer(state, actor, serviceTime));
+  showText("why-no-offer", words.whyNoOffer(state, actor, serviceTime));
   // A server that is down charges nobody's time, and a whole class would watch theirs run out.
   const isUnknown = Boolean(state.match) && !isConnected;
   const [countdown, wasQuiet] = [
     !ended && !isUnknown && words.countdowns(state, reader, serviceTime),
     byId("countdown").hidden,
   ];
-  setLine("countdown", countdown);
+  showText("countdown", countdown);
   // No new state brings this one, so nothing else would read it out.
   if (countdown && wasQuiet && state.match && state.move_due) announce(countdown);
   drawClocks(known, state, isUnknown);

@@ -1,11 +1,9 @@
 // What the page says about a room.
-import { sentences, t } from "../language.js";
-import { MARKS, OTHER } from "../net/marks.js";
-import { nameInText } from "../ui/names.js";
-import { seconds, timeControl } from "../ui/words.js";
-import { awaited, isUntouched } from "./choices.js";
 
-/** @import { Me } from "../ui/words.js" */
+import { sentences, t } from "../language.js";
+import { MARKS, OTHER } from "../net/notation.js";
+import { nameInText, seconds, timeControl } from "../ui/words.js";
+import { awaited, isUntouched } from "./choices.js";
 
 // The server's name for one who gave none.
 export const NAMELESS = "Anonymous";
@@ -70,7 +68,7 @@ export function offer(state, me) {
 function terms({ clock, sharp }) {
   // Translators: "It" is the rematch that is on offer.
   if (!clock) return sharp ? t("It has tricky starts, and no clock.") : t("It has an empty board, and no clock.");
-  const blanks = { clock: timeControl({ time_control: clock }) };
+  const blanks = { clock: timeControl(clock) };
   // Translators: "It" is the rematch that is on offer, and {clock} is like "1 min + 2 s a move".
   if (sharp) return t("It has tricky starts, and a clock of {clock}.", blanks);
   return t("It has an empty board, and a clock of {clock}.", blanks);

@@ -1,4 +1,5 @@
 // The person's own name. This alone decides which typed names are remembered as that, and when strangers may get it.
+
 import { Records, safely } from "./records.js";
 
 /** Holds plain text. */

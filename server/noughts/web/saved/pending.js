@@ -2,6 +2,7 @@
 //
 // A page can die without a word, so each page that opens takes over all that are waiting. A request has one owner,
 // and only that page may send it or say what became of it.
+
 import { Records } from "./records.js";
 import { newToken } from "./seats.js";
 

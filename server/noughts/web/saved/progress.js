@@ -1,4 +1,5 @@
 // How far the person has come in practice. It stays on the device.
+
 import { Records } from "./records.js";
 
 /**

@@ -1,5 +1,6 @@
 // What this browser remembers, for all its tabs: its seats, the requests and links that are not yet answered, and the
 // person's name. Each tab also remembers which seat of a room is its own.
+
 import { OwnName } from "./name.js";
 import { DAY_MS, KEY_KEPT_FOR_MS, Records, safely } from "./records.js";
 

@@ -2,6 +2,7 @@
 //
 // A key that the server has refused is hidden: it moves to a record of its own. The browser can then enter that
 // tournament afresh, and the key is still there if the server comes to know it again.
+
 import { DAY_MS, KEY_KEPT_FOR_MS, Records } from "./records.js";
 
 const [KEY, HIDDEN] = ["noughts.tournament.", "noughts.hidden."];

@@ -1,4 +1,5 @@
 // A table as CSV that a spreadsheet opens with its accents, and without running anything in it.
+
 import { safely } from "../saved/records.js";
 
 // A spreadsheet follows the computer's region, whatever the page's language. A browser may give an invalid tag.

@@ -1,11 +1,10 @@
 // The host's controls: the way in, the start position, rounds, latecomers and the end.
+
 import { t } from "../language.js";
-import { OTHER } from "../net/marks.js";
+import { dueOn, OTHER } from "../net/notation.js";
 import { codeOf } from "../net/socket.js";
-import { dueOn } from "../ui/cells.js";
-import { copyWith } from "../ui/clipboard.js";
-import { attempt, confirming, onClick } from "../ui/controls.js";
-import { byId, dialog, field, setLine, setText, setVisible, setWords, verbatim } from "../ui/dom.js";
+import { attempt, confirmThen, onClick, wireCopying } from "../ui/controls.js";
+import { byId, dialog, field, setText, setVisible, showText, verbatim } from "../ui/dom.js";
 import { IS_LOCAL, qrCode, shared } from "../ui/site.js";
 import { thumbnail } from "../ui/sketch.js";
 import { whoIsOffline } from "./words.js";
@@ -17,9 +16,9 @@ export class Door {
   /** @param {import("../net/tournament-client.js").TournamentClient} tournament */
   constructor(tournament) {
     this.#known = tournament.known;
+    wireCopying("copy-link", "link");
     onClick({
       "show-door": () => dialog("large-door").showModal(),
-      "copy-link": () => copyWith("copy-link", "link"),
       entry: () => tournament.act("set_entry", { open: !this.#known.standing?.open }),
     });
   }
@@ -33,7 +32,7 @@ export class Door {
     const holder = isLobby ? byId("lobby-door") : dialog("large-door");
     if (!holder.contains(byId("door"))) holder.prepend(byId("door"));
     // Translators: entry is whether new players can join the tournament. This and "Open entry" are commands.
-    setWords(byId("entry"), standing.open ? t("Close entry") : t("Open entry"));
+    setText("entry", standing.open ? t("Close entry") : t("Open entry"));
     if (!field("link").value) this.#fill(standing.code);
   }
 
@@ -44,11 +43,11 @@ export class Door {
     // As someone would copy it from the screen.
     const address = verbatim(field("link").value.replace("https://", ""));
     // Translators: "this" is a QR code.
-    setText(byId("address"), t("Scan this, or go to {address}", { address }));
-    for (const id of ["code", "small-code"]) setText(byId(id), code);
+    setText("address", t("Scan this, or go to {address}", { address }));
+    for (const id of ["code", "small-code"]) setText(id, code);
     if (!IS_LOCAL) return;
     const option = verbatim("--host 0.0.0.0");
-    setLine(
+    showText(
       "local-only",
       t(
         "This address works only on this computer. Start the server with {option}, and host from the address that it prints.",
@@ -134,8 +133,6 @@ const latecomers = ({ players, pairings }) =>
 export class HostControls {
   #tournament;
   #start;
-  /** The round that the host was asked about, which may be over by the time that they answer. */
-  #ending = 0;
 
   /**
    * @param {import("../net/tournament-client.js").TournamentClient} tournament
@@ -150,14 +147,12 @@ export class HostControls {
       "start-round": () => this.#startRound(),
       "pair-late": () => tournament.act("pair_latecomers", { round: this.#round }),
       end: () => {
-        this.#ending = this.#round;
-        dialog("confirm-end").showModal();
+        // The round that the host is asked about may be over by the time that they answer.
+        const round = this.#round;
+        confirmThen("end", () => tournament.act("end_round", { round }));
       },
-      "really-end": confirming("end", () => tournament.act("end_round", { round: this.#ending })),
-      finish: () => dialog("confirm-finish").showModal(),
-      "really-finish": confirming("finish", () => tournament.act("finish_tournament")),
-      delete: () => dialog("confirm-delete").showModal(),
-      "really-delete": confirming("delete", () => tournament.act("delete_tournament")),
+      finish: () => confirmThen("finish", () => tournament.act("finish_tournament")),
+      delete: () => confirmThen("delete", () => tournament.act("delete_tournament")),
     });
   }
 
@@ -198,14 +193,14 @@ export class HostControls {
     // Pairing goes by who is online, which a page that has lost the server does not know.
     for (const id of ["start-round", "pair-late"]) field(id).disabled = !isLive;
     const players = standing.players.filter(({ left }) => !left);
-    setLine("absent", canStart && isLive && whoIsOffline(players));
+    showText("absent", canStart && isLive && whoIsOffline(players));
     byId("absent").classList.toggle(
       "alert",
       players.some(({ online }) => !online),
     );
-    setWords(byId("start-round"), t("Start round {round}", { round: standing.round + 1 }));
+    setText("start-round", t("Start round {round}", { round: standing.round + 1 }));
     // Translators: a button that gives opponents to those who came after the round began.
-    setWords(byId("pair-late"), t("Add late players ({number})", { number: late }));
+    setText("pair-late", t("Add late players ({number})", { number: late }));
     this.#start.draw();
   }
 }

@@ -1,6 +1,7 @@
 // The strip of a player's finished games, each of which opens its review.
+
 import { t } from "../language.js";
-import { OTHER } from "../net/marks.js";
+import { OTHER } from "../net/notation.js";
 import { gameLink } from "../room/past-games.js";
 import { attempt } from "../ui/controls.js";
 import { byId, element, setRows } from "../ui/dom.js";

@@ -1,10 +1,11 @@
 // A tournament's page. It shows one scene at a time: the tournament itself, a player's game, a review or the report.
+
 import { showReview } from "../coach/review.js";
 import { t } from "../language.js";
 import { roomPage } from "../room/page.js";
 import { Board } from "../ui/board.js";
-import { confirming, onClick, onSubmit } from "../ui/controls.js";
-import { announce, byId, dialog, endPage, field, keepingFocus, setText, showPage, wireDialogs } from "../ui/dom.js";
+import { confirmThen, onClick, onSubmit } from "../ui/controls.js";
+import { announce, byId, endPage, field, keepingFocus, setText, showPage } from "../ui/dom.js";
 import { closable, moveTo } from "../ui/site.js";
 import { sound } from "../ui/sounds.js";
 import { ending } from "../ui/words.js";
@@ -89,7 +90,7 @@ export function tournamentPage(client, tournament, code) {
       new Door(tournament),
       new PlayerMenu(tournament),
     ];
-    const [hostControls, spareLink] = [new HostControls(tournament, client, code), new SpareLink(tournament, client)];
+    const [hostControls, spareLink] = [new HostControls(tournament, client, code), new SpareLink(tournament)];
     draw = () => {
       keepingFocus(() => {
         drawTournament(tournament);
@@ -100,10 +101,7 @@ export function tournamentPage(client, tournament, code) {
     };
     field("name").value = client.seats.ownName.text;
     onSubmit("enter-form", () => tournament.join(field("name").value));
-    onClick({
-      leave: () => dialog("confirm-leave").showModal(),
-      "really-leave": confirming("leave", () => tournament.act("leave_tournament")),
-    });
+    onClick({ leave: () => confirmThen("leave", () => tournament.act("leave_tournament")) });
     byId("report").addEventListener("click", (event) => {
       // A new tab would not know that this is the host.
       if (tournament.saved.isStored(code)) return;
@@ -112,7 +110,6 @@ export function tournamentPage(client, tournament, code) {
       closable(showTournament);
       reportPage(tournament, code);
     });
-    wireDialogs();
     keepStandingsWhole();
     draw();
   }
@@ -137,9 +134,9 @@ export function tournamentPage(client, tournament, code) {
     if (scene !== "tournament") return;
     enterScene("review");
     showPage("own-review", t("Review"));
-    setText(byId("status"), ending(reviewed, mine));
-    showReview(new Board(byId("board"), () => {}), reviewed, {
-      onHeading: (instead) => setText(byId("status"), instead ?? ending(reviewed, mine)),
+    setText("status", ending(reviewed, mine));
+    showReview(new Board(), reviewed, {
+      onHeading: (instead) => setText("status", instead ?? ending(reviewed, mine)),
       close: closable(() => scene === "review" && showTournament()),
     });
   }

@@ -1,8 +1,9 @@
 // What the host can do about one player. The name may be the trouble, so it is only ever shown small.
+
 import { sentences, t } from "../language.js";
 import { complain, onClick, onSubmit, withdrawComplaint } from "../ui/controls.js";
-import { byId, dialog, field, setLine, setRows, setText, setVisible } from "../ui/dom.js";
-import { nameInText, shownName } from "../ui/names.js";
+import { byId, dialog, field, setRows, setText, setVisible, showText } from "../ui/dom.js";
+import { nameInText, shownName } from "../ui/words.js";
 
 const STEPS = ["player-choices", "player-name", "player-place", "player-removal"];
 
@@ -39,7 +40,7 @@ export class PlayerMenu {
     const { standing, role } = this.#tournament.known;
     const player = standing?.players.find((each) => each.player === this.#player);
     const isOpen = dialog("player-menu").open && role === "host" && standing && player;
-    setText(byId("menu-name"), isOpen ? shownName(player.name) : "");
+    setText("menu-name", isOpen ? shownName(player.name) : "");
     if (!isOpen) return dialog("player-menu").close();
     const newcomers = standing.players.filter((each) => each.player > player.player && !each.left);
     const options = newcomers
@@ -54,7 +55,7 @@ export class PlayerMenu {
       player.online && t("This player is still online, and would lose their place."),
       newcomer?.points && t("{name} already has points, which would be lost.", { name: nameInText(newcomer.name) }),
     );
-    setLine("place-warning", warning);
+    showText("place-warning", warning);
   }
 
   /** @param {string} step */

@@ -1,14 +1,12 @@
 // The projector view: a live board for each pairing of the round, any one of which opens large.
 
 import { t } from "../language.js";
-import { MARKS } from "../net/marks.js";
+import { EMPTY, MARKS } from "../net/notation.js";
 import { status } from "../room/words.js";
-import { EMPTY } from "../ui/cells.js";
 import { byId, dialog, element, every, fromTemplate, part, plain, setRows, setText } from "../ui/dom.js";
-import { named, nameInText } from "../ui/names.js";
 import { closable } from "../ui/site.js";
 import { thumbnail, winningStrokes } from "../ui/sketch.js";
-import { clock } from "../ui/words.js";
+import { clock, named, nameInText } from "../ui/words.js";
 
 /** @import { KnownRoom } from "../net/known-room.js" */
 

@@ -1,15 +1,14 @@
 // The host's report, for the page and for a spreadsheet: the positions that went wrong most often, and each player's
 // results and mistakes.
+
 import { KINDS } from "../coach/review.js";
 import { asText, LOCALE, t, tc } from "../language.js";
-import { MARKS, OTHER } from "../net/marks.js";
-import { dueOn } from "../ui/cells.js";
+import { dueOn, MARKS, OTHER } from "../net/notation.js";
 import { attempt, onClick } from "../ui/controls.js";
-import { byId, element, listen, setLine, setText, setTitle, showPage, verbatim } from "../ui/dom.js";
-import { shownName } from "../ui/names.js";
+import { byId, element, listen, setText, setTitle, showPage, showText, verbatim } from "../ui/dom.js";
 import { at, shared } from "../ui/site.js";
 import { thumbnail } from "../ui/sketch.js";
-import { facts, outcome } from "../ui/words.js";
+import { facts, outcome, shownName } from "../ui/words.js";
 import { csv } from "./csv.js";
 import { outage } from "./view.js";
 import * as words from "./words.js";
@@ -102,7 +101,7 @@ function sheet(report) {
 const DATE = new Intl.DateTimeFormat(LOCALE, { dateStyle: "long", timeZone: "UTC" });
 const ONLY_THE_HOST = t("Only the host can see the report, in a browser that has the host's link.");
 
-/** @param {string} path @param {(Node | string)[]} children */
+/** @param {string} path @param {Child[]} children */
 const link = (path, ...children) =>
   Object.assign(element("a", "", ...children), { href: at(path), target: "_blank", rel: "noopener" });
 
@@ -135,16 +134,16 @@ function draw(report, code) {
     return element("li", "", link(`/solve?board=${board.replaceAll(".", "-")}`, thumbnail(board, {}), ...caption));
   });
   byId("positions").replaceChildren(...positions);
-  setLine("no-positions", !positions.length && t("Nobody has made a mistake yet."));
+  showText("no-positions", !positions.length && t("Nobody has made a mistake yet."));
   byId("about-positions").hidden = !positions.length;
   drawPlayers(report);
   const [heading, date] = [
     t("Report: {title}", { title: verbatim(report.title || code) }),
     report.date && verbatim(DATE.format(new Date(report.date))),
   ];
-  setText(byId("status"), heading);
+  setText("status", heading);
   setTitle(facts(heading, report.date && verbatim(report.date)));
-  setLine("facts", facts(date, words.players(report.players.length), words.finishedGames(report.games.length)));
+  showText("facts", facts(date, words.players(report.players.length), words.finishedGames(report.games.length)));
 }
 
 /** @param {ReportFrame} report @param {string} code */
@@ -168,7 +167,7 @@ function openWhilePrinting() {
 export function reportPage(tournament, code) {
   // Translators: a noun: the host's summary of a tournament.
   showPage("report", t("Report"));
-  if (!tournament.saved.get(code)?.host) return setLine("facts", ONLY_THE_HOST);
+  if (!tournament.saved.get(code)?.host) return showText("facts", ONLY_THE_HOST);
   const findings = byId("findings");
   /** @type {ReportedPlayer[] | null} */
   let reported = null;
@@ -181,9 +180,9 @@ export function reportPage(tournament, code) {
   listen(tournament, "change", () => {
     const { known, ended, placeNotice, isLive } = tournament;
     const isHost = known.role === "host";
-    setLine("offline", ended ?? placeNotice ?? outage(tournament));
+    showText("offline", ended ?? placeNotice ?? outage(tournament));
     findings.hidden = !isHost;
-    if (ended || placeNotice) setLine("facts", null);
+    if (ended || placeNotice) showText("facts", null);
     const names = new Map(known.standing?.players.map(({ player, name }) => [player, name]));
     const isCurrent = reported?.every(({ player, name }) => names.get(player) === name);
     if (!isCurrent && isHost && isLive && byId("problem").hidden) attempt(byId("refresh"), refresh);

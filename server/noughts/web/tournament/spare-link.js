@@ -1,10 +1,11 @@
 // The personal link of a host or a player. A host's screen may be a projector, so theirs comes only after a warning.
 //
 // A browser may clear its storage, as Safari does after a week. So a host who has no spare link is asked to take one.
+
 import { t } from "../language.js";
 import { onClick } from "../ui/controls.js";
-import { announce, byId, dialog, setLine, setText, setVisible } from "../ui/dom.js";
-import { PersonalLink } from "../ui/personal-link.js";
+import { announce, byId, dialog, setText, setVisible, showText } from "../ui/dom.js";
+import { wirePersonalLink } from "../ui/personal-link.js";
 
 const FOR_A_HOST = t(
   "Whoever has this link can run the tournament and read its report. Keep it on your phone, or somewhere private.",
@@ -14,7 +15,7 @@ const REPLACED = t("The old link no longer works. Show the new one, and keep tha
 /** Opens the host's dialog. @param {string | null} why */
 export function offerSpareLink(why = null) {
   byId("spare").click();
-  setLine("replaced", why);
+  showText("replaced", why);
   announce(why);
 }
 
@@ -27,19 +28,18 @@ export class SpareLink {
 
   /**
    * @param {import("../net/tournament-client.js").TournamentClient} tournament
-   * @param {import("../net/room-client.js").RoomClient} client
    */
-  constructor(tournament, client) {
+  constructor(tournament) {
     this.#known = tournament.known;
     this.#saved = tournament.saved;
-    this.#personal = new PersonalLink(client, () => {
+    this.#personal = wirePersonalLink(() => {
       if (this.#isNeeded) this.#saved.update(this.#known.standing?.code ?? "", { hasSpareLink: true });
       this.draw();
     });
     const forAPlayer = byId("personal-warning").textContent ?? "";
     const open = () => {
-      setText(byId("personal-warning"), this.#known.role === "host" ? FOR_A_HOST : forAPlayer);
-      setLine("replaced", null);
+      setText("personal-warning", this.#known.role === "host" ? FOR_A_HOST : forAPlayer);
+      showText("replaced", null);
       dialog("spare-link").showModal();
       this.draw();
     };
@@ -50,9 +50,9 @@ export class SpareLink {
         byId("continue").click();
       },
       async "replace-link"() {
-        setLine("replaced", null);
+        showText("replaced", null);
         await tournament.replaceHostKey();
-        setLine("replaced", REPLACED);
+        showText("replaced", REPLACED);
         announce(REPLACED);
         byId("continue")?.focus();
       },

@@ -1,8 +1,8 @@
 // The players and the podium. Only the leaders are ranked, so that nobody is shown to the room as last.
+
 import { asText, LOCALE, t, tc } from "../language.js";
 import { around, byId, element, setRows, setText, setVisible } from "../ui/dom.js";
-import { named, shownName } from "../ui/names.js";
-import { facts } from "../ui/words.js";
+import { facts, named, shownName } from "../ui/words.js";
 import * as words from "./words.js";
 
 const [RANKED, ON_THE_PODIUM, MOST_LINES] = [5, 3, 8];
@@ -95,7 +95,7 @@ export function drawStandings({ standing, role, me }, onPress) {
   rest.sort((a, b) => (standing.round ? BY_NAME.compare(shownName(a.name), shownName(b.name)) : a.player - b.player));
   const rowOf = (/** @type {Entrant} */ each) =>
     row(each, noteOn(each, isOver), each === me, role === "host" ? onPress : null);
-  setText(byId("standings-title"), facts(ranked.length > 0 && t("Standings"), words.players(players.length)));
+  setText("standings-title", facts(ranked.length > 0 && t("Standings"), words.players(players.length)));
   const top =
     ranked.length > MOST_LINES
       ? [

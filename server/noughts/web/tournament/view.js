@@ -4,7 +4,7 @@ import { sentences, t } from "../language.js";
 import { turnedAway } from "../net/socket.js";
 import { spokenHeading } from "../room/words.js";
 import { withdrawComplaint } from "../ui/controls.js";
-import { announce, byId, part, setLine, setText, setTitle, setVisible, verbatim } from "../ui/dom.js";
+import { announce, byId, part, setText, setTitle, setVisible, showText, verbatim } from "../ui/dom.js";
 import { facts, timeControl } from "../ui/words.js";
 import * as words from "./words.js";
 
@@ -23,16 +23,16 @@ function drawOwnCard(standing, { me, pairing }) {
   if (!me) return;
   const [own, missed] = [words.ownStanding(standing, me), Boolean(pairing?.unplayed) && words.unplayed(standing.round)];
   // While others play, a place changes too often to be read out.
-  if (setText(byId("own-standing"), own) && standing.status !== "playing") announce(own);
-  if (setLine("missed", missed) && missed) announce(missed);
-  setLine("what-next", words.whatNext(standing, pairing));
+  if (setText("own-standing", own) && standing.status !== "playing") announce(own);
+  if (showText("missed", missed) && missed) announce(missed);
+  showText("what-next", words.whatNext(standing, pairing));
 }
 
 /** @param {TournamentClient} tournament */
 export function drawTournament(tournament) {
   const { known, ended, placeNotice, saved } = tournament;
   const { standing, ticket, role } = known;
-  setLine("offline", !ended && outage(tournament));
+  showText("offline", !ended && outage(tournament));
   const status = ended ?? (standing ? words.heading(standing, role) : t("Connecting…"));
   const closed = standing && !standing.open && standing.status !== "finished";
   const cannotJoin =
@@ -42,8 +42,8 @@ export function drawTournament(tournament) {
       t("The host has closed entry, so you can only watch."),
       t("Did you join in another browser or app? Open this link there, and choose “Continue on another device”."),
     );
-  setLine("place-notice", !ended && (placeNotice ?? cannotJoin));
-  if (setText(byId("status"), status)) {
+  showText("place-notice", !ended && (placeNotice ?? cannotJoin));
+  if (setText("status", status)) {
     if (role !== "host" || ended) announce(spokenHeading(status));
     withdrawComplaint("game_in_progress");
     byId("standings").scrollTop = 0;
@@ -53,14 +53,11 @@ export function drawTournament(tournament) {
   if (standing.players.some(({ online }) => online)) withdrawComplaint("not_started");
   const [page, isOver] = [part(document.body, "tournament"), standing.status === "finished"];
   setTitle(facts(standing.title ? verbatim(standing.title) : t("Tournament"), "noughts"));
-  setLine("unstored", Boolean(ticket) && !saved.isStored(standing.code) && words.notRemembered(role));
+  showText("unstored", Boolean(ticket) && !saved.isStored(standing.code) && words.notRemembered(role));
   page.dataset.status = standing.status;
   page.classList.toggle("wide", role === "host" || (role === "watcher" && standing.round > 0));
-  const time = timeControl(standing.untimed ? {} : standing);
-  setText(
-    byId("tournament-title"),
-    facts(standing.title && verbatim(standing.title), time, closed && t("Entry is closed")),
-  );
+  const time = timeControl(standing.untimed ? null : standing.time_control);
+  setText("tournament-title", facts(standing.title && verbatim(standing.title), time, closed && t("Entry is closed")));
   setVisible({
     "enter-form": !ticket && standing.open && !ended,
     "about-nicknames": standing.nicknames,

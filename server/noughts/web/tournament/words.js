@@ -1,6 +1,7 @@
 // What the page says about a tournament.
+
 import { LOCALE, sentences, t, tc, tn } from "../language.js";
-import { nameInText } from "../ui/names.js";
+import { nameInText } from "../ui/words.js";
 
 const ORDINALS = new Intl.PluralRules(LOCALE, { type: "ordinal" });
 const LIST = new Intl.ListFormat(LOCALE);

@@ -1,15 +1,15 @@
 // Questions that belong to no one page, and so stay up if the page changes under them.
+
 import { t } from "../language.js";
-import { element } from "./dom.js";
+import { element, newButton } from "./dom.js";
 
 /** @param {string} question @param {Element} detail @param {string} no @param {HTMLButtonElement} accept @returns {Promise<boolean>} */
 function ask(question, detail, no, accept) {
-  const refuse = Object.assign(element("button", "", no), { type: "button" });
+  const refuse = newButton("", "", () => box.close(), no);
   const heading = Object.assign(element("h2", "", question), { id: "question" });
   const form = element("form", "", heading, detail, element("div", "row", refuse, accept));
   const box = element("dialog", "", form);
   box.setAttribute("aria-labelledby", heading.id);
-  refuse.onclick = () => box.close();
   form.onsubmit = (event) => {
     event.preventDefault();
     box.close("yes");

@@ -1,9 +1,10 @@
 // The board: nine real buttons that are never replaced, so focus stays where it was. It knows no rules.
+
 import { t } from "../language.js";
-import { CELLS, EMPTY } from "./cells.js";
+import { CELLS, EMPTY } from "../net/notation.js";
 import { byId, fromTemplate, part, setText } from "./dom.js";
 import { svg } from "./icons.js";
-import { shapes, winningStrokes } from "./sketch.js";
+import { boardSvg, shapes, winningStrokes } from "./sketch.js";
 
 /**
  * @typedef {object} Picture
@@ -49,13 +50,14 @@ const within = (index) => Math.min(2, Math.max(0, index));
 
 export class Board {
   #buttons;
-  #overlay = svg("svg", { class: "sketch", viewBox: "0 0 300 300", "aria-hidden": "true" });
+  #overlay = boardSvg("sketch");
   #sketched = "";
   /** @type {Picture["onTap"]} */
   #onTap;
 
-  /** @param {HTMLElement} container @param {(cell: string, button: HTMLElement) => void} onChoose */
-  constructor(container, onChoose) {
+  /** Fills `#board`. @param {(cell: string, button: HTMLElement) => void} onChoose */
+  constructor(onChoose = () => {}) {
+    const container = byId("board");
     container.className = "board";
     container.dir = "ltr";
     container.setAttribute("role", "group");
@@ -67,8 +69,7 @@ export class Board {
       button.addEventListener("keydown", (event) => this.#step(index, event));
       return container.appendChild(button);
     });
-    const grid = svg("svg", { class: "grid", viewBox: "0 0 300 300", "aria-hidden": "true" }, svg("path", { d: GRID }));
-    container.append(grid, this.#overlay);
+    container.append(boardSvg("grid", svg("path", { d: GRID })), this.#overlay);
     // The heading holds the focus when a game starts, and an arrow key should lead from it to the board.
     byId("status").addEventListener("keydown", (event) => STEPS[event.key] && this.#step(CENTRE, event, [0, 0]));
     this.show({ text: EMPTY });
@@ -82,16 +83,8 @@ export class Board {
   }
 
   /** @param {Picture} picture */
-  show({
-    text,
-    tags = {},
-    result,
-    labels = {},
-    sketch = winningStrokes(result),
-    inert = false,
-    coordinates = true,
-    onTap,
-  }) {
+  show({ text, tags = {}, result, labels = {}, sketch, inert = false, coordinates = true, onTap }) {
+    sketch ??= winningStrokes(result);
     this.#onTap = onTap;
     this.#overlay.parentElement?.classList.toggle("with-coordinates", coordinates);
     CELLS.forEach((cell, index) => {

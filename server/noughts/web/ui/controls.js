@@ -1,7 +1,9 @@
 // What a control does when it is used: it shows at once that it is at work, and any failure appears beside it.
+
 import { sentences, t } from "../language.js";
 import { codeOf, messageOf, Refused, turnedAway } from "../net/socket.js";
-import { announce, byId, dialog, listen, reveal, setLine } from "./dom.js";
+import { client } from "./clients.js";
+import { announce, byId, dialog, field, listen, reveal, setText, showText } from "./dom.js";
 
 /** The messages in `#problem`. Requests that wait together can fail together, and each is named. @type {string[]} */
 let complaints = [];
@@ -24,7 +26,7 @@ export function complain(error, control) {
   byId("problem").dataset.code = codeOf(error);
   // A reason that several share is given once, after the last of them.
   const all = complaints.flatMap((each) => each.match(/\S.*?(?:\.(?= )|。|$)/gs) ?? []);
-  setLine("problem", sentences(...all.filter((each, index) => all.lastIndexOf(each) === index)));
+  showText("problem", sentences(...all.filter((each, index) => all.lastIndexOf(each) === index)));
   reveal("problem");
   announce(message);
 }
@@ -34,7 +36,7 @@ export function complain(error, control) {
  * @param {string[]} codes
  */
 export function withdrawComplaint(...codes) {
-  if (!codes.length || codes.includes(byId("problem").dataset.code ?? "")) setLine("problem", null);
+  if (!codes.length || codes.includes(byId("problem").dataset.code ?? "")) showText("problem", null);
 }
 
 /**
@@ -59,7 +61,7 @@ let isLeaving = false;
 
 /**
  * Runs an action that leads to another page. On a slow link, a tap on a second way out must not undo the first.
- * @param {() => Promise<unknown>} action @param {string} notDone Said if it is given up.
+ * @param {() => Promise<unknown>} action @param {string} notDone What is said if the action is given up.
  */
 export async function leaveBy(action, notDone = t("Your game was not started.")) {
   if (isLeaving) throw new Error(t("Your first choice is still on its way. Wait a moment."));
@@ -85,13 +87,38 @@ export function onClick(actions) {
 }
 
 /**
- * The action of "yes" in the dialog `confirm-ID`. That closes at once, and the control that asked shows the work.
+ * Opens the dialog `confirm-ID`. Its "yes" closes it at once and runs the action, and the control `ID` shows the work.
  * @param {string} id @param {() => unknown} action
  */
-export const confirming = (id, action) => () => {
-  dialog(`confirm-${id}`).close();
-  attempt(byId(id), action);
-};
+export function confirmThen(id, action) {
+  dialog(`confirm-${id}`).showModal();
+  byId(`really-${id}`).onclick = () => {
+    dialog(`confirm-${id}`).close();
+    attempt(byId(id), action);
+  };
+}
+
+const COPIED_FOR_MS = 2000;
+
+/** Makes a button copy the text of a box. @param {string} buttonId @param {string} boxId */
+export function wireCopying(buttonId, boxId, words = t("Copy link")) {
+  const [button, box] = [byId(buttonId), field(boxId)];
+  async function copy() {
+    const focused = /** @type {HTMLElement} */ (document.activeElement);
+    try {
+      await navigator.clipboard.writeText(box.value);
+    } catch {
+      // The clipboard API exists only on https and localhost, so a home network needs the old command.
+      box.select();
+      if (!document.execCommand("copy")) throw new Error(t("The text is selected: copy it from there."));
+      focused.focus();
+    }
+    setText(button, t("Copied"));
+    announce(t("Copied."));
+    setTimeout(() => setText(button, words), COPIED_FOR_MS);
+  }
+  onClick({ [buttonId]: copy });
+}
 
 /** @param {string} id @param {() => unknown} action */
 export function onSubmit(id, action) {
@@ -108,25 +135,21 @@ export function onSubmit(id, action) {
   });
 }
 
-/**
- * Says in `#offline` when the server does not answer, on a page that has no room.
- * @param {import("../net/room-client.js").RoomClient} client
- */
-export function showOutages(client, redraw = () => {}) {
+/** Says in `#offline` when the server does not answer, on a page that has no room. */
+export function showOutages(redraw = () => {}) {
   let isTrying = false;
-  listen(client, "change", () => {
-    const why = client.connection.isRefused ? turnedAway().message : t("The server is not answering. Trying again…");
-    if (!setLine("offline", !client.connection.isConnected && why)) return;
-    announce(client.connection.isConnected ? t("Reconnected.") : why);
-    if (client.connection.isConnected) withdrawComplaint("unreachable");
+  listen(client, "change", async () => {
+    const { isConnected, isRefused } = client.connection;
+    const why = isRefused ? turnedAway().message : t("The server is not answering. Trying again…");
+    if (!showText("offline", !isConnected && why)) return;
+    announce(isConnected ? t("Reconnected.") : why);
+    if (isConnected) withdrawComplaint("unreachable");
     redraw();
-    if (client.connection.isConnected || isTrying) return;
+    if (isConnected || isTrying) return;
     // The request that failed may have given up, and only an answer takes the notice down.
     isTrying = true;
-    const done = () => {
-      isTrying = false;
-    };
-    client.query({ type: "ping" }, () => !client.connection.isConnected).then(done, done);
+    await client.query({ type: "ping" }, () => !client.connection.isConnected).catch(() => {});
+    isTrying = false;
   });
 }
 
@@ -164,7 +187,7 @@ export function keepFresh(refresh, whileHidden = Infinity) {
 const DOUBLE_TAP = { ms: 550, px: 24 };
 
 /**
- * A double tap is one action. Its second half must not land on the same control, nor on whatever the first has put
+ * Makes a double tap one action. Its second half must not land on the same control, nor on whatever the first has put
  * under the finger. Only a control marked `data-repeats`, such as Undo, takes both.
  */
 export function ignoreDoubleTaps() {
@@ -184,12 +207,10 @@ export function ignoreDoubleTaps() {
       last = { x: event.x, y: event.y, at: event.timeStamp, control };
     }
   };
-  addEventListener(
-    "pointerdown",
-    ({ pointerType }) => {
-      byFinger = pointerType !== "mouse";
-    },
-    { capture: true },
-  );
+  /** @param {PointerEvent} event */
+  const notePointer = ({ pointerType }) => {
+    byFinger = pointerType !== "mouse";
+  };
+  addEventListener("pointerdown", notePointer, { capture: true });
   addEventListener("click", check, { capture: true });
 }

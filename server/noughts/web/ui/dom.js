@@ -2,6 +2,7 @@
 //
 // A browser's translator rewrites the document, so what is on show is compared with what was last written here, and
 // never with what the document now holds.
+
 import { addIcons } from "./icons.js";
 
 /** @param {string} id */
@@ -49,6 +50,8 @@ export function showPage(id, title) {
   document.querySelector("main")?.replaceChildren(fromTemplate(id));
   setTitle(title ? `${title} · noughts` : "noughts");
   document.body.dataset.page = id;
+  for (const button of document.querySelectorAll(".dismiss"))
+    button.addEventListener("click", () => button.closest("dialog")?.close());
   for (const link of document.querySelectorAll("nav a"))
     link.setAttribute("aria-current", link.getAttribute("data-page") === id ? "page" : "false");
 }
@@ -68,7 +71,7 @@ export const verbatim = (text) => `\u2068${text}\u2069`;
  */
 export const plain = (text) => (RIGHT_TO_LEFT.test(text) ? text : text.replace(VERBATIM, "$1"));
 
-/** @param {string} text @returns {(Node | string)[]} */
+/** @param {string} text @returns {Child[]} */
 const nodesOf = (text) =>
   text
     .split(VERBATIM)
@@ -79,7 +82,7 @@ const nodesOf = (text) =>
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag @param {string} className @param {(Node | string)[]} children
+ * @param {Tag} tag @param {string} className @param {Child[]} children
  */
 export function element(tag, className, ...children) {
   const made = document.createElement(tag);
@@ -88,7 +91,17 @@ export function element(tag, className, ...children) {
   return made;
 }
 
-/** A message whose blanks are elements. @param {string} message @param {Record<string, (Node | string)[]>} blanks */
+/**
+ * @param {string} className @param {string} label The name that is read out, or "" if that is the button's text.
+ * @param {() => unknown} onclick @param {Child[]} children
+ */
+export function newButton(className, label, onclick, ...children) {
+  const made = Object.assign(element("button", className, ...children), { type: "button", onclick });
+  if (label) made.setAttribute("aria-label", label);
+  return made;
+}
+
+/** A message whose blanks are elements. @param {string} message @param {Record<string, Child[]>} blanks */
 export const around = (message, blanks) =>
   message.split(/\{(\w+)\}/).flatMap((piece, index) => (index % 2 ? blanks[piece] : [piece]));
 
@@ -99,10 +112,12 @@ const written = new WeakMap();
 const blanksOf = new WeakMap();
 
 /**
- * Sets text, and says whether it changed. If only verbatim parts differ, as in a countdown, the words around them stay.
- * @param {Element} target @param {string} text
+ * Sets an element's text, keeps its icon, and says whether the text changed. If only verbatim parts differ, as in a
+ * countdown, the words around them stay.
+ * @param {Element | string} elementOrId @param {string} text
  */
-export function setText(target, text) {
+export function setText(elementOrId, text) {
+  const target = typeof elementOrId === "string" ? byId(elementOrId) : elementOrId;
   const old = written.get(target) ?? "";
   if (old === text && (text || !target.firstChild)) return false;
   written.set(target, text);
@@ -112,20 +127,14 @@ export function setText(target, text) {
   if (text && isSameSentence && blanks.every((blank) => target.contains(blank))) {
     for (const [index, blank] of blanks.entries()) blank.textContent = fresh[index].textContent;
   } else {
-    target.replaceChildren(...nodes);
+    target.replaceChildren(...target.querySelectorAll(".icon"), ...nodes);
     blanksOf.set(target, fresh);
   }
   return true;
 }
 
-/** Changes the words of a control, and keeps its icon. @param {Element} control @param {string} text */
-export function setWords(control, text) {
-  const icon = control.querySelector(".icon");
-  if (setText(control, text) && icon) control.prepend(icon);
-}
-
 /**
- * Rows that have not changed stay, so a button is not replaced under a finger.
+ * Sets a list's rows. Those that have not changed stay, so a button is not replaced under a finger.
  * @param {Element} list @param {Element[]} rows
  */
 export function setRows(list, rows) {
@@ -149,25 +158,15 @@ export function setVisible(visible) {
   for (const [id, isVisible] of Object.entries(visible)) byId(id).hidden = !isVisible;
 }
 
-/**
- * Shows a paragraph with this text, or hides it if there is none.
- * @param {string} id
- * @param {string | null | false} text
- */
-export function setLine(id, text) {
+/** Shows an element with this text, or hides it if there is none. @param {string} id @param {string | null | false} text */
+export function showText(id, text) {
   byId(id).hidden = !text;
-  return setText(byId(id), text || "");
-}
-
-/** Lets each `.dismiss` button close its dialog. */
-export function wireDialogs() {
-  for (const button of document.querySelectorAll(".dismiss"))
-    button.addEventListener("click", () => button.closest("dialog")?.close());
+  return setText(id, text || "");
 }
 
 const KEPT_ANNOUNCEMENTS = 30;
 
-/** @param {string | null} text */
+/** Has a screen reader read the text out. @param {string | null} text */
 export function announce(text) {
   if (!text) return;
   const log = byId("announcer");
@@ -175,7 +174,7 @@ export function announce(text) {
   if (log.children.length > KEPT_ANNOUNCEMENTS) log.firstChild?.remove();
 }
 
-/** A name that the host has taken away must not linger in what was read out. */
+/** Empties the log of what was read out, in which a name that the host has taken away must not linger. */
 export const forgetAnnouncements = () => byId("announcer").replaceChildren();
 
 /** @param {string} id */

@@ -34,7 +34,7 @@ const PATHS = {
   mute: "M4 9v6h4l5 4V5L8 9zM17 9.5l5 5M22 9.5l-5 5",
 };
 
-/** @param {string} tag @param {Record<string, string | number>} attributes @param {(Node | string)[]} children */
+/** @param {string} tag @param {Record<string, string | number>} attributes @param {Child[]} children */
 export function svg(tag, attributes, ...children) {
   const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));

@@ -1,8 +1,9 @@
 // The switch between languages. It loads the page again with `?lang=`, which `boot.js` remembers.
+
 import { LANGUAGE } from "../language.js";
 import { messageOf, unreachable } from "../net/socket.js";
+import { network } from "./clients.js";
 import { byId, field } from "./dom.js";
-import { network } from "./site.js";
 
 const PATIENCE_MS = 8000;
 

@@ -8,10 +8,8 @@ import { prefer } from "../saved/preferences.js";
 import { Records, safely, stopSaving } from "../saved/records.js";
 import { LINK } from "../saved/seats.js";
 import { agrees } from "./ask.js";
+import { client, tournament } from "./clients.js";
 import { SCOPE } from "./site.js";
-
-/** @import { Seats } from "../saved/seats.js" */
-/** @import { SavedTournaments } from "../saved/tournaments.js" */
 
 const FRESH_START = "noughts.fresh-start";
 const OF_A_SERVER = ["noughts.seat.", "noughts.entry.", "noughts.tournament.", "noughts.hidden.", LINK, PENDING];
@@ -36,20 +34,20 @@ function forgetPerson() {
   forgetTab();
 }
 
-/** @param {Seats} seats @param {SavedTournaments} tournaments */
-function whatIsAtStake(seats, tournaments) {
+function whatIsAtStake() {
+  const [{ seats }, { saved }] = [client, tournament];
   const host = t(
     "This browser is the host of a tournament. Without the spare link, nobody could run it or see its report.",
   );
   const game = t("This browser has a game in progress, and could not go back to it.");
   const place = t("This browser has a place in a tournament, and only the host could give it back.");
-  const isHost = [...tournaments.kept(), ...tournaments.hidden()].some((each) => each.host);
-  const hasPlace = tournaments.all().some((each) => !each.host && !each.isOver);
+  const isHost = [...saved.kept(), ...saved.hidden()].some((each) => each.host);
+  const hasPlace = saved.all().some((each) => !each.host && !each.isOver);
   return sentences(isHost && host, hasPlace && place, seats.all().some(({ stage }) => stage === "live") && game);
 }
 
-/** @param {Seats} seats @param {SavedTournaments} tournaments @param {() => void} hangUp */
-export function wireNotYou(seats, tournaments, hangUp) {
+/** @param {() => void} hangUp */
+export function wireNotYou(hangUp) {
   // The other tabs still hold the tokens, and would save them again.
   addEventListener("storage", ({ key, newValue }) => {
     if (key !== SCOPE + FRESH_START || !newValue) return;
@@ -59,7 +57,7 @@ export function wireNotYou(seats, tournaments, hangUp) {
   });
   document.addEventListener("click", async ({ target }) => {
     if (!(target instanceof Element && target.closest(".not-you"))) return;
-    const detail = whatIsAtStake(seats, tournaments);
+    const detail = whatIsAtStake();
     // Translators: asked before this browser forgets the name, the games and the progress of the last person.
     const question = t("Start fresh?");
     if (detail && !(await agrees({ question, detail, no: t("Keep it"), yes: t("Yes, start fresh") }))) return;

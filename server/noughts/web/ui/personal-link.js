@@ -1,7 +1,8 @@
 // "Continue on another device": the button `#continue`, and the section `#personal` that shows a one-use link.
+
 import { t } from "../language.js";
-import { copyWith } from "./clipboard.js";
-import { onClick } from "./controls.js";
+import { client } from "./clients.js";
+import { onClick, wireCopying } from "./controls.js";
 import { byId, every, field, fromTemplate, reveal } from "./dom.js";
 import { svg } from "./icons.js";
 import { shared } from "./site.js";
@@ -20,73 +21,62 @@ function drawQrCode(picture, rows) {
   picture.replaceChildren(svg("path", { d: runs.join("") }));
 }
 
-export class PersonalLink {
+export function wirePersonalLink(onShown = () => {}) {
+  const section = byId("personal");
+  section.append(fromTemplate("personal"));
+  const [link, picture] = [field("personal-link"), byId("personal-qr")];
   /** The path of the room or the tournament, and the token for which a link would stand. */
-  #path = "";
-  #token = "";
-  #client;
-  #onShown;
+  let offered = { path: "", token: "" };
+  const code = () => offered.path.split("/").at(-1) ?? "";
 
-  /** @param {import("../net/room-client.js").RoomClient} client */
-  constructor(client, onShown = () => {}) {
-    this.#client = client;
-    this.#onShown = onShown;
-    byId("personal").append(fromTemplate("personal"));
-    onClick({
-      continue: () => (byId("personal").hidden ? this.#reveal() : this.hide()),
-      "copy-personal": () => copyWith("copy-personal", "personal-link", t("Copy for myself")),
-      "hide-personal": () => {
-        this.hide();
-        byId("continue").focus();
-      },
-    });
-    every(CHECK_EVERY_MS, () => this.#hideIfUsed().catch(() => {}));
-  }
-
-  /** Nobody must copy a link that another device has spent. */
-  async #hideIfUsed() {
-    const link = field("personal-link");
-    const [shown, room] = [link.value, this.#path.split("/").at(-1) ?? ""];
-    if (!shown) return;
-    const until = performance.now() + CHECK_EVERY_MS;
-    const asked = [{ room, token: shown.split("#key=")[1] }];
-    const { seats, places } = await this.#client.query(
-      { type: "list_seats", seats: asked },
-      () => performance.now() < until,
-    );
-    if (!seats[0] && !places[0] && link.isConnected && link.value === shown) this.hide();
-  }
-
-  /** With no token, there is none to offer. A link is made only when it is asked for. @param {string} path */
-  offer(path, token = "") {
-    byId("continue").hidden = !token;
-    if (path !== this.#path || token !== this.#token) this.hide();
-    [this.#path, this.#token] = [path, token];
-  }
-
-  async #reveal() {
-    const [path, token, section, picture] = [this.#path, this.#token, byId("personal"), byId("personal-qr")];
-    const isOffered = () => section.isConnected && this.#path === path && this.#token === token;
-    const { key } = await this.#client.query({ type: "create_link", code: path.split("/").at(-1), token });
+  async function show() {
+    const { path, token } = offered;
+    const isOffered = () => section.isConnected && offered.path === path && offered.token === token;
+    const { key } = await client.query({ type: "create_link", code: code(), token });
     if (!isOffered()) return;
     const text = `${shared(path)}#key=${key}`;
-    const isWanted = () => isOffered() && field("personal-link").value === text;
-    field("personal-link").value = text;
+    const isWanted = () => isOffered() && link.value === text;
+    link.value = text;
     section.hidden = false;
     byId("continue").setAttribute("aria-expanded", "true");
-    this.#onShown();
+    onShown();
     reveal("personal");
     // The link serves without its picture.
-    this.#client.query({ type: "qr_code", text }, isWanted).then(
-      ({ rows }) => isWanted() && drawQrCode(picture, rows),
-      () => {},
-    );
+    const qr = client.query({ type: "qr_code", text }, isWanted).catch(() => null);
+    qr.then((reply) => reply && isWanted() && drawQrCode(picture, reply.rows));
   }
 
-  hide() {
-    field("personal-link").value = "";
-    byId("personal-qr").replaceChildren();
-    byId("personal").hidden = true;
+  function hide() {
+    link.value = "";
+    picture.replaceChildren();
+    section.hidden = true;
     byId("continue").setAttribute("aria-expanded", "false");
   }
+
+  /** Hides a link that another device has spent, which nobody must copy. */
+  async function hideIfUsed() {
+    const shown = link.value;
+    if (!shown) return;
+    const key = { room: code(), token: shown.split("#key=")[1] };
+    const { seats, places } = await client.connection.listSeats([key], CHECK_EVERY_MS);
+    if (!seats[0] && !places[0] && link.isConnected && link.value === shown) hide();
+  }
+
+  /** Offers a link for this token, if there is one. It is made only when it is asked for. @param {string} path */
+  function offer(path, token = "") {
+    byId("continue").hidden = !token;
+    if (path !== offered.path || token !== offered.token) hide();
+    offered = { path, token };
+  }
+
+  onClick({
+    continue: () => (section.hidden ? show() : hide()),
+    "hide-personal"() {
+      hide();
+      byId("continue").focus();
+    },
+  });
+  wireCopying("copy-personal", "personal-link", t("Copy for myself"));
+  every(CHECK_EVERY_MS, () => hideIfUsed().catch(() => {}));
+  return { offer, hide };
 }

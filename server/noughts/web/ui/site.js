@@ -1,5 +1,4 @@
 // Where this site is, and where in it this page is. A proxy may have put it under any path.
-import { LANGUAGE } from "../language.js";
 
 const ROOT = new URL(document.baseURI);
 // The base is written relative to the first address, and must not move with later ones.
@@ -43,7 +42,7 @@ export const at = (path) => ROOT.href + path.slice(1);
 /** An address for other people. @param {string} path */
 export const shared = (path) => (setting("public-url") ?? ROOT.href.slice(0, -1)) + path;
 
-/** A tournament's room is reached through the tournament. @param {State} state */
+/** A room's path. A tournament's room is reached through the tournament. @param {State} state */
 export const pathOf = ({ room, match }) => (match ? `t/${match.tournament}` : `r/${room}`);
 
 /** Whether a shared link works on this computer alone. */
@@ -51,21 +50,6 @@ export const IS_LOCAL = ["localhost", "127.0.0.1", "[::1]"].includes(new URL(sha
 
 /** @param {string} path */
 export const qrCode = (path) => at(`${path}/qr.svg?${location.protocol.slice(0, -1)}`);
-
-/** @type {import("../net/socket.js").Network} */
-export const network = {
-  dial() {
-    const first = window.firstSocket;
-    delete window.firstSocket;
-    if (first && first.readyState <= WebSocket.OPEN) return first;
-    return new WebSocket(at(`/ws?lang=${LANGUAGE}`).replace("http", "ws"));
-  },
-  answers: (signal) =>
-    fetch(ROOT, { method: "HEAD", cache: "no-store", signal }).then(
-      ({ ok }) => ok,
-      () => false,
-    ),
-};
 
 /** What going back does, and the address from which it does so. @type {{close(): void, href: string} | null} */
 let layer = null;

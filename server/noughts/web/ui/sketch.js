@@ -1,6 +1,7 @@
 // Draws what the server's words say, on a square of 300. Each kind of thing has its own shape, so none rests on colour:
 // a win is a solid stroke, a threat is dashed and ends in a star, and a line that has been blocked is dotted.
-import { CELLS, heldAt } from "./cells.js";
+
+import { CELLS, heldAt } from "../net/notation.js";
 import { svg } from "./icons.js";
 
 const STAR = "M0-20 5.9-8.1 19-6.2 9.5 3.1 11.8 16.2 0 10-11.8 16.2-9.5 3.1-19-6.2-5.9-8.1z";
@@ -8,6 +9,10 @@ const OVERHANG = 0.14;
 
 /** @param {string} cell */
 const centre = (cell) => [(CELLS.indexOf(cell) % 3) * 100 + 50, Math.floor(CELLS.indexOf(cell) / 3) * 100 + 50];
+
+/** An SVG element for a drawing of a board. @param {string} className @param {Element[]} drawn */
+export const boardSvg = (className, ...drawn) =>
+  svg("svg", { class: className, viewBox: "0 0 300 300", "aria-hidden": "true" }, ...drawn);
 
 /** @param {string} mark */
 const glyph = (mark) => (mark === "X" ? svg("path", { d: "M-22-22 22 22M22-22-22 22" }) : svg("circle", { r: 24 }));
@@ -44,11 +49,5 @@ export function thumbnail(text, sketch) {
     return at({ cell, mark }, "held", glyph(mark));
   });
   const grid = svg("path", { class: "grid", d: "M100 12V288M200 12V288M12 100H288M12 200H288" });
-  return svg(
-    "svg",
-    { class: "sketch thumbnail", viewBox: "0 0 300 300", "aria-hidden": "true" },
-    grid,
-    ...marks,
-    ...shapes(sketch),
-  );
+  return boardSvg("sketch thumbnail", grid, ...marks, ...shapes(sketch));
 }

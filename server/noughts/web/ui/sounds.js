@@ -15,11 +15,8 @@ let audio = null;
 export function sound(tune) {
   if (audio?.state !== "running" || !preferences().sound) return;
   for (const [index, frequency] of TUNES[tune].entries()) {
-    const [note, fade, at] = [
-      new OscillatorNode(audio, { frequency }),
-      new GainNode(audio, { gain: 0 }),
-      audio.currentTime + index * NOTE_S,
-    ];
+    const [note, fade] = [new OscillatorNode(audio, { frequency }), new GainNode(audio, { gain: 0 })];
+    const at = audio.currentTime + index * NOTE_S;
     fade.gain
       .setValueAtTime(0, at)
       .linearRampToValueAtTime(VOLUME, at + 0.01)

@@ -1,10 +1,60 @@
-// The words that several pages share.
-import { t } from "../language.js";
-import { OTHER } from "../net/marks.js";
-import { verbatim } from "./dom.js";
-import { nameInText } from "./names.js";
+// The words that several pages share: players' names, times and the endings of games.
 
-/** The reader's mark, or null for a spectator. @typedef {Mark | null} Me */
+import { t } from "../language.js";
+import { MARKS, OTHER } from "../net/notation.js";
+import { around, element, verbatim } from "./dom.js";
+
+const NAMESAKE = /(?= \(\d+\)$)/;
+
+/** The names that the server gives. They are stored like any other, and so are the same on the wire for all. */
+const GIVEN = new Map([
+  // Translators: the name of a player who gave none.
+  ["Anonymous", t("Anonymous")],
+  // Translators: a player's name: the computer opponent that makes mistakes.
+  ["Easy bot", t("Easy bot")],
+  // Translators: a player's name: the computer opponent that never loses.
+  ["Perfect bot", t("Perfect bot")],
+]);
+
+/** A name as it is shown: one that nobody chose is in the reader's language. @param {string} name */
+export function shownName(name) {
+  const [own, namesake = ""] = name.split(NAMESAKE);
+  const number = /^Player (\d+)$/.exec(own)?.[1];
+  return (number ? t("Player {number}", { number }) : (GIVEN.get(own) ?? own)) + namesake;
+}
+
+/** A name for a blank in a sentence. @param {string} name */
+export const nameInText = (name) => verbatim(shownName(name));
+
+/**
+ * The elements of a player's name and badge. A name is only ever text, so it cannot imitate the badge.
+ * @param {{name: string, bot?: string | null, program?: boolean}} player
+ */
+export function named({ name, bot, program }) {
+  // The number that tells two namesakes apart must show when the name is cut short.
+  const parts = shownName(name)
+    .split(NAMESAKE)
+    .map((textContent, index) =>
+      Object.assign(element("bdi", index ? "namesake" : "name"), { textContent, translate: false }),
+    );
+  const badge = badgeOf({ bot, program });
+  return badge ? [...parts, element("span", "", " ", element("span", "badge", badge))] : parts;
+}
+
+/** The word on a player's badge. A person has none. @param {{bot?: string | null, program?: boolean}} player */
+export function badgeOf({ bot, program }) {
+  // Translators: a small badge beside the name of one of the server's own computer players.
+  if (bot) return t("bot");
+  // Translators: a small badge beside the name of a player that is someone's computer program.
+  return program ? t("program") : "";
+}
+
+/** The names of a room's players. @param {State} state */
+export function playersOf({ players }) {
+  const [first, second] = MARKS.flatMap((mark) => players[mark] ?? []);
+  // Translators: two players' names. "v" is "versus".
+  return second ? around(t("{first} v {second}"), { first: named(first), second: named(second) }) : named(first);
+}
 
 /** @param {string} text */
 const unbroken = (text) => text.replaceAll(" ", "\u00a0");
@@ -14,7 +64,7 @@ export const seconds = (ms) =>
   // Translators: a countdown, with the short sign for seconds. It fills the blank {time} in other messages.
   unbroken(t("{seconds} s", { seconds: verbatim(String(Math.max(0, Math.ceil(ms / 1000)))) }));
 
-/** @param {number | null} ms Null if it is not known. */
+/** The face of a clock. @param {number | null} ms Null if it is not known. */
 export function clock(ms) {
   if (ms === null) return "–:––";
   if (ms < 10_000) return `0:0${(Math.floor(ms / 100) / 10).toFixed(1)}`;
@@ -22,8 +72,8 @@ export function clock(ms) {
   return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
 }
 
-/** @param {{time_control?: TimeControl | null}} state */
-export function timeControl({ time_control: control }) {
+/** @param {TimeControl | null} [control] */
+export function timeControl(control) {
   if (!control) return t("No clock");
   const { initial, increment } = control;
   const minutes = initial / 60;
@@ -35,7 +85,7 @@ export function timeControl({ time_control: control }) {
 /** Short facts, side by side. @param {(string | false | null | undefined)[]} each */
 export const facts = (...each) => each.filter(Boolean).join(" · ");
 
-/** To a spectator, anyone's win is a win. @param {Result} result @param {Me} me */
+/** A game's outcome for the reader. To a spectator, anyone's win is a win. @param {Result} result @param {Me} me */
 export const outcome = ({ winner }, me) => (!winner ? "draw" : me && winner !== me ? "loss" : "win");
 
 /** @type {Record<string, string>} */

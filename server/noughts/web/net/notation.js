@@ -1,4 +1,12 @@
-// A board as the server writes it: nine characters, top row first.
+// Marks and boards as the server writes them. A board is nine characters, top row first.
+
+/** @type {Mark[]} */
+export const MARKS = ["X", "O"];
+/** @type {Record<Mark, Mark>} */
+export const OTHER = { X: "O", O: "X" };
+
+/** @param {State} state @param {number} seat */
+export const markOf = (state, seat) => MARKS.find((mark) => state.players[mark]?.seat === seat) ?? null;
 
 export const CELLS = ["a3", "b3", "c3", "a2", "b2", "c2", "a1", "b1", "c1"];
 export const EMPTY = ".........";
@@ -13,8 +21,6 @@ export const withMark = (text, cell, mark) => CELLS.map((each, index) => (each =
 export const afterMoves = (moves, first = "X") =>
   moves.reduce((text, cell, ply) => withMark(text, cell, (first === "X" ? "XO" : "OX")[ply % 2]), EMPTY);
 
-/** Whose mark goes on next, by the count alone. @param {string} text @param {Mark} first @returns {Mark} */
-export function dueOn(text, first) {
-  const second = first === "X" ? "O" : "X";
-  return text.split(first).length <= text.split(second).length ? first : second;
-}
+/** The mark that goes on next, by the count alone. @param {string} text @param {Mark} first */
+export const dueOn = (text, first) =>
+  text.split(first).length <= text.split(OTHER[first]).length ? first : OTHER[first];

@@ -12,7 +12,7 @@ import { codeOf, Refused, refusalOf, Socket, turnedAway, unreachable } from "./s
 
 /**
  * What a connection needs to know of the place that it keeps.
- * @typedef {object} Kept
+ * @typedef {object} Known
  * @property {{entered: string, changed: string[], left: string, leave: string}} types The types of its frames and of
  * the request to leave.
  * @property {(frame: never) => void} receive
@@ -32,8 +32,7 @@ export const GIVE_UP_AFTER_MS = 12_000;
 
 /**
  * Lends a connection that no page shows, and closes it afterwards. The tab's own stays where it is.
- * @template T @param {Network} network @param {Kept} known @param {(connection: Connection) =>
- * Promise<T>} use
+ * @template T @param {Network} network @param {Known} known @param {(connection: Connection) => Promise<T>} use
  */
 export function withConnection(network, known, use) {
   const connection = new Connection(network, known, { changed() {}, putOut() {} });
@@ -60,11 +59,7 @@ export class Connection {
   #known;
   #listener;
 
-  /**
-   * @param {Network} network
-   * @param {Kept} known
-   * @param {{changed(): void, putOut(why: Refused): void}} listener
-   */
+  /** @param {Network} network @param {Known} known @param {{changed(): void, putOut(why: Refused): void}} listener */
   constructor(network, known, listener) {
     this.#network = network;
     this.#known = known;
@@ -103,7 +98,7 @@ export class Connection {
     });
   }
 
-  /** Everyone who was on a node that died comes back at once, so this spreads them out. @param {number} failures */
+  /** Waits at random, as everyone who was on a node that died would come back at once. @param {number} failures */
   #pause(failures) {
     const longest = this.phase === "switching" ? LONGEST_PAUSE_WHILE_SWITCHING_MS : LONGEST_PAUSE_MS;
     return this.nextChange(Math.random() * Math.min(longest, FIRST_PAUSE_MS * 2 ** failures));
@@ -171,7 +166,7 @@ export class Connection {
     this.#fire("out");
   }
 
-  /** The only place where the phase changes. @param {PhaseEvent} event */
+  /** Changes the phase, which nothing else does. Says whether the event applied. @param {PhaseEvent} event */
   #fire(event) {
     const [before, phase] = [this.phase, TRANSITIONS[this.phase][event]];
     if (!phase) return false;
@@ -183,11 +178,11 @@ export class Connection {
       if (spare !== this.#socket) spare?.close();
       if (JOBS[phase] === "return") this.#return();
     }
-    this.#announce();
+    this.#publish();
     return true;
   }
 
-  #announce() {
+  #publish() {
     for (const wake of this.#waiters) wake();
     this.#listener.changed();
   }
@@ -243,11 +238,11 @@ export class Connection {
       this.#known.receive(/** @type {never} */ (frame));
       this.isHealthy = true;
       // One who is inside already has been moved to another seek's room, or given another place or key.
-      if (!this.#fire("joined")) this.#announce();
+      if (!this.#fire("joined")) this.#publish();
     } else if (this.isInside) {
       this.#receive(frame);
     } else if (wasDown) {
-      this.#announce();
+      this.#publish();
     }
     if (this.isReady || this.phase === "reconnecting") this.#pinger.restart(socket, Boolean(this.#known.isOnTheClock));
   }
@@ -257,7 +252,7 @@ export class Connection {
     if (this.#known.types.changed.includes(frame.type)) {
       this.#known.receive(/** @type {never} */ (frame));
       this.isHealthy = true;
-      if (!this.#fire("works")) this.#announce();
+      if (!this.#fire("works")) this.#publish();
     } else if (frame.type === "pong") {
       this.isHealthy = frame.healthy;
       if (!this.#fire(this.isHealthy ? "works" : "struggles")) this.#listener.changed();

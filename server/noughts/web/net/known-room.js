@@ -1,6 +1,5 @@
 // What a tab knows of its room: the latest state, when it came, and the seat.
-
-import { markOf } from "./notation.js";
+import { lonePlayer, markOf } from "./notation.js";
 
 export class KnownRoom {
   types = { entered: "joined", changed: ["state"], left: "left", leave: "leave" };
@@ -12,7 +11,7 @@ export class KnownRoom {
   #gotAt = 0;
 
   /**
-   * The last frame is the truth, even with a lower version: Redis may have failed over.
+   * Takes a frame in. The last is the truth, even with a lower version: Redis may have failed over.
    * @param {JoinedFrame | StateFrame} frame
    */
   receive(frame) {
@@ -32,14 +31,10 @@ export class KnownRoom {
     return this.state && this.ticket && markOf(this.state, this.ticket.seat);
   }
 
-  /** @returns {Ask | null} */
+  /** The request that goes on with this tab's search for a stranger, if it has one. @returns {Ask | null} */
   get seek() {
     if (!(this.ticket && this.state?.quick && this.state.status === "waiting")) return null;
-    return {
-      type: "quick_match",
-      name: (this.state.players.X ?? this.state.players.O)?.name,
-      token: this.ticket.token,
-    };
+    return { type: "quick_match", name: lonePlayer(this.state)?.name, token: this.ticket.token };
   }
 
   get isOnTheClock() {

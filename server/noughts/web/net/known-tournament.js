@@ -1,5 +1,4 @@
 // What a tab knows of its tournament: the standing, the round's boards, and its own place.
-
 import { KnownRoom } from "./known-room.js";
 
 export class KnownTournament {
@@ -55,7 +54,7 @@ export class KnownTournament {
   }
 
   /**
-   * A player's phone is spared the other boards.
+   * The request that gets this tab in again. A player's phone is spared the other boards.
    * @param {{token: string, host?: boolean} | null} [ticket] @returns {Ask}
    */
   requestToReturn(tournament = this.standing?.code, ticket = this.ticket) {

@@ -1,6 +1,5 @@
 // Opening a personal link, whose key works once. The key and its nonce stay saved until the real token is, so a lost
 // reply, a reload or a second tab only repeats the request. Nothing is spent before the person has agreed.
-
 import { codeOf } from "./socket.js";
 
 /** @typedef {HeldSeat | HeldPlace} Held */
@@ -12,7 +11,7 @@ const numberOf = (held) => ("seat" in held ? held.seat : held.player);
 export const isWrongKey = (error) => ["bad_token", "bad_request"].includes(codeOf(error));
 
 /**
- * Says whether the link was used.
+ * Opens a link, and says whether it was used.
  * @param {import("./room-client.js").RoomClient} client
  * @param {{spend(link: SavedLink): Promise<void>}} spender The client of its room or its tournament.
  * @param {SavedLink} link
@@ -23,7 +22,7 @@ export async function openLink(client, spender, link, ownToken, agreesToSwitch) 
   const { code, key, nonce } = link;
   try {
     const seats = [ownToken ?? "", key].map((token) => ({ room: code, token }));
-    const held = ownToken ? await client.query({ type: "list_seats", seats }) : null;
+    const held = ownToken ? await client.connection.listSeats(seats) : null;
     // A key that holds nothing may have been spent by this very browser, so it is still sent.
     const [own, linked] = seats.map((_, index) => held?.seats[index] ?? held?.places[index]);
     const isAgreed = !own || !linked || numberOf(own) === numberOf(linked) || (await agreesToSwitch(own, linked));

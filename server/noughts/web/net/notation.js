@@ -8,6 +8,9 @@ export const OTHER = { X: "O", O: "X" };
 /** @param {State} state @param {number} seat */
 export const markOf = (state, seat) => MARKS.find((mark) => state.players[mark]?.seat === seat) ?? null;
 
+/** The player in a room that is waiting for a second. @param {State} state */
+export const lonePlayer = ({ players }) => players.X ?? players.O;
+
 export const CELLS = ["a3", "b3", "c3", "a2", "b2", "c2", "a1", "b1", "c1"];
 export const EMPTY = ".........";
 

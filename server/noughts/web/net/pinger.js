@@ -1,6 +1,6 @@
-// A browser hides the socket's own pings, so only asking shows that a node is paused or the network has changed.
+// Pings a quiet socket. A browser hides its own pings, so nothing else shows that a node is paused or the network gone.
 
-// A quiet socket is pinged. Its answer is late after `late` ms, and counts as lost after as long again.
+// A ping's answer is late after `late` ms, and counts as lost after as long again.
 const PATIENT = { quiet: 2500, late: 1500 };
 const ON_THE_CLOCK = { quiet: 1000, late: 1000 };
 const SILENT_FOR_GOOD_MS = 15_000;
@@ -15,13 +15,13 @@ export class Pinger {
     this.#onSilence = onSilence;
   }
 
-  /** Call it whenever the socket speaks. @param {import("./socket.js").Socket} socket @param {boolean} onTheClock */
+  /** Starts the wait anew, at each frame. @param {import("./socket.js").Socket} socket @param {boolean} onTheClock */
   restart(socket, onTheClock, atOnce = false) {
     const { quiet, late } = onTheClock ? ON_THE_CLOCK : PATIENT;
     this.#after(atOnce ? 0 : quiet, () => {
       const [sentAt, wait] = [performance.now(), late + 2 * this.roundTrip];
       const measure = () => {
-        // One slow answer must not make us deaf to the next fault.
+        // One slow answer must not hide the next fault.
         this.roundTrip = Math.min(performance.now() - sentAt, this.roundTrip + 500);
       };
       socket.ask({ type: "ping" }, SILENT_FOR_GOOD_MS).then(measure, () => {});

@@ -1,6 +1,5 @@
 // Sees each request that changes something through: it happens once, or its error names what did not happen. Each is
 // saved while it waits, for the next page to finish. The tables are in `room-changes.js` and `tournament-changes.js`.
-
 import { sentences, t } from "../language.js";
 import { withConnection } from "./connection.js";
 import { KnownRoom } from "./known-room.js";
@@ -27,7 +26,7 @@ import { TOURNAMENT_CHANGES } from "./tournament-changes.js";
  */
 
 /**
- * A new request has to answer each question. Only the rare exceptions at the end are optional.
+ * A request's row in a table. Each has to answer every question, apart from the rare exceptions at the end.
  * @template View
  * @typedef {object} Change
  * @property {string} notDone A sentence, whose blanks are the request's fields.
@@ -56,7 +55,7 @@ const SEND_AGAIN_WITHIN_MS = 60_000;
 const LEAVING = ["leave", "leave_tournament"];
 const WAS_CLOSED = t("The page was closed before the server answered.");
 
-/** @template View */
+/** One tab's requests to a room or a tournament, which are sent in order. @template View */
 class ChangeQueue {
   /** @type {Set<Pending<View>>} */
   #waiting = new Set();
@@ -85,7 +84,7 @@ class ChangeQueue {
     return [...this.#waiting];
   }
 
-  /** Resolves once it has happened, after those that were added before it. @param {Ask} request @param {View} seen */
+  /** Sends a request after the earlier ones, and resolves once it has happened. @param {Ask} request @param {View} seen */
   add(request, seen, token = "") {
     const change = this.#changes[request.type];
     if (change.isFleeting) return this.#enqueue(change, request, seen);
@@ -99,11 +98,8 @@ class ChangeQueue {
     // Some leave no sign in a tournament's standing, so without sending them again there is no knowing.
     const notDone = type in TOURNAMENT_CHANGES ? change.maybeNotDone : change.notDone;
     const isTooLate = LEAVING.includes(type) || Date.now() - pending.askedAt > SEND_AGAIN_WITHIN_MS;
-    return this.#enqueueSaved(
-      pending,
-      isTooLate ? { ...change, notDone, obstacles: [() => WAS_CLOSED] } : change,
-      true,
-    );
+    const judged = isTooLate ? { ...change, notDone, obstacles: [() => WAS_CLOSED] } : change;
+    return this.#enqueueSaved(pending, judged, true);
   }
 
   /** Leaves the waiting requests saved for the next page, as this one is closing and they will fail unseen. */

@@ -4,7 +4,7 @@ import { t } from "../language.js";
 import { MARKS, OTHER } from "./notation.js";
 
 /**
- * `earlier` is fetched only if the game that a request was meant for has given way to the next.
+ * A room as one reader sees it. `earlier` is fetched only if a request's game has given way to the next.
  * @typedef {{state: State, me: Mark | null, earlier?: FinishedGame[]}} RoomView
  * @typedef {import("./requests.js").Attempt<RoomView>} Attempt
  */
@@ -30,39 +30,8 @@ function ended(it, reason, winner) {
   return result?.reason === reason && result.winner === winner;
 }
 
-/** @param {Attempt} it */
-function wasPlayed(it) {
-  const { state, me } = it.before;
-  return state.turn === me && itsGame(it).moves[state.moves.length] === it.request.cell;
-}
-
-/** @param {Attempt} it */
-function drawWasOffered(it) {
-  const { before, now } = it;
-  const wasDeclined = Boolean(mine(before)?.can_offer_draw) && mine(now)?.can_offer_draw === false;
-  const stands = now.me !== null && now.state.draw_offer === now.me;
-  return ended(it, "agreement", null) || (isSameGame(before, now) && (stands || wasDeclined));
-}
-
 /** @param {Player | null} was @param {Player | null} player */
 const mustWaitAnew = (was, player) => Boolean(player?.rematch_after) && player?.rematch_after !== was?.rematch_after;
-
-/** An offer also goes when its game ends. @param {Attempt} it */
-function drawWasDeclined({ before, now }) {
-  const hasGone = !now.state.result && now.state.draw_offer !== them(now);
-  return isOffered(before) && isSameGame(before, now) && (hasGone || theirs(now)?.can_offer_draw === false);
-}
-
-/** Before the room's first move, a claim frees the seat. @param {Attempt} it */
-const wasClaimed = (it) =>
-  (Boolean(it.before.state.claim_at) && it.now.state.status === "waiting") || ended(it, "abandoned", it.before.me);
-
-/** @param {Attempt} it */
-function reactionShows({ before, now, request }) {
-  const latest = now.state.reaction;
-  if (!latest || latest.number === before.state.reaction?.number) return false;
-  return latest.seat === mine(now)?.seat && latest.reaction === request.reaction;
-}
 
 /**
  * What a rematch with these terms would be played on, as text to compare.
@@ -80,20 +49,6 @@ const asked = ({ seen, request }) => nextGame(seen.state, /** @type {Terms | und
 const onOffer = ({ state }) => nextGame(state, state.rematch_terms);
 
 /** @param {Attempt} it */
-function rematchWasOffered(it) {
-  const { before, now } = it;
-  const stands = now.me !== null && now.state.rematch_offer === now.me && onOffer(now) === asked(it);
-  const hasBegun = now.state.game > before.state.game && nextGame(now.state) === asked(it);
-  return hasBegun || stands || mustWaitAnew(mine(before), mine(now));
-}
-
-/**
- * An offer also goes while its maker is offline, so only their wait to ask again shows that it was declined.
- * @param {Attempt} it
- */
-const rematchWasDeclined = ({ before, now }) => isSameGame(before, now) && mustWaitAnew(theirs(before), theirs(now));
-
-/** @param {Attempt} it */
 // Translators: "since" you asked. Such a reason follows a sentence like "Your move b2 was not played."
 const anotherGame = ({ seen, now }) => !isSameGame(seen, now) && t("Another game has begun since.");
 
@@ -101,20 +56,20 @@ const anotherGame = ({ seen, now }) => !isSameGame(seen, now) && t("Another game
 const anyMove = ({ seen, now }) =>
   String(seen.state.moves) !== String(now.state.moves) && t("The game has moved on since.");
 
-/** A bot's move is part of the player's own. @param {Attempt} it */
+/** The opponent has moved. A bot's move is part of the player's own. @param {Attempt} it */
 function theirMove({ seen, now }) {
   const hasMoved = now.state.moves.some((_, ply) => ply >= seen.state.moves.length && MARKS[ply % 2] === them(now));
   return hasMoved && !theirs(now)?.bot && t("Your opponent has moved since.");
 }
 
-/** An offer in return would accept it. That is right only for two that crossed on their way. @param {Attempt} it */
+/** An offer has come, which one in return would accept. That is right only if the two crossed. @param {Attempt} it */
 function unseenOffer({ seen, now, request, hasCrossed }) {
   const offerer = request.type === "rematch" ? now.state.rematch_offer : now.state.draw_offer;
   const isUnseen = offerer !== null && offerer === them(now) && !isOffered(seen) && !hasCrossed;
   return isUnseen && t("Your opponent has made an offer since, which you can answer.");
 }
 
-/** A request would decline them, or put its own in their place. @param {Attempt} it */
+/** Other terms have been offered, which the request would decline or replace. @param {Attempt} it */
 function unseenTerms(it) {
   const { seen, now, request } = it;
   const offerer = now.state.rematch_offer;
@@ -123,7 +78,7 @@ function unseenTerms(it) {
   return isUnseen && !agrees && t("A different rematch has been offered since.");
 }
 
-/** One who came back and went again is waited for afresh. @param {Attempt} it */
+/** The opponent came back. If they went again, they are waited for afresh. @param {Attempt} it */
 function theirReturn({ seen, now }) {
   const hasChanged = Boolean(seen.state.claim_at) && seen.state.claim_at !== now.state.claim_at;
   return hasChanged && now.state.turn !== null && t("Your opponent has been back since.");
@@ -133,15 +88,23 @@ function theirReturn({ seen, now }) {
 const game = ({ state }) => ({ game: state.game });
 /** @param {RoomView} view */
 const position = ({ state }) => ({ game: state.game, ply: state.moves.length });
-/** The position goes too, as after a failover one version can name two states. @param {RoomView} view */
+/** The version, and the position too, as after a failover one version can name two states. @param {RoomView} view */
 const version = (view) => ({ ...position(view), if_version: view.state.version });
+
+const AN_ANSWER = {
+  notDone: t("Your answer didn't get through."),
+  maybeNotDone: t("Your answer may not have got through."),
+};
 
 /** @satisfies {Record<string, import("./requests.js").Change<RoomView>>} */
 export const ROOM_CHANGES = {
   move: {
     notDone: t("Your move {cell} was not played."),
     maybeNotDone: t("Your move {cell} may not have been played."),
-    tookEffect: wasPlayed,
+    tookEffect(it) {
+      const { state, me } = it.before;
+      return state.turn === me && itsGame(it).moves[state.moves.length] === it.request.cell;
+    },
     obstacles: [anotherGame, anyMove],
     guards: position,
   },
@@ -155,22 +118,29 @@ export const ROOM_CHANGES = {
   offer_draw: {
     notDone: t("Couldn't offer a draw."),
     maybeNotDone: t("Your draw offer may not have got through."),
-    tookEffect: drawWasOffered,
+    tookEffect(it) {
+      const { before, now } = it;
+      const wasDeclined = Boolean(mine(before)?.can_offer_draw) && mine(now)?.can_offer_draw === false;
+      const stands = now.me !== null && now.state.draw_offer === now.me;
+      return ended(it, "agreement", null) || (isSameGame(before, now) && (stands || wasDeclined));
+    },
     obstacles: [anotherGame, theirMove, unseenOffer],
     guards: version,
     isCoveredUp: (it) => itsGame(it).result !== null,
   },
   accept_draw: {
-    notDone: t("Your answer didn't get through."),
-    maybeNotDone: t("Your answer may not have got through."),
+    ...AN_ANSWER,
     tookEffect: (it) => ended(it, "agreement", null),
     obstacles: [anotherGame, theirMove],
     guards: version,
   },
   decline_draw: {
-    notDone: t("Your answer didn't get through."),
-    maybeNotDone: t("Your answer may not have got through."),
-    tookEffect: drawWasDeclined,
+    ...AN_ANSWER,
+    tookEffect({ before, now }) {
+      // An offer also goes when its game ends.
+      const hasGone = !now.state.result && now.state.draw_offer !== them(now);
+      return isOffered(before) && isSameGame(before, now) && (hasGone || theirs(now)?.can_offer_draw === false);
+    },
     obstacles: [anotherGame, theirMove],
     guards: version,
     isCoveredUp: (it) => Boolean(anotherGame(it) || theirMove(it)),
@@ -178,22 +148,29 @@ export const ROOM_CHANGES = {
   claim: {
     notDone: t("Your claim didn't get through."),
     maybeNotDone: t("Your claim may not have got through."),
-    tookEffect: wasClaimed,
+    // Before the room's first move, a claim frees the seat.
+    tookEffect: (it) =>
+      (Boolean(it.before.state.claim_at) && it.now.state.status === "waiting") || ended(it, "abandoned", it.before.me),
     obstacles: [anotherGame, theirReturn],
     guards: version,
   },
   rematch: {
     notDone: t("Couldn't offer a rematch."),
     maybeNotDone: t("Your rematch offer may not have got through."),
-    tookEffect: rematchWasOffered,
+    tookEffect(it) {
+      const { before, now } = it;
+      const stands = now.me !== null && now.state.rematch_offer === now.me && onOffer(now) === asked(it);
+      const hasBegun = now.state.game > before.state.game && nextGame(now.state) === asked(it);
+      return hasBegun || stands || mustWaitAnew(mine(before), mine(now));
+    },
     obstacles: [anotherGame, unseenOffer, unseenTerms],
     guards: version,
     isCoveredUp: (it) => Boolean(theirs(it.now)?.left || anotherGame(it) || unseenTerms(it)),
   },
   decline_rematch: {
-    notDone: t("Your answer didn't get through."),
-    maybeNotDone: t("Your answer may not have got through."),
-    tookEffect: rematchWasDeclined,
+    ...AN_ANSWER,
+    // An offer also goes while its maker is offline, so only their wait to ask again shows that it was declined.
+    tookEffect: ({ before, now }) => isSameGame(before, now) && mustWaitAnew(theirs(before), theirs(now)),
     obstacles: [anotherGame, unseenTerms],
     guards: version,
   },
@@ -215,7 +192,11 @@ export const ROOM_CHANGES = {
   react: {
     notDone: t("Your reaction was not sent."),
     maybeNotDone: t("Your reaction may not have been sent."),
-    tookEffect: reactionShows,
+    tookEffect({ before, now, request }) {
+      const latest = now.state.reaction;
+      if (!latest || latest.number === before.state.reaction?.number) return false;
+      return latest.seat === mine(now)?.seat && latest.reaction === request.reaction;
+    },
     obstacles: [],
     guards: () => ({}),
     isFleeting: true,

@@ -5,6 +5,7 @@ import { t } from "../language.js";
 import { isShownAs } from "../saved/name.js";
 import { Connection, GIVE_UP_AFTER_MS, withConnection } from "./connection.js";
 import { KnownRoom } from "./known-room.js";
+import { lonePlayer } from "./notation.js";
 import { roomRequests } from "./requests.js";
 import { codeOf, messageOf, Refused } from "./socket.js";
 
@@ -39,11 +40,7 @@ export class RoomClient extends EventTarget {
   #refused = new Set();
   #leaving = false;
 
-  /**
-   * @param {Network} network
-   * @param {Seats} seats
-   * @param {PendingRequests} pending
-   */
+  /** @param {Network} network @param {Seats} seats @param {PendingRequests} pending */
   constructor(network, seats, pending) {
     super();
     this.seats = seats;
@@ -162,7 +159,7 @@ export class RoomClient extends EventTarget {
   }
 
   /**
-   * Resolves once it has happened, after this tab's earlier requests. An error's message names what did not happen.
+   * Sends a request after this tab's earlier ones, and resolves once it has happened. An error names what did not.
    * @param {string} type @param {object} [fields]
    */
   async act(type, fields = {}) {
@@ -195,15 +192,11 @@ export class RoomClient extends EventTarget {
     return isShownAs(ownName.text, seeksAs) && ownName.isAgreed(ownName.text);
   }
 
-  /** This seat's player, if it is still waiting for a stranger. Asking does not bring it online. @param {Ticket} seek */
-  async #seeker({ room, token }) {
-    const giveUpAt = performance.now() + GIVE_UP_AFTER_MS;
-    const { seats } = await this.query(
-      { type: "list_seats", seats: [{ room, token }] },
-      () => performance.now() < giveUpAt,
-    );
+  /** This seat's player, if it is still waiting for a stranger. @param {Ticket} seek */
+  async #seeker(seek) {
+    const { seats } = await this.connection.listSeats([seek], GIVE_UP_AFTER_MS);
     const state = seats[0]?.state;
-    return state?.status === "waiting" ? (state.players.X ?? state.players.O) : null;
+    return state?.status === "waiting" ? lonePlayer(state) : null;
   }
 
   /** Goes on with a search under the person's present name. False if it is no longer waiting. @param {Ticket} seek */

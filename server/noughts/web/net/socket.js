@@ -1,5 +1,4 @@
 // One WebSocket to the server: sends requests, pairs them with their replies, and passes on every frame.
-
 import { LOCALE, sentences, t } from "../language.js";
 
 /**
@@ -66,7 +65,7 @@ export class Socket {
   #onClose;
 
   /**
-   * Firefox delays each failed WebSocket for longer, up to a minute. So after a failure, `probe` first.
+   * Dials. After a failure, `probe` first, as Firefox delays each failed WebSocket for longer, up to a minute.
    * @param {Network} network
    * @param {{
    *   probe: boolean, patience: number, onFrame(socket: Socket, frame: Frame): void, onClose(socket: Socket): void

@@ -1,5 +1,4 @@
 // Every request that changes a tournament, and how to tell that it took effect. Each names all that it is about.
-
 import { t } from "../language.js";
 
 /** @typedef {import("./requests.js").Change<Standing>} Change */
@@ -17,14 +16,14 @@ const change = (notDone, maybeNotDone, tookEffect) => ({
 /** @param {Standing} standing @param {Ask} request */
 const rowOf = (standing, request) => standing.players.find((each) => each.player === request.player);
 
-/** To have left is not enough, as that keeps the name. @type {Change["tookEffect"]} */
+/** Whether the player is removed. To have left is not enough, as that keeps the name. @type {Change["tookEffect"]} */
 function isRemoved({ before, now, request }) {
   const row = rowOf(now, request);
   return row ? row.left && row.name === `Player ${row.player}` : Boolean(rowOf(before, request));
 }
 
 /**
- * A name is harmless to send again. With none, a repeat would give a second nickname, so any new name counts.
+ * Whether the player is renamed. If no name was given, a repeat would give a second nickname, so any new name counts.
  * @type {Change["tookEffect"]}
  */
 function isRenamed({ before, now, request }) {
@@ -37,7 +36,7 @@ function isRenamed({ before, now, request }) {
 const onlyItsReplyTells = () => false;
 
 /**
- * After an outage the host's page is often the first back, and a round would pair only those few.
+ * Players have gone offline. After an outage the host is often the first back, and a round would pair only a few.
  * @type {Change["obstacles"][0]}
  */
 function hasLostPlayers({ seen, now }) {

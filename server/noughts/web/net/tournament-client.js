@@ -39,10 +39,8 @@ export class TournamentClient extends EventTarget {
   #tried = new Set();
 
   /**
-   * @param {Network} network
-   * @param {Seats} seats
-   * @param {import("../saved/tournaments.js").SavedTournaments} saved
-   * @param {PendingRequests} pending
+   * @param {Network} network @param {Seats} seats
+   * @param {import("../saved/tournaments.js").SavedTournaments} saved @param {PendingRequests} pending
    */
   constructor(network, seats, saved, pending) {
     super();
@@ -111,14 +109,14 @@ export class TournamentClient extends EventTarget {
     if (!hidden.length || this.saved.get(code)) return false;
     for (const { token } of hidden) this.#tried.add(token);
     const seats = hidden.map(({ token }) => ({ room: code, token }));
-    const reply = await this.connection.query({ type: "list_seats", seats }).catch(() => null);
+    const reply = await this.connection.listSeats(seats).catch(() => null);
     const place = hidden.find((_, index) => reply?.places[index]);
     if (place) this.saved.unhide(place);
     return Boolean(place);
   }
 
   /**
-   * The token is saved first, so a lost answer, a reload or a second tab leads to the same place.
+   * Takes a place. The token is saved first, so a lost answer, a reload or a second tab leads to the same one.
    * @param {string} name
    */
   async join(name) {
@@ -157,7 +155,7 @@ export class TournamentClient extends EventTarget {
     await done;
   }
 
-  /** The new token is saved beside the old one first, as after a lost reply either may be the one that works. */
+  /** Replaces the host's token. Both are saved first, as after a lost reply either may be the one that works. */
   replaceHostKey() {
     const token = this.saved.get(this.#code)?.nextToken ?? newToken();
     this.saved.update(this.#code, { nextToken: token, hasSpareLink: false });

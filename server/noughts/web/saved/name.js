@@ -1,10 +1,9 @@
 // The person's own name. This alone decides which typed names are remembered as that, and when strangers may get it.
-
 import { Records, safely } from "./records.js";
 
-/** Holds plain text. */
+/** The key of the name, which is plain text. */
 export const NAME = "noughts.name";
-/** Holds a record of the last name that the person saw go to strangers. */
+/** The key of a record of the last name that the person saw go to strangers. */
 export const AGREED = "noughts.name-for-strangers";
 
 /** Whether the server shows this typed name so, give or take a namesake's number. @param {string} typed @param {string} [shown] */
@@ -17,7 +16,7 @@ export class OwnName {
   #records;
   /** The name, if the browser would not store it. @type {string | null} */
   #unstored = null;
-  /** What was typed on this very page needs no showing. */
+  /** The name that was typed on this very page, which needs no showing. */
   #justTyped = "";
 
   /** @param {{localStorage: Storage}} stores */
@@ -50,7 +49,7 @@ export class OwnName {
     if (name === this.text) this.note("", "friends");
   }
 
-  /** Whether strangers may get it with no more ado. @param {string} name */
+  /** Whether strangers may get this name with no more ado. @param {string} name */
   isAgreed(name) {
     return !name || this.#records.read(AGREED)?.name === name;
   }

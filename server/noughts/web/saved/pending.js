@@ -24,7 +24,7 @@ export class PendingRequests {
     this.#records = new Records(stores, scope);
   }
 
-  /** No two get the same time, which keeps their order. @template View @param {Pending<View>} asked */
+  /** Saves a request. No two get the same time, which keeps their order. @template View @param {Pending<View>} asked */
   add(asked) {
     this.#lastAskedAt = Math.max(asked.askedAt, this.#lastAskedAt + 1);
     const pending = { ...asked, askedAt: this.#lastAskedAt };
@@ -32,7 +32,7 @@ export class PendingRequests {
     return pending;
   }
 
-  /** Gives all that are waiting, in the order in which they were asked for. @returns {Pending<never>[]} */
+  /** Takes over all waiting requests, and gives them in the order of asking. @returns {Pending<never>[]} */
   takeOver() {
     const all = this.#records.keys(PENDING).flatMap((key) => this.#records.read(key) ?? []);
     for (const each of all) this.#records.write(keyOf(each), { ...each, page: this.#page });
@@ -50,7 +50,7 @@ export class PendingRequests {
   }
 
   /**
-   * Moves in those that 0.3.0 kept in a tab's own storage, as a list for each room or tournament and with no token.
+   * Moves in the requests that 0.3.0 kept in a tab's own storage, as a list for each code and with no token.
    * @param {{sessionStorage: Storage}} stores @param {string} scope @param {(code: string) => string | undefined} tokenFor
    */
   importFromTab(stores, scope, tokenFor) {

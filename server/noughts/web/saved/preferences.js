@@ -1,5 +1,4 @@
 // The switches that this browser remembers.
-
 import { Records } from "./records.js";
 
 const [KEY, records] = ["noughts.preferences", new Records(window)];

@@ -1,11 +1,10 @@
 // How far the person has come in practice. It stays on the device.
-
 import { Records } from "./records.js";
 
 /**
  * @typedef {object} Progress
  * @property {string | null} task The id of the task in hand.
- * @property {string | null} place The last that was not one of their own mistakes, to which they return afterwards.
+ * @property {string | null} place The last task that was not one of their own mistakes, to which they return afterwards.
  * @property {boolean} missed Whether it has had a wrong answer.
  * @property {Record<string, {right: number, tried: number}>} tally For each theme, of first answers.
  * @property {string[]} mistakes The boards on which they went wrong in real games, next to be asked first.
@@ -17,7 +16,7 @@ export const MISTAKE = "mistake";
 const [KEY, records] = ["noughts.progress", new Records(window)];
 const [KEPT_MISTAKES, KEPT_GAMES] = [50, 100];
 
-/** The progress is read afresh each time, as another tab may have changed it. @returns {Progress} */
+/** The progress, read afresh each time, as another tab may have changed it. @returns {Progress} */
 export const progress = () => ({
   task: null,
   place: null,
@@ -45,9 +44,8 @@ export function noteTask(id) {
 }
 
 /**
- * Only a first answer counts. A mistake is done with once that is right, and else goes to the back.
- * @param {Task} task
- * @param {boolean} correct
+ * Counts a task's first answer. A mistake is done with once that is right, and else goes to the back.
+ * @param {Task} task @param {boolean} correct
  */
 export function noteAnswer({ id, theme, board }, correct) {
   const { task, missed, tally, mistakes } = progress();

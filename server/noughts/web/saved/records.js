@@ -6,7 +6,7 @@ export const DAY_MS = 86_400_000;
 export const KEY_KEPT_FOR_MS = 365 * DAY_MS;
 
 /**
- * Storage can be switched off or full, and play must go on.
+ * Gives an action's result, or null if it throws: storage can be switched off or full, and play must go on.
  * @template T @param {() => T} action
  */
 export function safely(action) {
@@ -24,7 +24,7 @@ export function stopSaving() {
   isSaving = false;
 }
 
-/** A record from a newer version is neither read nor changed. */
+/** The records in one scope. One from a newer version is neither read nor changed. */
 export class Records {
   #stores;
   #scope;
@@ -44,7 +44,7 @@ export class Records {
     return all.filter((key) => key.startsWith(this.#scope + prefix)).map((key) => key.slice(this.#scope.length));
   }
 
-  /** Whether it will outlast this page. @param {string} key */
+  /** Whether a record will outlast this page. @param {string} key */
   isStored(key) {
     return !this.#unstored.has(this.#scope + key);
   }

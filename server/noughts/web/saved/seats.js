@@ -9,8 +9,8 @@ export const LINK = "noughts.link.";
 const MINUTE_MS = 60_000;
 
 /**
- * `stage` is "seeking" for a quick match with no move yet, which can go back to waiting, "over" after a game, and
- * "lost" while the server does not know the seat. A lost seat is hidden, and `isTold` once its room's page has said so.
+ * A seat's `stage` is "seeking" for a quick match with no move yet, which can go back to waiting, "over" after a game,
+ * and "lost" while the server does not know it. A lost seat is hidden, and `isTold` once its room's page has said so.
  * `seeksAs` is the name that a quick match is waiting under.
  * @typedef {Ticket & {usedAt: number, stage?: string, isDismissed?: boolean, isTold?: boolean, seeksAs?: string}} SavedSeat
  * @typedef {{request: Ask, usedAt: number}} Unanswered
@@ -38,7 +38,11 @@ function stageOf(state) {
 const seatKey = ({ room, seat }) => `${SEAT}${room}.${seat}`;
 /** @param {Ask} request */
 const unansweredKey = ({ type, room = "" }) => `${UNANSWERED}${type}.${room}`;
-/** A repeat gets the name that was first sent. Only a join must, as it may have taken the last seat. @param {Ask} request */
+/**
+ * What a request is for, as text to compare. A repeat gets the name that was first sent, so another name makes another
+ * request. A join is the exception, as it may have taken the last seat.
+ * @param {Ask} request
+ */
 const purpose = (request) =>
   JSON.stringify({ ...request, name: request.type !== "join" && request.name, token: undefined });
 
@@ -68,7 +72,7 @@ export class Seats {
     return this.#kept().filter(({ stage }) => stage === "lost");
   }
 
-  /** Only the server knows how long a room lasts, so age drops no seat that it still knows. @returns {SavedSeat[]} */
+  /** Every seat. Only the server knows how long a room lasts, so age drops none that it knows. @returns {SavedSeat[]} */
   #kept() {
     const kept = this.#records.recent(SEAT, KEY_KEPT_FOR_MS, ({ stage }) => stage === "lost");
     return kept.sort((a, b) => b.usedAt - a.usedAt);
@@ -86,9 +90,8 @@ export class Seats {
   }
 
   /**
-   * Every write wakes the other tabs, so one that says nothing new is left out.
-   * @param {Ticket} ticket
-   * @param {State} state
+   * Saves a seat, unless that says nothing new, as every write wakes the other tabs.
+   * @param {Ticket} ticket @param {State} state
    */
   save(ticket, state) {
     const { room, seat, token } = ticket;
@@ -115,7 +118,7 @@ export class Seats {
     if (old?.token === ticket.token) this.#records.write(seatKey(ticket), { ...old, stage: "lost", isTold: true });
   }
 
-  /** Takes it off the list until it is next used. The room's link still leads back to it. @param {Ticket} ticket */
+  /** Takes a seat off the list until it is next used. The room's link still leads back to it. @param {Ticket} ticket */
   dismiss(ticket) {
     const old = this.#records.read(seatKey(ticket));
     if (old?.token === ticket.token) this.#records.write(seatKey(ticket), { ...old, isDismissed: true });
@@ -126,10 +129,7 @@ export class Seats {
     return this.#records.isStored(seatKey(ticket));
   }
 
-  /**
-   * Deletes a seat that the person has given up, unless another tab has taken it afresh.
-   * @param {Ticket} ticket
-   */
+  /** Deletes a seat that the person has given up, unless another tab has taken it afresh. @param {Ticket} ticket */
   forget(ticket) {
     if (this.#records.read(seatKey(ticket))?.token === ticket.token) this.#records.remove(seatKey(ticket));
   }
@@ -167,7 +167,7 @@ export class Seats {
   }
 
   /**
-   * A spent key works again only with its nonce, so all tabs share the first that was saved.
+   * Saves a link. A spent key works again only with its nonce, so all tabs share the first that was saved.
    * @param {string} code @param {string} key
    */
   saveLink(code, key, nonce = newToken()) {

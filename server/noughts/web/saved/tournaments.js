@@ -2,7 +2,6 @@
 //
 // A key that the server has refused is hidden: it moves to a record of its own. The browser can then enter that
 // tournament afresh, and the key is still there if the server comes to know it again.
-
 import { DAY_MS, KEY_KEPT_FOR_MS, Records } from "./records.js";
 
 const [KEY, HIDDEN] = ["noughts.tournament.", "noughts.hidden."];
@@ -72,9 +71,8 @@ export class SavedTournaments {
   }
 
   /**
-   * Every write wakes the other tabs, so one that says nothing new is left out.
-   * @param {string} code
-   * @param {Partial<SavedTournament>} changes
+   * Saves changes to a place, unless they say nothing new, as every write wakes the other tabs.
+   * @param {string} code @param {Partial<SavedTournament>} changes
    */
   update(code, changes) {
     const old = this.get(code);

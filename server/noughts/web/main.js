@@ -1,7 +1,7 @@
 // Chooses the page for the address, and ties the client to the browser.
 
 import { practicePage } from "./coach/practice.js";
-import { reviewPage } from "./coach/review-page.js";
+import { reviewPage } from "./coach/review.js";
 import { solvePage } from "./coach/solve.js";
 import { homePage } from "./home/page.js";
 import { showFailure, watchYourGames } from "./home/your-games.js";
@@ -24,13 +24,8 @@ import { prepareSounds } from "./ui/sounds.js";
 client.seats.ownName.confirm = confirmName;
 saveKey(takeKey());
 const [section, code] = here();
-/** @type {PlayFrom} */
-const play = (start, bot) => playFrom(client, start, bot);
 
-/**
- * The address no longer has the key, so the browser keeps it until the server has answered.
- * @param {string | null} key
- */
+/** Saves a link's key, which has left the address, until the server has answered. @param {string | null} key */
 function saveKey(key) {
   if (key !== null && here()[1]) client.seats.saveLink(here()[1], key);
 }
@@ -41,32 +36,29 @@ function openRoom() {
   if (seat) client.seats.useInThisTab({ room: code, seat: Number(seat[1]) });
   // One who brings a link must not be offered the free seat meanwhile.
   if (client.seats.seatIn(code) || !client.seats.links().some((link) => link.code === code)) client.open(code);
-  roomPage(client);
-  openSavedLink(client, tournament);
+  roomPage();
+  openSavedLink();
 }
 
 function openTournament() {
-  tournamentPage(client, tournament, code);
-  openSavedLink(client, tournament);
+  tournamentPage(code);
+  openSavedLink();
 }
 
 async function openReport() {
   await tournament.recover(code);
-  reportPage(tournament, code);
+  reportPage(code);
   tournament.known.wantsBoards = false;
   if (tournament.saved.get(code)?.host) tournament.open(code);
 }
 
-/**
- * Turns the front page into the tournament or the room that it has entered.
- * @param {string | null} key A pasted link's.
- */
+/** Turns the front page into the tournament or the room that it has entered. @param {string | null} key A pasted link's. */
 function goTo(key = null) {
   const { standing } = tournament.known;
-  if (standing) goToTournament(client, tournament, standing.code);
-  else goToRoom(client);
+  if (standing) goToTournament(standing.code);
+  else goToRoom();
   saveKey(key);
-  openSavedLink(client, tournament);
+  openSavedLink();
 }
 
 /** A one-use key to the seat or the place that a reload would lose, in a browser that stores nothing. */
@@ -90,21 +82,21 @@ if (!document.querySelector("main.missing, main.privacy")) {
   if (section === "r") openRoom();
   else if (section === "t" && location.search === "?report") openReport();
   else if (section === "t") openTournament();
-  else if (section === "solve") solvePage(client, tournament.saved, play);
-  else if (section === "practice") practicePage(client);
-  else if (section === "review") reviewPage(client, play);
-  else homePage(client, tournament, goTo);
+  else if (section === "solve") solvePage(playFrom);
+  else if (section === "practice") practicePage();
+  else if (section === "review") reviewPage(playFrom);
+  else homePage(goTo);
 } else if (section === "t" && code) {
   const { token, nextToken } = tournament.saved.get(code) ?? {};
   for (const each of [token, nextToken]) tournament.saved.hide(code, each);
 }
 restoreFields();
-watchYourGames(client, tournament.saved);
+watchYourGames();
 // A browser does not load a page again for a personal link to the one that is open.
 addEventListener("hashchange", () => {
   const key = takeKey();
   saveKey(key);
-  if (key !== null && byId("status") && document.body.dataset.page !== "report") openSavedLink(client, tournament);
+  if (key !== null && byId("status") && document.body.dataset.page !== "report") openSavedLink();
 });
 
 const clients = [client, secondClient, tournament];

@@ -7,6 +7,7 @@ import { codeOf, Refused } from "./net/socket.js";
 import { nameOf } from "./room/words.js";
 import { offerSpareLink } from "./tournament/spare-link.js";
 import { agrees } from "./ui/ask.js";
+import { client, tournament } from "./ui/clients.js";
 import { complain, withdrawComplaint } from "./ui/controls.js";
 import { byId } from "./ui/dom.js";
 import { here } from "./ui/site.js";
@@ -26,12 +27,8 @@ function agreesToSwitch(own, linked) {
   if ("seat" in own || "seat" in linked) {
     // Translators: "Your games" is the heading of a list on the front page.
     const detail = t("This browser already plays as {name} in this room. That seat stays in Your games.", { name });
-    return agrees({
-      question: t("Play as {name} here?", { name: nameIn(linked) }),
-      detail,
-      no: t("Keep my seat"),
-      yes,
-    });
+    const question = t("Play as {name} here?", { name: nameIn(linked) });
+    return agrees({ question, detail, no: t("Keep my seat"), yes });
   }
   const question = linked.host ? t("Be the host here?") : t("Take that player's place here?");
   const detail = own.host
@@ -40,13 +37,8 @@ function agreesToSwitch(own, linked) {
   return agrees({ question, detail, no: t("Stay as I am"), yes });
 }
 
-/**
- * Opens the link that is saved for this page, if one is. Whatever becomes of its key, a room's page ends up in the
- * room.
- * @param {import("./net/room-client.js").RoomClient} client
- * @param {import("./net/tournament-client.js").TournamentClient} tournament
- */
-export async function openSavedLink(client, tournament) {
+/** Opens the link that is saved for this page, if any. Whatever becomes of its key, a room's page ends up in the room. */
+export async function openSavedLink() {
   const [section, code] = here();
   const link = client.seats.links().find((each) => each.code === code);
   if (!link) return;

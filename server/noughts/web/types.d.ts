@@ -26,7 +26,7 @@ type SavedLink = import("./saved/seats.js").SavedLink;
 type SavedSeat = import("./saved/seats.js").SavedSeat;
 type Seats = import("./saved/seats.js").Seats;
 
-/** Starts a game from a position, and turns the page into its room. With no `bot`, it waits for a friend. */
+/** Starts a game from a position, with the person to move, and shows its room. With no `bot`, it waits for a friend. */
 type PlayFrom = (start: { board?: string; moves?: string[]; first: Mark }, bot?: string) => Promise<void>;
 
 /** The translations of the scripts' messages, which the node puts in front of them. A plural has one for each form. */

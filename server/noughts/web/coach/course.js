@@ -1,5 +1,4 @@
 // Which practice task comes next. One's own mistakes are a detour, from which one returns to one's place.
-
 import { isOwnMistake, MISTAKE, noteTask, progress } from "../saved/progress.js";
 
 /** @param {string} id */

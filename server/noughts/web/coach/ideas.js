@@ -1,5 +1,4 @@
 // Shows a move's ideas one at a time: a sentence, and its picture on the board. The moves to come wait to be asked for.
-
 import { t } from "../language.js";
 import { heldAt } from "../net/notation.js";
 import { announce, byId, fromTemplate, part, setText } from "../ui/dom.js";
@@ -14,90 +13,64 @@ import { announce, byId, fromTemplate, part, setText } from "../ui/dom.js";
 
 // Translators: the heading over a board that shows moves which have not been played.
 export const IMAGINED = t("What could happen");
-/** Under the buttons, in pixels. */
+/** The space under the buttons, in pixels. */
 const MARGIN = 6;
 
-export class Ideas {
-  /** @type {Story} */
-  #story = { ideas: [], title: "", tone: "plain" };
-  #index = 0;
-  #container;
-  #draw;
-  #close;
+/** A story that is one remark on a board, with no move. @param {string} text @param {{board: string, sketch: Sketch}} drawing */
+export const remark = (text, { board, sketch }) => ({ ideas: [{ text, board, sketch, cell: "" }], title: "" });
 
-  /**
-   * Any button that `container` already holds stays beside the first idea.
-   * @param {HTMLElement} container
-   * @param {(picture: Picture, isImagined: boolean) => void} draw
-   * @param {() => boolean} [leave] Ends the explanation. If it returns false, the first idea is shown again.
-   */
-  constructor(container, draw, leave = () => false) {
-    this.#container = container;
-    this.#draw = draw;
-    this.#close = () => leave() || this.#goTo(0);
-    const parts = fromTemplate("ideas");
-    parts.querySelector(".row")?.prepend(...container.children);
-    container.append(parts);
-    part(container, "earlier").addEventListener("click", () => this.#goTo(this.#index - 1));
-    part(container, "later").addEventListener("click", () => {
-      if (this.#index < this.#story.ideas.length - 1) this.#goTo(this.#index + 1);
-      else this.#close();
-    });
-  }
+/** The board at one of a story's ideas. @param {Story} story @param {number} index @returns {Picture} */
+function pictureOf({ ideas, tag }, index) {
+  const { board: text, cell, sketch } = ideas[index];
+  const played = ideas.slice(0, index + 1).map((idea, step) => [idea.cell, (!step && tag) || "imagined"]);
+  // A better move starts again from an earlier board, on which some of these have not been played.
+  const tags = Object.fromEntries(played.filter(([each]) => heldAt(text, each) !== "."));
+  if (tags[cell] === "imagined") tags[cell] = "imagined last move";
+  return { text, sketch, tags };
+}
+
+/** Shrinks a board that stands over these words, which some languages make longer. @param {Element} container */
+function fitBoardOver(container) {
+  const board = byId("board");
+  board.style.removeProperty("--fitted");
+  const [{ width, bottom }, words] = [board, container].map((each) => each.getBoundingClientRect());
+  const excess = words.bottom + scrollY + MARGIN - innerHeight;
+  if (excess > 0 && words.top >= bottom) board.style.setProperty("--fitted", `${width - excess}px`);
+}
+
+/**
+ * Gives the function that shows a story in `container`. Any button that is there already stays beside the first idea.
+ * @param {HTMLElement} container @param {(picture: Picture, isImagined: boolean) => void} draw
+ * @param {() => boolean} [leave] Ends the explanation. If it returns false, the first idea is shown again.
+ */
+export function wireIdeas(container, draw, leave = () => false) {
+  const parts = fromTemplate("ideas");
+  parts.querySelector(".row")?.prepend(...container.children);
+  container.append(parts);
+  const [earlier, later] = [part(container, "earlier"), part(container, "later")];
 
   /** @param {Story} story */
-  tell(story) {
-    this.#story = story;
-    this.#goTo(0);
-  }
-
-  /**
-   * For a remark on a board, with no move.
-   * @param {string} text @param {{board: string, sketch: Sketch}} drawing @param {Story["tone"]} tone
-   */
-  say(text, { board, sketch }, tone) {
-    this.tell({ ideas: [{ text, board, sketch, cell: "" }], title: "", tone });
-  }
-
-  get picture() {
-    const { ideas, tag } = this.#story;
-    const { board: text, cell, sketch } = ideas[this.#index];
-    const played = ideas.slice(0, this.#index + 1).map((idea, index) => [idea.cell, (!index && tag) || "imagined"]);
-    // A better move starts again from an earlier board, on which some of these have not been played.
-    const tags = Object.fromEntries(played.filter(([each]) => heldAt(text, each) !== "."));
-    if (tags[cell] === "imagined") tags[cell] = "imagined last move";
-    return { text, sketch, tags, onTap: this.#index || !tag ? this.#close : undefined };
-  }
-
-  /** Words take more room in some languages, so a board that stands over them gives up what the buttons need. */
-  #fit() {
-    const board = byId("board");
-    board.style.removeProperty("--fitted");
-    const [{ width, bottom }, words] = [board, this.#container].map((each) => each.getBoundingClientRect());
-    const excess = words.bottom + scrollY + MARGIN - innerHeight;
-    if (excess > 0 && words.top >= bottom) board.style.setProperty("--fitted", `${width - excess}px`);
-  }
-
-  /** @param {number} index */
-  #goTo(index) {
-    const { ideas, title, tone } = this.#story;
-    const [earlier, later] = [part(this.#container, "earlier"), part(this.#container, "later")];
+  return function show(story, index = 0) {
+    const { ideas, title, tone, tag } = story;
     const [steps, { text }] = [ideas.length - 1, ideas[index]];
     const heading = index ? t("Step {number} of {total}", { number: index, total: steps }) : title;
-    this.#index = index;
-    this.#container.dataset.tone = index ? "step" : tone;
-    setText(part(this.#container, "idea-title"), heading);
-    setText(part(this.#container, "idea-text"), text);
+    const close = () => leave() || show(story);
+    container.dataset.tone = index ? "step" : tone;
+    setText(part(container, "idea-title"), heading);
+    setText(part(container, "idea-text"), text);
     if (index === 0 && document.activeElement === earlier) later.focus({ preventScroll: true });
     earlier.hidden = index === 0;
+    earlier.onclick = () => show(story, index - 1);
     // A lone idea needs a way out, unless the page has its own.
-    later.hidden = steps === 0 && Boolean(part(this.#container, "own"));
-    later.classList.toggle("primary", index > 0 || !this.#container.querySelector(".own.primary:not([hidden])"));
+    later.hidden = steps === 0 && Boolean(part(container, "own"));
+    later.onclick = index < steps ? () => show(story, index + 1) : close;
+    later.classList.toggle("primary", index > 0 || !container.querySelector(".own.primary:not([hidden])"));
     // Translators: "Show me" begins an explanation, "And then?" asks for its next step, and "Done" ends it.
     setText(later, index === steps ? t("Done") : index ? t("And then?") : t("Show me"));
-    this.#draw(this.picture, index > 0 || (Boolean(ideas[0].cell) && !this.#story.tag));
-    this.#fit();
+    const onTap = index || !tag ? close : undefined;
+    draw({ ...pictureOf(story, index), onTap }, index > 0 || (Boolean(ideas[0].cell) && !tag));
+    fitBoardOver(container);
     announce(heading);
     announce(text);
-  }
+  };
 }

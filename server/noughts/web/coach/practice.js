@@ -1,24 +1,118 @@
 // Exercises and puzzles. The server sets each task and checks each answer, and the device keeps the progress.
-
-import { t } from "../language.js";
-import { heldAt } from "../net/notation.js";
+import { sentences, t, tn } from "../language.js";
+import { EMPTY, heldAt } from "../net/notation.js";
 import { codeOf } from "../net/socket.js";
 import { clearProgress, isOwnMistake, MISTAKE, noteAnswer, noteTask, progress } from "../saved/progress.js";
 import { Board } from "../ui/board.js";
+import { client } from "../ui/clients.js";
 import { attempt, complain, confirmThen, onClick, showOutages } from "../ui/controls.js";
-import { announce, byId, field, keepingFocus, setText, showPage } from "../ui/dom.js";
+import {
+  announce,
+  byId,
+  element,
+  field,
+  keepingFocus,
+  setRows,
+  setText,
+  setVisible,
+  showPage,
+  showText,
+} from "../ui/dom.js";
 import { advance, goTo, nextMistake, opening, topicOf } from "./course.js";
-import { Ideas, IMAGINED } from "./ideas.js";
-import { drawPractice, drawProgress, listTopics } from "./practice-view.js";
+import { IMAGINED, remark, wireIdeas } from "./ideas.js";
 import { showReview } from "./review.js";
 
-/** @import { Practice } from "./practice-view.js" */
+/**
+ * @typedef {object} Practice
+ * @property {"loading" | "asking" | "checking" | "explaining" | "answered"} phase
+ * @property {Task | null} task
+ * @property {VerdictFrame | null} verdict The last answer's, until the next is sent.
+ * @property {string[]} picked
+ * @property {string[]} early The taps for the next line, made while the last is being checked.
+ * @property {string | null} caption It stands in for the question while the board is imagined.
+ */
+
+const LINES = 8;
+
+/** @param {number} found */
+const progressOf = (found) =>
+  // Translators: how many of the eight winning lines have been found.
+  tn("Found {count} of 8.", "Found {count} of 8.", found);
+
+/** @param {Task} task @param {VerdictFrame | null} conclusion */
+function prompt(task, conclusion) {
+  if (conclusion?.review) return conclusion.message;
+  if (task.theme !== "lines") return task.prompt;
+  // The server's words list the lines so far, which the board shows better.
+  if (conclusion) return progressOf(LINES);
+  const found = task.sketch.lines.length;
+  if (found) return sentences(t("Tap three squares in a row."), progressOf(found));
+  return sentences(t("There are eight lines that win."), t("Tap three squares in a row."));
+}
+
+/**
+ * Draws the question and its controls. While an answer is explained or reviewed, the board is left to that.
+ * @param {Board} board @param {Practice} practice
+ */
+function drawPractice(board, { phase, task, verdict, picked, early, caption }) {
+  const isOpen = phase === "asking" || phase === "checking";
+  const takesAnyNumber = isOpen && task?.pick === null;
+  setText("status", task?.title ?? t("Practice"));
+  const question = task ? prompt(task, phase === "answered" ? verdict : null) : t("Loading…");
+  setText("prompt", caption ?? question);
+  // In mid-game the board shows the move, and there is nothing to say of it.
+  showText("feedback", isOpen && verdict?.correct != null && verdict.message);
+  byId("feedback").className = verdict?.correct ? "right" : "wrong";
+  setText("next", task?.pick === null ? t("Next question") : t("Next"));
+  const parts = {
+    how: takesAnyNumber && !verdict,
+    nowhere: takesAnyNumber && !picked.length,
+    submit: takesAnyNumber && picked.length > 0,
+    explain: isOpen && Boolean(verdict?.explanation),
+    ideas: phase === "explaining" || (phase === "answered" && !verdict?.review),
+    again: phase === "explaining",
+    next: phase === "answered",
+    review: Boolean(verdict?.review),
+  };
+  setVisible(parts);
+  if (parts.ideas || parts.review) return;
+  const tags = Object.fromEntries(picked.map((cell) => [cell, phase === "checking" ? "checking" : "picked"]));
+  for (const cell of early) tags[cell] = "picked";
+  const inert = phase !== "asking" && task?.theme !== "lines";
+  board.show({ text: task?.board ?? EMPTY, tags, sketch: task?.sketch, inert });
+}
+
+/**
+ * Fills the list of topics. One's own mistakes have a button, and are listed only to say where one is.
+ * @param {Record<string, string>} topics
+ */
+function listTopics(topics) {
+  const options = Object.entries(topics).map(([value, title]) => new Option(title, value));
+  for (const option of options) option.hidden = option.disabled = option.value === MISTAKE;
+  if (!byId("topic").children.length) byId("topic").append(...options);
+}
+
+/** @param {Record<string, string>} topics @param {Task | null} task */
+function drawProgress(topics, task) {
+  const { tally, mistakes } = progress();
+  const rows = Object.entries(topics).filter(([theme]) => tally[theme]);
+  setRows(
+    byId("tally"),
+    rows.flatMap(([theme, title]) => [
+      element("dt", "", title),
+      // Translators: right answers out of questions tried, as in "3 of 5".
+      element("dd", "", t("{right} of {tried}", tally[theme])),
+    ]),
+  );
+  setText("about-tally", rows.length ? t("Right on the first try:") : t("Nothing yet. Only your first try counts."));
+  setText("fix", t("Redo your mistakes ({number})", { number: mistakes.length }));
+  byId("fix").hidden = !mistakes.length || task?.theme === MISTAKE;
+}
 
 /** @type {Practice} */
 const LOADING = { phase: "loading", task: null, verdict: null, picked: [], early: [], caption: null };
 
-/** @param {import("../net/room-client.js").RoomClient} client */
-export function practicePage(client) {
+export function practicePage() {
   showPage("practice", t("Practice"));
   showOutages();
   let now = LOADING;
@@ -29,14 +123,13 @@ export function practicePage(client) {
   let fetches = 0;
 
   const board = new Board((cell, button) => attempt(button, () => pick(cell, button)));
-  const ideas = new Ideas(
-    byId("ideas"),
-    (picture, isImagined) => {
-      change({ caption: isImagined ? IMAGINED : null });
-      board.show({ ...picture, inert: now.phase === "answered" });
-    },
-    () => now.phase === "explaining" && askAgain(),
-  );
+  const showIdeas = wireIdeas(byId("ideas"), drawIdea, () => now.phase === "explaining" && askAgain());
+
+  /** @param {Picture} picture @param {boolean} isImagined */
+  function drawIdea(picture, isImagined) {
+    change({ caption: isImagined ? IMAGINED : null });
+    board.show({ ...picture, inert: now.phase === "answered" });
+  }
 
   /** @param {Partial<Practice>} changes */
   function change(changes) {
@@ -129,7 +222,7 @@ export function practicePage(client) {
   }
 
   /**
-   * The answer stays on show until the person goes on, so that no question is taken for the last.
+   * Shows a verdict until the person goes on, so that no question is taken for the last.
    * @param {Task} task @param {VerdictFrame} verdict @param {string} nextId
    */
   function conclude(task, verdict, nextId) {
@@ -144,8 +237,8 @@ export function practicePage(client) {
       });
     }
     // Translators: the answer is correct.
-    if (verdict.ideas.length) ideas.tell({ ideas: verdict.ideas, title: t("Right!"), tone: "right", tag: "last" });
-    else ideas.say(message, { board: task.board, sketch }, "right");
+    if (verdict.ideas.length) showIdeas({ ideas: verdict.ideas, title: t("Right!"), tone: "right", tag: "last" });
+    else showIdeas({ ...remark(message, { board: task.board, sketch }), tone: "right" });
     byId("next").focus({ preventScroll: true });
   }
 
@@ -154,8 +247,8 @@ export function practicePage(client) {
     if (!explanation) return;
     change({ phase: "explaining" });
     // Translators: a heading over the reason why a cell is the wrong answer.
-    if (explanation.ideas.length) ideas.tell({ ideas: explanation.ideas, title: t("Not this one"), tone: "wrong" });
-    else ideas.say(explanation.why, explanation, "plain");
+    if (explanation.ideas.length) showIdeas({ ideas: explanation.ideas, title: t("Not this one"), tone: "wrong" });
+    else showIdeas({ ...remark(explanation.why, explanation), tone: "plain" });
   }
 
   function next() {

@@ -1,17 +1,17 @@
 // The analysis board. The position lives in the address, and the server judges it.
-
 import { t } from "../language.js";
 import { afterMoves, dueOn, EMPTY, heldAt, OTHER, withMark } from "../net/notation.js";
 import { codeOf } from "../net/socket.js";
 import { Board } from "../ui/board.js";
+import { client, tournament } from "../ui/clients.js";
 import { complain, onClick, onSubmit, showOutages, withdrawComplaint } from "../ui/controls.js";
 import { announce, byId, field, keepingFocus, showPage } from "../ui/dom.js";
-import { Hints } from "./hints.js";
+import { wireHints } from "./hints.js";
 
 /** @typedef {{board: string, first: Mark}} Position */
 
 /** @param {AnalysisFrame} analysis */
-function standing({ turn, result }) {
+function headingOf({ turn, result }) {
   if (!result) return t("{mark} to move", { mark: turn ?? "" });
   return result.winner ? t("{mark} has won", { mark: result.winner }) : t("Draw: the board is full");
 }
@@ -22,12 +22,8 @@ const pathTo = ({ board, first, moves }) => [
   { board, first },
 ];
 
-/**
- * @param {import("../net/room-client.js").RoomClient} client
- * @param {import("../saved/tournaments.js").SavedTournaments} tournaments
- * @param {PlayFrom} playFrom
- */
-export function solvePage(client, tournaments, playFrom) {
+/** @param {PlayFrom} playFrom */
+export function solvePage(playFrom) {
   showPage("solve", t("Solver"));
   showOutages();
   const reasons = byId("reasons");
@@ -36,8 +32,8 @@ export function solvePage(client, tournaments, playFrom) {
    * @type {Position[]}
    */
   let path = [{ board: EMPTY, first: "X" }];
-  let over = false;
-  const hosted = tournaments.all().find(({ host, isOver }) => host && !isOver);
+  let isOver = false;
+  const hosted = tournament.saved.all().find((each) => each.host && !each.isOver);
   const position = () => path[path.length - 1];
 
   /** @param {Position[]} next @param {string} said */
@@ -52,9 +48,9 @@ export function solvePage(client, tournaments, playFrom) {
     try {
       const analysis = await client.query({ type: "analyze", board: text, first }, isWanted);
       if (!isWanted()) return;
-      draw(standing(analysis), analysis, Boolean(analysis.turn));
+      draw(headingOf(analysis), analysis, Boolean(analysis.turn));
       announce(said);
-      announce(standing(analysis));
+      announce(headingOf(analysis));
     } catch (error) {
       if (!isWanted()) return;
       const impossible = codeOf(error) === "impossible_board";
@@ -66,7 +62,7 @@ export function solvePage(client, tournaments, playFrom) {
 
   /** @param {string} status @param {AnalysisFrame | null} analysis @param {boolean} playable */
   function draw(status, analysis, playable) {
-    over = Boolean(analysis?.result);
+    isOver = Boolean(analysis?.result);
     // The reasons keep their room until the answer comes, or Undo would jump from under a finger.
     const kept = playable && !analysis ? reasons.offsetHeight : 0;
     keepingFocus(() => {
@@ -74,7 +70,7 @@ export function solvePage(client, tournaments, playFrom) {
       field("undo").disabled = path.length < 2;
       byId("play-from").hidden = !playable;
       byId("use-start").hidden = !(hosted && analysis?.turn);
-      hints.show({ text: position().board, result: analysis?.result }, analysis, status);
+      drawBoard({ text: position().board, result: analysis?.result }, analysis, status);
     });
     Object.assign(reasons.style, { height: kept ? `${kept}px` : "", visibility: kept ? "hidden" : "" });
     if (kept) reasons.hidden = false;
@@ -83,7 +79,7 @@ export function solvePage(client, tournaments, playFrom) {
   /** @param {Partial<Position>} changes @param {string} [said] */
   const change = (changes, said) => void show([...path, { ...position(), ...changes }], said);
 
-  /** Only the server reads what people write. @param {string} written @param {Position[]} earlier */
+  /** Shows a position that a person wrote, which only the server can read. @param {string} written @param {Position[]} earlier */
   async function load(written, earlier) {
     const before = path;
     const analysis = await client.query({ type: "analyze", position: written, first: position().first });
@@ -94,12 +90,12 @@ export function solvePage(client, tournaments, playFrom) {
     const { board: text, first } = position();
     const [held, due] = [heldAt(text, cell), dueOn(text, first)];
     if (held !== ".") change({ board: withMark(text, cell, ".") }, t("Took {mark} off {cell}.", { mark: held, cell }));
-    else if (over) complain(new Error(t("The game is over. Take a mark off, undo or reset.")), button);
+    else if (isOver) complain(new Error(t("The game is over. Take a mark off, undo or reset.")), button);
     // Translators: read out when a mark is put on the board, as in "X on b2."
     else change({ board: withMark(text, cell, due) }, t("{mark} on {cell}.", { mark: due, cell }));
   });
 
-  const hints = new Hints(reasons, board);
+  const drawBoard = wireHints(reasons, board);
 
   onClick({
     undo: () => void show(path.slice(0, -1), t("Undone.")),
@@ -110,9 +106,7 @@ export function solvePage(client, tournaments, playFrom) {
     "play-friend": () => playFrom(position()),
     "use-start"() {
       if (!hosted) return;
-      tournaments.update(hosted.code, {
-        start: { ...position(), topic: "own" },
-      });
+      tournament.saved.update(hosted.code, { start: { ...position(), topic: "own" } });
       location.assign(`t/${hosted.code}`);
     },
   });

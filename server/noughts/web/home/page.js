@@ -10,6 +10,7 @@ import { prefer, preferences } from "../saved/preferences.js";
 import { progress } from "../saved/progress.js";
 import { confirmName } from "../ui/ask.js";
 import { Board } from "../ui/board.js";
+import { client, tournament } from "../ui/clients.js";
 import {
   attempt,
   complain,
@@ -23,18 +24,15 @@ import {
 import { byId, field, setText, showPage, showText, verbatim } from "../ui/dom.js";
 import { at, HAS_STRANGERS, pathOf, shared, splitKey } from "../ui/site.js";
 import { facts, nameInText, playersOf, timeControl } from "../ui/words.js";
-import { Listing } from "./listing.js";
-
-/** @import { RoomClient } from "../net/room-client.js" */
-/** @import { TournamentClient } from "../net/tournament-client.js" */
+import { wireListing } from "./listing.js";
 
 const LIKE_A_CODE = /\b[a-z\d]{3}\W?[a-z\d]{3}\b/i;
 // The host in a link, with or without its scheme, or in a `noughts join` command.
 const HOSTS = [/:\/\/([\w.:[\]-]+)/, /([\w-]+[.:][\w.:-]+)(?:\/\S*)?\/[rt]\//, /-server[ =]([\w.:[\]-]+)/];
 
 /**
- * This site may have other names than the two that the page knows, so the text is judged only once the server has
- * found nothing in it.
+ * Why the server found nothing in this text, or null. The text is not judged before the server has looked, as this site
+ * may have other names than the two that the page knows.
  * @param {string} text
  */
 function whyNotFound(text) {
@@ -51,10 +49,9 @@ function whyNotFound(text) {
 
 /**
  * Opens whatever the code box names: a room, a tournament or a finished game. The server finds the code in the text.
- * @param {RoomClient} client @param {TournamentClient} tournament
  * @param {string} pasted @param {(key: string | null) => void} goTo
  */
-async function openNamed(client, tournament, pasted, goTo) {
+async function openNamed(pasted, goTo) {
   // The link may be another site's, whose key this server must not see.
   const { key, rest: text } = splitKey(pasted);
   if (text.includes("/review?")) return location.assign(at((await client.query({ type: "review", moves: text })).link));
@@ -85,13 +82,13 @@ const row = (state) => ({
   verb: verb(state),
 });
 
-/** With no public rooms, their list takes no space. @param {RoomClient} client */
-function listPublicRooms(client) {
+/** Keeps the list of public rooms fresh. With none, it takes no space. */
+function listPublicRooms() {
   const section = byId("lobby");
-  const listing = new Listing(section);
+  const showRows = wireListing(section);
   /** @param {State[] | null} rooms Null if the server has not said. */
   function show(rooms) {
-    listing.show((rooms ?? []).map(row));
+    showRows((rooms ?? []).map(row));
     // Translators: under the heading "Public rooms".
     showText("no-rooms", !rooms && t("Couldn't load the list just now."));
     section.hidden = !HAS_STRANGERS || rooms?.length === 0;
@@ -139,7 +136,7 @@ async function leaveWith(id, action, notDone) {
   }
 }
 
-/** The buttons act on the options as they stand, so the closed options say how that is. */
+/** Sums the options up on their closed panel, as the buttons act on them as they stand. */
 function summarizeOptions() {
   const [name, mark, clock] = [field("name").value.trim(), field("mark").value, clockIn("clock")];
   const summary = facts(
@@ -157,17 +154,16 @@ function summarizeOptions() {
   setText("status", field("sharp").checked ? t("Tap for a tricky start") : t("Tap a square to play"));
 }
 
-/** @param {RoomClient} client */
-function prepareOptions(client) {
+function prepareOptions() {
   for (const each of document.querySelectorAll(".strangers")) each.toggleAttribute("hidden", !HAS_STRANGERS);
   for (const level of ["easy", "perfect"]) {
     field(level).checked = preferences().bot === level;
     byId(level).addEventListener("change", () => prefer({ bot: level }));
   }
   const { ownName } = client.seats;
-  field("name").value = ownName.text;
-  byId("name").addEventListener("input", () => ownName.note(field("name").value, "friends"));
   const box = field("name");
+  box.value = ownName.text;
+  box.addEventListener("input", () => ownName.note(box.value, "friends"));
   // If the game then does not start, the options show the name that was chosen.
   ownName.confirm = async (name) => {
     const chosen = await confirmName(name);
@@ -182,18 +178,14 @@ function prepareOptions(client) {
   summarizeOptions();
 }
 
-/**
- * @param {RoomClient} client @param {TournamentClient} tournament
- * @param {(key?: string | null) => void} goTo Turns the page into the room or the tournament that it has entered.
- */
-export function homePage(client, tournament, goTo) {
+/** @param {(key?: string | null) => void} goTo Turns the page into the room or the tournament that it has entered. */
+export function homePage(goTo) {
   showPage("home");
-  prepareOptions(client);
+  prepareOptions();
   const { task, mistakes } = progress();
   const keys = [client.seats, tournament.saved].flatMap((saved) => [...saved.all(), ...saved.hidden()]);
-  byId("not-you").hidden = ![client.seats.ownName.text, task, ...mistakes, ...keys, ...client.seats.links()].some(
-    Boolean,
-  );
+  const traces = [client.seats.ownName.text, task, ...mistakes, ...keys, ...client.seats.links()];
+  byId("not-you").hidden = !traces.some(Boolean);
   const board = new Board((cell, button) => attempt(button, () => leaveWith("name", () => openWith(cell))));
   const clear = () => board.show({ text: EMPTY, coordinates: false });
   clear();
@@ -201,18 +193,17 @@ export function homePage(client, tournament, goTo) {
   /** @param {string} cell */
   async function openWith(cell) {
     // A sharp start sets the board up, so the tap is no move.
-    if (field("sharp").checked)
-      return client.start({ ...newRoom(), bot: preferences().bot }).then(() => goToRoom(client));
+    if (field("sharp").checked) return client.start({ ...newRoom(), bot: preferences().bot }).then(() => goToRoom());
     // Translators: "Play the bot" is a button's label.
     if (field("mark").value === "O") throw new Error(t("X moves first. To be O, press Play the bot."));
     board.show({ text: withMark(EMPTY, cell, "X"), tags: { [cell]: "sending" }, coordinates: false });
     await client.start({ ...newRoom(), mark: "X", bot: preferences().bot }).finally(clear);
-    goToRoom(client, cell);
+    goToRoom(cell);
   }
 
   /** @param {Ask<"create" | "quick_match">} request */
   const start = (request, isForBothSeats = false) =>
-    leaveWith("name", () => client.start(request, isForBothSeats).then(() => goToRoom(client)));
+    leaveWith("name", () => client.start(request, isForBothSeats).then(() => goToRoom()));
   const host = () => tournament.create(newTournament()).then(() => goTo());
   onClick({
     friend: () => start(newRoom()),
@@ -221,8 +212,6 @@ export function homePage(client, tournament, goTo) {
     quick: () => start({ type: "quick_match", name: field("name").value }),
     host: () => leaveWith("title", host, t("Couldn't make your tournament.")),
   });
-  onSubmit("by-code", () =>
-    leaveBy(() => openNamed(client, tournament, field("code").value, goTo), t("Couldn't open the room.")),
-  );
-  listPublicRooms(client);
+  onSubmit("by-code", () => leaveBy(() => openNamed(field("code").value, goTo), t("Couldn't open the room.")));
+  listPublicRooms();
 }

@@ -6,6 +6,7 @@ import { markOf, OTHER } from "../net/notation.js";
 import { awaited } from "../room/choices.js";
 import * as words from "../room/words.js";
 import { holdsBothSeats } from "../saved/seats.js";
+import { client, tournament } from "../ui/clients.js";
 import { keepFresh } from "../ui/controls.js";
 import {
   announce,
@@ -21,10 +22,8 @@ import {
 import { setIcon } from "../ui/icons.js";
 import { here, pathOf } from "../ui/site.js";
 import { facts, named, playersOf } from "../ui/words.js";
-import { Listing } from "./listing.js";
+import { wireListing } from "./listing.js";
 
-/** @import { RoomClient } from "../net/room-client.js" */
-/** @import { SavedTournaments } from "../saved/tournaments.js" */
 /** @import { Row } from "./listing.js" */
 
 /** @typedef {{seat: SavedSeat, state: State, me: Mark, deadline: Deadline | null}} Game */
@@ -50,7 +49,7 @@ export function showFailure(code, message) {
   };
 }
 
-/** @param {Game} game */
+/** Whether a game needs the person enough for the banner. @param {Game} game */
 function isWaiting({ state, me, seat, deadline }) {
   if (holdsBothSeats(seat.token) || awaited(state, me).length) return false;
   if (words.isWaitedFor(state, me)) return !seat.isDismissed;
@@ -85,28 +84,19 @@ function about({ state, me }) {
     : t("You are in another game, against {name}.", { name });
 }
 
-/**
- * @param {RoomClient} client @param {Game[]} games The most urgent first.
- * @param {SavedTournaments} tournaments @param {number} serviceTime
- */
-function drawBanner(client, games, tournaments, serviceTime) {
+/** @param {import("../saved/tournaments.js").SavedTournament} place */
+const isInPlay = ({ host, isOver, isDismissed, usedAt }) =>
+  !host && !isOver && !isDismissed && Date.now() - usedAt < TOURNAMENT_WAITS_MS;
+
+/** @param {Game[]} games The most urgent first. @param {number} serviceTime */
+function drawBanner(games, serviceTime) {
   const isHere = (/** @type {State} */ state) =>
     state.room === client.known.state?.room || location.pathname.endsWith(pathOf(state));
   const game = games.find((each) => !isHere(each.state) && isWaiting(each));
-  const tournament =
-    here()[0] !== "t" &&
-    tournaments
-      .all()
-      .find(
-        ({ host, isOver, isDismissed, usedAt }) =>
-          !host && !isOver && !isDismissed && Date.now() - usedAt < TOURNAMENT_WAITS_MS,
-      );
+  const place = here()[0] !== "t" && tournament.saved.all().find(isInPlay);
   const link = byId("your-move");
-  const what = game
-    ? about(game)
-    : tournament
-      ? t("You are in a tournament. Open its page, or rounds will start without you.")
-      : "";
+  const reminder = place ? t("You are in a tournament. Open its page, or rounds will start without you.") : "";
+  const what = game ? about(game) : reminder;
   const when = game?.deadline ? words.countdown(game.state, game.deadline, game.me, serviceTime) : "";
   byId("banner").hidden = !what;
   link.classList.toggle("calm", Boolean(game && words.isPatient(game.state)));
@@ -116,7 +106,7 @@ function drawBanner(client, games, tournaments, serviceTime) {
     if (what) announce(sentences(what, when));
   }
   wasOfAMatch = Boolean(game?.state.match);
-  link.setAttribute("href", game ? pathOf(game.state) : tournament ? `t/${tournament.code}` : ".");
+  link.setAttribute("href", game ? pathOf(game.state) : place ? `t/${place.code}` : ".");
   link.onclick = () => game && client.seats.useInThisTab(game.seat);
 }
 
@@ -135,7 +125,7 @@ function nearestDeadline(state, me, now) {
   return all.sort((a, b) => a.at - b.at)[0] ?? null;
 }
 
-/** After what has a deadline, people come before bots, and finished games last. @param {Game} game */
+/** A game's place among those with no deadline: people come before bots, and finished games last. @param {Game} game */
 function rank({ state, me, seat }) {
   if (holdsBothSeats(seat.token)) return state.result ? 5 : 4;
   if (state.result) return state.rematch_offer === OTHER[me] ? 1 : 5;
@@ -159,7 +149,7 @@ function title(games) {
 }
 
 /** @param {Game} game */
-function standing({ state, me, seat }) {
+function statusOf({ state, me, seat }) {
   if (holdsBothSeats(seat.token)) return t("On one device");
   // Nobody can be matched with a seek whose page is closed.
   // Translators: the search for an opponent.
@@ -168,8 +158,8 @@ function standing({ state, me, seat }) {
   return facts(words.status(state, me), state.draw_offer === OTHER[me] && t("You are offered a draw"));
 }
 
-/** @param {RoomClient} client @param {Game} game @param {() => void} redraw @returns {Row} */
-function gameRow(client, game, redraw) {
+/** @param {Game} game @param {() => void} redraw @returns {Row} */
+function gameRow(game, redraw) {
   const { state, seat, me } = game;
   const opponent = state.players[OTHER[me]];
   const isSeek = state.quick && state.status === "waiting";
@@ -183,7 +173,7 @@ function gameRow(client, game, redraw) {
     href: pathOf(state),
     title: () =>
       both ? playersOf(state) : opponent ? named(opponent) : [isSeek ? t("Quick match") : t("Your invitation")],
-    detail: facts(standing(game), state.public && t("Public"), !isSeek && verbatim(state.room)),
+    detail: facts(statusOf(game), state.public && t("Public"), !isSeek && verbatim(state.room)),
     verb: isSeek ? tc("the search for an opponent", "Resume") : t("Return"),
     isDue: rank(game) < 2,
     // Translators: takes it off the list of your games.
@@ -192,9 +182,9 @@ function gameRow(client, game, redraw) {
   };
 }
 
-/** @param {SavedTournaments} tournaments @param {() => void} redraw @returns {(Row & {isOver?: boolean})[]} */
-function tournamentRows(tournaments, redraw) {
-  const listed = tournaments.all().filter(({ isDismissed }) => !isDismissed);
+/** @param {() => void} redraw @returns {(Row & {isOver?: boolean})[]} */
+function tournamentRows(redraw) {
+  const listed = tournament.saved.all().filter(({ isDismissed }) => !isDismissed);
   return listed.map(({ code, title, host, isOver }) => ({
     href: `t/${code}`,
     title: () => [title ? verbatim(title) : t("Tournament")],
@@ -206,7 +196,7 @@ function tournamentRows(tournaments, redraw) {
     dismissal: {
       label: t("Dismiss tournament {code}", { code: verbatim(code) }),
       action() {
-        tournaments.update(code, { isDismissed: true });
+        tournament.saved.update(code, { isDismissed: true });
         redraw();
       },
     },
@@ -216,28 +206,26 @@ function tournamentRows(tournaments, redraw) {
 /** When this page last asked about each hidden token. @type {Map<string, number>} */
 const askedAt = new Map();
 
-/**
- * Brings back the hidden seats and places that the server knows again. Says whether there were any.
- * @param {RoomClient} client @param {SavedTournaments} tournaments
- */
-async function recoverHidden(client, tournaments) {
+/** Brings back the hidden seats and places that the server knows again. Says whether there were any. */
+async function recoverHidden() {
   const now = performance.now();
-  const due = [...tournaments.hidden(), ...client.seats.hidden()]
+  const due = [...tournament.saved.hidden(), ...client.seats.hidden()]
     .filter(({ token }) => now - (askedAt.get(token) ?? -Infinity) > HIDDEN_ASKED_EVERY_MS)
     .slice(0, MOST_ASKED);
   if (!due.length) return false;
   for (const { token } of due) askedAt.set(token, now);
   const seats = due.map((each) => ({ room: "code" in each ? each.code : each.room, token: each.token }));
-  const reply = await client.query({ type: "list_seats", seats });
+  const reply = await client.connection.listSeats(seats);
   for (const [index, each] of due.entries()) {
     if ("room" in each) client.seats.restage(each, reply.seats[index]?.state ?? null);
-    else if (reply.places[index]) tournaments.unhide(each);
+    else if (reply.places[index]) tournament.saved.unhide(each);
   }
   return [...reply.seats, ...reply.places].some(Boolean);
 }
 
-/** The saved seats in other rooms than this page's, those that may need the person first. @param {RoomClient} client */
-function seatsToAskAbout({ seats, known }) {
+/** The saved seats in other rooms than this page's, those that may need the person first. */
+function seatsToAskAbout() {
+  const { seats, known } = client;
   const elsewhere = seats.all().filter(({ room }) => !location.pathname.endsWith(room) && room !== known.state?.room);
   // Even one that was dismissed is asked about, as only a seat that the server does not know ever expires.
   elsewhere.sort((a, b) => Number(a.isDismissed ?? 0) - Number(b.isDismissed ?? 0));
@@ -246,60 +234,54 @@ function seatsToAskAbout({ seats, known }) {
   return [...live, ...over.slice(0, byId("yours") ? undefined : FINISHED_ASKED_ELSEWHERE)].slice(0, MOST_ASKED);
 }
 
-/** @param {RoomClient} client @param {SavedTournaments} tournaments */
-export function watchYourGames(client, tournaments) {
+export function watchYourGames() {
   /** @type {Game[]} */
   let games = [];
   /** What to add to `performance.now()` to get the service time. */
   let offset = 0;
   const section = byId("yours");
-  const listing = section && new Listing(section);
-  const tick = () => drawBanner(client, games, tournaments, offset + performance.now());
+  const showRows = section && wireListing(section);
+  const tick = () => drawBanner(games, offset + performance.now());
 
   function redraw() {
     tick();
     if (!section?.isConnected) return;
-    const [listed, others] = [games.filter(({ seat }) => !seat.isDismissed), tournamentRows(tournaments, redraw)];
+    const [listed, others] = [games.filter(({ seat }) => !seat.isDismissed), tournamentRows(redraw)];
     const isPressing = (/** @type {Game} */ game) => Boolean(game.deadline) || rank(game) < 3;
     const rows = [
-      ...listed.filter(isPressing).map((game) => gameRow(client, game, redraw)),
+      ...listed.filter(isPressing).map((game) => gameRow(game, redraw)),
       ...others.filter(({ isOver }) => !isOver),
-      ...listed.filter((game) => !isPressing(game)).map((game) => gameRow(client, game, redraw)),
+      ...listed.filter((game) => !isPressing(game)).map((game) => gameRow(game, redraw)),
       ...others.filter(({ isOver }) => isOver),
     ];
-    listing.show(rows);
+    showRows(rows);
     setTitle(facts(title(listed), "noughts"));
     keepingFocus(() => {
       section.hidden = !rows.length;
     });
   }
 
-  const refreshSoon = keepFresh(
-    async () => {
-      if (section?.isConnected)
-        recoverHidden(client, tournaments).then(
-          (isAny) => isAny && refreshSoon(),
-          () => {},
-        );
-      const asked = seatsToAskAbout(client);
-      const seats = asked.map(({ room, token }) => ({ room, token }));
-      const reply = asked.length ? await client.query({ type: "list_seats", seats }).catch(() => null) : null;
-      const now = reply?.now ?? 0;
-      [games, offset] = [[], now - performance.now()];
-      for (const [index, held] of (reply?.seats ?? []).entries()) {
-        const me = held && markOf(held.state, held.seat);
-        client.seats.restage(asked[index], held && me ? held.state : null);
-        // It may have been dismissed while the question was on its way.
-        const seat = client.seats.all().find(({ token }) => token === asked[index].token);
-        if (held && me && seat)
-          games.push({ seat, state: held.state, me, deadline: nearestDeadline(held.state, me, now) });
-      }
-      games.sort(byUrgency);
-      redraw();
-      return true;
-    },
-    section ? TITLE_REFRESH_MS : Infinity,
-  );
+  async function refresh() {
+    const recovery = section?.isConnected ? recoverHidden().catch(() => false) : null;
+    recovery?.then((isAny) => isAny && refreshSoon());
+    const asked = seatsToAskAbout();
+    const reply = asked.length ? await client.connection.listSeats(asked).catch(() => null) : null;
+    const now = reply?.now ?? 0;
+    [games, offset] = [[], now - performance.now()];
+    for (const [index, held] of (reply?.seats ?? []).entries()) {
+      const me = held && markOf(held.state, held.seat);
+      client.seats.restage(asked[index], held && me ? held.state : null);
+      // It may have been dismissed while the question was on its way.
+      const seat = client.seats.all().find(({ token }) => token === asked[index].token);
+      if (held && me && seat)
+        games.push({ seat, state: held.state, me, deadline: nearestDeadline(held.state, me, now) });
+    }
+    games.sort(byUrgency);
+    redraw();
+    return true;
+  }
+
+  const refreshSoon = keepFresh(refresh, section ? TITLE_REFRESH_MS : Infinity);
   addEventListener("storage", ({ key }) => key?.includes("noughts.seat.") && refreshSoon());
   setInterval(tick, BANNER_TICK_MS);
   redraw();

@@ -6,35 +6,28 @@ const PAUSE_MS = 450;
 // The person's clock is running meanwhile.
 const NO_TIME_TO_SPARE_MS = 10_000;
 
-export class BotPause {
+/** Gives a function from the latest state to the one to show just now. @param {() => void} onEnd */
+export function botPause(onEnd) {
   /** @type {State | null} */
-  #latest = null;
+  let latest = null;
   /** @type {State | null} */
-  #held = null;
-  #timer = 0;
-  #onEnd;
+  let held = null;
+  let timer = 0;
 
-  /** @param {() => void} onEnd */
-  constructor(onEnd) {
-    this.#onEnd = onEnd;
+  function end() {
+    held = null;
+    onEnd();
   }
 
-  /** The state to show just now. @param {State | null} state */
-  shown(state) {
-    const before = this.#latest;
-    if (state !== before) {
-      clearTimeout(this.#timer);
-      [this.#latest, this.#held] = [state, before && state && beforeTheReply(before, state)];
-      this.#timer = setTimeout(() => this.#end(), PAUSE_MS);
+  /** @param {State | null} state */
+  return (state) => {
+    if (state !== latest) {
+      clearTimeout(timer);
+      [latest, held] = [state, latest && state && beforeTheReply(latest, state)];
+      if (held) timer = setTimeout(end, PAUSE_MS);
     }
-    return this.#held ?? state;
-  }
-
-  #end() {
-    if (!this.#held) return;
-    this.#held = null;
-    this.#onEnd();
-  }
+    return held ?? state;
+  };
 }
 
 /** @param {State} before @param {State} state @returns {State | null} */

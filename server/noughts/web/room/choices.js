@@ -1,8 +1,7 @@
 // What the page lets a player do just now. The server has the last word.
-
 import { OTHER } from "../net/notation.js";
 
-/** Until the room's first move, a seat can be given up at no cost, and pass to someone else. @param {State} state */
+/** Whether the room has had no move, so that a seat can be given up at no cost, and pass on. @param {State} state */
 export const isUntouched = ({ game, moves, given, arranged }) => !arranged && game === 1 && moves.length === given;
 
 /** The others whom an arranged game has yet to see. @param {State} state @param {Me} me */
@@ -38,4 +37,15 @@ export function allowed(state, me, serviceTime) {
     leave: isFree && (!playing || state.awaited.length > 0 || (isUntouched(state) && !opponent?.bot)),
   };
   return Object.entries(choices).flatMap(([type, isAllowed]) => (isAllowed ? [type] : []));
+}
+
+/**
+ * The game that takes the place of a rematch, or null. A rematch swaps the marks, but one who took a position on
+ * against a bot wants that position again, which takes a new room.
+ * @param {State | null} state @param {Me} me @returns {Parameters<PlayFrom> | null}
+ */
+export function anotherTry(state, me) {
+  const bot = me && state?.players[OTHER[me]]?.bot;
+  if (!bot || state.match || state.sharp || !state.given || me !== "XO"[state.given % 2]) return null;
+  return [{ moves: state.moves.slice(0, state.given), first: "X" }, bot];
 }

@@ -1,17 +1,16 @@
 // The room's controls that send a request: offers, new terms, names, reports and the ways out.
 
-import { anotherTry } from "../coach/try-again.js";
 import { sentences, t } from "../language.js";
 import { MARKS, OTHER } from "../net/notation.js";
 import { codeOf, Refused } from "../net/socket.js";
+import { client } from "../ui/clients.js";
 import { attempt, confirmThen, onClick, onSubmit, withdrawComplaint } from "../ui/controls.js";
-import { announce, byId, dialog, element, field, listen, reveal, showText } from "../ui/dom.js";
+import { announce, byId, dialog, element, field, listen, newButton, reveal, showText } from "../ui/dom.js";
 import { nameInText, shownName, timeControl } from "../ui/words.js";
-import { isUntouched } from "./choices.js";
+import { anotherTry, isUntouched } from "./choices.js";
 import { FIRST_NAME } from "./one-device.js";
 import { NAMELESS } from "./words.js";
 
-/** @import { RoomClient } from "../net/room-client.js" */
 /** @import { OneDevice } from "./one-device.js" */
 
 const LIVELY = { clock: { initial: 15, increment: 1 }, sharp: true };
@@ -27,7 +26,7 @@ export const couldBeLivelier = ({ sharp, time_control: clock }) =>
   !sharp || !clock || clock.initial > LIVELY.clock.initial;
 
 /** Opens "Mix it up" on the terms of the offer that stands, or else on the room's. @param {State} state */
-function openOn(state) {
+function openMixing(state) {
   const { clock, sharp } = state.rematch_terms ?? { clock: state.time_control, sharp: state.sharp };
   const select = field("next-clock");
   const value = clock ? `${clock.initial}+${clock.increment}` : "";
@@ -36,15 +35,6 @@ function openOn(state) {
   if (select.value !== value) select.append(new Option(timeControl(clock), value, false, true));
   field("next-sharp").checked = Boolean(sharp);
   dialog("mixing").showModal();
-}
-
-/** @param {import("../net/known-room.js").KnownRoom} known @param {(terms: Terms) => Promise<void>} offer */
-function wireTerms(known, offer) {
-  onClick({ mix: () => known.state && openOn(known.state), "liven-up": () => offer(LIVELY) });
-  onSubmit("mix-form", async () => {
-    await offer({ clock: clockIn("next-clock"), sharp: field("next-sharp").checked });
-    dialog("mixing").close();
-  });
 }
 
 const REPORTED = t("Your report has been saved for whoever runs this site.");
@@ -64,10 +54,10 @@ function isStillThere(shown, now, { seat, name }) {
 }
 
 /**
- * The server counts each reporter once, so a report is safe to repeat.
- * @param {RoomClient} client @param {State} shown @param {Player} player
+ * Reports a player. The server counts each reporter once, so it is safe to repeat.
+ * @param {State} shown @param {Player} player
  */
-async function report(client, shown, player) {
+async function report(shown, player) {
   const isWanted = () => isStillThere(shown, client.known.state, player);
   showText("reported", null);
   if (!isWanted()) throw new Refused("stale", sentences(NOT_SAVED, t("That player has left or changed their name.")));
@@ -82,38 +72,25 @@ async function report(client, shown, player) {
   if (byId("reported") && showText("reported", REPORTED)) reveal("reported");
 }
 
-/** @param {RoomClient} client */
-function wireReporting(client) {
-  /** @param {State} shown @param {Player} player */
-  function choice(shown, player) {
-    // Translators: a button that reports a stranger to whoever runs the site.
-    const words = t("Report {name}", { name: nameInText(player.name) });
-    const button = element("button", "danger", element("span", "", words));
-    button.onclick = () => {
+function openReporting() {
+  const { state, mark } = client.known;
+  if (!state) return;
+  const choices = reportable(state, mark).map((player) => {
+    const choose = () => {
       dialog("reporting").close();
-      attempt(byId("report-player"), () => report(client, shown, player));
+      attempt(byId("report-player"), () => report(state, player));
     };
-    return button;
-  }
-
-  onClick({
-    "report-player"() {
-      const { state, mark } = client.known;
-      if (!state) return;
-      const choices = reportable(state, mark).map((player) => choice(state, player));
-      byId("report-choices").replaceChildren(byId("report-nobody"), ...choices);
-      dialog("reporting").showModal();
-    },
+    // Translators: a button that reports a stranger to whoever runs the site.
+    return newButton("danger", "", choose, element("span", "", t("Report {name}", { name: nameInText(player.name) })));
   });
+  byId("report-choices").replaceChildren(byId("report-nobody"), ...choices);
+  dialog("reporting").showModal();
 }
 
 const TIME_TO_READ_MS = 1000;
 
-/**
- * Accept appears where Rematch was, and its terms can change under a finger. Gives a check that they have been on show.
- * @param {RoomClient} client
- */
-function watchTerms(client) {
+/** Gives a check that an offer's terms have been on show. Accept appears where Rematch was, and can change under a finger. */
+function watchTerms() {
   let [terms, since] = ["null", -Infinity];
   listen(client, "change", () => {
     const { state } = client.known;
@@ -124,9 +101,9 @@ function watchTerms(client) {
   return () => performance.now() - since > TIME_TO_READ_MS;
 }
 
-/** @param {RoomClient} client @param {OneDevice} device @param {PlayFrom} playFrom */
-export function wireRequests(client, device, playFrom) {
-  const [{ known }, wereTermsRead] = [client, watchTerms(client)];
+/** @param {OneDevice} device @param {PlayFrom} playFrom */
+export function wireRequests(device, playFrom) {
+  const [{ known }, wereTermsRead] = [client, watchTerms()];
   /** @param {Terms | null} [terms] */
   const rematch = (terms) => device.act("rematch", terms ? { terms } : {});
   const leave = () => device.leave().then(() => location.assign("."));
@@ -145,25 +122,28 @@ export function wireRequests(client, device, playFrom) {
       const again = anotherTry(known.state, known.mark);
       return again ? playFrom(...again) : rematch();
     },
+    mix: () => known.state && openMixing(known.state),
+    "liven-up": () => rematch(LIVELY),
+    "report-player": openReporting,
     resign: () => confirmThen("resign", () => device.act("resign")),
     leave: () => (known.seek ? leave() : confirmThen("leave", leave)),
   });
-  wireTerms(known, rematch);
-  wireNames(client, device);
-  wireReporting(client);
+  onSubmit("mix-form", async () => {
+    await rematch({ clock: clockIn("next-clock"), sharp: field("next-sharp").checked });
+    dialog("mixing").close();
+  });
+  wireNames(device);
   for (const id of ["renaming", "mixing"])
     dialog(id).addEventListener("close", () => dialog(id).contains(byId("problem")) && withdrawComplaint());
 }
 
-/** @param {RoomClient} client @param {OneDevice} device */
-function wireNames(client, device) {
+/** @param {OneDevice} device */
+function wireNames(device) {
   /** @param {string} name */
   function note(name) {
     const { state } = client.known;
-    client.seats.ownName.note(
-      name,
-      device.isOn ? "one_device" : state?.public || state?.quick ? "strangers" : "friends",
-    );
+    const shownTo = state?.public || state?.quick ? "strangers" : "friends";
+    client.seats.ownName.note(name, device.isOn ? "one_device" : shownTo);
   }
   onClick({
     rename() {

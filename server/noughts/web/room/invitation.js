@@ -16,18 +16,14 @@ async function share() {
   }
 }
 
-export function prepareInvitation() {
+export function wireInvitation() {
   onClick({ share });
   wireCopying("copy-link", "link");
-  if (!IS_LOCAL) return;
-  const option = verbatim("--host 0.0.0.0");
-  showText(
-    "local-only",
-    t(
-      "This link works only on this computer. For other devices, start the server with {option} and open the address that it prints.",
-      { option },
-    ),
+  const warning = t(
+    "This link works only on this computer. For other devices, start the server with {option} and open the address that it prints.",
+    { option: verbatim("--host 0.0.0.0") },
   );
+  showText("local-only", IS_LOCAL && warning);
 }
 
 /** @param {string} code @param {number} freeSeat */

@@ -7,7 +7,7 @@ import { codeOf } from "../net/socket.js";
 import { PendingRequests } from "../saved/pending.js";
 import { prefer, preferences } from "../saved/preferences.js";
 import { holdsBothSeats, Seats, secondToken } from "../saved/seats.js";
-import { network } from "../ui/clients.js";
+import { client, network } from "../ui/clients.js";
 import { listen } from "../ui/dom.js";
 import { SCOPE } from "../ui/site.js";
 
@@ -24,47 +24,44 @@ export class OneDevice {
   #secondSeat = "none";
   /** @type {WeakMap<State, State>} */
   #shown = new WeakMap();
-  #first;
 
-  /** @param {RoomClient} first */
-  constructor(first) {
-    this.#first = first;
+  constructor() {
     secondClient.goOut();
     listen(secondClient, "change", () => this.#secondSeat === "held" && this.follow());
   }
 
-  /** If someone else has come by the second seat, it is a room like any other. */
+  /** Whether both seats are this tab's. If someone else has come by the second, it is a room like any other. */
   get isOn() {
-    return holdsBothSeats(this.#first.known.ticket?.token) && this.#secondSeat !== "given_up";
+    return holdsBothSeats(client.known.ticket?.token) && this.#secondSeat !== "given_up";
   }
 
   /** The mark that the page calls "you": with two at the screen, nobody. */
   get reader() {
-    return this.isOn ? null : this.#first.known.mark;
+    return this.isOn ? null : client.known.mark;
   }
 
   /** The mark whose controls are on show. */
   get actor() {
-    const { state, mark } = this.#first.known;
+    const { state, mark } = client.known;
     if (!this.isOn || !state?.turn) return mark;
     return state.draw_offer ? OTHER[state.draw_offer] : state.turn;
   }
 
   get waiting() {
-    return [...this.#first.waiting, ...secondClient.waiting];
+    return [...client.waiting, ...secondClient.waiting];
   }
 
   /** Keeps the second seat in step with the first client. */
   follow() {
-    const { ticket } = this.#first.known;
+    const { ticket } = client.known;
     if (!ticket || !this.isOn) return secondClient.goOut();
     if (secondClient.known.ticket || this.#secondSeat === "joining" || this.#secondSeat === "leaving") return;
     this.#secondSeat = "joining";
     /** @param {"held" | "given_up"} outcome */
     const settle = (outcome) => () => {
       this.#secondSeat = outcome;
-      this.#first.known.catchUpWith(secondClient.known);
-      this.#first.publish();
+      client.known.catchUpWith(secondClient.known);
+      client.publish();
     };
     const name = preferences().secondName || SECOND_NAME;
     /** @param {string} as */
@@ -99,39 +96,39 @@ export class OneDevice {
 
   /** @param {string} type @param {object} [fields] */
   async act(type, fields) {
-    const [first, state] = [this.#first, this.#first.known.state];
-    if (!this.isOn || !state) return first.act(type, fields);
+    const { state } = client.known;
+    if (!this.isOn || !state) return client.act(type, fields);
     const mark = type === "move" || type === "resign" ? state.turn : this.actor;
-    await this.#actAs(mark === secondClient.known.mark ? secondClient : first, type, fields);
-    if (type === "rematch" && first.known.state?.game === state.game) await this.#actAs(secondClient, type, fields);
+    await actAs(mark === secondClient.known.mark ? secondClient : client, type, fields);
+    if (type === "rematch" && client.known.state?.game === state.game) await actAs(secondClient, type, fields);
   }
 
   /** @param {string} name */
   async renameSecond(name) {
-    await this.#actAs(secondClient, "rename", { name: name.trim() || SECOND_NAME });
+    await actAs(secondClient, "rename", { name: name.trim() || SECOND_NAME });
     prefer({ secondName: name.trim() });
   }
 
   async leave() {
-    if (!this.isOn) return this.#first.leave();
+    if (!this.isOn) return client.leave();
     this.#secondSeat = "leaving";
     try {
       await secondClient.leave();
-      await this.#first.leave();
+      await client.leave();
     } catch (error) {
       this.#secondSeat = "held";
       throw error;
     }
   }
+}
 
-  /**
-   * Either socket may be the first to receive a change.
-   * @param {RoomClient} client @param {string} type @param {object} [fields]
-   */
-  async #actAs(client, type, fields) {
-    client.known.catchUpWith(this.#first.known);
-    await client.act(type, fields);
-    this.#first.known.catchUpWith(client.known);
-    this.#first.publish();
-  }
+/**
+ * Sends a request from one seat. Either socket may be the first to receive a change, so each catches up with the other.
+ * @param {RoomClient} seat @param {string} type @param {object} [fields]
+ */
+async function actAs(seat, type, fields) {
+  seat.known.catchUpWith(client.known);
+  await seat.act(type, fields);
+  client.known.catchUpWith(seat.known);
+  client.publish();
 }

@@ -1,40 +1,35 @@
 // The room page: turns what the person does into requests, and each new state into a redraw.
 
-import { Hints } from "../coach/hints.js";
+import { wireHints } from "../coach/hints.js";
 import { showReview } from "../coach/review.js";
-import { tryAgain } from "../coach/try-again.js";
 import { t } from "../language.js";
 import { heldAt, OTHER } from "../net/notation.js";
 import { codeOf, Refused } from "../net/socket.js";
 import { prefer, preferences } from "../saved/preferences.js";
 import { Board } from "../ui/board.js";
+import { client } from "../ui/clients.js";
 import { attempt, complain, leaveBy, onClick } from "../ui/controls.js";
 import { announce, byId, every, keepingFocus, listen, reveal, showPage, showText } from "../ui/dom.js";
 import { wirePersonalLink } from "../ui/personal-link.js";
 import { closable, moveTo } from "../ui/site.js";
 import { ending, facts } from "../ui/words.js";
-import { BotPause } from "./bot-pause.js";
+import { botPause } from "./bot-pause.js";
 import { wireRequests } from "./controls.js";
-import { prepareInvitation } from "./invitation.js";
+import { wireInvitation } from "./invitation.js";
 import { OneDevice } from "./one-device.js";
-import { PastGames } from "./past-games.js";
-import { Reactions } from "./reactions.js";
-import { RoomUpdates } from "./updates.js";
+import { wirePastGames } from "./past-games.js";
+import { wireReactions } from "./reactions.js";
+import { roomUpdates } from "./updates.js";
 import { drawRoom, drawTime } from "./view.js";
 import { endsTheGame, whyNoMove } from "./words.js";
-
-/** @import { RoomClient } from "../net/room-client.js" */
 
 const EXCHANGED = t("X always goes first in a room, so the X and O marks have been swapped.");
 const NAME_FORGOTTEN = t("Your saved name is not allowed on this site. Try again to play without it.");
 
-/**
- * Turns this page into the room that the client has just entered, with no new connection.
- * @param {RoomClient} client @param {string} [firstMove]
- */
-export function goToRoom(client, firstMove) {
+/** Turns this page into the room that the client has just entered, on the same connection. @param {string} [firstMove] */
+export function goToRoom(firstMove) {
   moveTo(`/r/${client.known.state?.room}`);
-  roomPage(client, firstMove);
+  roomPage(firstMove);
   byId("status").focus({ preventScroll: true });
   scrollTo(0, 0);
 }
@@ -42,11 +37,8 @@ export function goToRoom(client, firstMove) {
 /** Whether the client is entering another room than that of the page on show. */
 let isMovingOn = false;
 
-/**
- * Starts another game, and turns the page into its room.
- * @param {RoomClient} client @param {Ask<"create" | "quick_match">} request
- */
-const startGame = (client, request) =>
+/** Starts another game, and turns the page into its room. @param {Ask<"create" | "quick_match">} request */
+const startGame = (request) =>
   leaveBy(async () => {
     const room = client.known.state?.room;
     isMovingOn = true;
@@ -58,32 +50,33 @@ const startGame = (client, request) =>
     } finally {
       isMovingOn = false;
     }
-    goToRoom(client);
+    goToRoom();
   });
 
-/**
- * Starts a game from a position, with the person to move. With no `bot`, it waits for a friend.
- * @param {RoomClient} client @param {Parameters<PlayFrom>[0]} start @param {string} [bot]
- */
-export async function playFrom(client, start, bot) {
-  await startGame(client, { type: "create", start, bot, patient: true });
+/** @type {PlayFrom} */
+export async function playFrom(start, bot) {
+  await startGame({ type: "create", start, bot, patient: true });
   if (start.first === "O") {
     showText("note", EXCHANGED);
     announce(EXCHANGED);
   }
 }
 
-/** @param {RoomClient} client @param {string} [firstMove] */
-export function roomPage(client, firstMove) {
+/** @param {string} [firstMove] */
+export function roomPage(firstMove) {
   showPage("room");
   const [{ known }, page] = [client, byId("board")];
   const board = new Board((cell, button) => attempt(button, () => play(cell)));
-  const hintCard = new Hints(byId("hint-card"), board);
-  const updates = new RoomUpdates();
-  const botPause = new BotPause(() => client.publish());
-  const pastGames = new PastGames(client, openReview, redraw);
-  const [device, reactions, personal] = [new OneDevice(client), new Reactions(client), wirePersonalLink()];
-  const shown = () => botPause.shown(device.shown(known.state));
+  const [device, drawBoard] = [new OneDevice(), wireHints(byId("hint-card"), board)];
+  const [showUpdate, showReaction, personal] = [roomUpdates(), wireReactions(), wirePersonalLink()];
+  const afterPause = botPause(() => client.publish());
+  const shown = () => afterPause(device.shown(known.state));
+  /** The number of the last game that was the second of two draws running. */
+  let secondDraw = 0;
+  const updatePastGames = wirePastGames(openReview, (game) => {
+    secondDraw = game;
+    redraw();
+  });
   /** The move that is on its way, and the number of moves before it. @type {{cell: string, ply: number} | null} */
   let sending = null;
   /**
@@ -125,11 +118,11 @@ export function roomPage(client, firstMove) {
     if (reviewing?.during !== state?.game) reviewing = null;
     const pending = sending && sending.ply === state?.moves.length ? sending.cell : null;
     const analysis = (wantsHints && !pending && hints?.analysis) || null;
-    const [review, isSecondDraw] = [reviewing?.heading ?? null, pastGames.secondDraw === state?.game];
+    const [review, isSecondDraw] = [reviewing?.heading ?? null, secondDraw === state?.game];
     // A tournament's token is a place there, and a seek may yet move to another room.
     const ticket = state && !state.match && !known.seek ? known.ticket : null;
     keepingFocus(() => {
-      drawRoom(client, hintCard, { state, device, analysis, sending: pending, review, isSecondDraw });
+      drawRoom({ state, device, analysis, sending: pending, review, isSecondDraw }, drawBoard);
       personal.offer(`/r/${ticket?.room}`, ticket?.token);
     });
   }
@@ -162,35 +155,30 @@ export function roomPage(client, firstMove) {
       redraw();
       scrollTo(0, 0);
     });
-    showReview(board, review, {
-      retry: (start) => tryAgain((...game) => playFrom(client, ...game), start),
-      close,
-      onHeading,
-    });
+    showReview(board, review, { playFrom, close, onHeading });
   }
 
   listen(client, "change", () => {
     if (isMovingOn) return;
     device.follow();
     const [state, answerable] = [shown(), !byId("accept").hidden];
-    updates.receive(client, state, device.reader);
+    showUpdate(state, device.reader);
     redraw();
-    if (state) reactions.follow(state, device.reader);
-    if (state && client.connection.isInside) pastGames.follow(state);
+    if (state) showReaction(state, device.reader);
+    if (state && client.connection.isInside) updatePastGames(state);
     if (!answerable && !reviewing && !byId("accept").hidden) reveal("accept");
   });
 
-  wireRequests(client, device, (...game) => playFrom(client, ...game));
+  wireRequests(device, playFrom);
   onClick({
     hints() {
       prefer({ hints: !preferences().hints });
       redraw();
     },
-    "new-opponent": () => startGame(client, { type: "quick_match" }),
-    "open-review": () => pastGames.openLast(),
+    "new-opponent": () => startGame({ type: "quick_match" }),
   });
-  prepareInvitation();
-  every(100, () => drawTime(client, shown(), device));
+  wireInvitation();
+  every(100, () => drawTime(shown(), device));
   client.publish();
   if (firstMove) attempt(page, () => play(firstMove));
 }

@@ -3,18 +3,15 @@
 import { t } from "../language.js";
 import { afterMoves, OTHER, withMark } from "../net/notation.js";
 import { noteMistakes } from "../saved/progress.js";
-import { attempt } from "../ui/controls.js";
+import { client } from "../ui/clients.js";
+import { attempt, onClick } from "../ui/controls.js";
 import { byId, element, plain } from "../ui/dom.js";
 import { at } from "../ui/site.js";
 import { thumbnail, winningStrokes } from "../ui/sketch.js";
 import { ending } from "../ui/words.js";
 import { namesIn } from "./words.js";
 
-/**
- * A small picture of how it ended, which leads to its review.
- * @param {Omit<FinishedGame, "game">} game
- * @param {string} title
- */
+/** A small picture of how a game ended, which leads to its review. @param {FinishedGame} game @param {string} title */
 export function gameLink(game, title) {
   const link = element("a", "", thumbnail(afterMoves(game.moves), winningStrokes(game.result)), title);
   Object.assign(link, { href: at(game.link), target: "_blank", rel: "noopener" });
@@ -23,92 +20,78 @@ export function gameLink(game, title) {
   return link;
 }
 
-export class PastGames {
+/** The reader's mark in one of the room's games. Marks swap with each game. @param {FinishedGame} game */
+function markIn(game) {
+  const { state, mark } = client.known;
+  return state && mark && ((state.game - game.game) % 2 === 0 ? mark : OTHER[mark]);
+}
+
+/** @param {FinishedGame | undefined} game */
+async function keepMistakes(game) {
+  const [room, mark] = [client.known.state?.room, game && markIn(game)];
+  if (!game || !mark) return;
+  const { moves } = await client.query({ type: "review", moves: game.link });
+  const mine = moves.filter((step) => step.mistake && step.mark === mark);
+  const boards = mine.map((step) => withMark(step.board, step.cell, "."));
+  noteMistakes(`${room}.${game.game}.${mark}`, boards);
+}
+
+/**
+ * @param {(review: Review, mine: Me) => void} onOpen
+ * @param {(secondDraw: number) => void} onFetched Given the last game's number if it and the one before were draws, or 0.
+ */
+export function wirePastGames(onOpen, onFetched) {
+  const strip = byId("past-games");
   /** The room, the number of its last finished game, and any names that a host can change, for which the list was fetched. */
-  #fetchedFor = "";
+  let fetchedFor = "";
   /** @type {Promise<FinishedGame[]>} */
-  #games = Promise.resolve([]);
-  /** The number of the last game that was the second of two draws running. */
-  secondDraw = 0;
-  #client;
-  #onOpen;
-  #onFetched;
+  let fetched = Promise.resolve([]);
 
-  /**
-   * @param {import("../net/room-client.js").RoomClient} client
-   * @param {(review: Review, mine: Mark | null) => void} onOpen
-   * @param {() => void} onFetched
-   */
-  constructor(client, onOpen, onFetched) {
-    this.#client = client;
-    this.#onOpen = onOpen;
-    this.#onFetched = onFetched;
-  }
-
-  /** @param {State} state */
-  follow(state) {
+  /** Fetches the list again if this state makes it out of date. @param {State} state */
+  async function update(state) {
     const finished = state.result ? state.game : state.game - 1;
-    const [wanted, strip] = [`${state.room}.${finished}.${state.match && namesIn(state)}`, byId("past-games")];
-    if (!finished || this.#fetchedFor === wanted) return;
-    const isWanted = () => this.#fetchedFor === wanted && strip.isConnected;
-    this.#fetchedFor = wanted;
-    this.#games = this.#client.query({ type: "list_games" }, isWanted).then(({ games }) => games);
-    this.#games.then(
-      (games) => {
-        if (!isWanted()) return;
-        strip.replaceChildren(...games.map((each) => this.#item(each)).reverse());
-        const draws = games.slice(-2).filter(({ result }) => !result.winner);
-        this.secondDraw = draws[1]?.game ?? 0;
-        this.#onFetched();
-        this.#keepMistakes(games.at(-1)).catch(() => {});
-      },
-      () => {
-        // The next state tries again.
-        if (isWanted()) this.#fetchedFor = "";
-      },
-    );
-  }
-
-  async openLast() {
-    if (this.#client.known.state) this.follow(this.#client.known.state);
-    const last = (await this.#games).at(-1);
-    if (last) await this.#open(last);
+    const wanted = `${state.room}.${finished}.${state.match && namesIn(state)}`;
+    if (!finished || fetchedFor === wanted) return;
+    const isWanted = () => fetchedFor === wanted && strip.isConnected;
+    fetchedFor = wanted;
+    fetched = client.query({ type: "list_games" }, isWanted).then(({ games }) => games);
+    const games = await fetched.catch(() => null);
+    if (!isWanted()) return;
+    if (!games) {
+      // The next state tries again.
+      fetchedFor = "";
+      return;
+    }
+    strip.replaceChildren(...games.map(item).reverse());
+    onFetched(games.slice(-2).filter(({ result }) => !result.winner)[1]?.game ?? 0);
+    keepMistakes(games.at(-1)).catch(() => {});
   }
 
   /** @param {FinishedGame} game */
-  async #open(game) {
-    const shown = this.#client.known.state?.game;
-    const review = await this.#client.query({ type: "review", moves: game.link });
-    if (shown === this.#client.known.state?.game) this.#onOpen(review, this.#markIn(game));
+  async function open(game) {
+    const shown = client.known.state?.game;
+    const review = await client.query({ type: "review", moves: game.link });
+    if (shown === client.known.state?.game) onOpen(review, markIn(game));
   }
 
   /** @param {FinishedGame} game */
-  #item(game) {
+  function item(game) {
     const link = gameLink(game, t("Game {number}", { number: game.game }));
     link.addEventListener("click", (event) => {
       // A game in progress keeps its board, so the review then opens in a new tab.
-      if (!this.#client.known.state?.result || event.ctrlKey || event.metaKey) return;
+      if (!client.known.state?.result || event.ctrlKey || event.metaKey) return;
       event.preventDefault();
-      attempt(link, () => this.#open(game));
+      attempt(link, () => open(game));
     });
     return element("li", "", link);
   }
 
-  /** Marks swap with each game. @param {FinishedGame} game */
-  #markIn(game) {
-    const { state, mark } = this.#client.known;
-    return state && mark && ((state.game - game.game) % 2 === 0 ? mark : OTHER[mark]);
-  }
-
-  /** @param {FinishedGame | undefined} game */
-  async #keepMistakes(game) {
-    const [room, mark] = [this.#client.known.state?.room, game && this.#markIn(game)];
-    if (!game || !mark) return;
-    const { moves } = await this.#client.query({ type: "review", moves: game.link });
-    const mine = moves.filter((step) => step.mistake && step.mark === mark);
-    noteMistakes(
-      `${room}.${game.game}.${mine[0]?.mark}`,
-      mine.map((step) => withMark(step.board, step.cell, ".")),
-    );
-  }
+  onClick({
+    async "open-review"() {
+      if (client.known.state) update(client.known.state);
+      const last = (await fetched).at(-1);
+      if (last) await open(last);
+    },
+  });
+  return update;
 }

@@ -1,10 +1,10 @@
 // The six reactions: the tray from which one is sent, and the emoji that floats by its sender's name.
-
 import { t } from "../language.js";
 import { markOf } from "../net/notation.js";
 import { prefer, preferences } from "../saved/preferences.js";
+import { client } from "../ui/clients.js";
 import { attempt, onClick } from "../ui/controls.js";
-import { announce, byId, element } from "../ui/dom.js";
+import { announce, byId, element, newButton, part } from "../ui/dom.js";
 import { setIcon } from "../ui/icons.js";
 import { nameOf } from "./words.js";
 
@@ -31,64 +31,58 @@ function setOpen(isOpen) {
   setIcon(byId("mute-reactions"), preferences().reactions ? "sound" : "mute");
 }
 
-export class Reactions {
-  /** The number of the room's latest reaction. The one that is there on entering is not shown. @type {number | null} */
-  #latest = null;
-  #buttons;
+/** Shows a reaction, and reads it out. @param {State} state @param {Reaction} reaction @param {Me} me */
+function float(state, reaction, me) {
+  const [mark, known] = [markOf(state, reaction.seat), REACTIONS[reaction.reaction]];
+  if (!mark || !known || (mark !== me && !preferences().reactions)) return;
+  const floating = element("span", "reaction", known.emoji);
+  floating.setAttribute("role", "img");
+  floating.setAttribute("aria-label", known.words);
+  const side = byId("players").querySelector(`[data-mark="${mark}"]`);
+  side?.querySelector(".reaction")?.remove();
+  side?.append(floating);
+  setTimeout(() => floating.remove(), FLOATS_MS);
+  const blanks = { name: nameOf(state, mark, me), words: known.words };
+  // Translators: {words} is a reaction, such as "Well played".
+  announce(mark === me ? t("You said: {words}.", blanks) : t("{name} says: {words}.", blanks));
+}
 
-  /** @param {import("../net/room-client.js").RoomClient} client */
-  constructor(client) {
-    this.#buttons = Object.entries(REACTIONS).map(([reaction, { emoji, words }]) => {
-      const button = Object.assign(element("button", "", emoji), { type: "button", title: words });
-      button.setAttribute("aria-label", words);
-      button.addEventListener("click", () => {
-        setOpen(false);
-        this.#pauseAfter(attempt(button, () => client.act("react", { reaction })));
-      });
-      return button;
-    });
-    byId("tray").prepend(...this.#buttons);
-    onClick({
-      react: () => setOpen(Boolean(byId("tray").hidden)),
-      "mute-reactions"() {
-        prefer({ reactions: !preferences().reactions });
-        setOpen(true);
-      },
-    });
-    const control = byId("reactions");
-    control.addEventListener("keydown", ({ key }) => key === "Escape" && setOpen(false));
-    control
-      .closest(".room")
-      ?.addEventListener("click", (event) => event.composedPath().includes(control) || setOpen(false));
-  }
+/** Wires the tray, and gives the function that receives each state. */
+export function wireReactions() {
+  /** The number of the room's latest reaction. The one that is there on entering is not shown. */
+  let latest = Infinity;
+  const buttons = Object.entries(REACTIONS).map(([reaction, { emoji, words }]) => {
+    const button = newButton("", words, () => send(button, reaction), emoji);
+    return Object.assign(button, { title: words });
+  });
 
-  /** @param {State} state @param {Me} me */
-  follow(state, me) {
-    const [{ reaction }, before] = [state, this.#latest];
-    this.#latest = reaction?.number ?? 0;
-    // A spectator's tray has only the switch.
-    for (const button of this.#buttons) button.hidden = !me;
-    if (!reaction || before === null || reaction.number <= before) return;
-    const [mark, known] = [markOf(state, reaction.seat), REACTIONS[reaction.reaction]];
-    if (!mark || !known || (mark !== me && !preferences().reactions)) return;
-    const floating = element("span", "reaction", known.emoji);
-    floating.setAttribute("role", "img");
-    floating.setAttribute("aria-label", known.words);
-    const side = byId("players").querySelector(`[data-mark="${mark}"]`);
-    side?.querySelector(".reaction")?.remove();
-    side?.append(floating);
-    setTimeout(() => floating.remove(), FLOATS_MS);
-    const blanks = { name: nameOf(state, mark, me), words: known.words };
-    // Translators: {words} is a reaction, such as "Well played".
-    announce(mark === me ? t("You said: {words}.", blanks) : t("{name} says: {words}.", blanks));
-  }
-
-  /** @param {Promise<void>} sent */
-  async #pauseAfter(sent) {
-    for (const button of this.#buttons) button.disabled = true;
-    await sent;
+  /** @param {Element} button @param {string} reaction */
+  async function send(button, reaction) {
+    setOpen(false);
+    for (const each of buttons) each.disabled = true;
+    await attempt(button, () => client.act("react", { reaction }));
     setTimeout(() => {
-      for (const button of this.#buttons) button.disabled = false;
+      for (const each of buttons) each.disabled = false;
     }, PAUSE_MS);
   }
+
+  byId("tray").prepend(...buttons);
+  onClick({
+    react: () => setOpen(Boolean(byId("tray").hidden)),
+    "mute-reactions"() {
+      prefer({ reactions: !preferences().reactions });
+      setOpen(true);
+    },
+  });
+  const [control, page] = [byId("reactions"), part(document.body, "room")];
+  control.addEventListener("keydown", ({ key }) => key === "Escape" && setOpen(false));
+  page.addEventListener("click", (event) => event.composedPath().includes(control) || setOpen(false));
+
+  /** @param {State} state @param {Me} me */
+  return (state, me) => {
+    // A spectator's tray has only the switch.
+    for (const button of buttons) button.hidden = !me;
+    if (state.reaction && state.reaction.number > latest) float(state, state.reaction, me);
+    latest = state.reaction?.number ?? 0;
+  };
 }

@@ -1,10 +1,10 @@
 // Draws a room. It changes what is on the page in place, and decides nothing.
 
-import { anotherTry } from "../coach/try-again.js";
 import { sentences, t, tn } from "../language.js";
 import { OTHER, withMark } from "../net/notation.js";
 import { turnedAway } from "../net/socket.js";
 import { preferences } from "../saved/preferences.js";
+import { client } from "../ui/clients.js";
 import {
   announce,
   byId,
@@ -20,17 +20,16 @@ import {
 } from "../ui/dom.js";
 import { here, pathOf } from "../ui/site.js";
 import { badgeOf, clock, facts, named, nameInText, outcome, timeControl } from "../ui/words.js";
-import { allowed, awaited, isUntouched } from "./choices.js";
+import { allowed, anotherTry, awaited, isUntouched } from "./choices.js";
 import { couldBeLivelier, reportable } from "./controls.js";
 import { showInvitation } from "./invitation.js";
 import * as words from "./words.js";
 
-/** @import { RoomClient } from "../net/room-client.js" */
 /** @import { OneDevice } from "./one-device.js" */
 
 const LOW_TIME_MS = 10_000;
 
-/** The reader is on the left, in every language. @param {Me} me @returns {[HTMLElement, Mark][]} */
+/** The players' cards. The reader's is on the left, in every language. @param {Me} me @returns {[HTMLElement, Mark][]} */
 const sides = (me) => [
   [byId("player-near"), me ?? "X"],
   [byId("player-far"), OTHER[me ?? "X"]],
@@ -69,10 +68,10 @@ function drawPlayers(state, near, me, isLive) {
   byId("series").hidden = state.game === 1 && !state.result;
 }
 
-/** @param {import("../net/known-room.js").KnownRoom} known @param {State} state @param {boolean} isUnknown */
-function drawClocks(known, state, isUnknown) {
-  for (const [side, mark] of sides(known.mark)) {
-    const [face, left] = [part(side, "clock"), known.timeLeft(mark)];
+/** @param {State} state @param {boolean} isUnknown */
+function drawClocks(state, isUnknown) {
+  for (const [side, mark] of sides(client.known.mark)) {
+    const [face, left] = [part(side, "clock"), client.known.timeLeft(mark)];
     face.hidden = !state.clock;
     setText(face, state.clock ? clock(isUnknown ? null : left) : "");
     face.classList.toggle("running", state.clock?.running === mark);
@@ -90,11 +89,9 @@ function drawClocks(known, state, isUnknown) {
  * @property {boolean} isSecondDraw
  */
 
-/**
- * Which parts of the page apply just now.
- * @param {RoomClient} client @param {State} state @param {View} view
- */
-function visibleParts({ known, ended, seats }, state, { device, review, isSecondDraw }) {
+/** The parts of the page, by id, and whether each applies just now. @param {State} state @param {View} view */
+function visibleParts(state, { device, review, isSecondDraw }) {
+  const { known, ended, seats } = client;
   const [me, reviewing] = [device.actor, Boolean(review)];
   const may = new Set(allowed(state, me, known.serviceTime));
   const opponent = me && state.players[OTHER[me]];
@@ -145,8 +142,8 @@ function visibleParts({ known, ended, seats }, state, { device, review, isSecond
   };
 }
 
-/** @param {RoomClient} client */
-function outage({ connection: { isConnected, isHealthy, isRefused }, ended, known }) {
+function outage() {
+  const [{ ended, known }, { isConnected, isHealthy, isRefused }] = [client, client.connection];
   if (ended) return null;
   if (isRefused) return turnedAway().message;
   if (isConnected) return !isHealthy && t("The server cannot save just now. The game will wait, and you lose no time.");
@@ -154,7 +151,7 @@ function outage({ connection: { isConnected, isHealthy, isRefused }, ended, know
   return sentences(t("Connection lost. Reconnecting…"), isTimed && t("Your clock may be running."));
 }
 
-/** @param {State} state @param {boolean} isWatching @param {boolean} showsCode The invitation does. */
+/** @param {State} state @param {boolean} isWatching @param {boolean} showsCode Whether the invitation is on show. */
 function aboutRoom(state, isWatching, showsCode) {
   const hasStarted = state.status !== "waiting";
   return facts(
@@ -170,9 +167,9 @@ function aboutRoom(state, isWatching, showsCode) {
   );
 }
 
-/** @param {RoomClient} client @param {State} state @param {View} view */
-function drawControls(client, state, view) {
-  const [parts, reviewing, { isOn, actor }] = [visibleParts(client, state, view), Boolean(view.review), view.device];
+/** @param {State} state @param {View} view */
+function drawControls(state, view) {
+  const [parts, reviewing, { isOn, actor }] = [visibleParts(state, view), Boolean(view.review), view.device];
   const isAnswered = isOn || (actor && state.players[OTHER[actor]]?.bot);
   setVisible(parts);
   if (parts.invite) showInvitation(state.room, 1 - (client.known.ticket?.seat ?? 0));
@@ -184,17 +181,12 @@ function drawControls(client, state, view) {
   setText("claim", isFreeing ? t("Free the seat") : t("Claim the win"));
   setText("claim-question", isFreeing ? t("Free the seat for someone else?") : t("End this game and claim the win?"));
   setText("really-claim", isFreeing ? t("Yes, free it") : t("Yes, claim it"));
-  setText(
-    "rename",
-    isOn
-      ? t("Change names")
-      : parts.invite && actor && state.players[actor]?.name === words.NAMELESS
-        ? t("Add your name")
-        : t("Change name"),
-  );
+  const isNameless = parts.invite && actor && state.players[actor]?.name === words.NAMELESS;
+  const renaming = isOn ? t("Change names") : t("Change name");
+  setText("rename", isNameless && !isOn ? t("Add your name") : renaming);
   setText("first-player", isOn ? t("First player's name") : t("New name"));
   setText("save-name", isOn ? t("Save names") : t("Save name"));
-  byId("renaming").setAttribute("aria-label", isOn ? t("Change names") : t("Change name"));
+  byId("renaming").setAttribute("aria-label", renaming);
   setText("rematch", anotherTry(state, actor) ? t("Try again") : t("Rematch"));
   setText("offer-terms", isAnswered ? t("Start game") : t("Offer rematch"));
   const resigner = isOn && state.turn && words.nameOf(state, state.turn, null);
@@ -213,9 +205,8 @@ function drawControls(client, state, view) {
 }
 
 /**
- * Only hints speak of cells by name, so only they need coordinates.
- * @param {State} state @param {Me} me @param {string | null} sending @param {boolean} hasHints
- * @returns {Picture}
+ * The board to show. Only hints speak of cells by name, so only they need coordinates.
+ * @param {State} state @param {Me} me @param {string | null} sending @param {boolean} hasHints @returns {Picture}
  */
 function picture(state, me, sending, hasHints) {
   const [last, myTurn] = [state.moves.slice(state.given).at(-1), me !== null && state.turn === me];
@@ -229,14 +220,11 @@ function picture(state, me, sending, hasHints) {
   };
 }
 
-/**
- * @param {RoomClient} client @param {import("../coach/hints.js").Hints} hintCard It draws the board.
- * @param {View} view
- */
-export function drawRoom(client, hintCard, view) {
+/** @param {View} view @param {ReturnType<typeof import("../coach/hints.js").wireHints>} drawBoard */
+export function drawRoom(view, drawBoard) {
   const { state, device, analysis, sending, review } = view;
   const [{ ended, known }, me, layout] = [client, device.reader, part(document.body, "layout")];
-  showText("offline", outage(client));
+  showText("offline", outage());
   if (!state) {
     setText("status", ended ?? t("Connecting…"));
     byId("new-game").hidden = !ended;
@@ -250,24 +238,21 @@ export function drawRoom(client, hintCard, view) {
   showText("cause", !review && !ended && words.cause(state, me));
   const seeker = !ended && known.seek && nameInText(String(known.seek.name));
   showText("seen-as", seeker && t("Strangers will see you as {name}.", { name: seeker }));
-  drawControls(client, state, view);
+  drawControls(state, view);
   setText("facts", aboutRoom(state, !known.mark && !ended, !byId("invite").hidden));
   drawPlayers(state, known.mark, me, !ended && client.connection.isConnected && !device.isOn);
+  const hasHints = preferences().hints && !byId("hints").hidden;
   if (review) byId("hint-card").hidden = true;
-  else
-    hintCard.show(
-      picture(state, device.isOn ? state.turn : me, sending, preferences().hints && !byId("hints").hidden),
-      analysis,
-      status,
-    );
-  drawTime(client, state, device);
+  else drawBoard(picture(state, device.isOn ? state.turn : me, sending, hasHints), analysis, status);
+  drawTime(state, device);
 }
 
 /**
- * The parts that change between states. They count on while the server cannot be reached, as its own clocks do.
- * @param {RoomClient} client @param {State | null} state @param {OneDevice} device
+ * Draws the parts that change between states. They count on in an outage, as the server's own clocks do.
+ * @param {State | null} state @param {OneDevice} device
  */
-export function drawTime({ known, ended, connection: { isHealthy, isConnected } }, state, { actor, reader, waiting }) {
+export function drawTime(state, { actor, reader, waiting }) {
+  const [{ known, ended }, { isHealthy, isConnected }] = [client, client.connection];
   const [{ serviceTime }, underWay] = [known, words.underWay(waiting)];
   if (showText("under-way", underWay)) announce(underWay);
   // A draw that is being answered is no longer a question. A rematch's terms must show for as long as Accept does.
@@ -279,19 +264,15 @@ export function drawTime({ known, ended, connection: { isHealthy, isConnected } 
   for (const id of ["mix", "liven-up"]) field(id).disabled = !may.includes("new_terms");
   byId("claim").hidden = !may.includes("claim");
   if (!may.includes("claim")) dialog("confirm-claim").close();
-  showText(
-    "away",
-    !ended && isConnected && sentences(words.away(state, reader), words.claimToCome(state, reader, serviceTime)),
-  );
+  const away = sentences(words.away(state, reader), words.claimToCome(state, reader, serviceTime));
+  showText("away", !ended && isConnected && away);
   showText("why-no-offer", words.whyNoOffer(state, actor, serviceTime));
   // A server that is down charges nobody's time, and a whole class would watch theirs run out.
   const isUnknown = Boolean(state.match) && !isConnected;
-  const [countdown, wasQuiet] = [
-    !ended && !isUnknown && words.countdowns(state, reader, serviceTime),
-    byId("countdown").hidden,
-  ];
+  const countdown = !ended && !isUnknown && words.countdowns(state, reader, serviceTime);
+  const wasQuiet = byId("countdown").hidden;
   showText("countdown", countdown);
   // No new state brings this one, so nothing else would read it out.
   if (countdown && wasQuiet && state.match && state.move_due) announce(countdown);
-  drawClocks(known, state, isUnknown);
+  drawClocks(state, isUnknown);
 }

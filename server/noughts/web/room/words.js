@@ -5,11 +5,13 @@ import { MARKS, OTHER } from "../net/notation.js";
 import { nameInText, seconds, timeControl } from "../ui/words.js";
 import { awaited, isUntouched } from "./choices.js";
 
+/** @import { PendingRequest } from "../saved/pending.js" */
+
 // The server's name for one who gave none.
 export const NAMELESS = "Anonymous";
 
 /**
- * A spectator is told the mark too, as two players can have one name.
+ * A player's name in a sentence. A spectator gets the mark too, as two players can have one name.
  * @param {State} state @param {Mark} mark @param {Me} me
  */
 export function nameOf(state, mark, me) {
@@ -21,7 +23,7 @@ export function nameOf(state, mark, me) {
 export const isWaitedFor = (state, me) =>
   Boolean(state.turn && state.players[OTHER[me]]?.online) && state.awaited.includes(me);
 
-/** The heading. @param {State} state @param {Me} me */
+/** The room's heading. @param {State} state @param {Me} me */
 export function status(state, me) {
   const { turn, result } = state;
   const mark = turn ?? result?.winner ?? (state.players.X ? "X" : "O");
@@ -86,7 +88,7 @@ export function away(state, me) {
     : null;
 }
 
-/** When the one who stayed will be able to claim. @param {State} state @param {Me} me @param {number} now */
+/** When the one who stayed can claim the win or the seat. @param {State} state @param {Me} me @param {number} now */
 export function claimToCome(state, me, now) {
   if (!me || state.awaited.length || !away(state, me)) return null;
   if (!state.claim_at) return state.turn === me && t("If they stay away after your move, you can claim the win.");
@@ -104,7 +106,10 @@ export function deadlines({ deadlines: all, turn, move_due: at, players, match }
   return players[OTHER[turn]]?.online ? [...all, { mark: turn, kind: "move", at }] : all;
 }
 
-/** A tournament with no clock is for young children, so it speaks of time only near the end. @param {Deadline} deadline @param {number} now */
+/**
+ * Whether to speak of a deadline. A tournament with no clock is for young children, so it does only near the end.
+ * @param {Deadline} deadline @param {number} now
+ */
 const isWorthSaying = ({ kind, at }, now) => kind !== "untimed_move" || at - now <= 30_000;
 
 /** @param {State} state @param {Deadline} deadline @param {Me} me @param {number} now */
@@ -190,7 +195,7 @@ export const spokenHeading = (heading) =>
   /[…\p{Sentence_Terminal}]$/u.test(heading) ? heading : t("{heading}.", { heading });
 
 /**
- * All that a screen reader should hear of a change, each thing once.
+ * All that a screen reader should read out of a change, each thing once.
  * @param {State} before @param {State} after @param {Me} me @param {number} now
  */
 export function spoken(before, after, me, now) {
@@ -202,7 +207,7 @@ export function spoken(before, after, me, now) {
       : t("{name} played {cell}.", { name: nameOf(after, mark, me), cell });
   });
   const hasCome = before.awaited.length > after.awaited.length;
-  const turned = moves.length > 0 || hasCome || before.status !== after.status || before.game !== after.game;
+  const hasMovedOn = moves.length > 0 || hasCome || before.status !== after.status || before.game !== after.game;
   const fresh = deadlines(after).filter(
     ({ mark, at }) => !deadlines(before).some((each) => each.mark === mark && each.at === at),
   );
@@ -211,8 +216,8 @@ export function spoken(before, after, me, now) {
     ...moves,
     offer(after, me) !== offer(before, me) && offer(after, me),
     away(after, me) !== away(before, me) && away(after, me),
-    turned && cause(after, me),
-    turned && spokenHeading(status(after, me)),
+    hasMovedOn && cause(after, me),
+    hasMovedOn && spokenHeading(status(after, me)),
     ...fresh.filter((each) => isWorthSaying(each, now)).map((deadline) => countdown(after, deadline, me, now)),
   );
 }
@@ -241,7 +246,7 @@ export function whyNoOffer(state, me, now) {
 
 // On a good link the answer comes sooner, and the words would only flicker.
 const SLOW_MS = 600;
-/** A move says so in its cell, and a name in its dialog. @type {Record<string, string>} */
+/** The words for each slow request. A move says so in its cell, and a name in its dialog. @type {Record<string, string>} */
 const UNDER_WAY = {
   resign: t("Resigning…"),
   offer_draw: t("Offering a draw…"),
@@ -255,16 +260,13 @@ const UNDER_WAY = {
   leave: t("Leaving the room…"),
 };
 
-/** @param {import("../saved/pending.js").PendingRequest[]} waiting */
+/** @param {PendingRequest[]} waiting */
 export function underWay(waiting) {
   const slow = waiting.filter(({ askedAt }) => Date.now() - askedAt > SLOW_MS);
   return sentences(...slow.flatMap(({ request }) => UNDER_WAY[request.type] ?? []));
 }
 
-/**
- * Why no move is taken while these wait.
- * @param {import("../saved/pending.js").PendingRequest[]} waiting @param {string} cell
- */
+/** Why no move is taken while these requests wait. @param {PendingRequest[]} waiting @param {string} cell */
 export function endsTheGame(waiting, cell) {
   const types = waiting.map(({ request }) => request.type);
   if (types.includes("resign")) return t("Your move {cell} was not played, as you are resigning.", { cell });

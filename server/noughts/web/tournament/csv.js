@@ -1,5 +1,4 @@
 // A table as CSV that a spreadsheet opens with its accents, and without running anything in it.
-
 import { safely } from "../saved/records.js";
 
 // A spreadsheet follows the computer's region, whatever the page's language. A browser may give an invalid tag.
@@ -16,5 +15,5 @@ function cell(value) {
   return `"${value.replace(FORMULA, "$1'").replaceAll('"', '""')}"`;
 }
 
-/** The mark at its start tells Excel that it is UTF-8. @param {(string | number)[][]} rows */
+/** A table as CSV. The byte order mark at its start tells Excel that it is UTF-8. @param {(string | number)[][]} rows */
 export const csv = (rows) => `\ufeff${rows.map((row) => `${row.map(cell).join(SEPARATOR)}\r\n`).join("")}`;

@@ -4,22 +4,20 @@ import { showReview } from "../coach/review.js";
 import { t } from "../language.js";
 import { roomPage } from "../room/page.js";
 import { Board } from "../ui/board.js";
+import { client, tournament } from "../ui/clients.js";
 import { confirmThen, onClick, onSubmit } from "../ui/controls.js";
 import { announce, byId, endPage, field, keepingFocus, setText, showPage } from "../ui/dom.js";
 import { closable, moveTo } from "../ui/site.js";
 import { sound } from "../ui/sounds.js";
 import { ending } from "../ui/words.js";
-import { Door, HostControls } from "./host-controls.js";
-import { OwnGames } from "./own-games.js";
-import { PlayerMenu } from "./player-menu.js";
-import { ProjectorView } from "./projector-view.js";
+import { wireHostControls } from "./host-controls.js";
+import { ownGames } from "./own-games.js";
+import { drawPlayerMenu, wirePlayerMenu } from "./player-menu.js";
+import { projectorView } from "./projector-view.js";
 import { reportPage } from "./report.js";
-import { offerSpareLink, SpareLink } from "./spare-link.js";
-import { drawStandings, keepStandingsWhole } from "./standings.js";
+import { offerSpareLink, wireSpareLink } from "./spare-link.js";
+import { keepStandingsWhole } from "./standings.js";
 import { drawTournament } from "./view.js";
-
-/** @import { RoomClient } from "../net/room-client.js" */
-/** @import { TournamentClient } from "../net/tournament-client.js" */
 
 let wantsWakeLock = false;
 /** The lock, or the request for one. A refusal stays here until the page is next shown. @type {Promise<WakeLockSentinel | null> | undefined} */
@@ -51,27 +49,23 @@ const LINGER_MS = 3000;
 
 /**
  * Turns this page into the tournament's with no load, which would lose the host's token if storage is blocked.
- * @param {RoomClient} client @param {TournamentClient} tournament @param {string} code
+ * @param {string} code
  */
-export function goToTournament(client, tournament, code) {
+export function goToTournament(code) {
   moveTo(`/t/${code}`);
-  tournamentPage(client, tournament, code);
+  tournamentPage(code);
   byId("status").focus({ preventScroll: true });
   // A phone gives a page no chance to speak as it closes, so the spare link is offered first.
   if (tournament.known.role === "host") offerSpareLink();
 }
 
-/**
- * @param {RoomClient} client
- * @param {TournamentClient} tournament
- * @param {string} code
- */
-export function tournamentPage(client, tournament, code) {
+/** @param {string} code */
+export function tournamentPage(code) {
   const { known } = tournament;
   /** "tournament", "review", "report", or the room on show with the token that is used there. */
   let scene = "";
   let [draw, lingering, wasThere] = [() => {}, 0, false];
-  const ownGames = new OwnGames(tournament, review, () => draw());
+  const drawOwnGames = ownGames(review, () => draw());
 
   /** @param {string} next */
   function enterScene(next) {
@@ -85,17 +79,13 @@ export function tournamentPage(client, tournament, code) {
   function showTournament() {
     enterScene("tournament");
     showPage("tournament", t("Tournament"));
-    const [projectorView, door, menu] = [
-      new ProjectorView(tournament),
-      new Door(tournament),
-      new PlayerMenu(tournament),
-    ];
-    const [hostControls, spareLink] = [new HostControls(tournament, client, code), new SpareLink(tournament)];
+    wirePlayerMenu();
+    wireHostControls(code);
+    const [drawProjectorView, drawSpareLink] = [projectorView(), wireSpareLink()];
     draw = () => {
       keepingFocus(() => {
-        drawTournament(tournament);
-        drawStandings(known, (player) => menu.open(player));
-        for (const each of [projectorView, door, menu, hostControls, spareLink, ownGames]) each.draw();
+        for (const drawPart of [drawTournament, drawProjectorView, drawPlayerMenu, drawSpareLink, drawOwnGames])
+          drawPart();
         byId("not-you").hidden = !(known.me || (!byId("enter-form").hidden && client.seats.ownName.text));
       });
     };
@@ -108,7 +98,7 @@ export function tournamentPage(client, tournament, code) {
       event.preventDefault();
       enterScene("report");
       closable(showTournament);
-      reportPage(tournament, code);
+      reportPage(code);
     });
     keepStandingsWhole();
     draw();
@@ -118,7 +108,7 @@ export function tournamentPage(client, tournament, code) {
   function showGame(room, token) {
     enterScene(room + token);
     client.resume(room, token);
-    roomPage(client);
+    roomPage();
     byId("status").focus({ preventScroll: true });
     announce(t("Round {round} begins.", { round: known.standing?.round ?? 0 }));
     sound("arrival");
@@ -126,8 +116,7 @@ export function tournamentPage(client, tournament, code) {
 
   /**
    * Opens a review in this page, so that the next round finds the player here.
-   * @param {{link: string}} game
-   * @param {Mark} mine
+   * @param {FinishedGame} game @param {Mark} mine
    */
   async function review(game, mine) {
     const reviewed = await client.query({ type: "review", moves: game.link });

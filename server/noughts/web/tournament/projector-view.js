@@ -3,12 +3,11 @@
 import { t } from "../language.js";
 import { EMPTY, MARKS } from "../net/notation.js";
 import { status } from "../room/words.js";
-import { byId, dialog, element, every, fromTemplate, part, plain, setRows, setText } from "../ui/dom.js";
+import { tournament } from "../ui/clients.js";
+import { byId, dialog, element, every, fromTemplate, newButton, part, plain, setRows, setText } from "../ui/dom.js";
 import { closable } from "../ui/site.js";
 import { thumbnail, winningStrokes } from "../ui/sketch.js";
 import { clock, named, nameInText } from "../ui/words.js";
-
-/** @import { KnownRoom } from "../net/known-room.js" */
 
 // A tile's width to its height, and the most that still have room for a name.
 const [TILE_SHAPE, MOST_COLUMNS, TICK_MS] = [0.95, 8, 200];
@@ -32,12 +31,14 @@ class Tile {
   /** @type {State | null | undefined} */
   #drawn;
 
-  /**
-   * @param {KnownRoom | undefined} known @param {boolean} isUnplayed
-   * @param {boolean} isLive If not, the server may be down, and then it charges nobody's time.
-   */
-  draw(known, isUnplayed, isLive) {
+  /** @param {string} room */
+  draw(room) {
+    const { boards, standing, hasFreshBoards } = tournament.known;
+    const known = boards.get(room);
     const state = known?.state ?? null;
+    const isUnplayed = standing?.pairings.some((each) => each.room === room && each.unplayed);
+    // Otherwise the server may be down, and then it charges nobody's time.
+    const isLive = tournament.isLive && hasFreshBoards;
     if (state !== this.#drawn)
       part(this.node, "picture").replaceChildren(thumbnail(state?.board ?? EMPTY, winningStrokes(state?.result)));
     for (const [index, seat] of this.node.querySelectorAll(".seat").entries()) {
@@ -62,65 +63,50 @@ function bestColumns(count, { width, height }) {
   );
 }
 
-export class ProjectorView {
-  #list = byId("projector-view");
+/** Sets the view up, and gives the function that draws it. */
+export function projectorView() {
+  const [list, largeTile, box] = [byId("projector-view"), new Tile(), dialog("large")];
   /** @type {Map<string, Tile>} */
-  #tiles = new Map();
-  #large = new Tile();
-  #largeRoom = "";
-  #tournament;
+  let tiles = new Map();
+  let largeRoom = "";
 
-  /** @param {import("../net/tournament-client.js").TournamentClient} tournament */
-  constructor(tournament) {
-    this.#tournament = tournament;
-    byId("large-tile").append(this.#large.node);
-    new ResizeObserver(() => this.#fit()).observe(this.#list);
-    every(TICK_MS, () => this.#tick());
+  function fit() {
+    list.style.setProperty("--columns", String(bestColumns(tiles.size || 1, list.getBoundingClientRect())));
   }
 
-  draw() {
-    const { standing, boards } = this.#tournament.known;
-    const rooms = this.#list.hidden ? [] : (standing?.pairings ?? []).map(({ room }) => room);
-    if (rooms.join() !== [...this.#tiles.keys()].join()) {
-      this.#tiles = new Map(rooms.map((room) => [room, new Tile()]));
-      this.#list.replaceChildren(...[...this.#tiles].map(([room, tile]) => this.#item(room, tile)));
-      dialog("large").close();
-      this.#fit();
+  function drawTiles() {
+    for (const [room, tile] of tiles) tile.draw(room);
+    if (largeRoom) largeTile.draw(largeRoom);
+  }
+
+  /** @param {string} room */
+  function enlarge(room) {
+    largeRoom = room;
+    box.showModal();
+    box.onclose = closable(() => box.close());
+    drawTiles();
+  }
+
+  /** @param {[string, Tile]} roomAndTile */
+  function item([room, tile]) {
+    const button = newButton("", "", () => enlarge(room));
+    return element("li", "", tile.node, button);
+  }
+
+  byId("large-tile").append(largeTile.node);
+  new ResizeObserver(fit).observe(list);
+  every(TICK_MS, drawTiles);
+  return () => {
+    const { standing, boards } = tournament.known;
+    const rooms = list.hidden ? [] : (standing?.pairings ?? []).map(({ room }) => room);
+    if (rooms.join() !== [...tiles.keys()].join()) {
+      tiles = new Map(rooms.map((room) => [room, new Tile()]));
+      list.replaceChildren(...[...tiles].map(item));
+      box.close();
+      fit();
     }
-    for (const [room, tile] of this.#tiles)
+    for (const [room, tile] of tiles)
       tile.node.nextElementSibling?.setAttribute("aria-label", tileLabel(boards.get(room)?.state));
-    this.#tick();
-  }
-
-  /** @param {string} room @param {Tile} tile */
-  #item(room, tile) {
-    const open = element("button", "");
-    open.type = "button";
-    open.addEventListener("click", () => {
-      this.#largeRoom = room;
-      const large = dialog("large");
-      large.showModal();
-      large.onclose = closable(() => large.close());
-      this.#tick();
-    });
-    return element("li", "", tile.node, open);
-  }
-
-  #fit() {
-    this.#list.style.setProperty(
-      "--columns",
-      String(bestColumns(this.#tiles.size || 1, this.#list.getBoundingClientRect())),
-    );
-  }
-
-  #tick() {
-    const { known, isLive } = this.#tournament;
-    /** @param {string} room @param {Tile} tile */
-    const draw = (room, tile) => {
-      const isUnplayed = Boolean(known.standing?.pairings.some((each) => each.room === room && each.unplayed));
-      tile.draw(known.boards.get(room), isUnplayed, isLive && known.hasFreshBoards);
-    };
-    for (const [room, tile] of this.#tiles) draw(room, tile);
-    if (this.#largeRoom) draw(this.#largeRoom, this.#large);
-  }
+    drawTiles();
+  };
 }

@@ -2,17 +2,17 @@
 // results and mistakes.
 
 import { KINDS } from "../coach/review.js";
-import { asText, LOCALE, t, tc } from "../language.js";
+import { asText, LOCALE, t, tc, tn } from "../language.js";
 import { dueOn, MARKS, OTHER } from "../net/notation.js";
+import { tournament } from "../ui/clients.js";
 import { attempt, onClick } from "../ui/controls.js";
 import { byId, element, listen, setText, setTitle, showPage, showText, verbatim } from "../ui/dom.js";
 import { at, shared } from "../ui/site.js";
 import { thumbnail } from "../ui/sketch.js";
-import { facts, outcome, shownName } from "../ui/words.js";
+import { facts, nameInText, outcome, shownName } from "../ui/words.js";
 import { csv } from "./csv.js";
+import { LEFT, playerCount } from "./standings.js";
 import { outage } from "./view.js";
-import * as words from "./words.js";
-import { LEFT } from "./words.js";
 
 // Translators: an opponent in the report. It is long, so that no player's name can pass for it.
 const BOT = t("the server's own Easy bot");
@@ -21,7 +21,7 @@ const BOT = t("the server's own Easy bot");
 /** @typedef {ReportedPlayer & {games: OwnGame[]}} Row */
 /** @typedef {[heading: string, cell: (row: Row) => string | number]} Column */
 
-/** Best first, and then those who have left. @param {ReportFrame} report @returns {Row[]} */
+/** The players' rows: the best first, and then those who have left. @param {ReportFrame} report @returns {Row[]} */
 function rowsOf({ players, games }) {
   const names = new Map(players.map(({ player, name }) => [player, name]));
   /** @param {ReportedGame} game @param {Mark} mark */
@@ -37,17 +37,12 @@ function rowsOf({ players, games }) {
   }
   return [...players.filter(({ rank }) => rank), ...players.filter(({ rank }) => !rank)].map((row) => ({
     ...row,
-    games: games.flatMap((game) =>
-      MARKS.filter((mark) => game[mark] === row.player).map((mark) => asPlayed(game, mark)),
-    ),
+    games: games.flatMap((game) => MARKS.flatMap((mark) => (game[mark] === row.player ? asPlayed(game, mark) : []))),
   }));
 }
 
-/** @param {string} wanted @returns {Column[1]} */
-const tally =
-  (wanted) =>
-  ({ games }) =>
-    games.filter((each) => each.outcome === wanted).length;
+/** @param {Row} row @param {string} wanted */
+const tally = ({ games }, wanted) => games.filter((each) => each.outcome === wanted).length;
 
 const NAME_COLUMN = 1;
 
@@ -63,16 +58,16 @@ function columns(hasRealNames) {
     ...realName,
     [t("Points"), ({ points }) => points],
     // Translators: this, "Drawn" and "Lost" are the headings of columns that count a player's games.
-    [t("Won"), tally("win")],
-    [t("Drawn"), tally("draw")],
-    [t("Lost"), tally("loss")],
+    [t("Won"), (row) => tally(row, "win")],
+    [t("Drawn"), (row) => tally(row, "draw")],
+    [t("Lost"), (row) => tally(row, "loss")],
     [t("Moves"), ({ moves }) => moves],
     [t("Accuracy %"), ({ accuracy }) => (typeof accuracy === "number" ? Math.round(accuracy * 100) : "")],
     ...mistakes,
   ];
 }
 
-/** Every row has the title and the date, so that one week's rows can go under another's. @param {ReportFrame} report */
+/** The CSV's rows. Each has the title and the date, so that one week's can go under another's. @param {ReportFrame} report */
 function sheet(report) {
   const rounds = [...new Set(report.games.map(({ round }) => round))];
   /** @param {Row} row @param {number} round */
@@ -105,6 +100,15 @@ const ONLY_THE_HOST = t("Only the host can see the report, in a browser that has
 const link = (path, ...children) =>
   Object.assign(element("a", "", ...children), { href: at(path), target: "_blank", rel: "noopener" });
 
+/** @param {OwnGame} game */
+function playedGame({ round, outcome, against }) {
+  const name = nameInText(against);
+  // Translators: this and the next three are links in a player's row. R is short for round, and v for versus.
+  if (outcome === "unplayed") return t("R{round} not played v {name}", { round, name });
+  if (outcome === "draw") return t("R{round} drew v {name}", { round, name });
+  return outcome === "win" ? t("R{round} won v {name}", { round, name }) : t("R{round} lost v {name}", { round, name });
+}
+
 /** @param {ReportFrame} report */
 function drawPlayers(report) {
   const hasRealNames = report.players.some(({ real_name }) => real_name);
@@ -114,7 +118,7 @@ function drawPlayers(report) {
       element(index === NAME_COLUMN ? "th" : "td", "", verbatim(asText(cell(row)))),
     );
     if (hasRealNames) cells[NAME_COLUMN + 1].className = "real-name";
-    const games = element("td", "", ...row.games.flatMap((game) => [link(game.link, words.playedGame(game)), " "]));
+    const games = element("td", "", ...row.games.flatMap((game) => [link(game.link, playedGame(game)), " "]));
     games.colSpan = shown.length;
     return element("tbody", "", element("tr", "", ...cells), element("tr", "games", games));
   });
@@ -124,26 +128,23 @@ function drawPlayers(report) {
 
 /** @param {ReportFrame} report @param {string} code */
 function draw(report, code) {
-  const positions = report.positions.map(({ board, kind, wrong, reached }) => {
+  const positions = report.positions.map(({ board, kind, wrong: mistakes, reached }) => {
     const turn = t("{mark} to move", { mark: dueOn(board, "X") });
-    const caption = [
-      element("strong", "", KINDS[kind] ?? t("A mistake")),
-      " ",
-      facts(turn, words.wrong(wrong, reached)),
-    ];
+    // Translators: under a position, which came up {count} times, and was played wrongly in {mistakes} of them.
+    const often = tn("Wrong {mistakes} of {count} time", "Wrong {mistakes} of {count} times", reached, { mistakes });
+    const caption = [element("strong", "", KINDS[kind] ?? t("A mistake")), " ", facts(turn, often)];
     return element("li", "", link(`/solve?board=${board.replaceAll(".", "-")}`, thumbnail(board, {}), ...caption));
   });
   byId("positions").replaceChildren(...positions);
   showText("no-positions", !positions.length && t("Nobody has made a mistake yet."));
   byId("about-positions").hidden = !positions.length;
   drawPlayers(report);
-  const [heading, date] = [
-    t("Report: {title}", { title: verbatim(report.title || code) }),
-    report.date && verbatim(DATE.format(new Date(report.date))),
-  ];
+  const heading = t("Report: {title}", { title: verbatim(report.title || code) });
+  const date = report.date && verbatim(DATE.format(new Date(report.date)));
+  const games = tn("{count} finished game", "{count} finished games", report.games.length);
   setText("status", heading);
   setTitle(facts(heading, report.date && verbatim(report.date)));
-  showText("facts", facts(date, words.players(report.players.length), words.finishedGames(report.games.length)));
+  showText("facts", facts(date, playerCount(report.players.length), games));
 }
 
 /** @param {ReportFrame} report @param {string} code */
@@ -153,7 +154,7 @@ function download(report, code) {
   Object.assign(element("a", ""), { href, download: `${name}.csv` }).click();
 }
 
-/** Paper has nothing to open, and the screen may be a projector, so the players' part is open only meanwhile. */
+/** Opens the players' part only while it is printed: paper has nothing to open, and the screen may be a projector. */
 function openWhilePrinting() {
   const details = /** @type {HTMLDetailsElement} */ (byId("each-player"));
   listen(window, "beforeprint", () => {
@@ -163,8 +164,8 @@ function openWhilePrinting() {
   });
 }
 
-/** @param {import("../net/tournament-client.js").TournamentClient} tournament @param {string} code */
-export function reportPage(tournament, code) {
+/** @param {string} code */
+export function reportPage(code) {
   // Translators: a noun: the host's summary of a tournament.
   showPage("report", t("Report"));
   if (!tournament.saved.get(code)?.host) return showText("facts", ONLY_THE_HOST);
@@ -180,7 +181,7 @@ export function reportPage(tournament, code) {
   listen(tournament, "change", () => {
     const { known, ended, placeNotice, isLive } = tournament;
     const isHost = known.role === "host";
-    showText("offline", ended ?? placeNotice ?? outage(tournament));
+    showText("offline", ended ?? placeNotice ?? outage());
     findings.hidden = !isHost;
     if (ended || placeNotice) showText("facts", null);
     const names = new Map(known.standing?.players.map(({ player, name }) => [player, name]));

@@ -1,8 +1,8 @@
 // The personal link of a host or a player. A host's screen may be a projector, so theirs comes only after a warning.
 //
 // A browser may clear its storage, as Safari does after a week. So a host who has no spare link is asked to take one.
-
 import { t } from "../language.js";
+import { tournament } from "../ui/clients.js";
 import { onClick } from "../ui/controls.js";
 import { announce, byId, dialog, setText, setVisible, showText } from "../ui/dom.js";
 import { wirePersonalLink } from "../ui/personal-link.js";
@@ -21,63 +21,30 @@ export function offerSpareLink(why = null) {
 
 let hasAskedToPersist = false;
 
-export class SpareLink {
-  #known;
-  #saved;
-  #personal;
+/** Wires the dialog, and gives the function that draws it. */
+export function wireSpareLink() {
+  const [{ known }, box] = [tournament, dialog("spare-link")];
+  const place = () => tournament.saved.get(known.standing?.code ?? "");
+  const needsLink = () => Boolean(place()?.host && !place()?.hasSpareLink);
+  const personal = wirePersonalLink(() => {
+    if (needsLink()) tournament.saved.update(known.standing?.code ?? "", { hasSpareLink: true });
+    draw();
+  });
+  const forAPlayer = byId("personal-warning").textContent ?? "";
 
-  /**
-   * @param {import("../net/tournament-client.js").TournamentClient} tournament
-   */
-  constructor(tournament) {
-    this.#known = tournament.known;
-    this.#saved = tournament.saved;
-    this.#personal = wirePersonalLink(() => {
-      if (this.#isNeeded) this.#saved.update(this.#known.standing?.code ?? "", { hasSpareLink: true });
-      this.draw();
-    });
-    const forAPlayer = byId("personal-warning").textContent ?? "";
-    const open = () => {
-      setText("personal-warning", this.#known.role === "host" ? FOR_A_HOST : forAPlayer);
-      showText("replaced", null);
-      dialog("spare-link").showModal();
-      this.draw();
-    };
-    onClick({
-      spare: open,
-      "other-device"() {
-        open();
-        byId("continue").click();
-      },
-      async "replace-link"() {
-        showText("replaced", null);
-        await tournament.replaceHostKey();
-        showText("replaced", REPLACED);
-        announce(REPLACED);
-        byId("continue")?.focus();
-      },
-    });
-    const box = dialog("spare-link");
-    box.addEventListener("close", () => box.isConnected && this.draw());
-    window.onbeforeunload = (event) => {
-      if (!this.#isNeeded) return;
-      event.preventDefault();
-      // The browser asks in its own words. One who stays then sees why.
-      if (box.isConnected && !box.open) open();
-    };
+  function open() {
+    setText("personal-warning", known.role === "host" ? FOR_A_HOST : forAPlayer);
+    showText("replaced", null);
+    box.showModal();
+    draw();
   }
 
-  get #isNeeded() {
-    const saved = this.#saved.get(this.#known.standing?.code ?? "");
-    return Boolean(saved?.host && !saved.hasSpareLink);
-  }
-
-  draw() {
-    const { standing, ticket, role } = this.#known;
-    const [isHost, isNeeded] = [role === "host", this.#isNeeded];
+  function draw() {
+    const { standing, ticket, role } = known;
+    const [isHost, isNeeded] = [role === "host", needsLink()];
     if (isNeeded && !hasAskedToPersist) navigator.storage?.persist?.().catch(() => {});
     hasAskedToPersist ||= isNeeded;
-    if (!ticket) dialog("spare-link").close();
+    if (!ticket) box.close();
     setVisible({
       spare: isHost,
       "about-spare": isNeeded,
@@ -85,12 +52,35 @@ export class SpareLink {
       "other-device": role === "player",
       "off-the-projector": isHost && !isNeeded,
       // A link that was never shown needs no replacing. But the button stays until its own request is answered.
-      "replace-link": isHost && (!isNeeded || this.#saved.get(standing?.code ?? "")?.nextToken),
+      "replace-link": isHost && (!isNeeded || place()?.nextToken),
     });
     byId("spare").classList.toggle("quiet", !isNeeded);
     byId("continue").classList.toggle("primary", isNeeded);
     // A link that was on show has been spent or replaced.
-    if (isNeeded) this.#personal.hide();
-    this.#personal.offer(`/t/${standing?.code}`, dialog("spare-link").open ? ticket?.token : "");
+    if (isNeeded) personal.hide();
+    personal.offer(`/t/${standing?.code}`, box.open ? ticket?.token : "");
   }
+
+  onClick({
+    spare: open,
+    "other-device"() {
+      open();
+      byId("continue").click();
+    },
+    async "replace-link"() {
+      showText("replaced", null);
+      await tournament.replaceHostKey();
+      showText("replaced", REPLACED);
+      announce(REPLACED);
+      byId("continue")?.focus();
+    },
+  });
+  box.addEventListener("close", () => box.isConnected && draw());
+  window.onbeforeunload = (event) => {
+    if (!needsLink()) return;
+    event.preventDefault();
+    // The browser asks in its own words. One who stays then sees why.
+    if (box.isConnected && !box.open) open();
+  };
+  return draw;
 }

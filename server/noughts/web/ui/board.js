@@ -1,5 +1,4 @@
 // The board: nine real buttons that are never replaced, so focus stays where it was. It knows no rules.
-
 import { t } from "../language.js";
 import { CELLS, EMPTY } from "../net/notation.js";
 import { byId, fromTemplate, part, setText } from "./dom.js";

@@ -2,7 +2,6 @@
 //
 // A browser's translator rewrites the document, so what is on show is compared with what was last written here, and
 // never with what the document now holds.
-
 import { addIcons } from "./icons.js";
 
 /** @param {string} id */
@@ -158,7 +157,7 @@ export function setVisible(visible) {
   for (const [id, isVisible] of Object.entries(visible)) byId(id).hidden = !isVisible;
 }
 
-/** Shows an element with this text, or hides it if there is none. @param {string} id @param {string | null | false} text */
+/** Shows an element with this text, or with none hides it. @param {string} id @param {string | null | false} [text] */
 export function showText(id, text) {
   byId(id).hidden = !text;
   return setText(id, text || "");

@@ -1,6 +1,5 @@
 // Draws what the server's words say, on a square of 300. Each kind of thing has its own shape, so none rests on colour:
 // a win is a solid stroke, a threat is dashed and ends in a star, and a line that has been blocked is dotted.
-
 import { CELLS, heldAt } from "../net/notation.js";
 import { svg } from "./icons.js";
 

@@ -1,5 +1,4 @@
 // The words that several pages share: players' names, times and the endings of games.
-
 import { t } from "../language.js";
 import { MARKS, OTHER } from "../net/notation.js";
 import { around, element, verbatim } from "./dom.js";

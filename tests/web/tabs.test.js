@@ -227,12 +227,12 @@ scene(
   },
 );
 
-/** Ann is O. She asks on a dead link, X moves, and she opens two tabs at once. Gives the room, and all she is told. */
+/** Ann is O. She asks on a dead link, X moves, and she opens two tabs at once. Gives the room, and the failures that she is shown. */
 async function reopenedWhile(world, device, types, { minutesLater = 0, isClosed = true } = {}) {
   const [host, old] = await invited(world, device, 1);
   await world.run(old.join("Ann"));
   device.faultFor = () => "lose";
-  for (const type of types) old.act(type).catch(({ message }) => !isClosed && message && device.told.push(message));
+  for (const type of types) old.act(type).catch(({ message }) => !isClosed && message && device.failures.push(message));
   await world.pass(100);
   if (isClosed) device.shut(old);
   await host.ask("move", { cell: "b2" });
@@ -245,22 +245,25 @@ async function reopenedWhile(world, device, types, { minutesLater = 0, isClosed 
     await world.pass(10_000);
   }
   Date.now = now;
-  return [host.state, device.told];
+  return [host.state, device.failures];
 }
 
 for (const isClosed of [true, false])
   scene(
     `requests that wait in ${isClosed ? "a closed" : "an open"} tab happen, or are named once`,
     async (world, device) => {
-      const [state, told] = await reopenedWhile(world, device, ["offer_draw", "resign"], { isClosed });
+      const [state, failures] = await reopenedWhile(world, device, ["offer_draw", "resign"], { isClosed });
       assert.deepEqual(
-        [state.result.reason, told],
+        [state.result.reason, failures],
         ["resignation", ["Couldn't offer a draw. Your opponent has moved since."]],
       );
     },
   );
 
 scene("a resignation from long before is named, and not sent", async (world, device) => {
-  const [state, told] = await reopenedWhile(world, device, ["resign"], { minutesLater: 2 });
-  assert.deepEqual([state.result, told], [null, ["Couldn't resign. The page was closed before the server answered."]]);
+  const [state, failures] = await reopenedWhile(world, device, ["resign"], { minutesLater: 2 });
+  assert.deepEqual(
+    [state.result, failures],
+    [null, ["Couldn't resign. The page was closed before the server answered."]],
+  );
 });

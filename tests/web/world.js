@@ -1,7 +1,7 @@
 // The browser's client outside a browser: a real server, virtual time, and sockets that fail on cue.
 // Time moves only when the server has answered all that it was sent, so no test waits.
 import { once } from "node:events";
-import { setImmediate as turn } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import WebSocket from "ws";
 import { finishWaitingRequests } from "../../server/noughts/web/net/requests.js";
 import { RoomClient } from "../../server/noughts/web/net/room-client.js";
@@ -101,7 +101,7 @@ class Device {
   sockets = [];
   sent = [];
   /** What its tabs have said of requests that other tabs left waiting. */
-  told = [];
+  failures = [];
   /** Given each frame, and "dial" and "open", says "lose", "cut", a delay in ms, or nothing. */
   faultFor = () => undefined;
   isOffline = false;
@@ -122,12 +122,12 @@ class Device {
     ];
     const pending = new PendingRequests(stores);
     const client = new RoomClient(network, new Seats(stores), pending);
-    finishWaitingRequests(network, pending, (_, message) => this.told.push(message));
+    finishWaitingRequests(network, pending, (_, message) => this.failures.push(message));
     this.tabs.push(Object.assign(client, { sessionStorage, isAsleep: false }));
     return client;
   }
 
-  /** Closes a tab. Its script stops, so it hears nothing more. */
+  /** Closes a tab. Its script stops, so it receives nothing more. */
   shut(tab) {
     this.tabs.splice(this.tabs.indexOf(tab), 1);
     tab.close();
@@ -189,7 +189,7 @@ export class World {
 
   /** A socket's requests are answered in order, so after its pong the server has done all that it was asked. */
   async #quiet() {
-    await turn();
+    await setImmediate();
     while (this.#work.length || this.traffic) {
       this.traffic = 0;
       await Promise.all(this.#work.splice(0));

@@ -2,7 +2,7 @@
 // on every page a banner for the one that most needs the person.
 
 import { sentences, t, tc, tn } from "../language.js";
-import { markOf, OTHER } from "../net/notation.js";
+import { isSeek, markOf, OTHER } from "../net/notation.js";
 import { awaited } from "../room/choices.js";
 import * as words from "../room/words.js";
 import { holdsBothSeats } from "../saved/seats.js";
@@ -153,7 +153,7 @@ function statusOf({ state, me, seat }) {
   if (holdsBothSeats(seat.token)) return t("On one device");
   // Nobody can be matched with a seek whose page is closed.
   // Translators: the search for an opponent.
-  if (state.quick && state.status === "waiting" && !state.players[me]?.online) return t("The search is paused");
+  if (isSeek(state) && !state.players[me]?.online) return t("The search is paused");
   if (state.rematch_offer === OTHER[me]) return t("You are offered a rematch");
   return facts(words.status(state, me), state.draw_offer === OTHER[me] && t("You are offered a draw"));
 }
@@ -162,7 +162,6 @@ function statusOf({ state, me, seat }) {
 function gameRow(game, redraw) {
   const { state, seat, me } = game;
   const opponent = state.players[OTHER[me]];
-  const isSeek = state.quick && state.status === "waiting";
   const both = holdsBothSeats(seat.token);
   const action = () => {
     client.seats.dismiss(seat);
@@ -172,9 +171,9 @@ function gameRow(game, redraw) {
   return {
     href: pathOf(state),
     title: () =>
-      both ? playersOf(state) : opponent ? named(opponent) : [isSeek ? t("Quick match") : t("Your invitation")],
-    detail: facts(statusOf(game), state.public && t("Public"), !isSeek && verbatim(state.room)),
-    verb: isSeek ? tc("the search for an opponent", "Resume") : t("Return"),
+      both ? playersOf(state) : opponent ? named(opponent) : [isSeek(state) ? t("Quick match") : t("Your invitation")],
+    detail: facts(statusOf(game), state.public && t("Public"), !isSeek(state) && verbatim(state.room)),
+    verb: isSeek(state) ? tc("the search for an opponent", "Resume") : t("Return"),
     isDue: rank(game) < 2,
     // Translators: takes it off the list of your games.
     dismissal: { label: t("Dismiss room {code}", { code: verbatim(state.room) }), action },

@@ -1,5 +1,5 @@
 // What a tab knows of its room: the latest state, when it came, and the seat.
-import { lonePlayer, markOf } from "./notation.js";
+import { isSeek, lonePlayer, markOf } from "./notation.js";
 
 export class KnownRoom {
   types = { entered: "joined", changed: ["state"], left: "left", leave: "leave" };
@@ -33,7 +33,7 @@ export class KnownRoom {
 
   /** The request that goes on with this tab's search for a stranger, if it has one. @returns {Ask | null} */
   get seek() {
-    if (!(this.ticket && this.state?.quick && this.state.status === "waiting")) return null;
+    if (!(this.ticket && this.state && isSeek(this.state))) return null;
     return { type: "quick_match", name: lonePlayer(this.state)?.name, token: this.ticket.token };
   }
 

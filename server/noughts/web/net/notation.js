@@ -8,6 +8,9 @@ export const OTHER = { X: "O", O: "X" };
 /** @param {State} state @param {number} seat */
 export const markOf = (state, seat) => MARKS.find((mark) => state.players[mark]?.seat === seat) ?? null;
 
+/** Whether a room is a quick match that is waiting for a stranger. @param {State} state */
+export const isSeek = ({ quick, status }) => quick && status === "waiting";
+
 /** The player in a room that is waiting for a second. @param {State} state */
 export const lonePlayer = ({ players }) => players.X ?? players.O;
 

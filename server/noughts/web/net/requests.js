@@ -4,6 +4,7 @@ import { sentences, t } from "../language.js";
 import { withConnection } from "./connection.js";
 import { KnownRoom } from "./known-room.js";
 import { KnownTournament } from "./known-tournament.js";
+import { isSeek } from "./notation.js";
 import { ROOM_CHANGES } from "./room-changes.js";
 import { codeOf, messageOf, Refused } from "./socket.js";
 import { TOURNAMENT_CHANGES } from "./tournament-changes.js";
@@ -55,77 +56,64 @@ const SEND_AGAIN_WITHIN_MS = 60_000;
 const LEAVING = ["leave", "leave_tournament"];
 const WAS_CLOSED = t("The page was closed before the server answered.");
 
-/** One tab's requests to a room or a tournament, which are sent in order. @template View */
-class ChangeQueue {
+/** Waits a while for a switch away from a failing node, and says whether it came. @param {Connection} connection */
+async function findsAWorkingNode(connection) {
+  const until = performance.now() + SWITCH_WITHIN_MS;
+  while (connection.phase === "switching" && performance.now() < until)
+    await connection.nextChange(until - performance.now());
+  return connection.phase !== "switching";
+}
+
+/**
+ * One tab's requests to a room or a tournament, which are sent in order.
+ * @template View
+ * @param {Connection} connection @param {Record<string, Change<View>>} changes @param {PendingRequests} saved
+ * @param {(before: View) => Promise<View>} look Gives what is so now, for comparison with an earlier view.
+ * @param {string} whyOutside
+ */
+function changeQueue(connection, changes, saved, look, whyOutside) {
   /** @type {Set<Pending<View>>} */
-  #waiting = new Set();
+  const waiting = new Set();
   /** @type {Promise<unknown>} */
-  #last = Promise.resolve();
-  #connection;
-  #changes;
-  #saved;
-  #look;
-  #whyOutside;
-
-  /**
-   * @param {Connection} connection @param {Record<string, Change<View>>} changes @param {PendingRequests} saved
-   * @param {(before: View) => Promise<View>} look Gives what is so now, for comparison with an earlier view.
-   * @param {string} whyOutside
-   */
-  constructor(connection, changes, saved, look, whyOutside) {
-    this.#connection = connection;
-    this.#changes = changes;
-    this.#saved = saved;
-    this.#look = look;
-    this.#whyOutside = whyOutside;
-  }
-
-  get waiting() {
-    return [...this.#waiting];
-  }
+  let last = Promise.resolve();
 
   /** Sends a request after the earlier ones, and resolves once it has happened. @param {Ask} request @param {View} seen */
-  add(request, seen, token = "") {
-    const change = this.#changes[request.type];
-    if (change.isFleeting) return this.#enqueue(change, request, seen);
-    return this.#enqueueSaved(this.#saved.add({ request, seen, token, askedAt: Date.now() }), change, false);
+  function add(request, seen, token = "") {
+    const change = changes[request.type];
+    if (change.isFleeting) return enqueue(change, request, seen);
+    return enqueueSaved(saved.add({ request, seen, token, askedAt: Date.now() }), change, false);
   }
 
   /** Finishes a request that an earlier page left waiting. @param {Pending<View>} pending */
-  resume(pending) {
+  function resume(pending) {
     const { type } = pending.request;
-    const change = this.#changes[type];
+    const change = changes[type];
     // Some leave no sign in a tournament's standing, so without sending them again there is no knowing.
     const notDone = type in TOURNAMENT_CHANGES ? change.maybeNotDone : change.notDone;
     const isTooLate = LEAVING.includes(type) || Date.now() - pending.askedAt > SEND_AGAIN_WITHIN_MS;
     const judged = isTooLate ? { ...change, notDone, obstacles: [() => WAS_CLOSED] } : change;
-    return this.#enqueueSaved(pending, judged, true);
-  }
-
-  /** Leaves the waiting requests saved for the next page, as this one is closing and they will fail unseen. */
-  handOver() {
-    this.#waiting.clear();
+    return enqueueSaved(pending, judged, true);
   }
 
   /** @param {Pending<View>} pending @param {Change<View>} change @param {boolean} inDoubt */
-  async #enqueueSaved(pending, change, inDoubt) {
-    const obstacles = [() => !this.#saved.owns(pending) && WAS_CLOSED, ...change.obstacles];
-    this.#waiting.add(pending);
+  async function enqueueSaved(pending, change, inDoubt) {
+    const obstacles = [() => !saved.owns(pending) && WAS_CLOSED, ...change.obstacles];
+    waiting.add(pending);
     try {
-      await this.#enqueue({ ...change, obstacles }, pending.request, pending.seen, inDoubt);
+      await enqueue({ ...change, obstacles }, pending.request, pending.seen, inDoubt);
     } catch (error) {
       // The page that has taken it over says what became of it.
-      throw this.#saved.owns(pending) ? error : new Refused("taken_over", "");
+      throw saved.owns(pending) ? error : new Refused("taken_over", "");
     } finally {
-      if (this.#waiting.delete(pending) && this.#saved.owns(pending)) this.#saved.remove(pending);
+      if (waiting.delete(pending) && saved.owns(pending)) saved.remove(pending);
     }
   }
 
   /** @param {Change<View>} change @param {Ask} request @param {View} seen */
-  #enqueue(change, request, seen, inDoubt = false) {
+  function enqueue(change, request, seen, inDoubt = false) {
     const attempt = { request, seen, before: seen, now: seen, isInside: true, inDoubt, hasCrossed: false };
-    const done = change.isFleeting ? this.#retry(change, attempt) : this.#last.then(() => this.#retry(change, attempt));
-    if (!change.isFleeting) this.#last = done.catch(() => {});
+    const done = change.isFleeting ? retry(change, attempt) : last.then(() => retry(change, attempt));
+    if (!change.isFleeting) last = done.catch(() => {});
     return done.catch((error) => {
       const code = codeOf(error);
       const isUnsure = attempt.inDoubt && (INCONCLUSIVE.includes(code) || change.isCoveredUp?.(attempt));
@@ -136,8 +124,7 @@ class ChangeQueue {
   }
 
   /** @param {Change<View>} change @param {Attempt<View>} attempt */
-  async #retry(change, attempt) {
-    const connection = this.#connection;
+  async function retry(change, attempt) {
     let [switches, races, sent] = [0, 0, ""];
     /** @type {unknown} */
     let refusal = null;
@@ -146,13 +133,13 @@ class ChangeQueue {
     for (;;) {
       while (!connection.isReady && connection.phase !== "outside") await connection.nextChange();
       attempt.isInside = connection.isReady;
-      attempt.now = await this.#look(attempt.inDoubt ? attempt.before : attempt.seen);
+      attempt.now = await look(attempt.inDoubt ? attempt.before : attempt.seen);
       if (attempt.inDoubt && change.tookEffect(attempt)) return;
       const frame = { ...attempt.request, ...change.guards(attempt.now) };
       // The server sends its state before a refusal, so a guard that has changed shows a race that was lost.
       if (refusal && (codeOf(refusal) !== "stale" || JSON.stringify(frame) === sent || ++races > MOST_RACES))
         throw refusal;
-      if (!attempt.isInside) throw new Refused("not_in_room", this.#whyOutside);
+      if (!attempt.isInside) throw new Refused("not_in_room", whyOutside);
       if (change.isFleeting && attempt.inDoubt) throw new Refused("unavailable", NO_CONNECTION);
       attempt.hasCrossed = Boolean(refusal) && !attempt.inDoubt;
       const why = change.obstacles.map((obstacle) => obstacle(attempt)).find(Boolean);
@@ -165,18 +152,15 @@ class ChangeQueue {
       } catch (error) {
         const code = codeOf(error);
         attempt.inDoubt ||= code === "unreachable" || code === "unavailable";
-        const isPassing = code === "unavailable" && ++switches <= MOST_SWITCHES && (await this.#findsAWorkingNode());
+        const isPassing =
+          code === "unavailable" && ++switches <= MOST_SWITCHES && (await findsAWorkingNode(connection));
         if (code !== "unreachable" && !isPassing) refusal = error;
       }
     }
   }
 
-  async #findsAWorkingNode() {
-    const [connection, until] = [this.#connection, performance.now() + SWITCH_WITHIN_MS];
-    while (connection.phase === "switching" && performance.now() < until)
-      await connection.nextChange(until - performance.now());
-    return connection.phase !== "switching";
-  }
+  // `handOver` leaves the waiting requests saved for the next page, as this one is closing and they will fail unseen.
+  return { add, resume, waiting: () => [...waiting], handOver: () => waiting.clear() };
 }
 
 /** @param {Connection} connection @param {KnownRoom} known @param {PendingRequests} saved */
@@ -189,19 +173,19 @@ export function roomRequests(connection, known, saved) {
       hasGoneOn && (await connection.query({ type: "list_games" }, () => connection.isInside).catch(() => null));
     return known.state ? { state: known.state, me: known.mark, earlier: past ? past.games : [] } : before;
   }
-  return new ChangeQueue(connection, ROOM_CHANGES, saved, look, t("You are no longer in the room."));
+  return changeQueue(connection, ROOM_CHANGES, saved, look, t("You are no longer in the room."));
 }
 
 /** @param {Connection} connection @param {KnownTournament} known @param {PendingRequests} saved */
 export function tournamentRequests(connection, known, saved) {
   const look = async (/** @type {Standing} */ before) => known.standing ?? before;
-  return new ChangeQueue(connection, TOURNAMENT_CHANGES, saved, look, t("You are no longer in the tournament."));
+  return changeQueue(connection, TOURNAMENT_CHANGES, saved, look, t("You are no longer in the tournament."));
 }
 
 /** @param {Network} network @param {PendingRequests} saved @param {Pending<RoomView>} pending */
 async function finishInRoom(network, saved, pending) {
   const [{ request, seen, token }, known] = [pending, new KnownRoom()];
-  if (seen.state.quick && seen.state.status === "waiting") {
+  if (isSeek(seen.state)) {
     // To go in would take the search up again, and meet a stranger with nobody looking.
     if (!saved.owns(pending)) return;
     saved.remove(pending);

@@ -54,7 +54,7 @@ export class RoomClient extends EventTarget {
 
   /** This tab's requests that have not yet ended, in order. */
   get waiting() {
-    return this.#requests.waiting;
+    return this.#requests.waiting();
   }
 
   /** Has the page draw afresh. A listener's exception never reaches the client. */

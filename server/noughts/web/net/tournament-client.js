@@ -56,7 +56,7 @@ export class TournamentClient extends EventTarget {
 
   /** Whether a request is still to be answered. */
   get isWaiting() {
-    return this.#requests.waiting.length > 0;
+    return this.#requests.waiting().length > 0;
   }
 
   /** Whether what is on show is what the server has, and a request would go out at once. */
@@ -230,7 +230,7 @@ export class TournamentClient extends EventTarget {
     const [wasHost, isGone] = [this.known.ticket?.host ?? saved?.host, GONE.includes(code)];
     const isLost = this.#token && (isGone || code in PLACE_LOST || isUnanswered(saved));
     this.known.ticket = null;
-    const isGivenUp = this.#requests.waiting.some(({ request }) => GIVING_UP.includes(request.type));
+    const isGivenUp = this.#requests.waiting().some(({ request }) => GIVING_UP.includes(request.type));
     if (isLost) this.#letGo(isGivenUp);
     if (REMOVED.includes(code) && !isGivenUp) this.#seats.ownName.forget(saved?.ownName);
     if (isLost && this.saved.get(this.#code)) {

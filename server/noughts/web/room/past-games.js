@@ -11,10 +11,13 @@ import { thumbnail, winningStrokes } from "../ui/sketch.js";
 import { ending } from "../ui/words.js";
 import { namesIn } from "./words.js";
 
+/** @param {string} path @param {Child[]} children */
+export const linkInNewTab = (path, ...children) =>
+  Object.assign(element("a", "", ...children), { href: at(path), target: "_blank", rel: "noopener" });
+
 /** A small picture of how a game ended, which leads to its review. @param {FinishedGame} game @param {string} title */
 export function gameLink(game, title) {
-  const link = element("a", "", thumbnail(afterMoves(game.moves), winningStrokes(game.result)), title);
-  Object.assign(link, { href: at(game.link), target: "_blank", rel: "noopener" });
+  const link = linkInNewTab(game.link, thumbnail(afterMoves(game.moves), winningStrokes(game.result)), title);
   // Translators: as in "Game 2: Ann (X) wins".
   link.setAttribute("aria-label", plain(t("{game}: {result}", { game: title, result: ending(game) })));
   return link;

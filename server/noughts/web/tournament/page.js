@@ -23,26 +23,22 @@ let wantsWakeLock = false;
 /** The lock, or the request for one. A refusal stays here until the page is next shown. @type {Promise<WakeLockSentinel | null> | undefined} */
 let lock;
 
-function release() {
-  lock?.then((held) => held?.release());
-  lock = undefined;
-}
-
 /**
  * Keeps the screen on, as a phone that sleeps misses the next round. Browsers allow it only on https.
  * @param {boolean} wanted
  */
 function keepAwake(wanted) {
   wantsWakeLock = wanted;
-  if (!wanted) release();
-  else if (!document.hidden) lock ??= navigator.wakeLock?.request("screen").catch(() => null);
+  if (wanted && !document.hidden) {
+    lock ??= navigator.wakeLock?.request("screen").catch(() => null);
+  } else {
+    lock?.then((held) => held?.release());
+    lock = undefined;
+  }
 }
 
 // The browser ends a lock when the page is hidden.
-document.addEventListener("visibilitychange", () => {
-  release();
-  keepAwake(wantsWakeLock);
-});
+document.addEventListener("visibilitychange", () => keepAwake(wantsWakeLock));
 
 // Long enough to see how the second game ended.
 const LINGER_MS = 3000;

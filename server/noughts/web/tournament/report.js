@@ -4,10 +4,11 @@
 import { KINDS } from "../coach/review.js";
 import { asText, LOCALE, t, tc, tn } from "../language.js";
 import { dueOn, MARKS, OTHER } from "../net/notation.js";
+import { linkInNewTab } from "../room/past-games.js";
 import { tournament } from "../ui/clients.js";
 import { attempt, onClick } from "../ui/controls.js";
 import { byId, element, listen, setText, setTitle, showPage, showText, verbatim } from "../ui/dom.js";
-import { at, shared } from "../ui/site.js";
+import { shared } from "../ui/site.js";
 import { thumbnail } from "../ui/sketch.js";
 import { facts, nameInText, outcome, shownName } from "../ui/words.js";
 import { csv } from "./csv.js";
@@ -70,24 +71,22 @@ function columns(hasRealNames) {
 /** The CSV's rows. Each has the title and the date, so that one week's can go under another's. @param {ReportFrame} report */
 function sheet(report) {
   const rounds = [...new Set(report.games.map(({ round }) => round))];
-  /** @param {Row} row @param {number} round */
-  const gamesIn = (row, round) => row.games.filter((game) => game.round === round);
-  /** @param {number} round @param {number} number @returns {Column} */
-  const link = (round, number) => [
-    t("Round {round} game {number}", { round, number }),
-    (row) => {
-      const game = gamesIn(row, round)[number - 1];
-      return game ? shared(game.link) : "";
-    },
-  ];
-  /** @param {number} round @returns {Column} */
-  const opponent = (round) => [t("Round {round} opponent", { round }), (row) => gamesIn(row, round)[0]?.against ?? ""];
+  /** @param {number} round @returns {Column[]} */
+  function ofRound(round) {
+    const games = (/** @type {Row} */ row) => row.games.filter((game) => game.round === round);
+    const links = (/** @type {Row} */ row) => games(row).map(({ link }) => shared(link));
+    return [
+      [t("Round {round} opponent", { round }), (row) => games(row)[0]?.against ?? ""],
+      [t("Round {round} game {number}", { round, number: 1 }), (row) => links(row)[0] ?? ""],
+      [t("Round {round} game {number}", { round, number: 2 }), (row) => links(row)[1] ?? ""],
+    ];
+  }
   /** @type {Column[]} */
   const all = [
     [t("Title"), () => report.title],
     [t("Date"), () => report.date ?? ""],
     ...columns(true),
-    ...rounds.flatMap((round) => [opponent(round), link(round, 1), link(round, 2)]),
+    ...rounds.flatMap(ofRound),
   ];
   return [all.map(([heading]) => heading), ...rowsOf(report).map((row) => all.map(([, cell]) => cell(row)))];
 }
@@ -95,10 +94,6 @@ function sheet(report) {
 // A date with no time is read as UTC, and must be written so too.
 const DATE = new Intl.DateTimeFormat(LOCALE, { dateStyle: "long", timeZone: "UTC" });
 const ONLY_THE_HOST = t("Only the host can see the report, in a browser that has the host's link.");
-
-/** @param {string} path @param {Child[]} children */
-const link = (path, ...children) =>
-  Object.assign(element("a", "", ...children), { href: at(path), target: "_blank", rel: "noopener" });
 
 /** @param {OwnGame} game */
 function playedGame({ round, outcome, against }) {
@@ -118,7 +113,7 @@ function drawPlayers(report) {
       element(index === NAME_COLUMN ? "th" : "td", "", verbatim(asText(cell(row)))),
     );
     if (hasRealNames) cells[NAME_COLUMN + 1].className = "real-name";
-    const games = element("td", "", ...row.games.flatMap((game) => [link(game.link, playedGame(game)), " "]));
+    const games = element("td", "", ...row.games.flatMap((game) => [linkInNewTab(game.link, playedGame(game)), " "]));
     games.colSpan = shown.length;
     return element("tbody", "", element("tr", "", ...cells), element("tr", "games", games));
   });
@@ -133,7 +128,11 @@ function draw(report, code) {
     // Translators: under a position, which came up {count} times, and was played wrongly in {mistakes} of them.
     const often = tn("Wrong {mistakes} of {count} time", "Wrong {mistakes} of {count} times", reached, { mistakes });
     const caption = [element("strong", "", KINDS[kind] ?? t("A mistake")), " ", facts(turn, often)];
-    return element("li", "", link(`/solve?board=${board.replaceAll(".", "-")}`, thumbnail(board, {}), ...caption));
+    return element(
+      "li",
+      "",
+      linkInNewTab(`/solve?board=${board.replaceAll(".", "-")}`, thumbnail(board, {}), ...caption),
+    );
   });
   byId("positions").replaceChildren(...positions);
   showText("no-positions", !positions.length && t("Nobody has made a mistake yet."));

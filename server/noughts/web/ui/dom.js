@@ -104,10 +104,9 @@ export function newButton(className, label, onclick, ...children) {
 export const around = (message, blanks) =>
   message.split(/\{(\w+)\}/).flatMap((piece, index) => (index % 2 ? blanks[piece] : [piece]));
 
-/** @type {WeakMap<Element, string>} */
+/** What was last written to each element. @type {WeakMap<Element, string>} */
 const written = new WeakMap();
-
-/** @type {WeakMap<Element, Node[]>} */
+/** The verbatim parts of each element's text. @type {WeakMap<Element, Node[]>} */
 const blanksOf = new WeakMap();
 
 /**

@@ -5,6 +5,7 @@ import re
 from playwright.async_api import expect
 
 from tests.harness.browser import (
+    OUTAGE,
     PHONE,
     accessible,
     button,
@@ -16,8 +17,17 @@ from tests.harness.browser import (
     options,
     status,
 )
+from tests.harness.coach import fits
+from tests.harness.peer import play
 
 CLOCKS = {"Ann": {"initial": 47}, "Cy": None}
+# Keeps each board that a page shows.
+KEEP_BOARDS = """() => {
+  window.boards = new Set();
+  const held = () => [...document.querySelectorAll("[data-cell]")].map((each) => each.dataset.held).join("");
+  const isSending = () => document.querySelector('[data-tag="sending"]');
+  new MutationObserver(() => isSending() || boards.add(held())).observe(document, { subtree: true, attributes: true });
+}"""
 
 
 def row(page, text):
@@ -131,3 +141,65 @@ async def test_a_host_with_no_name_is_asked_for_one_and_their_guest_is_simply_in
     await in_reach(button(page, "Add your name"))
     await expect(page.locator("#facts")).to_be_hidden()
     await status(await visit(page.url), "You are invited to play")
+
+
+async def test_every_page_says_that_a_game_is_waiting(visit, lab, server):
+    visit.expected = "404"
+    x = await lab.peer(server, "create", name="Ann")
+    page = await guest(visit, f"{server.site}/r/{x.room}", **PHONE)
+    await x.do("move", cell="b2")
+    for path in ("/", "/solve", "/practice", "/nowhere", f"/r/{(await lab.peer(server, 'create')).room}"):
+        await page.goto(server.site + path)
+        banner = page.get_by_role(
+            "link", name=re.compile(r"Your turn (in another game, )?against Ann. Come back within \d+")
+        )
+        await expect(banner).to_be_in_viewport(ratio=1)
+    await accessible(page)
+    await banner.click()
+    await status(page, "Your turn")
+    await expect(page.locator("#your-move")).to_be_hidden()
+
+
+async def test_the_public_list_marks_a_finished_game_and_is_not_left_stale(visit, lab):
+    visit.expected = OUTAGE
+    server = await lab.server()
+    await play(*await lab.pair(server, public=True), "a1 b1 a2 b2 a3")
+    page = await visit(server.site)
+    await expect(page.locator("#public-rooms li")).to_have_text(["Ann v Bo Finished See"])
+    server.kill()
+    await expect(page.locator("#no-rooms")).to_have_text("Couldn't load the list just now.")
+    await expect(page.locator("#public-rooms li")).to_have_count(0)
+    await server.start()
+    await expect(page.get_by_role("heading", name="Public rooms")).to_be_hidden()
+    await expect(page.locator("#offline")).to_be_hidden()
+
+
+async def test_the_front_page_is_light_lists_public_rooms_and_finds_a_stranger(visit, lab):
+    visit.expected = "404"
+    server = await lab.server()
+    await play(*await lab.pair(server, public=True), "b2")
+    page = await visit(server.site)
+    await expect(page.get_by_role("link", name=re.compile("Ann v Bo.*Watch"))).to_be_visible()
+    await accessible(page)
+    sizes = await page.evaluate("performance.getEntries().map((entry) => entry.transferSize ?? 0)")
+    assert 10_000 < sum(sizes) < 100_000
+    await button(page, re.compile("^Quick match")).click()
+    await status(page, "Looking for an opponent")
+    await lab.peer(server, "quick_match", name="Cy")
+    await expect(page.locator("#player-far")).to_contain_text("Cy1:00online")
+    await accessible(await visit(f"{server.site}/r/222222"))
+
+
+async def test_a_tap_on_the_front_page_is_a_bot_games_first_move_and_the_reply_waits_a_beat(visit, lab, server):
+    page = await visit(server.site, **PHONE)
+    await fits(
+        page, *(button(page, name) for name in ("Play a friend", "Quick match", "Host a tournament", "Open room"))
+    )
+    await page.evaluate(KEEP_BOARDS)
+    await page.get_by_label("Perfect").check()
+    await cell(page, "a3").click()
+    await expect(cell(page, "b2")).to_have_accessible_name("b2, O, last move")
+    assert "X........" in await page.evaluate("[...boards]")
+    state = (await lab.peer(server, "watch", room=page.url[-6:])).state
+    assert (state["moves"], state["given"], state["players"]["O"]["bot"]) == (["a3", "b2"], 0, "perfect")
+    await fits(page, button(page, "Resign"), button(page, "Hints"))

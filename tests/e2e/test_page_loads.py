@@ -1,6 +1,8 @@
 """Getting a page, and getting away from it, on a link that is slow or breaks."""
 
+import json
 import re
+from urllib.request import urlopen
 
 import pytest
 from playwright.async_api import expect
@@ -96,3 +98,22 @@ async def test_with_no_strangers_the_front_page_offers_none(lab, visit):
     await expect(button(page, "Play a friend")).to_be_visible()
     await options(page)
     assert not re.search("quick match|stranger|public|anyone", await page.locator("main").inner_text(), re.IGNORECASE)
+
+
+async def test_links_have_previews_with_names_as_text_and_the_site_can_be_installed(visit, lab, server):
+    name = '"><b onclick=f()>&amp;'
+    x = await lab.peer(server, "create", name=name)
+    page = await visit(f"{server.site}/r/{x.room}")
+
+    async def preview(part):
+        return await page.locator(f'meta[property="og:{part}"]').get_attribute("content")
+
+    assert await preview("title") == f"{name} invites you to noughts and crosses"
+    await (await lab.peer(server, "join", room=x.room, name="Bo")).do("resign")
+    await page.goto(server.site + (await x.ask("list_games"))["games"][0]["link"])
+    assert (await preview("title"), (await preview("description"))[:21]) == (f"{name} v Bo", "O resigned, so X won.")
+    devtools = await page.context.new_cdp_session(page)
+    manifest = await devtools.send("Page.getAppManifest")
+    assert (manifest["errors"], manifest["manifest"]["startUrl"]) == ([], f"{server.site}/")
+    icons = [f"{server.site}/static/{icon['src']}" for icon in json.loads(manifest["data"])["icons"]]
+    assert {urlopen(url).read(4) for url in [*icons, await preview("image")]} == {b"\x89PNG"}

@@ -6,9 +6,27 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.harness.browser import HOME_NETWORK, OUTAGE, accessible, button, cell, guest, host, mark, options, status
-from tests.harness.peer import play
+from tests.harness.browser import (
+    HOME_NETWORK,
+    PHONE,
+    accessible,
+    button,
+    cell,
+    guest,
+    host,
+    mark,
+    options,
+    status,
+)
 from tests.harness.processes import ROOT
+
+PLACES = "[...document.querySelectorAll('.cell, .actions > *')].map((each) => each.getBoundingClientRect().y)"
+# Counts the notes that a page plays.
+COUNT_NOTES = """() => {
+  window.notes = 0;
+  const start = OscillatorNode.prototype.start;
+  OscillatorNode.prototype.start = function (at) { window.notes++; start.call(this, at); };
+}"""
 
 
 async def test_two_browsers_play_through_every_phase(visit, server):
@@ -159,36 +177,6 @@ async def test_a_timed_bot_game_with_hints(visit, server):
     await expect(page.locator("#review")).to_contain_text("Nobody made a mistake")
 
 
-async def test_a_reload_and_a_restarted_server_put_the_player_back(visit, lab):
-    visit.expected = OUTAGE
-    server = await lab.server()
-    x = await host(visit, server.site)
-    o = await guest(visit, x.url)
-    await mark(x, "b2")
-    await o.reload()
-    await mark(o, "a1")
-    server.kill()
-    await expect(x.locator("#offline")).to_be_visible()
-    await cell(x, "c3").click()
-    await expect(cell(x, "c3")).to_have_accessible_name("c3, X, sending")
-    await server.start()
-    await mark(o, "a3")
-    await expect(x.locator("#offline")).to_be_hidden()
-    await x.goto(server.site)
-    await x.get_by_role("link", name=re.compile("^Bo.*Return")).click()
-    await status(x, "Your turn")
-
-
-async def test_a_connection_that_dies_silently_is_replaced(visit, lab, server):
-    relay = await lab.relay(server.port)
-    page = await host(visit, f"http://127.0.0.1:{relay.port}")
-    await expect(page.locator("#qr")).to_have_js_property("complete", True)
-    for pipe in relay.pipes:
-        pipe.lose_requests = pipe.lose_replies = True
-    await lab.peer(server, "join", room=page.url[-6:])
-    await status(page, "Your turn")
-
-
 async def test_a_seat_that_was_freed_is_offered_again(visit, lab):
     server = await lab.server("--grace", "0.3")
     x = await lab.peer(server, "create", name="Ann")
@@ -207,19 +195,6 @@ async def test_a_seat_that_was_freed_is_offered_again(visit, lab):
     await status(page, "Ann's turn")
 
 
-async def test_the_other_seat_opens_in_a_tab_of_its_own_and_each_tab_keeps_its_seat(visit, server):
-    first = await host(visit, server.site)
-    async with first.context.expect_page() as opened:
-        await first.get_by_role("link", name="Open the other seat in a new tab").click()
-    second = await opened.value
-    await button(second, "Join").click()
-    await mark(first, "b2")
-    await second.reload()
-    await first.reload()
-    await mark(second, "a1")
-    await status(first, "Your turn")
-
-
 async def test_copy_and_share_work_over_plain_http(visit, server):
     page = await host(visit, f"http://{HOME_NETWORK}:{server.port}")
     assert await page.evaluate("[isSecureContext, 'clipboard' in navigator]") == [False, False]
@@ -234,22 +209,6 @@ async def test_copy_and_share_work_over_plain_http(visit, server):
     await expect(page.get_by_label("Have a room code?")).to_have_value(link)
     await button(page, "Open room").click()
     await status(page, "Waiting for an opponent")
-
-
-async def test_the_front_page_is_light_lists_public_rooms_and_finds_a_stranger(visit, lab):
-    visit.expected = "404"
-    server = await lab.server()
-    await play(*await lab.pair(server, public=True), "b2")
-    page = await visit(server.site)
-    await expect(page.get_by_role("link", name=re.compile("Ann v Bo.*Watch"))).to_be_visible()
-    await accessible(page)
-    sizes = await page.evaluate("performance.getEntries().map((entry) => entry.transferSize ?? 0)")
-    assert 10_000 < sum(sizes) < 100_000
-    await button(page, re.compile("^Quick match")).click()
-    await status(page, "Looking for an opponent")
-    await lab.peer(server, "quick_match", name="Cy")
-    await expect(page.locator("#player-far")).to_contain_text("Cy1:00online")
-    await accessible(await visit(f"{server.site}/r/222222"))
 
 
 async def test_the_solver_page(visit, lab):
@@ -285,3 +244,135 @@ async def test_a_seat_saved_by_any_release_is_resumed(visit, lab, server, sample
     await page.evaluate(save, seat)
     await page.goto(f"{server.site}/r/{seat['room']}")
     await status(page, "Your turn")
+
+
+async def tap_twice(page, control, between=None):
+    """Two taps of a finger, 0.4 s apart by their own timestamps, whatever `between` takes."""
+    await control.scroll_into_view_if_needed()
+    box, devtools = await control.bounding_box(), await page.context.new_cdp_session(page)
+    finger = [{"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}]
+    # Chromium crashes on a tap that is stamped earlier than the page's own start.
+    first = await page.evaluate("Math.max(Date.now() - 400, performance.timeOrigin + 10)") / 1000
+    for at in (first, first + 0.4):
+        for kind, points in (("touchStart", finger), ("touchEnd", [])):
+            await devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, "timestamp": at})
+        if between and at == first:
+            await between()
+
+
+async def test_a_second_tap_does_nothing_and_leaving_asks_first(visit, lab, server):
+    x = await lab.peer(server, "create")
+    page = await guest(visit, f"{server.site}/r/{x.room}", **PHONE)
+    await x.do("offer_draw")
+    await tap_twice(page, button(page, "Accept draw"), lambda: status(page, "Draw"))
+    await button(page, "Leave room").press("Enter")
+    await button(page, "Stay").press("Enter")
+    assert (await x.do("rematch"))["rematch_offer"] == "X"
+
+    await page.goto(f"{server.site}/solve")
+    await tap_twice(page, cell(page, "b2"), lambda: status(page, "O to move"))
+    await cell(page, "a1").press("Enter")
+    await expect(page).to_have_url(re.compile("board=----X-O--"))
+    await status(page, "X to move")
+    jump = "undo => { const top = undo.offsetTop; undo.click(); return Math.abs(undo.offsetTop - top); }"
+    assert await button(page, "Undo").evaluate(jump) <= 1
+    await cell(page, "a1").press("Enter")
+    await tap_twice(page, button(page, "Undo"))
+    await expect(page).to_have_url(re.compile("board=---------"))
+
+    await page.goto(f"{server.site}/practice")
+    await expect(page.locator("#rules")).not_to_be_empty()
+    await tap_twice(page, cell(page, "a1"))
+    await cell(page, "b2").press("Enter")
+    await expect(button(page, re.compile("picked$"))).to_have_count(2)
+
+    await page.goto(server.site)
+    await page.get_by_label("Have a room code?").fill(x.room)
+    await tap_twice(page, button(page, "Open room"))
+    await expect(button(page, "Accept rematch")).to_be_visible()
+    await expect(page.locator("#problem")).to_be_hidden()
+
+
+async def test_what_cannot_be_done_is_disabled_and_says_why(visit, lab, server):
+    x = await lab.peer(server, "create", name="Ann", public=True)
+    page = await visit(f"{server.site}/r/{x.room}", **PHONE)
+    await status(page, "Ann is waiting")
+    await expect(page.locator("#board")).to_be_hidden()
+    await button(page, "Join").press("Enter")
+    await expect(button(page, "Leave room")).to_be_visible()
+    await x.do("move", cell="b2")
+    await expect(page.locator("#countdown")).to_have_text(re.compile(r"You have 1\d\d"))
+    await expect(button(page, "Leave room")).to_be_hidden()
+    for offer, decline, why in (
+        ("Offer draw", "decline_draw", "Make a move before"),
+        ("Rematch", "decline_rematch", "again in"),
+    ):
+        await button(page, offer).press("Enter")
+        await x.until(lambda state: state["draw_offer"] or state["rematch_offer"])
+        await x.do(decline)
+        await page.reload()
+        await expect(button(page, offer)).to_be_disabled()
+        await expect(page.locator("#why-no-offer")).to_contain_text(why)
+        await accessible(page)
+        if offer == "Offer draw":
+            await x.do("resign")
+
+
+async def test_a_player_changes_their_name_in_the_room(visit, lab, server):
+    x = await lab.peer(server, "create", name="Perfect bot")
+    page = await guest(visit, f"{server.site}/r/{x.room}", name="", **PHONE)
+    await expect(page.locator(".badge:visible")).to_have_count(0)
+    await button(page, "Change name").click()
+    await page.get_by_label("New name").fill("B" * 25)
+    await button(page, "Save name").click()
+    await expect(page.locator("#renaming #problem")).to_contain_text("up to 24 characters")
+    await accessible(page)
+    await page.get_by_label("New name").fill("Bo")
+    await expect(page.locator("#problem")).to_be_hidden()
+    await button(page, "Save name").click()
+    await x.until(lambda state: state["players"]["O"]["name"] == "Bo")
+    await x.do("rename", name="Ann")
+    await expect(page.locator("#note")).to_have_text("Perfect bot is now called Ann.")
+
+
+async def test_a_reaction_floats_once_moves_nothing_and_can_be_muted(visit, lab, server):
+    ann = await lab.peer(server, "create", name="Ann")
+    page = await guest(visit, f"{server.site}/r/{ann.room}", **PHONE)
+    places, floating = await page.evaluate(PLACES), page.locator(".reaction")
+    await ann.do("react", reaction="hello")
+    await expect(page.locator("#player-far").get_by_role("img", name="Hello")).to_have_text("👋")
+    await button(page, "Reactions").tap()
+    assert await page.evaluate(PLACES) == places
+    await accessible(page)
+    await button(page, "Well played").tap()
+    await ann.until(lambda state: state["reaction"]["reaction"] == "well_played")
+    await expect(floating).to_have_count(0)
+    await expect(page.locator("#announcer p", has_text="Ann says: Hello.")).to_have_count(1)
+
+    await page.reload()
+    await button(page, "Reactions").tap()
+    assert await floating.count() == 0
+    await button(page, "Mute reactions").tap()
+    await page.reload()
+    await status(page, "Ann's turn")
+    await ann.do("react", reaction="oops")
+    await ann.do("move", cell="b2")
+    await status(page, "Your turn")
+    assert await floating.count() == 0
+
+
+async def test_a_friends_arrival_and_move_are_heard_until_the_sound_is_muted(visit, lab, server):
+    page = await host(visit, server.site)
+    await page.evaluate(COUNT_NOTES)
+    o = await lab.peer(server, "join", room=page.url[-6:])
+    await mark(page, "b2")
+    assert await page.evaluate("notes") == 2
+    for theirs, mine in (("a1", "c1"), ("a3", "a2")):
+        await o.until(lambda state: state["turn"] == "O")
+        await o.do("move", cell=theirs)
+        await mark(page, mine)
+        assert await page.evaluate("notes") == 3
+        await button(page, "Sound").press("Enter")
+    await button(page, "Sound").press("Enter")
+    await page.reload()
+    await expect(button(page, "Sound")).to_have_attribute("aria-pressed", "false")

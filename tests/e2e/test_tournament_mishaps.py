@@ -18,14 +18,13 @@ from tests.harness.browser import (
     host_a_tournament,
     in_reach,
     mark,
-    options,
     skip_ahead,
     status,
 )
 from tests.harness.processes import eventually
+from tests.harness.tournament_pages import hosting, join
 from tests.harness.tournaments import gather, play_both, sit
 
-SMALL_PROJECTOR = {"viewport": {"width": 1024, "height": 650}}
 X_WINS, O_WINS = "a1 a2 b1 b2 c1", "a1 a2 b1 b2 c3 c2"
 COUNT_WAKE_LOCKS = """window.locks = 0;
 navigator.wakeLock.request = async () => (window.locks++, { release: async () => window.locks-- });"""
@@ -35,26 +34,8 @@ SET_HIDDEN = """hidden => {
 }"""
 
 
-async def hosting(visit, site, clock="1 minute", nicknames=True, **device):
-    page = await visit(site, **SMALL_PROJECTOR, **device)
-    await options(page)
-    await page.get_by_label("Title").fill("Year 5/6")
-    await page.get_by_label("Time per player").select_option(label=clock)
-    await expect(page.get_by_label("Nicknames")).to_be_checked()
-    await page.get_by_label("Nicknames").set_checked(nicknames)
-    await host_a_tournament(page)
-    return page
-
-
-async def crowd(lab, server, host, *names):
+async def enter_players(lab, server, host, *names):
     return [await lab.peer(server, "enter_tournament", tournament=host.url[-6:], name=name) for name in names]
-
-
-async def join(page, name):
-    """Gives the name that the room sees."""
-    await page.get_by_label("Your name").fill(name)
-    await button(page, "Join").click()
-    return await page.locator("#own-standing bdi").text_content()
 
 
 async def download(report):
@@ -120,7 +101,7 @@ async def test_a_removed_name_is_gone_from_the_projector_the_report_and_the_oppo
     host = await hosting(visit, server.site, nicknames=False)
     phone = await visit(host.url, **PHONE)
     await join(phone, "Easy bot")
-    [rude] = await crowd(lab, server, host, "Rude")
+    [rude] = await enter_players(lab, server, host, "Rude")
     await button(host, "Start round 1").click()
     await sit(rude, 1)
     await expect(host.locator("#projector-view")).to_contain_text("Rude")
@@ -151,7 +132,7 @@ async def test_a_removed_name_is_gone_from_the_projector_the_report_and_the_oppo
 async def test_only_the_top_five_are_ranked_and_every_joint_winner_is_on_the_podium(lab, visit):
     server = await lab.server()
     host = await hosting(visit, server.site, nicknames=False)
-    players = await crowd(lab, server, host, *(f"Pupil {letter}" for letter in "LKJIHGFEDCBA"))
+    players = await enter_players(lab, server, host, *(f"Pupil {letter}" for letter in "LKJIHGFEDCBA"))
     await button(host, "Start round 1").click()
     for each in players:
         await sit(each, 1)
@@ -173,7 +154,7 @@ async def test_start_says_who_is_offline_and_never_fires_on_return_and_a_latecom
     server = await lab.server()
     relay = await lab.relay(server.port)
     host = await hosting(visit, f"http://{relay.address}", nicknames=False)
-    ann, bo, cy = await crowd(lab, server, host, "Ann", "Bo", "Cy")
+    ann, bo, cy = await enter_players(lab, server, host, "Ann", "Bo", "Cy")
     await expect(host.locator("#standings li")).to_have_count(3)
     await expect(button(host, "Start round 1")).to_have_accessible_description("Everyone is online.")
     relay.cut_off = True
@@ -285,96 +266,6 @@ async def test_keys_that_a_server_does_not_know_are_hidden_until_it_does(lab, vi
     await confirm(tab, "Leave the tournament")
     await expect(button(tab, "Join")).to_be_visible()
     assert entered[-6:] not in await tab.evaluate("Object.keys(localStorage).join()")
-
-
-async def spare_link(page):
-    await button(page, "Spare link").click()
-    await expect(page.get_by_role("dialog")).to_contain_text("projector")
-    await expect(page.get_by_label("Your personal link")).to_have_value("")
-    await button(page, "Show my link").click()
-    await expect(page.locator("#personal-qr path")).to_be_visible()
-    return await page.get_by_label("Your personal link").input_value()
-
-
-async def test_a_host_is_asked_to_take_a_spare_link_until_they_have(visit, server):
-    page, asked = await visit(server.site, **PHONE), []
-    page.on("dialog", lambda dialog: asked.append(dialog.type) or dialog.dismiss())
-    await page.evaluate("void (navigator.storage.persist = async () => (window.persisted = true))")
-    await button(page, "Host a tournament").click()
-    await in_reach(page.get_by_role("heading", name="Keep a spare link"), button(page, "Show my link"))
-    await expect(button(page, "Replace it")).to_be_hidden()
-    assert await page.evaluate("persisted")
-    await button(page, "Close").click()
-    await page.evaluate("location.reload()")
-    await button(page, "Show my link").click()
-    await expect(page.locator("#personal")).to_be_visible()
-    await button(page, "Replace it").click()
-    await expect(button(page, "Replace it")).to_be_hidden()
-    await expect(button(page, "Show my link")).to_be_focused()
-    await page.keyboard.press("Enter")
-    await expect(page.locator("#personal")).to_be_visible()
-    for _ in range(2):
-        await page.reload()
-        await page.locator("#code").click()
-    await expect(page.locator("#about-spare")).to_be_hidden()
-    assert asked == ["beforeunload"]
-
-
-async def test_a_spare_link_adds_a_device_and_is_replaced_even_if_the_reply_is_lost(lab, visit):
-    visit.expected = OUTAGE
-    server = await lab.server()
-    relay = await lab.relay(server.port)
-    host = await hosting(visit, f"http://{relay.address}")
-    old = (await spare_link(host)).replace(relay.address, f"127.0.0.1:{server.port}")
-    address = old.partition("#")[0]
-    await accessible(host)
-    spare = await visit(old, **PHONE)
-    await expect(host.get_by_label("Your personal link")).to_be_hidden()
-    await in_reach(spare.get_by_text("Your spare link is now used up").first, button(spare, "Show my link"))
-    await expect(button(spare, "Replace it")).to_be_hidden()
-    await button(spare, "Show my link").click()
-    await expect(spare.get_by_label("Your personal link")).to_have_value(re.compile("#key=once-"))
-    spent, old = old, await spare.get_by_label("Your personal link").input_value()
-    await button(spare, "Close").click()
-    await in_reach(spare.locator("#qr"))
-    assert (spare.url, spent != old) == (address, True)
-
-    for pipe in relay.pipes:
-        pipe.lose_replies = True
-    await button(host, "Replace it").click()
-    await expect(spare.locator("#place-notice")).to_contain_text("no longer the host")
-    await expect(button(host, "Replace it")).to_have_attribute("aria-busy", "true")
-    relay.cut()
-    await expect(host.locator("#replaced")).to_contain_text("The old link no longer works")
-    await host.reload()
-    tried = await visit(await spare_link(host), beside=host)
-    await expect(tried.locator("#replaced")).to_contain_text("used up")
-    await expect(host.locator("#personal")).to_be_hidden()
-    await button(host, "Show my link").press("Enter")
-    await expect(host.locator("#personal")).to_be_visible()
-    new = await host.get_by_label("Your personal link").input_value()
-    await button(host, "Close").click()
-    await expect(host.locator("#personal-link")).to_have_value("")
-    await spare.goto(old)
-    await expect(spare.locator("#problem")).to_contain_text("works only once")
-
-    nickname = await join(spare, "Ann")
-    await button(spare, "Continue on another device").click()
-    await expect(spare.locator("#personal")).to_be_visible()
-    own = await spare.get_by_label("Your personal link").input_value()
-    second = await visit(server.site, **PHONE)
-    await second.get_by_label("Have a room code?").fill(f"mine is {own}.")
-    await button(second, "Open room").click()
-    await expect(second.locator("#own")).to_contain_text(nickname)
-    await second.goto(f"{address}#{new.partition('#')[2]}")
-    await expect(second.get_by_role("dialog")).to_contain_text(f"already plays as {nickname}")
-    await accessible(second)
-    await button(second, "Stay as I am").click()
-    await second.goto(f"{address}#{new.partition('#')[2]}")
-    await button(second, "Yes, switch").click()
-    await button(second, "Close").click()
-    await expect(button(second, "Start round 1")).to_be_enabled()
-    assert not [key for key in (old, new, own) if key.partition("#key=")[2] in server.output]
 
 
 async def test_not_you_forgets_the_last_pupil_in_every_tab_and_leaves_their_place(lab, visit):

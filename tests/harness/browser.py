@@ -12,6 +12,8 @@ HOME_NETWORK = "noughts.test"
 PHONE = {"viewport": {"width": 320, "height": 568}, "has_touch": True}
 # What the console says of a server that is not there.
 OUTAGE = "WebSocket connection|Failed to load resource"
+SAVED_TOKENS = """Object.keys(localStorage).filter((key) => key.includes("seat."))
+    .map((key) => JSON.parse(localStorage[key]).token).sort()"""
 expect.set_options(timeout=PATIENCE * 1000)
 
 

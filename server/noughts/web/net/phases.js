@@ -5,7 +5,7 @@
 /** @typedef {"enter" | "joined" | "works" | "struggles" | "dropped" | "out"} PhaseEvent */
 
 /**
- * An event with no entry changes nothing.
+ * An event that a phase does not list changes nothing.
  * @type {Record<Phase, Partial<Record<PhaseEvent, Phase>>>}
  */
 export const TRANSITIONS = {

@@ -1,42 +1,31 @@
 // Chooses the page for the address, and ties the client to the browser.
 
 import { practicePage } from "./coach/practice.js";
-import { reviewPage } from "./coach/review-page.js";
+import { reviewPage } from "./coach/review.js";
 import { solvePage } from "./coach/solve.js";
 import { homePage } from "./home/page.js";
 import { showFailure, watchYourGames } from "./home/your-games.js";
 import { finishWaitingRequests } from "./net/requests.js";
-import { RoomClient } from "./net/room-client.js";
-import { TournamentClient } from "./net/tournament-client.js";
 import { openSavedLink } from "./open-link.js";
 import { secondClient } from "./room/one-device.js";
 import { goToRoom, playFrom, roomPage } from "./room/page.js";
-import { PendingRequests } from "./saved/pending.js";
-import { Seats, secondToken } from "./saved/seats.js";
-import { SavedTournaments } from "./saved/tournaments.js";
+import { secondToken } from "./saved/seats.js";
 import { goToTournament, tournamentPage } from "./tournament/page.js";
 import { reportPage } from "./tournament/report.js";
 import { confirmName } from "./ui/ask.js";
+import { client, network, pending, tournament } from "./ui/clients.js";
 import { ignoreDoubleTaps } from "./ui/controls.js";
 import { byId } from "./ui/dom.js";
 import { restoreFields, wireLanguageSwitch } from "./ui/language-switch.js";
 import { wireNotYou } from "./ui/not-you.js";
-import { here, network, SCOPE, takeKey } from "./ui/site.js";
+import { here, SCOPE, takeKey } from "./ui/site.js";
 import { prepareSounds } from "./ui/sounds.js";
 
-const pending = new PendingRequests(window, SCOPE);
-const client = new RoomClient(network, new Seats(window, SCOPE), pending);
-const tournament = new TournamentClient(network, client.seats, new SavedTournaments(window, SCOPE), pending);
 client.seats.ownName.confirm = confirmName;
 saveKey(takeKey());
 const [section, code] = here();
-/** @type {PlayFrom} */
-const play = (start, bot) => playFrom(client, start, bot);
 
-/**
- * The address no longer has the key, so the browser keeps it until the server has answered.
- * @param {string | null} key
- */
+/** Saves a link's key, which has left the address, until the server has answered. @param {string | null} key */
 function saveKey(key) {
   if (key !== null && here()[1]) client.seats.saveLink(here()[1], key);
 }
@@ -47,32 +36,29 @@ function openRoom() {
   if (seat) client.seats.useInThisTab({ room: code, seat: Number(seat[1]) });
   // One who brings a link must not be offered the free seat meanwhile.
   if (client.seats.seatIn(code) || !client.seats.links().some((link) => link.code === code)) client.open(code);
-  roomPage(client);
-  openSavedLink(client, tournament);
+  roomPage();
+  openSavedLink();
 }
 
 function openTournament() {
-  tournamentPage(client, tournament, code);
-  openSavedLink(client, tournament);
+  tournamentPage(code);
+  openSavedLink();
 }
 
 async function openReport() {
   await tournament.recover(code);
-  reportPage(tournament, code);
+  reportPage(code);
   tournament.known.wantsBoards = false;
   if (tournament.saved.get(code)?.host) tournament.open(code);
 }
 
-/**
- * Turns the front page into the tournament or the room that it has entered.
- * @param {string | null} key A pasted link's.
- */
+/** Turns the front page into the tournament or the room that it has entered. @param {string | null} key A pasted link's. */
 function goTo(key = null) {
   const { standing } = tournament.known;
-  if (standing) goToTournament(client, tournament, standing.code);
-  else goToRoom(client);
+  if (standing) goToTournament(standing.code);
+  else goToRoom();
   saveKey(key);
-  openSavedLink(client, tournament);
+  openSavedLink();
 }
 
 /** A one-use key to the seat or the place that a reload would lose, in a browser that stores nothing. */
@@ -96,28 +82,28 @@ if (!document.querySelector("main.missing, main.privacy")) {
   if (section === "r") openRoom();
   else if (section === "t" && location.search === "?report") openReport();
   else if (section === "t") openTournament();
-  else if (section === "solve") solvePage(client, tournament.saved, play);
-  else if (section === "practice") practicePage(client);
-  else if (section === "review") reviewPage(client, play);
-  else homePage(client, tournament, goTo);
+  else if (section === "solve") solvePage(playFrom);
+  else if (section === "practice") practicePage();
+  else if (section === "review") reviewPage(playFrom);
+  else homePage(goTo);
 } else if (section === "t" && code) {
   const { token, nextToken } = tournament.saved.get(code) ?? {};
   for (const each of [token, nextToken]) tournament.saved.hide(code, each);
 }
 restoreFields();
-watchYourGames(client, tournament.saved);
+watchYourGames();
 // A browser does not load a page again for a personal link to the one that is open.
 addEventListener("hashchange", () => {
   const key = takeKey();
   saveKey(key);
-  if (key !== null && byId("status") && document.body.dataset.page !== "report") openSavedLink(client, tournament);
+  if (key !== null && byId("status") && document.body.dataset.page !== "report") openSavedLink();
 });
 
 const clients = [client, secondClient, tournament];
 function hangUp() {
   for (const each of clients) each.close();
 }
-wireNotYou(client.seats, tournament.saved, hangUp);
+wireNotYou(hangUp);
 addEventListener("pagehide", hangUp);
 for (const each of clients) {
   addEventListener("storage", () => each.followSeats());

@@ -10,8 +10,6 @@ import { KnownTournament } from "./known-tournament.js";
 import { tournamentRequests } from "./requests.js";
 import { codeOf, messageOf, Refused } from "./socket.js";
 
-/** @import { Network } from "./socket.js" */
-
 /** @type {Record<string, string>} */
 const PLACE_LOST = {
   removed: t("You are no longer in this tournament."),
@@ -41,10 +39,8 @@ export class TournamentClient extends EventTarget {
   #tried = new Set();
 
   /**
-   * @param {Network} network
-   * @param {import("../saved/seats.js").Seats} seats
-   * @param {import("../saved/tournaments.js").SavedTournaments} saved
-   * @param {import("../saved/pending.js").PendingRequests} pending
+   * @param {Network} network @param {Seats} seats
+   * @param {import("../saved/tournaments.js").SavedTournaments} saved @param {PendingRequests} pending
    */
   constructor(network, seats, saved, pending) {
     super();
@@ -60,7 +56,7 @@ export class TournamentClient extends EventTarget {
 
   /** Whether a request is still to be answered. */
   get isWaiting() {
-    return this.#requests.waiting.length > 0;
+    return this.#requests.waiting().length > 0;
   }
 
   /** Whether what is on show is what the server has, and a request would go out at once. */
@@ -113,14 +109,14 @@ export class TournamentClient extends EventTarget {
     if (!hidden.length || this.saved.get(code)) return false;
     for (const { token } of hidden) this.#tried.add(token);
     const seats = hidden.map(({ token }) => ({ room: code, token }));
-    const reply = await this.connection.query({ type: "list_seats", seats }).catch(() => null);
+    const reply = await this.connection.listSeats(seats).catch(() => null);
     const place = hidden.find((_, index) => reply?.places[index]);
     if (place) this.saved.unhide(place);
     return Boolean(place);
   }
 
   /**
-   * The token is saved first, so a lost answer, a reload or a second tab leads to the same place.
+   * Takes a place. The token is saved first, so a lost answer, a reload or a second tab leads to the same one.
    * @param {string} name
    */
   async join(name) {
@@ -159,7 +155,7 @@ export class TournamentClient extends EventTarget {
     await done;
   }
 
-  /** The new token is saved beside the old one first, as after a lost reply either may be the one that works. */
+  /** Replaces the host's token. Both are saved first, as after a lost reply either may be the one that works. */
   replaceHostKey() {
     const token = this.saved.get(this.#code)?.nextToken ?? newToken();
     this.saved.update(this.#code, { nextToken: token, hasSpareLink: false });
@@ -168,7 +164,7 @@ export class TournamentClient extends EventTarget {
 
   /**
    * Spends a link's key, and takes its place instead of any that this browser has. A refusal costs this tab nothing.
-   * @param {import("../saved/seats.js").SavedLink} link
+   * @param {SavedLink} link
    */
   spend({ code, key, nonce }) {
     const known = new KnownTournament();
@@ -234,7 +230,7 @@ export class TournamentClient extends EventTarget {
     const [wasHost, isGone] = [this.known.ticket?.host ?? saved?.host, GONE.includes(code)];
     const isLost = this.#token && (isGone || code in PLACE_LOST || isUnanswered(saved));
     this.known.ticket = null;
-    const isGivenUp = this.#requests.waiting.some(({ request }) => GIVING_UP.includes(request.type));
+    const isGivenUp = this.#requests.waiting().some(({ request }) => GIVING_UP.includes(request.type));
     if (isLost) this.#letGo(isGivenUp);
     if (REMOVED.includes(code) && !isGivenUp) this.#seats.ownName.forget(saved?.ownName);
     if (isLost && this.saved.get(this.#code)) {

@@ -71,9 +71,8 @@ export class SavedTournaments {
   }
 
   /**
-   * Every write wakes the other tabs, so one that says nothing new is left out.
-   * @param {string} code
-   * @param {Partial<SavedTournament>} changes
+   * Saves changes to a place, unless they say nothing new, as every write wakes the other tabs.
+   * @param {string} code @param {Partial<SavedTournament>} changes
    */
   update(code, changes) {
     const old = this.get(code);

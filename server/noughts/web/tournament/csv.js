@@ -15,5 +15,5 @@ function cell(value) {
   return `"${value.replace(FORMULA, "$1'").replaceAll('"', '""')}"`;
 }
 
-/** The mark at its start tells Excel that it is UTF-8. @param {(string | number)[][]} rows */
+/** A table as CSV. The byte order mark at its start tells Excel that it is UTF-8. @param {(string | number)[][]} rows */
 export const csv = (rows) => `\ufeff${rows.map((row) => `${row.map(cell).join(SEPARATOR)}\r\n`).join("")}`;

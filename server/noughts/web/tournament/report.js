@@ -1,19 +1,19 @@
 // The host's report, for the page and for a spreadsheet: the positions that went wrong most often, and each player's
 // results and mistakes.
+
 import { KINDS } from "../coach/review.js";
-import { asText, LOCALE, t, tc } from "../language.js";
-import { MARKS, OTHER } from "../net/marks.js";
-import { dueOn } from "../ui/cells.js";
+import { asText, LOCALE, t, tc, tn } from "../language.js";
+import { dueOn, MARKS, OTHER } from "../net/notation.js";
+import { linkInNewTab } from "../room/past-games.js";
+import { tournament } from "../ui/clients.js";
 import { attempt, onClick } from "../ui/controls.js";
-import { byId, element, listen, setLine, setText, setTitle, showPage, verbatim } from "../ui/dom.js";
-import { shownName } from "../ui/names.js";
-import { at, shared } from "../ui/site.js";
+import { byId, element, listen, setText, setTitle, showPage, showText, verbatim } from "../ui/dom.js";
+import { shared } from "../ui/site.js";
 import { thumbnail } from "../ui/sketch.js";
-import { facts, outcome } from "../ui/words.js";
+import { facts, nameInText, outcome, shownName } from "../ui/words.js";
 import { csv } from "./csv.js";
+import { LEFT, playerCount } from "./standings.js";
 import { outage } from "./view.js";
-import * as words from "./words.js";
-import { LEFT } from "./words.js";
 
 // Translators: an opponent in the report. It is long, so that no player's name can pass for it.
 const BOT = t("the server's own Easy bot");
@@ -22,7 +22,7 @@ const BOT = t("the server's own Easy bot");
 /** @typedef {ReportedPlayer & {games: OwnGame[]}} Row */
 /** @typedef {[heading: string, cell: (row: Row) => string | number]} Column */
 
-/** Best first, and then those who have left. @param {ReportFrame} report @returns {Row[]} */
+/** The players' rows: the best first, and then those who have left. @param {ReportFrame} report @returns {Row[]} */
 function rowsOf({ players, games }) {
   const names = new Map(players.map(({ player, name }) => [player, name]));
   /** @param {ReportedGame} game @param {Mark} mark */
@@ -38,17 +38,12 @@ function rowsOf({ players, games }) {
   }
   return [...players.filter(({ rank }) => rank), ...players.filter(({ rank }) => !rank)].map((row) => ({
     ...row,
-    games: games.flatMap((game) =>
-      MARKS.filter((mark) => game[mark] === row.player).map((mark) => asPlayed(game, mark)),
-    ),
+    games: games.flatMap((game) => MARKS.flatMap((mark) => (game[mark] === row.player ? asPlayed(game, mark) : []))),
   }));
 }
 
-/** @param {string} wanted @returns {Column[1]} */
-const tally =
-  (wanted) =>
-  ({ games }) =>
-    games.filter((each) => each.outcome === wanted).length;
+/** @param {Row} row @param {string} wanted */
+const tally = ({ games }, wanted) => games.filter((each) => each.outcome === wanted).length;
 
 const NAME_COLUMN = 1;
 
@@ -64,36 +59,34 @@ function columns(hasRealNames) {
     ...realName,
     [t("Points"), ({ points }) => points],
     // Translators: this, "Drawn" and "Lost" are the headings of columns that count a player's games.
-    [t("Won"), tally("win")],
-    [t("Drawn"), tally("draw")],
-    [t("Lost"), tally("loss")],
+    [t("Won"), (row) => tally(row, "win")],
+    [t("Drawn"), (row) => tally(row, "draw")],
+    [t("Lost"), (row) => tally(row, "loss")],
     [t("Moves"), ({ moves }) => moves],
     [t("Accuracy %"), ({ accuracy }) => (typeof accuracy === "number" ? Math.round(accuracy * 100) : "")],
     ...mistakes,
   ];
 }
 
-/** Every row has the title and the date, so that one week's rows can go under another's. @param {ReportFrame} report */
+/** The CSV's rows. Each has the title and the date, so that one week's can go under another's. @param {ReportFrame} report */
 function sheet(report) {
   const rounds = [...new Set(report.games.map(({ round }) => round))];
-  /** @param {Row} row @param {number} round */
-  const gamesIn = (row, round) => row.games.filter((game) => game.round === round);
-  /** @param {number} round @param {number} number @returns {Column} */
-  const link = (round, number) => [
-    t("Round {round} game {number}", { round, number }),
-    (row) => {
-      const game = gamesIn(row, round)[number - 1];
-      return game ? shared(game.link) : "";
-    },
-  ];
-  /** @param {number} round @returns {Column} */
-  const opponent = (round) => [t("Round {round} opponent", { round }), (row) => gamesIn(row, round)[0]?.against ?? ""];
+  /** @param {number} round @returns {Column[]} */
+  function ofRound(round) {
+    const games = (/** @type {Row} */ row) => row.games.filter((game) => game.round === round);
+    const links = (/** @type {Row} */ row) => games(row).map(({ link }) => shared(link));
+    return [
+      [t("Round {round} opponent", { round }), (row) => games(row)[0]?.against ?? ""],
+      [t("Round {round} game {number}", { round, number: 1 }), (row) => links(row)[0] ?? ""],
+      [t("Round {round} game {number}", { round, number: 2 }), (row) => links(row)[1] ?? ""],
+    ];
+  }
   /** @type {Column[]} */
   const all = [
     [t("Title"), () => report.title],
     [t("Date"), () => report.date ?? ""],
     ...columns(true),
-    ...rounds.flatMap((round) => [opponent(round), link(round, 1), link(round, 2)]),
+    ...rounds.flatMap(ofRound),
   ];
   return [all.map(([heading]) => heading), ...rowsOf(report).map((row) => all.map(([, cell]) => cell(row)))];
 }
@@ -102,9 +95,14 @@ function sheet(report) {
 const DATE = new Intl.DateTimeFormat(LOCALE, { dateStyle: "long", timeZone: "UTC" });
 const ONLY_THE_HOST = t("Only the host can see the report, in a browser that has the host's link.");
 
-/** @param {string} path @param {(Node | string)[]} children */
-const link = (path, ...children) =>
-  Object.assign(element("a", "", ...children), { href: at(path), target: "_blank", rel: "noopener" });
+/** @param {OwnGame} game */
+function playedGame({ round, outcome, against }) {
+  const name = nameInText(against);
+  // Translators: this and the next three are links in a player's row. R is short for round, and v for versus.
+  if (outcome === "unplayed") return t("R{round} not played v {name}", { round, name });
+  if (outcome === "draw") return t("R{round} drew v {name}", { round, name });
+  return outcome === "win" ? t("R{round} won v {name}", { round, name }) : t("R{round} lost v {name}", { round, name });
+}
 
 /** @param {ReportFrame} report */
 function drawPlayers(report) {
@@ -115,7 +113,7 @@ function drawPlayers(report) {
       element(index === NAME_COLUMN ? "th" : "td", "", verbatim(asText(cell(row)))),
     );
     if (hasRealNames) cells[NAME_COLUMN + 1].className = "real-name";
-    const games = element("td", "", ...row.games.flatMap((game) => [link(game.link, words.playedGame(game)), " "]));
+    const games = element("td", "", ...row.games.flatMap((game) => [linkInNewTab(game.link, playedGame(game)), " "]));
     games.colSpan = shown.length;
     return element("tbody", "", element("tr", "", ...cells), element("tr", "games", games));
   });
@@ -125,26 +123,27 @@ function drawPlayers(report) {
 
 /** @param {ReportFrame} report @param {string} code */
 function draw(report, code) {
-  const positions = report.positions.map(({ board, kind, wrong, reached }) => {
+  const positions = report.positions.map(({ board, kind, wrong: mistakes, reached }) => {
     const turn = t("{mark} to move", { mark: dueOn(board, "X") });
-    const caption = [
-      element("strong", "", KINDS[kind] ?? t("A mistake")),
-      " ",
-      facts(turn, words.wrong(wrong, reached)),
-    ];
-    return element("li", "", link(`/solve?board=${board.replaceAll(".", "-")}`, thumbnail(board, {}), ...caption));
+    // Translators: under a position, which came up {count} times, and was played wrongly in {mistakes} of them.
+    const often = tn("Wrong {mistakes} of {count} time", "Wrong {mistakes} of {count} times", reached, { mistakes });
+    const caption = [element("strong", "", KINDS[kind] ?? t("A mistake")), " ", facts(turn, often)];
+    return element(
+      "li",
+      "",
+      linkInNewTab(`/solve?board=${board.replaceAll(".", "-")}`, thumbnail(board, {}), ...caption),
+    );
   });
   byId("positions").replaceChildren(...positions);
-  setLine("no-positions", !positions.length && t("Nobody has made a mistake yet."));
+  showText("no-positions", !positions.length && t("Nobody has made a mistake yet."));
   byId("about-positions").hidden = !positions.length;
   drawPlayers(report);
-  const [heading, date] = [
-    t("Report: {title}", { title: verbatim(report.title || code) }),
-    report.date && verbatim(DATE.format(new Date(report.date))),
-  ];
-  setText(byId("status"), heading);
+  const heading = t("Report: {title}", { title: verbatim(report.title || code) });
+  const date = report.date && verbatim(DATE.format(new Date(report.date)));
+  const games = tn("{count} finished game", "{count} finished games", report.games.length);
+  setText("status", heading);
   setTitle(facts(heading, report.date && verbatim(report.date)));
-  setLine("facts", facts(date, words.players(report.players.length), words.finishedGames(report.games.length)));
+  showText("facts", facts(date, playerCount(report.players.length), games));
 }
 
 /** @param {ReportFrame} report @param {string} code */
@@ -154,7 +153,7 @@ function download(report, code) {
   Object.assign(element("a", ""), { href, download: `${name}.csv` }).click();
 }
 
-/** Paper has nothing to open, and the screen may be a projector, so the players' part is open only meanwhile. */
+/** Opens the players' part only while it is printed: paper has nothing to open, and the screen may be a projector. */
 function openWhilePrinting() {
   const details = /** @type {HTMLDetailsElement} */ (byId("each-player"));
   listen(window, "beforeprint", () => {
@@ -164,11 +163,11 @@ function openWhilePrinting() {
   });
 }
 
-/** @param {import("../net/tournament-client.js").TournamentClient} tournament @param {string} code */
-export function reportPage(tournament, code) {
+/** @param {string} code */
+export function reportPage(code) {
   // Translators: a noun: the host's summary of a tournament.
   showPage("report", t("Report"));
-  if (!tournament.saved.get(code)?.host) return setLine("facts", ONLY_THE_HOST);
+  if (!tournament.saved.get(code)?.host) return showText("facts", ONLY_THE_HOST);
   const findings = byId("findings");
   /** @type {ReportedPlayer[] | null} */
   let reported = null;
@@ -181,9 +180,9 @@ export function reportPage(tournament, code) {
   listen(tournament, "change", () => {
     const { known, ended, placeNotice, isLive } = tournament;
     const isHost = known.role === "host";
-    setLine("offline", ended ?? placeNotice ?? outage(tournament));
+    showText("offline", ended ?? placeNotice ?? outage());
     findings.hidden = !isHost;
-    if (ended || placeNotice) setLine("facts", null);
+    if (ended || placeNotice) showText("facts", null);
     const names = new Map(known.standing?.players.map(({ player, name }) => [player, name]));
     const isCurrent = reported?.every(({ player, name }) => names.get(player) === name);
     if (!isCurrent && isHost && isLive && byId("problem").hidden) attempt(byId("refresh"), refresh);

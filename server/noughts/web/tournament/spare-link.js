@@ -2,9 +2,10 @@
 //
 // A browser may clear its storage, as Safari does after a week. So a host who has no spare link is asked to take one.
 import { t } from "../language.js";
+import { tournament } from "../ui/clients.js";
 import { onClick } from "../ui/controls.js";
-import { announce, byId, dialog, setLine, setText, setVisible } from "../ui/dom.js";
-import { PersonalLink } from "../ui/personal-link.js";
+import { announce, byId, dialog, setText, setVisible, showText } from "../ui/dom.js";
+import { wirePersonalLink } from "../ui/personal-link.js";
 
 const FOR_A_HOST = t(
   "Whoever has this link can run the tournament and read its report. Keep it on your phone, or somewhere private.",
@@ -14,81 +15,72 @@ const REPLACED = t("The old link no longer works. Show the new one, and keep tha
 /** Opens the host's dialog. @param {string | null} why */
 export function offerSpareLink(why = null) {
   byId("spare").click();
-  setLine("replaced", why);
+  showText("replaced", why);
   announce(why);
 }
 
 let hasAskedToPersist = false;
 
-export class SpareLink {
-  #known;
-  #saved;
-  #personal;
+/** Wires the dialog, and gives the function that draws it. */
+export function wireSpareLink() {
+  const [{ known }, box] = [tournament, dialog("spare-link")];
+  const place = () => tournament.saved.get(known.standing?.code ?? "");
+  const needsLink = () => Boolean(place()?.host && !place()?.hasSpareLink);
+  const personal = wirePersonalLink(() => {
+    if (needsLink()) tournament.saved.update(known.standing?.code ?? "", { hasSpareLink: true });
+    draw();
+  });
+  const forAPlayer = byId("personal-warning").textContent ?? "";
 
-  /**
-   * @param {import("../net/tournament-client.js").TournamentClient} tournament
-   * @param {import("../net/room-client.js").RoomClient} client
-   */
-  constructor(tournament, client) {
-    this.#known = tournament.known;
-    this.#saved = tournament.saved;
-    this.#personal = new PersonalLink(client, () => {
-      if (this.#isNeeded) this.#saved.update(this.#known.standing?.code ?? "", { hasSpareLink: true });
-      this.draw();
-    });
-    const forAPlayer = byId("personal-warning").textContent ?? "";
-    const open = () => {
-      setText(byId("personal-warning"), this.#known.role === "host" ? FOR_A_HOST : forAPlayer);
-      setLine("replaced", null);
-      dialog("spare-link").showModal();
-      this.draw();
-    };
-    onClick({
-      spare: open,
-      "other-device"() {
-        open();
-        byId("continue").click();
-      },
-      async "replace-link"() {
-        setLine("replaced", null);
-        await tournament.replaceHostKey();
-        setLine("replaced", REPLACED);
-        announce(REPLACED);
-      },
-    });
-    const box = dialog("spare-link");
-    box.addEventListener("close", () => box.isConnected && this.draw());
-    window.onbeforeunload = (event) => {
-      if (!this.#isNeeded) return;
-      event.preventDefault();
-      // The browser asks in its own words. One who stays then sees why.
-      if (box.isConnected && !box.open) open();
-    };
+  function open() {
+    setText("personal-warning", known.role === "host" ? FOR_A_HOST : forAPlayer);
+    showText("replaced", null);
+    box.showModal();
+    draw();
   }
 
-  get #isNeeded() {
-    const saved = this.#saved.get(this.#known.standing?.code ?? "");
-    return Boolean(saved?.host && !saved.hasSpareLink);
-  }
-
-  draw() {
-    const { standing, ticket, role } = this.#known;
-    const [isHost, isNeeded] = [role === "host", this.#isNeeded];
+  function draw() {
+    const { standing, ticket, role } = known;
+    const [isHost, isNeeded] = [role === "host", needsLink()];
     if (isNeeded && !hasAskedToPersist) navigator.storage?.persist?.().catch(() => {});
     hasAskedToPersist ||= isNeeded;
-    if (!ticket) dialog("spare-link").close();
+    if (!ticket) box.close();
     setVisible({
       spare: isHost,
       "about-spare": isNeeded,
       "why-spare": isNeeded,
       "other-device": role === "player",
       "off-the-projector": isHost && !isNeeded,
-      "replace-link": isHost,
+      // A link that was never shown needs no replacing. But the button stays until its own request is answered.
+      "replace-link": isHost && (!isNeeded || place()?.nextToken),
     });
     byId("spare").classList.toggle("quiet", !isNeeded);
     byId("continue").classList.toggle("primary", isNeeded);
     // A link that was on show has been spent or replaced.
-    if (isNeeded) this.#personal.hide();
-    this.#personal.offer(`/t/${standing?.code}`, dialog("spare-link").open ? ticket?.token : "");
+    if (isNeeded) personal.hide();
+    personal.offer(`/t/${standing?.code}`, box.open ? ticket?.token : "");
   }
+
+  onClick({
+    spare: open,
+    "other-device"() {
+      open();
+      byId("continue").click();
+    },
+    async "replace-link"() {
+      showText("replaced", null);
+      await tournament.replaceHostKey();
+      showText("replaced", REPLACED);
+      announce(REPLACED);
+      byId("continue")?.focus();
+    },
+  });
+  box.addEventListener("close", () => box.isConnected && draw());
+  window.onbeforeunload = (event) => {
+    if (!needsLink()) return;
+    event.preventDefault();
+    // The browser asks in its own words. One who stays then sees why.
+    if (box.isConnected && !box.open) open();
+  };
+  return draw;
 }

@@ -71,5 +71,5 @@ async def test_each_game_gets_its_line_when_the_host_cuts_the_first_short(lab, s
     for game, mark in enumerate(marks, 1):
         line = await bot.expect(f", game {game}, against {name} ({mark}): ")
         assert (
-            "Draw: the host ended the round." if how == "end_round" else f"{name} ({mark}) stayed away too long"
+            "Draw: the host ended the round." if how == "end_round" else f"{name} ({mark}) was away for too long"
         ) in line

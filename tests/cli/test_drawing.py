@@ -19,7 +19,7 @@ def test_a_fork_shows_its_lines_its_threats_and_the_moves_that_lead_to_it():
     ]
 
 
-def test_a_review_in_text_has_only_bare_boards_as_a_game_has():
+def test_a_review_in_line_mode_has_only_bare_boards_as_a_game_has():
     text = drawing.review(review(("c3", "a3", "b2", "b3", "a1"), "X"))
     assert f"so X wins on a1.\n{drawing.board('OOX.X....')}\nTo try again" in text
     assert not set("/|\\+!") & set(text)

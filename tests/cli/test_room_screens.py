@@ -254,7 +254,7 @@ async def test_a_friend_is_waited_for_and_then_the_claim_is_offered(lab):
         await pilot.press(*"c3")
         await shows(pilot, "The game will wait for Bo (O).", "w claim the win")
         await pilot.press("w", "y")
-        await shows(pilot, "You win: Bo (O) stayed away too long.")
+        await shows(pilot, "You win: Bo (O) was away for too long.")
 
 
 async def test_a_reaction_moves_nothing_and_can_be_muted_and_the_personal_link_waits_to_be_asked_for(lab, server):

@@ -30,7 +30,9 @@ async def test_a_position_is_played_reviewed_tried_again_and_comes_back_as_a_puz
     assert "noughts practice mistakes" in game.output
 
     for args in (shlex.split(command), ["review", "look", "at", f"({link})!"]):
-        assert "The game had one mistake. O lost by playing b3, on move 4." in await output_of(lab, *args)
+        review = await output_of(lab, *args)
+        assert "The game had one mistake. O lost by playing b3, on move 4." in review
+        assert ("/!/" in review, "/!/" in game.output.partition("4. O plays b3")[2]) == (True, False)
     assert json.loads(await output_of(lab, "review", link, "--json"))["given"] == 3
 
     practice = await output_of(lab, "practice", "mistakes", lines=["b3", "progress"])

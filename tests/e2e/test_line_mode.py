@@ -100,7 +100,7 @@ async def test_only_a_persons_room_is_patient_and_a_script_in_one_claims_by_itse
         o.drop()
         await screen.shows("The game will wait for Bo (O). In 1 s you can claim the win.")
         await screen.shows("type claim to claim the win.")
-        await screen.answers(b"claim\nrematch sharp 15+1\n", "You win: Bo (O) stayed away too long.")
+        await screen.answers(b"claim\nrematch sharp 15+1\n", "You win: Bo (O) was away for too long.")
         assert b"#key=" not in screen.output
     x = await lab.peer(server, "create", patient=True)
     script = await lab.command("join", x.room, "--server", server.address)

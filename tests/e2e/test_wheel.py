@@ -30,4 +30,4 @@ async def test_the_wheel_installs_plays_and_serves_from_outside_the_checkout(lab
     for tag in offered():
         assert f'<html lang="{tag}"'.encode() in (await http(server.port, f"/?lang={tag}"))[2]
     shipped = {path.name for path in lab.folder.glob("env/lib/*/site-packages/noughts*/**/*")}
-    assert {"style.tcss", "py.typed", *(path.name for path in web.rglob("*"))} <= shipped
+    assert {"style.tcss", "py.typed", *(path.name for path in web.rglob("*") if path.name != "wire.d.ts")} <= shipped

@@ -15,7 +15,7 @@ class Peer:
     def __init__(self, socket):
         self.socket, self.frames, self.state = socket, [], None
         self.tournament = None
-        self._ids, self._news = count(1000), asyncio.Event()
+        self._ids, self._has_frames = count(1000), asyncio.Event()
         self._reader = asyncio.create_task(self._read())
 
     @classmethod
@@ -34,15 +34,15 @@ class Peer:
                     self.entry_token, self.player = frame["token"], frame["player"]
                 if frame["type"] == "joined":
                     self.room, self.token, self.mark = frame["room"], frame["token"], frame["mark"]
-                self._news.set()
-        self._news.set()
+                self._has_frames.set()
+        self._has_frames.set()
 
     async def _wait(self, find):
         async with asyncio.timeout(PATIENCE):
             while not (found := find()):
                 assert not self._reader.done(), f"closed with {self.socket.close_code} after {self.frames[-2:]}"
-                self._news.clear()
-                await self._news.wait()
+                self._has_frames.clear()
+                await self._has_frames.wait()
         return found
 
     async def frame(self, since=0, **fields):

@@ -32,7 +32,10 @@ async def riot(stage):
     await rioting
     stage.found.update(sorted(mob.found))
     if not stage.found and rng.random() < 0.5:
-        await _seek(stage, mob.homes)
+        try:
+            await _seek(stage, mob.homes)
+        except TimeoutError:
+            stage.found["a seeker got no reply"] += 1
 
 
 async def _seek(stage, homes):

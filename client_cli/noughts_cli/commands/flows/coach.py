@@ -104,7 +104,7 @@ def review(moves: Sequence[str], first: str | None, as_json: bool) -> None:
         return
     if game.players:
         say(" v ".join(f"{name} ({mark})" for mark, name in game.players.items()))
-    say(drawing.review(review_of(game.moves, game.first, game.given, game.result)))
+    say(drawing.review(review_of(game.moves, game.first, game.given, game.result), with_sketches=True))
 
 
 def practice(full_screen: bool, topic: str | None = None, reset: bool = False) -> str | None:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from noughts.game.analysis import Analysis, Label
-from noughts.game.board import CELLS, INDEX, Cell, Line, Mark
+from noughts.game.board import CELLS, INDEX, Cell, Line, Mark, put
 from noughts.game.mistakes import KINDS
 from noughts.game.notation import Unreadable
 from noughts.game.review import Review, Step
@@ -102,21 +102,24 @@ def heading(step: Step) -> str:
     return f"{step.ply}. {step.mark} plays {step.cell}." + (f" {KINDS[step.kind]}." if step.kind else "")
 
 
-def review(game: Review) -> str:
-    """A game's review: how it ended, the move that mattered, and then every move, with a board after each mistake."""
+def review(game: Review, with_sketches: bool = False) -> str:
+    """A game's review: how it ended, the move that mattered, and then every move, with a board after each mistake.
+
+    Line mode has no sketches, as a screen reader cannot use one, and each move's `why` says the same.
+    """
+
+    def in_full(step: Step) -> str:
+        drawn = with_sketches and sketched(put(step.board, step.cell, "."), step.board, step.sketch)
+        command = f"{Start.before(step, game).command} --bot perfect"
+        return f"{_in_words(step)}\n{drawn or board(step.board)}\nTo try again from here: {command}\n"
+
     steps = game.moves[game.given :]
     if not steps:
         return game.summary
     opening = game.moves[game.opens_at - 1]
-    every = [_in_full(step, game) if step.mistake and step is not opening else _in_words(step) for step in steps]
-    return "\n".join([game.summary, "", _in_full(opening, game), "Every move:", *every, "", board(steps[-1].board)])
+    every = [in_full(step) if step.mistake and step is not opening else _in_words(step) for step in steps]
+    return "\n".join([game.summary, "", in_full(opening), "Every move:", *every, "", board(steps[-1].board)])
 
 
 def _in_words(step: Step) -> str:
     return f"{heading(step)} {step.verdict}\n   {step.why}"
-
-
-def _in_full(step: Step, game: Review) -> str:
-    """A move with the bare board, as a game shows it. A screen reader cannot use a sketch, and `why` says the same."""
-    command = f"{Start.before(step, game).command} --bot perfect"
-    return f"{_in_words(step)}\n{board(step.board)}\nTo try again from here: {command}\n"

@@ -20,7 +20,7 @@ _USUAL_TERMS = (Terms(_FAST, sharp=True), Terms(sharp=True), Terms(_FAST), Terms
 ABOUT_SHARP = "Each game starts with some marks on the board. One slip can lose it."
 EMOJI = {"hello": "👋", "well_played": "👏", "oops": "🙈", "thinking": "🤔", "good_game": "🤝", "thanks": "🙏"}
 REPORTED = "Your report has been saved for whoever runs this site."
-_HOW_LOST = {"resignation": "resigned", "timeout": "ran out of time", "abandoned": "stayed away too long"}
+_HOW_LOST = {"resignation": "resigned", "timeout": "ran out of time", "abandoned": "was away for too long"}
 _DRAWS = {
     "agreement": "Draw by agreement.",
     "full_board": "Draw: the board is full.",

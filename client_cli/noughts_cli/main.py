@@ -77,9 +77,9 @@ def noughts(context: click.Context, full_screen: bool) -> None:
 
 
 @noughts.result_callback()
-def _say_last(last_words: str | None, full_screen: bool) -> None:
+def _say_last(exit_message: str | None, full_screen: bool) -> None:
     """Prints and flushes here, where click ends quietly if the reader has gone. At exit, Python would complain."""
-    print(f"{last_words}\n" if last_words else "", end="", flush=True)
+    print(f"{exit_message}\n" if exit_message else "", end="", flush=True)
 
 
 def main() -> None:

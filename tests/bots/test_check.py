@@ -83,7 +83,7 @@ async def test_a_bot_can_make_mistakes_and_be_unbeatable(run, write):
 def test_a_log_is_told_the_time_left_though_a_search_is_slow_only_at_first(monkeypatch, capsys):
     now = 0.0
     monkeypatch.setattr(progress, "monotonic", lambda: now)
-    with progress.Progress(None).task("Checking", steps()) as advance:
+    with progress.Meter(None).task("Checking", steps()) as advance:
         for stage, count in enumerate(steps()):
             for _ in range(count):
                 now += 9 / math.perm(9, stage)

@@ -8,7 +8,7 @@ import pytest
 
 from noughts_cli.bots import rank
 from noughts_cli.bots.folder import likely_helpers
-from noughts_cli.bots.progress import Progress
+from noughts_cli.bots.progress import Meter
 from noughts_cli.bots.rank import Row
 from tests.harness.processes import ROOT
 
@@ -89,7 +89,7 @@ async def test_a_bot_that_is_slow_at_every_move_does_not_hold_up_the_class(write
     monkeypatch.setattr(rank, "CHECKING_FACTOR", 0.0001)
     file = write("import threading\ndef choose(board, mark):\n    threading.Event().wait()")
     error = f"{file}: Its check did not end in 0.1 s. If it only needs longer, raise --time-limit."
-    assert await rank.rank([Path(file)], 1000, None, True, Progress(None)) == [Row("bot.py", None, 0, None, error)]
+    assert await rank.rank([Path(file)], 1000, None, True, Meter(None)) == [Row("bot.py", None, 0, None, error)]
 
 
 @pytest.mark.parametrize(

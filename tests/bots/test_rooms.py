@@ -11,7 +11,7 @@ from noughts_cli.address import Address
 from noughts_cli.bots import MAX_GAMES
 from noughts_cli.bots.match import BuiltInBot
 from noughts_cli.bots.online import WAIT_FOR_REMATCH, WAIT_FOR_RETURN, host, play_room
-from tests.harness.bad_link import on_virtual_time
+from tests.harness.bad_network import on_virtual_time
 
 
 def perfect():

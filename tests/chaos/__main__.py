@@ -36,5 +36,5 @@ parser.add_argument("--rollbacks", type=int, default=10, help="how often Redis g
 parser.add_argument("--replicas", type=int, choices=[0, 1], default=0, help="the fewest with which play goes on")
 parser.add_argument("--fsync", choices=["always", "everysec"], default="always")
 parser.add_argument("--cluster", action="store_true", help="a Redis Cluster in place of Sentinel, with no rollbacks")
-parser.add_argument("--plant", action="store_true", help="tell before storing, to see the checker fail")
+parser.add_argument("--plant", action="store_true", help="publish before storing, to see the checker fail")
 sys.exit(asyncio.run(main(parser.parse_args())))

@@ -7,7 +7,7 @@ import pytest
 
 from noughts.tournaments.names import NICKNAMES
 from noughts_cli import Refused, Tournament, Unreachable
-from tests.harness.bad_link import cut_after, cut_before, late_by, lost, on_virtual_time
+from tests.harness.bad_network import cut_after, cut_before, late_by, lost, on_virtual_time
 from tests.harness.processes import ROOT, eventually
 from tests.harness.tournament_clients import play_through, points, reaches, tournaments
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from noughts_cli import Client, Refused, Unreachable
 from tests.cli.exchanges import in_a_room, in_and_out  # noqa: F401
 from tests.cli.exchanges.steps import EXCHANGES, playing
-from tests.harness.bad_link import cut_after, cut_before, late_by, lost, lost_both_ways, on_virtual_time
+from tests.harness.bad_network import cut_after, cut_before, late_by, lost, lost_both_ways, on_virtual_time
 
 # Within the client's patience, past its first try at entering, and past its wait for any answer.
 FAULTS = [lost, lost_both_ways, cut_before, cut_after, late_by(1), late_by(3), late_by(10)]

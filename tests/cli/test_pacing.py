@@ -6,7 +6,7 @@ import pytest
 
 from noughts.node.settings import Limits
 from noughts_cli import Client, Refused, Tournament, Unreachable
-from tests.harness.bad_link import on_virtual_time
+from tests.harness.bad_network import on_virtual_time
 
 
 def limited(play, **limits):

@@ -7,7 +7,7 @@ from unittest.mock import patch
 from websockets.asyncio.client import ClientConnection
 
 from noughts_cli import Client
-from tests.harness.bad_link import on_virtual_time
+from tests.harness.bad_network import on_virtual_time
 
 
 def test_a_program_says_so_each_time_that_it_asks_for_a_seat():

@@ -12,19 +12,19 @@ from tests.harness.processes import NOUGHTS, PATIENCE, clean_env
 
 
 @asynccontextmanager
-async def quiet_exit_after(last_words, home, *args):
+async def quiet_exit_after(last_output, home, *args):
     """Closes the pipe once it has carried those words. The command's input stays open."""
     source, sink = os.pipe()
-    if not last_words:
+    if not last_output:
         os.close(source)
     env = clean_env(XDG_STATE_HOME=str(home), PYTHONUNBUFFERED="")
     process = await asyncio.create_subprocess_exec(NOUGHTS, *args, stdin=PIPE, stdout=sink, stderr=PIPE, env=env)
     os.close(sink)
     try:
         async with asyncio.timeout(PATIENCE):
-            if last_words:
+            if last_output:
                 with os.fdopen(source) as lines:
-                    assert await asyncio.to_thread(any, (last_words in line for line in lines))
+                    assert await asyncio.to_thread(any, (last_output in line for line in lines))
             yield process
             assert (await process.stderr.read(), await process.wait()) == (b"", 1)
     finally:

@@ -54,6 +54,12 @@ class Lab:
         relay = await self.relay(redis.port)
         return await self.server("--redis", f"redis://{relay.address}", *options), relay
 
+    async def distant_server(self):
+        """A server whose Redis is 20 ms away, the relay between them, and that Redis."""
+        server, relay = await self.relayed_server(redis := await self.redis(), "--no-limits")
+        relay.delay = 0.01
+        return server, relay, redis
+
     async def peer(self, server, kind=None, address=None, lang=None, **fields):
         """`address` is for a server that trusts this machine as its proxy."""
         headers = {"X-Forwarded-For": address} if address else {}

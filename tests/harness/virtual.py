@@ -3,7 +3,7 @@
 from inspect import signature
 
 from noughts.node.settings import Limits
-from tests.harness.bad_link import on_virtual_time
+from tests.harness.bad_network import on_virtual_time
 from tests.harness.lab import Lab
 from tests.harness.processes import samples
 

@@ -90,7 +90,7 @@ async def test_a_bug_in_a_rule_costs_one_room_whose_clients_come_back_by_themsel
 
 
 async def test_a_bug_in_a_timer_costs_one_room_and_its_deadline_still_falls(lab):
-    server = await server_with(lab, bug := Bug(lab, "noughts.rooms.deadlines", "settle"), "--grace", "2")
+    server = await server_with(lab, bug := Bug(lab, "noughts.rooms.deadlines", "apply_earliest"), "--grace", "2")
     bystanders, (x, o) = await lab.pair(server), await lab.pair(server, clock={"initial": 60})
     bug.arm(x.room)
     await assert_contained(server, "room", x.room, [x, o], bystanders)
@@ -137,8 +137,10 @@ async def test_a_player_who_gave_up_on_a_failing_room_shows_as_offline_once_it_w
     await o.until_online("X", False)
 
 
-@pytest.mark.parametrize("place", [("deadlines", "settle"), ("history", "with_this_game"), ("record", "_makes_sense")])
-async def test_a_failing_room_spoils_no_wall_and_its_round_can_be_ended(lab, place):
+@pytest.mark.parametrize(
+    "place", [("deadlines", "apply_earliest"), ("history", "with_this_game"), ("record", "_makes_sense")]
+)
+async def test_a_failing_room_spoils_no_projector_view_and_its_round_can_be_ended(lab, place):
     server = await server_with(lab, bug := Bug(lab, f"noughts.rooms.{place[0]}", place[1], lasts=True))
     host, players = await gather(lab, [server], "ABCD")
     broken, other = (each["room"] for each in (await host.do("start_round", round=1))["tournament"]["pairings"])

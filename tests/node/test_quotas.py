@@ -8,7 +8,7 @@ from noughts.node.quotas import GAME_BYTES, PLACE_BYTES, ROOM_BYTES, TOURNAMENT_
 from noughts.node.settings import Limits
 from noughts_cli import Client
 from tests.harness.admin import TOKEN
-from tests.harness.bad_link import on_virtual_time
+from tests.harness.bad_network import on_virtual_time
 from tests.harness.peer import Peer, play
 from tests.harness.processes import eventually
 from tests.harness.tournaments import gather, play_both, start

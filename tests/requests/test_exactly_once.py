@@ -13,7 +13,7 @@ from typing import get_args
 
 import pytest
 
-from noughts.protocol.requests import Change
+from noughts.protocol.requests import WriteRequest
 from noughts_cli.client.room_changes import ROOM_CHANGES
 from noughts_cli.client.tournament_changes import TOURNAMENT_CHANGES
 from tests.harness.processes import PATIENCE, node
@@ -180,6 +180,6 @@ async def test_both_clients_have_the_same_row_for_every_change_in_the_protocol()
         console.log(JSON.stringify(rows.map(([type, it]) => [type, [it.notDone, it.maybeNotDone]])));
     """
     rows = {**ROOM_CHANGES, **TOURNAMENT_CHANGES}
-    kinds = [model.model_fields["type"].default for model in get_args(Change)]
+    kinds = [model.model_fields["type"].default for model in get_args(WriteRequest)]
     in_the_browser = dict(json.loads(await node("--input-type=module", "-e", script)))
     assert in_the_browser == {kind: [rows[kind].not_done, rows[kind].maybe_not_done] for kind in kinds}

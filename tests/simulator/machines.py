@@ -80,5 +80,5 @@ class Machine:
         """Something that the node still has of its users, if there is anything."""
         counts = {name: getattr(self.node.metrics, name).collect()[0].samples[0].value for name in HOLDINGS}
         counts["tasks"] = len(self.process.tasks) - self._tasks_at_rest
-        counts["idle peers"] = len(self.node._listener._shared.reception.idle._due)
+        counts["idle peers"] = len(self.node._listener._shared.services.idle._due)
         return next((name for name, count in counts.items() if count), None)

@@ -39,7 +39,7 @@ class Pace:
         return sum(cost * (steps - done) for cost, steps, done in zip(costs, self._steps, self._done, strict=True))
 
 
-class Progress:
+class Meter:
     def __init__(self, bars: "Bars | None") -> None:
         self._bars = bars
 
@@ -71,10 +71,10 @@ class Progress:
 
 
 @contextmanager
-def showing_progress() -> Iterator[Progress]:
+def showing_progress() -> Iterator[Meter]:
     """A display of progress. Meanwhile, lines that are printed on standard error go above the bars."""
     if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
-        yield Progress(None)
+        yield Meter(None)
         return
     from rich import console, progress
 
@@ -88,7 +88,7 @@ def showing_progress() -> Iterator[Progress]:
         transient=True,
         redirect_stdout=False,
     ) as bars:
-        yield Progress(bars)
+        yield Meter(bars)
 
 
 def note(line: str) -> None:

@@ -21,7 +21,7 @@ from noughts_cli.bots.check import check, steps
 from noughts_cli.bots.faults import Fault
 from noughts_cli.bots.folder import likely_helpers, passed_over, python_files
 from noughts_cli.bots.process import FileBot, seeds_from
-from noughts_cli.bots.progress import Advance, Progress, note, showing_progress
+from noughts_cli.bots.progress import Advance, Meter, note, showing_progress
 from noughts_cli.errors import Problem
 
 # A position with this many empty cells is an opening.
@@ -85,7 +85,7 @@ async def run_rank(
             _write_csv(csv_file, rows)
 
 
-async def rank(files: list[Path], time_limit: float, seed: int | None, confined: bool, progress: Progress) -> list[Row]:
+async def rank(files: list[Path], time_limit: float, seed: int | None, confined: bool, progress: Meter) -> list[Row]:
     """The ranking: best first, and then the broken bots."""
     # Even a run that need not repeat gives every bot the same chance.
     shared = Random().getrandbits(32) if seed is None else seed
@@ -113,7 +113,7 @@ async def rank(files: list[Path], time_limit: float, seed: int | None, confined:
     return _rows([each for each in entrants if not is_a_helper(each)])
 
 
-async def _check(entrant: _Entrant, progress: Progress) -> None:
+async def _check(entrant: _Entrant, progress: Meter) -> None:
     bot = entrant.bot
     # A bot that pauses before each move is within its time limit, and would keep the class waiting for hours.
     within = CHECKING_FACTOR * max(bot.time_limit, TIME_LIMIT)
@@ -132,7 +132,7 @@ async def _check(entrant: _Entrant, progress: Progress) -> None:
         entrant.mistakes, entrant.varies = found.mistakes, found.random
 
 
-async def _round_robin(entrants: list[_Entrant], progress: Progress) -> None:
+async def _round_robin(entrants: list[_Entrant], progress: Meter) -> None:
     """Plays every pairing. Nobody plays twice in a round, so its pairings can run at once and a seed still repeats."""
     pairs = list(combinations(range(len(entrants)), 2))
     note(f"Playing {len(MARKS) * len(pairs):,} games.")

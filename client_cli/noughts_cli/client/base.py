@@ -52,7 +52,7 @@ class Attempt(Generic[View]):
 
 
 @dataclass(frozen=True, slots=True)
-class Change(Generic[View]):
+class RetryRule(Generic[View]):
     """What a client must know of a request that changes something, so that it happens once or is named as not done.
 
     The tables are in `room_changes` and `tournament_changes`. The browser's `net/` has the same ones.
@@ -70,11 +70,11 @@ class Change(Generic[View]):
     is_covered_up: Callable[[Attempt[View]], bool] | None = None
     """Whether what has happened since would have wiped out the signs that it took effect."""
     is_fleeting: bool = False
-    """Whether it is worthless later: then it waits for nothing, nothing waits for it, and it is never sent twice."""
+    """Whether the request is useless if late, and so is never queued or sent again."""
 
 
 class BaseClient(ABC, Generic[Snapshot, View]):
-    _changes: Mapping[str, Change[View]]
+    _changes: Mapping[str, RetryRule[View]]
 
     def __init__(self, place: Place[Snapshot], server: str | None, patience: float, pace: bool) -> None:
         self.on_change: Callable[[], None] | None = None
@@ -222,7 +222,7 @@ class BaseClient(ABC, Generic[Snapshot, View]):
         finally:
             self._waiting.remove(doubt)
 
-    async def _retry(self, change: Change[View], attempt: Attempt[View]) -> Frame | None:
+    async def _retry(self, change: RetryRule[View], attempt: Attempt[View]) -> Frame | None:
         """Sends a request again whenever its socket or its node fails it, and waits for a store that is down."""
         connection, began, outages, races = self._connection, _now(), 0, 0
         refusal: Refused | None = None

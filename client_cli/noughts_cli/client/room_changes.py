@@ -6,7 +6,7 @@ import msgspec
 
 from noughts.game.board import MARKS, OTHER, Mark
 from noughts.protocol.replies import FinishedGame, Player, State, Terms
-from noughts_cli.client.base import Attempt, Change
+from noughts_cli.client.base import Attempt, RetryRule
 from noughts_cli.client.socket import Frame
 
 
@@ -174,22 +174,22 @@ def _version(view: RoomView) -> Frame:
 
 
 _ANSWER = "Your answer didn't get through.", "Your answer may not have got through."
-ROOM_CHANGES: dict[str, Change[RoomView]] = {
-    "move": Change(
+ROOM_CHANGES: dict[str, RetryRule[RoomView]] = {
+    "move": RetryRule(
         "Your move {cell} was not played.",
         "Your move {cell} may not have been played.",
         _was_played,
         (_another_game, _any_move),
         _position,
     ),
-    "resign": Change(
+    "resign": RetryRule(
         "Couldn't resign.",
         "You may not have resigned.",
         lambda it: _ended(it, "resignation", it.before.them),
         (_another_game,),
         _game,
     ),
-    "offer_draw": Change(
+    "offer_draw": RetryRule(
         "Couldn't offer a draw.",
         "Your draw offer may not have got through.",
         _draw_was_offered,
@@ -197,22 +197,24 @@ ROOM_CHANGES: dict[str, Change[RoomView]] = {
         _version,
         is_covered_up=lambda it: _its_game(it).result is not None,
     ),
-    "accept_draw": Change(*_ANSWER, lambda it: _ended(it, "agreement", None), (_another_game, _their_move), _version),
-    "decline_draw": Change(
+    "accept_draw": RetryRule(
+        *_ANSWER, lambda it: _ended(it, "agreement", None), (_another_game, _their_move), _version
+    ),
+    "decline_draw": RetryRule(
         *_ANSWER,
         _draw_was_declined,
         (_another_game, _their_move),
         _version,
         is_covered_up=lambda it: bool(_another_game(it) or _their_move(it)),
     ),
-    "claim": Change(
+    "claim": RetryRule(
         "Your claim didn't get through.",
         "Your claim may not have got through.",
         _was_claimed,
         (_another_game, _their_return),
         _version,
     ),
-    "rematch": Change(
+    "rematch": RetryRule(
         "Couldn't offer a rematch.",
         "Your rematch offer may not have got through.",
         _rematch_was_offered,
@@ -220,25 +222,25 @@ ROOM_CHANGES: dict[str, Change[RoomView]] = {
         _version,
         is_covered_up=_rematch_is_covered_up,
     ),
-    "decline_rematch": Change(*_ANSWER, _rematch_was_declined, (_another_game, _unseen_terms), _version),
-    "add_bot": Change(
+    "decline_rematch": RetryRule(*_ANSWER, _rematch_was_declined, (_another_game, _unseen_terms), _version),
+    "add_bot": RetryRule(
         "The bot was not added.",
         "The bot may not have been added.",
         lambda it: it.before.theirs is None and bool(it.now.theirs and it.now.theirs.bot),
         guards=_version,
     ),
-    "rename": Change(
+    "rename": RetryRule(
         "Your name was not changed.",
         "Your name may not have been changed.",
         # A name that the server had to clean is sent again, which changes nothing.
         lambda it: it.now.mine is not None and it.now.mine.name == it.request["name"],
         guards=_version,
     ),
-    "react": Change(
+    "react": RetryRule(
         "Your reaction was not sent.",
         "Your reaction may not have been sent.",
         _reaction_shows,
         is_fleeting=True,
     ),
-    "leave": Change("You have not left the room.", "You may not have left the room.", lambda it: not it.is_inside),
+    "leave": RetryRule("You have not left the room.", "You may not have left the room.", lambda it: not it.is_inside),
 }

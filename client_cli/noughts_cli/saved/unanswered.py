@@ -1,6 +1,6 @@
-"""The requests that were still waiting when the person quit, for the command's last words.
+"""The requests that were still waiting when the person quit, for the command's exit message.
 
-A terminal that is closed has no last words, so those that are slow are also noted on disk, for the next command.
+A terminal that is closed has no exit message, so those that are slow are also noted on disk, for the next command.
 """
 
 import asyncio
@@ -57,7 +57,7 @@ class Unanswered:
             timer.cancel()
             self._save()
 
-    def last_words(self) -> list[str]:
+    def exit_notes(self) -> list[str]:
         self.clients = []
         self._save()
         return self.notes

@@ -15,7 +15,7 @@ from noughts.node.backup import RESTORING
 from noughts.node.core.clock import ServiceClock
 from noughts.node.core.committer import Committer
 from noughts.node.core.heartbeat import Heartbeat
-from noughts.node.core.peer import Peer, Reception
+from noughts.node.core.peer import Peer, PeerServices
 from noughts.node.core.registry import Registries
 from noughts.node.fair_queue import FairQueue, Overload
 from noughts.node.handlers.admin import Admin
@@ -132,9 +132,9 @@ class Node:
         )
         self._dispatcher = dispatcher = Dispatcher(table, queue, words, log, metrics)
         idle = Timeouts[Peer](limits.idle_timeout, Peer.close_if_idle)
-        reception = Reception(dispatcher.answer, registries.disconnect, idle, metrics)
+        services = PeerServices(dispatcher.answer, registries.disconnect, idle, metrics)
         site = Site(settings, store, queue, quotas, guesses, token, self.is_ready, log, metrics)
-        self._listener = Listener(Shared(admission, reception, site, queue, quotas, spawn, limits.requests_per_second))
+        self._listener = Listener(Shared(admission, services, site, queue, quotas, spawn, limits.requests_per_second))
 
         # Each chore, with the seconds between its runs. A store's settings and its master can change.
         self._chores: dict[Chore, float] = {

@@ -18,7 +18,7 @@ from noughts.protocol.errors import Code, Refused
 from noughts.words import t
 
 # A request that has waited this long, in this queue or in an inbox, is refused: its sender has stopped hoping.
-DEADLINE = 5.0
+GIVE_UP_AFTER = 5.0
 
 _COST_BETWEEN_READS = 10
 # A queue whose front is later than this is a standing one.
@@ -89,7 +89,7 @@ class FairQueue:
         is_due, asked_at = asyncio.Event(), self._loop.time()
         self.put(quota.book(cost, asked_at), cost, is_due.set)
         await is_due.wait()
-        if self._loop.time() - asked_at > DEADLINE:
+        if self._loop.time() - asked_at > GIVE_UP_AFTER:
             raise too_busy()
 
     def _plan(self) -> None:

@@ -60,7 +60,7 @@ async def _serve(settings: Settings, output: logs.Output, on_ready: Callable[[No
     output.on_dropped = node.metrics.lost_lines.inc
     await node.start()
     # Play leaves no cycles behind, so collecting seldom costs no memory, and each collection is a pause.
-    # A pause is as long as its generation is large, so the middle one is kept small for when a crowd arrives.
+    # A pause is as long as its generation is large, so the middle one is kept small for when many arrive at once.
     gc.freeze()
     gc.set_threshold(20_000, 1, 400)
     on_ready(node)

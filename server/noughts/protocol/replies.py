@@ -185,7 +185,7 @@ class Seats(Struct, tag="seats"):
     """An item for each seat that was asked about, which is None if it is gone."""
     now: int
     places: list[HeldPlace | None]
-    """The same for the codes that are tournaments', in the same order."""
+    """The place that each token holds, if its code is a tournament's, in the same order."""
 
 
 class FinishedGame(Struct, frozen=True):

@@ -356,7 +356,7 @@ TournamentEntry = CreateTournament | EnterTournament | WatchTournament
 HostCommand = (
     SetEntry | StartRound | PairLatecomers | EndRound | RenamePlayer | RemovePlayer | RestorePlayer | FinishTournament
 )
-Change = Action | Leave | HostCommand | NewHostKey | DeleteTournament | LeaveTournament
+WriteRequest = Action | Leave | HostCommand | NewHostKey | DeleteTournament | LeaveTournament
 Question = Analyze | ReviewGame | Practice | Answer
 Query = ListRooms | ListSeats | ListGames | TournamentReport | DrawQrCode | Ping
-AnyRequest = RoomEntry | TournamentEntry | Change | Question | Query | CreateLink | ReportPlayer | AdminRequest
+AnyRequest = RoomEntry | TournamentEntry | WriteRequest | Question | Query | CreateLink | ReportPlayer | AdminRequest

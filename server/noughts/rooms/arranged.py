@@ -23,7 +23,7 @@ class Contestant(msgspec.Struct, frozen=True):
     name: str
 
 
-class Result(msgspec.Struct, frozen=True):
+class GameRecord(msgspec.Struct, frozen=True):
     """One finished game, as it is stored. `created` is its room's."""
 
     format: int
@@ -38,7 +38,7 @@ class Result(msgspec.Struct, frozen=True):
     result: Ending
 
 
-_decode_result = msgspec.json.Decoder(Result).decode
+_decode_result = msgspec.json.Decoder(GameRecord).decode
 
 
 def tokens_for(secret: str, reference: str) -> list[str]:
@@ -78,11 +78,11 @@ def new_results(before: Room | None, after: Room) -> tuple[str, ...]:
         players = {mark: Contestant(id_, game.players[mark]) for mark, id_ in zip(MARKS, ids, strict=True)}
         ending = msgspec.convert(game.result, Ending, from_attributes=True)
         facts = after.code, after.created, after.arranged.reference, game.game, players, game.moves, game.given, ending
-        results.append(msgspec.json.encode(Result(RESULT_FORMAT, "result", *facts)).decode())
+        results.append(msgspec.json.encode(GameRecord(RESULT_FORMAT, "result", *facts)).decode())
     return tuple(results)
 
 
-def read_result(data: bytes) -> Result | None:
+def read_result(data: bytes) -> GameRecord | None:
     """The result that a record holds, or None if the record is damaged or from a newer version."""
     with suppress(msgspec.DecodeError, UnicodeError):
         result = _decode_result(data)
@@ -90,7 +90,7 @@ def read_result(data: bytes) -> Result | None:
     return None
 
 
-def erase(result: Result, is_the_name: Callable[[str], bool]) -> Result:
+def erase(result: GameRecord, is_the_name: Callable[[str], bool]) -> GameRecord:
     """Makes a name Anonymous in a result. An id that is the name is dropped."""
 
     def erased(it: Contestant) -> Contestant:

@@ -85,7 +85,7 @@ def next_due(room: Room, node: str) -> int | None:
     return first.at + _OTHER_NODES_WAIT_MS if nodes and node not in nodes else first.at
 
 
-def settle(room: Room, at: Moment) -> Room | None:
+def apply_earliest(room: Room, at: Moment) -> Room | None:
     """Applies the earliest deadline, if it has passed. That makes all the others void."""
     falls = next_due(room, at.node)
     if falls is None or at.arrived < falls or (first := _earliest(room)) is None:
@@ -95,7 +95,9 @@ def settle(room: Room, at: Moment) -> Room | None:
     if first.kind == "claimable":
         return replace(room, is_claimable=True)
     if first.kind == "void":
-        return settle(replace(room, deadlines=tuple(each for each in room.deadlines if each != first.deadline)), at)
+        return apply_earliest(
+            replace(room, deadlines=tuple(each for each in room.deadlines if each != first.deadline)), at
+        )
     return _fall(room, first)
 
 

@@ -27,13 +27,13 @@ from noughts.rooms import (
 from noughts.rooms.room import Moment, Room
 from noughts.words import t
 
-Rule = Callable[[Room, Mark, Any, Moment], Room | None]
+ActionRule = Callable[[Room, Mark, Any, Moment], Room | None]
 
-_ALWAYS: dict[type[Request], Rule] = {
+_ALWAYS: dict[type[Request], ActionRule] = {
     ask.Rename: lambda room, mark, request, at: seats.rename(room, mark, request.name),
     ask.React: lambda room, mark, request, at: reactions.react(room, mark, request.reaction, at),
 }
-ALLOWED: dict[Status, dict[type[Request], Rule]] = {
+ALLOWED: dict[Status, dict[type[Request], ActionRule]] = {
     "waiting": {
         **_ALWAYS,
         ask.AddBot: lambda room, mark, request, at: seats.add_bot(room, mark, request.level, at),
@@ -66,7 +66,7 @@ def catch_up(room: Room, at: Moment, with_presence: Callable[[Room], Room] = lam
     Stopped nodes go first: their players are excused, and one who only seemed online wins nothing.
     """
     present = excuses.end(presence.drop_dead_nodes(with_presence(excuses.begin(room, at)), at), at)
-    return deadlines.settle(room if present is room else deadlines.update(present, at), at)
+    return deadlines.apply_earliest(room if present is room else deadlines.update(present, at), at)
 
 
 def act(room: Room, key: str, request: ask.Action, at: Moment) -> Room | None:

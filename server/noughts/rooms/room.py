@@ -175,7 +175,7 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
     rematch_terms: Terms | None = None
     reaction: Reaction | None = None
     withdrawn_reaction: int = 0
-    """The number of the last reaction that went with its player, from which the next one counts on."""
+    """The number of the last reaction that was removed when its sender left. Numbering goes on from it."""
     sharp: bool = False
     """Each game has a fresh sharp start. Otherwise each has the same start as the last."""
     patient: bool = False

@@ -153,22 +153,26 @@ def games_of(room: Room | None, last: Round) -> tuple[Played, ...]:
     """The games of a pairing that have a result. If its room is lost, all are drawn."""
     if room is None:
         return (Played("".join(last.start), None, "agreement", cut_short=True),) * matches.GAMES
-    games = history.with_this_game(room)
-    start, is_between_people = "".join(last.start), not any(seat and seat.bot for seat in room.seats)
-
-    def is_unplayed(game: PastGame) -> bool:
-        """Whether nobody but the bot has moved in a game, and time or the host has ended it."""
-        most = len(start) + (0 if is_between_people or (game.game + len(last.start)) % 2 else len("a1"))
-        return len(game.moves) <= most and (game.reason == "timeout" or room.was_cut_short(game.game))
-
-    unplayed = all(map(is_unplayed, games)) and (is_between_people or room.cut_short_from is not None)
-    if unplayed and not (matches.is_over(room) or room.played):
+    games, is_over = history.with_this_game(room), matches.is_over(room)
+    nobody_played = _nobody_played(room, games, len(last.start))
+    if nobody_played and not (is_over or room.played):
         # Whether the first game scores depends on the second.
         return ()
-    unplayed = unplayed and matches.is_over(room)
-    return tuple(
-        Played(game.moves, game.winner, game.reason, room.was_cut_short(game.game), unplayed) for game in games
-    )
+    unplayed = nobody_played and is_over
+    return tuple(Played(it.moves, it.winner, it.reason, room.was_cut_short(it.game), unplayed) for it in games)
+
+
+def _nobody_played(room: Room, games: tuple[PastGame, ...], given: int) -> bool:
+    """Whether time or the host ended each game before a person had moved. Against the bot, it takes the host."""
+    has_a_bot = any(seat and seat.bot for seat in room.seats)
+
+    def is_unplayed(game: PastGame) -> bool:
+        # The bot is O in the first game, and X in the second.
+        bot_began = has_a_bot and (game.game + given) % 2 == 0
+        was_stopped = game.reason == "timeout" or room.was_cut_short(game.game)
+        return was_stopped and len(read_cells(game.moves)) <= given + bot_began
+
+    return all(map(is_unplayed, games)) and not (has_a_bot and room.cut_short_from is None)
 
 
 def _scored(

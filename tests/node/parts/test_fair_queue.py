@@ -7,7 +7,7 @@ from noughts.node.fair_queue import FairQueue, Overload
 from noughts.node.quotas import Quotas
 from noughts.node.settings import NO_LIMITS, Limits
 from noughts.protocol.errors import Refused
-from tests.harness.bad_link import on_virtual_time
+from tests.harness.bad_network import on_virtual_time
 from tests.simulator.world import Process, World
 
 

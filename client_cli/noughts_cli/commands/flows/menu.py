@@ -26,7 +26,7 @@ _PLACE_AT_STAKE = "You have a place in a tournament. Only the host could give it
 
 
 def run(full_screen: bool) -> None:
-    """Runs the menu. Each action leads back to it, with its last words or the reason why it failed."""
+    """Runs the menu. Each action leads back to it, with its exit message or the reason why it failed."""
     if full_screen:
         from noughts_cli.screens.menu import choose
     else:

@@ -62,7 +62,7 @@ def _why_gone(saved: Saved) -> str:
 
 
 def go_back(saved: Saved, server: str | None, full_screen: bool) -> str | None:
-    """Returns to a saved seat or place. Gives the last words, or None if it is gone."""
+    """Returns to a saved seat or place. Gives the exit message, or None if it is gone."""
     address = Address.read(server or saved.server)
     saved = _under_the_present_name(saved, address)
     if isinstance(saved, SavedSeat):

@@ -1,4 +1,4 @@
-"""The ways into a room. Each gives its last words, for the shell or the menu."""
+"""The ways into a room. Each gives its exit message, for the shell or the menu."""
 
 import asyncio
 import logging

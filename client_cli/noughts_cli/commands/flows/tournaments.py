@@ -13,7 +13,7 @@ from noughts_cli.address import Address
 from noughts_cli.client import Standing, Tournament
 from noughts_cli.client.connection import new_token
 from noughts_cli.commands.flows.questions import agrees, another_name, ask_for_name, required_name
-from noughts_cli.commands.flows.visits import last_words
+from noughts_cli.commands.flows.visits import run_until_exit
 from noughts_cli.errors import Problem
 from noughts_cli.plain.tournament import PlainTournament
 from noughts_cli.present import names
@@ -137,7 +137,7 @@ async def _run_mode(presenter: TournamentPresenter, full_screen: bool) -> str:
     if notes := unanswered.take_notes():
         say(notes)
     if not full_screen:
-        return await last_words(PlainTournament(presenter).run(), presenter, presenter.tournament)
+        return await run_until_exit(PlainTournament(presenter).run(), presenter, presenter.tournament)
     from noughts_cli.screens.tournament import show_tournament
 
-    return await last_words(show_tournament(presenter), presenter, presenter.tournament)
+    return await run_until_exit(show_tournament(presenter), presenter, presenter.tournament)

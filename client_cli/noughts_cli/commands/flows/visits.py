@@ -1,4 +1,4 @@
-"""A visit to a room, from the request that enters it to the last words, which a tournament has too."""
+"""A visit to a room, from the request that enters it to the exit message, which a tournament has too."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -45,7 +45,7 @@ class Visit:
         return await self.enter(lambda client: saver.enter(client, request, token), saver)
 
     async def enter(self, enter: Callable[[Client], Awaitable[object]], saver: Saver | None = None) -> str:
-        """Shows a room, and then any game that is chosen in it. Gives the last words."""
+        """Shows a room, and then any game that is chosen in it. Gives the exit message."""
         async with AsyncExitStack() as clients:
             if saver:
                 clients.callback(saver.close)
@@ -64,7 +64,7 @@ class Visit:
             presenter.welcome = " ".join(filter(None, welcome))
             try:
                 await presenter.recall_draws()
-                said = await last_words(self._mode(presenter), presenter, client)
+                said = await run_until_exit(self._mode(presenter), presenter, client)
                 name = words.name(client.state, presenter.me) if presenter.me else names.own()
             finally:
                 if presenter.is_hosting:
@@ -104,7 +104,7 @@ class Visit:
         return show_room(presenter)
 
 
-async def last_words(
+async def run_until_exit(
     mode: Awaitable[None], presenter: RoomPresenter | TournamentPresenter, client: Client | Tournament
 ) -> str:
     """Runs a mode, and gives what to say after it. Raises Problem for Ctrl+C, a broken screen or a lost place."""
@@ -115,7 +115,7 @@ async def last_words(
         stop = Problem(STOPPED, INTERRUPTED)
     except Problem as failure:
         stop = failure
-    notes, way_back = presenter.unanswered.last_words(), presenter.exit_message() or ""
+    notes, way_back = presenter.unanswered.exit_notes(), presenter.exit_message() or ""
     # Once the place is gone, that says it all.
     notes = [] if client.ended else notes
     if stop and stop.status == INTERRUPTED:

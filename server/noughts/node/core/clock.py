@@ -45,7 +45,7 @@ class ServiceClock:
         return Moment(now, now, self._grace, self.node, self.living, self._stopped, self._rng, self.is_blocked)
 
     def is_fresh(self) -> bool:
-        """Whether the last heartbeat is recent enough to decide by. If not, `refresh` comes first."""
+        """Whether the last heartbeat is recent enough to decide by. If not, `await_beat` comes first."""
         return self._loop.time() < self._good_until
 
     def knows(self, nodes: Collection[str], beats_sent: int) -> bool:
@@ -56,7 +56,7 @@ class ServiceClock:
         """
         return self._last_beat_answered > beats_sent or self._known.issuperset(nodes)
 
-    async def refresh(self) -> None:
+    async def await_beat(self) -> None:
         """Waits for a beat that is sent after this call. Raises StoreDown."""
         if self._down is None:
             self._for_next_beat.append(future := self._loop.create_future())

@@ -99,7 +99,7 @@ class Committer:
 
     async def _wait_for_a_heartbeat(self, lives: list[Live[Any, Any]]) -> None:
         try:
-            await self.clock.refresh()
+            await self.clock.await_beat()
         except StoreDown as fault:
             for live in lives:
                 live.run(live.give_up, str(fault))

@@ -44,7 +44,7 @@ class Kind(Generic[Value]):
 
 
 def stamps(rng: Random) -> Iterator[str]:
-    """Counting on from a random start is as unique as a random stamp each time, and cheaper."""
+    """Unique stamps. Counting on from a random start is as safe as a random stamp each time, and cheaper."""
     lowest = 10 ** (STAMP_LENGTH - 1)
     return map(str, count(rng.randrange(lowest, 9 * lowest)))
 
@@ -60,9 +60,9 @@ class Copy(Generic[Value]):
         self.nodes: tuple[str, ...] = ()
         self.due: int | None = None
         self.in_doubt = False
-        """The store failed us, so it may yet take a write that we never saw, or lack one that we owe it."""
+        """Whether a write went unanswered or unsent, so that the store may differ from this copy."""
         self.was_deleted = False
-        """Some node has deleted the value, so if it is gone, it neither expired nor was lost."""
+        """Whether some node has deleted the value, so that if it is gone, it neither expired nor was lost."""
         self.expires_at = -math.inf
         """The time at which the value expires, by the event loop's clock."""
         self.beats_sent = 0

@@ -20,7 +20,7 @@ from noughts.words import t
 Rule = Callable[[Value, Moment], Value | None]
 
 
-class Change(Job, kw_only=True):
+class RuleJob(Job, kw_only=True):
     """A job that applies a rule to a value. Its future gets the value as this job left it."""
 
     rule: Rule[Any]
@@ -52,7 +52,7 @@ class Change(Job, kw_only=True):
             self.future.set_exception(error)
 
 
-class Enter(Change, kw_only=True):
+class Enter(RuleJob, kw_only=True):
     """Subscribes a peer, and replies to it. Its rule takes the place, such as a free seat."""
 
     newcomer: Subscription
@@ -80,7 +80,7 @@ class Enter(Change, kw_only=True):
         super().succeed(live, value, frame)
 
 
-class Create(Change, kw_only=True):
+class Create(RuleJob, kw_only=True):
     """A job that makes a value. Its future gets None if the store would not take it, as when the code is in use."""
 
     subscriptions: Sequence[Subscription]

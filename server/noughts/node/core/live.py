@@ -19,7 +19,7 @@ from noughts.node.core.clock import ServiceClock
 from noughts.node.core.copy import Copy, Kind, Value
 from noughts.node.core.peer import Peer
 from noughts.node.core.subscribers import Subscribers
-from noughts.node.fair_queue import DEADLINE, too_busy
+from noughts.node.fair_queue import GIVE_UP_AFTER, too_busy
 from noughts.node.quotas import Quota
 from noughts.node.timers import Alarm
 from noughts.protocol.errors import Refused
@@ -62,14 +62,14 @@ class _CatchUp(Job):
         return live.kind.catch_up(value, at, lambda it: live.subscribers.with_presence(it, at.node))
 
 
-class _Sync(Job):
+class _Refresh(Job):
     """Stores who is here. Like any job, it catches up first."""
 
     def decide(self, live: Any, value: Any, at: Moment) -> Any:
         return None if value is None else live.subscribers.with_presence(value, at.node)
 
 
-_CATCH_UP, _SYNC = _CatchUp("catch_up", math.inf, None, False), _Sync("presence", math.inf, None, False)
+_CATCH_UP, _REFRESH = _CatchUp("catch_up", math.inf, None, False), _Refresh("presence", math.inf, None, False)
 
 
 class _Step(Struct, gc=False):
@@ -81,7 +81,7 @@ class _Step(Struct, gc=False):
     refusal: Refused | None = None
 
 
-class Owner(Protocol):
+class LiveRegistry(Protocol):
     """The `Registry`, as a live value sees it. `schedule` is the `Committer`'s."""
 
     kind: Kind[Any]
@@ -100,13 +100,13 @@ class Owner(Protocol):
 
 
 class Live(Generic[Value, Peers]):
-    def __init__(self, code: str, copy: Copy[Value], subscribers: Peers, owner: Owner) -> None:
-        self.code, self.copy, self.subscribers, self._owner = code, copy, subscribers, owner
-        self.kind: Kind[Value] = owner.kind
+    def __init__(self, code: str, copy: Copy[Value], subscribers: Peers, registry: LiveRegistry) -> None:
+        self.code, self.copy, self.subscribers, self._registry = code, copy, subscribers, registry
+        self.kind: Kind[Value] = registry.kind
         self.inbox: list[Job] = []
         """A job stays here until it ends."""
         self.alarm, self.has_failed, self._is_scheduled = Alarm(), False, False
-        self._clock, self._loop = owner.clock, asyncio.get_running_loop()
+        self._clock, self._loop = registry.clock, asyncio.get_running_loop()
         # Of the commit under way: its change, how many jobs it holds, each step, and what was charged for them.
         self._change: Write | Check | None = None
         self._folded, self._renews = 0, False
@@ -118,16 +118,16 @@ class Live(Generic[Value, Peers]):
         self.inbox.append(job)
         if not self._is_scheduled:
             self._is_scheduled = True
-            self._owner.schedule(self)
+            self._registry.schedule(self)
 
-    def sync(self) -> None:
+    def refresh(self) -> None:
         """Stores, soon, what time has changed and who is here. Calls that come together share one job."""
-        if _SYNC not in self.inbox[self._folded :]:
-            self.add(_SYNC)
+        if _REFRESH not in self.inbox[self._folded :]:
+            self.add(_REFRESH)
 
     def disconnect(self, peer: Peer) -> None:
         self.subscribers.remove(peer)
-        self.sync()
+        self.refresh()
 
     # One commit.
 
@@ -135,21 +135,21 @@ class Live(Generic[Value, Peers]):
         """Runs the inbox over the copy, and gives the change for the store. The copy stays as it is until `settle`."""
         copy, now = self.copy, self._loop.time()
         value, self._renews = copy.value, False
-        is_timeless = copy.due is None and self._clock.working.issuperset(copy.nodes)
+        needs_no_catch_up = copy.due is None and self._clock.working.issuperset(copy.nodes)
         for job in self.inbox[:]:
             arrived = job.arrived if job.arrived < now else now
-            if now - arrived > DEADLINE:
+            if now - arrived > GIVE_UP_AFTER:
                 self.inbox.remove(job)
                 job.fail(too_busy())
-            elif value is None or (value is copy.value and is_timeless):
+            elif value is None or (value is copy.value and needs_no_catch_up):
                 value = self._step(job, value, replace(start, arrived=start.now - int((now - arrived) * 1000)))
             else:
                 value = self._catch_up_and_step(job, value, start, arrived, now)
         if copy.in_doubt and value is copy.value and value is not None:
             # It is written even unchanged, and every write is finalized.
             value = self.kind.finalize(value, value, start)
-            self._steps.append(_Step(_SYNC, copy.value, value))
-        self._folded, self._change = len(self.inbox), copy.change_to(value, self._owner.stamps, self._renews)
+            self._steps.append(_Step(_REFRESH, copy.value, value))
+        self._folded, self._change = len(self.inbox), copy.change_to(value, self._registry.stamps, self._renews)
         return self._change
 
     def _catch_up_and_step(self, job: Job, value: Value, start: Moment, arrived: float, now: float) -> Value | None:
@@ -158,9 +158,8 @@ class Live(Generic[Value, Peers]):
         if due is not None:
             arrived = self.subscribers.fair_time(value, arrived, job.sender)
         at = replace(start, arrived=start.now - int((now - arrived) * 1000))
-        is_behind = (due is not None and at.arrived >= due) or not self._clock.working.issuperset(
-            self.kind.nodes(value)
-        )
+        has_a_stopped_node = not self._clock.working.issuperset(self.kind.nodes(value))
+        is_behind = has_a_stopped_node or (due is not None and at.arrived >= due)
         return self._step(job, self._step(_CATCH_UP, value, at) if is_behind else value, at)
 
     def _step(self, job: Job, before: Value | None, at: Moment) -> Value | None:
@@ -197,8 +196,9 @@ class Live(Generic[Value, Peers]):
             elif after is step.before:
                 job.succeed(self, after, None)
             else:
-                self._owner.on_stored(job.event, self.code, step.before, after)
-                job.succeed(self, after, self.subscribers.publish(after, job.sender))
+                self._registry.on_stored(job.event, self.code, step.before, after)
+                frame = self.subscribers.publish(after, job.sender)
+                job.succeed(self, after, frame)
         self._end_commit(self._folded)
 
     def _take_conflict(self, conflict: Conflict) -> None:
@@ -208,11 +208,11 @@ class Live(Generic[Value, Peers]):
             self._folded -= 1
             job.succeed(self, None, None)
         if isinstance(self._change, Write):
-            self._owner.conflicts.inc()
+            self._registry.conflicts.inc()
         try:
             self.copy.take(conflict)
         except Refused as refusal:
-            self._owner.on_unreadable(self.code, refusal)
+            self._registry.on_unreadable(self.code, refusal)
             self._refund()
             self._fail_jobs(self._folded, refusal.with_traceback(None))
             return
@@ -224,7 +224,7 @@ class Live(Generic[Value, Peers]):
         self._refund()
         self._end_commit(0)
         if self.copy.in_doubt:
-            self.sync()
+            self.refresh()
 
     def _refund(self) -> None:
         for quota, size in self._charges:
@@ -233,8 +233,8 @@ class Live(Generic[Value, Peers]):
     def give_up(self, cause: str) -> None:
         """The store has not answered, or cannot be asked. The jobs are not folded again."""
         count = self._folded if self._change else len(self.inbox)
-        # A copy in doubt keeps the value alive, so the store's return syncs it.
-        self.copy.in_doubt |= isinstance(self._change, Write) or _SYNC in self.inbox[:count]
+        # A copy in doubt keeps the value alive, so the store's return refreshes it.
+        self.copy.in_doubt |= isinstance(self._change, Write) or _REFRESH in self.inbox[:count]
         self._fail_jobs(count, StoreDown(cause))
 
     def _fail_jobs(self, count: int, error: Refused | StoreDown) -> None:
@@ -268,7 +268,7 @@ class Live(Generic[Value, Peers]):
             if stored and copy.value and self.subscribers.with_presence(copy.value, self._clock.node) is copy.value:
                 return
         # It is gone, unreadable, or wrong about who is here, as when another node has taken this one for dead.
-        self.sync()
+        self.refresh()
 
     def run(self, action: Callable[[Argument], Answer], argument: Argument) -> Answer | None:
         """Does anything to this value, so that a bug costs nothing else, and then schedules what it needs next."""
@@ -279,7 +279,7 @@ class Live(Generic[Value, Peers]):
             if not self._is_scheduled:
                 self._schedule_or_release()
         except Exception as bug:
-            self._owner.fail(self.code, bug)
+            self._registry.fail(self.code, bug)
             return None
         return answer
 
@@ -288,15 +288,15 @@ class Live(Generic[Value, Peers]):
         copy = self.copy
         if self.inbox:
             self._is_scheduled = True
-            self._owner.schedule(self)
+            self._registry.schedule(self)
         elif copy.in_doubt:
             pass
         elif not (self.subscribers.players or self.subscribers.watchers):
-            self._owner.release(self)
+            self._registry.release(self)
         elif copy.value is not None:
             at = copy.expires_at
             if copy.due is not None:
                 now = self._loop.time()
                 refunded = now - self.subscribers.fair_time(copy.value, now, None)
                 at = min(at, now + (copy.due - self._clock.now()) / 1000 + refunded)
-            self.alarm.ring_by(at, self.sync)
+            self.alarm.ring_by(at, self.refresh)

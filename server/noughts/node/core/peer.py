@@ -17,7 +17,7 @@ from noughts.node.timers import Timeouts
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.parsing import Rejected
 from noughts.protocol.replies import Error, encode, with_id
-from noughts.protocol.requests import AnyRequest, Change
+from noughts.protocol.requests import AnyRequest, WriteRequest
 from noughts.store.base import StoreDown
 from noughts.words import t
 
@@ -50,7 +50,7 @@ class Socket(Protocol):
 
 
 @dataclass(frozen=True, slots=True)
-class Reception:
+class PeerServices:
     """What all of a node's peers use."""
 
     answer: Callable[["Peer", Request], None]
@@ -62,12 +62,12 @@ class Reception:
 
 
 class Peer:
-    def __init__(self, socket: Socket, address: str, quota: Quota, language: Language, reception: Reception) -> None:
+    def __init__(self, socket: Socket, address: str, quota: Quota, language: Language, services: PeerServices) -> None:
         self.socket, self.address, self.quota, self.language = socket, address, quota, language
         self.send: Callable[[bytes], None] = socket.send
-        self.places: dict[str, str] = {}
+        self.subscribed_to: dict[str, str] = {}
         """The code of its "room" and of its "tournament", while it is in one."""
-        self.token: str | None = None
+        self.seek_token: str | None = None
         """The token of this peer's seat in a quick match."""
         self.request: Request | None = None
         """The request in hand, which reached the node at `arrived`. It ends with its reply, and its `task` if any."""
@@ -77,11 +77,11 @@ class Peer:
         """The socket has closed, and left no change to make. Work for it can be dropped."""
         self.lag = 0.0
         """The round trip in seconds, timed with the WebSocket's own pings. A client's word for it is never asked."""
-        self._reception, self._loop = reception, asyncio.get_running_loop()
+        self._services, self._loop = services, asyncio.get_running_loop()
         self._backlog: list[tuple[Request, float]] = []
         self._when_answered: Callable[[], None] | None = None
         self._is_stopping, self._ping, self._pinged_at = False, b"", -math.inf
-        reception.idle.start(self)
+        services.idle.start(self)
 
     @property
     def waiting_since(self) -> float:
@@ -93,7 +93,7 @@ class Peer:
             return
         if self.request is None:
             self.request, self.arrived, self.needs_reply = request, arrived, True
-            self._reception.answer(self, request)
+            self._services.answer(self, request)
         else:
             self._backlog.append((request, arrived))
             if len(self._backlog) == _MAX_BACKLOG:
@@ -104,8 +104,8 @@ class Peer:
         assert self.request is not None
         self.send(with_id(frame if type(frame) is bytes else encode(frame), self.request.id))
         self.needs_reply = False
-        if not self.places:
-            self._reception.idle.start(self)
+        if not self.subscribed_to:
+            self._services.idle.start(self)
         if self.task is None:
             self.end_request()
 
@@ -114,7 +114,7 @@ class Peer:
         if isinstance(error, StoreDown):
             error = Refused(Code.UNAVAILABLE, t("The server cannot save just now. Try again shortly."))
         if self.needs_reply:
-            self._reception.metrics.refusals.labels(error.code).inc()
+            self._services.metrics.refusals.labels(error.code).inc()
             self.reply(Error(error.code, self.language.say(error.message), error.retry_after))
 
     def end_request(self) -> None:
@@ -131,16 +131,16 @@ class Peer:
                 self.socket.pause(False)
             (request, self.arrived), self.needs_reply = self._backlog.pop(0), True
             self.request = request
-            self._reception.answer(self, request)
+            self._services.answer(self, request)
         elif action := self._when_answered:
             self._when_answered = None
             action()
 
     def closed(self) -> None:
         """What the client sent to be stored is still stored, with whatever leads up to it. The rest is dropped."""
-        while self._backlog and not isinstance(self._backlog[-1][0], Change):
+        while self._backlog and not isinstance(self._backlog[-1][0], WriteRequest):
             self._backlog.pop()
-        self.has_gone = not (self._backlog or (self.request and isinstance(self.request, Change)))
+        self.has_gone = not (self._backlog or (self.request and isinstance(self.request, WriteRequest)))
         # A node that is stopping leaves its players marked online: they are on their way to another.
         if not self._is_stopping:
             self._once_answered(self._disconnect)
@@ -162,17 +162,17 @@ class Peer:
             self._when_answered = action
 
     def _disconnect(self) -> None:
-        self._reception.disconnect(self)
-        self._reception.idle.stop(self)
+        self._services.disconnect(self)
+        self._services.idle.stop(self)
 
     def entered(self, kind: str, code: str) -> None:
-        self.places[kind] = code
-        self._reception.idle.stop(self)
+        self.subscribed_to[kind] = code
+        self._services.idle.stop(self)
 
     def left(self, kind: str) -> None:
-        del self.places[kind]
-        if not (self.places or self.has_gone):
-            self._reception.idle.start(self)
+        del self.subscribed_to[kind]
+        if not (self.subscribed_to or self.has_gone):
+            self._services.idle.start(self)
 
     def measure_lag(self) -> None:
         now = self._loop.time()

@@ -77,15 +77,15 @@ class Registries:
         """Verifies every value after a gap in the updates, and publishes it whether it has changed or not."""
         for live in self:
             live.subscribers.forget_sent()
-            live.sync()
+            live.refresh()
 
     def nodes_stopped(self, nodes: frozenset[str]) -> None:
         for live in self:
             if not nodes.isdisjoint(live.copy.nodes):
-                live.sync()
+                live.refresh()
 
     def disconnect(self, peer: Peer) -> None:
-        for kind in tuple(peer.places):
+        for kind in tuple(peer.subscribed_to):
             self.by_kind[kind].of(peer).disconnect(peer)
 
 
@@ -128,7 +128,7 @@ class Registry(Generic[Value, Peers]):
 
     def of(self, peer: Peer) -> Live[Value, Peers]:
         """The value to which a peer is subscribed. Raises Refused."""
-        code = peer.places.get(self.kind.name)
+        code = peer.subscribed_to.get(self.kind.name)
         if code is None:
             raise Refused(Code.NOT_IN_ROOM, _OUTSIDE[self.kind.name])
         return self._live[code]
@@ -136,7 +136,7 @@ class Registry(Generic[Value, Peers]):
     async def read(self, code: str) -> Value | None:
         """The stored value, with no job and no write. None if there is none of this kind that can be read."""
         stored = await self._store.read(code)
-        with self.containing(code), suppress(Refused):
+        with self.isolating_bugs(code), suppress(Refused):
             return self.kind.decode(stored.data) if stored else None
         return None
 
@@ -164,7 +164,7 @@ class Registry(Generic[Value, Peers]):
         """Applies a rule to a value, and gives the result once that is stored."""
         # A record that has no players, such as a list, is renewed by every change.
         arrived, renews = sender.arrived if sender else math.inf, sender is not None or self.kind.missing is None
-        return self._add(code, jobs.Change(event, arrived, sender, renews, rule=rule, price=price, then=then))
+        return self._add(code, jobs.RuleJob(event, arrived, sender, renews, rule=rule, price=price, then=then))
 
     async def change_if_there(self, code: str, event: str, rule: jobs.Rule[Value]) -> Value | None:
         with suppress(Missing):
@@ -185,7 +185,7 @@ class Registry(Generic[Value, Peers]):
         """Stores a new value with these subscribers, and replies to them. Gives None if the store would not take it."""
         return self._add(code, jobs.Create("create", math.inf, None, True, rule=make, subscriptions=subscriptions))
 
-    def _add(self, code: str, job: jobs.Change) -> asyncio.Future[Any]:
+    def _add(self, code: str, job: jobs.RuleJob) -> asyncio.Future[Any]:
         self.get(code).add(job)
         return job.future
 
@@ -227,7 +227,7 @@ class Registry(Generic[Value, Peers]):
     # Bugs.
 
     @contextmanager
-    def containing(self, code: str) -> Iterator[None]:
+    def isolating_bugs(self, code: str) -> Iterator[None]:
         """Guards work on a value from outside its inbox. A bug in the block is that value's, and raises Failed."""
         try:
             yield
@@ -247,7 +247,7 @@ class Registry(Generic[Value, Peers]):
         self._backoffs[code] = wait, self._loop.time() + wait
         self._forgiving.start(code)
         # The store still says that they are here. If putting that right fails too, it comes back to this line.
-        self._loop.call_later(wait + _BACK_WITHIN, self._sync_after_a_bug, code)
+        self._loop.call_later(wait + _BACK_WITHIN, self._refresh_after_a_bug, code)
         if live := self._live.get(code):
             live.has_failed = True
             self.release(live)
@@ -258,6 +258,6 @@ class Registry(Generic[Value, Peers]):
                 # A request that met the bug is answered first.
                 self._loop.call_later(0.001, peer.socket.close, "bug")
 
-    def _sync_after_a_bug(self, code: str) -> None:
+    def _refresh_after_a_bug(self, code: str) -> None:
         with suppress(Failed):
-            self.get(code).sync()
+            self.get(code).refresh()

@@ -70,7 +70,7 @@ class Arranger:
             await self._rooms.caught_up(room)
 
 
-def _shown(number: int, it: arranged.Result) -> admin.MatchResult:
+def _shown(number: int, it: arranged.GameRecord) -> admin.MatchResult:
     result = Result(it.result.winner, it.result.reason, it.result.lines)
     link = Game(it.moves, it.given, result, {mark: each.name for mark, each in it.players.items()}).link
     players = {mark: admin.Contestant(each.id, each.name) for mark, each in it.players.items()}

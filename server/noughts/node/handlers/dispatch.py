@@ -10,7 +10,7 @@ from structlog.typing import FilteringBoundLogger
 
 from noughts.node.core.peer import Peer, Request
 from noughts.node.core.registry import Failed
-from noughts.node.fair_queue import DEADLINE, FairQueue, too_busy
+from noughts.node.fair_queue import GIVE_UP_AFTER, FairQueue, too_busy
 from noughts.node.handlers import coach
 from noughts.node.handlers.admin import Admin
 from noughts.node.handlers.links import LinkRequests
@@ -132,7 +132,7 @@ class Dispatcher:
     def _dequeue(self, peer: Peer, request: Request) -> None:
         if peer.has_gone:
             peer.end_request()
-        elif self._loop.time() - peer.arrived > DEADLINE:
+        elif self._loop.time() - peer.arrived > GIVE_UP_AFTER:
             peer.refuse(too_busy())
         else:
             self.answer(peer, request, has_queued=True)

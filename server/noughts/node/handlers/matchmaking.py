@@ -1,7 +1,7 @@
 """Quick matches. A node pairs its own seekers in a batch, and leaves only the odd one in the store for others.
 
 Idlers wait in a second index. Two seeks can come to be waiting at once, as when an opponent leaves, or when an idler
-has had to wait. So once a second a node looks at its own, and sends `quick_match` again for any that should give way.
+has had to wait. So once a second a node looks at its own, and sends `quick_match` again for any that should move.
 """
 
 import asyncio
@@ -20,7 +20,7 @@ from noughts.node.core.jobs import Rule
 from noughts.node.core.live import Live
 from noughts.node.core.registry import Failed, Registries, Registry
 from noughts.node.core.subscribers import Subscribers, Subscription
-from noughts.node.fair_queue import DEADLINE, too_busy
+from noughts.node.fair_queue import GIVE_UP_AFTER, too_busy
 from noughts.node.live.room_subscribers import RoomSubscribers
 from noughts.node.live.rooms import Rooms
 from noughts.node.moderation.blocks import Blocks
@@ -108,9 +108,9 @@ class Matchmaker:
         self._batcher, self._rng = Batcher(self._match_batch, spawn), rng
 
     async def match(self, player: Subscription, request: QuickMatch) -> None:
-        """A try fails only when some other seeker has got somewhere, or a dead seek has been cleared away."""
+        """Seats a player in a quick match. It tries again if another seeker was quicker, or a seek had gone."""
         while not player.peer.has_gone:
-            if asyncio.get_running_loop().time() - player.peer.arrived > DEADLINE:
+            if asyncio.get_running_loop().time() - player.peer.arrived > GIVE_UP_AFTER:
                 raise too_busy()
             sent_to = await self._keys.room_of(player.key) if request.token else None
             if sent_to and await self._resume(sent_to, player):
@@ -122,7 +122,7 @@ class Matchmaker:
                 return
 
     async def match_again(self, live: Live[Room, RoomSubscribers], player: Subscription, request: QuickMatch) -> None:
-        """A seek gives way to any other that its player may take. Another tab may end it meanwhile."""
+        """Moves a seek's player to any other seek that they may take. Another tab may end the seek meanwhile."""
         peer, subscribers = player.peer, live.subscribers
 
         def withdraw(room: Room, at: Moment) -> Room | None:
@@ -142,7 +142,7 @@ class Matchmaker:
             await self.match(player, request)
 
     async def resume(self, code: str, player: Subscription) -> None:
-        """A seek may have been moved while its player's link was failing, so a room that is gone leads on."""
+        """Returns a player to their seat. If it was a seek that has been moved meanwhile, they follow it."""
         try:
             await self._rooms.enter(code, "resume", player, resuming(player))
         except Missing:
@@ -151,7 +151,7 @@ class Matchmaker:
                 raise
 
     async def merge_seeks(self) -> None:
-        """Merges waiting seeks. Of two that may take each other, the later gives way, or one that is not listed."""
+        """Merges waiting seeks. Of two that may take each other, the later moves, or one that is not listed."""
         others = await self._first_seeks() if self._rooms.seeks() else []
         for subscribers in self._rooms.seeks():
             own = subscribers.shown

@@ -148,8 +148,8 @@ class RoomRequests:
         if request.type != "watch":
             newcomer.token = new_token(self._rng) if request.token is None else request.token
             newcomer.key = key_of(newcomer.token)
-        if "room" in peer.places:
-            if request.type == "join" and request.room == peer.places["room"]:
+        if "room" in peer.subscribed_to:
+            if request.type == "join" and request.room == peer.subscribed_to["room"]:
                 await open_link(self._rooms, request.room, newcomer, request.nonce)
             await self._enter_again(newcomer, request)
         elif request.type == "create" or request.type == "quick_match":

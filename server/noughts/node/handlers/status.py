@@ -54,7 +54,7 @@ class Status:
         nodes: dict[str, NodeStatus] = {}
         store_up = False
         with suppress(StoreDown):
-            await self._clock.refresh()
+            await self._clock.await_beat()
             for name in self._clock.living:
                 nodes[first_name(name)] = NodeStatus(first_name(name), healthy=name in self._clock.working)
             nodes |= {each.name: each for each in await self._ask()}

@@ -64,7 +64,7 @@ class TournamentRequests:
             if request.type == "enter_tournament":
                 await open_link(self._tournaments, code, newcomer, request.nonce)
                 key = newcomer.key
-            if "tournament" in peer.places:
+            if "tournament" in peer.subscribed_to:
                 code = self._same_place(newcomer, request)
             elif request.type == "create_tournament":
                 return await self._create(newcomer, request, enter)
@@ -117,13 +117,13 @@ class TournamentRequests:
 
     def _send_off(self, live: LiveTournament, peer: Peer, reason: str) -> None:
         live.subscribers.remove(peer)
-        self._tournaments.get(live.code).sync()
+        self._tournaments.get(live.code).refresh()
         peer.reply(LeftTournament(reason))
 
     # The host's requests.
 
     async def command(self, host: Peer, request: ask.HostCommand) -> None:
-        """The reply waits until the rooms have followed."""
+        """Applies a host's command, and replies once the rooms have followed."""
         live = await self._change_as_host(host, request.type, _rule(request))
         await self._tournaments.run_pass(live.code)
         # It raises if the host has lost their place meanwhile, and so must be sent no more of the tournament.
@@ -170,7 +170,7 @@ class TournamentRequests:
         host.reply(reporter.report())
 
     def _hosted_by(self, peer: Peer) -> tuple[LiveTournament, Tournament]:
-        live = self._tournaments.find(peer.places.get("tournament", ""))
+        live = self._tournaments.find(peer.subscribed_to.get("tournament", ""))
         if not (live and (shown := live.subscribers.shown) and live.subscribers.players.get(peer) == shown.host_key):
             raise _not_the_host()
         return live, shown

@@ -8,7 +8,7 @@ from noughts.node.core.clock import ServiceClock
 from noughts.node.core.copy import Copy
 from noughts.node.core.peer import Peer
 from noughts.node.core.subscribers import Later, Subscribers, Subscription
-from noughts.node.fair_queue import DEADLINE
+from noughts.node.fair_queue import GIVE_UP_AFTER
 from noughts.node.quotas import kept_from_strangers
 from noughts.protocol.replies import Departure, Joined, Left, StateFrame, encode
 from noughts.protocol.requests import QuickMatch
@@ -94,7 +94,7 @@ class RoomSubscribers(Subscribers[Room]):
         seat = room.index_of(mark) if mark else None
         self.add(subscription)
         if room.quick:
-            self._seeks[room.code], subscription.peer.token = None, subscription.token
+            self._seeks[room.code], subscription.peer.seek_token = None, subscription.token
         subscription.peer.reply(
             Joined(room.code, subscription.token, seat, mark, view(room, now, self._players_json), now, self._site)
         )
@@ -110,7 +110,7 @@ class RoomSubscribers(Subscribers[Room]):
         peer, key = next(iter(self.players.items()))
         if peer.request is None and self.shown and (mark := self.shown.mark_of(key)):
             seat = self.shown.player(mark)
-            request = QuickMatch.model_construct(name=seat.name, token=peer.token, program=seat.program)
+            request = QuickMatch.model_construct(name=seat.name, token=peer.seek_token, program=seat.program)
             peer.receive(request, asyncio.get_running_loop().time())
 
     def _dismiss(self, but: Peer | None, room: Room | None, was_deleted: bool) -> None:
@@ -148,7 +148,7 @@ class RoomSubscribers(Subscribers[Room]):
         movers = [peer for peer, held in self.players.items() if held == key]
         waiting_since = min((peer.waiting_since for peer in movers), default=arrived)
         lag = max((peer.lag for peer in movers), default=0)
-        return min(arrived, max(waiting_since, arrived - DEADLINE)) - min(lag, _MOST_LAG) - self._commit_wait
+        return min(arrived, max(waiting_since, arrived - GIVE_UP_AFTER)) - min(lag, _MOST_LAG) - self._commit_wait
 
     def _note_commit_wait(self, before: Room, room: Room) -> None:
         since = room.timing and room.timing.since

@@ -90,7 +90,7 @@ class Rooms(Registry[Room, RoomSubscribers]):
             self.listing_changes += (before and index_of(before)) != (after and index_of(after))
 
     def view(self, room: Room) -> State:
-        with self.containing(room.code):
+        with self.isolating_bugs(room.code):
             return view(room, self.clock.now())
 
     def views(self, rooms: Iterable[Room]) -> list[State]:
@@ -104,14 +104,14 @@ class Rooms(Registry[Room, RoomSubscribers]):
     async def caught_up(self, room: Room) -> Room | None:
         """The room as it is now: nobody may have been there to store a passed deadline, or a node's death."""
         if not (self.clock.is_fresh() and self.clock.knows(room.nodes, self.clock.beats_sent)):
-            await self.clock.refresh()
+            await self.clock.await_beat()
         if deadlines.next_due(room, self.clock.node) is None and self.clock.working.issuperset(room.nodes):
             return room
         return await self.apply("catch_up", room, decide.catch_up)
 
     async def apply(self, event: str, room: Room, rule: Rule[Room]) -> Room | None:
         """The room after a rule, or None if it has gone. It is given a job only if the rule has work to do."""
-        with self.containing(room.code):
+        with self.isolating_bugs(room.code):
             if rule(room, self.clock.moment()) is room:
                 return room
         return await self.change_if_there(room.code, event, rule)

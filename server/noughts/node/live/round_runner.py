@@ -45,7 +45,7 @@ class RoundRunner:
         self._queue, self._spawn, self._passes = queue, spawn, Batcher(self._one_pass, spawn)
         self._change = partial(tournaments.change_if_there, code)
         # The last round's rooms, as last seen.
-        self._seen: dict[str, Room] = {}
+        self._last_rooms: dict[str, Room] = {}
         self._revised_at, self._is_running = 0, False
 
     def wake(self) -> None:
@@ -60,13 +60,13 @@ class RoundRunner:
         tournament = self._subscribers.shown
         revised_at = max((each.revised_at for each in tournament.entrants), default=0) if tournament else 0
         if revised_at != self._revised_at:
-            self._revised_at, self._seen = revised_at, {}
+            self._revised_at, self._last_rooms = revised_at, {}
             if self._subscribers:
                 self._spawn(self._run_pass_quietly())
         elif tournament and tournament.rounds and self._subscribers.has_new_projector:
-            has_seen_this_round = tournament.rounds[-1].pairings[0].room in self._seen
+            has_seen_this_round = tournament.rounds[-1].pairings[0].room in self._last_rooms
             if has_seen_this_round:
-                self._subscribers.show_boards(self._seen, self._rooms.views)
+                self._subscribers.show_boards(self._last_rooms, self._rooms.views)
             else:
                 self._spawn(self._run_pass_quietly())
 
@@ -88,12 +88,12 @@ class RoundRunner:
             await self.run_pass()
 
     def run_pass(self) -> Awaitable[None]:
-        """Does all that is due just now. Those who wait together share one pass. Raises StoreDown or Refused."""
+        """Does all that is due. Callers who wait together share a `_one_pass`. Raises StoreDown or Refused."""
         return self._passes.submit(None)
 
     async def _one_pass(self, askers: list[None]) -> list[None]:
         await self._wait_for_a_quota()
-        with self._tournaments.containing(self._code):
+        with self._tournaments.isolating_bugs(self._code):
             tournament = await self._latest()
             while tournament and not tournament.is_deleting and rounds.without_rooms(tournament):
                 tournament = await self._make_rooms(tournament)
@@ -102,8 +102,8 @@ class RoundRunner:
                 await self._delete_rooms(tournament)
                 await self._change("delete_tournament", lambda it, at: None if it.is_deleting else it)
             elif tournament and tournament.rounds:
-                self._seen, games = await self._follow_rooms(tournament)
-                self._subscribers.show_boards(self._seen, self._rooms.views)
+                self._last_rooms, games = await self._follow_rooms(tournament)
+                self._subscribers.show_boards(self._last_rooms, self._rooms.views)
                 await self._collect(tournament, games)
                 if tournament.unrevised:
                     await self._revise_rooms(tournament)
@@ -116,7 +116,7 @@ class RoundRunner:
             await self._queue.wait(quota, _COST_OF_A_ROOM * len(self._subscribers.shown.last_pairings))
 
     async def _latest(self) -> Tournament | None:
-        """Other nodes' updates come only while there are subscribers."""
+        """The subscribers' copy of the tournament, or else the store's, as updates come only for subscribers."""
         return self._subscribers.shown if self._subscribers else await self._change("presence", unchanged)
 
     async def _make_rooms(self, tournament: Tournament) -> Tournament | None:
@@ -144,7 +144,7 @@ class RoundRunner:
         async def follow(table: int, code: str) -> None:
             try:
                 room = await self._follow_room(tournament, table)
-                with self._rooms.containing(code):
+                with self._rooms.isolating_bugs(code):
                     games[code] = rounds.games_of(room, last)
                 if room:
                     rooms[code] = room
@@ -157,15 +157,18 @@ class RoundRunner:
         return rooms, games
 
     async def _collect(self, tournament: Tournament, games: Games) -> None:
-        """A missing room counts as lost only if the tournament is as it was read: the store may have gone back."""
-        seen = {code: games[code] for code in self._seen}
+        """Copies finished games into the tournament.
+
+        A missing room counts as lost only if the tournament is as it was read: the store may have gone back.
+        """
+        found = {code: games[code] for code in self._last_rooms}
         if rounds.collect(tournament, games) is not tournament:
-            await self._change("collect", lambda it, at: rounds.collect(it, games if it == tournament else seen))
+            await self._change("collect", lambda it, at: rounds.collect(it, games if it == tournament else found))
 
     async def _follow_room(self, tournament: Tournament, table: int) -> Room | None:
         """A pairing's room, once time, leavers and the host have had their effect on it. None if it is lost."""
         pairing = tournament.rounds[-1].pairings[table]
-        room = self._seen.get(pairing.room)
+        room = self._last_rooms.get(pairing.room)
         if not (room and matches.is_over(room) and len(pairing.games) == matches.GAMES):
             room = await self._rooms.read(pairing.room)
         if room is None or room.match != rounds.match_of(tournament, table):

@@ -27,7 +27,7 @@ class Idlers:
         return {each.idler for each in await self.stored.read()}
 
     def note(self, before: Room, after: Room | None) -> None:
-        """Takes each stored change to a quick match. Two at one address, as in a school, can sort it out themselves."""
+        """Notes a player who failed to move in a quick match, unless both share an address, as in a school."""
         if after and before.status == "playing" and (mark := _failed_to_move(before, after)):
             idler = before.player(mark).address
             if idler and idler != before.player(OTHER[mark]).address:

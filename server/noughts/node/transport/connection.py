@@ -14,7 +14,7 @@ from websockets.frames import CloseCode
 from websockets.http11 import Request, Response
 
 from noughts.batcher import Spawn
-from noughts.node.core.peer import Closing, Peer, Reception
+from noughts.node.core.peer import Closing, Peer, PeerServices
 from noughts.node.fair_queue import FairQueue
 from noughts.node.http import header
 from noughts.node.languages import language
@@ -60,7 +60,7 @@ class Shared:
     """What all of a node's connections use."""
 
     admission: Admission
-    reception: Reception
+    services: PeerServices
     site: Site
     queue: FairQueue
     quotas: Quotas
@@ -214,7 +214,7 @@ class Connection(asyncio.Protocol):
             return
         self._phase, self._quota, self.timeout = "socket", shared.quotas.of(address), shared.sweeps + _PING_AFTER
         self.host = sys.intern(handshake.host)
-        self._peer = Peer(self, address, self._quota, language(handshake.lang), shared.reception)
+        self._peer = Peer(self, address, self._quota, language(handshake.lang), shared.services)
         self._transport.write(handshake.reply)
         if self._opening:
             if handshake.forwarded_for:
@@ -240,7 +240,7 @@ class Connection(asyncio.Protocol):
         """Any frame but a request from a socket that has kept to its rate. One that keeps going over it is closed."""
         self._strikes = self._strikes + 1 if retry_after else max(0, self._strikes - 1)
         if self._strikes > _MAX_STRIKES:
-            self._shared.reception.metrics.dropped.labels("flood").inc()
+            self._shared.services.metrics.dropped.labels("flood").inc()
             self.close("flood")
         elif isinstance(event, bytes):
             request: AnyRequest | Rejected = read_request(event)
@@ -326,5 +326,5 @@ class Connection(asyncio.Protocol):
             self._peer.stop()
 
     def abort(self, reason: str) -> None:
-        self._shared.reception.metrics.dropped.labels(reason).inc()
+        self._shared.services.metrics.dropped.labels(reason).inc()
         self._transport.abort()

@@ -276,4 +276,6 @@ async def test_a_reaction_moves_nothing_and_can_be_muted_and_the_personal_link_w
         await pilot.press("o")
         link = f"{server.site}/r/{client.state.room}#key={await client.create_link()}"
         await shows(pilot, "Only for you", link, *qr_code(link))
-        assert client.ticket.token not in text_of(pilot)
+        assert (client.ticket.token in text_of(pilot), await client.link_works(link)) == (False, True)
+        await lab.peer(server, "resume", room=client.state.room, token=link.partition("#key=")[2])
+        await shows(pilot, "offers a draw")

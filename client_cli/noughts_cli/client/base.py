@@ -16,7 +16,7 @@ from typing import Generic, Self, TypeVar
 from noughts.protocol.errors import Code, Refused
 from noughts.protocol.invitations import ONE_USE
 from noughts.protocol.names import printable
-from noughts_cli.address import Address
+from noughts_cli.address import Address, invitation_in
 from noughts_cli.client.connection import TEMPORARY, Connection, Place, Snapshot, new_token
 from noughts_cli.client.phases import Phase
 from noughts_cli.client.socket import Frame
@@ -166,6 +166,12 @@ class BaseClient(ABC, Generic[Snapshot, View]):
         if token is None:
             raise Refused(Code.NOT_A_PLAYER, self.ended or "Only someone who has a seat or a place gets a link to it.")
         return str((await self._query("create_link", code=code, token=token))["key"])
+
+    async def link_works(self, link: str) -> bool:
+        """Whether a personal link to this server still leads to a seat or a place. Asking does not spend it."""
+        invitation = invitation_in(link)
+        held = await self._query("list_seats", seats=[{"room": invitation.code, "token": invitation.key or ""}])
+        return any(held["seats"] + held["places"])
 
     async def _leave(self, kind: str) -> None:
         self._place.is_leaving = True

@@ -1,6 +1,8 @@
 """What opens over a screen: a question at its foot (yes or no, a text, one of a few things), or a personal link."""
 
+import asyncio
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import ClassVar, TypeVar
 
 from textual import events
@@ -12,11 +14,12 @@ from textual.screen import ModalScreen, Screen
 from textual.widget import Widget
 from textual.widgets import Button, Input, Static
 
+from noughts_cli.client import Client, Refused, Tournament, Unreachable
 from noughts_cli.present import personal_link
 
 KEY_NAMES = {"left": "←", "right": "→", "up": "↑", "down": "↓", "enter": "Enter", "escape": "Esc", "tab": "Tab"}
 KEY_STYLE = "bold #f0c674"
-_ROWS_AROUND_A_QR_CODE = 3
+_ROWS_AROUND_A_QR_CODE, _CHECK_LINK_EVERY = 3, 2.0
 Answer = TypeVar("Answer")
 
 
@@ -93,9 +96,21 @@ class PersonalLinkScreen(Screen[None]):
 
     BINDINGS: ClassVar[list[BindingType]] = [("k", "press('k')"), ("escape,q", "dismiss")]
 
-    def __init__(self, link: str) -> None:
+    def __init__(self, link: str, client: Client | Tournament) -> None:
         super().__init__()
-        self._link, self._qr_code = link, personal_link.qr_code(link)
+        self._link, self._qr_code, self._client = link, personal_link.qr_code(link), client
+
+    def on_mount(self) -> None:
+        self.run_worker(self._hide_once_used())
+
+    async def _hide_once_used(self) -> None:
+        """Goes back to the game when another device has spent the link, which nobody must copy."""
+        while True:
+            await asyncio.sleep(_CHECK_LINK_EVERY)
+            with suppress(Refused, Unreachable):
+                if not await self._client.link_works(self._link) and self.is_active:
+                    self.dismiss()
+                    return
 
     def compose(self) -> ComposeResult:
         about = f"{personal_link.ONLY_FOR_YOU}\n\n{personal_link.how_to_use(self._link)}"

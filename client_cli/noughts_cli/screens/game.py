@@ -244,7 +244,7 @@ class GameScreen(OnlinePage):
             has_company = all(player and not player.bot for player in state.players.values())
             keys["s"] = key(Act.REACT, "say", self._pick_reaction, is_minor=not has_company)
         if presenter.has_a_personal_link:
-            show_link = partial(self._show_personal_link, presenter.personal_link)
+            show_link = partial(self._show_personal_link, presenter.personal_link, client)
             keys["o"] = key(None, "continue on another device", show_link, is_minor=True)
         if client.mark:
             ask_names = partial(self._ask_names, *(MARKS if is_shared else [client.mark]))

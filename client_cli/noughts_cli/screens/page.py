@@ -17,6 +17,7 @@ from textual.widgets import Static
 from noughts.game.board import Cell
 from noughts.game.notation import Unreadable
 from noughts.protocol.errors import Refused
+from noughts_cli.client import Client, Tournament
 from noughts_cli.errors import Unreachable, for_a_command
 from noughts_cli.present.coach import drawing
 from noughts_cli.present.room.typed import typed_cell
@@ -220,12 +221,12 @@ class OnlinePage(Page):
         self._failure = ""
         self.run_worker(send())
 
-    def _show_personal_link(self, create: Callable[[], Awaitable[str]]) -> None:
+    def _show_personal_link(self, create: Callable[[], Awaitable[str]], client: Client | Tournament) -> None:
         async def show() -> None:
             link = await create()
             # A link that comes late covers nothing that has opened since, such as a tournament's game.
             if self.app.screen is self:
-                self.app.push_screen(PersonalLinkScreen(link))
+                self.app.push_screen(PersonalLinkScreen(link, client))
 
         self._send(show)
 

@@ -129,7 +129,8 @@ class TournamentScreen(OnlinePage):
         if me and standing.round:
             keys["g"] = Key("your games", lambda: self._send(self._list_games))
         if me and standing.status != "finished":
-            keys["o"] = Key("another device", lambda: self._show_personal_link(self._presenter.personal_link))
+            create, tournament = self._presenter.personal_link, self._presenter.tournament
+            keys["o"] = Key("another device", lambda: self._show_personal_link(create, tournament))
             keys["l"] = Key("leave", lambda: self._confirm(_LEAVE, self._presenter.leave))
         return {**keys, "q": Key("quit", self.app.exit)}
 

@@ -77,7 +77,9 @@ async def test_a_host_that_can_never_work_says_so_at_once(lab, server):
 async def test_a_host_that_is_blocked_stops_with_the_reason(lab):
     server = await lab.server("--admin-token", TOKEN)
     host = await lab.command("bot", "host", FIRST, "--server", server.address)
-    await (await lab.peer(server)).do("admin_block", admin_token=TOKEN, code=await open_room(host), seat=0)
+    stranger = await lab.peer(server, "join", room=await open_room(host))
+    await open_room(host)
+    await stranger.do("admin_block", admin_token=TOKEN, code=stranger.room, seat=0)
     assert (await host.finish(), "may not play strangers" in host.errors) == (1, True)
 
 

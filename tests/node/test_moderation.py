@@ -30,6 +30,8 @@ async def test_a_reported_stranger_is_blocked_after_their_room_has_gone_and_can_
         assert (reply["code"], "2 days" in reply["message"] or "48 hours" in reply["message"]) == ("blocked", True)
     listed = [state["room"] for state in (await ann.do("list_rooms"))["rooms"]]
     assert (ann.room in listed, other_room.room in listed) == (True, False)
+    assert "may not play strangers" in (await other_room.frame(type="left", reason="closed"))["message"]
+    assert await pest.refusal("join", room=other_room.room) == "unknown_room"
     friend = await lab.peer(site[0], "create")
     await pest.do("join", room=friend.room)
     assert await friend.refusal("report_player", room=friend.room, seat=1) == "not_here"

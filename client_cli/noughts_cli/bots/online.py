@@ -73,7 +73,7 @@ async def host(address: Address, name: str, new_bot: Callable[[], AbstractAsyncC
             async with new_bot() as bot:
                 await play_room(client, bot)
             if client.ended:
-                say(f"Room {code} is lost. {client.ended}")
+                say(f"Room {code} has ended. {client.ended}")
         finally:
             await _depart(client)
             free_rooms.release()

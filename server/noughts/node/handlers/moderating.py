@@ -42,7 +42,10 @@ class Moderator:
         return _shown_blocks(await self._blocks.lift(request.block))
 
     async def block(self, request: admin.AdminBlock) -> admin.Blocks:
-        """Closes only rooms in which the player still sits. The reports go last, so that it can be sent again."""
+        """Blocks a player. It closes the rooms in which they were reported and still sit, or wait for a stranger.
+
+        The reports go last, so that it can be sent again.
+        """
         reports, room = await self._reports.read(), await self._rooms.read(request.code)
         seat, player = _whom_to_block(request, room, [it for it in reports if it.room == request.code])
         if not player.address:
@@ -50,6 +53,9 @@ class Moderator:
             raise Refused(Code.NOT_HERE, message)
         block, closed = await self._blocks.add(player.address, request.code, seat, player.name, request.days), []
         seats = {it.room: it.seat for it in reports if it.address == block.address} | {request.code: seat}
+        for listed_room in await self._lobby.public_rooms(_MOST_ROOMS, hides_blocked=False):
+            if listed_room.status == "waiting" and listed_room.first_address == block.address:
+                seats[listed_room.code] = 0 if listed_room.seats[0] else 1
         for code, index in seats.items():
             room = await self._rooms.read(code)
             if room and (held := room.seats[index]) and held.key and held.address == block.address:
@@ -95,7 +101,7 @@ def _whom_to_block(request: admin.AdminBlock, room: Room | None, reports: Sequen
     if request.report is not None:
         raise Refused(Code.STALE, t("Nobody who is in that room, or was reported there, has that id."))
     if request.name:
-        raise Refused(Code.STALE, t("That player has left or changed their name."))
+        raise Refused(Code.STALE, t("Nobody in that room has that name now. They may have left, or changed it."))
     raise Refused(Code.BAD_REQUEST, t("There is no person in seat {number}.", number=request.seat))
 
 

@@ -27,3 +27,15 @@ async def test_a_shadow_marks_each_side_on_which_the_table_goes_on(visit, server
     assert await shadowed_sides() == (True, False)
     await page.set_viewport_size({"width": 1280, "height": 800})
     assert await shadowed_sides() == (False, False)
+
+
+async def test_each_name_stays_in_sight_as_the_table_scrolls(visit, lab, server):
+    page = await visit(server.site, **PHONE)
+    await host_a_tournament(page)
+    await lab.peer(server, "enter_tournament", tournament=page.url[-6:], name="Ann")
+    await page.goto(f"{page.url}?report")
+    await page.get_by_text("Show each player").click()
+    table = page.get_by_role("region", name="Each player")
+    await table.locator("tbody th").scroll_into_view_if_needed()
+    await table.evaluate("table => table.scrollTo(table.scrollWidth, 0)")
+    await expect(table.locator("tbody th")).to_be_in_viewport(ratio=0.99)

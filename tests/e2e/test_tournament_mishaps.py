@@ -282,7 +282,7 @@ async def test_not_you_forgets_the_last_pupil_in_every_tab_and_leaves_their_plac
     await expect(other_tab.locator("#own")).to_contain_text("Ann")
     await tablet.evaluate("localStorage['noughts.pending.a.1'] = localStorage['noughts.hidden.a.1'] = '{}'")
     await button(tablet, "Not you?").click()
-    await expect(tablet.get_by_role("dialog")).to_contain_text("only the host could give it back")
+    await expect(tablet.get_by_role("dialog")).to_contain_text("only the host can let you back in")
     await button(tablet, "Yes, start fresh").click()
     for page in (tablet, other_tab):
         await expect(button(page, "Join")).to_be_visible()

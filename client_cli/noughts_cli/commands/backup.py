@@ -59,7 +59,7 @@ def restore(file: Path, redis: str | None, data: Path | None) -> None:
     click.echo(f"Restored {_counts(copied)} to {target}.")
     if copied.expired:
         click.echo(f"Left out {copied.expired:,} that had expired since the backup.")
-    taken = f"{datetime.fromtimestamp(copied.date / 1000):%Y-%m-%d %H:%M}"
+    taken = f"{datetime.fromtimestamp(copied.date / 1000).astimezone():%Y-%m-%d %H:%M %Z}"
     click.echo(f"The backup is from {taken}. Any name erased since then is back: erase it again.")
 
 

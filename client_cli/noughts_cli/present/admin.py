@@ -122,7 +122,8 @@ def host_link(key: HostKey, address: Address) -> str:
 
 
 def links(arranged: Arranged) -> str:
-    return "\n".join([f"Room {arranged.room}", *(printable(f"{it.name}: {it.link}") for it in arranged.players)])
+    players = zip(arranged.players, "XO", strict=True)
+    return "\n".join([f"Room {arranged.room}", *(printable(f"{it.name} ({mark}): {it.link}") for it, mark in players)])
 
 
 def as_json(reply: Struct) -> str:

@@ -21,8 +21,8 @@ from noughts_cli.saved.saver import briefly, look_up
 # One for each digit.
 _MOST_LISTED = 9
 _YOUR_TURN, _STRANGERS = "Your turn", "Play a stranger"
-_GAME_AT_STAKE = "You are in the middle of a game. You could not go back to it."
-_PLACE_AT_STAKE = "You have a place in a tournament. Only the host could give it back."
+_GAME_AT_STAKE = "You are in the middle of a game. If you start fresh, you cannot go back to it."
+_PLACE_AT_STAKE = "You are in a tournament. If you start fresh, only the host can let you back in."
 
 
 def run(full_screen: bool) -> None:

@@ -39,8 +39,8 @@ function whatIsAtStake() {
   const host = t(
     "This browser is the host of a tournament. Without the spare link, nobody could run it or see its report.",
   );
-  const game = t("This browser has a game in progress, and could not go back to it.");
-  const place = t("This browser has a place in a tournament, and only the host could give it back.");
+  const game = t("You are in the middle of a game. If you start fresh, you cannot go back to it.");
+  const place = t("You are in a tournament. If you start fresh, only the host can let you back in.");
   const isHost = [...saved.kept(), ...saved.hidden()].some((each) => each.host);
   const hasPlace = saved.all().some((each) => !each.host && !each.isOver);
   return sentences(isHost && host, hasPlace && place, seats.all().some(({ stage }) => stage === "live") && game);

@@ -5,7 +5,7 @@ from playwright.async_api import expect
 from tests.harness.browser import PHONE, host_a_tournament
 
 
-async def test_a_shadow_marks_each_side_on_which_the_table_goes_on(visit, server):
+async def test_a_shadow_shows_that_the_table_goes_on(visit, server):
     page = await visit(server.site, **PHONE)
     await host_a_tournament(page)
     await page.goto(f"{page.url}?report")
@@ -24,7 +24,7 @@ async def test_a_shadow_marks_each_side_on_which_the_table_goes_on(visit, server
 
     assert await shadowed_sides() == (False, True)
     await table.evaluate("table => table.scrollTo(table.scrollWidth, 0)")
-    assert await shadowed_sides() == (True, False)
+    assert await shadowed_sides() == (False, False)
     await page.set_viewport_size({"width": 1280, "height": 800})
     assert await shadowed_sides() == (False, False)
 
@@ -38,4 +38,6 @@ async def test_each_name_stays_in_sight_as_the_table_scrolls(visit, lab, server)
     table = page.get_by_role("region", name="Each player")
     await table.locator("tbody th").scroll_into_view_if_needed()
     await table.evaluate("table => table.scrollTo(table.scrollWidth, 0)")
-    await expect(table.locator("tbody th")).to_be_in_viewport(ratio=0.99)
+    name, heading = table.locator("tbody th"), table.get_by_text("Name", exact=True)
+    await expect(name).to_be_in_viewport(ratio=0.99)
+    assert (await heading.bounding_box())["x"] == (await name.bounding_box())["x"]

@@ -6,13 +6,14 @@ from hypothesis import HealthCheck, settings
 pytest.register_assert_rewrite("tests.harness")
 
 from tests.harness.lab import Lab  # noqa: E402
-from tests.harness.processes import node, program  # noqa: E402
+from tests.harness.processes import Server, node, program  # noqa: E402
 from tests.harness.redis_cluster import RedisCluster  # noqa: E402
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+Server.may_fork = True
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -295,7 +295,7 @@ async def test_not_you_forgets_the_last_pupil_in_every_tab_and_leaves_their_plac
     await host.do("start_round", round=1)
     await expect(tablet.locator("#facts")).to_contain_text("Round 1")
     await button(tablet, "Not you?").click()
-    await expect(tablet.get_by_role("dialog")).to_contain_text("a game in progress")
+    await expect(tablet.get_by_role("dialog")).to_contain_text("in the middle of a game")
     await button(tablet, "Keep it").click()
     await tablet.goto(f"{server.site}/r/{(await lab.peer(server, 'create')).room}")
     await expect(button(tablet, "Join")).to_be_visible()

@@ -13,6 +13,8 @@ from pathlib import Path
 
 import redis.asyncio
 
+from tests.harness.forked import Fork
+
 NOUGHTS = str(Path(sys.executable).with_name("noughts"))
 ROOT = Path(__file__).parents[2]
 PATIENCE = 30
@@ -99,14 +101,16 @@ class Daemon:
         return self._output.read_text()
 
     async def start(self):
-        with self._output.open("a") as file:
-            seen = self.output.count(self._ready)
-            self.process = subprocess.Popen(
-                self.command, stdin=subprocess.DEVNULL, stdout=file, stderr=file, env=clean_env(**self._env), cwd=ROOT
-            )
+        self._output.touch()
+        seen = self.output.count(self._ready)
+        self.process = self._spawn(clean_env(**self._env))
         await eventually(lambda: self.output.count(self._ready) > seen or self.process.poll() is not None)
         assert self.process.poll() is None, self.output
         return self
+
+    def _spawn(self, env):
+        with self._output.open("a") as file:
+            return subprocess.Popen(self.command, stdin=subprocess.DEVNULL, stdout=file, stderr=file, env=env, cwd=ROOT)
 
     def kill(self):
         if self.process:
@@ -115,7 +119,8 @@ class Daemon:
 
     async def stop(self, number=signal.SIGTERM, within=PATIENCE):
         self.process.send_signal(number)
-        return await asyncio.to_thread(self.process.wait, within)
+        await eventually(lambda: self.process.poll() is not None, within)
+        return self.process.poll()
 
     def freeze(self):
         self.process.send_signal(signal.SIGSTOP)
@@ -157,6 +162,8 @@ class Redis(Daemon):
 
 class Server(Daemon):
     may_fail = False
+    may_fork = False
+    """Only pytest sets it, so that a benchmark times a real start."""
 
     def __init__(self, folder, *options, launcher=(NOUGHTS,), env=None):
         folder.mkdir()
@@ -174,6 +181,10 @@ class Server(Daemon):
         if "--log-level" not in self.command:
             await eventually(lambda: len(self.logged("started")) > before)
         return self
+
+    def _spawn(self, env):
+        is_usual = self.may_fork and self.command[0] == NOUGHTS and not self._env
+        return Fork(self.command, self._output, env) if is_usual else super()._spawn(env)
 
     def events(self):
         return [json.loads(line) for line in self.output.splitlines() if line.startswith("{") and line.endswith("}")]

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from redis.exceptions import ResponseError
+from redis.exceptions import ConnectionError, ResponseError
 
 from tests.harness.processes import Daemon, Redis, eventually, free_port, program
 
@@ -24,12 +24,15 @@ class Replicated:
 
     async def attach(self):
         """Makes the replica follow the master, and waits until it is in step."""
-        await self.replica.call("REPLICAOF", "127.0.0.1", self.master.port)
-        await eventually(self._in_step)
+        await eventually(self._follows)
 
-    async def _in_step(self):
-        master, replica = [await each.call("INFO", "replication") for each in (self.master, self.replica)]
-        return replica.get("master_link_status") == "up" and master.get("slave0", {}).get("state") == "online"
+    async def _follows(self):
+        # A Sentinel that is doing the same closes every client's connection.
+        with suppress(ConnectionError):
+            await self.replica.call("REPLICAOF", "127.0.0.1", self.master.port)
+            master, replica = [await each.call("INFO", "replication") for each in (self.master, self.replica)]
+            return replica.get("master_link_status") == "up" and master.get("slave0", {}).get("state") == "online"
+        return False
 
 
 class Sentinel(Daemon):

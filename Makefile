@@ -46,14 +46,14 @@ chaos: .venv/dev
 
 bench: $(if $(NOUGHTS),,.venv/runtime)
 	@scripts/need redis-server
-	NOUGHTS="$(or $(NOUGHTS),$(CURDIR)/$(BIN)/noughts)" bench/run $(ARGS)
+	@NOUGHTS="$(or $(NOUGHTS),$(CURDIR)/$(BIN)/noughts)" bench/run $(ARGS)
 
 bench-capacity:
-	$(MAKE) bench ARGS="--capacity $(ARGS)"
+	@$(MAKE) --no-print-directory bench ARGS="--capacity $(ARGS)"
 
 bench-instructions:
 	@scripts/need valgrind
-	$(MAKE) bench ARGS="--instructions $(ARGS)"
+	@$(MAKE) --no-print-directory bench ARGS="--instructions $(ARGS)"
 
 # The benchmarks that are written in Python.
 bench-python: .venv/dev
@@ -73,14 +73,14 @@ PIN := --universal --python-version 3.11 --no-header --no-annotate
 .venv/runtime: pyproject.toml requirements.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("noughts needs Python 3.11 or later: make PYTHON=python3.11")'
 	@scripts/need venv
-	@echo "Setting up .venv ..."
+	@echo "Setting up .venv ..." >&2
 	@$(PYTHON) -m venv .venv
 	@$(BIN)/pip install -q --disable-pip-version-check -r requirements.txt -e .
 	@$(BIN)/python -m compileall -q server client_cli
 	@touch $@
 
 .venv/dev: .venv/runtime requirements-dev.txt
-	$(BIN)/pip install -q --disable-pip-version-check -r requirements-dev.txt
+	@$(BIN)/pip install -q --disable-pip-version-check -r requirements-dev.txt
 	@touch $@
 
 node_modules/.installed: package.json

@@ -156,7 +156,8 @@ class FileBot:
         await _remaining_output(process)
         if self._following:
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._following, _END_WITHIN)
+                async with asyncio.timeout(_END_WITHIN):
+                    await self._following
         self._printing.sum_up()
 
     async def load(self) -> None:

@@ -81,7 +81,8 @@ class Prompt(ABC):
             text = "help" if typed.strip() == "?" else " ".join(typed.split())
             if text.lower() in _LOCAL:
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(self._commands.join(), None if self._scripted else _LONGEST_WAIT)
+                    async with asyncio.timeout(None if self._scripted else _LONGEST_WAIT):
+                        await self._commands.join()
                 if text.lower() in QUIT:
                     return self._drop_unsent()
                 await self.obey(text, time.monotonic())

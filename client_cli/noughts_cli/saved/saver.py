@@ -144,5 +144,6 @@ async def look_up(
 async def briefly(asking: Awaitable[T], within: float = _BRIEFLY) -> T | None:
     """The answer, or None if the server does not give one in time."""
     with suppress(Refused, Unreachable, Unreadable, TimeoutError):
-        return await asyncio.wait_for(asking, within)
+        async with asyncio.timeout(within):
+            return await asking
     return None

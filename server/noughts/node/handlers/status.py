@@ -70,7 +70,8 @@ class Status:
             self._count_again_at, self._counted = math.inf, asyncio.Event()
             self._spawn(self._count())
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._counted.wait(), _COUNT_WITHIN)
+            async with asyncio.timeout(_COUNT_WITHIN):
+                await self._counted.wait()
 
     async def _count(self) -> None:
         """Counting reads every record, so a slow count stands for longer, and a live view costs little."""

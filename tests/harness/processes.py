@@ -143,7 +143,7 @@ class Redis(Daemon):
         )
 
     async def call(self, *command):
-        async with redis.asyncio.from_url(self.url) as client:
+        async with redis.asyncio.from_url(self.url, socket_timeout=None) as client:
             return await client.execute_command(*command)
 
     async def remember(self):
@@ -153,7 +153,7 @@ class Redis(Daemon):
 
     async def go_back(self):
         """As a restart from what it remembered would: the later writes are gone, and so is every connection."""
-        async with redis.asyncio.from_url(self.url) as client:
+        async with redis.asyncio.from_url(self.url, socket_timeout=None) as client:
             await client.pipeline().swapdb(0, 1).client_kill_filter(_type="normal", skipme=True).execute()
 
     async def record(self, room):

@@ -71,6 +71,8 @@ class RedisCluster:
 
     async def fail_over(self):
         """A planned failover, in which the master first lets the replica catch up."""
+        # Masters refuse a second vote about one master for twice the timeout.
+        await self._configure(*_BRISK)
         await self.replica.call("CLUSTER", "FAILOVER")
         await self._until_promoted()
 

@@ -113,13 +113,14 @@ async def test_a_game_waits_out_a_moving_slot_and_a_failover_in_the_middle_of_it
         return b"cluster_state:ok" in await cluster.other.call("CLUSTER", "INFO")
 
     await eventually(target_is_up)
-    cluster.other_replica.freeze()
+    # Paused, it takes no writes and still reports. A frozen one might be silent before the nodes first count it.
+    await cluster.other_replica.call("CLIENT", "PAUSE", 60_000, "WRITE")
     try:
         await cluster.finish_move()
         await until_cause(nodes, "replicas")
         await assert_all_waits()
     finally:
-        cluster.other_replica.thaw()
+        await cluster.other_replica.call("CLIENT", "UNPAUSE")
     state = await play_on(x, o, "b1")
     assert (state["moves"], await cluster.keys(cluster.master)) == (["a1", "a2", "b1"], set())
     assert [each["room"] for each in (await visitor.do("list_rooms"))["rooms"]] == [x.room]

@@ -2,6 +2,7 @@
 
 import json
 import re
+from types import SimpleNamespace
 
 import pytest
 from playwright.async_api import expect
@@ -78,6 +79,35 @@ async def test_a_line_can_start_where_the_last_one_ended_even_while_that_is_bein
     relay.release()
     await asks(page, "Found 2 of 8")
     await expect(cell(page, "c3")).to_have_accessible_name("c3, empty, picked")
+
+
+@pytest.mark.parametrize(
+    ("taps", "asked"),
+    [
+        (["On to the puzzles"], "You made a mistake here"),
+        (["Redo your mistakes (1)"], "You made a mistake here"),
+        (["Clear my progress", "Yes, clear"], "eight lines"),
+        ([], "Where could X"),
+    ],
+    ids=["next", "mistakes", "clear", "topic"],
+)
+async def test_a_choice_is_kept_by_a_page_that_is_loaded_again_before_the_server_answers(
+    visit, lab, server, taps, asked
+):
+    relay = await lab.relay(server.port)
+    record = {"format": 1, "task": "hold:b2,a1,c3,a3,a2,c2,b1", "mistakes": ["..X......"]}
+    page = await with_progress(visit, SimpleNamespace(site=f"http://{relay.address}"), record)
+    await asks(page, "X played b1")
+    await tap(page, "b3")
+    await expect(page.locator("#prompt")).to_contain_text("You didn't lose")
+    await unfold(page, "Topics and progress")
+    relay.hold()
+    await (tap(page, *taps) if taps else page.get_by_label("Go to").select_option("must-block"))
+    await relay.until_holding()
+    await page.goto("about:blank")
+    relay.release()
+    await page.go_back()
+    await asks(page, asked)
 
 
 async def test_back_to_an_address_that_names_a_finished_exercise_keeps_the_place(visit, server):

@@ -31,6 +31,12 @@ export function goTo(id) {
 }
 
 /**
+ * Saves a choice that the server has yet to answer, so that a reload keeps it. A topic alone is saved as a link to it.
+ * @param {string} topic @param {string | null} [id]
+ */
+export const noteChoice = (topic, id) => (id ? goTo(id) : history.replaceState(null, "", `practice#${topic}`));
+
+/**
  * Where the page opens. A link may name a topic, but after a reload or Back the address is only what the page itself
  * once wrote, and the saved task is newer.
  * @returns {[topic: string, id: string | null, answer?: string]}

@@ -18,7 +18,7 @@ import {
   showPage,
   showText,
 } from "../ui/dom.js";
-import { advance, goTo, nextMistake, opening, topicOf } from "./course.js";
+import { advance, goTo, nextMistake, noteChoice, opening, topicOf } from "./course.js";
 import { IMAGINED, remark, wireIdeas } from "./ideas.js";
 import { showReview } from "./review.js";
 
@@ -251,14 +251,20 @@ export function practicePage() {
     else showIdeas({ ...remark(explanation.why, explanation), tone: "plain" });
   }
 
+  /** @param {string} topic @param {string | null} [id] */
+  function choose(topic, id) {
+    noteChoice(topic, id);
+    begin(topic, id);
+  }
+
   function next() {
     if (now.verdict?.task.id === following) pose(now.verdict.task);
-    else begin(topicOf(following), following);
+    else choose(topicOf(following), following);
   }
 
   function startAfresh() {
     clearProgress();
-    begin("lines");
+    choose("lines");
   }
 
   onClick({
@@ -267,9 +273,9 @@ export function practicePage() {
     explain,
     again: askAgain,
     next,
-    fix: () => void begin("mixed", nextMistake() ?? now.task?.id),
+    fix: () => choose("mixed", nextMistake() ?? now.task?.id),
     clear: () => confirmThen("clear", startAfresh),
   });
-  byId("topic").addEventListener("change", () => begin(field("topic").value));
+  byId("topic").addEventListener("change", () => choose(field("topic").value));
   begin(...opening());
 }

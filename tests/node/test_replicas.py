@@ -81,8 +81,11 @@ async def test_a_node_that_has_not_heard_of_a_failover_acknowledges_nothing_on_t
     await play(x, o, "a1 a2")
     relay.cut_off = True
     await sentinel.fail_over()
+    # Sentinel would demote the old master just as the nodes' wait for its replica ends.
+    sentinel.freeze()
     assert await x.refusal("move", cell="c3") == "unavailable"
     await eventually(lambda: all("confirm this master" in node.output for node in nodes))
+    sentinel.thaw()
     await sentinel.settle()
     relay.mend()
     await o.insist("offer_draw")
